@@ -1,0 +1,1 @@
+# Finds Clang and LLVM.

@@ -1,0 +1,53 @@
+/* The Cruller compiler: OpenCL C in, a program binary out. Thread-safe. */
+#ifndef CRULLER_COMPILER_H
+#define CRULLER_COMPILER_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CRULLER_API __attribute__((visibility("default")))
+
+enum cruller_emit {
+    CRULLER_EMIT_BINARY, /* The ELF file that clCreateProgramWithBinary loads. */
+    CRULLER_EMIT_LLVM,   /* Text: the LLVM module after the last pass. */
+    CRULLER_EMIT_IR,     /* Text: the optimised Gen IR. */
+};
+
+enum cruller_status {
+    CRULLER_OK,
+    CRULLER_BAD_DEVICE,
+    CRULLER_BAD_OPTIONS,
+    CRULLER_BAD_PROGRAM,
+    CRULLER_OUT_OF_MEMORY,
+};
+
+struct cruller_request {
+    const char *device;    /* A name such as "skl", or a PCI id such as "0x1912". NULL means "skl". */
+    const char *file_name; /* For diagnostics, and the folder of quoted includes. May be NULL. */
+    const char *source;
+    size_t source_size;
+    const char *options;          /* OpenCL build options as one string. May be NULL. */
+    const char *const *arguments; /* More of them, already split into words. */
+    size_t argument_count;
+    enum cruller_emit emit;
+};
+
+struct cruller_result {
+    char *log; /* Diagnostics; NULL when there are none. */
+    void *output;
+    size_t output_size;
+};
+
+/* Fills `result` whatever the status; `output` is set only with CRULLER_OK. */
+CRULLER_API enum cruller_status cruller_compile(const struct cruller_request *request,
+                                                struct cruller_result *result);
+CRULLER_API void cruller_result_free(struct cruller_result *result);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

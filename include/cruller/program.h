@@ -1,0 +1,122 @@
+/* The description of a compiled program: all that a driver needs in order to launch its kernels.
+ * The numbers of these enumerations are stored in program binaries: add to the end only. */
+#ifndef CRULLER_PROGRAM_H
+#define CRULLER_PROGRAM_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum cruller_arg_kind {
+    CRULLER_ARG_VALUE,
+    CRULLER_ARG_GLOBAL,
+    CRULLER_ARG_CONSTANT,
+    CRULLER_ARG_LOCAL,
+    CRULLER_ARG_IMAGE,
+    CRULLER_ARG_SAMPLER,
+};
+
+struct cruller_arg {
+    const char *name, *type_name;
+    enum cruller_arg_kind kind;
+    uint32_t size;       /* What clSetKernelArg must be given for a value. */
+    uint32_t alignment;  /* Of the memory that a local pointer points to. */
+    uint32_t image_type; /* CL_MEM_OBJECT_IMAGE2D, and so on. */
+    uint32_t access;     /* CL_KERNEL_ARG_ACCESS_* */
+    uint32_t qualifiers; /* CL_KERNEL_ARG_TYPE_* */
+};
+
+/* Fields are 4 bytes, unless noted. `index` is an axis or the number of an argument. */
+enum cruller_field_kind {
+    CRULLER_FIELD_VALUE, /* `size` bytes of a value argument, from `source_offset`; zeros past its end. */
+    CRULLER_FIELD_BUFFER_ADDRESS, /* 8 bytes; zero for a NULL buffer. */
+    CRULLER_FIELD_LOCAL_OFFSET,   /* Where a local argument starts, at or after `local_bytes`. */
+    CRULLER_FIELD_DATA_ADDRESS,   /* 8 bytes: the program's data. */
+    CRULLER_FIELD_PRINTF_ADDRESS, /* 8 bytes. */
+    CRULLER_FIELD_WORK_DIM,
+    CRULLER_FIELD_GLOBAL_OFFSET,
+    CRULLER_FIELD_GLOBAL_SIZE,
+    CRULLER_FIELD_LOCAL_SIZE,
+    CRULLER_FIELD_ENQUEUED_LOCAL_SIZE,
+    CRULLER_FIELD_GROUP_COUNT,
+    CRULLER_FIELD_IMAGE_WIDTH,
+    CRULLER_FIELD_IMAGE_HEIGHT,
+    CRULLER_FIELD_IMAGE_DEPTH,
+    CRULLER_FIELD_IMAGE_ARRAY_SIZE,
+    CRULLER_FIELD_IMAGE_CHANNEL_TYPE,  /* CL_FLOAT, and so on. */
+    CRULLER_FIELD_IMAGE_CHANNEL_ORDER, /* CL_RGBA, and so on. */
+    CRULLER_FIELD_SAMPLER_BITS,        /* The CLK_* bits of a sampler argument. */
+    CRULLER_FIELD_KIND_COUNT
+};
+
+/* A value that the driver writes into the cross-thread payload. */
+struct cruller_field {
+    enum cruller_field_kind kind;
+    uint32_t index, source_offset, size, offset;
+};
+
+enum cruller_surface_kind {
+    CRULLER_SURFACE_ARG, /* A buffer, as a RAW surface, or an image. */
+    CRULLER_SURFACE_DATA,
+    CRULLER_SURFACE_PRINTF,
+};
+
+/* An entry of the binding table. */
+struct cruller_surface {
+    enum cruller_surface_kind kind;
+    uint32_t arg;
+};
+
+/* An entry of the sampler table. */
+struct cruller_sampler {
+    bool is_arg;
+    uint32_t value; /* The number of the argument, or the CLK_* bits of a literal. */
+};
+
+/* A thread starts with r0, then its own payload, then the cross-thread payload.
+ * Its own payload is the local ids of the first `local_id_axes` axes: a 16-bit id for each lane, each axis
+ * padded to whole registers. Work-items fill the lanes in order of their linear local id. */
+struct cruller_kernel {
+    const char *name;
+    const char *attributes; /* As CL_KERNEL_ATTRIBUTES reports them. */
+    const uint8_t *code;
+    uint32_t code_size;
+
+    struct cruller_arg *args;
+    struct cruller_field *fields;
+    struct cruller_surface *surfaces;
+    struct cruller_sampler *samplers;
+    uint32_t arg_count, field_count, surface_count, sampler_count;
+
+    uint32_t required_group_size[3]; /* Zeros when any size will do. */
+    uint32_t required_simd_width;    /* Zero when any width will do. */
+    uint32_t simd_width;
+    uint32_t local_id_axes;
+    uint32_t payload_bytes; /* Cross-thread; whole registers. */
+    uint32_t local_bytes;   /* The kernel's own local variables. */
+    uint32_t private_bytes; /* Private variables kept in memory, per work-item. */
+    uint32_t scratch_bytes; /* Per thread: spills, then private variables. */
+    bool uses_barrier;
+    bool uses_printf;
+
+    uint32_t instruction_count, register_count, spill_bytes, spill_count, fill_count;
+};
+
+struct cruller_program {
+    uint32_t device_id;  /* The PCI id that it was compiled for. */
+    const char *options; /* The build options. */
+
+    struct cruller_kernel *kernels;
+    uint32_t kernel_count;
+
+    /* Program-scope variables and literals. The driver adds the GPU address of `data` to the 64-bit word at
+     * each of the offsets in `relocations`. */
+    const uint8_t *data;
+    uint32_t *relocations;
+    uint32_t data_size, relocation_count;
+
+    /* The formats and string arguments of printf, which its records name by number. */
+    const char **strings;
+    uint32_t string_count;
+};
+
+#endif

@@ -1,0 +1,121 @@
+/* The intrinsics: all that the built-in library needs from the hardware. ir/llvm/intrinsics.c maps each name
+ * to Gen IR. An `axis` is a literal. An image or sampler comes straight from an argument or a literal. */
+#pragma once
+
+#define GEN_PURE __attribute__((overloadable, const))
+#define GEN_READS __attribute__((overloadable, pure))
+#define GEN_EFFECT __attribute__((overloadable))
+
+/* Work-items. The driver keeps offset plus size within 32 bits on each axis. */
+uint GEN_PURE __gen_work_dim(void);
+uint GEN_PURE __gen_local_id(uint axis);
+uint GEN_PURE __gen_group_id(uint axis);
+uint GEN_PURE __gen_global_offset(uint axis);
+uint GEN_PURE __gen_global_size(uint axis);
+uint GEN_PURE __gen_local_size(uint axis);
+uint GEN_PURE __gen_enqueued_local_size(uint axis);
+uint GEN_PURE __gen_group_count(uint axis);
+
+/* The fence orders global and image memory when `flags` asks for it; local memory is always in order. */
+void GEN_EFFECT __gen_fence(uint flags);
+void GEN_EFFECT __gen_barrier(void);
+
+/* The math unit, which is only as accurate as the manuals say, and the float instructions. */
+#define GEN_FLOAT_OPS(T)        \
+    T GEN_PURE __gen_rcp(T);    \
+    T GEN_PURE __gen_sqrt(T);   \
+    T GEN_PURE __gen_rsqrt(T);  \
+    T GEN_PURE __gen_log2(T);   \
+    T GEN_PURE __gen_exp2(T);   \
+    T GEN_PURE __gen_sin(T);    \
+    T GEN_PURE __gen_cos(T);    \
+    T GEN_PURE __gen_pow(T, T); \
+    T GEN_PURE __gen_floor(T);  \
+    T GEN_PURE __gen_ceil(T);   \
+    T GEN_PURE __gen_trunc(T);  \
+    T GEN_PURE __gen_rint(T);
+GEN_FLOAT_OPS(half)
+GEN_FLOAT_OPS(float)
+
+/* fmin and fmax return the other operand for a NaN; saturate clamps to [0, 1], and a NaN to 0. */
+#define GEN_REAL_OPS(T)              \
+    T GEN_PURE __gen_fabs(T);        \
+    T GEN_PURE __gen_fma(T, T, T);   \
+    T GEN_PURE __gen_fmin(T, T);     \
+    T GEN_PURE __gen_fmax(T, T);     \
+    T GEN_PURE __gen_saturate(T);    \
+    char GEN_PURE __gen_to_i8(T);    \
+    uchar GEN_PURE __gen_to_u8(T);   \
+    short GEN_PURE __gen_to_i16(T);  \
+    ushort GEN_PURE __gen_to_u16(T); \
+    int GEN_PURE __gen_to_i32(T);    \
+    uint GEN_PURE __gen_to_u32(T);   \
+    long GEN_PURE __gen_to_i64(T);   \
+    ulong GEN_PURE __gen_to_u64(T);
+/* The conversions round toward zero, saturate, and turn a NaN into 0. */
+GEN_REAL_OPS(half)
+GEN_REAL_OPS(float)
+GEN_REAL_OPS(double)
+
+#define GEN_INTEGER_OPS(S, U)        \
+    S GEN_PURE __gen_smin(S, S);     \
+    U GEN_PURE __gen_umin(U, U);     \
+    S GEN_PURE __gen_smax(S, S);     \
+    U GEN_PURE __gen_umax(U, U);     \
+    U GEN_PURE __gen_abs(S);         \
+    S GEN_PURE __gen_smul_hi(S, S);  \
+    U GEN_PURE __gen_umul_hi(U, U);  \
+    S GEN_PURE __gen_sadd_sat(S, S); \
+    U GEN_PURE __gen_uadd_sat(U, U); \
+    S GEN_PURE __gen_ssub_sat(S, S); \
+    U GEN_PURE __gen_usub_sat(U, U); \
+    U GEN_PURE __gen_clz(U);         \
+    U GEN_PURE __gen_ctz(U);         \
+    U GEN_PURE __gen_popcount(U);
+/* clz and ctz give the width of the type for 0. */
+GEN_INTEGER_OPS(char, uchar)
+GEN_INTEGER_OPS(short, ushort)
+GEN_INTEGER_OPS(int, uint)
+GEN_INTEGER_OPS(long, ulong)
+
+/* Each returns the old value. */
+#define GEN_ATOMICS(SPACE, T)                                  \
+    T GEN_EFFECT __gen_atomic_add(volatile SPACE T *, T);      \
+    T GEN_EFFECT __gen_atomic_sub(volatile SPACE T *, T);      \
+    T GEN_EFFECT __gen_atomic_and(volatile SPACE T *, T);      \
+    T GEN_EFFECT __gen_atomic_or(volatile SPACE T *, T);       \
+    T GEN_EFFECT __gen_atomic_xor(volatile SPACE T *, T);      \
+    T GEN_EFFECT __gen_atomic_smin(volatile SPACE T *, T);     \
+    T GEN_EFFECT __gen_atomic_smax(volatile SPACE T *, T);     \
+    T GEN_EFFECT __gen_atomic_umin(volatile SPACE T *, T);     \
+    T GEN_EFFECT __gen_atomic_umax(volatile SPACE T *, T);     \
+    T GEN_EFFECT __gen_atomic_exchange(volatile SPACE T *, T); \
+    T GEN_EFFECT __gen_atomic_compare_exchange(volatile SPACE T *, T expected, T desired);
+GEN_ATOMICS(global, uint)
+GEN_ATOMICS(local, uint)
+GEN_ATOMICS(global, ulong)
+
+uint GEN_PURE __gen_sampler_bits(sampler_t); /* Its CLK_* bits. */
+
+#define GEN_IMAGE_QUERIES(IMAGE)                   \
+    uint GEN_PURE __gen_image_width(IMAGE);        \
+    uint GEN_PURE __gen_image_height(IMAGE);       \
+    uint GEN_PURE __gen_image_depth(IMAGE);        \
+    uint GEN_PURE __gen_image_array_size(IMAGE);   \
+    uint GEN_PURE __gen_image_channel_type(IMAGE); \
+    uint GEN_PURE __gen_image_channel_order(IMAGE);
+
+/* Texels are four words: floats or integers, as the image's format decides. The variadic part of each is the
+ * coordinates: one to three, the array layer last. `sample` is the sampler's message of that name at level 0,
+ * `fetch` its ld message, and `write` a typed surface write. */
+#define GEN_IMAGE_READS(IMAGE, ...) uint4 GEN_PURE __gen_image_fetch(read_only IMAGE, __VA_ARGS__);
+#define GEN_IMAGE_SAMPLES(IMAGE, ...) \
+    uint4 GEN_PURE __gen_image_sample(read_only IMAGE, sampler_t, __VA_ARGS__);
+#define GEN_IMAGE_WRITES(IMAGE, ...) \
+    void GEN_EFFECT __gen_image_write(write_only IMAGE, uint r, uint g, uint b, uint a, __VA_ARGS__);
+
+GEN_IMAGE_QUERIES(read_only image2d_t)
+GEN_IMAGE_QUERIES(write_only image2d_t)
+GEN_IMAGE_READS(image2d_t, int, int)
+GEN_IMAGE_SAMPLES(image2d_t, float, float)
+GEN_IMAGE_WRITES(image2d_t, int, int)

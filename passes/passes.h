@@ -1,0 +1,46 @@
+/* From Clang's module to legal scalar LLVM.
+ *
+ * A legal module has only kernels as definitions, and in them only:
+ * - Values of type i1, i8, i16, i32, i64, half, float and double. The operands may be undef or poison, but
+ *   never constant expressions.
+ * - br, ret and unreachable, in any control flow, irreducible too; phi, select, freeze, compares, casts and
+ *   arithmetic. There is no frem, no fdiv of doubles, and no 64-bit division or remainder but by a constant.
+ *   On i1 there is only and, or, xor, select, phi, freeze and the casts to and from integers.
+ * - Calls to the intrinsics of libocl/gen.h and to these, which the passes declare, unmangled:
+ *       iN  __gen_arg.iN(i32 arg, i32 offset)    bytes of a value argument, naturally aligned
+ *       i64 __gen_data_address(), __gen_printf_address()
+ *       i32 __gen_sampler_literal(i32 bits)      stands where an image intrinsic takes a sampler
+ *   The parameters of the kernel are used directly when they are scalars, images or samplers.
+ * - Of LLVM's intrinsics, the scalar fma, fmuladd, fabs, minnum, maxnum, smin, smax, umin, umax, abs, ctpop,
+ *   ctlz, cttz, and sadd, uadd, ssub and usub with saturation.
+ * - Loads and stores of i8, i16 and i32 at any alignment, and of 2 to 4 i32 as a vector, aligned to 4 or
+ * more. A loaded vector, or a texel, is used only by extractelement at a constant index; a stored one is a
+ *   constant, or a chain of insertelement on a constant.
+ * - No pointer but ptrtoint of a parameter, and inttoptr as the address of a load, store or atomic. The
+ * address space of that inttoptr says how to reach the memory: see enum legal_space. */
+#pragma once
+
+#include <cruller/program.h>
+#include <llvm-c/Core.h>
+
+#include "frontend/options.h"
+#include "support/arena.h"
+#include "support/text.h"
+
+enum legal_space {
+    LEGAL_PRIVATE = 0, /* An i32 offset into the work-item's private variables. */
+    LEGAL_GLOBAL = 1,  /* An i64 address. */
+    LEGAL_LOCAL = 3,   /* An i32 offset into local memory. */
+    LEGAL_DATA = 254,  /* From here on, an i32 offset into a known buffer. */
+    LEGAL_PRINTF = 255,
+    LEGAL_ARG = 256, /* Plus the number of the argument. */
+};
+
+/* As a 64-bit value, a private or local pointer is its offset plus a tag, so that it is never NULL. */
+#define LEGAL_PRIVATE_TAG (UINT64_C(1) << 62)
+#define LEGAL_LOCAL_TAG (UINT64_C(1) << 61)
+
+/* Makes `module` legal, and describes it in `program`: its data and strings, and for each kernel the name,
+ * attributes, arguments, required sizes, local_bytes, private_bytes and uses_printf. */
+bool passes_run(LLVMModuleRef module, const struct build_options *options, struct arena *arena,
+                struct cruller_program *program, struct text *log);

@@ -1,0 +1,1 @@
+add_library(support STATIC arena.c map.c text.c)

@@ -1,0 +1,73 @@
+#include "support/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool reserve(struct text *text, size_t length)
+{
+    size_t needed = text->length + length + 1;
+
+    if (!text->truncated && needed > text->capacity) {
+        char *data = realloc(text->data, needed * 2);
+
+        if (data) {
+            text->data = data;
+            text->capacity = needed * 2;
+        }
+        text->truncated = !data;
+    }
+    return !text->truncated;
+}
+
+void text_append(struct text *text, const void *data, size_t length)
+{
+    if (!length || !reserve(text, length))
+        return;
+    memcpy(text->data + text->length, data, length);
+    text->length += length;
+    text->data[text->length] = '\0';
+}
+
+void text_vprintf(struct text *text, const char *format, va_list args)
+{
+    va_list measured;
+
+    va_copy(measured, args);
+    int length = vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
+    if (length > 0 && reserve(text, length))
+        text->length += vsnprintf(text->data + text->length, (size_t)length + 1, format, args);
+}
+
+void text_printf(struct text *text, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    text_vprintf(text, format, args);
+    va_end(args);
+}
+
+const char *text_string(const struct text *text)
+{
+    return text->data ? text->data : "";
+}
+
+void text_free(struct text *text)
+{
+    free(text->data);
+    *text = (struct text){0};
+}
+
+bool log_error(struct text *log, const char *format, ...)
+{
+    va_list args;
+
+    text_printf(log, "error: ");
+    va_start(args, format);
+    text_vprintf(log, format, args);
+    va_end(args);
+    text_printf(log, "\n");
+    return false;
+}

@@ -1,0 +1,24 @@
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+
+add_library(test_main STATIC main.c)
+target_link_libraries(test_main PUBLIC PkgConfig::CHECK m)
+
+# cruller_test(NAME SOURCES file... [LIBRARIES target...] [ON_GPU])
+# An ON_GPU test uses OpenCL through the ICD loader; CTest runs it on the simulator.
+function(cruller_test name)
+    cmake_parse_arguments(TEST "ON_GPU" "" "SOURCES;LIBRARIES" ${ARGN})
+    add_executable(test_${name} ${TEST_SOURCES})
+    target_link_libraries(test_${name} PRIVATE test_main ${TEST_LIBRARIES})
+    target_compile_definitions(test_${name} PRIVATE
+        SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}")
+    set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    if(TEST_ON_GPU)
+        add_test(NAME ${name} COMMAND ${PROJECT_BINARY_DIR}/bin/cruller sim -- $<TARGET_FILE:test_${name}>)
+    else()
+        add_test(NAME ${name} COMMAND test_${name})
+    endif()
+endfunction()
+
+foreach(folder support hw program frontend libocl passes ir backend sim runtime kernels cli)
+    add_subdirectory(${folder})
+endforeach()
