@@ -165,3 +165,23 @@ struct gen_inst {
      * length of src[1] and the end-of-thread bit. */
     uint32_t desc, ex_desc;
 };
+
+struct gen_device;
+
+unsigned gen_type_size(enum gen_type type);
+unsigned gen_source_count(const struct gen_inst *inst);
+
+/* Writes the instruction, compacted if `compact` allows it and it has such a form. Returns its size. */
+size_t gen_encode(const struct gen_device *device, const struct gen_inst *inst, bool compact,
+                  uint8_t code[GEN_INST_BYTES]);
+
+/* Returns the size of the instruction, or 0 if the bytes are not one. */
+size_t gen_decode(const struct gen_device *device, const uint8_t *code, size_t size, struct gen_inst *inst);
+
+/* The rule that the instruction breaks, or NULL. */
+const char *gen_validate(const struct gen_device *device, const struct gen_inst *inst);
+
+/* These print in the syntax of iga64. `offset` is where the instruction stands, which names its labels. */
+void gen_print(const struct gen_device *device, const struct gen_inst *inst, uint32_t offset,
+               struct text *out);
+bool gen_disassemble(const struct gen_device *device, const uint8_t *code, size_t size, struct text *out);
