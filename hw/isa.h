@@ -1,55 +1,16 @@
 /* A Gen instruction in decoded form: what the encoder takes and the decoder gives. */
 #pragma once
 
+#include "hw/isa/opcodes.h"
 #include "support/text.h"
 
 enum { GEN_GRF_BYTES = 32, GEN_GRF_COUNT = 128, GEN_INST_BYTES = 16, GEN_COMPACT_BYTES = 8 };
 
 enum gen_opcode {
-    GEN_ILLEGAL,
-    GEN_MOV,
-    GEN_SEL,
-    GEN_NOT,
-    GEN_AND,
-    GEN_OR,
-    GEN_XOR,
-    GEN_SHR,
-    GEN_SHL,
-    GEN_ASR,
-    GEN_CMP,
-    GEN_CSEL,
-    GEN_BFREV,
-    GEN_BFE,
-    GEN_BFI1,
-    GEN_BFI2,
-    GEN_JMPI,
-    GEN_IF,
-    GEN_ELSE,
-    GEN_ENDIF,
-    GEN_WHILE,
-    GEN_GOTO,
-    GEN_JOIN,
-    GEN_WAIT,
-    GEN_SEND,
-    GEN_SENDS,
-    GEN_MATH,
-    GEN_ADD,
-    GEN_MUL,
-    GEN_AVG,
-    GEN_FRC,
-    GEN_RNDU,
-    GEN_RNDD,
-    GEN_RNDE,
-    GEN_RNDZ,
-    GEN_MACH,
-    GEN_LZD,
-    GEN_FBH,
-    GEN_FBL,
-    GEN_CBIT,
-    GEN_ADDC,
-    GEN_SUBB,
-    GEN_MAD,
-    GEN_NOP,
+#define X(id, ...) GEN_##id,
+    GEN_OPCODES(X)
+#undef X
+        GEN_OPCODE_COUNT
 };
 
 enum gen_type {
@@ -67,6 +28,7 @@ enum gen_type {
     GEN_UV,
     GEN_V,
     GEN_VF, /* Packed immediates. */
+    GEN_TYPE_COUNT,
 };
 
 enum gen_file { GEN_ARF, GEN_GRF, GEN_IMM };
@@ -78,11 +40,16 @@ enum gen_arf {
     GEN_ARF_ACC = 0x20,
     GEN_ARF_FLAG = 0x30,
     GEN_ARF_CE = 0x40,
+    GEN_ARF_MESSAGE = 0x50,
+    GEN_ARF_STACK = 0x60,
     GEN_ARF_STATE = 0x70,
     GEN_ARF_CONTROL = 0x80,
     GEN_ARF_NOTIFY = 0x90,
     GEN_ARF_IP = 0xa0,
+    GEN_ARF_DEPENDENCY = 0xb0,
     GEN_ARF_TIMESTAMP = 0xc0,
+    GEN_ARF_FLOW = 0xd0,
+    GEN_ARF_DEBUG = 0xf0,
 };
 
 enum gen_cond {
@@ -133,16 +100,33 @@ enum gen_math {
 
 enum gen_thread_control { GEN_THREAD_NORMAL, GEN_THREAD_ATOMIC, GEN_THREAD_SWITCH };
 
+/* As `vstride` of an indirect source: each row of `width` elements has its own address register. */
+enum { GEN_VXH = 0xff };
+
+/* Where madm, invm and rsqtm keep the extra precision of an operand: GEN_MME0 + n is acc(2 + n). */
+enum gen_mme { GEN_NO_MME, GEN_MME0, GEN_MME7 = GEN_MME0 + 7 };
+
+/* Parts of `ex_desc`. */
+enum { GEN_EX_DESC_SFID = 0xf, GEN_EX_DESC_EOT = 1 << 5, GEN_EX_DESC_LENGTH_SHIFT = 6 };
+
 /* All zeros is the null register. Strides and width count elements; a destination has `hstride` only.
- * Three-source instructions are described the same way, with scalar or packed regions: the encoder and the
- * decoder translate to and from Align16, as iga64 does. */
+ * Three-source instructions and math macros are described the same way, with scalar <0;1,0> or packed
+ * regions: the encoder and the decoder translate to and from Align16, as iga64 does. Compute code has no
+ * other use for swizzles and write masks, and the decoder refuses those that no region describes. */
 struct gen_operand {
     uint8_t file; /* enum gen_file */
     uint8_t type; /* enum gen_type */
     uint8_t nr;
     uint8_t byte; /* Offset within the register. */
     uint8_t vstride, width, hstride;
-    bool negate, abs;
+    bool negate, abs; /* On a logic instruction `negate` inverts the bits. */
+    uint8_t mme;      /* enum gen_mme */
+
+    /* An indirect operand starts at byte a0.`address` + `address_offset` of the general registers. */
+    bool indirect;
+    uint8_t address;
+    int16_t address_offset;
+
     uint64_t imm; /* The bits of the value, zero-extended. */
 };
 
@@ -156,15 +140,31 @@ struct gen_inst {
     uint8_t math;           /* enum gen_math */
     uint8_t thread_control; /* enum gen_thread_control */
     bool no_mask, pred_inverse, saturate, acc_write, branch_control;
+    bool no_dd_clear, no_dd_check, breakpoint;
     struct gen_operand dst, src[3];
 
-    /* Branches: bytes from the start of this instruction, jmpi included. */
+    /* Branches: bytes from the start of this instruction, jmpi included; for calla, from the instruction
+     * base. A jmpi, call, calla or ret whose src[0] is a general register takes its target from there
+     * instead. */
     int32_t jip, uip;
 
     /* Sends. The payloads are src[0] and, for a split send, src[1]. `ex_desc` holds the shared function, the
      * length of src[1] and the end-of-thread bit. */
     uint32_t desc, ex_desc;
+    bool desc_in_a0;         /* The descriptor is a0.0:ud, and `desc` is zero. */
+    bool ex_desc_in_a0;      /* Split sends: it is a0.`ex_desc_address`:ud, but for the function and EOT. */
+    uint8_t ex_desc_address; /* In dwords. */
 };
+
+struct gen_opcode_info {
+    const char *name;
+    uint8_t code;    /* As encoded. */
+    uint8_t form;    /* enum gen_form */
+    uint8_t sources; /* See gen_source_count for math. */
+    uint16_t properties;
+};
+
+extern const struct gen_opcode_info gen_opcodes[GEN_OPCODE_COUNT];
 
 struct gen_device;
 
