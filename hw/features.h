@@ -1,0 +1,23 @@
+/* What OpenCL C programs may use: the front end enables these, and the driver reports them. */
+#pragma once
+
+/* X(name, major, minor, patch) */
+#define GEN_EXTENSIONS(X)                            \
+    X(cl_khr_byte_addressable_store, 1, 0, 0)        \
+    X(cl_khr_global_int32_base_atomics, 1, 0, 0)     \
+    X(cl_khr_global_int32_extended_atomics, 1, 0, 0) \
+    X(cl_khr_local_int32_base_atomics, 1, 0, 0)      \
+    X(cl_khr_local_int32_extended_atomics, 1, 0, 0)  \
+    X(cl_khr_fp64, 1, 0, 0)
+
+/* The optional features of OpenCL C 3.0. X(name) */
+#define GEN_C_FEATURES(X) \
+    X(__opencl_c_int64)   \
+    X(__opencl_c_fp64)    \
+    X(__opencl_c_images)
+
+/* The values of -cl-std. X(major, minor) */
+#define GEN_C_VERSIONS(X) X(1, 0) X(1, 1) X(1, 2) X(3, 0)
+
+/* The device's version, as __OPENCL_VERSION__ gives it. */
+#define GEN_OPENCL_VERSION 300
