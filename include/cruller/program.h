@@ -45,6 +45,7 @@ enum cruller_field_kind {
     CRULLER_FIELD_IMAGE_CHANNEL_TYPE,  /* CL_FLOAT, and so on. */
     CRULLER_FIELD_IMAGE_CHANNEL_ORDER, /* CL_RGBA, and so on. */
     CRULLER_FIELD_SAMPLER_BITS,        /* The CLK_* bits of a sampler argument. */
+    CRULLER_FIELD_LITERAL,             /* `index` itself: a constant of the kernel's code. */
     CRULLER_FIELD_KIND_COUNT
 };
 
