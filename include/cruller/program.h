@@ -31,7 +31,6 @@ enum cruller_field_kind {
     CRULLER_FIELD_BUFFER_ADDRESS, /* 8 bytes; zero for a NULL buffer. */
     CRULLER_FIELD_LOCAL_OFFSET,   /* Where a local argument starts, at or after `local_bytes`. */
     CRULLER_FIELD_DATA_ADDRESS,   /* 8 bytes: the program's data. */
-    CRULLER_FIELD_PRINTF_ADDRESS, /* 8 bytes. */
     CRULLER_FIELD_WORK_DIM,
     CRULLER_FIELD_GLOBAL_OFFSET,
     CRULLER_FIELD_GLOBAL_SIZE,
@@ -114,10 +113,6 @@ struct cruller_program {
     const uint8_t *data;
     uint32_t *relocations;
     uint32_t data_size, relocation_count;
-
-    /* The formats and string arguments of printf, which its records name by number. */
-    const char **strings;
-    uint32_t string_count;
 };
 
 #endif
