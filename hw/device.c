@@ -17,6 +17,8 @@ static const struct gen_device devices[] = {
         .max_clock_mhz = 1150,
         .max_group_size = 256,
         .local_memory_bytes = 64 << 10,
+        .timestamp_hz = 12000000,
+        .scratch_slots = 4 * 8 * 7,
     },
 };
 

@@ -12,6 +12,8 @@ struct gen_device {
     uint16_t max_clock_mhz;
     uint16_t max_group_size;
     uint32_t local_memory_bytes;
+    uint32_t timestamp_hz;
+    uint16_t scratch_slots; /* Threads index scratch by their place on the chip, fused-off parts included. */
 };
 
 /* Each gives NULL for a chip that is not supported. */

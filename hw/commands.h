@@ -1,0 +1,180 @@
+/* The commands of a batch, and the registers that they reach. Use gen_set and gen_get. */
+#pragma once
+
+#include "hw/field.h"
+
+/* clang-format off */
+/*    name                             first dword  dwords */
+#define GEN_COMMANDS(X)                                  \
+    X(MI_NOOP,                         0x00000000, 1)    \
+    X(MI_ARB_CHECK,                    0x02800000, 1)    \
+    X(MI_BATCH_BUFFER_END,             0x05000000, 1)    \
+    X(MI_STORE_DATA_IMM,               0x10000000, 4)    \
+    X(MI_LOAD_REGISTER_IMM,            0x11000000, 3)    \
+    X(MI_STORE_REGISTER_MEM,           0x12000000, 4)    \
+    X(MI_LOAD_REGISTER_MEM,            0x14800000, 4)    \
+    X(MI_BATCH_BUFFER_START,           0x18800000, 3)    \
+    X(STATE_BASE_ADDRESS,              0x61010000, 19)   \
+    X(STATE_SIP,                       0x61020000, 3)    \
+    X(GPGPU_CSR_BASE_ADDRESS,          0x61040000, 3)    \
+    X(PIPELINE_SELECT,                 0x69040000, 1)    \
+    X(MEDIA_VFE_STATE,                 0x70000000, 9)    \
+    X(MEDIA_CURBE_LOAD,                0x70010000, 4)    \
+    X(MEDIA_INTERFACE_DESCRIPTOR_LOAD, 0x70020000, 4)    \
+    X(MEDIA_STATE_FLUSH,               0x70040000, 2)    \
+    X(GPGPU_WALKER,                    0x71050000, 15)   \
+    X(PIPE_CONTROL,                    0x7a000000, 6)
+/* clang-format on */
+
+/* GEN_PIPE_CONTROL is the first dword, length included; GEN_PIPE_CONTROL_DWORDS is the size. */
+enum {
+#define X(name, opcode, dwords) \
+    GEN_##name = (opcode) | ((dwords) > 1 ? (dwords) - 2 : 0), GEN_##name##_DWORDS = (dwords),
+    GEN_COMMANDS(X)
+#undef X
+};
+
+enum {
+    GEN_ADDRESS_BITS = 48,
+    GEN_PAGE_BYTES = 4096,
+    GEN_COMMAND_CLASS = GEN_FIELD(0, 31, 29), /* Zero for the MI_ commands. */
+    GEN_MI_OPCODE = GEN_ADDRESS(0, 31, 23),
+    GEN_PIPELINE_OPCODE = GEN_ADDRESS(0, 31, 16),
+    GEN_COMMAND_LENGTH = GEN_FIELD(0, 7, 0), /* The dwords less two, unless there is only one. */
+};
+
+/* Cache policies for the MOCS fields: entries of the table that i915 sets up. */
+enum { GEN_MOCS_UNCACHED = 0 << 1, GEN_MOCS_CACHED = 2 << 1 };
+
+/* MI_LOAD_REGISTER_IMM, which may repeat its pair, MI_LOAD_REGISTER_MEM and MI_STORE_REGISTER_MEM. */
+enum {
+    GEN_MI_REGISTER = GEN_ADDRESS(1, 22, 2),
+    GEN_MI_REGISTER_VALUE = GEN_FIELD(2, 31, 0),
+    GEN_MI_REGISTER_MEMORY = GEN_ADDRESS(2, 47, 2),
+    GEN_MI_GLOBAL_GTT = GEN_BIT(0, 22), /* Also of MI_STORE_DATA_IMM. Only the kernel may set it. */
+};
+
+/* MI_STORE_DATA_IMM. Storing a qword adds a dword to the command. */
+enum {
+    GEN_STORE_QWORD = GEN_BIT(0, 21),
+    GEN_STORE_ADDRESS = GEN_ADDRESS(1, 47, 2),
+    GEN_STORE_VALUE = GEN_FIELD(3, 31, 0),
+};
+
+/* MI_BATCH_BUFFER_START */
+enum {
+    GEN_BATCH_PPGTT = GEN_BIT(0, 8),
+    GEN_BATCH_SECOND_LEVEL = GEN_BIT(0, 22), /* A call rather than a jump. */
+    GEN_BATCH_ADDRESS = GEN_ADDRESS(1, 47, 2),
+};
+
+/* PIPELINE_SELECT. A bit of the low byte changes only if its bit in the mask is set. */
+enum {
+    GEN_SELECT_PIPELINE = GEN_FIELD(0, 1, 0),
+    GEN_SELECT_MEDIA_CLOCK_GATE = GEN_BIT(0, 4),
+    GEN_SELECT_MASK = GEN_FIELD(0, 15, 8),
+    GEN_PIPELINE_GPGPU = 2,
+};
+
+/* STATE_BASE_ADDRESS. A base or a size changes only if its modify bit is set. */
+enum gen_heap {
+    GEN_HEAP_GENERAL,
+    GEN_HEAP_SURFACE, /* Has no size. */
+    GEN_HEAP_DYNAMIC,
+    GEN_HEAP_INDIRECT,
+    GEN_HEAP_INSTRUCTION,
+    GEN_HEAP_COUNT,
+};
+
+#define GEN_BASE_DWORD(heap) ((heap) == GEN_HEAP_GENERAL ? 1 : 2 + 2 * (heap))
+#define GEN_BASE_MODIFY(heap) GEN_BIT(GEN_BASE_DWORD(heap), 0)
+#define GEN_BASE_MOCS(heap) GEN_FIELD(GEN_BASE_DWORD(heap), 10, 4)
+#define GEN_BASE_ADDRESS(heap) GEN_ADDRESS(GEN_BASE_DWORD(heap), 47, 12)
+#define GEN_BASE_SIZE_DWORD(heap) ((heap) == GEN_HEAP_GENERAL ? 12 : 11 + (heap))
+#define GEN_BASE_SIZE_MODIFY(heap) GEN_BIT(GEN_BASE_SIZE_DWORD(heap), 0)
+#define GEN_BASE_SIZE(heap) GEN_ADDRESS(GEN_BASE_SIZE_DWORD(heap), 31, 12)
+enum { GEN_BASE_STATELESS_MOCS = GEN_FIELD(3, 22, 16) };
+
+/* MEDIA_VFE_STATE */
+enum {
+    GEN_VFE_SCRATCH_SIZE = GEN_FIELD(1, 3, 0), /* A thread has GEN_MIN_SCRATCH_BYTES << this. */
+    GEN_VFE_STACK_SIZE = GEN_FIELD(1, 7, 4),
+    GEN_VFE_SCRATCH_POINTER = GEN_ADDRESS(1, 47, 10), /* From the general state base. */
+    GEN_VFE_URB_ENTRIES = GEN_FIELD(3, 15, 8),
+    GEN_VFE_LAST_THREAD = GEN_FIELD(3, 31, 16),
+    GEN_VFE_CURBE_SIZE = GEN_FIELD(5, 15, 0), /* In registers, as is the next. */
+    GEN_VFE_URB_ENTRY_SIZE = GEN_FIELD(5, 31, 16),
+    GEN_MIN_SCRATCH_BYTES = 1 << 10,
+    GEN_MAX_SCRATCH_BYTES = 2 << 20,
+};
+
+/* MEDIA_CURBE_LOAD and MEDIA_INTERFACE_DESCRIPTOR_LOAD */
+enum {
+    GEN_LOAD_BYTES = GEN_FIELD(2, 16, 0),
+    GEN_LOAD_OFFSET = GEN_FIELD(3, 31, 0), /* From the dynamic state base; a multiple of 64. */
+};
+
+/* GPGPU_WALKER. Its indirect data is the cross-thread registers, then those of each thread in turn. The
+ * group ids run from the first to below the end. */
+enum {
+    GEN_WALKER_PREDICATED = GEN_BIT(0, 8),
+    GEN_WALKER_SIZES_IN_REGISTERS = GEN_BIT(0, 10),
+    GEN_WALKER_DESCRIPTOR = GEN_FIELD(1, 5, 0),
+    GEN_WALKER_DATA_BYTES = GEN_FIELD(2, 16, 0),
+    GEN_WALKER_DATA_OFFSET = GEN_ADDRESS(3, 31, 6), /* From the indirect base. */
+    GEN_WALKER_LAST_THREAD_X = GEN_FIELD(4, 5, 0),
+    GEN_WALKER_LAST_THREAD_Y = GEN_FIELD(4, 13, 8),
+    GEN_WALKER_LAST_THREAD_Z = GEN_FIELD(4, 21, 16),
+    GEN_WALKER_SIMD = GEN_FIELD(4, 31, 30),        /* A thread has 8 << this lanes. */
+    GEN_WALKER_RIGHT_MASK = GEN_FIELD(13, 31, 0),  /* The lanes of the last thread along x. */
+    GEN_WALKER_BOTTOM_MASK = GEN_FIELD(14, 31, 0), /* And along y: all ones, for a single row. */
+};
+
+#define GEN_WALKER_FIRST_GROUP(axis) GEN_FIELD(5 + 3 * (axis), 31, 0)
+#define GEN_WALKER_END_GROUP(axis) GEN_FIELD((axis) == 2 ? 12 : 7 + 3 * (axis), 31, 0)
+
+/* PIPE_CONTROL */
+enum {
+    GEN_PIPE_FLAGS = GEN_FIELD(1, 31, 0),     /* enum gen_pipe_flag */
+    GEN_PIPE_ADDRESS = GEN_ADDRESS(2, 47, 2), /* Of a qword. */
+    GEN_PIPE_VALUE = GEN_FIELD(4, 63, 0),
+};
+
+enum gen_pipe_flag {
+    GEN_PIPE_FLUSH_DEPTH = 1 << 0,
+    GEN_PIPE_INVALIDATE_STATE = 1 << 2,
+    GEN_PIPE_INVALIDATE_CONSTANTS = 1 << 3,
+    GEN_PIPE_FLUSH_DATA = 1 << 5,
+    GEN_PIPE_NOTIFY = 1 << 8,
+    GEN_PIPE_INVALIDATE_TEXTURES = 1 << 10,
+    GEN_PIPE_INVALIDATE_INSTRUCTIONS = 1 << 11,
+    GEN_PIPE_FLUSH_RENDER_TARGET = 1 << 12,
+    GEN_PIPE_WRITE_VALUE = 1 << 14,
+    GEN_PIPE_WRITE_TIMESTAMP = 3 << 14,
+    GEN_PIPE_WRITE_MASK = 3 << 14,
+    GEN_PIPE_CS_STALL = 1 << 20,
+    GEN_PIPE_GLOBAL_GTT = 1 << 24,
+};
+
+enum gen_register {
+    GEN_REG_TIMESTAMP = 0x2358,         /* 36 bits, in two dwords. */
+    GEN_REG_CONTEXT_TIMESTAMP = 0x23a8, /* Counts only while the context runs. */
+    GEN_REG_PREEMPTION = 0x2580,
+    GEN_REG_GPR0 = 0x2600, /* Sixteen qwords. */
+    GEN_REG_L3_CONTROL = 0x7034,
+    GEN_REG_ARBITRATION = 0xe404,
+};
+
+enum {
+    GEN_TIMESTAMP_BITS = 36,
+    GEN_GPR_COUNT = 16,
+    GEN_PREEMPT_MID_THREAD = 0x60000,
+    GEN_PREEMPT_GROUP = 0x60002,
+    GEN_PREEMPT_COMMAND = 0x60004,
+    GEN_ARBITRATE_ROUND_ROBIN = 0x100,
+    GEN_L3_LOCAL_MEMORY = GEN_BIT(0, 0),
+};
+
+/* The ways in which Intel's driver divides the L3 cache. */
+#define GEN_L3_WITH_LOCAL_MEMORY 0x60000321u
+#define GEN_L3_WITHOUT_LOCAL_MEMORY 0x80000340u
