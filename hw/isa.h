@@ -6,12 +6,8 @@
 
 enum { GEN_GRF_BYTES = 32, GEN_GRF_COUNT = 128, GEN_INST_BYTES = 16, GEN_COMPACT_BYTES = 8 };
 
-enum gen_opcode {
-#define X(id, ...) GEN_##id,
-    GEN_OPCODES(X)
-#undef X
-        GEN_OPCODE_COUNT
-};
+#define GEN_OPCODE_ENUMERATOR(id, ...) GEN_##id,
+enum gen_opcode { GEN_OPCODES(GEN_OPCODE_ENUMERATOR) GEN_OPCODE_COUNT };
 
 enum gen_type {
     GEN_UD,
@@ -106,8 +102,8 @@ enum { GEN_VXH = 0xff };
 /* Where madm, invm and rsqtm keep the extra precision of an operand: GEN_MME0 + n is acc(2 + n). */
 enum gen_mme { GEN_NO_MME, GEN_MME0, GEN_MME7 = GEN_MME0 + 7 };
 
-/* Parts of `ex_desc`. */
-enum { GEN_EX_DESC_SFID = 0xf, GEN_EX_DESC_EOT = 1 << 5, GEN_EX_DESC_LENGTH_SHIFT = 6 };
+/* Parts of `ex_desc`; hw/messages.h has the rest. */
+enum { GEN_EX_DESC_SFID = 0xf, GEN_EX_DESC_EOT = 1 << 5 };
 
 /* All zeros is the null register. Strides and width count elements; a destination has `hstride` only.
  * Three-source instructions and math macros are described the same way, with scalar <0;1,0> or packed
@@ -171,7 +167,7 @@ struct gen_device;
 unsigned gen_type_size(enum gen_type type);
 unsigned gen_source_count(const struct gen_inst *inst);
 
-/* Writes the instruction, compacted if `compact` allows it and it has such a form. Returns its size. */
+/* Writes a valid instruction, compacted if `compact` allows it and it has such a form. Returns its size. */
 size_t gen_encode(const struct gen_device *device, const struct gen_inst *inst, bool compact,
                   uint8_t code[GEN_INST_BYTES]);
 

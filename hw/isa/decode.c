@@ -1,0 +1,345 @@
+/* Bytes to instruction. */
+#include <string.h>
+
+#include "hw/isa/encoding.h"
+#include "hw/messages.h"
+
+struct decoder {
+    const struct encoding *encoding;
+    struct gen_inst *inst;
+    struct word word;
+    size_t size;
+    bool failed; /* A reserved value, or a form that struct gen_inst cannot describe. */
+};
+
+#define OPCODE_BY_CODE(id, name, code, ...) [code] = GEN_##id,
+static const uint8_t opcode_by_code[128] = {GEN_OPCODES(OPCODE_BY_CODE)};
+
+static void expect(struct decoder *d, bool condition)
+{
+    d->failed |= !condition;
+}
+
+static enum gen_type get_type(struct decoder *d, struct field field, const struct type_codes *codes)
+{
+    unsigned code = get(&d->word, field);
+
+    expect(d, code < codes->count);
+    return codes->types[code];
+}
+
+static unsigned get_count(struct decoder *d, struct field field, unsigned max)
+{
+    unsigned count = 1u << get(&d->word, field);
+
+    expect(d, count <= max);
+    return count;
+}
+
+static unsigned get_stride(struct decoder *d, struct field field)
+{
+    return get_count(d, field, 2 * MAX_EXEC_SIZE) / 2;
+}
+
+static enum gen_mme mme_of(struct decoder *d, unsigned code)
+{
+    expect(d, code <= MME_CODE_NONE);
+    return code == MME_CODE_NONE ? GEN_NO_MME : GEN_MME0 + code;
+}
+
+static void set_packed(const struct decoder *d, struct gen_operand *src)
+{
+    bool single = d->inst->exec_size == 1;
+
+    src->width = MIN(d->inst->exec_size, row_elements(src->type));
+    src->vstride = single ? 0 : src->width;
+    src->hstride = !single;
+}
+
+static struct gen_operand get_register(struct decoder *d, const struct operand_fields *fields)
+{
+    struct gen_operand operand = {
+        .file = get(&d->word, fields->file),
+        .type = get_type(d, fields->type, &d->encoding->register_types),
+        .indirect = get(&d->word, fields->indirect),
+        .abs = get(&d->word, fields->abs),
+        .negate = get(&d->word, fields->negate),
+    };
+
+    if (operand.indirect) {
+        operand.address = get(&d->word, fields->address);
+        operand.address_offset = sign_extend(gather(&d->word, &fields->address_offset), ADDRESS_OFFSET_BITS);
+    } else {
+        operand.nr = get(&d->word, fields->nr);
+        operand.byte = get(&d->word, fields->byte);
+    }
+    expect(d, operand.file == GEN_GRF || (operand.file == GEN_ARF && gen_arfs[operand.nr >> 4].name));
+    return operand;
+}
+
+static struct gen_operand get_destination(struct decoder *d)
+{
+    struct gen_operand dst = get_register(d, &dst_fields);
+
+    dst.hstride = get_stride(d, dst_fields.hstride);
+    return dst;
+}
+
+static bool is_immediate(const struct decoder *d, unsigned index)
+{
+    return get(&d->word, src_fields[index].file) == FILE_CODE_IMM;
+}
+
+static struct gen_operand get_source(struct decoder *d, unsigned index)
+{
+    const struct operand_fields *fields = &src_fields[index];
+
+    if (is_immediate(d, index)) {
+        enum gen_type type = get_type(d, fields->type, &d->encoding->immediate_types);
+        unsigned bits = immediate_bits(type);
+        uint64_t value = get(&d->word, bits == 64 ? common_fields.imm64 : common_fields.imm32);
+
+        return (struct gen_operand){.file = GEN_IMM, .type = type, .imm = value & low_mask(bits)};
+    }
+
+    struct gen_operand src = get_register(d, fields);
+    src.vstride =
+        get(&d->word, fields->vstride) == VSTRIDE_CODE_VXH ? GEN_VXH : get_stride(d, fields->vstride);
+    src.width = get_count(d, fields->width, MAX_WIDTH);
+    src.hstride = get_stride(d, fields->hstride);
+    return src;
+}
+
+static struct gen_operand get_macro_operand(struct decoder *d, const struct operand_fields *fields)
+{
+    struct gen_operand operand = get_register(d, fields);
+
+    operand.byte &= ~low_mask(fields->mme.bits);
+    operand.mme = mme_of(d, get(&d->word, fields->mme));
+    return operand;
+}
+
+static void get_math_macro(struct decoder *d)
+{
+    struct gen_inst *inst = d->inst;
+
+    inst->dst = get_macro_operand(d, &dst_fields);
+    inst->dst.hstride = 1;
+    for (unsigned i = 0; i < MIN(gen_source_count(inst), ARRAY_SIZE(src_fields)); i++) {
+        inst->src[i] = get_macro_operand(d, &src_fields[i]);
+        set_packed(d, &inst->src[i]);
+    }
+}
+
+static void get_basic(struct decoder *d)
+{
+    struct gen_inst *inst = d->inst;
+
+    if (inst->op != GEN_WAIT)
+        inst->dst = get_destination(d);
+    inst->src[0] = get_source(d, 0);
+    if (gen_source_count(inst) == 2)
+        inst->src[1] = get_source(d, 1);
+}
+
+/* Returns the element of the row that a scalar instruction computes, and otherwise 0. */
+static unsigned get_ternary_destination(struct decoder *d)
+{
+    struct gen_inst *inst = d->inst;
+    struct gen_operand *dst = &inst->dst;
+    unsigned write_mask = get(&d->word, ternary_fields.write_mask);
+
+    *dst = (struct gen_operand){
+        .file = GEN_GRF,
+        .type = get_type(d, ternary_fields.dst_type, &d->encoding->ternary_types),
+        .nr = get(&d->word, ternary_fields.dst_nr),
+        .byte = get(&d->word, ternary_fields.dst_dword) * 4,
+        .hstride = 1,
+    };
+    if (is_macro(inst)) {
+        dst->mme = mme_of(d, write_mask);
+        return 0;
+    }
+    for (unsigned element = 0; element < row_elements(dst->type); element++) {
+        if (inst->exec_size == row_elements(dst->type) &&
+            write_mask == scalar_write_mask(dst->type, element)) {
+            inst->exec_size = 1;
+            dst->byte += element * element_size(dst);
+            return element;
+        }
+    }
+    expect(d, write_mask == WRITE_XYZW && inst->exec_size > 1);
+    return 0;
+}
+
+static void get_ternary_source(struct decoder *d, unsigned index, unsigned element)
+{
+    const struct ternary_source_fields *fields = &ternary_fields.src[index];
+    struct gen_operand *src = &d->inst->src[index];
+    enum gen_type type = get_type(d, ternary_fields.src_type, &d->encoding->ternary_types);
+    unsigned swizzle = get(&d->word, fields->swizzle);
+
+    if (index > 0 && (type == GEN_F || type == GEN_HF))
+        type = get(&d->word, fields->is_half) ? GEN_HF : GEN_F;
+    *src = (struct gen_operand){
+        .file = GEN_GRF,
+        .type = type,
+        .nr = get(&d->word, fields->nr),
+        .byte = gather(&d->word, &fields->word_offset) * 2,
+        .width = 1,
+        .abs = get(&d->word, fields->abs),
+        .negate = get(&d->word, fields->negate),
+    };
+
+    if (is_macro(d->inst)) {
+        src->mme = mme_of(d, swizzle & 0xf);
+        set_packed(d, src);
+    } else if (get(&d->word, fields->replicate)) {
+        expect(d, type != GEN_DF);
+    } else if (type == GEN_DF && (swizzle == SWIZZLE_XYXY || swizzle == SWIZZLE_ZWZW)) {
+        src->byte += swizzle == SWIZZLE_ZWZW ? element_size(src) : 0;
+    } else {
+        expect(d, swizzle == SWIZZLE_XYZW);
+        src->byte += element * element_size(src);
+        set_packed(d, src);
+    }
+}
+
+static void get_ternary(struct decoder *d)
+{
+    unsigned element = get_ternary_destination(d);
+
+    for (unsigned i = 0; i < ARRAY_SIZE(d->inst->src); i++)
+        get_ternary_source(d, i, element);
+}
+
+static void get_branch(struct decoder *d)
+{
+    expect(d, is_immediate(d, 0) || is_immediate(d, 1));
+    d->inst->jip = get(&d->word, common_fields.jip);
+    if (has_property(d->inst, GEN_OP_UIP))
+        d->inst->uip = get(&d->word, common_fields.uip);
+}
+
+static void get_jump(struct decoder *d)
+{
+    struct gen_inst *inst = d->inst;
+
+    if (is_call(inst))
+        inst->dst = get_destination(d);
+    if (inst->op != GEN_RET && is_immediate(d, 1)) {
+        inst->jip = get(&d->word, common_fields.jip) + (inst->op == GEN_JMPI ? d->size : 0);
+    } else {
+        inst->src[0] = get_source(d, inst->op != GEN_RET);
+        expect(d, inst->src[0].file == GEN_GRF);
+    }
+}
+
+/* A payload or a response: whole registers, with no region. */
+static struct gen_operand get_block(struct decoder *d, enum gen_file file, struct field nr)
+{
+    struct gen_operand block = {.file = file, .nr = get(&d->word, nr)};
+
+    expect(d, file == GEN_GRF || is_null(&block));
+    return block;
+}
+
+static void get_send_common(struct decoder *d, struct field dst_file)
+{
+    struct gen_inst *inst = d->inst;
+
+    expect(d, !get(&d->word, dst_fields.indirect) && !get(&d->word, src_fields[0].indirect));
+    inst->dst = get_block(d, get(&d->word, dst_file), dst_fields.nr);
+    inst->dst.type = get_type(d, dst_fields.type, &d->encoding->register_types);
+    inst->dst.hstride = 1;
+    inst->desc = inst->desc_in_a0 ? 0 : get(&d->word, send_fields.desc);
+    inst->ex_desc = get(&d->word, common_fields.function) | get(&d->word, send_fields.eot) * GEN_EX_DESC_EOT;
+}
+
+static void get_send(struct decoder *d)
+{
+    struct gen_inst *inst = d->inst;
+
+    inst->desc_in_a0 = !is_immediate(d, 1);
+    get_send_common(d, dst_fields.file);
+    inst->src[0] = get_block(d, get(&d->word, src_fields[0].file), src_fields[0].nr);
+    inst->src[0].type = get_type(d, src_fields[0].type, &d->encoding->register_types);
+    inst->ex_desc |= gather(&d->word, &send_fields.ex_desc_high) << EX_DESC_HIGH_SHIFT;
+}
+
+static void get_split_send(struct decoder *d)
+{
+    struct gen_inst *inst = d->inst;
+
+    inst->desc_in_a0 = get(&d->word, split_send_fields.desc_in_a0);
+    inst->ex_desc_in_a0 = get(&d->word, split_send_fields.ex_desc_in_a0);
+    get_send_common(d, split_send_fields.dst_file);
+    inst->src[0] = get_block(d, GEN_GRF, src_fields[0].nr);
+    inst->src[1] = get_block(d, get(&d->word, split_send_fields.src1_file), split_send_fields.src1_nr);
+    if (inst->ex_desc_in_a0) {
+        inst->ex_desc_address = get(&d->word, split_send_fields.ex_desc_address);
+    } else {
+        inst->ex_desc |= gen_pack(GEN_EX_DESC_LENGTH, get(&d->word, split_send_fields.src1_length));
+        inst->ex_desc |= get(&d->word, split_send_fields.ex_desc_high) << EX_DESC_HIGH_SHIFT;
+    }
+}
+
+static void get_controls(struct decoder *d)
+{
+    struct gen_inst *inst = d->inst;
+    const struct word *word = &d->word;
+    enum gen_form form = form_of(inst);
+
+    inst->no_dd_clear = get(word, common_fields.no_dd_clear);
+    inst->no_dd_check = get(word, common_fields.no_dd_check);
+    inst->first_channel = get(word, common_fields.channel_group) * CHANNEL_GROUP_SIZE;
+    inst->thread_control = get(word, common_fields.thread_control);
+    inst->pred = get(word, common_fields.pred);
+    inst->pred_inverse = get(word, common_fields.pred_inverse);
+    inst->exec_size = get_count(d, common_fields.exec_size, MAX_EXEC_SIZE);
+    inst->saturate = get(word, common_fields.saturate);
+    inst->no_mask = get(word, common_fields.no_mask);
+    if (form == GEN_FORM_BASIC || form == GEN_FORM_TERNARY) {
+        inst->acc_write = get(word, common_fields.acc_write);
+        *(inst->op == GEN_MATH ? &inst->math : &inst->cond) = get(word, common_fields.function);
+    }
+    inst->branch_control = has_property(inst, GEN_OP_BRANCH_CTRL) && get(word, common_fields.acc_write);
+    inst->flag = uses_flag(inst) ? get(word, common_fields.flag) : 0;
+
+    expect(d, has_known_controls(inst));
+    expect(d, get(word, common_fields.align16) == (form == GEN_FORM_TERNARY || is_macro(inst)));
+}
+
+static bool read_word(struct decoder *d, const uint8_t *code, size_t size)
+{
+    memcpy(&d->word, code, MIN(size, sizeof(d->word)));
+    d->size = get(&d->word, common_fields.compacted) ? GEN_COMPACT_BYTES : GEN_INST_BYTES;
+    d->inst->op = opcode_by_code[get(&d->word, common_fields.opcode)];
+    if (size < d->size || gen_opcodes[d->inst->op].code != get(&d->word, common_fields.opcode))
+        return false;
+    if (d->size == GEN_COMPACT_BYTES)
+        d->word = gen_uncompact(compact_format_of(d->encoding, form_of(d->inst)), &d->word);
+    return true;
+}
+
+size_t gen_decode(const struct gen_device *device, const uint8_t *code, size_t size, struct gen_inst *inst)
+{
+    static void (*const get_operands[])(struct decoder *) = {
+        [GEN_FORM_BASIC] = get_basic,   [GEN_FORM_TERNARY] = get_ternary,
+        [GEN_FORM_BRANCH] = get_branch, [GEN_FORM_JUMP] = get_jump,
+        [GEN_FORM_SEND] = get_send,     [GEN_FORM_SPLIT_SEND] = get_split_send,
+    };
+    struct decoder d = {.encoding = gen_encoding_of(device), .inst = inst};
+
+    *inst = (struct gen_inst){.exec_size = 1};
+    if (!read_word(&d, code, size))
+        return 0;
+
+    enum gen_form form = form_of(inst);
+    inst->breakpoint = get(&d.word, common_fields.breakpoint);
+    if (form != GEN_FORM_BARE) {
+        get_controls(&d);
+        (has_early_out(inst) ? get_math_macro : get_operands[form])(&d);
+    }
+    return d.failed ? 0 : d.size;
+}

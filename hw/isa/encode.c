@@ -1,0 +1,290 @@
+/* Instruction to bytes. Fields that the hardware ignores get the values that Intel's assembler gives them. */
+#include <string.h>
+
+#include "hw/isa/encoding.h"
+#include "hw/messages.h"
+
+struct encoder {
+    const struct encoding *encoding;
+    const struct gen_inst *inst;
+    struct word word;
+};
+
+static const struct gen_operand null_operand;
+static const struct gen_operand ip_operand = {.nr = GEN_ARF_IP, .hstride = 1};
+static const struct gen_operand ip_source = {.nr = GEN_ARF_IP, .width = 1};
+
+static unsigned type_code(const struct type_codes *codes, enum gen_type type)
+{
+    unsigned code = 0;
+
+    while (code < codes->count && codes->types[code] != type)
+        code++;
+    return code;
+}
+
+static unsigned count_code(unsigned count)
+{
+    return log2_floor(count | 1);
+}
+
+static unsigned stride_code(unsigned stride)
+{
+    return stride == GEN_VXH ? VSTRIDE_CODE_VXH : count_code(2 * stride);
+}
+
+static unsigned mme_code(const struct gen_operand *operand)
+{
+    return operand->mme == GEN_NO_MME ? MME_CODE_NONE : operand->mme - GEN_MME0;
+}
+
+static inline void put_register(struct encoder *e, const struct operand_fields *fields,
+                                const struct gen_operand *operand)
+{
+    put(&e->word, fields->file, operand->file);
+    put(&e->word, fields->type, type_code(&e->encoding->register_types, operand->type));
+    if (operand->indirect) {
+        put(&e->word, fields->indirect, true);
+        put(&e->word, fields->address, operand->address);
+        scatter(&e->word, &fields->address_offset, operand->address_offset);
+    } else {
+        put(&e->word, fields->nr, operand->nr);
+        put(&e->word, fields->byte, operand->byte);
+    }
+    put(&e->word, fields->abs, operand->abs);
+    put(&e->word, fields->negate, operand->negate);
+}
+
+static void put_destination(struct encoder *e, const struct gen_operand *dst)
+{
+    put_register(e, &dst_fields, dst);
+    put(&e->word, dst_fields.hstride, stride_code(MAX(dst->hstride, 1)));
+}
+
+static void put_immediate_type(struct encoder *e, unsigned index, enum gen_type type)
+{
+    put(&e->word, src_fields[index].file, FILE_CODE_IMM);
+    put(&e->word, src_fields[index].type, type_code(&e->encoding->immediate_types, type));
+}
+
+static void put_immediate(struct encoder *e, unsigned index, const struct gen_operand *src)
+{
+    unsigned bits = immediate_bits(src->type);
+
+    put_immediate_type(e, index, src->type);
+    if (bits == 64)
+        put(&e->word, common_fields.imm64, src->imm);
+    else /* A word fills both halves of the field. */
+        put(&e->word, common_fields.imm32, bits == 16 ? (src->imm & UINT16_MAX) * 0x10001 : src->imm);
+}
+
+static void put_region(struct encoder *e, unsigned index, unsigned vstride, unsigned width, unsigned hstride)
+{
+    put(&e->word, src_fields[index].vstride, stride_code(vstride));
+    put(&e->word, src_fields[index].width, count_code(width));
+    put(&e->word, src_fields[index].hstride, stride_code(hstride));
+}
+
+static void put_source(struct encoder *e, unsigned index, const struct gen_operand *src)
+{
+    if (src->file == GEN_IMM) {
+        put_immediate(e, index, src);
+        return;
+    }
+    put_register(e, &src_fields[index], src);
+    put_region(e, index, src->vstride, src->width, src->hstride);
+}
+
+static void put_math_macro(struct encoder *e)
+{
+    const struct gen_inst *inst = e->inst;
+
+    put(&e->word, common_fields.align16, true);
+    put_register(e, &dst_fields, &inst->dst);
+    put(&e->word, dst_fields.mme, mme_code(&inst->dst));
+    for (unsigned i = 0; i < MIN(gen_source_count(inst), ARRAY_SIZE(src_fields)); i++) {
+        put_register(e, &src_fields[i], &inst->src[i]);
+        put(&e->word, src_fields[i].mme, mme_code(&inst->src[i]));
+        put(&e->word, src_fields[i].vstride, stride_code(16 / element_size(&inst->src[i])));
+    }
+}
+
+static void put_basic(struct encoder *e)
+{
+    const struct gen_inst *inst = e->inst;
+
+    put_destination(e, inst->op == GEN_WAIT ? &inst->src[0] : &inst->dst);
+    put_source(e, 0, &inst->src[0]);
+    if (gen_source_count(inst) == 2)
+        put_source(e, 1, &inst->src[1]);
+}
+
+static void put_ternary_source(struct encoder *e, unsigned index)
+{
+    const struct ternary_source_fields *fields = &ternary_fields.src[index];
+    const struct gen_operand *src = &e->inst->src[index];
+    unsigned byte = src->byte, swizzle = SWIZZLE_XYZW;
+
+    if (is_macro(e->inst)) {
+        swizzle = mme_code(src);
+    } else if (is_scalar(src) && src->type == GEN_DF) { /* Doubles cannot be replicated. */
+        swizzle = byte % 16 ? SWIZZLE_ZWZW : SWIZZLE_XYXY;
+        byte -= byte % 16;
+    } else {
+        put(&e->word, fields->replicate, is_scalar(src));
+    }
+    put(&e->word, fields->swizzle, swizzle);
+    scatter(&e->word, &fields->word_offset, byte / 2);
+    put(&e->word, fields->nr, src->nr);
+    put(&e->word, fields->abs, src->abs);
+    put(&e->word, fields->negate, src->negate);
+    put(&e->word, fields->is_half, src->type == GEN_HF);
+}
+
+/* Align16 has no single channel: a scalar instruction runs on one row and writes one element of it. */
+static bool is_scalar_ternary(const struct gen_inst *inst)
+{
+    return form_of(inst) == GEN_FORM_TERNARY && inst->exec_size == 1 && !is_macro(inst);
+}
+
+static void put_ternary(struct encoder *e)
+{
+    const struct gen_inst *inst = e->inst;
+    const struct gen_operand *dst = &inst->dst;
+    unsigned byte = dst->byte, write_mask = is_macro(inst) ? mme_code(dst) : WRITE_XYZW;
+
+    if (is_scalar_ternary(inst)) {
+        unsigned element = byte / element_size(dst) % row_elements(dst->type);
+
+        write_mask = scalar_write_mask(dst->type, element);
+        byte -= element * element_size(dst);
+    }
+    put(&e->word, common_fields.align16, true);
+    put(&e->word, ternary_fields.dst_type, type_code(&e->encoding->ternary_types, dst->type));
+    put(&e->word, ternary_fields.src_type, type_code(&e->encoding->ternary_types, inst->src[0].type));
+    put(&e->word, ternary_fields.write_mask, write_mask);
+    put(&e->word, ternary_fields.dst_dword, byte / 4);
+    put(&e->word, ternary_fields.dst_nr, dst->nr);
+    for (unsigned i = 0; i < ARRAY_SIZE(inst->src); i++)
+        put_ternary_source(e, i);
+}
+
+static void put_branch(struct encoder *e)
+{
+    const struct gen_inst *inst = e->inst;
+    bool has_uip = has_property(inst, GEN_OP_UIP), writes_ip = inst->op == GEN_BRC || inst->op == GEN_BRD;
+
+    put_destination(e, writes_ip ? &(struct gen_operand){.nr = GEN_ARF_IP, .type = GEN_D} : &null_operand);
+    put_immediate_type(e, has_uip || writes_ip ? 0 : 1, GEN_D);
+    put(&e->word, common_fields.jip, inst->jip);
+    if (has_uip)
+        put(&e->word, common_fields.uip, inst->uip);
+}
+
+static void put_jump(struct encoder *e)
+{
+    const struct gen_inst *inst = e->inst;
+
+    if (inst->op == GEN_JMPI) {
+        put_destination(e, &ip_operand);
+        put_source(e, 0, &ip_source);
+    } else { /* The return address and the channel mask are a pair of dwords. */
+        put_destination(e, is_call(inst) ? &inst->dst : &null_operand);
+        put_region(e, 0, 2, 2, 1);
+    }
+
+    if (inst->op == GEN_RET) {
+        put_register(e, &src_fields[0], &inst->src[0]);
+    } else if (gen_source_count(inst)) {
+        put_source(e, 1, &inst->src[0]);
+    } else {
+        put_immediate_type(e, 1, GEN_D);
+        put(&e->word, common_fields.jip, inst->jip - (inst->op == GEN_JMPI ? GEN_INST_BYTES : 0));
+    }
+}
+
+static void put_send(struct encoder *e)
+{
+    const struct gen_inst *inst = e->inst;
+
+    put_register(e, &dst_fields, &inst->dst);
+    put(&e->word, dst_fields.hstride, stride_code(1));
+    put_register(e, &src_fields[0], &inst->src[0]);
+    scatter(&e->word, &send_fields.ex_desc_high, inst->ex_desc >> EX_DESC_HIGH_SHIFT);
+    if (inst->desc_in_a0)
+        put(&e->word, src_fields[1].nr, GEN_ARF_ADDRESS);
+    else
+        put(&e->word, src_fields[1].file, FILE_CODE_IMM);
+}
+
+static void put_split_send(struct encoder *e)
+{
+    const struct gen_inst *inst = e->inst;
+
+    put_register(e, &dst_fields, &inst->dst);
+    put(&e->word, src_fields[0].nr, inst->src[0].nr);
+    put(&e->word, split_send_fields.src1_file, inst->src[1].file);
+    put(&e->word, split_send_fields.src1_nr, inst->src[1].nr);
+    put(&e->word, split_send_fields.desc_in_a0, inst->desc_in_a0);
+    put(&e->word, split_send_fields.ex_desc_in_a0, inst->ex_desc_in_a0);
+    if (inst->ex_desc_in_a0) {
+        put(&e->word, split_send_fields.ex_desc_address, inst->ex_desc_address);
+    } else {
+        put(&e->word, split_send_fields.src1_length, gen_unpack(GEN_EX_DESC_LENGTH, inst->ex_desc));
+        put(&e->word, split_send_fields.ex_desc_high, inst->ex_desc >> EX_DESC_HIGH_SHIFT);
+    }
+}
+
+static void put_controls(struct encoder *e)
+{
+    const struct gen_inst *inst = e->inst;
+    struct word *word = &e->word;
+
+    put(word, common_fields.no_dd_clear, inst->no_dd_clear);
+    put(word, common_fields.no_dd_check, inst->no_dd_check);
+    put(word, common_fields.channel_group, inst->first_channel / CHANNEL_GROUP_SIZE);
+    put(word, common_fields.thread_control, inst->thread_control);
+    put(word, common_fields.pred, inst->pred);
+    put(word, common_fields.pred_inverse, inst->pred_inverse);
+    put(word, common_fields.exec_size,
+        count_code(is_scalar_ternary(inst) ? row_elements(inst->dst.type) : inst->exec_size));
+    put(word, common_fields.acc_write, inst->acc_write || inst->branch_control);
+    put(word, common_fields.saturate, inst->saturate);
+    put(word, common_fields.flag, uses_flag(inst) ? inst->flag : 0);
+    put(word, common_fields.no_mask, inst->no_mask);
+    if (is_send(inst)) {
+        put(word, common_fields.function, inst->ex_desc & GEN_EX_DESC_SFID);
+        put(word, send_fields.eot, !!(inst->ex_desc & GEN_EX_DESC_EOT));
+        put(word, send_fields.desc, inst->desc);
+    } else {
+        put(word, common_fields.function, inst->op == GEN_MATH ? inst->math : inst->cond);
+    }
+}
+
+size_t gen_encode(const struct gen_device *device, const struct gen_inst *inst, bool compact,
+                  uint8_t code[GEN_INST_BYTES])
+{
+    static void (*const put_operands[])(struct encoder *) = {
+        [GEN_FORM_BASIC] = put_basic,   [GEN_FORM_TERNARY] = put_ternary,
+        [GEN_FORM_BRANCH] = put_branch, [GEN_FORM_JUMP] = put_jump,
+        [GEN_FORM_SEND] = put_send,     [GEN_FORM_SPLIT_SEND] = put_split_send,
+    };
+    struct encoder e = {.encoding = gen_encoding_of(device), .inst = inst};
+    enum gen_form form = form_of(inst);
+    struct word compacted;
+
+    put(&e.word, common_fields.opcode, gen_opcodes[inst->op].code);
+    put(&e.word, common_fields.breakpoint, inst->breakpoint);
+    if (form != GEN_FORM_BARE) {
+        put_controls(&e);
+        (has_early_out(inst) ? put_math_macro : put_operands[form])(&e);
+    }
+
+    if (compact && (form == GEN_FORM_BASIC || form == GEN_FORM_TERNARY) &&
+        gen_compact(compact_format_of(e.encoding, form), &e.word, &compacted)) {
+        memcpy(code, &compacted, GEN_COMPACT_BYTES);
+        return GEN_COMPACT_BYTES;
+    }
+    memcpy(code, &e.word, GEN_INST_BYTES);
+    return GEN_INST_BYTES;
+}

@@ -1,0 +1,48 @@
+/* The validator's groups of rules. Each gives the first rule that is broken, or NULL.
+ *
+ * Sources: "Register Region Restrictions" and "Accumulator Registers" in the Broxton PRM, volume 6; the
+ * instruction pages of the Ivy Bridge PRM, volume 4 part 3; the Skylake workarounds, volume 16, by number. */
+#pragma once
+
+#include "hw/isa/tables.h"
+
+#define REQUIRE(condition, rule) \
+    do {                         \
+        if (!(condition))        \
+            return rule;         \
+    } while (0)
+
+#define REQUIRE_RULES(rules)         \
+    do {                             \
+        const char *broken_ = rules; \
+        if (broken_)                 \
+            return broken_;          \
+    } while (0)
+
+#define TYPE_BIT(type) (1u << (type))
+
+/* An instruction of the basic or the three-source form, with what several rules ask about it. */
+struct alu_inst {
+    const struct gen_inst *inst;
+    unsigned sources;
+    unsigned source_types; /* A set of TYPE_BIT. */
+    unsigned type_size;    /* Of the type that the operation is done in, in bytes. */
+    bool mixed_float;      /* Has both float and half operands. */
+};
+
+const char *gen_type_rules(const struct alu_inst *alu);
+const char *gen_region_rules(const struct alu_inst *alu);
+const char *gen_send_rules(const struct gen_inst *inst);
+
+static inline bool has_modifier(const struct gen_operand *src)
+{
+    return src->negate || src->abs;
+}
+
+/* Whether consecutive channels read consecutive elements, `stride` apart. */
+static inline bool has_stride(const struct gen_operand *src, unsigned exec_size, unsigned stride)
+{
+    if (src->width == 1)
+        return src->vstride == stride;
+    return src->hstride == stride && (src->width == exec_size || src->vstride == src->width * stride);
+}
