@@ -144,7 +144,7 @@ static void put_ternary_source(struct encoder *e, unsigned index)
 /* Align16 has no single channel: a scalar instruction runs on one row and writes one element of it. */
 static bool is_scalar_ternary(const struct gen_inst *inst)
 {
-    return form_of(inst) == GEN_FORM_TERNARY && inst->exec_size == 1 && !is_macro(inst);
+    return form_of(inst) == GEN_FORM_TERNARY && inst->exec_size == 1;
 }
 
 static void put_ternary(struct encoder *e)
@@ -199,7 +199,7 @@ static void put_jump(struct encoder *e)
         put_source(e, 1, &inst->src[0]);
     } else {
         put_immediate_type(e, 1, GEN_D);
-        put(&e->word, common_fields.jip, inst->jip - (inst->op == GEN_JMPI ? GEN_INST_BYTES : 0));
+        put(&e->word, common_fields.jip, (int64_t)inst->jip - (inst->op == GEN_JMPI ? GEN_INST_BYTES : 0));
     }
 }
 

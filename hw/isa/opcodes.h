@@ -78,7 +78,7 @@ enum gen_opcode_property {
     X(RNDD,    "rndd",    0x45, BASIC,      1, FLOAT,    GEN_OP_ARITH)                                      \
     X(RNDE,    "rnde",    0x46, BASIC,      1, FLOAT,    GEN_OP_ARITH)                                      \
     X(RNDZ,    "rndz",    0x47, BASIC,      1, FLOAT,    GEN_OP_ARITH)                                      \
-    X(MAC,     "mac",     0x48, BASIC,      2, PRODUCT,  GEN_OP_ARITH | GEN_OP_READS_ACC)                   \
+    X(MAC,     "mac",     0x48, BASIC,      2, MAC,      GEN_OP_ARITH | GEN_OP_READS_ACC)                   \
     X(MACH,    "mach",    0x49, BASIC,      2, DWORD,    GEN_OP_MODS | GEN_OP_SAT | GEN_OP_READS_ACC)       \
     X(LZD,     "lzd",     0x4a, BASIC,      1, SCAN,     GEN_OP_ARITH)                                      \
     X(FBH,     "fbh",     0x4b, BASIC,      1, SCAN,     0)                                                 \
@@ -89,5 +89,5 @@ enum gen_opcode_property {
     X(MAD,     "mad",     0x5b, TERNARY,    3, REAL,     GEN_OP_ARITH)                                      \
     X(LRP,     "lrp",     0x5c, TERNARY,    3, FLOAT,    GEN_OP_ARITH)                                      \
     X(MADM,    "madm",    0x5d, TERNARY,    3, REAL,     GEN_OP_ARITH)                                      \
-    X(NOP,     "nop",     0x7e, BARE,       0, NONE,     GEN_OP_NO_PRED)
+    X(NOP,     "nop",     0x7e, BARE,       0, NONE,     0)
 /* clang-format on */

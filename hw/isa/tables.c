@@ -23,14 +23,14 @@ const struct type_info gen_types[GEN_TYPE_COUNT] = {
 };
 
 const struct arf_info gen_arfs[ARF_KINDS] = {
-    [GEN_ARF_NULL >> 4] = {"null", 0, 0},     [GEN_ARF_ADDRESS >> 4] = {"a", 1, 32},
-    [GEN_ARF_ACC >> 4] = {"acc", 2, 32},      [GEN_ARF_FLAG >> 4] = {"f", 2, 4},
-    [GEN_ARF_CE >> 4] = {"ce", 0, 0},         [GEN_ARF_MESSAGE >> 4] = {"msg", 8, 4},
-    [GEN_ARF_STACK >> 4] = {"sp", 0, 16},     [GEN_ARF_STATE >> 4] = {"sr", 2, 16},
-    [GEN_ARF_CONTROL >> 4] = {"cr", 1, 12},   [GEN_ARF_NOTIFY >> 4] = {"n", 1, 12},
-    [GEN_ARF_IP >> 4] = {"ip", 0, 0},         [GEN_ARF_DEPENDENCY >> 4] = {"tdr", 1, 16},
-    [GEN_ARF_TIMESTAMP >> 4] = {"tm", 1, 20}, [GEN_ARF_FLOW >> 4] = {"fc", 5, 32},
-    [GEN_ARF_DEBUG >> 4] = {"dbg", 1, 8},
+    [GEN_ARF_NULL >> 4] = {"null", 0, 0, 1},     [GEN_ARF_ADDRESS >> 4] = {"a", 1, 32, 2},
+    [GEN_ARF_ACC >> 4] = {"acc", 2, 32, 1},      [GEN_ARF_FLAG >> 4] = {"f", 2, 4, 2},
+    [GEN_ARF_CE >> 4] = {"ce", 0, 0, 4},         [GEN_ARF_MESSAGE >> 4] = {"msg", 8, 4, 4},
+    [GEN_ARF_STACK >> 4] = {"sp", 0, 16, 4},     [GEN_ARF_STATE >> 4] = {"sr", 2, 16, 1},
+    [GEN_ARF_CONTROL >> 4] = {"cr", 1, 12, 4},   [GEN_ARF_NOTIFY >> 4] = {"n", 1, 12, 4},
+    [GEN_ARF_IP >> 4] = {"ip", 0, 0, 4},         [GEN_ARF_DEPENDENCY >> 4] = {"tdr", 1, 16, 2},
+    [GEN_ARF_TIMESTAMP >> 4] = {"tm", 1, 16, 4}, [GEN_ARF_FLOW >> 4] = {"fc", 5, 32, 4},
+    [GEN_ARF_DEBUG >> 4] = {"dbg", 1, 8, 4},
 };
 
 const struct math_info gen_math_functions[MATH_FUNCTIONS] = {

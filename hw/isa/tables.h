@@ -11,8 +11,9 @@ struct type_info {
 
 struct arf_info {
     const char *name;
-    uint8_t count; /* 0 for a single register whose name has no number. */
-    uint8_t bytes; /* 0 for one that is addressed only as a whole. */
+    uint8_t count;   /* 0 for a single register whose name has no number. */
+    uint8_t bytes;   /* 0 for one that is addressed only as a whole. */
+    uint8_t granule; /* The smallest access, in bytes. */
 };
 
 struct math_info {

@@ -3,6 +3,11 @@
 
 enum { FLAG_SUBREGISTERS = 4, FLAG_SUBREGISTER_BITS = 16, DWORD_ACCUMULATOR_CHANNELS = 8 };
 
+static bool is_first_channel(const struct gen_inst *inst)
+{
+    return inst->exec_size == 1 && inst->first_channel == 0;
+}
+
 static const char *control_rules(const struct gen_inst *inst)
 {
     unsigned end_channel = inst->first_channel + inst->exec_size;
@@ -19,8 +24,9 @@ static const char *control_rules(const struct gen_inst *inst)
     REQUIRE(!inst->saturate || has_property(inst, GEN_OP_SAT), "this opcode cannot saturate");
     REQUIRE(!inst->branch_control || has_property(inst, GEN_OP_BRANCH_CTRL),
             "this opcode has no branch control");
-    REQUIRE(!inst->acc_write || form_of(inst) == GEN_FORM_BASIC || form_of(inst) == GEN_FORM_TERNARY,
-            "only arithmetic can write the accumulator");
+    REQUIRE(!(inst->acc_write || inst->no_dd_check || inst->no_dd_clear) ||
+                !(is_send(inst) || is_branch(inst)),
+            "only arithmetic has accumulator and dependency control");
     if (uses_flag(inst)) {
         REQUIRE(inst->flag < FLAG_SUBREGISTERS, "the flag register does not exist");
         REQUIRE(inst->flag % 2 == 0 || (end_channel <= FLAG_SUBREGISTER_BITS && inst->pred < GEN_PRED_ANY32H),
@@ -52,8 +58,9 @@ static const char *register_rules(const struct gen_inst *inst, const struct gen_
     REQUIRE(operand->file == GEN_ARF && arf->name && (operand->nr & 0xf) < MAX(arf->count, 1) &&
                 (is_null(operand) || operand->byte < MAX(arf->bytes, 1)),
             "the register does not exist");
-    REQUIRE(!is_arf(operand, GEN_ARF_CONTROL) || inst->thread_control == GEN_THREAD_SWITCH,
-            "an instruction that uses cr0 needs a thread switch");
+    REQUIRE(element_size(operand) >= arf->granule, "the register cannot be accessed in so small a type");
+    if (is_arf(operand, GEN_ARF_CONTROL) || (is_arf(operand, GEN_ARF_STATE) && operand == &inst->dst))
+        REQUIRE(inst->thread_control == GEN_THREAD_SWITCH, "using cr0 or writing sr0 needs a thread switch");
     return NULL;
 }
 
@@ -180,7 +187,7 @@ static const char *opcode_rules(const struct alu_inst *alu)
         REQUIRE(inst->src[0].indirect, "movi needs an indirect source");
         return NULL;
     case GEN_WAIT:
-        REQUIRE(is_arf(&inst->src[0], GEN_ARF_NOTIFY) && inst->exec_size == 1,
+        REQUIRE(is_arf(&inst->src[0], GEN_ARF_NOTIFY) && is_first_channel(inst),
                 "wait reads one notification register");
         return NULL;
     default:
@@ -220,8 +227,8 @@ static const char *branch_rules(const struct gen_inst *inst)
 {
     REQUIRE(inst->jip % GEN_COMPACT_BYTES == 0 && inst->uip % GEN_COMPACT_BYTES == 0,
             "a branch distance must be a multiple of 8 bytes");
-    REQUIRE(inst->op != GEN_JMPI || (inst->exec_size == 1 && inst->no_mask),
-            "jmpi runs on one channel, regardless of the mask");
+    REQUIRE(inst->op != GEN_JMPI || (is_first_channel(inst) && inst->no_mask),
+            "jmpi runs on the first channel, regardless of the mask");
     REQUIRE(!is_call(inst) || is_address_register(inst, &inst->dst),
             "a call keeps its return address in dwords of a general register");
     REQUIRE(!(inst->op == GEN_RET || gen_source_count(inst)) || is_address_register(inst, &inst->src[0]),
@@ -233,8 +240,10 @@ const char *gen_validate(const struct gen_device *device, const struct gen_inst 
 {
     (void)device;
     REQUIRE(inst->op != GEN_ILLEGAL && inst->op < GEN_OPCODE_COUNT, "the opcode is illegal");
-    if (form_of(inst) == GEN_FORM_BARE)
+    if (form_of(inst) == GEN_FORM_BARE) {
+        REQUIRE(!uses_flag(inst), "nop cannot use a flag");
         return NULL;
+    }
     REQUIRE_RULES(control_rules(inst));
     if (is_send(inst))
         return gen_send_rules(inst);

@@ -97,12 +97,12 @@ static bool is_row_aligned(const struct gen_inst *inst, const struct gen_operand
 static const char *align16_source_rules(const struct gen_inst *inst, const struct gen_operand *src)
 {
     REQUIRE(src->file == GEN_GRF && !src->indirect, "Align16 sources are direct general registers");
-    if (is_macro(inst) ? inst->exec_size == 1 : is_scalar(src)) {
-        REQUIRE(!is_macro(inst) || src->byte == 0, "a macro operand starts at its register");
+    if (is_scalar(src) && !is_macro(inst)) {
         REQUIRE(src->type != GEN_DF || inst->exec_size == 1, "Align16 cannot replicate a double");
         return NULL;
     }
-    REQUIRE(has_stride(src, inst->exec_size, 1), "an Align16 source must be packed or scalar");
+    REQUIRE(has_stride(src, inst->exec_size, 1),
+            "an Align16 source must be packed, or scalar outside a macro");
     REQUIRE(is_row_aligned(inst, src),
             "a packed Align16 operand must be aligned to its size, from 16 to 32 bytes");
     return NULL;
@@ -117,11 +117,12 @@ static const char *align16_rules(const struct alu_inst *alu)
             "an Align16 destination is a packed, direct general register");
     REQUIRE(inst->pred <= GEN_PRED_NORMAL || inst->pred == GEN_PRED_ANY4H || inst->pred == GEN_PRED_ALL4H,
             "Align16 has no such predicate");
-    REQUIRE(is_macro(inst) || (inst->exec_size != 2 && inst->exec_size < MAX_EXEC_SIZE),
-            "three sources run on 1, 4, 8 or 16 channels");
+    REQUIRE(inst->exec_size != 2 && inst->exec_size < MAX_EXEC_SIZE,
+            "Align16 runs on 1, 4, 8 or 16 channels");
+    REQUIRE(inst->exec_size > 1 || !is_macro(inst), "a macro cannot run on a single channel");
     REQUIRE(gen_types[dst->type].is_float || is_pow2(alu->source_types),
             "integer Align16 sources share one type");
-    if (inst->exec_size > 1 || is_macro(inst))
+    if (inst->exec_size > 1)
         REQUIRE(is_row_aligned(inst, dst),
                 "a packed Align16 operand must be aligned to its size, from 16 to 32 bytes");
     else /* It runs on the channel that its element has in the row, with that channel's mask and flag bits. */

@@ -34,6 +34,7 @@ static const struct signature types_SELECT[] = {SAME(NARROW), SAME(WIDE), REALS,
 static const struct signature types_SUM[] = {{NARROW | SHORT_REAL, NARROW}, SAME(WIDE), REALS, {0}};
 static const struct signature types_PRODUCT[] = {
     {DWORDS, NARROW}, {WORDS, BYTES | WORDS}, SAME(BYTES), {QWORDS, WORDS | DWORDS}, REALS, {0}};
+static const struct signature types_MAC[] = {{NARROW, BYTES | WORDS}, REALS, {0}};
 static const struct signature types_INTEGER[] = {SAME(NARROW), SAME(WIDE), {0}};
 static const struct signature types_NARROW[] = {SAME(NARROW), {0}};
 static const struct signature types_DWORD[] = {SAME(DWORDS), {0}};

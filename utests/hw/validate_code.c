@@ -1,0 +1,65 @@
+/* Runs the validator over files of raw instructions, whoever compiled them. For scripts/check-darktable. */
+#include <err.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "hw/device.h"
+#include "hw/isa.h"
+
+static bool validate_code(const char *path, const uint8_t *code, size_t size)
+{
+    const struct gen_device *device = gen_device_by_name(NULL);
+    bool valid = true;
+
+    for (size_t at = 0, length; at < size; at += length) {
+        struct gen_inst inst;
+
+        length = gen_decode(device, code + at, size - at, &inst);
+        if (!length) {
+            printf("%s: the bytes at offset %zu are not an instruction\n", path, at);
+            return false;
+        }
+
+        const char *rule = gen_validate(device, &inst);
+        if (rule) {
+            struct text text = {0};
+
+            gen_print(device, &inst, at, &text);
+            printf("%s: %s:\n%s\n", path, rule, text_string(&text));
+            text_free(&text);
+            valid = false;
+        }
+    }
+    return valid;
+}
+
+static bool validate_file(const char *path)
+{
+    int fd = open(path, O_RDONLY);
+    struct stat status;
+
+    if (fd < 0 || fstat(fd, &status) != 0)
+        err(EXIT_FAILURE, "%s", path);
+
+    void *code = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+    if (code == MAP_FAILED)
+        err(EXIT_FAILURE, "%s", path);
+
+    bool valid = validate_code(path, code, status.st_size);
+    munmap(code, status.st_size);
+    close(fd);
+    return valid;
+}
+
+int main(int argc, char **argv)
+{
+    bool valid = true;
+
+    for (int i = 1; i < argc; i++)
+        valid &= validate_file(argv[i]);
+    return valid ? EXIT_SUCCESS : EXIT_FAILURE;
+}
