@@ -114,8 +114,24 @@ uint GEN_PURE __gen_sampler_bits(sampler_t); /* Its CLK_* bits. */
 #define GEN_IMAGE_WRITES(IMAGE, ...) \
     void GEN_EFFECT __gen_image_write(write_only IMAGE, uint r, uint g, uint b, uint a, __VA_ARGS__);
 
-GEN_IMAGE_QUERIES(read_only image2d_t)
-GEN_IMAGE_QUERIES(write_only image2d_t)
-GEN_IMAGE_READS(image2d_t, int, int)
+#define GEN_IMAGE(IMAGE, ...)           \
+    GEN_IMAGE_QUERIES(read_only IMAGE)  \
+    GEN_IMAGE_QUERIES(write_only IMAGE) \
+    GEN_IMAGE_READS(IMAGE, __VA_ARGS__) \
+    GEN_IMAGE_WRITES(IMAGE, __VA_ARGS__)
+
+GEN_IMAGE(image1d_t, int)
+GEN_IMAGE(image1d_buffer_t, int)
+GEN_IMAGE(image1d_array_t, int, int)
+GEN_IMAGE(image2d_t, int, int)
+GEN_IMAGE(image2d_depth_t, int, int)
+GEN_IMAGE(image2d_array_t, int, int, int)
+GEN_IMAGE(image2d_array_depth_t, int, int, int)
+GEN_IMAGE(image3d_t, int, int, int)
+GEN_IMAGE_SAMPLES(image1d_t, float)
+GEN_IMAGE_SAMPLES(image1d_array_t, float, float)
 GEN_IMAGE_SAMPLES(image2d_t, float, float)
-GEN_IMAGE_WRITES(image2d_t, int, int)
+GEN_IMAGE_SAMPLES(image2d_depth_t, float, float)
+GEN_IMAGE_SAMPLES(image2d_array_t, float, float, float)
+GEN_IMAGE_SAMPLES(image2d_array_depth_t, float, float, float)
+GEN_IMAGE_SAMPLES(image3d_t, float, float, float)

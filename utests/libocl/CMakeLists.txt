@@ -1,0 +1,1 @@
+cruller_test(libocl SOURCES link.c LIBRARIES libocl llvm_shared)

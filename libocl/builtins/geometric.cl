@@ -1,0 +1,103 @@
+/* The geometric functions. */
+#include "math/real.h"
+
+#define T2 VECTOR(T, 2)
+#define T3 VECTOR(T, 3)
+#define T4 VECTOR(T, 4)
+
+BUILTIN T dot(T p, T q)
+{
+    return p * q;
+}
+
+BUILTIN T length(T p)
+{
+    return fabs(p);
+}
+
+BUILTIN T distance(T p, T q)
+{
+    return fabs(p - q);
+}
+
+BUILTIN T normalize(T p)
+{
+    return fabs(p) > 0 ? copysign((T)1, p) : p;
+}
+
+BUILTIN T3 cross(T3 p, T3 q)
+{
+    return __builtin_elementwise_fma(p.yzx, q.zxy, -(p.zxy * q.yzx));
+}
+
+BUILTIN T4 cross(T4 p, T4 q)
+{
+    return (T4)(cross(p.xyz, q.xyz), (T)0);
+}
+
+/* Scaling by the largest element keeps the squares from overflowing or vanishing. */
+#define GEOMETRY(V, width)                                                 \
+    BUILTIN T dot(V p, V q)                                                \
+    {                                                                      \
+        T sum = p[0] * q[0];                                               \
+                                                                           \
+        for (int i = 1; i < width; i++)                                    \
+            sum = fma(p[i], q[i], sum);                                    \
+        return sum;                                                        \
+    }                                                                      \
+    HELPER T largest_of_##width(V p)                                       \
+    {                                                                      \
+        T largest = fabs(p[0]);                                            \
+                                                                           \
+        for (int i = 1; i < width; i++)                                    \
+            largest = fmax(largest, fabs(p[i]));                           \
+        return largest;                                                    \
+    }                                                                      \
+    BUILTIN T length(V p)                                                  \
+    {                                                                      \
+        T unit = binade_of(largest_of_##width(p));                         \
+                                                                           \
+        p *= invert_binade(unit);                                          \
+        return sqrt(dot(p, p)) * unit;                                     \
+    }                                                                      \
+    BUILTIN T distance(V p, V q)                                           \
+    {                                                                      \
+        return length(p - q);                                              \
+    }                                                                      \
+    BUILTIN V normalize(V p)                                               \
+    {                                                                      \
+        T largest = largest_of_##width(p);                                 \
+        V scaled = p * invert_binade(binade_of(largest));                  \
+                                                                           \
+        if (largest == INF) {                                              \
+            for (int i = 0; i < width; i++)                                \
+                scaled[i] = isinf(p[i]) ? copysign((T)1, p[i]) : 0 * p[i]; \
+        }                                                                  \
+        T square = dot(scaled, scaled);                                    \
+        return scaled * rsqrt(square == 0 ? (T)1 : square);                \
+    }
+GEOMETRY(T2, 2)
+GEOMETRY(T3, 3)
+GEOMETRY(T4, 4)
+
+#if BITS == 32
+#define FAST_GEOMETRY(V)                                  \
+    BUILTIN T fast_length(V p)                            \
+    {                                                     \
+        return __gen_sqrt(dot(p, p));                     \
+    }                                                     \
+    BUILTIN T fast_distance(V p, V q)                     \
+    {                                                     \
+        return fast_length(p - q);                        \
+    }                                                     \
+    BUILTIN V fast_normalize(V p)                         \
+    {                                                     \
+        T square = dot(p, p);                             \
+                                                          \
+        return p * __gen_rsqrt(square == 0 ? 1 : square); \
+    }
+FAST_GEOMETRY(T)
+FAST_GEOMETRY(T2)
+FAST_GEOMETRY(T3)
+FAST_GEOMETRY(T4)
+#endif

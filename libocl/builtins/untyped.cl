@@ -1,0 +1,8 @@
+/* The functions that are not templates. */
+#include "prelude.h"
+
+#include "divide64.cl"
+#include "image.cl"
+#include "math/native.cl"
+#include "vload_half.cl"
+#include "work_item.cl"
