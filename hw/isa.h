@@ -177,6 +177,10 @@ size_t gen_decode(const struct gen_device *device, const uint8_t *code, size_t s
 /* The rule that the instruction breaks, or NULL. */
 const char *gen_validate(const struct gen_device *device, const struct gen_inst *inst);
 
+/* The rule that `next` breaks by directly following `previous`, or NULL. A nop between them is the cure. */
+const char *gen_validate_pair(const struct gen_device *device, const struct gen_inst *previous,
+                              const struct gen_inst *next);
+
 /* These print in the syntax of iga64. `offset` is where the instruction stands, which names its labels. */
 void gen_print(const struct gen_device *device, const struct gen_inst *inst, uint32_t offset,
                struct text *out);

@@ -249,3 +249,21 @@ const char *gen_validate(const struct gen_device *device, const struct gen_inst 
         return gen_send_rules(inst);
     return is_branch(inst) ? branch_rules(inst) : alu_rules(inst);
 }
+
+static bool writes_two_registers(const struct gen_inst *inst)
+{
+    const struct gen_operand *dst = &inst->dst;
+
+    return !is_send(inst) && !is_branch(inst) && !is_null(dst) &&
+           dst->byte + (inst->exec_size - 1) * dst->hstride * element_size(dst) >= GEN_GRF_BYTES;
+}
+
+/* IGC and Mesa both keep this rule of Gen8 and Gen9. */
+const char *gen_validate_pair(const struct gen_device *device, const struct gen_inst *previous,
+                              const struct gen_inst *next)
+{
+    if (device->generation <= 9 && previous->op == GEN_MATH &&
+        (previous->math == GEN_MATH_POW || previous->math == GEN_MATH_FDIV))
+        REQUIRE(!writes_two_registers(next), "the instruction after pow or fdiv cannot write two registers");
+    return NULL;
+}

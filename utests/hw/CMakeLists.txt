@@ -3,3 +3,6 @@ cruller_test(hw SOURCES decode.c encode.c iga.c instructions.c print.c validate.
 add_executable(validate_code validate_code.c)
 target_link_libraries(validate_code PRIVATE hw)
 set_target_properties(validate_code PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+add_test(NAME iga_examples COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/examples.sh)
+set_tests_properties(iga_examples PROPERTIES ENVIRONMENT BUILD_DIR=${PROJECT_BINARY_DIR})

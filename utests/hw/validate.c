@@ -272,3 +272,15 @@ TEST(sends)
     BREAKS("r112 to r127", end, i.src[0].nr = 111);
     BREAKS("no response", end, i.desc |= 1 << 20);
 }
+
+TEST(pairs)
+{
+    const struct gen_inst power =
+        INST(MATH, 8, DST(10, F), {PACKED(20, F), SCALAR(30, F)}, .math = GEN_MATH_POW);
+    const struct gen_inst root = INST(MATH, 8, DST(10, F), {SCALAR(20, F)}, .math = GEN_MATH_SQRT);
+
+    ck_assert_pstr_eq(gen_validate_pair(SKL, &power, &move), NULL);
+    ck_assert_pstr_eq(gen_validate_pair(SKL, &root, &add), NULL);
+    ck_assert_pstr_eq(gen_validate_pair(SKL, &power, &add),
+                      "the instruction after pow or fdiv cannot write two registers");
+}

@@ -13,6 +13,7 @@
 static bool validate_code(const char *path, const uint8_t *code, size_t size)
 {
     const struct gen_device *device = gen_device_by_name(NULL);
+    struct gen_inst previous = {.op = GEN_NOP};
     bool valid = true;
 
     for (size_t at = 0, length; at < size; at += length) {
@@ -25,6 +26,9 @@ static bool validate_code(const char *path, const uint8_t *code, size_t size)
         }
 
         const char *rule = gen_validate(device, &inst);
+        if (!rule)
+            rule = gen_validate_pair(device, &previous, &inst);
+        previous = inst;
         if (rule) {
             struct text text = {0};
 

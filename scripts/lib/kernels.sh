@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# The machine code in compiled programs, ours and Intel's.
+
+# extract_kernels PROGRAM FOLDER: writes FOLDER/KERNEL.krn for each section .text.KERNEL.
+extract_kernels() {
+    local name size dumps=()
+
+    mkdir -p "$2"
+    for name in $(readelf -SW "$1" | sed -n 's/.*\] \.text\.\([^ ]*\) .*/\1/p'); do
+        dumps+=(--dump-section ".text.$name=$2/$name.krn")
+    done
+    objcopy -I elf64-little "${dumps[@]}" "$1" "$2/copy"
+    rm -f "$2/copy" "$2/Intel_Symbol_Table_Void_Program.krn" # A placeholder of IGC's, not a kernel.
+    # Intel pads its sections; the kernel's symbol has the true size.
+    readelf -sW "$1" | awk '$4 == "FUNC" { print $8, $3 }' | while read -r name size; do
+        [[ ! -e $2/$name.krn ]] || truncate -s $((size)) "$2/$name.krn"
+    done
+}
+
+# Drops comments, empty lines and the spacing of columns.
+squeeze_listing() {
+    sed -e 's,//.*,,' -e 's/  */ /g' -e 's/ $//' -e '/^$/d'
+}
+
+# Passes on iga64's messages, but for the type warnings on shr and mach, which Intel's own code draws too.
+# Each is three lines: the text, the instruction, and a pointer into it.
+unexpected_warnings() {
+    awk '/warning: invalid operand type combination/ {
+             message = $0; getline instruction; getline
+             if (instruction !~ / (shr|mach) /) print message "\n" instruction
+             next
+         }
+         { print }'
+}
+
+# check_with_iga PROGRAM FOLDER: iga64 must read each kernel as we do, and give back its bytes without a warning.
+check_with_iga() {
+    local code name status=0
+
+    extract_kernels "$1" "$2"
+    for code in "$2"/*.krn; do
+        name=$(basename "$code" .krn)
+        {
+            iga64 -p=9 -d "$code" -o "$code.asm" || echo "iga64 cannot disassemble it"
+            "$CRULLER" disasm --kernel "$name" "$1" | squeeze_listing | diff <(squeeze_listing < "$code.asm") - || true
+            iga64 -p=9 -a -Wregions -Wtypes "$code.asm" -o "$code.again" 2>&1 | unexpected_warnings || true
+            cmp "$code" "$code.again" || true
+        } > "$code.log" 2>&1
+        if [[ -s $code.log ]]; then
+            echo "kernel $name:"
+            head -n 20 "$code.log"
+            status=1
+        fi
+    done
+    return $status
+}
