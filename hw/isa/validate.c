@@ -1,4 +1,5 @@
 /* The rules about controls, operand kinds and single opcodes. */
+#include "hw/device.h"
 #include "hw/isa/rules.h"
 
 enum { FLAG_SUBREGISTERS = 4, FLAG_SUBREGISTER_BITS = 16, DWORD_ACCUMULATOR_CHANNELS = 8 };
