@@ -259,7 +259,7 @@ static bool writes_two_registers(const struct gen_inst *inst)
            dst->byte + (inst->exec_size - 1) * dst->hstride * element_size(dst) >= GEN_GRF_BYTES;
 }
 
-/* IGC and Mesa both keep this rule of Gen8 and Gen9. */
+/* A rule of Gen8 and Gen9, for which IGC and Mesa both insert a nop. */
 const char *gen_validate_pair(const struct gen_device *device, const struct gen_inst *previous,
                               const struct gen_inst *next)
 {

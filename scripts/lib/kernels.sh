@@ -33,8 +33,9 @@ unexpected_warnings() {
          { print }'
 }
 
-# check_with_iga PROGRAM FOLDER: iga64 must read each kernel as we do, and give back its bytes without a warning.
-check_with_iga() {
+# check_kernels PROGRAM FOLDER: each of our kernels must be valid, and iga64 must read it as we do and give back
+# its bytes without a warning. Whatever a check prints is a failure.
+check_kernels() {
     local code name status=0
 
     extract_kernels "$1" "$2"
@@ -44,6 +45,7 @@ check_with_iga() {
             iga64 -p=9 -d "$code" -o "$code.asm" || echo "iga64 cannot disassemble it"
             "$CRULLER" disasm --kernel "$name" "$1" | squeeze_listing | diff <(squeeze_listing < "$code.asm") - || true
             iga64 -p=9 -a -Wregions -Wtypes "$code.asm" -o "$code.again" 2>&1 | unexpected_warnings || true
+            "$BUILD_DIR/tests/validate_code" --pairs "$code" || true
             cmp "$code" "$code.again" || true
         } > "$code.log" 2>&1
         if [[ -s $code.log ]]; then

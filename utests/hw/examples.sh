@@ -8,7 +8,7 @@ make_scratch
 for source in kernels/*.cl; do
     folder=$scratch/$(basename "$source" .cl)
     "$CRULLER" compile -o "$folder.bin" "$source"
-    check_with_iga "$folder.bin" "$folder" || fail "iga64 disagrees about $source"
+    check_kernels "$folder.bin" "$folder" || fail "iga64 disagrees about $source"
 done
 kernels=("$scratch"/*/*.krn)
 ((${#kernels[@]})) || fail "found no kernel"

@@ -1,8 +1,10 @@
-/* Runs the validator over files of raw instructions, whoever compiled them. For scripts/check-darktable. */
+/* Runs the validator over files of raw instructions, whoever compiled them.
+ * Usage: validate_code [--pairs] FILE... */
 #include <err.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,7 +12,7 @@
 #include "hw/device.h"
 #include "hw/isa.h"
 
-static bool validate_code(const char *path, const uint8_t *code, size_t size)
+static bool validate_code(const char *path, const uint8_t *code, size_t size, bool pairs)
 {
     const struct gen_device *device = gen_device_by_name(NULL);
     struct gen_inst previous = {.op = GEN_NOP};
@@ -26,7 +28,7 @@ static bool validate_code(const char *path, const uint8_t *code, size_t size)
         }
 
         const char *rule = gen_validate(device, &inst);
-        if (!rule)
+        if (!rule && pairs)
             rule = gen_validate_pair(device, &previous, &inst);
         previous = inst;
         if (rule) {
@@ -41,7 +43,7 @@ static bool validate_code(const char *path, const uint8_t *code, size_t size)
     return valid;
 }
 
-static bool validate_file(const char *path)
+static bool validate_file(const char *path, bool pairs)
 {
     int fd = open(path, O_RDONLY);
     struct stat status;
@@ -53,7 +55,7 @@ static bool validate_file(const char *path)
     if (code == MAP_FAILED)
         err(EXIT_FAILURE, "%s", path);
 
-    bool valid = validate_code(path, code, status.st_size);
+    bool valid = validate_code(path, code, status.st_size, pairs);
     munmap(code, status.st_size);
     close(fd);
     return valid;
@@ -61,9 +63,9 @@ static bool validate_file(const char *path)
 
 int main(int argc, char **argv)
 {
-    bool valid = true;
+    bool valid = true, pairs = argc > 1 && strcmp(argv[1], "--pairs") == 0;
 
-    for (int i = 1; i < argc; i++)
-        valid &= validate_file(argv[i]);
+    for (int i = 1 + pairs; i < argc; i++)
+        valid &= validate_file(argv[i], pairs);
     return valid ? EXIT_SUCCESS : EXIT_FAILURE;
 }
