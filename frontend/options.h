@@ -8,8 +8,11 @@
 
 struct build_options {
     VEC(const char *) clang_arguments;
-    const char *text; /* All of the options, as CL_PROGRAM_BUILD_OPTIONS reports them. */
+    const char *text;   /* All of the options, as CL_PROGRAM_BUILD_OPTIONS reports them. */
+    unsigned c_version; /* As __OPENCL_C_VERSION__ gives it. */
     bool denormals_are_zero;
+    bool relaxed_math;
+    bool rounded_divide_sqrt;
 };
 
 bool build_options_parse(struct build_options *options, const struct cruller_request *request,

@@ -3,21 +3,23 @@
  * A legal module has only kernels as definitions, and in them only:
  * - Values of type i1, i8, i16, i32, i64, half, float and double. The operands may be undef or poison, but
  *   never constant expressions.
- * - br, ret and unreachable, in any control flow, irreducible too; phi, select, freeze, compares, casts and
- *   arithmetic. There is no frem, no fdiv of doubles, and no 64-bit division or remainder but by a constant.
- *   On i1 there is only and, or, xor, select, phi, freeze and the casts to and from integers.
- * - Calls to the intrinsics of libocl/gen.h and to these, which the passes declare, unmangled:
+ * - br, ret and unreachable, in reducible control flow, with every block reachable; phi, select, freeze,
+ *   compares, casts and arithmetic. There is no frem, no fdiv of doubles, and no 64-bit division or remainder
+ *   but by a constant. On i1 there is only and, or, xor, select, phi, freeze and the casts to and from
+ *   integers.
+ * - Calls to the intrinsics of libocl/gen.h, known by their base names, and to these, which are not mangled:
  *       iN  __gen_arg.iN(i32 arg, i32 offset)    bytes of a value argument, naturally aligned
- *       i64 __gen_data_address(), __gen_printf_address()
- *       i32 __gen_sampler_literal(i32 bits)      stands where an image intrinsic takes a sampler
+ *       i64 __gen_data_address()
+ *       sampler __gen_sampler_literal(i32 bits)
  *   The parameters of the kernel are used directly when they are scalars, images or samplers.
  * - Of LLVM's intrinsics, the scalar fma, fmuladd, fabs, minnum, maxnum, smin, smax, umin, umax, abs, ctpop,
  *   ctlz, cttz, and sadd, uadd, ssub and usub with saturation.
  * - Loads and stores of i8, i16 and i32 at any alignment, and of 2 to 4 i32 as a vector, aligned to 4 or
- * more. A loaded vector, or a texel, is used only by extractelement at a constant index; a stored one is a
+ *   more. A loaded vector, or a texel, is used only by extractelement at a constant index; a stored one is a
  *   constant, or a chain of insertelement on a constant.
- * - No pointer but ptrtoint of a parameter, and inttoptr as the address of a load, store or atomic. The
- * address space of that inttoptr says how to reach the memory: see enum legal_space. */
+ * - No pointer but ptrtoint of a parameter (to i32 for a local one, else to i64), and inttoptr as the address
+ *   of a load, store or atomic. The address space of that inttoptr says how to reach the memory: see
+ *   enum legal_space. */
 #pragma once
 
 #include <cruller/program.h>
@@ -40,7 +42,7 @@ enum legal_space {
 #define LEGAL_PRIVATE_TAG (UINT64_C(1) << 62)
 #define LEGAL_LOCAL_TAG (UINT64_C(1) << 61)
 
-/* Makes `module` legal, and describes it in `program`: its data and strings, and for each kernel the name,
+/* Makes `module` legal, and describes it in `program`: its data, and for each kernel the name,
  * attributes, arguments, required sizes, local_bytes, private_bytes and uses_printf. */
 bool passes_run(LLVMModuleRef module, const struct build_options *options, struct arena *arena,
                 struct cruller_program *program, struct text *log);

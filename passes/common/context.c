@@ -1,0 +1,133 @@
+#include "passes/common/context.h"
+
+#include <llvm-c/Transforms/PassBuilder.h>
+
+void pass_context_init(struct pass_context *ctx, LLVMModuleRef module, const struct build_options *options,
+                       struct arena *arena, struct cruller_program *program, struct text *log)
+{
+    LLVMContextRef llvm = LLVMGetModuleContext(module);
+
+    *ctx = (struct pass_context){
+        .module = module,
+        .llvm = llvm,
+        .builder = LLVMCreateBuilderInContext(llvm),
+        .layout = LLVMGetModuleDataLayout(module),
+        .i1 = LLVMInt1TypeInContext(llvm),
+        .i8 = LLVMInt8TypeInContext(llvm),
+        .i32 = LLVMInt32TypeInContext(llvm),
+        .i64 = LLVMInt64TypeInContext(llvm),
+        .options = options,
+        .program = program,
+        .arena = arena,
+        .scratch = {.out_of_memory = arena->out_of_memory},
+        .log = log,
+    };
+}
+
+void pass_context_free(struct pass_context *ctx)
+{
+    LLVMDisposeBuilder(ctx->builder);
+    arena_free(&ctx->scratch);
+}
+
+void select_kernel(struct pass_context *ctx, uint32_t index)
+{
+    ctx->kernel = &ctx->program->kernels[index];
+    ctx->function = LLVMGetNamedFunction(ctx->module, ctx->kernel->name);
+}
+
+void pass_error(struct pass_context *ctx, const char *format, ...)
+{
+    va_list args;
+
+    if (ctx->failed && ctx->kernel)
+        return;
+    ctx->failed = true;
+    text_printf(ctx->log, "error: ");
+    if (ctx->kernel)
+        text_printf(ctx->log, "in kernel '%s': ", ctx->kernel->name);
+    va_start(args, format);
+    text_vprintf(ctx->log, format, args);
+    va_end(args);
+    text_printf(ctx->log, "\n");
+}
+
+void refuse(struct pass_context *ctx, LLVMValueRef value, const char *what)
+{
+    if (ctx->failed)
+        return;
+
+    char *text = LLVMPrintValueToString(value);
+    const char *start = text + strspn(text, " \n");
+    pass_error(ctx, "%s is not supported: %.*s", what, (int)MIN(strcspn(start, "\n"), 300), start);
+    LLVMDisposeMessage(text);
+}
+
+void run_llvm_passes(struct pass_context *ctx, const char *passes)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = LLVMRunPasses(ctx->module, passes, NULL, options);
+
+    LLVMDisposePassBuilderOptions(options);
+    if (error) {
+        char *message = LLVMGetErrorMessage(error);
+
+        pass_error(ctx, "LLVM failed: %s", message);
+        LLVMDisposeErrorMessage(message);
+    }
+}
+
+block_list blocks_in_order(struct pass_context *ctx, LLVMValueRef function)
+{
+    struct visit {
+        LLVMBasicBlockRef block;
+        unsigned successors_done;
+    } *stack = arena_array(&ctx->scratch, struct visit, LLVMCountBasicBlocks(function));
+    struct map seen = {0};
+    block_list order = {0};
+
+    stack[0].block = LLVMGetEntryBasicBlock(function);
+    for (uint32_t depth = 1; depth;) {
+        struct visit *top = &stack[depth - 1];
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(top->block);
+
+        if (top->successors_done == LLVMGetNumSuccessors(branch)) {
+            vec_push(&ctx->scratch, &order, stack[--depth].block);
+            continue;
+        }
+        LLVMBasicBlockRef next = LLVMGetSuccessor(branch, top->successors_done++);
+        if (!map_get(&seen, next)) {
+            map_set(&ctx->scratch, &seen, next, next);
+            stack[depth++] = (struct visit){next, 0};
+        }
+    }
+    for (uint32_t i = 0; i < order.count / 2; i++)
+        SWAP(order.items[i], order.items[order.count - 1 - i]);
+    return order;
+}
+
+value_list instructions_in_order(struct pass_context *ctx)
+{
+    block_list blocks = blocks_in_order(ctx, ctx->function);
+    value_list instructions = {0};
+
+    vec_foreach (block, &blocks)
+        foreach_inst (inst, *block)
+            vec_push(&ctx->scratch, &instructions, inst);
+    return instructions;
+}
+
+value_list calls_of(struct pass_context *ctx, LLVMValueRef function)
+{
+    value_list calls = {0};
+
+    if (!function)
+        return calls;
+    foreach_use (use, function) {
+        LLVMValueRef user = LLVMGetUser(use);
+
+        if (LLVMIsACallInst(user) && LLVMGetCalledValue(user) == function)
+            vec_push(&ctx->scratch, &calls, user);
+    }
+    return calls;
+}

@@ -1,0 +1,75 @@
+/* What every pass is given, and ways to walk a module. */
+#pragma once
+
+#include <llvm-c/Target.h>
+
+#include "passes/passes.h"
+#include "support/map.h"
+#include "support/vec.h"
+
+/* The address spaces of Clang's spir64 target. */
+enum { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_GENERIC };
+
+struct pass_context {
+    LLVMModuleRef module;
+    LLVMContextRef llvm;
+    LLVMBuilderRef builder;
+    LLVMTargetDataRef layout;
+    LLVMTypeRef i1, i8, i32, i64;
+
+    const struct build_options *options;
+    struct cruller_program *program;
+    struct arena *arena;  /* For what `program` points to. */
+    struct arena scratch; /* Emptied after each pass. */
+    struct text *log;
+    bool failed;
+
+    /* The kernel that a pass over kernels is to work on. */
+    LLVMValueRef function;
+    struct cruller_kernel *kernel;
+};
+
+typedef VEC(LLVMValueRef) value_list;
+typedef VEC(LLVMBasicBlockRef) block_list;
+
+void pass_context_init(struct pass_context *ctx, LLVMModuleRef module, const struct build_options *options,
+                       struct arena *arena, struct cruller_program *program, struct text *log);
+void pass_context_free(struct pass_context *ctx);
+void select_kernel(struct pass_context *ctx, uint32_t index);
+
+/* These stop the pipeline once the current pass has ended. Only the first error of a kernel is logged. */
+void pass_error(struct pass_context *ctx, const char *format, ...) PRINTF_LIKE(2);
+void refuse(struct pass_context *ctx, LLVMValueRef value, const char *what);
+
+/* Runs passes of LLVM's own, named as for `opt -passes`. */
+void run_llvm_passes(struct pass_context *ctx, const char *passes);
+
+#define foreach_function(function, module)                               \
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; \
+         function = LLVMGetNextFunction(function))
+
+#define foreach_block(block, function)                                      \
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; \
+         block = LLVMGetNextBasicBlock(block))
+
+#define foreach_inst(inst, block) \
+    for (LLVMValueRef inst = LLVMGetFirstInstruction(block); inst; inst = LLVMGetNextInstruction(inst))
+
+#define foreach_use(use, value) for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+
+/* These lists are in the scratch arena, and do not change when the code does. */
+block_list blocks_in_order(struct pass_context *ctx, LLVMValueRef function); /* Reverse postorder. */
+value_list instructions_in_order(struct pass_context *ctx);                  /* Of the current kernel. */
+value_list calls_of(struct pass_context *ctx, LLVMValueRef function);        /* `function` may be NULL. */
+
+/* A map whose values are small numbers; 0 means absent. */
+static inline uintptr_t map_get_number(const struct map *map, const void *key)
+{
+    return (uintptr_t)map_get(map, key);
+}
+
+static inline void map_set_number(struct pass_context *ctx, struct map *map, const void *key,
+                                  uintptr_t number)
+{
+    map_set(&ctx->scratch, map, key, (void *)number);
+}

@@ -1,0 +1,21 @@
+/* Leaves only branches, in reducible control flow, and no block that cannot be reached. */
+#include "passes/common/query.h"
+#include "passes/pipeline.h"
+
+static bool has_unreachable_blocks(struct pass_context *ctx)
+{
+    foreach_function (function, ctx->module)
+        if (is_kernel(function) && blocks_in_order(ctx, function).count < LLVMCountBasicBlocks(function))
+            return true;
+    return false;
+}
+
+void lower_control_flow(struct pass_context *ctx)
+{
+    run_llvm_passes(ctx, "function(simplifycfg,lower-switch,fix-irreducible)");
+
+    /* lower-switch may strand what followed a default that it has ruled out. simplifycfg would remove that,
+     * but also make the switch again. */
+    if (has_unreachable_blocks(ctx))
+        run_llvm_passes(ctx, "function(sccp)");
+}

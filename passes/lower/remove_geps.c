@@ -1,0 +1,242 @@
+/* Turns pointers into integers. A pointer into known memory is reached by a 32-bit offset, any other by its
+ * 64-bit address. Each of the two forms is computed only if something needs it. */
+#include "passes/common/build.h"
+#include "passes/common/provenance.h"
+#include "passes/pipeline.h"
+
+enum form { OFFSET, ADDRESS, FORM_COUNT };
+
+struct forms {
+    bool needed[FORM_COUNT];
+    LLVMValueRef value[FORM_COUNT];
+};
+
+struct need {
+    LLVMValueRef pointer;
+    enum form form;
+};
+
+struct removal {
+    struct pass_context *ctx;
+    struct map provenance, forms;
+    VEC(struct need) pending;
+};
+
+static LLVMTypeRef form_type(const struct pass_context *ctx, enum form form)
+{
+    return form == OFFSET ? ctx->i32 : ctx->i64;
+}
+
+static unsigned memory_of(const struct removal *removal, LLVMValueRef pointer)
+{
+    unsigned space = provenance_of(&removal->provenance, pointer).space;
+
+    return has_offset(space) ? space : LEGAL_GLOBAL;
+}
+
+/* Only buffers are large enough for a signed comparison of offsets to go wrong. */
+static bool can_compare_offsets(const struct removal *removal, LLVMValueRef compare)
+{
+    struct provenance a = provenance_of(&removal->provenance, LLVMGetOperand(compare, 0));
+    struct provenance b = provenance_of(&removal->provenance, LLVMGetOperand(compare, 1));
+
+    return a.space == b.space && has_offset(a.space) && !a.may_be_null && !b.may_be_null &&
+           (a.space < LEGAL_ARG || LLVMGetICmpPredicate(compare) <= LLVMIntNE);
+}
+
+/* The form that `inst` wants of its pointer operands; FORM_COUNT if it does not consume any. */
+static enum form form_wanted(const struct removal *removal, LLVMValueRef inst)
+{
+    int address = address_operand(inst);
+
+    if (address >= 0)
+        return memory_of(removal, LLVMGetOperand(inst, address)) == LEGAL_GLOBAL ? ADDRESS : OFFSET;
+    if (opcode_of(inst) == LLVMICmp && is_pointer(LLVMGetOperand(inst, 0)))
+        return can_compare_offsets(removal, inst) ? OFFSET : ADDRESS;
+    return opcode_of(inst) == LLVMPtrToInt ? ADDRESS : FORM_COUNT;
+}
+
+static void need(struct removal *removal, LLVMValueRef pointer, enum form form)
+{
+    struct arena *scratch = &removal->ctx->scratch;
+    struct forms *forms = map_get(&removal->forms, pointer);
+
+    if (!forms) {
+        forms = arena_new(scratch, struct forms);
+        map_set(scratch, &removal->forms, pointer, forms);
+    }
+    if (!forms->needed[form])
+        vec_push(scratch, &removal->pending, {pointer, form});
+    forms->needed[form] = true;
+}
+
+static void need_operands(struct removal *removal, LLVMValueRef inst, enum form form)
+{
+    for (int i = 0, count = LLVMGetNumOperands(inst); i < count; i++)
+        if (is_pointer(LLVMGetOperand(inst, i)) && !LLVMIsConstant(LLVMGetOperand(inst, i)))
+            need(removal, LLVMGetOperand(inst, i), form);
+}
+
+static void find_needs(struct removal *removal, const value_list *instructions)
+{
+    vec_foreach (inst, instructions) {
+        enum form form = form_wanted(removal, *inst);
+
+        if (form != FORM_COUNT)
+            need_operands(removal, *inst, form);
+    }
+    while (removal->pending.count) {
+        struct need next = vec_pop(&removal->pending);
+
+        if (derives_pointer(next.pointer))
+            need_operands(removal, next.pointer, next.form);
+    }
+}
+
+static LLVMValueRef operand_form(struct removal *removal, LLVMValueRef inst, unsigned index, enum form form)
+{
+    LLVMValueRef pointer = LLVMGetOperand(inst, index);
+
+    if (!LLVMIsConstant(pointer))
+        return ((struct forms *)map_get(&removal->forms, pointer))->value[form];
+    if (LLVMIsAFunction(pointer))
+        pass_error(removal->ctx, "a pointer to function '%s' is not supported", name_of(pointer));
+    else if (!LLVMIsNull(pointer) && !LLVMIsUndef(pointer))
+        refuse(removal->ctx, pointer, "this pointer");
+    return LLVMConstNull(form_type(removal->ctx, form));
+}
+
+static LLVMValueRef build_address_of_offset(struct pass_context *ctx, LLVMValueRef offset, unsigned space)
+{
+    LLVMValueRef base = space == LEGAL_DATA
+                            ? build_pure_call(ctx, "__gen_data_address", ctx->i64, NULL, 0)
+                            : const_int(ctx->i64, space == LEGAL_LOCAL ? LEGAL_LOCAL_TAG : LEGAL_PRIVATE_TAG);
+
+    return build_op(ctx, LLVMAdd, build_resize(ctx, offset, ctx->i64, false), base);
+}
+
+static LLVMValueRef build_parameter_form(struct pass_context *ctx, LLVMValueRef parameter, enum form form)
+{
+    if (space_of(parameter) != SPACE_LOCAL)
+        return form == OFFSET ? const_int(ctx->i32, 0) : build_as_int(ctx, parameter);
+
+    LLVMValueRef offset = build_cast(ctx, LLVMPtrToInt, parameter, ctx->i32);
+    return form == OFFSET ? offset : build_address_of_offset(ctx, offset, LEGAL_LOCAL);
+}
+
+/* The constant part is added last, where neighbouring accesses differ in nothing else. */
+static LLVMValueRef build_gep_form(struct pass_context *ctx, LLVMValueRef gep, LLVMValueRef base)
+{
+    LLVMTypeRef type = LLVMArrayType2(LLVMGetGEPSourceElementType(gep), 0);
+    uint64_t constant = 0;
+
+    for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
+        LLVMValueRef index = LLVMGetOperand(gep, i);
+        uint64_t known = LLVMIsAConstantInt(index) ? LLVMConstIntGetSExtValue(index) : 0;
+
+        if (LLVMIsAConstantInt(index)) {
+            constant += member_offset(ctx, type, known);
+        } else {
+            index = build_resize(ctx, index, LLVMTypeOf(base), true);
+            base = build_op(ctx, LLVMAdd, base,
+                            build_op_const(ctx, LLVMMul, index, member_offset(ctx, type, 1)));
+        }
+        type = member_type(type, known);
+    }
+    return build_op_const(ctx, LLVMAdd, base, constant);
+}
+
+/* The offset of a private or local pointer is the low half of its address, wherever that came from. */
+static LLVMValueRef build_form(struct removal *removal, LLVMValueRef pointer, enum form form)
+{
+    struct pass_context *ctx = removal->ctx;
+
+    switch (opcode_of(pointer)) {
+    case LLVMGetElementPtr:
+        return build_gep_form(ctx, pointer, operand_form(removal, pointer, 0, form));
+    case LLVMAddrSpaceCast:
+    case LLVMFreeze:
+        return operand_form(removal, pointer, 0, form);
+    case LLVMPHI:
+        return LLVMBuildPhi(ctx->builder, form_type(ctx, form), "");
+    case LLVMSelect:
+        return build_select(ctx, LLVMGetOperand(pointer, 0), operand_form(removal, pointer, 1, form),
+                            operand_form(removal, pointer, 2, form));
+    case LLVMIntToPtr:
+        if (form == ADDRESS && is_offset_pointer(pointer))
+            return build_address_of_offset(ctx, LLVMGetOperand(pointer, 0), space_of(pointer));
+        return build_resize(ctx, LLVMGetOperand(pointer, 0), form_type(ctx, form), false);
+    default:
+        if (LLVMIsAArgument(pointer))
+            return build_parameter_form(ctx, pointer, form);
+        refuse(ctx, pointer, "this source of a pointer");
+        return LLVMGetPoison(form_type(ctx, form));
+    }
+}
+
+static void build_forms(struct removal *removal, LLVMValueRef pointer)
+{
+    struct forms *forms = map_get(&removal->forms, pointer);
+
+    for (enum form form = OFFSET; forms && form < FORM_COUNT; form++)
+        if (forms->needed[form])
+            forms->value[form] = build_form(removal, pointer, form);
+}
+
+static void rewrite_consumer(struct removal *removal, LLVMValueRef inst, enum form form)
+{
+    struct pass_context *ctx = removal->ctx;
+    int address = address_operand(inst);
+    LLVMValueRef value = operand_form(removal, inst, MAX(address, 0), form);
+
+    if (address >= 0) {
+        set_address(ctx, inst, build_pointer(ctx, value, memory_of(removal, LLVMGetOperand(inst, address))));
+    } else if (opcode_of(inst) == LLVMPtrToInt) {
+        replace_inst(inst, build_resize(ctx, value, LLVMTypeOf(inst), false));
+    } else {
+        LLVMIntPredicate predicate = LLVMGetICmpPredicate(inst);
+
+        /* A loop may step to just before the start of an array. */
+        if (form == OFFSET && predicate >= LLVMIntUGT && predicate <= LLVMIntULE)
+            predicate += LLVMIntSGT - LLVMIntUGT;
+        replace_inst(inst, build_compare(ctx, predicate, value, operand_form(removal, inst, 1, form)));
+    }
+}
+
+static void fill_phis(struct removal *removal, LLVMValueRef phi)
+{
+    struct forms *forms = map_get(&removal->forms, phi);
+
+    for (enum form form = OFFSET; forms && form < FORM_COUNT; form++)
+        for (unsigned i = 0; forms->needed[form] && i < LLVMCountIncoming(phi); i++)
+            LLVMAddIncoming(forms->value[form], &(LLVMValueRef){operand_form(removal, phi, i, form)},
+                            &(LLVMBasicBlockRef){LLVMGetIncomingBlock(phi, i)}, 1);
+}
+
+/* The old pointers are left for remove_dead_code. */
+void remove_geps(struct pass_context *ctx)
+{
+    value_list instructions = instructions_in_order(ctx), phis = {0};
+    struct removal removal = {.ctx = ctx, .provenance = find_provenance(ctx, &instructions)};
+
+    find_needs(&removal, &instructions);
+    build_at_entry(ctx);
+    for (unsigned i = 0; i < ctx->kernel->arg_count; i++)
+        build_forms(&removal, LLVMGetParam(ctx->function, i));
+
+    vec_foreach (inst, &instructions) {
+        enum form wanted = form_wanted(&removal, *inst);
+
+        if (wanted != FORM_COUNT) {
+            build_before(ctx, *inst);
+            rewrite_consumer(&removal, *inst, wanted);
+        } else if (is_pointer(*inst)) {
+            build_before(ctx, *inst);
+            build_forms(&removal, *inst);
+            if (opcode_of(*inst) == LLVMPHI)
+                vec_push(&ctx->scratch, &phis, *inst);
+        }
+    }
+    vec_foreach (phi, &phis)
+        fill_phis(&removal, *phi);
+}

@@ -1,0 +1,46 @@
+/* The passes. Each is described atop the file of its name. */
+#pragma once
+
+#include "passes/common/context.h"
+
+struct pass {
+    const char *name;
+    void (*run)(struct pass_context *ctx);
+    bool per_kernel;
+};
+
+bool run_pass(struct pass_context *ctx, const struct pass *pass);
+
+/* prepare/: one function for each kernel, in a state that LLVM's optimisers can do much with and no harm to.
+ */
+void describe_kernels(struct pass_context *ctx);
+void strip_attributes(struct pass_context *ctx);
+void narrow_lane_stores(struct pass_context *ctx);
+void check_call_graph(struct pass_context *ctx);
+void link_light_builtins(struct pass_context *ctx);
+void link_heavy_builtins(struct pass_context *ctx);
+void mark_builtins(struct pass_context *ctx);
+void protect_barriers(struct pass_context *ctx);
+void mark_restrict(struct pass_context *ctx);
+void fix_samplers(struct pass_context *ctx);
+void unpack_arguments(struct pass_context *ctx);
+void mark_loops_to_unroll(struct pass_context *ctx);
+
+/* lower/: from there to the legal form. */
+void lower_printf(struct pass_context *ctx);
+void lower_operators(struct pass_context *ctx);
+void lower_control_flow(struct pass_context *ctx);
+void expand_constants(struct pass_context *ctx);
+void lower_memory_intrinsics(struct pass_context *ctx);
+void lower_intrinsics(struct pass_context *ctx);
+void lay_out_variables(struct pass_context *ctx);
+void lay_out_data(struct pass_context *ctx);
+void lower_generic(struct pass_context *ctx);
+void split_accesses(struct pass_context *ctx);
+void scalarize(struct pass_context *ctx);
+void expand_large_integers(struct pass_context *ctx);
+void promote_odd_integers(struct pass_context *ctx);
+void remove_geps(struct pass_context *ctx);
+void merge_accesses(struct pass_context *ctx);
+void remove_dead_code(struct pass_context *ctx);
+void check_legal(struct pass_context *ctx);

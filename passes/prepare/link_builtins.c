@@ -1,0 +1,62 @@
+/* Links libocl in two steps, and names the functions that neither it nor the program defines. */
+#include "libocl/link.h"
+#include "passes/common/query.h"
+#include "passes/pipeline.h"
+
+/* An attribute of a declaration, which remembers through inlining who called it. */
+static const char caller_key[] = "cruller-caller";
+
+static void link_library(struct pass_context *ctx, unsigned flags)
+{
+    if (ctx->options->relaxed_math)
+        flags |= LIBOCL_RELAXED_MATH;
+    if (ctx->options->rounded_divide_sqrt)
+        flags |= LIBOCL_ROUNDED_SQRT;
+    ctx->failed |= !libocl_link(ctx->module, flags, ctx->log);
+}
+
+static bool needs_definition(LLVMValueRef function)
+{
+    return LLVMIsDeclaration(function) && LLVMGetFirstUse(function) && !LLVMGetIntrinsicID(function) &&
+           !is_gen_intrinsic(function, "") && !is_space_conversion(function);
+}
+
+static void note_caller(struct pass_context *ctx, LLVMValueRef function)
+{
+    LLVMValueRef user = LLVMGetUser(LLVMGetFirstUse(function));
+
+    if (!LLVMIsAInstruction(user))
+        return;
+
+    const char *caller = name_of(function_of(user));
+    LLVMAddAttributeAtIndex(
+        function, LLVMAttributeFunctionIndex,
+        LLVMCreateStringAttribute(ctx->llvm, caller_key, strlen(caller_key), caller, strlen(caller)));
+}
+
+static void report_undefined(struct pass_context *ctx, LLVMValueRef function)
+{
+    LLVMAttributeRef note =
+        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, caller_key, strlen(caller_key));
+    unsigned length;
+    const char *caller = note ? LLVMGetStringAttributeValue(note, &length) : "the built-in library";
+
+    pass_error(ctx, "undefined function '%s', called from '%s'", demangle(&ctx->scratch, name_of(function)),
+               demangle(&ctx->scratch, caller));
+}
+
+void link_light_builtins(struct pass_context *ctx)
+{
+    link_library(ctx, LIBOCL_DEFER_HEAVY);
+    foreach_function (function, ctx->module)
+        if (needs_definition(function))
+            note_caller(ctx, function);
+}
+
+void link_heavy_builtins(struct pass_context *ctx)
+{
+    link_library(ctx, 0);
+    foreach_function (function, ctx->module)
+        if (needs_definition(function))
+            report_undefined(ctx, function);
+}
