@@ -20,29 +20,26 @@ uint GEN_PURE __gen_group_count(uint axis);
 void GEN_EFFECT __gen_fence(uint flags);
 void GEN_EFFECT __gen_barrier(void);
 
-/* The math unit, which is only as accurate as the manuals say, and the float instructions. */
-#define GEN_FLOAT_OPS(T)        \
-    T GEN_PURE __gen_rcp(T);    \
-    T GEN_PURE __gen_sqrt(T);   \
-    T GEN_PURE __gen_rsqrt(T);  \
-    T GEN_PURE __gen_log2(T);   \
-    T GEN_PURE __gen_exp2(T);   \
-    T GEN_PURE __gen_sin(T);    \
-    T GEN_PURE __gen_cos(T);    \
-    T GEN_PURE __gen_pow(T, T); \
-    T GEN_PURE __gen_floor(T);  \
-    T GEN_PURE __gen_ceil(T);   \
-    T GEN_PURE __gen_trunc(T);  \
-    T GEN_PURE __gen_rint(T);
-GEN_FLOAT_OPS(half)
-GEN_FLOAT_OPS(float)
+/* The math unit, which is only as accurate as the manuals say. */
+float GEN_PURE __gen_rcp(float);
+float GEN_PURE __gen_sqrt(float);
+float GEN_PURE __gen_rsqrt(float);
+float GEN_PURE __gen_log2(float);
+float GEN_PURE __gen_exp2(float);
+float GEN_PURE __gen_sin(float);
+float GEN_PURE __gen_cos(float);
+float GEN_PURE __gen_pow(float, float);
 
-/* fmin and fmax return the other operand for a NaN; saturate clamps to [0, 1], and a NaN to 0. */
+#define GEN_ROUNDINGS(T)       \
+    T GEN_PURE __gen_floor(T); \
+    T GEN_PURE __gen_ceil(T);  \
+    T GEN_PURE __gen_trunc(T); \
+    T GEN_PURE __gen_rint(T);
+GEN_ROUNDINGS(half)
+GEN_ROUNDINGS(float)
+
+/* saturate clamps to [0, 1], and a NaN to 0. */
 #define GEN_REAL_OPS(T)              \
-    T GEN_PURE __gen_fabs(T);        \
-    T GEN_PURE __gen_fma(T, T, T);   \
-    T GEN_PURE __gen_fmin(T, T);     \
-    T GEN_PURE __gen_fmax(T, T);     \
     T GEN_PURE __gen_saturate(T);    \
     char GEN_PURE __gen_to_i8(T);    \
     uchar GEN_PURE __gen_to_u8(T);   \
@@ -58,11 +55,6 @@ GEN_REAL_OPS(float)
 GEN_REAL_OPS(double)
 
 #define GEN_INTEGER_OPS(S, U)        \
-    S GEN_PURE __gen_smin(S, S);     \
-    U GEN_PURE __gen_umin(U, U);     \
-    S GEN_PURE __gen_smax(S, S);     \
-    U GEN_PURE __gen_umax(U, U);     \
-    U GEN_PURE __gen_abs(S);         \
     S GEN_PURE __gen_smul_hi(S, S);  \
     U GEN_PURE __gen_umul_hi(U, U);  \
     S GEN_PURE __gen_sadd_sat(S, S); \
@@ -94,6 +86,9 @@ GEN_INTEGER_OPS(long, ulong)
 GEN_ATOMICS(global, uint)
 GEN_ATOMICS(local, uint)
 GEN_ATOMICS(global, ulong)
+
+/* A word that is zero when the work-group starts. The passes provide it. */
+volatile local uint *GEN_PURE __gen_local_lock(void);
 
 uint GEN_PURE __gen_sampler_bits(sampler_t); /* Its CLK_* bits. */
 

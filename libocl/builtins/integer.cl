@@ -1,11 +1,7 @@
 /* The integer functions. */
 #include "type.h"
 
-#if KIND == KIND_SIGNED
-#define BY_SIGN(name) __gen_s##name
-#else
-#define BY_SIGN(name) __gen_u##name
-#endif
+#define INTRINSIC(name) CAT(__gen_, BY_SIGN(name))
 
 BUILTIN T min(T x, T y)
 {
@@ -34,12 +30,12 @@ BUILTIN U abs_diff(T x, T y)
 
 BUILTIN T add_sat(T x, T y)
 {
-    return BY_SIGN(add_sat)(x, y);
+    return INTRINSIC(add_sat)(x, y);
 }
 
 BUILTIN T sub_sat(T x, T y)
 {
-    return BY_SIGN(sub_sat)(x, y);
+    return INTRINSIC(sub_sat)(x, y);
 }
 
 BUILTIN T hadd(T x, T y)
@@ -74,7 +70,7 @@ BUILTIN T rotate(T x, T count)
 
 BUILTIN T mul_hi(T x, T y)
 {
-    return BY_SIGN(mul_hi)(x, y);
+    return INTRINSIC(mul_hi)(x, y);
 }
 
 BUILTIN T mad_hi(T x, T y, T z)

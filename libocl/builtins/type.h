@@ -42,6 +42,12 @@
 
 #define SIGN_BIT ((U)1 << (BITS - 1))
 
+#if KIND == KIND_SIGNED
+#define BY_SIGN(name) s##name
+#else
+#define BY_SIGN(name) u##name
+#endif
+
 HELPER U bits_of(T x)
 {
     return __builtin_astype(x, U);

@@ -12,8 +12,9 @@
 #include "integer.cl"
 #endif
 
-#if KIND != KIND_REAL && BITS >= 32
+#if BITS >= 32
 #include "atomic.cl"
+#include "atomic_c11.cl"
 #endif
 
 #if KIND == KIND_REAL

@@ -52,6 +52,12 @@ FENCE(mem_fence)
 FENCE(read_mem_fence)
 FENCE(write_mem_fence)
 
+BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order, memory_scope scope)
+{
+    if (order != memory_order_relaxed)
+        __gen_fence(flags);
+}
+
 BUILTIN void barrier(cl_mem_fence_flags flags)
 {
     __gen_fence(flags);

@@ -1,1 +1,2 @@
-cruller_test(libocl SOURCES link.c LIBRARIES libocl llvm_shared)
+cruller_test(libocl SOURCES coverage.c link.c LIBRARIES frontend hw libocl llvm_shared)
+target_compile_definitions(test_libocl PRIVATE CLANG="${CRULLER_CLANG}" CLANG_HEADERS="${CRULLER_CLANG_HEADERS}")

@@ -84,6 +84,7 @@ BUILTIN T cbrt(T x)
 BUILTIN T hypot(T x, T y)
 {
     T result = length((VECTOR(T, 2))(x, y));
+    T larger = fmax(fabs(x), fabs(y));
 
-    return fmax(fabs(x), fabs(y)) == INF ? INF : result;
+    return larger == INF ? INF : x == 0 || y == 0 ? fabs(x + y) : result;
 }

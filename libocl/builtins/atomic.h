@@ -1,0 +1,50 @@
+/* The atomic intrinsics that the hardware lacks: those on 64 bits of local memory. */
+#pragma once
+
+#include "type.h"
+
+#if BITS == 64
+/* Every lane goes through the whole loop, and those without the lock change nothing. Were the update in a
+ * branch, the optimiser could move it after the loop, where its lane would wait for lanes that wait for it.
+ */
+#define LOCKED(name, updated, ...)                                                          \
+    HELPER GEN_EFFECT ulong __gen_atomic_##name(volatile local ulong *address, __VA_ARGS__) \
+    {                                                                                       \
+        volatile local uint *words = (volatile local uint *)address;                        \
+        ulong old;                                                                          \
+        uint busy;                                                                          \
+                                                                                            \
+        do {                                                                                \
+            busy = __gen_atomic_or(__gen_local_lock(), 1);                                  \
+            old = *address;                                                                 \
+                                                                                            \
+            ulong change = (old ^ (updated)) & (busy - 1ul);                                \
+            __gen_atomic_xor(words, change);                                                \
+            __gen_atomic_xor(words + 1, change >> 32);                                      \
+            __gen_atomic_and(__gen_local_lock(), busy);                                     \
+        } while (busy);                                                                     \
+        return old;                                                                         \
+    }
+
+LOCKED(add, old + value, ulong value)
+LOCKED(sub, old - value, ulong value)
+LOCKED(and, old &value, ulong value)
+LOCKED(or, old | value, ulong value)
+LOCKED(xor, old ^ value, ulong value)
+LOCKED(smin, min((long)old, (long)value), ulong value)
+LOCKED(smax, max((long)old, (long)value), ulong value)
+LOCKED(umin, min(old, value), ulong value)
+LOCKED(umax, max(old, value), ulong value)
+LOCKED(exchange, value, ulong value)
+LOCKED(compare_exchange, old == expected ? desired : old, ulong expected, ulong desired)
+#endif
+
+/* X(name in OpenCL C, name of the intrinsic, ...) */
+/* clang-format off */
+#define EACH_ATOMIC_ARITHMETIC(X, ...)                                                                     \
+    X(add, add, __VA_ARGS__) X(sub, sub, __VA_ARGS__) X(and, and, __VA_ARGS__) X(or, or, __VA_ARGS__)      \
+    X(xor, xor, __VA_ARGS__) X(min, BY_SIGN(min), __VA_ARGS__) X(max, BY_SIGN(max), __VA_ARGS__)
+/* clang-format on */
+
+#define ATOMIC(intrinsic, space, address, ...) \
+    from_bits(CAT(__gen_atomic_, intrinsic)((volatile space U *)(address), __VA_ARGS__))

@@ -1,0 +1,104 @@
+/* Every built-in that Clang declares for our features has a body. The list comes from Clang's opencl-c.h, and
+ * the calls go through our front end, so that they have the symbols that real programs ask for. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "frontend/frontend.h"
+#include "hw/features.h"
+#include "libocl/link.h"
+#include "libocl/llvm.h"
+#include "utests/test.h"
+
+#define ENABLE(name, ...) ",+" #name
+#define DEFINE(name, ...) " -D" #name
+#define LIST_DECLARATIONS                                                                                   \
+    "'" CLANG "' -cc1 -triple spir64 -xcl -ast-dump -U__SPIR__ -U__SPIR64__ '" CLANG_HEADERS "/opencl-c.h'" \
+    " -cl-ext=-all" GEN_EXTENSIONS(ENABLE) GEN_C_FEATURES(ENABLE) GEN_EXTENSIONS(DEFINE)
+
+#define CALLS_PER_PROGRAM 500
+
+static const struct {
+    const char *options, *command;
+} versions[] = {
+    {"-w -cl-std=CL1.2", LIST_DECLARATIONS " -cl-std=CL1.2"},
+    {"-w -cl-std=CL3.0", LIST_DECLARATIONS " -cl-std=CL3.0" GEN_C_FEATURES(DEFINE)},
+};
+
+/* The header declares depth images from OpenCL C 2.0 on, whether the device has them or not. */
+static bool is_withheld(const char *types)
+{
+    return strstr(types, "_depth_t") && !strstr(GEN_EXTENSIONS(ENABLE), "cl_khr_depth_images");
+}
+
+/* A line of the dump ends in: NAME 'RESULT (TYPE, TYPE)'. The passes handle printf. */
+static bool add_caller(struct text *source, const char *line, unsigned number)
+{
+    char name[64], types[512];
+    const char *end_of_name = strstr(line, " '");
+
+    if (!strstr(line, "-FunctionDecl") || !end_of_name)
+        return false;
+    ck_assert_int_eq(sscanf(memrchr(line, ' ', end_of_name - line), " %63s '%*[^(](%511[^)]", name, types),
+                     2);
+    if (strcmp(name, "printf") == 0 || is_withheld(types))
+        return false;
+
+    unsigned count = 0;
+    if (number == 0)
+        text_printf(source, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
+    text_printf(source, "__attribute__((used)) void call%u(int unused", number);
+    for (char *rest = strcmp(types, "void") == 0 ? NULL : types; rest; count++)
+        text_printf(source, ", %s a%u", strsep(&rest, ","), count);
+    text_printf(source, ") { %s(", name);
+    for (unsigned i = 0; i < count; i++)
+        text_printf(source, "%sa%u", i ? ", " : "", i);
+    text_printf(source, "); }\n");
+    return true;
+}
+
+static void expect_resolved(struct text *source, const char *version)
+{
+    struct arena arena = {0};
+    struct text log = {0};
+    struct build_options options = {0};
+    struct cruller_request request = {
+        .source = source->data, .source_size = source->length, .options = version};
+    LLVMContextRef context = LLVMContextCreate();
+
+    ck_assert(build_options_parse(&options, &request, &arena, &log));
+    LLVMModuleRef module =
+        frontend_compile(context, &request, &options, gen_device_by_name(NULL), &arena, &log);
+    ck_assert_msg(module && libocl_link(module, 0, &log), "%.3000s", text_string(&log));
+    ck_assert_ptr_nonnull(LLVMGetNamedFunction(module, "call0"));
+    foreach_function (function, module) {
+        const char *symbol = symbol_of(function);
+
+        if (LLVMIsDeclaration(function) && !LLVMGetIntrinsicID(function) && !strstr(symbol, "__gen_"))
+            ck_abort_msg("%s is undefined", symbol);
+    }
+    LLVMContextDispose(context);
+    text_free(&log);
+    text_free(source);
+    arena_free(&arena);
+}
+
+LOOP_TEST(every_declared_builtin_resolves, ARRAY_SIZE(versions))
+{
+    FILE *dump = popen(versions[_i].command, "r");
+    struct text source = {0};
+    char *line = NULL;
+    size_t capacity;
+    unsigned count = 0;
+
+    ck_assert_ptr_nonnull(dump);
+    while (getline(&line, &capacity, dump) > 0) {
+        if (add_caller(&source, line, count % CALLS_PER_PROGRAM) && ++count % CALLS_PER_PROGRAM == 0)
+            expect_resolved(&source, versions[_i].options);
+    }
+    if (source.length)
+        expect_resolved(&source, versions[_i].options);
+    free(line);
+    ck_assert_int_eq(pclose(dump), 0);
+    ck_assert_uint_gt(count, 9000);
+}
