@@ -20,14 +20,18 @@ static void simplify(struct pass_context *ctx)
 
 static void unroll_and_simplify(struct pass_context *ctx)
 {
-    run_llvm_passes(ctx, "function(loop(loop-deletion,loop-unroll-full),sroa,early-cse<memssa>," INSTCOMBINE
-                         ",adce)");
+    run_llvm_passes(
+        ctx, "function(loop(loop-deletion,loop-unroll-full),instsimplify,sroa,early-cse<memssa>," INSTCOMBINE
+             ",adce)");
 }
 
-#define MODULE(function) {#function, function, false}
-#define KERNEL(function) {#function, function, true}
+#define MODULE(function) {function, false}
+#define KERNEL(function) {function, true}
 
-static const struct pass pipeline[] = {
+static const struct step {
+    void (*pass)(struct pass_context *ctx);
+    bool per_kernel;
+} pipeline[] = {
     MODULE(describe_kernels),
     MODULE(strip_attributes),
     MODULE(narrow_lane_stores),
@@ -37,6 +41,7 @@ static const struct pass pipeline[] = {
     MODULE(inline_calls),
     MODULE(mark_builtins),
     MODULE(fix_samplers),
+    KERNEL(provide_local_lock),
     KERNEL(protect_barriers),
     KERNEL(unpack_arguments),
     MODULE(simplify),
@@ -67,14 +72,18 @@ static const struct pass pipeline[] = {
     KERNEL(check_legal),
 };
 
-bool run_pass(struct pass_context *ctx, const struct pass *pass)
+bool run_pass(struct pass_context *ctx, void (*pass)(struct pass_context *ctx))
 {
-    uint32_t runs = pass->per_kernel ? ctx->program->kernel_count : 1;
+    const struct step *step = pipeline;
 
+    while (step->pass != pass)
+        step++;
+
+    uint32_t runs = step->per_kernel ? ctx->program->kernel_count : 1;
     for (uint32_t i = 0; i < runs && !ctx->failed; i++) {
-        if (pass->per_kernel)
+        if (step->per_kernel)
             select_kernel(ctx, i);
-        pass->run(ctx);
+        pass(ctx);
         arena_free(&ctx->scratch);
     }
     ctx->kernel = NULL;
@@ -87,7 +96,7 @@ bool passes_run(LLVMModuleRef module, const struct build_options *options, struc
     struct pass_context ctx;
 
     pass_context_init(&ctx, module, options, arena, program, log);
-    for (size_t i = 0; i < ARRAY_SIZE(pipeline) && run_pass(&ctx, &pipeline[i]);)
+    for (size_t i = 0; i < ARRAY_SIZE(pipeline) && run_pass(&ctx, pipeline[i].pass);)
         i++;
     pass_context_free(&ctx);
     return !ctx.failed;

@@ -3,13 +3,8 @@
 
 #include "passes/common/context.h"
 
-struct pass {
-    const char *name;
-    void (*run)(struct pass_context *ctx);
-    bool per_kernel;
-};
-
-bool run_pass(struct pass_context *ctx, const struct pass *pass);
+/* Runs one of these: on the module, or on each kernel in turn, as the pipeline does. False if it failed. */
+bool run_pass(struct pass_context *ctx, void (*pass)(struct pass_context *ctx));
 
 /* prepare/: one function for each kernel, in a state that LLVM's optimisers can do much with and no harm to.
  */
@@ -23,6 +18,7 @@ void mark_builtins(struct pass_context *ctx);
 void protect_barriers(struct pass_context *ctx);
 void mark_restrict(struct pass_context *ctx);
 void fix_samplers(struct pass_context *ctx);
+void provide_local_lock(struct pass_context *ctx);
 void unpack_arguments(struct pass_context *ctx);
 void mark_loops_to_unroll(struct pass_context *ctx);
 

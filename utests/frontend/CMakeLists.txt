@@ -1,0 +1,1 @@
+cruller_test(frontend SOURCES frontend.c guard.c options.c LIBRARIES frontend hw llvm_shared)

@@ -1,0 +1,136 @@
+#include "frontend/frontend.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "hw/features.h"
+#include "utests/test.h"
+
+static struct text messages;
+
+/* The number of functions that were emitted, or -1. */
+static int compile_file(const char *name, const char *source, const char *option_text)
+{
+    struct cruller_request request = {
+        .file_name = name, .source = source, .source_size = strlen(source), .options = option_text};
+    LLVMContextRef llvm = LLVMContextCreate();
+    struct build_options options;
+    struct arena arena = {0};
+    int count = 0;
+
+    text_free(&messages);
+    ck_assert(build_options_parse(&options, &request, &arena, &messages));
+
+    LLVMModuleRef module =
+        frontend_compile(llvm, &request, &options, gen_device_by_name(NULL), &arena, &messages);
+    for (LLVMValueRef f = module ? LLVMGetFirstFunction(module) : NULL; f; f = LLVMGetNextFunction(f))
+        count += !LLVMIsDeclaration(f);
+    LLVMContextDispose(llvm);
+    arena_free(&arena);
+    return module ? count : -1;
+}
+
+static void expect_clean(const char *source, const char *options)
+{
+    compile_file(NULL, source, options);
+    ck_assert_str_eq(text_string(&messages), "");
+}
+
+static void expect_message(const char *text)
+{
+    ck_assert_msg(strstr(text_string(&messages), text), "no '%s' in: %s", text, text_string(&messages));
+}
+
+TEST(errors_have_file_and_line)
+{
+    ck_assert_int_eq(compile_file("-my file.cl", "kernel void k()\n{\n    oops();\n}", NULL), -1);
+    expect_message("-my file.cl:3:5: error: use of undeclared identifier 'oops'");
+}
+
+TEST(warnings_obey_their_options)
+{
+    const char *source = "#warning careful\nkernel void k() {}";
+
+    ck_assert_int_eq(compile_file(NULL, source, NULL), 1);
+    expect_message("<source>:1:2: warning: careful");
+    ck_assert_int_eq(compile_file(NULL, source, "-Werror"), -1);
+    expect_clean(source, "-w");
+}
+
+TEST(only_reached_functions_are_emitted)
+{
+    ck_assert_int_eq(
+        compile_file(NULL,
+                     "int later(int); int unused(int x) { return x; } inline int a(int x) { return x; }"
+                     "__attribute__((noinline)) int b(int x) { return x; } static int c(int x) { return x; }"
+                     "kernel void k(global int *p) { *p = later(a(b(c(1)))); }"
+                     "int later(int x) { return x; }",
+                     NULL),
+        5);
+}
+
+TEST(an_unused_function_is_still_checked)
+{
+    ck_assert_int_eq(compile_file(NULL, "int unused(void) { return oops; }", NULL), -1);
+}
+
+TEST(files_may_be_saved_in_any_common_way)
+{
+    expect_clean(
+        "\xef\xbb\xbf// caf\xe9\r\n#define ONE \\\r\n 1\r\nkernel void k(global int *p) { *p = ONE; }", NULL);
+    expect_clean("", NULL);
+}
+
+TEST(quoted_includes_are_found_beside_the_file)
+{
+    char folder[] = "/tmp/cruller test XXXXXX", header[64], name[64], option[64];
+
+    ck_assert(mkdtemp(folder));
+    snprintf(header, sizeof(header), "%s/k.h", folder);
+    snprintf(name, sizeof(name), "%s/main.cl", folder);
+    snprintf(option, sizeof(option), "-I \"%s\"", folder);
+
+    FILE *file = fopen(header, "w");
+    fputs("kernel void k() {}\n", file);
+    fclose(file);
+
+    int beside = compile_file(name, "#include \"k.h\"", NULL),
+        by_option = compile_file(NULL, "#include <k.h>", option);
+    unlink(header);
+    rmdir(folder);
+    ck_assert_int_eq(beside, 1);
+    ck_assert_int_eq(by_option, 1);
+}
+
+#define REQUIRE(condition) "#if !(" condition ")\n#error " condition "\n#endif\n"
+#define REQUIRE_DEFINED(name, ...) REQUIRE("defined " #name)
+
+TEST(macros_describe_the_device)
+{
+    expect_clean(REQUIRE("__OPENCL_VERSION__ == 300 && __OPENCL_C_VERSION__ == 120")
+                     REQUIRE("__IMAGE_SUPPORT__ && __ENDIAN_LITTLE__ && !defined __FAST_RELAXED_MATH__")
+                         REQUIRE("!defined cl_khr_mipmap_image && !defined __SPIR__")
+                             GEN_EXTENSIONS(REQUIRE_DEFINED),
+                 NULL);
+    expect_clean(REQUIRE("__OPENCL_C_VERSION__ == 300 && __FAST_RELAXED_MATH__")
+                     REQUIRE("!defined __opencl_c_pipes && !defined cl_khr_kernel_clock")
+                         GEN_C_FEATURES(REQUIRE_DEFINED),
+                 "-cl-std=CL3.0 -cl-fast-relaxed-math");
+}
+
+static const char *const versions[] = {
+#define X(major, minor) "-cl-std=CL" #major "." #minor,
+    GEN_C_VERSIONS(X)
+#undef X
+};
+
+LOOP_TEST(each_version_compiles, ARRAY_SIZE(versions))
+{
+    expect_clean("kernel void k(global float *p) { p[get_global_id(0)] = sin(*p); }", versions[_i]);
+}
+
+TEST(debugging_pragmas_do_not_crash)
+{
+    ck_assert_int_eq(compile_file(NULL, "#pragma clang __debug parser_crash\nkernel void k() {}", NULL), 1);
+}

@@ -1,0 +1,76 @@
+#include "frontend/options.h"
+
+#include "utests/test.h"
+
+static struct arena arena;
+static struct text messages;
+static struct build_options options;
+
+static bool parse(struct cruller_request request)
+{
+    arena_free(&arena);
+    text_free(&messages);
+    return build_options_parse(&options, &request, &arena, &messages);
+}
+
+/* `expected` has a | after each argument. */
+static void expect_for_clang(const char *expected)
+{
+    const char *joined = "";
+
+    vec_foreach (argument, &options.clang_arguments)
+        joined = arena_printf(&arena, "%s%s|", joined, *argument);
+    ck_assert_str_eq(joined, expected);
+}
+
+static const struct {
+    const char *text, *for_clang;
+} accepted[] = {
+    {NULL, ""},
+    {" \t\r\n", ""},
+    {"-DA -D B=2\n-I dir -UC", "-D|A|-D|B=2|-I|dir|-U|C|"},
+    {"-I \"my kernels\" -Iother\\ dir", "-I|my kernels|-I|other dir|"},
+    {"-DTEXT=\\\"hi\\n\\\" -DLETTER='a'", "-D|TEXT=\"hi\\n\"|-D|LETTER='a'|"},
+    {"-g -cl-opt-disable -cl-kernel-arg-info -Werror", "-Werror|"},
+    {"-I -load", "-I|-load|"},
+};
+
+LOOP_TEST(words_are_split_and_passed_on, ARRAY_SIZE(accepted))
+{
+    ck_assert(parse((struct cruller_request){.options = accepted[_i].text}));
+    expect_for_clang(accepted[_i].for_clang);
+}
+
+static const struct {
+    const char *text, *complaint;
+} refused[] = {
+    {"-load plugin.so", "unknown build option '-load'"},
+    {"-o out", "'-o'"},
+    {"@file", "'@file'"},
+    {"-cl-std=CL9.9", "'-cl-std=CL9.9'"},
+    {"-w -D", "'-D' needs a value"},
+    {"-I \"open", "quote is not closed"},
+};
+
+LOOP_TEST(others_are_refused_by_name, ARRAY_SIZE(refused))
+{
+    ck_assert(!parse((struct cruller_request){.options = refused[_i].text}));
+    ck_assert_ptr_nonnull(strstr(text_string(&messages), refused[_i].complaint));
+}
+
+TEST(separate_arguments_stay_whole)
+{
+    const char *arguments[] = {"-I", "a b\\", "-DS=\"x\""};
+
+    ck_assert(parse((struct cruller_request){.options = "-w", .arguments = arguments, .argument_count = 3}));
+    expect_for_clang("-w|-I|a b\\|-D|S=\"x\"|");
+}
+
+TEST(math_options_are_recorded)
+{
+    ck_assert(parse((struct cruller_request){.options = "-cl-mad-enable"}));
+    ck_assert(!options.relaxed_math && !options.denormals_are_zero && options.c_version == 120);
+    ck_assert(parse(
+        (struct cruller_request){.options = "-cl-fast-relaxed-math -cl-denorms-are-zero -cl-std=CL3.0"}));
+    ck_assert(options.relaxed_math && options.denormals_are_zero && options.c_version == 300);
+}

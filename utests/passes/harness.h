@@ -1,0 +1,40 @@
+/* Runs passes on a module given as LLVM text. Its kernel is named k. */
+#pragma once
+
+#include "passes/pipeline.h"
+#include "utests/test.h"
+
+#define KERNEL "define spir_kernel void @k"
+#define GLOBAL "ptr addrspace(1)"
+#define CONSTANT "ptr addrspace(2)"
+#define LOCAL "ptr addrspace(3)"
+#define GENERIC "ptr addrspace(4)"
+
+typedef void (*pass_function)(struct pass_context *ctx);
+#define PASSES(...) ((const pass_function[]){__VA_ARGS__, NULL})
+
+/* Valid until the next run. */
+struct outcome {
+    bool ok;
+    const char *text; /* Of the module afterwards. */
+    const char *log;
+    struct cruller_program program;
+};
+
+/* describe_kernels always runs first. */
+const struct outcome *run_passes(const pass_function *passes, const char *module);
+
+/* These take OpenCL C, and run the front end and then some passes, or all of them. */
+const struct outcome *run_passes_on_source(const pass_function *passes, const char *source,
+                                           const char *options);
+const struct outcome *compile(const char *source, const char *options);
+
+/* These look at the last outcome. The first three also expect it to be a success. */
+void expect_count(const char *text, unsigned count);
+void expect_text(const char *text);
+void expect_no_text(const char *text);
+void expect_error(const char *text);
+
+/* `body` computes the i64 %r from the i64 %a and %b. Expects LLVM's constant folder to find the same %r
+ * before and after the passes, for many edge values. */
+void expect_same_values(const pass_function *passes, const char *body);
