@@ -17,7 +17,7 @@ static inline void *vec_grow(struct arena *arena, const void *items, uint32_t *c
 
     *capacity = count ? count * 2 : 4;
     void *grown = arena_alloc(arena, *capacity * item_size);
-    return count ? memcpy(grown, items, count * item_size) : grown;
+    return items ? memcpy(grown, items, count * item_size) : grown;
 }
 
 #define vec_push(arena, vec, ...)                                                              \

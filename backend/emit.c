@@ -1,0 +1,322 @@
+#include "backend/emit.h"
+
+#include "hw/messages.h"
+#include "ir/analysis/divergence.h"
+#include "program/binary.h"
+#include "support/bitset.h"
+
+enum { MAX_OPERAND_BYTES = 2 * GEN_GRF_BYTES, NEXT_INSTRUCTION = UINT32_MAX };
+
+/* A branch is written again once its targets are known. */
+struct branch {
+    struct gen_inst inst;
+    uint32_t offset, jip_block, uip_block;
+};
+
+struct emitter {
+    struct mir_function *function;
+    const struct gen_device *device;
+    struct text *log;
+    bool failed;
+
+    VEC(uint64_t) code;
+    VEC(struct branch) branches;
+    uint32_t *block_offset;
+    uint32_t *next_join; /* By block: the nearest one after it at which lanes may be waiting. */
+    struct gen_inst previous;
+    uint64_t used_registers[BITSET_WORDS(GEN_GRF_COUNT)];
+};
+
+static uint32_t code_size(const struct emitter *e)
+{
+    return e->code.count * sizeof(*e->code.items);
+}
+
+static size_t encode(struct emitter *e, const struct gen_inst *inst, bool compact, uint64_t words[2])
+{
+    const char *problem = gen_validate(e->device, inst);
+
+    if (problem && !e->failed) {
+        log_error(e->log, "%s: internal fault: an instruction is illegal: %s", e->function->kernel.name,
+                  problem);
+        gen_print(e->device, inst, code_size(e), e->log);
+        text_printf(e->log, "\n");
+        e->failed = true;
+    }
+    return problem ? GEN_INST_BYTES : gen_encode(e->device, inst, compact, (uint8_t *)words);
+}
+
+static void append(struct emitter *e, const struct gen_inst *inst)
+{
+    uint64_t words[2] = {0};
+
+    if (gen_validate_pair(e->device, &e->previous, inst))
+        append(e, &(struct gen_inst){.op = GEN_NOP, .exec_size = 1});
+    e->previous = *inst;
+
+    size_t size = encode(e, inst, true, words);
+    for (size_t i = 0; i < size / sizeof(*words); i++)
+        vec_push(e->function->arena, &e->code, words[i]);
+    e->function->kernel.instruction_count++;
+}
+
+static void append_branch(struct emitter *e, struct gen_inst inst, uint32_t jip_block, uint32_t uip_block)
+{
+    vec_push(e->function->arena, &e->branches, (struct branch){inst, code_size(e), jip_block, uip_block});
+    vec_push(e->function->arena, &e->code, 0);
+    vec_push(e->function->arena, &e->code, 0);
+    e->function->kernel.instruction_count++;
+    e->previous = inst;
+}
+
+static int32_t distance(const struct emitter *e, const struct branch *branch, uint32_t block)
+{
+    return block == NEXT_INSTRUCTION ? GEN_INST_BYTES : (int32_t)(e->block_offset[block] - branch->offset);
+}
+
+static void resolve_branches(struct emitter *e)
+{
+    vec_foreach (branch, &e->branches) {
+        branch->inst.jip = distance(e, branch, branch->jip_block);
+        branch->inst.uip = branch->inst.op == GEN_GOTO ? distance(e, branch, branch->uip_block) : 0;
+        encode(e, &branch->inst, false, &e->code.items[branch->offset / sizeof(*e->code.items)]);
+    }
+}
+
+static struct gen_operand special(enum gen_arf nr)
+{
+    return (struct gen_operand){.file = GEN_ARF, .type = GEN_UD, .nr = nr, .width = 1};
+}
+
+static struct gen_operand as_destination(struct gen_operand operand)
+{
+    operand.hstride = MAX(operand.hstride, 1);
+    operand.vstride = operand.width = 0;
+    return operand;
+}
+
+static struct gen_operand immediate(enum gen_type type, uint64_t bits)
+{
+    return (struct gen_operand){.file = GEN_IMM, .type = type, .imm = bits};
+}
+
+/* Where the operand of the part that starts `lane` lanes into the instruction lies. */
+static unsigned address_of(struct emitter *e, const struct mir_operand *operand, unsigned lane)
+{
+    const struct mir_vreg *vreg = mir_vreg(e->function, operand->vreg);
+    unsigned base = vreg->location;
+
+    if (lane >= MIR_MAX_LANES && vreg->lane_bytes) {
+        base += MIR_HALF_DISTANCE * GEN_GRF_BYTES;
+        lane -= MIR_MAX_LANES;
+    }
+    for (unsigned byte = 0; byte < vreg->bytes; byte += GEN_GRF_BYTES)
+        bitset_add(e->used_registers, (base + byte) / GEN_GRF_BYTES);
+    return base + operand->byte + lane * operand->stride * gen_type_size(operand->type);
+}
+
+/* A row of a region must stay within one register. */
+static struct gen_operand region(struct emitter *e, const struct mir_operand *operand, unsigned lane,
+                                 unsigned lanes)
+{
+    struct gen_operand result = {
+        .type = operand->type, .width = 1, .negate = operand->negate, .abs = operand->abs};
+
+    if (operand->file == MIR_IMM)
+        return immediate(operand->type, operand->imm);
+    if (operand->file == MIR_FLAG) {
+        result.nr = GEN_ARF_FLAG + operand->vreg / 2;
+        result.byte = operand->vreg % 2 * sizeof(uint16_t);
+    }
+    if (operand->file != MIR_VREG)
+        return result;
+
+    unsigned address = address_of(e, operand, lane);
+    result.file = GEN_GRF;
+    result.nr = address / GEN_GRF_BYTES;
+    result.byte = address % GEN_GRF_BYTES;
+    if (operand->stride && lanes > 1) {
+        result.hstride = operand->stride;
+        result.width = MIN(lanes, GEN_GRF_BYTES / (operand->stride * gen_type_size(operand->type)));
+        result.vstride = result.width * operand->stride;
+    }
+    return result;
+}
+
+static struct gen_inst common_fields(const struct mir_inst *inst, unsigned lane, unsigned lanes)
+{
+    return (struct gen_inst){
+        .op = inst->op,
+        .exec_size = lanes,
+        .first_channel = inst->first_lane + lane,
+        .pred = inst->is_predicated ? GEN_PRED_NORMAL : GEN_PRED_NONE,
+        .pred_inverse = inst->inverse,
+        .cond = inst->cond,
+        .flag = inst->flag,
+        .math = inst->math,
+        .no_mask = inst->no_mask,
+        .saturate = inst->saturate,
+    };
+}
+
+static unsigned lanes_at_once(const struct mir_inst *inst)
+{
+    unsigned lanes = inst->lanes;
+    bool divides = inst->math == GEN_MATH_QUOTIENT || inst->math == GEN_MATH_REMAINDER;
+    bool converts_half = inst->op == GEN_MOV && (inst->dst->type == GEN_HF) != (inst->src->type == GEN_HF);
+
+    for (const struct mir_operand *operand = inst->dst; operand < inst->src + inst->src_count; operand++)
+        lanes = MIN(lanes, MAX_OPERAND_BYTES / (MAX(operand->stride, 1) * gen_type_size(operand->type)));
+    return divides || converts_half ? MIN(lanes, 8) : lanes;
+}
+
+static void emit_alu(struct emitter *e, const struct mir_inst *inst, unsigned first)
+{
+    unsigned lanes = lanes_at_once(inst);
+
+    for (unsigned lane = first; lane < first + inst->lanes; lane += lanes) {
+        struct gen_inst part = common_fields(inst, lane, lanes);
+
+        part.dst = as_destination(region(e, inst->dst, lane, lanes));
+        for (unsigned i = 0; i < inst->src_count; i++)
+            part.src[i] = region(e, &inst->src[i], lane, lanes);
+
+        /* Even for one lane, a narrow result has the spacing of the widest source. */
+        if (lanes == 1 && inst->src->type != GEN_HF)
+            part.dst.hstride = MAX(gen_type_size(inst->src->type) / gen_type_size(inst->dst->type), 1);
+        append(e, &part);
+    }
+}
+
+/* Returns the length in registers. */
+static unsigned describe_parts(struct emitter *e, struct gen_operand *whole, const struct mir_operand *parts,
+                               unsigned count, unsigned first)
+{
+    unsigned bytes = 0;
+
+    for (unsigned i = count; i-- > 0;) {
+        *whole = (struct gen_operand){
+            .file = GEN_GRF, .type = GEN_UD, .nr = address_of(e, &parts[i], first) / GEN_GRF_BYTES};
+        bytes += mir_vreg(e->function, parts[i].vreg)->bytes;
+    }
+    return bytes / GEN_GRF_BYTES;
+}
+
+static void emit_send(struct emitter *e, const struct mir_inst *inst, unsigned first)
+{
+    const struct mir_message *message = &inst->message;
+    struct gen_inst send = common_fields(inst, message->is_scratch ? 0 : first, inst->lanes);
+    unsigned answer = describe_parts(e, &send.dst, inst->dst, inst->dst_count, first);
+    unsigned payload = describe_parts(e, &send.src[0], inst->src, message->first_payload, first);
+    unsigned more = describe_parts(e, &send.src[1], inst->src + message->first_payload,
+                                   inst->src_count - message->first_payload, first);
+
+    send.op = more ? GEN_SENDS : GEN_SEND;
+    send.dst.hstride = 1;
+    send.desc = message->desc | gen_pack(GEN_DESC_RESPONSE_LENGTH, answer) |
+                gen_pack(GEN_DESC_MESSAGE_LENGTH, payload);
+    send.ex_desc =
+        message->sfid | gen_pack(GEN_EX_DESC_LENGTH, more) | (message->ends_thread ? GEN_EX_DESC_EOT : 0);
+    if (message->is_scratch && first)
+        send.desc += gen_pack(GEN_SCRATCH_OFFSET, answer + more);
+
+    /* Skylake's notification count must be reset before each barrier, as Intel's compiler does. */
+    if (message->sfid == GEN_SFID_GATEWAY)
+        append(e, &(struct gen_inst){.op = GEN_MOV,
+                                     .exec_size = 1,
+                                     .no_mask = true,
+                                     .thread_control = GEN_THREAD_SWITCH,
+                                     .dst = as_destination(special(GEN_ARF_NOTIFY)),
+                                     .src = {immediate(GEN_UD, 0)}});
+    append(e, &send);
+}
+
+/* JIP is where the thread goes when no lane is left to run; UIP is where the lanes that branch go. */
+static void emit_branch(struct emitter *e, const struct mir_block *block, const struct mir_inst *inst)
+{
+    struct gen_inst branch = common_fields(inst, 0, inst->lanes);
+    uint32_t index = block->ir->index, target = inst->target->index;
+
+    branch.branch_control = inst->op == GEN_GOTO && target <= index;
+    append_branch(e, branch, inst->op == GEN_JMPI ? target : e->next_join[index], target);
+}
+
+static void emit_block(struct emitter *e, const struct mir_block *block)
+{
+    e->block_offset[block->ir->index] = code_size(e);
+    if (ir_is_join(block->ir))
+        append_branch(e, (struct gen_inst){.op = GEN_JOIN, .exec_size = e->function->width},
+                      e->next_join[block->ir->index], 0);
+
+    mir_foreach_inst (inst, block) {
+        if (inst->target) {
+            emit_branch(e, block, inst);
+        } else if (inst->op == GEN_WAIT) {
+            append(e, &(struct gen_inst){
+                          .op = GEN_WAIT, .exec_size = 1, .no_mask = true, .src = {special(GEN_ARF_NOTIFY)}});
+        } else if (!mir_does_nothing(e->function, inst)) {
+            for (unsigned half = 0; half <= inst->both_halves; half++)
+                (inst->op == GEN_SEND ? emit_send : emit_alu)(e, inst, half * MIR_MAX_LANES);
+        }
+    }
+}
+
+static void find_next_joins(struct emitter *e)
+{
+    const struct mir_block *blocks = e->function->blocks;
+    uint32_t *stack = arena_array(e->function->arena, uint32_t, e->function->block_count), depth = 0;
+
+    for (uint32_t i = e->function->block_count; i-- > 0;) {
+        while (depth && blocks[stack[depth - 1]].ir->waiting_from > i)
+            depth--;
+        e->next_join[i] = depth ? stack[depth - 1] : NEXT_INSTRUCTION;
+        if (ir_is_join(blocks[i].ir))
+            stack[depth++] = i;
+    }
+}
+
+static bool describe_kernel(struct emitter *e)
+{
+    struct cruller_kernel *kernel = &e->function->kernel;
+    uint64_t scratch = kernel->spill_bytes;
+
+    if (e->function->private_offset) {
+        e->function->private_offset->index = kernel->spill_bytes;
+        scratch += align_up(kernel->private_bytes, 4) * e->function->width;
+    }
+    kernel->scratch_bytes = scratch;
+    kernel->code = (const uint8_t *)e->code.items;
+    kernel->code_size = code_size(e);
+    for (size_t i = 0; i < ARRAY_SIZE(e->used_registers); i++)
+        kernel->register_count += __builtin_popcountll(e->used_registers[i]);
+    return scratch <= PROGRAM_MAX_SCRATCH_BYTES ||
+           log_error(e->log,
+                     "kernel '%s' needs %u bytes of private memory for each work-item; the limit is %u",
+                     kernel->name, kernel->private_bytes,
+                     (PROGRAM_MAX_SCRATCH_BYTES - kernel->spill_bytes) / e->function->width);
+}
+
+bool emit_code(struct mir_function *function, const struct gen_device *device, struct text *log)
+{
+    struct emitter e = {
+        .function = function,
+        .device = device,
+        .log = log,
+        .block_offset = arena_array(function->arena, uint32_t, function->block_count),
+        .next_join = arena_array(function->arena, uint32_t, function->block_count),
+    };
+
+    if (function->float_mode)
+        append(&e, &(struct gen_inst){
+                       .op = GEN_OR,
+                       .exec_size = 1,
+                       .no_mask = true,
+                       .thread_control = GEN_THREAD_SWITCH,
+                       .dst = as_destination(special(GEN_ARF_CONTROL)),
+                       .src = {special(GEN_ARF_CONTROL), immediate(GEN_UW, function->float_mode)}});
+    find_next_joins(&e);
+    mir_foreach_block (block, function)
+        emit_block(&e, block);
+    resolve_branches(&e);
+    return !e.failed && describe_kernel(&e);
+}

@@ -1,0 +1,8 @@
+/* From allocated machine IR to bytes. */
+#pragma once
+
+#include "backend/mir/mir.h"
+#include "hw/device.h"
+
+/* Completes `function->kernel`. Every instruction is validated; one that is illegal is named in `log`. */
+bool emit_code(struct mir_function *function, const struct gen_device *device, struct text *log);

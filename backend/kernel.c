@@ -1,0 +1,92 @@
+/* Chooses the SIMD width: the widest at which nothing spills. */
+#include "backend/kernel.h"
+
+#include "backend/emit.h"
+#include "backend/regalloc/regalloc.h"
+#include "backend/schedule/schedule.h"
+#include "backend/select/select.h"
+#include "program/binary.h"
+
+/* In bytes. The allocator needs some room for gaps and for lanes that wait, and more of it in SIMD32. */
+enum {
+    WHOLE_FILE = GEN_GRF_COUNT * GEN_GRF_BYTES,
+    ROOMY = 104 * GEN_GRF_BYTES,
+    TIGHT = 72 * GEN_GRF_BYTES,
+    BEFORE_SPILLING = 124 * GEN_GRF_BYTES,
+    FORCED_SPILLING = 16 * GEN_GRF_BYTES,
+};
+
+enum outcome { DONE, DOES_NOT_FIT, FAILED };
+
+struct job {
+    const struct ir_function *source;
+    const struct gen_device *device;
+    const struct debug_options *debug;
+    struct text *log;
+    unsigned peak; /* Of the last attempt. */
+};
+
+static enum outcome attempt(struct job *job, unsigned width, unsigned budget, bool may_spill)
+{
+    struct mir_function *function = select_instructions(job->source, width, job->source->arena, job->log);
+
+    if (!function)
+        return FAILED;
+
+    mir_find_liveness(function);
+    job->peak = job->debug->no_schedule ? 0 : schedule(function, budget);
+    if (job->peak > WHOLE_FILE && !may_spill)
+        return DOES_NOT_FIT;
+
+    allocate_flags(function);
+    coalesce_phis(function);
+    if (!allocate_registers(function, !may_spill ? 0 : job->debug->spill ? FORCED_SPILLING : BEFORE_SPILLING))
+        return DOES_NOT_FIT;
+    if ((job->debug->validate && !check_allocation(function, job->log)) ||
+        !emit_code(function, job->device, job->log))
+        return FAILED;
+    *job->source->kernel = function->kernel;
+    return DONE;
+}
+
+/* An order that hides less latency is still better than half the width. */
+static enum outcome attempt_without_spills(struct job *job, unsigned width)
+{
+    enum outcome outcome = attempt(job, width, ROOMY, false);
+
+    return outcome == DOES_NOT_FIT && job->peak <= ROOMY ? attempt(job, width, TIGHT, false) : outcome;
+}
+
+/* Wider than the work-group gains nothing, and each lane has its private variables in the thread's scratch.
+ */
+static unsigned widest_useful(const struct cruller_kernel *kernel)
+{
+    const uint32_t *size = kernel->required_group_size;
+    uint64_t work_items = size[0] ? (uint64_t)size[0] * size[1] * size[2] : UINT32_MAX;
+    unsigned width = 32;
+
+    while (width > 8 && (work_items <= width / 2 ||
+                         (uint64_t)kernel->private_bytes * width > PROGRAM_MAX_SCRATCH_BYTES / 16))
+        width /= 2;
+    return width;
+}
+
+bool compile_kernel(const struct ir_function *source, const struct gen_device *device,
+                    const struct debug_options *debug, struct text *log)
+{
+    struct job job = {source, device, debug, log, 0};
+    unsigned required =
+        source->kernel->required_simd_width ? source->kernel->required_simd_width : debug->width;
+    unsigned width = required ? required : widest_useful(source->kernel);
+    enum outcome outcome = DOES_NOT_FIT;
+
+    while (!required && !debug->spill && width > 8 &&
+           (outcome = attempt_without_spills(&job, width)) == DOES_NOT_FIT)
+        width /= width == 32 && job.peak > 2 * WHOLE_FILE ? 4 : 2;
+    if (outcome == DOES_NOT_FIT)
+        outcome = attempt(&job, width, ROOMY, true);
+    if (outcome == DOES_NOT_FIT)
+        log_error(log, "kernel '%s' has more live values than the registers and the spill space hold",
+                  source->kernel->name);
+    return outcome == DONE;
+}

@@ -1,0 +1,10 @@
+/* From optimised Gen IR to a kernel's code and description. */
+#pragma once
+
+#include "backend/debug.h"
+#include "hw/device.h"
+#include "ir/ir.h"
+
+/* Completes `source->kernel`, with memory from the function's arena. */
+bool compile_kernel(const struct ir_function *source, const struct gen_device *device,
+                    const struct debug_options *debug, struct text *log);

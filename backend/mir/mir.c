@@ -1,0 +1,77 @@
+#include "backend/mir/mir.h"
+
+uint32_t mir_add_vreg(struct mir_function *function, struct mir_vreg vreg)
+{
+    vec_push(function->arena, &function->vregs, vreg);
+    return function->vregs.count - 1;
+}
+
+struct mir_operand mir_reg(const struct mir_function *function, uint32_t vreg, enum gen_type type)
+{
+    unsigned stride = mir_vreg(function, vreg)->lane_bytes / gen_type_size(type);
+
+    return (struct mir_operand){.file = MIR_VREG, .type = type, .stride = stride, .vreg = vreg};
+}
+
+struct mir_inst *mir_new_inst(struct mir_function *function, enum gen_opcode op, unsigned dst_count,
+                              unsigned src_count)
+{
+    struct mir_inst *inst =
+        arena_alloc(function->arena, sizeof(*inst) + (dst_count + src_count) * sizeof(*inst->dst));
+
+    inst->op = op;
+    inst->lanes = 1;
+    inst->no_mask = true;
+    inst->dst_count = dst_count;
+    inst->src_count = src_count;
+    inst->dst = (struct mir_operand *)(inst + 1);
+    inst->src = inst->dst + dst_count;
+    return inst;
+}
+
+void mir_insert(struct mir_block *block, struct mir_inst *before, struct mir_inst *inst)
+{
+    inst->next = before;
+    inst->prev = before ? before->prev : block->last;
+    *(inst->prev ? &inst->prev->next : &block->first) = inst;
+    *(before ? &before->prev : &block->last) = inst;
+}
+
+void mir_remove(struct mir_block *block, struct mir_inst *inst)
+{
+    *(inst->prev ? &inst->prev->next : &block->first) = inst->next;
+    *(inst->next ? &inst->next->prev : &block->last) = inst->prev;
+}
+
+bool mir_is_copy(const struct mir_function *function, const struct mir_inst *inst)
+{
+    if (inst->op != GEN_MOV || inst->saturate || inst->merges)
+        return false;
+
+    const struct mir_operand *dst = inst->dst, *src = inst->src;
+    return dst->file == MIR_VREG && src->file == MIR_VREG && !src->negate && !src->abs &&
+           dst->type == src->type && dst->stride == src->stride && !dst->byte && !src->byte &&
+           mir_same_shape(mir_vreg(function, dst->vreg), mir_vreg(function, src->vreg));
+}
+
+/* An instruction of several lanes runs in parts, and the first part's result must not land on what a later
+ * part reads. */
+bool mir_may_overwrite(const struct mir_function *function, const struct mir_inst *inst,
+                       const struct mir_operand *source)
+{
+    if (inst->op == GEN_SEND || !inst->dst_count || inst->dst->file != MIR_VREG)
+        return false;
+    if (inst->lanes == 1)
+        return true;
+
+    const struct mir_vreg *written = mir_vreg(function, inst->dst->vreg);
+    return written->lane_bytes && !inst->first_lane &&
+           mir_same_shape(written, mir_vreg(function, source->vreg));
+}
+
+bool mir_does_nothing(const struct mir_function *function, const struct mir_inst *inst)
+{
+    return inst->op == GEN_NOP ||
+           (mir_is_copy(function, inst) &&
+            mir_vreg(function, inst->dst->vreg)->location == mir_vreg(function, inst->src->vreg)->location);
+}

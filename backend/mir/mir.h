@@ -1,0 +1,169 @@
+/* Machine IR: Gen instructions on virtual registers.
+ *
+ * An instruction stands for up to 16 lanes, and is split as the hardware needs when it is emitted. In SIMD32
+ * it is emitted twice, and the second half of each per-lane register lies MIR_HALF_DISTANCE further on. */
+#pragma once
+
+#include "hw/isa.h"
+#include "ir/ir.h"
+
+enum { MIR_MAX_LANES = 16, MIR_HALF_DISTANCE = GEN_GRF_COUNT / 2, MIR_MAX_PARTS = 8 };
+
+struct mir_vreg {
+    uint16_t bytes;     /* 4 or 8 for a scalar, and otherwise whole registers. */
+    uint8_t lane_bytes; /* Zero when the thread has just one, which is written whatever lanes are enabled. */
+    bool is_mask;       /* A scalar with a bit for each lane. The flag registers cache these. */
+    bool is_phi;        /* Written at the end of each predecessor, and read at the start of the block. */
+    bool is_pinned;     /* Has had its location from the start. */
+    bool is_part;       /* One of the neighbouring registers of a message. */
+    uint16_t location;  /* In bytes from r0. */
+};
+
+enum mir_file { MIR_NULL, MIR_VREG, MIR_IMM, MIR_FLAG };
+
+struct mir_operand {
+    uint8_t file;   /* enum mir_file */
+    uint8_t type;   /* enum gen_type */
+    uint8_t stride; /* In elements; zero gives all lanes the same. */
+    bool negate, abs;
+    uint16_t byte;
+    uint32_t vreg; /* For MIR_FLAG, as in struct gen_inst. */
+    uint64_t imm;
+};
+
+/* How a message is ordered with others. */
+enum mir_access { MIR_UNORDERED, MIR_READS, MIR_WRITES, MIR_FENCES };
+enum { MIR_SPACE_IMAGES = UINT16_MAX };
+
+struct mir_message {
+    uint32_t desc; /* Without the lengths. */
+    uint8_t sfid;
+    uint8_t first_payload; /* How many of the sources make up the first payload. */
+    bool ends_thread, is_scratch;
+    uint8_t access; /* enum mir_access */
+    uint16_t space; /* enum ir_space */
+    bool is_restrict;
+};
+
+struct mir_inst {
+    uint8_t op; /* enum gen_opcode */
+    uint8_t lanes, first_lane;
+    bool no_mask;
+    bool both_halves;
+    bool saturate;
+    bool merges;    /* Keeps part of what its destination held. */
+    bool continues; /* Is scheduled as one with the instruction before it. */
+    bool is_fixed;  /* Stays at the start or the end of its block. */
+    uint8_t cond, math;
+
+    /* Masks, or zero, until `flag` and `is_predicated` take their place. They share that one flag. */
+    uint32_t predicate, condition;
+    bool inverse, is_predicated;
+    uint8_t flag;
+
+    uint8_t dst_count, src_count;
+    struct mir_operand *dst, *src;
+    struct mir_message message;
+    const struct ir_block *target; /* Of a branch. */
+    struct mir_inst *prev, *next;
+};
+
+typedef VEC(uint32_t) mir_vreg_list;
+
+struct mir_block {
+    const struct ir_block *ir;
+    struct mir_inst *first, *last;
+    mir_vreg_list live_in, live_out;
+};
+
+struct mir_function {
+    struct arena *arena;
+    struct cruller_kernel kernel; /* The description so far. */
+    unsigned width;
+    struct mir_block *blocks;
+    uint32_t block_count;
+    VEC(struct mir_vreg) vregs; /* Number zero is none. */
+    uint32_t r0;
+    uint32_t float_mode;                  /* Bits to set in cr0. */
+    struct cruller_field *private_offset; /* The literal that says where private variables start, if any. */
+};
+
+#define mir_foreach_block(block, function)                                                                   \
+    for (struct mir_block *block = (function)->blocks; block < (function)->blocks + (function)->block_count; \
+         block++)
+
+/* The current instruction may be removed. */
+#define mir_foreach_inst(inst, block)                                                                 \
+    for (struct mir_inst *inst = (block)->first, *inst##_next; inst && (inst##_next = inst->next, 1); \
+         inst = inst##_next)
+#define mir_foreach_inst_reverse(inst, block)                                                        \
+    for (struct mir_inst *inst = (block)->last, *inst##_prev; inst && (inst##_prev = inst->prev, 1); \
+         inst = inst##_prev)
+
+#define mir_foreach_vreg_in(operand, first, count)                                    \
+    for (struct mir_operand *operand = first; operand < (first) + (count); operand++) \
+        if (operand->file == MIR_VREG)
+#define mir_foreach_def(operand, inst) mir_foreach_vreg_in(operand, (inst)->dst, (inst)->dst_count)
+#define mir_foreach_use(operand, inst) mir_foreach_vreg_in(operand, (inst)->src, (inst)->src_count)
+#define mir_foreach_operand(operand, inst) \
+    mir_foreach_vreg_in(operand, (inst)->dst, (inst)->dst_count + (inst)->src_count)
+
+static inline struct mir_vreg *mir_vreg(const struct mir_function *function, uint32_t vreg)
+{
+    return &function->vregs.items[vreg];
+}
+
+static inline bool mir_same_shape(const struct mir_vreg *a, const struct mir_vreg *b)
+{
+    return a->bytes == b->bytes && a->lane_bytes == b->lane_bytes;
+}
+
+static inline bool mir_has_two_halves(const struct mir_function *function, const struct mir_vreg *vreg)
+{
+    return vreg->lane_bytes && function->width > MIR_MAX_LANES;
+}
+
+/* How much of the register file it takes. */
+static inline unsigned mir_footprint(const struct mir_function *function, uint32_t vreg)
+{
+    return mir_vreg(function, vreg)->bytes << mir_has_two_halves(function, mir_vreg(function, vreg));
+}
+
+static inline unsigned mir_flag_count(const struct mir_function *function)
+{
+    return function->width > MIR_MAX_LANES ? 2 : 4;
+}
+
+static inline enum gen_type mir_mask_type(const struct mir_function *function)
+{
+    return function->width > MIR_MAX_LANES ? GEN_UD : GEN_UW;
+}
+
+static inline struct mir_operand mir_imm(enum gen_type type, uint64_t bits)
+{
+    return (struct mir_operand){
+        .file = MIR_IMM, .type = type, .imm = bits & low_mask(8 * gen_type_size(type))};
+}
+
+uint32_t mir_add_vreg(struct mir_function *function, struct mir_vreg vreg);
+struct mir_operand mir_reg(const struct mir_function *function, uint32_t vreg, enum gen_type type);
+
+/* It runs for one lane whatever the mask, until the caller says otherwise. */
+struct mir_inst *mir_new_inst(struct mir_function *function, enum gen_opcode op, unsigned dst_count,
+                              unsigned src_count);
+void mir_insert(struct mir_block *block, struct mir_inst *before,
+                struct mir_inst *inst); /* NULL: at the end. */
+void mir_remove(struct mir_block *block, struct mir_inst *inst);
+
+/* Whether it does nothing once its source and destination are in the same place. */
+bool mir_is_copy(const struct mir_function *function, const struct mir_inst *inst);
+
+/* Once registers have their locations. A nop only tells the scheduler or the allocator something. */
+bool mir_does_nothing(const struct mir_function *function, const struct mir_inst *inst);
+
+/* Whether the destination may take the place of this source. */
+bool mir_may_overwrite(const struct mir_function *function, const struct mir_inst *inst,
+                       const struct mir_operand *source);
+
+/* Fills `live_in` and `live_out`, for each lane's own path through the blocks. */
+void mir_find_liveness(struct mir_function *function);

@@ -1,0 +1,313 @@
+/* A grid has a row for each position and a column for each register, and shapes are placed where they fit.
+ * Scalars are first packed into registers on grids of their own, whose columns are dwords. */
+#include "backend/regalloc/assign.h"
+
+#include <stdlib.h>
+
+typedef unsigned __int128 row;
+
+enum { COLUMNS = GEN_GRF_COUNT, DWORDS = GEN_GRF_BYTES / 4, SHORT_LIFE = 96, NOWHERE = -1 };
+
+struct grid {
+    row *taken;
+    /* By position: the first columns of the per-lane values that start there, and that end there. */
+    row *starts, *ends;
+    unsigned next; /* Where the search for a short-lived unit begins. */
+};
+
+/* A class, a group of them, or a register of scalars. */
+struct unit {
+    struct segment *ranges[MIR_MAX_PARTS];
+    uint32_t leader;
+    uint32_t count, width; /* Of its members, and of each in columns. */
+    bool per_lane, two_halves;
+    uint32_t start, area;
+    bool is_short;
+    int column;
+};
+
+typedef VEC(struct unit *) unit_list;
+
+struct assignment {
+    struct mir_function *function;
+    const struct groups *groups;
+    struct unit **unit_of; /* By leader. */
+    uint16_t *offset;      /* In bytes within the unit. */
+    unit_list pinned, registers, scalars;
+};
+
+static row columns(unsigned first, unsigned count)
+{
+    return (row)low_mask(count) << first;
+}
+
+static unsigned lowest(row set)
+{
+    return (uint64_t)set ? __builtin_ctzll(set) : 64 + __builtin_ctzll(set >> 64);
+}
+
+static unsigned highest(row set)
+{
+    return set >> 64 ? 64 + log2_floor(set >> 64) : log2_floor(set);
+}
+
+/* A result may take the very place of a source that ends there, but must not start inside it. */
+static row blocked_for_member(const struct grid *grid, const struct unit *unit, const struct segment *segment)
+{
+    row taken = 0, ending = 0, starting = 0, blocked = 0;
+
+    for (; segment; segment = segment->next) {
+        for (uint32_t position = segment->start; position < segment->end; position++)
+            taken |= grid->taken[position];
+        if (unit->per_lane) {
+            ending |= segment->start % 2 ? grid->ends[segment->start] : 0;
+            starting |= segment->end % 2 ? grid->starts[segment->end] : 0;
+        }
+    }
+    if (unit->two_halves)
+        taken |= taken >> MIR_HALF_DISTANCE;
+    for (unsigned i = 0; i < unit->width; i++)
+        blocked |= taken >> i | (i ? ending << i | starting >> i : 0);
+    return blocked;
+}
+
+static row free_columns(const struct grid *grid, const struct unit *unit)
+{
+    unsigned limit = unit->two_halves ? MIR_HALF_DISTANCE : COLUMNS;
+    row free = ~(row)0 >> (COLUMNS - (limit - unit->count * unit->width + 1));
+
+    for (uint32_t i = 0; i < unit->count; i++)
+        free &= ~(blocked_for_member(grid, unit, unit->ranges[i]) >> i * unit->width);
+    return free;
+}
+
+static void occupy(struct grid *grid, struct unit *unit, unsigned column)
+{
+    unit->column = (int)column;
+    for (uint32_t i = 0; i < unit->count; i++, column += unit->width) {
+        row taken = columns(column, unit->width);
+
+        if (unit->two_halves)
+            taken |= taken << MIR_HALF_DISTANCE;
+        for (const struct segment *segment = unit->ranges[i]; segment; segment = segment->next) {
+            for (uint32_t position = segment->start; position < segment->end; position++)
+                grid->taken[position] |= taken;
+            if (unit->per_lane) {
+                grid->starts[segment->start] |= columns(column, 1);
+                grid->ends[segment->end] |= columns(column, 1);
+            }
+        }
+    }
+}
+
+static struct grid new_grid(const struct assignment *a)
+{
+    size_t rows = a->groups->classes.ranges.length + 1;
+    row *memory = (row *)align_up((uintptr_t)arena_array(a->function->arena, row, 3 * rows + 1), sizeof(row));
+
+    return (struct grid){.taken = memory, .starts = memory + rows, .ends = memory + 2 * rows};
+}
+
+static void clear_grid(const struct assignment *a, struct grid *grid)
+{
+    memset(grid->taken, 0, 3 * (a->groups->classes.ranges.length + 1) * sizeof(row));
+    grid->next = 0;
+}
+
+static void measure(struct unit *unit)
+{
+    uint32_t end = 0;
+
+    unit->start = UINT32_MAX;
+    for (uint32_t i = 0; i < unit->count; i++) {
+        for (const struct segment *segment = unit->ranges[i]; segment; segment = segment->next) {
+            unit->start = MIN(unit->start, segment->start);
+            end = MAX(end, segment->end);
+            unit->area += (segment->end - segment->start) * unit->width;
+        }
+    }
+    unit->is_short = end - unit->start <= SHORT_LIFE;
+}
+
+static int by_start(const void *left, const void *right)
+{
+    const struct unit *a = *(struct unit *const *)left, *b = *(struct unit *const *)right;
+
+    return a->start != b->start ? (int)(a->start - b->start) : (int)(b->area - a->area);
+}
+
+static int by_area(const void *left, const void *right)
+{
+    const struct unit *a = *(struct unit *const *)left, *b = *(struct unit *const *)right;
+
+    return a->area != b->area ? (int)(b->area - a->area) : by_start(left, right);
+}
+
+static int long_ones_first(const void *left, const void *right)
+{
+    const struct unit *a = *(struct unit *const *)left, *b = *(struct unit *const *)right;
+
+    if (a->is_short != b->is_short)
+        return a->is_short - b->is_short;
+    return (a->is_short ? by_start : by_area)(left, right);
+}
+
+static int by_size(const void *left, const void *right)
+{
+    const struct unit *a = *(struct unit *const *)left, *b = *(struct unit *const *)right;
+
+    return (int)(b->count * b->width - a->count * a->width) ?: by_start(left, right);
+}
+
+static void sort_units(unit_list *units, int (*order)(const void *, const void *))
+{
+    if (units->count)
+        qsort(units->items, units->count, sizeof(*units->items), order);
+}
+
+/* What belongs to the whole thread keeps out of the way: at the top, or in SIMD32 opposite the payload. */
+static unsigned choose_column(const struct assignment *a, struct grid *grid, const struct unit *unit,
+                              row free, bool rotate)
+{
+    if (!unit->per_lane && a->function->width > MIR_MAX_LANES && free >> MIR_HALF_DISTANCE)
+        return MIR_HALF_DISTANCE + lowest(free >> MIR_HALF_DISTANCE);
+    if (!unit->per_lane && !(rotate && unit->is_short))
+        return highest(free);
+    if (!rotate || !unit->is_short)
+        return lowest(free);
+
+    unsigned column = free >> grid->next ? grid->next + lowest(free >> grid->next) : lowest(free);
+    grid->next = (column + unit->count * unit->width) % COLUMNS;
+    return column;
+}
+
+static bool place_registers(struct assignment *a, struct grid *grid, int (*order)(const void *, const void *),
+                            bool rotate)
+{
+    clear_grid(a, grid);
+    vec_foreach (unit, &a->pinned)
+        occupy(grid, *unit, (*unit)->column);
+
+    sort_units(&a->registers, order);
+    vec_foreach (unit, &a->registers) {
+        row free = free_columns(grid, *unit);
+
+        if (!free)
+            return false;
+        occupy(grid, *unit, choose_column(a, grid, *unit, free, rotate));
+    }
+    return true;
+}
+
+/* A register of scalars lives while any of them does. */
+static struct unit *add_bank(struct assignment *a, const struct grid *grid, unsigned first_column)
+{
+    struct unit *bank = arena_new(a->function->arena, struct unit);
+
+    *bank = (struct unit){.count = 1, .width = 1};
+    for (uint32_t position = a->groups->classes.ranges.length; position-- > 0;) {
+        struct segment *later = bank->ranges[0];
+
+        if (!(grid->taken[position] & columns(first_column, DWORDS)))
+            continue;
+        if (!later || later->start != position + 1) {
+            bank->ranges[0] = arena_new(a->function->arena, struct segment);
+            *bank->ranges[0] = (struct segment){.end = position + 1, .next = later};
+        }
+        bank->ranges[0]->start = position;
+    }
+    measure(bank);
+    vec_push(a->function->arena, &a->registers, bank);
+    return bank;
+}
+
+/* Packs as many as one grid holds, and leaves the others on the list. */
+static void pack_scalars(struct assignment *a, struct grid *grid)
+{
+    const row even_columns = ~(row)0 / 3;
+    struct unit *banks[COLUMNS / DWORDS] = {0};
+    uint32_t left = 0;
+
+    clear_grid(a, grid);
+    vec_foreach (unit, &a->scalars) {
+        row free = free_columns(grid, *unit) & ((*unit)->width == 2 ? even_columns : ~(row)0);
+
+        (*unit)->column = NOWHERE;
+        if (free)
+            occupy(grid, *unit, lowest(free));
+    }
+    vec_foreach (item, &a->scalars) {
+        struct unit *unit = *item;
+
+        if (unit->column == NOWHERE) {
+            a->scalars.items[left++] = unit;
+            continue;
+        }
+
+        struct unit **bank = &banks[unit->column / DWORDS];
+        if (!*bank)
+            *bank = add_bank(a, grid, unit->column / DWORDS * DWORDS);
+        a->unit_of[unit->leader] = *bank;
+        a->offset[unit->leader] = unit->column % DWORDS * 4;
+    }
+    a->scalars.count = left;
+}
+
+static void add_unit(struct assignment *a, uint32_t leader)
+{
+    const struct mir_vreg *vreg = mir_vreg(a->function, leader);
+    const struct group alone = {1, {leader}}, *group = a->groups->of[leader] ? a->groups->of[leader] : &alone;
+    bool is_scalar = vreg->bytes < GEN_GRF_BYTES;
+    struct unit *unit = arena_new(a->function->arena, struct unit);
+
+    *unit = (struct unit){
+        .leader = leader,
+        .count = group->count,
+        .width = vreg->bytes / (is_scalar ? 4 : GEN_GRF_BYTES),
+        .per_lane = vreg->lane_bytes,
+        .two_halves = mir_has_two_halves(a->function, vreg),
+        .column = vreg->location / GEN_GRF_BYTES,
+    };
+    for (uint32_t i = 0; i < group->count; i++) {
+        unit->ranges[i] = a->groups->classes.ranges.of[group->members[i]];
+        a->unit_of[group->members[i]] = unit;
+        a->offset[group->members[i]] = i * vreg->bytes;
+    }
+    measure(unit);
+    vec_push(a->function->arena,
+             vreg->is_pinned ? &a->pinned
+             : is_scalar     ? &a->scalars
+                             : &a->registers,
+             unit);
+}
+
+bool assign_locations(struct mir_function *function, const struct groups *groups)
+{
+    struct assignment a = {
+        .function = function,
+        .groups = groups,
+        .unit_of = arena_array(function->arena, struct unit *, function->vregs.count),
+        .offset = arena_array(function->arena, uint16_t, function->vregs.count),
+    };
+    struct grid grid = new_grid(&a);
+
+    for (uint32_t vreg = 1; vreg < function->vregs.count; vreg++)
+        if (groups->classes.ranges.of[vreg] && !a.unit_of[vreg])
+            add_unit(&a, vreg);
+    sort_units(&a.scalars, by_area);
+    while (a.scalars.count)
+        pack_scalars(&a, &grid);
+
+    /* Rotating through the file keeps an instruction from waiting on an unrelated one; packing fits more. */
+    if (!place_registers(&a, &grid, long_ones_first, true) && !place_registers(&a, &grid, by_area, false) &&
+        !place_registers(&a, &grid, by_size, false))
+        return false;
+
+    for (uint32_t vreg = 1; vreg < function->vregs.count; vreg++) {
+        uint32_t leader = class_leader(&groups->classes, vreg);
+
+        if (a.unit_of[leader])
+            mir_vreg(function, vreg)->location = a.unit_of[leader]->column * GEN_GRF_BYTES + a.offset[leader];
+    }
+    return true;
+}

@@ -1,0 +1,184 @@
+/* The flag registers are a cache of the masks, which starts each block empty. */
+#include "backend/regalloc/regalloc.h"
+
+enum { MAX_FLAGS = 4, NO_FLAG = -1, LOOK_AHEAD = 64 };
+
+struct cache {
+    struct mir_function *function;
+    struct mir_block *block;
+    uint32_t *uses_left;
+    struct {
+        uint32_t mask;
+        bool unsaved;
+    } flags[MAX_FLAGS];
+};
+
+static bool is_mask(const struct cache *c, const struct mir_operand *operand)
+{
+    return operand->file == MIR_VREG && mir_vreg(c->function, operand->vreg)->is_mask;
+}
+
+/* In SIMD32 a mask takes both halves of a flag register. */
+static unsigned hardware_flag(const struct cache *c, int flag)
+{
+    return flag * (MAX_FLAGS / mir_flag_count(c->function));
+}
+
+static struct mir_operand flag_operand(const struct cache *c, int flag)
+{
+    return (struct mir_operand){
+        .file = MIR_FLAG, .type = mir_mask_type(c->function), .vreg = hardware_flag(c, flag)};
+}
+
+static void move(struct cache *c, struct mir_inst *before, int flag, bool to_flag)
+{
+    struct mir_inst *inst = mir_new_inst(c->function, GEN_MOV, 1, 1);
+
+    *(to_flag ? inst->dst : inst->src) = flag_operand(c, flag);
+    *(to_flag ? inst->src : inst->dst) =
+        mir_reg(c->function, c->flags[flag].mask, mir_mask_type(c->function));
+    mir_insert(c->block, before, inst);
+    c->flags[flag].unsaved = false;
+}
+
+static void save(struct cache *c, struct mir_inst *before, int flag)
+{
+    if (c->flags[flag].unsaved && c->uses_left[c->flags[flag].mask])
+        move(c, before, flag, false);
+}
+
+static int find(const struct cache *c, uint32_t mask)
+{
+    for (int flag = 0; flag < MAX_FLAGS; flag++)
+        if (c->flags[flag].mask == mask)
+            return flag;
+    return NO_FLAG;
+}
+
+static unsigned distance_to_predicate(const struct mir_inst *inst, uint32_t mask)
+{
+    unsigned distance = 0;
+
+    for (; inst && inst->predicate != mask && distance < LOOK_AHEAD; inst = inst->next)
+        distance++;
+    return inst ? distance : LOOK_AHEAD;
+}
+
+/* A free flag, or else the one that is needed last. */
+static int vacate(struct cache *c, struct mir_inst *inst)
+{
+    int count = (int)mir_flag_count(c->function), best = 0;
+    unsigned best_distance = 0;
+
+    for (int flag = 0; flag < count; flag++)
+        if (!c->uses_left[c->flags[flag].mask])
+            return flag;
+    for (int flag = 0; flag < count; flag++) {
+        unsigned distance = distance_to_predicate(inst, c->flags[flag].mask);
+
+        if (distance > best_distance) {
+            best_distance = distance;
+            best = flag;
+        }
+    }
+    save(c, inst, best);
+    return best;
+}
+
+static void hold(struct cache *c, int flag, uint32_t mask)
+{
+    c->flags[flag].mask = mask;
+    c->flags[flag].unsaved = true;
+}
+
+static int fetch(struct cache *c, struct mir_inst *before, uint32_t mask)
+{
+    int flag = find(c, mask);
+
+    if (flag == NO_FLAG) {
+        flag = vacate(c, before);
+        hold(c, flag, mask);
+        move(c, before, flag, true);
+    }
+    return flag;
+}
+
+/* Only the first source of an instruction can be a flag register. */
+static void visit_mask_logic(struct cache *c, struct mir_inst *inst)
+{
+    if (inst->src_count == 2 && find(c, inst->src[1].vreg) != NO_FLAG && !inst->src[1].negate)
+        SWAP(inst->src[0], inst->src[1]);
+    for (int i = inst->src_count - 1; i >= 0 && is_mask(c, &inst->src[i]); i--) {
+        uint32_t mask = inst->src[i].vreg;
+        int flag = find(c, mask);
+
+        if (flag != NO_FLAG && !i && !inst->src[i].negate)
+            inst->src[i] = flag_operand(c, flag);
+        else if (flag != NO_FLAG)
+            save(c, inst, flag);
+        c->uses_left[mask]--;
+    }
+    if (distance_to_predicate(inst, inst->dst->vreg) < LOOK_AHEAD) {
+        int flag = vacate(c, inst);
+
+        hold(c, flag, inst->dst->vreg);
+        *inst->dst = flag_operand(c, flag);
+    }
+}
+
+static void visit(struct cache *c, struct mir_inst *inst)
+{
+    int flag = NO_FLAG;
+
+    if (inst->dst_count && is_mask(c, inst->dst)) {
+        visit_mask_logic(c, inst);
+        return;
+    }
+    if (inst->predicate) {
+        flag = fetch(c, inst, inst->predicate);
+        c->uses_left[inst->predicate]--;
+    }
+    if (inst->condition) {
+        if (flag == NO_FLAG)
+            flag = vacate(c, inst);
+        save(c, inst, flag);
+        hold(c, flag, inst->condition);
+    }
+    if (flag != NO_FLAG) {
+        inst->flag = hardware_flag(c, flag);
+        inst->is_predicated = inst->predicate;
+        inst->predicate = inst->condition = 0;
+    }
+}
+
+static void visit_block(struct cache *c)
+{
+    struct mir_inst *first_branch = NULL;
+
+    memset(c->flags, 0, sizeof(c->flags));
+    mir_foreach_inst (inst, c->block) {
+        visit(c, inst);
+        if (inst->target && !first_branch)
+            first_branch = inst;
+    }
+    for (int flag = 0; flag < MAX_FLAGS; flag++)
+        save(c, first_branch, flag);
+}
+
+void allocate_flags(struct mir_function *function)
+{
+    struct cache c = {.function = function,
+                      .uses_left = arena_array(function->arena, uint32_t, function->vregs.count)};
+
+    mir_foreach_block (block, function) {
+        mir_foreach_inst (inst, block) {
+            c.uses_left[inst->predicate] += inst->predicate != 0;
+            mir_foreach_use (use, inst)
+                c.uses_left[use->vreg]++;
+        }
+    }
+    mir_foreach_block (block, function) {
+        c.block = block;
+        visit_block(&c);
+    }
+}

@@ -1,0 +1,112 @@
+#include "backend/regalloc/ranges.h"
+
+#include "ir/analysis/divergence.h"
+
+struct builder {
+    struct mir_function *function;
+    struct ranges ranges;
+    uint32_t *open_end; /* Going backwards: where the segment whose start is not found yet ends, or zero. */
+    enum range_kind kind;
+};
+
+/* Segments arrive from the last to the first. */
+static void add_segment(struct builder *b, uint32_t vreg, uint32_t start, uint32_t end, uint32_t copy_of)
+{
+    struct segment *first = b->ranges.of[vreg];
+    bool runs_on = first && first->start == end && end % 2 == 0 && !mir_vreg(b->function, vreg)->is_phi;
+
+    if (!first || (first->start >= end && !runs_on)) {
+        first = arena_new(b->function->arena, struct segment);
+        *first = (struct segment){start, end, copy_of, b->ranges.of[vreg]};
+        b->ranges.of[vreg] = first;
+    } else if (start < first->start) {
+        first->start = start;
+        first->copy_of = copy_of;
+    }
+}
+
+static void visit_inst(struct builder *b, const struct mir_inst *inst, uint32_t position)
+{
+    uint32_t copy_of = mir_is_copy(b->function, inst) ? inst->src->vreg : 0;
+
+    mir_foreach_def (def, inst) {
+        uint32_t *end = &b->open_end[def->vreg];
+
+        add_segment(b, def->vreg, position + 1, *end ? *end : position + 2, copy_of);
+        *end = inst->merges ? position + 1 : 0;
+    }
+    mir_foreach_use (use, inst) {
+        uint32_t end = position + (mir_may_overwrite(b->function, inst, use) ? 1 : 2);
+
+        b->open_end[use->vreg] = MAX(b->open_end[use->vreg], end);
+    }
+}
+
+/* Lanes wait from the end of the block that sent them ahead, or during all of a loop that they have left. */
+static uint32_t waiting_start(const struct builder *b, const struct ir_block *join)
+{
+    const struct ir_block *from = b->function->blocks[join->waiting_from].ir;
+    bool left_loop = from->latch && from->latch->index < join->index;
+
+    return b->ranges.block_start[from->index + !left_loop];
+}
+
+static void visit_block(struct builder *b, const struct mir_block *block)
+{
+    uint32_t start = b->ranges.block_start[block->ir->index],
+             position = b->ranges.block_start[block->ir->index + 1];
+
+    vec_foreach (vreg, &block->live_out)
+        b->open_end[*vreg] = position;
+    for (const struct mir_inst *inst = block->last; inst; inst = inst->prev)
+        visit_inst(b, inst, position -= 2);
+
+    uint32_t waits_from = ir_is_join(block->ir) ? waiting_start(b, block->ir) : start;
+    vec_foreach (vreg, &block->live_in) {
+        add_segment(b, *vreg, start, b->open_end[*vreg], 0);
+        b->open_end[*vreg] = 0;
+        if (waits_from < start &&
+            (b->kind == RANGES_OF_ALL_LANES || !mir_vreg(b->function, *vreg)->lane_bytes))
+            add_segment(b, *vreg, waits_from, start, 0);
+    }
+}
+
+struct ranges find_ranges(struct mir_function *function, enum range_kind kind)
+{
+    struct builder b = {
+        .function = function,
+        .ranges.of = arena_array(function->arena, struct segment *, function->vregs.count),
+        .ranges.block_start = arena_array(function->arena, uint32_t, function->block_count + 1),
+        .open_end = arena_array(function->arena, uint32_t, function->vregs.count),
+        .kind = kind,
+    };
+
+    mir_find_liveness(function);
+    mir_foreach_block (block, function) {
+        /* The label counts as an instruction. */
+        b.ranges.length += 2;
+        mir_foreach_inst (inst, block)
+            b.ranges.length += 2;
+        b.ranges.block_start[block->ir->index + 1] = b.ranges.length;
+    }
+    for (uint32_t i = function->block_count; i-- > 0;)
+        visit_block(&b, &function->blocks[i]);
+    return b.ranges;
+}
+
+unsigned peak_pressure(const struct mir_function *function, const struct ranges *ranges)
+{
+    int *change = arena_array(function->arena, int, ranges->length + 1), bytes = 0, peak = 0;
+
+    for (uint32_t vreg = 1; vreg < function->vregs.count; vreg++) {
+        for (const struct segment *segment = ranges->of[vreg]; segment; segment = segment->next) {
+            change[segment->start] += (int)mir_footprint(function, vreg);
+            change[segment->end] -= (int)mir_footprint(function, vreg);
+        }
+    }
+    for (uint32_t position = 0; position < ranges->length; position++) {
+        bytes += change[position];
+        peak = MAX(peak, bytes);
+    }
+    return peak;
+}

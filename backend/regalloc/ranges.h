@@ -1,0 +1,38 @@
+/* Live ranges, along the order in which the blocks run. An instruction reads at an even position and writes
+ * at the next. */
+#pragma once
+
+#include "backend/mir/mir.h"
+
+/* From `start` up to but not including `end`. A new one starts at each definition. */
+struct segment {
+    uint32_t start, end;
+    uint32_t copy_of; /* The source, if a copy starts it. */
+    struct segment *next;
+};
+
+struct ranges {
+    struct segment **of;   /* By register, ascending. */
+    uint32_t *block_start; /* By block, and one more for the end. */
+    uint32_t length;
+};
+
+/* Lanes that wait for a later block keep their values meanwhile. An instruction on a register of the same
+ * shape leaves those alone, since it writes only the lanes that run; any other might not. */
+enum range_kind { RANGES_OF_RUNNING_LANES, RANGES_OF_ALL_LANES };
+
+struct ranges find_ranges(struct mir_function *function, enum range_kind kind);
+
+/* The most bytes that are live at once. */
+unsigned peak_pressure(const struct mir_function *function, const struct ranges *ranges);
+
+/* Sets of registers that share a location. */
+struct classes {
+    struct ranges ranges; /* Of a whole class, under its leader. */
+    uint32_t *parent;
+};
+
+struct classes classes_new(struct mir_function *function, struct ranges ranges);
+uint32_t class_leader(const struct classes *classes, uint32_t vreg);
+bool classes_interfere(const struct classes *classes, uint32_t a, uint32_t b);
+void classes_merge(struct classes *classes, uint32_t leader, uint32_t other);

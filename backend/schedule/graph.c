@@ -1,0 +1,186 @@
+#include "backend/schedule/graph.h"
+
+#include "hw/messages.h"
+
+/* Clocks until a result is there. Messages get less than their worst case: other threads cover the rest. */
+enum { ALU_LATENCY = 10, MATH_LATENCY = 22, LOCAL_LATENCY = 60, MEMORY_LATENCY = 200, SAMPLER_LATENCY = 300 };
+
+/* Beyond this many, earlier accesses are all put before the next one instead of being compared with it. */
+enum { MAX_OPEN_ACCESSES = 64 };
+
+/* Nodes are numbered from 1 through the whole function. */
+struct vreg_state {
+    uint32_t writer, last_reader;
+    uint32_t successor; /* The register that takes this one's place in the next round of a loop. */
+};
+
+struct access {
+    uint32_t node;
+    struct mir_message message;
+};
+
+struct block_builder {
+    struct graph_builder *shared;
+    struct graph graph;
+    struct access open[MAX_OPEN_ACCESSES];
+    unsigned open_count;
+};
+
+static void depend(struct block_builder *b, uint32_t node, uint32_t on, uint32_t latency)
+{
+    vec_push(b->shared->function->arena, &b->graph.nodes[node].needs, (struct dependency){on, latency});
+    b->graph.nodes[on].user_count++;
+}
+
+static uint32_t latency_of(const struct mir_inst *inst)
+{
+    if (inst->op != GEN_SEND)
+        return inst->op == GEN_MATH ? MATH_LATENCY : ALU_LATENCY;
+    if (inst->message.sfid == GEN_SFID_SAMPLER)
+        return SAMPLER_LATENCY;
+    return inst->message.space == IR_SPACE_LOCAL ? LOCAL_LATENCY : MEMORY_LATENCY;
+}
+
+static uint32_t issue_clocks_of(const struct mir_inst *inst)
+{
+    unsigned bytes =
+        inst->dst_count && inst->op != GEN_SEND ? inst->lanes * gen_type_size(inst->dst->type) : 1;
+
+    return 2 * div_round_up(bytes, GEN_GRF_BYTES) << inst->both_halves;
+}
+
+static bool is_buffer(unsigned space)
+{
+    return space == IR_SPACE_GLOBAL || (space >= IR_SPACE_ARG && space != MIR_SPACE_IMAGES);
+}
+
+static bool must_stay_in_order(const struct mir_message *a, const struct mir_message *b)
+{
+    if (a->access == MIR_FENCES || b->access == MIR_FENCES)
+        return true;
+    if (a->access == MIR_READS && b->access == MIR_READS)
+        return false;
+    if (a->space == b->space)
+        return true;
+    /* An address of unknown origin may have come from a restricted argument, or from the program's data. */
+    if (a->space == IR_SPACE_GLOBAL || b->space == IR_SPACE_GLOBAL)
+        return (is_buffer(a->space) || a->space == IR_SPACE_DATA) &&
+               (is_buffer(b->space) || b->space == IR_SPACE_DATA);
+    return is_buffer(a->space) && is_buffer(b->space) && !a->is_restrict && !b->is_restrict;
+}
+
+static void order_access(struct block_builder *b, uint32_t node, struct mir_message message)
+{
+    if (b->open_count == MAX_OPEN_ACCESSES)
+        message.access = MIR_FENCES;
+    for (unsigned i = 0; i < b->open_count; i++)
+        if (b->open[i].node != node && must_stay_in_order(&b->open[i].message, &message))
+            depend(b, node, b->open[i].node, 0);
+    if (message.access == MIR_FENCES)
+        b->open_count = 0;
+    b->open[b->open_count++] = (struct access){node, message};
+}
+
+static void note_read(struct block_builder *b, uint32_t node, uint32_t vreg)
+{
+    struct graph_builder *shared = b->shared;
+    struct vreg_state *state = &shared->vregs[vreg];
+    uint32_t number = shared->base + node + 1;
+
+    if (!vreg || state->writer == number || state->last_reader == number)
+        return;
+    state->last_reader = number;
+    vec_push(shared->function->arena, &b->graph.nodes[node].reads, vreg);
+    if (state->writer > shared->base) {
+        uint32_t writer = state->writer - shared->base - 1;
+
+        depend(b, node, writer, b->graph.nodes[writer].latency);
+    }
+}
+
+static void note_write(struct block_builder *b, uint32_t node, uint32_t vreg)
+{
+    struct vreg_state *state = &b->shared->vregs[vreg];
+    uint32_t number = b->shared->base + node + 1;
+
+    if (vreg && state->writer != number) {
+        state->writer = number;
+        vec_push(b->shared->function->arena, &b->graph.nodes[node].writes, vreg);
+    }
+}
+
+static struct mir_inst *add_node(struct block_builder *b, struct mir_inst *inst)
+{
+    uint32_t index = b->graph.count++;
+    struct node *node = &b->graph.nodes[index];
+
+    node->first = inst;
+    do {
+        note_read(b, index, inst->predicate);
+        mir_foreach_use (use, inst)
+            note_read(b, index, use->vreg);
+        note_write(b, index, inst->condition);
+        mir_foreach_def (def, inst)
+            note_write(b, index, def->vreg);
+        if (inst->message.access)
+            order_access(b, index, inst->message);
+        node->issue_clocks += issue_clocks_of(inst);
+        node->latency = MAX(node->latency, latency_of(inst));
+        node->last = inst;
+        inst = inst->next;
+    } while (inst && inst->continues);
+    return inst;
+}
+
+/* A loop variable and its next value can share a register only if the old one is read first. */
+static void read_before_replacing(struct block_builder *b)
+{
+    const struct graph_builder *shared = b->shared;
+
+    for (uint32_t node = 0; node < b->graph.count; node++) {
+        vec_foreach (vreg, &b->graph.nodes[node].reads) {
+            uint32_t writer = shared->vregs[shared->vregs[*vreg].successor].writer;
+
+            if (writer > shared->base + node + 1)
+                depend(b, writer - shared->base - 1, node, 0);
+        }
+    }
+}
+
+struct graph graph_build(struct graph_builder *builder, const struct mir_block *block)
+{
+    struct block_builder b = {.shared = builder};
+    struct mir_inst *inst = block->first;
+    uint32_t count = 0;
+
+    while (inst && inst->is_fixed)
+        inst = inst->next;
+    for (const struct mir_inst *counted = inst; counted && !counted->is_fixed; counted = counted->next)
+        count += !counted->continues;
+
+    b.graph.nodes = arena_array(builder->function->arena, struct node, count);
+    while (b.graph.count < count)
+        inst = add_node(&b, inst);
+    b.graph.end = inst;
+    read_before_replacing(&b);
+    builder->base += count;
+    return b.graph;
+}
+
+struct graph_builder graph_builder_new(struct mir_function *function)
+{
+    struct vreg_state *vregs = arena_array(function->arena, struct vreg_state, function->vregs.count);
+    uint32_t *phi_result = arena_array(function->arena, uint32_t, function->vregs.count);
+
+    /* The copy out of a phi comes before the copy into it only in a loop. */
+    mir_foreach_block (block, function) {
+        mir_foreach_inst (inst, block) {
+            if (!inst->is_fixed || !mir_is_copy(function, inst))
+                continue;
+            phi_result[inst->src->vreg] = inst->dst->vreg;
+            if (mir_vreg(function, inst->dst->vreg)->is_phi && phi_result[inst->dst->vreg])
+                vregs[phi_result[inst->dst->vreg]].successor = inst->src->vreg;
+        }
+    }
+    return (struct graph_builder){.function = function, .vregs = vregs};
+}

@@ -1,0 +1,33 @@
+/* What must come before what in a block. A node is a bundle: the instructions made for one of Gen IR's. */
+#pragma once
+
+#include "backend/mir/mir.h"
+
+struct dependency {
+    uint32_t node;
+    uint32_t latency;
+};
+
+struct node {
+    struct mir_inst *first, *last;
+    mir_vreg_list reads, writes; /* Each once. What the bundle writes itself does not count as read. */
+    VEC(struct dependency) needs;
+    uint32_t user_count;
+    uint32_t issue_clocks, latency;
+};
+
+struct graph {
+    struct node *nodes;
+    uint32_t count;
+    struct mir_inst *end; /* The first instruction that is fixed at the end of the block. */
+};
+
+/* Kept from block to block, so that each costs only its own size. */
+struct graph_builder {
+    struct mir_function *function;
+    struct vreg_state *vregs;
+    uint32_t base; /* Nodes of earlier blocks. */
+};
+
+struct graph_builder graph_builder_new(struct mir_function *function);
+struct graph graph_build(struct graph_builder *builder, const struct mir_block *block);

@@ -1,0 +1,210 @@
+/* List scheduling from the end of the block up. Going that way, a load waits until enough stands between it
+ * and its first use, and what a choice does to register pressure is known exactly. */
+#include "backend/schedule/schedule.h"
+
+#include "backend/schedule/graph.h"
+
+/* How many ready nodes are compared, which keeps the time linear. */
+enum { WINDOW = 48 };
+
+struct pressure {
+    int bytes, flags;
+};
+
+struct scheduler {
+    struct mir_function *function;
+    const struct mir_block *block;
+    struct graph graph;
+
+    uint32_t *live; /* A register is live when this holds the number of the current run. */
+    uint32_t run;
+    struct pressure pressure;
+    int peak;
+
+    uint32_t *users_left, *earliest;
+    uint32_t *ready; /* Ascending. */
+    uint32_t ready_count, clock;
+};
+
+static void count(const struct scheduler *s, struct pressure *pressure, uint32_t vreg, int sign)
+{
+    pressure->bytes += sign * (int)mir_footprint(s->function, vreg);
+    pressure->flags += mir_vreg(s->function, vreg)->is_mask ? sign : 0;
+}
+
+static void set_live(struct scheduler *s, uint32_t vreg, bool live)
+{
+    if (vreg && (s->live[vreg] == s->run) != live) {
+        s->live[vreg] = live ? s->run : 0;
+        count(s, &s->pressure, vreg, live ? 1 : -1);
+    }
+}
+
+static void start_run(struct scheduler *s)
+{
+    s->run++;
+    s->pressure = (struct pressure){0};
+    vec_foreach (vreg, &s->block->live_out)
+        set_live(s, *vreg, true);
+    /* A mask for a later block waits in its own register. */
+    s->pressure.flags = 0;
+    for (struct mir_inst *inst = s->graph.end ? s->block->last : NULL; inst;
+         inst = inst == s->graph.end ? NULL : inst->prev) {
+        mir_foreach_def (def, inst)
+            set_live(s, def->vreg, false);
+        mir_foreach_use (use, inst)
+            set_live(s, use->vreg, true);
+        set_live(s, inst->predicate, true);
+    }
+    s->peak = s->pressure.bytes;
+}
+
+static struct pressure pressure_above(const struct scheduler *s, const struct node *node)
+{
+    struct pressure pressure = s->pressure;
+
+    vec_foreach (vreg, &node->writes)
+        if (s->live[*vreg] == s->run)
+            count(s, &pressure, *vreg, -1);
+    vec_foreach (vreg, &node->reads)
+        if (s->live[*vreg] != s->run)
+            count(s, &pressure, *vreg, 1);
+    return pressure;
+}
+
+static void pass_over(struct scheduler *s, const struct node *node)
+{
+    vec_foreach (vreg, &node->writes)
+        set_live(s, *vreg, false);
+    vec_foreach (vreg, &node->reads)
+        set_live(s, *vreg, true);
+    s->peak = MAX(s->peak, s->pressure.bytes);
+}
+
+/* Lower is better: first too many registers, then too many flags, then a stall. */
+static uint64_t cost_of(const struct scheduler *s, uint32_t index, int limit)
+{
+    struct pressure above = pressure_above(s, &s->graph.nodes[index]);
+    uint64_t extra_registers = div_round_up(MAX(above.bytes - limit, 0), 4);
+    uint64_t extra_flags = MAX(above.flags - (int)mir_flag_count(s->function), 0);
+    uint64_t stall = s->earliest[index] > s->clock && limit ? s->earliest[index] - s->clock : 0;
+
+    return extra_registers << 32 | extra_flags << 16 | stall;
+}
+
+static void make_ready(struct scheduler *s, uint32_t index)
+{
+    uint32_t place = s->ready_count++;
+
+    for (; place && s->ready[place - 1] > index; place--)
+        s->ready[place] = s->ready[place - 1];
+    s->ready[place] = index;
+}
+
+/* Among equals, the one that came last. */
+static uint32_t take_best(struct scheduler *s, int limit)
+{
+    uint32_t best = 0, window_start = s->ready_count > WINDOW ? s->ready_count - WINDOW : 0;
+    uint64_t best_cost = UINT64_MAX;
+
+    for (uint32_t place = s->ready_count; place-- > window_start && best_cost;) {
+        uint64_t cost = cost_of(s, s->ready[place], limit);
+
+        if (cost < best_cost) {
+            best_cost = cost;
+            best = place;
+        }
+    }
+
+    uint32_t index = s->ready[best];
+    memmove(&s->ready[best], &s->ready[best + 1], (--s->ready_count - best) * sizeof(*s->ready));
+    return index;
+}
+
+/* Fills `order`. With a limit of zero, only pressure counts. */
+static void run_list(struct scheduler *s, int limit, uint32_t *order)
+{
+    start_run(s);
+    s->clock = 0;
+    for (uint32_t i = 0; i < s->graph.count; i++) {
+        s->earliest[i] = 0;
+        s->users_left[i] = s->graph.nodes[i].user_count;
+        if (!s->users_left[i])
+            make_ready(s, i);
+    }
+    for (uint32_t place = s->graph.count; place-- > 0;) {
+        uint32_t index = order[place] = take_best(s, limit);
+        const struct node *node = &s->graph.nodes[index];
+
+        pass_over(s, node);
+        s->clock = MAX(s->clock, s->earliest[index]) + node->issue_clocks;
+        vec_foreach (need, &node->needs) {
+            s->earliest[need->node] = MAX(s->earliest[need->node], s->clock + need->latency);
+            if (!--s->users_left[need->node])
+                make_ready(s, need->node);
+        }
+    }
+}
+
+static int peak_as_it_is(struct scheduler *s)
+{
+    start_run(s);
+    for (uint32_t i = s->graph.count; i-- > 0;)
+        pass_over(s, &s->graph.nodes[i]);
+    return s->peak;
+}
+
+static void reorder(const struct graph *graph, struct mir_block *block, const uint32_t *order)
+{
+    struct mir_inst *previous = graph->nodes[0].first->prev;
+
+    for (uint32_t i = 0; i < graph->count; i++) {
+        const struct node *node = &graph->nodes[order[i]];
+
+        *(previous ? &previous->next : &block->first) = node->first;
+        node->first->prev = previous;
+        previous = node->last;
+    }
+    previous->next = graph->end;
+    *(graph->end ? &graph->end->prev : &block->last) = previous;
+}
+
+/* The choices are greedy and overshoot their limit, so the limit is lowered until the result fits. */
+static int schedule_block(struct scheduler *s, struct mir_block *block, int budget)
+{
+    struct arena *arena = s->function->arena;
+    const int limits[] = {budget * 7 / 8, budget * 5 / 8, budget * 3 / 8, 0};
+    uint32_t count = s->graph.count, *order = arena_array(arena, uint32_t, count), *best = NULL;
+    int best_peak = peak_as_it_is(s);
+
+    s->users_left = arena_array(arena, uint32_t, count);
+    s->earliest = arena_array(arena, uint32_t, count);
+    s->ready = arena_array(arena, uint32_t, count);
+    for (size_t i = 0; i < ARRAY_SIZE(limits) && count > 1 && (!best || best_peak > budget); i++) {
+        run_list(s, limits[i], order);
+        if (s->peak <= budget || s->peak < best_peak) {
+            best_peak = s->peak;
+            best = arena_copy(arena, order, count * sizeof(*order));
+        }
+    }
+    if (best)
+        reorder(&s->graph, block, best);
+    return best_peak;
+}
+
+unsigned schedule(struct mir_function *function, unsigned budget)
+{
+    struct graph_builder builder = graph_builder_new(function);
+    struct scheduler s = {.function = function,
+                          .live = arena_array(function->arena, uint32_t, function->vregs.count)};
+    int peak = 0;
+
+    mir_foreach_block (block, function) {
+        s.block = block;
+        s.graph = graph_build(&builder, block);
+
+        int block_peak = schedule_block(&s, block, (int)budget);
+        peak = MAX(peak, block_peak);
+    }
+    return peak;
+}

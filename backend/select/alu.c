@@ -1,0 +1,307 @@
+/* Arithmetic. */
+#include "backend/select/selector.h"
+
+/* The operations that are one instruction. */
+static const struct simple {
+    uint8_t op, kind, cond, math;
+    bool saturate;
+    bool plain; /* Its sources are registers of the operation's own type. */
+} simple_ops[IR_OP_COUNT] = {
+    [IR_ADD] = {GEN_ADD, SIGNED},
+    [IR_UADD_SAT] = {GEN_ADD, UNSIGNED, .saturate = true},
+    [IR_SADD_SAT] = {GEN_ADD, SIGNED, .saturate = true},
+    [IR_UMIN] = {GEN_SEL, UNSIGNED, GEN_COND_LT},
+    [IR_UMAX] = {GEN_SEL, UNSIGNED, GEN_COND_GE},
+    [IR_SMIN] = {GEN_SEL, SIGNED, GEN_COND_LT},
+    [IR_SMAX] = {GEN_SEL, SIGNED, GEN_COND_GE},
+    [IR_AND] = {GEN_AND, SIGNED},
+    [IR_OR] = {GEN_OR, SIGNED},
+    [IR_XOR] = {GEN_XOR, SIGNED},
+    [IR_NOT] = {GEN_NOT, SIGNED, .plain = true},
+    [IR_SHL] = {GEN_SHL, SIGNED},
+    [IR_SHR] = {GEN_SHR, UNSIGNED},
+    [IR_SAR] = {GEN_ASR, SIGNED},
+    [IR_CLZ] = {GEN_LZD, UNSIGNED, .plain = true},
+    [IR_LOWEST_BIT] = {GEN_FBL, UNSIGNED, .plain = true},
+    [IR_POPCOUNT] = {GEN_CBIT, UNSIGNED, .plain = true},
+    [IR_UDIV] = {GEN_MATH, UNSIGNED, .math = GEN_MATH_QUOTIENT, .plain = true},
+    [IR_SDIV] = {GEN_MATH, SIGNED, .math = GEN_MATH_QUOTIENT, .plain = true},
+    [IR_UREM] = {GEN_MATH, UNSIGNED, .math = GEN_MATH_REMAINDER, .plain = true},
+    [IR_SREM] = {GEN_MATH, SIGNED, .math = GEN_MATH_REMAINDER, .plain = true},
+    [IR_FADD] = {GEN_ADD, REAL},
+    [IR_FMUL] = {GEN_MUL, REAL},
+    [IR_FMIN] = {GEN_SEL, REAL, GEN_COND_LT},
+    [IR_FMAX] = {GEN_SEL, REAL, GEN_COND_GE},
+    [IR_FLOOR] = {GEN_RNDD, REAL},
+    [IR_CEIL] = {GEN_RNDU, REAL},
+    [IR_TRUNC] = {GEN_RNDZ, REAL},
+    [IR_RINT] = {GEN_RNDE, REAL},
+    [IR_FDIV] = {GEN_MATH, REAL, .math = GEN_MATH_FDIV},
+    [IR_RCP] = {GEN_MATH, REAL, .math = GEN_MATH_INV},
+    [IR_SQRT] = {GEN_MATH, REAL, .math = GEN_MATH_SQRT},
+    [IR_RSQRT] = {GEN_MATH, REAL, .math = GEN_MATH_RSQRT},
+    [IR_LOG2] = {GEN_MATH, REAL, .math = GEN_MATH_LOG},
+    [IR_EXP2] = {GEN_MATH, REAL, .math = GEN_MATH_EXP},
+    [IR_SIN] = {GEN_MATH, REAL, .math = GEN_MATH_SIN},
+    [IR_COS] = {GEN_MATH, REAL, .math = GEN_MATH_COS},
+    [IR_POW] = {GEN_MATH, REAL, .math = GEN_MATH_POW},
+};
+
+static bool is_extension(const struct ir_inst *value)
+{
+    return value->op == IR_ZEXT || value->op == IR_SEXT;
+}
+
+static struct mir_operand logic_source(struct selector *s, const struct ir_inst *value, bool may_be_imm)
+{
+    if (value->op != IR_NOT)
+        return (may_be_imm ? select_source_or_imm : select_source)(s, value, SIGNED);
+
+    struct mir_operand inverted = select_value(s, value->src[0], SIGNED);
+    inverted.negate = true;
+    return inverted;
+}
+
+/* A 64-bit add, or a short shift, can widen one word by itself. */
+static bool widens_source(const struct ir_inst *inst, unsigned index)
+{
+    const struct ir_inst *other = inst->src[!index];
+
+    if (inst->type != IR_B64 || !is_extension(inst->src[index]))
+        return false;
+    if (inst->op == IR_SHL)
+        return !index && other->op == IR_CONST && other->value < 32;
+    return inst->op == IR_ADD && other->op != IR_CONST && (index || !is_extension(other));
+}
+
+static struct mir_operand simple_source(struct selector *s, const struct ir_inst *inst, unsigned index)
+{
+    const struct simple *form = &simple_ops[inst->op];
+    const struct ir_inst *value = inst->src[index];
+    bool may_be_imm = index == 1 && !form->math;
+
+    if (form->plain)
+        return select_value(s, value, form->kind);
+    if (inst->op >= IR_AND && inst->op <= IR_XOR)
+        return logic_source(s, value, may_be_imm);
+    if (inst->src_count == 2 && widens_source(inst, index))
+        return select_extension(s, value);
+    /* A narrow source would make a shift by a variable count that narrow. */
+    if (inst->op >= IR_SHL && inst->op <= IR_SAR && inst->src[1]->op != IR_CONST)
+        return select_value(s, value, form->kind);
+    return (may_be_imm ? select_source_or_imm : select_source)(s, value, form->kind);
+}
+
+static struct mir_inst *simple(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
+{
+    const struct simple *form = &simple_ops[inst->op];
+    struct mir_operand sources[2];
+
+    for (unsigned i = 0; i < inst->src_count; i++)
+        sources[i] = simple_source(s, inst, i);
+
+    struct mir_inst *result =
+        select_emit(s, form->op, retype(dst, select_type(inst->type, form->kind)), inst->src_count, sources);
+    result->cond = form->cond;
+    result->math = form->math;
+    result->saturate = form->saturate;
+    return result;
+}
+
+static void subtract(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
+{
+    struct mir_operand negated = select_value(s, inst->src[1], SIGNED);
+
+    negated.negate = true;
+    if (ir_is_const(inst->src[0], 0))
+        emit(s, GEN_MOV, dst, negated);
+    else
+        emit(s, GEN_ADD, dst, negated, select_source_or_imm(s, inst->src[0], SIGNED));
+}
+
+/* With a 16-bit second factor it runs at full rate. */
+static void multiply(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
+{
+    const struct ir_inst *x = inst->src[0], *y = inst->src[1];
+
+    if (is_extension(x) && !is_extension(y) && y->op != IR_CONST)
+        SWAP(x, y);
+
+    struct mir_operand second = select_source_or_imm(s, y, SIGNED);
+    if (second.file == MIR_IMM && (second.imm <= UINT16_MAX || second.imm >= (uint32_t)INT16_MIN))
+        second = mir_imm(second.imm <= UINT16_MAX ? GEN_UW : GEN_W, second.imm);
+    emit(s, GEN_MUL, dst, (gen_type_size(second.type) < 4 ? select_source : select_value)(s, x, SIGNED),
+         second);
+}
+
+static void multiply_wide(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
+{
+    enum kind kind = inst->op == IR_SMUL_WIDE ? SIGNED : UNSIGNED;
+    struct mir_operand x = select_value(s, inst->src[0], kind);
+
+    emit(s, GEN_MUL, retype(dst, select_type(IR_B64, kind)), x, select_value_or_imm(s, inst->src[1], kind));
+}
+
+/* Three-source instructions can replicate a float, but not a half or a double. */
+static struct mir_operand factor(struct selector *s, const struct ir_inst *value)
+{
+    struct mir_operand operand = select_source(s, value, REAL);
+
+    if (operand.stride || operand.type == GEN_F)
+        return operand;
+
+    struct mir_operand copies = select_temp(s, operand.type, true);
+    emit(s, GEN_MOV, copies, operand);
+    return copies;
+}
+
+static struct mir_inst *multiply_add(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
+{
+    struct mir_operand sources[3];
+
+    for (unsigned i = 0; i < 3; i++)
+        sources[(i + 1) % 3] = factor(s, inst->src[i]);
+    return select_emit(s, GEN_MAD, retype(dst, select_type(inst->type, REAL)), 3, sources);
+}
+
+static bool can_saturate(const struct ir_inst *inst)
+{
+    return inst->op == IR_FMA || (simple_ops[inst->op].kind == REAL && simple_ops[inst->op].op != GEN_SEL);
+}
+
+static void saturate(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
+{
+    const struct ir_inst *x = inst->src[0];
+    struct mir_inst *result;
+
+    if (x->uses == 1 && x->block == inst->block && can_saturate(x))
+        result = (x->op == IR_FMA ? multiply_add : simple)(s, x, dst);
+    else
+        result = emit(s, GEN_MOV, retype(dst, select_type(inst->type, REAL)), select_source(s, x, REAL));
+    result->saturate = true;
+}
+
+/* On the bits where that is as cheap, since a float move may flush a denormal. */
+static void change_sign(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
+{
+    uint64_t sign = UINT64_C(1) << (ir_bits(inst->type) - 1);
+    bool negates = inst->op == IR_FNEG;
+
+    if (inst->type == IR_B64)
+        emit(s, GEN_MOV, retype(dst, GEN_DF), select_source(s, inst, REAL));
+    else
+        emit(s, negates ? GEN_XOR : GEN_AND, dst, select_value(s, inst->src[0], SIGNED),
+             mir_imm(dst.type, negates ? sign : ~sign));
+}
+
+static bool changes_sign(const struct ir_inst *value)
+{
+    return value->op == IR_FNEG || value->op == IR_FABS;
+}
+
+static void choose(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
+{
+    struct condition condition = select_condition(s, inst->src[0], inst->divergent);
+    const struct ir_inst *x = inst->src[1], *y = inst->src[2];
+    enum kind kind = changes_sign(x) || changes_sign(y) ? REAL : SIGNED;
+
+    if (x->op == IR_CONST && y->op != IR_CONST) {
+        SWAP(x, y);
+        condition.inverse ^= true;
+    }
+
+    struct mir_operand first = select_source(s, x, kind);
+    struct mir_inst *result =
+        emit(s, GEN_SEL, retype(dst, select_type(inst->type, kind)), first, select_source_or_imm(s, y, kind));
+    result->predicate = condition.mask;
+    result->inverse = condition.inverse;
+}
+
+/* The result of a conversion from 64 bits is written with the spacing of its source. */
+static void convert(struct selector *s, const struct ir_inst *inst, enum kind to, enum kind from)
+{
+    struct mir_operand source = select_source(s, inst->src[0], from), dst = select_result(s, inst, to);
+
+    if (inst->type == IR_B64 && gen_type_size(source.type) == 1)
+        source = select_value(s, inst->src[0], from);
+    if (inst->src[0]->type != IR_B64 || inst->type == IR_B64) {
+        emit(s, GEN_MOV, dst, source);
+        return;
+    }
+
+    struct mir_operand spaced = select_temp(s, GEN_UQ, inst->divergent);
+    emit(s, GEN_MOV, retype(spaced, dst.type), source);
+    emit(s, GEN_MOV, retype(dst, GEN_UD), retype(spaced, GEN_UD));
+}
+
+static void pack(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
+{
+    struct mir_operand low = select_value_or_imm(s, inst->src[0], UNSIGNED);
+    struct mir_operand high = select_value_or_imm(s, inst->src[1], UNSIGNED);
+
+    emit(s, GEN_MOV, retype(dst, GEN_UD), low);
+    emit(s, GEN_MOV, high_word(dst), high)->merges = true;
+}
+
+static struct mir_operand moved_value(struct selector *s, const struct ir_inst *inst)
+{
+    if (is_extension(inst))
+        return select_extension(s, inst);
+
+    struct mir_operand x = select_value(s, inst->src[0], SIGNED);
+    x.abs = inst->op == IR_ABS;
+    return retype(inst->op == IR_HIGH ? high_word(x) : x, select_type(inst->type, SIGNED));
+}
+
+void select_alu(struct selector *s, const struct ir_inst *inst)
+{
+    struct mir_operand dst = select_result(s, inst, SIGNED);
+
+    switch (inst->op) {
+    case IR_SPREAD:
+    case IR_ABS:
+    case IR_ZEXT:
+    case IR_SEXT:
+    case IR_LOW:
+    case IR_HIGH:
+        emit(s, GEN_MOV, dst, moved_value(s, inst));
+        break;
+    case IR_PACK:
+        pack(s, inst, dst);
+        break;
+    case IR_SELECT:
+        choose(s, inst, dst);
+        break;
+    case IR_SUB:
+        subtract(s, inst, dst);
+        break;
+    case IR_MUL:
+        multiply(s, inst, dst);
+        break;
+    case IR_UMUL_WIDE:
+    case IR_SMUL_WIDE:
+        multiply_wide(s, inst, dst);
+        break;
+    case IR_FMA:
+        multiply_add(s, inst, dst);
+        break;
+    case IR_FNEG:
+    case IR_FABS:
+        change_sign(s, inst, dst);
+        break;
+    case IR_SATURATE:
+        saturate(s, inst, dst);
+        break;
+    case IR_F2F:
+    case IR_F2U:
+    case IR_F2S:
+        convert(s, inst, inst->op == IR_F2F ? REAL : inst->op == IR_F2U ? UNSIGNED : SIGNED, REAL);
+        break;
+    case IR_U2F:
+    case IR_S2F:
+        convert(s, inst, REAL, inst->op == IR_U2F ? UNSIGNED : SIGNED);
+        break;
+    default:
+        simple(s, inst, dst);
+    }
+}

@@ -1,0 +1,122 @@
+/* Branches, phis and the end of the thread. */
+#include "backend/select/selector.h"
+#include "hw/messages.h"
+
+/* A phi gets a register of its own, with copies in and out (Sreedhar et al., 1999, method I). Coalescing
+ * removes the copies that are not needed, and no edge has to be split. */
+static struct mir_operand phi_register(struct selector *s, const struct ir_inst *phi)
+{
+    uint32_t *vreg = &s->values[phi->id].phi;
+    enum gen_type type = select_type(phi->type, UNSIGNED);
+
+    if (!*vreg) {
+        *vreg = select_temp(s, type, phi->divergent).vreg;
+        mir_vreg(s->function, *vreg)->is_phi = true;
+    }
+    return mir_reg(s->function, *vreg, type);
+}
+
+void select_phi(struct selector *s, const struct ir_inst *phi)
+{
+    emit(s, GEN_MOV, select_result(s, phi, UNSIGNED), phi_register(s, phi));
+}
+
+static void feed_phis(struct selector *s, const struct ir_block *block, const struct ir_block *target)
+{
+    unsigned index = ir_pred_index(target, block);
+
+    ir_foreach_phi (phi, target) {
+        struct mir_operand dst = phi_register(s, phi);
+
+        /* An instruction that is never emitted starts the register's life. */
+        if (phi->src[index]->op == IR_UNDEF)
+            select_emit(s, GEN_NOP, dst, 0, &dst);
+        else
+            emit(s, GEN_MOV, dst, select_value_or_imm(s, phi->src[index], UNSIGNED));
+    }
+}
+
+static void emit_branch(struct selector *s, enum gen_opcode op, const struct ir_block *target,
+                        struct condition condition)
+{
+    struct mir_inst *inst = select_append(s, mir_new_inst(s->function, op, 0, 0), false);
+
+    inst->target = target;
+    inst->predicate = condition.mask;
+    inst->inverse = condition.inverse;
+    if (op == GEN_GOTO) {
+        inst->lanes = s->function->width;
+        inst->no_mask = false;
+    }
+}
+
+static struct condition opposite(struct condition condition)
+{
+    return (struct condition){condition.mask, !condition.inverse};
+}
+
+/* A forward goto sends the lanes whose predicate is false, so it cannot do without one. */
+static void take_edge(struct selector *s, const struct ir_block *block, unsigned edge, struct condition when,
+                      bool is_last)
+{
+    const struct ir_block *target = block->succ[edge];
+
+    if (is_last && target->index == block->index + 1)
+        return;
+    if (!block->waits[edge]) {
+        emit_branch(s, GEN_JMPI, target, is_last ? (struct condition){0} : when);
+        return;
+    }
+    if (!when.mask) {
+        struct mir_operand none = mir_reg(s->function, select_mask(s), mir_mask_type(s->function));
+
+        emit(s, GEN_MOV, none, mir_imm(none.type, 0));
+        when = (struct condition){none.vreg, true};
+    }
+    emit_branch(s, GEN_GOTO, target, opposite(when));
+}
+
+static void select_branch(struct selector *s, const struct ir_block *block)
+{
+    struct condition taken = select_condition(s, block->last->src[0], block->waits[0] || block->waits[1]);
+    struct condition when[] = {taken, opposite(taken)};
+    unsigned far = block->succ[1]->index > block->succ[0]->index, near = !far;
+
+    if (block->succ[far]->index == block->index + 1) {
+        emit_branch(s, block->waits[far] ? GEN_GOTO : GEN_JMPI, block->succ[near], when[near]);
+    } else {
+        take_edge(s, block, far, when[far], false);
+        take_edge(s, block, near, when[near], true);
+    }
+}
+
+/* The last message must come from the top of the register file. */
+static void end_thread(struct selector *s)
+{
+    struct mir_vreg last = {
+        .bytes = GEN_GRF_BYTES, .is_pinned = true, .location = (GEN_GRF_COUNT - 1) * GEN_GRF_BYTES};
+    struct message message = {
+        .info = {.desc = GEN_SPAWNER_END_THREAD,
+                 .sfid = GEN_SFID_SPAWNER,
+                 .first_payload = 1,
+                 .ends_thread = true},
+        .lanes = 8,
+        .sources = {mir_reg(s->function, mir_add_vreg(s->function, last), GEN_UD)},
+        .source_count = 1,
+    };
+
+    select_copy_r0(s, message.sources[0]);
+    message_send(s, &message);
+}
+
+void select_block_end(struct selector *s, const struct ir_block *block)
+{
+    for (unsigned edge = 0; edge < ir_succ_count(block); edge++)
+        feed_phis(s, block, block->succ[edge]);
+    if (block->last->op == IR_BRANCH)
+        select_branch(s, block);
+    else if (block->last->op == IR_JUMP)
+        take_edge(s, block, 0, (struct condition){0}, true);
+    else
+        end_thread(s);
+}

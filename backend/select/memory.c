@@ -1,0 +1,177 @@
+/* Loads, stores and atomics, as messages to the data ports; fences and barriers. */
+#include "backend/select/selector.h"
+#include "hw/messages.h"
+
+static unsigned surface_of(struct selector *s, enum ir_space space)
+{
+    switch (space) {
+    case IR_SPACE_GLOBAL:
+    case IR_SPACE_PRIVATE:
+        return GEN_SURFACE_STATELESS;
+    case IR_SPACE_LOCAL:
+        return GEN_SURFACE_LOCAL;
+    case IR_SPACE_DATA:
+        return select_surface(s, CRULLER_SURFACE_DATA, 0);
+    case IR_SPACE_PRINTF:
+        return select_surface(s, CRULLER_SURFACE_PRINTF, 0);
+    default:
+        return select_surface(s, CRULLER_SURFACE_ARG, space - IR_SPACE_ARG);
+    }
+}
+
+static void describe_words(struct message *message, const struct ir_inst *inst, unsigned count,
+                           bool is_simd16)
+{
+    static const uint8_t types[2][2] = {{GEN_DATA1_UNTYPED_READ, GEN_DATA1_UNTYPED_WRITE},
+                                        {GEN_DATA1_A64_UNTYPED_READ, GEN_DATA1_A64_UNTYPED_WRITE}};
+
+    message->info.desc |=
+        gen_pack(GEN_DATA_TYPE, types[inst->space == IR_SPACE_GLOBAL][inst->op == IR_STORE]) |
+        gen_pack(GEN_CHANNELS_OFF, ~low_mask(count)) |
+        gen_pack(GEN_UNTYPED_SIMD, is_simd16 ? GEN_UNTYPED_SIMD16 : GEN_UNTYPED_SIMD8);
+}
+
+static void describe_bytes(struct message *message, const struct ir_inst *inst, bool is_simd16)
+{
+    bool writes = inst->op == IR_STORE;
+
+    message->info.desc |= gen_pack(GEN_SCATTERED_LOG2_COUNT, log2_floor(inst->bytes));
+    if (inst->space == IR_SPACE_GLOBAL) {
+        message->info.desc |=
+            gen_pack(GEN_DATA_TYPE, writes ? GEN_DATA1_A64_SCATTERED_WRITE : GEN_DATA1_A64_SCATTERED_READ) |
+            gen_pack(GEN_A64_SCATTERED_SIMD16, is_simd16);
+    } else {
+        message->info.sfid = GEN_SFID_DATA0;
+        message->info.desc |= gen_pack(GEN_DATA_TYPE, writes ? GEN_DATA0_BYTE_WRITE : GEN_DATA0_BYTE_READ) |
+                              gen_pack(GEN_SCATTERED_SIMD16, is_simd16);
+    }
+}
+
+static void load_or_store(struct selector *s, const struct ir_inst *inst, struct message *message)
+{
+    bool is_simd16 = message->per_lane && select_lanes(s) == 16;
+    unsigned words = div_round_up(inst->bytes, 4);
+
+    if (inst->op == IR_LOAD) {
+        unsigned needed = message_take_tuple(s, message, inst);
+
+        words = message->result_count = inst->flags & IR_VOLATILE ? words : needed;
+        if (!(inst->flags & IR_VOLATILE))
+            message->info.access = inst->flags & IR_INVARIANT ? MIR_UNORDERED : MIR_READS;
+    }
+    for (unsigned i = 1; i < inst->src_count; i++)
+        message_add(s, message, inst->src[i]);
+
+    /* Intel's compiler too takes the byte message for one lane's one word. */
+    if (inst->bytes < 4 || inst->flags & IR_UNALIGNED || (inst->bytes == 4 && !message->per_lane))
+        describe_bytes(message, inst, is_simd16);
+    else
+        describe_words(message, inst, words, is_simd16);
+    message_send(s, message);
+}
+
+static enum gen_atomic atomic_op(const struct ir_inst *inst)
+{
+    static const uint8_t ops[] = {
+        [IR_ATOMIC_ADD] = GEN_ATOMIC_ADD,
+        [IR_ATOMIC_SUB] = GEN_ATOMIC_SUB,
+        [IR_ATOMIC_AND] = GEN_ATOMIC_AND,
+        [IR_ATOMIC_OR] = GEN_ATOMIC_OR,
+        [IR_ATOMIC_XOR] = GEN_ATOMIC_XOR,
+        [IR_ATOMIC_SMIN] = GEN_ATOMIC_IMIN,
+        [IR_ATOMIC_SMAX] = GEN_ATOMIC_IMAX,
+        [IR_ATOMIC_UMIN] = GEN_ATOMIC_UMIN,
+        [IR_ATOMIC_UMAX] = GEN_ATOMIC_UMAX,
+        [IR_ATOMIC_EXCHANGE] = GEN_ATOMIC_MOV,
+        [IR_ATOMIC_COMPARE_EXCHANGE] = GEN_ATOMIC_CMPWR,
+    };
+
+    if (inst->operation <= IR_ATOMIC_SUB && ir_is_const(inst->src[1], 1))
+        return inst->operation == IR_ATOMIC_ADD ? GEN_ATOMIC_INC : GEN_ATOMIC_DEC;
+    return ops[inst->operation];
+}
+
+static void atomic(struct selector *s, const struct ir_inst *inst, struct message *message)
+{
+    enum gen_atomic op = atomic_op(inst);
+
+    for (unsigned i = 0; i < gen_atomic_operands(op); i++)
+        message_add(s, message, inst->src[1 + i]);
+    if (s->values[inst->id].place.file)
+        message->results[message->result_count++] = select_result(s, inst, UNSIGNED);
+    message->info.desc |= gen_pack(GEN_ATOMIC_OP, op) | gen_pack(GEN_ATOMIC_RETURNS, message->result_count);
+
+    if (inst->space == IR_SPACE_GLOBAL) {
+        message->info.desc |= gen_pack(GEN_DATA_TYPE, GEN_DATA1_A64_ATOMIC) |
+                              gen_pack(GEN_A64_ATOMIC_QWORD, inst->type == IR_B64);
+        message_send_in_eights(s, message);
+    } else {
+        message->info.desc |=
+            gen_pack(GEN_DATA_TYPE, GEN_DATA1_ATOMIC) | gen_pack(GEN_ATOMIC_SIMD8, select_lanes(s) == 8);
+        message_send(s, message);
+    }
+}
+
+void select_memory(struct selector *s, const struct ir_inst *inst)
+{
+    struct message message = {
+        .info = {.desc = surface_of(s, inst->space),
+                 .sfid = GEN_SFID_DATA1,
+                 .first_payload = 1,
+                 .access = MIR_WRITES,
+                 .space = inst->space,
+                 .is_restrict = inst->flags & IR_RESTRICT},
+        .per_lane = inst->divergent,
+    };
+
+    message_add(s, &message, inst->src[0]);
+    if (inst->op == IR_ATOMIC)
+        atomic(s, inst, &message);
+    else
+        load_or_store(s, inst, &message);
+}
+
+void select_fence(struct selector *s, const struct ir_inst *inst)
+{
+    /* Local memory keeps a thread's accesses in order, so there only the scheduler has to be held back. */
+    if (inst->is_local) {
+        select_append(s, mir_new_inst(s->function, GEN_NOP, 0, 0), false)->message.access = MIR_FENCES;
+        return;
+    }
+
+    struct message message = {
+        .info = {.desc = gen_pack(GEN_DATA_TYPE, GEN_DATA0_FENCE) | gen_pack(GEN_FENCE_COMMIT, 1) |
+                         gen_pack(GEN_DESC_HEADER, 1),
+                 .sfid = GEN_SFID_DATA0,
+                 .first_payload = 1,
+                 .access = MIR_FENCES},
+        .lanes = 8,
+        .sources = {select_r0(s, 0)},
+        .source_count = 1,
+        .result_count = 1,
+    };
+    struct mir_operand answer = message_send(s, &message)->dst[0];
+
+    /* Reading the answer is what waits. */
+    answer.stride = 1;
+    emit_for_thread(emit(s, GEN_MOV, (struct mir_operand){.type = GEN_UD}, answer), 8);
+}
+
+void select_barrier(struct selector *s)
+{
+    struct message message = {
+        .info = {.desc = GEN_GATEWAY_BARRIER,
+                 .sfid = GEN_SFID_GATEWAY,
+                 .first_payload = 1,
+                 .access = MIR_FENCES},
+        .sources = {select_register(s)},
+        .source_count = 1,
+    };
+
+    emit_for_thread(emit(s, GEN_AND, message.sources[0], select_r0(s, GEN_R0_BARRIER),
+                         mir_imm(GEN_UD, GEN_BARRIER_ID_MASK)),
+                    8);
+    message_send(s, &message);
+    select_append(s, mir_new_inst(s->function, GEN_WAIT, 0, 0), false);
+    s->function->kernel.uses_barrier = true;
+}

@@ -1,0 +1,112 @@
+/* What the parts of instruction selection share.
+ *
+ * Selection runs backwards, and a value is computed only if a later instruction asked for it. So an
+ * instruction that folds its source into itself just never asks. */
+#pragma once
+
+#include "backend/mir/mir.h"
+#include "support/map.h"
+
+enum kind { SIGNED, UNSIGNED, REAL };
+
+struct selected {
+    struct mir_operand place;      /* Null until it is asked for. */
+    uint32_t phi;                  /* The register that predecessors write. */
+    bool is_used_elsewhere;        /* In another block. */
+    const struct ir_inst *extract; /* Of a tuple, its first extract that is needed; of that, the next. */
+
+    /* Of a bool. */
+    bool is_inverted; /* Its mask holds the opposite. */
+    bool all_lanes;   /* Although it is uniform, more than the first bit of its mask is read. */
+    uint8_t chained;  /* One more than the source that is compared in place, under the other as predicate. */
+};
+
+struct selector {
+    struct mir_function *function;
+    const struct ir_function *source;
+    struct selected *values;
+
+    struct mir_block *block;
+    struct mir_inst *before; /* The cursor. */
+    bool in_bundle, is_fixed;
+
+    VEC(struct cruller_field) fields;
+    VEC(struct cruller_surface) surfaces;
+    VEC(struct cruller_sampler) samplers;
+    mir_vreg_list payload; /* A register for each 32 bytes. */
+    uint32_t local_ids[3];
+    uint32_t sampler_headers[IR_MAX_TUPLE]; /* By the number of channels to read. */
+    struct map literals[2];                 /* Words, and 64-bit values. */
+    unsigned literal_bytes;
+    uint32_t private_offset_field; /* Plus one. */
+};
+
+struct condition {
+    uint32_t mask;
+    bool inverse;
+};
+
+/* emit.c: new instructions, at the cursor. */
+unsigned select_lanes(const struct selector *s);
+struct mir_inst *select_append(struct selector *s, struct mir_inst *inst, bool per_lane);
+struct mir_inst *select_emit(struct selector *s, enum gen_opcode op, struct mir_operand dst, unsigned count,
+                             const struct mir_operand *sources);
+#define emit(s, op, dst, ...)                                                  \
+    select_emit(s, op, dst, ARRAY_SIZE(((struct mir_operand[]){__VA_ARGS__})), \
+                (struct mir_operand[]){__VA_ARGS__})
+struct mir_inst *emit_for_thread(struct mir_inst *inst, unsigned lanes);
+struct mir_operand select_temp(struct selector *s, enum gen_type type, bool per_lane);
+struct mir_operand select_register(struct selector *s); /* One whole register for the thread. */
+uint32_t select_mask(struct selector *s);
+
+/* values.c: where a value is. */
+enum gen_type select_type(enum ir_type type, enum kind kind);
+struct mir_operand retype(struct mir_operand operand, enum gen_type type); /* The low part, if narrower. */
+struct mir_operand high_word(struct mir_operand operand);
+struct mir_operand select_value(struct selector *s, const struct ir_inst *value,
+                                enum kind kind); /* A register. */
+struct mir_operand select_value_or_imm(struct selector *s, const struct ir_inst *value, enum kind kind);
+struct mir_operand select_source(struct selector *s, const struct ir_inst *value,
+                                 enum kind kind); /* With modifiers. */
+struct mir_operand select_source_or_imm(struct selector *s, const struct ir_inst *value, enum kind kind);
+struct mir_operand select_extension(struct selector *s, const struct ir_inst *extension);
+struct mir_operand select_result(const struct selector *s, const struct ir_inst *inst, enum kind kind);
+bool select_is_view(const struct ir_inst *value);
+
+/* payload.c: what a thread starts with. */
+struct mir_operand select_leaf(struct selector *s, const struct ir_inst *leaf);
+struct mir_operand select_literal(struct selector *s, uint64_t bits, enum gen_type type);
+struct mir_operand select_r0(const struct selector *s, unsigned dword);
+void select_copy_r0(struct selector *s, struct mir_operand dst);
+unsigned select_surface(struct selector *s, enum cruller_surface_kind kind, unsigned arg);
+unsigned select_sampler(struct selector *s, bool is_arg, unsigned value);
+void select_private_base(struct selector *s, const struct ir_inst *inst);
+bool select_finish_payload(struct selector *s, struct text *log);
+
+/* condition.c */
+void select_plan_conditions(struct selector *s);
+struct condition select_condition(struct selector *s, const struct ir_inst *value, bool all_lanes);
+void select_bool(struct selector *s, const struct ir_inst *inst);
+
+/* message.c: a message is put together here, and then sent. */
+struct message {
+    struct mir_message info;
+    bool per_lane;
+    unsigned lanes, first_lane; /* Zero lanes: all of them. */
+    struct mir_operand sources[MIR_MAX_PARTS], results[IR_MAX_TUPLE];
+    unsigned source_count, result_count;
+};
+
+void message_add(struct selector *s, struct message *message, const struct ir_inst *value);
+unsigned message_take_tuple(struct selector *s, struct message *message, const struct ir_inst *tuple);
+struct mir_inst *message_send(struct selector *s, const struct message *message);
+void message_send_in_eights(struct selector *s, struct message *message);
+
+void select_alu(struct selector *s, const struct ir_inst *inst);
+void select_memory(struct selector *s, const struct ir_inst *inst);
+void select_image(struct selector *s, const struct ir_inst *inst);
+void select_sampler_headers(struct selector *s);
+void select_fence(struct selector *s, const struct ir_inst *inst);
+void select_barrier(struct selector *s);
+void select_block_end(struct selector *s, const struct ir_block *block);
+void select_phi(struct selector *s, const struct ir_inst *phi);

@@ -1,0 +1,108 @@
+/* Values as operands: registers, immediates, and the extensions and signs that an operand can apply itself.
+ */
+#include "backend/select/selector.h"
+
+enum gen_type select_type(enum ir_type type, enum kind kind)
+{
+    static const uint8_t types[][3] = {
+        [IR_B16] = {[SIGNED] = GEN_W, [UNSIGNED] = GEN_UW, [REAL] = GEN_HF},
+        [IR_B32] = {[SIGNED] = GEN_D, [UNSIGNED] = GEN_UD, [REAL] = GEN_F},
+        [IR_B64] = {[SIGNED] = GEN_Q, [UNSIGNED] = GEN_UQ, [REAL] = GEN_DF},
+    };
+
+    return types[type][kind];
+}
+
+struct mir_operand retype(struct mir_operand operand, enum gen_type type)
+{
+    operand.stride = operand.stride * gen_type_size(operand.type) / gen_type_size(type);
+    operand.type = type;
+    return operand;
+}
+
+struct mir_operand high_word(struct mir_operand operand)
+{
+    operand.byte += 4;
+    return retype(operand, GEN_UD);
+}
+
+/* Whether it needs no instruction: it is there from the start, or is a part of a scalar. */
+bool select_is_view(const struct ir_inst *value)
+{
+    if (value->op == IR_LOW || value->op == IR_HIGH)
+        return !value->divergent;
+    return ir_has(value, IR_LEAF) && value->op != IR_PRIVATE_BASE;
+}
+
+struct mir_operand select_value(struct selector *s, const struct ir_inst *value, enum kind kind)
+{
+    struct selected *selected = &s->values[value->id];
+    enum gen_type type = select_type(value->type, kind);
+
+    if (value->op == IR_CONST || value->op == IR_UNDEF)
+        return select_literal(s, value->value, type);
+    if (select_is_view(value) && value->src_count) {
+        struct mir_operand whole = select_value(s, value->src[0], UNSIGNED);
+
+        return retype(value->op == IR_HIGH ? high_word(whole) : whole, type);
+    }
+    if (!selected->place.file)
+        selected->place =
+            select_is_view(value) ? select_leaf(s, value) : select_temp(s, type, value->divergent);
+    selected->is_used_elsewhere |= value->block != s->block->ir;
+    return retype(selected->place, type);
+}
+
+struct mir_operand select_result(const struct selector *s, const struct ir_inst *inst, enum kind kind)
+{
+    return retype(s->values[inst->id].place, select_type(inst->type, kind));
+}
+
+struct mir_operand select_value_or_imm(struct selector *s, const struct ir_inst *value, enum kind kind)
+{
+    if (value->op == IR_CONST || value->op == IR_UNDEF)
+        return mir_imm(select_type(value->type, kind), value->value);
+    return select_value(s, value, kind);
+}
+
+struct mir_operand select_extension(struct selector *s, const struct ir_inst *extension)
+{
+    static const uint8_t types[][2] = {{GEN_UB, GEN_B}, {GEN_UW, GEN_W}, {GEN_UD, GEN_D}};
+
+    return retype(select_value(s, extension->src[0], UNSIGNED),
+                  types[log2_floor(extension->bits / 8)][extension->op == IR_SEXT]);
+}
+
+static struct mir_operand real_source(struct selector *s, const struct ir_inst *value)
+{
+    bool negate = false, abs = false;
+
+    for (; value->op == IR_FNEG || value->op == IR_FABS; value = value->src[0]) {
+        negate ^= !abs && value->op == IR_FNEG;
+        abs |= value->op == IR_FABS;
+    }
+
+    struct mir_operand operand = select_value(s, value, REAL);
+    operand.negate = negate;
+    operand.abs = abs;
+    return operand;
+}
+
+struct mir_operand select_source(struct selector *s, const struct ir_inst *value, enum kind kind)
+{
+    if (kind == REAL)
+        return real_source(s, value);
+    if (value->type == IR_B32 && (value->op == IR_ZEXT || (value->op == IR_SEXT && kind == SIGNED)))
+        return select_extension(s, value);
+    return select_value(s, value, kind);
+}
+
+/* Only a move has room for a 64-bit immediate. */
+struct mir_operand select_source_or_imm(struct selector *s, const struct ir_inst *value, enum kind kind)
+{
+    if (value->op == IR_CONST && value->type != IR_B64)
+        return select_value_or_imm(s, value, kind);
+    if (value->op == IR_CONST && kind != REAL && value->value <= INT32_MAX)
+        return mir_imm(select_type(IR_B32, kind), value->value);
+    return select_source(s, value, kind);
+}

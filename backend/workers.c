@@ -1,0 +1,107 @@
+#include "backend/workers.h"
+
+#include <sched.h>
+
+#include "ir/passes.h"
+
+#define KEEP(pointer, count) pointer = arena_copy(results, pointer, (count) * sizeof(*(pointer)))
+
+static void keep_results(struct cruller_kernel *kernel, struct arena *results)
+{
+    KEEP(kernel->code, kernel->code_size);
+    KEEP(kernel->fields, kernel->field_count);
+    KEEP(kernel->surfaces, kernel->surface_count);
+    KEEP(kernel->samplers, kernel->sampler_count);
+}
+
+static bool compile_job(const struct workers *workers, struct kernel_job *job)
+{
+    if (!ir_optimise(job->function, workers->debug.validate, &job->log))
+        return false;
+    if (workers->stop_at_ir)
+        return true;
+    if (!compile_kernel(job->function, workers->device, &workers->debug, &job->log))
+        return false;
+    keep_results(job->function->kernel, &job->results);
+    arena_free(&job->arena);
+    return true;
+}
+
+static void run_job(const struct workers *workers, struct kernel_job *job)
+{
+    jmp_buf out_of_memory;
+
+    job->arena.out_of_memory = job->results.out_of_memory = &out_of_memory;
+    if (setjmp(out_of_memory))
+        job->status = CRULLER_OUT_OF_MEMORY;
+    else
+        job->status = compile_job(workers, job) ? CRULLER_OK : CRULLER_BAD_PROGRAM;
+}
+
+static struct kernel_job *take_job(struct workers *workers)
+{
+    pthread_mutex_lock(&workers->lock);
+    while (workers->taken == workers->submitted && !workers->closed)
+        pthread_cond_wait(&workers->changed, &workers->lock);
+
+    struct kernel_job *job = workers->taken < workers->submitted ? &workers->jobs[workers->taken++] : NULL;
+    pthread_mutex_unlock(&workers->lock);
+    return job;
+}
+
+static void *work(void *workers)
+{
+    for (struct kernel_job *job; (job = take_job(workers));)
+        run_job(workers, job);
+    return NULL;
+}
+
+/* Even one kernel gets a thread, since the caller has LLVM to clean up meanwhile. */
+void workers_start(struct workers *workers, struct arena *arena, uint32_t job_count)
+{
+    cpu_set_t cpus;
+    unsigned spare_cpus = sched_getaffinity(0, sizeof(cpus), &cpus) == 0 ? CPU_COUNT(&cpus) - 1 : 0;
+    unsigned wanted = MIN(MIN(spare_cpus, job_count), MAX_WORKERS);
+
+    workers->jobs = arena_array(arena, struct kernel_job, job_count);
+    workers->count = job_count;
+    pthread_mutex_init(&workers->lock, NULL);
+    pthread_cond_init(&workers->changed, NULL);
+    while (workers->thread_count < wanted &&
+           !pthread_create(&workers->threads[workers->thread_count], NULL, work, workers))
+        workers->thread_count++;
+}
+
+void workers_submit(struct workers *workers)
+{
+    pthread_mutex_lock(&workers->lock);
+    workers->submitted++;
+    pthread_cond_signal(&workers->changed);
+    pthread_mutex_unlock(&workers->lock);
+}
+
+void workers_finish(struct workers *workers)
+{
+    if (!workers->jobs)
+        return;
+
+    pthread_mutex_lock(&workers->lock);
+    workers->closed = true;
+    pthread_cond_broadcast(&workers->changed);
+    pthread_mutex_unlock(&workers->lock);
+
+    work(workers);
+    for (unsigned i = 0; i < workers->thread_count; i++)
+        pthread_join(workers->threads[i], NULL);
+    pthread_cond_destroy(&workers->changed);
+    pthread_mutex_destroy(&workers->lock);
+}
+
+void workers_free(struct workers *workers)
+{
+    for (uint32_t i = 0; i < workers->count; i++) {
+        arena_free(&workers->jobs[i].arena);
+        arena_free(&workers->jobs[i].results);
+        text_free(&workers->jobs[i].log);
+    }
+}

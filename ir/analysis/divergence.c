@@ -1,0 +1,140 @@
+#include "ir/analysis/divergence.h"
+
+#include "ir/analysis/order.h"
+#include "ir/builder.h"
+#include "support/bitset.h"
+
+struct analysis {
+    struct ir_function *function;
+    uint64_t *pending; /* Blocks ahead of the sweep at which lanes may be waiting. */
+    uint32_t
+        *first_exit; /* By header: a list, through `next_exit`, of the blocks that wait during its loop. */
+    uint32_t *next_exit;
+    struct ir_inst **spread;
+    bool again;
+};
+
+static bool is_divergent(const struct ir_inst *inst)
+{
+    if (ir_has(inst, IR_PER_LANE) || (inst->op == IR_PHI && ir_is_join(inst->block)))
+        return true;
+    /* Only floats have a scalar form of the three-source instruction. */
+    if (inst->op == IR_FMA && inst->type != IR_B32)
+        return true;
+    ir_foreach_src (source, inst)
+        if ((*source)->divergent)
+            return true;
+    return false;
+}
+
+static bool lanes_bring_it_at_different_times(const struct ir_inst *value, const struct ir_block *user)
+{
+    for (const struct ir_block *loop = value->block->loop; !ir_loop_contains(loop, user);
+         loop = loop->outer_loop)
+        if (loop->lanes_leave_early)
+            return true;
+    return false;
+}
+
+static struct ir_inst *spread(struct analysis *a, struct ir_inst *value)
+{
+    if (!a->spread[value->id]) {
+        struct ir_builder b = ir_builder_after(a->function, value);
+
+        a->spread[value->id] = ir_unary(&b, IR_SPREAD, value);
+        a->spread[value->id]->divergent = true;
+    }
+    return a->spread[value->id];
+}
+
+static void visit_inst(struct analysis *a, struct ir_inst *inst)
+{
+    for (uint32_t i = 0; i < inst->src_count; i++) {
+        struct ir_inst *source = inst->src[i];
+
+        if (!source->divergent && lanes_bring_it_at_different_times(source, ir_use_block(inst, i)))
+            inst->src[i] = spread(a, source);
+    }
+    inst->divergent |= is_divergent(inst);
+}
+
+static void wait_on_edge(struct analysis *a, struct ir_block *block, unsigned edge)
+{
+    struct ir_block *target = block->succ[edge];
+    uint32_t from = block->index;
+
+    for (struct ir_block *loop = block->loop; !ir_loop_contains(loop, target); loop = loop->outer_loop) {
+        a->again |= !loop->lanes_leave_early || loop->index < target->waiting_from;
+        loop->lanes_leave_early = true;
+        from = loop->index;
+    }
+    block->waits[edge] = true;
+    target->waiting_from = MIN(target->waiting_from, from);
+    bitset_add(a->pending, target->index);
+}
+
+/* A plain jump must not pass a block at which lanes wait. */
+static void visit_edges(struct analysis *a, struct ir_block *block)
+{
+    uint32_t next_join = bitset_next(a->pending, block->index + 1, a->function->blocks.count);
+    bool is_latch = block->loop && block->loop->latch == block;
+
+    for (unsigned edge = 0; edge < ir_succ_count(block); edge++) {
+        uint32_t target = block->succ[edge]->index;
+        bool falls_through = target == block->index + 1 && !is_latch;
+
+        if (target > block->index && !falls_through && (block->last->divergent || next_join < target))
+            wait_on_edge(a, block, edge);
+    }
+    if (is_latch) {
+        ir_foreach_phi (phi, block->loop)
+            a->again |= !phi->divergent && is_divergent(phi);
+    }
+}
+
+static void list_loop_exits(struct analysis *a)
+{
+    memset(a->first_exit, 0, a->function->blocks.count * sizeof(*a->first_exit));
+    ir_foreach_block (block, a->function) {
+        if (ir_is_join(block) && a->function->blocks.items[block->waiting_from]->latch) {
+            a->next_exit[block->index] = a->first_exit[block->waiting_from];
+            a->first_exit[block->waiting_from] = block->index;
+        }
+    }
+}
+
+static void sweep(struct analysis *a)
+{
+    list_loop_exits(a);
+    memset(a->pending, 0, BITSET_WORDS(a->function->blocks.count) * sizeof(*a->pending));
+    ir_foreach_block (block, a->function) {
+        for (uint32_t exit = a->first_exit[block->index]; exit; exit = a->next_exit[exit])
+            bitset_add(a->pending, exit);
+        ir_foreach_inst (inst, block)
+            visit_inst(a, inst);
+        visit_edges(a, block);
+    }
+}
+
+void ir_analyse_divergence(struct ir_function *function)
+{
+    uint32_t count = function->blocks.count;
+    struct analysis a = {
+        .function = function,
+        .pending = bitset_new(function->arena, count),
+        .first_exit = arena_array(function->arena, uint32_t, count),
+        .next_exit = arena_array(function->arena, uint32_t, count),
+        .spread = arena_array(function->arena, struct ir_inst *, function->id_count),
+    };
+
+    ir_foreach_block (block, function) {
+        block->waiting_from = block->index;
+        block->waits[0] = block->waits[1] = block->lanes_leave_early = false;
+        ir_foreach_inst (inst, block)
+            inst->divergent = false;
+    }
+    do {
+        a.again = false;
+        sweep(&a);
+    } while (a.again);
+}

@@ -1,0 +1,224 @@
+#include "ir/analysis/order.h"
+
+#include "support/bitset.h"
+
+static void renumber(struct ir_function *function)
+{
+    for (uint32_t i = 0; i < function->blocks.count; i++)
+        function->blocks.items[i]->index = i;
+}
+
+static void detach_unreached(const struct ir_function *function, const uint64_t *reached)
+{
+    ir_foreach_block (block, function) {
+        for (uint32_t i = block->preds.count; i-- > 0;)
+            if (!bitset_has(reached, block->preds.items[i]->index))
+                ir_remove_pred(block, i);
+    }
+}
+
+/* Reverse postorder. Of two successors the later is visited first, which keeps the order that there was. */
+static void sort_forward(struct ir_function *function)
+{
+    uint32_t count = function->blocks.count, depth = 0, first = count;
+    struct ir_block **stack = arena_array(function->arena, struct ir_block *, count);
+    struct ir_block **order = arena_array(function->arena, struct ir_block *, count);
+    uint64_t *reached = bitset_new(function->arena, count);
+
+    stack[depth++] = function->blocks.items[0];
+    bitset_add(reached, 0);
+    while (depth) {
+        struct ir_block *block = stack[depth - 1], *next = NULL;
+
+        for (unsigned i = 0; i < ir_succ_count(block); i++)
+            if (!bitset_has(reached, block->succ[i]->index) && (!next || block->succ[i]->index > next->index))
+                next = block->succ[i];
+        if (next) {
+            bitset_add(reached, next->index);
+            stack[depth++] = next;
+        } else {
+            order[--first] = stack[--depth];
+        }
+    }
+    if (first)
+        detach_unreached(function, reached);
+    function->blocks.count = count - first;
+    memcpy(function->blocks.items, order + first, function->blocks.count * sizeof(*order));
+    renumber(function);
+}
+
+/* Walks back from a latch, and steps over the loops that are known already. */
+static void claim_loop_body(struct ir_function *function, struct ir_block *header, struct ir_block *latch)
+{
+    VEC(struct ir_block *) work = {0};
+
+    vec_push(function->arena, &work, latch);
+    while (work.count) {
+        struct ir_block *block = vec_pop(&work);
+
+        if (block->loop) {
+            for (block = block->loop; block->outer_loop;)
+                block = block->outer_loop;
+            if (block == header)
+                continue;
+            block->outer_loop = header;
+        } else {
+            block->loop = header;
+        }
+        vec_foreach (pred, &block->preds)
+            if ((*pred)->index < block->index)
+                vec_push(function->arena, &work, *pred);
+    }
+}
+
+static void find_loops(struct ir_function *function)
+{
+    ir_foreach_block (block, function)
+        block->loop = block->outer_loop = block->latch = NULL;
+
+    for (uint32_t i = function->blocks.count; i-- > 0;) {
+        struct ir_block *header = function->blocks.items[i];
+
+        vec_foreach (pred, &header->preds) {
+            if ((*pred)->index >= i) {
+                header->loop = header;
+                header->latch = *pred;
+                claim_loop_body(function, header, *pred);
+            }
+        }
+    }
+}
+
+static bool is_edge_of_kind(const struct ir_block *header, const struct ir_block *pred, bool backward)
+{
+    return (pred->index >= header->index) == backward;
+}
+
+/* Sends the header's backward or forward edges through one new block. */
+static struct ir_block *funnel_edges(struct ir_function *function, struct ir_block *header, bool backward)
+{
+    struct ir_block *funnel = ir_add_block(function);
+
+    vec_foreach (pred, &header->preds) {
+        if (is_edge_of_kind(header, *pred, backward)) {
+            vec_push(function->arena, &funnel->preds, *pred);
+            ir_retarget(*pred, header, funnel);
+        }
+    }
+    unsigned kept = ir_pred_index(header, funnel->preds.items[0]);
+    ir_foreach_phi (phi, header) {
+        struct ir_inst *merged = ir_add_phi(function, funnel, phi->type), **source = merged->src;
+
+        for (uint32_t i = 0; i < phi->src_count; i++)
+            if (is_edge_of_kind(header, header->preds.items[i], backward))
+                *source++ = phi->src[i];
+        phi->src[kept] = merged;
+    }
+    for (uint32_t i = header->preds.count; --i > kept;)
+        if (is_edge_of_kind(header, header->preds.items[i], backward))
+            ir_remove_pred(header, i);
+    header->preds.items[kept] = funnel;
+    ir_end_block(function, funnel, NULL, header, NULL);
+    return funnel;
+}
+
+/* Returns whether blocks were added. */
+static bool give_loops_one_way_in_and_back(struct ir_function *function)
+{
+    uint32_t count = function->blocks.count;
+
+    for (uint32_t i = 0; i < count; i++) {
+        struct ir_block *header = function->blocks.items[i], *entry = NULL;
+        unsigned entries = 0;
+
+        if (!header->latch)
+            continue;
+        vec_foreach (pred, &header->preds) {
+            if ((*pred)->index < i) {
+                entries++;
+                entry = *pred;
+            }
+        }
+        if (header->preds.count - entries > 1 || header->latch->loop != header)
+            funnel_edges(function, header, true);
+        if (entries > 1 || entry->succ[1])
+            funnel_edges(function, header, false);
+    }
+    return function->blocks.count > count;
+}
+
+/* Each loop takes a run of places where its header stood. */
+static void make_loops_contiguous(struct ir_function *function)
+{
+    uint32_t count = function->blocks.count, next_outside = 0;
+    uint32_t *size = arena_array(function->arena, uint32_t, count);
+    uint32_t *next_inside = arena_array(function->arena, uint32_t, count);
+    struct ir_block **old = arena_copy(function->arena, function->blocks.items, count * sizeof(*old));
+
+    for (uint32_t i = count; i-- > 0;) {
+        const struct ir_block *parent = old[i]->latch ? old[i]->outer_loop : old[i]->loop;
+
+        size[i]++;
+        if (parent)
+            size[parent->index] += size[i];
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const struct ir_block *parent = old[i]->latch ? old[i]->outer_loop : old[i]->loop;
+        uint32_t *next = parent ? &next_inside[parent->index] : &next_outside;
+        uint32_t place = old[i]->succ[0] ? *next : count - 1;
+
+        *next += old[i]->succ[0] ? size[i] : 0;
+        next_inside[i] = place + 1;
+        old[i]->loop_depth = (parent ? parent->loop_depth : 0) + !!old[i]->latch;
+        function->blocks.items[place] = old[i];
+    }
+    renumber(function);
+}
+
+struct ir_block *ir_common_dominator(struct ir_block *a, struct ir_block *b)
+{
+    while (a != b) {
+        if (a->index > b->index)
+            a = a->dominator;
+        else
+            b = b->dominator;
+    }
+    return a;
+}
+
+/* In a reducible graph the backward edges add nothing, so one sweep is enough. */
+static void find_dominators(struct ir_function *function)
+{
+    uint32_t count = function->blocks.count;
+    uint32_t *size = arena_array(function->arena, uint32_t, count);
+
+    ir_foreach_block (block, function) {
+        block->dominator = NULL;
+        vec_foreach (pred, &block->preds)
+            if ((*pred)->index < block->index)
+                block->dominator = block->dominator ? ir_common_dominator(block->dominator, *pred) : *pred;
+    }
+    for (uint32_t i = count; i-- > 0;) {
+        size[i]++;
+        if (i)
+            size[function->blocks.items[i]->dominator->index] += size[i];
+    }
+    /* Until all of its children are placed, a block's end is the next free place. */
+    ir_foreach_block (block, function) {
+        block->tree_first = block->dominator ? block->dominator->tree_end : 0;
+        block->tree_end = block->tree_first + 1;
+        if (block->dominator)
+            block->dominator->tree_end += size[block->index];
+    }
+}
+
+void ir_order_blocks(struct ir_function *function)
+{
+    do {
+        renumber(function);
+        sort_forward(function);
+        find_loops(function);
+    } while (give_loops_one_way_in_and_back(function));
+    make_loops_contiguous(function);
+    find_dominators(function);
+}

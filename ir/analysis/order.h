@@ -1,0 +1,27 @@
+/* The order of blocks, dominators and loops. */
+#pragma once
+
+#include "ir/ir.h"
+
+/* Drops unreachable blocks, and puts the rest in the order in which they will run: only a loop's one latch
+ * jumps back, a loop is contiguous from its header to its latch, its one preheader comes right before it, and
+ * the return comes last. Control flow must be reducible. */
+void ir_order_blocks(struct ir_function *function);
+
+static inline bool ir_dominates(const struct ir_block *a, const struct ir_block *b)
+{
+    return a->tree_first <= b->tree_first && b->tree_first < a->tree_end;
+}
+
+static inline bool ir_loop_contains(const struct ir_block *loop, const struct ir_block *block)
+{
+    return !loop || (loop->index <= block->index && block->index <= loop->latch->index);
+}
+
+struct ir_block *ir_common_dominator(struct ir_block *a, struct ir_block *b);
+
+/* Where source number `index` is read: for a phi, at the end of that predecessor. */
+static inline struct ir_block *ir_use_block(const struct ir_inst *inst, uint32_t index)
+{
+    return inst->op == IR_PHI ? inst->block->preds.items[index] : inst->block;
+}

@@ -1,0 +1,19 @@
+/* Bounds on integers, from a look at the last few instructions that make them. */
+#pragma once
+
+#include "ir/ir.h"
+
+uint64_t ir_upper_bound(const struct ir_inst *value); /* As an unsigned number. */
+
+static inline bool ir_fits(const struct ir_inst *value, unsigned bits)
+{
+    return ir_upper_bound(value) <= low_mask(bits);
+}
+
+/* Whether a 64-bit value is its low word, sign-extended. */
+static inline bool ir_is_signed_word(const struct ir_inst *value)
+{
+    if (value->op == IR_CONST)
+        return sign_extend(value->value, 32) == (int64_t)value->value;
+    return value->op == IR_SEXT || ir_fits(value, 31);
+}

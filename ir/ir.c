@@ -1,0 +1,217 @@
+#include "ir/ir.h"
+
+#include "support/map.h"
+
+const struct ir_op_info ir_ops[IR_OP_COUNT] = {
+#define X(id, name, signature, attributes, properties) {#name, signature, attributes, properties},
+    IR_OPCODES(X)
+#undef X
+};
+
+struct ir_inst *ir_copy_inst(struct ir_function *function, const struct ir_inst *model)
+{
+    struct ir_inst *inst =
+        arena_alloc(function->arena, sizeof(*inst) + model->src_count * sizeof(*inst->src));
+
+    inst->op = model->op;
+    inst->type = model->type;
+    inst->flags = model->flags;
+    inst->value = model->value;
+    inst->id = function->id_count++;
+    inst->src_count = model->src_count;
+    inst->src = (struct ir_inst **)(inst + 1);
+    for (uint32_t i = 0; model->src && i < model->src_count; i++)
+        inst->src[i] = model->src[i];
+    return inst;
+}
+
+void ir_insert(struct ir_block *block, struct ir_inst *before, struct ir_inst *inst)
+{
+    inst->block = block;
+    inst->next = before;
+    inst->prev = before ? before->prev : block->last;
+    *(inst->prev ? &inst->prev->next : &block->first) = inst;
+    *(before ? &before->prev : &block->last) = inst;
+}
+
+void ir_remove(struct ir_inst *inst)
+{
+    *(inst->prev ? &inst->prev->next : &inst->block->first) = inst->next;
+    *(inst->next ? &inst->next->prev : &inst->block->last) = inst->prev;
+    inst->block = NULL;
+}
+
+void ir_move(struct ir_block *block, struct ir_inst *before, struct ir_inst *inst)
+{
+    ir_remove(inst);
+    ir_insert(block, before, inst);
+}
+
+void ir_replace(struct ir_inst *inst, struct ir_inst *replacement)
+{
+    inst->replacement = replacement;
+    replacement->uses += inst->uses;
+    ir_remove(inst);
+}
+
+void ir_resolve_sources(struct ir_inst *inst)
+{
+    ir_foreach_src (source, inst)
+        *source = ir_resolve(*source);
+}
+
+struct ir_inst *ir_first_after_phis(const struct ir_block *block)
+{
+    struct ir_inst *inst = block->first;
+
+    while (inst && inst->op == IR_PHI)
+        inst = inst->next;
+    return inst;
+}
+
+struct ir_inst *ir_add_phi(struct ir_function *function, struct ir_block *block, enum ir_type type)
+{
+    struct ir_inst *phi = ir_copy_inst(
+        function, &(struct ir_inst){.op = IR_PHI, .type = type, .src_count = block->preds.count});
+
+    ir_insert(block, block->first, phi);
+    return phi;
+}
+
+static uint64_t hash_inst(const struct ir_inst *inst)
+{
+    uint64_t hash = hash_mix(hash_mix(0, inst->op << 8 | inst->type), inst->value);
+
+    ir_foreach_src (source, inst)
+        hash = hash_mix(hash, (*source)->id);
+    return hash;
+}
+
+static bool same_computation(const struct ir_inst *a, const struct ir_inst *b)
+{
+    if (a->op != b->op || a->type != b->type || a->value != b->value || a->src_count != b->src_count)
+        return false;
+    for (uint32_t i = 0; i < a->src_count; i++)
+        if (a->src[i] != b->src[i])
+            return false;
+    return true;
+}
+
+static struct ir_inst **probe(const struct ir_table *table, const struct ir_inst *inst)
+{
+    for (uint64_t i = hash_inst(inst);; i++) {
+        struct ir_inst **slot = &table->slots[i & (table->capacity - 1)];
+
+        if (!*slot || same_computation(*slot, inst))
+            return slot;
+    }
+}
+
+struct ir_inst **ir_table_slot(struct arena *arena, struct ir_table *table, const struct ir_inst *inst)
+{
+    if (table->count * 2 >= table->capacity) {
+        struct ir_table old = *table;
+
+        table->capacity = old.capacity ? old.capacity * 4 : 128;
+        table->slots = arena_array(arena, struct ir_inst *, table->capacity);
+        for (uint32_t i = 0; i < old.capacity; i++)
+            if (old.slots[i])
+                *probe(table, old.slots[i]) = old.slots[i];
+    }
+
+    struct ir_inst **slot = probe(table, inst);
+    table->count += !*slot;
+    return slot;
+}
+
+struct ir_inst *ir_leaf(struct ir_function *function, const struct ir_inst *model)
+{
+    struct ir_inst **slot = ir_table_slot(function->arena, &function->leaves, model);
+    struct ir_block *entry = function->blocks.items[0];
+
+    if (!*slot)
+        *slot = ir_copy_inst(function, model);
+    if (!(*slot)->block)
+        ir_insert(entry, entry->first, *slot);
+    return *slot;
+}
+
+struct ir_inst *ir_const(struct ir_function *function, enum ir_type type, uint64_t value)
+{
+    return ir_leaf(function,
+                   &(struct ir_inst){.op = IR_CONST, .type = type, .value = value & low_mask(ir_bits(type))});
+}
+
+struct ir_function *ir_new_function(struct arena *arena, struct cruller_kernel *kernel)
+{
+    struct ir_function *function = arena_new(arena, struct ir_function);
+
+    function->arena = arena;
+    function->kernel = kernel;
+    ir_add_block(function);
+    return function;
+}
+
+struct ir_block *ir_add_block(struct ir_function *function)
+{
+    struct ir_block *block = arena_new(function->arena, struct ir_block);
+
+    block->index = function->blocks.count;
+    vec_push(function->arena, &function->blocks, block);
+    return block;
+}
+
+/* Replaces the block's last instruction, if it has one, but leaves the lists of predecessors alone. */
+void ir_end_block(struct ir_function *function, struct ir_block *block, struct ir_inst *condition,
+                  struct ir_block *taken, struct ir_block *other)
+{
+    struct ir_inst end = {.op = taken ? IR_JUMP : IR_RETURN};
+
+    if (condition)
+        end = (struct ir_inst){.op = IR_BRANCH, .src = &condition, .src_count = 1};
+    if (block->last && ir_has(block->last, IR_ENDS_BLOCK))
+        ir_remove(block->last);
+    ir_insert(block, NULL, ir_copy_inst(function, &end));
+    block->succ[0] = taken;
+    block->succ[1] = other;
+}
+
+unsigned ir_pred_index(const struct ir_block *block, const struct ir_block *pred)
+{
+    unsigned index = 0;
+
+    while (index < block->preds.count && block->preds.items[index] != pred)
+        index++;
+    return index;
+}
+
+void ir_remove_pred(struct ir_block *block, unsigned index)
+{
+    unsigned last = --block->preds.count;
+
+    block->preds.items[index] = block->preds.items[last];
+    ir_foreach_phi (phi, block) {
+        phi->src[index] = phi->src[last];
+        phi->src_count = last;
+    }
+}
+
+void ir_add_pred(struct ir_function *function, struct ir_block *block, struct ir_block *pred, unsigned like)
+{
+    unsigned count = block->preds.count;
+
+    vec_push(function->arena, &block->preds, pred);
+    ir_foreach_phi (phi, block) {
+        struct ir_inst **sources = arena_array(function->arena, struct ir_inst *, count + 1);
+
+        memcpy(sources, phi->src, count * sizeof(*sources));
+        sources[count] = sources[like];
+        phi->src = sources;
+        phi->src_count = count + 1;
+    }
+}
+
+void ir_retarget(struct ir_block *block, const struct ir_block *from, struct ir_block *to)
+{
+    block->succ[block->succ[0] != from] = to;
+}

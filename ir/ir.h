@@ -1,0 +1,208 @@
+/* Gen IR: scalar SSA, one function for each kernel. A value has a size; its users decide what it means.
+ * Integers narrower than 32 bits live in words, and B16 is for halves. */
+#pragma once
+
+#include <cruller/program.h>
+
+#include "ir/opcodes.h"
+#include "support/text.h"
+#include "support/vec.h"
+
+enum ir_op {
+#define X(id, ...) IR_##id,
+    IR_OPCODES(X)
+#undef X
+        IR_OP_COUNT
+};
+
+enum ir_type { IR_VOID, IR_BOOL, IR_B16, IR_B32, IR_B64, IR_TUPLE };
+
+enum ir_flag {
+    IR_CONTRACT = 1 << 0, /* May be fused with a neighbour. */
+    IR_RELAXED = 1 << 1,  /* May be computed less accurately. */
+    IR_FINITE = 1 << 2,   /* NaNs, infinities and the sign of zero do not matter. */
+    IR_VOLATILE = 1 << 3,
+    IR_INVARIANT = 1 << 4, /* Reads memory that does not change while the kernel runs. */
+    IR_UNALIGNED = 1 << 5,
+    IR_RESTRICT = 1 << 6, /* No other space reaches this memory. */
+};
+
+/* What the address of an access is. All but a global address are 32-bit offsets. */
+enum ir_space {
+    IR_SPACE_GLOBAL,
+    IR_SPACE_LOCAL,
+    IR_SPACE_PRIVATE, /* Starts from private_base. */
+    IR_SPACE_DATA,
+    IR_SPACE_PRINTF,
+    IR_SPACE_ARG, /* Plus the number of the argument. */
+};
+
+enum ir_atomic {
+    IR_ATOMIC_ADD,
+    IR_ATOMIC_SUB,
+    IR_ATOMIC_AND,
+    IR_ATOMIC_OR,
+    IR_ATOMIC_XOR,
+    IR_ATOMIC_SMIN,
+    IR_ATOMIC_SMAX,
+    IR_ATOMIC_UMIN,
+    IR_ATOMIC_UMAX,
+    IR_ATOMIC_EXCHANGE,
+    IR_ATOMIC_COMPARE_EXCHANGE,
+};
+
+enum { IR_MAX_ATTRIBUTES = 4, IR_MAX_TUPLE = 4 };
+
+struct ir_inst {
+    uint8_t op;    /* enum ir_op */
+    uint8_t type;  /* enum ir_type */
+    uint8_t flags; /* enum ir_flag */
+    bool divergent;
+    uint32_t id;
+    uint32_t uses; /* As last counted. */
+    uint32_t src_count;
+    struct ir_inst **src; /* For a phi, one for each predecessor. */
+    union {
+        uint64_t value; /* Of a constant, zero-extended. */
+        uint16_t attributes[IR_MAX_ATTRIBUTES];
+        uint16_t axis, bits, index, is_local;
+        struct {
+            uint16_t kind, index, offset;
+        } field;
+        struct {
+            uint16_t space;
+            union {
+                uint16_t bytes, operation;
+            };
+        };
+        struct {
+            uint16_t image, sampler, sampler_is_literal;
+        };
+    };
+    struct ir_block *block; /* NULL once removed. */
+    struct ir_inst *prev, *next;
+    struct ir_inst *replacement; /* Users catch up in ir_resolve. */
+};
+
+struct ir_block {
+    uint32_t index;
+    struct ir_inst *first, *last;
+    struct ir_block *succ[2]; /* A branch goes to the first when true. They differ. */
+    VEC(struct ir_block *) preds;
+
+    /* From ir_order_blocks. A loop is named by its header. */
+    struct ir_block *dominator;
+    uint32_t tree_first, tree_end; /* Its part of the dominator tree, in preorder. */
+    struct ir_block *loop;
+    struct ir_block *outer_loop, *latch; /* Of a header. */
+    uint32_t loop_depth;
+
+    /* From ir_analyse_divergence. */
+    bool waits[2];          /* Lanes that take this edge wait at its end while others run. */
+    uint32_t waiting_from;  /* The first block during which lanes may wait for this one, or its own index. */
+    bool lanes_leave_early; /* Of a header. */
+};
+
+/* A hash table of instructions, in which equal computations meet. */
+struct ir_table {
+    struct ir_inst **slots;
+    uint32_t count, capacity;
+};
+
+struct ir_function {
+    struct arena *arena;
+    struct cruller_kernel *kernel;
+    VEC(struct ir_block *) blocks; /* The entry is first, and has no predecessor. One block returns. */
+    uint32_t id_count;
+    struct ir_table leaves;
+    bool flush_denormals;
+};
+
+struct ir_op_info {
+    const char *name, *signature, *attributes;
+    unsigned properties;
+};
+
+extern const struct ir_op_info ir_ops[IR_OP_COUNT];
+
+#define ir_foreach_block(block, function)                                                           \
+    for (struct ir_block **block##_at = (function)->blocks.items, *block;                           \
+         block##_at < (function)->blocks.items + (function)->blocks.count && (block = *block##_at); \
+         block##_at++)
+
+/* The current instruction may be removed or moved. */
+#define ir_foreach_inst(inst, block)                                                                 \
+    for (struct ir_inst *inst = (block)->first, *inst##_next; inst && (inst##_next = inst->next, 1); \
+         inst = inst##_next)
+#define ir_foreach_inst_reverse(inst, block)                                                        \
+    for (struct ir_inst *inst = (block)->last, *inst##_prev; inst && (inst##_prev = inst->prev, 1); \
+         inst = inst##_prev)
+#define ir_foreach_phi(phi, block)                          \
+    for (struct ir_inst *phi = (block)->first, *phi##_next; \
+         phi && phi->op == IR_PHI && (phi##_next = phi->next, 1); phi = phi##_next)
+#define ir_foreach_src(source, inst) \
+    for (struct ir_inst **source = (inst)->src; source < (inst)->src + (inst)->src_count; source++)
+
+static inline bool ir_has(const struct ir_inst *inst, enum ir_property property)
+{
+    return ir_ops[inst->op].properties & property;
+}
+
+static inline unsigned ir_bits(enum ir_type type)
+{
+    return type == IR_BOOL ? 1 : 4U << type;
+}
+
+static inline bool ir_is_const(const struct ir_inst *inst, uint64_t value)
+{
+    return inst->op == IR_CONST && inst->value == (value & low_mask(ir_bits(inst->type)));
+}
+
+static inline bool ir_is_compare(const struct ir_inst *inst)
+{
+    return inst->op >= IR_EQ && inst->op <= IR_FLE;
+}
+
+static inline struct ir_inst *ir_resolve(struct ir_inst *inst)
+{
+    while (inst->replacement)
+        inst = inst->replacement;
+    return inst;
+}
+
+static inline unsigned ir_succ_count(const struct ir_block *block)
+{
+    return !!block->succ[0] + !!block->succ[1];
+}
+
+/* Instructions. */
+struct ir_inst *ir_copy_inst(struct ir_function *function, const struct ir_inst *model);
+void ir_insert(struct ir_block *block, struct ir_inst *before, struct ir_inst *inst); /* NULL: at the end. */
+void ir_remove(struct ir_inst *inst);
+void ir_move(struct ir_block *block, struct ir_inst *before, struct ir_inst *inst);
+void ir_replace(struct ir_inst *inst, struct ir_inst *replacement);
+void ir_resolve_sources(struct ir_inst *inst);
+struct ir_inst *ir_first_after_phis(const struct ir_block *block);
+struct ir_inst *ir_add_phi(struct ir_function *function, struct ir_block *block, enum ir_type type);
+struct ir_inst *ir_leaf(struct ir_function *function, const struct ir_inst *model);
+struct ir_inst *ir_const(struct ir_function *function, enum ir_type type, uint64_t value);
+
+/* The slot that holds an instruction equal to `inst`, or else an empty one to fill. */
+struct ir_inst **ir_table_slot(struct arena *arena, struct ir_table *table, const struct ir_inst *inst);
+
+/* Blocks and edges. */
+struct ir_function *ir_new_function(struct arena *arena, struct cruller_kernel *kernel);
+struct ir_block *ir_add_block(struct ir_function *function);
+void ir_end_block(struct ir_function *function, struct ir_block *block, struct ir_inst *condition,
+                  struct ir_block *taken, struct ir_block *other);
+unsigned ir_pred_index(const struct ir_block *block, const struct ir_block *pred);
+void ir_remove_pred(struct ir_block *block, unsigned index);
+/* Adds `pred`, for which the phis take what they take for predecessor number `like`. */
+void ir_add_pred(struct ir_function *function, struct ir_block *block, struct ir_block *pred, unsigned like);
+void ir_retarget(struct ir_block *block, const struct ir_block *from, struct ir_block *to);
+
+/* Text, and checking. Errors go to `log`. */
+void ir_print(const struct ir_function *function, struct text *out);
+void ir_print_inst(const struct ir_inst *inst, struct text *out);
+struct ir_function *ir_parse(struct arena *arena, const char *source, struct text *log);
+bool ir_validate(const struct ir_function *function, struct text *log);

@@ -1,0 +1,264 @@
+/* The table from the demangled names of intrinsics to Gen IR. */
+#include "ir/llvm/translator.h"
+#include "ir/lower/integer.h"
+#include "passes/demangle.h"
+
+enum { GLOBAL_OR_IMAGE_FENCE = 2 | 4, SIGNED = 1 << 8 };
+
+typedef struct ir_inst *handler(struct translator *t, LLVMValueRef call, unsigned detail);
+
+static struct ir_inst *nothing(struct translator *t, LLVMValueRef call, unsigned detail)
+{
+    (void)t, (void)call, (void)detail;
+    return NULL;
+}
+
+static struct ir_inst *field(struct translator *t, LLVMValueRef call, unsigned kind)
+{
+    unsigned axis = LLVMGetNumArgOperands(call) ? translate_literal(t, call, 0) : 0;
+    const uint32_t *required = t->b.function->kernel->required_group_size;
+
+    if (kind == CRULLER_FIELD_ENQUEUED_LOCAL_SIZE && required[0] && axis < 3)
+        return ir_word(&t->b, required[axis]);
+    return ir_payload(&t->b, translate_type(LLVMTypeOf(call)), kind, axis, 0);
+}
+
+static struct ir_inst *field_of_arg(struct translator *t, LLVMValueRef call, unsigned kind)
+{
+    return ir_payload(&t->b, IR_B32, kind, translate_parameter(t, LLVMGetOperand(call, 0)), 0);
+}
+
+static struct ir_inst *bytes_of_arg(struct translator *t, LLVMValueRef call, unsigned kind)
+{
+    unsigned arg = translate_literal(t, call, 0), offset = translate_literal(t, call, 1);
+    struct ir_inst *words = ir_payload(&t->b, translate_type(LLVMTypeOf(call)), kind, arg, offset & ~3U);
+
+    return ir_binary_imm(&t->b, IR_SHR, words, offset % 4 * 8);
+}
+
+static struct ir_inst *work_item_id(struct translator *t, LLVMValueRef call, unsigned op)
+{
+    struct ir_inst model = {.op = op, .type = op == IR_LOCAL_ID ? IR_B16 : IR_B32};
+
+    model.axis = translate_literal(t, call, 0) % 3;
+    if (op == IR_LOCAL_ID && t->b.function->kernel->required_group_size[model.axis] == 1)
+        return ir_word(&t->b, 0);
+    return ir_extend(&t->b, false, ir_bits(model.type), IR_B32, ir_leaf(t->b.function, &model));
+}
+
+static struct ir_inst *synchronise(struct translator *t, LLVMValueRef call, unsigned op)
+{
+    const struct ir_inst *flags = op == IR_FENCE ? translate_operand(t, call, 0) : NULL;
+    struct ir_inst model = {.op = op};
+
+    model.is_local = flags && flags->op == IR_CONST && !(flags->value & GLOBAL_OR_IMAGE_FENCE);
+    return ir_build(&t->b, &model);
+}
+
+static struct ir_inst *real(struct translator *t, LLVMValueRef call, unsigned op)
+{
+    struct ir_inst *sources[3], model = {.op = op, .flags = t->b.flags, .src = sources};
+    bool floats_only = op >= IR_FLOOR;
+
+    for (; model.src_count < LLVMGetNumArgOperands(call); model.src_count++) {
+        struct ir_inst *x = translate_operand(t, call, model.src_count);
+
+        sources[model.src_count] = floats_only ? translate_widened(t, x) : x;
+        model.type = sources[model.src_count]->type;
+    }
+    return translate_narrowed(t, ir_build(&t->b, &model), translate_type(LLVMTypeOf(call)));
+}
+
+static struct ir_inst *multiply_add(struct translator *t, LLVMValueRef call, unsigned op)
+{
+    t->b.flags |= IR_CONTRACT;
+    return real(t, call, op);
+}
+
+static struct ir_inst *integer(struct translator *t, LLVMValueRef call, unsigned detail)
+{
+    enum ir_op op = detail & ~SIGNED;
+    struct ir_inst *x = translate_extended(t, call, 0, detail & SIGNED);
+
+    return op == IR_ABS ? ir_unary(&t->b, op, x)
+                        : ir_binary(&t->b, op, x, translate_extended(t, call, 1, detail & SIGNED));
+}
+
+static struct ir_inst *clamp_to_bits(struct ir_builder *b, struct ir_inst *x, unsigned bits, bool is_signed)
+{
+    uint64_t top = low_mask(bits - is_signed);
+
+    return ir_binary_imm(b, IR_SMIN, ir_binary_imm(b, IR_SMAX, x, is_signed ? ~top : 0), top);
+}
+
+static struct ir_inst *saturating(struct translator *t, LLVMValueRef call, unsigned detail)
+{
+    bool is_signed = detail & SIGNED;
+    enum ir_op op = detail & ~SIGNED;
+    struct ir_inst *x = translate_extended(t, call, 0, is_signed),
+                   *y = translate_extended(t, call, 1, is_signed);
+
+    if (integer_bits(call) < 32)
+        return clamp_to_bits(&t->b, ir_binary(&t->b, op, x, y), integer_bits(call), is_signed);
+    return (op == IR_ADD ? ir_add_saturated : ir_sub_saturated)(&t->b, is_signed, x, y);
+}
+
+static struct ir_inst *high_product(struct translator *t, LLVMValueRef call, unsigned is_signed)
+{
+    struct ir_inst *x = translate_extended(t, call, 0, is_signed),
+                   *y = translate_extended(t, call, 1, is_signed);
+
+    if (integer_bits(call) < 32)
+        return ir_binary_imm(&t->b, IR_SHR, ir_binary(&t->b, IR_MUL, x, y), integer_bits(call));
+    return ir_mul_high(&t->b, is_signed, x, y);
+}
+
+static struct ir_inst *count_bits(struct translator *t, LLVMValueRef call, unsigned op)
+{
+    struct ir_builder *b = &t->b;
+    struct ir_inst *x = translate_extended(t, call, 0, false), *count;
+    unsigned bits = integer_bits(call);
+
+    if (op == IR_POPCOUNT)
+        count = ir_count_ones(b, x);
+    else if (op == IR_CLZ)
+        count = ir_binary_imm(b, IR_SUB, ir_leading_zeros(b, x), ir_bits(x->type) - bits);
+    else
+        count = ir_binary_imm(b, IR_UMIN, ir_trailing_zeros(b, x), bits);
+    return ir_extend(b, false, 32, x->type, count);
+}
+
+static struct ir_inst *to_integer(struct translator *t, LLVMValueRef call, unsigned is_signed)
+{
+    unsigned bits = integer_bits(call);
+    struct ir_inst *x = translate_widened(t, translate_operand(t, call, 0));
+
+    x = ir_convert(&t->b, is_signed ? IR_F2S : IR_F2U, translate_type(LLVMTypeOf(call)), x);
+    if (bits >= 32)
+        return x;
+    return is_signed ? clamp_to_bits(&t->b, x, bits, true) : ir_binary_imm(&t->b, IR_UMIN, x, low_mask(bits));
+}
+
+static const struct intrinsic {
+    const char *name;
+    handler *translate;
+    unsigned detail;
+} intrinsics[] = {
+    {"__gen_work_dim", field, CRULLER_FIELD_WORK_DIM},
+    {"__gen_global_offset", field, CRULLER_FIELD_GLOBAL_OFFSET},
+    {"__gen_global_size", field, CRULLER_FIELD_GLOBAL_SIZE},
+    {"__gen_local_size", field, CRULLER_FIELD_LOCAL_SIZE},
+    {"__gen_enqueued_local_size", field, CRULLER_FIELD_ENQUEUED_LOCAL_SIZE},
+    {"__gen_group_count", field, CRULLER_FIELD_GROUP_COUNT},
+    {"__gen_data_address", field, CRULLER_FIELD_DATA_ADDRESS},
+    {"__gen_local_id", work_item_id, IR_LOCAL_ID},
+    {"__gen_group_id", work_item_id, IR_GROUP_ID},
+    {"__gen_arg", bytes_of_arg, CRULLER_FIELD_VALUE},
+    {"__gen_fence", synchronise, IR_FENCE},
+    {"__gen_barrier", synchronise, IR_BARRIER},
+
+    {"__gen_rcp", real, IR_RCP},
+    {"__gen_sqrt", real, IR_SQRT},
+    {"__gen_rsqrt", real, IR_RSQRT},
+    {"__gen_log2", real, IR_LOG2},
+    {"__gen_exp2", real, IR_EXP2},
+    {"__gen_sin", real, IR_SIN},
+    {"__gen_cos", real, IR_COS},
+    {"__gen_pow", real, IR_POW},
+    {"__gen_floor", real, IR_FLOOR},
+    {"__gen_ceil", real, IR_CEIL},
+    {"__gen_trunc", real, IR_TRUNC},
+    {"__gen_rint", real, IR_RINT},
+    {"__gen_saturate", real, IR_SATURATE},
+    {"llvm.fabs", real, IR_FABS},
+    {"llvm.minnum", real, IR_FMIN},
+    {"llvm.maxnum", real, IR_FMAX},
+    {"llvm.fma", real, IR_FMA},
+    {"llvm.fmuladd", multiply_add, IR_FMA},
+    {"__gen_to_i8", to_integer, true},
+    {"__gen_to_i16", to_integer, true},
+    {"__gen_to_i32", to_integer, true},
+    {"__gen_to_i64", to_integer, true},
+    {"__gen_to_u8", to_integer, false},
+    {"__gen_to_u16", to_integer, false},
+    {"__gen_to_u32", to_integer, false},
+    {"__gen_to_u64", to_integer, false},
+
+    {"llvm.smin", integer, IR_SMIN | SIGNED},
+    {"llvm.smax", integer, IR_SMAX | SIGNED},
+    {"llvm.umin", integer, IR_UMIN},
+    {"llvm.umax", integer, IR_UMAX},
+    {"llvm.abs", integer, IR_ABS | SIGNED},
+    {"__gen_sadd_sat", saturating, IR_ADD | SIGNED},
+    {"llvm.sadd.sat", saturating, IR_ADD | SIGNED},
+    {"__gen_uadd_sat", saturating, IR_ADD},
+    {"llvm.uadd.sat", saturating, IR_ADD},
+    {"__gen_ssub_sat", saturating, IR_SUB | SIGNED},
+    {"llvm.ssub.sat", saturating, IR_SUB | SIGNED},
+    {"__gen_usub_sat", saturating, IR_SUB},
+    {"llvm.usub.sat", saturating, IR_SUB},
+    {"__gen_smul_hi", high_product, true},
+    {"__gen_umul_hi", high_product, false},
+    {"__gen_clz", count_bits, IR_CLZ},
+    {"llvm.ctlz", count_bits, IR_CLZ},
+    {"__gen_ctz", count_bits, IR_LOWEST_BIT},
+    {"llvm.cttz", count_bits, IR_LOWEST_BIT},
+    {"__gen_popcount", count_bits, IR_POPCOUNT},
+    {"llvm.ctpop", count_bits, IR_POPCOUNT},
+
+    {"__gen_atomic_add", translate_atomic, IR_ATOMIC_ADD},
+    {"__gen_atomic_sub", translate_atomic, IR_ATOMIC_SUB},
+    {"__gen_atomic_and", translate_atomic, IR_ATOMIC_AND},
+    {"__gen_atomic_or", translate_atomic, IR_ATOMIC_OR},
+    {"__gen_atomic_xor", translate_atomic, IR_ATOMIC_XOR},
+    {"__gen_atomic_smin", translate_atomic, IR_ATOMIC_SMIN},
+    {"__gen_atomic_smax", translate_atomic, IR_ATOMIC_SMAX},
+    {"__gen_atomic_umin", translate_atomic, IR_ATOMIC_UMIN},
+    {"__gen_atomic_umax", translate_atomic, IR_ATOMIC_UMAX},
+    {"__gen_atomic_exchange", translate_atomic, IR_ATOMIC_EXCHANGE},
+    {"__gen_atomic_compare_exchange", translate_atomic, IR_ATOMIC_COMPARE_EXCHANGE},
+
+    {"__gen_sampler_literal", nothing, 0}, /* Its users read it. */
+    {"__gen_sampler_bits", field_of_arg, CRULLER_FIELD_SAMPLER_BITS},
+    {"__gen_image_width", field_of_arg, CRULLER_FIELD_IMAGE_WIDTH},
+    {"__gen_image_height", field_of_arg, CRULLER_FIELD_IMAGE_HEIGHT},
+    {"__gen_image_depth", field_of_arg, CRULLER_FIELD_IMAGE_DEPTH},
+    {"__gen_image_array_size", field_of_arg, CRULLER_FIELD_IMAGE_ARRAY_SIZE},
+    {"__gen_image_channel_type", field_of_arg, CRULLER_FIELD_IMAGE_CHANNEL_TYPE},
+    {"__gen_image_channel_order", field_of_arg, CRULLER_FIELD_IMAGE_CHANNEL_ORDER},
+    {"__gen_image_sample", translate_image_access, IR_SAMPLE},
+    {"__gen_image_fetch", translate_image_access, IR_FETCH},
+    {"__gen_image_write", translate_image_access, IR_IMAGE_WRITE},
+};
+
+static const struct intrinsic *find_intrinsic(const char *symbol)
+{
+    struct base_name name = demangle_base_name(symbol);
+    const char *type_suffix = memrchr(name.text, '.', name.length);
+
+    if (type_suffix)
+        name.length = type_suffix - name.text;
+    for (const struct intrinsic *entry = intrinsics; entry < intrinsics + ARRAY_SIZE(intrinsics); entry++)
+        if (base_name_is(name, entry->name))
+            return entry;
+    return NULL;
+}
+
+struct ir_inst *translate_call(struct translator *t, LLVMValueRef call)
+{
+    struct arena *arena = t->b.function->arena;
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    const struct intrinsic *intrinsic = map_get(&t->intrinsics, callee);
+
+    if (!intrinsic) {
+        size_t length;
+        const char *symbol = LLVMGetValueName2(callee, &length);
+
+        intrinsic = find_intrinsic(length ? symbol : "");
+        if (!intrinsic)
+            return translate_refuse(t, arena_printf(arena, "a call to '%.*s'", (int)length, symbol),
+                                    translate_type(LLVMTypeOf(call)));
+        map_set(arena, &t->intrinsics, callee, (void *)intrinsic);
+    }
+    return intrinsic->translate(t, call, intrinsic->detail);
+}

@@ -1,0 +1,159 @@
+/* Loads, stores, atomics and images. */
+#include <CL/cl.h>
+
+#include "ir/llvm/translator.h"
+#include "passes/passes.h"
+
+enum { MAX_COORDINATES = 3 };
+
+static enum ir_space space_of(unsigned legal)
+{
+    switch (legal) {
+    case LEGAL_PRIVATE:
+        return IR_SPACE_PRIVATE;
+    case LEGAL_LOCAL:
+        return IR_SPACE_LOCAL;
+    case LEGAL_DATA:
+        return IR_SPACE_DATA;
+    case LEGAL_PRINTF:
+        return IR_SPACE_PRINTF;
+    default:
+        return legal >= LEGAL_ARG ? IR_SPACE_ARG + legal - LEGAL_ARG : IR_SPACE_GLOBAL;
+    }
+}
+
+/* Sets the space of `access`, and its first source. */
+static void set_address(struct translator *t, struct ir_inst *access, LLVMValueRef pointer)
+{
+    access->space = space_of(LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)));
+
+    enum ir_type type = access->space == IR_SPACE_GLOBAL ? IR_B64 : IR_B32;
+    struct ir_inst *address = LLVMIsAIntToPtrInst(pointer) ? translate_operand(t, pointer, 0) : NULL;
+    if (!address || address->type != type)
+        address = translate_refuse(t, "an address that does not come from an integer", type);
+
+    if (access->space == IR_SPACE_PRIVATE) {
+        struct ir_inst *base =
+            ir_leaf(t->b.function, &(struct ir_inst){.op = IR_PRIVATE_BASE, .type = IR_B32});
+
+        address = ir_binary(&t->b, IR_ADD, base, address);
+    }
+    if (access->space >= IR_SPACE_ARG &&
+        t->b.function->kernel->args[access->space - IR_SPACE_ARG].qualifiers & CL_KERNEL_ARG_TYPE_RESTRICT)
+        access->flags |= IR_RESTRICT;
+    access->src[0] = address;
+    access->src_count = 1;
+}
+
+static void describe_access(struct translator *t, struct ir_inst *access, LLVMValueRef inst, LLVMTypeRef type)
+{
+    bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+    LLVMTypeRef element = is_vector ? LLVMGetElementType(type) : type;
+    unsigned count = is_vector ? LLVMGetVectorSize(type) : 1;
+    unsigned bits = LLVMGetTypeKind(element) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(element) : 0;
+
+    access->bytes = bits / 8 * count;
+    if (is_vector ? bits != 32 || count > IR_MAX_TUPLE : bits != 8 && bits != 16 && bits != 32) {
+        translate_refuse(t, "an access of a type that has no message", IR_B32);
+        access->bytes = 4;
+    }
+    if (LLVMGetVolatile(inst))
+        access->flags |= IR_VOLATILE;
+    if (access->bytes == 4 && LLVMGetAlignment(inst) < 4)
+        access->flags |= IR_UNALIGNED;
+}
+
+struct ir_inst *translate_load(struct translator *t, LLVMValueRef load)
+{
+    struct ir_inst *address, access = {.op = IR_LOAD, .type = IR_TUPLE, .src = &address};
+
+    set_address(t, &access, LLVMGetOperand(load, 0));
+    describe_access(t, &access, load, LLVMTypeOf(load));
+    if (!(access.flags & IR_VOLATILE) && LLVMGetMetadata(load, t->invariant_kind))
+        access.flags |= IR_INVARIANT;
+
+    struct ir_inst *tuple = ir_build(&t->b, &access);
+    return translate_type(LLVMTypeOf(load)) == IR_TUPLE ? tuple : ir_extract(&t->b, tuple, 0);
+}
+
+static struct ir_inst *stored_element(struct translator *t, LLVMValueRef vector, unsigned index)
+{
+    for (; LLVMIsAInsertElementInst(vector); vector = LLVMGetOperand(vector, 0))
+        if (translate_literal(t, vector, 2) == index)
+            return translate_operand(t, vector, 1);
+    if (!LLVMIsAConstant(vector))
+        return translate_refuse(t, "a stored vector that is not built in place", IR_B32);
+    return translate_value(t, LLVMGetAggregateElement(vector, index));
+}
+
+struct ir_inst *translate_store(struct translator *t, LLVMValueRef store)
+{
+    struct ir_inst *sources[1 + IR_MAX_TUPLE], access = {.op = IR_STORE, .src = sources};
+    LLVMValueRef value = LLVMGetOperand(store, 0);
+
+    set_address(t, &access, LLVMGetOperand(store, 1));
+    describe_access(t, &access, store, LLVMTypeOf(value));
+    if (translate_type(LLVMTypeOf(value)) != IR_TUPLE)
+        sources[access.src_count++] = translate_value(t, value);
+    else
+        for (unsigned i = 0; i < access.bytes / 4; i++)
+            sources[access.src_count++] = stored_element(t, value, i);
+    return ir_build(&t->b, &access);
+}
+
+/* Only the messages with 64-bit addresses have 64-bit atomics. */
+static void make_address_global(struct translator *t, struct ir_inst *access)
+{
+    if (access->space != IR_SPACE_DATA && access->space < IR_SPACE_ARG) {
+        translate_refuse(t, "a 64-bit atomic outside global memory", IR_B64);
+        return;
+    }
+
+    struct ir_inst *base =
+        access->space == IR_SPACE_DATA
+            ? ir_payload(&t->b, IR_B64, CRULLER_FIELD_DATA_ADDRESS, 0, 0)
+            : ir_payload(&t->b, IR_B64, CRULLER_FIELD_BUFFER_ADDRESS, access->space - IR_SPACE_ARG, 0);
+    access->src[0] = ir_binary(&t->b, IR_ADD, base, ir_extend(&t->b, false, 32, IR_B64, access->src[0]));
+    access->space = IR_SPACE_GLOBAL;
+}
+
+struct ir_inst *translate_atomic(struct translator *t, LLVMValueRef call, unsigned operation)
+{
+    struct ir_inst *sources[3],
+        access = {.op = IR_ATOMIC, .type = translate_type(LLVMTypeOf(call)), .src = sources};
+
+    set_address(t, &access, LLVMGetOperand(call, 0));
+    access.operation = operation;
+    if (access.type == IR_B64 && access.space != IR_SPACE_GLOBAL)
+        make_address_global(t, &access);
+    for (; access.src_count < 2U + (operation == IR_ATOMIC_COMPARE_EXCHANGE); access.src_count++)
+        sources[access.src_count] = translate_operand(t, call, access.src_count);
+    return ir_build(&t->b, &access);
+}
+
+struct ir_inst *translate_image_access(struct translator *t, LLVMValueRef call, unsigned op)
+{
+    struct ir_inst *sources[MAX_COORDINATES + IR_MAX_TUPLE], access = {.op = op, .src = sources};
+    unsigned first_coordinate = op == IR_IMAGE_WRITE ? 1 + IR_MAX_TUPLE : op == IR_SAMPLE ? 2 : 1;
+
+    access.image = translate_parameter(t, LLVMGetOperand(call, 0));
+    for (unsigned i = first_coordinate; i < LLVMGetNumArgOperands(call) && access.src_count < MAX_COORDINATES;
+         i++)
+        sources[access.src_count++] = translate_operand(t, call, i);
+
+    if (op == IR_SAMPLE) {
+        LLVMValueRef sampler = LLVMGetOperand(call, 1);
+
+        access.sampler_is_literal = LLVMIsACallInst(sampler) != NULL;
+        access.sampler =
+            access.sampler_is_literal ? translate_literal(t, sampler, 0) : translate_parameter(t, sampler);
+    }
+    if (op == IR_IMAGE_WRITE) {
+        for (unsigned i = 0; i < IR_MAX_TUPLE; i++)
+            sources[access.src_count++] = translate_operand(t, call, 1 + i);
+    } else {
+        access.type = IR_TUPLE;
+        access.flags = IR_INVARIANT;
+    }
+    return ir_build(&t->b, &access);
+}

@@ -1,0 +1,173 @@
+/* Blocks, branches and phis. */
+#include "ir/llvm/translate.h"
+
+#include "ir/llvm/translator.h"
+
+struct visit {
+    LLVMBasicBlockRef block;
+    unsigned successors_left;
+};
+
+typedef VEC(LLVMBasicBlockRef) block_list;
+
+static struct visit start_visit(struct translator *t, LLVMBasicBlockRef block, struct ir_block *translated)
+{
+    map_set(t->b.function->arena, &t->blocks, block, translated);
+    return (struct visit){block, LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(block))};
+}
+
+/* Makes a block for each one that is reachable, and lists those in postorder. */
+static block_list make_blocks(struct translator *t, LLVMValueRef source)
+{
+    struct ir_function *function = t->b.function;
+    VEC(struct visit) stack = {0};
+    block_list postorder = {0};
+
+    vec_push(function->arena, &stack,
+             start_visit(t, LLVMGetEntryBasicBlock(source), function->blocks.items[0]));
+    while (stack.count) {
+        struct visit *top = &vec_last(&stack);
+
+        if (!top->successors_left) {
+            vec_push(function->arena, &postorder, vec_pop(&stack).block);
+            continue;
+        }
+
+        LLVMBasicBlockRef next =
+            LLVMGetSuccessor(LLVMGetBasicBlockTerminator(top->block), --top->successors_left);
+        if (!map_get(&t->blocks, next))
+            vec_push(function->arena, &stack, start_visit(t, next, ir_add_block(function)));
+    }
+    return postorder;
+}
+
+static void find_successors(struct translator *t, LLVMBasicBlockRef source, struct ir_block *exit)
+{
+    struct ir_block *block = map_get(&t->blocks, source);
+    LLVMValueRef end = LLVMGetBasicBlockTerminator(source);
+
+    block->succ[0] = exit;
+    for (unsigned i = 0; i < MIN(LLVMGetNumSuccessors(end), 2); i++)
+        block->succ[i] = map_get(&t->blocks, LLVMGetSuccessor(end, i));
+    if (block->succ[0] == block->succ[1])
+        block->succ[1] = NULL;
+    for (unsigned i = 0; i < ir_succ_count(block); i++)
+        vec_push(t->b.function->arena, &block->succ[i]->preds, block);
+}
+
+static uint8_t translate_flags(LLVMValueRef inst)
+{
+    const unsigned relaxed = LLVMFastMathAllowReassoc | LLVMFastMathAllowReciprocal;
+    const unsigned finite = LLVMFastMathNoNaNs | LLVMFastMathNoInfs | LLVMFastMathNoSignedZeros;
+    unsigned flags = LLVMCanValueUseFastMathFlags(inst) ? LLVMGetFastMathFlags(inst) : 0;
+
+    return (flags & LLVMFastMathAllowContract ? IR_CONTRACT : 0) |
+           ((flags & relaxed) == relaxed ? IR_RELAXED : 0) | ((flags & finite) == finite ? IR_FINITE : 0);
+}
+
+static struct ir_inst *translate_extract(struct translator *t, LLVMValueRef inst)
+{
+    struct ir_inst *tuple = translate_operand(t, inst, 0);
+    unsigned index = translate_literal(t, inst, 1);
+
+    if (tuple->type != IR_TUPLE || index >= IR_MAX_TUPLE)
+        return translate_refuse(t, "an element of a vector that was not loaded", IR_B32);
+
+    struct ir_builder beside_tuple = {t->b.function, tuple->block, tuple->next, 0, NULL};
+    return ir_extract(&beside_tuple, tuple, index);
+}
+
+static struct ir_inst *translate_inst(struct translator *t, LLVMValueRef inst)
+{
+    struct ir_block *block = t->b.block;
+
+    t->b.flags = translate_flags(inst);
+    switch (LLVMGetInstructionOpcode(inst)) {
+    case LLVMPHI:
+        return ir_add_phi(t->b.function, block, translate_type(LLVMTypeOf(inst)));
+    case LLVMBr:
+    case LLVMRet:
+    case LLVMUnreachable:
+        ir_end_block(t->b.function, block, block->succ[1] ? translate_value(t, LLVMGetCondition(inst)) : NULL,
+                     block->succ[0], block->succ[1]);
+        return NULL;
+    case LLVMIntToPtr:
+    case LLVMInsertElement:
+        return NULL; /* Their users look through them. */
+    case LLVMExtractElement:
+        return translate_extract(t, inst);
+    case LLVMLoad:
+        return translate_load(t, inst);
+    case LLVMStore:
+        return translate_store(t, inst);
+    case LLVMCall:
+        return translate_call(t, inst);
+    default:
+        return translate_arithmetic(t, inst);
+    }
+}
+
+static void translate_block(struct translator *t, LLVMBasicBlockRef source)
+{
+    t->b.block = map_get(&t->blocks, source);
+    for (LLVMValueRef inst = LLVMGetFirstInstruction(source); inst && !t->problem;
+         inst = LLVMGetNextInstruction(inst)) {
+        struct ir_inst *value = translate_inst(t, inst);
+
+        if (value && value->type != IR_VOID)
+            map_set(t->b.function->arena, &t->values, inst, value);
+    }
+}
+
+static void fill_phis(struct translator *t, LLVMBasicBlockRef source, uint32_t *pred_numbers)
+{
+    const struct ir_block *block = map_get(&t->blocks, source);
+
+    for (uint32_t i = 0; i < block->preds.count; i++)
+        pred_numbers[block->preds.items[i]->index] = i;
+    for (LLVMValueRef inst = LLVMGetFirstInstruction(source); LLVMIsAPHINode(inst);
+         inst = LLVMGetNextInstruction(inst)) {
+        struct ir_inst *phi = map_get(&t->values, inst);
+
+        for (unsigned i = 0; i < LLVMCountIncoming(inst); i++) {
+            const struct ir_block *pred = map_get(&t->blocks, LLVMGetIncomingBlock(inst, i));
+
+            if (pred)
+                phi->src[pred_numbers[pred->index]] = translate_value(t, LLVMGetIncomingValue(inst, i));
+        }
+    }
+}
+
+struct ir_function *ir_translate(LLVMValueRef source, struct cruller_kernel *kernel, struct arena *arena,
+                                 struct text *log)
+{
+    struct ir_function *function = ir_new_function(arena, kernel);
+    struct translator t = {.b.function = function};
+    static const char invariant[] = "invariant.load";
+
+    t.invariant_kind =
+        LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(source)), invariant, strlen(invariant));
+    for (uintptr_t i = 0; i < LLVMCountParams(source); i++)
+        map_set(arena, &t.parameters, LLVMGetParam(source, i), (void *)(i + 1));
+
+    block_list postorder = make_blocks(&t, source);
+    struct ir_block *exit = ir_add_block(function);
+    ir_end_block(function, exit, NULL, NULL, NULL);
+    for (uint32_t i = 0; i < postorder.count; i++) {
+        LLVMBasicBlockRef block = postorder.items[postorder.count - 1 - i];
+
+        function->blocks.items[i] = map_get(&t.blocks, block);
+        function->blocks.items[i]->index = i;
+        find_successors(&t, block, exit);
+    }
+    for (uint32_t i = postorder.count; i-- > 0;)
+        translate_block(&t, postorder.items[i]);
+
+    uint32_t *pred_numbers = arena_array(arena, uint32_t, function->blocks.count);
+    for (uint32_t i = 0; i < postorder.count && !t.problem; i++)
+        fill_phis(&t, postorder.items[i], pred_numbers);
+
+    if (t.problem)
+        log_error(log, "kernel '%s' cannot be compiled: it has %s", kernel->name, t.problem);
+    return t.problem ? NULL : function;
+}

@@ -1,0 +1,10 @@
+/* From a legal scalar LLVM kernel (passes/passes.h) to Gen IR. */
+#pragma once
+
+#include <llvm-c/Core.h>
+
+#include "ir/ir.h"
+
+/* NULL, with the reason in `log`, for a construct that is not legal. */
+struct ir_function *ir_translate(LLVMValueRef source, struct cruller_kernel *kernel, struct arena *arena,
+                                 struct text *log);

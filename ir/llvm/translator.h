@@ -1,0 +1,38 @@
+/* What the parts of the translation share. An i8 or i16 becomes a word whose upper bits are undefined. */
+#pragma once
+
+#include <llvm-c/Core.h>
+
+#include "ir/builder.h"
+#include "support/map.h"
+
+struct translator {
+    struct ir_builder b;
+    struct map values, blocks, intrinsics, parameters;
+    unsigned invariant_kind;
+    const char *problem; /* The first construct that is not legal. */
+};
+
+enum ir_type translate_type(LLVMTypeRef type);
+struct ir_inst *translate_value(struct translator *t, LLVMValueRef value);
+struct ir_inst *translate_operand(struct translator *t, LLVMValueRef inst, unsigned index);
+struct ir_inst *translate_extended(struct translator *t, LLVMValueRef inst, unsigned index, bool is_signed);
+unsigned translate_literal(struct translator *t, LLVMValueRef inst, unsigned index);
+unsigned translate_parameter(struct translator *t, LLVMValueRef value); /* Its number. */
+struct ir_inst *translate_refuse(struct translator *t, const char *problem, enum ir_type type);
+
+/* Half operations that Gen has for floats only. */
+struct ir_inst *translate_widened(struct translator *t, struct ir_inst *x);
+struct ir_inst *translate_narrowed(struct translator *t, struct ir_inst *x, enum ir_type type);
+
+struct ir_inst *translate_arithmetic(struct translator *t, LLVMValueRef inst);
+struct ir_inst *translate_call(struct translator *t, LLVMValueRef call);
+struct ir_inst *translate_load(struct translator *t, LLVMValueRef load);
+struct ir_inst *translate_store(struct translator *t, LLVMValueRef store);
+struct ir_inst *translate_atomic(struct translator *t, LLVMValueRef call, unsigned operation);
+struct ir_inst *translate_image_access(struct translator *t, LLVMValueRef call, unsigned op);
+
+static inline unsigned integer_bits(LLVMValueRef value)
+{
+    return LLVMGetIntTypeWidth(LLVMTypeOf(value));
+}

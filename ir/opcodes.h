@@ -1,0 +1,120 @@
+/* The operations of Gen IR.
+ *
+ * A signature is the result, a colon and the sources: b is a bool, w 32 bits, q 64 bits, u a tuple of words,
+ * t the type of the result, s the type of the first source, a any type, - nothing, and * any more sources. */
+#pragma once
+
+enum ir_property {
+    IR_PURE = 1 << 0,     /* May be shared, moved, and run where it was not asked for. */
+    IR_COMMUTES = 1 << 1, /* In its first two sources. */
+    IR_LEAF = 1 << 2,     /* Exists once in a function, at the top of the entry block. */
+    IR_EFFECT = 1 << 3,
+    IR_ENDS_BLOCK = 1 << 4,
+    IR_PER_LANE = 1 << 5, /* Differs between lanes whatever its sources. */
+    IR_SLOW = 1 << 6,     /* Runs on the math unit. */
+};
+
+#define IR_SYMMETRIC (IR_PURE | IR_COMMUTES)
+
+/* clang-format off */
+/*    id            name          signature attributes           properties */
+#define IR_OPCODES(X)                                                                                     \
+    X(CONST,        const,        "a:",    "",                   IR_LEAF)                                 \
+    X(UNDEF,        undef,        "a:",    "",                   IR_LEAF)                                 \
+    X(PAYLOAD,      payload,      "a:",    "kind index offset",  IR_LEAF)                                 \
+    X(GROUP_ID,     group_id,     "w:",    "axis",               IR_LEAF)                                 \
+    X(LOCAL_ID,     local_id,     "a:",    "axis",               IR_LEAF | IR_PER_LANE)                   \
+    X(PRIVATE_BASE, private_base, "w:",    "",                   IR_LEAF | IR_PER_LANE)                   \
+    X(PHI,          phi,          "a:*",   "",                   0)                                       \
+    /* Each lane's own copy, which outlasts later rounds of a loop that the lane has left. */             \
+    X(SPREAD,       spread,       "a:t",   "",                   IR_PER_LANE)                             \
+    X(SELECT,       select,       "a:btt", "",                   IR_PURE)                                 \
+                                                                                                          \
+    X(ADD,          add,          "a:tt",  "",                   IR_SYMMETRIC)                            \
+    X(SUB,          sub,          "a:tt",  "",                   IR_PURE)                                 \
+    X(MUL,          mul,          "a:tt",  "",                   IR_SYMMETRIC)                            \
+    X(UMUL_WIDE,    umul_wide,    "q:ww",  "",                   IR_SYMMETRIC)                            \
+    X(SMUL_WIDE,    smul_wide,    "q:ww",  "",                   IR_SYMMETRIC)                            \
+    X(UDIV,         udiv,         "a:tt",  "",                   IR_PURE | IR_SLOW)                       \
+    X(SDIV,         sdiv,         "a:tt",  "",                   IR_PURE | IR_SLOW)                       \
+    X(UREM,         urem,         "a:tt",  "",                   IR_PURE | IR_SLOW)                       \
+    X(SREM,         srem,         "a:tt",  "",                   IR_PURE | IR_SLOW)                       \
+    X(UADD_SAT,     uadd_sat,     "w:ww",  "",                   IR_SYMMETRIC)                            \
+    X(SADD_SAT,     sadd_sat,     "w:ww",  "",                   IR_SYMMETRIC)                            \
+    X(UMIN,         umin,         "a:tt",  "",                   IR_SYMMETRIC)                            \
+    X(UMAX,         umax,         "a:tt",  "",                   IR_SYMMETRIC)                            \
+    X(SMIN,         smin,         "a:tt",  "",                   IR_SYMMETRIC)                            \
+    X(SMAX,         smax,         "a:tt",  "",                   IR_SYMMETRIC)                            \
+    X(ABS,          abs,          "a:t",   "",                   IR_PURE)                                 \
+    X(AND,          and,          "a:tt",  "",                   IR_SYMMETRIC)                            \
+    X(OR,           or,           "a:tt",  "",                   IR_SYMMETRIC)                            \
+    X(XOR,          xor,          "a:tt",  "",                   IR_SYMMETRIC)                            \
+    X(NOT,          not,          "a:t",   "",                   IR_PURE)                                 \
+    /* Shifts take their count modulo the width. */                                                       \
+    X(SHL,          shl,          "a:tw",  "",                   IR_PURE)                                 \
+    X(SHR,          shr,          "a:tw",  "",                   IR_PURE)                                 \
+    X(SAR,          sar,          "a:tw",  "",                   IR_PURE)                                 \
+    X(CLZ,          clz,          "w:w",   "",                   IR_PURE)                                 \
+    X(LOWEST_BIT,   lowest_bit,   "w:w",   "",                   IR_PURE) /* All ones for 0. */           \
+    X(POPCOUNT,     popcount,     "w:w",   "",                   IR_PURE)                                 \
+                                                                                                          \
+    /* Extensions read only the low `bits` of their source. */                                            \
+    X(ZEXT,         zext,         "a:a",   "bits",               IR_PURE)                                 \
+    X(SEXT,         sext,         "a:a",   "bits",               IR_PURE)                                 \
+    X(LOW,          low,          "a:a",   "",                   IR_PURE)                                 \
+    X(HIGH,         high,         "w:q",   "",                   IR_PURE)                                 \
+    X(PACK,         pack,         "q:ww",  "",                   IR_PURE)                                 \
+                                                                                                          \
+    X(EQ,           eq,           "b:as",  "",                   IR_SYMMETRIC)                            \
+    X(ULT,          ult,          "b:as",  "",                   IR_PURE)                                 \
+    X(SLT,          slt,          "b:as",  "",                   IR_PURE)                                 \
+    /* Float compares are false for a NaN. */                                                             \
+    X(FEQ,          feq,          "b:as",  "",                   IR_SYMMETRIC)                            \
+    X(FLT,          flt,          "b:as",  "",                   IR_PURE)                                 \
+    X(FLE,          fle,          "b:as",  "",                   IR_PURE)                                 \
+                                                                                                          \
+    X(FADD,         fadd,         "a:tt",  "",                   IR_SYMMETRIC)                            \
+    X(FMUL,         fmul,         "a:tt",  "",                   IR_SYMMETRIC)                            \
+    X(FMA,          fma,          "a:ttt", "",                   IR_SYMMETRIC)                            \
+    X(FDIV,         fdiv,         "a:tt",  "",                   IR_PURE | IR_SLOW)                       \
+    X(FMIN,         fmin,         "a:tt",  "",                   IR_SYMMETRIC)                            \
+    X(FMAX,         fmax,         "a:tt",  "",                   IR_SYMMETRIC)                            \
+    X(FNEG,         fneg,         "a:t",   "",                   IR_PURE)                                 \
+    X(FABS,         fabs,         "a:t",   "",                   IR_PURE)                                 \
+    X(SATURATE,     saturate,     "a:t",   "",                   IR_PURE)                                 \
+    X(FLOOR,        floor,        "w:w",   "",                   IR_PURE)                                 \
+    X(CEIL,         ceil,         "w:w",   "",                   IR_PURE)                                 \
+    X(TRUNC,        trunc,        "w:w",   "",                   IR_PURE)                                 \
+    X(RINT,         rint,         "w:w",   "",                   IR_PURE)                                 \
+    X(RCP,          rcp,          "a:t",   "",                   IR_PURE | IR_SLOW)                       \
+    X(SQRT,         sqrt,         "a:t",   "",                   IR_PURE | IR_SLOW)                       \
+    X(RSQRT,        rsqrt,        "a:t",   "",                   IR_PURE | IR_SLOW)                       \
+    X(LOG2,         log2,         "a:t",   "",                   IR_PURE | IR_SLOW)                       \
+    X(EXP2,         exp2,         "a:t",   "",                   IR_PURE | IR_SLOW)                       \
+    X(SIN,          sin,          "a:t",   "",                   IR_PURE | IR_SLOW)                       \
+    X(COS,          cos,          "a:t",   "",                   IR_PURE | IR_SLOW)                       \
+    X(POW,          pow,          "a:tt",  "",                   IR_PURE | IR_SLOW)                       \
+    /* Halves convert to and from floats only. Conversions to integers saturate, and a NaN gives 0. */    \
+    X(F2F,          f2f,          "a:a",   "",                   IR_PURE)                                 \
+    X(F2U,          f2u,          "a:a",   "",                   IR_PURE)                                 \
+    X(F2S,          f2s,          "a:a",   "",                   IR_PURE)                                 \
+    X(U2F,          u2f,          "a:a",   "",                   IR_PURE)                                 \
+    X(S2F,          s2f,          "a:a",   "",                   IR_PURE)                                 \
+                                                                                                          \
+    /* The first source is the address. The rest of a word that is loaded in part is undefined. */        \
+    X(LOAD,         load,         "u:a",   "space bytes",        0)                                       \
+    X(STORE,        store,        "-:aw*", "space bytes",        IR_EFFECT)                               \
+    X(ATOMIC,       atomic,       "a:at*", "space operation",    IR_EFFECT | IR_PER_LANE)                 \
+    X(FENCE,        fence,        "-:",    "local",              IR_EFFECT)                               \
+    X(BARRIER,      barrier,      "-:",    "",                   IR_EFFECT)                               \
+    /* The sources are the coordinates, and then the four words of a texel to write. */                   \
+    X(SAMPLE,       sample,       "u:w*",  "image sampler literal", IR_PER_LANE)                          \
+    X(FETCH,        fetch,        "u:w*",  "image",              IR_PER_LANE)                             \
+    X(IMAGE_WRITE,  image_write,  "-:w*",  "image",              IR_EFFECT)                               \
+    /* Stands in the block of its tuple. */                                                               \
+    X(EXTRACT,      extract,      "w:u",   "index",              0)                                       \
+                                                                                                          \
+    X(JUMP,         jump,         "-:",    "",                   IR_EFFECT | IR_ENDS_BLOCK)               \
+    X(BRANCH,       branch,       "-:b",   "",                   IR_EFFECT | IR_ENDS_BLOCK)               \
+    X(RETURN,       return,       "-:",    "",                   IR_EFFECT | IR_ENDS_BLOCK)
+/* clang-format on */

@@ -1,0 +1,107 @@
+/* A branch costs a few instructions, and lanes that disagree run both sides anyway. So short sides without
+ * effects run unconditionally, and selects pick the results. */
+#include "ir/builder.h"
+#include "ir/passes.h"
+
+enum { MAX_COST = 12, SLOW_COST = 4 };
+
+/* The cost of running `side` for all lanes; too much if it does not belong to `block` alone. */
+static unsigned side_cost(const struct ir_block *block, const struct ir_block *side)
+{
+    unsigned cost = 0;
+
+    if (side->preds.count != 1 || side == block)
+        return MAX_COST + 1;
+    for (const struct ir_inst *inst = side->first; inst != side->last && cost <= MAX_COST;
+         inst = inst->next) {
+        if (!ir_has(inst, IR_PURE))
+            return MAX_COST + 1;
+        cost += ir_has(inst, IR_SLOW) ? SLOW_COST
+                                      : inst->op != IR_FNEG && inst->op != IR_FABS && inst->op != IR_NOT;
+    }
+    return cost;
+}
+
+static unsigned select_count(const struct ir_block *join, const struct ir_block *a, const struct ir_block *b)
+{
+    unsigned first = ir_pred_index(join, a), second = ir_pred_index(join, b), count = 0;
+
+    ir_foreach_phi (phi, join)
+        count += ir_resolve(phi->src[first]) != ir_resolve(phi->src[second]);
+    return count;
+}
+
+static void hoist_side(struct ir_block *block, struct ir_block *side)
+{
+    if (side == block)
+        return;
+    ir_foreach_inst (inst, side) {
+        if (inst == side->last)
+            ir_remove(inst);
+        else
+            ir_move(block, block->last, inst);
+    }
+    side->succ[0] = side->succ[1] = NULL;
+    side->preds.count = 0;
+}
+
+/* The edges into `join` from `sides`, for the condition true and false, become one edge from `block`. */
+static void merge_sides(struct ir_function *function, struct ir_block *block, struct ir_block *const sides[2],
+                        struct ir_block *join)
+{
+    struct ir_builder b = ir_builder_before(function, block->last);
+    unsigned first = ir_pred_index(join, sides[0]), second = ir_pred_index(join, sides[1]);
+
+    hoist_side(block, sides[0]);
+    hoist_side(block, sides[1]);
+    ir_foreach_phi (phi, join)
+        phi->src[first] = ir_select(&b, block->last->src[0], phi->src[first], phi->src[second]);
+    join->preds.items[first] = block;
+    ir_remove_pred(join, second);
+}
+
+static bool flatten_diamond(struct ir_function *function, struct ir_block *block)
+{
+    struct ir_block *taken = block->succ[0], *other = block->succ[1];
+    struct ir_block *join = taken->succ[0];
+
+    if (taken->succ[1] || other->succ[1] || !join || other->succ[0] != join ||
+        side_cost(block, taken) + side_cost(block, other) + select_count(join, taken, other) / 2 > MAX_COST)
+        return false;
+    merge_sides(function, block, (struct ir_block *[]){taken, other}, join);
+    ir_end_block(function, block, NULL, join, NULL);
+    return true;
+}
+
+/* One successor is a side that goes on to the other, at once or after a second test, as in `a && b`. */
+static bool flatten_triangle(struct ir_function *function, struct ir_block *block, unsigned edge)
+{
+    struct ir_block *side = block->succ[edge], *join = block->succ[!edge];
+    unsigned side_edge = side->succ[1] == join;
+    struct ir_block *beyond = side->succ[!side_edge];
+
+    if (side->succ[side_edge] != join || join->latch || (beyond && beyond->latch) ||
+        side_cost(block, side) + select_count(join, block, side) > MAX_COST)
+        return false;
+
+    struct ir_inst *first_test = block->last->src[0], *second_test = beyond ? side->last->src[0] : NULL;
+    merge_sides(function, block, (struct ir_block *[]){edge ? block : side, edge ? side : block}, join);
+    if (!beyond) {
+        ir_end_block(function, block, NULL, join, NULL);
+        return true;
+    }
+
+    struct ir_builder b = ir_builder_before(function, block->last);
+    struct ir_inst *enters = edge ? ir_unary(&b, IR_NOT, first_test) : first_test;
+    struct ir_inst *goes_on = side_edge ? second_test : ir_unary(&b, IR_NOT, second_test);
+    beyond->preds.items[ir_pred_index(beyond, side)] = block;
+    ir_end_block(function, block, ir_binary(&b, IR_AND, enters, goes_on), beyond, join);
+    return true;
+}
+
+bool ir_flatten_branch(struct ir_function *function, struct ir_block *block)
+{
+    return block->last->op == IR_BRANCH &&
+           (flatten_diamond(function, block) || flatten_triangle(function, block, 0) ||
+            flatten_triangle(function, block, 1));
+}

@@ -1,0 +1,92 @@
+/* Simplifies the control-flow graph. A block that is dropped is left empty, and without edges. */
+#include "ir/analysis/order.h"
+#include "ir/passes.h"
+
+static void fold_branch(struct ir_function *function, struct ir_block *block)
+{
+    if (block->last->op != IR_BRANCH)
+        return;
+
+    ir_resolve_sources(block->last);
+    struct ir_inst *condition = block->last->src[0];
+    if (condition->op == IR_NOT) {
+        block->last->src[0] = condition->src[0];
+        SWAP(block->succ[0], block->succ[1]);
+    } else if (condition->op == IR_CONST || condition->op == IR_UNDEF) {
+        struct ir_block *untaken = block->succ[condition->value];
+
+        ir_remove_pred(untaken, ir_pred_index(untaken, block));
+        ir_end_block(function, block, NULL, block->succ[!condition->value], NULL);
+    }
+}
+
+static bool absorb_successor(struct ir_block *block)
+{
+    struct ir_block *next = block->succ[0];
+
+    if (block->last->op != IR_JUMP || next->preds.count != 1 || next == block)
+        return false;
+
+    ir_remove(block->last);
+    ir_foreach_inst (inst, next) {
+        if (inst->op == IR_PHI)
+            ir_replace(inst, ir_resolve(inst->src[0]));
+        else
+            ir_move(block, NULL, inst);
+    }
+    for (unsigned i = 0; i < 2; i++) {
+        struct ir_block *after = block->succ[i] = next->succ[i];
+
+        if (after)
+            after->preds.items[ir_pred_index(after, next)] = block;
+        next->succ[i] = NULL;
+    }
+    next->preds.count = 0;
+    return true;
+}
+
+/* Edges into a loop's header stay as they are: it has one way in and one way back. */
+static void bypass_if_empty(struct ir_function *function, struct ir_block *block)
+{
+    struct ir_block *target = block->succ[0];
+
+    if (!block->first || block->first->op != IR_JUMP || target->latch || block->latch)
+        return;
+
+    for (uint32_t i = block->preds.count; i-- > 0;) {
+        struct ir_block *pred = block->preds.items[i];
+
+        if (pred->succ[0] == target || pred->succ[1] == target)
+            continue;
+        ir_add_pred(function, target, pred, ir_pred_index(target, block));
+        ir_retarget(pred, block, target);
+        ir_remove_pred(block, i);
+    }
+    if (!block->preds.count && block->index) {
+        ir_remove_pred(target, ir_pred_index(target, block));
+        ir_remove(block->first);
+        block->succ[0] = NULL;
+    }
+}
+
+void ir_simplify_flow(struct ir_function *function)
+{
+    ir_foreach_block (block, function)
+        fold_branch(function, block);
+    ir_order_blocks(function);
+
+    /* Forwards, so that each instruction of a chain of blocks moves once. */
+    ir_foreach_block (block, function)
+        while (block->last && absorb_successor(block))
+            continue;
+    /* Backwards, so that inner branches are flat before the outer ones are looked at. */
+    for (uint32_t i = function->blocks.count; i-- > 0;) {
+        struct ir_block *block = function->blocks.items[i];
+
+        while (block->last && ir_flatten_branch(function, block))
+            absorb_successor(block);
+    }
+    ir_foreach_block (block, function)
+        bypass_if_empty(function, block);
+    ir_order_blocks(function);
+}

@@ -1,0 +1,65 @@
+/* Global code motion, after Click (1995): pure instructions rise out of the loops in which they do not vary,
+ * and sink to the block that needs them, but never into or out of a loop. */
+#include "ir/analysis/order.h"
+#include "ir/passes.h"
+
+static bool is_invariant(const struct ir_inst *inst, const struct ir_block *loop)
+{
+    ir_foreach_src (source, inst)
+        if (ir_loop_contains(loop, (*source)->block))
+            return false;
+    return true;
+}
+
+/* A flag cannot be held across a loop, and fetching one back costs as much as the compare. */
+static void hoist(struct ir_inst *inst)
+{
+    struct ir_block *outermost = NULL;
+
+    if (!ir_has(inst, IR_PURE) || inst->type == IR_BOOL)
+        return;
+    for (struct ir_block *loop = inst->block->loop; loop && is_invariant(inst, loop); loop = loop->outer_loop)
+        outermost = loop;
+    if (outermost)
+        ir_move(outermost->dominator, outermost->dominator->last, inst);
+}
+
+static void note_use(struct ir_block **needed_in, const struct ir_inst *value, struct ir_block *block)
+{
+    struct ir_block **needed = &needed_in[value->id];
+
+    if (!ir_has(value, IR_LEAF))
+        *needed = *needed ? ir_common_dominator(*needed, block) : block;
+}
+
+static void sink(struct ir_inst *inst, struct ir_block *target)
+{
+    while (target != inst->block && target->loop != inst->block->loop)
+        target = target->dominator;
+    if (target != inst->block)
+        ir_move(target, ir_first_after_phis(target), inst);
+}
+
+/* Needs resolved sources, as ir_remove_dead_code leaves them. */
+void ir_move_code(struct ir_function *function)
+{
+    struct ir_block **needed_in = arena_array(function->arena, struct ir_block *, function->id_count);
+
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block)
+            hoist(inst);
+        ir_foreach_phi (phi, block)
+            for (uint32_t i = 0; i < phi->src_count; i++)
+                note_use(needed_in, phi->src[i], block->preds.items[i]);
+    }
+    for (uint32_t i = function->blocks.count; i-- > 0;) {
+        ir_foreach_inst_reverse (inst, function->blocks.items[i]) {
+            if (inst->op == IR_PHI)
+                break;
+            if (ir_has(inst, IR_PURE) && needed_in[inst->id])
+                sink(inst, needed_in[inst->id]);
+            ir_foreach_src (source, inst)
+                note_use(needed_in, *source, inst->block);
+        }
+    }
+}

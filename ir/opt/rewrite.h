@@ -1,0 +1,24 @@
+/* Local simplification. Each function gives a value that can stand for `inst`, made at the builder's cursor,
+ * or NULL. `inst` need not be in a block yet. */
+#pragma once
+
+#include "ir/builder.h"
+
+/* Tries all of those below. May reorder the sources of `inst`, which puts a constant second. */
+struct ir_inst *ir_rewrite(struct ir_builder *b, struct ir_inst *inst);
+
+struct ir_inst *ir_fold_constants(struct ir_function *function, const struct ir_inst *inst);
+struct ir_inst *ir_rewrite_integer(struct ir_builder *b, const struct ir_inst *inst);
+struct ir_inst *ir_rewrite_width(struct ir_builder *b, const struct ir_inst *inst);
+struct ir_inst *ir_rewrite_condition(struct ir_builder *b, const struct ir_inst *inst);
+struct ir_inst *ir_rewrite_float(struct ir_builder *b, const struct ir_inst *inst);
+
+/* Constants of type B16, B32 and B64 as real numbers. */
+double ir_real_value(const struct ir_inst *constant);
+struct ir_inst *ir_real_const(struct ir_function *function, enum ir_type type, double value);
+
+/* Whether `inst` is `op` with a constant second source. */
+static inline bool ir_is_with_const(const struct ir_inst *inst, enum ir_op op)
+{
+    return inst->op == op && inst->src[1]->op == IR_CONST;
+}

@@ -1,0 +1,113 @@
+/* Identities of floating-point arithmetic. All are exact, unless the instruction's flags allow more. */
+#include <math.h>
+
+#include "ir/analysis/range.h"
+#include "ir/opt/rewrite.h"
+
+static bool is_real(const struct ir_inst *x, double value)
+{
+    return x->op == IR_CONST && ir_real_value(x) == value;
+}
+
+static bool adds_nothing(const struct ir_builder *b, const struct ir_inst *x)
+{
+    return is_real(x, 0) && (x->value || b->flags & IR_FINITE);
+}
+
+static struct ir_inst *rewrite_mul(struct ir_builder *b, struct ir_inst *x, struct ir_inst *y)
+{
+    if (is_real(y, 1))
+        return x;
+    if (is_real(y, -1))
+        return ir_unary(b, IR_FNEG, x);
+    if (is_real(y, 0) && b->flags & IR_FINITE)
+        return y;
+    if (y->op == IR_CONST && ir_is_with_const(x, IR_FMUL) && b->flags & x->flags & IR_RELAXED) {
+        struct ir_inst *product = ir_binary(b, IR_FMUL, x->src[1], y);
+
+        return isnormal(ir_real_value(product)) ? ir_binary(b, IR_FMUL, x->src[0], product) : NULL;
+    }
+    return NULL;
+}
+
+static struct ir_inst *rewrite_fma(struct ir_builder *b, struct ir_inst *x, struct ir_inst *y,
+                                   struct ir_inst *z)
+{
+    if (is_real(y, 1) || is_real(y, -1) || (is_real(y, 0) && b->flags & IR_FINITE))
+        return ir_binary(b, IR_FADD, ir_binary(b, IR_FMUL, x, y), z);
+    if (x->op == IR_CONST && y->op == IR_CONST && b->flags & IR_CONTRACT)
+        return ir_binary(b, IR_FADD, ir_binary(b, IR_FMUL, x, y), z);
+    return adds_nothing(b, z) ? ir_binary(b, IR_FMUL, x, y) : NULL;
+}
+
+static bool has_exact_reciprocal(const struct ir_inst *x)
+{
+    int exponent;
+
+    return x->op == IR_CONST && fabs(frexp(ir_real_value(x), &exponent)) == 0.5 &&
+           exponent * exponent < (x->type == IR_B16 ? 14 * 14 : 126 * 126);
+}
+
+static struct ir_inst *rewrite_div(struct ir_builder *b, struct ir_inst *x, struct ir_inst *y)
+{
+    if (b->flags & IR_RELAXED || has_exact_reciprocal(y))
+        return ir_binary(b, IR_FMUL, x, ir_unary(b, IR_RCP, y));
+    return NULL;
+}
+
+/* min(max(x, 0), 1) sends a NaN to 0, as saturation does; the other order sends it to 1. */
+static struct ir_inst *rewrite_clamp(struct ir_builder *b, enum ir_op op, struct ir_inst *x,
+                                     struct ir_inst *y)
+{
+    if (x == y)
+        return x;
+    if (op == IR_FMIN && is_real(y, 1) && x->op == IR_FMAX && ir_is_const(x->src[1], 0))
+        return ir_unary(b, IR_SATURATE, x->src[0]);
+    if (op == IR_FMAX && ir_is_const(y, 0) && x->op == IR_FMIN && is_real(x->src[1], 1) &&
+        b->flags & IR_FINITE)
+        return ir_unary(b, IR_SATURATE, x->src[0]);
+    return NULL;
+}
+
+static struct ir_inst *convert_from_word(struct ir_builder *b, const struct ir_inst *inst, struct ir_inst *x)
+{
+    if (x->type != IR_B64)
+        return NULL;
+    if (x->op == IR_SEXT && inst->op == IR_S2F)
+        return ir_convert(b, IR_S2F, inst->type, x->src[0]);
+    return ir_fits(x, 32) ? ir_convert(b, IR_U2F, inst->type, ir_low(b, x)) : NULL;
+}
+
+struct ir_inst *ir_rewrite_float(struct ir_builder *b, const struct ir_inst *inst)
+{
+    struct ir_inst *x = inst->src[0], *y = inst->src[inst->src_count > 1];
+
+    switch (inst->op) {
+    case IR_FADD:
+        return adds_nothing(b, y) ? x : NULL;
+    case IR_FMUL:
+        return rewrite_mul(b, x, y);
+    case IR_FMA:
+        return rewrite_fma(b, x, y, inst->src[2]);
+    case IR_FDIV:
+        return rewrite_div(b, x, y);
+    case IR_FMIN:
+    case IR_FMAX:
+        return rewrite_clamp(b, inst->op, x, y);
+    case IR_FNEG:
+        return x->op == IR_FNEG ? x->src[0] : NULL;
+    case IR_FABS:
+        return x->op == IR_FNEG || x->op == IR_FABS ? ir_unary(b, IR_FABS, x->src[0]) : NULL;
+    case IR_SATURATE:
+        return x->op == IR_SATURATE ? x : NULL;
+    case IR_RCP:
+        return x->op == IR_SQRT && inst->flags & IR_RELAXED ? ir_unary(b, IR_RSQRT, x->src[0]) : NULL;
+    case IR_F2F:
+        return x->op == IR_F2F && x->src[0]->type == inst->type && x->type > inst->type ? x->src[0] : NULL;
+    case IR_U2F:
+    case IR_S2F:
+        return convert_from_word(b, inst, x);
+    default:
+        return NULL;
+    }
+}

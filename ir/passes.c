@@ -1,0 +1,32 @@
+#include "ir/passes.h"
+
+#include "ir/analysis/divergence.h"
+#include "ir/analysis/order.h"
+
+#define PASS(name) {#name, ir_##name}
+
+static const struct {
+    const char *name;
+    void (*run)(struct ir_function *function);
+} pipeline[] = {
+    PASS(order_blocks),     PASS(simplify),
+    PASS(remove_dead_code), PASS(narrow), /* Before 64-bit products are taken apart. */
+    PASS(lower_arithmetic), PASS(simplify_flow),
+    PASS(simplify),         PASS(remove_dead_code),
+    PASS(narrow),           PASS(share_addresses),
+    PASS(simplify_flow),    PASS(simplify),
+    PASS(remove_dead_code), PASS(fuse),
+    PASS(remove_dead_code), PASS(move_code),
+    PASS(lower_bools), /* After the last pass that could undo it. */
+    PASS(remove_dead_code), PASS(analyse_divergence),
+};
+
+bool ir_optimise(struct ir_function *function, bool validate, struct text *log)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(pipeline); i++) {
+        pipeline[i].run(function);
+        if (validate && !ir_validate(function, log))
+            return log_error(log, "the pass %s left invalid Gen IR", pipeline[i].name);
+    }
+    return true;
+}

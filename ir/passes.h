@@ -1,0 +1,22 @@
+/* The passes over Gen IR. Each takes and leaves a function whose blocks are in order. */
+#pragma once
+
+#include "ir/ir.h"
+
+/* Runs all of them, and ends with the divergence analysis. With `validate`, a pass that leaves the function
+ * invalid is named in `log`. */
+bool ir_optimise(struct ir_function *function, bool validate, struct text *log);
+
+void ir_simplify(struct ir_function *function);         /* Local rewrites, and sharing of equal values. */
+void ir_remove_dead_code(struct ir_function *function); /* Also counts the uses of what is left. */
+void ir_simplify_flow(struct ir_function *function);    /* Folds, flattens and merges blocks. */
+void ir_narrow(struct ir_function *function);           /* 32-bit arithmetic where the high half is unused. */
+void ir_share_addresses(struct ir_function *function);  /* Neighbouring accesses add constants to one base. */
+void ir_fuse(struct ir_function *function);             /* Multiplies and adds into fma. Needs use counts. */
+void ir_move_code(struct ir_function *function);        /* Out of loops, and down to where it is needed. */
+
+void ir_lower_arithmetic(struct ir_function *function); /* Division by constants, and 64-bit products. */
+void ir_lower_bools(struct ir_function *function); /* Those that cross a phi or leave a loop become words. */
+
+/* Turns a short branch at the end of `block` into selects. Returns whether it did. */
+bool ir_flatten_branch(struct ir_function *function, struct ir_block *block);

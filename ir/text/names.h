@@ -1,0 +1,9 @@
+/* The words that the printer and the parser share. */
+#pragma once
+
+#include "ir/ir.h"
+
+enum { IR_FLAG_COUNT = 7 };
+
+extern const char *const ir_type_names[IR_TUPLE + 1];
+extern const char *const ir_flag_names[IR_FLAG_COUNT];
