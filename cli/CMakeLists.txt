@@ -1,0 +1,16 @@
+add_library(cli STATIC cli.c compile.c disasm.c files.c listing.c sim.c source.c)
+target_compile_definitions(cli PUBLIC CRULLER_LIBDIR="${CRULLER_LIBDIR}")
+target_link_libraries(cli PUBLIC hw program)
+
+add_executable(cruller main.c)
+target_link_libraries(cruller PRIVATE cli)
+install(TARGETS cruller DESTINATION bin)
+
+find_package(OpenCL REQUIRED GLOBAL)
+find_package(PNG REQUIRED)
+
+file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.c)
+add_executable(cruller-gpu ${gpu_sources})
+target_link_libraries(cruller-gpu PRIVATE cli i915 opencl_old_calls OpenCL::OpenCL PNG::PNG)
+set_target_properties(cruller-gpu PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cruller)
+install(TARGETS cruller-gpu DESTINATION ${CRULLER_LIBDIR}/cruller)

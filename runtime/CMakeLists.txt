@@ -1,0 +1,22 @@
+pkg_check_modules(LIBDRM REQUIRED IMPORTED_TARGET libdrm)
+
+add_library(opencl_old_calls INTERFACE)
+foreach(version 1_0 1_1 1_2 2_2)
+    target_compile_definitions(opencl_old_calls INTERFACE CL_USE_DEPRECATED_OPENCL_${version}_APIS)
+endforeach()
+
+add_library(i915 STATIC i915/bo.c i915/node.c)
+target_link_libraries(i915 PUBLIC hw PkgConfig::LIBDRM Threads::Threads)
+
+file(GLOB sources CONFIGURE_DEPENDS api/*.c batch/*.c memory/*.c platform/*.c program/*.c queue/*.c)
+add_library(cruller-icd MODULE ${sources})
+target_link_libraries(cruller-icd PRIVATE i915 opencl_old_calls program)
+
+# The loader exports the same names, and worker threads may outlast a dlclose.
+target_link_options(cruller-icd PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete LINKER:-z,defs)
+set_target_properties(cruller-icd PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cruller)
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/cruller.icd CONTENT "$<TARGET_FILE:cruller-icd>\n")
+
+install(TARGETS cruller-icd DESTINATION ${CRULLER_LIBDIR}/cruller)
+install(CODE "set(CRULLER_DRIVER ${CRULLER_LIBDIR}/cruller/$<TARGET_FILE_NAME:cruller-icd>)")
+install(SCRIPT InstallIcdFile.cmake)

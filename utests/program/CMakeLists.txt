@@ -1,0 +1,1 @@
+cruller_test(program SOURCES binary.c LIBRARIES program)

@@ -1,0 +1,13 @@
+/* Runs one kernel through OpenCL. */
+#pragma once
+
+#include "cli/gpu/argument.h"
+
+struct range {
+    unsigned dimensions;
+    size_t global[3], local[3], offset[3]; /* A local size of zero leaves the choice to the driver. */
+};
+
+/* Reads back the arguments that have a result. Returns how long the kernel ran, in nanoseconds. */
+uint64_t execute(struct bytes binary, const struct cruller_kernel *kernel, struct argument *arguments,
+                 const struct range *range);

@@ -1,0 +1,121 @@
+#include <dlfcn.h>
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <sanitizer/asan_interface.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+
+#define SIMULATOR_NAME "libcruller-sim.so"
+#define DEVICE_VARIABLE "CRULLER_SIM_DEVICE"
+#define SYSTEM_VENDORS "/etc/OpenCL/vendors"
+
+/* As a shell reports them. */
+enum { EXIT_CANNOT_EXECUTE = 126, EXIT_NOT_FOUND = 127 };
+
+static void prepend_to_variable(const char *name, const char *item)
+{
+    const char *old = getenv(name);
+
+    setenv(name, old && *old ? arena_printf(&cli_arena, "%s:%s", item, old) : item, true);
+}
+
+/* The dynamic linker splits LD_PRELOAD at spaces, but not its search path. */
+static void preload_simulator(void)
+{
+    char *folder = dirname(installed_path(CRULLER_LIBDIR "/cruller/" SIMULATOR_NAME));
+
+    if (strpbrk(folder, ":;"))
+        fail("the dynamic linker cannot preload from '%s': move Cruller to a path without ':' or ';'",
+             folder);
+    prepend_to_variable("LD_LIBRARY_PATH", folder);
+    prepend_to_variable("LD_PRELOAD", SIMULATOR_NAME);
+
+#ifdef __SANITIZE_ADDRESS__
+    Dl_info sanitizer;
+    if (dladdr(__asan_poison_memory_region, &sanitizer))
+        prepend_to_variable("LD_PRELOAD", sanitizer.dli_fname);
+#endif
+}
+
+static void select_driver(const char *icd_file_or_library)
+{
+    setenv("OCL_ICD_VENDORS", icd_file_or_library, true);
+    unsetenv("OCL_ICD_FILENAMES");
+}
+
+void select_own_driver(void)
+{
+    select_driver(installed_path(CRULLER_LIBDIR "/cruller/libcruller-icd.so"));
+}
+
+static char *find_icd_file(const char *name)
+{
+    char path[PATH_MAX];
+
+    if (!has_extension(name, ".icd"))
+        fail_usage("--icd takes a driver's .icd file, such as those in " SYSTEM_VENDORS ", not '%s'", name);
+    if (!realpath(name, path) &&
+        (strchr(name, '/') || !realpath(arena_printf(&cli_arena, SYSTEM_VENDORS "/%s", name), path)))
+        fail("cannot read '%s': %s", name, strerror(errno));
+    return arena_strdup(&cli_arena, path);
+}
+
+bool is_on_simulator(void)
+{
+    const char *preloaded = getenv("LD_PRELOAD");
+
+    return preloaded && strstr(preloaded, SIMULATOR_NAME);
+}
+
+void exec_on_simulator(const struct gen_device *device, const char *icd, char **argv)
+{
+    if (icd)
+        select_driver(find_icd_file(icd));
+    else
+        select_own_driver();
+    setenv(DEVICE_VARIABLE, arena_printf(&cli_arena, "%#x", device->pci_id), true);
+    if (!is_on_simulator())
+        preload_simulator();
+
+    execvp(argv[0], argv);
+    int cause = errno;
+    fprintf(stderr, "cruller: error: cannot run '%s': %s\n", argv[0], strerror(cause));
+    exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE);
+}
+
+static int sim(int argc, char **argv)
+{
+    static const struct option names[] = {
+        {"device", required_argument, NULL, 'd'},
+        {"icd", required_argument, NULL, 'i'},
+        {0},
+    };
+    struct option_parser parser = {argc, argv, "d:", names, .stop_at_operand = true};
+    const struct gen_device *device = gen_device_by_name(NULL);
+    const char *icd = NULL;
+
+    for (int option; (option = next_option(&parser));) {
+        if (option == 'd')
+            device = parse_device(optarg);
+        else
+            icd = optarg;
+    }
+    if (!parser.operands.list.count)
+        fail_usage("give a command to run, as in 'cruller sim -- clinfo'");
+    exec_on_simulator(device, icd, argv + argc - parser.operands.list.count);
+}
+
+const struct command sim_command = {
+    .name = "sim",
+    .summary = "Run any OpenCL program on the simulated GPU",
+    .run = sim,
+    .help = "Usage: cruller sim [OPTION]... -- COMMAND...\n"
+            "Run an OpenCL program on the simulated GPU, and exit with its status.\n"
+            "\n"
+            "  -d, --device DEVICE  The chip, by name or PCI id (default: skl)\n"
+            "      --icd FILE.icd   Use this driver instead of Cruller's; a bare name is also\n"
+            "                       looked up in " SYSTEM_VENDORS "\n",
+};

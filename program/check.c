@@ -1,0 +1,103 @@
+/* The rules that a program's description must keep. */
+#include "program/description.h"
+
+#define KIND(name) (1U << CRULLER_ARG_##name)
+#define BUFFER_KINDS (KIND(GLOBAL) | KIND(CONSTANT))
+
+enum { REGISTER_BYTES = 32, COMPACT_INSTRUCTION_BYTES = 8, AXES = 3 };
+
+static bool arg_is(const struct cruller_kernel *kernel, uint32_t index, unsigned kinds)
+{
+    return index < kernel->arg_count && kinds >> kernel->args[index].kind & 1;
+}
+
+static bool arg_is_valid(const struct cruller_arg *arg)
+{
+    return arg->kind <= CRULLER_ARG_SAMPLER && (!arg->alignment || is_pow2(arg->alignment));
+}
+
+static bool field_is_valid(const struct cruller_kernel *kernel, const struct cruller_field *field)
+{
+    if ((uint64_t)field->offset + field->size > kernel->payload_bytes)
+        return false;
+
+    switch (field->kind) {
+    case CRULLER_FIELD_VALUE:
+        return arg_is(kernel, field->index, KIND(VALUE));
+    case CRULLER_FIELD_BUFFER_ADDRESS:
+        return field->size == 8 && arg_is(kernel, field->index, BUFFER_KINDS);
+    case CRULLER_FIELD_LOCAL_OFFSET:
+        return field->size == 4 && arg_is(kernel, field->index, KIND(LOCAL));
+    case CRULLER_FIELD_DATA_ADDRESS:
+        return field->size == 8;
+    case CRULLER_FIELD_WORK_DIM ... CRULLER_FIELD_GROUP_COUNT:
+        return field->size == 4 && field->index < AXES;
+    case CRULLER_FIELD_IMAGE_WIDTH ... CRULLER_FIELD_IMAGE_CHANNEL_ORDER:
+        return field->size == 4 && arg_is(kernel, field->index, KIND(IMAGE));
+    case CRULLER_FIELD_LITERAL:
+        return field->size == 4;
+    case CRULLER_FIELD_SAMPLER_BITS:
+        return field->size == 4 && arg_is(kernel, field->index, KIND(SAMPLER));
+    default:
+        return false;
+    }
+}
+
+static bool surface_is_valid(const struct cruller_kernel *kernel, const struct cruller_surface *surface)
+{
+    if (surface->kind == CRULLER_SURFACE_ARG)
+        return arg_is(kernel, surface->arg, BUFFER_KINDS | KIND(IMAGE));
+    return surface->kind == CRULLER_SURFACE_DATA ||
+           (surface->kind == CRULLER_SURFACE_PRINTF && kernel->uses_printf);
+}
+
+/* The part of the kernel that breaks a rule, or NULL. */
+static const char *invalid_part(const struct cruller_kernel *kernel)
+{
+    if (!kernel->code_size || kernel->code_size % COMPACT_INSTRUCTION_BYTES)
+        return "code size";
+    if (kernel->simd_width != 8 && kernel->simd_width != 16 && kernel->simd_width != 32)
+        return "SIMD width";
+    /* The hardware delivers a cross-thread payload only along with a thread's own. */
+    if (!kernel->local_id_axes || kernel->local_id_axes > AXES)
+        return "number of local ids";
+    if (kernel->payload_bytes % REGISTER_BYTES || kernel->payload_bytes > PROGRAM_MAX_PAYLOAD_BYTES)
+        return "payload size";
+    if (kernel->scratch_bytes > PROGRAM_MAX_SCRATCH_BYTES)
+        return "scratch size";
+    if (kernel->surface_count > PROGRAM_MAX_SURFACES || kernel->sampler_count > PROGRAM_MAX_SAMPLERS)
+        return "number of surfaces or samplers";
+
+    const uint32_t *group = kernel->required_group_size;
+    if (!group[0] != !group[1] || !group[0] != !group[2])
+        return "work-group size";
+
+    for (uint32_t i = 0; i < kernel->arg_count; i++)
+        if (!arg_is_valid(&kernel->args[i]))
+            return "argument";
+    for (uint32_t i = 0; i < kernel->field_count; i++)
+        if (!field_is_valid(kernel, &kernel->fields[i]))
+            return "payload field";
+    for (uint32_t i = 0; i < kernel->surface_count; i++)
+        if (!surface_is_valid(kernel, &kernel->surfaces[i]))
+            return "surface";
+    for (uint32_t i = 0; i < kernel->sampler_count; i++)
+        if (kernel->samplers[i].is_arg && !arg_is(kernel, kernel->samplers[i].value, KIND(SAMPLER)))
+            return "sampler";
+    return NULL;
+}
+
+bool description_check(const struct cruller_program *program, struct text *log)
+{
+    for (uint32_t i = 0; i < program->relocation_count; i++)
+        if ((uint64_t)program->relocations[i] + sizeof(uint64_t) > program->data_size)
+            return log_error(log, "a relocation lies outside the program's data");
+
+    for (uint32_t i = 0; i < program->kernel_count; i++) {
+        const char *part = invalid_part(&program->kernels[i]);
+
+        if (part)
+            return log_error(log, "kernel '%s' has an invalid %s", program->kernels[i].name, part);
+    }
+    return true;
+}

@@ -1,0 +1,12 @@
+#include "program/compiler_library.h"
+
+#include <dlfcn.h>
+
+bool compiler_library_load(struct compiler_library *library, const char *path, struct text *log)
+{
+    void *handle = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+
+    library->compile = handle ? dlsym(handle, "cruller_compile") : NULL;
+    library->result_free = library->compile ? dlsym(handle, "cruller_result_free") : NULL;
+    return library->result_free || log_error(log, "cannot load the compiler: %s", dlerror());
+}

@@ -1,0 +1,16 @@
+/* Loads the compiler on demand, since mapping LLVM takes longer than most jobs that do not need it. */
+#pragma once
+
+#include <cruller/compiler.h>
+
+#include "support/text.h"
+
+#define COMPILER_LIBRARY_NAME "libcruller-compiler.so"
+
+struct compiler_library {
+    __typeof__(cruller_compile) *compile;
+    __typeof__(cruller_result_free) *result_free;
+};
+
+/* The library then stays loaded. */
+bool compiler_library_load(struct compiler_library *library, const char *path, struct text *log);

@@ -1,0 +1,274 @@
+#include "program/description.h"
+
+#include <string.h>
+
+/* An entry with this bit in its tag changes how a kernel must be launched, so a reader may not skip it. */
+#define TAG_ESSENTIAL UINT32_C(0x80000000)
+
+struct entry_header {
+    uint32_t tag, size;
+};
+
+enum member_type {
+    MEMBER_PLAIN,   /* The bytes of the member. Left out when they are all zero. */
+    MEMBER_FLAG,    /* No bytes. Left out when false. */
+    MEMBER_STRING,  /* Without its terminator. */
+    MEMBER_WORDS,   /* An array of words. */
+    MEMBER_RECORDS, /* One entry for each item, which holds the entries of its members. */
+};
+
+/* A list of members ends with tag 0. */
+struct member {
+    uint32_t tag;
+    enum member_type type;
+    size_t offset, size, count_offset;
+    const struct member *item_members;
+};
+
+#define MEMBER(number, kind, name) .tag = number, .type = kind, .offset = offsetof(RECORD, name)
+#define PLAIN(tag, name) {MEMBER(tag, MEMBER_PLAIN, name), .size = sizeof(((RECORD *)0)->name)}
+#define FLAG(tag, name) {MEMBER(tag, MEMBER_FLAG, name)}
+#define STRING(tag, name) {MEMBER(tag, MEMBER_STRING, name)}
+#define WORDS(tag, name, count) {MEMBER(tag, MEMBER_WORDS, name), .count_offset = offsetof(RECORD, count)}
+#define RECORDS(tag, name, count, members)                                    \
+    {MEMBER(tag, MEMBER_RECORDS, name), .size = sizeof(*((RECORD *)0)->name), \
+     .count_offset = offsetof(RECORD, count), .item_members = members}
+
+/* Stored binaries hold these tags: never change or reuse one. */
+#define RECORD struct cruller_arg
+static const struct member arg_members[] = {
+    STRING(1, name),  STRING(2, type_name), PLAIN(3, kind),
+    PLAIN(4, size),   PLAIN(5, alignment),  PLAIN(6, image_type),
+    PLAIN(7, access), PLAIN(8, qualifiers), {0},
+};
+#undef RECORD
+
+#define RECORD struct cruller_field
+static const struct member field_members[] = {
+    PLAIN(1, kind), PLAIN(2, index), PLAIN(3, source_offset), PLAIN(4, size), PLAIN(5, offset), {0},
+};
+#undef RECORD
+
+#define RECORD struct cruller_surface
+static const struct member surface_members[] = {PLAIN(1, kind), PLAIN(2, arg), {0}};
+#undef RECORD
+
+#define RECORD struct cruller_sampler
+static const struct member sampler_members[] = {FLAG(1, is_arg), PLAIN(2, value), {0}};
+#undef RECORD
+
+#define RECORD struct cruller_kernel
+static const struct member kernel_members[] = {
+    STRING(1, name),
+    STRING(2, attributes),
+    RECORDS(3, args, arg_count, arg_members),
+    RECORDS(4, fields, field_count, field_members),
+    RECORDS(5, surfaces, surface_count, surface_members),
+    RECORDS(6, samplers, sampler_count, sampler_members),
+    PLAIN(7, required_group_size),
+    PLAIN(8, required_simd_width),
+    PLAIN(9, simd_width),
+    PLAIN(10, local_id_axes),
+    PLAIN(11, payload_bytes),
+    PLAIN(12, local_bytes),
+    PLAIN(13, private_bytes),
+    PLAIN(14, scratch_bytes),
+    FLAG(15, uses_barrier),
+    FLAG(16, uses_printf),
+    PLAIN(17, instruction_count),
+    PLAIN(18, register_count),
+    PLAIN(19, spill_bytes),
+    PLAIN(20, spill_count),
+    PLAIN(21, fill_count),
+    {0},
+};
+#undef RECORD
+
+#define RECORD struct cruller_program
+static const struct member program_members[] = {
+    PLAIN(1, device_id),
+    STRING(2, options),
+    RECORDS(3, kernels, kernel_count, kernel_members),
+    WORDS(4, relocations, relocation_count),
+    {0},
+};
+#undef RECORD
+
+static void write_entry(struct text *out, uint32_t tag, const void *bytes, size_t size)
+{
+    text_append(out, &(struct entry_header){tag, size}, sizeof(struct entry_header));
+    text_append(out, bytes, size);
+}
+
+static bool is_zero(const char *bytes, size_t size)
+{
+    return bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
+}
+
+static const char *load_pointer(const char *place)
+{
+    const char *pointer;
+
+    memcpy(&pointer, place, sizeof(pointer));
+    return pointer;
+}
+
+static void store_pointer(char *place, const void *pointer)
+{
+    memcpy(place, &pointer, sizeof(pointer));
+}
+
+static void write_record(const struct member *members, const char *record, struct text *out);
+
+static void write_items(const struct member *member, const char *items, uint32_t count, struct text *out)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        size_t start = out->length;
+
+        write_entry(out, member->tag, NULL, 0);
+        write_record(member->item_members, items + i * member->size, out);
+
+        struct entry_header header = {member->tag, out->length - start - sizeof(header)};
+        if (!out->truncated)
+            memcpy(out->data + start, &header, sizeof(header));
+    }
+}
+
+static void write_record(const struct member *members, const char *record, struct text *out)
+{
+    for (const struct member *member = members; member->tag; member++) {
+        const char *place = record + member->offset;
+        uint32_t count = member->count_offset ? *(const uint32_t *)(record + member->count_offset) : 0;
+
+        switch (member->type) {
+        case MEMBER_PLAIN:
+            if (!is_zero(place, member->size))
+                write_entry(out, member->tag, place, member->size);
+            break;
+        case MEMBER_FLAG:
+            if (*place)
+                write_entry(out, member->tag, NULL, 0);
+            break;
+        case MEMBER_STRING:
+            if (load_pointer(place))
+                write_entry(out, member->tag, load_pointer(place), strlen(load_pointer(place)));
+            break;
+        case MEMBER_WORDS:
+            write_entry(out, member->tag, load_pointer(place), count * sizeof(uint32_t));
+            break;
+        case MEMBER_RECORDS:
+            write_items(member, load_pointer(place), count, out);
+            break;
+        }
+    }
+}
+
+void description_write(const struct cruller_program *program, struct text *out)
+{
+    write_record(program_members, (const char *)program, out);
+}
+
+struct reader {
+    struct arena *arena;
+    struct text *log;
+};
+
+struct span {
+    const uint8_t *bytes;
+    size_t size;
+};
+
+/* Takes the first entry off `rest`, if a whole one is there. */
+static bool next_entry(struct span *rest, uint32_t *tag, struct span *contents)
+{
+    struct entry_header header;
+
+    if (rest->size < sizeof(header))
+        return false;
+    memcpy(&header, rest->bytes, sizeof(header));
+    if (header.size > rest->size - sizeof(header))
+        return false;
+    *tag = header.tag;
+    *contents = (struct span){rest->bytes + sizeof(header), header.size};
+    *rest = (struct span){contents->bytes + header.size, rest->size - sizeof(header) - header.size};
+    return true;
+}
+
+static size_t count_entries(struct span rest, uint32_t wanted_tag)
+{
+    struct span contents;
+    uint32_t tag;
+    size_t count = 0;
+
+    while (next_entry(&rest, &tag, &contents))
+        count += tag == wanted_tag;
+    return count;
+}
+
+static bool read_record(const struct reader *reader, const struct member *members, struct span rest,
+                        char *record);
+
+static bool read_member(const struct reader *reader, const struct member *member, struct span contents,
+                        char *record)
+{
+    char *place = record + member->offset;
+    uint32_t *count = (uint32_t *)(record + member->count_offset);
+
+    switch (member->type) {
+    case MEMBER_PLAIN:
+        if (contents.size != member->size)
+            break;
+        memcpy(place, contents.bytes, contents.size);
+        return true;
+    case MEMBER_FLAG:
+        *place = true;
+        return true;
+    case MEMBER_STRING:
+        store_pointer(place, arena_strndup(reader->arena, (const char *)contents.bytes, contents.size));
+        return true;
+    case MEMBER_WORDS:
+        if (contents.size % sizeof(uint32_t))
+            break;
+        store_pointer(place, arena_copy(reader->arena, contents.bytes, contents.size));
+        *count = contents.size / sizeof(uint32_t);
+        return true;
+    case MEMBER_RECORDS:
+        return read_record(reader, member->item_members, contents,
+                           (char *)load_pointer(place) + (*count)++ * member->size);
+    }
+    return log_error(reader->log, "an entry of the program's description has the wrong size");
+}
+
+static bool read_record(const struct reader *reader, const struct member *members, struct span rest,
+                        char *record)
+{
+    for (const struct member *member = members; member->tag; member++) {
+        if (member->type == MEMBER_STRING)
+            store_pointer(record + member->offset, "");
+        else if (member->type == MEMBER_RECORDS)
+            store_pointer(record + member->offset,
+                          arena_alloc(reader->arena, count_entries(rest, member->tag) * member->size));
+    }
+
+    struct span contents;
+    uint32_t tag;
+    while (next_entry(&rest, &tag, &contents)) {
+        const struct member *member = members;
+
+        while (member->tag && member->tag != tag)
+            member++;
+        if (member->tag && !read_member(reader, member, contents, record))
+            return false;
+        if (!member->tag && tag & TAG_ESSENTIAL)
+            return log_error(reader->log, "the program needs a later version of Cruller");
+    }
+    return !rest.size || log_error(reader->log, "the program's description is cut short");
+}
+
+bool description_read(const uint8_t *bytes, size_t size, struct arena *arena, struct cruller_program *program,
+                      struct text *log)
+{
+    *program = (struct cruller_program){0};
+    return read_record(&(struct reader){arena, log}, program_members, (struct span){bytes, size},
+                       (char *)program);
+}

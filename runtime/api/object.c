@@ -1,0 +1,114 @@
+#include "runtime/api/object.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct destructor {
+    struct destructor *next;
+    destructor_function function;
+    void *user_data;
+};
+
+void *object_new(const struct object_class *class, size_t size)
+{
+    struct object *object = calloc(1, size);
+
+    if (object)
+        *object = (struct object){.dispatch = &dispatch_table, .class = class, .references = 1, .holds = 1};
+    return object;
+}
+
+void *object_hold(void *object)
+{
+    atomic_fetch_add_explicit(&((struct object *)object)->holds, 1, memory_order_relaxed);
+    return object;
+}
+
+void object_drop(void *object)
+{
+    struct object *header = object;
+
+    if (!header || --header->holds)
+        return;
+    for (struct destructor *destructor = header->destructors, *next; destructor; destructor = next) {
+        next = destructor->next;
+        destructor->function(object, destructor->user_data);
+        free(destructor);
+    }
+    header->class->destroy(object);
+    free(object);
+}
+
+cl_int object_retain(void *handle, const struct object_class *class)
+{
+    if (!object_is(handle, class))
+        return class->invalid;
+
+    struct object *object = object_hold(handle);
+    object->references++;
+    return CL_SUCCESS;
+}
+
+cl_int object_release(void *handle, const struct object_class *class)
+{
+    struct object *object = handle;
+
+    if (!object_is(handle, class) || !object->references)
+        return class->invalid;
+    object->references--;
+    object_drop(object);
+    return CL_SUCCESS;
+}
+
+cl_int object_add_destructor(void *handle, const struct object_class *class, destructor_function function,
+                             void *user_data)
+{
+    struct object *object = handle;
+
+    if (!object_is(handle, class))
+        return class->invalid;
+    if (!function)
+        return CL_INVALID_VALUE;
+
+    struct destructor *destructor = malloc(sizeof(*destructor));
+    if (!destructor)
+        return CL_OUT_OF_HOST_MEMORY;
+    *destructor = (struct destructor){object->destructors, function, user_data};
+    while (!atomic_compare_exchange_weak(&object->destructors, &destructor->next, destructor))
+        continue;
+    return CL_SUCCESS;
+}
+
+void *object_result(void *object, cl_int status, cl_int *errcode_ret)
+{
+    if (errcode_ret)
+        *errcode_ret = status;
+    if (status == CL_SUCCESS)
+        return object;
+    object_drop(object);
+    return NULL;
+}
+
+cl_int property_list_copy(struct property_list *copy, const void *properties)
+{
+    const cl_properties *end = properties;
+
+    if (!properties)
+        return CL_SUCCESS;
+    while (*end)
+        end += 2;
+    copy->bytes = (const char *)(end + 1) - (const char *)properties;
+    copy->items = malloc(copy->bytes);
+    if (!copy->items)
+        return CL_OUT_OF_HOST_MEMORY;
+    memcpy(copy->items, properties, copy->bytes);
+    return CL_SUCCESS;
+}
+
+bool property_is_repeated(const void *properties, const void *name)
+{
+    for (const cl_properties *earlier = properties; earlier != name; earlier += 2)
+        if (*earlier == *(const cl_properties *)name)
+            return true;
+    return false;
+}

@@ -1,0 +1,323 @@
+#include "runtime/batch/batch.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "hw/state.h"
+
+enum {
+    /* A binding table must lie within 64 KiB of the surface base. */
+    STATE_BYTES = 64 << 10,
+    BATCH_BYTES = 128 << 10,
+    MAX_LAUNCH_COMMAND_BYTES = 1 << 10, /* With room left for the end of the batch. */
+
+    /* The start of the state: the border colour, then what the GPU writes, in cache lines of its own. */
+    DONE_MARK = BATCH_BORDER_COLOUR + GEN_BORDER_ALIGNMENT,
+    STAMPS = DONE_MARK + sizeof(uint64_t),
+    FIXED_STATE_END = STAMPS + BATCH_MAX_STAMPS * sizeof(uint64_t),
+
+    /* Intel's driver keeps the scratch pointer from being zero, and gives the URB these sizes. */
+    SCRATCH_OFFSET = GEN_PAGE_BYTES,
+    URB_ENTRIES = 1,
+    URB_ENTRY_REGISTERS = 0x782,
+
+    FLUSH = GEN_PIPE_CS_STALL | GEN_PIPE_FLUSH_DATA,
+    INVALIDATE_READS = GEN_PIPE_INVALIDATE_TEXTURES | GEN_PIPE_INVALIDATE_CONSTANTS,
+};
+
+bool stream_init(struct stream *stream, const struct i915_node *node)
+{
+    *stream = (struct stream){.node = node};
+    return i915_context_create(node, &stream->context);
+}
+
+void stream_destroy(struct stream *stream)
+{
+    i915_context_destroy(stream->node, stream->context);
+    bo_destroy(&stream->scratch);
+}
+
+uint64_t host_time(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC_RAW, &now);
+    return now.tv_sec * NANOSECONDS_PER_SECOND + now.tv_nsec;
+}
+
+uint32_t batch_add_state(struct batch *batch, size_t bytes)
+{
+    uint32_t offset = batch->state_end;
+
+    batch->state_end += align_up(bytes, BATCH_STATE_ALIGNMENT);
+    memset(batch->bo.map + offset, 0, batch->state_end - offset);
+    return offset;
+}
+
+uint32_t *batch_add_command(struct batch *batch, uint32_t first_dword, unsigned dwords)
+{
+    uint32_t *command = memset(batch->bo.map + batch->commands_end, 0, dwords * sizeof(*command));
+
+    command[0] = first_dword;
+    batch->commands_end += dwords * sizeof(*command);
+    return command;
+}
+
+void batch_use(struct batch *batch, struct bo *bo)
+{
+    if (bo->listed_in == batch->serial)
+        return;
+    if (batch->object_count == batch->object_capacity) {
+        uint32_t capacity = MAX(2 * batch->object_capacity, 16);
+        void *objects = reallocarray(batch->objects, capacity, sizeof(*batch->objects));
+
+        if (!objects) {
+            batch->error = ENOMEM;
+            return;
+        }
+        batch->objects = objects;
+        batch->object_capacity = capacity;
+    }
+    bo->listed_in = batch->serial;
+    batch->objects[batch->object_count++] = (struct drm_i915_gem_exec_object2){
+        .handle = bo->handle,
+        .offset = bo->address,
+        .flags = EXEC_OBJECT_PINNED | EXEC_OBJECT_SUPPORTS_48B_ADDRESS,
+    };
+}
+
+static uint32_t *pipe_control(struct batch *batch, uint32_t flags)
+{
+    uint32_t *command = batch_emit(batch, PIPE_CONTROL);
+
+    gen_set(command, GEN_PIPE_FLAGS, flags);
+    return command;
+}
+
+/* A write needs a stall of its own before it: Skylake workaround 0673. */
+static void write_when_idle(struct batch *batch, uint32_t flags, uint32_t offset)
+{
+    pipe_control(batch, GEN_PIPE_CS_STALL);
+
+    uint32_t *command = pipe_control(batch, GEN_PIPE_CS_STALL | flags);
+    gen_set(command, GEN_PIPE_ADDRESS, batch->bo.address + offset);
+    gen_set(command, GEN_PIPE_VALUE, batch->serial);
+}
+
+static void load_register(struct batch *batch, enum gen_register name, uint32_t value)
+{
+    uint32_t *command = batch_emit(batch, MI_LOAD_REGISTER_IMM);
+
+    gen_set(command, GEN_MI_REGISTER, name);
+    gen_set(command, GEN_MI_REGISTER_VALUE, value);
+}
+
+static void select_pipeline(struct batch *batch)
+{
+    uint32_t *command = batch_emit(batch, PIPELINE_SELECT);
+
+    gen_set(command, GEN_SELECT_MASK,
+            gen_field_mask(GEN_SELECT_PIPELINE) | gen_field_mask(GEN_SELECT_MEDIA_CLOCK_GATE));
+    gen_set(command, GEN_SELECT_PIPELINE, GEN_PIPELINE_GPGPU);
+    gen_set(command, GEN_SELECT_MEDIA_CLOCK_GATE, true);
+}
+
+static void set_front_end(struct batch *batch)
+{
+    struct stream *stream = batch->stream;
+
+    pipe_control(batch, FLUSH | GEN_PIPE_FLUSH_RENDER_TARGET | GEN_PIPE_FLUSH_DEPTH);
+
+    uint32_t *command = batch_emit(batch, MEDIA_VFE_STATE);
+    gen_set(command, GEN_VFE_LAST_THREAD, stream->node->eu_count * stream->node->chip->threads_per_eu - 1);
+    gen_set(command, GEN_VFE_URB_ENTRIES, URB_ENTRIES);
+    gen_set(command, GEN_VFE_URB_ENTRY_SIZE, URB_ENTRY_REGISTERS);
+    if (stream->scratch_per_thread) {
+        unsigned size = log2_floor(stream->scratch_per_thread / GEN_MIN_SCRATCH_BYTES);
+
+        gen_set(command, GEN_VFE_SCRATCH_SIZE, size);
+        gen_set(command, GEN_VFE_STACK_SIZE, size);
+        gen_set(command, GEN_VFE_SCRATCH_POINTER, SCRATCH_OFFSET);
+        batch_use(batch, &stream->scratch);
+    }
+}
+
+static void set_heaps(struct batch *batch)
+{
+    const struct stream *stream = batch->stream;
+    const struct {
+        uint64_t address, size;
+    } heaps[GEN_HEAP_COUNT] = {
+        [GEN_HEAP_GENERAL] = {stream->scratch_per_thread ? stream->scratch.address - SCRATCH_OFFSET : 0,
+                              UINT32_MAX},
+        [GEN_HEAP_SURFACE] = {batch->bo.address, 0},
+        [GEN_HEAP_DYNAMIC] = {batch->bo.address, STATE_BYTES},
+        [GEN_HEAP_INDIRECT] = {batch->bo.address, STATE_BYTES},
+        [GEN_HEAP_INSTRUCTION] = {BO_CODE_BASE, UINT32_MAX},
+    };
+
+    pipe_control(batch, FLUSH | GEN_PIPE_INVALIDATE_TEXTURES);
+
+    uint32_t *command = batch_emit(batch, STATE_BASE_ADDRESS);
+    gen_set(command, GEN_BASE_STATELESS_MOCS, GEN_MOCS_CACHED);
+    for (unsigned heap = 0; heap < GEN_HEAP_COUNT; heap++) {
+        gen_set(command, GEN_BASE_MODIFY(heap), true);
+        gen_set(command, GEN_BASE_MOCS(heap), GEN_MOCS_CACHED);
+        gen_set(command, GEN_BASE_ADDRESS(heap), heaps[heap].address);
+        if (heaps[heap].size) {
+            gen_set(command, GEN_BASE_SIZE_MODIFY(heap), true);
+            gen_set(command, GEN_BASE_SIZE(heap), heaps[heap].size);
+        }
+    }
+}
+
+/* In the order of Intel's driver. Preempting between work-groups needs no system routine. */
+static void set_up_pipeline(struct batch *batch)
+{
+    pipe_control(batch, GEN_PIPE_CS_STALL);
+    load_register(batch, GEN_REG_ARBITRATION, GEN_ARBITRATE_ROUND_ROBIN);
+    select_pipeline(batch);
+    set_front_end(batch);
+    load_register(batch, GEN_REG_PREEMPTION, GEN_PREEMPT_GROUP);
+    set_heaps(batch);
+}
+
+static bool grow_scratch(struct batch *batch, uint32_t per_thread)
+{
+    struct stream *stream = batch->stream;
+    struct bo scratch = {0};
+
+    per_thread = 1U << log2_ceil(MAX(per_thread, GEN_MIN_SCRATCH_BYTES));
+    if (!bo_create(&scratch, stream->node, (size_t)per_thread * stream->node->chip->scratch_slots,
+                   BO_ZONE_DATA))
+        return false;
+    batch->outgrown_scratch = stream->scratch;
+    stream->scratch = scratch;
+    stream->scratch_per_thread = per_thread;
+    return true;
+}
+
+struct batch *batch_new(struct stream *stream, uint32_t scratch_per_thread)
+{
+    struct batch *batch = calloc(1, sizeof(*batch));
+
+    if (!batch)
+        return NULL;
+    batch->stream = stream;
+    batch->serial = ++stream->last_serial;
+    batch->commands_end = STATE_BYTES;
+    if (!bo_create(&batch->bo, stream->node, BATCH_BYTES, BO_ZONE_DATA) ||
+        (scratch_per_thread > stream->scratch_per_thread && !grow_scratch(batch, scratch_per_thread))) {
+        batch_free(batch);
+        return NULL;
+    }
+    batch_add_state(batch, FIXED_STATE_END);
+    set_up_pipeline(batch);
+    return batch;
+}
+
+bool batch_has_room(const struct batch *batch, uint32_t state_bytes, uint32_t threads,
+                    uint32_t scratch_per_thread)
+{
+    return batch->state_end + state_bytes <= STATE_BYTES &&
+           batch->commands_end + MAX_LAUNCH_COMMAND_BYTES <= BATCH_BYTES &&
+           batch->thread_count + threads <= BATCH_MAX_THREADS && batch->stamp_count + 2 <= BATCH_MAX_STAMPS &&
+           scratch_per_thread <= batch->stream->scratch_per_thread;
+}
+
+void batch_prepare_launch(struct batch *batch, bool uses_local_memory)
+{
+    bool is_first = batch->l3_layout == L3_UNKNOWN;
+    enum l3_layout layout = uses_local_memory ? L3_WITH_LOCAL_MEMORY : L3_WITHOUT_LOCAL_MEMORY;
+
+    pipe_control(batch, FLUSH);
+
+    /* Dividing L3 anew empties it, so a batch keeps local memory once it has needed some. */
+    if (layout > batch->l3_layout) {
+        load_register(batch, GEN_REG_L3_CONTROL,
+                      uses_local_memory ? GEN_L3_WITH_LOCAL_MEMORY : GEN_L3_WITHOUT_LOCAL_MEMORY);
+        batch->l3_layout = layout;
+    }
+
+    /* An invalidation acts at once, without waiting for the stall in the same command. */
+    pipe_control(batch, GEN_PIPE_CS_STALL | INVALIDATE_READS |
+                            (is_first ? GEN_PIPE_INVALIDATE_STATE | GEN_PIPE_INVALIDATE_INSTRUCTIONS : 0));
+}
+
+void batch_stamp(struct batch *batch, uint64_t *time)
+{
+    write_when_idle(batch, GEN_PIPE_WRITE_TIMESTAMP, STAMPS + batch->stamp_count * sizeof(uint64_t));
+    batch->stamp_targets[batch->stamp_count++] = time;
+}
+
+void batch_submit(struct batch *batch)
+{
+    const struct stream *stream = batch->stream;
+
+    write_when_idle(batch, GEN_PIPE_FLUSH_DATA | GEN_PIPE_WRITE_VALUE, DONE_MARK);
+    batch_emit(batch, MI_BATCH_BUFFER_END);
+    if (batch->commands_end % sizeof(uint64_t))
+        batch_emit(batch, MI_NOOP);
+    batch_use(batch, &batch->bo);
+
+    if (batch->stamp_count) {
+        batch->submit_time = host_time();
+        batch->knows_submit_ticks = i915_read_timestamp(stream->node, &batch->submit_ticks);
+    }
+    if (!batch->error)
+        batch->error = i915_execute(stream->node, stream->context, batch->objects, batch->object_count,
+                                    STATE_BYTES, batch->commands_end - STATE_BYTES);
+}
+
+static uint64_t written_word(const struct batch *batch, uint32_t offset)
+{
+    return *(const uint64_t *)(batch->bo.map + offset);
+}
+
+int batch_wait(const struct batch *batch)
+{
+    const struct stream *stream = batch->stream;
+    int error = batch->error ? batch->error : i915_wait(stream->node, batch->bo.handle);
+
+    /* The wait also succeeds for a batch that a reset cut short. */
+    if (!error && (written_word(batch, DONE_MARK) != batch->serial ||
+                   i915_context_was_reset(stream->node, stream->context)))
+        return EIO;
+    return error;
+}
+
+static uint64_t nanoseconds_between(const struct stream *stream, uint64_t earlier_ticks, uint64_t later_ticks)
+{
+    uint64_t ticks = (later_ticks - earlier_ticks) & low_mask(GEN_TIMESTAMP_BITS);
+
+    return (unsigned __int128)ticks * NANOSECONDS_PER_SECOND / stream->node->timestamp_hz;
+}
+
+void batch_deliver_stamps(const struct batch *batch)
+{
+    struct stream *stream = batch->stream;
+    uint64_t first_ticks = written_word(batch, STAMPS);
+    uint64_t first_time = batch->submit_time;
+
+    if (batch->knows_submit_ticks)
+        first_time += nanoseconds_between(stream, batch->submit_ticks, first_ticks);
+
+    /* The two clocks are not read at the same instant, which must not make batches seem to overlap. */
+    first_time = MAX(first_time, stream->last_time);
+    for (uint32_t i = 0; i < batch->stamp_count; i++) {
+        uint64_t ticks = written_word(batch, STAMPS + i * sizeof(uint64_t));
+
+        stream->last_time = first_time + nanoseconds_between(stream, first_ticks, ticks);
+        *batch->stamp_targets[i] = stream->last_time;
+    }
+}
+
+void batch_free(struct batch *batch)
+{
+    bo_destroy(&batch->bo);
+    bo_destroy(&batch->outgrown_scratch);
+    free(batch->objects);
+    free(batch);
+}

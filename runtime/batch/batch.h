@@ -1,0 +1,80 @@
+/* Batches of commands for one hardware context. Each sets up all the state that it needs. */
+#pragma once
+
+#include "hw/commands.h"
+#include "runtime/i915/bo.h"
+
+/* What the batches of a context share. Its owner makes one call at a time, apart from batch_wait. */
+struct stream {
+    const struct i915_node *node;
+    uint32_t context;
+    uint64_t last_serial;
+    uint64_t last_time; /* The latest time stamp that a batch has given. */
+    struct bo scratch;
+    uint32_t scratch_per_thread;
+};
+
+bool stream_init(struct stream *stream, const struct i915_node *node);
+void stream_destroy(struct stream *stream);
+
+/* The clock of all time stamps, in nanoseconds. */
+uint64_t host_time(void);
+#define NANOSECONDS_PER_SECOND INT64_C(1000000000)
+
+enum {
+    BATCH_MAX_STAMPS = 128,
+
+    /* i915 resets a batch that runs for seconds, so a batch takes no more threads than this. */
+    BATCH_MAX_THREADS = 1 << 18,
+};
+
+enum l3_layout { L3_UNKNOWN, L3_WITHOUT_LOCAL_MEMORY, L3_WITH_LOCAL_MEMORY };
+
+struct batch {
+    struct stream *stream;
+    uint64_t serial;
+    int error; /* An errno. */
+
+    struct bo bo; /* The state heaps, then the commands. */
+    uint32_t state_end, commands_end;
+    uint32_t thread_count;
+    enum l3_layout l3_layout;
+    struct bo outgrown_scratch; /* Earlier batches may still use it. */
+
+    struct drm_i915_gem_exec_object2 *objects;
+    uint32_t object_count, object_capacity;
+
+    uint64_t *stamp_targets[BATCH_MAX_STAMPS];
+    uint32_t stamp_count;
+    uint64_t submit_time, submit_ticks;
+    bool knows_submit_ticks;
+};
+
+/* Threads will have at least `scratch_per_thread` bytes. NULL when memory ran out. */
+struct batch *batch_new(struct stream *stream, uint32_t scratch_per_thread);
+void batch_submit(struct batch *batch);
+
+/* Sleeps until it has run. Returns 0, or an errno: EIO if the GPU was reset. */
+int batch_wait(const struct batch *batch);
+void batch_deliver_stamps(const struct batch *batch);
+void batch_free(struct batch *batch);
+
+/* The rest is for filling a batch, once batch_has_room has agreed to one launch of this size. */
+bool batch_has_room(const struct batch *batch, uint32_t state_bytes, uint32_t threads,
+                    uint32_t scratch_per_thread);
+
+/* Returns an offset that is valid in the surface, dynamic and indirect heaps, and aligned for any state. */
+uint32_t batch_add_state(struct batch *batch, size_t bytes);
+enum { BATCH_STATE_ALIGNMENT = 64, BATCH_BORDER_COLOUR = 0 /* The offset of a transparent black one. */ };
+
+/* Returns the command, zeroed but for its first dword. */
+uint32_t *batch_add_command(struct batch *batch, uint32_t first_dword, unsigned dwords);
+#define batch_emit(batch, name) batch_add_command(batch, GEN_##name, GEN_##name##_DWORDS)
+
+void batch_use(struct batch *batch, struct bo *bo);
+
+/* Waits for the earlier launches, and makes what they wrote visible to the next. */
+void batch_prepare_launch(struct batch *batch, bool uses_local_memory);
+
+/* batch_deliver_stamps will set `*time` to when all earlier commands had finished. */
+void batch_stamp(struct batch *batch, uint64_t *time);

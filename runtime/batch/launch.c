@@ -1,0 +1,215 @@
+#include "runtime/batch/launch.h"
+
+#include <string.h>
+
+enum { REGISTER_BYTES = 32, MAX_PREFETCHED_SURFACES = 31, SAMPLERS_PER_PREFETCH = 4 };
+
+struct piece {
+    uint32_t first_group[3], end_group[3], local[3];
+    uint32_t items_per_group, threads_per_group, threads;
+};
+
+static struct piece next_piece(const struct launch *launch)
+{
+    const struct ndrange *range = &launch->range;
+    uint32_t width = launch->kernel->simd_width;
+    uint32_t room = BATCH_MAX_THREADS /
+                    div_round_up((uint64_t)range->local[0] * range->local[1] * range->local[2], width);
+    struct piece piece = {.items_per_group = 1};
+    uint32_t groups = 1;
+
+    for (unsigned axis = 0; axis < 3; axis++) {
+        uint32_t first = launch->next_group[axis];
+        uint32_t whole_groups = range->global[axis] / range->local[axis];
+        uint32_t step = MAX(MIN(whole_groups, room), 1);
+        bool is_remainder = first == whole_groups;
+
+        room /= step;
+        piece.first_group[axis] = first;
+        piece.end_group[axis] = first + (is_remainder ? 1 : MIN(step, whole_groups - first));
+        piece.local[axis] = is_remainder ? range->global[axis] % range->local[axis] : range->local[axis];
+        piece.items_per_group *= piece.local[axis];
+        groups *= piece.end_group[axis] - first;
+    }
+    piece.threads_per_group = div_round_up(piece.items_per_group, width);
+    piece.threads = groups * piece.threads_per_group;
+    return piece;
+}
+
+/* Returns whether the piece was the last. */
+static bool step_past(struct launch *launch, const struct piece *piece)
+{
+    for (unsigned axis = 0; axis < 3; axis++) {
+        if (piece->end_group[axis] < div_round_up(launch->range.global[axis], launch->range.local[axis])) {
+            launch->next_group[axis] = piece->end_group[axis];
+            return false;
+        }
+        launch->next_group[axis] = 0;
+    }
+    return true;
+}
+
+static uint32_t local_id_bytes_per_axis(const struct cruller_kernel *kernel)
+{
+    return align_up(kernel->simd_width * sizeof(uint16_t), REGISTER_BYTES);
+}
+
+static uint32_t thread_bytes(const struct cruller_kernel *kernel)
+{
+    return kernel->local_id_axes * local_id_bytes_per_axis(kernel);
+}
+
+static uint32_t indirect_bytes(const struct cruller_kernel *kernel, const struct piece *piece)
+{
+    return align_up(kernel->payload_bytes + piece->threads_per_group * thread_bytes(kernel),
+                    BATCH_STATE_ALIGNMENT);
+}
+
+bool launch_fits(const struct launch *launch, const struct batch *batch)
+{
+    const struct cruller_kernel *kernel = launch->kernel;
+    struct piece piece = next_piece(launch);
+    uint32_t table_bytes = kernel->surface_count * (sizeof(struct surface_state) + sizeof(uint32_t)) +
+                           kernel->sampler_count * GEN_SAMPLER_DWORDS * sizeof(uint32_t);
+    uint32_t descriptor_and_padding = 3 * BATCH_STATE_ALIGNMENT;
+
+    return batch_has_room(batch, indirect_bytes(kernel, &piece) + table_bytes + descriptor_and_padding,
+                          piece.threads, kernel->scratch_bytes);
+}
+
+static void *state_at(const struct batch *batch, uint32_t offset)
+{
+    return batch->bo.map + offset;
+}
+
+static void write_local_ids(const struct cruller_kernel *kernel, const struct piece *piece, uint16_t *ids)
+{
+    uint32_t axis_stride = local_id_bytes_per_axis(kernel) / sizeof(*ids);
+    uint32_t lane = 0;
+
+    for (uint32_t z = 0; z < piece->local[2]; z++) {
+        for (uint32_t y = 0; y < piece->local[1]; y++) {
+            for (uint32_t x = 0; x < piece->local[0]; x++) {
+                ids[lane] = x;
+                if (kernel->local_id_axes > 1)
+                    ids[axis_stride + lane] = y;
+                if (kernel->local_id_axes > 2)
+                    ids[2 * axis_stride + lane] = z;
+                if (++lane == kernel->simd_width) {
+                    lane = 0;
+                    ids += kernel->local_id_axes * axis_stride;
+                }
+            }
+        }
+    }
+}
+
+static uint32_t add_indirect_data(const struct launch *launch, const struct piece *piece, struct batch *batch)
+{
+    const struct cruller_kernel *kernel = launch->kernel;
+    uint32_t offset = batch_add_state(batch, indirect_bytes(kernel, piece));
+    uint8_t *payload = memcpy(state_at(batch, offset), launch->payload, kernel->payload_bytes);
+
+    for (uint32_t i = 0; i < kernel->field_count; i++) {
+        const struct cruller_field *field = &kernel->fields[i];
+
+        if (field->kind == CRULLER_FIELD_LOCAL_SIZE)
+            memcpy(payload + field->offset, &piece->local[field->index], field->size);
+    }
+    write_local_ids(kernel, piece, state_at(batch, offset + kernel->payload_bytes));
+    return offset;
+}
+
+static uint32_t add_binding_table(const struct launch *launch, struct batch *batch)
+{
+    uint32_t count = launch->kernel->surface_count;
+    uint32_t surfaces = batch_add_state(batch, count * sizeof(struct surface_state));
+    uint32_t table = batch_add_state(batch, count * sizeof(uint32_t));
+    uint32_t *entries = state_at(batch, table);
+
+    memcpy(state_at(batch, surfaces), launch->surfaces, count * sizeof(struct surface_state));
+    for (uint32_t i = 0; i < count; i++)
+        entries[i] = surfaces + i * sizeof(struct surface_state);
+    return table;
+}
+
+static uint32_t add_samplers(const struct launch *launch, struct batch *batch)
+{
+    uint32_t count = launch->kernel->sampler_count;
+    uint32_t offset = batch_add_state(batch, count * GEN_SAMPLER_DWORDS * sizeof(uint32_t));
+    uint32_t *states = state_at(batch, offset);
+
+    for (uint32_t i = 0; i < count; i++)
+        write_sampler_state(states + i * GEN_SAMPLER_DWORDS, launch->sampler_bits[i], BATCH_BORDER_COLOUR);
+    return offset;
+}
+
+static void load_interface(const struct launch *launch, const struct piece *piece, struct batch *batch)
+{
+    const struct cruller_kernel *kernel = launch->kernel;
+    uint32_t offset = batch_add_state(batch, GEN_INTERFACE_DWORDS * sizeof(uint32_t));
+    uint32_t *interface = state_at(batch, offset);
+
+    gen_set(interface, GEN_INTERFACE_KERNEL, launch->code_address - BO_CODE_BASE);
+    gen_set(interface, GEN_INTERFACE_KERNEL_SETS_DENORMALS, true);
+    gen_set(interface, GEN_INTERFACE_THREADS, piece->threads_per_group);
+    gen_set(interface, GEN_INTERFACE_THREAD_REGISTERS, thread_bytes(kernel) / REGISTER_BYTES);
+    gen_set(interface, GEN_INTERFACE_CROSS_THREAD_REGISTERS, kernel->payload_bytes / REGISTER_BYTES);
+    gen_set(interface, GEN_INTERFACE_LOCAL_MEMORY, gen_local_memory_code(launch->local_bytes));
+    gen_set(interface, GEN_INTERFACE_BARRIER, kernel->uses_barrier);
+    if (kernel->surface_count) {
+        gen_set(interface, GEN_INTERFACE_BINDING_TABLE, add_binding_table(launch, batch));
+        gen_set(interface, GEN_INTERFACE_SURFACE_PREFETCH,
+                MIN(kernel->surface_count, MAX_PREFETCHED_SURFACES));
+    }
+    if (kernel->sampler_count) {
+        gen_set(interface, GEN_INTERFACE_SAMPLERS, add_samplers(launch, batch));
+        gen_set(interface, GEN_INTERFACE_SAMPLER_PREFETCH,
+                div_round_up(kernel->sampler_count, SAMPLERS_PER_PREFETCH));
+    }
+
+    batch_emit(batch, MEDIA_STATE_FLUSH);
+    uint32_t *load = batch_emit(batch, MEDIA_INTERFACE_DESCRIPTOR_LOAD);
+    gen_set(load, GEN_LOAD_BYTES, GEN_INTERFACE_DWORDS * sizeof(uint32_t));
+    gen_set(load, GEN_LOAD_OFFSET, offset);
+}
+
+static void walk(const struct launch *launch, const struct piece *piece, struct batch *batch)
+{
+    uint32_t width = launch->kernel->simd_width;
+    uint32_t *walker = batch_emit(batch, GPGPU_WALKER);
+
+    gen_set(walker, GEN_WALKER_DATA_BYTES, indirect_bytes(launch->kernel, piece));
+    gen_set(walker, GEN_WALKER_DATA_OFFSET, add_indirect_data(launch, piece, batch));
+    gen_set(walker, GEN_WALKER_SIMD, log2_floor(width / 8));
+    gen_set(walker, GEN_WALKER_LAST_THREAD_X, piece->threads_per_group - 1);
+    gen_set(walker, GEN_WALKER_RIGHT_MASK, low_mask((piece->items_per_group - 1) % width + 1));
+    gen_set(walker, GEN_WALKER_BOTTOM_MASK, UINT32_MAX);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        gen_set(walker, GEN_WALKER_FIRST_GROUP(axis), piece->first_group[axis]);
+        gen_set(walker, GEN_WALKER_END_GROUP(axis), piece->end_group[axis]);
+    }
+
+    /* Skylake workaround 0243. */
+    batch_emit(batch, MEDIA_STATE_FLUSH);
+}
+
+bool launch_encode_piece(struct launch *launch, struct batch *batch)
+{
+    struct piece piece = next_piece(launch);
+    bool is_first = !(piece.first_group[0] | piece.first_group[1] | piece.first_group[2]);
+    bool is_last = step_past(launch, &piece);
+
+    for (uint32_t i = 0; i < launch->bo_count; i++)
+        batch_use(batch, launch->bos[i]);
+    batch->thread_count += piece.threads;
+
+    batch_prepare_launch(batch, launch->local_bytes);
+    if (is_first && launch->start_time)
+        batch_stamp(batch, launch->start_time);
+    load_interface(launch, &piece, batch);
+    walk(launch, &piece, batch);
+    if (is_last && launch->end_time)
+        batch_stamp(batch, launch->end_time);
+    return is_last;
+}

@@ -1,0 +1,31 @@
+/* A kernel launch, and its commands. It goes out in pieces: boxes of work-groups of one size. */
+#pragma once
+
+#include "program/binary.h"
+#include "runtime/batch/batch.h"
+#include "runtime/batch/state.h"
+
+struct ndrange {
+    uint32_t dimensions;
+    uint32_t offset[3], global[3], local[3];
+};
+
+struct launch {
+    const struct cruller_kernel *kernel;
+    uint64_t code_address;
+    struct ndrange range;
+    uint32_t local_bytes;
+    uint8_t *payload; /* Complete but for the local size, which may differ between pieces. */
+    struct surface_state *surfaces;
+    uint32_t sampler_bits[PROGRAM_MAX_SAMPLERS];
+    struct bo **bos;
+    uint32_t bo_count;
+
+    uint64_t *start_time, *end_time; /* Where its time stamps go; NULL for none. */
+    uint32_t next_group[3];          /* Where the next piece starts. */
+};
+
+bool launch_fits(const struct launch *launch, const struct batch *batch);
+
+/* Adds the next piece, and says whether it was the last. A new batch has room for any piece. */
+bool launch_encode_piece(struct launch *launch, struct batch *batch);

@@ -1,0 +1,84 @@
+#include "runtime/batch/state.h"
+
+#include "hw/commands.h"
+
+static struct surface_state new_surface(enum gen_surface_type type, unsigned format, uint64_t address)
+{
+    struct surface_state surface = {0};
+
+    gen_set(surface.dwords, GEN_SURFACE_TYPE, type);
+    gen_set(surface.dwords, GEN_SURFACE_FORMAT, format);
+    gen_set(surface.dwords, GEN_SURFACE_ADDRESS, address);
+    gen_set(surface.dwords, GEN_SURFACE_MOCS, GEN_MOCS_CACHED);
+    gen_set(surface.dwords, GEN_SURFACE_HORIZONTAL_ALIGNMENT, GEN_SURFACE_ALIGN_4);
+    gen_set(surface.dwords, GEN_SURFACE_VERTICAL_ALIGNMENT, GEN_SURFACE_ALIGN_4);
+    for (unsigned channel = 0; channel < 4; channel++)
+        gen_set(surface.dwords, GEN_SURFACE_SWIZZLE(channel), GEN_SWIZZLE_RED + channel);
+    return surface;
+}
+
+struct surface_state buffer_surface(uint64_t address, uint64_t size)
+{
+    struct surface_state surface =
+        new_surface(size ? GEN_SURFACE_BUFFER : GEN_SURFACE_NULL, GEN_FORMAT_RAW, address);
+
+    /* The hardware checks bounds by the dword. */
+    if (size)
+        gen_set_buffer_elements(surface.dwords, align_up(size, sizeof(uint32_t)));
+    return surface;
+}
+
+struct surface_state image_surface(uint64_t address, const struct image_layout *layout)
+{
+    struct surface_state surface = new_surface(layout->type, layout->format->id, address);
+    uint32_t *dwords = surface.dwords;
+
+    if (layout->type == GEN_SURFACE_BUFFER) {
+        gen_set_buffer_elements(dwords, layout->size[0]);
+        gen_set(dwords, GEN_SURFACE_LAST_PITCH_BYTE, layout->format->texel_bytes - 1);
+        return surface;
+    }
+
+    uint32_t layer_pitch = layout->type == GEN_SURFACE_1D ? layout->row_pitch / layout->format->texel_bytes
+                                                          : layout->rows_per_layer;
+    gen_set(dwords, GEN_SURFACE_TILING, layout->tiling);
+    gen_set(dwords, GEN_SURFACE_IS_ARRAY, layout->is_array);
+    gen_set(dwords, GEN_SURFACE_LAST_X, layout->size[0] - 1);
+    gen_set(dwords, GEN_SURFACE_LAST_Y, layout->size[1] - 1);
+    gen_set(dwords, GEN_SURFACE_LAST_Z, layout->size[2] - 1);
+    gen_set(dwords, GEN_SURFACE_LAST_WRITABLE_Z, layout->size[2] - 1);
+    gen_set(dwords, GEN_SURFACE_LAST_PITCH_BYTE, layout->row_pitch - 1);
+    gen_set(dwords, GEN_SURFACE_LAYER_PITCH, layout->size[2] > 1 ? layer_pitch / 4 : 0);
+    return surface;
+}
+
+static enum gen_wrap wrap_mode(uint32_t bits)
+{
+    /* OpenCL leaves repeating undefined for unnormalised coordinates, and the hardware forbids it. */
+    bool may_repeat = bits & SAMPLER_NORMALIZED;
+
+    switch (bits & SAMPLER_ADDRESS_MASK) {
+    case SAMPLER_ADDRESS_CLAMP:
+        return GEN_WRAP_BORDER;
+    case SAMPLER_ADDRESS_REPEAT:
+        return may_repeat ? GEN_WRAP_REPEAT : GEN_WRAP_CLAMP;
+    case SAMPLER_ADDRESS_MIRRORED_REPEAT:
+        return may_repeat ? GEN_WRAP_MIRROR : GEN_WRAP_CLAMP;
+    default:
+        return GEN_WRAP_CLAMP;
+    }
+}
+
+void write_sampler_state(uint32_t *state, uint32_t bits, uint32_t border_colour_offset)
+{
+    bool is_linear = bits & SAMPLER_FILTER_LINEAR;
+
+    gen_set(state, GEN_SAMPLER_MIN_FILTER, is_linear ? GEN_FILTER_LINEAR : GEN_FILTER_NEAREST);
+    gen_set(state, GEN_SAMPLER_MAG_FILTER, is_linear ? GEN_FILTER_LINEAR : GEN_FILTER_NEAREST);
+    gen_set(state, GEN_SAMPLER_ROUND_ADDRESSES, is_linear ? UINT32_MAX : 0);
+    gen_set(state, GEN_SAMPLER_LOD_PRECLAMP, GEN_PRECLAMP_OPENGL);
+    gen_set(state, GEN_SAMPLER_BORDER, border_colour_offset);
+    gen_set(state, GEN_SAMPLER_UNNORMALIZED, !(bits & SAMPLER_NORMALIZED));
+    for (unsigned axis = 0; axis < 3; axis++)
+        gen_set(state, GEN_SAMPLER_WRAP(axis), wrap_mode(bits));
+}

@@ -1,0 +1,38 @@
+/* Surface and sampler states. */
+#pragma once
+
+#include "hw/formats.h"
+#include "hw/state.h"
+
+struct surface_state {
+    uint32_t dwords[GEN_SURFACE_DWORDS];
+};
+
+struct image_layout {
+    enum gen_surface_type type;
+    bool is_array;
+    const struct gen_format *format;
+    enum gen_tiling tiling;
+    uint32_t size[3]; /* Layers count as depth. */
+    uint32_t row_pitch, rows_per_layer;
+};
+
+/* A size of zero gives a surface that reads as zeros and drops writes. */
+struct surface_state buffer_surface(uint64_t address, uint64_t size);
+struct surface_state image_surface(uint64_t address, const struct image_layout *layout);
+
+/* A sampler as OpenCL C writes it: the CLK_* bits. */
+enum {
+    SAMPLER_NORMALIZED = 1,
+    SAMPLER_ADDRESS_NONE = 0,
+    SAMPLER_ADDRESS_CLAMP_TO_EDGE = 2,
+    SAMPLER_ADDRESS_CLAMP = 4,
+    SAMPLER_ADDRESS_REPEAT = 6,
+    SAMPLER_ADDRESS_MIRRORED_REPEAT = 8,
+    SAMPLER_ADDRESS_MASK = 0xe,
+    SAMPLER_FILTER_NEAREST = 0x10,
+    SAMPLER_FILTER_LINEAR = 0x20,
+};
+
+/* `state` is zeroed. */
+void write_sampler_state(uint32_t *state, uint32_t bits, uint32_t border_colour_offset);

@@ -1,0 +1,28 @@
+/* Buffer objects: pages of this process that the GPU sees at a fixed address. Thread-safe. */
+#pragma once
+
+#include "runtime/i915/node.h"
+
+/* A kernel's start is a 32-bit offset from one base, so code has a zone of its own. No zone is in the first
+ * 4 GiB, so a NULL or truncated pointer reaches no object. */
+enum bo_zone { BO_ZONE_CODE, BO_ZONE_DATA, BO_ZONE_COUNT };
+
+#define BO_CODE_BASE (UINT64_C(1) << 32)
+
+struct bo {
+    const struct i915_node *node; /* NULL in a zeroed one, which may be destroyed. */
+    uint32_t handle;
+    bool owns_pages;
+    uint8_t *map;
+    uint64_t address, size;
+    uint64_t listed_in; /* The serial number of the last batch that used it. */
+};
+
+/* The contents are undefined. */
+bool bo_create(struct bo *bo, const struct i915_node *node, size_t size, enum bo_zone zone);
+
+/* Takes in the whole pages around the application's memory. Fails if the GPU cannot write to them. */
+bool bo_wrap(struct bo *bo, const struct i915_node *node, void *memory, size_t size);
+
+/* The GPU must have finished with it. */
+void bo_destroy(struct bo *bo);

@@ -1,0 +1,161 @@
+#include "runtime/i915/node.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xf86drm.h>
+
+#include "hw/commands.h"
+
+enum { FIRST_RENDER_MINOR = 128, RENDER_MINORS = 64 };
+
+static uint32_t get_parameter(int fd, int name, uint32_t fallback)
+{
+    int value = 0;
+
+    if (drmIoctl(fd, DRM_IOCTL_I915_GETPARAM, &(drm_i915_getparam_t){name, &value}) || value <= 0)
+        return fallback;
+    return value;
+}
+
+static void explain_open_failure(const char *path, int cause, struct text *out)
+{
+    char buffer[4096];
+    struct stat status;
+    struct group entry, *group = NULL;
+
+    text_printf(out, "%s: %s", path, strerror_r(cause, buffer, sizeof(buffer)));
+    if (cause == EACCES) {
+        if (stat(path, &status) == 0)
+            getgrgid_r(status.st_gid, &entry, buffer, sizeof(buffer), &group);
+
+        const char *name = group ? group->gr_name : "render";
+        text_printf(out, "; join the group '%s' (sudo usermod -aG %s $USER), then log in again", name, name);
+    }
+    text_printf(out, "\n");
+}
+
+static bool is_i915(const struct i915_node *node, struct text *passed_over)
+{
+    drmVersionPtr version = drmGetVersion(node->fd);
+    const char *name = version && version->name ? version->name : "unknown";
+    bool matches = strcmp(name, "i915") == 0;
+
+    if (!matches)
+        text_printf(passed_over, "%s: its kernel driver is %s, not i915\n", node->path, name);
+    drmFreeVersion(version);
+    return matches;
+}
+
+static bool identify(struct i915_node *node, struct text *passed_over)
+{
+    uint32_t pci_id = get_parameter(node->fd, I915_PARAM_CHIPSET_ID, 0);
+    const struct gen_device *chip = gen_device_by_pci_id(pci_id);
+    struct drm_i915_gem_context_param space = {.param = I915_CONTEXT_PARAM_GTT_SIZE};
+
+    if (!chip) {
+        text_printf(passed_over, "%s: Cruller does not support the Intel GPU %#06x\n", node->path, pci_id);
+        return false;
+    }
+    if (!get_parameter(node->fd, I915_PARAM_HAS_EXEC_SOFTPIN, 0) ||
+        drmIoctl(node->fd, DRM_IOCTL_I915_GEM_CONTEXT_GETPARAM, &space)) {
+        text_printf(passed_over, "%s: this Linux kernel cannot pin memory at fixed GPU addresses\n",
+                    node->path);
+        return false;
+    }
+
+    uint32_t subslices = chip->slices * chip->subslices_per_slice;
+    node->chip = chip;
+    node->address_space_bytes = space.value;
+    node->subslice_count = get_parameter(node->fd, I915_PARAM_SUBSLICE_TOTAL, subslices);
+    node->eu_count = get_parameter(node->fd, I915_PARAM_EU_TOTAL, subslices * chip->eus_per_subslice);
+    node->timestamp_hz = get_parameter(node->fd, I915_PARAM_CS_TIMESTAMP_FREQUENCY, chip->timestamp_hz);
+    return true;
+}
+
+bool i915_open(struct i915_node *node, struct text *passed_over)
+{
+    for (int minor = FIRST_RENDER_MINOR; minor < FIRST_RENDER_MINOR + RENDER_MINORS; minor++) {
+        snprintf(node->path, sizeof(node->path), DRM_RENDER_DEV_NAME, DRM_DIR_NAME, minor);
+        node->fd = open(node->path, O_RDWR | O_CLOEXEC);
+        if (node->fd < 0) {
+            if (errno != ENOENT)
+                explain_open_failure(node->path, errno, passed_over);
+        } else if (is_i915(node, passed_over) && identify(node, passed_over)) {
+            return true;
+        } else {
+            close(node->fd);
+        }
+    }
+    return false;
+}
+
+/* Older kernels lack these parameters, and the driver works without them. */
+static void turn_off(const struct i915_node *node, uint32_t context, uint64_t parameter)
+{
+    drmIoctl(node->fd, DRM_IOCTL_I915_GEM_CONTEXT_SETPARAM,
+             &(struct drm_i915_gem_context_param){.ctx_id = context, .param = parameter});
+}
+
+bool i915_context_create(const struct i915_node *node, uint32_t *context)
+{
+    struct drm_i915_gem_context_create_ext create = {0};
+
+    if (drmIoctl(node->fd, DRM_IOCTL_I915_GEM_CONTEXT_CREATE_EXT, &create))
+        return false;
+    *context = create.ctx_id;
+
+    /* Later batches must not run on what a hung one left, nor any batch outlive its process. */
+    turn_off(node, *context, I915_CONTEXT_PARAM_RECOVERABLE);
+    turn_off(node, *context, I915_CONTEXT_PARAM_PERSISTENCE);
+    return true;
+}
+
+void i915_context_destroy(const struct i915_node *node, uint32_t context)
+{
+    drmIoctl(node->fd, DRM_IOCTL_I915_GEM_CONTEXT_DESTROY,
+             &(struct drm_i915_gem_context_destroy){.ctx_id = context});
+}
+
+bool i915_context_was_reset(const struct i915_node *node, uint32_t context)
+{
+    struct drm_i915_reset_stats stats = {.ctx_id = context};
+
+    return drmIoctl(node->fd, DRM_IOCTL_I915_GET_RESET_STATS, &stats) == 0 &&
+           (stats.batch_active || stats.batch_pending);
+}
+
+int i915_execute(const struct i915_node *node, uint32_t context, struct drm_i915_gem_exec_object2 *objects,
+                 uint32_t object_count, uint32_t batch_offset, uint32_t batch_bytes)
+{
+    struct drm_i915_gem_execbuffer2 execute = {
+        .buffers_ptr = (uintptr_t)objects,
+        .buffer_count = object_count,
+        .batch_start_offset = batch_offset,
+        .batch_len = batch_bytes,
+        .flags = I915_EXEC_RENDER | I915_EXEC_NO_RELOC,
+    };
+
+    i915_execbuffer2_set_context_id(execute, context);
+    return drmIoctl(node->fd, DRM_IOCTL_I915_GEM_EXECBUFFER2, &execute) ? errno : 0;
+}
+
+int i915_wait(const struct i915_node *node, uint32_t handle)
+{
+    struct drm_i915_gem_wait wait = {.bo_handle = handle, .timeout_ns = -1};
+
+    return drmIoctl(node->fd, DRM_IOCTL_I915_GEM_WAIT, &wait) ? errno : 0;
+}
+
+bool i915_read_timestamp(const struct i915_node *node, uint64_t *ticks)
+{
+    struct drm_i915_reg_read read = {.offset = GEN_REG_TIMESTAMP | I915_REG_READ_8B_WA};
+    bool succeeded = drmIoctl(node->fd, DRM_IOCTL_I915_REG_READ, &read) == 0;
+
+    *ticks = read.val;
+    return succeeded;
+}

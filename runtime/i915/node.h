@@ -1,0 +1,29 @@
+/* A render node of the i915 kernel driver, and the hardware contexts on it. */
+#pragma once
+
+#include <i915_drm.h>
+
+#include "hw/device.h"
+#include "support/text.h"
+
+struct i915_node {
+    int fd;
+    char path[sizeof("/dev/dri/renderD128")];
+    const struct gen_device *chip;
+    uint32_t eu_count, subslice_count, timestamp_hz;
+    uint64_t address_space_bytes;
+};
+
+/* Opens the first node that has a supported GPU. Adds a line to `passed_over` for each that has not. */
+bool i915_open(struct i915_node *node, struct text *passed_over);
+
+bool i915_context_create(const struct i915_node *node, uint32_t *context);
+void i915_context_destroy(const struct i915_node *node, uint32_t context);
+bool i915_context_was_reset(const struct i915_node *node, uint32_t context);
+
+/* The batch is in the last object. These return 0 or an errno. */
+int i915_execute(const struct i915_node *node, uint32_t context, struct drm_i915_gem_exec_object2 *objects,
+                 uint32_t object_count, uint32_t batch_offset, uint32_t batch_bytes);
+int i915_wait(const struct i915_node *node, uint32_t handle);
+
+bool i915_read_timestamp(const struct i915_node *node, uint64_t *ticks);

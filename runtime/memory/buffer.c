@@ -1,0 +1,90 @@
+/* Creating buffers. */
+#include <string.h>
+
+#include "runtime/memory/memory.h"
+
+/* The GPU writes whole cache lines, and loses writes to a line that it reaches by two addresses. So it uses
+ * the application's memory only when the buffer shares no line with a neighbour. */
+static bool use_in_place(cl_mem buffer)
+{
+    if ((uintptr_t)buffer->host_ptr % DEVICE_CACHE_LINE_BYTES || buffer->size % DEVICE_CACHE_LINE_BYTES ||
+        !bo_wrap(buffer->bo, &buffer->context->device->node, buffer->host_ptr, buffer->size))
+        return false;
+    buffer->storage.base = buffer->host_ptr;
+    return true;
+}
+
+static cl_int give_storage(cl_mem buffer, void *host_ptr)
+{
+    if (buffer->flags & CL_MEM_USE_HOST_PTR)
+        buffer->host_ptr = host_ptr;
+    if (!buffer->host_ptr || !use_in_place(buffer)) {
+        cl_int status = mem_allocate(buffer, buffer->size);
+
+        if (status)
+            return status;
+        if (host_ptr)
+            memcpy(buffer->storage.base, host_ptr, buffer->size);
+    }
+    buffer->mirror.base = buffer->host_ptr ? buffer->host_ptr : buffer->storage.base;
+    return CL_SUCCESS;
+}
+
+static cl_mem buffer_result(cl_mem buffer, cl_int status, cl_int *errcode_ret)
+{
+    if (!status)
+        buffer->surface = buffer_surface(mem_address(buffer), buffer->size);
+    return object_result(buffer, status, errcode_ret);
+}
+
+cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties *properties,
+                                    cl_mem_flags flags, size_t size, void *host_ptr, cl_int *errcode_ret)
+{
+    cl_int status = mem_check_creation(context, properties, flags, host_ptr);
+
+    if (!status && (!size || size > context->device->max_allocation_bytes))
+        status = CL_INVALID_BUFFER_SIZE;
+    if (status)
+        return object_result(NULL, status, errcode_ret);
+
+    cl_mem buffer = mem_new(context, CL_MEM_OBJECT_BUFFER, flags, properties);
+    if (!buffer)
+        return object_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
+    buffer->size = size;
+    return buffer_result(buffer, give_storage(buffer, host_ptr), errcode_ret);
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr,
+                      cl_int *errcode_ret)
+{
+    return clCreateBufferWithProperties(context, NULL, flags, size, host_ptr, errcode_ret);
+}
+
+static cl_int check_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
+                               const cl_buffer_region *region)
+{
+    if (!mem_is_buffer(parent) || parent->parent)
+        return CL_INVALID_MEM_OBJECT;
+    if (!mem_flags_are_valid(flags) || type != CL_BUFFER_CREATE_TYPE_REGION || !region ||
+        !range_fits(region->origin, region->size, parent->size))
+        return CL_INVALID_VALUE;
+    if (!region->size)
+        return CL_INVALID_BUFFER_SIZE;
+    return region->origin % DEVICE_BASE_ALIGNMENT ? CL_MISALIGNED_SUB_BUFFER_OFFSET : CL_SUCCESS;
+}
+
+cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type buffer_create_type,
+                         const void *buffer_create_info, cl_int *errcode_ret)
+{
+    const cl_buffer_region *region = buffer_create_info;
+    cl_int status = check_sub_buffer(buffer, flags, buffer_create_type, region);
+
+    if (status)
+        return object_result(NULL, status, errcode_ret);
+
+    cl_mem part = mem_new(buffer->context, CL_MEM_OBJECT_BUFFER, flags, NULL);
+    if (!part)
+        return object_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
+    part->size = region->size;
+    return buffer_result(part, mem_share(part, buffer, region->origin), errcode_ret);
+}

@@ -1,0 +1,147 @@
+#include "runtime/memory/format.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "runtime/memory/memory.h"
+
+static const struct order {
+    cl_channel_order name;
+    const char *channels;
+    bool is_writable;
+} orders[] = {
+    {CL_RGBA, "RGBA", true}, {CL_BGRA, "BGRA", true},    {CL_R, "R", true},          {CL_RG, "RG", true},
+    {CL_A, "A", false},      {CL_INTENSITY, "I", false}, {CL_LUMINANCE, "L", false},
+};
+
+static const struct channel_type {
+    cl_channel_type name;
+    enum gen_numeric numeric;
+    unsigned bytes;
+} channel_types[] = {
+    {CL_UNORM_INT8, GEN_UNORM, 1},    {CL_UNORM_INT16, GEN_UNORM, 2},  {CL_SNORM_INT8, GEN_SNORM, 1},
+    {CL_SNORM_INT16, GEN_SNORM, 2},   {CL_SIGNED_INT8, GEN_SINT, 1},   {CL_SIGNED_INT16, GEN_SINT, 2},
+    {CL_SIGNED_INT32, GEN_SINT, 4},   {CL_UNSIGNED_INT8, GEN_UINT, 1}, {CL_UNSIGNED_INT16, GEN_UINT, 2},
+    {CL_UNSIGNED_INT32, GEN_UINT, 4}, {CL_HALF_FLOAT, GEN_FLOAT, 2},   {CL_FLOAT, GEN_FLOAT, 4},
+};
+
+static const struct gen_format *surface_format(const struct order *order, const struct channel_type *type,
+                                               cl_mem_flags flags)
+{
+#define X(channels, bits, numeric, id) id,
+    static const uint16_t ids[] = {GEN_FORMATS(X)};
+#undef X
+
+    if (!order->is_writable && !(flags & CL_MEM_READ_ONLY))
+        return NULL;
+    for (size_t i = 0; i < ARRAY_SIZE(ids); i++) {
+        const struct gen_format *format = gen_format_by_id(ids[i]);
+
+        if (format->numeric == type->numeric && format->channel_bytes == type->bytes &&
+            strcmp(format->channels, order->channels) == 0)
+            return format;
+    }
+    return NULL;
+}
+
+static bool is_defined_by_opencl(const cl_image_format *format)
+{
+    cl_channel_order order = format->image_channel_order;
+    cl_channel_type type = format->image_channel_data_type;
+    bool is_packed = type >= CL_UNORM_SHORT_565 && type <= CL_UNORM_INT_101010;
+
+    return order >= CL_R && order <= CL_ABGR && type >= CL_SNORM_INT8 && type <= CL_UNORM_INT_101010_2 &&
+           is_packed == (order == CL_RGB || order == CL_RGBx);
+}
+
+cl_int format_find(const cl_image_format *format, cl_mem_flags flags, const struct gen_format **found)
+{
+    if (!format || !is_defined_by_opencl(format))
+        return CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
+    *found = NULL;
+    for (size_t i = 0; i < ARRAY_SIZE(orders); i++)
+        for (size_t j = 0; j < ARRAY_SIZE(channel_types); j++)
+            if (orders[i].name == format->image_channel_order &&
+                channel_types[j].name == format->image_channel_data_type)
+                *found = surface_format(&orders[i], &channel_types[j], flags);
+    return *found ? CL_SUCCESS : CL_IMAGE_FORMAT_NOT_SUPPORTED;
+}
+
+cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type image_type,
+                                  cl_uint num_entries, cl_image_format *image_formats,
+                                  cl_uint *num_image_formats)
+{
+    cl_uint count = 0;
+
+    if (!object_is(context, &context_class))
+        return CL_INVALID_CONTEXT;
+    if (!mem_flags_are_valid(flags & ~CL_MEM_KERNEL_READ_AND_WRITE) || image_type < CL_MEM_OBJECT_IMAGE2D ||
+        image_type > CL_MEM_OBJECT_IMAGE1D_BUFFER || (image_formats && !num_entries))
+        return CL_INVALID_VALUE;
+
+    for (size_t i = 0; i < ARRAY_SIZE(orders) && !(flags & CL_MEM_KERNEL_READ_AND_WRITE); i++) {
+        for (size_t j = 0; j < ARRAY_SIZE(channel_types); j++) {
+            if (!surface_format(&orders[i], &channel_types[j], flags))
+                continue;
+            if (image_formats && count < num_entries)
+                image_formats[count] = (cl_image_format){orders[i].name, channel_types[j].name};
+            count++;
+        }
+    }
+    if (num_image_formats)
+        *num_image_formats = count;
+    return CL_SUCCESS;
+}
+
+union component {
+    float real;
+    int32_t integer;
+    uint32_t bits;
+};
+
+static uint32_t half_bits(float value)
+{
+    return (union {
+               _Float16 half;
+               uint16_t bits;
+           }){.half = (_Float16)value}
+        .bits;
+}
+
+static int64_t normalise(float value, float lowest, int64_t scale)
+{
+    return isnan(value) ? 0 : lrintf(fminf(fmaxf(value, lowest), 1) * scale);
+}
+
+static uint32_t convert(const struct gen_format *format, union component value)
+{
+    int64_t largest = low_mask(8 * format->channel_bytes), largest_signed = largest / 2;
+
+    switch (format->numeric) {
+    case GEN_UNORM:
+        return normalise(value.real, 0, largest);
+    case GEN_SNORM:
+        return normalise(value.real, -1, largest_signed);
+    case GEN_UINT:
+        return MIN(value.bits, largest);
+    case GEN_SINT:
+        return MAX(MIN(value.integer, largest_signed), -largest_signed - 1);
+    default:
+        return format->channel_bytes == sizeof(float) ? value.bits : half_bits(value.real);
+    }
+}
+
+void format_pack(const struct gen_format *format, const void *colour, uint8_t texel[MAX_TEXEL_BYTES])
+{
+    static const char names[] = "RGBA";
+    union component components[4];
+
+    memcpy(components, colour, sizeof(components));
+    for (unsigned i = 0; i < format->channel_count; i++) {
+        /* Intensity and luminance come from red. */
+        const char *name = strchr(names, format->channels[i]);
+        uint32_t bits = convert(format, components[name ? name - names : 0]);
+
+        memcpy(texel + i * format->channel_bytes, &bits, format->channel_bytes);
+    }
+}

@@ -1,0 +1,266 @@
+/* Creating images, and their geometry. Inside the driver the layers of an array are always along z. */
+#include "runtime/api/query.h"
+#include "runtime/memory/format.h"
+#include "runtime/memory/memory.h"
+
+/* The hardware starts each layer of a 1D array on a multiple of 64 texels, and any other on a fourth row. */
+enum { LAYER_TEXEL_ALIGNMENT = 64, LAYER_ROW_ALIGNMENT = 4 };
+
+static const struct shape {
+    cl_mem_object_type type;
+    enum gen_surface_type surface;
+    unsigned dimensions;
+    bool is_array;
+    size_t max_size;
+} shapes[] = {
+    {CL_MEM_OBJECT_IMAGE1D, GEN_SURFACE_1D, 1, false, DEVICE_MAX_IMAGE_2D},
+    {CL_MEM_OBJECT_IMAGE1D_ARRAY, GEN_SURFACE_1D, 1, true, DEVICE_MAX_IMAGE_2D},
+    {CL_MEM_OBJECT_IMAGE1D_BUFFER, GEN_SURFACE_BUFFER, 1, false, DEVICE_MAX_IMAGE_BUFFER},
+    {CL_MEM_OBJECT_IMAGE2D, GEN_SURFACE_2D, 2, false, DEVICE_MAX_IMAGE_2D},
+    {CL_MEM_OBJECT_IMAGE2D_ARRAY, GEN_SURFACE_2D, 2, true, DEVICE_MAX_IMAGE_2D},
+    {CL_MEM_OBJECT_IMAGE3D, GEN_SURFACE_3D, 3, false, DEVICE_MAX_IMAGE_3D},
+};
+
+static const struct shape *shape_of(cl_mem_object_type type)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(shapes); i++)
+        if (shapes[i].type == type)
+            return &shapes[i];
+    return NULL;
+}
+
+bool image_has_slices(cl_mem image)
+{
+    return image->layout.is_array || image->type == CL_MEM_OBJECT_IMAGE3D;
+}
+
+static struct extent whole_image(cl_mem image)
+{
+    const struct image_layout *layout = &image->layout;
+
+    return (struct extent){(size_t)layout->size[0] * layout->format->texel_bytes, layout->size[1],
+                           layout->size[2]};
+}
+
+static struct extent extent_of(cl_mem image, const size_t *coordinates)
+{
+    struct extent extent = {coordinates[0], coordinates[1], coordinates[2]};
+
+    if (image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
+        SWAP(extent.y, extent.z);
+    return extent;
+}
+
+bool image_box(cl_mem image, const size_t *origin, const size_t *region, struct place *place,
+               struct extent *size)
+{
+    const struct image_layout *layout = &image->layout;
+
+    if (!origin || !region)
+        return false;
+    *place = (struct place){image->storage, extent_of(image, origin)};
+    *size = extent_of(image, region);
+    if (!size->x || !size->y || !size->z || !range_fits(place->origin.x, size->x, layout->size[0]) ||
+        !range_fits(place->origin.y, size->y, layout->size[1]) ||
+        !range_fits(place->origin.z, size->z, layout->size[2]))
+        return false;
+    place->origin.x *= layout->format->texel_bytes;
+    size->x *= layout->format->texel_bytes;
+    return true;
+}
+
+bool image_host_pitches(cl_mem image, struct extent size, struct view *view)
+{
+    size_t tight_slice;
+
+    if (!view->row_pitch)
+        view->row_pitch = size.x;
+    if (view->row_pitch < size.x || __builtin_mul_overflow(view->row_pitch, size.y, &tight_slice))
+        return false;
+    if (!view->slice_pitch || !image_has_slices(image))
+        view->slice_pitch = tight_slice;
+    return view->slice_pitch >= tight_slice;
+}
+
+static cl_int describe_size(const cl_image_desc *desc, struct image_layout *layout)
+{
+    const struct shape *shape = desc ? shape_of(desc->image_type) : NULL;
+
+    if (!shape || desc->num_mip_levels || desc->num_samples)
+        return CL_INVALID_IMAGE_DESCRIPTOR;
+    if (shape->surface == GEN_SURFACE_BUFFER ? !mem_is_buffer(desc->buffer) : desc->buffer != NULL)
+        return CL_INVALID_IMAGE_DESCRIPTOR;
+
+    const size_t sizes[] = {desc->image_width, desc->image_height, desc->image_depth};
+    for (unsigned axis = 0; axis < 3; axis++) {
+        bool is_layer = axis == 2 && shape->is_array;
+        size_t size = is_layer ? desc->image_array_size : axis < shape->dimensions ? sizes[axis] : 1;
+
+        if (!size || size > (is_layer ? DEVICE_MAX_IMAGE_LAYERS : shape->max_size))
+            return CL_INVALID_IMAGE_SIZE;
+        layout->size[axis] = size;
+    }
+    layout->type = shape->surface;
+    layout->is_array = shape->is_array;
+    return CL_SUCCESS;
+}
+
+static cl_int describe_mirror(cl_mem image, const cl_image_desc *desc, const void *host_ptr)
+{
+    struct extent size = whole_image(image);
+    struct view *mirror = &image->mirror;
+
+    *mirror = (struct view){.row_pitch = desc->image_row_pitch, .slice_pitch = desc->image_slice_pitch};
+    if ((!host_ptr && !desc->buffer && (mirror->row_pitch || mirror->slice_pitch)) ||
+        !image_host_pitches(image, size, mirror) || mirror->row_pitch % image->layout.format->texel_bytes ||
+        __builtin_mul_overflow(mirror->slice_pitch, size.z, &image->size))
+        return CL_INVALID_IMAGE_DESCRIPTOR;
+    return size.x * size.y * size.z > image->context->device->max_allocation_bytes ? CL_INVALID_IMAGE_SIZE
+                                                                                   : CL_SUCCESS;
+}
+
+/* Tiles keep neighbouring rows in one cache line, which is what the sampler's caches are built for. */
+static cl_int allocate_texels(cl_mem image)
+{
+    struct image_layout *layout = &image->layout;
+    struct extent size = whole_image(image);
+    size_t rows = size.z;
+
+    if (layout->type == GEN_SURFACE_1D) {
+        layout->row_pitch = align_up(layout->size[0], LAYER_TEXEL_ALIGNMENT) * layout->format->texel_bytes;
+        layout->rows_per_layer = 1;
+    } else {
+        layout->tiling = GEN_TILED_Y;
+        layout->row_pitch = align_up(size.x, gen_tile_width(layout->tiling));
+        layout->rows_per_layer = align_up(size.y, LAYER_ROW_ALIGNMENT);
+        rows = align_up(layout->rows_per_layer * size.z, gen_tile_height(layout->tiling));
+    }
+    image->storage = (struct view){NULL, layout->row_pitch,
+                                   (size_t)layout->row_pitch * layout->rows_per_layer, layout->tiling};
+    return mem_allocate(image, rows * layout->row_pitch);
+}
+
+static cl_int give_storage(cl_mem image, cl_mem buffer, void *host_ptr)
+{
+    if (buffer) {
+        image->size = whole_image(image).x;
+        if (buffer->context != image->context || image->size > buffer->size)
+            return CL_INVALID_IMAGE_DESCRIPTOR;
+        return mem_share(image, buffer, 0);
+    }
+
+    cl_int status = allocate_texels(image);
+    if (status || !host_ptr)
+        return status;
+
+    struct place from = {.view = image->mirror};
+    from.view.base = host_ptr;
+    copy_box(&(struct place){.view = image->storage}, &from, whole_image(image));
+    if (image->flags & CL_MEM_USE_HOST_PTR) {
+        image->mirror.base = image->host_ptr = host_ptr;
+        return CL_SUCCESS;
+    }
+    return describe_mirror(image, &(cl_image_desc){0}, NULL);
+}
+
+cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *properties,
+                                   cl_mem_flags flags, const cl_image_format *image_format,
+                                   const cl_image_desc *image_desc, void *host_ptr, cl_int *errcode_ret)
+{
+    struct image_layout layout = {0};
+    cl_int status = mem_check_creation(context, properties, flags, host_ptr);
+
+    if (!status)
+        status = format_find(image_format, flags, &layout.format);
+    if (!status)
+        status = describe_size(image_desc, &layout);
+    if (status)
+        return object_result(NULL, status, errcode_ret);
+
+    cl_mem image = mem_new(context, image_desc->image_type, flags, properties);
+    if (!image)
+        return object_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
+    image->format = *image_format;
+    image->layout = layout;
+    status = describe_mirror(image, image_desc, host_ptr);
+    if (!status)
+        status = give_storage(image, image_desc->buffer, host_ptr);
+    if (!status)
+        image->surface = image_surface(mem_address(image), &image->layout);
+    return object_result(image, status, errcode_ret);
+}
+
+cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format *image_format,
+                     const cl_image_desc *image_desc, void *host_ptr, cl_int *errcode_ret)
+{
+    return clCreateImageWithProperties(context, NULL, flags, image_format, image_desc, host_ptr, errcode_ret);
+}
+
+/* The calls of OpenCL 1.1 have no descriptor to blame for a wrong pitch. */
+static cl_mem create_old_image(cl_context context, cl_mem_flags flags, const cl_image_format *format,
+                               const cl_image_desc *desc, void *host_ptr, cl_int *errcode_ret)
+{
+    cl_mem image = clCreateImage(context, flags, format, desc, host_ptr, errcode_ret);
+
+    if (errcode_ret && *errcode_ret == CL_INVALID_IMAGE_DESCRIPTOR)
+        *errcode_ret = CL_INVALID_IMAGE_SIZE;
+    return image;
+}
+
+cl_mem clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_format *image_format,
+                       size_t image_width, size_t image_height, size_t image_row_pitch, void *host_ptr,
+                       cl_int *errcode_ret)
+{
+    cl_image_desc desc = {CL_MEM_OBJECT_IMAGE2D, image_width, image_height,
+                          .image_row_pitch = image_row_pitch};
+
+    return create_old_image(context, flags, image_format, &desc, host_ptr, errcode_ret);
+}
+
+cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_format *image_format,
+                       size_t image_width, size_t image_height, size_t image_depth, size_t image_row_pitch,
+                       size_t image_slice_pitch, void *host_ptr, cl_int *errcode_ret)
+{
+    cl_image_desc desc = {CL_MEM_OBJECT_IMAGE3D,
+                          image_width,
+                          image_height,
+                          image_depth,
+                          .image_row_pitch = image_row_pitch,
+                          .image_slice_pitch = image_slice_pitch};
+
+    return create_old_image(context, flags, image_format, &desc, host_ptr, errcode_ret);
+}
+
+cl_int clGetImageInfo(cl_mem image, cl_image_info param_name, QUERY_PARAMETERS)
+{
+    if (!mem_is_image(image))
+        return CL_INVALID_MEM_OBJECT;
+
+    const struct image_layout *layout = &image->layout;
+    unsigned dimensions = shape_of(image->type)->dimensions;
+    switch (param_name) {
+    case CL_IMAGE_FORMAT:
+        return answer_as(QUERY, cl_image_format, image->format);
+    case CL_IMAGE_ELEMENT_SIZE:
+        return answer_as(QUERY, size_t, layout->format->texel_bytes);
+    case CL_IMAGE_ROW_PITCH:
+        return answer_as(QUERY, size_t, image->mirror.row_pitch);
+    case CL_IMAGE_SLICE_PITCH:
+        return answer_as(QUERY, size_t, image_has_slices(image) ? image->mirror.slice_pitch : 0);
+    case CL_IMAGE_WIDTH:
+        return answer_as(QUERY, size_t, layout->size[0]);
+    case CL_IMAGE_HEIGHT:
+        return answer_as(QUERY, size_t, dimensions > 1 ? layout->size[1] : 0);
+    case CL_IMAGE_DEPTH:
+        return answer_as(QUERY, size_t, dimensions > 2 ? layout->size[2] : 0);
+    case CL_IMAGE_ARRAY_SIZE:
+        return answer_as(QUERY, size_t, layout->is_array ? layout->size[2] : 0);
+    case CL_IMAGE_BUFFER:
+        return answer_as(QUERY, cl_mem, image->parent);
+    case CL_IMAGE_NUM_MIP_LEVELS:
+    case CL_IMAGE_NUM_SAMPLES:
+        return answer_as(QUERY, cl_uint, 0);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}

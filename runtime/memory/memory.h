@@ -1,0 +1,105 @@
+/* Buffers and images. */
+#pragma once
+
+#include <pthread.h>
+
+#include "runtime/batch/state.h"
+#include "runtime/i915/bo.h"
+#include "runtime/memory/view.h"
+#include "runtime/queue/queue.h"
+
+struct _cl_mem {
+    struct object object;
+    cl_context context;
+    cl_mem_object_type type;
+    cl_mem_flags flags;
+    struct property_list properties;
+    size_t size;
+    void *host_ptr; /* With CL_MEM_USE_HOST_PTR. */
+    cl_mem parent;  /* The buffer under a sub-buffer or an image. */
+    size_t offset;  /* Into the parent. */
+
+    struct bo own_bo, *bo;
+    struct view storage; /* What the GPU uses, inside `bo`. */
+    struct surface_state surface;
+
+    /* The linear memory that maps point into. Where it is not the storage, maps and unmaps copy. An image
+     * gets memory of its own for this at its first map. */
+    struct view mirror;
+    void *own_mirror;
+    struct mapping *mappings;
+    pthread_mutex_t mapping_lock;
+
+    /* Of an image. */
+    cl_image_format format;
+    struct image_layout layout;
+};
+
+struct mapping {
+    struct mapping *next;
+    void *pointer;
+    struct extent origin, size;
+    bool writes;
+};
+
+extern const struct object_class mem_class;
+
+#define MEM_KERNEL_ACCESS (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY)
+#define MEM_HOST_ACCESS (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)
+#define MEM_HOST_POINTER (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)
+
+bool mem_flags_are_valid(cl_mem_flags flags);
+cl_int mem_check_creation(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
+                          const void *host_ptr);
+
+/* NULL when memory ran out. */
+cl_mem mem_new(cl_context context, cl_mem_object_type type, cl_mem_flags flags,
+               const cl_mem_properties *properties);
+
+/* Each gives `mem` its storage. */
+cl_int mem_allocate(cl_mem mem, size_t bytes);
+cl_int mem_share(cl_mem mem, cl_mem parent, size_t offset);
+
+static inline bool mem_is_buffer(cl_mem mem)
+{
+    return object_is(mem, &mem_class) && mem->type == CL_MEM_OBJECT_BUFFER;
+}
+
+static inline bool mem_is_image(cl_mem mem)
+{
+    return object_is(mem, &mem_class) && mem->type != CL_MEM_OBJECT_BUFFER;
+}
+
+static inline uint64_t mem_address(const struct _cl_mem *mem)
+{
+    return mem->bo->address + (mem->storage.base - mem->bo->map);
+}
+
+/* Checks a command, and an object that it names. The host reads or writes the object as `host_use` says. */
+cl_int check_buffer_command(const struct enqueue *request, cl_mem buffer, cl_map_flags host_use);
+cl_int check_image_command(const struct enqueue *request, cl_mem image, cl_map_flags host_use);
+
+static inline bool range_fits(size_t offset, size_t size, size_t limit)
+{
+    return offset <= limit && size <= limit - offset;
+}
+
+bool image_has_slices(cl_mem image);
+
+/* Turns a box of texels, as the API gives it, into bytes. False if it does not lie in the image. */
+bool image_box(cl_mem image, const size_t *origin, const size_t *region, struct place *place,
+               struct extent *size);
+
+/* Fills in the pitches that the application left zero. False if they are too small for the box. */
+bool image_host_pitches(cl_mem image, struct extent size, struct view *view);
+
+/* A copy on the host, between the memory of these objects or, for a NULL one, the application's. */
+struct copy {
+    cl_mem to_mem, from_mem;
+    struct place to, from;
+    struct extent size;
+};
+
+cl_int enqueue_copy(const struct enqueue *request, const struct copy *copy);
+cl_int enqueue_fill(const struct enqueue *request, cl_mem mem, struct extent origin, struct extent size,
+                    const void *pattern, size_t pattern_size);

@@ -1,0 +1,28 @@
+/* Boxes of bytes in linear or tiled memory, and copying them on the host. */
+#pragma once
+
+#include "hw/formats.h"
+
+struct view {
+    uint8_t *base;
+    size_t row_pitch, slice_pitch; /* When tiled, a slice is a whole number of rows. */
+    enum gen_tiling tiling;
+};
+
+/* A position or a size, in bytes, rows and slices. */
+struct extent {
+    size_t x, y, z;
+};
+
+struct place {
+    struct view view;
+    struct extent origin;
+};
+
+uint8_t *place_address(const struct place *place);
+void copy_box(const struct place *to, const struct place *from, struct extent size);
+
+enum { MAX_PATTERN_BYTES = 128 };
+
+/* The pattern's size is a power of two that divides the origin and size along x. */
+void fill_box(const struct place *to, struct extent size, const void *pattern, size_t pattern_size);

@@ -1,0 +1,21 @@
+/* Each context has a hardware context of its own, so a hang in one does not fail the others. */
+#pragma once
+
+#include "runtime/platform/platform.h"
+
+typedef void(CL_CALLBACK *context_notify)(const char *message, const void *details, size_t details_size,
+                                          void *user_data);
+
+struct _cl_context {
+    struct object object;
+    cl_device_id device;
+    struct property_list properties;
+    context_notify notify;
+    void *notify_data;
+    struct scheduler *scheduler;
+};
+
+extern const struct object_class context_class;
+
+/* Tells the application's callback, if it has one, the cause of an error. Returns `status`. */
+cl_int context_report(cl_context context, cl_int status, const char *format, ...) PRINTF_LIKE(3);

@@ -1,0 +1,40 @@
+/* The platform and its device. Gen GPUs are part of the processor, so a machine has one at most. */
+#pragma once
+
+#include "runtime/api/object.h"
+#include "runtime/i915/node.h"
+
+struct _cl_platform_id {
+    struct object object;
+};
+
+struct _cl_device_id {
+    struct object object;
+    struct i915_node node;
+    uint64_t memory_bytes, max_allocation_bytes;
+};
+
+enum {
+    DEVICE_BASE_ALIGNMENT = 128, /* Of buffers and sub-buffers: that of the largest type. */
+    DEVICE_CACHE_LINE_BYTES = 64,
+    DEVICE_MAX_IMAGE_2D = 16384,
+    DEVICE_MAX_IMAGE_3D = 2048,
+    DEVICE_MAX_IMAGE_LAYERS = 2048,
+    DEVICE_MAX_IMAGE_BUFFER = 1 << 27,
+    DEVICE_QUEUE_PROPERTIES = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE,
+};
+
+#define DRIVER_OPENCL_VERSION "OpenCL 3.0 Cruller " CRULLER_VERSION
+#define DRIVER_OPENCL_NUMERIC_VERSION CL_MAKE_VERSION(3, 0, 0)
+
+extern struct _cl_platform_id the_platform;
+extern const struct object_class device_class;
+
+/* The first call looks for the GPU. NULL when there is none. */
+cl_device_id platform_device(void);
+
+/* Whether `devices` is a well-formed list, perhaps an empty one, of our device. */
+cl_int check_device_list(cl_uint count, const cl_device_id *devices);
+
+/* Where a file of the installation's library folder is. On the heap; NULL if that is unknown. */
+char *platform_library_path(const char *name);

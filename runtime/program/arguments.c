@@ -1,0 +1,204 @@
+/* Setting the arguments of a kernel, and handing them to a launch. */
+#include <string.h>
+
+#include "program/printf_format.h"
+#include "runtime/memory/memory.h"
+#include "runtime/memory/sampler.h"
+#include "runtime/program/kernel.h"
+
+static void *handle_at(const void *value)
+{
+    void *handle = NULL;
+
+    if (value)
+        memcpy(&handle, value, sizeof(handle));
+    return handle;
+}
+
+static cl_int check_image(const struct cruller_arg *arg, cl_mem image)
+{
+    cl_mem_flags forbidding = (arg->access != CL_KERNEL_ARG_ACCESS_READ_ONLY ? CL_MEM_READ_ONLY : 0) |
+                              (arg->access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY ? CL_MEM_WRITE_ONLY : 0);
+
+    if (!mem_is_image(image) || image->type != arg->image_type)
+        return CL_INVALID_MEM_OBJECT;
+    return image->flags & forbidding ? CL_INVALID_ARG_VALUE : CL_SUCCESS;
+}
+
+static cl_int set_mem(cl_kernel kernel, cl_uint index, const void *value)
+{
+    const struct cruller_arg *arg = &kernel->description->args[index];
+    cl_mem mem = handle_at(value);
+    cl_int status;
+
+    if (arg->kind == CRULLER_ARG_IMAGE)
+        status = value ? check_image(arg, mem) : CL_INVALID_ARG_VALUE;
+    else
+        status = !mem || mem_is_buffer(mem) ? CL_SUCCESS : CL_INVALID_MEM_OBJECT;
+    if (!status && mem && mem->context != kernel->program->context)
+        status = CL_INVALID_MEM_OBJECT;
+    if (!status)
+        kernel->arguments[index].mem = mem;
+    return status;
+}
+
+static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    const struct cruller_arg *arg = &kernel->description->args[index];
+    struct argument *argument = &kernel->arguments[index];
+
+    if (arg->kind == CRULLER_ARG_LOCAL) {
+        if (value)
+            return CL_INVALID_ARG_VALUE;
+        if (!size)
+            return CL_INVALID_ARG_SIZE;
+        argument->local_bytes = MIN(size, UINT32_MAX);
+        return CL_SUCCESS;
+    }
+    if (size != (arg->kind == CRULLER_ARG_VALUE ? arg->size : sizeof(void *)))
+        return CL_INVALID_ARG_SIZE;
+    if (arg->kind != CRULLER_ARG_VALUE && arg->kind != CRULLER_ARG_SAMPLER)
+        return set_mem(kernel, index, value);
+    if (!value)
+        return CL_INVALID_ARG_VALUE;
+    if (arg->kind == CRULLER_ARG_VALUE) {
+        memcpy(kernel->values + argument->value_offset, value, size);
+        return CL_SUCCESS;
+    }
+
+    cl_sampler sampler = handle_at(value);
+    if (!object_is(sampler, &sampler_class))
+        return CL_INVALID_SAMPLER;
+    argument->sampler_bits = sampler->bits;
+    return CL_SUCCESS;
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value)
+{
+    if (!object_is(kernel, &kernel_class))
+        return CL_INVALID_KERNEL;
+    if (arg_index >= kernel->description->arg_count)
+        return CL_INVALID_ARG_INDEX;
+
+    cl_int status = set_argument(kernel, arg_index, arg_size, arg_value);
+    if (!status)
+        kernel->arguments[arg_index].is_set = true;
+    return status;
+}
+
+uint64_t kernel_local_offset(const struct _cl_kernel *kernel, uint32_t index)
+{
+    const struct cruller_kernel *description = kernel->description;
+    uint64_t offset = description->local_bytes;
+
+    for (uint32_t i = 0; i < description->arg_count; i++) {
+        if (description->args[i].kind != CRULLER_ARG_LOCAL)
+            continue;
+        offset = align_up(offset, MAX(description->args[i].alignment, sizeof(uint32_t)));
+        if (i == index)
+            break;
+        offset += kernel->arguments[i].local_bytes;
+    }
+    return offset;
+}
+
+static uint64_t range_field(const struct ndrange *range, const struct cruller_field *field)
+{
+    switch (field->kind) {
+    case CRULLER_FIELD_WORK_DIM:
+        return range->dimensions;
+    case CRULLER_FIELD_GLOBAL_OFFSET:
+        return range->offset[field->index];
+    case CRULLER_FIELD_GLOBAL_SIZE:
+        return range->global[field->index];
+    case CRULLER_FIELD_GROUP_COUNT:
+        return div_round_up(range->global[field->index], range->local[field->index]);
+    default:
+        return range->local[field->index];
+    }
+}
+
+static uint64_t argument_field(const struct _cl_kernel *kernel, const struct cruller_field *field)
+{
+    const struct argument *argument = &kernel->arguments[field->index];
+
+    switch (field->kind) {
+    case CRULLER_FIELD_BUFFER_ADDRESS:
+        return argument->mem ? mem_address(argument->mem) : 0;
+    case CRULLER_FIELD_LOCAL_OFFSET:
+        return kernel_local_offset(kernel, field->index);
+    case CRULLER_FIELD_IMAGE_WIDTH:
+        return argument->mem->layout.size[0];
+    case CRULLER_FIELD_IMAGE_HEIGHT:
+        return argument->mem->layout.size[1];
+    case CRULLER_FIELD_IMAGE_DEPTH:
+    case CRULLER_FIELD_IMAGE_ARRAY_SIZE:
+        return argument->mem->layout.size[2];
+    case CRULLER_FIELD_IMAGE_CHANNEL_TYPE:
+        return argument->mem->format.image_channel_data_type;
+    case CRULLER_FIELD_IMAGE_CHANNEL_ORDER:
+        return argument->mem->format.image_channel_order;
+    default:
+        return argument->sampler_bits;
+    }
+}
+
+static void write_field(const struct _cl_kernel *kernel, const struct cruller_field *field,
+                        struct launch *launch)
+{
+    uint8_t *place = launch->payload + field->offset;
+    uint64_t number;
+
+    switch (field->kind) {
+    case CRULLER_FIELD_VALUE: {
+        uint32_t size = kernel->description->args[field->index].size;
+        const uint8_t *value = kernel->values + kernel->arguments[field->index].value_offset;
+
+        if (field->source_offset < size)
+            memcpy(place, value + field->source_offset, MIN(field->size, size - field->source_offset));
+        return;
+    }
+    case CRULLER_FIELD_LITERAL:
+        number = field->index;
+        break;
+    case CRULLER_FIELD_DATA_ADDRESS:
+        number = kernel->executable->data.address;
+        break;
+    case CRULLER_FIELD_WORK_DIM ... CRULLER_FIELD_GROUP_COUNT:
+        number = range_field(&launch->range, field);
+        break;
+    default:
+        number = argument_field(kernel, field);
+        break;
+    }
+    memcpy(place, &number, field->size);
+}
+
+static struct surface_state surface_state(const struct _cl_kernel *kernel,
+                                          const struct cruller_surface *surface,
+                                          const struct bo *printf_buffer)
+{
+    if (surface->kind == CRULLER_SURFACE_DATA)
+        return buffer_surface(kernel->executable->data.address, kernel->executable->program.data_size);
+    if (surface->kind == CRULLER_SURFACE_PRINTF)
+        return buffer_surface(printf_buffer->address, PRINTF_BUFFER_BYTES);
+
+    cl_mem mem = kernel->arguments[surface->arg].mem;
+    return mem ? mem->surface : buffer_surface(0, 0);
+}
+
+void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch, const struct bo *printf_buffer)
+{
+    const struct cruller_kernel *description = kernel->description;
+
+    for (uint32_t i = 0; i < description->field_count; i++)
+        write_field(kernel, &description->fields[i], launch);
+    for (uint32_t i = 0; i < description->surface_count; i++)
+        launch->surfaces[i] = surface_state(kernel, &description->surfaces[i], printf_buffer);
+    for (uint32_t i = 0; i < description->sampler_count; i++) {
+        const struct cruller_sampler *sampler = &description->samplers[i];
+
+        launch->sampler_bits[i] =
+            sampler->is_arg ? kernel->arguments[sampler->value].sampler_bits : sampler->value;
+    }
+}

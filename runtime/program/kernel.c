@@ -1,0 +1,226 @@
+/* Creating kernels, and what they tell about themselves. */
+#include "runtime/program/kernel.h"
+
+#include "runtime/api/query.h"
+
+static void count_kernel(cl_program program, int change)
+{
+    pthread_mutex_lock(&program->lock);
+    program->kernel_count += change;
+    pthread_mutex_unlock(&program->lock);
+}
+
+static void destroy_kernel(void *object)
+{
+    cl_kernel kernel = object;
+
+    count_kernel(kernel->program, -1);
+    object_drop(kernel->executable);
+    object_drop(kernel->program);
+}
+
+const struct object_class kernel_class = {CL_INVALID_KERNEL, destroy_kernel};
+
+static cl_kernel kernel_new(cl_program program, struct executable *executable,
+                            const struct cruller_kernel *description)
+{
+    size_t arguments_size = description->arg_count * sizeof(struct argument), values_size = 0;
+
+    for (uint32_t i = 0; i < description->arg_count; i++)
+        if (description->args[i].kind == CRULLER_ARG_VALUE)
+            values_size += description->args[i].size;
+
+    cl_kernel kernel = object_new(&kernel_class, sizeof(*kernel) + arguments_size + values_size);
+    if (!kernel)
+        return NULL;
+    count_kernel(program, 1);
+    kernel->program = object_hold(program);
+    kernel->executable = object_hold(executable);
+    kernel->description = description;
+    kernel->code_address = executable->code_addresses[description - executable->program.kernels];
+    kernel->values = (uint8_t *)kernel->arguments + arguments_size;
+    for (uint32_t i = 0; i < description->arg_count; i++) {
+        if (description->args[i].kind == CRULLER_ARG_VALUE) {
+            kernel->arguments[i].value_offset = kernel->values_size;
+            kernel->values_size += description->args[i].size;
+        }
+    }
+    return kernel;
+}
+
+static cl_int hold_executable(cl_program program, struct executable **executable)
+{
+    if (!object_is(program, &program_class))
+        return CL_INVALID_PROGRAM;
+
+    pthread_mutex_lock(&program->lock);
+    bool is_built = program->executable && program->build_status == CL_BUILD_SUCCESS;
+    if (is_built)
+        *executable = object_hold(program->executable);
+    pthread_mutex_unlock(&program->lock);
+    return is_built ? CL_SUCCESS : CL_INVALID_PROGRAM_EXECUTABLE;
+}
+
+cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret)
+{
+    struct executable *executable;
+    cl_kernel kernel = NULL;
+    cl_int status = hold_executable(program, &executable);
+
+    if (status)
+        return object_result(NULL, status, errcode_ret);
+
+    status = kernel_name ? CL_INVALID_KERNEL_NAME : CL_INVALID_VALUE;
+    for (uint32_t i = 0; status == CL_INVALID_KERNEL_NAME && i < executable->program.kernel_count; i++) {
+        if (strcmp(executable->program.kernels[i].name, kernel_name) == 0) {
+            kernel = kernel_new(program, executable, &executable->program.kernels[i]);
+            status = kernel ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+        }
+    }
+    object_drop(executable);
+    return object_result(kernel, status, errcode_ret);
+}
+
+static cl_int create_all(cl_program program, struct executable *executable, cl_kernel *kernels)
+{
+    for (uint32_t i = 0; i < executable->program.kernel_count; i++) {
+        kernels[i] = kernel_new(program, executable, &executable->program.kernels[i]);
+        if (!kernels[i]) {
+            while (i--)
+                object_drop(kernels[i]);
+            return CL_OUT_OF_HOST_MEMORY;
+        }
+    }
+    return CL_SUCCESS;
+}
+
+cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kernel *kernels,
+                                cl_uint *num_kernels_ret)
+{
+    struct executable *executable;
+    cl_int status = hold_executable(program, &executable);
+
+    if (status)
+        return status;
+    if (kernels)
+        status = num_kernels < executable->program.kernel_count ? CL_INVALID_VALUE
+                                                                : create_all(program, executable, kernels);
+    if (!status && num_kernels_ret)
+        *num_kernels_ret = executable->program.kernel_count;
+    object_drop(executable);
+    return status;
+}
+
+cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret)
+{
+    if (!object_is(source_kernel, &kernel_class))
+        return object_result(NULL, CL_INVALID_KERNEL, errcode_ret);
+
+    cl_kernel clone =
+        kernel_new(source_kernel->program, source_kernel->executable, source_kernel->description);
+    if (!clone)
+        return object_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
+    memcpy(clone->arguments, source_kernel->arguments,
+           clone->description->arg_count * sizeof(struct argument) + clone->values_size);
+    return object_result(clone, CL_SUCCESS, errcode_ret);
+}
+
+cl_int clRetainKernel(cl_kernel kernel)
+{
+    return object_retain(kernel, &kernel_class);
+}
+
+cl_int clReleaseKernel(cl_kernel kernel)
+{
+    return object_release(kernel, &kernel_class);
+}
+
+cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, QUERY_PARAMETERS)
+{
+    if (!object_is(kernel, &kernel_class))
+        return CL_INVALID_KERNEL;
+
+    switch (param_name) {
+    case CL_KERNEL_FUNCTION_NAME:
+        return answer_string(QUERY, kernel->description->name);
+    case CL_KERNEL_NUM_ARGS:
+        return answer_as(QUERY, cl_uint, kernel->description->arg_count);
+    case CL_KERNEL_REFERENCE_COUNT:
+        return answer_as(QUERY, cl_uint, kernel->object.references);
+    case CL_KERNEL_CONTEXT:
+        return answer_as(QUERY, cl_context, kernel->program->context);
+    case CL_KERNEL_PROGRAM:
+        return answer_as(QUERY, cl_program, kernel->program);
+    case CL_KERNEL_ATTRIBUTES:
+        return answer_string(QUERY, kernel->description->attributes);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info param_name,
+                                QUERY_PARAMETERS)
+{
+    if (!object_is(kernel, &kernel_class))
+        return CL_INVALID_KERNEL;
+
+    cl_device_id own_device = kernel->program->context->device;
+    if (device && device != own_device)
+        return CL_INVALID_DEVICE;
+
+    const struct cruller_kernel *description = kernel->description;
+    const uint32_t *required = description->required_group_size;
+    switch (param_name) {
+    case CL_KERNEL_WORK_GROUP_SIZE:
+        return answer_as(QUERY, size_t, own_device->node.chip->max_group_size);
+    case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
+        return answer_as(QUERY, size_t, required[0], required[1], required[2]);
+    case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+        return answer_as(QUERY, size_t, description->simd_width);
+    case CL_KERNEL_LOCAL_MEM_SIZE:
+        return answer_as(QUERY, cl_ulong, kernel_local_offset(kernel, description->arg_count));
+    case CL_KERNEL_PRIVATE_MEM_SIZE:
+        return answer_as(QUERY, cl_ulong, div_round_up(description->scratch_bytes, description->simd_width));
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+static cl_kernel_arg_address_qualifier address_qualifier(enum cruller_arg_kind kind)
+{
+    switch (kind) {
+    case CRULLER_ARG_GLOBAL:
+    case CRULLER_ARG_IMAGE:
+        return CL_KERNEL_ARG_ADDRESS_GLOBAL;
+    case CRULLER_ARG_CONSTANT:
+        return CL_KERNEL_ARG_ADDRESS_CONSTANT;
+    case CRULLER_ARG_LOCAL:
+        return CL_KERNEL_ARG_ADDRESS_LOCAL;
+    default:
+        return CL_KERNEL_ARG_ADDRESS_PRIVATE;
+    }
+}
+
+cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info param_name, QUERY_PARAMETERS)
+{
+    if (!object_is(kernel, &kernel_class))
+        return CL_INVALID_KERNEL;
+    if (arg_indx >= kernel->description->arg_count)
+        return CL_INVALID_ARG_INDEX;
+
+    const struct cruller_arg *arg = &kernel->description->args[arg_indx];
+    switch (param_name) {
+    case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
+        return answer_as(QUERY, cl_kernel_arg_address_qualifier, address_qualifier(arg->kind));
+    case CL_KERNEL_ARG_ACCESS_QUALIFIER:
+        return answer_as(QUERY, cl_kernel_arg_access_qualifier, arg->access);
+    case CL_KERNEL_ARG_TYPE_NAME:
+        return answer_string(QUERY, arg->type_name);
+    case CL_KERNEL_ARG_TYPE_QUALIFIER:
+        return answer_as(QUERY, cl_kernel_arg_type_qualifier, arg->qualifiers);
+    case CL_KERNEL_ARG_NAME:
+        return answer_string(QUERY, arg->name);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}

@@ -1,0 +1,234 @@
+/* Enqueueing kernels. */
+#include <stdio.h>
+#include <string.h>
+
+#include "program/printf_format.h"
+#include "runtime/memory/memory.h"
+#include "runtime/program/kernel.h"
+#include "runtime/queue/scheduler.h"
+
+/* Beside those of its arguments, a launch uses the program's code and data, and the printf buffer. */
+enum { PROGRAM_OBJECTS = 3 };
+
+struct kernel_work {
+    struct work work;
+    struct launch launch;
+    struct executable *executable;
+    struct bo *printf_buffer;
+    struct bo *bos[]; /* Then the surfaces and the payload. */
+};
+
+static uint32_t largest_divisor(uint32_t number, uint32_t limit)
+{
+    uint32_t divisor = MIN(number, limit);
+
+    while (number % divisor)
+        divisor--;
+    return divisor;
+}
+
+static bool has_images(const struct cruller_kernel *description)
+{
+    for (uint32_t i = 0; i < description->arg_count; i++)
+        if (description->args[i].kind == CRULLER_ARG_IMAGE)
+            return true;
+    return false;
+}
+
+/* Long rows suit buffers; images are tiled, and suit groups that are closer to a square. */
+static void choose_local_size(struct ndrange *range, const struct cruller_kernel *description, uint32_t limit)
+{
+    uint32_t *local = range->local;
+
+    local[0] = largest_divisor(range->global[0], has_images(description) ? description->simd_width : limit);
+    local[1] = largest_divisor(range->global[1], limit / local[0]);
+    local[2] = largest_divisor(range->global[2], limit / (local[0] * local[1]));
+    local[0] = largest_divisor(range->global[0], limit / (local[1] * local[2]));
+}
+
+static bool is_empty(const struct ndrange *range)
+{
+    return !range->global[0] || !range->global[1] || !range->global[2];
+}
+
+static cl_int set_local_size(struct ndrange *range, cl_kernel kernel, const size_t *given)
+{
+    const struct cruller_kernel *description = kernel->description;
+    cl_context context = kernel->program->context;
+    uint32_t limit = context->device->node.chip->max_group_size;
+    const uint32_t *required = description->required_group_size;
+    size_t items = 1;
+
+    if (!given && !required[0]) {
+        if (!is_empty(range))
+            choose_local_size(range, description, limit);
+        return CL_SUCCESS;
+    }
+    for (unsigned axis = 0; axis < 3; axis++) {
+        size_t size = axis >= range->dimensions ? 1 : given ? given[axis] : required[axis];
+
+        if (required[0] && size != required[axis])
+            return context_report(context, CL_INVALID_WORK_GROUP_SIZE,
+                                  "kernel '%s' requires a local size of %ux%ux%u", description->name,
+                                  required[0], required[1], required[2]);
+        if (size > limit || items * size > limit)
+            return context_report(context,
+                                  size > limit ? CL_INVALID_WORK_ITEM_SIZE : CL_INVALID_WORK_GROUP_SIZE,
+                                  "a work-group can have at most %u work-items", limit);
+        if (!size || range->global[axis] % size)
+            return context_report(context, CL_INVALID_WORK_GROUP_SIZE,
+                                  "the local size %zu does not divide the global size %u", size,
+                                  range->global[axis]);
+        range->local[axis] = size;
+        items *= size;
+    }
+    return CL_SUCCESS;
+}
+
+/* Kernels compute their ids in 32 bits. */
+static cl_int set_global_size(struct ndrange *range, cl_uint dimensions, const size_t *offset,
+                              const size_t *size)
+{
+    if (dimensions < 1 || dimensions > 3)
+        return CL_INVALID_WORK_DIMENSION;
+    *range = (struct ndrange){.dimensions = dimensions, .global = {1, 1, 1}};
+    for (unsigned axis = 0; axis < dimensions; axis++) {
+        if (size && size[axis] > UINT32_MAX)
+            return CL_INVALID_GLOBAL_WORK_SIZE;
+        range->global[axis] = size ? size[axis] : 0;
+        if (offset && !range_fits(offset[axis], range->global[axis], UINT32_MAX))
+            return CL_INVALID_GLOBAL_OFFSET;
+        range->offset[axis] = offset ? offset[axis] : 0;
+    }
+    return CL_SUCCESS;
+}
+
+static cl_int check_kernel(cl_kernel kernel, cl_context context)
+{
+    if (!object_is(kernel, &kernel_class))
+        return CL_INVALID_KERNEL;
+    if (kernel->program->context != context)
+        return CL_INVALID_CONTEXT;
+
+    const struct cruller_kernel *description = kernel->description;
+    for (uint32_t i = 0; i < description->arg_count; i++)
+        if (!kernel->arguments[i].is_set)
+            return context_report(context, CL_INVALID_KERNEL_ARGS,
+                                  "argument %u (%s) of kernel '%s' is not set", i, description->args[i].name,
+                                  description->name);
+
+    size_t local_bytes = kernel_local_offset(kernel, description->arg_count);
+    uint32_t limit = context->device->node.chip->local_memory_bytes;
+    if (local_bytes > limit)
+        return context_report(context, CL_OUT_OF_RESOURCES,
+                              "kernel '%s' needs %zu bytes of local memory, and the device has %u",
+                              description->name, local_bytes, limit);
+    return CL_SUCCESS;
+}
+
+static void print_output(struct work *work)
+{
+    const struct kernel_work *printing = (struct kernel_work *)work;
+    const struct executable *executable = printing->executable;
+    struct text output = {0};
+
+    printf_render(printing->printf_buffer->map, &executable->program, executable->data.address, &output);
+    memset(printing->printf_buffer->map, 0, PRINTF_HEADER_BYTES);
+    fwrite(text_string(&output), 1, output.length, stdout);
+    fflush(stdout);
+    text_free(&output);
+}
+
+static void use_bo(struct launch *launch, struct bo *bo)
+{
+    if (bo && bo->node)
+        launch->bos[launch->bo_count++] = bo;
+}
+
+static void use_objects(struct kernel_work *work, cl_kernel kernel)
+{
+    const struct cruller_kernel *description = kernel->description;
+
+    work_hold(&work->work, work->executable);
+    use_bo(&work->launch, &work->executable->code);
+    use_bo(&work->launch, &work->executable->data);
+    use_bo(&work->launch, work->printf_buffer);
+    for (uint32_t i = 0; i < description->arg_count; i++) {
+        enum cruller_arg_kind kind = description->args[i].kind;
+        bool is_mem = kind == CRULLER_ARG_GLOBAL || kind == CRULLER_ARG_CONSTANT || kind == CRULLER_ARG_IMAGE;
+
+        if (is_mem && kernel->arguments[i].mem) {
+            work_hold(&work->work, kernel->arguments[i].mem);
+            use_bo(&work->launch, kernel->arguments[i].mem->bo);
+        }
+    }
+}
+
+static cl_int enqueue_launch(const struct enqueue *request, cl_kernel kernel, const struct ndrange *range)
+{
+    const struct cruller_kernel *description = kernel->description;
+    struct bo *printf_buffer = NULL;
+
+    if (description->uses_printf) {
+        printf_buffer = scheduler_printf_buffer(request->queue->context->scheduler);
+        if (!printf_buffer)
+            return CL_OUT_OF_RESOURCES;
+    }
+
+    size_t max_bos = description->arg_count + PROGRAM_OBJECTS;
+    size_t size = sizeof(struct kernel_work) + max_bos * sizeof(struct bo *) +
+                  description->surface_count * sizeof(struct surface_state) + description->payload_bytes;
+    struct kernel_work *work = work_new(size, description->arg_count + 1);
+    if (!work)
+        return CL_OUT_OF_HOST_MEMORY;
+
+    struct surface_state *surfaces = (struct surface_state *)(work->bos + max_bos);
+    work->launch = (struct launch){
+        .kernel = description,
+        .code_address = kernel->code_address,
+        .range = *range,
+        .local_bytes = kernel_local_offset(kernel, description->arg_count),
+        .bos = work->bos,
+        .surfaces = surfaces,
+        .payload = (uint8_t *)(surfaces + description->surface_count),
+    };
+    work->work.launch = &work->launch;
+    work->work.run = printf_buffer ? print_output : NULL;
+    work->executable = kernel->executable;
+    work->printf_buffer = printf_buffer;
+    use_objects(work, kernel);
+    kernel_bind(kernel, &work->launch, printf_buffer);
+    return enqueue_submit(request, &work->work);
+}
+
+static cl_int enqueue_kernel(const struct enqueue *request, cl_kernel kernel, cl_uint dimensions,
+                             const size_t *offset, const size_t *global_size, const size_t *local_size)
+{
+    struct ndrange range;
+    cl_int status = enqueue_check(request);
+
+    if (!status)
+        status = check_kernel(kernel, request->queue->context);
+    if (!status)
+        status = set_global_size(&range, dimensions, offset, global_size);
+    if (!status)
+        status = set_local_size(&range, kernel, local_size);
+    if (status)
+        return status;
+    return is_empty(&range) ? enqueue_submit(request, NULL) : enqueue_launch(request, kernel, &range);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+                              const size_t *global_work_offset, const size_t *global_work_size,
+                              const size_t *local_work_size, EVENT_PARAMETERS)
+{
+    return enqueue_kernel(ENQUEUE(CL_COMMAND_NDRANGE_KERNEL, false), kernel, work_dim, global_work_offset,
+                          global_work_size, local_work_size);
+}
+
+cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel, EVENT_PARAMETERS)
+{
+    const size_t one = 1;
+
+    return enqueue_kernel(ENQUEUE(CL_COMMAND_TASK, false), kernel, 1, NULL, &one, &one);
+}

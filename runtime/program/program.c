@@ -1,0 +1,213 @@
+/* Creating programs, and what they tell about themselves. */
+#include "runtime/program/program.h"
+
+#include "runtime/api/query.h"
+
+static void destroy_program(void *object)
+{
+    cl_program program = object;
+
+    text_free(&program->source);
+    text_free(&program->options);
+    text_free(&program->log);
+    object_drop(program->executable);
+    object_drop(program->context);
+}
+
+const struct object_class program_class = {CL_INVALID_PROGRAM, destroy_program};
+
+static cl_program program_new(cl_context context)
+{
+    cl_program program = object_new(&program_class, sizeof(*program));
+
+    if (program) {
+        program->context = object_hold(context);
+        program->build_status = CL_BUILD_NONE;
+        pthread_mutex_init(&program->lock, NULL);
+    }
+    return program;
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
+                                     const size_t *lengths, cl_int *errcode_ret)
+{
+    if (!object_is(context, &context_class))
+        return object_result(NULL, CL_INVALID_CONTEXT, errcode_ret);
+    if (!count || !strings)
+        return object_result(NULL, CL_INVALID_VALUE, errcode_ret);
+
+    cl_program program = program_new(context);
+    if (!program)
+        return object_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
+    program->has_source = true;
+    for (cl_uint i = 0; i < count; i++) {
+        if (!strings[i])
+            return object_result(program, CL_INVALID_VALUE, errcode_ret);
+
+        /* Some programs count the terminator in a length. */
+        text_append(&program->source, strings[i],
+                    lengths && lengths[i] ? strnlen(strings[i], lengths[i]) : strlen(strings[i]));
+    }
+    return object_result(program, program->source.truncated ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS,
+                         errcode_ret);
+}
+
+static cl_int load_binary(cl_program program, const void *binary, size_t size)
+{
+    struct text log = {0};
+
+    if (!binary || !size)
+        return CL_INVALID_VALUE;
+
+    /* Every entry of the list is for our one device. */
+    object_drop(program->executable);
+    cl_int status = executable_load(program->context->device, binary, size, &log, &program->executable);
+    if (log.length)
+        context_report(program->context, status, "%s", text_string(&log));
+    text_free(&log);
+    return status;
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices, const cl_device_id *device_list,
+                                     const size_t *lengths, const unsigned char **binaries,
+                                     cl_int *binary_status, cl_int *errcode_ret)
+{
+    if (!object_is(context, &context_class))
+        return object_result(NULL, CL_INVALID_CONTEXT, errcode_ret);
+
+    cl_int status =
+        device_list && lengths && binaries ? check_device_list(num_devices, device_list) : CL_INVALID_VALUE;
+    if (status)
+        return object_result(NULL, status, errcode_ret);
+
+    cl_program program = program_new(context);
+    if (!program)
+        return object_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
+    for (cl_uint i = 0; i < num_devices; i++) {
+        cl_int loaded = load_binary(program, binaries[i], lengths[i]);
+
+        if (binary_status)
+            binary_status[i] = loaded;
+        if (loaded)
+            status = loaded;
+    }
+    return object_result(program, status, errcode_ret);
+}
+
+cl_int clRetainProgram(cl_program program)
+{
+    return object_retain(program, &program_class);
+}
+
+cl_int clReleaseProgram(cl_program program)
+{
+    return object_release(program, &program_class);
+}
+
+static cl_int answer_binary(struct query query, const struct executable *executable)
+{
+    unsigned char *destination;
+
+    if (query.value) {
+        if (query.capacity < sizeof(destination))
+            return CL_INVALID_VALUE;
+        memcpy(&destination, query.value, sizeof(destination));
+        if (destination && executable)
+            memcpy(destination, executable->binary, executable->binary_size);
+    }
+    if (query.size)
+        *query.size = sizeof(destination);
+    return CL_SUCCESS;
+}
+
+static cl_int answer_kernel_names(struct query query, const struct cruller_program *description)
+{
+    struct text names = {0};
+
+    for (uint32_t i = 0; i < description->kernel_count; i++)
+        text_printf(&names, "%s%s", i ? ";" : "", description->kernels[i].name);
+
+    cl_int status = names.truncated ? CL_OUT_OF_HOST_MEMORY : answer_string(query, text_string(&names));
+    text_free(&names);
+    return status;
+}
+
+static cl_int answer_program(cl_program program, cl_program_info name, struct query query)
+{
+    const struct executable *executable = program->executable;
+    bool is_built = executable && program->build_status == CL_BUILD_SUCCESS;
+
+    switch (name) {
+    case CL_PROGRAM_REFERENCE_COUNT:
+        return answer_as(query, cl_uint, program->object.references);
+    case CL_PROGRAM_CONTEXT:
+        return answer_as(query, cl_context, program->context);
+    case CL_PROGRAM_NUM_DEVICES:
+        return answer_as(query, cl_uint, 1);
+    case CL_PROGRAM_DEVICES:
+        return answer_as(query, cl_device_id, program->context->device);
+    case CL_PROGRAM_SOURCE:
+        return answer_string(query, text_string(&program->source));
+    case CL_PROGRAM_IL:
+        return answer(query, NULL, 0);
+    case CL_PROGRAM_BINARY_SIZES:
+        return answer_as(query, size_t, executable ? executable->binary_size : 0);
+    case CL_PROGRAM_BINARIES:
+        return answer_binary(query, executable);
+    case CL_PROGRAM_NUM_KERNELS:
+        return is_built ? answer_as(query, size_t, executable->program.kernel_count)
+                        : CL_INVALID_PROGRAM_EXECUTABLE;
+    case CL_PROGRAM_KERNEL_NAMES:
+        return is_built ? answer_kernel_names(query, &executable->program) : CL_INVALID_PROGRAM_EXECUTABLE;
+    case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
+    case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
+        return answer_as(query, cl_bool, CL_FALSE);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, QUERY_PARAMETERS)
+{
+    if (!object_is(program, &program_class))
+        return CL_INVALID_PROGRAM;
+
+    pthread_mutex_lock(&program->lock);
+    cl_int status = answer_program(program, param_name, QUERY);
+    pthread_mutex_unlock(&program->lock);
+    return status;
+}
+
+static cl_int answer_build(cl_program program, cl_program_build_info name, struct query query)
+{
+    switch (name) {
+    case CL_PROGRAM_BUILD_STATUS:
+        return answer_as(query, cl_build_status, program->build_status);
+    case CL_PROGRAM_BUILD_OPTIONS:
+        return answer_string(query, text_string(&program->options));
+    case CL_PROGRAM_BUILD_LOG:
+        return answer_string(query, text_string(&program->log));
+    case CL_PROGRAM_BINARY_TYPE:
+        return answer_as(query, cl_program_binary_type,
+                         program->executable ? CL_PROGRAM_BINARY_TYPE_EXECUTABLE
+                                             : CL_PROGRAM_BINARY_TYPE_NONE);
+    case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
+        return answer_as(query, size_t, 0);
+    default:
+        return CL_INVALID_VALUE;
+    }
+}
+
+cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info param_name,
+                             QUERY_PARAMETERS)
+{
+    if (!object_is(program, &program_class))
+        return CL_INVALID_PROGRAM;
+    if (device != program->context->device)
+        return CL_INVALID_DEVICE;
+
+    pthread_mutex_lock(&program->lock);
+    cl_int status = answer_build(program, param_name, QUERY);
+    pthread_mutex_unlock(&program->lock);
+    return status;
+}

@@ -1,0 +1,285 @@
+/* Which thread takes the scheduler's steps: whichever waits for a result, and otherwise a worker. */
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "program/printf_format.h"
+#include "runtime/queue/stages.h"
+
+/* This thread is inside a step, so a call that it makes comes from a callback. */
+static _Thread_local unsigned step_depth;
+
+struct scheduler *scheduler_new(cl_context context)
+{
+    struct scheduler *scheduler = malloc(sizeof(*scheduler));
+
+    if (!scheduler)
+        return NULL;
+    *scheduler = (struct scheduler){
+        .context = context,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .progress = PTHREAD_COND_INITIALIZER,
+        .worker_call = PTHREAD_COND_INITIALIZER,
+        .ready_launches = TAILQ_HEAD_INITIALIZER(scheduler->ready_launches),
+        .ready_others = TAILQ_HEAD_INITIALIZER(scheduler->ready_others),
+        .ended = TAILQ_HEAD_INITIALIZER(scheduler->ended),
+        .flights = TAILQ_HEAD_INITIALIZER(scheduler->flights),
+    };
+    if (stream_init(&scheduler->stream, &context->device->node))
+        return scheduler;
+    free(scheduler);
+    return NULL;
+}
+
+static void free_scheduler(struct scheduler *scheduler)
+{
+    stream_destroy(&scheduler->stream);
+    bo_destroy(&scheduler->printf_buffer);
+    free(scheduler);
+}
+
+/* Every command holds the context, so none is left. The last of them may have settled on the worker. */
+void scheduler_destroy(struct scheduler *scheduler)
+{
+    pthread_mutex_lock(&scheduler->lock);
+    bool has_worker = scheduler->has_worker;
+    bool is_worker = has_worker && pthread_equal(scheduler->worker, pthread_self());
+    scheduler->is_stopping = true;
+    scheduler->worker_must_free = is_worker;
+    pthread_cond_signal(&scheduler->worker_call);
+    pthread_mutex_unlock(&scheduler->lock);
+
+    if (is_worker) {
+        pthread_detach(scheduler->worker);
+        return;
+    }
+    if (has_worker)
+        pthread_join(scheduler->worker, NULL);
+    free_scheduler(scheduler);
+}
+
+static bool step(struct scheduler *scheduler, bool may_sleep)
+{
+    step_depth++;
+    bool stepped = take_step(scheduler, may_sleep);
+    step_depth--;
+    return stepped;
+}
+
+static void *run_worker(void *argument)
+{
+    struct scheduler *scheduler = argument;
+
+    pthread_mutex_lock(&scheduler->lock);
+    while (!scheduler->is_stopping)
+        if (!step(scheduler, true))
+            pthread_cond_wait(&scheduler->worker_call, &scheduler->lock);
+    pthread_mutex_unlock(&scheduler->lock);
+    if (scheduler->worker_must_free)
+        free_scheduler(scheduler);
+    return NULL;
+}
+
+/* The application's signals are not for the worker. */
+static void start_worker(struct scheduler *scheduler)
+{
+    sigset_t all, previous;
+
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    scheduler->has_worker = pthread_create(&scheduler->worker, NULL, run_worker, scheduler) == 0;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+}
+
+/* Ends a call: leaves what remains to be done to the worker, and to any thread that waits. */
+static void hand_over(struct scheduler *scheduler)
+{
+    bool has_steps = (scheduler->flight_count && !scheduler->is_watched) ||
+                     !TAILQ_EMPTY(&scheduler->ready_others) || !TAILQ_EMPTY(&scheduler->ended) ||
+                     !TAILQ_EMPTY(&scheduler->ready_launches);
+
+    if (has_steps && !scheduler->has_worker)
+        start_worker(scheduler);
+    pthread_mutex_unlock(&scheduler->lock);
+    if (has_steps) {
+        pthread_cond_signal(&scheduler->worker_call);
+        pthread_cond_broadcast(&scheduler->progress);
+    }
+}
+
+static void work_or_sleep(struct scheduler *scheduler)
+{
+    if (!step(scheduler, true))
+        pthread_cond_wait(&scheduler->progress, &scheduler->lock);
+}
+
+/* A callback cannot wait for an event to settle, since it may be part of that itself. */
+static bool is_over(const struct _cl_event *event)
+{
+    return step_depth ? event_has_ended(event) : event->is_settled;
+}
+
+/* A marker or barrier without a wait list follows all earlier commands. Returns how many that takes. */
+static unsigned follow_all_earlier(cl_event event, struct dependency *edges)
+{
+    unsigned count = 0;
+    cl_event earlier;
+
+    TAILQ_FOREACH_REVERSE(earlier, &event->queue->commands, event_list, queue_link)
+    {
+        if (edges)
+            add_dependency(event, earlier, &edges[count], false);
+        count++;
+        if (earlier->follows_all)
+            break;
+    }
+    return count;
+}
+
+static bool join_queue(cl_event event, const struct enqueue *request)
+{
+    cl_command_queue queue = event->queue;
+    bool in_order = !(queue->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    bool is_barrier = event->type == CL_COMMAND_BARRIER;
+
+    event->follows_all =
+        in_order || (!request->wait_count && (is_barrier || event->type == CL_COMMAND_MARKER));
+
+    size_t count = (size_t)request->wait_count + (event->follows_all ? follow_all_earlier(event, NULL) : 1);
+    struct dependency *edges = count > 1 ? calloc(count, sizeof(*edges)) : &event->only_dependency;
+    if (!edges)
+        return false;
+    event->dependencies = edges;
+
+    for (cl_uint i = 0; i < request->wait_count; i++)
+        add_dependency(event, request->wait_list[i], edges++, true);
+    if (event->follows_all)
+        follow_all_earlier(event, edges);
+    else if (queue->barrier)
+        add_dependency(event, queue->barrier, edges, false);
+
+    if (is_barrier)
+        queue->barrier = event;
+    event->number = ++queue->command_count;
+    TAILQ_INSERT_TAIL(&queue->commands, event, queue_link);
+    object_hold(event);
+    return true;
+}
+
+cl_int scheduler_enqueue(cl_event event, const struct enqueue *request)
+{
+    struct scheduler *scheduler = event->context->scheduler;
+
+    record_time(event, TIME_QUEUED);
+    pthread_mutex_lock(&scheduler->lock);
+    bool was_idle = !scheduler->flight_count;
+    cl_int status = scheduler->failure;
+    if (status || !join_queue(event, request)) {
+        pthread_mutex_unlock(&scheduler->lock);
+        return status ? status : CL_OUT_OF_HOST_MEMORY;
+    }
+
+    if (!event->unmet_dependencies)
+        start_command(scheduler, event);
+    if (event_has_ended(event))
+        settle(scheduler, event);
+    while (request->blocking && !is_over(event))
+        work_or_sleep(scheduler);
+    status = request->blocking ? event->status : scheduler->failure;
+
+    /* An idle GPU gets the launch at once. Its caller often waits next, so the worker is left asleep. */
+    if (was_idle && event->is_in_batch && !event_has_ended(event) && scheduler->flight_count == 1) {
+        submit_open_flight(scheduler);
+        pthread_mutex_unlock(&scheduler->lock);
+    } else {
+        hand_over(scheduler);
+    }
+    return status;
+}
+
+void scheduler_flush(struct scheduler *scheduler)
+{
+    pthread_mutex_lock(&scheduler->lock);
+    submit_open_flight(scheduler);
+    hand_over(scheduler);
+}
+
+void scheduler_wait(cl_event event)
+{
+    struct scheduler *scheduler = event->context->scheduler;
+
+    pthread_mutex_lock(&scheduler->lock);
+    while (!is_over(event))
+        work_or_sleep(scheduler);
+    hand_over(scheduler);
+}
+
+static bool has_commands_up_to(cl_command_queue queue, uint64_t last_number)
+{
+    cl_event event = TAILQ_FIRST(&queue->commands);
+
+    while (event && is_over(event))
+        event = TAILQ_NEXT(event, queue_link);
+    return event && event->number <= last_number;
+}
+
+cl_int scheduler_finish(cl_command_queue queue)
+{
+    struct scheduler *scheduler = queue->context->scheduler;
+
+    pthread_mutex_lock(&scheduler->lock);
+    uint64_t last_number = queue->command_count;
+    while (has_commands_up_to(queue, last_number))
+        work_or_sleep(scheduler);
+
+    cl_int status = scheduler->failure;
+    hand_over(scheduler);
+    return status;
+}
+
+bool scheduler_end_user_event(cl_event event, cl_int status)
+{
+    cl_context context = object_hold(event->context);
+    struct scheduler *scheduler = context->scheduler;
+
+    pthread_mutex_lock(&scheduler->lock);
+    bool was_pending = !event_has_ended(event);
+    if (was_pending) {
+        end_event(scheduler, object_hold(event), status);
+
+        /* The worker may be asleep on a long launch. */
+        while (step(scheduler, false))
+            continue;
+    }
+    hand_over(scheduler);
+    object_drop(context);
+    return was_pending;
+}
+
+bool scheduler_defer_callback(cl_event event, struct event_callback *callback)
+{
+    cl_context context = object_hold(event->context);
+    struct scheduler *scheduler = context->scheduler;
+
+    pthread_mutex_lock(&scheduler->lock);
+    bool is_deferred = event->status > callback->trigger;
+    if (is_deferred) {
+        callback->next = event->callbacks;
+        event->callbacks = callback;
+    }
+    hand_over(scheduler);
+    object_drop(context);
+    return is_deferred;
+}
+
+struct bo *scheduler_printf_buffer(struct scheduler *scheduler)
+{
+    struct bo *buffer = &scheduler->printf_buffer;
+
+    pthread_mutex_lock(&scheduler->lock);
+    if (!buffer->node && bo_create(buffer, scheduler->stream.node, PRINTF_BUFFER_BYTES, BO_ZONE_DATA))
+        memset(buffer->map, 0, PRINTF_HEADER_BYTES);
+    bool exists = buffer->node;
+    pthread_mutex_unlock(&scheduler->lock);
+    return exists ? buffer : NULL;
+}

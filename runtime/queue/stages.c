@@ -1,0 +1,308 @@
+#include "runtime/queue/stages.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Enough to keep the GPU busy. Later launches wait their turn in far less memory than a batch takes. */
+enum { MAX_FLIGHTS = 8 };
+
+void record_time(cl_event event, enum event_time which)
+{
+    if (event_is_profiled(event))
+        event->times[which] = host_time();
+}
+
+static struct launch *launch_of(const struct _cl_event *event)
+{
+    return event->work ? event->work->launch : NULL;
+}
+
+static bool runs_on_host(const struct _cl_event *event)
+{
+    return event->work && !event->work->launch;
+}
+
+/* The GPU runs batches in order, so only the host has to wait for the end of a command that is in one. */
+static bool is_met(const struct _cl_event *waiter, const struct _cl_event *awaited)
+{
+    return event_has_ended(awaited) || (awaited->is_in_batch && !runs_on_host(waiter));
+}
+
+static void inherit(cl_event waiter, const struct _cl_event *awaited, bool passes_failure)
+{
+    waiter->batch_serial = MAX(waiter->batch_serial, awaited->batch_serial);
+    if (passes_failure && awaited->failure)
+        waiter->failure = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+}
+
+static void link_edge(cl_event waiter, cl_event awaited, struct dependency *edge, bool passes_failure)
+{
+    *edge = (struct dependency){.waiter = waiter, .passes_failure = passes_failure};
+    STAILQ_INSERT_TAIL(&awaited->waiters, edge, link);
+    waiter->unmet_dependencies++;
+}
+
+void add_dependency(cl_event waiter, cl_event awaited, struct dependency *edge, bool passes_failure)
+{
+    if (is_met(waiter, awaited))
+        inherit(waiter, awaited, passes_failure);
+    else
+        link_edge(waiter, awaited, edge, passes_failure);
+}
+
+static void release_waiters(struct scheduler *scheduler, cl_event event)
+{
+    struct dependency *edge = STAILQ_FIRST(&event->waiters);
+
+    STAILQ_INIT(&event->waiters);
+    for (struct dependency *next; edge; edge = next) {
+        cl_event waiter = edge->waiter;
+
+        next = STAILQ_NEXT(edge, link);
+        waiter->unmet_dependencies--;
+        add_dependency(waiter, event, edge, edge->passes_failure);
+        if (!waiter->unmet_dependencies) {
+            struct event_list *ready =
+                launch_of(waiter) ? &scheduler->ready_launches : &scheduler->ready_others;
+
+            TAILQ_INSERT_TAIL(ready, waiter, stage_link);
+        }
+    }
+}
+
+void end_event(struct scheduler *scheduler, cl_event event, cl_int status)
+{
+    if (!event->failure)
+        event->failure = status;
+    if (!event->times[TIME_ENDED])
+        record_time(event, TIME_ENDED);
+    if (!event->times[TIME_STARTED])
+        event->times[TIME_STARTED] = event->times[TIME_ENDED];
+    if (scheduler->printing == event)
+        scheduler->printing = NULL;
+    event->status = event->failure;
+    release_waiters(scheduler, event);
+    TAILQ_INSERT_TAIL(&scheduler->ended, event, stage_link);
+}
+
+void settle(struct scheduler *scheduler, cl_event event)
+{
+    struct event_callback *callbacks = event->callbacks;
+    struct work *work = event->work;
+
+    TAILQ_REMOVE(&scheduler->ended, event, stage_link);
+    event->callbacks = NULL;
+    event->work = NULL;
+
+    /* Both may call the application, which may call the driver. */
+    pthread_mutex_unlock(&scheduler->lock);
+    event_run_callbacks(event, callbacks);
+    work_free(work);
+    pthread_mutex_lock(&scheduler->lock);
+
+    event->is_settled = true;
+    if (event->queue) {
+        TAILQ_REMOVE(&event->queue->commands, event, queue_link);
+        if (event->queue->barrier == event)
+            event->queue->barrier = NULL;
+    }
+    pthread_cond_broadcast(&scheduler->progress);
+
+    pthread_mutex_unlock(&scheduler->lock);
+    object_drop(event);
+    pthread_mutex_lock(&scheduler->lock);
+}
+
+static void board(struct scheduler *scheduler, cl_event event, struct flight *flight)
+{
+    event->batch_serial = flight->batch->serial;
+    event->is_in_batch = true;
+    TAILQ_INSERT_TAIL(&flight->events, event, stage_link);
+    release_waiters(scheduler, event);
+}
+
+/* For a command that has nothing to do, or must not do it: it ends when those before it have. */
+static void pass_through(struct scheduler *scheduler, cl_event event)
+{
+    struct flight *flight;
+
+    TAILQ_FOREACH(flight, &scheduler->flights, link)
+    {
+        if (flight->batch->serial == event->batch_serial) {
+            board(scheduler, event, flight);
+            return;
+        }
+    }
+    end_event(scheduler, event, scheduler->failure);
+}
+
+void submit_open_flight(struct scheduler *scheduler)
+{
+    struct flight *flight = scheduler->open_flight;
+
+    if (!flight)
+        return;
+    if (scheduler->failure)
+        flight->batch->error = ECANCELED;
+    batch_submit(flight->batch);
+    scheduler->open_flight = NULL;
+}
+
+static bool open_flight(struct scheduler *scheduler, uint32_t scratch_per_thread)
+{
+    struct flight *flight = malloc(sizeof(*flight));
+
+    if (!flight || !(flight->batch = batch_new(&scheduler->stream, scratch_per_thread))) {
+        free(flight);
+        return false;
+    }
+    TAILQ_INIT(&flight->events);
+    TAILQ_INSERT_TAIL(&scheduler->flights, flight, link);
+    scheduler->open_flight = flight;
+    scheduler->flight_count++;
+    return true;
+}
+
+static bool may_encode(const struct scheduler *scheduler)
+{
+    return scheduler->open_flight || scheduler->flight_count < MAX_FLIGHTS;
+}
+
+static void encode_launch(struct scheduler *scheduler, cl_event event)
+{
+    struct launch *launch = launch_of(event);
+
+    if (event_is_profiled(event)) {
+        launch->start_time = &event->times[TIME_STARTED];
+        launch->end_time = &event->times[TIME_ENDED];
+    }
+    do {
+        if (scheduler->open_flight && !launch_fits(launch, scheduler->open_flight->batch))
+            submit_open_flight(scheduler);
+        if (!may_encode(scheduler)) {
+            TAILQ_INSERT_HEAD(&scheduler->ready_launches, event, stage_link);
+            return;
+        }
+        if (!scheduler->open_flight && !open_flight(scheduler, launch->kernel->scratch_bytes)) {
+            scheduler->failure = event->failure = CL_OUT_OF_RESOURCES;
+            pass_through(scheduler, event);
+            return;
+        }
+        event->batch_serial = scheduler->open_flight->batch->serial;
+    } while (!launch_encode_piece(launch, scheduler->open_flight->batch));
+    board(scheduler, event, scheduler->open_flight);
+}
+
+/* Returns false if the launch has to wait for its turn. */
+static bool take_printf_buffer(struct scheduler *scheduler, cl_event event)
+{
+    if (!scheduler->printing)
+        scheduler->printing = event;
+    if (scheduler->printing == event)
+        return true;
+    link_edge(event, scheduler->printing, &event->only_dependency, false);
+    return false;
+}
+
+static void run_on_host(struct scheduler *scheduler, cl_event event)
+{
+    event->status = CL_RUNNING;
+    submit_open_flight(scheduler);
+    pthread_mutex_unlock(&scheduler->lock);
+    record_time(event, TIME_STARTED);
+    event->work->run(event->work);
+    pthread_mutex_lock(&scheduler->lock);
+    end_event(scheduler, event, CL_COMPLETE);
+}
+
+void start_command(struct scheduler *scheduler, cl_event event)
+{
+    struct launch *launch = launch_of(event);
+
+    if (event->status == CL_QUEUED) {
+        event->status = CL_SUBMITTED;
+        record_time(event, TIME_SUBMITTED);
+    }
+    if (!event->failure)
+        event->failure = scheduler->failure;
+
+    if (event->failure || !event->work)
+        pass_through(scheduler, event);
+    else if (!launch)
+        run_on_host(scheduler, event);
+    else if (!launch->kernel->uses_printf || take_printf_buffer(scheduler, event))
+        encode_launch(scheduler, event);
+}
+
+static void report_loss(cl_context context, int error)
+{
+    char cause[128];
+
+    if (error == EIO)
+        context_report(context, CL_OUT_OF_RESOURCES, "the GPU hung and was reset; this context is lost");
+    else
+        context_report(context, CL_OUT_OF_RESOURCES, "i915 refused a batch (%s); this context is lost",
+                       strerror_r(error, cause, sizeof(cause)));
+}
+
+/* Sleeps until the oldest flight is over, and ends its commands. */
+static void land_oldest_flight(struct scheduler *scheduler)
+{
+    struct flight *flight = TAILQ_FIRST(&scheduler->flights);
+    cl_event printing = scheduler->printing;
+    bool is_intact = !scheduler->failure;
+
+    if (printing && (!printing->is_in_batch || printing->batch_serial != flight->batch->serial))
+        printing = NULL;
+
+    scheduler->is_watched = true;
+    pthread_mutex_unlock(&scheduler->lock);
+    int error = batch_wait(flight->batch);
+    if (error && is_intact)
+        report_loss(scheduler->context, error);
+    else if (printing && is_intact)
+        printing->work->run(printing->work);
+    pthread_mutex_lock(&scheduler->lock);
+    scheduler->is_watched = false;
+
+    if (error)
+        scheduler->failure = CL_OUT_OF_RESOURCES;
+    else
+        batch_deliver_stamps(flight->batch);
+    for (cl_event event; (event = TAILQ_FIRST(&flight->events));) {
+        TAILQ_REMOVE(&flight->events, event, stage_link);
+        end_event(scheduler, event, scheduler->failure);
+    }
+    TAILQ_REMOVE(&scheduler->flights, flight, link);
+    scheduler->flight_count--;
+    batch_free(flight->batch);
+    free(flight);
+    pthread_cond_broadcast(&scheduler->progress);
+}
+
+static void start_first(struct scheduler *scheduler, struct event_list *ready)
+{
+    cl_event event = TAILQ_FIRST(ready);
+
+    TAILQ_REMOVE(ready, event, stage_link);
+    start_command(scheduler, event);
+}
+
+/* The steps that feed the GPU come first. */
+bool take_step(struct scheduler *scheduler, bool may_sleep)
+{
+    if (!TAILQ_EMPTY(&scheduler->ready_launches) && may_encode(scheduler))
+        start_first(scheduler, &scheduler->ready_launches);
+    else if (!TAILQ_EMPTY(&scheduler->ready_others))
+        start_first(scheduler, &scheduler->ready_others);
+    else if (scheduler->open_flight)
+        submit_open_flight(scheduler);
+    else if (!TAILQ_EMPTY(&scheduler->ended))
+        settle(scheduler, TAILQ_FIRST(&scheduler->ended));
+    else if (may_sleep && scheduler->flight_count && !scheduler->is_watched)
+        land_oldest_flight(scheduler);
+    else
+        return false;
+    return true;
+}
