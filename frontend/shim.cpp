@@ -36,7 +36,7 @@ class DeferHelpers : public clang::ASTConsumer
     }
 };
 
-/* Unlike EmitLLVMOnlyAction, this links in none of Clang's back end. */
+/* Unlike EmitLLVMOnlyAction, this sets up no pass pipeline. */
 class EmitModule : public clang::ASTFrontendAction
 {
   public:
