@@ -26,10 +26,11 @@
     X(PIPE_CONTROL,                    0x7a000000, 6)
 /* clang-format on */
 
+#define GEN_FIRST_DWORD(opcode, dwords) ((opcode) | ((dwords) > 1 ? (dwords) - 2 : 0))
+
 /* GEN_PIPE_CONTROL is the first dword, length included; GEN_PIPE_CONTROL_DWORDS is the size. */
 enum {
-#define X(name, opcode, dwords) \
-    GEN_##name = (opcode) | ((dwords) > 1 ? (dwords) - 2 : 0), GEN_##name##_DWORDS = (dwords),
+#define X(name, opcode, dwords) GEN_##name = GEN_FIRST_DWORD(opcode, dwords), GEN_##name##_DWORDS = (dwords),
     GEN_COMMANDS(X)
 #undef X
 };

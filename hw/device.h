@@ -20,3 +20,8 @@ struct gen_device {
 const struct gen_device *gen_device_by_pci_id(uint32_t pci_id);
 const struct gen_device *
 gen_device_by_name(const char *name); /* Or a PCI id in text; NULL means the default. */
+
+static inline unsigned gen_device_threads(const struct gen_device *device)
+{
+    return device->slices * device->subslices_per_slice * device->eus_per_subslice * device->threads_per_eu;
+}

@@ -1,0 +1,55 @@
+/* The meaning of every arithmetic instruction, a lane at a time. The vector steps are a faster way to the
+ * same results for the common ones. */
+#pragma once
+
+#include "sim/eu/kernel.h"
+#include "sim/eu/number.h"
+
+eu_handler eu_interpret;
+
+/* One lane of an instruction. The sources' modifiers have been applied. */
+struct eu_integer_lane {
+    wide src[3], accumulator; /* The accumulator is in and out. */
+    wide result, remainder;
+    bool flag;
+};
+
+struct eu_real_lane {
+    double src[3], accumulator;
+    double result;
+    bool flag;
+};
+
+/* A select's `flag` comes in as its predicate. A comparison gives only `flag`. */
+void eu_compute_integer(const struct eu_thread *thread, const struct gen_inst *inst,
+                        struct eu_integer_lane *lane);
+void eu_compute_real(struct eu_thread *thread, const struct gen_inst *inst, unsigned index,
+                     struct eu_real_lane *lane);
+
+/* The math unit's approximations, before rounding to `type`. */
+double eu_math(enum gen_math function, enum gen_type type, double a, double b);
+
+/* madm, invm and rsqrtm: the steps of correctly rounded division and square root. */
+void eu_compute_macro(struct eu_thread *thread, const struct gen_inst *inst, unsigned index,
+                      struct eu_real_lane *lane);
+
+static inline bool eu_is_comparison(const struct gen_inst *inst)
+{
+    return inst->op == GEN_CMP || inst->op == GEN_CMPN;
+}
+
+/* Selects use their condition to choose, and leave the flags alone. */
+static inline bool eu_writes_flag(const struct gen_inst *inst)
+{
+    return (inst->cond && inst->op != GEN_SEL && inst->op != GEN_CSEL) || has_early_out(inst);
+}
+
+/* Whether `a COND b` holds, for numbers of any type. */
+#define EU_HOLDS(cond, a, b)          \
+    ((cond) == GEN_COND_EQ   ? a == b \
+     : (cond) == GEN_COND_NE ? a != b \
+     : (cond) == GEN_COND_GT ? a > b  \
+     : (cond) == GEN_COND_GE ? a >= b \
+     : (cond) == GEN_COND_LT ? a < b  \
+     : (cond) == GEN_COND_LE ? a <= b \
+                             : (cond) == GEN_COND_UNORDERED && !(a < b || a >= b))

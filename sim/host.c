@@ -1,0 +1,117 @@
+#include "sim/host.h"
+
+#include <fenv.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+#include <wchar.h>
+
+#include "hw/commands.h"
+
+enum { CACHE_LINE = 64 };
+
+static struct sim_options options;
+
+static void read_options(void)
+{
+    const char *device = getenv("CRULLER_SIM_DEVICE");
+    const char *math_error = getenv("CRULLER_SIM_MATH_ERROR");
+
+    options.device = gen_device_by_name(device);
+    if (!options.device)
+        sim_stop("CRULLER_SIM_DEVICE names an unknown device, '%s'", device);
+    options.math_error = math_error && strcmp(math_error, "1") == 0;
+}
+
+const struct sim_options *sim_options(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, read_options);
+    return &options;
+}
+
+void sim_stop(const char *format, ...)
+{
+    va_list args;
+
+    /* Never unlocked, so that only the first of several failing threads speaks. */
+    flockfile(stderr);
+    fputs("cruller-sim: ", stderr);
+    va_start(args, format);
+    vfprintf(stderr, format, args);
+    va_end(args);
+    fputc('\n', stderr);
+    fflush(stderr);
+    if (ftrylockfile(stdout) == 0)
+        fflush(stdout);
+
+    /* The driver's exit handlers would wait for the GPU. */
+    _exit(SIM_STOP_STATUS);
+}
+
+static void *allocated(void *memory)
+{
+    if (!memory)
+        sim_stop("out of memory");
+    return memory;
+}
+
+void *sim_alloc(size_t size)
+{
+    return memset(allocated(aligned_alloc(CACHE_LINE, align_up(size + 1, CACHE_LINE))), 0, size);
+}
+
+void *sim_realloc(void *memory, size_t size)
+{
+    return allocated(realloc(memory, size));
+}
+
+void sim_poison(void *memory, size_t size)
+{
+    _Static_assert(sizeof(wchar_t) == sizeof(uint32_t), "wmemset fills dwords");
+    wmemset(memory, SIM_POISON, size / sizeof(wchar_t));
+}
+
+pthread_t sim_start_thread(void *(*function)(void *), void *argument)
+{
+    sigset_t blocked;
+    fenv_t environment;
+    pthread_attr_t attributes;
+    pthread_t thread;
+
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV);
+    pthread_attr_init(&attributes);
+    pthread_attr_setsigmask_np(&attributes, &blocked);
+
+    /* A thread inherits its creator's rounding, flushing and traps. */
+    fegetenv(&environment);
+    fesetenv(FE_DFL_ENV);
+    int error = pthread_create(&thread, &attributes, function, argument);
+    fesetenv(&environment);
+
+    pthread_attr_destroy(&attributes);
+    if (error)
+        sim_stop("cannot start a thread: %s", strerror(error));
+    return thread;
+}
+
+uint64_t sim_nanoseconds(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * NANOSECONDS_PER_SECOND + now.tv_nsec;
+}
+
+uint64_t sim_timestamp(void)
+{
+    __uint128_t scaled = (__uint128_t)sim_nanoseconds() * sim_options()->device->timestamp_hz;
+
+    return scaled / NANOSECONDS_PER_SECOND & low_mask(GEN_TIMESTAMP_BITS);
+}

@@ -1,0 +1,32 @@
+/* What the simulator needs from the process that it lives in. */
+#pragma once
+
+#include <pthread.h>
+#include <sysexits.h>
+
+#include "hw/device.h"
+
+enum { SIM_STOP_STATUS = EX_SOFTWARE, NANOSECONDS_PER_SECOND = 1000000000 };
+
+/* The contents of whatever the hardware leaves undefined: a NaN in every format, and a wild address. */
+#define SIM_POISON 0x7ffdbaadu
+
+struct sim_options {
+    const struct gen_device *device;
+    bool math_error; /* The math unit is as wrong as its manual allows. */
+};
+
+const struct sim_options *sim_options(void); /* From the environment. */
+
+/* Prints the message and ends the process. */
+_Noreturn void sim_stop(const char *format, ...) PRINTF_LIKE(1);
+
+void *sim_alloc(size_t size);                 /* Zeroed, and aligned to a cache line. */
+void *sim_realloc(void *memory, size_t size); /* Neither of those. */
+void sim_poison(void *memory, size_t size);
+
+/* The thread takes no signals, which are the application's. */
+pthread_t sim_start_thread(void *(*function)(void *), void *argument);
+
+uint64_t sim_nanoseconds(void);
+uint64_t sim_timestamp(void); /* As the GPU counts time. */

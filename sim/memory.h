@@ -1,0 +1,29 @@
+/* The GPU's address space during one batch: the objects submitted with it, and nothing else. */
+#pragma once
+
+#include "support/util.h"
+
+struct mapping {
+    uint64_t address, size;
+    uint8_t *data;
+};
+
+struct memory {
+    struct mapping *mappings;
+    size_t count;
+};
+
+/* Must come before any look-up. Returns false if two mappings overlap. */
+bool memory_sort(struct memory *memory);
+
+const struct mapping *memory_find(const struct memory *memory, uint64_t address); /* NULL if unmapped. */
+
+/* Stops the simulator, naming `what`, unless one mapping holds the whole range. */
+void *memory_at(const struct memory *memory, uint64_t address, uint64_t size, const char *what);
+
+static inline bool mapping_holds(const struct mapping *mapping, uint64_t address, uint64_t size)
+{
+    uint64_t offset = address - mapping->address;
+
+    return offset < mapping->size && size <= mapping->size - offset;
+}

@@ -1,0 +1,128 @@
+/* The ioctls that describe the driver and the chip. */
+#include <errno.h>
+#include <string.h>
+
+#include "sim/node/node.h"
+
+enum { REVISION = 6, MMAP_OFFSET_VERSION = 4 };
+
+#define UNUSED __attribute__((unused))
+
+static void copy_string(char *buffer, __kernel_size_t *length, const char *text)
+{
+    if (buffer)
+        memcpy(buffer, text, MIN(*length, strlen(text)));
+    *length = strlen(text);
+}
+
+int describe_version(UNUSED struct node_file *file, struct drm_version *args)
+{
+    args->version_major = 1;
+    args->version_minor = 6;
+    args->version_patchlevel = 0;
+    copy_string(args->name, &args->name_len, "i915");
+    copy_string(args->date, &args->date_len, "20201103");
+    copy_string(args->desc, &args->desc_len, "Intel Graphics");
+    return 0;
+}
+
+/* Negative for a parameter that is not known. */
+static int parameter_value(const struct gen_device *device, int parameter)
+{
+    switch (parameter) {
+    case I915_PARAM_CHIPSET_ID:
+        return device->pci_id;
+    case I915_PARAM_REVISION:
+        return REVISION;
+    case I915_PARAM_SUBSLICE_TOTAL:
+        return device->slices * device->subslices_per_slice;
+    case I915_PARAM_EU_TOTAL:
+        return device->slices * device->subslices_per_slice * device->eus_per_subslice;
+    case I915_PARAM_CS_TIMESTAMP_FREQUENCY:
+        return device->timestamp_hz;
+    case I915_PARAM_HAS_SCHEDULER:
+        return I915_SCHEDULER_CAP_ENABLED | I915_SCHEDULER_CAP_PRIORITY | I915_SCHEDULER_CAP_PREEMPTION;
+    case I915_PARAM_MMAP_GTT_VERSION:
+        return MMAP_OFFSET_VERSION;
+    case I915_PARAM_MMAP_VERSION:
+    case I915_PARAM_HAS_LLC:
+    case I915_PARAM_HAS_EXECBUF2:
+    case I915_PARAM_HAS_WAIT_TIMEOUT:
+    case I915_PARAM_HAS_EXEC_SOFTPIN:
+    case I915_PARAM_HAS_EXEC_NO_RELOC:
+    case I915_PARAM_HAS_EXEC_ASYNC:
+    case I915_PARAM_HAS_EXEC_BATCH_FIRST:
+    case I915_PARAM_HAS_USERPTR_PROBE:
+        return 1;
+    default:
+        return -1;
+    }
+}
+
+int describe_parameter(UNUSED struct node_file *file, struct drm_i915_getparam *args)
+{
+    int value = parameter_value(sim_options()->device, args->param);
+
+    if (value < 0)
+        return EINVAL;
+    if (!args->value)
+        return EFAULT;
+    *args->value = value;
+    return 0;
+}
+
+/* Returns the length of the answer, or a negated errno. Each mask fits a byte, and no unit is fused off. */
+static int describe_topology(const struct gen_device *device, const struct drm_i915_query_item *item)
+{
+    unsigned subslices = device->slices * device->subslices_per_slice;
+    struct drm_i915_query_topology_info *answer = (void *)item->data_ptr;
+    struct drm_i915_query_topology_info topology = {
+        .max_slices = device->slices,
+        .max_subslices = device->subslices_per_slice,
+        .max_eus_per_subslice = device->eus_per_subslice,
+        .subslice_offset = 1,
+        .subslice_stride = 1,
+        .eu_offset = 1 + device->slices,
+        .eu_stride = 1,
+    };
+    int length = sizeof(topology) + topology.eu_offset + subslices;
+
+    if (item->flags || (item->length && item->length < length))
+        return -EINVAL;
+    if (!item->length)
+        return length;
+    if (!answer)
+        return -EFAULT;
+
+    *answer = topology;
+    answer->data[0] = low_mask(device->slices);
+    memset(answer->data + topology.subslice_offset, low_mask(device->subslices_per_slice), device->slices);
+    memset(answer->data + topology.eu_offset, low_mask(device->eus_per_subslice), subslices);
+    return length;
+}
+
+int describe_items(UNUSED struct node_file *file, struct drm_i915_query *args)
+{
+    struct drm_i915_query_item *items = (void *)args->items_ptr;
+
+    if (args->flags)
+        return EINVAL;
+    if (args->num_items && !items)
+        return EFAULT;
+    for (uint32_t i = 0; i < args->num_items; i++) {
+        if (!items[i].query_id)
+            return EINVAL;
+        items[i].length = items[i].query_id == DRM_I915_QUERY_TOPOLOGY_INFO
+                              ? describe_topology(sim_options()->device, &items[i])
+                              : -EINVAL;
+    }
+    return 0;
+}
+
+int describe_register(UNUSED struct node_file *file, struct drm_i915_reg_read *args)
+{
+    if ((args->offset & ~I915_REG_READ_8B_WA) != GEN_REG_TIMESTAMP)
+        return EINVAL;
+    args->val = sim_timestamp();
+    return 0;
+}

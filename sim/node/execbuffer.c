@@ -1,0 +1,114 @@
+/* Checks a submission as i915 does, and turns it into a request. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "sim/node/node.h"
+
+#define MODELLED_FLAGS \
+    (I915_EXEC_RING_MASK | I915_EXEC_NO_RELOC | I915_EXEC_HANDLE_LUT | I915_EXEC_BATCH_FIRST)
+
+enum { BATCH_ALIGNMENT = 8 };
+
+void request_free(struct request *request)
+{
+    for (size_t i = 0; i < request->memory.count; i++)
+        gem_object_release(request->objects[i]);
+    context_release(request->context);
+    free(request->objects);
+    free(request->memory.mappings);
+    free(request);
+}
+
+static int check_placement(const struct drm_i915_gem_exec_object2 *entry, const struct mapping *mapping)
+{
+    unsigned address_bits = entry->flags & EXEC_OBJECT_SUPPORTS_48B_ADDRESS ? GEN_ADDRESS_BITS : 32;
+
+    if (entry->flags & __EXEC_OBJECT_UNKNOWN_FLAGS || (entry->alignment && !is_pow2(entry->alignment)))
+        return EINVAL;
+    if (!(entry->flags & EXEC_OBJECT_PINNED) || entry->relocation_count)
+        sim_stop("object %u is not pinned, or has relocations: only soft pinning is modelled", entry->handle);
+    if (entry->offset != (uint64_t)sign_extend(entry->offset, GEN_ADDRESS_BITS) ||
+        mapping->address % MAX(entry->alignment, GEN_PAGE_BYTES) ||
+        mapping->address + mapping->size > UINT64_C(1) << address_bits)
+        return EINVAL;
+    return 0;
+}
+
+static int add_objects(struct request *request, const struct node_file *file,
+                       const struct drm_i915_gem_exec_object2 *entries, uint32_t count)
+{
+    static uint64_t listing;
+
+    listing++;
+    for (uint32_t i = 0; i < count; i++) {
+        struct gem_object *object = handles_get(&file->objects, entries[i].handle);
+        if (!object)
+            return ENOENT;
+        if (object->last_listing == listing)
+            return EINVAL;
+
+        struct mapping mapping = {entries[i].offset & low_mask(GEN_ADDRESS_BITS), object->size, object->data};
+        int error = check_placement(&entries[i], &mapping);
+        if (!error && !object->last_request)
+            error = gem_pin_pages(object);
+        if (error)
+            return error;
+
+        object->last_listing = listing;
+        object->references++;
+        request->objects[i] = object;
+        request->memory.mappings[request->memory.count++] = mapping;
+    }
+    return 0;
+}
+
+static int fill_request(struct request *request, const struct node_file *file,
+                        const struct drm_i915_gem_execbuffer2 *args)
+{
+    const struct drm_i915_gem_exec_object2 *entries = (void *)args->buffers_ptr;
+    uint32_t batch_index = args->flags & I915_EXEC_BATCH_FIRST ? 0 : args->buffer_count - 1;
+    const struct mapping *batch = &request->memory.mappings[batch_index];
+    int error = add_objects(request, file, entries, args->buffer_count);
+
+    if (error)
+        return error;
+    request->batch = batch->address + args->batch_start_offset;
+    if (entries[batch_index].flags & EXEC_OBJECT_WRITE ||
+        !mapping_holds(batch, request->batch, args->batch_len))
+        return EINVAL;
+    return memory_sort(&request->memory) ? 0 : ENOSPC;
+}
+
+int gem_execbuffer(struct node_file *file, struct drm_i915_gem_execbuffer2 *args)
+{
+    struct gem_context *context = context_find(file, i915_execbuffer2_get_context_id(*args));
+
+    if (!args->buffer_count || args->flags & __I915_EXEC_UNKNOWN_FLAGS ||
+        (args->batch_start_offset | args->batch_len) % BATCH_ALIGNMENT)
+        return EINVAL;
+    if (args->flags & ~MODELLED_FLAGS || (args->flags & I915_EXEC_RING_MASK) > I915_EXEC_RENDER)
+        sim_stop("submission flags %#llx ask for fences or an engine that is not modelled", args->flags);
+    if (args->num_cliprects || args->cliprects_ptr || args->DR1 || args->DR4)
+        return EINVAL;
+    if (!args->buffers_ptr)
+        return EFAULT;
+    if (!context)
+        return ENOENT;
+
+    struct request *request = sim_alloc(sizeof(*request));
+    request->objects = sim_alloc(args->buffer_count * sizeof(*request->objects));
+    request->memory.mappings = sim_alloc(args->buffer_count * sizeof(struct mapping));
+    request->context = context;
+    context->references++;
+
+    int error = fill_request(request, file, args);
+    if (error) {
+        request_free(request);
+        return error;
+    }
+
+    uint64_t number = queue_submit(request);
+    for (size_t i = 0; i < request->memory.count; i++)
+        request->objects[i]->last_request = number;
+    return 0;
+}

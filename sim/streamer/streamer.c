@@ -1,0 +1,269 @@
+#include "sim/streamer/streamer.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "hw/state.h"
+#include "sim/streamer/dispatch.h"
+
+struct streamer {
+    struct streamer_state *state;
+    const struct memory *memory;
+    uint64_t address, next;  /* Of this command and of the one to follow. */
+    uint64_t return_address; /* Zero outside a second-level batch. */
+    const char *name;
+    const uint32_t *command;
+    unsigned dwords;
+    bool has_ended;
+};
+
+static const struct command {
+    const char *name;
+    uint32_t opcode;
+    unsigned dwords;
+} commands[] = {
+#define X(name, opcode, dwords) {#name, opcode, dwords},
+    GEN_COMMANDS(X)
+#undef X
+};
+
+uint64_t heap_address(const struct heap *heap, uint64_t offset, uint64_t size, const char *what)
+{
+    if (!heap->is_set)
+        sim_stop("%s is in a heap that STATE_BASE_ADDRESS has not set", what);
+    if (offset + size > heap->size)
+        sim_stop("%s, at offset %#" PRIx64 ", is beyond the size of its heap", what, offset);
+    return heap->base + offset;
+}
+
+static void require(const struct streamer *s, bool condition, const char *complaint)
+{
+    if (!condition)
+        sim_stop("%s at %#" PRIx64 " %s", s->name, s->address, complaint);
+}
+
+static void write_memory(const struct streamer *s, unsigned address_field, const void *data, unsigned size)
+{
+    uint64_t address = gen_get(s->command, address_field);
+    void *target = memory_at(s->memory, address, size, "the target of a command");
+    uint64_t value = 0;
+
+    require(s, address % size == 0, "writes to a misaligned address");
+    memcpy(&value, data, size);
+
+    /* The host polls these words, and then reads what the kernels wrote. */
+    if (size == sizeof(uint64_t))
+        __atomic_store_n((uint64_t *)target, value, __ATOMIC_RELEASE);
+    else
+        __atomic_store_n((uint32_t *)target, value, __ATOMIC_RELEASE);
+}
+
+static uint32_t *find_register(const struct streamer *s, uint32_t offset)
+{
+    struct streamer_state *state = s->state;
+
+    if (offset - GEN_REG_GPR0 < sizeof(state->general_registers))
+        return &state->general_registers[(offset - GEN_REG_GPR0) / sizeof(uint32_t)];
+    switch (offset) {
+    case GEN_REG_L3_CONTROL:
+        return &state->l3_control;
+    case GEN_REG_PREEMPTION:
+        return &state->preemption;
+    case GEN_REG_ARBITRATION:
+        return &state->arbitration;
+    default:
+        sim_stop("%s at %#" PRIx64 " names the unknown register %#x", s->name, s->address, offset);
+    }
+}
+
+static void store_register(const struct streamer *s)
+{
+    uint32_t offset = gen_get(s->command, GEN_MI_REGISTER), value;
+
+    if (offset == GEN_REG_TIMESTAMP || offset == GEN_REG_CONTEXT_TIMESTAMP)
+        value = sim_timestamp();
+    else if (offset == GEN_REG_TIMESTAMP + sizeof(uint32_t))
+        value = sim_timestamp() >> 32;
+    else
+        value = *find_register(s, offset);
+    write_memory(s, GEN_MI_REGISTER_MEMORY, &value, sizeof(value));
+}
+
+static void load_register(const struct streamer *s)
+{
+    uint64_t address = gen_get(s->command, GEN_MI_REGISTER_MEMORY);
+    const uint32_t *value = memory_at(s->memory, address, sizeof(*value), "the source of a register");
+
+    *find_register(s, gen_get(s->command, GEN_MI_REGISTER)) = *value;
+}
+
+static void load_immediates(const struct streamer *s)
+{
+    for (const uint32_t *pair = s->command; pair + 2 < s->command + s->dwords; pair += 2)
+        *find_register(s, gen_get(pair, GEN_MI_REGISTER)) = gen_get(pair, GEN_MI_REGISTER_VALUE);
+}
+
+static void start_batch(struct streamer *s)
+{
+    require(s, gen_get(s->command, GEN_BATCH_PPGTT), "leaves the context's address space");
+    if (gen_get(s->command, GEN_BATCH_SECOND_LEVEL) && !s->return_address)
+        s->return_address = s->next;
+    s->next = gen_get(s->command, GEN_BATCH_ADDRESS);
+}
+
+static void end_batch(struct streamer *s)
+{
+    s->has_ended = !s->return_address;
+    s->next = s->return_address;
+    s->return_address = 0;
+}
+
+static void select_pipeline(const struct streamer *s)
+{
+    if (gen_unpack(GEN_SELECT_PIPELINE, gen_get(s->command, GEN_SELECT_MASK)))
+        s->state->is_gpgpu = gen_get(s->command, GEN_SELECT_PIPELINE) == GEN_PIPELINE_GPGPU;
+}
+
+static void set_bases(const struct streamer *s)
+{
+    for (enum gen_heap i = 0; i < GEN_HEAP_COUNT; i++) {
+        struct heap *heap = &s->state->heaps[i];
+
+        if (gen_get(s->command, GEN_BASE_MODIFY(i))) {
+            heap->base = gen_get(s->command, GEN_BASE_ADDRESS(i));
+            heap->is_set = true;
+        }
+        if (i == GEN_HEAP_SURFACE)
+            heap->size = UINT64_C(1) << 32;
+        else if (gen_get(s->command, GEN_BASE_SIZE_MODIFY(i)))
+            heap->size = gen_get(s->command, GEN_BASE_SIZE(i));
+    }
+}
+
+static void set_front_end(const struct streamer *s)
+{
+    struct streamer_state *state = s->state;
+
+    state->has_vfe = true;
+    state->scratch_offset = gen_get(s->command, GEN_VFE_SCRATCH_POINTER);
+    state->scratch_size_code = gen_get(s->command, GEN_VFE_SCRATCH_SIZE);
+    require(s, state->is_gpgpu, "comes before the GPGPU pipeline is selected");
+    require(s, GEN_MIN_SCRATCH_BYTES << state->scratch_size_code <= GEN_MAX_SCRATCH_BYTES,
+            "asks for too much scratch");
+    require(s, gen_get(s->command, GEN_VFE_LAST_THREAD) < gen_device_threads(sim_options()->device),
+            "asks for more threads than the chip has");
+    require(s, gen_get(s->command, GEN_VFE_URB_ENTRIES), "allocates no URB entry");
+}
+
+static void load_descriptors(const struct streamer *s)
+{
+    struct streamer_state *state = s->state;
+    uint32_t offset = gen_get(s->command, GEN_LOAD_OFFSET);
+
+    require(s, state->has_vfe, "comes before MEDIA_VFE_STATE");
+    require(s, offset % GEN_INTERFACE_ALIGNMENT == 0, "has a misaligned offset");
+    state->descriptor_bytes = gen_get(s->command, GEN_LOAD_BYTES);
+    state->descriptors = heap_address(&state->heaps[GEN_HEAP_DYNAMIC], offset, state->descriptor_bytes,
+                                      "an interface descriptor");
+}
+
+/* Memory is coherent and each walker ends before the next command, which leaves only the write. */
+static void pipe_control(const struct streamer *s)
+{
+    uint32_t flags = gen_get(s->command, GEN_PIPE_FLAGS), write = flags & GEN_PIPE_WRITE_MASK;
+
+    if (!write)
+        return;
+    require(s, write == GEN_PIPE_WRITE_VALUE || write == GEN_PIPE_WRITE_TIMESTAMP, "writes a depth count");
+    require(s, !(flags & GEN_PIPE_GLOBAL_GTT), "writes outside the context's address space");
+    require(s, flags & GEN_PIPE_CS_STALL, "writes without a stall");
+
+    uint64_t value = write == GEN_PIPE_WRITE_VALUE ? gen_get(s->command, GEN_PIPE_VALUE) : sim_timestamp();
+    write_memory(s, GEN_PIPE_ADDRESS, &value, sizeof(value));
+}
+
+static uint32_t opcode_of(uint32_t first_dword)
+{
+    return gen_unpack(gen_unpack(GEN_COMMAND_CLASS, first_dword) ? GEN_PIPELINE_OPCODE : GEN_MI_OPCODE,
+                      first_dword);
+}
+
+static bool is_valid_length(const struct command *command, uint32_t first_dword, unsigned dwords)
+{
+    if (command->opcode == opcode_of(GEN_MI_LOAD_REGISTER_IMM))
+        return dwords % 2 == 1;
+    if (command->opcode == opcode_of(GEN_MI_STORE_DATA_IMM))
+        return dwords == command->dwords + gen_unpack(GEN_STORE_QWORD, first_dword);
+    return dwords == command->dwords;
+}
+
+/* Returns the command's first dword as GEN_COMMANDS names it. */
+static uint32_t fetch(struct streamer *s)
+{
+    uint32_t first = *(const uint32_t *)memory_at(s->memory, s->next, sizeof(first), "a command");
+    const struct command *command = commands;
+
+    while (command->opcode != opcode_of(first))
+        if (++command == commands + ARRAY_SIZE(commands))
+            sim_stop("unknown command %#010x at %#" PRIx64, first, s->next);
+
+    s->address = s->next;
+    s->name = command->name;
+    s->dwords = command->dwords == 1 ? 1 : gen_unpack(GEN_COMMAND_LENGTH, first) + 2;
+    require(s, is_valid_length(command, first, s->dwords), "has the wrong length");
+    s->command = memory_at(s->memory, s->address, s->dwords * sizeof(first), "a command");
+    s->next += s->dwords * sizeof(first);
+    return GEN_FIRST_DWORD(command->opcode, command->dwords);
+}
+
+static void execute(struct streamer *s, uint32_t command)
+{
+    if (command == GEN_MI_STORE_DATA_IMM || command == GEN_MI_STORE_REGISTER_MEM ||
+        command == GEN_MI_LOAD_REGISTER_MEM)
+        require(s, !gen_get(s->command, GEN_MI_GLOBAL_GTT), "reaches outside the context's address space");
+
+    switch (command) {
+    case GEN_MI_BATCH_BUFFER_START:
+        return start_batch(s);
+    case GEN_MI_BATCH_BUFFER_END:
+        return end_batch(s);
+    case GEN_MI_STORE_DATA_IMM:
+        return write_memory(s, GEN_STORE_ADDRESS, s->command + gen_field_dword(GEN_STORE_VALUE),
+                            sizeof(uint32_t) << gen_get(s->command, GEN_STORE_QWORD));
+    case GEN_MI_LOAD_REGISTER_IMM:
+        return load_immediates(s);
+    case GEN_MI_LOAD_REGISTER_MEM:
+        return load_register(s);
+    case GEN_MI_STORE_REGISTER_MEM:
+        return store_register(s);
+    case GEN_PIPELINE_SELECT:
+        return select_pipeline(s);
+    case GEN_STATE_BASE_ADDRESS:
+        return set_bases(s);
+    case GEN_MEDIA_VFE_STATE:
+        return set_front_end(s);
+    case GEN_MEDIA_INTERFACE_DESCRIPTOR_LOAD:
+        return load_descriptors(s);
+    case GEN_GPGPU_WALKER:
+        require(s, s->state->is_gpgpu && s->state->has_vfe, "comes before the GPGPU pipeline is set up");
+        return walker_run(s->state, s->memory, s->command);
+    case GEN_PIPE_CONTROL:
+        return pipe_control(s);
+    case GEN_MI_NOOP:
+    case GEN_MEDIA_STATE_FLUSH:
+    case GEN_MI_ARB_CHECK: /* This and the next two serve preemption, which never happens. */
+    case GEN_STATE_SIP:
+    case GEN_GPGPU_CSR_BASE_ADDRESS:
+        return;
+    default:
+        require(s, false, "is not modelled");
+    }
+}
+
+void streamer_run(struct streamer_state *state, const struct memory *memory, uint64_t batch)
+{
+    struct streamer s = {.state = state, .memory = memory, .next = batch};
+
+    while (!s.has_ended)
+        execute(&s, fetch(&s));
+}

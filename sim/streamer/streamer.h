@@ -1,0 +1,28 @@
+/* The command streamer. */
+#pragma once
+
+#include "hw/commands.h"
+#include "sim/host.h"
+#include "sim/memory.h"
+
+struct heap {
+    uint64_t base, size;
+    bool is_set;
+};
+
+/* What a context keeps from one batch to the next. It starts as zeros. */
+struct streamer_state {
+    bool is_gpgpu, has_vfe;
+    struct heap heaps[GEN_HEAP_COUNT];
+    uint64_t scratch_offset;
+    uint32_t scratch_size_code;
+    uint64_t descriptors; /* The address and size of the interface descriptors. */
+    uint32_t descriptor_bytes;
+    uint32_t l3_control, preemption, arbitration, general_registers[2 * GEN_GPR_COUNT];
+};
+
+/* Returns when the batch has ended. Only one may run at a time. */
+void streamer_run(struct streamer_state *state, const struct memory *memory, uint64_t batch);
+
+/* The address of a range of a heap. Stops the simulator, naming `what`, if it is out of bounds. */
+uint64_t heap_address(const struct heap *heap, uint64_t offset, uint64_t size, const char *what);

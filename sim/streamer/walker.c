@@ -1,0 +1,118 @@
+/* Reads a GPGPU_WALKER and the state that it names. */
+#include "hw/messages.h"
+#include "hw/state.h"
+#include "sim/eu/kernel.h"
+#include "sim/streamer/dispatch.h"
+
+static void require(bool condition, const char *complaint)
+{
+    if (!condition)
+        sim_stop("GPGPU_WALKER: %s", complaint);
+}
+
+static const uint32_t *find_descriptor(const struct dispatch *d, const uint32_t *walker)
+{
+    unsigned size = GEN_INTERFACE_DWORDS * sizeof(uint32_t);
+    unsigned offset = gen_get(walker, GEN_WALKER_DESCRIPTOR) * size;
+
+    require(offset + size <= d->state->descriptor_bytes, "its interface descriptor is not loaded");
+    return memory_at(d->memory, d->state->descriptors + offset, size, "an interface descriptor");
+}
+
+static void read_groups(struct dispatch *d, const uint32_t *walker)
+{
+    require(!gen_get(walker, GEN_WALKER_PREDICATED) && !gen_get(walker, GEN_WALKER_SIZES_IN_REGISTERS),
+            "predication and indirect parameters are not modelled");
+    for (unsigned axis = 0; axis < 3; axis++) {
+        uint32_t first = gen_get(walker, GEN_WALKER_FIRST_GROUP(axis));
+        uint32_t end = gen_get(walker, GEN_WALKER_END_GROUP(axis));
+
+        require(first < end, "it has no groups");
+        d->first_group[axis] = first;
+        d->group_count[axis] = end - first;
+    }
+}
+
+static void read_threads(struct dispatch *d, const uint32_t *walker, const uint32_t *descriptor)
+{
+    const struct gen_device *device = sim_options()->device;
+    unsigned width = 8 << gen_get(walker, GEN_WALKER_SIMD);
+
+    require(width <= EU_MAX_LANES, "its SIMD size is reserved");
+    require(!gen_get(walker, GEN_WALKER_LAST_THREAD_Z), "threads along z are not modelled");
+    d->threads_per_row = gen_get(walker, GEN_WALKER_LAST_THREAD_X) + 1;
+    d->threads = d->threads_per_row * (gen_get(walker, GEN_WALKER_LAST_THREAD_Y) + 1);
+    require(d->threads == gen_get(descriptor, GEN_INTERFACE_THREADS),
+            "it and its interface descriptor differ on the threads in a group");
+    require(d->threads <= (unsigned)device->eus_per_subslice * device->threads_per_eu,
+            "a group has more threads than a subslice");
+
+    d->lanes = low_mask(width);
+    d->right_lanes = gen_get(walker, GEN_WALKER_RIGHT_MASK);
+    d->bottom_lanes = gen_get(walker, GEN_WALKER_BOTTOM_MASK);
+    require(d->lanes & d->right_lanes & d->bottom_lanes, "its masks leave a thread with no lanes");
+}
+
+static void read_payload(struct dispatch *d, const uint32_t *walker, const uint32_t *descriptor)
+{
+    static const char what[] = "a walker's indirect data";
+
+    d->cross_thread_bytes = gen_get(descriptor, GEN_INTERFACE_CROSS_THREAD_REGISTERS) * GEN_GRF_BYTES;
+    d->thread_bytes = gen_get(descriptor, GEN_INTERFACE_THREAD_REGISTERS) * GEN_GRF_BYTES;
+    require(!gen_get(descriptor, GEN_INTERFACE_THREAD_REGISTERS_OFFSET), "a payload offset is not modelled");
+    require(d->cross_thread_bytes + d->thread_bytes < GEN_GRF_COUNT * GEN_GRF_BYTES,
+            "the payload does not fit the registers");
+
+    unsigned size = d->cross_thread_bytes + d->threads * d->thread_bytes;
+    require(size <= gen_get(walker, GEN_WALKER_DATA_BYTES), "its indirect data is shorter than the payload");
+    if (size) {
+        uint64_t offset = gen_get(walker, GEN_WALKER_DATA_OFFSET);
+        uint64_t address = heap_address(&d->state->heaps[GEN_HEAP_INDIRECT], offset, size, what);
+        d->payload = memory_at(d->memory, address, size, what);
+    }
+}
+
+static void read_resources(struct dispatch *d, const uint32_t *descriptor)
+{
+    uint64_t local_bytes = gen_local_memory_bytes(gen_get(descriptor, GEN_INTERFACE_LOCAL_MEMORY));
+
+    require(local_bytes <= sim_options()->device->local_memory_bytes, "it asks for too much local memory");
+    require(!local_bytes || gen_unpack(GEN_L3_LOCAL_MEMORY, d->state->l3_control),
+            "it uses local memory, but the L3 configuration has none");
+    require(!gen_get(descriptor, GEN_INTERFACE_ALTERNATE_FLOAT) &&
+                !gen_get(descriptor, GEN_INTERFACE_SINGLE_FLOW),
+            "the alternate float mode and single program flow are not modelled");
+
+    d->local_memory_bytes = local_bytes;
+    d->scratch_bytes = GEN_MIN_SCRATCH_BYTES << d->state->scratch_size_code;
+    d->binding_table = gen_get(descriptor, GEN_INTERFACE_BINDING_TABLE);
+    d->samplers = gen_get(descriptor, GEN_INTERFACE_SAMPLERS);
+    d->has_barrier = gen_get(descriptor, GEN_INTERFACE_BARRIER);
+    d->may_keep_denormals = gen_get(descriptor, GEN_INTERFACE_KERNEL_SETS_DENORMALS);
+    d->initial_control = gen_pack(GEN_CR0_ROUNDING, gen_get(descriptor, GEN_INTERFACE_ROUNDING));
+}
+
+static void read_kernel(struct dispatch *d, const uint32_t *descriptor)
+{
+    static const char what[] = "a kernel";
+    const struct heap *heap = &d->state->heaps[GEN_HEAP_INSTRUCTION];
+    uint64_t address = heap_address(heap, gen_get(descriptor, GEN_INTERFACE_KERNEL), GEN_INST_BYTES, what);
+    const uint8_t *code = memory_at(d->memory, address, GEN_INST_BYTES, what);
+    const struct mapping *mapping = memory_find(d->memory, address);
+    uint64_t end = MIN(mapping->address + mapping->size, heap->base + heap->size);
+
+    d->kernel = eu_find_kernel(code, end - address);
+}
+
+void walker_run(const struct streamer_state *state, const struct memory *memory, const uint32_t *walker)
+{
+    struct dispatch d = {.state = state, .memory = memory};
+    const uint32_t *descriptor = find_descriptor(&d, walker);
+
+    read_groups(&d, walker);
+    read_threads(&d, walker, descriptor);
+    read_payload(&d, walker, descriptor);
+    read_resources(&d, descriptor);
+    read_kernel(&d, descriptor);
+    dispatch_run(&d);
+}

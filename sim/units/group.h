@@ -1,0 +1,56 @@
+/* A running work-group, as the shared functions see it. One host thread runs it. */
+#pragma once
+
+#include "hw/formats.h"
+#include "hw/messages.h"
+#include "hw/state.h"
+#include "sim/eu/thread.h"
+#include "sim/streamer/dispatch.h"
+
+/* Memory that a message can address: a surface state, local memory, or stateless memory. */
+struct surface {
+    uint64_t address, size;
+    struct mapping window; /* The part last found in memory; its address is an offset in the surface. */
+
+    enum gen_surface_type type;
+    const struct gen_format *format; /* NULL if raw. */
+    enum gen_tiling tiling;
+    bool is_array;
+    uint32_t extent[3]; /* The third counts the layers of any array. */
+    uint32_t pitch, layer_pitch, first_layer;
+    uint8_t swizzle[4];
+};
+
+struct group {
+    const struct dispatch *dispatch;
+    struct eu_thread **threads; /* Those that have started and not ended. */
+    unsigned thread_count;
+    unsigned barrier_id, barrier_arrivals;
+    uint8_t *local_memory;
+
+    /* Read when first used, by binding-table index. They hold for the whole dispatch. */
+    struct surface *surfaces[GEN_SURFACE_STATELESS + 1];
+    struct surface *a64;
+};
+
+void group_forget_surfaces(struct group *group);
+
+struct surface *surface_find(struct eu_thread *thread, unsigned index);
+struct surface *surface_a64(struct eu_thread *thread);
+
+/* State in a heap. Stops the simulator, naming `what`, if it is not there. */
+const uint32_t *find_state(const struct eu_thread *thread, enum gen_heap heap, uint64_t offset,
+                           unsigned dwords, const char *what);
+
+uint8_t *surface_locate(const struct eu_thread *thread, struct surface *surface, uint64_t offset,
+                        unsigned size);
+
+/* NULL out of the surface's bounds, where the hardware reads zeros and drops writes. Stops the simulator if
+ * the bytes are within bounds but not mapped. */
+static inline uint8_t *surface_at(const struct eu_thread *thread, struct surface *surface, uint64_t offset,
+                                  unsigned size)
+{
+    if (mapping_holds(&surface->window, offset, size))
+        return surface->window.data + (offset - surface->window.address);
+    return surface_locate(thread, surface, offset, size);
+}

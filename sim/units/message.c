@@ -1,0 +1,235 @@
+/* Takes a send instruction to its shared function. */
+#include "sim/units/message.h"
+
+enum { MAX_PART_REGISTERS = 15, MAX_RESPONSE_REGISTERS = 31 };
+
+void message_expect(const struct message *m, unsigned payload, unsigned response)
+{
+    if (m->payload_registers != payload || m->response_registers != response)
+        eu_stop(m->thread, "the message has %u registers of payload and %u of response, but needs %u and %u",
+                m->payload_registers, m->response_registers, payload, response);
+}
+
+static bool is_stateless(const struct message *m)
+{
+    unsigned index = message_field(m, GEN_DESC_SURFACE);
+
+    return index == GEN_SURFACE_STATELESS || index == GEN_SURFACE_STATELESS_INCOHERENT;
+}
+
+/* A thread that never touches its scratch is spared the cost of poisoning it. */
+void message_open_scratch(const struct message *m)
+{
+    struct eu_thread *thread = m->thread;
+    const struct dispatch *d = thread->group->dispatch;
+
+    if (thread->has_used_scratch)
+        return;
+    thread->has_used_scratch = true;
+
+    uint64_t address = d->state->heaps[GEN_HEAP_GENERAL].base + thread->scratch_offset;
+    const struct mapping *mapping = memory_find(d->memory, address);
+    if (mapping && mapping_holds(mapping, address, d->scratch_bytes))
+        sim_poison(mapping->data + (address - mapping->address), d->scratch_bytes);
+}
+
+struct surface *message_buffer(const struct message *m, bool is_a64)
+{
+    if (is_a64) {
+        message_require(m, is_stateless(m), "has 64-bit addresses, but no stateless surface index");
+        return surface_a64(m->thread);
+    }
+    if (is_stateless(m))
+        message_open_scratch(m);
+
+    struct surface *surface = surface_find(m->thread, message_field(m, GEN_DESC_SURFACE));
+    message_require(m, !surface->format, "needs a raw buffer");
+    return surface;
+}
+
+uint32_t message_base(const struct message *m)
+{
+    return m->header && is_stateless(m) ? gen_get(m->header, GEN_R0_SCRATCH_POINTER) : 0;
+}
+
+static _Noreturn void unknown(const struct message *m)
+{
+    eu_stop(m->thread, "unknown message, with descriptor %#010x", m->descriptor);
+}
+
+static void fence(struct message *m)
+{
+    message_require(m, m->header, "needs a header");
+    message_expect(m, 0, message_field(m, GEN_FENCE_COMMIT));
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    sim_poison(m->response, m->response_registers * GEN_GRF_BYTES);
+}
+
+static void data_port_0(struct message *m, bool is_constant)
+{
+    enum gen_data0_type type = message_field(m, GEN_DATA_TYPE);
+
+    if (is_constant && type > GEN_DATA0_DWORD_READ)
+        unknown(m);
+    if (message_field(m, GEN_SCRATCH_MESSAGE))
+        return data_scratch(m);
+
+    switch (type) {
+    case GEN_DATA0_BLOCK_READ:
+    case GEN_DATA0_UNALIGNED_BLOCK_READ:
+    case GEN_DATA0_BLOCK_WRITE:
+        return data_block(m, type != GEN_DATA0_UNALIGNED_BLOCK_READ, type == GEN_DATA0_BLOCK_WRITE);
+    case GEN_DATA0_DWORD_READ:
+    case GEN_DATA0_DWORD_WRITE:
+        return data_scattered(m, true, type == GEN_DATA0_DWORD_WRITE);
+    case GEN_DATA0_BYTE_READ:
+    case GEN_DATA0_BYTE_WRITE:
+        return data_scattered(m, false, type == GEN_DATA0_BYTE_WRITE);
+    case GEN_DATA0_FENCE:
+        return fence(m);
+    default:
+        unknown(m);
+    }
+}
+
+static void data_port_1(struct message *m)
+{
+    enum gen_data1_type type = message_field(m, GEN_DATA_TYPE);
+
+    switch (type) {
+    case GEN_DATA1_UNTYPED_READ:
+    case GEN_DATA1_UNTYPED_WRITE:
+        return data_untyped(m, false, type == GEN_DATA1_UNTYPED_WRITE);
+    case GEN_DATA1_A64_UNTYPED_READ:
+    case GEN_DATA1_A64_UNTYPED_WRITE:
+        return data_untyped(m, true, type == GEN_DATA1_A64_UNTYPED_WRITE);
+    case GEN_DATA1_A64_SCATTERED_READ:
+    case GEN_DATA1_A64_SCATTERED_WRITE:
+        return data_a64_scattered(m, type == GEN_DATA1_A64_SCATTERED_WRITE);
+    case GEN_DATA1_ATOMIC:
+    case GEN_DATA1_FLOAT_ATOMIC:
+        return data_atomic(m, false, type == GEN_DATA1_FLOAT_ATOMIC);
+    case GEN_DATA1_A64_ATOMIC:
+    case GEN_DATA1_A64_FLOAT_ATOMIC:
+        return data_atomic(m, true, type == GEN_DATA1_A64_FLOAT_ATOMIC);
+    case GEN_DATA1_A64_BLOCK_READ:
+    case GEN_DATA1_A64_BLOCK_WRITE:
+        return data_a64_block(m, type == GEN_DATA1_A64_BLOCK_WRITE);
+    case GEN_DATA1_TYPED_READ:
+    case GEN_DATA1_TYPED_WRITE:
+        return data_typed(m, type == GEN_DATA1_TYPED_WRITE);
+    case GEN_DATA1_MEDIA_BLOCK_READ:
+    case GEN_DATA1_MEDIA_BLOCK_WRITE:
+        return data_media_block(m, type == GEN_DATA1_MEDIA_BLOCK_WRITE);
+    default:
+        unknown(m);
+    }
+}
+
+static void gateway(const struct message *m)
+{
+    struct group *group = m->thread->group;
+
+    if (message_field(m, GEN_GATEWAY_FUNCTION) != GEN_GATEWAY_BARRIER)
+        unknown(m);
+    message_expect(m, 1, 0);
+    message_require(m, group->dispatch->has_barrier,
+                    "is a barrier, which the interface descriptor does not enable");
+    message_require(m, gen_get(m->payload, GEN_R0_BARRIER_ID) == group->barrier_id,
+                    "names another group's barrier");
+    if (++group->barrier_arrivals < group->dispatch->threads)
+        return;
+    group->barrier_arrivals = 0;
+    for (unsigned i = 0; i < group->thread_count; i++)
+        group->threads[i]->notifications++;
+}
+
+static void end_thread(const struct message *m, enum gen_sfid function)
+{
+    struct eu_thread *thread = m->thread;
+
+    message_require(m, function == GEN_SFID_SPAWNER, "ends the thread, but does not go to the spawner");
+    if (message_field(m, GEN_SPAWNER_FUNCTION) != GEN_SPAWNER_END_THREAD)
+        unknown(m);
+    message_expect(m, 1, 0);
+    message_require(m, gen_get(m->payload, GEN_R0_THREAD_SLOT) == thread->slot,
+                    "ends the thread, but its payload is not a copy of r0");
+    if (thread->active != thread->dispatched)
+        eu_stop(thread, "the thread ends while channels %#x wait at a branch target",
+                thread->dispatched & ~thread->active);
+    thread->status = EU_ENDED;
+}
+
+static void deliver(struct message *m, enum gen_sfid function)
+{
+    switch (function) {
+    case GEN_SFID_DATA1:
+        return data_port_1(m);
+    case GEN_SFID_DATA0:
+    case GEN_SFID_CONSTANT:
+        return data_port_0(m, function == GEN_SFID_CONSTANT);
+    case GEN_SFID_SAMPLER:
+        return sampler_message(m);
+    case GEN_SFID_GATEWAY:
+        return gateway(m);
+    default:
+        eu_stop(m->thread, "unknown message, to shared function %u", function);
+    }
+}
+
+static uint32_t *registers_of(const struct message *m, const struct gen_operand *operand, unsigned count)
+{
+    message_require(m, operand->nr + count <= GEN_GRF_COUNT, "runs past the last register");
+    return (uint32_t *)(m->thread->general + operand->nr * GEN_GRF_BYTES);
+}
+
+static uint32_t address_dword(const struct eu_thread *thread, unsigned index)
+{
+    return thread->address[2 * index] | (uint32_t)thread->address[2 * index + 1] << 16;
+}
+
+/* The copy joins the two parts, and lets the response overwrite them. */
+static void gather_payload(struct message *m, const struct gen_inst *inst, uint32_t *copy)
+{
+    uint32_t extended = inst->ex_desc_in_a0 ? address_dword(m->thread, inst->ex_desc_address) : inst->ex_desc;
+    unsigned first = message_field(m, GEN_DESC_MESSAGE_LENGTH),
+             has_header = message_field(m, GEN_DESC_HEADER);
+    unsigned second = form_of(inst) == GEN_FORM_SPLIT_SEND ? gen_unpack(GEN_EX_DESC_LENGTH, extended) : 0;
+
+    message_require(m, first, "has no payload");
+    memcpy(copy, registers_of(m, &inst->src[0], first), first * GEN_GRF_BYTES);
+    if (second)
+        memcpy(copy + first * REGISTER_DWORDS, registers_of(m, &inst->src[1], second),
+               second * GEN_GRF_BYTES);
+    m->header = has_header ? copy : NULL;
+    m->payload = copy + has_header * REGISTER_DWORDS;
+    m->payload_registers = first + second - has_header;
+}
+
+const struct eu_step *message_send(struct eu_thread *thread, const struct eu_step *step)
+{
+    const struct gen_inst *inst = &step->inst->gen;
+    _Alignas(64) uint32_t payload[2 * MAX_PART_REGISTERS * REGISTER_DWORDS];
+    _Alignas(64) uint32_t discarded[MAX_RESPONSE_REGISTERS * REGISTER_DWORDS];
+    struct message m = {
+        .thread = thread,
+        .descriptor = inst->desc_in_a0 ? address_dword(thread, 0) : inst->desc,
+        .lanes = eu_enabled(thread, &step->mask),
+    };
+
+    thread->inst = step->inst;
+    gather_payload(&m, inst, payload);
+    m.response_registers = message_field(&m, GEN_DESC_RESPONSE_LENGTH);
+    m.response = inst->dst.file == GEN_GRF ? registers_of(&m, &inst->dst, m.response_registers) : discarded;
+
+    /* With no channel enabled, nothing is sent. */
+    if (!(inst->ex_desc & GEN_EX_DESC_EOT)) {
+        if (m.lanes)
+            deliver(&m, inst->ex_desc & GEN_EX_DESC_SFID);
+        return step + 1;
+    }
+    if (!m.lanes && inst->pred)
+        return step + 1;
+    end_thread(&m, inst->ex_desc & GEN_EX_DESC_SFID);
+    return NULL;
+}

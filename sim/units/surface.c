@@ -1,0 +1,175 @@
+/* Finds the memory behind a binding-table index. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "sim/units/group.h"
+
+const uint32_t *find_state(const struct eu_thread *thread, enum gen_heap heap, uint64_t offset,
+                           unsigned dwords, const char *what)
+{
+    const struct dispatch *d = thread->group->dispatch;
+    unsigned size = dwords * sizeof(uint32_t);
+
+    return memory_at(d->memory, heap_address(&d->state->heaps[heap], offset, size, what), size, what);
+}
+
+static void require(const struct eu_thread *thread, bool condition, const char *complaint)
+{
+    if (!condition)
+        eu_stop(thread, "the surface %s", complaint);
+}
+
+static void read_buffer(const struct eu_thread *thread, struct surface *surface, const uint32_t *state)
+{
+    uint64_t elements = gen_buffer_elements(state);
+
+    surface->extent[0] = elements;
+    surface->extent[1] = surface->extent[2] = 1;
+    surface->size = elements * surface->pitch;
+    require(thread, surface->tiling == GEN_LINEAR, "is a tiled buffer");
+    require(thread, surface->pitch == (surface->format ? surface->format->texel_bytes : 1),
+            "has a pitch that is not the size of its elements");
+    require(thread, surface->format || (surface->address | surface->size) % sizeof(uint32_t) == 0,
+            "is raw, but its address or size is not a multiple of 4");
+}
+
+static void check_layout(const struct eu_thread *thread, const struct surface *surface, const uint32_t *state)
+{
+    bool is_tiled = surface->tiling != GEN_LINEAR;
+    unsigned texel_bytes = surface->format->texel_bytes;
+
+    require(thread,
+            !gen_get(state, GEN_SURFACE_LEVELS) && !gen_get(state, GEN_SURFACE_LOG2_SAMPLES) &&
+                !gen_get(state, GEN_SURFACE_ORIGIN) && !gen_get(state, GEN_SURFACE_AUXILIARY_MODE),
+            "has mipmaps, samples, an origin or compression, which are not modelled");
+    require(thread,
+            gen_get(state, GEN_SURFACE_HORIZONTAL_ALIGNMENT) &&
+                gen_get(state, GEN_SURFACE_VERTICAL_ALIGNMENT),
+            "has a reserved alignment");
+    require(thread, !is_tiled || (surface->tiling >= GEN_TILED_X && surface->type != GEN_SURFACE_1D),
+            "has a tiling that its type cannot have");
+    require(thread, surface->address % (is_tiled ? GEN_TILE_BYTES : texel_bytes) == 0,
+            "has a misaligned address");
+    if (surface->type == GEN_SURFACE_1D)
+        return;
+    require(thread,
+            surface->pitch % (is_tiled ? gen_tile_width(surface->tiling) : texel_bytes) == 0 &&
+                surface->pitch >= surface->extent[0] * texel_bytes,
+            "has a misaligned pitch, or one shorter than a row");
+    require(thread, surface->extent[2] == 1 || surface->layer_pitch >= surface->extent[1],
+            "has layers that overlap");
+}
+
+static void read_image(const struct eu_thread *thread, struct surface *surface, const uint32_t *state)
+{
+    enum { LAYER_PITCH_UNIT = 4 };
+
+    require(thread, surface->format, "is raw, but not a buffer");
+    surface->is_array = gen_get(state, GEN_SURFACE_IS_ARRAY);
+    surface->extent[0] = gen_get(state, GEN_SURFACE_LAST_X) + 1;
+    surface->extent[1] = gen_get(state, GEN_SURFACE_LAST_Y) + 1;
+    surface->extent[2] = gen_get(state, GEN_SURFACE_LAST_Z) + 1;
+    surface->layer_pitch = gen_get(state, GEN_SURFACE_LAYER_PITCH) * LAYER_PITCH_UNIT;
+    surface->first_layer = gen_get(state, GEN_SURFACE_FIRST_LAYER);
+    surface->size = (UINT64_C(1) << GEN_ADDRESS_BITS) - surface->address; /* Coordinates have the bounds. */
+    check_layout(thread, surface, state);
+}
+
+static void read_state(const struct eu_thread *thread, struct surface *surface, unsigned index)
+{
+    uint32_t entry = thread->group->dispatch->binding_table + index * sizeof(uint32_t);
+    uint32_t offset = *find_state(thread, GEN_HEAP_SURFACE, entry, 1, "a binding table");
+
+    require(thread, offset % GEN_SURFACE_ALIGNMENT == 0, "state is misaligned");
+
+    const uint32_t *state =
+        find_state(thread, GEN_HEAP_SURFACE, offset, GEN_SURFACE_DWORDS, "a surface state");
+    unsigned format = gen_get(state, GEN_SURFACE_FORMAT);
+    surface->type = gen_get(state, GEN_SURFACE_TYPE);
+    if (surface->type == GEN_SURFACE_NULL)
+        return;
+
+    surface->format = gen_format_by_id(format);
+    if (!surface->format && format != GEN_FORMAT_RAW)
+        eu_stop(thread, "the surface has the unknown format %u", format);
+    surface->address = gen_get(state, GEN_SURFACE_ADDRESS);
+    surface->tiling = gen_get(state, GEN_SURFACE_TILING);
+    surface->pitch = gen_get(state, GEN_SURFACE_LAST_PITCH_BYTE) + 1;
+    for (unsigned channel = 0; channel < ARRAY_SIZE(surface->swizzle); channel++)
+        surface->swizzle[channel] = gen_get(state, GEN_SURFACE_SWIZZLE(channel));
+
+    require(thread, surface->type <= GEN_SURFACE_3D || surface->type == GEN_SURFACE_BUFFER,
+            "has an unknown type");
+    (surface->type == GEN_SURFACE_BUFFER ? read_buffer : read_image)(thread, surface, state);
+}
+
+struct surface *surface_find(struct eu_thread *thread, unsigned index)
+{
+    struct group *group = thread->group;
+
+    if (group->surfaces[index])
+        return group->surfaces[index];
+
+    struct surface *surface = group->surfaces[index] = sim_alloc(sizeof(*surface));
+    const struct heap *general = &group->dispatch->state->heaps[GEN_HEAP_GENERAL];
+    surface->type = GEN_SURFACE_BUFFER;
+    if (index == GEN_SURFACE_LOCAL) {
+        surface->size = surface->window.size = group->dispatch->local_memory_bytes;
+        surface->window.data = group->local_memory;
+        require(thread, surface->size, "is local memory, of which the group has none");
+    } else if (index == GEN_SURFACE_STATELESS || index == GEN_SURFACE_STATELESS_INCOHERENT) {
+        surface->address = heap_address(general, 0, 1, "stateless memory");
+        surface->size = general->size;
+    } else {
+        require(thread, index < GEN_BINDING_TABLE_ENTRIES, "index is reserved");
+        read_state(thread, surface, index);
+    }
+    return surface;
+}
+
+struct surface *surface_a64(struct eu_thread *thread)
+{
+    struct group *group = thread->group;
+
+    if (!group->a64) {
+        group->a64 = sim_alloc(sizeof(*group->a64));
+        group->a64->type = GEN_SURFACE_BUFFER;
+        group->a64->size = UINT64_MAX;
+    }
+    return group->a64;
+}
+
+void group_forget_surfaces(struct group *group)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(group->surfaces); i++)
+        free(group->surfaces[i]);
+    free(group->a64);
+}
+
+/* The bits above an address are all zeros, or copies of its highest bit. */
+static uint64_t without_sign(uint64_t address)
+{
+    return (uint64_t)sign_extend(address, GEN_ADDRESS_BITS) == address ? address & low_mask(GEN_ADDRESS_BITS)
+                                                                       : address;
+}
+
+uint8_t *surface_locate(const struct eu_thread *thread, struct surface *surface, uint64_t offset,
+                        unsigned size)
+{
+    if (surface != thread->group->a64 &&
+        !mapping_holds(&(struct mapping){.size = surface->size}, offset, size))
+        return NULL;
+
+    uint64_t address = without_sign(surface->address + offset);
+    const struct mapping *mapping = memory_find(thread->group->dispatch->memory, address);
+    if (!mapping || !mapping_holds(mapping, address, size))
+        eu_stop(thread, "%u bytes at address %#" PRIx64 " are not mapped", size, address);
+
+    uint64_t into_mapping = address - mapping->address, before = MIN(offset, into_mapping);
+    surface->window = (struct mapping){
+        .address = offset - before,
+        .size = before + MIN(mapping->size - into_mapping, surface->size - offset),
+        .data = mapping->data + into_mapping - before,
+    };
+    return mapping->data + into_mapping;
+}
