@@ -18,11 +18,14 @@ static void simplify(struct pass_context *ctx)
     run_llvm_passes(ctx, "function(sroa,early-cse," INSTCOMBINE ",simplifycfg,loop-mssa(loop-rotate,licm))");
 }
 
-static void unroll_and_simplify(struct pass_context *ctx)
+static void unroll_loops(struct pass_context *ctx)
 {
-    run_llvm_passes(
-        ctx, "function(loop(loop-deletion,loop-unroll-full),instsimplify,sroa,early-cse<memssa>," INSTCOMBINE
-             ",adce)");
+    run_llvm_passes(ctx, "function(loop(loop-deletion,loop-unroll-full),instsimplify,sroa)");
+}
+
+static void simplify_again(struct pass_context *ctx)
+{
+    run_llvm_passes(ctx, "function(sroa,early-cse<memssa>," INSTCOMBINE ",adce)");
 }
 
 #define MODULE(function) {function, false}
@@ -46,7 +49,9 @@ static const struct step {
     KERNEL(unpack_arguments),
     MODULE(simplify),
     KERNEL(mark_loops_to_unroll),
-    MODULE(unroll_and_simplify),
+    MODULE(unroll_loops),
+    KERNEL(select_array_elements),
+    MODULE(simplify_again),
 
     /* The long built-ins come last: they are optimised already, and LLVM would be slow to find that out. */
     KERNEL(lower_printf),

@@ -21,6 +21,7 @@ void fix_samplers(struct pass_context *ctx);
 void provide_local_lock(struct pass_context *ctx);
 void unpack_arguments(struct pass_context *ctx);
 void mark_loops_to_unroll(struct pass_context *ctx);
+void select_array_elements(struct pass_context *ctx);
 
 /* lower/: from there to the legal form. */
 void lower_printf(struct pass_context *ctx);

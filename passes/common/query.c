@@ -21,6 +21,23 @@ uint64_t member_offset(const struct pass_context *ctx, LLVMTypeRef aggregate, ui
                : index * LLVMABISizeOfType(ctx->layout, LLVMGetElementType(aggregate));
 }
 
+void add_gep_offset(struct pass_context *ctx, struct gep_offset *offset, LLVMValueRef gep)
+{
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
+
+    for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
+        LLVMValueRef index = LLVMGetOperand(gep, i);
+        uint64_t known = LLVMIsAConstantInt(index) ? LLVMConstIntGetSExtValue(index) : 0;
+        LLVMTypeRef member = i == 1 ? type : member_type(type, known);
+        uint64_t stride = LLVMABISizeOfType(ctx->layout, member);
+
+        if (!LLVMIsAConstantInt(index))
+            vec_push(&ctx->scratch, &offset->terms, {index, stride});
+        offset->constant += i == 1 ? known * stride : member_offset(ctx, type, known);
+        type = member;
+    }
+}
+
 LLVMValueRef callee_of(LLVMValueRef inst)
 {
     return opcode_of(inst) == LLVMCall ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
@@ -56,6 +73,12 @@ int address_operand(LLVMValueRef inst)
     default:
         return -1;
     }
+}
+
+LLVMTypeRef accessed_type(LLVMValueRef load_or_store)
+{
+    return LLVMTypeOf(opcode_of(load_or_store) == LLVMLoad ? load_or_store
+                                                           : LLVMGetOperand(load_or_store, 0));
 }
 
 bool is_pure(LLVMValueRef function)

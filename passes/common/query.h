@@ -89,6 +89,19 @@ uint64_t member_count(LLVMTypeRef aggregate);
 LLVMTypeRef member_type(LLVMTypeRef aggregate, uint64_t index);
 uint64_t member_offset(const struct pass_context *ctx, LLVMTypeRef aggregate, uint64_t index);
 
+/* What a GEP adds to its pointer: the constant, and each index times its stride. */
+struct gep_offset {
+    uint64_t constant;
+    VEC(struct gep_term {
+        LLVMValueRef index;
+        uint64_t stride;
+    })
+    terms;
+};
+
+/* `gep` is an instruction or a constant expression. Adds to what `offset` holds. */
+void add_gep_offset(struct pass_context *ctx, struct gep_offset *offset, LLVMValueRef gep);
+
 /* The alignment that is left `offset` bytes on. */
 static inline unsigned alignment_at(unsigned alignment, uint64_t offset)
 {
@@ -110,6 +123,9 @@ bool is_space_conversion(LLVMValueRef function);
 
 /* Which operand of a load, store or atomic is its address; -1 for other instructions. */
 int address_operand(LLVMValueRef inst);
+
+/* The type that a load or a store moves. */
+LLVMTypeRef accessed_type(LLVMValueRef load_or_store);
 
 /* Whether `function` neither reads nor writes memory. */
 bool is_pure(LLVMValueRef function);

@@ -40,8 +40,10 @@ static const char *check_address(LLVMValueRef inst)
     return NULL;
 }
 
-static const char *check_access(LLVMValueRef inst, LLVMTypeRef type)
+static const char *check_access(LLVMValueRef inst)
 {
+    LLVMTypeRef type = accessed_type(inst);
+
     if (is_word_vector(type) ? LLVMGetAlignment(inst) < 4
                              : !is_machine_width(int_width(type)) || int_width(type) > 32)
         return "an access of this type";
@@ -99,9 +101,8 @@ static const char *check_inst(LLVMValueRef inst)
     case LLVMBr:
         return NULL;
     case LLVMLoad:
-        return check_access(inst, LLVMTypeOf(inst));
     case LLVMStore:
-        return check_access(inst, LLVMTypeOf(LLVMGetOperand(inst, 0)));
+        return check_access(inst);
     case LLVMCall:
         return check_call(inst);
     case LLVMIntToPtr:

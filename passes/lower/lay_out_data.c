@@ -49,28 +49,6 @@ static LLVMValueRef place(struct pass_context *ctx, LLVMValueRef variable, void 
     return build_cast(ctx, LLVMAddrSpaceCast, pointer, LLVMTypeOf(variable));
 }
 
-static uint64_t gep_offset(struct pass_context *ctx, LLVMValueRef gep)
-{
-    LLVMTypeRef type = LLVMArrayType2(LLVMGetGEPSourceElementType(gep), 0);
-    uint64_t offset = 0;
-
-    for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
-        uint64_t index = LLVMConstIntGetSExtValue(LLVMGetOperand(gep, i));
-
-        offset += member_offset(ctx, type, index);
-        type = member_type(type, index);
-    }
-    return offset;
-}
-
-static bool has_plain_indices(LLVMValueRef gep)
-{
-    for (int i = 1; i < LLVMGetNumOperands(gep); i++)
-        if (!LLVMIsAConstantInt(LLVMGetOperand(gep, i)))
-            return false;
-    return true;
-}
-
 static struct number evaluate(struct data *data, LLVMValueRef constant)
 {
     struct pass_context *ctx = data->ctx;
@@ -86,10 +64,13 @@ static struct number evaluate(struct data *data, LLVMValueRef constant)
         return (struct number){LLVMConstIntGetZExtValue(constant), 0};
     if (opcode && LLVMGetNumOperands(constant) == 1)
         return evaluate(data, LLVMGetOperand(constant, 0));
-    if (opcode == LLVMGetElementPtr && has_plain_indices(constant)) {
+    if (opcode == LLVMGetElementPtr) {
         struct number base = evaluate(data, LLVMGetOperand(constant, 0));
+        struct gep_offset offset = {.constant = base.value};
 
-        return (struct number){base.value + gep_offset(ctx, constant), base.data_addresses};
+        add_gep_offset(ctx, &offset, constant);
+        if (!offset.terms.count)
+            return (struct number){offset.constant, base.data_addresses};
     }
     if (opcode == LLVMAdd || opcode == LLVMSub) {
         struct number a = evaluate(data, LLVMGetOperand(constant, 0));

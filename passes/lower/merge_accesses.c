@@ -110,7 +110,7 @@ static void add_access(struct merger *merger, LLVMValueRef inst)
         .stores = opcode_of(inst) == LLVMStore,
         .is_invariant = LLVMGetMetadata(inst, merger->invariant_kind),
     };
-    unsigned bytes = int_width(LLVMTypeOf(next.stores ? LLVMGetOperand(inst, 0) : inst)) / 8;
+    unsigned bytes = int_width(accessed_type(inst)) / 8;
 
     next.extent = (struct range){next.base.offset, next.base.offset + bytes};
 

@@ -127,23 +127,15 @@ static LLVMValueRef build_parameter_form(struct pass_context *ctx, LLVMValueRef 
 /* The constant part is added last, where neighbouring accesses differ in nothing else. */
 static LLVMValueRef build_gep_form(struct pass_context *ctx, LLVMValueRef gep, LLVMValueRef base)
 {
-    LLVMTypeRef type = LLVMArrayType2(LLVMGetGEPSourceElementType(gep), 0);
-    uint64_t constant = 0;
+    struct gep_offset offset = {0};
 
-    for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
-        LLVMValueRef index = LLVMGetOperand(gep, i);
-        uint64_t known = LLVMIsAConstantInt(index) ? LLVMConstIntGetSExtValue(index) : 0;
+    add_gep_offset(ctx, &offset, gep);
+    vec_foreach (term, &offset.terms) {
+        LLVMValueRef index = build_resize(ctx, term->index, LLVMTypeOf(base), true);
 
-        if (LLVMIsAConstantInt(index)) {
-            constant += member_offset(ctx, type, known);
-        } else {
-            index = build_resize(ctx, index, LLVMTypeOf(base), true);
-            base = build_op(ctx, LLVMAdd, base,
-                            build_op_const(ctx, LLVMMul, index, member_offset(ctx, type, 1)));
-        }
-        type = member_type(type, known);
+        base = build_op(ctx, LLVMAdd, base, build_op_const(ctx, LLVMMul, index, term->stride));
     }
-    return build_op_const(ctx, LLVMAdd, base, constant);
+    return build_op_const(ctx, LLVMAdd, base, offset.constant);
 }
 
 /* The offset of a private or local pointer is the low half of its address, wherever that came from. */

@@ -85,7 +85,7 @@ static void build_split_store(struct pass_context *ctx, LLVMValueRef value, stru
 static void split_access(struct pass_context *ctx, LLVMValueRef inst)
 {
     bool loads = opcode_of(inst) == LLVMLoad;
-    LLVMTypeRef type = LLVMTypeOf(loads ? inst : LLVMGetOperand(inst, 0));
+    LLVMTypeRef type = accessed_type(inst);
 
     if (type_is(type, LLVMTargetExtTypeKind)) {
         refuse(ctx, inst, "an image or sampler in memory");

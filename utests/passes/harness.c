@@ -178,7 +178,8 @@ static LLVMModuleRef fold_samples(LLVMModuleRef original)
         LLVMBuildCall2(builder, type, sink, &result, 1, "");
     }
     LLVMBuildRetVoid(builder);
-    ck_assert(!LLVMRunPasses(module, "always-inline,function(instsimplify)", NULL, pass_options));
+    ck_assert(
+        !LLVMRunPasses(module, "always-inline,function(instsimplify,sroa,instsimplify)", NULL, pass_options));
     LLVMDisposePassBuilderOptions(pass_options);
     LLVMDisposeBuilder(builder);
     return module;

@@ -26,11 +26,11 @@ TEST(a_struct_aligned_to_64_bytes_needs_no_memory)
 TEST(a_variable_index_reads_a_private_copy)
 {
     const struct outcome *outcome = compile(
-        "typedef struct { char text[7]; } name; kernel void k(global char *p, name n) { *p = n.text[*p]; }",
+        "typedef struct { char text[203]; } name; kernel void k(global char *p, name n) { *p = n.text[*p]; }",
         NULL);
 
-    expect_text("@__gen_arg.i8(i32 1, i32 6)");
-    ck_assert_uint_eq(outcome->program.kernels->private_bytes, 7);
+    expect_text("@__gen_arg.i8(i32 1, i32 202)");
+    ck_assert_uint_eq(outcome->program.kernels->private_bytes, 203);
 }
 
 TEST(the_padding_of_one_union_member_is_data_in_another)
