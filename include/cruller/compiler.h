@@ -14,6 +14,7 @@ enum cruller_emit {
     CRULLER_EMIT_BINARY, /* The ELF file that clCreateProgramWithBinary loads. */
     CRULLER_EMIT_LLVM,   /* Text: the LLVM module after the last pass. */
     CRULLER_EMIT_IR,     /* Text: the optimised Gen IR. */
+    CRULLER_EMIT_OBJECT, /* LLVM bitcode, for a later request to link: a library, if this one links too. */
 };
 
 enum cruller_status {
@@ -22,6 +23,12 @@ enum cruller_status {
     CRULLER_BAD_OPTIONS,
     CRULLER_BAD_PROGRAM,
     CRULLER_OUT_OF_MEMORY,
+};
+
+struct cruller_file {
+    const char *name;
+    const void *data;
+    size_t size;
 };
 
 struct cruller_request {
@@ -33,12 +40,25 @@ struct cruller_request {
     const char *const *arguments; /* More of them, already split into words. */
     size_t argument_count;
     enum cruller_emit emit;
+
+    const struct cruller_file *headers; /* Found by #include under their names, before any on disk. */
+    size_t header_count;
+
+    /* With any of these there is no source: they are linked, and the options are those of clLinkProgram.
+     * Their names may be NULL. */
+    const struct cruller_file *objects;
+    size_t object_count;
 };
 
 struct cruller_result {
     char *log; /* Diagnostics; NULL when there are none. */
     void *output;
     size_t output_size;
+
+    /* What the output depends on beside the request: each file that was read from disk, with what it held,
+     * and with `data` NULL each file or folder that was looked for in vain. */
+    struct cruller_file *inputs;
+    size_t input_count;
 };
 
 /* Fills `result` whatever the status; `output` is set only with CRULLER_OK. */

@@ -95,6 +95,7 @@ struct cruller_kernel {
     uint32_t local_bytes;   /* The kernel's own local variables. */
     uint32_t private_bytes; /* Private variables kept in memory, per work-item. */
     uint32_t scratch_bytes; /* Per thread: spills, then private variables. */
+    bool allows_uneven_groups; /* The global size need not be a multiple of the local size. */
     bool uses_barrier;
     bool uses_printf;
 
