@@ -5,8 +5,7 @@
 
 #if BITS == 64
 /* Every lane goes through the whole loop, and those without the lock change nothing. Were the update in a
- * branch, the optimiser could move it after the loop, where its lane would wait for lanes that wait for it.
- */
+ * branch, the optimiser could move it after the loop, where the holder would wait for the rest. */
 #define LOCKED(name, updated, ...)                                                          \
     HELPER GEN_EFFECT ulong __gen_atomic_##name(volatile local ulong *address, __VA_ARGS__) \
     {                                                                                       \

@@ -81,23 +81,24 @@ GEOMETRY(T3, 3)
 GEOMETRY(T4, 4)
 
 #if BITS == 32
-#define FAST_GEOMETRY(V)                                  \
-    BUILTIN T fast_length(V p)                            \
+#define FAST_GEOMETRY(prefix, V)                          \
+    BUILTIN T prefix##length(V p)                         \
     {                                                     \
         return __gen_sqrt(dot(p, p));                     \
     }                                                     \
-    BUILTIN T fast_distance(V p, V q)                     \
+    BUILTIN T prefix##distance(V p, V q)                  \
     {                                                     \
-        return fast_length(p - q);                        \
+        return prefix##length(p - q);                     \
     }                                                     \
-    BUILTIN V fast_normalize(V p)                         \
+    BUILTIN V prefix##normalize(V p)                      \
     {                                                     \
         T square = dot(p, p);                             \
                                                           \
         return p * __gen_rsqrt(square == 0 ? 1 : square); \
     }
-FAST_GEOMETRY(T)
-FAST_GEOMETRY(T2)
-FAST_GEOMETRY(T3)
-FAST_GEOMETRY(T4)
+#define FAST_AND_RELAXED(V) FAST_GEOMETRY(fast_, V) FAST_GEOMETRY(relaxed_, V)
+FAST_GEOMETRY(fast_, T)
+FAST_AND_RELAXED(T2)
+FAST_AND_RELAXED(T3)
+FAST_AND_RELAXED(T4)
 #endif

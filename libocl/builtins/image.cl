@@ -1,6 +1,5 @@
-/* Images. The choice of message for each kind of read avoids two faults of Gen's sampler, as Intel's compiler
- * does: it takes a coordinate just below zero for texel 0, and its border colour is wrong for integer
- * formats. */
+/* Images. Reads with CLK_ADDRESS_CLAMP take the two precautions of Intel's compiler: a negative coordinate
+ * becomes -1, lest the sampler round it up to texel 0, and integer texels are fetched instead of sampled. */
 #include "prelude.h"
 
 #define ADDRESS_MODE_MASK \
@@ -88,7 +87,9 @@ HELPER int texel_index(float x, sampler_t sampler, uint size)
     SAMPLED_ACCESS(suffix, kind, IMAGE, SHAPE, width, is_integer)
 #define COLOUR_ACCESS(...)           \
     ACCESS(f, f, false, __VA_ARGS__) \
-    ACCESS(h, h, false, __VA_ARGS__) ACCESS(i, i, true, __VA_ARGS__) ACCESS(ui, ui, true, __VA_ARGS__)
+    ACCESS(h, h, false, __VA_ARGS__) \
+    ACCESS(i, i, true, __VA_ARGS__)  \
+    ACCESS(ui, ui, true, __VA_ARGS__)
 
 COLOUR_ACCESS(image1d_t, SHAPE_1D, )
 COLOUR_ACCESS(image1d_array_t, SHAPE_1D_ARRAY, 2)

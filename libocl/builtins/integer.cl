@@ -81,7 +81,7 @@ BUILTIN T mad_hi(T x, T y, T z)
 #if BITS < 64
 BUILTIN T mad_sat(T x, T y, T z)
 {
-    return CAT(CAT(convert_, T), _sat)((WIDER)((WIDER)x * y + z));
+    return CONVERT(_sat)((WIDER)((WIDER)x * y + z));
 }
 
 BUILTIN WIDER upsample(T high, U low)

@@ -35,6 +35,7 @@
 #define WIDER TRAIT(WIDER, T)
 #define S TRAIT(SIGNED, T) /* The integers of T's size. */
 #define U CAT(u, S)
+#define CONVERT(suffix) CAT(CAT(convert_, T), suffix)
 #define VECTOR(type, width) CAT(type, width)
 
 #define HIGHEST(integer) (ULONG_MAX >> (64 - TRAIT(DIGITS, integer)))

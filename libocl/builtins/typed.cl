@@ -3,12 +3,12 @@
 #include "type.h"
 
 #include "async_copy.cl"
-#include "convert.cl"
 #include "select.cl"
 #include "shuffle.cl"
 #include "vload.cl"
 
 #if KIND != KIND_REAL
+#include "convert_to_integer.cl"
 #include "integer.cl"
 #endif
 
@@ -19,6 +19,7 @@
 
 #if KIND == KIND_REAL
 #include "common.cl"
+#include "convert_to_real.cl"
 #include "geometric.cl"
 #include "math/parts.cl"
 #include "math/pointer_forms.cl"

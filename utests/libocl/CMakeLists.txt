@@ -1,2 +1,7 @@
 cruller_test(libocl SOURCES coverage.c link.c LIBRARIES frontend hw libocl llvm_shared)
 target_compile_definitions(test_libocl PRIVATE CLANG="${CRULLER_CLANG}" CLANG_HEADERS="${CRULLER_CLANG_HEADERS}")
+
+pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr)
+cruller_test(builtins ON_GPU
+    SOURCES claims.c convert.c evaluate.c image.c integer.c math.c reals.c references.c work_group.c
+    LIBRARIES test_gpu support PkgConfig::MPFR)

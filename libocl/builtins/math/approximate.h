@@ -1,5 +1,4 @@
-/* The tools of approximation, for float and double: polynomials, quick quotients, and numbers of two words.
- */
+/* The tools of approximation, for float and double: polynomials, quick quotients, two-word numbers. */
 #pragma once
 
 #include "real.h"

@@ -29,7 +29,7 @@ HELPER T divide_extremes(T x, T y)
     int lost_bits = 1 - BIAS - exponent;
     bool odd = bits_of(q.nearer) & 1;
     bool may_tie = lost_bits > 0 && !q.exact && odd == (lost_bits == 1);
-    T result = scale(may_tie ? q.farther : q.nearer, limit_exponent(exponent));
+    T result = scale(may_tie ? q.farther : q.nearer, clamp(exponent, -EXPONENT_LIMIT, EXPONENT_LIMIT));
 
     /* With a zero, an infinity or a NaN about, the size of the other operand does not matter. */
     T inverse_limit = y == 0 ? INF : y == INF ? 0 : y;

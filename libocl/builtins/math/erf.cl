@@ -1,8 +1,7 @@
 /* The error function. */
 #include "exp.h"
 
-/* (1 + 2a) e^(a^2) erfc(a) stays near 1, and is smooth in (a - 3) / (a + 3), after Shepherd and Laframboise.
- */
+/* After Shepherd and Laframboise: (1 + 2a) e^(a^2) erfc(a) is near 1, and smooth in (a - 3) / (a + 3). */
 HELPER T erfc_of_magnitude(T a)
 {
     T bounded = a > ERFC_LIMIT ? ERFC_LIMIT : a;

@@ -29,8 +29,7 @@ BUILTIN T log1p(T x)
     struct parts parts = split_for_log(1 + x);
     T inverse = pow2(-parts.exponent);
 
-    /* From x itself, to keep the bits that the sum has lost, unless x is so large that the 1 is what is lost.
-     */
+    /* From x itself, to keep the bits that the sum has lost, unless x dwarfs the 1. */
     T f = parts.exponent > DIGITS ? parts.significand - 1 : fma(x, inverse, inverse - 1);
     T result = with_log_limits(1 + x, fma((T)parts.exponent, LN2.high, log1p_reduced(f)));
 

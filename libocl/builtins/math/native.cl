@@ -53,8 +53,7 @@ BUILTIN float relaxed_pown(float x, int n)
     }
 EACH_WRITABLE_SPACE(RELAXED_SINCOS)
 
-/* The bound of the half_ functions is relative, which the math unit's is not near the zeros of sin and log.
- */
+/* The half_ functions have a relative bound, which the math unit lacks near the zeros of sin and log. */
 UNARY(half_sin, sin(x))
 UNARY(half_cos, cos(x))
 UNARY(half_tan, tan(x))

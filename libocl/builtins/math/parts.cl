@@ -10,12 +10,15 @@ BUILTIN T frexp(T x, private int *exponent)
     return ordinary ? copysign(parts.significand, x) : x;
 }
 
+/* Three normal powers span the range. The largest step is the last, so an earlier product is rounded only if
+ * the result is zero anyway. A modest constant leaves a single multiplication. */
 BUILTIN T ldexp(T x, int n)
 {
-    struct parts parts = split(fabs(x), 1);
-    T result = scale(parts.significand, limit_exponent(add_sat(parts.exponent, n)));
+    int total = clamp(n, 3 * (1 - BIAS), 3 * BIAS);
+    int last = clamp(total, 1 - BIAS, BIAS);
+    int middle = clamp(total - last, 1 - BIAS, BIAS);
 
-    return is_positive_finite(fabs(x)) ? copysign(result, x) : x;
+    return x * pow2(total - last - middle) * pow2(middle) * pow2(last);
 }
 
 BUILTIN int ilogb(T x)

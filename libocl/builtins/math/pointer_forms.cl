@@ -1,5 +1,4 @@
-/* The functions with a second result are written for a private pointer. These are the other address spaces.
- */
+/* Functions with a second result are written for a private pointer. These are the other address spaces. */
 #include "real.h"
 
 #define SECOND_RESULT_IN(space, name, RESULT, arguments, ...) \

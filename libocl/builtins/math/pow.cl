@@ -27,6 +27,7 @@ BUILTIN T powr(T x, T y)
     return exp_wide(wide_scale(log_of_base(x), y));
 }
 
+/* Squares are common, and a constant 2 leaves just the product. */
 BUILTIN T pow(T x, T y)
 {
     T magnitude = powr(fabs(x), y);
@@ -34,14 +35,16 @@ BUILTIN T pow(T x, T y)
     bool even = 2 * trunc(0.5f * y) == y;
     T result = negate_if_odd(y == 0 || x == 1 || (x == -1 && whole) ? 1 : magnitude, x, whole && !even);
 
-    return is_positive_finite(-x) && !whole ? NOT_A_NUMBER : result;
+    result = is_positive_finite(-x) && !whole ? NOT_A_NUMBER : result;
+    return y == 2 ? x * x : result;
 }
 
 BUILTIN T pown(T x, int n)
 {
     T result = negate_if_odd(exp_wide(wide_multiply(log_of_base(fabs(x)), widen_int(n))), x, n);
 
-    return n == 0 ? 1 : result;
+    result = n == 0 ? 1 : result;
+    return n == 2 ? x * x : result;
 }
 
 BUILTIN T rootn(T x, int n)

@@ -28,13 +28,7 @@ HELPER T scale(T x, int exponent)
     return x * pow2(first) * pow2(exponent - first);
 }
 
-HELPER int limit_exponent(int exponent)
-{
-    return clamp(exponent, -EXPONENT_LIMIT, EXPONENT_LIMIT);
-}
-
-/* Against infinity, LLVM would make this a test of the bits, which is longer and blind to flushed denormals.
- */
+/* LLVM would turn a comparison with infinity into a longer test of bits, blind to flushed denormals. */
 HELPER bool is_positive_finite(T x)
 {
     return x > 0 && x <= MAX_FINITE;
