@@ -89,6 +89,8 @@ static const char *invalid_part(const struct cruller_kernel *kernel)
 
 bool description_check(const struct cruller_program *program, struct text *log)
 {
+    if (program->kind > CRULLER_PROGRAM_LIBRARY)
+        return log_error(log, "the binary holds an unknown kind of program");
     for (uint32_t i = 0; i < program->relocation_count; i++)
         if ((uint64_t)program->relocations[i] + sizeof(uint64_t) > program->data_size)
             return log_error(log, "a relocation lies outside the program's data");

@@ -80,6 +80,7 @@ static const struct member kernel_members[] = {
     PLAIN(19, spill_bytes),
     PLAIN(20, spill_count),
     PLAIN(21, fill_count),
+    FLAG(22, allows_partial_groups),
     {0},
 };
 #undef RECORD
@@ -90,6 +91,7 @@ static const struct member program_members[] = {
     STRING(2, options),
     RECORDS(3, kernels, kernel_count, kernel_members),
     WORDS(4, relocations, relocation_count),
+    PLAIN(5, kind),
     {0},
 };
 #undef RECORD

@@ -91,18 +91,23 @@ struct cruller_kernel {
     uint32_t required_simd_width;    /* Zero when any width will do. */
     uint32_t simd_width;
     uint32_t local_id_axes;
-    uint32_t payload_bytes; /* Cross-thread; whole registers. */
-    uint32_t local_bytes;   /* The kernel's own local variables. */
-    uint32_t private_bytes; /* Private variables kept in memory, per work-item. */
-    uint32_t scratch_bytes; /* Per thread: spills, then private variables. */
+    uint32_t payload_bytes;    /* Cross-thread; whole registers. */
+    uint32_t local_bytes;      /* The kernel's own local variables. */
+    uint32_t private_bytes;    /* Private variables kept in memory, per work-item. */
+    uint32_t scratch_bytes;    /* Per thread: spills, then private variables. */
     bool allows_uneven_groups; /* The global size need not be a multiple of the local size. */
     bool uses_barrier;
     bool uses_printf;
+    bool allows_partial_groups; /* The local size need not divide the global size. */
 
     uint32_t instruction_count, register_count, spill_bytes, spill_count, fill_count;
 };
 
+/* An object or a library has no kernels yet: its `data` is LLVM bitcode, for the linker. */
+enum cruller_program_kind { CRULLER_PROGRAM_EXECUTABLE, CRULLER_PROGRAM_OBJECT, CRULLER_PROGRAM_LIBRARY };
+
 struct cruller_program {
+    enum cruller_program_kind kind;
     uint32_t device_id;  /* The PCI id that it was compiled for. */
     const char *options; /* The build options. */
 

@@ -246,6 +246,22 @@ static void report_loss(cl_context context, int error)
                        strerror_r(error, cause, sizeof(cause)));
 }
 
+static void end_passengers(struct scheduler *scheduler, struct flight *flight)
+{
+    uint64_t now = scheduler->stream.last_time;
+
+    if (!scheduler->failure)
+        batch_deliver_stamps(flight->batch);
+    for (cl_event event; (event = TAILQ_FIRST(&flight->events));) {
+        /* A command that only waited has no stamps: it ended with the launch before it. */
+        if (!event->times[TIME_ENDED])
+            event->times[TIME_ENDED] = MAX(now, event->times[TIME_SUBMITTED]);
+        now = event->times[TIME_ENDED];
+        TAILQ_REMOVE(&flight->events, event, stage_link);
+        end_event(scheduler, event, scheduler->failure);
+    }
+}
+
 /* Sleeps until the oldest flight is over, and ends its commands. */
 static void land_oldest_flight(struct scheduler *scheduler)
 {
@@ -268,12 +284,7 @@ static void land_oldest_flight(struct scheduler *scheduler)
 
     if (error)
         scheduler->failure = CL_OUT_OF_RESOURCES;
-    else
-        batch_deliver_stamps(flight->batch);
-    for (cl_event event; (event = TAILQ_FIRST(&flight->events));) {
-        TAILQ_REMOVE(&flight->events, event, stage_link);
-        end_event(scheduler, event, scheduler->failure);
-    }
+    end_passengers(scheduler, flight);
     TAILQ_REMOVE(&scheduler->flights, flight, link);
     scheduler->flight_count--;
     batch_free(flight->batch);

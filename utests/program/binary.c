@@ -1,6 +1,7 @@
 #include "program/binary.h"
 
 #include <libelf.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,0 +1,112 @@
+#include "utests/runtime/helpers.h"
+
+static cl_program from_source(const char *source)
+{
+    return clCreateProgramWithSource(gpu()->context, 1, &source, NULL, NULL);
+}
+
+static cl_program from_binary(const unsigned char *binary, size_t size, cl_int *status)
+{
+    return clCreateProgramWithBinary(gpu()->context, 1, &gpu()->device, &size, &binary, NULL, status);
+}
+
+static cl_int build(cl_program program, const char *options)
+{
+    return clBuildProgram(program, 0, NULL, options, NULL, NULL);
+}
+
+static unsigned char *binary_of(cl_program program, size_t *size)
+{
+    *size = INFO(size_t, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
+
+    unsigned char *binary = malloc(*size);
+    ck_assert_cl(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(binary), &binary, NULL));
+    return binary;
+}
+
+static int result_of(cl_program program)
+{
+    cl_kernel kernel = clCreateKernel(program, "f", NULL);
+    int result;
+
+    GPU_RUN(kernel, GPU_RANGE(1), GPU_OUT(result));
+    ck_assert_cl(clReleaseKernel(kernel));
+    return result;
+}
+
+TEST(a_binary_runs_as_its_source_did)
+{
+    size_t size;
+    unsigned char *binary =
+        binary_of(gpu_build("kernel void f(global int *out) { *out = N; }", "-DN=7"), &size);
+    cl_program program = from_binary(binary, size, NULL);
+
+    assert_not_created(from_binary(binary, size - 1, &status), CL_INVALID_BINARY);
+    free(binary);
+    assert_not_created(clCreateKernel(program, "f", &status), CL_INVALID_PROGRAM_EXECUTABLE);
+    ck_assert_cl(build(program, NULL));
+    ck_assert_int_eq(result_of(program), 7);
+    ck_assert_cl(clReleaseProgram(program));
+}
+
+TEST(a_wrong_program_gets_a_log_and_can_be_built_again)
+{
+    cl_program program = from_source("kernel void f(global int *out)\n{ *out = N; }");
+
+    ck_assert_int_eq(build(program, NULL), CL_BUILD_PROGRAM_FAILURE);
+    ck_assert_int_eq(
+        INFO(cl_build_status, clGetProgramBuildInfo, program, gpu()->device, CL_PROGRAM_BUILD_STATUS),
+        CL_BUILD_ERROR);
+
+    char *log = gpu_build_log(program);
+    ck_assert_msg(strstr(log, ":2:10: error: use of undeclared identifier 'N'"), "%s", log);
+    free(log);
+
+    ck_assert_int_eq(build(program, "-no-such-option"), CL_INVALID_BUILD_OPTIONS);
+    ck_assert_cl(build(program, "-D N=1"));
+    ck_assert_int_eq(result_of(program), 1);
+    ck_assert_cl(build(program, "-D N=2"));
+    ck_assert_int_eq(result_of(program), 2);
+
+    cl_kernel kernel = clCreateKernel(program, "f", NULL);
+    ck_assert_int_eq(build(program, "-D N=3"), CL_INVALID_OPERATION);
+    ck_assert_cl(clReleaseProgram(program));
+    ck_assert_cl(clReleaseKernel(kernel));
+}
+
+TEST(source_strings_are_joined_by_their_lengths)
+{
+    const char *strings[] = {"kernel void f(global int *out) junk", "{ *out = 4", "2; }"};
+    cl_program program = clCreateProgramWithSource(gpu()->context, 3, strings, (size_t[]){30, 0, 5}, NULL);
+
+    ck_assert_cl(build(program, NULL));
+    ck_assert_int_eq(result_of(program), 42);
+    ck_assert_cl(clReleaseProgram(program));
+}
+
+TEST(a_program_describes_its_kernels)
+{
+    cl_program program = gpu_build(
+        "kernel void f(void) {} kernel void g(constant float4 *restrict weights) {}", "-cl-kernel-arg-info");
+    cl_kernel kernel = gpu_kernel_of(program, "g");
+    char text[32];
+
+    ck_assert_cl(clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof(text), text, NULL));
+    ck_assert_str_eq(text, "f;g");
+    ck_assert_cl(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_TYPE_NAME, sizeof(text), text, NULL));
+    ck_assert_str_eq(text, "float4*");
+    ck_assert_cl(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, sizeof(text), text, NULL));
+    ck_assert_str_eq(text, "weights");
+    ck_assert_uint_eq(INFO(cl_uint, clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_ADDRESS_QUALIFIER),
+                      CL_KERNEL_ARG_ADDRESS_CONSTANT);
+    ck_assert_uint_eq(INFO(cl_bitfield, clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_TYPE_QUALIFIER),
+                      CL_KERNEL_ARG_TYPE_CONST | CL_KERNEL_ARG_TYPE_RESTRICT);
+    assert_not_created(clCreateKernel(program, "h", &status), CL_INVALID_KERNEL_NAME);
+}
+
+TEST(a_source_without_kernels_is_an_empty_program)
+{
+    ck_assert_uint_eq(
+        INFO(size_t, clGetProgramInfo, gpu_build("int f(void) { return 1; }", NULL), CL_PROGRAM_NUM_KERNELS),
+        0);
+}
