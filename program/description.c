@@ -80,7 +80,7 @@ static const struct member kernel_members[] = {
     PLAIN(19, spill_bytes),
     PLAIN(20, spill_count),
     PLAIN(21, fill_count),
-    FLAG(22, allows_partial_groups),
+    FLAG(22, allows_uneven_groups),
     {0},
 };
 #undef RECORD

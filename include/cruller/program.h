@@ -98,7 +98,6 @@ struct cruller_kernel {
     bool allows_uneven_groups; /* The global size need not be a multiple of the local size. */
     bool uses_barrier;
     bool uses_printf;
-    bool allows_partial_groups; /* The local size need not divide the global size. */
 
     uint32_t instruction_count, register_count, spill_bytes, spill_count, fill_count;
 };
