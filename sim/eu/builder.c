@@ -117,6 +117,7 @@ static struct value load_immediate(struct builder *b, const struct gen_operand *
     struct value raw = constant(domain, operand->imm);
 
     if (operand->type == GEN_V || operand->type == GEN_UV) {
+        b->has_failed |= eu_nibbles_per_lane(b->gen) != 1;
         raw.is_scalar = b->gen->exec_size == 1;
         return extend(b, b->vectors->load_nibbles, raw, operand->type == GEN_V ? S32 : U32, 0, 4);
     }

@@ -108,9 +108,10 @@ static uint64_t unpack_float(uint8_t byte)
     return real_to_bits(GEN_F, byte & 0x80 ? -magnitude : magnitude);
 }
 
-static uint64_t immediate_element(const struct gen_operand *operand, unsigned lane)
+static uint64_t immediate_element(const struct gen_inst *inst, const struct gen_operand *operand,
+                                  unsigned lane)
 {
-    uint64_t nibble = operand->imm >> lane % 8 * 4 & 0xf;
+    uint64_t nibble = operand->imm >> lane * eu_nibbles_per_lane(inst) % 8 * 4 & 0xf;
 
     switch (operand->type) {
     case GEN_UV:
@@ -127,7 +128,7 @@ static uint64_t immediate_element(const struct gen_operand *operand, unsigned la
 uint64_t eu_read_element(struct eu_thread *thread, const struct gen_operand *operand, unsigned lane)
 {
     if (operand->file == GEN_IMM)
-        return immediate_element(operand, lane);
+        return immediate_element(&thread->inst->gen, operand, lane);
 
     unsigned size;
     const void *element = eu_element(thread, operand, lane, &size);

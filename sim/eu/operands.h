@@ -18,6 +18,12 @@ struct gen_operand eu_implicit_accumulator(const struct gen_inst *inst);
 /* A destination's stride as a source's region. */
 struct gen_operand eu_as_source(const struct gen_operand *destination);
 
+/* A packed integer immediate has a nibble for each word of the destination, not for each lane. */
+static inline unsigned eu_nibbles_per_lane(const struct gen_inst *inst)
+{
+    return destination_stride(&inst->dst) * element_size(&inst->dst) / sizeof(uint16_t);
+}
+
 /* The type of the elements, which for a packed immediate is not the operand's. */
 enum gen_type eu_element_type(const struct gen_operand *operand);
 

@@ -24,7 +24,7 @@ struct eu_thread {
     int64_t integer_accumulator[EU_VECTOR_LANES];
     uint16_t address[16];
     uint32_t flags[EU_FLAG_COUNT];
-    uint32_t control[4], state[4], timestamp[4];
+    uint32_t control[4], state[4], timestamp[5]; /* The last is a pause, which has no effect here. */
     uint32_t notifications;
     uint32_t active; /* The channels whose instruction pointer is the thread's. */
 

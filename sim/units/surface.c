@@ -114,8 +114,7 @@ struct surface *surface_find(struct eu_thread *thread, unsigned index)
     const struct heap *general = &group->dispatch->state->heaps[GEN_HEAP_GENERAL];
     surface->type = GEN_SURFACE_BUFFER;
     if (index == GEN_SURFACE_LOCAL) {
-        surface->size = surface->window.size = group->dispatch->local_memory_bytes;
-        surface->window.data = group->local_memory;
+        surface->size = group->dispatch->local_memory_bytes;
         require(thread, surface->size, "is local memory, of which the group has none");
     } else if (index == GEN_SURFACE_STATELESS || index == GEN_SURFACE_STATELESS_INCOHERENT) {
         surface->address = heap_address(general, 0, 1, "stateless memory");
@@ -153,9 +152,22 @@ static uint64_t without_sign(uint64_t address)
                                                                        : address;
 }
 
+/* The high bits of a local offset are ignored. Intel's compiler sets one, to keep pointers from being null.
+ */
+static uint8_t *locate_local(const struct group *group, struct surface *surface, uint64_t offset,
+                             unsigned size)
+{
+    uint64_t within = offset % sim_options()->device->local_memory_bytes;
+
+    surface->window = (struct mapping){offset - within, surface->size, group->local_memory};
+    return mapping_holds(&surface->window, offset, size) ? group->local_memory + within : NULL;
+}
+
 uint8_t *surface_locate(const struct eu_thread *thread, struct surface *surface, uint64_t offset,
                         unsigned size)
 {
+    if (surface == thread->group->surfaces[GEN_SURFACE_LOCAL])
+        return locate_local(thread->group, surface, offset, size);
     if (surface != thread->group->a64 &&
         !mapping_holds(&(struct mapping){.size = surface->size}, offset, size))
         return NULL;
