@@ -37,11 +37,11 @@ static bool hand_over_kernels(struct compilation *c, LLVMModuleRef module)
         struct kernel_job *job = &c->workers.jobs[i];
 
         job->arena.out_of_memory = c->arena.out_of_memory;
-        job->function =
+        job->unit =
             ir_translate(LLVMGetNamedFunction(module, kernel->name), kernel, &job->arena, &c->log);
-        if (!job->function)
+        if (!job->unit)
             return false;
-        job->function->flush_denormals = c->options.denormals_are_zero;
+        job->unit->flush_denormals = c->options.denormals_are_zero;
         workers_submit(&c->workers);
     }
     return true;
@@ -85,7 +85,8 @@ static void collect_jobs(struct compilation *c)
         if (c->status == CRULLER_OK)
             c->status = job->status;
         if (c->status == CRULLER_OK && c->request->emit == CRULLER_EMIT_IR)
-            ir_print(job->function, &c->listing);
+            vec_foreach (function, &job->unit->functions)
+ ir_print(*function, &c->listing);
     }
 }
 

@@ -18,6 +18,7 @@ struct debug_options debug_options_parse(const char *words)
         .validate = has_word(words, "validate"),
         .no_schedule = has_word(words, "noschedule"),
         .spill = has_word(words, "spill"),
+        .keep_calls = has_word(words, "calls"),
         .width = has_word(words, "simd8")    ? 8
                  : has_word(words, "simd16") ? 16
                  : has_word(words, "simd32") ? 32

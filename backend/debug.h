@@ -7,6 +7,7 @@ struct debug_options {
     bool validate;    /* Check Gen IR after each pass, and the register allocation. */
     bool no_schedule; /* Keep the order of Gen IR. */
     bool spill;       /* Spill all that can be spilled. */
+    bool keep_calls;  /* Inline only what must be. */
     unsigned width;   /* From simd8, simd16 or simd32. */
 };
 

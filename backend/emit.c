@@ -5,15 +5,17 @@
 #include "program/binary.h"
 #include "support/bitset.h"
 
-enum { MAX_OPERAND_BYTES = 2 * GEN_GRF_BYTES, NEXT_INSTRUCTION = UINT32_MAX };
+enum { MAX_OPERAND_BYTES = 2 * GEN_GRF_BYTES };
 
 /* A branch is written again once its targets are known. */
 struct branch {
     struct gen_inst inst;
-    uint32_t offset, jip_block, uip_block;
+    uint32_t offset;
+    const uint32_t *jip, *uip; /* Where their offsets will be noted; NULL for the next instruction. */
 };
 
 struct emitter {
+    struct mir_unit *unit;
     struct mir_function *function;
     const struct gen_device *device;
     struct text *log;
@@ -21,8 +23,9 @@ struct emitter {
 
     VEC(uint64_t) code;
     VEC(struct branch) branches;
-    uint32_t *block_offset;
-    uint32_t *next_join; /* By block: the nearest one after it at which lanes may be waiting. */
+    uint32_t *function_offset, *block_offset;
+    const uint32_t *
+        *next_join; /* By block: the offset of the nearest one after it at which lanes may be waiting. */
     struct gen_inst previous;
     uint64_t used_registers[BITSET_WORDS(GEN_GRF_COUNT)];
 };
@@ -37,7 +40,7 @@ static size_t encode(struct emitter *e, const struct gen_inst *inst, bool compac
     const char *problem = gen_validate(e->device, inst);
 
     if (problem && !e->failed) {
-        log_error(e->log, "%s: internal fault: an instruction is illegal: %s", e->function->kernel.name,
+        log_error(e->log, "%s: internal fault: an instruction is illegal: %s", e->function->kernel->name,
                   problem);
         gen_print(e->device, inst, code_size(e), e->log);
         text_printf(e->log, "\n");
@@ -57,28 +60,28 @@ static void append(struct emitter *e, const struct gen_inst *inst)
     size_t size = encode(e, inst, true, words);
     for (size_t i = 0; i < size / sizeof(*words); i++)
         vec_push(e->function->arena, &e->code, words[i]);
-    e->function->kernel.instruction_count++;
+    e->function->kernel->instruction_count++;
 }
 
-static void append_branch(struct emitter *e, struct gen_inst inst, uint32_t jip_block, uint32_t uip_block)
+static void append_branch(struct emitter *e, struct gen_inst inst, const uint32_t *jip, const uint32_t *uip)
 {
-    vec_push(e->function->arena, &e->branches, (struct branch){inst, code_size(e), jip_block, uip_block});
+    vec_push(e->function->arena, &e->branches, (struct branch){inst, code_size(e), jip, uip});
     vec_push(e->function->arena, &e->code, 0);
     vec_push(e->function->arena, &e->code, 0);
-    e->function->kernel.instruction_count++;
+    e->function->kernel->instruction_count++;
     e->previous = inst;
 }
 
-static int32_t distance(const struct emitter *e, const struct branch *branch, uint32_t block)
+static int32_t distance(const struct branch *branch, const uint32_t *target)
 {
-    return block == NEXT_INSTRUCTION ? GEN_INST_BYTES : (int32_t)(e->block_offset[block] - branch->offset);
+    return target ? (int32_t)(*target - branch->offset) : GEN_INST_BYTES;
 }
 
 static void resolve_branches(struct emitter *e)
 {
     vec_foreach (branch, &e->branches) {
-        branch->inst.jip = distance(e, branch, branch->jip_block);
-        branch->inst.uip = branch->inst.op == GEN_GOTO ? distance(e, branch, branch->uip_block) : 0;
+        branch->inst.jip = distance(branch, branch->jip);
+        branch->inst.uip = branch->inst.op == GEN_GOTO ? distance(branch, branch->uip) : 0;
         encode(e, &branch->inst, false, &e->code.items[branch->offset / sizeof(*e->code.items)]);
     }
 }
@@ -110,8 +113,7 @@ static unsigned address_of(struct emitter *e, const struct mir_operand *operand,
         base += MIR_HALF_DISTANCE * GEN_GRF_BYTES;
         lane -= MIR_MAX_LANES;
     }
-    for (unsigned byte = 0; byte < vreg->bytes; byte += GEN_GRF_BYTES)
-        bitset_add(e->used_registers, (base + byte) / GEN_GRF_BYTES);
+    mir_mark_registers(e->function, operand->vreg, e->used_registers, bitset_add);
     return base + operand->byte + lane * operand->stride * gen_type_size(operand->type);
 }
 
@@ -235,10 +237,57 @@ static void emit_send(struct emitter *e, const struct mir_inst *inst, unsigned f
 static void emit_branch(struct emitter *e, const struct mir_block *block, const struct mir_inst *inst)
 {
     struct gen_inst branch = common_fields(inst, 0, inst->lanes);
-    uint32_t index = block->ir->index, target = inst->target->index;
+    uint32_t index = block->ir->index;
+    const uint32_t *target = &e->block_offset[inst->target->index];
 
-    branch.branch_control = inst->op == GEN_GOTO && target <= index;
+    branch.branch_control = inst->op == GEN_GOTO && inst->target->index <= index;
     append_branch(e, branch, inst->op == GEN_JMPI ? target : e->next_join[index], target);
+}
+
+/* Each lane reads at its own offset from the start of the first source. */
+static void emit_gather(struct emitter *e, const struct mir_inst *inst, unsigned first)
+{
+    struct gen_inst address = common_fields(inst, first, inst->lanes), move = address;
+
+    address.op = GEN_ADD;
+    address.dst = (struct gen_operand){.file = GEN_ARF, .type = GEN_UW, .nr = GEN_ARF_ADDRESS, .hstride = 1};
+    address.src[0] = region(e, &inst->src[1], first, inst->lanes);
+    address.src[1] = immediate(GEN_UW, address_of(e, &inst->src[0], 0));
+    append(e, &address);
+
+    move.op = GEN_MOV;
+    move.dst = as_destination(region(e, inst->dst, first, inst->lanes));
+    move.src[0] = (struct gen_operand){.file = GEN_GRF,
+                                       .type = inst->dst->type,
+                                       .indirect = true,
+                                       .vstride = inst->lanes > 1 ? GEN_VXH : 0,
+                                       .width = 1};
+    append(e, &move);
+}
+
+/* Skylake needs a thread switch after a call and at its target, as Intel's compiler makes. */
+static void emit_thread_switch(struct emitter *e)
+{
+    append(e, &(struct gen_inst){.op = GEN_MOV,
+                                 .exec_size = 1,
+                                 .no_mask = true,
+                                 .thread_control = GEN_THREAD_SWITCH,
+                                 .dst = as_destination(special(GEN_ARF_NULL)),
+                                 .src = {{.file = GEN_GRF, .width = 1}}});
+}
+
+static void emit_call_or_return(struct emitter *e, const struct mir_inst *inst)
+{
+    struct gen_inst branch = common_fields(inst, 0, inst->lanes);
+
+    if (inst->callee) {
+        branch.dst = as_destination(region(e, inst->dst, 0, 1));
+        append_branch(e, branch, &e->function_offset[inst->callee - e->unit->functions], NULL);
+        emit_thread_switch(e);
+    } else {
+        branch.src[0] = region(e, inst->src, 0, 1);
+        append(e, &branch);
+    }
 }
 
 static void emit_block(struct emitter *e, const struct mir_block *block)
@@ -246,17 +295,21 @@ static void emit_block(struct emitter *e, const struct mir_block *block)
     e->block_offset[block->ir->index] = code_size(e);
     if (ir_is_join(block->ir))
         append_branch(e, (struct gen_inst){.op = GEN_JOIN, .exec_size = e->function->width},
-                      e->next_join[block->ir->index], 0);
+                      e->next_join[block->ir->index], NULL);
 
     mir_foreach_inst (inst, block) {
         if (inst->target) {
             emit_branch(e, block, inst);
+        } else if (inst->op == GEN_CALL || inst->op == GEN_RET) {
+            emit_call_or_return(e, inst);
         } else if (inst->op == GEN_WAIT) {
             append(e, &(struct gen_inst){
                           .op = GEN_WAIT, .exec_size = 1, .no_mask = true, .src = {special(GEN_ARF_NOTIFY)}});
         } else if (!mir_does_nothing(e->function, inst)) {
             for (unsigned half = 0; half <= inst->both_halves; half++)
-                (inst->op == GEN_SEND ? emit_send : emit_alu)(e, inst, half * MIR_MAX_LANES);
+                (inst->op == GEN_SEND   ? emit_send
+                 : inst->op == GEN_MOVI ? emit_gather
+                                        : emit_alu)(e, inst, half * MIR_MAX_LANES);
         }
     }
 }
@@ -269,7 +322,7 @@ static void find_next_joins(struct emitter *e)
     for (uint32_t i = e->function->block_count; i-- > 0;) {
         while (depth && blocks[stack[depth - 1]].ir->waiting_from > i)
             depth--;
-        e->next_join[i] = depth ? stack[depth - 1] : NEXT_INSTRUCTION;
+        e->next_join[i] = depth ? &e->block_offset[stack[depth - 1]] : NULL;
         if (ir_is_join(blocks[i].ir))
             stack[depth++] = i;
     }
@@ -277,11 +330,11 @@ static void find_next_joins(struct emitter *e)
 
 static bool describe_kernel(struct emitter *e)
 {
-    struct cruller_kernel *kernel = &e->function->kernel;
+    struct cruller_kernel *kernel = e->function->kernel;
     uint64_t scratch = kernel->spill_bytes;
 
-    if (e->function->private_offset) {
-        e->function->private_offset->index = kernel->spill_bytes;
+    if (e->unit->private_offset) {
+        e->unit->private_offset->index = kernel->spill_bytes;
         scratch += align_up(kernel->private_bytes, 4) * e->function->width;
     }
     kernel->scratch_bytes = scratch;
@@ -296,27 +349,42 @@ static bool describe_kernel(struct emitter *e)
                      (PROGRAM_MAX_SCRATCH_BYTES - kernel->spill_bytes) / e->function->width);
 }
 
-bool emit_code(struct mir_function *function, const struct gen_device *device, struct text *log)
+static void emit_function(struct emitter *e)
+{
+    struct mir_function *function = e->function;
+
+    e->block_offset = arena_array(function->arena, uint32_t, function->block_count);
+    e->next_join = arena_array(function->arena, const uint32_t *, function->block_count);
+    find_next_joins(e);
+
+    e->function_offset[function - e->unit->functions] = code_size(e);
+    if (function->is_subroutine)
+        emit_thread_switch(e);
+    else if (e->unit->float_mode)
+        append(e,
+               &(struct gen_inst){.op = GEN_OR,
+                                  .exec_size = 1,
+                                  .no_mask = true,
+                                  .thread_control = GEN_THREAD_SWITCH,
+                                  .dst = as_destination(special(GEN_ARF_CONTROL)),
+                                  .src = {special(GEN_ARF_CONTROL), immediate(GEN_UW, e->unit->float_mode)}});
+    mir_foreach_block (block, function)
+        emit_block(e, block);
+}
+
+bool emit_code(struct mir_unit *unit, const struct gen_device *device, struct text *log)
 {
     struct emitter e = {
-        .function = function,
+        .unit = unit,
         .device = device,
         .log = log,
-        .block_offset = arena_array(function->arena, uint32_t, function->block_count),
-        .next_join = arena_array(function->arena, uint32_t, function->block_count),
+        .function_offset = arena_array(unit->functions->arena, uint32_t, unit->function_count),
     };
 
-    if (function->float_mode)
-        append(&e, &(struct gen_inst){
-                       .op = GEN_OR,
-                       .exec_size = 1,
-                       .no_mask = true,
-                       .thread_control = GEN_THREAD_SWITCH,
-                       .dst = as_destination(special(GEN_ARF_CONTROL)),
-                       .src = {special(GEN_ARF_CONTROL), immediate(GEN_UW, function->float_mode)}});
-    find_next_joins(&e);
-    mir_foreach_block (block, function)
-        emit_block(&e, block);
+    for (uint32_t i = unit->function_count; i-- > 0;) {
+        e.function = &unit->functions[i];
+        emit_function(&e);
+    }
     resolve_branches(&e);
     return !e.failed && describe_kernel(&e);
 }

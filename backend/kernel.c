@@ -19,20 +19,15 @@ enum {
 enum outcome { DONE, DOES_NOT_FIT, FAILED };
 
 struct job {
-    const struct ir_function *source;
+    const struct ir_unit *source;
     const struct gen_device *device;
     const struct debug_options *debug;
     struct text *log;
     unsigned peak; /* Of the last attempt. */
 };
 
-static enum outcome attempt(struct job *job, unsigned width, unsigned budget, bool may_spill)
+static enum outcome allocate(struct job *job, struct mir_function *function, unsigned budget, bool may_spill)
 {
-    struct mir_function *function = select_instructions(job->source, width, job->source->arena, job->log);
-
-    if (!function)
-        return FAILED;
-
     mir_find_liveness(function);
     job->peak = job->debug->no_schedule ? 0 : schedule(function, budget);
     if (job->peak > WHOLE_FILE && !may_spill)
@@ -42,10 +37,21 @@ static enum outcome attempt(struct job *job, unsigned width, unsigned budget, bo
     coalesce_phis(function);
     if (!allocate_registers(function, !may_spill ? 0 : job->debug->spill ? FORCED_SPILLING : BEFORE_SPILLING))
         return DOES_NOT_FIT;
-    if ((job->debug->validate && !check_allocation(function, job->log)) ||
-        !emit_code(function, job->device, job->log))
+    return !job->debug->validate || check_allocation(function, job->log) ? DONE : FAILED;
+}
+
+static enum outcome attempt(struct job *job, unsigned width, unsigned budget, bool may_spill)
+{
+    struct mir_unit *unit = select_instructions(job->source, width, job->log);
+    enum outcome outcome = unit ? DONE : FAILED;
+
+    for (uint32_t i = 0; outcome == DONE && i < unit->function_count; i++)
+        outcome = allocate(job, &unit->functions[i], budget, may_spill);
+    if (outcome != DONE)
+        return outcome;
+    if (!emit_code(unit, job->device, job->log))
         return FAILED;
-    *job->source->kernel = function->kernel;
+    *job->source->kernel = unit->kernel;
     return DONE;
 }
 
@@ -59,11 +65,12 @@ static enum outcome attempt_without_spills(struct job *job, unsigned width)
 
 /* Wider than the work-group gains nothing, and each lane has its private variables in the thread's scratch.
  */
-static unsigned widest_useful(const struct cruller_kernel *kernel)
+static unsigned widest_useful(const struct ir_unit *unit)
 {
+    const struct cruller_kernel *kernel = unit->kernel;
     const uint32_t *size = kernel->required_group_size;
     uint64_t work_items = size[0] ? (uint64_t)size[0] * size[1] * size[2] : UINT32_MAX;
-    unsigned width = 32;
+    unsigned width = unit->functions.count > 1 ? 16 : 32;
 
     while (width > 8 && (work_items <= width / 2 ||
                          (uint64_t)kernel->private_bytes * width > PROGRAM_MAX_SCRATCH_BYTES / 16))
@@ -71,13 +78,12 @@ static unsigned widest_useful(const struct cruller_kernel *kernel)
     return width;
 }
 
-bool compile_kernel(const struct ir_function *source, const struct gen_device *device,
+bool compile_kernel(const struct ir_unit *source, const struct gen_device *device,
                     const struct debug_options *debug, struct text *log)
 {
     struct job job = {source, device, debug, log, 0};
-    unsigned required =
-        source->kernel->required_simd_width ? source->kernel->required_simd_width : debug->width;
-    unsigned width = required ? required : widest_useful(source->kernel);
+    unsigned required = source->width ? source->width : debug->width;
+    unsigned width = required ? required : widest_useful(source);
     enum outcome outcome = DOES_NOT_FIT;
 
     while (!required && !debug->spill && width > 8 &&

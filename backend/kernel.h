@@ -5,6 +5,6 @@
 #include "hw/device.h"
 #include "ir/ir.h"
 
-/* Completes `source->kernel`, with memory from the function's arena. */
-bool compile_kernel(const struct ir_function *source, const struct gen_device *device,
+/* Completes `source->kernel`, with memory from the unit's arena. */
+bool compile_kernel(const struct ir_unit *source, const struct gen_device *device,
                     const struct debug_options *debug, struct text *log);

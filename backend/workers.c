@@ -16,13 +16,13 @@ static void keep_results(struct cruller_kernel *kernel, struct arena *results)
 
 static bool compile_job(const struct workers *workers, struct kernel_job *job)
 {
-    if (!ir_optimise(job->function, workers->debug.validate, &job->log))
+    if (!ir_optimise(job->unit, workers->debug.validate, &job->log))
         return false;
     if (workers->stop_at_ir)
         return true;
-    if (!compile_kernel(job->function, workers->device, &workers->debug, &job->log))
+    if (!compile_kernel(job->unit, workers->device, &workers->debug, &job->log))
         return false;
-    keep_results(job->function->kernel, &job->results);
+    keep_results(job->unit->kernel, &job->results);
     arena_free(&job->arena);
     return true;
 }

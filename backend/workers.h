@@ -9,9 +9,9 @@
 enum { MAX_WORKERS = 15 };
 
 struct kernel_job {
-    struct arena arena;   /* For the function. */
+    struct arena arena;   /* For the unit. */
     struct arena results; /* For what its description points to, so that the other can go at once. */
-    struct ir_function *function;
+    struct ir_unit *unit;
     struct text log;
     enum cruller_status status;
 };

@@ -132,10 +132,12 @@ struct ir_inst *ir_negate(struct ir_builder *b, struct ir_inst *x)
     return ir_binary(b, IR_SUB, ir_const(b->function, x->type, 0), x);
 }
 
-struct ir_inst *ir_extract(struct ir_builder *b, struct ir_inst *tuple, unsigned index)
+struct ir_inst *ir_extract(struct ir_function *function, struct ir_inst *tuple, unsigned index)
 {
-    return ir_build(b, &(struct ir_inst){
-                           .op = IR_EXTRACT, .type = IR_B32, .index = index, .src = &tuple, .src_count = 1});
+    struct ir_builder b = {.function = function, .block = tuple->block, .before = tuple->next};
+
+    return ir_build(&b, &(struct ir_inst){
+                            .op = IR_EXTRACT, .type = IR_B32, .index = index, .src = &tuple, .src_count = 1});
 }
 
 struct ir_inst *ir_payload(struct ir_builder *b, enum ir_type type, enum cruller_field_kind kind,

@@ -38,7 +38,8 @@ struct ir_inst *ir_extend(struct ir_builder *b, bool is_signed, unsigned bits, e
                           struct ir_inst *x);
 struct ir_inst *ir_low(struct ir_builder *b, struct ir_inst *x); /* The low word. */
 struct ir_inst *ir_negate(struct ir_builder *b, struct ir_inst *x);
-struct ir_inst *ir_extract(struct ir_builder *b, struct ir_inst *tuple, unsigned index);
+struct ir_inst *ir_extract(struct ir_function *function, struct ir_inst *tuple,
+                           unsigned index); /* Beside the tuple. */
 struct ir_inst *ir_payload(struct ir_builder *b, enum ir_type type, enum cruller_field_kind kind,
                            unsigned index, unsigned offset);
 

@@ -142,12 +142,12 @@ struct ir_inst *ir_const(struct ir_function *function, enum ir_type type, uint64
                    &(struct ir_inst){.op = IR_CONST, .type = type, .value = value & low_mask(ir_bits(type))});
 }
 
-struct ir_function *ir_new_function(struct arena *arena, struct cruller_kernel *kernel)
+struct ir_function *ir_new_function(struct arena *arena, const char *name)
 {
     struct ir_function *function = arena_new(arena, struct ir_function);
 
     function->arena = arena;
-    function->kernel = kernel;
+    function->name = name;
     ir_add_block(function);
     return function;
 }

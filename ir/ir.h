@@ -51,7 +51,10 @@ enum ir_atomic {
     IR_ATOMIC_COMPARE_EXCHANGE,
 };
 
-enum { IR_MAX_ATTRIBUTES = 4, IR_MAX_TUPLE = 4 };
+enum { IR_MAX_ATTRIBUTES = 4, IR_MAX_TUPLE = 4, IR_MAX_CALL_WORDS = 24 };
+
+/* What a fence orders: the CLK_*_MEM_FENCE bits. */
+enum ir_memory { IR_MEMORY_LOCAL = 1, IR_MEMORY_GLOBAL = 2, IR_MEMORY_IMAGE = 4 };
 
 struct ir_inst {
     uint8_t op;    /* enum ir_op */
@@ -65,7 +68,7 @@ struct ir_inst {
     union {
         uint64_t value; /* Of a constant, zero-extended. */
         uint16_t attributes[IR_MAX_ATTRIBUTES];
-        uint16_t axis, bits, index, is_local;
+        uint16_t axis, bits, index, memory, subroutine;
         struct {
             uint16_t kind, index, offset;
         } field;
@@ -111,10 +114,18 @@ struct ir_table {
 
 struct ir_function {
     struct arena *arena;
-    struct cruller_kernel *kernel;
+    const char *name;
     VEC(struct ir_block *) blocks; /* The entry is first, and has no predecessor. One block returns. */
     uint32_t id_count;
     struct ir_table leaves;
+};
+
+/* A kernel with the subroutines that it reaches. They take and return words. */
+struct ir_unit {
+    struct arena *arena;
+    struct cruller_kernel *kernel;
+    VEC(struct ir_function *) functions; /* Each before its callers, so the kernel's own is the last. */
+    unsigned width;                      /* Zero when the code is right at any SIMD width. */
     bool flush_denormals;
 };
 
@@ -191,7 +202,7 @@ struct ir_inst *ir_const(struct ir_function *function, enum ir_type type, uint64
 struct ir_inst **ir_table_slot(struct arena *arena, struct ir_table *table, const struct ir_inst *inst);
 
 /* Blocks and edges. */
-struct ir_function *ir_new_function(struct arena *arena, struct cruller_kernel *kernel);
+struct ir_function *ir_new_function(struct arena *arena, const char *name);
 struct ir_block *ir_add_block(struct ir_function *function);
 void ir_end_block(struct ir_function *function, struct ir_block *block, struct ir_inst *condition,
                   struct ir_block *taken, struct ir_block *other);

@@ -1,7 +1,8 @@
 /* The operations of Gen IR.
  *
  * A signature is the result, a colon and the sources: b is a bool, w 32 bits, q 64 bits, u a tuple of words,
- * t the type of the result, s the type of the first source, a any type, - nothing, and * any more sources. */
+ * t the type of the result, s the type of the first source, a any type, - nothing, and * any more like the
+ * last, or words. */
 #pragma once
 
 enum ir_property {
@@ -24,8 +25,10 @@ enum ir_property {
     X(PAYLOAD,      payload,      "a:",    "kind index offset",  IR_LEAF)                                 \
     X(GROUP_ID,     group_id,     "w:",    "axis",               IR_LEAF)                                 \
     X(LOCAL_ID,     local_id,     "a:",    "axis",               IR_LEAF | IR_PER_LANE)                   \
+    X(LANE,         lane,         "a:",    "",                   IR_LEAF | IR_PER_LANE)                   \
+    X(PARAMETER,    parameter,    "w:",    "index",              IR_LEAF | IR_PER_LANE)                   \
     X(PRIVATE_BASE, private_base, "w:",    "",                   IR_LEAF | IR_PER_LANE)                   \
-    X(PHI,          phi,          "a:*",   "",                   0)                                       \
+    X(PHI,          phi,          "a:t*",  "",                   0)                                       \
     /* Each lane's own copy, which outlasts later rounds of a loop that the lane has left. */             \
     X(SPREAD,       spread,       "a:t",   "",                   IR_PER_LANE)                             \
     X(SELECT,       select,       "a:btt", "",                   IR_PURE)                                 \
@@ -105,16 +108,25 @@ enum ir_property {
     X(LOAD,         load,         "u:a",   "space bytes",        0)                                       \
     X(STORE,        store,        "-:aw*", "space bytes",        IR_EFFECT)                               \
     X(ATOMIC,       atomic,       "a:at*", "space operation",    IR_EFFECT | IR_PER_LANE)                 \
-    X(FENCE,        fence,        "-:",    "local",              IR_EFFECT)                               \
+    X(FENCE,        fence,        "-:",    "memory",             IR_EFFECT)                               \
     X(BARRIER,      barrier,      "-:",    "",                   IR_EFFECT)                               \
     /* The sources are the coordinates, and then the four words of a texel to write. */                   \
     X(SAMPLE,       sample,       "u:w*",  "image sampler literal", IR_PER_LANE)                          \
     X(FETCH,        fetch,        "u:w*",  "image",              IR_PER_LANE)                             \
     X(IMAGE_WRITE,  image_write,  "-:w*",  "image",              IR_EFFECT)                               \
+    /* A row of an image from the byte and the line given, with an element for each lane. */              \
+    X(ROW_READ,     row_read,     "w:ww",  "image bytes",        IR_PER_LANE)                             \
+    X(ROW_WRITE,    row_write,    "-:www", "image bytes",        IR_EFFECT)                               \
+                                                                                                          \
+    /* The running lanes for which it is true, and the value that the lane given has. */                  \
+    X(BALLOT,       ballot,       "w:b",   "",                   0)                                       \
+    X(SHUFFLE,      shuffle,      "w:ww",  "",                   0)                                       \
+                                                                                                          \
+    X(CALL,         call,         "u:*",   "subroutine",         IR_EFFECT | IR_PER_LANE)                 \
     /* Stands in the block of its tuple. */                                                               \
     X(EXTRACT,      extract,      "w:u",   "index",              0)                                       \
                                                                                                           \
     X(JUMP,         jump,         "-:",    "",                   IR_EFFECT | IR_ENDS_BLOCK)               \
     X(BRANCH,       branch,       "-:b",   "",                   IR_EFFECT | IR_ENDS_BLOCK)               \
-    X(RETURN,       return,       "-:",    "",                   IR_EFFECT | IR_ENDS_BLOCK)
+    X(RETURN,       return,       "-:*",   "",                   IR_EFFECT | IR_ENDS_BLOCK)
 /* clang-format on */

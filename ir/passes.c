@@ -21,12 +21,14 @@ static const struct {
     PASS(remove_dead_code), PASS(analyse_divergence),
 };
 
-bool ir_optimise(struct ir_function *function, bool validate, struct text *log)
+bool ir_optimise(struct ir_unit *unit, bool validate, struct text *log)
 {
-    for (size_t i = 0; i < ARRAY_SIZE(pipeline); i++) {
-        pipeline[i].run(function);
-        if (validate && !ir_validate(function, log))
-            return log_error(log, "the pass %s left invalid Gen IR", pipeline[i].name);
+    vec_foreach (function, &unit->functions) {
+        for (size_t i = 0; i < ARRAY_SIZE(pipeline); i++) {
+            pipeline[i].run(*function);
+            if (validate && !ir_validate(*function, log))
+                return log_error(log, "the pass %s left invalid Gen IR", pipeline[i].name);
+        }
     }
     return true;
 }

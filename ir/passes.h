@@ -5,7 +5,7 @@
 
 /* Runs all of them, and ends with the divergence analysis. With `validate`, a pass that leaves the function
  * invalid is named in `log`. */
-bool ir_optimise(struct ir_function *function, bool validate, struct text *log);
+bool ir_optimise(struct ir_unit *unit, bool validate, struct text *log);
 
 void ir_simplify(struct ir_function *function);         /* Local rewrites, and sharing of equal values. */
 void ir_remove_dead_code(struct ir_function *function); /* Also counts the uses of what is left. */

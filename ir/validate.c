@@ -22,7 +22,7 @@ static bool type_fits(char letter, enum ir_type type, const struct ir_inst *inst
 static const char *check_types(const struct ir_inst *inst)
 {
     const char *signature = ir_ops[inst->op].signature, *letter = signature + 2;
-    char repeated = 't';
+    char repeated = 'w';
 
     if (!type_fits(signature[0], inst->type, inst))
         return "wrong type of result";
@@ -50,7 +50,8 @@ static const char *check_place(const struct ir_inst *inst)
         return "phis come first";
     if (inst->op == IR_PHI && inst->src_count != block->preds.count)
         return "a phi has a source for each predecessor";
-    if (inst->op == IR_EXTRACT && (inst->index >= IR_MAX_TUPLE || ir_resolve(inst->src[0])->block != block))
+    if (inst->op == IR_EXTRACT &&
+        (inst->index >= IR_MAX_CALL_WORDS || ir_resolve(inst->src[0])->block != block))
         return "an extract takes a word of a tuple in its own block";
     return NULL;
 }
@@ -121,11 +122,11 @@ bool ir_validate(const struct ir_function *function, struct text *log)
 
     ir_foreach_block (block, function) {
         if (!check_edges(block))
-            return log_error(log, "%s: the edges of b%u are wrong", function->kernel->name, block->index);
+            return log_error(log, "%s: the edges of b%u are wrong", function->name, block->index);
         returns += block->last->op == IR_RETURN;
     }
     if (returns > 1)
-        return log_error(log, "%s: more than one block returns", function->kernel->name);
+        return log_error(log, "%s: more than one block returns", function->name);
 
     uint64_t **non_dominators = find_non_dominators(function, function->arena);
     ir_foreach_block (block, function) {
@@ -133,7 +134,7 @@ bool ir_validate(const struct ir_function *function, struct text *log)
             const char *problem = check_types(inst) ?: check_place(inst) ?: check_sources(inst, non_dominators, seen);
 
             if (problem) {
-                log_error(log, "%s: in b%u: %s:", function->kernel->name, block->index, problem);
+                log_error(log, "%s: in b%u: %s:", function->name, block->index, problem);
                 ir_print_inst(inst, log);
                 text_printf(log, "\n");
                 return false;

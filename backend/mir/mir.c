@@ -59,13 +59,15 @@ bool mir_is_copy(const struct mir_function *function, const struct mir_inst *ins
 bool mir_may_overwrite(const struct mir_function *function, const struct mir_inst *inst,
                        const struct mir_operand *source)
 {
+    if (inst->op == GEN_CALL)
+        return true;
     if (inst->op == GEN_SEND || !inst->dst_count || inst->dst->file != MIR_VREG)
         return false;
     if (inst->lanes == 1)
         return true;
 
     const struct mir_vreg *written = mir_vreg(function, inst->dst->vreg);
-    return written->lane_bytes && !inst->first_lane &&
+    return written->lane_bytes && !inst->first_lane && inst->op != GEN_MOVI &&
            mir_same_shape(written, mir_vreg(function, source->vreg));
 }
 
@@ -74,4 +76,14 @@ bool mir_does_nothing(const struct mir_function *function, const struct mir_inst
     return inst->op == GEN_NOP ||
            (mir_is_copy(function, inst) &&
             mir_vreg(function, inst->dst->vreg)->location == mir_vreg(function, inst->src->vreg)->location);
+}
+
+void mir_mark_registers(const struct mir_function *function, uint32_t vreg, uint64_t *set,
+                        void (*mark)(uint64_t *, size_t))
+{
+    const struct mir_vreg *info = mir_vreg(function, vreg);
+
+    for (unsigned half = 0; half <= mir_has_two_halves(function, info); half++)
+        for (unsigned byte = 0; byte < info->bytes; byte += GEN_GRF_BYTES)
+            mark(set, (info->location + byte) / GEN_GRF_BYTES + half * MIR_HALF_DISTANCE);
 }

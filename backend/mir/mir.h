@@ -9,12 +9,15 @@
 
 enum { MIR_MAX_LANES = 16, MIR_HALF_DISTANCE = GEN_GRF_COUNT / 2, MIR_MAX_PARTS = 8 };
 
+/* A pinned register has its location from the start. Until selection ends, it counts from one of these. */
+enum mir_anchor { MIR_FREE, MIR_FROM_R0, MIR_FROM_PAYLOAD, MIR_FROM_CALL_AREA };
+
 struct mir_vreg {
     uint16_t bytes;     /* 4 or 8 for a scalar, and otherwise whole registers. */
     uint8_t lane_bytes; /* Zero when the thread has just one, which is written whatever lanes are enabled. */
     bool is_mask;       /* A scalar with a bit for each lane. The flag registers cache these. */
     bool is_phi;        /* Written at the end of each predecessor, and read at the start of the block. */
-    bool is_pinned;     /* Has had its location from the start. */
+    uint8_t pinned;     /* enum mir_anchor */
     bool is_part;       /* One of the neighbouring registers of a message. */
     uint16_t location;  /* In bytes from r0. */
 };
@@ -65,6 +68,7 @@ struct mir_inst {
     struct mir_operand *dst, *src;
     struct mir_message message;
     const struct ir_block *target; /* Of a branch. */
+    const struct mir_function *callee;
     struct mir_inst *prev, *next;
 };
 
@@ -78,12 +82,20 @@ struct mir_block {
 
 struct mir_function {
     struct arena *arena;
-    struct cruller_kernel kernel; /* The description so far. */
+    struct cruller_kernel *kernel; /* The unit's. */
+    bool is_subroutine;
     unsigned width;
     struct mir_block *blocks;
     uint32_t block_count;
     VEC(struct mir_vreg) vregs; /* Number zero is none. */
     uint32_t r0;
+    uint64_t written[GEN_GRF_COUNT / 64]; /* Once allocated: the registers that it or its callees write. */
+};
+
+struct mir_unit {
+    struct cruller_kernel kernel;   /* The description so far. */
+    struct mir_function *functions; /* As in the Gen IR unit. */
+    uint32_t function_count;
     uint32_t float_mode;                  /* Bits to set in cr0. */
     struct cruller_field *private_offset; /* The literal that says where private variables start, if any. */
 };
@@ -160,6 +172,10 @@ bool mir_is_copy(const struct mir_function *function, const struct mir_inst *ins
 
 /* Once registers have their locations. A nop only tells the scheduler or the allocator something. */
 bool mir_does_nothing(const struct mir_function *function, const struct mir_inst *inst);
+
+/* Calls `mark` on the set for each hardware register that it occupies. */
+void mir_mark_registers(const struct mir_function *function, uint32_t vreg, uint64_t *set,
+                        void (*mark)(uint64_t *, size_t));
 
 /* Whether the destination may take the place of this source. */
 bool mir_may_overwrite(const struct mir_function *function, const struct mir_inst *inst,

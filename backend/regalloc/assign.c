@@ -38,7 +38,7 @@ struct assignment {
 
 static row columns(unsigned first, unsigned count)
 {
-    return (row)low_mask(count) << first;
+    return ~(row)0 >> (COLUMNS - count) << first;
 }
 
 static unsigned lowest(row set)
@@ -165,12 +165,15 @@ static void sort_units(unit_list *units, int (*order)(const void *, const void *
         qsort(units->items, units->count, sizeof(*units->items), order);
 }
 
-/* What belongs to the whole thread keeps out of the way: at the top, or in SIMD32 opposite the payload. */
+/* What belongs to the whole thread keeps out of the way: at the top, or in SIMD32 opposite the payload.
+ * A subroutine keeps all close together, since its callers lose what it touches. */
 static unsigned choose_column(const struct assignment *a, struct grid *grid, const struct unit *unit,
                               row free, bool rotate)
 {
     if (!unit->per_lane && a->function->width > MIR_MAX_LANES && free >> MIR_HALF_DISTANCE)
         return MIR_HALF_DISTANCE + lowest(free >> MIR_HALF_DISTANCE);
+    if (a->function->is_subroutine)
+        return lowest(free);
     if (!unit->per_lane && !(rotate && unit->is_short))
         return highest(free);
     if (!rotate || !unit->is_short)
@@ -274,11 +277,7 @@ static void add_unit(struct assignment *a, uint32_t leader)
         a->offset[group->members[i]] = i * vreg->bytes;
     }
     measure(unit);
-    vec_push(a->function->arena,
-             vreg->is_pinned ? &a->pinned
-             : is_scalar     ? &a->scalars
-                             : &a->registers,
-             unit);
+    vec_push(a->function->arena, vreg->pinned ? &a->pinned : is_scalar ? &a->scalars : &a->registers, unit);
 }
 
 bool assign_locations(struct mir_function *function, const struct groups *groups)

@@ -84,8 +84,8 @@ static bool overlap(const struct checker *c, uint32_t first, uint32_t second)
 static bool fail(const struct checker *c, const char *problem, uint32_t first, uint32_t second)
 {
     return log_error(c->log, "%s: register allocation is wrong: v%u at byte %u %s v%u at byte %u",
-                     c->function->kernel.name, first, mir_vreg(c->function, first)->location, problem, second,
-                     mir_vreg(c->function, second)->location);
+                     c->function->kernel->name, first, mir_vreg(c->function, first)->location, problem,
+                     second, mir_vreg(c->function, second)->location);
 }
 
 static bool check_neighbours(const struct checker *c, const struct mir_operand *parts, unsigned count)
@@ -116,8 +116,8 @@ static bool check_write(const struct checker *c, const struct mir_inst *inst, ui
     }
     mir_foreach_use (use, inst) {
         unsigned location = mir_vreg(c->function, use->vreg)->location;
-        bool is_read_first =
-            mir_may_overwrite(c->function, inst, use) && (inst->lanes == 1 || dst->location <= location);
+        bool is_read_first = mir_may_overwrite(c->function, inst, use) &&
+                             (inst->lanes == 1 || inst->callee || dst->location <= location);
 
         if (use->vreg != written && !is_read_first && overlap(c, written, use->vreg))
             return fail(c, "is written before the instruction has read", written, use->vreg);

@@ -104,7 +104,7 @@ static int fetch(struct cache *c, struct mir_inst *before, uint32_t mask)
 }
 
 /* Only the first source of an instruction can be a flag register. */
-static void visit_mask_logic(struct cache *c, struct mir_inst *inst)
+static void visit_mask_operands(struct cache *c, struct mir_inst *inst)
 {
     if (inst->src_count == 2 && find(c, inst->src[1].vreg) != NO_FLAG && !inst->src[1].negate)
         SWAP(inst->src[0], inst->src[1]);
@@ -118,7 +118,7 @@ static void visit_mask_logic(struct cache *c, struct mir_inst *inst)
             save(c, inst, flag);
         c->uses_left[mask]--;
     }
-    if (distance_to_predicate(inst, inst->dst->vreg) < LOOK_AHEAD) {
+    if (is_mask(c, inst->dst) && distance_to_predicate(inst, inst->dst->vreg) < LOOK_AHEAD) {
         int flag = vacate(c, inst);
 
         hold(c, flag, inst->dst->vreg);
@@ -130,8 +130,8 @@ static void visit(struct cache *c, struct mir_inst *inst)
 {
     int flag = NO_FLAG;
 
-    if (inst->dst_count && is_mask(c, inst->dst)) {
-        visit_mask_logic(c, inst);
+    if (inst->dst_count && inst->src_count && (is_mask(c, inst->dst) || is_mask(c, inst->src))) {
+        visit_mask_operands(c, inst);
         return;
     }
     if (inst->predicate) {
@@ -151,18 +151,25 @@ static void visit(struct cache *c, struct mir_inst *inst)
     }
 }
 
+static void empty(struct cache *c, struct mir_inst *before)
+{
+    for (int flag = 0; flag < MAX_FLAGS; flag++)
+        save(c, before, flag);
+    memset(c->flags, 0, sizeof(c->flags));
+}
+
 static void visit_block(struct cache *c)
 {
     struct mir_inst *first_branch = NULL;
 
-    memset(c->flags, 0, sizeof(c->flags));
     mir_foreach_inst (inst, c->block) {
+        if (inst->op == GEN_CALL)
+            empty(c, inst);
         visit(c, inst);
         if (inst->target && !first_branch)
             first_branch = inst;
     }
-    for (int flag = 0; flag < MAX_FLAGS; flag++)
-        save(c, first_branch, flag);
+    empty(c, first_branch);
 }
 
 void allocate_flags(struct mir_function *function)

@@ -56,7 +56,7 @@ static void coalesce_copies(struct mir_function *function, struct groups *groups
 
             const struct mir_vreg *dst = mir_vreg(function, inst->dst->vreg),
                                   *src = mir_vreg(function, inst->src->vreg);
-            if ((dst->is_part || src->is_part) && !dst->is_pinned && !src->is_pinned)
+            if ((dst->is_part || src->is_part) && !dst->pinned && !src->pinned)
                 try_to_merge(groups, class_leader(&groups->classes, inst->dst->vreg),
                              class_leader(&groups->classes, inst->src->vreg));
         }

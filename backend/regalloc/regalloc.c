@@ -2,6 +2,7 @@
 
 #include "backend/regalloc/assign.h"
 #include "backend/regalloc/spill.h"
+#include "support/bitset.h"
 
 enum {
     FILE_BYTES = GEN_GRF_COUNT * GEN_GRF_BYTES,
@@ -27,11 +28,45 @@ static bool assign(struct mir_function *function)
            (peak <= FILE_BYTES && try_to_assign(function, find_ranges(function, RANGES_OF_ALL_LANES), false));
 }
 
-/* Values of several sizes leave gaps, so room for all of them may not be a place for each. */
-bool allocate_registers(struct mir_function *function, unsigned budget)
+/* A call writes all that its callee does. */
+static void add_clobbers(struct mir_function *function, struct mir_inst *call)
 {
-    if (!budget)
-        return assign(function);
+    uint64_t lost[BITSET_WORDS(GEN_GRF_COUNT)];
+    unsigned count = 0;
+
+    memcpy(lost, call->callee->written, sizeof(lost));
+    mir_foreach_def (def, call)
+        mir_mark_registers(function, def->vreg, lost, bitset_remove);
+    bitset_foreach (reg, lost, GEN_GRF_COUNT)
+        count++;
+
+    struct mir_operand *operands =
+        arena_array(function->arena, struct mir_operand, call->dst_count + count + call->src_count);
+    memcpy(operands, call->dst, call->dst_count * sizeof(*operands));
+    bitset_foreach (reg, lost, GEN_GRF_COUNT) {
+        struct mir_vreg vreg = {
+            .bytes = GEN_GRF_BYTES, .pinned = MIR_FROM_R0, .location = reg * GEN_GRF_BYTES};
+
+        operands[call->dst_count++] = mir_reg(function, mir_add_vreg(function, vreg), GEN_UD);
+    }
+    call->src = memcpy(operands + call->dst_count, call->src, call->src_count * sizeof(*operands));
+    call->dst = operands;
+}
+
+static void note_written_registers(struct mir_function *function)
+{
+    mir_foreach_block (block, function) {
+        mir_foreach_inst (inst, block) {
+            mir_foreach_def (def, inst)
+                mir_mark_registers(function, def->vreg, function->written, bitset_add);
+        }
+    }
+}
+
+/* Values of several sizes leave gaps, so room for all of them may not be a place for each. */
+static bool spill_until_assigned(struct mir_function *function, unsigned budget)
+{
+
     for (; budget >= MIN_BUDGET; budget -= budget / 8) {
         struct ranges ranges = find_ranges(function, RANGES_OF_ALL_LANES);
 
@@ -41,4 +76,17 @@ bool allocate_registers(struct mir_function *function, unsigned budget)
             return true;
     }
     return false;
+}
+
+bool allocate_registers(struct mir_function *function, unsigned budget)
+{
+    mir_foreach_block (block, function) {
+        mir_foreach_inst (inst, block)
+            if (inst->callee)
+                add_clobbers(function, inst);
+    }
+    if (!(budget ? spill_until_assigned(function, budget) : assign(function)))
+        return false;
+    note_written_registers(function);
+    return true;
 }

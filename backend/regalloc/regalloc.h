@@ -10,7 +10,7 @@ void allocate_flags(struct mir_function *function);
 void coalesce_phis(struct mir_function *function);
 
 /* Gives each register its location, after spilling until at most `budget` bytes are live. Without a budget
- * nothing is spilled. Returns false when the registers do not suffice. */
+ * nothing is spilled. Returns false when the registers do not suffice. Its callees come first. */
 bool allocate_registers(struct mir_function *function, unsigned budget);
 
 /* Confirms from first principles that no instruction destroys a value that a lane still needs. */

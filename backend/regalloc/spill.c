@@ -120,7 +120,7 @@ static float benefit(const struct spiller *s, uint32_t vreg, uint32_t position)
     const struct mir_vreg *info = mir_vreg(s->function, vreg);
     uint32_t next = value->next ? MIN(value->next->position, value->resident_until) : value->resident_until;
 
-    if (info->is_pinned || info->is_part || (value->next && value->next->position == position))
+    if (info->pinned || info->is_part || (value->next && value->next->position == position))
         return 0;
     return (float)(next - position) * (float)resident_bytes(s, vreg) /
            (value->is_spilled ? frequency(value->next->block) : value->spill_cost);
@@ -208,8 +208,8 @@ static void give_slot(struct spiller *s, uint32_t vreg)
            (s->slots.items[index].bytes != bytes || s->slots.items[index].free_from >= start))
         index++;
     if (index == s->slots.count) {
-        vec_push(s->function->arena, &s->slots, (struct slot){s->function->kernel.spill_bytes, bytes, 0});
-        s->function->kernel.spill_bytes += bytes;
+        vec_push(s->function->arena, &s->slots, (struct slot){s->function->kernel->spill_bytes, bytes, 0});
+        s->function->kernel->spill_bytes += bytes;
     }
     s->slots.items[index].free_from = last->end;
     s->values[vreg].slot = s->slots.items[index].offset;
@@ -250,7 +250,7 @@ static struct mir_inst *scratch_message(struct spiller *s, const struct value *v
         .first_payload = 1,
         .is_scratch = true,
     };
-    *(writes ? &function->kernel.spill_count : &function->kernel.fill_count) += 1U << inst->both_halves;
+    *(writes ? &function->kernel->spill_count : &function->kernel->fill_count) += 1U << inst->both_halves;
     return inst;
 }
 
@@ -334,5 +334,5 @@ bool spill(struct mir_function *function, const struct ranges *ranges, unsigned 
         mir_foreach_inst (inst, block)
             rewrite_inst(&s, block, inst, position += 2);
     }
-    return function->kernel.spill_bytes <= MAX_SLOT_REGISTERS * GEN_GRF_BYTES;
+    return function->kernel->spill_bytes <= MAX_SLOT_REGISTERS * GEN_GRF_BYTES;
 }

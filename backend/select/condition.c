@@ -70,7 +70,7 @@ struct condition select_condition(struct selector *s, const struct ir_inst *valu
     struct selected *selected = &s->values[strip_not(value, &inverse)->id];
 
     if (!selected->place.file)
-        selected->place = mir_reg(s->function, select_mask(s), mir_mask_type(s->function));
+        selected->place = select_mask(s);
     selected->all_lanes |= all_lanes;
     return (struct condition){selected->place.vreg, inverse ^ selected->is_inverted};
 }
@@ -118,7 +118,7 @@ static struct mir_inst *emit_compare(struct selector *s, const struct ir_inst *r
     return inst;
 }
 
-static struct mir_operand mask_source(struct selector *s, const struct ir_inst *value, bool all_lanes)
+struct mir_operand select_mask_source(struct selector *s, const struct ir_inst *value, bool all_lanes)
 {
     struct condition condition = select_condition(s, value, all_lanes);
     struct mir_operand operand = mir_reg(s->function, condition.mask, mir_mask_type(s->function));
@@ -145,12 +145,12 @@ void select_bool(struct selector *s, const struct ir_inst *inst)
     } else if (!inst->src_count) {
         emit(s, GEN_MOV, selected->place, mir_imm(selected->place.type, -inst->value));
     } else {
-        struct mir_operand x = mask_source(s, inst->src[0], all_lanes);
+        struct mir_operand x = select_mask_source(s, inst->src[0], all_lanes);
 
         emit(s,
              inst->op == IR_AND  ? GEN_AND
              : inst->op == IR_OR ? GEN_OR
                                  : GEN_XOR,
-             selected->place, x, mask_source(s, inst->src[1], all_lanes));
+             selected->place, x, select_mask_source(s, inst->src[1], all_lanes));
     }
 }

@@ -56,7 +56,9 @@ struct mir_operand select_register(struct selector *s)
     return mir_reg(s->function, mir_add_vreg(s->function, (struct mir_vreg){.bytes = GEN_GRF_BYTES}), GEN_UD);
 }
 
-uint32_t select_mask(struct selector *s)
+struct mir_operand select_mask(struct selector *s)
 {
-    return mir_add_vreg(s->function, (struct mir_vreg){.bytes = 4, .is_mask = true});
+    uint32_t vreg = mir_add_vreg(s->function, (struct mir_vreg){.bytes = 4, .is_mask = true});
+
+    return mir_reg(s->function, vreg, mir_mask_type(s->function));
 }

@@ -68,7 +68,7 @@ static void take_edge(struct selector *s, const struct ir_block *block, unsigned
         return;
     }
     if (!when.mask) {
-        struct mir_operand none = mir_reg(s->function, select_mask(s), mir_mask_type(s->function));
+        struct mir_operand none = select_mask(s);
 
         emit(s, GEN_MOV, none, mir_imm(none.type, 0));
         when = (struct condition){none.vreg, true};
@@ -93,15 +93,14 @@ static void select_branch(struct selector *s, const struct ir_block *block)
 /* The last message must come from the top of the register file. */
 static void end_thread(struct selector *s)
 {
-    struct mir_vreg last = {
-        .bytes = GEN_GRF_BYTES, .is_pinned = true, .location = (GEN_GRF_COUNT - 1) * GEN_GRF_BYTES};
+    unsigned last = (GEN_GRF_COUNT - 1) * GEN_GRF_BYTES;
     struct message message = {
         .info = {.desc = GEN_SPAWNER_END_THREAD,
                  .sfid = GEN_SFID_SPAWNER,
                  .first_payload = 1,
                  .ends_thread = true},
         .lanes = 8,
-        .sources = {mir_reg(s->function, mir_add_vreg(s->function, last), GEN_UD)},
+        .sources = {select_pinned(s, MIR_FROM_R0, last, (struct mir_vreg){.bytes = GEN_GRF_BYTES})},
         .source_count = 1,
     };
 
@@ -117,6 +116,8 @@ void select_block_end(struct selector *s, const struct ir_block *block)
         select_branch(s, block);
     else if (block->last->op == IR_JUMP)
         take_edge(s, block, 0, (struct condition){0}, true);
+    else if (s->function->is_subroutine)
+        select_return(s, block->last);
     else
         end_thread(s);
 }

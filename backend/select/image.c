@@ -42,7 +42,15 @@ static void read_image(struct selector *s, const struct ir_inst *inst, struct me
     }
     ir_foreach_src (coordinate, inst)
         message_add(s, message, *coordinate);
-    message_send(s, message);
+    if (inst->flags & IR_INVARIANT) {
+        message_send(s, message);
+        return;
+    }
+
+    /* A later write goes another way, and could overtake it. */
+    message->info.access = MIR_READS;
+    message->info.space = MIR_SPACE_IMAGES;
+    message_await(s, message_send(s, message));
 }
 
 static void write_image(struct selector *s, const struct ir_inst *inst, struct message *message)
@@ -69,4 +77,66 @@ void select_image(struct selector *s, const struct ir_inst *inst)
         write_image(s, inst, &message);
     else
         read_image(s, inst, &message);
+}
+
+static struct mir_operand row_header(struct selector *s, const struct ir_inst *inst, unsigned first_byte,
+                                     unsigned bytes)
+{
+    struct mir_operand header = select_register(s), field = header;
+
+    select_copy_r0(s, header);
+    field.byte = 4 * gen_field_dword(GEN_MEDIA_X);
+    emit(s, GEN_ADD, field, select_value(s, inst->src[0], UNSIGNED), mir_imm(GEN_UD, first_byte))->merges =
+        true;
+    field.byte = 4 * gen_field_dword(GEN_MEDIA_Y);
+    emit(s, GEN_MOV, field, select_value_or_imm(s, inst->src[1], UNSIGNED))->merges = true;
+    field.byte = 4 * gen_field_dword(GEN_MEDIA_LAST_COLUMN);
+    emit(s, GEN_MOV, field, mir_imm(GEN_UD, gen_pack(GEN_MEDIA_LAST_COLUMN, bytes - 1)))->merges = true;
+    return header;
+}
+
+static void move_lanes(struct selector *s, struct mir_operand dst, struct mir_operand src, unsigned first,
+                       unsigned count)
+{
+    struct mir_inst *move = emit(s, GEN_MOV, dst, src);
+
+    move->first_lane = first;
+    move->lanes = count;
+    move->both_halves = false;
+    move->merges = first && mir_vreg(s->function, dst.vreg)->lane_bytes;
+}
+
+/* Media block messages, of one register each. */
+void select_row(struct selector *s, const struct ir_inst *inst)
+{
+    bool writes = inst->op == IR_ROW_WRITE;
+    enum gen_type type = inst->bytes == 1 ? GEN_UB : inst->bytes == 2 ? GEN_UW : GEN_UD;
+    unsigned lanes = MIN(GEN_GRF_BYTES / gen_type_size(type), select_lanes(s));
+
+    for (unsigned lane = 0; lane < s->function->width; lane += lanes) {
+        struct mir_operand row = retype(select_register(s), type);
+        struct message message = {
+            .info = {.desc = select_surface(s, CRULLER_SURFACE_ARG, inst->image) |
+                             gen_pack(GEN_DESC_HEADER, 1) |
+                             gen_pack(GEN_DATA_TYPE,
+                                      writes ? GEN_DATA1_MEDIA_BLOCK_WRITE : GEN_DATA1_MEDIA_BLOCK_READ),
+                     .sfid = GEN_SFID_DATA1,
+                     .first_payload = 1,
+                     .access = writes ? MIR_WRITES : MIR_READS,
+                     .space = MIR_SPACE_IMAGES},
+            .lanes = 8,
+            .sources = {row_header(s, inst, lane * inst->bytes, lanes * inst->bytes), retype(row, GEN_UD)},
+            .source_count = 1 + writes,
+            .results = {retype(row, GEN_UD)},
+            .result_count = !writes,
+        };
+
+        row.stride = 1;
+        if (writes)
+            move_lanes(s, row, from_lane(retype(select_value(s, inst->src[2], UNSIGNED), type), lane), lane,
+                       lanes);
+        message_send(s, &message);
+        if (!writes)
+            move_lanes(s, from_lane(select_result(s, inst, UNSIGNED), lane), row, lane, lanes);
+    }
 }

@@ -2,6 +2,10 @@
 #include "backend/select/selector.h"
 #include "hw/messages.h"
 
+#define GEN_FENCE_FLUSH_DATA GEN_BIT(0, 12)
+#define GEN_SAMPLE_CACHE_FLUSH 31
+#define GEN_SAMPLER_SIMD32 3
+
 static unsigned surface_of(struct selector *s, enum ir_space space)
 {
     switch (space) {
@@ -131,18 +135,11 @@ void select_memory(struct selector *s, const struct ir_inst *inst)
         load_or_store(s, inst, &message);
 }
 
-void select_fence(struct selector *s, const struct ir_inst *inst)
+static void send_and_wait(struct selector *s, enum gen_sfid sfid, uint32_t desc)
 {
-    /* Local memory keeps a thread's accesses in order, so there only the scheduler has to be held back. */
-    if (inst->is_local) {
-        select_append(s, mir_new_inst(s->function, GEN_NOP, 0, 0), false)->message.access = MIR_FENCES;
-        return;
-    }
-
     struct message message = {
-        .info = {.desc = gen_pack(GEN_DATA_TYPE, GEN_DATA0_FENCE) | gen_pack(GEN_FENCE_COMMIT, 1) |
-                         gen_pack(GEN_DESC_HEADER, 1),
-                 .sfid = GEN_SFID_DATA0,
+        .info = {.desc = desc | gen_pack(GEN_DESC_HEADER, 1),
+                 .sfid = sfid,
                  .first_payload = 1,
                  .access = MIR_FENCES},
         .lanes = 8,
@@ -150,11 +147,25 @@ void select_fence(struct selector *s, const struct ir_inst *inst)
         .source_count = 1,
         .result_count = 1,
     };
-    struct mir_operand answer = message_send(s, &message)->dst[0];
 
-    /* Reading the answer is what waits. */
-    answer.stride = 1;
-    emit_for_thread(emit(s, GEN_MOV, (struct mir_operand){.type = GEN_UD}, answer), 8);
+    message_await(s, message_send(s, &message));
+}
+
+void select_fence(struct selector *s, const struct ir_inst *inst)
+{
+    bool images = inst->memory & IR_MEMORY_IMAGE;
+
+    /* Local memory keeps a thread's accesses in order, so there only the scheduler has to be held back. */
+    if (inst->memory & ~IR_MEMORY_LOCAL)
+        send_and_wait(s, GEN_SFID_DATA0,
+                      gen_pack(GEN_DATA_TYPE, GEN_DATA0_FENCE) | gen_pack(GEN_FENCE_COMMIT, 1) |
+                          gen_pack(GEN_FENCE_FLUSH_DATA, images));
+    else
+        select_append(s, mir_new_inst(s->function, GEN_NOP, 0, 0), false)->message.access = MIR_FENCES;
+    if (images)
+        send_and_wait(s, GEN_SFID_SAMPLER,
+                      gen_pack(GEN_SAMPLER_TYPE, GEN_SAMPLE_CACHE_FLUSH) |
+                          gen_pack(GEN_SAMPLER_SIMD, GEN_SAMPLER_SIMD32));
 }
 
 void select_barrier(struct selector *s)
@@ -173,5 +184,5 @@ void select_barrier(struct selector *s)
                     8);
     message_send(s, &message);
     select_append(s, mir_new_inst(s->function, GEN_WAIT, 0, 0), false);
-    s->function->kernel.uses_barrier = true;
+    s->function->kernel->uses_barrier = true;
 }

@@ -51,12 +51,6 @@ static void restrict_lanes(const struct message *message, struct mir_inst *inst)
     }
 }
 
-static struct mir_operand from_first_lane(const struct message *message, struct mir_operand operand)
-{
-    operand.byte += message->first_lane * operand.stride * gen_type_size(operand.type);
-    return operand;
-}
-
 /* The register that the message uses for `operand`. */
 static struct mir_operand place_of(struct selector *s, const struct message *message,
                                    struct mir_operand operand, bool stands_alone)
@@ -83,7 +77,7 @@ static void gather_sources(struct selector *s, const struct message *message, st
             stands_alone = false;
         send->src[i] = is_header ? source : place_of(s, message, source, stands_alone);
         if (send->src[i].vreg != source.vreg)
-            restrict_lanes(message, emit(s, GEN_MOV, send->src[i], from_first_lane(message, source)));
+            restrict_lanes(message, emit(s, GEN_MOV, send->src[i], from_lane(source, message->first_lane)));
     }
 }
 
@@ -100,13 +94,23 @@ struct mir_inst *message_send(struct selector *s, const struct message *message)
 
         send->dst[i] = place_of(s, message, result, message->result_count == 1);
         if (result.file && send->dst[i].vreg != result.vreg) {
-            struct mir_inst *copy = emit(s, GEN_MOV, from_first_lane(message, result), send->dst[i]);
+            struct mir_inst *copy = emit(s, GEN_MOV, from_lane(result, message->first_lane), send->dst[i]);
 
             restrict_lanes(message, copy);
             copy->merges = message->first_lane;
         }
     }
     return send;
+}
+
+/* Reading the answer is what waits. */
+void message_await(struct selector *s, const struct mir_inst *send)
+{
+    struct mir_operand answer = retype(send->dst[0], GEN_UD);
+
+    answer.stride = 1;
+    emit_for_thread(emit(s, GEN_MOV, (struct mir_operand){.type = GEN_UD}, answer), 8)->both_halves =
+        send->both_halves;
 }
 
 /* For the messages that have no form for sixteen lanes. */

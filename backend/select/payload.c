@@ -8,29 +8,43 @@
  * register from the start. */
 enum { MAX_LITERAL_BYTES = 6 * GEN_GRF_BYTES, MAX_PAYLOAD_BYTES = 96 * GEN_GRF_BYTES };
 
-static uint32_t add_pinned(struct selector *s, unsigned bytes)
+struct mir_operand select_pinned(struct selector *s, enum mir_anchor anchor, unsigned location,
+                                 struct mir_vreg shape)
 {
-    return mir_add_vreg(s->function, (struct mir_vreg){.bytes = bytes, .is_pinned = true});
+    shape.pinned = anchor;
+    shape.location = location;
+    return mir_reg(s->function, mir_add_vreg(s->function, shape), GEN_UD);
 }
 
-static struct mir_operand add_field(struct selector *s, struct cruller_field field, unsigned alignment)
+/* Returns its offset. */
+static unsigned add_field(struct selector *s, struct cruller_field field, unsigned alignment)
 {
-    struct cruller_kernel *kernel = &s->function->kernel;
+    struct cruller_kernel *kernel = s->function->kernel;
 
     field.offset = align_up(kernel->payload_bytes, alignment);
     kernel->payload_bytes = field.offset + field.size;
-    vec_push(s->function->arena, &s->fields, field);
-    if (field.offset / GEN_GRF_BYTES == s->payload.count)
-        vec_push(s->function->arena, &s->payload, add_pinned(s, GEN_GRF_BYTES));
+    vec_push(s->function->arena, &s->payload->fields, field);
+    return field.offset;
+}
 
-    struct mir_operand operand = mir_reg(s->function, vec_last(&s->payload), GEN_UD);
-    operand.byte = field.offset % GEN_GRF_BYTES;
+/* A payload that is too long is refused later. */
+static struct mir_operand payload_at(struct selector *s, unsigned offset)
+{
+    unsigned index = MIN(offset, MAX_PAYLOAD_BYTES) / GEN_GRF_BYTES;
+
+    if (!s->payload_registers[index])
+        s->payload_registers[index] = select_pinned(s, MIR_FROM_PAYLOAD, index * GEN_GRF_BYTES,
+                                                    (struct mir_vreg){.bytes = GEN_GRF_BYTES})
+                                          .vreg;
+
+    struct mir_operand operand = mir_reg(s->function, s->payload_registers[index], GEN_UD);
+    operand.byte = offset % GEN_GRF_BYTES;
     return operand;
 }
 
-static struct mir_operand add_literal_word(struct selector *s, uint32_t bits, unsigned alignment)
+static unsigned add_literal_word(struct selector *s, uint32_t bits, unsigned alignment)
 {
-    s->literal_bytes += 4;
+    s->payload->literal_bytes += 4;
     return add_field(s, (struct cruller_field){.kind = CRULLER_FIELD_LITERAL, .index = bits, .size = 4},
                      alignment);
 }
@@ -38,18 +52,18 @@ static struct mir_operand add_literal_word(struct selector *s, uint32_t bits, un
 struct mir_operand select_literal(struct selector *s, uint64_t bits, enum gen_type type)
 {
     bool is_wide = gen_type_size(type) == 8;
+    struct map *literals = &s->payload->literals[is_wide];
     const void *key = (const void *)(uintptr_t)(bits + 1);
-    struct mir_operand *place = map_get(&s->literals[is_wide], key);
+    uintptr_t place = (uintptr_t)map_get(literals, key);
 
-    if (!place && key && s->literal_bytes < MAX_LITERAL_BYTES) {
-        place = arena_new(s->function->arena, struct mir_operand);
-        *place = add_literal_word(s, bits, is_wide ? 8 : 4);
+    if (!place && key && s->payload->literal_bytes < MAX_LITERAL_BYTES) {
+        place = add_literal_word(s, bits, is_wide ? 8 : 4) + 1;
         if (is_wide)
             add_literal_word(s, bits >> 32, 4);
-        map_set(s->function->arena, &s->literals[is_wide], key, place);
+        map_set(s->function->arena, literals, key, (void *)place);
     }
     if (place)
-        return retype(*place, type);
+        return retype(payload_at(s, place - 1), type);
 
     struct mir_operand scalar = select_temp(s, is_wide ? GEN_UQ : GEN_UD, false);
     emit(s, GEN_MOV, scalar, mir_imm(scalar.type, bits));
@@ -64,9 +78,9 @@ struct mir_operand select_r0(const struct selector *s, unsigned dword)
     return operand;
 }
 
-static unsigned id_bytes(const struct selector *s)
+static unsigned id_bytes(unsigned width)
 {
-    return align_up(s->function->width * sizeof(uint16_t), GEN_GRF_BYTES);
+    return align_up(width * sizeof(uint16_t), GEN_GRF_BYTES);
 }
 
 static struct mir_operand as_lane_words(struct mir_operand operand)
@@ -83,18 +97,20 @@ struct mir_operand select_leaf(struct selector *s, const struct ir_inst *leaf)
     if (leaf->op == IR_GROUP_ID)
         return select_r0(s, group_dwords[leaf->axis]);
     if (leaf->op == IR_LOCAL_ID) {
-        s->local_ids[leaf->axis] = add_pinned(s, id_bytes(s));
-        return as_lane_words(mir_reg(s->function, s->local_ids[leaf->axis], GEN_UW));
+        struct mir_vreg shape = {.bytes = id_bytes(s->function->width)};
+
+        s->function->kernel->local_id_axes = MAX(s->function->kernel->local_id_axes, leaf->axis + 1U);
+        return as_lane_words(select_pinned(s, MIR_FROM_R0, GEN_GRF_BYTES + leaf->axis * shape.bytes, shape));
     }
 
     unsigned size = leaf->type == IR_B64 ? 8 : 4;
     struct cruller_field field = {leaf->field.kind, leaf->field.index, leaf->field.offset, size, 0};
-    return add_field(s, field, size);
+    return payload_at(s, add_field(s, field, size));
 }
 
 static struct mir_operand lane_numbers(struct selector *s)
 {
-    uint32_t vreg = mir_add_vreg(s->function, (struct mir_vreg){.bytes = id_bytes(s)});
+    uint32_t vreg = mir_add_vreg(s->function, (struct mir_vreg){.bytes = id_bytes(s->function->width)});
     struct mir_operand numbers = as_lane_words(mir_reg(s->function, vreg, GEN_UW));
 
     emit_for_thread(emit(s, GEN_MOV, numbers, {.file = MIR_IMM, .type = GEN_V, .imm = 0x76543210}), 8);
@@ -107,83 +123,100 @@ static struct mir_operand lane_numbers(struct selector *s)
     return numbers;
 }
 
+void select_lane_numbers(struct selector *s, const struct ir_inst *inst)
+{
+    emit(s, GEN_MOV, select_result(s, inst, UNSIGNED), lane_numbers(s));
+}
+
 /* A thread's scratch holds its spills, whose size is not known yet, and then each lane's variables in turn.
  */
 void select_private_base(struct selector *s, const struct ir_inst *inst)
 {
     struct mir_operand thread = select_temp(s, GEN_UD, false), start = select_temp(s, GEN_UD, false);
     struct mir_operand lane = select_temp(s, GEN_UD, true);
-    struct mir_operand size = select_literal(s, align_up(s->function->kernel.private_bytes, 4), GEN_UD);
+    struct mir_operand size = select_literal(s, align_up(s->function->kernel->private_bytes, 4), GEN_UD);
 
     emit(s, GEN_AND, thread, select_r0(s, GEN_R0_SCRATCH),
          mir_imm(GEN_UD, gen_field_mask(GEN_R0_SCRATCH_POINTER)));
-    emit(s, GEN_ADD, start, thread, add_literal_word(s, 0, 4));
-    s->private_offset_field = s->fields.count;
+    if (!s->payload->private_offset_field) {
+        add_literal_word(s, 0, 4);
+        s->payload->private_offset_field = s->payload->fields.count;
+    }
+    emit(s, GEN_ADD, start, thread,
+         payload_at(s, s->payload->fields.items[s->payload->private_offset_field - 1].offset));
     emit(s, GEN_MUL, lane, size, lane_numbers(s));
     emit(s, GEN_ADD, select_result(s, inst, UNSIGNED), lane, start);
 }
 
 unsigned select_surface(struct selector *s, enum cruller_surface_kind kind, unsigned arg)
 {
-    vec_foreach (surface, &s->surfaces)
+    vec_foreach (surface, &s->payload->surfaces)
         if (surface->kind == kind && surface->arg == arg)
-            return surface - s->surfaces.items;
-    vec_push(s->function->arena, &s->surfaces, (struct cruller_surface){kind, arg});
-    return s->surfaces.count - 1;
+            return surface - s->payload->surfaces.items;
+    vec_push(s->function->arena, &s->payload->surfaces, (struct cruller_surface){kind, arg});
+    return s->payload->surfaces.count - 1;
 }
 
 unsigned select_sampler(struct selector *s, bool is_arg, unsigned value)
 {
-    vec_foreach (sampler, &s->samplers)
+    vec_foreach (sampler, &s->payload->samplers)
         if (sampler->is_arg == is_arg && sampler->value == value)
-            return sampler - s->samplers.items;
-    vec_push(s->function->arena, &s->samplers, (struct cruller_sampler){is_arg, value});
-    return s->samplers.count - 1;
+            return sampler - s->payload->samplers.items;
+    vec_push(s->function->arena, &s->payload->samplers, (struct cruller_sampler){is_arg, value});
+    return s->payload->samplers.count - 1;
 }
 
-static void locate_registers(struct selector *s)
+/* Returns whether they all exist. */
+static bool locate_pinned(struct mir_function *function)
 {
-    struct cruller_kernel *kernel = &s->function->kernel;
+    const struct cruller_kernel *kernel = function->kernel;
+    unsigned payload = GEN_GRF_BYTES + kernel->local_id_axes * id_bytes(function->width);
+    const unsigned anchors[] = {
+        [MIR_FROM_PAYLOAD] = payload, [MIR_FROM_CALL_AREA] = payload + kernel->payload_bytes};
 
-    /* A thread's own payload is never empty. */
-    kernel->local_id_axes = 1;
-    for (unsigned axis = 0; axis < 3; axis++) {
-        if (s->local_ids[axis]) {
-            mir_vreg(s->function, s->local_ids[axis])->location = GEN_GRF_BYTES + axis * id_bytes(s);
-            kernel->local_id_axes = axis + 1;
-        }
+    vec_foreach (vreg, &function->vregs) {
+        if (vreg->pinned && !vreg->bytes)
+            vreg->bytes = anchors[MIR_FROM_CALL_AREA];
+        vreg->location += anchors[vreg->pinned];
+        if (vreg->location + vreg->bytes > (GEN_GRF_COUNT * GEN_GRF_BYTES) >>
+            mir_has_two_halves(function, vreg))
+            return false;
     }
-    for (uint32_t i = 0; i < s->payload.count; i++)
-        mir_vreg(s->function, s->payload.items[i])->location =
-            (1 + i) * GEN_GRF_BYTES + kernel->local_id_axes * id_bytes(s);
+    return true;
 }
 
-static bool within_limit(const struct selector *s, unsigned count, unsigned limit, const char *what,
-                         struct text *log)
+static bool within_limit(const struct cruller_kernel *kernel, unsigned count, unsigned limit,
+                         const char *what, struct text *log)
 {
-    return count <= limit || log_error(log, "kernel '%s' uses %u %s; the limit is %u",
-                                       s->function->kernel.name, count, what, limit);
+    return count <= limit ||
+           log_error(log, "kernel '%s' uses %u %s; the limit is %u", kernel->name, count, what, limit);
 }
 
-bool select_finish_payload(struct selector *s, struct text *log)
+bool select_finish_payload(struct mir_unit *unit, const struct payload *payload, struct text *log)
 {
-    struct cruller_kernel *kernel = &s->function->kernel;
+    struct cruller_kernel *kernel = &unit->kernel;
 
-    kernel->simd_width = s->function->width;
-    kernel->payload_bytes = s->payload.count * GEN_GRF_BYTES;
-    kernel->fields = s->fields.items;
-    kernel->field_count = s->fields.count;
-    kernel->surfaces = s->surfaces.items;
-    kernel->surface_count = s->surfaces.count;
-    kernel->samplers = s->samplers.items;
-    kernel->sampler_count = s->samplers.count;
-    if (s->private_offset_field)
-        s->function->private_offset = &kernel->fields[s->private_offset_field - 1];
-    locate_registers(s);
+    /* The hardware takes no cross-thread payload without one for each thread. */
+    kernel->local_id_axes = MAX(kernel->local_id_axes, 1);
+    kernel->payload_bytes = align_up(kernel->payload_bytes, GEN_GRF_BYTES);
+    kernel->fields = payload->fields.items;
+    kernel->field_count = payload->fields.count;
+    kernel->surfaces = payload->surfaces.items;
+    kernel->surface_count = payload->surfaces.count;
+    kernel->samplers = payload->samplers.items;
+    kernel->sampler_count = payload->samplers.count;
+    if (payload->private_offset_field)
+        unit->private_offset = &kernel->fields[payload->private_offset_field - 1];
 
-    return within_limit(s, kernel->payload_bytes, MAX_PAYLOAD_BYTES, "bytes of arguments", log) &&
-           within_limit(s, kernel->surface_count, PROGRAM_MAX_SURFACES, "buffers and images", log) &&
-           within_limit(s, kernel->sampler_count, PROGRAM_MAX_SAMPLERS, "samplers", log);
+    if (!within_limit(kernel, kernel->payload_bytes, MAX_PAYLOAD_BYTES, "bytes of arguments", log) ||
+        !within_limit(kernel, kernel->surface_count, PROGRAM_MAX_SURFACES, "buffers and images", log) ||
+        !within_limit(kernel, kernel->sampler_count, PROGRAM_MAX_SAMPLERS, "samplers", log))
+        return false;
+    for (uint32_t i = 0; i < unit->function_count; i++)
+        if (!locate_pinned(&unit->functions[i]))
+            return log_error(log, "kernel '%s' has too many arguments to call functions as well",
+                             kernel->name);
+    return true;
 }
 
 void select_copy_r0(struct selector *s, struct mir_operand dst)

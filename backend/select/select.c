@@ -26,6 +26,22 @@ static void select_inst(struct selector *s, const struct ir_inst *inst)
     case IR_PRIVATE_BASE:
         select_private_base(s, inst);
         break;
+    case IR_LANE:
+        select_lane_numbers(s, inst);
+        break;
+    case IR_PARAMETER:
+        break;
+    case IR_CALL:
+        select_call(s, inst);
+        break;
+    case IR_BALLOT:
+    case IR_SHUFFLE:
+        select_lanes_op(s, inst);
+        break;
+    case IR_ROW_READ:
+    case IR_ROW_WRITE:
+        select_row(s, inst);
+        break;
     case IR_EXTRACT:
         s->values[inst->id].extract = s->values[inst->src[0]->id].extract;
         s->values[inst->src[0]->id].extract = inst;
@@ -67,41 +83,59 @@ static void select_block(struct selector *s, const struct ir_block *block)
     }
 }
 
-static uint32_t float_mode(const struct ir_function *source)
+static bool uses_floats(const struct ir_function *source)
 {
     ir_foreach_block (block, source) {
-        ir_foreach_inst (inst, block) {
+        ir_foreach_inst (inst, block)
             if (inst->op >= IR_FEQ && inst->op <= IR_S2F)
-                return gen_pack(GEN_CR0_HALF_DENORMALS, 1) | gen_pack(GEN_CR0_DOUBLE_DENORMALS, 1) |
-                       gen_pack(GEN_CR0_FLOAT_DENORMALS, !source->flush_denormals);
-        }
+                return true;
     }
-    return 0;
+    return false;
 }
 
-struct mir_function *select_instructions(const struct ir_function *source, unsigned width,
-                                         struct arena *arena, struct text *log)
+static void select_function(struct selector *s)
 {
-    struct mir_function *function = arena_new(arena, struct mir_function);
-    struct selector s = {.function = function,
-                         .source = source,
-                         .values = arena_array(arena, struct selected, source->id_count)};
+    struct mir_function *function = s->function;
 
-    *function = (struct mir_function){
-        .arena = arena,
-        .kernel = *source->kernel,
-        .width = width,
-        .blocks = arena_array(arena, struct mir_block, source->blocks.count),
-        .block_count = source->blocks.count,
-        .float_mode = float_mode(source),
-    };
+    function->block_count = s->source->blocks.count;
+    function->blocks = arena_array(function->arena, struct mir_block, function->block_count);
+    s->values = arena_array(function->arena, struct selected, s->source->id_count);
     mir_add_vreg(function, (struct mir_vreg){0});
-    function->r0 = mir_add_vreg(function, (struct mir_vreg){.bytes = GEN_GRF_BYTES, .is_pinned = true});
+    function->r0 = select_pinned(s, MIR_FROM_R0, 0, (struct mir_vreg){.bytes = GEN_GRF_BYTES}).vreg;
 
-    select_plan_conditions(&s);
-    for (uint32_t i = source->blocks.count; i-- > 0;)
-        select_block(&s, source->blocks.items[i]);
-    start_bundle(&s, false);
-    select_sampler_headers(&s);
-    return select_finish_payload(&s, log) ? function : NULL;
+    select_plan_conditions(s);
+    for (uint32_t i = function->block_count; i-- > 0;)
+        select_block(s, s->source->blocks.items[i]);
+    start_bundle(s, false);
+    select_sampler_headers(s);
+    start_bundle(s, true);
+    if (function->is_subroutine)
+        select_subroutine_start(s);
+}
+
+struct mir_unit *select_instructions(const struct ir_unit *source, unsigned width, struct text *log)
+{
+    struct mir_unit *unit = arena_new(source->arena, struct mir_unit);
+    struct payload payload = {0};
+
+    unit->kernel = *source->kernel;
+    unit->kernel.simd_width = width;
+    unit->function_count = source->functions.count;
+    unit->functions = arena_array(source->arena, struct mir_function, unit->function_count);
+    for (uint32_t i = 0; i < unit->function_count; i++) {
+        struct selector s = {.unit = unit,
+                             .payload = &payload,
+                             .function = &unit->functions[i],
+                             .source = source->functions.items[i]};
+
+        *s.function = (struct mir_function){.arena = source->arena,
+                                            .kernel = &unit->kernel,
+                                            .is_subroutine = i + 1 < unit->function_count,
+                                            .width = width};
+        select_function(&s);
+        if (uses_floats(s.source))
+            unit->float_mode = gen_pack(GEN_CR0_HALF_DENORMALS, 1) | gen_pack(GEN_CR0_DOUBLE_DENORMALS, 1) |
+                               gen_pack(GEN_CR0_FLOAT_DENORMALS, !source->flush_denormals);
+    }
+    return select_finish_payload(unit, &payload, log) ? unit : NULL;
 }

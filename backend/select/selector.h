@@ -21,7 +21,19 @@ struct selected {
     uint8_t chained;  /* One more than the source that is compared in place, under the other as predicate. */
 };
 
+/* What the functions of a unit share. */
+struct payload {
+    VEC(struct cruller_field) fields;
+    VEC(struct cruller_surface) surfaces;
+    VEC(struct cruller_sampler) samplers;
+    struct map literals[2]; /* For words and for 64-bit values: their offsets, plus one. */
+    unsigned literal_bytes;
+    uint32_t private_offset_field; /* Plus one. */
+};
+
 struct selector {
+    struct mir_unit *unit;
+    struct payload *payload;
     struct mir_function *function;
     const struct ir_function *source;
     struct selected *values;
@@ -30,15 +42,10 @@ struct selector {
     struct mir_inst *before; /* The cursor. */
     bool in_bundle, is_fixed;
 
-    VEC(struct cruller_field) fields;
-    VEC(struct cruller_surface) surfaces;
-    VEC(struct cruller_sampler) samplers;
-    mir_vreg_list payload; /* A register for each 32 bytes. */
-    uint32_t local_ids[3];
+    uint32_t payload_registers[GEN_GRF_COUNT];
+    uint32_t whole_payload; /* Stands for all of it, which calls and returns keep alive. */
+    struct mir_operand return_address;
     uint32_t sampler_headers[IR_MAX_TUPLE]; /* By the number of channels to read. */
-    struct map literals[2];                 /* Words, and 64-bit values. */
-    unsigned literal_bytes;
-    uint32_t private_offset_field; /* Plus one. */
 };
 
 struct condition {
@@ -57,12 +64,13 @@ struct mir_inst *select_emit(struct selector *s, enum gen_opcode op, struct mir_
 struct mir_inst *emit_for_thread(struct mir_inst *inst, unsigned lanes);
 struct mir_operand select_temp(struct selector *s, enum gen_type type, bool per_lane);
 struct mir_operand select_register(struct selector *s); /* One whole register for the thread. */
-uint32_t select_mask(struct selector *s);
+struct mir_operand select_mask(struct selector *s);
 
 /* values.c: where a value is. */
 enum gen_type select_type(enum ir_type type, enum kind kind);
 struct mir_operand retype(struct mir_operand operand, enum gen_type type); /* The low part, if narrower. */
 struct mir_operand high_word(struct mir_operand operand);
+struct mir_operand from_lane(struct mir_operand operand, unsigned lane); /* Of a per-lane register. */
 struct mir_operand select_value(struct selector *s, const struct ir_inst *value,
                                 enum kind kind); /* A register. */
 struct mir_operand select_value_or_imm(struct selector *s, const struct ir_inst *value, enum kind kind);
@@ -80,12 +88,16 @@ struct mir_operand select_r0(const struct selector *s, unsigned dword);
 void select_copy_r0(struct selector *s, struct mir_operand dst);
 unsigned select_surface(struct selector *s, enum cruller_surface_kind kind, unsigned arg);
 unsigned select_sampler(struct selector *s, bool is_arg, unsigned value);
+struct mir_operand select_pinned(struct selector *s, enum mir_anchor anchor, unsigned location,
+                                 struct mir_vreg shape);
+void select_lane_numbers(struct selector *s, const struct ir_inst *inst);
 void select_private_base(struct selector *s, const struct ir_inst *inst);
-bool select_finish_payload(struct selector *s, struct text *log);
+bool select_finish_payload(struct mir_unit *unit, const struct payload *payload, struct text *log);
 
 /* condition.c */
 void select_plan_conditions(struct selector *s);
 struct condition select_condition(struct selector *s, const struct ir_inst *value, bool all_lanes);
+struct mir_operand select_mask_source(struct selector *s, const struct ir_inst *value, bool all_lanes);
 void select_bool(struct selector *s, const struct ir_inst *inst);
 
 /* message.c: a message is put together here, and then sent. */
@@ -100,13 +112,20 @@ struct message {
 void message_add(struct selector *s, struct message *message, const struct ir_inst *value);
 unsigned message_take_tuple(struct selector *s, struct message *message, const struct ir_inst *tuple);
 struct mir_inst *message_send(struct selector *s, const struct message *message);
+void message_await(struct selector *s, const struct mir_inst *send);
 void message_send_in_eights(struct selector *s, struct message *message);
 
 void select_alu(struct selector *s, const struct ir_inst *inst);
 void select_memory(struct selector *s, const struct ir_inst *inst);
+void select_row(struct selector *s, const struct ir_inst *inst);
 void select_image(struct selector *s, const struct ir_inst *inst);
 void select_sampler_headers(struct selector *s);
 void select_fence(struct selector *s, const struct ir_inst *inst);
 void select_barrier(struct selector *s);
+void select_lanes_op(struct selector *s, const struct ir_inst *inst);
+void select_call(struct selector *s, const struct ir_inst *inst);
+
+void select_return(struct selector *s, const struct ir_inst *inst);
+void select_subroutine_start(struct selector *s);
 void select_block_end(struct selector *s, const struct ir_block *block);
 void select_phi(struct selector *s, const struct ir_inst *phi);

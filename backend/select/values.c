@@ -26,12 +26,20 @@ struct mir_operand high_word(struct mir_operand operand)
     return retype(operand, GEN_UD);
 }
 
+struct mir_operand from_lane(struct mir_operand operand, unsigned lane)
+{
+    if (operand.stride)
+        operand.byte += lane / MIR_MAX_LANES * MIR_HALF_DISTANCE * GEN_GRF_BYTES +
+                        lane % MIR_MAX_LANES * operand.stride * gen_type_size(operand.type);
+    return operand;
+}
+
 /* Whether it needs no instruction: it is there from the start, or is a part of a scalar. */
 bool select_is_view(const struct ir_inst *value)
 {
     if (value->op == IR_LOW || value->op == IR_HIGH)
         return !value->divergent;
-    return ir_has(value, IR_LEAF) && value->op != IR_PRIVATE_BASE;
+    return ir_has(value, IR_LEAF) && (!value->divergent || value->op == IR_LOCAL_ID);
 }
 
 struct mir_operand select_value(struct selector *s, const struct ir_inst *value, enum kind kind)

@@ -18,6 +18,8 @@ static bool is_divergent(const struct ir_inst *inst)
 {
     if (ir_has(inst, IR_PER_LANE) || (inst->op == IR_PHI && ir_is_join(inst->block)))
         return true;
+    if (inst->op == IR_BALLOT || inst->op == IR_SHUFFLE)
+        return inst->op == IR_SHUFFLE && inst->src[0]->divergent && inst->src[1]->divergent;
     /* Only floats have a scalar form of the three-source instruction. */
     if (inst->op == IR_FMA && inst->type != IR_B32)
         return true;

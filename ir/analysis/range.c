@@ -41,6 +41,8 @@ static uint64_t bound_of_inst(const struct ir_inst *value, unsigned depth)
     switch (value->op) {
     case IR_LOCAL_ID:
         return MAX_LOCAL_ID;
+    case IR_LANE:
+        return 31;
     case IR_CLZ:
     case IR_POPCOUNT:
         return 32;

@@ -164,7 +164,7 @@ static struct ir_inst *pointer_value(struct translator *t, LLVMValueRef pointer,
 
     if (t->problem)
         return ir_const(t->b.function, type, 0);
-    if (t->b.function->kernel->args[arg].kind == CRULLER_ARG_LOCAL)
+    if (t->unit->kernel->args[arg].kind == CRULLER_ARG_LOCAL)
         return ir_extend(&t->b, false, 32, type,
                          ir_payload(&t->b, IR_B32, CRULLER_FIELD_LOCAL_OFFSET, arg, 0));
     return ir_convert(&t->b, IR_LOW, type, ir_payload(&t->b, IR_B64, CRULLER_FIELD_BUFFER_ADDRESS, arg, 0));

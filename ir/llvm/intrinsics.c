@@ -3,7 +3,7 @@
 #include "ir/lower/integer.h"
 #include "passes/demangle.h"
 
-enum { GLOBAL_OR_IMAGE_FENCE = 2 | 4, SIGNED = 1 << 8 };
+enum { SIGNED = 1 << 8, DEFAULT_SUB_GROUP_WIDTH = 16 };
 
 typedef struct ir_inst *handler(struct translator *t, LLVMValueRef call, unsigned detail);
 
@@ -16,7 +16,7 @@ static struct ir_inst *nothing(struct translator *t, LLVMValueRef call, unsigned
 static struct ir_inst *field(struct translator *t, LLVMValueRef call, unsigned kind)
 {
     unsigned axis = LLVMGetNumArgOperands(call) ? translate_literal(t, call, 0) : 0;
-    const uint32_t *required = t->b.function->kernel->required_group_size;
+    const uint32_t *required = t->unit->kernel->required_group_size;
 
     if (kind == CRULLER_FIELD_ENQUEUED_LOCAL_SIZE && required[0] && axis < 3)
         return ir_word(&t->b, required[axis]);
@@ -41,7 +41,7 @@ static struct ir_inst *work_item_id(struct translator *t, LLVMValueRef call, uns
     struct ir_inst model = {.op = op, .type = op == IR_LOCAL_ID ? IR_B16 : IR_B32};
 
     model.axis = translate_literal(t, call, 0) % 3;
-    if (op == IR_LOCAL_ID && t->b.function->kernel->required_group_size[model.axis] == 1)
+    if (op == IR_LOCAL_ID && t->unit->kernel->required_group_size[model.axis] == 1)
         return ir_word(&t->b, 0);
     return ir_extend(&t->b, false, ir_bits(model.type), IR_B32, ir_leaf(t->b.function, &model));
 }
@@ -51,8 +51,37 @@ static struct ir_inst *synchronise(struct translator *t, LLVMValueRef call, unsi
     const struct ir_inst *flags = op == IR_FENCE ? translate_operand(t, call, 0) : NULL;
     struct ir_inst model = {.op = op};
 
-    model.is_local = flags && flags->op == IR_CONST && !(flags->value & GLOBAL_OR_IMAGE_FENCE);
+    if (flags)
+        model.memory = (flags->op == IR_CONST ? flags->value : UINT16_MAX) &
+                       (IR_MEMORY_LOCAL | IR_MEMORY_GLOBAL | IR_MEMORY_IMAGE);
     return ir_build(&t->b, &model);
+}
+
+/* Once a kernel can see its width, that must not be chosen by how it compiles. */
+static struct ir_inst *across_lanes(struct translator *t, LLVMValueRef call, unsigned op)
+{
+    struct ir_builder *b = &t->b;
+
+    if (!t->unit->width)
+        t->unit->width = DEFAULT_SUB_GROUP_WIDTH;
+    switch (op) {
+    case IR_LANE:
+        return ir_extend(b, false, 16, IR_B32,
+                         ir_leaf(b->function, &(struct ir_inst){.op = op, .type = IR_B16}));
+    case IR_BALLOT:
+        return ir_unary(b, op,
+                        ir_unary(b, IR_NOT, ir_binary_imm(b, IR_EQ, translate_operand(t, call, 0), 0)));
+    case IR_SHUFFLE: {
+        struct ir_inst *lane = ir_binary_imm(b, IR_AND, translate_operand(t, call, 1), t->unit->width - 1);
+
+        return ir_binary(b, op, translate_operand(t, call, 0), lane);
+    }
+    case IR_ROW_READ:
+    case IR_ROW_WRITE:
+        return translate_row_access(t, call, op);
+    default:
+        return ir_word(b, t->unit->width);
+    }
 }
 
 static struct ir_inst *real(struct translator *t, LLVMValueRef call, unsigned op)
@@ -139,6 +168,14 @@ static struct ir_inst *to_integer(struct translator *t, LLVMValueRef call, unsig
     return is_signed ? clamp_to_bits(&t->b, x, bits, true) : ir_binary_imm(&t->b, IR_UMIN, x, low_mask(bits));
 }
 
+static struct ir_inst *load_texel(struct translator *t, LLVMValueRef call, unsigned op)
+{
+    struct ir_inst *texel = translate_image_access(t, call, op);
+
+    texel->flags &= ~IR_INVARIANT;
+    return texel;
+}
+
 static const struct intrinsic {
     const char *name;
     handler *translate;
@@ -156,6 +193,12 @@ static const struct intrinsic {
     {"__gen_arg", bytes_of_arg, CRULLER_FIELD_VALUE},
     {"__gen_fence", synchronise, IR_FENCE},
     {"__gen_barrier", synchronise, IR_BARRIER},
+    {"__gen_sub_group_width", across_lanes, IR_CONST},
+    {"__gen_lane", across_lanes, IR_LANE},
+    {"__gen_ballot", across_lanes, IR_BALLOT},
+    {"__gen_shuffle", across_lanes, IR_SHUFFLE},
+    {"__gen_media_read", across_lanes, IR_ROW_READ},
+    {"__gen_media_write", across_lanes, IR_ROW_WRITE},
 
     {"__gen_rcp", real, IR_RCP},
     {"__gen_sqrt", real, IR_SQRT},
@@ -228,6 +271,7 @@ static const struct intrinsic {
     {"__gen_image_channel_order", field_of_arg, CRULLER_FIELD_IMAGE_CHANNEL_ORDER},
     {"__gen_image_sample", translate_image_access, IR_SAMPLE},
     {"__gen_image_fetch", translate_image_access, IR_FETCH},
+    {"__gen_image_load", load_texel, IR_FETCH},
     {"__gen_image_write", translate_image_access, IR_IMAGE_WRITE},
 };
 
@@ -250,6 +294,8 @@ struct ir_inst *translate_call(struct translator *t, LLVMValueRef call)
     LLVMValueRef callee = LLVMGetCalledValue(call);
     const struct intrinsic *intrinsic = map_get(&t->intrinsics, callee);
 
+    if (map_get(t->subroutines, callee))
+        return translate_subroutine_call(t, call);
     if (!intrinsic) {
         size_t length;
         const char *symbol = LLVMGetValueName2(callee, &length);

@@ -39,7 +39,7 @@ static void set_address(struct translator *t, struct ir_inst *access, LLVMValueR
         address = ir_binary(&t->b, IR_ADD, base, address);
     }
     if (access->space >= IR_SPACE_ARG &&
-        t->b.function->kernel->args[access->space - IR_SPACE_ARG].qualifiers & CL_KERNEL_ARG_TYPE_RESTRICT)
+        t->unit->kernel->args[access->space - IR_SPACE_ARG].qualifiers & CL_KERNEL_ARG_TYPE_RESTRICT)
         access->flags |= IR_RESTRICT;
     access->src[0] = address;
     access->src_count = 1;
@@ -73,7 +73,7 @@ struct ir_inst *translate_load(struct translator *t, LLVMValueRef load)
         access.flags |= IR_INVARIANT;
 
     struct ir_inst *tuple = ir_build(&t->b, &access);
-    return translate_type(LLVMTypeOf(load)) == IR_TUPLE ? tuple : ir_extract(&t->b, tuple, 0);
+    return translate_type(LLVMTypeOf(load)) == IR_TUPLE ? tuple : ir_extract(t->b.function, tuple, 0);
 }
 
 static struct ir_inst *stored_element(struct translator *t, LLVMValueRef vector, unsigned index)
@@ -155,5 +155,20 @@ struct ir_inst *translate_image_access(struct translator *t, LLVMValueRef call, 
         access.type = IR_TUPLE;
         access.flags = IR_INVARIANT;
     }
+    return ir_build(&t->b, &access);
+}
+
+struct ir_inst *translate_row_access(struct translator *t, LLVMValueRef call, unsigned op)
+{
+    struct ir_inst *sources[3],
+        access = {.op = op, .type = op == IR_ROW_READ ? IR_B32 : IR_VOID, .src = sources};
+
+    access.image = translate_parameter(t, LLVMGetOperand(call, 0));
+    access.bytes = translate_literal(t, call, 3);
+    for (; access.src_count < 2; access.src_count++)
+        sources[access.src_count] =
+            ir_binary_imm(&t->b, IR_SHUFFLE, translate_operand(t, call, 1 + access.src_count), 0);
+    if (op == IR_ROW_WRITE)
+        sources[access.src_count++] = translate_operand(t, call, 4);
     return ir_build(&t->b, &access);
 }

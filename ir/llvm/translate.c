@@ -2,13 +2,12 @@
 #include "ir/llvm/translate.h"
 
 #include "ir/llvm/translator.h"
+#include "passes/common/query.h"
 
 struct visit {
     LLVMBasicBlockRef block;
     unsigned successors_left;
 };
-
-typedef VEC(LLVMBasicBlockRef) block_list;
 
 static struct visit start_visit(struct translator *t, LLVMBasicBlockRef block, struct ir_block *translated)
 {
@@ -41,12 +40,12 @@ static block_list make_blocks(struct translator *t, LLVMValueRef source)
     return postorder;
 }
 
-static void find_successors(struct translator *t, LLVMBasicBlockRef source, struct ir_block *exit)
+static void find_successors(struct translator *t, LLVMBasicBlockRef source)
 {
     struct ir_block *block = map_get(&t->blocks, source);
     LLVMValueRef end = LLVMGetBasicBlockTerminator(source);
 
-    block->succ[0] = exit;
+    block->succ[0] = t->exit;
     for (unsigned i = 0; i < MIN(LLVMGetNumSuccessors(end), 2); i++)
         block->succ[i] = map_get(&t->blocks, LLVMGetSuccessor(end, i));
     if (block->succ[0] == block->succ[1])
@@ -73,8 +72,7 @@ static struct ir_inst *translate_extract(struct translator *t, LLVMValueRef inst
     if (tuple->type != IR_TUPLE || index >= IR_MAX_TUPLE)
         return translate_refuse(t, "an element of a vector that was not loaded", IR_B32);
 
-    struct ir_builder beside_tuple = {t->b.function, tuple->block, tuple->next, 0, NULL};
-    return ir_extract(&beside_tuple, tuple, index);
+    return ir_extract(t->b.function, tuple, index);
 }
 
 static struct ir_inst *translate_inst(struct translator *t, LLVMValueRef inst)
@@ -93,9 +91,12 @@ static struct ir_inst *translate_inst(struct translator *t, LLVMValueRef inst)
         return NULL;
     case LLVMIntToPtr:
     case LLVMInsertElement:
+    case LLVMInsertValue:
         return NULL; /* Their users look through them. */
     case LLVMExtractElement:
         return translate_extract(t, inst);
+    case LLVMExtractValue:
+        return translate_call_result(t, inst);
     case LLVMLoad:
         return translate_load(t, inst);
     case LLVMStore:
@@ -138,36 +139,71 @@ static void fill_phis(struct translator *t, LLVMBasicBlockRef source, uint32_t *
     }
 }
 
-struct ir_function *ir_translate(LLVMValueRef source, struct cruller_kernel *kernel, struct arena *arena,
-                                 struct text *log)
+static void translate_body(struct translator *t, LLVMValueRef source)
 {
-    struct ir_function *function = ir_new_function(arena, kernel);
-    struct translator t = {.b.function = function};
-    static const char invariant[] = "invariant.load";
+    struct ir_function *function = t->b.function;
+    block_list postorder = make_blocks(t, source);
 
-    t.invariant_kind =
-        LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(source)), invariant, strlen(invariant));
-    for (uintptr_t i = 0; i < LLVMCountParams(source); i++)
-        map_set(arena, &t.parameters, LLVMGetParam(source, i), (void *)(i + 1));
-
-    block_list postorder = make_blocks(&t, source);
-    struct ir_block *exit = ir_add_block(function);
-    ir_end_block(function, exit, NULL, NULL, NULL);
+    t->exit = ir_add_block(function);
+    ir_end_block(function, t->exit, NULL, NULL, NULL);
     for (uint32_t i = 0; i < postorder.count; i++) {
         LLVMBasicBlockRef block = postorder.items[postorder.count - 1 - i];
 
-        function->blocks.items[i] = map_get(&t.blocks, block);
+        function->blocks.items[i] = map_get(&t->blocks, block);
         function->blocks.items[i]->index = i;
-        find_successors(&t, block, exit);
+        find_successors(t, block);
     }
     for (uint32_t i = postorder.count; i-- > 0;)
-        translate_block(&t, postorder.items[i]);
+        translate_block(t, postorder.items[i]);
 
-    uint32_t *pred_numbers = arena_array(arena, uint32_t, function->blocks.count);
-    for (uint32_t i = 0; i < postorder.count && !t.problem; i++)
-        fill_phis(&t, postorder.items[i], pred_numbers);
+    uint32_t *pred_numbers = arena_array(function->arena, uint32_t, function->blocks.count);
+    for (uint32_t i = 0; i < postorder.count && !t->problem; i++)
+        fill_phis(t, postorder.items[i], pred_numbers);
+}
 
-    if (t.problem)
-        log_error(log, "kernel '%s' cannot be compiled: it has %s", kernel->name, t.problem);
-    return t.problem ? NULL : function;
+/* Adds `source` to the unit, after what it calls. Returns the problem, if there is one. */
+static const char *translate_function(struct ir_unit *unit, struct map *subroutines, LLVMValueRef source,
+                                      bool is_kernel)
+{
+    static const char invariant[] = "invariant.load";
+    struct translator t = {.unit = unit, .subroutines = subroutines};
+
+    foreach_block (block, source) {
+        foreach_inst (inst, block) {
+            LLVMValueRef callee = LLVMIsACallInst(inst) ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
+
+            if (callee && !LLVMIsDeclaration(callee) && !map_get(subroutines, callee) && !t.problem)
+                t.problem = translate_function(unit, subroutines, callee, false);
+        }
+    }
+
+    t.b.function = ir_new_function(unit->arena, arena_strdup(unit->arena, name_of(source)));
+    t.b.block = t.b.function->blocks.items[0];
+    t.invariant_kind =
+        LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(source)), invariant, strlen(invariant));
+    for (uintptr_t i = 0; is_kernel && i < LLVMCountParams(source); i++)
+        map_set(unit->arena, &t.parameters, LLVMGetParam(source, i), (void *)(i + 1));
+    if (!is_kernel)
+        translate_subroutine_parameters(&t, source);
+    translate_body(&t, source);
+    if (!is_kernel && !t.problem)
+        translate_returns(&t, source);
+
+    vec_push(unit->arena, &unit->functions, t.b.function);
+    map_set(unit->arena, subroutines, source, (void *)(uintptr_t)unit->functions.count);
+    return t.problem;
+}
+
+struct ir_unit *ir_translate(LLVMValueRef source, struct cruller_kernel *kernel, struct arena *arena,
+                             struct text *log)
+{
+    struct ir_unit *unit = arena_new(arena, struct ir_unit);
+    struct map subroutines = {0};
+
+    *unit = (struct ir_unit){.arena = arena, .kernel = kernel, .width = kernel->required_simd_width};
+
+    const char *problem = translate_function(unit, &subroutines, source, true);
+    if (problem)
+        log_error(log, "kernel '%s' cannot be compiled: it has %s", kernel->name, problem);
+    return problem ? NULL : unit;
 }

@@ -6,5 +6,5 @@
 #include "ir/ir.h"
 
 /* NULL, with the reason in `log`, for a construct that is not legal. */
-struct ir_function *ir_translate(LLVMValueRef source, struct cruller_kernel *kernel, struct arena *arena,
-                                 struct text *log);
+struct ir_unit *ir_translate(LLVMValueRef source, struct cruller_kernel *kernel, struct arena *arena,
+                             struct text *log);

@@ -7,8 +7,11 @@
 #include "support/map.h"
 
 struct translator {
+    struct ir_unit *unit;
+    struct map *subroutines; /* Of the unit: their numbers, plus one. */
     struct ir_builder b;
     struct map values, blocks, intrinsics, parameters;
+    struct ir_block *exit;
     unsigned invariant_kind;
     const char *problem; /* The first construct that is not legal. */
 };
@@ -31,6 +34,14 @@ struct ir_inst *translate_load(struct translator *t, LLVMValueRef load);
 struct ir_inst *translate_store(struct translator *t, LLVMValueRef store);
 struct ir_inst *translate_atomic(struct translator *t, LLVMValueRef call, unsigned operation);
 struct ir_inst *translate_image_access(struct translator *t, LLVMValueRef call, unsigned op);
+
+struct ir_inst *translate_row_access(struct translator *t, LLVMValueRef call, unsigned op);
+
+/* subroutine.c */
+void translate_subroutine_parameters(struct translator *t, LLVMValueRef source);
+struct ir_inst *translate_subroutine_call(struct translator *t, LLVMValueRef call);
+struct ir_inst *translate_call_result(struct translator *t, LLVMValueRef extract);
+void translate_returns(struct translator *t, LLVMValueRef source);
 
 static inline unsigned integer_bits(LLVMValueRef value)
 {

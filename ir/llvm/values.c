@@ -99,7 +99,7 @@ unsigned translate_parameter(struct translator *t, LLVMValueRef value)
     uintptr_t position = (uintptr_t)map_get(&t->parameters, value);
 
     if (!position)
-        translate_refuse(t, "a pointer, image or sampler that is not one argument of the kernel", IR_B32);
+        translate_refuse(t, "a pointer, image or sampler that is not one of the kernel's arguments", IR_B32);
     return position ? position - 1 : 0;
 }
 

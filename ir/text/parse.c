@@ -175,10 +175,10 @@ static bool parse_line(struct parser *p, char *line)
 
     if (!word)
         return true;
-    if (strcmp(word, "kernel") == 0) {
+    if (strcmp(word, "function") == 0) {
         word = next_word(p);
-        p->function->kernel->name = word;
-        return word || fail(p, "no name after", "kernel");
+        p->function->name = word;
+        return word || fail(p, "no name after", "function");
     }
     return word[strlen(word) - 1] == ':' ? parse_label(p, word) : parse_inst(p, word);
 }
@@ -201,11 +201,10 @@ static bool bind_names(const struct parser *p)
 
 struct ir_function *ir_parse(struct arena *arena, const char *source, struct text *log)
 {
-    struct cruller_kernel *kernel = arena_new(arena, struct cruller_kernel);
-    struct parser p = {.function = ir_new_function(arena, kernel), .log = log, .line_count = 1};
+
+    struct parser p = {.function = ir_new_function(arena, "unnamed"), .log = log, .line_count = 1};
     char *lines = arena_strdup(arena, source);
 
-    kernel->name = "unnamed";
     p.block = p.function->blocks.items[0];
     for (const char *c = source; *c; c++)
         p.line_count += *c == '\n';

@@ -55,7 +55,7 @@ void ir_print_inst(const struct ir_inst *inst, struct text *out)
 
 void ir_print(const struct ir_function *function, struct text *out)
 {
-    text_printf(out, "kernel %s\n", function->kernel->name);
+    text_printf(out, "function %s\n", function->name);
     ir_foreach_block (block, function) {
         text_printf(out, "b%u:", block->index);
         for (uint32_t i = 0; i < block->preds.count; i++)

@@ -1,0 +1,100 @@
+/* The instructions that small functions get. utests/kernels checks what they compute. */
+#include "backend/kernel.h"
+#include "hw/isa.h"
+#include "utests/ir/expect.h"
+
+static const struct cruller_kernel *compiled(const char *source, unsigned width)
+{
+    struct ir_unit *unit = optimised_unit(source);
+    struct debug_options debug = {.validate = true, .width = width};
+    struct text log = {0};
+
+    ck_assert_msg(compile_kernel(unit, gen_device_by_name(NULL), &debug, &log), "%s", text_string(&log));
+    return unit->kernel;
+}
+
+/* The opcodes in order, without the two that end the thread. A capital marks one that runs once a thread. */
+static const char *opcodes(const char *source)
+{
+    const struct cruller_kernel *kernel = compiled(source, 16);
+    const char *list = "";
+    struct gen_inst inst;
+
+    for (size_t offset = 0, i = 2; i < kernel->instruction_count; i++) {
+        offset +=
+            gen_decode(gen_device_by_name(NULL), kernel->code + offset, kernel->code_size - offset, &inst);
+
+        const char *name = gen_opcodes[inst.op].name;
+        list = arena_printf(test_arena(), "%s%s%c%s", list, *list ? " " : "",
+                            inst.no_mask ? name[0] - 'a' + 'A' : name[0], name + 1);
+    }
+    return list;
+}
+
+#define LANES                                                                                               \
+    VALUES "%a = shl.32 %i, 2:32; %t = load.tuple %a space=5 bytes=8; %u = extract.32 %t; %v = extract.32 " \
+           "%t index=1;"
+#define STORE "; store %a, %r space=5 bytes=4; return"
+
+static const char *const cases[][2] = {
+    {LANES "%n = fneg.32 %u; %b = fabs.32 %v; %s = fadd.32 %n, %b; %r = saturate.32 %s" STORE,
+     "Or shl send add sends"},
+    {LANES "%r = fma.32 %u, 0x40400000:32, 0x3fc00000:32" STORE, "Or shl send mad sends"},
+    {LANES "%m = mul.32 %x, %y; %r = add.32 %u, %m" STORE, "shl send Mul add sends"},
+    {LANES "%c = slt.bool %u, %x; %d = ult.bool %v, %y; %e = or.bool %c, %d; %r = select.32 %e, %u, %v" STORE,
+     "shl send cmp cmp sel sends"},
+    {LANES "%b = xor.32 %u, %x; %c = xor.32 %v, %y; store %a, %b, %c space=5 bytes=8; return",
+     "shl send xor xor sends"},
+    {LANES "store %a, %u, %v space=6 bytes=8; return", "shl send sends"},
+    {LANES "jump b1; b1: from b0, b1; %n = phi.32 0:32, %m; %s = phi.32 %u, %r; %r = mul.32 %s, %v; %m = "
+           "add.32 %n, 1:32;"
+           "%c = eq.bool %m, %x; branch %c, b2, b1; b2: from b1" STORE,
+     "shl send Mov Add mul Cmp Jmpi sends"},
+    {LANES "%c = eq.bool %u, 0:32; branch %c, b1, b2; b1: from b0; store %a, %v space=5 bytes=4; jump b2; "
+           "b2: from b0, b1; return",
+     "shl send cmp goto sends join"},
+};
+
+LOOP_TEST(nothing_is_wasted, ARRAY_SIZE(cases))
+{
+    ck_assert_str_eq(opcodes(cases[_i][0]), cases[_i][1]);
+}
+
+TEST(loads_start_before_the_first_is_used)
+{
+    ck_assert_str_eq(opcodes(VALUES
+                             "%a = shl.32 %i, 2:32; %s = load.tuple %a space=5 bytes=4; %u = extract.32 %s;"
+                             "%n = clz.32 %u; %t = load.tuple %a space=6 bytes=4; %v = extract.32 %t;"
+                             "%r = add.32 %n, %v" STORE),
+                     "shl send send lzd add sends");
+}
+
+/* That many values are all live at a barrier. */
+static const char *with_live_values(unsigned count)
+{
+    struct text text = {0};
+
+    text_printf(&text, "%s", VALUES);
+    for (unsigned i = 0; i < count; i++)
+        text_printf(&text, "%%t%u = load.tuple %%i space=5 bytes=4; %%v%u = extract.32 %%t%u;", i, i, i);
+    text_printf(&text, "barrier;");
+    for (unsigned i = 0; i < count; i++)
+        text_printf(&text, "store %%i, %%v%u space=5 bytes=4;", i);
+
+    const char *source = arena_printf(test_arena(), "%sreturn", text_string(&text));
+    text_free(&text);
+    return source;
+}
+
+TEST(the_width_is_the_widest_that_does_not_spill)
+{
+    static const unsigned counts[] = {25, 55, 115, 200}, widths[] = {32, 16, 8, 8};
+
+    for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
+        const struct cruller_kernel *kernel = compiled(with_live_values(counts[i]), 0);
+
+        ck_assert_uint_eq(kernel->simd_width, widths[i]);
+        ck_assert_uint_eq(kernel->spill_count, kernel->fill_count);
+        ck_assert_uint_le(kernel->spill_count, counts[i] > 115 ? counts[i] - 115 : 0);
+    }
+}

@@ -1,0 +1,52 @@
+#include "utests/ir/expect.h"
+
+#define TEST_X VALUES "%c = eq.bool %x, 0:32;"
+
+TEST(a_constant_branch_goes_with_its_dead_side)
+{
+    expect_ir(
+        ir_simplify_flow,
+        VALUES
+        "branch 0:bool, b1, b2; b1: from b0; barrier; jump b2; b2: from b0, b1; %r = phi.32 %x, %y" KEEP_32,
+        VALUES "store 0:32, %x space=1 bytes=4; return");
+}
+
+TEST(a_short_diamond_becomes_a_select)
+{
+    expect_ir(ir_simplify_flow,
+              TEST_X
+              "branch %c, b1, b2; b1: from b0; %a = not.32 %y; jump b3; b2: from b0; %b = abs.32 %y; jump b3;"
+              "b3: from b1, b2; %r = phi.32 %a, %b" KEEP_32,
+              TEST_X "%a = not.32 %y; %b = abs.32 %y; %r = select.32 %c, %a, %b" KEEP_32);
+}
+
+TEST(a_load_stays_behind_its_branch)
+{
+    expect_unchanged(ir_simplify_flow,
+                     TEST_X "branch %c, b1, b2; b1: from b0; %t = load.tuple %p space=0 bytes=4;"
+                            "%a = extract.32 %t; jump b2; b2: from b0, b1; %r = phi.32 %x, %a" KEEP_32);
+}
+
+TEST(two_tests_become_one_branch)
+{
+    expect_ir(ir_simplify_flow,
+              TEST_X "branch %c, b1, b3; b1: from b0; %d = eq.bool %y, 0:32; branch %d, b2, b3;"
+                     "b2: from b1; barrier; jump b3; b3: from b0, b1, b2; return",
+              TEST_X "%d = eq.bool %y, 0:32; %e = and.bool %c, %d; branch %e, b1, b2;"
+                     "b1: from b0; barrier; jump b2; b2: from b1, b0; return");
+}
+
+TEST(a_loop_gets_one_way_in_and_one_way_back)
+{
+    struct ir_function *function =
+        parse_ir(TEST_X "branch %c, b1, b3; b1: from b0, b1, b2; barrier; branch %c, b1, b2;"
+                        "b2: from b1; branch %c, b3, b1; b3: from b0, b2; return");
+    struct ir_block **blocks = function->blocks.items;
+
+    ck_assert_uint_eq(function->blocks.count, 6);
+    ck_assert_uint_eq(blocks[2]->preds.count, 2);
+    ck_assert_ptr_eq(blocks[2]->dominator, blocks[1]);
+    ck_assert_ptr_eq(blocks[2]->latch, blocks[4]);
+    ck_assert_uint_eq(blocks[3]->loop_depth, 1);
+    ck_assert_int_eq(blocks[5]->last->op, IR_RETURN);
+}

@@ -1,0 +1,83 @@
+#include "ir/opt/rewrite.h"
+#include "utests/ir/expect.h"
+
+static const uint64_t interesting[] = {
+    1,
+    2,
+    3,
+    5,
+    6,
+    7,
+    10,
+    14,
+    19,
+    641,
+    1000,
+    65535,
+    65536,
+    0x7fffffff,
+    0x80000000,
+    0x80000001,
+    0xfffffffe,
+    0xffffffff,
+    0x100000001,
+    0x123456789abcdef,
+    INT64_MAX,
+    INT64_MIN,
+    INT64_MIN + 1,
+    -1000,
+    -7,
+    -3,
+    -2,
+    -1,
+    0,
+};
+
+/* Lowers the operation on an unknown value, and only then lets it be `x`. */
+static uint64_t lowered_result(const char *op, unsigned bits, uint64_t x, uint64_t y)
+{
+    struct ir_function *function = parse_ir(arena_printf(
+        test_arena(), "%%x = payload.%u; %%r = %s.%u %%x, %#lx:%u; %%a = atomic.%u 0:64, %%r; return", bits,
+        op, bits, y, bits, bits));
+    struct ir_block *block = function->blocks.items[0];
+
+    ir_lower_arithmetic(function);
+    ir_foreach_inst (inst, block) {
+        ck_assert(!ir_has(inst, IR_SLOW) && (inst->op != IR_MUL || inst->type != IR_B64));
+        if (inst->op == IR_PAYLOAD)
+            ir_replace(inst, ir_const(function, inst->type, x));
+    }
+    ir_simplify(function);
+    ck_assert_int_eq(block->last->prev->src[1]->op, IR_CONST);
+    return block->last->prev->src[1]->value;
+}
+
+LOOP_TEST(division_and_products_by_constants_are_exact, 2)
+{
+    unsigned bits = 32 << _i;
+    uint64_t mask = low_mask(bits);
+
+    for (size_t i = 0; i < ARRAY_SIZE(interesting) * ARRAY_SIZE(interesting); i++) {
+        uint64_t x = interesting[i % ARRAY_SIZE(interesting)] & mask,
+                 y = interesting[i / ARRAY_SIZE(interesting)] & mask;
+        __int128 sx = sign_extend(x, bits), sy = sign_extend(y, bits);
+
+        ck_assert_uint_eq(lowered_result("mul", bits, x, y), x * y & mask);
+        if (!y)
+            continue;
+        ck_assert_uint_eq(lowered_result("udiv", bits, x, y), x / y);
+        ck_assert_uint_eq(lowered_result("urem", bits, x, y), x % y);
+        ck_assert_uint_eq(lowered_result("sdiv", bits, x, y), (uint64_t)(sx / sy) & mask);
+        ck_assert_uint_eq(lowered_result("srem", bits, x, y), (uint64_t)(sx % sy) & mask);
+    }
+}
+
+TEST(a_bool_crosses_a_phi_as_a_word)
+{
+    expect_ir(ir_lower_bools,
+              VALUES "%c = eq.bool %x, %y; branch %c, b1, b2; b1: from b0; barrier; jump b2;"
+                     "b2: from b0, b1; %r = phi.bool %c, 1:bool" KEEP_BOOL,
+              VALUES "%c = eq.bool %x, %y; %w = select.32 %c, 0xffffffff:32, 0:32; branch %c, b1, b2;"
+                     "b1: from b0; barrier; jump b2;"
+                     "b2: from b0, b1; %v = phi.32 %w, 0xffffffff:32; %r = slt.bool %v, 0:32" KEEP_BOOL);
+}

@@ -1,0 +1,53 @@
+#include "utests/ir/expect.h"
+
+#define WORD(text) VALUES text KEEP_32
+#define WIDE(text) VALUES text KEEP_64
+#define BOOL(text) VALUES text KEEP_BOOL
+#define STORES(value) VALUES "store 0:32, " value " space=1 bytes=4; return"
+
+/* Without a second text, it must stay as it is. */
+static const char *const cases[][2] = {
+    {WORD("%r = mul.32 %x, 8:32"), WORD("%r = shl.32 %x, 3:32")},
+    {WORD("%r = mul.32 %x, 12:32")},
+    {WORD("%a = add.32 3:32, %x; %r = sub.32 %a, 1:32"), WORD("%r = add.32 %x, 2:32")},
+    {WORD("%a = and.32 %y, 31:32; %r = shl.32 %x, %a"), WORD("%r = shl.32 %x, %y")},
+    {WORD("%a = and.32 %y, 15:32; %r = shl.32 %x, %a")},
+    {WORD("%a = shr.32 %x, 24:32; %r = zext.32 %a bits=8"), WORD("%r = shr.32 %x, 24:32")},
+    {WORD("%a = shr.32 %x, 24:32; %r = sext.32 %a bits=8")},
+    {WORD("%a = sext.64 %x bits=32; %r = low.32 %a"), STORES("%x")},
+    {WORD("%r = sdiv.32 0x80000000:32, 0xffffffff:32"), STORES("0x80000000:32")},
+    {WORD("%r = f2s.32 0x7fc00000:32"), STORES("0:32")},
+    {WORD("%r = f2u.32 0x5f800000:32"), STORES("0xffffffff:32")},
+    {WORD("%r = fma.32 0x3f800001:32, 0x3f800001:32, 0xbf800002:32"), STORES("0x28800000:32")},
+    {WORD("%r = fadd.32 %x, 0x80000000:32"), STORES("%x")},
+    {WORD("%r = fadd.32 %x, 0:32")},
+    {WORD("%r = fadd.32 %x, 0:32 finite"), STORES("%x")},
+    {WORD("%r = fdiv.32 %x, 0x40800000:32"), WORD("%r = fmul.32 %x, 0x3e800000:32")},
+    {WORD("%r = fdiv.32 %x, 0x40400000:32")},
+    {WORD("%a = fmax.32 %x, 0:32; %r = fmin.32 %a, 0x3f800000:32"), WORD("%r = saturate.32 %x")},
+    {WORD("%a = fmin.32 %x, 0x3f800000:32; %r = fmax.32 %a, 0:32")},
+    {WORD("%c = slt.bool %x, %y; %r = select.32 %c, %x, %y"), WORD("%r = smin.32 %x, %y")},
+    {WORD("%c = flt.bool %x, %y; %r = select.32 %c, %x, %y")},
+    {WORD("%a = add.32 %x, %y; %b = add.32 %y, %x; %r = sub.32 %a, %b"), STORES("0:32")},
+    {WORD("%a = fmul.32 %x, %y contract; %b = fmul.32 %x, %y; %r = fadd.32 %a, %b"),
+     WORD("%a = fmul.32 %x, %y; %r = fadd.32 %a, %a")},
+    {WORD("%a = load.tuple %x space=5 bytes=4; %b = extract.32 %a; %c = load.tuple %x space=5 bytes=4;"
+          "%d = extract.32 %c; %r = add.32 %b, %d")},
+    {WIDE("%a = zext.64 %x bits=32; %b = zext.64 %y bits=32; %c = shl.64 %b, 32:32; %r = or.64 %c, %a"),
+     VALUES "store %x, %y space=1 bytes=4; return"},
+    {BOOL("%a = sext.64 %i bits=32; %r = slt.bool %a, 5:64"), BOOL("%r = ult.bool %i, 5:32")},
+    {BOOL("%a = zext.64 %x bits=32; %b = sext.64 %y bits=32; %r = ult.bool %a, %b")},
+};
+
+LOOP_TEST(rewrites, ARRAY_SIZE(cases))
+{
+    expect_ir(ir_simplify, cases[_i][0], cases[_i][1] ? cases[_i][1] : cases[_i][0]);
+}
+
+TEST(a_value_from_the_other_side_of_a_branch_is_not_reused)
+{
+    expect_unchanged(ir_simplify,
+                     VALUES "%c = eq.bool %x, 0:32; branch %c, b1, b2;"
+                            "b1: from b0; %a = not.32 %y; store 4:32, %a space=1 bytes=4; jump b2;"
+                            "b2: from b0, b1; %r = not.32 %y" KEEP_32);
+}
