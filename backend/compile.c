@@ -4,6 +4,7 @@
 
 #include "backend/workers.h"
 #include "frontend/frontend.h"
+#include "frontend/objects.h"
 #include "frontend/shim.h"
 #include "ir/llvm/translate.h"
 #include "passes/passes.h"
@@ -11,6 +12,7 @@
 
 struct compilation {
     const struct cruller_request *request;
+    struct cruller_result *result;
     const struct gen_device *device;
     struct arena arena;
     struct build_options options;
@@ -37,11 +39,10 @@ static bool hand_over_kernels(struct compilation *c, LLVMModuleRef module)
         struct kernel_job *job = &c->workers.jobs[i];
 
         job->arena.out_of_memory = c->arena.out_of_memory;
-        job->unit =
-            ir_translate(LLVMGetNamedFunction(module, kernel->name), kernel, &job->arena, &c->log);
+        job->unit = ir_translate(LLVMGetNamedFunction(module, kernel->name), kernel, &job->arena, &c->log);
         if (!job->unit)
             return false;
-        job->unit->flush_denormals = c->options.denormals_are_zero;
+        job->unit->flush_denormals = c->options.math & MATH_FLUSH_DENORMALS;
         workers_submit(&c->workers);
     }
     return true;
@@ -51,9 +52,16 @@ static enum cruller_status translate_source(struct compilation *c)
 {
     if (!build_options_parse(&c->options, c->request, &c->arena, &c->log))
         return CRULLER_BAD_OPTIONS;
+    c->options.keep_calls = c->workers.debug.keep_calls;
 
     LLVMModuleRef module =
-        frontend_compile(c->context, c->request, &c->options, c->device, &c->arena, &c->log);
+        c->request->object_count
+            ? objects_link(c->context, c->request, &c->options, &c->log)
+            : frontend_compile(c->context, c->request, &c->options, c->result, &c->arena, &c->log);
+    if (module && c->request->emit == CRULLER_EMIT_OBJECT) {
+        object_write(module, &c->options, c->result);
+        return CRULLER_OK;
+    }
     if (!module || !passes_run(module, &c->options, &c->arena, &c->program, &c->log))
         return CRULLER_BAD_PROGRAM;
     if (c->request->emit == CRULLER_EMIT_LLVM)
@@ -86,24 +94,26 @@ static void collect_jobs(struct compilation *c)
             c->status = job->status;
         if (c->status == CRULLER_OK && c->request->emit == CRULLER_EMIT_IR)
             vec_foreach (function, &job->unit->functions)
- ir_print(*function, &c->listing);
+                ir_print(*function, &c->listing);
     }
 }
 
-static enum cruller_status write_output(struct compilation *c, struct cruller_result *result)
+static enum cruller_status write_output(struct compilation *c)
 {
+    struct cruller_result *result = c->result;
+
     if (c->request->emit == CRULLER_EMIT_BINARY) {
         c->program.device_id = c->device->pci_id;
         c->program.options = c->options.text;
         result->output = program_write(&c->program, &result->output_size);
-    } else if (!c->listing.truncated) {
+    } else if (c->request->emit != CRULLER_EMIT_OBJECT && !c->listing.truncated) {
         result->output = strdup(text_string(&c->listing));
         result->output_size = c->listing.length;
     }
     return result->output ? CRULLER_OK : CRULLER_OUT_OF_MEMORY;
 }
 
-static void compile(struct compilation *c, struct cruller_result *result)
+static void compile(struct compilation *c)
 {
     c->workers.device = c->device;
     c->workers.debug = debug_options_parse(getenv("CRULLER_DEBUG"));
@@ -116,7 +126,7 @@ static void compile(struct compilation *c, struct cruller_result *result)
     workers_finish(&c->workers);
     collect_jobs(c);
     if (c->status == CRULLER_OK)
-        c->status = write_output(c, result);
+        c->status = write_output(c);
     workers_free(&c->workers);
     arena_free(&c->arena);
     text_free(&c->listing);
@@ -124,8 +134,10 @@ static void compile(struct compilation *c, struct cruller_result *result)
 
 enum cruller_status cruller_compile(const struct cruller_request *request, struct cruller_result *result)
 {
-    struct compilation c = {
-        .request = request, .device = gen_device_by_name(request->device), .status = CRULLER_BAD_DEVICE};
+    struct compilation c = {.request = request,
+                            .result = result,
+                            .device = gen_device_by_name(request->device),
+                            .status = CRULLER_BAD_DEVICE};
     fenv_t hosts;
 
     *result = (struct cruller_result){0};
@@ -133,7 +145,7 @@ enum cruller_status cruller_compile(const struct cruller_request *request, struc
     fegetenv(&hosts);
     fesetenv(FE_DFL_ENV);
     if (c.device)
-        compile(&c, result);
+        compile(&c);
     else
         log_error(&c.log, "unknown device '%s'", request->device);
     fesetenv(&hosts);
@@ -148,5 +160,6 @@ void cruller_result_free(struct cruller_result *result)
 {
     free(result->log);
     free(result->output);
+    free(result->inputs);
     *result = (struct cruller_result){0};
 }

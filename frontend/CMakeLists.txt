@@ -1,4 +1,4 @@
-add_library(frontend STATIC frontend.c options.c shim.cpp)
+add_library(frontend STATIC frontend.c objects.c options.c shim.cpp)
 target_link_libraries(frontend PUBLIC support llvm_headers)
 set_source_files_properties(frontend.c PROPERTIES
     COMPILE_DEFINITIONS CLANG_HEADERS="${CRULLER_CLANG_HEADERS}"

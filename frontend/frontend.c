@@ -3,7 +3,7 @@
 #include "frontend/shim.h"
 #include "hw/features.h"
 
-#define BASE_HEADER "/cruller/opencl-c-base.h"
+#define BASE_HEADER "/opencl-c-base.h"
 
 /* Clang's header of types and macros. It declares the built-in functions by itself, as they are used. */
 extern const char base_header[], base_header_end[];
@@ -48,26 +48,38 @@ static const char *source_name(const struct cruller_request *request, struct are
     return *name == '-' ? arena_printf(arena, "./%s", name) : name;
 }
 
-LLVMModuleRef frontend_compile(LLVMContextRef context, const struct cruller_request *request,
-                               const struct build_options *options, const struct gen_device *device,
-                               struct arena *arena, struct text *log)
+static argument_list clang_arguments(const struct cruller_request *request,
+                                     const struct build_options *options, struct arena *arena)
 {
-    const struct memory_file files[] = {
-        {source_name(request, arena), request->source, request->source_size},
-        {BASE_HEADER, base_header, base_header_end - base_header},
-    };
-    const char *const arguments[] = {
-        arena_printf(arena, "-cl-std=CL%u.%u", options->c_version / 100, options->c_version / 10 % 10),
-        arena_printf(arena, "-D__OPENCL_VERSION__=%d", GEN_OPENCL_VERSION),
-        arena_printf(arena, "-D__CRULLER_GEN__=%d", device->generation),
-        files[0].name,
-    };
     argument_list list = {0};
 
     add_arguments(&list, fixed_arguments, ARRAY_SIZE(fixed_arguments), arena);
-    add_arguments(&list, arguments, ARRAY_SIZE(arguments), arena);
+    vec_push(arena, &list,
+             arena_printf(arena, "-cl-std=CL%u.%u", options->c_version / 100, options->c_version / 10 % 10));
+    vec_push(arena, &list, arena_printf(arena, "-D__OPENCL_VERSION__=%d", GEN_OPENCL_VERSION));
     if (options->c_version >= 300)
         add_arguments(&list, feature_macros, ARRAY_SIZE(feature_macros), arena);
+    if (request->header_count)
+        vec_push(arena, &list, "-I.");
     add_arguments(&list, options->clang_arguments.items, options->clang_arguments.count, arena);
-    return shim_compile(context, list.items, list.count, files, ARRAY_SIZE(files), log);
+    vec_push(arena, &list, source_name(request, arena));
+    return list;
+}
+
+LLVMModuleRef frontend_compile(LLVMContextRef context, const struct cruller_request *request,
+                               const struct build_options *options, struct cruller_result *result,
+                               struct arena *arena, struct text *log)
+{
+    argument_list arguments = clang_arguments(request, options, arena);
+    const struct shim_job job = {
+        .arguments = arguments.items,
+        .argument_count = arguments.count,
+        .source = {source_name(request, arena), request->source, request->source_size},
+        .prelude = {BASE_HEADER, base_header, base_header_end - base_header},
+        .headers = request->headers,
+        .header_count = request->header_count,
+        .emits_unused = request->emit == CRULLER_EMIT_OBJECT,
+    };
+
+    return shim_compile(context, &job, result, log);
 }

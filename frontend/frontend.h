@@ -4,9 +4,8 @@
 #include <llvm-c/Core.h>
 
 #include "frontend/options.h"
-#include "hw/device.h"
 
-/* NULL when the program is wrong. Diagnostics go to `log`. */
+/* NULL when the program is wrong. Diagnostics go to `log`, and the files that were read to `result`. */
 LLVMModuleRef frontend_compile(LLVMContextRef context, const struct cruller_request *request,
-                               const struct build_options *options, const struct gen_device *device,
+                               const struct build_options *options, struct cruller_result *result,
                                struct arena *arena, struct text *log);

@@ -4,34 +4,32 @@
 
 #include "hw/features.h"
 
-enum effect {
-    FOR_CLANG = 1,
-    DENORMALS_ARE_ZERO = 2,
-    RELAXED_MATH = 4,
-    ROUNDED_DIVIDE_SQRT = 8,
-};
+enum use { COMPILING = 1, LINKING = 2, FOR_CLANG = 4 | COMPILING };
 
 /* Nothing else reaches Clang, which has options that load plugins and write files. */
 static const struct {
     const char *name;
-    unsigned effects;
+    unsigned uses, math;
 } flags[] = {
-    {"-w", FOR_CLANG},
-    {"-Werror", FOR_CLANG},
-    {"-cl-single-precision-constant", FOR_CLANG},
-    {"-cl-mad-enable", FOR_CLANG},
-    {"-cl-no-signed-zeros", FOR_CLANG},
-    {"-cl-finite-math-only", FOR_CLANG},
-    {"-cl-uniform-work-group-size", FOR_CLANG},
-    {"-cl-unsafe-math-optimizations", FOR_CLANG | RELAXED_MATH},
-    {"-cl-fast-relaxed-math", FOR_CLANG | RELAXED_MATH},
-    {"-cl-fp32-correctly-rounded-divide-sqrt", FOR_CLANG | ROUNDED_DIVIDE_SQRT},
-    {"-cl-denorms-are-zero", DENORMALS_ARE_ZERO},
-    {"-cl-kernel-arg-info", 0},
-    {"-cl-no-subgroup-ifp", 0},
-    {"-cl-opt-disable", 0},
-    {"-cl-strict-aliasing", 0},
-    {"-g", 0},
+    {"-w", FOR_CLANG, 0},
+    {"-Werror", FOR_CLANG, 0},
+    {"-cl-single-precision-constant", FOR_CLANG, 0},
+    {"-cl-mad-enable", FOR_CLANG, 0},
+    {"-cl-no-signed-zeros", FOR_CLANG | LINKING, 0},
+    {"-cl-finite-math-only", FOR_CLANG | LINKING, 0},
+    {"-cl-uniform-work-group-size", FOR_CLANG, 0},
+    {"-cl-unsafe-math-optimizations", FOR_CLANG | LINKING, MATH_RELAXED},
+    {"-cl-fast-relaxed-math", FOR_CLANG | LINKING, MATH_RELAXED},
+    {"-cl-fp32-correctly-rounded-divide-sqrt", FOR_CLANG, MATH_ROUNDED_DIVIDE_SQRT},
+    {"-cl-denorms-are-zero", COMPILING | LINKING, MATH_FLUSH_DENORMALS},
+    {"-cl-no-subgroup-ifp", COMPILING | LINKING, 0},
+    {"-cl-kernel-arg-info", COMPILING, 0},
+    {"-cl-opt-disable", COMPILING, 0},
+    {"-cl-strict-aliasing", COMPILING, 0},
+    {"-g", COMPILING, 0},
+    {"-cl-no-signed-zeroes", LINKING, 0}, /* The specification's spelling for the linker. */
+    {"-create-library", LINKING, 0},
+    {"-enable-link-options", LINKING, 0},
 };
 
 static const struct {
@@ -39,7 +37,7 @@ static const struct {
     unsigned version;
 } c_versions[] = {
 #define X(major, minor) {"-cl-std=CL" #major "." #minor, major * 100 + minor * 10},
-    GEN_C_VERSIONS(X)
+    GEN_C_VERSIONS(X) X(2, 0) /* Not reported, as long as pipes and device-side enqueue are missing. */
 #undef X
 };
 
@@ -96,18 +94,14 @@ static const char *join_words(const struct cruller_request *request, struct aren
     return text;
 }
 
-static bool parse_flag(struct build_options *options, const char *word, struct arena *arena)
+static bool parse_flag(struct build_options *options, const char *word, enum use use, struct arena *arena)
 {
     for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
-        unsigned effects = flags[i].effects;
-
-        if (strcmp(word, flags[i].name) != 0)
+        if (!(flags[i].uses & use) || strcmp(word, flags[i].name) != 0)
             continue;
-        if (effects & FOR_CLANG)
+        if ((flags[i].uses & FOR_CLANG) == FOR_CLANG)
             vec_push(arena, &options->clang_arguments, word);
-        options->denormals_are_zero |= (effects & DENORMALS_ARE_ZERO) != 0;
-        options->relaxed_math |= (effects & RELAXED_MATH) != 0;
-        options->rounded_divide_sqrt |= (effects & ROUNDED_DIVIDE_SQRT) != 0;
+        options->math |= flags[i].math;
         return true;
     }
     return false;
@@ -141,14 +135,17 @@ bool build_options_parse(struct build_options *options, const struct cruller_req
     for (uint32_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
 
-        if (takes_value(word)) {
+        if (request->object_count) {
+            if (!parse_flag(options, word, LINKING, arena))
+                return log_error(log, "unknown link option '%s'", word);
+        } else if (takes_value(word)) {
             const char *value = word[2] || ++i == words.count ? word + 2 : words.items[i];
 
             if (!*value)
                 return log_error(log, "build option '%s' needs a value", word);
             vec_push(arena, &options->clang_arguments, arena_strndup(arena, word, 2));
             vec_push(arena, &options->clang_arguments, value);
-        } else if (!parse_flag(options, word, arena) && !parse_c_version(options, word)) {
+        } else if (!parse_flag(options, word, COMPILING, arena) && !parse_c_version(options, word)) {
             return log_error(log, "unknown build option '%s'", word);
         }
     }

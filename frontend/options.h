@@ -6,13 +6,14 @@
 #include "support/text.h"
 #include "support/vec.h"
 
+enum math_option { MATH_FLUSH_DENORMALS = 1, MATH_RELAXED = 2, MATH_ROUNDED_DIVIDE_SQRT = 4 };
+
 struct build_options {
     VEC(const char *) clang_arguments;
     const char *text;   /* All of the options, as CL_PROGRAM_BUILD_OPTIONS reports them. */
     unsigned c_version; /* As __OPENCL_C_VERSION__ gives it. */
-    bool denormals_are_zero;
-    bool relaxed_math;
-    bool rounded_divide_sqrt;
+    unsigned math;      /* enum math_option */
+    bool keep_calls;    /* For testing: inline no function that can be called instead. */
 };
 
 bool build_options_parse(struct build_options *options, const struct cruller_request *request,

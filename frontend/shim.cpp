@@ -1,6 +1,7 @@
 #include "frontend/shim.h"
 
 #include <csetjmp>
+#include <map>
 #include <mutex>
 
 #include <clang/AST/Attr.h>
@@ -12,6 +13,7 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/VirtualFileSystem.h>
 
 namespace
 {
@@ -40,7 +42,7 @@ class DeferHelpers : public clang::ASTConsumer
 class EmitModule : public clang::ASTFrontendAction
 {
   public:
-    explicit EmitModule(llvm::LLVMContext &llvm_context) : context(llvm_context)
+    EmitModule(llvm::LLVMContext &llvm_context, bool all) : context(llvm_context), emits_unused(all)
     {
     }
 
@@ -55,7 +57,8 @@ class EmitModule : public clang::ASTFrontendAction
         generator = clang::CreateLLVMCodeGen(
             compiler.getDiagnostics(), file, &compiler.getVirtualFileSystem(), compiler.getHeaderSearchOpts(),
             compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), context);
-        consumers.push_back(std::make_unique<DeferHelpers>());
+        if (!emits_unused)
+            consumers.push_back(std::make_unique<DeferHelpers>());
         consumers.emplace_back(generator);
         return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
     }
@@ -66,7 +69,75 @@ class EmitModule : public clang::ASTFrontendAction
     }
 
     llvm::LLVMContext &context;
+    bool emits_unused;
     clang::CodeGenerator *generator = nullptr;
+};
+
+std::unique_ptr<llvm::MemoryBuffer> buffer_of(const cruller_file &file)
+{
+    return llvm::MemoryBuffer::getMemBufferCopy({static_cast<const char *>(file.data), file.size}, file.name);
+}
+
+/* The job's headers in front of the disk, and a record of what was asked of the disk. */
+class Files : public llvm::vfs::ProxyFileSystem
+{
+  public:
+    explicit Files(const shim_job &whose) : ProxyFileSystem(llvm::vfs::getRealFileSystem()), job(whose)
+    {
+        headers.setCurrentWorkingDirectory("/");
+        for (const cruller_file &header : llvm::ArrayRef(job.headers, job.header_count))
+            headers.addFile(header.name, 0, buffer_of(header));
+    }
+
+    void report_inputs(cruller_result &result) const
+    {
+        size_t bytes = inputs.size() * sizeof(cruller_file);
+
+        for (const auto &[path, content] : inputs)
+            bytes += path.size() + 1 + (content ? content->getBufferSize() : 0);
+        result.inputs = static_cast<cruller_file *>(llvm::safe_malloc(bytes));
+
+        char *next = reinterpret_cast<char *>(result.inputs + inputs.size());
+        for (const auto &[path, content] : inputs) {
+            llvm::StringRef data = content ? content->getBuffer() : "";
+            char *copy = std::copy_n(path.c_str(), path.size() + 1, next);
+
+            result.inputs[result.input_count++] = {next, content ? copy : nullptr, data.size()};
+            next = std::copy(data.begin(), data.end(), copy);
+        }
+    }
+
+  private:
+    llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &path) override
+    {
+        auto header = headers.status(path);
+
+        return header ? header : note(path.str());
+    }
+
+    llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &path) override
+    {
+        if (auto header = headers.openFileForRead(path))
+            return header;
+        note(path.str());
+        return ProxyFileSystem::openFileForRead(path);
+    }
+
+    /* This reads before Clang does, so a file that changes meanwhile will not match its record later. */
+    llvm::ErrorOr<llvm::vfs::Status> note(const std::string &path)
+    {
+        auto found = ProxyFileSystem::status(path);
+        bool is_remapped = path == job.source.name || path == job.prelude.name;
+
+        if (!is_remapped && (!found || found->isRegularFile()) && inputs.try_emplace(path).second)
+            if (auto content = llvm::MemoryBuffer::getFile(path, false, false, true))
+                inputs[path] = std::move(*content);
+        return found;
+    }
+
+    const shim_job &job;
+    llvm::vfs::InMemoryFileSystem headers;
+    std::map<std::string, std::unique_ptr<llvm::MemoryBuffer>> inputs;
 };
 
 struct Guard {
@@ -109,28 +180,28 @@ bool run_guarded(Guard &guard, void (*work)(void *), void *data)
 
 } // namespace
 
-LLVMModuleRef shim_compile(LLVMContextRef context, const char *const *arguments, size_t argument_count,
-                           const memory_file *files, size_t file_count, text *log)
+LLVMModuleRef shim_compile(LLVMContextRef context, const shim_job *job, cruller_result *result, text *log)
 {
     std::string diagnostics;
     llvm::raw_string_ostream stream(diagnostics);
+    auto files = llvm::makeIntrusiveRefCnt<Files>(*job);
     clang::CompilerInstance compiler;
-    EmitModule action(*llvm::unwrap(context));
+    EmitModule action(*llvm::unwrap(context), job->emits_unused);
     clang::TextDiagnosticPrinter printer(stream, &compiler.getDiagnosticOpts());
 
     /* The engine is made twice, because it takes its own options from the arguments. */
     compiler.createDiagnostics(&printer, false);
-    bool ok = clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), {arguments, argument_count},
-                                                        compiler.getDiagnostics());
+    bool ok = clang::CompilerInvocation::CreateFromArgs(
+        compiler.getInvocation(), {job->arguments, job->argument_count}, compiler.getDiagnostics());
     compiler.createDiagnostics(&printer, false);
+    compiler.createFileManager(files);
     compiler.setVerboseOutputStream(stream);
-
-    for (const memory_file &file : llvm::ArrayRef(files, file_count))
-        compiler.getPreprocessorOpts().addRemappedFile(
-            file.name, llvm::MemoryBuffer::getMemBufferCopy({file.data, file.size}, file.name).release());
+    for (const cruller_file &file : {job->source, job->prelude})
+        compiler.getPreprocessorOpts().addRemappedFile(file.name, buffer_of(file).release());
 
     ok = ok && compiler.ExecuteAction(action);
     text_append(log, diagnostics.data(), diagnostics.size());
+    files->report_inputs(*result);
     return ok ? llvm::wrap(action.module.release()) : nullptr;
 }
 

@@ -1,6 +1,7 @@
 /* What Clang and LLVM offer only in C++. */
 #pragma once
 
+#include <cruller/compiler.h>
 #include <llvm-c/Core.h>
 
 #ifdef __cplusplus
@@ -9,15 +10,18 @@ extern "C" {
 
 #include "support/text.h"
 
-/* A file that Clang reads from memory, whatever the disk holds under its name. */
-struct memory_file {
-    const char *name, *data;
-    size_t size;
+struct shim_job {
+    const char *const *arguments; /* Those of `clang -cc1`. */
+    size_t argument_count;
+    struct cruller_file source, prelude; /* Read from memory, whatever the disk holds under their names. */
+    const struct cruller_file *headers;  /* The same, under any spelling of their paths. */
+    size_t header_count;
+    bool emits_unused; /* Else only the kernels, and the functions that they reach. */
 };
 
-/* `arguments` are those of `clang -cc1`. Emits the kernels, and the functions that they reach. */
-LLVMModuleRef shim_compile(LLVMContextRef context, const char *const *arguments, size_t argument_count,
-                           const struct memory_file *files, size_t file_count, struct text *log);
+/* Also sets the inputs of `result`, as one block for free(). */
+LLVMModuleRef shim_compile(LLVMContextRef context, const struct shim_job *job, struct cruller_result *result,
+                           struct text *log);
 
 /* Calls `work`, and keeps LLVM from printing or ending the process meanwhile: what it has to say goes to
  * `log`. After a fatal error the result is false, and `context` must be neither used nor disposed of. */

@@ -11,12 +11,17 @@
     X(cl_khr_fp64, 1, 0, 0)
 
 /* The optional features of OpenCL C 3.0. X(name) */
-#define GEN_C_FEATURES(X) \
-    X(__opencl_c_int64)   \
-    X(__opencl_c_fp64)    \
+#define GEN_C_FEATURES(X)                        \
+    X(__opencl_c_int64)                          \
+    X(__opencl_c_fp64)                           \
+    X(__opencl_c_generic_address_space)          \
+    X(__opencl_c_program_scope_global_variables) \
+    X(__opencl_c_atomic_order_acq_rel)           \
+    X(__opencl_c_atomic_order_seq_cst)           \
+    X(__opencl_c_atomic_scope_device)            \
     X(__opencl_c_images)
 
-/* The values of -cl-std. X(major, minor) */
+/* The versions of OpenCL C. X(major, minor) */
 #define GEN_C_VERSIONS(X) X(1, 0) X(1, 1) X(1, 2) X(3, 0)
 
 /* The device's version, as __OPENCL_VERSION__ gives it. */

@@ -1,6 +1,6 @@
 /* From Clang's module to legal scalar LLVM.
  *
- * A legal module has only kernels as definitions, and in them only:
+ * A legal module has kernels and subroutines as definitions, and in them only:
  * - Values of type i1, i8, i16, i32, i64, half, float and double. The operands may be undef or poison, but
  *   never constant expressions.
  * - br, ret and unreachable, in reducible control flow, with every block reachable; phi, select, freeze,
@@ -12,6 +12,9 @@
  *       i64 __gen_data_address()
  *       sampler __gen_sampler_literal(i32 bits)
  *   The parameters of the kernel are used directly when they are scalars, images or samplers.
+ * - Direct calls to subroutines, whose parameters are i32, i64, half, float or double. The result is void,
+ * one of those, or a struct of them that is read only by extractvalue, and built by insertvalue on a
+ * constant.
  * - Of LLVM's intrinsics, the scalar fma, fmuladd, fabs, minnum, maxnum, smin, smax, umin, umax, abs, ctpop,
  *   ctlz, cttz, and sadd, uadd, ssub and usub with saturation.
  * - Loads and stores of i8, i16 and i32 at any alignment, and of 2 to 4 i32 as a vector, aligned to 4 or
@@ -37,6 +40,8 @@ enum legal_space {
     LEGAL_PRINTF = 255,
     LEGAL_ARG = 256, /* Plus the number of the argument. */
 };
+
+enum { LEGAL_MAX_ARGUMENT_WORDS = 24, LEGAL_MAX_RESULT_WORDS = 16 }; /* Of a subroutine. */
 
 /* As a 64-bit value, a private or local pointer is its offset plus a tag, so that it is never NULL. */
 #define LEGAL_PRIVATE_TAG (UINT64_C(1) << 62)

@@ -28,19 +28,22 @@ static void simplify_again(struct pass_context *ctx)
     run_llvm_passes(ctx, "function(sroa,early-cse<memssa>," INSTCOMBINE ",adce)");
 }
 
-#define MODULE(function) {function, false}
-#define KERNEL(function) {function, true}
+enum scope { OF_MODULE, OF_KERNELS, OF_FUNCTIONS };
+
+#define MODULE(pass) {pass, OF_MODULE}
+#define KERNEL(pass) {pass, OF_KERNELS}
+#define FUNCTION(pass) {pass, OF_FUNCTIONS}
 
 static const struct step {
     void (*pass)(struct pass_context *ctx);
-    bool per_kernel;
+    enum scope scope;
 } pipeline[] = {
     MODULE(describe_kernels),
     MODULE(strip_attributes),
     MODULE(narrow_lane_stores),
     MODULE(tidy_functions),
-    MODULE(check_call_graph),
     MODULE(link_light_builtins),
+    MODULE(choose_subroutines),
     MODULE(inline_calls),
     MODULE(mark_builtins),
     MODULE(fix_samplers),
@@ -48,34 +51,42 @@ static const struct step {
     KERNEL(protect_barriers),
     KERNEL(unpack_arguments),
     MODULE(simplify),
-    KERNEL(mark_loops_to_unroll),
+    FUNCTION(mark_loops_to_unroll),
     MODULE(unroll_loops),
-    KERNEL(select_array_elements),
+    FUNCTION(select_array_elements),
     MODULE(simplify_again),
 
     /* The long built-ins come last: they are optimised already, and LLVM would be slow to find that out. */
-    KERNEL(lower_printf),
-    KERNEL(lower_operators),
+    MODULE(lower_printf),
+    FUNCTION(lower_operators),
     MODULE(link_heavy_builtins),
+    MODULE(choose_subroutines),
     MODULE(inline_calls),
     MODULE(lower_control_flow),
 
-    KERNEL(expand_constants),
-    KERNEL(lay_out_variables),
+    MODULE(flatten_calls),
+    FUNCTION(expand_constants),
+    MODULE(lay_out_variables),
     MODULE(lay_out_data),
-    KERNEL(lower_memory_intrinsics),
-    KERNEL(lower_intrinsics),
-    KERNEL(lower_generic),
-    KERNEL(split_accesses),
-    KERNEL(scalarize),
-    KERNEL(promote_odd_integers),
-    KERNEL(expand_large_integers),
-    KERNEL(remove_geps),
-    KERNEL(remove_dead_code), /* So that no load is widened for a lane that nothing reads. */
+    FUNCTION(lower_memory_intrinsics),
+    FUNCTION(lower_intrinsics),
+    FUNCTION(lower_generic),
+    FUNCTION(split_accesses),
+    FUNCTION(scalarize),
+    FUNCTION(promote_odd_integers),
+    FUNCTION(expand_large_integers),
+    FUNCTION(remove_geps),
+    FUNCTION(remove_dead_code), /* So that no load is widened for a lane that nothing reads. */
     KERNEL(mark_restrict),
-    KERNEL(merge_accesses),
-    KERNEL(check_legal),
+    FUNCTION(merge_accesses),
+    FUNCTION(check_legal),
 };
+
+static void run_step(struct pass_context *ctx, void *step)
+{
+    ((const struct step *)step)->pass(ctx);
+    arena_free(&ctx->scratch);
+}
 
 bool run_pass(struct pass_context *ctx, void (*pass)(struct pass_context *ctx))
 {
@@ -83,15 +94,10 @@ bool run_pass(struct pass_context *ctx, void (*pass)(struct pass_context *ctx))
 
     while (step->pass != pass)
         step++;
-
-    uint32_t runs = step->per_kernel ? ctx->program->kernel_count : 1;
-    for (uint32_t i = 0; i < runs && !ctx->failed; i++) {
-        if (step->per_kernel)
-            select_kernel(ctx, i);
-        pass(ctx);
-        arena_free(&ctx->scratch);
-    }
-    ctx->kernel = NULL;
+    if (step->scope == OF_MODULE)
+        run_step(ctx, (void *)step);
+    else
+        for_each_function(ctx, step->scope == OF_FUNCTIONS, run_step, (void *)step);
     return !ctx->failed;
 }
 

@@ -3,15 +3,15 @@
 
 #include "passes/common/context.h"
 
-/* Runs one of these: on the module, or on each kernel in turn, as the pipeline does. False if it failed. */
+/* Runs one of these: on the module, or on each function in turn, as the pipeline does. False if it failed. */
 bool run_pass(struct pass_context *ctx, void (*pass)(struct pass_context *ctx));
 
-/* prepare/: one function for each kernel, in a state that LLVM's optimisers can do much with and no harm to.
+/* prepare/: few functions, in a state that LLVM's optimisers can do much with and no harm to.
  */
 void describe_kernels(struct pass_context *ctx);
 void strip_attributes(struct pass_context *ctx);
 void narrow_lane_stores(struct pass_context *ctx);
-void check_call_graph(struct pass_context *ctx);
+void choose_subroutines(struct pass_context *ctx);
 void link_light_builtins(struct pass_context *ctx);
 void link_heavy_builtins(struct pass_context *ctx);
 void mark_builtins(struct pass_context *ctx);
@@ -27,6 +27,7 @@ void select_array_elements(struct pass_context *ctx);
 void lower_printf(struct pass_context *ctx);
 void lower_operators(struct pass_context *ctx);
 void lower_control_flow(struct pass_context *ctx);
+void flatten_calls(struct pass_context *ctx);
 void expand_constants(struct pass_context *ctx);
 void lower_memory_intrinsics(struct pass_context *ctx);
 void lower_intrinsics(struct pass_context *ctx);

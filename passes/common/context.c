@@ -2,6 +2,8 @@
 
 #include <llvm-c/Transforms/PassBuilder.h>
 
+#include "passes/common/query.h"
+
 void pass_context_init(struct pass_context *ctx, LLVMModuleRef module, const struct build_options *options,
                        struct arena *arena, struct cruller_program *program, struct text *log)
 {
@@ -30,22 +32,34 @@ void pass_context_free(struct pass_context *ctx)
     arena_free(&ctx->scratch);
 }
 
-void select_kernel(struct pass_context *ctx, uint32_t index)
+void for_each_function(struct pass_context *ctx, bool subroutines_too,
+                       void (*work)(struct pass_context *ctx, void *data), void *data)
 {
-    ctx->kernel = &ctx->program->kernels[index];
-    ctx->function = LLVMGetNamedFunction(ctx->module, ctx->kernel->name);
+    for (uint32_t i = 0; i < ctx->program->kernel_count && !ctx->failed; i++) {
+        ctx->kernel = &ctx->program->kernels[i];
+        ctx->function = LLVMGetNamedFunction(ctx->module, ctx->kernel->name);
+        work(ctx, data);
+    }
+    ctx->kernel = NULL;
+    foreach_function (function, ctx->module) {
+        ctx->function = function;
+        if (subroutines_too && !LLVMIsDeclaration(function) && !is_kernel(function) && !ctx->failed)
+            work(ctx, data);
+    }
+    ctx->function = NULL;
 }
 
 void pass_error(struct pass_context *ctx, const char *format, ...)
 {
     va_list args;
 
-    if (ctx->failed && ctx->kernel)
+    if (ctx->failed && ctx->function)
         return;
     ctx->failed = true;
     text_printf(ctx->log, "error: ");
-    if (ctx->kernel)
-        text_printf(ctx->log, "in kernel '%s': ", ctx->kernel->name);
+    if (ctx->function)
+        text_printf(ctx->log, "in %s '%s': ", ctx->kernel ? "kernel" : "function",
+                    demangle(&ctx->scratch, name_of(ctx->function)));
     va_start(args, format);
     text_vprintf(ctx->log, format, args);
     va_end(args);

@@ -24,7 +24,7 @@ struct pass_context {
     struct text *log;
     bool failed;
 
-    /* The kernel that a pass over kernels is to work on. */
+    /* What a pass over functions is to work on; `kernel` is NULL for a subroutine. */
     LLVMValueRef function;
     struct cruller_kernel *kernel;
 };
@@ -35,9 +35,12 @@ typedef VEC(LLVMBasicBlockRef) block_list;
 void pass_context_init(struct pass_context *ctx, LLVMModuleRef module, const struct build_options *options,
                        struct arena *arena, struct cruller_program *program, struct text *log);
 void pass_context_free(struct pass_context *ctx);
-void select_kernel(struct pass_context *ctx, uint32_t index);
 
-/* These stop the pipeline once the current pass has ended. Only the first error of a kernel is logged. */
+/* Calls `work` with each kernel, and then if asked each subroutine, as the current function. */
+void for_each_function(struct pass_context *ctx, bool subroutines_too,
+                       void (*work)(struct pass_context *ctx, void *data), void *data);
+
+/* These stop the pipeline once the current pass has ended. Only the first error of a function is logged. */
 void pass_error(struct pass_context *ctx, const char *format, ...) PRINTF_LIKE(2);
 void refuse(struct pass_context *ctx, LLVMValueRef value, const char *what);
 
@@ -59,7 +62,7 @@ void run_llvm_passes(struct pass_context *ctx, const char *passes);
 
 /* These lists are in the scratch arena, and do not change when the code does. */
 block_list blocks_in_order(struct pass_context *ctx, LLVMValueRef function); /* Reverse postorder. */
-value_list instructions_in_order(struct pass_context *ctx);                  /* Of the current kernel. */
+value_list instructions_in_order(struct pass_context *ctx);                  /* Of the current function. */
 value_list calls_of(struct pass_context *ctx, LLVMValueRef function);        /* `function` may be NULL. */
 
 /* A map whose values are small numbers; 0 means absent. */

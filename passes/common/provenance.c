@@ -77,7 +77,7 @@ struct map find_provenance(struct pass_context *ctx, const value_list *instructi
     struct map found = {0};
     value_list pointers = {0};
 
-    for (unsigned i = 0; i < ctx->kernel->arg_count; i++) {
+    for (unsigned i = 0; i < LLVMCountParams(ctx->function); i++) {
         LLVMValueRef parameter = LLVMGetParam(ctx->function, i);
 
         if (is_pointer(parameter))

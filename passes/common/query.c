@@ -43,6 +43,16 @@ LLVMValueRef callee_of(LLVMValueRef inst)
     return opcode_of(inst) == LLVMCall ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
 }
 
+bool calls_body(LLVMValueRef inst)
+{
+    return callee_of(inst) && !LLVMIsDeclaration(callee_of(inst));
+}
+
+bool is_subroutine(LLVMValueRef function)
+{
+    return !LLVMIsDeclaration(function) && get_attribute(function, LLVMAttributeFunctionIndex, "noinline");
+}
+
 /* What follows `prefix` in `text`; NULL if `text` is NULL or starts otherwise. */
 static const char *after(const char *text, const char *prefix)
 {

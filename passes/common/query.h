@@ -111,6 +111,11 @@ static inline unsigned alignment_at(unsigned alignment, uint64_t offset)
 /* NULL unless `inst` is a direct call. */
 LLVMValueRef callee_of(LLVMValueRef inst);
 
+bool calls_body(LLVMValueRef inst); /* Of a function that the module defines. */
+
+/* Whether choose_subroutines has exempted `function` from inlining. */
+bool is_subroutine(LLVMValueRef function);
+
 /* Whether `function` is an intrinsic of the hardware whose name goes on with `prefix` after __gen_. */
 bool is_gen_intrinsic(LLVMValueRef function, const char *prefix);
 

@@ -103,7 +103,7 @@ void split_values(struct pass_context *ctx, const struct split_rules *rules)
         if (opcode_of(*inst) == LLVMPHI)
             fill_phis(&splitter, *inst);
 
-    /* What is still used is a vector that the rules have chosen to keep. */
+    /* What is still used is the result of a call, which stays whole. */
     while (old.count) {
         LLVMValueRef inst = vec_pop(&old);
 

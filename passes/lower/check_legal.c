@@ -22,8 +22,6 @@ static const char *check_scalars(LLVMValueRef inst, int first, int end)
             return "an image or sampler that is chosen at run time";
         if (!is_scalar(LLVMTypeOf(operand)))
             return "an operand of this type";
-        if (LLVMIsAConstantExpr(operand))
-            return "a constant expression";
     }
     return NULL;
 }
@@ -57,9 +55,9 @@ static const char *check_call(LLVMValueRef call)
 
     if (!callee)
         return LLVMIsAInlineAsm(LLVMGetCalledValue(call)) ? "inline assembly" : "a call through a pointer";
-    if (!LLVMIsDeclaration(callee) || LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(callee))
+    if (is_kernel(callee) || LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(callee))
         return "a call that does not match its function";
-    if (!is_legal_intrinsic(callee) && !is_gen_intrinsic(callee, ""))
+    if (LLVMIsDeclaration(callee) && !is_legal_intrinsic(callee) && !is_gen_intrinsic(callee, ""))
         return "this function";
     if (address_operand(call) == 0 && check_address(call))
         return check_address(call);
@@ -92,19 +90,35 @@ static const char *check_computation(LLVMValueRef inst)
     return fault || is_scalar(LLVMTypeOf(inst)) ? fault : "a value of this type";
 }
 
+static bool has_expression(LLVMValueRef user)
+{
+    for (int i = 0, count = LLVMGetNumOperands(user); i < count; i++) {
+        LLVMValueRef operand = LLVMGetOperand(user, i);
+
+        if (LLVMIsAConstantExpr(operand) || (LLVMIsAConstantVector(operand) && has_expression(operand)))
+            return true;
+    }
+    return false;
+}
+
 /* NULL if all is well. */
 static const char *check_inst(LLVMValueRef inst)
 {
+    if (has_expression(inst))
+        return "a constant expression";
     switch (opcode_of(inst)) {
     case LLVMRet:
     case LLVMUnreachable:
     case LLVMBr:
+    case LLVMInsertValue:
         return NULL;
     case LLVMLoad:
     case LLVMStore:
         return check_access(inst);
     case LLVMCall:
         return check_call(inst);
+    case LLVMExtractValue:
+        return calls_body(LLVMGetOperand(inst, 0)) ? NULL : "this struct";
     case LLVMIntToPtr:
         return check_scalars(inst, 0, 1);
     case LLVMPtrToInt:

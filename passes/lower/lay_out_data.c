@@ -49,6 +49,11 @@ static LLVMValueRef place(struct pass_context *ctx, LLVMValueRef variable, void 
     return build_cast(ctx, LLVMAddrSpaceCast, pointer, LLVMTypeOf(variable));
 }
 
+static void place_all(struct pass_context *ctx, void *data)
+{
+    replace_variables(ctx, place, data);
+}
+
 static struct number evaluate(struct data *data, LLVMValueRef constant)
 {
     struct pass_context *ctx = data->ctx;
@@ -116,11 +121,7 @@ void lay_out_data(struct pass_context *ctx)
     struct cruller_program *program = ctx->program;
     struct data data = {.ctx = ctx};
 
-    for (uint32_t i = 0; i < program->kernel_count; i++) {
-        select_kernel(ctx, i);
-        replace_variables(ctx, place, &data);
-    }
-    ctx->kernel = NULL;
+    for_each_function(ctx, true, place_all, &data);
     for (uint32_t i = 0; i < data.variables.count; i++)
         reserve(&data, LLVMGetInitializer(data.variables.items[i]));
     if (ctx->failed)

@@ -1,8 +1,10 @@
-/* Gives each private and local variable of a kernel an offset, and makes its address from that. */
+/* Gives each private and local variable an offset, and makes its address from that. With no recursion there
+ * is no stack: the private variables of a function lie above those of all that it calls. */
+#include "passes/common/call_graph.h"
 #include "passes/common/layout.h"
 #include "passes/pipeline.h"
 
-static void place_private(struct pass_context *ctx, LLVMValueRef variable)
+static void place_private(struct pass_context *ctx, LLVMValueRef variable, uint32_t *used)
 {
     LLVMValueRef count = LLVMIsAConstantInt(LLVMGetOperand(variable, 0));
 
@@ -10,8 +12,8 @@ static void place_private(struct pass_context *ctx, LLVMValueRef variable)
         refuse(ctx, variable, "private memory whose size is not a constant");
         return;
     }
-    uint32_t offset = reserve_memory(ctx, &ctx->kernel->private_bytes, variable,
-                                     LLVMGetAllocatedType(variable), LLVMConstIntGetZExtValue(count));
+    uint32_t offset =
+        reserve_memory(ctx, used, variable, LLVMGetAllocatedType(variable), LLVMConstIntGetZExtValue(count));
     build_before(ctx, variable);
     replace_inst(variable, build_pointer(ctx, const_int(ctx->i32, offset), SPACE_PRIVATE));
 }
@@ -25,12 +27,34 @@ static LLVMValueRef place_local(struct pass_context *ctx, LLVMValueRef variable,
     return build_pointer(ctx, const_int(ctx->i32, offset), SPACE_LOCAL);
 }
 
-void lay_out_variables(struct pass_context *ctx)
+static void lay_out_frame(struct pass_context *ctx, struct map *frame_ends)
 {
     value_list instructions = instructions_in_order(ctx);
+    uint32_t used = 0;
 
     vec_foreach (inst, &instructions)
+        if (calls_body(*inst))
+            used = MAX(used, map_get_number(frame_ends, callee_of(*inst)));
+    vec_foreach (inst, &instructions)
         if (opcode_of(*inst) == LLVMAlloca)
-            place_private(ctx, *inst);
+            place_private(ctx, *inst, &used);
+    map_set_number(ctx, frame_ends, ctx->function, used);
+}
+
+static void lay_out_kernel(struct pass_context *ctx, void *frame_ends)
+{
+    ctx->kernel->private_bytes = map_get_number(frame_ends, ctx->function);
     replace_variables(ctx, place_local, &ctx->kernel->local_bytes);
+}
+
+void lay_out_variables(struct pass_context *ctx)
+{
+    value_list functions = functions_bottom_up(ctx, NULL);
+    struct map frame_ends = {0};
+
+    vec_foreach (function, &functions) {
+        ctx->function = *function;
+        lay_out_frame(ctx, &frame_ends);
+    }
+    for_each_function(ctx, false, lay_out_kernel, &frame_ends);
 }

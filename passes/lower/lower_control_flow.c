@@ -5,7 +5,8 @@
 static bool has_unreachable_blocks(struct pass_context *ctx)
 {
     foreach_function (function, ctx->module)
-        if (is_kernel(function) && blocks_in_order(ctx, function).count < LLVMCountBasicBlocks(function))
+        if (!LLVMIsDeclaration(function) &&
+            blocks_in_order(ctx, function).count < LLVMCountBasicBlocks(function))
             return true;
     return false;
 }

@@ -37,7 +37,9 @@ static void lower_conversion(struct pass_context *ctx, LLVMValueRef call, unsign
 static bool may_be_in(const struct pass_context *ctx, LLVMValueRef access, unsigned space)
 {
     if (space == SPACE_PRIVATE)
-        return ctx->kernel->private_bytes && opcode_of(access) != LLVMCall;
+        return opcode_of(access) != LLVMCall && (!ctx->kernel || ctx->kernel->private_bytes);
+    if (!ctx->kernel)
+        return true;
     for (unsigned i = 0; i < ctx->kernel->arg_count; i++)
         if (ctx->kernel->args[i].kind == CRULLER_ARG_LOCAL)
             return true;

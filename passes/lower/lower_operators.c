@@ -12,7 +12,7 @@ static const char *operator_function(struct pass_context *ctx, LLVMValueRef inst
     case LLVMFRem:
         return arena_printf(&ctx->scratch, "__libocl_frem_f%u", type_bits(ctx, type));
     case LLVMFDiv:
-        if (type_is(type, LLVMFloatTypeKind) && ctx->options->rounded_divide_sqrt)
+        if (type_is(type, LLVMFloatTypeKind) && ctx->options->math & MATH_ROUNDED_DIVIDE_SQRT)
             return "__libocl_fdiv_f32";
         return type_is(type, LLVMDoubleTypeKind) ? "__libocl_fdiv_f64" : NULL;
     case LLVMFPTrunc: /* By way of float it would round twice. */

@@ -1,5 +1,6 @@
 /* Turns each printf into stores of a record, laid out as program/printf_format.h says. */
 #include "passes/common/build.h"
+#include "passes/common/call_graph.h"
 #include "passes/pipeline.h"
 #include "program/printf_format.h"
 
@@ -101,18 +102,24 @@ static void lower_call(struct pass_context *ctx, LLVMValueRef call)
     replace_inst(call, build_resize(ctx, is_full, ctx->i32, true));
 }
 
+static bool is_printf(LLVMValueRef function)
+{
+    return strcmp(name_of(function), "printf") == 0;
+}
+
+static void mark_kernel(struct pass_context *ctx, void *data __attribute__((unused)))
+{
+    ctx->kernel->uses_printf = calls_any(ctx, ctx->function, is_printf);
+}
+
 void lower_printf(struct pass_context *ctx)
 {
     LLVMValueRef function = LLVMGetNamedFunction(ctx->module, "printf");
+    value_list calls = calls_of(ctx, function);
 
-    if (!function || !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)))
+    if (!calls.count || !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)))
         return;
-
-    value_list instructions = instructions_in_order(ctx);
-    vec_foreach (inst, &instructions) {
-        if (callee_of(*inst) == function) {
-            lower_call(ctx, *inst);
-            ctx->kernel->uses_printf = true;
-        }
-    }
+    for_each_function(ctx, false, mark_kernel, NULL);
+    vec_foreach (call, &calls)
+        lower_call(ctx, *call);
 }

@@ -213,7 +213,7 @@ void remove_geps(struct pass_context *ctx)
 
     find_needs(&removal, &instructions);
     build_at_entry(ctx);
-    for (unsigned i = 0; i < ctx->kernel->arg_count; i++)
+    for (unsigned i = 0; i < LLVMCountParams(ctx->function); i++)
         build_forms(&removal, LLVMGetParam(ctx->function, i));
 
     vec_foreach (inst, &instructions) {

@@ -1,4 +1,4 @@
-/* Splits vectors, structs and arrays into their scalars. Only the texels that intrinsics give stay vectors.
+/* Splits vectors, structs and arrays into their scalars. Only the results of calls stay whole.
  */
 #include "passes/common/splitter.h"
 #include "passes/pipeline.h"
@@ -170,6 +170,17 @@ static LLVMValueRef build_same_lane(struct splitter *splitter, LLVMValueRef inst
     return NULL;
 }
 
+/* flatten_calls has made the result a struct of scalars. */
+static LLVMValueRef build_return(struct splitter *splitter, LLVMValueRef ret)
+{
+    LLVMBuilderRef builder = splitter->ctx->builder;
+    LLVMValueRef result = LLVMGetPoison(LLVMTypeOf(LLVMGetOperand(ret, 0)));
+
+    for (unsigned i = 0; i < member_count(LLVMTypeOf(result)); i++)
+        result = LLVMBuildInsertValue(builder, result, operand_part(splitter, ret, 0, i), i, "");
+    return LLVMBuildRet(builder, result);
+}
+
 static LLVMValueRef build_scalar(struct splitter *splitter, LLVMValueRef inst, unsigned index)
 {
     switch (opcode_of(inst)) {
@@ -184,6 +195,8 @@ static LLVMValueRef build_scalar(struct splitter *splitter, LLVMValueRef inst, u
                                  operand_part(splitter, inst, 0, index));
     case LLVMShuffleVector:
         return shuffled_lane(splitter, inst, index);
+    case LLVMRet:
+        return build_return(splitter, inst);
     case LLVMBitCast:
         return build_bitcast_lane(splitter, inst, index);
     default: {
@@ -194,14 +207,24 @@ static LLVMValueRef build_scalar(struct splitter *splitter, LLVMValueRef inst, u
     }
 }
 
+static void take_result_apart(struct pass_context *ctx, LLVMValueRef call, LLVMValueRef *parts)
+{
+    LLVMTypeRef type = LLVMTypeOf(call);
+
+    build_before(ctx, LLVMGetNextInstruction(call));
+    for (unsigned i = 0; i < member_count(type); i++)
+        parts[i] =
+            is_vector(type) ? build_get_lane(ctx, call, i) : LLVMBuildExtractValue(ctx->builder, call, i, "");
+}
+
 static bool rewrite(struct splitter *splitter, LLVMValueRef inst, LLVMValueRef *parts)
 {
-    bool is_texel = is_vector(LLVMTypeOf(inst)) && is_gen_intrinsic(callee_of(inst), "");
-
-    if (is_texel)
-        build_before(splitter->ctx, LLVMGetNextInstruction(inst));
+    if (is_compound(LLVMTypeOf(inst)) && (calls_body(inst) || is_gen_intrinsic(callee_of(inst), ""))) {
+        take_result_apart(splitter->ctx, inst, parts);
+        return true;
+    }
     for (unsigned i = 0, count = scalar_count(LLVMTypeOf(inst)); i < count; i++) {
-        parts[i] = is_texel ? build_get_lane(splitter->ctx, inst, i) : build_scalar(splitter, inst, i);
+        parts[i] = build_scalar(splitter, inst, i);
         if (!parts[i])
             return false;
     }

@@ -18,10 +18,10 @@ static LLVMValueRef build_to_carrier(struct pass_context *ctx, LLVMValueRef valu
 
     value = build_as_int(ctx, value);
     if (type_bits(ctx, type) != type_bits(ctx, carrier)) {
-        value = LLVMBuildBitCast(ctx->builder, value, int_type(ctx, type_bits(ctx, type)), "");
+        value = build_cast(ctx, LLVMBitCast, value, int_type(ctx, type_bits(ctx, type)));
         value = build_resize(ctx, value, int_type(ctx, type_bits(ctx, carrier)), false);
     }
-    return LLVMBuildBitCast(ctx->builder, value, carrier, "");
+    return build_cast(ctx, LLVMBitCast, value, carrier);
 }
 
 static LLVMValueRef build_from_carrier(struct pass_context *ctx, LLVMValueRef value, LLVMTypeRef type)
@@ -29,13 +29,13 @@ static LLVMValueRef build_from_carrier(struct pass_context *ctx, LLVMValueRef va
     unsigned carrier_bits = type_bits(ctx, LLVMTypeOf(value));
 
     if (type_bits(ctx, type) != carrier_bits) {
-        value = LLVMBuildBitCast(ctx->builder, value, int_type(ctx, carrier_bits), "");
+        value = build_cast(ctx, LLVMBitCast, value, int_type(ctx, carrier_bits));
         value = build_resize(ctx, value, int_type(ctx, type_bits(ctx, type)), false);
     }
     if (!type_is(lane_type(type), LLVMPointerTypeKind))
-        return LLVMBuildBitCast(ctx->builder, value, type, "");
-    return build_cast(ctx, LLVMIntToPtr,
-                      LLVMBuildBitCast(ctx->builder, value, with_int_lanes(ctx, type, 64), ""), type);
+        return build_cast(ctx, LLVMBitCast, value, type);
+    return build_cast(ctx, LLVMIntToPtr, build_cast(ctx, LLVMBitCast, value, with_int_lanes(ctx, type, 64)),
+                      type);
 }
 
 static LLVMValueRef mark_if_constant(struct pass_context *ctx, LLVMValueRef load)

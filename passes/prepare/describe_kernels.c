@@ -164,8 +164,21 @@ static void describe_type_hint(struct pass_context *ctx)
                                     is_vector(type) ? lane_count(type) : 0));
 }
 
-static void describe_kernel(struct pass_context *ctx, struct cruller_kernel *kernel)
+static bool allows_uneven_groups(LLVMValueRef kernel)
 {
+    static const char key[] = "uniform-work-group-size";
+    LLVMAttributeRef uniform =
+        LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, key, strlen(key));
+    unsigned length;
+
+    return uniform && strcmp(LLVMGetStringAttributeValue(uniform, &length), "false") == 0;
+}
+
+static void describe_kernel(struct pass_context *ctx, void *data __attribute__((unused)))
+{
+    struct cruller_kernel *kernel = ctx->kernel;
+
+    kernel->allows_uneven_groups = allows_uneven_groups(ctx->function);
     kernel->attributes = "";
     kernel->arg_count = LLVMCountParams(ctx->function);
     kernel->args = arena_array(ctx->arena, struct cruller_arg, kernel->arg_count);
@@ -187,9 +200,5 @@ void describe_kernels(struct pass_context *ctx)
             vec_push(ctx->arena, &kernels, {.name = arena_strdup(ctx->arena, name_of(function))});
     ctx->program->kernels = kernels.items;
     ctx->program->kernel_count = kernels.count;
-
-    for (uint32_t i = 0; i < kernels.count; i++) {
-        select_kernel(ctx, i);
-        describe_kernel(ctx, ctx->kernel);
-    }
+    for_each_function(ctx, false, describe_kernel, NULL);
 }

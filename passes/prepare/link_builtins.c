@@ -8,9 +8,9 @@ static const char caller_key[] = "cruller-caller";
 
 static void link_library(struct pass_context *ctx, unsigned flags)
 {
-    if (ctx->options->relaxed_math)
+    if (ctx->options->math & MATH_RELAXED)
         flags |= LIBOCL_RELAXED_MATH;
-    if (ctx->options->rounded_divide_sqrt)
+    if (ctx->options->math & MATH_ROUNDED_DIVIDE_SQRT)
         flags |= LIBOCL_ROUNDED_SQRT;
     ctx->failed |= !libocl_link(ctx->module, flags, ctx->log);
 }

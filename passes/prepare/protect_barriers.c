@@ -3,21 +3,13 @@
  * noalias during LLVM's optimisations; the rest get it afterwards. */
 #include <CL/cl.h>
 
-#include "passes/common/query.h"
+#include "passes/common/call_graph.h"
 #include "passes/pipeline.h"
 
-static bool synchronises(LLVMValueRef kernel)
+static bool synchronises(LLVMValueRef callee)
 {
-    foreach_block (block, kernel) {
-        foreach_inst (inst, block) {
-            LLVMValueRef callee = callee_of(inst);
-
-            if (is_gen_intrinsic(callee, "barrier") || is_gen_intrinsic(callee, "fence") ||
-                is_gen_intrinsic(callee, "atomic_"))
-                return true;
-        }
-    }
-    return false;
+    return is_gen_intrinsic(callee, "barrier") || is_gen_intrinsic(callee, "fence") ||
+           is_gen_intrinsic(callee, "atomic_");
 }
 
 void mark_restrict(struct pass_context *ctx)
@@ -29,7 +21,7 @@ void mark_restrict(struct pass_context *ctx)
 
 void protect_barriers(struct pass_context *ctx)
 {
-    if (!synchronises(ctx->function))
+    if (!calls_any(ctx, ctx->function, synchronises))
         mark_restrict(ctx);
 
     /* Constant memory changes for no one. */

@@ -1,1 +1,2 @@
-cruller_test(frontend SOURCES frontend.c guard.c options.c LIBRARIES frontend hw llvm_shared)
+cruller_test(frontend SOURCES frontend.c guard.c options.c LIBRARIES frontend llvm_shared)
+cruller_test(objects SOURCES objects.c LIBRARIES cruller-compiler)

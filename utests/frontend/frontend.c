@@ -22,8 +22,10 @@ static int compile_file(const char *name, const char *source, const char *option
     text_free(&messages);
     ck_assert(build_options_parse(&options, &request, &arena, &messages));
 
-    LLVMModuleRef module =
-        frontend_compile(llvm, &request, &options, gen_device_by_name(NULL), &arena, &messages);
+    struct cruller_result result = {0};
+    LLVMModuleRef module = frontend_compile(llvm, &request, &options, &result, &arena, &messages);
+
+    free(result.inputs);
     for (LLVMValueRef f = module ? LLVMGetFirstFunction(module) : NULL; f; f = LLVMGetNextFunction(f))
         count += !LLVMIsDeclaration(f);
     LLVMContextDispose(llvm);

@@ -45,6 +45,7 @@ static const struct {
     const char *text, *complaint;
 } refused[] = {
     {"-load plugin.so", "unknown build option '-load'"},
+    {"-create-library", "'-create-library'"},
     {"-o out", "'-o'"},
     {"@file", "'@file'"},
     {"-cl-std=CL9.9", "'-cl-std=CL9.9'"},
@@ -69,8 +70,16 @@ TEST(separate_arguments_stay_whole)
 TEST(math_options_are_recorded)
 {
     ck_assert(parse((struct cruller_request){.options = "-cl-mad-enable"}));
-    ck_assert(!options.relaxed_math && !options.denormals_are_zero && options.c_version == 120);
+    ck_assert(!options.math && options.c_version == 120);
     ck_assert(parse(
         (struct cruller_request){.options = "-cl-fast-relaxed-math -cl-denorms-are-zero -cl-std=CL3.0"}));
-    ck_assert(options.relaxed_math && options.denormals_are_zero && options.c_version == 300);
+    ck_assert(options.math == (MATH_RELAXED | MATH_FLUSH_DENORMALS) && options.c_version == 300);
+}
+
+TEST(the_linker_has_options_of_its_own)
+{
+    ck_assert(parse(
+        (struct cruller_request){.options = "-create-library -cl-denorms-are-zero", .object_count = 1}));
+    ck_assert(!parse((struct cruller_request){.options = "-DA", .object_count = 1}));
+    ck_assert_ptr_nonnull(strstr(text_string(&messages), "unknown link option '-DA'"));
 }

@@ -67,8 +67,10 @@ static void expect_resolved(struct text *source, const char *version)
     LLVMContextRef context = LLVMContextCreate();
 
     ck_assert(build_options_parse(&options, &request, &arena, &log));
-    LLVMModuleRef module =
-        frontend_compile(context, &request, &options, gen_device_by_name(NULL), &arena, &log);
+    struct cruller_result result = {0};
+    LLVMModuleRef module = frontend_compile(context, &request, &options, &result, &arena, &log);
+
+    free(result.inputs);
     ck_assert_msg(module && libocl_link(module, 0, &log), "%.3000s", text_string(&log));
     ck_assert_ptr_nonnull(LLVMGetNamedFunction(module, "call0"));
     foreach_function (function, module) {

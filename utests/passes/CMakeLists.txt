@@ -1,2 +1,2 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-cruller_test(passes SOURCES ${sources} LIBRARIES passes hw llvm_shared)
+cruller_test(passes SOURCES ${sources} LIBRARIES passes llvm_shared)

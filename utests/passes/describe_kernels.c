@@ -44,3 +44,13 @@ TEST(attributes_are_reported_as_written)
     ck_assert_str_eq(kernel[2].attributes, "");
     ck_assert_uint_eq(kernel[2].required_group_size[0], 0);
 }
+
+TEST(groups_may_be_uneven_from_version_2_on)
+{
+    const char *source = "kernel void k() {}", *uniform = "-cl-std=CL3.0 -cl-uniform-work-group-size";
+
+    ck_assert(!describe(source)->allows_uneven_groups);
+    ck_assert(
+        run_passes_on_source(PASSES(NULL), source, "-cl-std=CL2.0")->program.kernels->allows_uneven_groups);
+    ck_assert(!run_passes_on_source(PASSES(NULL), source, uniform)->program.kernels->allows_uneven_groups);
+}

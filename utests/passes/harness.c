@@ -4,6 +4,7 @@
 #include <llvm-c/Analysis.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <stdlib.h>
 
 #include "frontend/frontend.h"
 #include "passes/common/query.h"
@@ -41,8 +42,10 @@ static LLVMModuleRef translate(LLVMContextRef llvm, const char *source, const ch
 
     ck_assert(build_options_parse(&options, &request, &arena, &messages));
 
-    LLVMModuleRef module =
-        frontend_compile(llvm, &request, &options, gen_device_by_name(NULL), &arena, &messages);
+    struct cruller_result result = {0};
+    LLVMModuleRef module = frontend_compile(llvm, &request, &options, &result, &arena, &messages);
+
+    free(result.inputs);
     ck_assert_msg(module, "%s", text_string(&messages));
     return module;
 }

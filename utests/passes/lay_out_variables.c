@@ -29,3 +29,15 @@ TEST(sizes_that_cannot_be_met_are_refused)
     run_passes(PASSES(lay_out_variables), KERNEL "() { alloca [4294967297 x i8]\n ret void }");
     expect_error("variables take more than");
 }
+
+TEST(frames_overlap_only_if_neither_function_calls_the_other)
+{
+    const struct outcome *outcome = run_passes(
+        PASSES(lay_out_variables), "define void @a() { alloca [10 x i32]\n ret void }"
+                                   "define void @b() { alloca [20 x i32]\n ret void }" KERNEL
+                                   "() { alloca i32\n call void @a()\n call void @b()\n ret void }");
+
+    expect_count("inttoptr i32 0 ", 2);
+    expect_count("inttoptr i32 80 ", 1);
+    ck_assert_uint_eq(outcome->program.kernels->private_bytes, 84);
+}

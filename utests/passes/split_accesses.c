@@ -37,3 +37,9 @@ TEST(constant_memory_is_invariant)
     run_passes(PASSES(split_accesses), COPY(CONSTANT, "i64", "", 8));
     expect_count("!invariant.load", 2);
 }
+
+TEST(a_constant_is_stored_as_plain_words)
+{
+    compile("kernel void k(global long *p) { *p = -5000000000L; }", NULL);
+    expect_text("store <2 x i32> <i32 -705032704, i32 -2>");
+}
