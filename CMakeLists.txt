@@ -9,11 +9,9 @@ set(CRULLER_LLVM_VERSION 19 CACHE STRING "Major version of Clang and LLVM")
 include(cmake/Settings.cmake)
 include(cmake/Llvm.cmake)
 
-foreach(folder support hw program frontend libocl passes ir backend runtime sim cli)
+foreach(folder support hw program frontend libocl passes ir backend runtime sim cli packaging)
     add_subdirectory(${folder})
 endforeach()
-
-install(DIRECTORY include/cruller TYPE INCLUDE)
 
 if(CRULLER_TESTS)
     enable_testing()

@@ -19,6 +19,6 @@ function(cruller_test name)
     endif()
 endfunction()
 
-foreach(folder support hw program frontend libocl passes ir backend sim runtime kernels cli)
+foreach(folder support hw program frontend libocl passes ir backend sim runtime kernels cli packaging)
     add_subdirectory(${folder})
 endforeach()
