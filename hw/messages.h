@@ -189,7 +189,7 @@ static inline unsigned gen_atomic_operands(enum gen_atomic op)
 }
 
 /* A fence has a header. With commit, it answers with one register once earlier writes are visible. */
-enum { GEN_FENCE_COMMIT = GEN_BIT(0, 13), GEN_FENCE_FLUSH_TEXTURES = GEN_BIT(0, 10) };
+enum { GEN_FENCE_COMMIT = GEN_BIT(0, 13), GEN_FENCE_FLUSH_DATA = GEN_BIT(0, 12) };
 
 /* The sampler. Parameters left off the end of a message are zero. It answers with four channels. */
 enum {
@@ -203,15 +203,16 @@ enum {
 };
 
 enum gen_sampler_type {
-    GEN_SAMPLE = 0,          /* u, v, r */
-    GEN_SAMPLE_L = 2,        /* level, u, v, r */
-    GEN_SAMPLE_LD = 7,       /* Integers: u, v, level, r */
-    GEN_SAMPLE_RESINFO = 10, /* level */
-    GEN_SAMPLE_LZ = 24,      /* u, v, r */
-    GEN_SAMPLE_LD_LZ = 26,   /* Integers: u, v, r */
+    GEN_SAMPLE = 0,              /* u, v, r */
+    GEN_SAMPLE_L = 2,            /* level, u, v, r */
+    GEN_SAMPLE_LD = 7,           /* Integers: u, v, level, r */
+    GEN_SAMPLE_RESINFO = 10,     /* level */
+    GEN_SAMPLE_LZ = 24,          /* u, v, r */
+    GEN_SAMPLE_LD_LZ = 26,       /* Integers: u, v, r */
+    GEN_SAMPLE_CACHE_FLUSH = 31, /* A header alone, as SIMD32. It answers with one register. */
 };
 
-enum gen_sampler_simd { GEN_SAMPLER_SIMD8 = 1, GEN_SAMPLER_SIMD16 = 2 };
+enum gen_sampler_simd { GEN_SAMPLER_SIMD8 = 1, GEN_SAMPLER_SIMD16, GEN_SAMPLER_SIMD32 };
 
 /* The gateway and the thread spawner take one register, and no header bit. */
 enum { GEN_GATEWAY_FUNCTION = GEN_FIELD(0, 2, 0), GEN_GATEWAY_BARRIER = 4 };

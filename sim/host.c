@@ -71,6 +71,11 @@ void *sim_realloc(void *memory, size_t size)
     return allocated(realloc(memory, size));
 }
 
+void *sim_alloc_sparse(size_t size)
+{
+    return allocated(calloc(1, size));
+}
+
 void sim_poison(void *memory, size_t size)
 {
     _Static_assert(sizeof(wchar_t) == sizeof(uint32_t), "wmemset fills dwords");

@@ -23,6 +23,7 @@ _Noreturn void sim_stop(const char *format, ...) PRINTF_LIKE(1);
 
 void *sim_alloc(size_t size);                 /* Zeroed, and aligned to a cache line. */
 void *sim_realloc(void *memory, size_t size); /* Neither of those. */
+void *sim_alloc_sparse(size_t size);          /* Zeroed. Only the pages that are touched cost anything. */
 void sim_poison(void *memory, size_t size);
 
 /* The thread takes no signals, which are the application's. */

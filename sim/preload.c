@@ -16,7 +16,8 @@
 #include "sim/node/node.h"
 
 #define DEVICE_FOLDER "/dev/dri"
-#define RENDER_NODE DEVICE_FOLDER "/renderD128"
+#define FIRST_NODE DEVICE_FOLDER "/renderD128"
+#define SECOND_NODE DEVICE_FOLDER "/renderD129"
 
 #define EXPORT __attribute__((visibility("default")))
 #define EXPORT_ALIAS(name, target) EXPORT __typeof__(target) name __attribute__((alias(#target)))
@@ -62,7 +63,7 @@ static void forget_closed_nodes(void)
     }
 }
 
-static int open_node(int flags)
+static int open_node(int flags, bool is_foreign)
 {
     int ends[2];
 
@@ -73,7 +74,7 @@ static int open_node(int flags)
     struct open_node *node = sim_alloc(sizeof(*node));
     fstat(ends[0], &node->identity);
     node->writing_end = ends[1];
-    node->file = node_open();
+    node->file = node_open(is_foreign);
 
     node_lock();
     forget_closed_nodes();
@@ -110,7 +111,13 @@ static int open_file(int folder, const char *path, int flags, mode_t mode)
 {
     if (!is_in_device_folder(path))
         return NEXT(openat)(folder, path, flags, mode);
-    return strcmp(path, RENDER_NODE) == 0 ? open_node(flags) : fail(ENOENT);
+
+    bool has_other_vendor = fault_strikes(FAULT_OTHER_VENDOR);
+    if (has_other_vendor && strcmp(path, FIRST_NODE) == 0)
+        return open_node(flags, true);
+    if (strcmp(path, has_other_vendor ? SECOND_NODE : FIRST_NODE) != 0)
+        return fail(ENOENT);
+    return fault_strikes(FAULT_DENIED) ? fail(EACCES) : open_node(flags, false);
 }
 
 static mode_t mode_argument(int flags, va_list args)

@@ -72,7 +72,8 @@ static double worst(enum gen_math function, double a, double b, double result)
         wrong = nextafterf(wrong, result);
     if (function == GEN_MATH_SIN || function == GEN_MATH_COS)
         return fmax(-1, fmin(wrong, 1));
-    return isfinite(wrong) && (function == GEN_MATH_LOG || wrong * result >= 0) ? wrong : result;
+    return isfinite(wrong) && (function == GEN_MATH_LOG || !signbit(wrong) == !signbit(result)) ? wrong
+                                                                                                : result;
 }
 
 double eu_math(enum gen_math function, enum gen_type type, double a, double b)

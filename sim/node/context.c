@@ -27,6 +27,14 @@ void context_release(void *context)
         free(context);
 }
 
+/* After a hang a context starts afresh, unless it asked to be banned instead. */
+void context_reset(struct gem_context *context)
+{
+    context->hangs++;
+    context->state = (struct streamer_state){0};
+    context->is_banned = !context->parameters[I915_CONTEXT_PARAM_RECOVERABLE];
+}
+
 static bool is_modelled(uint64_t parameter)
 {
     return parameter == I915_CONTEXT_PARAM_GTT_SIZE || parameter == I915_CONTEXT_PARAM_BANNABLE ||
@@ -115,13 +123,15 @@ int context_set_parameter(struct node_file *file, struct drm_i915_gem_context_pa
     return context ? set_parameter(context, args) : ENOENT;
 }
 
-/* The simulator stops where a GPU would be reset. */
 int context_reset_stats(struct node_file *file, struct drm_i915_reset_stats *args)
 {
+    const struct gem_context *context = context_find(file, args->ctx_id);
+
     if (args->flags || args->pad)
         return EINVAL;
-    if (!context_find(file, args->ctx_id))
+    if (!context)
         return ENOENT;
-    args->reset_count = args->batch_active = args->batch_pending = 0;
+    args->batch_active = context->hangs;
+    args->reset_count = args->batch_pending = 0;
     return 0;
 }

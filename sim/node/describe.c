@@ -4,7 +4,7 @@
 
 #include "sim/node/node.h"
 
-enum { REVISION = 6, MMAP_OFFSET_VERSION = 4 };
+enum { REVISION = 6, MMAP_OFFSET_VERSION = 4, TIGER_LAKE = 0x9a49 };
 
 #define UNUSED __attribute__((unused))
 
@@ -15,12 +15,12 @@ static void copy_string(char *buffer, __kernel_size_t *length, const char *text)
     *length = strlen(text);
 }
 
-int describe_version(UNUSED struct node_file *file, struct drm_version *args)
+int describe_version(struct node_file *file, struct drm_version *args)
 {
     args->version_major = 1;
     args->version_minor = 6;
     args->version_patchlevel = 0;
-    copy_string(args->name, &args->name_len, "i915");
+    copy_string(args->name, &args->name_len, file->is_foreign ? "amdgpu" : "i915");
     copy_string(args->date, &args->date_len, "20201103");
     copy_string(args->desc, &args->desc_len, "Intel Graphics");
     return 0;
@@ -31,7 +31,7 @@ static int parameter_value(const struct gen_device *device, int parameter)
 {
     switch (parameter) {
     case I915_PARAM_CHIPSET_ID:
-        return device->pci_id;
+        return fault_strikes(FAULT_UNKNOWN_CHIP) ? TIGER_LAKE : device->pci_id;
     case I915_PARAM_REVISION:
         return REVISION;
     case I915_PARAM_SUBSLICE_TOTAL:

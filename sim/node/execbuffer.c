@@ -11,11 +11,11 @@ enum { BATCH_ALIGNMENT = 8 };
 
 void request_free(struct request *request)
 {
-    for (size_t i = 0; i < request->memory.count; i++)
+    for (size_t i = 0; i < request->batch.memory.count; i++)
         gem_object_release(request->objects[i]);
     context_release(request->context);
     free(request->objects);
-    free(request->memory.mappings);
+    free(request->batch.memory.mappings);
     free(request);
 }
 
@@ -57,7 +57,7 @@ static int add_objects(struct request *request, const struct node_file *file,
         object->last_listing = listing;
         object->references++;
         request->objects[i] = object;
-        request->memory.mappings[request->memory.count++] = mapping;
+        request->batch.memory.mappings[request->batch.memory.count++] = mapping;
     }
     return 0;
 }
@@ -67,16 +67,16 @@ static int fill_request(struct request *request, const struct node_file *file,
 {
     const struct drm_i915_gem_exec_object2 *entries = (void *)args->buffers_ptr;
     uint32_t batch_index = args->flags & I915_EXEC_BATCH_FIRST ? 0 : args->buffer_count - 1;
-    const struct mapping *batch = &request->memory.mappings[batch_index];
+    const struct mapping *batch = &request->batch.memory.mappings[batch_index];
     int error = add_objects(request, file, entries, args->buffer_count);
 
     if (error)
         return error;
-    request->batch = batch->address + args->batch_start_offset;
+    request->batch.address = batch->address + args->batch_start_offset;
     if (entries[batch_index].flags & EXEC_OBJECT_WRITE ||
-        !mapping_holds(batch, request->batch, args->batch_len))
+        !mapping_holds(batch, request->batch.address, args->batch_len))
         return EINVAL;
-    return memory_sort(&request->memory) ? 0 : ENOSPC;
+    return memory_sort(&request->batch.memory) ? 0 : ENOSPC;
 }
 
 int gem_execbuffer(struct node_file *file, struct drm_i915_gem_execbuffer2 *args)
@@ -94,10 +94,14 @@ int gem_execbuffer(struct node_file *file, struct drm_i915_gem_execbuffer2 *args
         return EFAULT;
     if (!context)
         return ENOENT;
+    if (context->is_banned)
+        return EIO;
+    if (fault_strikes(FAULT_NO_MEMORY_FOR_BATCH))
+        return ENOMEM;
 
     struct request *request = sim_alloc(sizeof(*request));
     request->objects = sim_alloc(args->buffer_count * sizeof(*request->objects));
-    request->memory.mappings = sim_alloc(args->buffer_count * sizeof(struct mapping));
+    request->batch.memory.mappings = sim_alloc(args->buffer_count * sizeof(struct mapping));
     request->context = context;
     context->references++;
 
@@ -107,8 +111,11 @@ int gem_execbuffer(struct node_file *file, struct drm_i915_gem_execbuffer2 *args
         return error;
     }
 
+    request->batch.thread_limit = fault_strikes(FAULT_HANG) ? 0 : fault_limit(FAULT_HANG_CHECK);
+    request->batch.skips_walkers = fault_strikes(FAULT_WRONG_RESULT);
+
     uint64_t number = queue_submit(request);
-    for (size_t i = 0; i < request->memory.count; i++)
+    for (size_t i = 0; i < request->batch.memory.count; i++)
         request->objects[i]->last_request = number;
     return 0;
 }

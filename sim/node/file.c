@@ -36,11 +36,12 @@ union argument {
 #undef X
 };
 
-struct node_file *node_open(void)
+struct node_file *node_open(bool is_foreign)
 {
     struct node_file *file = sim_alloc(sizeof(*file));
 
     file->default_context = context_new();
+    file->is_foreign = is_foreign;
     return file;
 }
 
@@ -73,6 +74,14 @@ int node_ioctl(struct node_file *file, unsigned long request, void *argument)
 
     if (!argument)
         return EFAULT;
+    if (file->is_foreign && request != DRM_IOCTL_VERSION)
+        return EINVAL;
+
+    /* The call that follows an interrupted one goes through. */
+    file->was_interrupted = !file->was_interrupted && fault_strikes(FAULT_INTERRUPT);
+    if (file->was_interrupted)
+        return _IOC_NR(request) % 2 ? EINTR : EAGAIN;
+
     memset(&copy, 0, sizeof(copy));
     memcpy(&copy, argument, size);
 

@@ -4,6 +4,7 @@
 #include <i915_drm.h>
 #include <sys/types.h>
 
+#include "sim/node/faults.h"
 #include "sim/streamer/streamer.h"
 
 /* Numbers from 1 for the objects or contexts of a file. */
@@ -31,18 +32,22 @@ struct gem_context {
     unsigned references;
     uint64_t parameters[I915_CONTEXT_PARAM_PERSISTENCE + 1];
     struct streamer_state state;
+    uint32_t hangs;
+    bool is_banned;
 };
 
 struct node_file {
     struct handles objects, contexts;
     struct gem_context *default_context;
+    bool is_foreign; /* Another vendor's GPU, which only tells its name. */
+    bool was_interrupted;
 };
 
 /* One lock guards every file and the queue. All that follows needs it held. */
 void node_lock(void);
 void node_unlock(void);
 
-struct node_file *node_open(void);
+struct node_file *node_open(bool is_foreign);
 void node_close(struct node_file *file);
 int node_ioctl(struct node_file *file, unsigned long request, void *argument);
 
@@ -66,6 +71,7 @@ int gem_execbuffer(struct node_file *file, struct drm_i915_gem_execbuffer2 *args
 struct gem_context *context_new(void);
 struct gem_context *context_find(const struct node_file *file, uint32_t id);
 void context_release(void *context);
+void context_reset(struct gem_context *context);
 int context_create(struct node_file *file, struct drm_i915_gem_context_create_ext *args);
 int context_destroy(struct node_file *file, struct drm_i915_gem_context_destroy *args);
 int context_get_parameter(struct node_file *file, struct drm_i915_gem_context_param *args);
@@ -81,9 +87,8 @@ int describe_register(struct node_file *file, struct drm_i915_reg_read *args);
 struct request {
     struct request *next;
     struct gem_context *context;
-    struct gem_object **objects; /* As many as `memory` has mappings. */
-    struct memory memory;
-    uint64_t batch;
+    struct gem_object **objects; /* As many as the batch has mappings. */
+    struct batch batch;
 };
 
 void request_free(struct request *request);

@@ -89,6 +89,8 @@ int gem_userptr(struct node_file *file, struct drm_i915_gem_userptr *args)
         return ENODEV;
     if (args->flags & I915_USERPTR_PROBE && !is_mapped(object.data, object.size))
         return EFAULT;
+    if (fault_strikes(FAULT_NO_MEMORY_FOR_OBJECT))
+        return ENOMEM;
     args->handle = add_object(file, object);
     return 0;
 }

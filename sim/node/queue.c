@@ -23,6 +23,16 @@ void node_unlock(void)
     pthread_mutex_unlock(&lock);
 }
 
+static void run_request(const struct request *request)
+{
+    node_unlock();
+    bool has_ended = streamer_run(&request->context->state, &request->batch);
+    node_lock();
+
+    if (!has_ended)
+        context_reset(request->context);
+}
+
 static void *run_requests(__attribute__((unused)) void *argument)
 {
     node_lock();
@@ -31,10 +41,8 @@ static void *run_requests(__attribute__((unused)) void *argument)
             pthread_cond_wait(&queue.has_work, &lock);
 
         struct request *request = queue.first;
-        node_unlock();
-        streamer_run(&request->context->state, &request->memory, request->batch);
-        node_lock();
-
+        if (!request->context->is_banned)
+            run_request(request);
         queue.first = request->next;
         queue.completed++;
         request_free(request);

@@ -17,18 +17,17 @@ enum {
 
 struct crew {
     const struct dispatch *dispatch;
-    uint64_t group_count;
     uint64_t start_ns;
     unsigned size, limit; /* The limit is the number of groups that the chip holds at once. */
     bool uses_all_cores;
-    struct worker *last_recruit;
+    struct worker *last_worker;
     _Alignas(64) atomic_uint_fast64_t next_group;
 };
 
 struct worker {
     struct crew *crew;
     unsigned index; /* The first worker is the command streamer's thread, and starts the others. */
-    struct worker *previous_recruit;
+    struct worker *previous;
     pthread_t host_thread;
     uint64_t stuck_since_ns;
     uint32_t group_id[3];
@@ -44,6 +43,8 @@ static struct worker *new_worker(struct crew *crew)
     struct worker *worker = sim_alloc(sizeof(*worker) + d->threads * sizeof(*worker->threads));
 
     worker->crew = crew;
+    worker->previous = crew->last_worker;
+    crew->last_worker = worker;
     worker->index = crew->size++;
     worker->group.dispatch = d;
     worker->group.threads = worker->threads;
@@ -56,18 +57,16 @@ static void free_worker(struct worker *worker)
 {
     for (unsigned i = 0; i < worker->crew->dispatch->threads; i++)
         free(worker->threads[i]);
-    group_forget_surfaces(&worker->group);
+    group_close_surfaces(&worker->group);
     free(worker->group.local_memory);
     free(worker);
 }
 
 static void recruit(struct crew *crew, unsigned wanted)
 {
-    while (crew->size < MIN(wanted, crew->limit) && crew->next_group < crew->group_count) {
+    while (crew->size < MIN(wanted, crew->limit) && crew->next_group < crew->dispatch->groups) {
         struct worker *worker = new_worker(crew);
 
-        worker->previous_recruit = crew->last_recruit;
-        crew->last_recruit = worker;
         worker->host_thread = sim_start_thread(work, worker);
     }
 }
@@ -200,7 +199,7 @@ static void *work(void *argument)
     struct worker *worker = argument;
     struct crew *crew = worker->crew;
 
-    for (uint64_t number; (number = crew->next_group++) < crew->group_count;) {
+    for (uint64_t number; (number = crew->next_group++) < crew->dispatch->groups;) {
         for (unsigned axis = 0; axis < 3; axis++) {
             uint32_t count = crew->dispatch->group_count[axis];
 
@@ -217,18 +216,16 @@ void dispatch_run(const struct dispatch *dispatch)
 {
     struct crew crew = {
         .dispatch = dispatch,
-        .group_count =
-            (uint64_t)dispatch->group_count[0] * dispatch->group_count[1] * dispatch->group_count[2],
         .start_ns = sim_nanoseconds(),
         .limit = gen_device_threads(sim_options()->device) / dispatch->threads,
     };
     struct worker *first = new_worker(&crew);
 
     work(first);
-    free_worker(first);
-    for (struct worker *worker; (worker = crew.last_recruit);) {
+    for (struct worker *worker = crew.last_worker; worker != first; worker = worker->previous)
         pthread_join(worker->host_thread, NULL);
-        crew.last_recruit = worker->previous_recruit;
+    for (struct worker *worker; (worker = crew.last_worker);) {
+        crew.last_worker = worker->previous;
         free_worker(worker);
     }
 }

@@ -1,14 +1,18 @@
 /* Thread dispatch: from a walker command to threads on the EUs. */
 #pragma once
 
+#include "sim/streamer/hazards.h"
 #include "sim/streamer/streamer.h"
 
 /* A walker and its interface descriptor, checked. It does not change while the groups run. */
 struct dispatch {
     const struct streamer_state *state;
     const struct memory *memory;
+    struct hazards *hazards;
+
     const struct eu_kernel *kernel;
     uint32_t first_group[3], group_count[3];
+    uint64_t groups;
 
     unsigned threads, threads_per_row; /* Of a group. */
     uint32_t lanes, right_lanes, bottom_lanes;
@@ -21,7 +25,8 @@ struct dispatch {
     bool has_barrier, may_keep_denormals;
 };
 
-void walker_run(const struct streamer_state *state, const struct memory *memory, const uint32_t *walker);
+/* Fills in all but the first three members. */
+void walker_read(struct dispatch *d, const uint32_t *walker);
 
 /* Runs every group, on as many host threads as are worth starting. */
 void dispatch_run(const struct dispatch *dispatch);

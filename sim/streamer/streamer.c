@@ -8,7 +8,10 @@
 
 struct streamer {
     struct streamer_state *state;
+    const struct batch *batch;
     const struct memory *memory;
+    struct hazards hazards;
+    uint64_t threads;        /* That its walkers have asked for. */
     uint64_t address, next;  /* Of this command and of the one to follow. */
     uint64_t return_address; /* Zero outside a second-level batch. */
     const char *name;
@@ -42,6 +45,12 @@ static void require(const struct streamer *s, bool condition, const char *compla
         sim_stop("%s at %#" PRIx64 " %s", s->name, s->address, complaint);
 }
 
+static void require_idle(const struct streamer *s, bool needs_flush)
+{
+    require(s, !s->hazards.is_running, "needs a PIPE_CONTROL with a stall after the last walker");
+    require(s, !needs_flush || !s->hazards.is_dirty, "needs a flush of the data cache after the last walker");
+}
+
 static void write_memory(const struct streamer *s, unsigned address_field, const void *data, unsigned size)
 {
     uint64_t address = gen_get(s->command, address_field);
@@ -66,6 +75,7 @@ static uint32_t *find_register(const struct streamer *s, uint32_t offset)
         return &state->general_registers[(offset - GEN_REG_GPR0) / sizeof(uint32_t)];
     switch (offset) {
     case GEN_REG_L3_CONTROL:
+        require_idle(s, true);
         return &state->l3_control;
     case GEN_REG_PREEMPTION:
         return &state->preemption;
@@ -120,12 +130,14 @@ static void end_batch(struct streamer *s)
 
 static void select_pipeline(const struct streamer *s)
 {
+    require_idle(s, true);
     if (gen_unpack(GEN_SELECT_PIPELINE, gen_get(s->command, GEN_SELECT_MASK)))
         s->state->is_gpgpu = gen_get(s->command, GEN_SELECT_PIPELINE) == GEN_PIPELINE_GPGPU;
 }
 
 static void set_bases(const struct streamer *s)
 {
+    require_idle(s, true);
     for (enum gen_heap i = 0; i < GEN_HEAP_COUNT; i++) {
         struct heap *heap = &s->state->heaps[i];
 
@@ -144,6 +156,7 @@ static void set_front_end(const struct streamer *s)
 {
     struct streamer_state *state = s->state;
 
+    require_idle(s, false);
     state->has_vfe = true;
     state->scratch_offset = gen_get(s->command, GEN_VFE_SCRATCH_POINTER);
     state->scratch_size_code = gen_get(s->command, GEN_VFE_SCRATCH_SIZE);
@@ -167,11 +180,14 @@ static void load_descriptors(const struct streamer *s)
                                       "an interface descriptor");
 }
 
-/* Memory is coherent and each walker ends before the next command, which leaves only the write. */
-static void pipe_control(const struct streamer *s)
+static void pipe_control(struct streamer *s)
 {
     uint32_t flags = gen_get(s->command, GEN_PIPE_FLAGS), write = flags & GEN_PIPE_WRITE_MASK;
 
+    /* Skylake workaround 0673: the stall must be in a command before the write. */
+    if (write)
+        require_idle(s, false);
+    hazards_pipe_control(&s->hazards, flags);
     if (!write)
         return;
     require(s, write == GEN_PIPE_WRITE_VALUE || write == GEN_PIPE_WRITE_TIMESTAMP, "writes a depth count");
@@ -216,6 +232,37 @@ static uint32_t fetch(struct streamer *s)
     return GEN_FIRST_DWORD(command->opcode, command->dwords);
 }
 
+/* Looks ahead, on a copy of the streamer, for a walker that comes before any stall. */
+static bool overlaps_next_walker(struct streamer ahead)
+{
+    while (!ahead.has_ended) {
+        uint32_t command = fetch(&ahead);
+
+        if (command == GEN_GPGPU_WALKER)
+            return true;
+        if (command == GEN_PIPE_CONTROL && gen_get(ahead.command, GEN_PIPE_FLAGS) & GEN_PIPE_CS_STALL)
+            return false;
+        if (command == GEN_MI_BATCH_BUFFER_START)
+            start_batch(&ahead);
+        if (command == GEN_MI_BATCH_BUFFER_END)
+            end_batch(&ahead);
+    }
+    return false;
+}
+
+static void walk(struct streamer *s)
+{
+    struct dispatch dispatch = {.state = s->state, .memory = s->memory, .hazards = &s->hazards};
+
+    require(s, s->state->is_gpgpu && s->state->has_vfe, "comes before the GPGPU pipeline is set up");
+    walker_read(&dispatch, s->command);
+    hazards_start_walker(&s->hazards, overlaps_next_walker(*s));
+    s->threads += dispatch.groups * dispatch.threads;
+    s->has_ended = s->threads > s->batch->thread_limit;
+    if (!s->has_ended && !s->batch->skips_walkers)
+        dispatch_run(&dispatch);
+}
+
 static void execute(struct streamer *s, uint32_t command)
 {
     if (command == GEN_MI_STORE_DATA_IMM || command == GEN_MI_STORE_REGISTER_MEM ||
@@ -245,8 +292,7 @@ static void execute(struct streamer *s, uint32_t command)
     case GEN_MEDIA_INTERFACE_DESCRIPTOR_LOAD:
         return load_descriptors(s);
     case GEN_GPGPU_WALKER:
-        require(s, s->state->is_gpgpu && s->state->has_vfe, "comes before the GPGPU pipeline is set up");
-        return walker_run(s->state, s->memory, s->command);
+        return walk(s);
     case GEN_PIPE_CONTROL:
         return pipe_control(s);
     case GEN_MI_NOOP:
@@ -260,10 +306,13 @@ static void execute(struct streamer *s, uint32_t command)
     }
 }
 
-void streamer_run(struct streamer_state *state, const struct memory *memory, uint64_t batch)
+bool streamer_run(struct streamer_state *state, const struct batch *batch)
 {
-    struct streamer s = {.state = state, .memory = memory, .next = batch};
+    struct streamer s = {.state = state, .batch = batch, .memory = &batch->memory, .next = batch->address};
 
+    hazards_begin(&s.hazards, s.memory);
     while (!s.has_ended)
         execute(&s, fetch(&s));
+    hazards_end(&s.hazards);
+    return s.threads <= batch->thread_limit;
 }

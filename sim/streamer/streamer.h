@@ -21,8 +21,15 @@ struct streamer_state {
     uint32_t l3_control, preemption, arbitration, general_registers[2 * GEN_GPR_COUNT];
 };
 
-/* Returns when the batch has ended. Only one may run at a time. */
-void streamer_run(struct streamer_state *state, const struct memory *memory, uint64_t batch);
+struct batch {
+    struct memory memory;
+    uint64_t address;
+    uint64_t thread_limit; /* The batch hangs at the walker that would take it beyond this many threads. */
+    bool skips_walkers;
+};
+
+/* Returns false if the batch hangs. Only one may run at a time. */
+bool streamer_run(struct streamer_state *state, const struct batch *batch);
 
 /* The address of a range of a heap. Stops the simulator, naming `what`, if it is out of bounds. */
 uint64_t heap_address(const struct heap *heap, uint64_t offset, uint64_t size, const char *what);

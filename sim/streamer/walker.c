@@ -23,6 +23,7 @@ static void read_groups(struct dispatch *d, const uint32_t *walker)
 {
     require(!gen_get(walker, GEN_WALKER_PREDICATED) && !gen_get(walker, GEN_WALKER_SIZES_IN_REGISTERS),
             "predication and indirect parameters are not modelled");
+    d->groups = 1;
     for (unsigned axis = 0; axis < 3; axis++) {
         uint32_t first = gen_get(walker, GEN_WALKER_FIRST_GROUP(axis));
         uint32_t end = gen_get(walker, GEN_WALKER_END_GROUP(axis));
@@ -30,6 +31,7 @@ static void read_groups(struct dispatch *d, const uint32_t *walker)
         require(first < end, "it has no groups");
         d->first_group[axis] = first;
         d->group_count[axis] = end - first;
+        d->groups *= end - first;
     }
 }
 
@@ -104,15 +106,13 @@ static void read_kernel(struct dispatch *d, const uint32_t *descriptor)
     d->kernel = eu_find_kernel(code, end - address);
 }
 
-void walker_run(const struct streamer_state *state, const struct memory *memory, const uint32_t *walker)
+void walker_read(struct dispatch *d, const uint32_t *walker)
 {
-    struct dispatch d = {.state = state, .memory = memory};
-    const uint32_t *descriptor = find_descriptor(&d, walker);
+    const uint32_t *descriptor = find_descriptor(d, walker);
 
-    read_groups(&d, walker);
-    read_threads(&d, walker, descriptor);
-    read_payload(&d, walker, descriptor);
-    read_resources(&d, descriptor);
-    read_kernel(&d, descriptor);
-    dispatch_run(&d);
+    read_groups(d, walker);
+    read_threads(d, walker, descriptor);
+    read_payload(d, walker, descriptor);
+    read_resources(d, descriptor);
+    read_kernel(d, descriptor);
 }

@@ -46,14 +46,14 @@ static uint32_t whole_owords(uint32_t lanes)
     return (lanes & 0x1111) * 0xf;
 }
 
-static struct block oword_block(const struct message *m, bool is_a64)
+static struct block oword_block(const struct message *m, bool is_a64, bool is_write)
 {
     enum gen_block_size size = message_field(m, GEN_BLOCK_SIZE);
 
     message_require(m, m->header, "needs a header");
     message_require(m, size <= GEN_BLOCK_8, "has a reserved size");
     return (struct block){
-        .surface = message_buffer(m, is_a64),
+        .surface = message_buffer(m, is_a64, is_write),
         .first = size == GEN_BLOCK_1_HIGH ? OWORD_DWORDS : 0,
         .dwords = size < GEN_BLOCK_2 ? OWORD_DWORDS : OWORD_DWORDS << (size - GEN_BLOCK_1_HIGH),
         .mask = ALL_LANES,
@@ -62,7 +62,7 @@ static struct block oword_block(const struct message *m, bool is_a64)
 
 void data_block(struct message *m, bool is_aligned, bool is_write)
 {
-    struct block block = oword_block(m, false);
+    struct block block = oword_block(m, false, is_write);
     uint32_t offset = gen_get(m->header, GEN_HEADER_OFFSET);
 
     block.address = (uint32_t)(message_base(m) + (is_aligned ? offset * GEN_OWORD_BYTES : offset));
@@ -74,7 +74,7 @@ void data_block(struct message *m, bool is_aligned, bool is_write)
 void data_a64_block(struct message *m, bool is_write)
 {
     enum gen_a64_block_kind kind = message_field(m, GEN_A64_BLOCK_KIND);
-    struct block block = oword_block(m, true);
+    struct block block = oword_block(m, true, is_write);
 
     block.address = gen_get(m->header, GEN_HEADER_A64_ADDRESS);
     if (kind == GEN_A64_BLOCK_HWORDS) {
@@ -91,10 +91,11 @@ void data_a64_block(struct message *m, bool is_write)
 
 void data_scratch(struct message *m)
 {
+    bool is_write = message_field(m, GEN_SCRATCH_WRITE);
     unsigned registers = 1 << message_field(m, GEN_SCRATCH_LOG2_REGISTERS);
     unsigned offset = message_field(m, GEN_SCRATCH_OFFSET) * GEN_GRF_BYTES;
     struct block block = {
-        .surface = surface_find(m->thread, GEN_SURFACE_STATELESS),
+        .surface = surface_find(m->thread, GEN_SURFACE_STATELESS, data_access(is_write)),
         .address = m->thread->scratch_offset + offset,
         .dwords = registers * REGISTER_DWORDS,
         .mask = message_field(m, GEN_SCRATCH_DWORD_MASK) ? m->lanes : whole_owords(m->lanes),
@@ -107,5 +108,5 @@ void data_scratch(struct message *m)
                         block.address + registers * GEN_GRF_BYTES <= block.surface->size,
                     "goes beyond the thread's scratch, or beyond the general heap");
     message_open_scratch(m);
-    move(m, block, message_field(m, GEN_SCRATCH_WRITE));
+    move(m, block, is_write);
 }

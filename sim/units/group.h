@@ -7,10 +7,20 @@
 #include "sim/eu/thread.h"
 #include "sim/streamer/dispatch.h"
 
+enum access { ACCESS_READ, ACCESS_WRITE, ACCESS_SAMPLE };
+
+static inline enum access data_access(bool is_write)
+{
+    return is_write ? ACCESS_WRITE : ACCESS_READ;
+}
+
 /* Memory that a message can address: a surface state, local memory, or stateless memory. */
 struct surface {
     uint64_t address, size;
     struct mapping window; /* The part last found in memory; its address is an offset in the surface. */
+
+    enum access access; /* Of the current message. */
+    bool is_written, is_sampled;
 
     enum gen_surface_type type;
     const struct gen_format *format; /* NULL if raw. */
@@ -33,10 +43,10 @@ struct group {
     struct surface *a64;
 };
 
-void group_forget_surfaces(struct group *group);
+void group_close_surfaces(struct group *group); /* Once the whole dispatch has ended. */
 
-struct surface *surface_find(struct eu_thread *thread, unsigned index);
-struct surface *surface_a64(struct eu_thread *thread);
+struct surface *surface_find(struct eu_thread *thread, unsigned index, enum access access);
+struct surface *surface_a64(struct eu_thread *thread, enum access access);
 
 /* State in a heap. Stops the simulator, naming `what`, if it is not there. */
 const uint32_t *find_state(const struct eu_thread *thread, enum gen_heap heap, uint64_t offset,

@@ -6,9 +6,9 @@
 
 enum { RED, GREEN, BLUE, ALPHA };
 
-struct surface *message_image(const struct message *m)
+struct surface *message_image(const struct message *m, enum access access)
 {
-    struct surface *image = surface_find(m->thread, message_field(m, GEN_DESC_SURFACE));
+    struct surface *image = surface_find(m->thread, message_field(m, GEN_DESC_SURFACE), access);
 
     message_require(m, image->format, "needs a surface with a format");
     return image;

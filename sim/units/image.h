@@ -10,7 +10,7 @@ union colour {
 };
 
 /* The surface of a sampler, typed or media message. */
-struct surface *message_image(const struct message *m);
+struct surface *message_image(const struct message *m, enum access access);
 
 /* How many coordinates an image has, its array index aside. */
 static inline unsigned image_dimensions(const struct surface *image)

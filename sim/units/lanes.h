@@ -13,13 +13,13 @@ struct lanes {
     unsigned address_registers;
 };
 
-static inline struct lanes lanes_of(const struct message *m, unsigned width, bool is_a64)
+static inline struct lanes lanes_of(const struct message *m, unsigned width, bool is_a64, bool is_write)
 {
     unsigned address_dwords = width << is_a64;
 
     message_require(m, !is_a64 || !m->header, "cannot have a header");
     return (struct lanes){
-        .surface = message_buffer(m, is_a64),
+        .surface = message_buffer(m, is_a64, is_write),
         .width = width,
         .enabled = m->lanes & low_mask(width),
         .is_a64 = is_a64,

@@ -33,16 +33,17 @@ void message_open_scratch(const struct message *m)
         sim_poison(mapping->data + (address - mapping->address), d->scratch_bytes);
 }
 
-struct surface *message_buffer(const struct message *m, bool is_a64)
+struct surface *message_buffer(const struct message *m, bool is_a64, bool is_write)
 {
     if (is_a64) {
         message_require(m, is_stateless(m), "has 64-bit addresses, but no stateless surface index");
-        return surface_a64(m->thread);
+        return surface_a64(m->thread, data_access(is_write));
     }
     if (is_stateless(m))
         message_open_scratch(m);
 
-    struct surface *surface = surface_find(m->thread, message_field(m, GEN_DESC_SURFACE));
+    struct surface *surface =
+        surface_find(m->thread, message_field(m, GEN_DESC_SURFACE), data_access(is_write));
     message_require(m, !surface->format, "needs a raw buffer");
     return surface;
 }

@@ -34,7 +34,7 @@ static inline void message_require(const struct message *m, bool condition, cons
 void message_expect(const struct message *m, unsigned payload, unsigned response);
 
 /* The buffer of a message with 32-bit addresses, or all of memory for one with 64-bit addresses. */
-struct surface *message_buffer(const struct message *m, bool is_a64);
+struct surface *message_buffer(const struct message *m, bool is_a64, bool is_write);
 
 void message_open_scratch(const struct message *m);
 

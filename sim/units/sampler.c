@@ -195,12 +195,23 @@ static void answer(const struct sampler *s, const struct message_type *type, uns
     }
 }
 
+static void flush_cache(const struct message *m)
+{
+    message_require(m, m->header && message_field(m, GEN_SAMPLER_SIMD) == GEN_SAMPLER_SIMD32,
+                    "needs a header, and SIMD32");
+    message_expect(m, 0, 1);
+    sim_poison(m->response, GEN_GRF_BYTES);
+}
+
 void sampler_message(struct message *m)
 {
+    if (message_field(m, GEN_SAMPLER_TYPE) == GEN_SAMPLE_CACHE_FLUSH)
+        return flush_cache(m);
+
     const struct message_type *type = &types[message_field(m, GEN_SAMPLER_TYPE)];
     unsigned simd = message_field(m, GEN_SAMPLER_SIMD);
     unsigned channels_off = m->header ? gen_get(m->header, GEN_HEADER_CHANNELS_OFF) : 0;
-    struct sampler s = {.message = m, .image = message_image(m)};
+    struct sampler s = {.message = m, .image = message_image(m, ACCESS_SAMPLE)};
 
     if (!type->function)
         eu_stop(m->thread, "unknown message to the sampler, with descriptor %#010x", m->descriptor);

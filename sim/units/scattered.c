@@ -67,14 +67,14 @@ void data_untyped(struct message *m, bool is_a64, bool is_write)
     message_require(m, !is_write || is_pow2(channels + 1),
                     "writes channels that do not follow on from the first");
 
-    struct lanes lanes = lanes_of(m, simd == GEN_UNTYPED_SIMD8 ? 8 : 16, is_a64);
+    struct lanes lanes = lanes_of(m, simd == GEN_UNTYPED_SIMD8 ? 8 : 16, is_a64, is_write);
     lanes.enabled &= header_lanes(m);
     move(m, &lanes, (struct run){channels, sizeof(uint32_t), sizeof(uint32_t)}, is_write);
 }
 
 void data_scattered(struct message *m, bool is_dwords, bool is_write)
 {
-    struct lanes lanes = lanes_of(m, 8 << message_field(m, GEN_SCATTERED_SIMD16), false);
+    struct lanes lanes = lanes_of(m, 8 << message_field(m, GEN_SCATTERED_SIMD16), false, is_write);
     unsigned count = 1 << message_field(m, GEN_SCATTERED_LOG2_COUNT);
 
     message_require(m, count <= (is_dwords ? 1 : sizeof(uint32_t)), "has a reserved size");
@@ -86,7 +86,7 @@ void data_scattered(struct message *m, bool is_dwords, bool is_write)
 
 void data_a64_scattered(struct message *m, bool is_write)
 {
-    struct lanes lanes = lanes_of(m, 8 << message_field(m, GEN_A64_SCATTERED_SIMD16), true);
+    struct lanes lanes = lanes_of(m, 8 << message_field(m, GEN_A64_SCATTERED_SIMD16), true, is_write);
     enum gen_a64_element element = message_field(m, GEN_A64_SCATTERED_ELEMENT);
     unsigned count = 1 << message_field(m, GEN_SCATTERED_LOG2_COUNT);
     unsigned size = element == GEN_A64_QWORDS ? sizeof(uint64_t) : sizeof(uint32_t);

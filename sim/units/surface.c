@@ -103,15 +103,12 @@ static void read_state(const struct eu_thread *thread, struct surface *surface, 
     (surface->type == GEN_SURFACE_BUFFER ? read_buffer : read_image)(thread, surface, state);
 }
 
-struct surface *surface_find(struct eu_thread *thread, unsigned index)
+static struct surface *new_surface(const struct eu_thread *thread, unsigned index)
 {
-    struct group *group = thread->group;
-
-    if (group->surfaces[index])
-        return group->surfaces[index];
-
-    struct surface *surface = group->surfaces[index] = sim_alloc(sizeof(*surface));
+    const struct group *group = thread->group;
+    struct surface *surface = sim_alloc(sizeof(*surface));
     const struct heap *general = &group->dispatch->state->heaps[GEN_HEAP_GENERAL];
+
     surface->type = GEN_SURFACE_BUFFER;
     if (index == GEN_SURFACE_LOCAL) {
         surface->size = group->dispatch->local_memory_bytes;
@@ -126,7 +123,26 @@ struct surface *surface_find(struct eu_thread *thread, unsigned index)
     return surface;
 }
 
-struct surface *surface_a64(struct eu_thread *thread)
+struct surface *surface_find(struct eu_thread *thread, unsigned index, enum access access)
+{
+    struct group *group = thread->group;
+
+    if (!group->surfaces[index])
+        group->surfaces[index] = new_surface(thread, index);
+
+    struct surface *surface = group->surfaces[index];
+    if (access == ACCESS_SAMPLE && !surface->is_sampled) {
+        require(thread, hazards_may_sample(group->dispatch->hazards, surface->address),
+                "was written earlier in the batch: that needs a flush of the data cache, then an "
+                "invalidation of textures");
+        surface->is_sampled = true;
+    }
+    surface->access = access;
+    surface->is_written |= access == ACCESS_WRITE && index < GEN_BINDING_TABLE_ENTRIES;
+    return surface;
+}
+
+struct surface *surface_a64(struct eu_thread *thread, enum access access)
 {
     struct group *group = thread->group;
 
@@ -135,13 +151,17 @@ struct surface *surface_a64(struct eu_thread *thread)
         group->a64->type = GEN_SURFACE_BUFFER;
         group->a64->size = UINT64_MAX;
     }
+    group->a64->access = access;
     return group->a64;
 }
 
-void group_forget_surfaces(struct group *group)
+void group_close_surfaces(struct group *group)
 {
-    for (size_t i = 0; i < ARRAY_SIZE(group->surfaces); i++)
+    for (size_t i = 0; i < ARRAY_SIZE(group->surfaces); i++) {
+        if (group->surfaces[i] && group->surfaces[i]->is_written)
+            hazards_surface_written(group->dispatch->hazards, group->surfaces[i]->address);
         free(group->surfaces[i]);
+    }
     free(group->a64);
 }
 
@@ -150,6 +170,19 @@ static uint64_t without_sign(uint64_t address)
 {
     return (uint64_t)sign_extend(address, GEN_ADDRESS_BITS) == address ? address & low_mask(GEN_ADDRESS_BITS)
                                                                        : address;
+}
+
+static void check_overlap(const struct eu_thread *thread, enum access access, const struct mapping *mapping,
+                          uint64_t address, unsigned size)
+{
+    struct hazards *hazards = thread->group->dispatch->hazards;
+
+    if (access == ACCESS_WRITE)
+        hazards_write(hazards, mapping, address, size);
+    else if (!hazards_may_read(hazards, mapping, address, size))
+        eu_stop(thread,
+                "address %#" PRIx64 " was written by an earlier walker, with no stall between the two",
+                address);
 }
 
 /* The high bits of a local offset are ignored. Intel's compiler sets one, to keep pointers from being null.
@@ -178,6 +211,12 @@ uint8_t *surface_locate(const struct eu_thread *thread, struct surface *surface,
         eu_stop(thread, "%u bytes at address %#" PRIx64 " are not mapped", size, address);
 
     uint64_t into_mapping = address - mapping->address, before = MIN(offset, into_mapping);
+
+    /* While walkers overlap the window stays shut, so that every access comes this way. */
+    if (thread->group->dispatch->hazards->walker) {
+        check_overlap(thread, surface->access, mapping, address, size);
+        return mapping->data + into_mapping;
+    }
     surface->window = (struct mapping){
         .address = offset - before,
         .size = before + MIN(mapping->size - into_mapping, surface->size - offset),

@@ -32,7 +32,7 @@ static void move_texel(const struct message *m, struct surface *image, unsigned 
 
 void data_typed(struct message *m, bool is_write)
 {
-    struct surface *image = message_image(m);
+    struct surface *image = message_image(m, data_access(is_write));
     unsigned slots = message_field(m, GEN_TYPED_SLOTS);
     unsigned channels = ~message_field(m, GEN_CHANNELS_OFF) & low_mask(COLOUR_CHANNELS);
     unsigned data_registers = __builtin_popcount(channels);
@@ -67,7 +67,7 @@ static uint8_t *media_byte(const struct message *m, struct surface *image, int64
 
 void data_media_block(struct message *m, bool is_write)
 {
-    struct surface *image = message_image(m);
+    struct surface *image = message_image(m, data_access(is_write));
 
     message_require(m, m->header, "needs a header");
     message_require(m, image->type == GEN_SURFACE_2D, "needs a 2D surface");

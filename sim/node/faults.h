@@ -1,0 +1,27 @@
+/* Failures of the kernel and the GPU, on request: CRULLER_SIM_FAULT=KIND or KIND:N. */
+#pragma once
+
+#include "support/util.h"
+
+#define FAULTS(X)                            \
+    X(INTERRUPT, "eintr")                    \
+    X(NO_MEMORY_FOR_OBJECT, "nomem-userptr") \
+    X(NO_MEMORY_FOR_BATCH, "nomem-execbuf")  \
+    X(HANG, "hang")                          \
+    X(HANG_CHECK, "hang-check")              \
+    X(WRONG_RESULT, "wrong-result")          \
+    X(DENIED, "denied")                      \
+    X(OTHER_VENDOR, "other-vendor")          \
+    X(UNKNOWN_CHIP, "unknown-chip")
+
+enum fault {
+#define X(id, name) FAULT_##id,
+    FAULTS(X)
+#undef X
+};
+
+/* Counts an occasion for the fault. It strikes on the Nth, or without N on every one. */
+bool fault_strikes(enum fault fault);
+
+/* N, for a fault whose number is a limit. UINT64_MAX unless that fault is asked for. */
+uint64_t fault_limit(enum fault fault);
