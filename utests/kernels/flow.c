@@ -1,0 +1,70 @@
+#include "utests/kernels/twin.h"
+
+/* clang-format off */
+TWIN_TEST(lanes_leave_loops_at_different_times,
+    uint i, last = 0; ulong r = 0;
+    for (i = 0; i < 20; i++) {
+        last = i * i + u;
+        if (a >> i & 1) continue;
+        uint j = 0;
+        while (j < (b & 7)) { if ((a >> j & 3) == 3) break; r = r * 3 + j++ + i; }
+        if (r % 5 == 4) break;
+        r += j;
+    }
+    return r * 1000 + i + last;
+)
+
+TWIN_TEST(uniform_branches_inside_divergent_ones,
+    ulong r = 1;
+    if (a & 1) {
+        if (u == 5) goto late;
+        for (uint i = 0; i < (u & 7); i++) r = r * 7 + i + u;
+    } else {
+        for (uint i = u & 3; i < 6; i++) { if (u > 9 && i == 4) return r; r += b / (i + 1); }
+    }
+    r = r * 11 + b / (a | 1);
+late:
+    return r + u / 3;
+)
+
+TWIN_TEST(switches_fall_through,
+    ulong r = 0;
+    for (uint i = 0; i < 4; i++) {
+        switch ((a >> 4 * i) % 11) {
+        case 0: r += b; __attribute__((fallthrough));
+        case 1: r *= 3; break;
+        case 2: case 7: continue;
+        case 4: return r ^ i;
+        case 9: r -= u; __attribute__((fallthrough));
+        default: r = r / (i + 2) + 1;
+        }
+        r++;
+    }
+    return r;
+)
+
+TWIN_TEST(a_loop_with_two_entries,
+    uint n = b & 15; ulong r = u;
+    if (a & 2) goto second;
+first:
+    r = r * 3 + n;
+    if (!n--) return r;
+second:
+    r ^= a >> n;
+    if (n--) goto first;
+    return r + 1;
+)
+
+TWIN_TEST(variables_that_swap,
+    uint x = a, y = b, z = u, s = 1, t = 2; int flag = a & 4;
+    for (uint i = 0; i < a % 9; i++) { uint old = x; x = y; y = z; z = old; old = s; s = t; t += old; flag = !flag && x > y; }
+    return (((ulong)x * 3 + y) * 5 + z) * 7 + s * 100 + t + (flag ? 1000 : 0);
+)
+
+TWIN_TEST(private_arrays,
+    uint words[40]; uchar bytes[13]; ulong longs[5];
+    for (uint i = 0; i < 40; i++) { words[i] = a + i; bytes[i % 13] = b >> i; longs[i % 5] = a * i; }
+    for (uint i = 0; i < (b & 15); i++) { words[(a + i * u) % 40] += bytes[(b + i) % 13]; longs[words[i] % 5] ^= b; }
+    return words[b % 40] + longs[a % 5] + bytes[u % 13];
+)
+/* clang-format on */
