@@ -17,6 +17,7 @@ function(cruller_test name)
     else()
         add_test(NAME ${name} COMMAND test_${name})
     endif()
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT CRULLER_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
 endfunction()
 
 foreach(folder support hw program frontend libocl passes ir backend sim runtime kernels cli packaging)

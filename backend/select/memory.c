@@ -2,10 +2,6 @@
 #include "backend/select/selector.h"
 #include "hw/messages.h"
 
-#define GEN_FENCE_FLUSH_DATA GEN_BIT(0, 12)
-#define GEN_SAMPLE_CACHE_FLUSH 31
-#define GEN_SAMPLER_SIMD32 3
-
 static unsigned surface_of(struct selector *s, enum ir_space space)
 {
     switch (space) {
