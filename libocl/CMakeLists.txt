@@ -36,7 +36,7 @@ add_custom_command(OUTPUT ${archive}
     COMMAND ${CRULLER_LLVM_BINDIR}/llvm-link ${bitcode_files} -o linked.bc
     COMMAND ${CRULLER_LLVM_BINDIR}/opt -passes=${passes}
         -phi-node-folding-threshold=16 -two-entry-phi-node-folding-threshold=16
-        -unroll-threshold=1000 -enable-noalias-to-md-conversion=false -strip-named-metadata
+        -unroll-threshold=2000 -enable-noalias-to-md-conversion=false -strip-named-metadata
         linked.bc -o optimised.bc
     COMMAND libocl-pack optimised.bc ${archive}
     DEPENDS ${bitcode_files} libocl-pack

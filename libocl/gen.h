@@ -85,10 +85,28 @@ GEN_INTEGER_OPS(long, ulong)
     T GEN_EFFECT __gen_atomic_compare_exchange(volatile SPACE T *, T expected, T desired);
 GEN_ATOMICS(global, uint)
 GEN_ATOMICS(local, uint)
+GEN_ATOMICS(generic, uint)
 GEN_ATOMICS(global, ulong)
 
-/* A word that is zero when the work-group starts. The passes provide it. */
+/* Local memory that the passes provide: a word that is zero when the work-group starts, and a ulong for each
+ * of its sub-groups. */
 volatile local uint *GEN_PURE __gen_local_lock(void);
+local ulong *GEN_PURE __gen_local_scratch(void);
+
+/* The lanes of a hardware thread. The width is a constant to the back end. A ballot has a bit for each active
+ * lane whose predicate is not zero. A shuffle takes `lane` modulo the width, and gets garbage from an
+ * inactive one. */
+uint GEN_PURE __gen_sub_group_width(void);
+uint GEN_PURE __gen_lane(void);
+uint GEN_EFFECT __gen_ballot(int predicate);
+uint GEN_EFFECT __gen_shuffle(uint value, uint lane);
+
+/* One row of an image, an element of 1, 2 or 4 bytes for each lane. x is in bytes. Lane 0 gives x and y. */
+#define GEN_ROWS(reader, writer)                                                          \
+    uint GEN_EFFECT __gen_media_read(reader image2d_t, int x, int y, uint element_bytes); \
+    void GEN_EFFECT __gen_media_write(writer image2d_t, int x, int y, uint element_bytes, uint value);
+GEN_ROWS(read_only, write_only)
+GEN_ROWS(read_write, read_write)
 
 uint GEN_PURE __gen_sampler_bits(sampler_t); /* Its CLK_* bits. */
 
@@ -102,18 +120,20 @@ uint GEN_PURE __gen_sampler_bits(sampler_t); /* Its CLK_* bits. */
 
 /* Texels are four words: floats or integers, as the image's format decides. The variadic part of each is the
  * coordinates: one to three, the array layer last. `sample` is the sampler's message of that name at level 0,
- * `fetch` its ld message, and `write` a typed surface write. */
-#define GEN_IMAGE_READS(IMAGE, ...) uint4 GEN_PURE __gen_image_fetch(read_only IMAGE, __VA_ARGS__);
+ * `fetch` its ld message, `load` the same in order with writes, and `write` a typed surface write. */
 #define GEN_IMAGE_SAMPLES(IMAGE, ...) \
     uint4 GEN_PURE __gen_image_sample(read_only IMAGE, sampler_t, __VA_ARGS__);
 #define GEN_IMAGE_WRITES(IMAGE, ...) \
-    void GEN_EFFECT __gen_image_write(write_only IMAGE, uint r, uint g, uint b, uint a, __VA_ARGS__);
+    void GEN_EFFECT __gen_image_write(IMAGE, uint r, uint g, uint b, uint a, __VA_ARGS__);
 
-#define GEN_IMAGE(IMAGE, ...)           \
-    GEN_IMAGE_QUERIES(read_only IMAGE)  \
-    GEN_IMAGE_QUERIES(write_only IMAGE) \
-    GEN_IMAGE_READS(IMAGE, __VA_ARGS__) \
-    GEN_IMAGE_WRITES(IMAGE, __VA_ARGS__)
+#define GEN_IMAGE(IMAGE, ...)                                       \
+    GEN_IMAGE_QUERIES(read_only IMAGE)                              \
+    GEN_IMAGE_QUERIES(write_only IMAGE)                             \
+    GEN_IMAGE_QUERIES(read_write IMAGE)                             \
+    GEN_IMAGE_WRITES(write_only IMAGE, __VA_ARGS__)                 \
+    GEN_IMAGE_WRITES(read_write IMAGE, __VA_ARGS__)                 \
+    uint4 GEN_PURE __gen_image_fetch(read_only IMAGE, __VA_ARGS__); \
+    uint4 GEN_READS __gen_image_load(read_write IMAGE, __VA_ARGS__);
 
 GEN_IMAGE(image1d_t, int)
 GEN_IMAGE(image1d_buffer_t, int)

@@ -39,8 +39,12 @@ static bool is_real(LLVMTypeRef type)
 /* Long math on scalars: LLVM's clean-up would spend time on its body and gain nothing. */
 static bool is_heavy(LLVMValueRef function)
 {
+    unsigned memory = LLVMGetEnumAttributeKindForName("memory", strlen("memory"));
+    LLVMAttributeRef effects = LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, memory);
     unsigned size = 0;
 
+    if (!effects || LLVMGetEnumAttributeValue(effects) != 0)
+        return false;
     for (LLVMValueRef p = LLVMGetFirstParam(function); p; p = LLVMGetNextParam(p)) {
         if (!is_real(LLVMTypeOf(p)) && LLVMGetTypeKind(LLVMTypeOf(p)) != LLVMIntegerTypeKind)
             return false;

@@ -1,10 +1,6 @@
 /* Copies between global and local memory, shared out among the work-items and done at once. */
+#include "sub_group.h"
 #include "type.h"
-
-HELPER uint work_group_items(void)
-{
-    return (uint)get_local_size(0) * (uint)get_local_size(1) * (uint)get_local_size(2);
-}
 
 /* One side is local memory, so the count fits in 32 bits. */
 #define COPY(V, UNIT, TO, FROM, to_index, from_index)                                                        \

@@ -25,17 +25,29 @@
         return old;                                                                         \
     }
 
-LOCKED(add, old + value, ulong value)
-LOCKED(sub, old - value, ulong value)
-LOCKED(and, old &value, ulong value)
-LOCKED(or, old | value, ulong value)
-LOCKED(xor, old ^ value, ulong value)
-LOCKED(smin, min((long)old, (long)value), ulong value)
-LOCKED(smax, max((long)old, (long)value), ulong value)
-LOCKED(umin, min(old, value), ulong value)
-LOCKED(umax, max(old, value), ulong value)
-LOCKED(exchange, value, ulong value)
+#define UNLESS_LOCAL(name, arguments, ...)                                                    \
+    HELPER GEN_EFFECT ulong __gen_atomic_##name(volatile generic ulong *address, __VA_ARGS__) \
+    {                                                                                         \
+        if (to_local(address))                                                                \
+            return __gen_atomic_##name((volatile local ulong *)address, LIST arguments);      \
+        return __gen_atomic_##name((volatile global ulong *)address, LIST arguments);         \
+    }
+
+#define LIST(...) __VA_ARGS__
+#define EMULATED(name, updated) LOCKED(name, updated, ulong value) UNLESS_LOCAL(name, (value), ulong value)
+
+EMULATED(add, old + value)
+EMULATED(sub, old - value)
+EMULATED(and, old &value)
+EMULATED(or, old | value)
+EMULATED(xor, old ^ value)
+EMULATED(smin, min((long)old, (long)value))
+EMULATED(smax, max((long)old, (long)value))
+EMULATED(umin, min(old, value))
+EMULATED(umax, max(old, value))
+EMULATED(exchange, value)
 LOCKED(compare_exchange, old == expected ? desired : old, ulong expected, ulong desired)
+UNLESS_LOCAL(compare_exchange, (expected, desired), ulong expected, ulong desired)
 #endif
 
 /* X(name in OpenCL C, name of the intrinsic, ...) */

@@ -1,4 +1,4 @@
-/* The C11 atomics that every OpenCL C 3.0 device has: those that name their order and scope. */
+/* The C11 atomics. Every scope gets the widest that there is, the device's. */
 #include "atomic.h"
 
 #define ATOMIC_T CAT(atomic_, T)
@@ -16,73 +16,71 @@ HELPER T acquire(memory_order order, T value)
     return value;
 }
 
-#define ORDERED(name, intrinsic, space, OPERAND)                                                           \
-    BUILTIN T name(volatile space ATOMIC_T *object, OPERAND value, memory_order order, memory_scope scope) \
-    {                                                                                                      \
-        release(order);                                                                                    \
-        return acquire(order, ATOMIC(intrinsic, space, object, bits_of(value)));                           \
+#define ORDERED(...) (release(order), acquire(order, ATOMIC(__VA_ARGS__)))
+
+/* The order of a failure is never the stronger of the two. */
+#define ONE_ORDER memory_order order
+#define TWO_ORDERS memory_order order, memory_order failure_order
+
+/* A function has three forms: with order and scope, with order alone, and with neither. */
+#define FORMS(RESULT, name, orders, value, ...)                                         \
+    FUNCTION(RESULT, name##_explicit, (__VA_ARGS__, orders, memory_scope scope), value) \
+    FUNCTION(RESULT, name##_explicit, (__VA_ARGS__, orders), value)                     \
+    BUILTIN RESULT name(__VA_ARGS__)                                                    \
+    {                                                                                   \
+        memory_order order = memory_order_seq_cst;                                      \
+                                                                                        \
+        return value;                                                                   \
     }
 
-#define FETCH(name, intrinsic, space, OPERAND) \
-    ORDERED(atomic_fetch_##name##_explicit, intrinsic, space, OPERAND)
+#define OBJECT(space) volatile space ATOMIC_T *object
 
-/* The order of a failure is never the stronger. */
-#define COMPARE(expected_space, name, space)                                                         \
-    BUILTIN bool name(volatile space ATOMIC_T *object, expected_space T *expected, T desired,        \
-                      memory_order order, memory_order failure_order, memory_scope scope)            \
-    {                                                                                                \
-        U wanted = bits_of(*expected);                                                               \
-                                                                                                     \
-        release(order);                                                                              \
-        T found = acquire(order, ATOMIC(compare_exchange, space, object, wanted, bits_of(desired))); \
-        if (bits_of(found) != wanted)                                                                \
-            *expected = found;                                                                       \
-        return bits_of(found) == wanted;                                                             \
+#define MODIFY(name, intrinsic, space, OPERAND) \
+    FORMS(T, name, ONE_ORDER, ORDERED(intrinsic, space, object, bits_of(value)), OBJECT(space), OPERAND value)
+#define FETCH(name, intrinsic, space, OPERAND) MODIFY(atomic_fetch_##name, intrinsic, space, OPERAND)
+
+#define COMPARE(expected_space, space)                                                                       \
+    HELPER GEN_EFFECT bool compare(OBJECT(space), expected_space T *expected, T desired, memory_order order) \
+    {                                                                                                        \
+        U wanted = bits_of(*expected);                                                                       \
+        T found = ORDERED(compare_exchange, space, object, wanted, bits_of(desired));                        \
+                                                                                                             \
+        if (bits_of(found) != wanted)                                                                        \
+            *expected = found;                                                                               \
+        return bits_of(found) == wanted;                                                                     \
+    }                                                                                                        \
+    FORMS(bool, atomic_compare_exchange_strong, TWO_ORDERS, compare(object, expected, desired, order),       \
+          OBJECT(space), expected_space T *expected, T desired)                                              \
+    FORMS(bool, atomic_compare_exchange_weak, TWO_ORDERS, compare(object, expected, desired, order),         \
+          OBJECT(space), expected_space T *expected, T desired)
+
+#define ACCESSORS(space)                                                                          \
+    MODIFY(atomic_exchange, exchange, space, T)                                                   \
+    EACH_WRITABLE_SPACE(COMPARE, space)                                                           \
+    FORMS(T, atomic_load, ONE_ORDER, acquire(order, ATOMIC(or, space, object, 0)), OBJECT(space)) \
+    FORMS(void, atomic_store, ONE_ORDER, (void)ORDERED(exchange, space, object, bits_of(value)),  \
+          OBJECT(space), T value)                                                                 \
+    BUILTIN void atomic_init(OBJECT(space), T value)                                              \
+    {                                                                                             \
+        *(volatile space T *)object = value;                                                      \
     }
 
-#define ACCESSORS(space)                                                                                    \
-    ORDERED(atomic_exchange_explicit, exchange, space, T)                                                   \
-    EACH_WRITABLE_SPACE(COMPARE, atomic_compare_exchange_strong_explicit, space)                            \
-    EACH_WRITABLE_SPACE(COMPARE, atomic_compare_exchange_weak_explicit, space)                              \
-    BUILTIN void atomic_init(volatile space ATOMIC_T *object, T value)                                      \
-    {                                                                                                       \
-        *(volatile space T *)object = value;                                                                \
-    }                                                                                                       \
-    BUILTIN void atomic_store_explicit(volatile space ATOMIC_T *object, T value, memory_order order,        \
-                                       memory_scope scope)                                                  \
-    {                                                                                                       \
-        atomic_exchange_explicit(object, value, order, scope);                                              \
-    }                                                                                                       \
-    BUILTIN T atomic_load_explicit(volatile space ATOMIC_T *object, memory_order order, memory_scope scope) \
-    {                                                                                                       \
-        return acquire(order, ATOMIC(or, space, object, 0));                                                \
-    }
-ACCESSORS(global)
-ACCESSORS(local)
+#define EACH_ATOMIC_SPACE(X) X(global) X(local) X(generic)
+EACH_ATOMIC_SPACE(ACCESSORS)
 
 #if KIND != KIND_REAL
-EACH_ATOMIC_ARITHMETIC(FETCH, global, T)
-EACH_ATOMIC_ARITHMETIC(FETCH, local, T)
+#define ARITHMETIC(space) EACH_ATOMIC_ARITHMETIC(FETCH, space, T)
+EACH_ATOMIC_SPACE(ARITHMETIC)
 #endif
 
 #if KIND == KIND_UNSIGNED && BITS == 64
 #define POINTER_ARITHMETIC(space) FETCH(add, add, space, ptrdiff_t) FETCH(sub, sub, space, ptrdiff_t)
-POINTER_ARITHMETIC(global)
-POINTER_ARITHMETIC(local)
+EACH_ATOMIC_SPACE(POINTER_ARITHMETIC)
 #endif
 
 #if KIND == KIND_SIGNED && BITS == 32
 #define FLAG(space)                                                                                      \
-    BUILTIN bool atomic_flag_test_and_set_explicit(volatile space atomic_flag *flag, memory_order order, \
-                                                   memory_scope scope)                                   \
-    {                                                                                                    \
-        return atomic_exchange_explicit(flag, 1, order, scope);                                          \
-    }                                                                                                    \
-    BUILTIN void atomic_flag_clear_explicit(volatile space atomic_flag *flag, memory_order order,        \
-                                            memory_scope scope)                                          \
-    {                                                                                                    \
-        atomic_store_explicit(flag, 0, order, scope);                                                    \
-    }
-FLAG(global)
-FLAG(local)
+    FORMS(bool, atomic_flag_test_and_set, ONE_ORDER, ORDERED(exchange, space, object, 1), OBJECT(space)) \
+    FORMS(void, atomic_flag_clear, ONE_ORDER, (void)ORDERED(exchange, space, object, 0), OBJECT(space))
+EACH_ATOMIC_SPACE(FLAG)
 #endif

@@ -55,17 +55,25 @@ HELPER int texel_index(float x, sampler_t sampler, uint size)
 #define PACK_ui(texel) texel
 #define PACK_depth(texel) as_uint4((float4)(texel, 0, 0, 1))
 
-#define DIRECT_ACCESS(suffix, kind, IMAGE, SHAPE, width)                                        \
-    BUILTIN TEXEL_##kind read_image##suffix(read_only IMAGE image, int##width at)               \
-    {                                                                                           \
-        return UNPACK_##kind(__gen_image_fetch(image, SHAPE(AS_IS, AS_IS)));                    \
-    }                                                                                           \
-    BUILTIN void write_image##suffix(write_only IMAGE image, int##width at, TEXEL_##kind texel) \
-    {                                                                                           \
-        uint4 words = PACK_##kind(texel);                                                       \
-                                                                                                \
-        __gen_image_write(image, words.x, words.y, words.z, words.w, SHAPE(AS_IS, AS_IS));      \
+#define DIRECT_READ(access, intrinsic, suffix, kind, IMAGE, SHAPE, width)      \
+    BUILTIN TEXEL_##kind read_image##suffix(access IMAGE image, int##width at) \
+    {                                                                          \
+        return UNPACK_##kind(intrinsic(image, SHAPE(AS_IS, AS_IS)));           \
     }
+
+#define DIRECT_WRITE(access, suffix, kind, IMAGE, SHAPE, width)                             \
+    BUILTIN void write_image##suffix(access IMAGE image, int##width at, TEXEL_##kind texel) \
+    {                                                                                       \
+        uint4 words = PACK_##kind(texel);                                                   \
+                                                                                            \
+        __gen_image_write(image, words.x, words.y, words.z, words.w, SHAPE(AS_IS, AS_IS));  \
+    }
+
+#define DIRECT_ACCESS(...)                                 \
+    DIRECT_READ(read_only, __gen_image_fetch, __VA_ARGS__) \
+    DIRECT_READ(read_write, __gen_image_load, __VA_ARGS__) \
+    DIRECT_WRITE(write_only, __VA_ARGS__)                  \
+    DIRECT_WRITE(read_write, __VA_ARGS__)
 
 /* A fetch outside the image gives the border colour, so only clamping to the edge needs the sampler. */
 #define SAMPLED_ACCESS(suffix, kind, IMAGE, SHAPE, width, is_integer)                                  \
@@ -103,12 +111,10 @@ DIRECT_ACCESS(h, h, image1d_buffer_t, SHAPE_1D, )
 DIRECT_ACCESS(i, i, image1d_buffer_t, SHAPE_1D, )
 DIRECT_ACCESS(ui, ui, image1d_buffer_t, SHAPE_1D, )
 
-#define QUERY_WITH(access, IMAGE, RESULT, name, value)  \
-    BUILTIN RESULT get_image_##name(access IMAGE image) \
-    {                                                   \
-        return value;                                   \
-    }
-#define IMAGE_QUERY(...) QUERY_WITH(read_only, __VA_ARGS__) QUERY_WITH(write_only, __VA_ARGS__)
+#define IMAGE_QUERY(IMAGE, RESULT, name, value)                         \
+    FUNCTION(RESULT, get_image_##name, (read_only IMAGE image), value)  \
+    FUNCTION(RESULT, get_image_##name, (write_only IMAGE image), value) \
+    FUNCTION(RESULT, get_image_##name, (read_write IMAGE image), value)
 
 #define QUERIES_1D(IMAGE)                                                       \
     IMAGE_QUERY(IMAGE, int, width, __gen_image_width(image))                    \

@@ -24,3 +24,10 @@
 #define EACH_INTEGER(X) X(char) X(uchar) X(short) X(ushort) X(int) X(uint) X(long) X(ulong)
 #define EACH_REAL(X) X(half) X(float) X(double)
 /* clang-format on */
+
+/* A built-in that is one expression. */
+#define FUNCTION(RESULT, name, parameters, value) \
+    BUILTIN RESULT name parameters                \
+    {                                             \
+        return value;                             \
+    }

@@ -3,9 +3,15 @@
 #include "type.h"
 
 #include "async_copy.cl"
+#include "collective.cl"
 #include "select.cl"
 #include "shuffle.cl"
+#include "sub_group_shuffle.cl"
 #include "vload.cl"
+
+#if KIND == KIND_UNSIGNED
+#include "sub_group_block.cl"
+#endif
 
 #if KIND != KIND_REAL
 #include "convert_to_integer.cl"

@@ -58,6 +58,12 @@ BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order
         __gen_fence(flags);
 }
 
+#define GET_FENCE(qualifier)                                                   \
+    FUNCTION(cl_mem_fence_flags, get_fence, (qualifier generic void *address), \
+             to_local(address) ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE)
+GET_FENCE()
+GET_FENCE(const)
+
 BUILTIN void barrier(cl_mem_fence_flags flags)
 {
     __gen_fence(flags);

@@ -1,0 +1,210 @@
+/* Reductions, scans and broadcasts over sub-groups and work-groups. An operation is always a literal. */
+#include "sub_group.h"
+#include "type.h"
+
+#define MAX_SUB_GROUP_SIZE 32
+
+enum operation {
+    OPERATION_add,
+    OPERATION_mul,
+    OPERATION_min,
+    OPERATION_max,
+    OPERATION_and,
+    OPERATION_or,
+    OPERATION_xor
+};
+
+#if KIND == KIND_REAL
+#define GREATEST ((T)INFINITY)
+#define LEAST (-GREATEST)
+#define WRAPPING(x) x
+#else
+#define GREATEST ((T)HIGHEST(T))
+#define LEAST ((T)LOWEST(T))
+#define WRAPPING(x) ((U)(x) + 0u)
+#endif
+
+HELPER T identity(enum operation operation)
+{
+    switch (operation) {
+    case OPERATION_mul:
+        return 1;
+    case OPERATION_min:
+        return GREATEST;
+    case OPERATION_max:
+        return LEAST;
+    case OPERATION_and:
+        return from_bits(-1);
+    default:
+        return 0;
+    }
+}
+
+HELPER T combine(enum operation operation, T x, T y)
+{
+    switch (operation) {
+    case OPERATION_add:
+        return WRAPPING(x) + WRAPPING(y);
+    case OPERATION_mul:
+        return WRAPPING(x) * WRAPPING(y);
+    case OPERATION_min:
+        return min(x, y);
+    case OPERATION_max:
+        return max(x, y);
+    case OPERATION_and:
+        return from_bits(bits_of(x) & bits_of(y));
+    case OPERATION_or:
+        return from_bits(bits_of(x) | bits_of(y));
+    default:
+        return from_bits(bits_of(x) ^ bits_of(y));
+    }
+}
+
+/* The lanes that take part. Without gaps, they are those from 0 up, and a lane's neighbours need no search.
+ */
+struct team {
+    uint lanes;
+    bool has_gaps;
+};
+
+HELPER struct team whole_sub_group(void)
+{
+    return (struct team){active_lanes(), false};
+}
+
+HELPER struct team active_team(void)
+{
+    return (struct team){active_lanes(), true};
+}
+
+/* Negative for the first lane. */
+HELPER int previous_lane(struct team team)
+{
+    return team.has_gaps ? last_of(team.lanes & earlier_lanes()) : (int)__gen_lane() - 1;
+}
+
+/* Each round doubles the run of lanes that x covers; `source` is the lane before that run. */
+HELPER T scan_within(enum operation operation, T x, struct team team, uint span)
+{
+    int source = previous_lane(team);
+
+    for (uint run = 1; run < MAX_SUB_GROUP_SIZE; run *= 2) {
+        if (run < span) {
+            T longer = combine(operation, sub_group_shuffle(x, source), x);
+            int further = team.has_gaps ? sub_group_shuffle(source, source) : source - (int)run;
+
+            x = source < 0 ? x : longer;
+            source = team.has_gaps && source < 0 ? source : further;
+        }
+    }
+    return x;
+}
+
+HELPER T scan_inclusive(enum operation operation, T x, struct team team)
+{
+    return scan_within(operation, x, team, __gen_sub_group_width());
+}
+
+HELPER T shift_scan(enum operation operation, T inclusive, struct team team)
+{
+    int source = previous_lane(team);
+    T shifted = sub_group_shuffle(inclusive, source);
+
+    return source < 0 ? identity(operation) : shifted;
+}
+
+HELPER T scan_exclusive(enum operation operation, T x, struct team team)
+{
+    return shift_scan(operation, scan_inclusive(operation, x, team), team);
+}
+
+HELPER T reduce(enum operation operation, T x, struct team team)
+{
+    return sub_group_shuffle(scan_inclusive(operation, x, team), last_of(team.lanes));
+}
+
+HELPER T reduce_cluster(enum operation operation, T x, uint size)
+{
+    struct team cluster = {active_lanes() & first_lanes(size) << (__gen_lane() & -size), true};
+
+    return sub_group_shuffle(scan_within(operation, x, cluster, size), last_of(cluster.lanes));
+}
+
+#define COLLECTIVES(prefix, name, team)                                                          \
+    FUNCTION(T, prefix##reduce_##name, (T x), reduce(OPERATION_##name, x, team))                 \
+    FUNCTION(T, prefix##scan_inclusive_##name, (T x), scan_inclusive(OPERATION_##name, x, team)) \
+    FUNCTION(T, prefix##scan_exclusive_##name, (T x), scan_exclusive(OPERATION_##name, x, team))
+
+#define NON_UNIFORM(name)                                            \
+    COLLECTIVES(sub_group_non_uniform_, name, active_team())         \
+    FUNCTION(T, sub_group_clustered_reduce_##name, (T x, uint size), \
+             reduce_cluster(OPERATION_##name, x, size))
+
+#define EACH_UNIFORM_OPERATION(X) X(add) X(min) X(max)
+#define UNIFORM(name) COLLECTIVES(sub_group_, name, whole_sub_group())
+
+EACH_UNIFORM_OPERATION(UNIFORM)
+EACH_UNIFORM_OPERATION(NON_UNIFORM)
+NON_UNIFORM(mul)
+
+#if KIND != KIND_REAL
+NON_UNIFORM(and)
+NON_UNIFORM(or)
+NON_UNIFORM(xor)
+#endif
+
+#if KIND != KIND_REAL && BITS < 32
+#define INTEL(name) COLLECTIVES(intel_sub_group_, name, whole_sub_group())
+EACH_UNIFORM_OPERATION(INTEL)
+#else
+/* Combines the totals of the first `count` sub-groups. The second barrier frees the scratch for its next use.
+ */
+HELPER T combine_sub_groups(enum operation operation, T inclusive, uint count)
+{
+    local T *totals = (local T *)__gen_local_scratch();
+    T sum = identity(operation);
+
+    if (__gen_lane() == last_of(active_lanes()))
+        totals[get_sub_group_id()] = inclusive;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint i = 0; i < count; i++)
+        sum = combine(operation, sum, totals[i]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return sum;
+}
+
+HELPER T reduce_work_group(enum operation operation, T x)
+{
+    return combine_sub_groups(operation, scan_inclusive(operation, x, whole_sub_group()),
+                              get_num_sub_groups());
+}
+
+HELPER T scan_work_group(enum operation operation, T x, bool is_exclusive)
+{
+    T inclusive = scan_inclusive(operation, x, whole_sub_group());
+    T own = is_exclusive ? shift_scan(operation, inclusive, whole_sub_group()) : inclusive;
+
+    return combine(operation, combine_sub_groups(operation, inclusive, get_sub_group_id()), own);
+}
+
+#define WORK_GROUP(name)                                                                              \
+    FUNCTION(T, work_group_reduce_##name, (T x), reduce_work_group(OPERATION_##name, x))              \
+    FUNCTION(T, work_group_scan_inclusive_##name, (T x), scan_work_group(OPERATION_##name, x, false)) \
+    FUNCTION(T, work_group_scan_exclusive_##name, (T x), scan_work_group(OPERATION_##name, x, true))
+EACH_UNIFORM_OPERATION(WORK_GROUP)
+
+BUILTIN T work_group_broadcast(T value, size_t x, size_t y, size_t z)
+{
+    local T *shared = (local T *)__gen_local_scratch();
+
+    if (get_local_id(0) == x && get_local_id(1) == y && get_local_id(2) == z)
+        *shared = value;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    value = *shared;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return value;
+}
+
+FUNCTION(T, work_group_broadcast, (T value, size_t x, size_t y), work_group_broadcast(value, x, y, 0))
+FUNCTION(T, work_group_broadcast, (T value, size_t x), work_group_broadcast(value, x, 0, 0))
+#endif
