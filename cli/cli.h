@@ -17,7 +17,7 @@ struct command {
     int (*run)(int argc, char **argv); /* argv[0] is the command's name. */
 };
 
-extern const struct command compile_command, disasm_command, sim_command, run_command, devices_command;
+extern const struct command compile_command, disasm_command, sim_command;
 
 /* Each executable defines it: the installation prefix, seen from the executable's folder. */
 extern const char path_to_prefix[];

@@ -21,6 +21,7 @@ static const struct command *const commands[] = {
                       .run = run_gpu_command},
     &sim_command,
     &(struct command){"devices", "List the GPUs, or say why there is none", .run = run_gpu_command},
+    &(struct command){"selftest", "Test the GPU, and print a report", .run = run_gpu_command},
 };
 
 static void print_help(FILE *out)

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "runtime/builtin/selftest.h"
 
 #define SIMULATOR_NAME "libcruller-sim.so"
 #define DEVICE_VARIABLE "CRULLER_SIM_DEVICE"
@@ -79,6 +80,9 @@ void exec_on_simulator(const struct gen_device *device, const char *icd, char **
     setenv(DEVICE_VARIABLE, arena_printf(&cli_arena, "%#x", device->pci_id), true);
     if (!is_on_simulator())
         preload_simulator();
+
+    /* The self-test guards real GPUs. Here its launches would only mix with the program's. */
+    setenv(SELFTEST_VARIABLE, "off", false);
 
     execvp(argv[0], argv);
     int cause = errno;

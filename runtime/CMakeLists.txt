@@ -8,9 +8,15 @@ endforeach()
 add_library(i915 STATIC i915/bo.c i915/node.c)
 target_link_libraries(i915 PUBLIC hw PkgConfig::LIBDRM Threads::Threads)
 
-file(GLOB sources CONFIGURE_DEPENDS api/*.c batch/*.c memory/*.c platform/*.c program/*.c queue/*.c)
+file(GLOB sources CONFIGURE_DEPENDS api/*.c batch/*.c builtin/*.c cache/*.c memory/*.c platform/*.c
+    program/*.c queue/*.c)
 add_library(cruller-icd MODULE ${sources})
 target_link_libraries(cruller-icd PRIVATE i915 opencl_old_calls program)
+
+target_compile_definitions(cruller-icd PRIVATE BUILTIN_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/builtin")
+foreach(name selftest transfer)
+    set_source_files_properties(builtin/${name}.c PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/builtin/${name}.cl)
+endforeach()
 
 # The loader exports the same names, and worker threads may outlast a dlclose.
 target_link_options(cruller-icd PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete LINKER:-z,defs)

@@ -1,31 +1,49 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
+#include "cli/gpu/gpu.h"
 #include "runtime/i915/node.h"
 
-static int devices(int argc, char **argv)
+void expect_no_arguments(int argc, char **argv)
 {
-    static struct text passed_over;
     struct option_parser parser = {argc, argv, "", .names = &(const struct option){0}};
-    struct i915_node node;
 
     next_option(&parser);
     if (parser.operands.list.count)
         fail_usage("this command takes no arguments");
+}
 
+void open_own_driver(cl_platform_id *platform, cl_device_id *device)
+{
+    select_own_driver();
+    if (clGetPlatformIDs(1, platform, NULL))
+        fail("the OpenCL loader could not load Cruller's driver");
+    if (clGetDeviceIDs(*platform, CL_DEVICE_TYPE_GPU, 1, device, NULL))
+        fail("the driver does not offer the GPU");
+}
+
+bool describe_gpus(void)
+{
+    static struct text passed_over;
+    struct i915_node node;
     bool found = i915_open(&node, &passed_over);
     fputs(text_string(&passed_over), stdout);
     if (found) {
         printf("%s: %s (%s, %#06x), %u EUs%s\n", node.path, node.chip->marketing_name, node.chip->name,
                node.chip->pci_id, node.eu_count, is_on_simulator() ? ", simulated" : "");
         close(node.fd);
-        return EXIT_SUCCESS;
+        return true;
     }
     if (!passed_over.length)
         puts("There is no render node in /dev/dri: this machine has no GPU, or i915 is not loaded.");
     puts("Cruller has no GPU to use here. 'cruller sim -- COMMAND' runs a program on a simulated one.");
-    return EXIT_FAILURE;
+    return false;
+}
+
+static int devices(int argc, char **argv)
+{
+    expect_no_arguments(argc, argv);
+    return describe_gpus() ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 const struct command devices_command = {

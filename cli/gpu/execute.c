@@ -1,5 +1,7 @@
 #include "cli/gpu/execute.h"
 
+#include "cli/gpu/gpu.h"
+
 /* What the driver last said of an error's cause. */
 static char explanation[512];
 
@@ -135,8 +137,7 @@ uint64_t execute(struct bytes binary, const struct cruller_kernel *kernel, struc
     cl_device_id device;
     cl_int status;
 
-    check(clGetPlatformIDs(1, &platform, NULL), "load", "the driver");
-    check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 1, &device, NULL), "open", "the GPU");
+    open_own_driver(&platform, &device);
     cl_context context = clCreateContext(NULL, 1, &device, note_cause, NULL, &status);
     check(status, "open", "the GPU");
     cl_command_queue queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &status);

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "cli/gpu/execute.h"
+#include "cli/gpu/gpu.h"
 #include "runtime/i915/node.h"
 
 struct job {
@@ -128,7 +129,6 @@ static int run(int argc, char **argv)
             fail("the output '%s' would replace the program", arguments[i].output);
     }
 
-    select_own_driver();
     uint64_t nanoseconds = execute(binary, kernel, arguments, &job.range);
     for (uint32_t i = 0; i < kernel->arg_count; i++)
         deliver(&arguments[i]);

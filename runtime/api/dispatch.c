@@ -1,6 +1,7 @@
 /* How the ICD loader finds the driver's entry points. */
 #include <string.h>
 
+#include "runtime/builtin/selftest.h"
 #include "runtime/platform/platform.h"
 
 DRIVER_EXPORT cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms,
@@ -11,7 +12,19 @@ DRIVER_EXPORT cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id 
 
 DRIVER_EXPORT void *clGetExtensionFunctionAddress(const char *func_name)
 {
-    return func_name && strcmp(func_name, "clIcdGetPlatformIDsKHR") == 0 ? clIcdGetPlatformIDsKHR : NULL;
+    static const struct {
+        const char *name;
+        void *address;
+    } functions[] = {
+        {"clIcdGetPlatformIDsKHR", clIcdGetPlatformIDsKHR},
+        {"clGetKernelSubGroupInfoKHR", clGetKernelSubGroupInfo},
+        {"clRunSelfTestCRULLER", clRunSelfTestCRULLER},
+    };
+
+    for (size_t i = 0; func_name && i < ARRAY_SIZE(functions); i++)
+        if (strcmp(functions[i].name, func_name) == 0)
+            return functions[i].address;
+    return NULL;
 }
 
 void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *func_name)
@@ -26,7 +39,6 @@ void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const ch
 #define IGNORED_3 IGNORED_2, IGNORED(3)
 #define IGNORED_4 IGNORED_3, IGNORED(4)
 #define IGNORED_5 IGNORED_4, IGNORED(5)
-#define IGNORED_8 IGNORED_5, IGNORED(6), IGNORED(7), IGNORED(8)
 
 #define DEFINE_REFUSAL(name, status) \
     static cl_int name(void)         \
@@ -47,13 +59,7 @@ DEFINE_CREATION_REFUSAL(refuse_after_2, IGNORED_2, CL_INVALID_OPERATION)
 DEFINE_CREATION_REFUSAL(refuse_after_3, IGNORED_3, CL_INVALID_OPERATION)
 DEFINE_CREATION_REFUSAL(refuse_after_4, IGNORED_4, CL_INVALID_OPERATION)
 DEFINE_CREATION_REFUSAL(refuse_after_5, IGNORED_5, CL_INVALID_OPERATION)
-DEFINE_CREATION_REFUSAL(refuse_after_8, IGNORED_8, CL_LINKER_NOT_AVAILABLE)
 DEFINE_CREATION_REFUSAL(refuse_built_in_kernels, IGNORED_4, CL_INVALID_VALUE)
-
-static void *give_nothing(void)
-{
-    return NULL;
-}
 
 #define ENTRY(name) .name = name
 #define INSTEAD(name, function) .name = (void *)function
@@ -89,21 +95,21 @@ const cl_icd_dispatch dispatch_table = {
     ENTRY(clCreateCommandQueueWithProperties), ENTRY(clCreateSamplerWithProperties), ENTRY(clCloneKernel),
     ENTRY(clGetDeviceAndHostTimer), ENTRY(clGetHostTimer), ENTRY(clCreateBufferWithProperties),
     ENTRY(clCreateImageWithProperties), ENTRY(clSetContextDestructorCallback),
-    ENTRY(clGetExtensionFunctionAddress), ENTRY(clGetExtensionFunctionAddressForPlatform),
+    ENTRY(clGetExtensionFunctionAddress), ENTRY(clGetExtensionFunctionAddressForPlatform), ENTRY(clSVMAlloc),
+    ENTRY(clSVMFree), ENTRY(clCompileProgram), ENTRY(clEnqueueSVMFree), ENTRY(clEnqueueSVMMemcpy),
+    ENTRY(clEnqueueSVMMemFill), ENTRY(clEnqueueSVMMap), ENTRY(clEnqueueSVMUnmap),
+    ENTRY(clEnqueueSVMMigrateMem), ENTRY(clSetKernelArgSVMPointer), ENTRY(clSetKernelExecInfo),
+    ENTRY(clGetKernelSubGroupInfo), ENTRY(clLinkProgram),
 
     INSTEAD(clCreateSubDevices, refuse_partition), INSTEAD(clGetPipeInfo, refuse_pipe),
     INSTEAD(clCreateProgramWithBuiltInKernels, refuse_built_in_kernels),
-    INSTEAD(clSVMAlloc, give_nothing), INSTEAD(clSVMFree, give_nothing),
+    INSTEAD(clGetKernelSubGroupInfoKHR, clGetKernelSubGroupInfo),
 
-    REFUSED(clSetCommandQueueProperty), REFUSED(clEnqueueNativeKernel), REFUSED(clCompileProgram),
-    REFUSED(clEnqueueSVMFree), REFUSED(clEnqueueSVMMemcpy), REFUSED(clEnqueueSVMMemFill),
-    REFUSED(clEnqueueSVMMap), REFUSED(clEnqueueSVMUnmap), REFUSED(clEnqueueSVMMigrateMem),
-    REFUSED(clSetKernelArgSVMPointer), REFUSED(clSetKernelExecInfo), REFUSED(clGetKernelSubGroupInfo),
-    REFUSED(clGetKernelSubGroupInfoKHR), REFUSED(clSetDefaultDeviceCommandQueue),
-    REFUSED(clSetProgramReleaseCallback), REFUSED(clSetProgramSpecializationConstant),
-    REFUSED(clCreateSubDevicesEXT), REFUSED(clRetainDeviceEXT), REFUSED(clReleaseDeviceEXT),
-    REFUSED(clGetGLObjectInfo), REFUSED(clGetGLTextureInfo), REFUSED(clEnqueueAcquireGLObjects),
-    REFUSED(clEnqueueReleaseGLObjects), REFUSED(clGetGLContextInfoKHR),
+    REFUSED(clSetCommandQueueProperty), REFUSED(clEnqueueNativeKernel),
+    REFUSED(clSetDefaultDeviceCommandQueue), REFUSED(clSetProgramReleaseCallback),
+    REFUSED(clSetProgramSpecializationConstant), REFUSED(clCreateSubDevicesEXT), REFUSED(clRetainDeviceEXT),
+    REFUSED(clReleaseDeviceEXT), REFUSED(clGetGLObjectInfo), REFUSED(clGetGLTextureInfo),
+    REFUSED(clEnqueueAcquireGLObjects), REFUSED(clEnqueueReleaseGLObjects), REFUSED(clGetGLContextInfoKHR),
     REFUSED(clEnqueueAcquireEGLObjectsKHR), REFUSED(clEnqueueReleaseEGLObjectsKHR),
     REFUSED(clGetDeviceIDsFromD3D10KHR), REFUSED(clEnqueueAcquireD3D10ObjectsKHR),
     REFUSED(clEnqueueReleaseD3D10ObjectsKHR), REFUSED(clGetDeviceIDsFromD3D11KHR),
@@ -119,6 +125,5 @@ const cl_icd_dispatch dispatch_table = {
     NOT_CREATED(clCreateFromD3D10Texture2DKHR, 4), NOT_CREATED(clCreateFromD3D10Texture3DKHR, 4),
     NOT_CREATED(clCreateFromD3D11BufferKHR, 3), NOT_CREATED(clCreateFromD3D11Texture2DKHR, 4),
     NOT_CREATED(clCreateFromD3D11Texture3DKHR, 4), NOT_CREATED(clCreateFromDX9MediaSurfaceKHR, 5),
-    NOT_CREATED(clLinkProgram, 8),
 };
 /* clang-format on */

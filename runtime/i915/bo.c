@@ -9,8 +9,8 @@
 
 #define DATA_BASE (2 * BO_CODE_BASE)
 
-/* i915 wants addresses with the top bit set to be sign-extended; staying below it spares that. */
-#define ADDRESS_LIMIT (UINT64_C(1) << (GEN_ADDRESS_BITS - 1))
+/* Linux maps memory far above this, yet below the addresses that i915 wants sign-extended. */
+#define SHARED_BASE (UINT64_C(1) << 44)
 
 enum { MAX_CACHED_OBJECT_BYTES = 1 << 20, MAX_CACHE_BYTES = 16 << 20, HUGE_PAGE_BYTES = 2 << 20 };
 
@@ -30,7 +30,7 @@ static struct {
 
 static enum bo_zone zone_of(const struct bo *bo)
 {
-    return bo->address < DATA_BASE ? BO_ZONE_CODE : BO_ZONE_DATA;
+    return bo->address < DATA_BASE ? BO_ZONE_CODE : bo->address < SHARED_BASE ? BO_ZONE_DATA : BO_ZONE_SHARED;
 }
 
 static bool pop_spare(struct spare **list, struct bo *bo)
@@ -60,7 +60,7 @@ static bool push_spare(struct spare **list, const struct bo *bo)
 /* Returns 0 when the zone is full. */
 static uint64_t take_range(const struct i915_node *node, uint64_t size, enum bo_zone zone)
 {
-    uint64_t end = MIN(zone == BO_ZONE_CODE ? DATA_BASE : ADDRESS_LIMIT, node->address_space_bytes);
+    uint64_t end = MIN(zone == BO_ZONE_CODE ? DATA_BASE : SHARED_BASE, node->address_space_bytes);
     unsigned order = log2_ceil(size);
     struct bo range = {0};
 
@@ -74,8 +74,15 @@ static uint64_t take_range(const struct i915_node *node, uint64_t size, enum bo_
     return range.address;
 }
 
+static uint64_t shared_range(const struct i915_node *node, uint64_t address, uint64_t size)
+{
+    return address >= SHARED_BASE && address + size <= node->address_space_bytes ? address : 0;
+}
+
 static void return_range(const struct bo *bo)
 {
+    if (zone_of(bo) == BO_ZONE_SHARED)
+        return;
     pthread_mutex_lock(&pool.lock);
     push_spare(&pool.ranges[zone_of(bo)][log2_ceil(bo->size)], bo);
     pthread_mutex_unlock(&pool.lock);
@@ -110,7 +117,8 @@ static bool adopt_pages(struct bo *bo, const struct i915_node *node, void *pages
                         enum bo_zone zone)
 {
     struct drm_i915_gem_userptr userptr = {.user_ptr = (uintptr_t)pages, .user_size = size};
-    uint64_t address = take_range(node, size, zone);
+    uint64_t address =
+        zone == BO_ZONE_SHARED ? shared_range(node, (uintptr_t)pages, size) : take_range(node, size, zone);
 
     if (!address)
         return false;

@@ -3,9 +3,13 @@
 
 #include "runtime/i915/node.h"
 
-/* A kernel's start is a 32-bit offset from one base, so code has a zone of its own. No zone is in the first
- * 4 GiB, so a NULL or truncated pointer reaches no object. */
-enum bo_zone { BO_ZONE_CODE, BO_ZONE_DATA, BO_ZONE_COUNT };
+/* No zone is in the first 4 GiB, so a NULL or truncated pointer reaches no object. */
+enum bo_zone {
+    BO_ZONE_CODE, /* A kernel's start is a 32-bit offset from one base. */
+    BO_ZONE_DATA,
+    BO_ZONE_SHARED, /* The address is that of the pages in this process. */
+    BO_ZONE_COUNT,
+};
 
 #define BO_CODE_BASE (UINT64_C(1) << 32)
 

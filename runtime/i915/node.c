@@ -79,10 +79,12 @@ static bool identify(struct i915_node *node, struct text *passed_over)
 
 bool i915_open(struct i915_node *node, struct text *passed_over)
 {
+    node->was_denied = false;
     for (int minor = FIRST_RENDER_MINOR; minor < FIRST_RENDER_MINOR + RENDER_MINORS; minor++) {
         snprintf(node->path, sizeof(node->path), DRM_RENDER_DEV_NAME, DRM_DIR_NAME, minor);
         node->fd = open(node->path, O_RDWR | O_CLOEXEC);
         if (node->fd < 0) {
+            node->was_denied |= errno == EACCES;
             if (errno != ENOENT)
                 explain_open_failure(node->path, errno, passed_over);
         } else if (is_i915(node, passed_over) && identify(node, passed_over)) {

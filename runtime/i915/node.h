@@ -12,6 +12,7 @@ struct i915_node {
     const struct gen_device *chip;
     uint32_t eu_count, subslice_count, timestamp_hz;
     uint64_t address_space_bytes;
+    bool was_denied; /* The search met a node that this user may not open. */
 };
 
 /* Opens the first node that has a supported GPU. Adds a line to `passed_over` for each that has not. */

@@ -5,13 +5,31 @@
 
 /* The GPU writes whole cache lines, and loses writes to a line that it reaches by two addresses. So it uses
  * the application's memory only when the buffer shares no line with a neighbour. */
+static bool wrap_host_memory(cl_mem buffer)
+{
+    return (uintptr_t)buffer->host_ptr % DEVICE_CACHE_LINE_BYTES == 0 &&
+           buffer->size % DEVICE_CACHE_LINE_BYTES == 0 &&
+           bo_wrap(buffer->bo, &buffer->context->device->node, buffer->host_ptr, buffer->size);
+}
+
+/* A surface must start on a dword. */
+static bool borrow_svm(cl_mem buffer)
+{
+    const struct _cl_mem *allocation = buffer->svm_allocation;
+    size_t offset = (uint8_t *)buffer->host_ptr - allocation->storage.base;
+
+    if (offset % sizeof(uint32_t) || !range_fits(offset, buffer->size, allocation->size))
+        return false;
+    buffer->bo = allocation->bo;
+    return true;
+}
+
 static bool use_in_place(cl_mem buffer)
 {
-    if ((uintptr_t)buffer->host_ptr % DEVICE_CACHE_LINE_BYTES || buffer->size % DEVICE_CACHE_LINE_BYTES ||
-        !bo_wrap(buffer->bo, &buffer->context->device->node, buffer->host_ptr, buffer->size))
-        return false;
+    buffer->svm_allocation = svm_hold(buffer->context, buffer->host_ptr);
     buffer->storage.base = buffer->host_ptr;
-    return true;
+    buffer->storage_size = buffer->size;
+    return buffer->svm_allocation ? borrow_svm(buffer) : wrap_host_memory(buffer);
 }
 
 static cl_int give_storage(cl_mem buffer, void *host_ptr)
@@ -19,7 +37,7 @@ static cl_int give_storage(cl_mem buffer, void *host_ptr)
     if (buffer->flags & CL_MEM_USE_HOST_PTR)
         buffer->host_ptr = host_ptr;
     if (!buffer->host_ptr || !use_in_place(buffer)) {
-        cl_int status = mem_allocate(buffer, buffer->size);
+        cl_int status = mem_allocate(buffer, buffer->size, BO_ZONE_DATA);
 
         if (status)
             return status;
@@ -28,13 +46,6 @@ static cl_int give_storage(cl_mem buffer, void *host_ptr)
     }
     buffer->mirror.base = buffer->host_ptr ? buffer->host_ptr : buffer->storage.base;
     return CL_SUCCESS;
-}
-
-static cl_mem buffer_result(cl_mem buffer, cl_int status, cl_int *errcode_ret)
-{
-    if (!status)
-        buffer->surface = buffer_surface(mem_address(buffer), buffer->size);
-    return object_result(buffer, status, errcode_ret);
 }
 
 cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties *properties,
@@ -51,7 +62,7 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
     if (!buffer)
         return object_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
     buffer->size = size;
-    return buffer_result(buffer, give_storage(buffer, host_ptr), errcode_ret);
+    return object_result(buffer, give_storage(buffer, host_ptr), errcode_ret);
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr,
@@ -86,5 +97,5 @@ cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_typ
     if (!part)
         return object_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
     part->size = region->size;
-    return buffer_result(part, mem_share(part, buffer, region->origin), errcode_ret);
+    return object_result(part, mem_share(part, buffer, region->origin), errcode_ret);
 }

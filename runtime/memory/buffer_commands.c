@@ -152,9 +152,9 @@ cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const 
 
     if (status)
         return status;
-    if (!pattern || !is_pow2(pattern_size) || pattern_size > MAX_PATTERN_BYTES || offset % pattern_size ||
-        size % pattern_size || !range_fits(offset, size, buffer->size))
+
+    struct fill fill = {buffer, {buffer->storage, {offset, 0, 0}}, .size = {size, 1, 1}};
+    if (!range_fits(offset, size, buffer->size) || !fill_set_pattern(&fill, pattern, pattern_size))
         return CL_INVALID_VALUE;
-    return enqueue_fill(request, buffer, (struct extent){offset, 0, 0}, (struct extent){size, 1, 1}, pattern,
-                        pattern_size);
+    return enqueue_fill(request, &fill);
 }

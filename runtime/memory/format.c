@@ -8,10 +8,13 @@
 static const struct order {
     cl_channel_order name;
     const char *channels;
-    bool is_writable;
+    bool is_writable, is_srgb;
 } orders[] = {
-    {CL_RGBA, "RGBA", true}, {CL_BGRA, "BGRA", true},    {CL_R, "R", true},          {CL_RG, "RG", true},
-    {CL_A, "A", false},      {CL_INTENSITY, "I", false}, {CL_LUMINANCE, "L", false},
+    {CL_RGBA, "RGBA", .is_writable = true}, {CL_BGRA, "BGRA", .is_writable = true},
+    {CL_R, "R", .is_writable = true},       {CL_RG, "RG", .is_writable = true},
+    {CL_DEPTH, "R", .is_writable = true},   {CL_A, .channels = "A"},
+    {CL_INTENSITY, .channels = "I"},        {CL_LUMINANCE, .channels = "L"},
+    {CL_sRGBA, "RGBA", .is_srgb = true},    {CL_sBGRA, "BGRA", .is_srgb = true},
 };
 
 static const struct channel_type {
@@ -25,20 +28,33 @@ static const struct channel_type {
     {CL_UNSIGNED_INT32, GEN_UINT, 4}, {CL_HALF_FLOAT, GEN_FLOAT, 2},   {CL_FLOAT, GEN_FLOAT, 4},
 };
 
+static bool is_allowed(const struct order *order, const struct channel_type *type, cl_mem_flags flags,
+                       cl_mem_object_type image_type)
+{
+    if (flags & CL_MEM_KERNEL_READ_AND_WRITE && !device_has("__opencl_c_read_write_images"))
+        return false;
+    if (order->name == CL_DEPTH)
+        return device_has("cl_khr_depth_images") &&
+               (type->name == CL_UNORM_INT16 || type->name == CL_FLOAT) &&
+               (image_type == CL_MEM_OBJECT_IMAGE2D || image_type == CL_MEM_OBJECT_IMAGE2D_ARRAY);
+    return (order->is_writable || flags & CL_MEM_READ_ONLY) &&
+           (!order->is_srgb || type->numeric == GEN_UNORM);
+}
+
 static const struct gen_format *surface_format(const struct order *order, const struct channel_type *type,
-                                               cl_mem_flags flags)
+                                               cl_mem_flags flags, cl_mem_object_type image_type)
 {
 #define X(channels, bits, numeric, id) id,
     static const uint16_t ids[] = {GEN_FORMATS(X)};
 #undef X
 
-    if (!order->is_writable && !(flags & CL_MEM_READ_ONLY))
+    if (!is_allowed(order, type, flags, image_type))
         return NULL;
     for (size_t i = 0; i < ARRAY_SIZE(ids); i++) {
         const struct gen_format *format = gen_format_by_id(ids[i]);
 
-        if (format->numeric == type->numeric && format->channel_bytes == type->bytes &&
-            strcmp(format->channels, order->channels) == 0)
+        if (format->numeric == (order->is_srgb ? GEN_SRGB : type->numeric) &&
+            format->channel_bytes == type->bytes && strcmp(format->channels, order->channels) == 0)
             return format;
     }
     return NULL;
@@ -54,7 +70,8 @@ static bool is_defined_by_opencl(const cl_image_format *format)
            is_packed == (order == CL_RGB || order == CL_RGBx);
 }
 
-cl_int format_find(const cl_image_format *format, cl_mem_flags flags, const struct gen_format **found)
+cl_int format_find(const cl_image_format *format, cl_mem_flags flags, cl_mem_object_type image_type,
+                   const struct gen_format **found)
 {
     if (!format || !is_defined_by_opencl(format))
         return CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
@@ -63,7 +80,7 @@ cl_int format_find(const cl_image_format *format, cl_mem_flags flags, const stru
         for (size_t j = 0; j < ARRAY_SIZE(channel_types); j++)
             if (orders[i].name == format->image_channel_order &&
                 channel_types[j].name == format->image_channel_data_type)
-                *found = surface_format(&orders[i], &channel_types[j], flags);
+                *found = surface_format(&orders[i], &channel_types[j], flags, image_type);
     return *found ? CL_SUCCESS : CL_IMAGE_FORMAT_NOT_SUPPORTED;
 }
 
@@ -79,9 +96,9 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem
         image_type > CL_MEM_OBJECT_IMAGE1D_BUFFER || (image_formats && !num_entries))
         return CL_INVALID_VALUE;
 
-    for (size_t i = 0; i < ARRAY_SIZE(orders) && !(flags & CL_MEM_KERNEL_READ_AND_WRITE); i++) {
+    for (size_t i = 0; i < ARRAY_SIZE(orders); i++) {
         for (size_t j = 0; j < ARRAY_SIZE(channel_types); j++) {
-            if (!surface_format(&orders[i], &channel_types[j], flags))
+            if (!surface_format(&orders[i], &channel_types[j], flags, image_type))
                 continue;
             if (image_formats && count < num_entries)
                 image_formats[count] = (cl_image_format){orders[i].name, channel_types[j].name};
@@ -113,13 +130,20 @@ static int64_t normalise(float value, float lowest, int64_t scale)
     return isnan(value) ? 0 : lrintf(fminf(fmaxf(value, lowest), 1) * scale);
 }
 
-static uint32_t convert(const struct gen_format *format, union component value)
+static float encode_srgb(float linear)
+{
+    return linear < 0.0031308F ? 12.92F * linear : 1.055F * powf(linear, 1 / 2.4F) - 0.055F;
+}
+
+static uint32_t convert(const struct gen_format *format, char channel, union component value)
 {
     int64_t largest = low_mask(8 * format->channel_bytes), largest_signed = largest / 2;
 
     switch (format->numeric) {
     case GEN_UNORM:
         return normalise(value.real, 0, largest);
+    case GEN_SRGB:
+        return normalise(channel == 'A' ? value.real : encode_srgb(value.real), 0, largest);
     case GEN_SNORM:
         return normalise(value.real, -1, largest_signed);
     case GEN_UINT:
@@ -134,14 +158,15 @@ static uint32_t convert(const struct gen_format *format, union component value)
 void format_pack(const struct gen_format *format, const void *colour, uint8_t texel[MAX_TEXEL_BYTES])
 {
     static const char names[] = "RGBA";
-    union component components[4];
 
-    memcpy(components, colour, sizeof(components));
     for (unsigned i = 0; i < format->channel_count; i++) {
-        /* Intensity and luminance come from red. */
+        /* Intensity and luminance come from red. The colour of a depth image is a single float. */
         const char *name = strchr(names, format->channels[i]);
-        uint32_t bits = convert(format, components[name ? name - names : 0]);
+        union component value;
 
+        memcpy(&value, (const char *)colour + (name ? name - names : 0) * sizeof(value), sizeof(value));
+
+        uint32_t bits = convert(format, format->channels[i], value);
         memcpy(texel + i * format->channel_bytes, &bits, format->channel_bytes);
     }
 }

@@ -6,6 +6,8 @@
 /* The hardware starts each layer of a 1D array on a multiple of 64 texels, and any other on a fourth row. */
 enum { LAYER_TEXEL_ALIGNMENT = 64, LAYER_ROW_ALIGNMENT = 4 };
 
+enum { MAX_ROW_PITCH = 256 << 10 };
+
 static const struct shape {
     cl_mem_object_type type;
     enum gen_surface_type surface;
@@ -82,13 +84,21 @@ bool image_host_pitches(cl_mem image, struct extent size, struct view *view)
     return view->slice_pitch >= tight_slice;
 }
 
+static bool has_suitable_parent(const cl_image_desc *desc)
+{
+    if (desc->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
+        return mem_is_buffer(desc->mem_object);
+    return !desc->mem_object ||
+           (desc->image_type == CL_MEM_OBJECT_IMAGE2D && object_is(desc->mem_object, &mem_class));
+}
+
 static cl_int describe_size(const cl_image_desc *desc, struct image_layout *layout)
 {
     const struct shape *shape = desc ? shape_of(desc->image_type) : NULL;
 
     if (!shape || desc->num_mip_levels || desc->num_samples)
         return CL_INVALID_IMAGE_DESCRIPTOR;
-    if (shape->surface == GEN_SURFACE_BUFFER ? !mem_is_buffer(desc->buffer) : desc->buffer != NULL)
+    if (!has_suitable_parent(desc))
         return CL_INVALID_IMAGE_DESCRIPTOR;
 
     const size_t sizes[] = {desc->image_width, desc->image_height, desc->image_depth};
@@ -137,17 +147,50 @@ static cl_int allocate_texels(cl_mem image)
     }
     image->storage = (struct view){NULL, layout->row_pitch,
                                    (size_t)layout->row_pitch * layout->rows_per_layer, layout->tiling};
-    return mem_allocate(image, rows * layout->row_pitch);
+    return mem_allocate(image, rows * layout->row_pitch, BO_ZONE_DATA);
 }
 
-static cl_int give_storage(cl_mem image, cl_mem buffer, void *host_ptr)
+static cl_int lay_over_buffer(cl_mem image, cl_mem buffer)
 {
-    if (buffer) {
-        image->size = whole_image(image).x;
-        if (buffer->context != image->context || image->size > buffer->size)
-            return CL_INVALID_IMAGE_DESCRIPTOR;
-        return mem_share(image, buffer, 0);
-    }
+    size_t alignment = DEVICE_IMAGE_ALIGNMENT * image->layout.format->texel_bytes;
+
+    if (image->size > buffer->size)
+        return CL_INVALID_IMAGE_DESCRIPTOR;
+    if (image->type == CL_MEM_OBJECT_IMAGE2D &&
+        (image->mirror.row_pitch % alignment || image->mirror.row_pitch > MAX_ROW_PITCH ||
+         (uintptr_t)buffer->mirror.base % alignment))
+        return CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
+    image->storage = image->mirror;
+    image->layout.row_pitch = image->mirror.row_pitch;
+    return mem_share(image, buffer, 0);
+}
+
+/* The same texels, with another order of channels. */
+static cl_int lay_over_image(cl_mem image, cl_mem other)
+{
+    const struct gen_format *format = image->layout.format;
+
+    if (other->type != image->type ||
+        memcmp(other->layout.size, image->layout.size, sizeof(other->layout.size)) != 0)
+        return CL_INVALID_IMAGE_DESCRIPTOR;
+    if (other->format.image_channel_data_type != image->format.image_channel_data_type ||
+        strcmp(other->layout.format->channels, format->channels) != 0)
+        return CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
+    image->layout = other->layout;
+    image->layout.format = format;
+    image->size = other->size;
+    image->storage = other->storage;
+    image->mirror =
+        (struct view){.row_pitch = other->mirror.row_pitch, .slice_pitch = other->mirror.slice_pitch};
+    return mem_share(image, other, 0);
+}
+
+static cl_int give_storage(cl_mem image, cl_mem parent, void *host_ptr)
+{
+    if (parent && parent->context != image->context)
+        return CL_INVALID_IMAGE_DESCRIPTOR;
+    if (parent)
+        return mem_is_buffer(parent) ? lay_over_buffer(image, parent) : lay_over_image(image, parent);
 
     cl_int status = allocate_texels(image);
     if (status || !host_ptr)
@@ -163,6 +206,11 @@ static cl_int give_storage(cl_mem image, cl_mem buffer, void *host_ptr)
     return describe_mirror(image, &(cl_image_desc){0}, NULL);
 }
 
+static cl_mem_flags effective_flags(cl_mem_flags flags, const cl_image_desc *desc)
+{
+    return desc->mem_object && !(flags & MEM_KERNEL_ACCESS) ? desc->mem_object->flags : flags;
+}
+
 cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *properties,
                                    cl_mem_flags flags, const cl_image_format *image_format,
                                    const cl_image_desc *image_desc, void *host_ptr, cl_int *errcode_ret)
@@ -171,9 +219,10 @@ cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *
     cl_int status = mem_check_creation(context, properties, flags, host_ptr);
 
     if (!status)
-        status = format_find(image_format, flags, &layout.format);
-    if (!status)
         status = describe_size(image_desc, &layout);
+    if (!status)
+        status = format_find(image_format, effective_flags(flags, image_desc), image_desc->image_type,
+                             &layout.format);
     if (status)
         return object_result(NULL, status, errcode_ret);
 
@@ -256,7 +305,7 @@ cl_int clGetImageInfo(cl_mem image, cl_image_info param_name, QUERY_PARAMETERS)
     case CL_IMAGE_ARRAY_SIZE:
         return answer_as(QUERY, size_t, layout->is_array ? layout->size[2] : 0);
     case CL_IMAGE_BUFFER:
-        return answer_as(QUERY, cl_mem, image->parent);
+        return answer_as(QUERY, cl_mem, mem_is_buffer(image->parent) ? image->parent : NULL);
     case CL_IMAGE_NUM_MIP_LEVELS:
     case CL_IMAGE_NUM_SAMPLES:
         return answer_as(QUERY, cl_uint, 0);

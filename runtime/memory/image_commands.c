@@ -79,11 +79,6 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue command_queue, cl_mem src_buf
                             region, src_buffer, src_offset);
 }
 
-static bool ranges_meet(size_t first, size_t second, size_t size)
-{
-    return first < second + size && second < first + size;
-}
-
 static bool overlaps_itself(const struct copy *copy)
 {
     struct extent to = copy->to.origin, from = copy->from.origin;
@@ -111,7 +106,8 @@ cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_m
         status = check_image_command(request, dst_image, 0);
     if (status)
         return status;
-    if (src_image->layout.format != dst_image->layout.format)
+    if (src_image->format.image_channel_order != dst_image->format.image_channel_order ||
+        src_image->layout.format != dst_image->layout.format)
         return CL_IMAGE_FORMAT_MISMATCH;
     if (!image_box(src_image, src_origin, region, &copy.from, &copy.size) ||
         !image_box(dst_image, dst_origin, region, &copy.to, &copy.size))
@@ -131,13 +127,13 @@ cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const vo
     const struct enqueue *request = ENQUEUE(CL_COMMAND_FILL_IMAGE, false);
     cl_int status = check_image_command(request, image, 0);
     uint8_t texel[MAX_TEXEL_BYTES];
-    struct place place;
-    struct extent size;
+    struct fill fill = {.mem = image};
 
     if (status)
         return status;
-    if (!fill_color || !image_box(image, origin, region, &place, &size))
+    if (!fill_color || !image_box(image, origin, region, &fill.to, &fill.size))
         return CL_INVALID_VALUE;
     format_pack(image->layout.format, fill_color, texel);
-    return enqueue_fill(request, image, place.origin, size, texel, image->layout.format->texel_bytes);
+    fill_set_pattern(&fill, texel, image->layout.format->texel_bytes);
+    return enqueue_fill(request, &fill);
 }

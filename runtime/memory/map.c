@@ -3,7 +3,7 @@
 
 #include "runtime/memory/memory.h"
 
-static bool map_flags_are_valid(cl_map_flags flags)
+bool map_flags_are_valid(cl_map_flags flags)
 {
     return flags == CL_MAP_WRITE_INVALIDATE_REGION || !(flags & ~(CL_MAP_READ | CL_MAP_WRITE));
 }

@@ -17,6 +17,7 @@ static void destroy_mem(void *object)
     free(mem->own_mirror);
     free(mem->properties.items);
     object_drop(mem->parent);
+    object_drop(mem->svm_allocation);
     object_drop(mem->context);
 }
 
@@ -62,12 +63,13 @@ cl_mem mem_new(cl_context context, cl_mem_object_type type, cl_mem_flags flags,
     return object_result(mem, property_list_copy(&mem->properties, properties), NULL);
 }
 
-cl_int mem_allocate(cl_mem mem, size_t bytes)
+cl_int mem_allocate(cl_mem mem, size_t bytes, enum bo_zone zone)
 {
-    if (!bo_create(mem->bo, &mem->context->device->node, bytes, BO_ZONE_DATA))
+    if (!bo_create(mem->bo, &mem->context->device->node, bytes, zone))
         return context_report(mem->context, CL_MEM_OBJECT_ALLOCATION_FAILURE, "cannot allocate %zu bytes",
                               bytes);
     mem->storage.base = mem->bo->map;
+    mem->storage_size = bytes;
     return CL_SUCCESS;
 }
 
@@ -93,7 +95,9 @@ cl_int mem_share(cl_mem mem, cl_mem parent, size_t offset)
     mem->host_ptr = parent->host_ptr ? (char *)parent->host_ptr + offset : NULL;
     mem->bo = parent->bo;
     mem->storage.base = parent->storage.base + offset;
-    mem->mirror.base = parent->mirror.base + offset;
+    mem->storage_size = mem_is_image(parent) ? parent->storage_size : mem->size;
+    if (mem_is_buffer(parent) || parent->host_ptr)
+        mem->mirror.base = parent->mirror.base + offset;
     return CL_SUCCESS;
 }
 
@@ -133,8 +137,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue command_queue, cl_uint num_me
     const struct enqueue *request = ENQUEUE(CL_COMMAND_MIGRATE_MEM_OBJECTS, false);
     cl_int status = enqueue_check(request);
 
-    if (!status && (!num_mem_objects || !mem_objects ||
-                    flags & ~(CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)))
+    if (!status && (!num_mem_objects || !mem_objects || flags & ~MEM_MIGRATION_FLAGS))
         status = CL_INVALID_VALUE;
     for (cl_uint i = 0; !status && i < num_mem_objects; i++)
         status = check_command(request, mem_objects[i], object_is(mem_objects[i], &mem_class), 0);
@@ -193,7 +196,7 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, QUERY_PARAMETER
     case CL_MEM_OFFSET:
         return answer_as(QUERY, size_t, memobj->offset);
     case CL_MEM_USES_SVM_POINTER:
-        return answer_as(QUERY, cl_bool, CL_FALSE);
+        return answer_as(QUERY, cl_bool, (memobj->parent ? memobj->parent : memobj)->svm_allocation != NULL);
     case CL_MEM_PROPERTIES:
         return answer(QUERY, memobj->properties.items, memobj->properties.bytes);
     default:

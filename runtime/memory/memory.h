@@ -16,12 +16,14 @@ struct _cl_mem {
     struct property_list properties;
     size_t size;
     void *host_ptr; /* With CL_MEM_USE_HOST_PTR. */
-    cl_mem parent;  /* The buffer under a sub-buffer or an image. */
+    cl_mem parent;  /* The object under a sub-buffer or an image. */
     size_t offset;  /* Into the parent. */
+
+    cl_mem svm_allocation; /* The one that the host pointer is in, if any. */
 
     struct bo own_bo, *bo;
     struct view storage; /* What the GPU uses, inside `bo`. */
-    struct surface_state surface;
+    size_t storage_size;
 
     /* The linear memory that maps point into. Where it is not the storage, maps and unmaps copy. An image
      * gets memory of its own for this at its first map. */
@@ -33,6 +35,7 @@ struct _cl_mem {
     /* Of an image. */
     cl_image_format format;
     struct image_layout layout;
+    struct surface_state surface;
 };
 
 struct mapping {
@@ -47,8 +50,10 @@ extern const struct object_class mem_class;
 #define MEM_KERNEL_ACCESS (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY)
 #define MEM_HOST_ACCESS (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)
 #define MEM_HOST_POINTER (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)
+#define MEM_MIGRATION_FLAGS (CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)
 
 bool mem_flags_are_valid(cl_mem_flags flags);
+bool map_flags_are_valid(cl_map_flags flags);
 cl_int mem_check_creation(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
                           const void *host_ptr);
 
@@ -57,7 +62,7 @@ cl_mem mem_new(cl_context context, cl_mem_object_type type, cl_mem_flags flags,
                const cl_mem_properties *properties);
 
 /* Each gives `mem` its storage. */
-cl_int mem_allocate(cl_mem mem, size_t bytes);
+cl_int mem_allocate(cl_mem mem, size_t bytes, enum bo_zone zone);
 cl_int mem_share(cl_mem mem, cl_mem parent, size_t offset);
 
 static inline bool mem_is_buffer(cl_mem mem)
@@ -84,6 +89,14 @@ static inline bool range_fits(size_t offset, size_t size, size_t limit)
     return offset <= limit && size <= limit - offset;
 }
 
+static inline bool ranges_meet(size_t first, size_t second, size_t size)
+{
+    return first < second + size && second < first + size;
+}
+
+/* The allocation of shared virtual memory that the pointer is in, held; or NULL. */
+cl_mem svm_hold(cl_context context, const void *pointer);
+
 bool image_has_slices(cl_mem image);
 
 /* Turns a box of texels, as the API gives it, into bytes. False if it does not lie in the image. */
@@ -93,7 +106,7 @@ bool image_box(cl_mem image, const size_t *origin, const size_t *region, struct 
 /* Fills in the pitches that the application left zero. False if they are too small for the box. */
 bool image_host_pitches(cl_mem image, struct extent size, struct view *view);
 
-/* A copy on the host, between the memory of these objects or, for a NULL one, the application's. */
+/* A copy between the memory of these objects or, for a NULL one, the application's. */
 struct copy {
     cl_mem to_mem, from_mem;
     struct place to, from;
@@ -101,5 +114,15 @@ struct copy {
 };
 
 cl_int enqueue_copy(const struct enqueue *request, const struct copy *copy);
-cl_int enqueue_fill(const struct enqueue *request, cl_mem mem, struct extent origin, struct extent size,
-                    const void *pattern, size_t pattern_size);
+
+struct fill {
+    cl_mem mem; /* NULL for the application's memory. */
+    struct place to;
+    struct extent size;
+    uint8_t pattern[MAX_PATTERN_BYTES]; /* Repeated to the end. */
+    size_t pattern_size;
+};
+
+/* False unless it is a valid pattern that fits the box evenly. */
+bool fill_set_pattern(struct fill *fill, const void *pattern, size_t size);
+cl_int enqueue_fill(const struct enqueue *request, const struct fill *fill);

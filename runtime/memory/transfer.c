@@ -1,24 +1,31 @@
-/* The work of copies and fills. The host shares the GPU's memory, and does it. */
+/* The work of copies and fills. The host shares the GPU's memory, and does what is not worth a launch. */
 #include <string.h>
 
-#include "runtime/memory/memory.h"
+#include "runtime/builtin/builtin.h"
 
-struct copy_work {
+struct transfer_work {
     struct work work;
-    struct copy copy;
+    union {
+        struct copy copy;
+        struct fill fill;
+    };
 };
 
 static void run_copy(struct work *work)
 {
-    const struct copy *copy = &((struct copy_work *)work)->copy;
+    const struct copy *copy = &((struct transfer_work *)work)->copy;
 
     copy_box(&copy->to, &copy->from, copy->size);
 }
 
 cl_int enqueue_copy(const struct enqueue *request, const struct copy *copy)
 {
-    struct copy_work *work = work_new(sizeof(*work), 2);
+    cl_int status;
 
+    if (try_copy_on_gpu(request, copy, &status))
+        return status;
+
+    struct transfer_work *work = work_new(sizeof(*work), 2);
     if (!work)
         return CL_OUT_OF_HOST_MEMORY;
     work->work.run = run_copy;
@@ -28,33 +35,36 @@ cl_int enqueue_copy(const struct enqueue *request, const struct copy *copy)
     return enqueue_submit(request, &work->work);
 }
 
-struct fill_work {
-    struct work work;
-    struct place to;
-    struct extent size;
-    uint8_t pattern[MAX_PATTERN_BYTES];
-    size_t pattern_size;
-};
+bool fill_set_pattern(struct fill *fill, const void *pattern, size_t size)
+{
+    if (!pattern || !is_pow2(size) || size > MAX_PATTERN_BYTES || fill->to.origin.x % size ||
+        fill->size.x % size)
+        return false;
+    fill->pattern_size = size;
+    for (size_t offset = 0; offset < MAX_PATTERN_BYTES; offset += size)
+        memcpy(fill->pattern + offset, pattern, size);
+    return true;
+}
 
 static void run_fill(struct work *work)
 {
-    const struct fill_work *fill = (struct fill_work *)work;
+    const struct fill *fill = &((struct transfer_work *)work)->fill;
 
-    fill_box(&fill->to, fill->size, fill->pattern, fill->pattern_size);
+    fill_box(&fill->to, fill->size, fill->pattern);
 }
 
-cl_int enqueue_fill(const struct enqueue *request, cl_mem mem, struct extent origin, struct extent size,
-                    const void *pattern, size_t pattern_size)
+cl_int enqueue_fill(const struct enqueue *request, const struct fill *fill)
 {
-    struct fill_work *work = work_new(sizeof(*work), 1);
+    cl_int status;
 
+    if (try_fill_on_gpu(request, fill, &status))
+        return status;
+
+    struct transfer_work *work = work_new(sizeof(*work), 1);
     if (!work)
         return CL_OUT_OF_HOST_MEMORY;
     work->work.run = run_fill;
-    work->to = (struct place){mem->storage, origin};
-    work->size = size;
-    work->pattern_size = pattern_size;
-    memcpy(work->pattern, pattern, pattern_size);
-    work_hold(&work->work, mem);
+    work->fill = *fill;
+    work_hold(&work->work, fill->mem);
     return enqueue_submit(request, &work->work);
 }

@@ -64,13 +64,13 @@ void copy_box(const struct place *to, const struct place *from, struct extent si
             copy_row(row_of(to, y, z), row_of(from, y, z), size.x);
 }
 
-void fill_box(const struct place *to, struct extent size, const void *pattern, size_t pattern_size)
+void fill_box(const struct place *to, struct extent size, const uint8_t pattern[MAX_PATTERN_BYTES])
 {
     uint8_t block[64 * MAX_PATTERN_BYTES];
     size_t block_size = MIN(sizeof(block), size.x);
 
-    for (size_t filled = 0; filled < block_size; filled += pattern_size)
-        memcpy(block + filled, pattern, pattern_size);
+    for (size_t filled = 0; filled < block_size; filled += MAX_PATTERN_BYTES)
+        memcpy(block + filled, pattern, MAX_PATTERN_BYTES);
 
     for (size_t z = 0; z < size.z; z++) {
         for (size_t y = 0; y < size.y; y++) {

@@ -24,5 +24,4 @@ void copy_box(const struct place *to, const struct place *from, struct extent si
 
 enum { MAX_PATTERN_BYTES = 128 };
 
-/* The pattern's size is a power of two that divides the origin and size along x. */
-void fill_box(const struct place *to, struct extent size, const void *pattern, size_t pattern_size);
+void fill_box(const struct place *to, struct extent size, const uint8_t pattern[MAX_PATTERN_BYTES]);

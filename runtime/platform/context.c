@@ -11,6 +11,7 @@ static void destroy_context(void *object)
 
     if (context->scheduler)
         scheduler_destroy(context->scheduler);
+    object_drop(context->transfers);
     free(context->properties.items);
 }
 
@@ -61,6 +62,7 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
     cl_context context = object_new(&context_class, sizeof(*context));
     if (!context)
         return object_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
+    pthread_mutex_init(&context->lock, NULL);
     context->device = devices[0];
     context->notify = pfn_notify;
     context->notify_data = user_data;

@@ -1,6 +1,8 @@
 /* Each context has a hardware context of its own, so a hang in one does not fail the others. */
 #pragma once
 
+#include <pthread.h>
+
 #include "runtime/platform/platform.h"
 
 typedef void(CL_CALLBACK *context_notify)(const char *message, const void *details, size_t details_size,
@@ -13,6 +15,11 @@ struct _cl_context {
     context_notify notify;
     void *notify_data;
     struct scheduler *scheduler;
+
+    pthread_mutex_t lock;     /* For the rest. */
+    void *svm_allocations;    /* A tree of tsearch, by address. */
+    struct module *transfers; /* The kernels for large copies and fills. */
+    bool has_tried_transfers;
 };
 
 extern const struct object_class context_class;

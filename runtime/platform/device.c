@@ -21,28 +21,28 @@ static const cl_name_version languages[] = {GEN_C_VERSIONS(LANGUAGE_VERSION)};
 
 enum {
     INTEL_VENDOR_ID = 0x8086,
+    GLOBAL_VARIABLE_BYTES = 1 << 20,
+    NARROWEST_SIMD = 8,
     L3_BYTES_PER_SLICE = 512 << 10, /* What is left for data beside local memory and the URB. */
     IEEE_FLOATS = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
                   CL_FP_ROUND_TO_INF | CL_FP_FMA,
 };
 
-#define VALUE(name, type, value)                      \
-    {                                                 \
-        CL_DEVICE_##name, sizeof(type), &(const type) \
-        {                                             \
-            value                                     \
-        }                                             \
-    }
-#define STRING(name, text) {CL_DEVICE_##name, sizeof(text), text}
-#define LIST(name, array) {CL_DEVICE_##name, sizeof(array), array}
-#define EMPTY_LIST(name) {CL_DEVICE_##name, 0, NULL}
-#define VECTOR_WIDTH(type, width) \
-    VALUE(PREFERRED_VECTOR_WIDTH_##type, cl_uint, width), VALUE(NATIVE_VECTOR_WIDTH_##type, cl_uint, width)
+#define BYTES(query, bytes, data) {query, bytes, data, NULL}
+#define WITH(feature, name, type, value) {CL_DEVICE_##name, sizeof(type), &(const type){value}, feature}
+#define VALUE(name, type, value) {CL_DEVICE_##name, sizeof(type), &(const type){value}, NULL}
+#define STRING(name, text) BYTES(CL_DEVICE_##name, sizeof(text), text)
+#define LIST(name, array) BYTES(CL_DEVICE_##name, sizeof(array), array)
+#define EMPTY_LIST(name) BYTES(CL_DEVICE_##name, 0, NULL)
+#define VECTOR_WIDTH(feature, type, width)                        \
+    WITH(feature, PREFERRED_VECTOR_WIDTH_##type, cl_uint, width), \
+        WITH(feature, NATIVE_VECTOR_WIDTH_##type, cl_uint, width)
 
 static const struct constant {
     cl_device_info name;
     size_t size;
     const void *value;
+    const char *feature; /* Without it, the value is zero. */
 } constants[] = {
     VALUE(TYPE, cl_device_type, CL_DEVICE_TYPE_GPU),
     VALUE(PLATFORM, cl_platform_id, &the_platform),
@@ -51,7 +51,7 @@ static const struct constant {
     STRING(PROFILE, "FULL_PROFILE"),
     STRING(VERSION, DRIVER_OPENCL_VERSION),
     VALUE(NUMERIC_VERSION, cl_version, DRIVER_OPENCL_NUMERIC_VERSION),
-    {CL_DRIVER_VERSION, sizeof(CRULLER_VERSION), CRULLER_VERSION},
+    BYTES(CL_DRIVER_VERSION, sizeof(CRULLER_VERSION), CRULLER_VERSION),
     STRING(LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
     VALUE(AVAILABLE, cl_bool, CL_TRUE),
     VALUE(REFERENCE_COUNT, cl_uint, 1),
@@ -59,18 +59,18 @@ static const struct constant {
     STRING(OPENCL_C_VERSION, "OpenCL C 1.2 "),
     LIST(OPENCL_C_ALL_VERSIONS, languages),
     LIST(OPENCL_C_FEATURES, features),
-    {CL_DEVICE_EXTENSIONS, sizeof(extension_names) - 1, extension_names + 1},
+    BYTES(CL_DEVICE_EXTENSIONS, sizeof(extension_names) - 1, extension_names + 1),
     LIST(EXTENSIONS_WITH_VERSION, extensions),
     VALUE(COMPILER_AVAILABLE, cl_bool, CL_TRUE),
-    VALUE(LINKER_AVAILABLE, cl_bool, CL_FALSE),
+    VALUE(LINKER_AVAILABLE, cl_bool, CL_TRUE),
 
     /* The compiler splits vectors into scalars, but merges the accesses of narrow ones into words. */
-    VECTOR_WIDTH(CHAR, 4),
-    VECTOR_WIDTH(SHORT, 2),
-    VECTOR_WIDTH(INT, 1),
-    VECTOR_WIDTH(LONG, 1),
-    VECTOR_WIDTH(FLOAT, 1),
-    VALUE(SINGLE_FP_CONFIG, cl_device_fp_config, IEEE_FLOATS),
+    VECTOR_WIDTH(NULL, CHAR, 4),
+    VECTOR_WIDTH(NULL, SHORT, 2),
+    VECTOR_WIDTH(NULL, INT, 1),
+    VECTOR_WIDTH(NULL, LONG, 1),
+    VECTOR_WIDTH(NULL, FLOAT, 1),
+    VALUE(SINGLE_FP_CONFIG, cl_device_fp_config, IEEE_FLOATS | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
 
     VALUE(ADDRESS_BITS, cl_uint, 64),
     VALUE(ENDIAN_LITTLE, cl_bool, CL_TRUE),
@@ -81,14 +81,10 @@ static const struct constant {
     VALUE(GLOBAL_MEM_CACHE_TYPE, cl_device_mem_cache_type, CL_READ_WRITE_CACHE),
     VALUE(GLOBAL_MEM_CACHELINE_SIZE, cl_uint, DEVICE_CACHE_LINE_BYTES),
     VALUE(LOCAL_MEM_TYPE, cl_device_local_mem_type, CL_LOCAL),
+    VALUE(SVM_CAPABILITIES, cl_device_svm_capabilities, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER),
     VALUE(MAX_CONSTANT_ARGS, cl_uint, 64),
     VALUE(MAX_PARAMETER_SIZE, size_t, 1024),
     VALUE(PRINTF_BUFFER_SIZE, size_t, PRINTF_CAPACITY),
-    VALUE(ATOMIC_MEMORY_CAPABILITIES, cl_device_atomic_capabilities,
-          CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP),
-    VALUE(ATOMIC_FENCE_CAPABILITIES, cl_device_atomic_capabilities,
-          CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
-              CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP),
     VALUE(PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, cl_uint, 0),
     VALUE(PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, cl_uint, 0),
     VALUE(PREFERRED_LOCAL_ATOMIC_ALIGNMENT, cl_uint, 0),
@@ -96,6 +92,8 @@ static const struct constant {
     VALUE(IMAGE_SUPPORT, cl_bool, CL_TRUE),
     VALUE(MAX_READ_IMAGE_ARGS, cl_uint, 128),
     VALUE(MAX_WRITE_IMAGE_ARGS, cl_uint, 64),
+    VALUE(IMAGE_PITCH_ALIGNMENT, cl_uint, DEVICE_IMAGE_ALIGNMENT),
+    VALUE(IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint, DEVICE_IMAGE_ALIGNMENT),
     VALUE(MAX_SAMPLERS, cl_uint, PROGRAM_MAX_SAMPLERS),
     VALUE(IMAGE2D_MAX_WIDTH, size_t, DEVICE_MAX_IMAGE_2D),
     VALUE(IMAGE2D_MAX_HEIGHT, size_t, DEVICE_MAX_IMAGE_2D),
@@ -107,9 +105,24 @@ static const struct constant {
 
     VALUE(MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
     VALUE(PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_t, 32),
+    VALUE(NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
     VALUE(EXECUTION_CAPABILITIES, cl_device_exec_capabilities, CL_EXEC_KERNEL),
     VALUE(QUEUE_ON_HOST_PROPERTIES, cl_command_queue_properties, DEVICE_QUEUE_PROPERTIES),
     VALUE(PREFERRED_INTEROP_USER_SYNC, cl_bool, CL_TRUE),
+
+    WITH("cl_khr_fp16", HALF_FP_CONFIG, cl_device_fp_config, IEEE_FLOATS),
+    VECTOR_WIDTH("cl_khr_fp16", HALF, 2),
+    WITH("cl_khr_fp64", DOUBLE_FP_CONFIG, cl_device_fp_config, IEEE_FLOATS),
+    VECTOR_WIDTH("cl_khr_fp64", DOUBLE, 1),
+    WITH("__opencl_c_read_write_images", MAX_READ_WRITE_IMAGE_ARGS, cl_uint, 64),
+    WITH("__opencl_c_program_scope_global_variables", MAX_GLOBAL_VARIABLE_SIZE, size_t,
+         GLOBAL_VARIABLE_BYTES),
+    WITH("__opencl_c_program_scope_global_variables", GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, size_t,
+         GLOBAL_VARIABLE_BYTES),
+    WITH("__opencl_c_generic_address_space", GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_TRUE),
+    WITH("__opencl_c_work_group_collective_functions", WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool,
+         CL_TRUE),
+    WITH("cl_khr_subgroups", SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_TRUE),
 
     /* The optional features that the device lacks. */
     STRING(BUILT_IN_KERNELS, ""),
@@ -121,17 +134,6 @@ static const struct constant {
     VALUE(PARTITION_PROPERTIES, cl_device_partition_property, 0),
     VALUE(PARTITION_AFFINITY_DOMAIN, cl_device_affinity_domain, 0),
     VALUE(PARTITION_TYPE, cl_device_partition_property, 0),
-    VALUE(SVM_CAPABILITIES, cl_device_svm_capabilities, 0),
-    VALUE(MAX_READ_WRITE_IMAGE_ARGS, cl_uint, 0),
-    VALUE(IMAGE_PITCH_ALIGNMENT, cl_uint, 0),
-    VALUE(IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint, 0),
-    VALUE(MAX_GLOBAL_VARIABLE_SIZE, size_t, 0),
-    VALUE(GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, size_t, 0),
-    VALUE(GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_FALSE),
-    VALUE(NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_FALSE),
-    VALUE(WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_FALSE),
-    VALUE(MAX_NUM_SUB_GROUPS, cl_uint, 0),
-    VALUE(SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_FALSE),
     VALUE(DEVICE_ENQUEUE_CAPABILITIES, cl_device_device_enqueue_capabilities, 0),
     VALUE(QUEUE_ON_DEVICE_PROPERTIES, cl_command_queue_properties, 0),
     VALUE(QUEUE_ON_DEVICE_PREFERRED_SIZE, cl_uint, 0),
@@ -144,12 +146,39 @@ static const struct constant {
     VALUE(PIPE_MAX_PACKET_SIZE, cl_uint, 0),
 };
 
-static bool has_extension(const char *name)
+static bool lists(const cl_name_version *list, size_t count, const char *name)
 {
-    for (size_t i = 0; i < ARRAY_SIZE(extensions); i++)
-        if (strcmp(extensions[i].name, name) == 0)
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(list[i].name, name) == 0)
             return true;
     return false;
+}
+
+bool device_has(const char *name)
+{
+    return lists(extensions, ARRAY_SIZE(extensions), name) || lists(features, ARRAY_SIZE(features), name);
+}
+
+static cl_device_atomic_capabilities atomic_capabilities(void)
+{
+    return CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
+           (device_has("__opencl_c_atomic_order_acq_rel") ? CL_DEVICE_ATOMIC_ORDER_ACQ_REL : 0) |
+           (device_has("__opencl_c_atomic_order_seq_cst") ? CL_DEVICE_ATOMIC_ORDER_SEQ_CST : 0) |
+           (device_has("__opencl_c_atomic_scope_device") ? CL_DEVICE_ATOMIC_SCOPE_DEVICE : 0) |
+           (device_has("__opencl_c_atomic_scope_all_devices") ? CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES : 0);
+}
+
+static cl_int answer_constant(struct query query, cl_device_info name)
+{
+    static const cl_ulong zero;
+
+    for (const struct constant *constant = constants; constant < constants + ARRAY_SIZE(constants);
+         constant++)
+        if (constant->name == name)
+            return answer(query,
+                          !constant->feature || device_has(constant->feature) ? constant->value : &zero,
+                          constant->size);
+    return CL_INVALID_VALUE;
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, QUERY_PARAMETERS)
@@ -180,21 +209,19 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, QUERY_PAR
         return answer_as(QUERY, cl_ulong, chip->slices * L3_BYTES_PER_SLICE);
     case CL_DEVICE_LOCAL_MEM_SIZE:
         return answer_as(QUERY, cl_ulong, chip->local_memory_bytes);
-    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
-        return answer_as(QUERY, cl_uint, has_extension("cl_khr_fp16") ? 2 : 0);
-    case CL_DEVICE_HALF_FP_CONFIG:
-        return answer_as(QUERY, cl_device_fp_config, has_extension("cl_khr_fp16") ? IEEE_FLOATS : 0);
-    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
-        return answer_as(QUERY, cl_uint, has_extension("cl_khr_fp64") ? 1 : 0);
-    case CL_DEVICE_DOUBLE_FP_CONFIG:
-        return answer_as(QUERY, cl_device_fp_config, has_extension("cl_khr_fp64") ? IEEE_FLOATS : 0);
+    case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
+        return answer_as(QUERY, cl_device_atomic_capabilities, atomic_capabilities());
+    case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
+        return answer_as(QUERY, cl_device_atomic_capabilities,
+                         atomic_capabilities() | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+                             CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
+        return answer_as(QUERY, cl_uint,
+                         device_has("__opencl_c_subgroups") ? chip->max_group_size / NARROWEST_SIMD : 0);
+    case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+        return answer_as(QUERY, size_t, NARROWEST_SIMD, 2 * NARROWEST_SIMD, 4 * NARROWEST_SIMD);
     default:
-        for (size_t i = 0; i < ARRAY_SIZE(constants); i++)
-            if (constants[i].name == param_name)
-                return answer(QUERY, constants[i].value, constants[i].size);
-        return CL_INVALID_VALUE;
+        return answer_constant(QUERY, param_name);
     }
 }
 

@@ -1,17 +1,17 @@
 #include "runtime/platform/platform.h"
 
-#include <dlfcn.h>
-#include <libgen.h>
-#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "runtime/api/query.h"
+#include "runtime/builtin/builtin.h"
 
 /* Kernels reach a buffer by a 32-bit offset, which they may treat as signed. */
 #define MAX_ALLOCATION_BYTES (UINT64_C(2) << 30)
+
+/* OpenCL 1.2 lets one allocation take a quarter of the memory. */
+#define MAX_MEMORY_BYTES (4 * MAX_ALLOCATION_BYTES)
 
 static const struct object_class platform_class = {.invalid = CL_INVALID_PLATFORM};
 const struct object_class device_class = {.invalid = CL_INVALID_DEVICE};
@@ -19,22 +19,12 @@ const struct object_class device_class = {.invalid = CL_INVALID_DEVICE};
 struct _cl_platform_id the_platform = {.object = {.dispatch = &dispatch_table, .class = &platform_class}};
 
 static struct _cl_device_id the_device = {.object.dispatch = &dispatch_table};
-static char driver_folder[PATH_MAX];
+static bool is_offered;
 
-/* The loader may have been given a relative path, and the application may change folder later. */
-__attribute__((constructor)) static void find_driver_folder(void)
+/* An application would only find that there is no device, and these two causes are the user's to remove. */
+static void explain_absence(const char *explanation)
 {
-    Dl_info library;
-
-    if (dladdr(driver_folder, &library) && realpath(library.dli_fname, driver_folder))
-        dirname(driver_folder);
-}
-
-char *platform_library_path(const char *name)
-{
-    char *path;
-
-    return *driver_folder && asprintf(&path, "%s/../%s", driver_folder, name) > 0 ? path : NULL;
+    fprintf(stderr, "cruller: %s", explanation);
 }
 
 static void find_device(void)
@@ -43,9 +33,17 @@ static void find_device(void)
 
     if (i915_open(&the_device.node, &passed_over)) {
         /* The GPU's memory is the host's, and is pinned while in use: leave half to everything else. */
-        the_device.memory_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE);
+        uint64_t half = (uint64_t)sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE);
+
+        the_device.memory_bytes = MIN(half, MAX_MEMORY_BYTES);
         the_device.max_allocation_bytes = MIN(the_device.memory_bytes / 2, MAX_ALLOCATION_BYTES);
         the_device.object.class = &device_class;
+        is_offered = device_is_trusted(&the_device);
+        if (!is_offered)
+            explain_absence(
+                "the GPU failed its self-test and is withheld; 'cruller selftest' tests it again\n");
+    } else if (the_device.node.was_denied) {
+        explain_absence(text_string(&passed_over));
     }
     text_free(&passed_over);
 }
@@ -55,7 +53,7 @@ cl_device_id platform_device(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
 
     pthread_once(&once, find_device);
-    return the_device.object.class ? &the_device : NULL;
+    return is_offered ? &the_device : NULL;
 }
 
 static bool is_platform_or_default(cl_platform_id platform)

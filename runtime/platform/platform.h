@@ -17,6 +17,7 @@ struct _cl_device_id {
 enum {
     DEVICE_BASE_ALIGNMENT = 128, /* Of buffers and sub-buffers: that of the largest type. */
     DEVICE_CACHE_LINE_BYTES = 64,
+    DEVICE_IMAGE_ALIGNMENT = 4, /* In texels: of the start and the rows of an image on a buffer. */
     DEVICE_MAX_IMAGE_2D = 16384,
     DEVICE_MAX_IMAGE_3D = 2048,
     DEVICE_MAX_IMAGE_LAYERS = 2048,
@@ -36,5 +37,5 @@ cl_device_id platform_device(void);
 /* Whether `devices` is a well-formed list, perhaps an empty one, of our device. */
 cl_int check_device_list(cl_uint count, const cl_device_id *devices);
 
-/* Where a file of the installation's library folder is. On the heap; NULL if that is unknown. */
-char *platform_library_path(const char *name);
+/* Whether hw/features.h lists the extension or the feature of OpenCL C. */
+bool device_has(const char *name);

@@ -1,4 +1,5 @@
 /* Setting the arguments of a kernel, and handing them to a launch. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "program/printf_format.h"
@@ -35,10 +36,10 @@ static cl_int set_mem(cl_kernel kernel, cl_uint index, const void *value)
         status = value ? check_image(arg, mem) : CL_INVALID_ARG_VALUE;
     else
         status = !mem || mem_is_buffer(mem) ? CL_SUCCESS : CL_INVALID_MEM_OBJECT;
-    if (!status && mem && mem->context != kernel->program->context)
+    if (!status && mem && mem->context != kernel->context)
         status = CL_INVALID_MEM_OBJECT;
     if (!status)
-        kernel->arguments[index].mem = mem;
+        kernel->arguments[index] = (struct argument){.mem = mem};
     return status;
 }
 
@@ -86,6 +87,74 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
     return status;
 }
 
+static bool is_in_binding_table(const struct cruller_kernel *description, uint32_t arg)
+{
+    for (uint32_t i = 0; i < description->surface_count; i++)
+        if (description->surfaces[i].kind == CRULLER_SURFACE_ARG && description->surfaces[i].arg == arg)
+            return true;
+    return false;
+}
+
+/* Code that uses a surface for an argument cannot reach the memory before it, nor start inside a dword. */
+static cl_int accept_inner_pointer(cl_kernel kernel, uint32_t arg)
+{
+    struct module *variant;
+
+    if (!is_in_binding_table(kernel->description, arg))
+        return CL_SUCCESS;
+
+    cl_int status = program_build_for_any_pointers(kernel->program, &variant);
+    if (!status)
+        kernel_choose_code(kernel, variant);
+    return status;
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value)
+{
+    if (!object_is(kernel, &kernel_class))
+        return CL_INVALID_KERNEL;
+    if (arg_index >= kernel->description->arg_count)
+        return CL_INVALID_ARG_INDEX;
+
+    enum cruller_arg_kind kind = kernel->description->args[arg_index].kind;
+    cl_mem allocation = svm_hold(kernel->context, arg_value);
+    size_t offset = allocation ? (const uint8_t *)arg_value - allocation->storage.base : 0;
+    cl_int status = CL_INVALID_ARG_VALUE;
+
+    if ((kind == CRULLER_ARG_GLOBAL || kind == CRULLER_ARG_CONSTANT) && (allocation || !arg_value))
+        status = offset ? accept_inner_pointer(kernel, arg_index) : CL_SUCCESS;
+    if (!status)
+        kernel->arguments[arg_index] = (struct argument){true, allocation, .mem_offset = offset};
+    object_drop(allocation);
+    return status;
+}
+
+cl_int kernel_set_indirect(cl_kernel kernel, const void *pointers, size_t count)
+{
+    void **copy = count ? calloc(count, sizeof(*copy)) : NULL;
+
+    if (count && !copy)
+        return CL_OUT_OF_HOST_MEMORY;
+    free(kernel->indirect_pointers);
+    kernel->indirect_pointers = count ? memcpy(copy, pointers, count * sizeof(*copy)) : NULL;
+    kernel->indirect_count = count;
+    return CL_SUCCESS;
+}
+
+cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, size_t param_value_size,
+                           const void *param_value)
+{
+    if (!object_is(kernel, &kernel_class))
+        return CL_INVALID_KERNEL;
+    if (param_value_size && !param_value)
+        return CL_INVALID_VALUE;
+    if (param_name == CL_KERNEL_EXEC_INFO_SVM_PTRS && param_value_size % sizeof(void *) == 0)
+        return kernel_set_indirect(kernel, param_value, param_value_size / sizeof(void *));
+    if (param_name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && param_value_size == sizeof(cl_bool))
+        return *(const cl_bool *)param_value ? CL_INVALID_OPERATION : CL_SUCCESS;
+    return CL_INVALID_VALUE;
+}
+
 uint64_t kernel_local_offset(const struct _cl_kernel *kernel, uint32_t index)
 {
     const struct cruller_kernel *description = kernel->description;
@@ -124,7 +193,7 @@ static uint64_t argument_field(const struct _cl_kernel *kernel, const struct cru
 
     switch (field->kind) {
     case CRULLER_FIELD_BUFFER_ADDRESS:
-        return argument->mem ? mem_address(argument->mem) : 0;
+        return argument->mem ? mem_address(argument->mem) + argument->mem_offset : 0;
     case CRULLER_FIELD_LOCAL_OFFSET:
         return kernel_local_offset(kernel, field->index);
     case CRULLER_FIELD_IMAGE_WIDTH:
@@ -162,7 +231,7 @@ static void write_field(const struct _cl_kernel *kernel, const struct cruller_fi
         number = field->index;
         break;
     case CRULLER_FIELD_DATA_ADDRESS:
-        number = kernel->executable->data.address;
+        number = kernel->module->data.address;
         break;
     case CRULLER_FIELD_WORK_DIM ... CRULLER_FIELD_GROUP_COUNT:
         number = range_field(&launch->range, field);
@@ -179,12 +248,14 @@ static struct surface_state surface_state(const struct _cl_kernel *kernel,
                                           const struct bo *printf_buffer)
 {
     if (surface->kind == CRULLER_SURFACE_DATA)
-        return buffer_surface(kernel->executable->data.address, kernel->executable->program.data_size);
+        return buffer_surface(kernel->module->data.address, kernel->module->program.data_size);
     if (surface->kind == CRULLER_SURFACE_PRINTF)
         return buffer_surface(printf_buffer->address, PRINTF_BUFFER_BYTES);
 
     cl_mem mem = kernel->arguments[surface->arg].mem;
-    return mem ? mem->surface : buffer_surface(0, 0);
+    if (kernel->description->args[surface->arg].kind == CRULLER_ARG_IMAGE)
+        return mem->surface;
+    return mem ? buffer_surface(mem_address(mem), mem->storage_size) : buffer_surface(0, 0);
 }
 
 void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch, const struct bo *printf_buffer)

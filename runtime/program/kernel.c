@@ -1,10 +1,14 @@
 /* Creating kernels, and what they tell about themselves. */
 #include "runtime/program/kernel.h"
 
+#include <stdlib.h>
+
 #include "runtime/api/query.h"
 
 static void count_kernel(cl_program program, int change)
 {
+    if (!program)
+        return;
     pthread_mutex_lock(&program->lock);
     program->kernel_count += change;
     pthread_mutex_unlock(&program->lock);
@@ -15,15 +19,23 @@ static void destroy_kernel(void *object)
     cl_kernel kernel = object;
 
     count_kernel(kernel->program, -1);
-    object_drop(kernel->executable);
+    free(kernel->indirect_pointers);
+    object_drop(kernel->module);
     object_drop(kernel->program);
 }
 
 const struct object_class kernel_class = {CL_INVALID_KERNEL, destroy_kernel};
 
-static cl_kernel kernel_new(cl_program program, struct executable *executable,
-                            const struct cruller_kernel *description)
+void kernel_choose_code(cl_kernel kernel, struct module *module)
 {
+    kernel->description = &module->program.kernels[kernel->index];
+    kernel->code_address = module->code_addresses[kernel->index];
+    kernel->code_module = module;
+}
+
+cl_kernel kernel_new(cl_context context, cl_program program, struct module *module, uint32_t index)
+{
+    const struct cruller_kernel *description = &module->program.kernels[index];
     size_t arguments_size = description->arg_count * sizeof(struct argument), values_size = 0;
 
     for (uint32_t i = 0; i < description->arg_count; i++)
@@ -34,10 +46,11 @@ static cl_kernel kernel_new(cl_program program, struct executable *executable,
     if (!kernel)
         return NULL;
     count_kernel(program, 1);
-    kernel->program = object_hold(program);
-    kernel->executable = object_hold(executable);
-    kernel->description = description;
-    kernel->code_address = executable->code_addresses[description - executable->program.kernels];
+    kernel->context = context;
+    kernel->program = program ? object_hold(program) : NULL;
+    kernel->module = object_hold(module);
+    kernel->index = index;
+    kernel_choose_code(kernel, module);
     kernel->values = (uint8_t *)kernel->arguments + arguments_size;
     for (uint32_t i = 0; i < description->arg_count; i++) {
         if (description->args[i].kind == CRULLER_ARG_VALUE) {
@@ -48,43 +61,41 @@ static cl_kernel kernel_new(cl_program program, struct executable *executable,
     return kernel;
 }
 
-static cl_int hold_executable(cl_program program, struct executable **executable)
+static cl_int hold_executable(cl_program program, struct module **module)
 {
     if (!object_is(program, &program_class))
         return CL_INVALID_PROGRAM;
-
-    pthread_mutex_lock(&program->lock);
-    bool is_built = program->executable && program->build_status == CL_BUILD_SUCCESS;
-    if (is_built)
-        *executable = object_hold(program->executable);
-    pthread_mutex_unlock(&program->lock);
-    return is_built ? CL_SUCCESS : CL_INVALID_PROGRAM_EXECUTABLE;
+    *module = program_hold_module(program);
+    if (module_is_executable(*module))
+        return CL_SUCCESS;
+    object_drop(*module);
+    return CL_INVALID_PROGRAM_EXECUTABLE;
 }
 
 cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret)
 {
-    struct executable *executable;
+    struct module *module;
     cl_kernel kernel = NULL;
-    cl_int status = hold_executable(program, &executable);
+    cl_int status = hold_executable(program, &module);
 
     if (status)
         return object_result(NULL, status, errcode_ret);
 
-    status = kernel_name ? CL_INVALID_KERNEL_NAME : CL_INVALID_VALUE;
-    for (uint32_t i = 0; status == CL_INVALID_KERNEL_NAME && i < executable->program.kernel_count; i++) {
-        if (strcmp(executable->program.kernels[i].name, kernel_name) == 0) {
-            kernel = kernel_new(program, executable, &executable->program.kernels[i]);
-            status = kernel ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
-        }
+    uint32_t index = kernel_name ? module_find_kernel(module, kernel_name) : UINT32_MAX;
+    if (index < module->program.kernel_count) {
+        kernel = kernel_new(program->context, program, module, index);
+        status = kernel ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    } else {
+        status = kernel_name ? CL_INVALID_KERNEL_NAME : CL_INVALID_VALUE;
     }
-    object_drop(executable);
+    object_drop(module);
     return object_result(kernel, status, errcode_ret);
 }
 
-static cl_int create_all(cl_program program, struct executable *executable, cl_kernel *kernels)
+static cl_int create_all(cl_program program, struct module *module, cl_kernel *kernels)
 {
-    for (uint32_t i = 0; i < executable->program.kernel_count; i++) {
-        kernels[i] = kernel_new(program, executable, &executable->program.kernels[i]);
+    for (uint32_t i = 0; i < module->program.kernel_count; i++) {
+        kernels[i] = kernel_new(program->context, program, module, i);
         if (!kernels[i]) {
             while (i--)
                 object_drop(kernels[i]);
@@ -97,32 +108,35 @@ static cl_int create_all(cl_program program, struct executable *executable, cl_k
 cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kernel *kernels,
                                 cl_uint *num_kernels_ret)
 {
-    struct executable *executable;
-    cl_int status = hold_executable(program, &executable);
+    struct module *module;
+    cl_int status = hold_executable(program, &module);
 
     if (status)
         return status;
     if (kernels)
-        status = num_kernels < executable->program.kernel_count ? CL_INVALID_VALUE
-                                                                : create_all(program, executable, kernels);
+        status = num_kernels < module->program.kernel_count ? CL_INVALID_VALUE
+                                                            : create_all(program, module, kernels);
     if (!status && num_kernels_ret)
-        *num_kernels_ret = executable->program.kernel_count;
-    object_drop(executable);
+        *num_kernels_ret = module->program.kernel_count;
+    object_drop(module);
     return status;
 }
 
 cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret)
 {
-    if (!object_is(source_kernel, &kernel_class))
+    const struct _cl_kernel *model = source_kernel;
+
+    if (!object_is(model, &kernel_class))
         return object_result(NULL, CL_INVALID_KERNEL, errcode_ret);
 
-    cl_kernel clone =
-        kernel_new(source_kernel->program, source_kernel->executable, source_kernel->description);
+    cl_kernel clone = kernel_new(model->context, model->program, model->module, model->index);
     if (!clone)
         return object_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
-    memcpy(clone->arguments, source_kernel->arguments,
+    kernel_choose_code(clone, model->code_module);
+    memcpy(clone->arguments, model->arguments,
            clone->description->arg_count * sizeof(struct argument) + clone->values_size);
-    return object_result(clone, CL_SUCCESS, errcode_ret);
+    return object_result(clone, kernel_set_indirect(clone, model->indirect_pointers, model->indirect_count),
+                         errcode_ret);
 }
 
 cl_int clRetainKernel(cl_kernel kernel)
@@ -181,6 +195,8 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
         return answer_as(QUERY, cl_ulong, kernel_local_offset(kernel, description->arg_count));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return answer_as(QUERY, cl_ulong, div_round_up(description->scratch_bytes, description->simd_width));
+    case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
+        return answer_as(QUERY, cl_ulong, description->spill_bytes);
     default:
         return CL_INVALID_VALUE;
     }
@@ -207,6 +223,9 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
         return CL_INVALID_KERNEL;
     if (arg_indx >= kernel->description->arg_count)
         return CL_INVALID_ARG_INDEX;
+    if (kernel->program->origin != PROGRAM_FROM_LINK &&
+        !strstr(kernel->module->program.options, "-cl-kernel-arg-info"))
+        return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
 
     const struct cruller_arg *arg = &kernel->description->args[arg_indx];
     switch (param_name) {

@@ -2,13 +2,15 @@
 
 #include "runtime/batch/launch.h"
 #include "runtime/program/program.h"
+#include "runtime/queue/queue.h"
 
 /* As OpenCL prescribes, an argument does not keep its object alive. */
 struct argument {
     bool is_set;
+    cl_mem mem;
     union {
+        size_t mem_offset;   /* Of a pointer into shared virtual memory. */
         size_t value_offset; /* Into the kernel's `values`. */
-        cl_mem mem;
         size_t local_bytes;
         uint32_t sampler_bits;
     };
@@ -16,10 +18,19 @@ struct argument {
 
 struct _cl_kernel {
     struct object object;
-    cl_program program;
-    struct executable *executable;
+    cl_context context;
+    cl_program program; /* NULL for one of the driver's own. */
+    struct module *module;
+    uint32_t index;
+
+    struct module *code_module; /* `module`, or its variant. */
     const struct cruller_kernel *description;
     uint64_t code_address;
+
+    /* Shared virtual memory that it reaches other than through its arguments. */
+    void **indirect_pointers;
+    size_t indirect_count;
+
     uint8_t *values; /* After the arguments. */
     size_t values_size;
     struct argument arguments[];
@@ -27,8 +38,16 @@ struct _cl_kernel {
 
 extern const struct object_class kernel_class;
 
+/* NULL when memory ran out. */
+cl_kernel kernel_new(cl_context context, cl_program program, struct module *module, uint32_t index);
+void kernel_choose_code(cl_kernel kernel, struct module *module);
+cl_int kernel_set_indirect(cl_kernel kernel, const void *pointers, size_t count);
+
 /* Where the memory of a local argument starts. For `index` equal to the number of arguments, the total. */
 uint64_t kernel_local_offset(const struct _cl_kernel *kernel, uint32_t index);
 
 /* Writes the present arguments into the payload, surfaces and samplers of a launch that has its range. */
 void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch, const struct bo *printf_buffer);
+
+/* The request and the range have been checked. */
+cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const struct ndrange *range);

@@ -13,7 +13,7 @@ enum { PROGRAM_OBJECTS = 3 };
 struct kernel_work {
     struct work work;
     struct launch launch;
-    struct executable *executable;
+    struct module *module;
     struct bo *printf_buffer;
     struct bo *bos[]; /* Then the surfaces and the payload. */
 };
@@ -44,6 +44,10 @@ static void choose_local_size(struct ndrange *range, const struct cruller_kernel
     local[1] = largest_divisor(range->global[1], limit / local[0]);
     local[2] = largest_divisor(range->global[2], limit / (local[0] * local[1]));
     local[0] = largest_divisor(range->global[0], limit / (local[1] * local[2]));
+
+    /* A size with no good divisor would leave most lanes idle. */
+    if (description->allows_uneven_groups && local[0] * local[1] * local[2] < description->simd_width)
+        local[0] = MIN(range->global[0], limit / (local[1] * local[2]));
 }
 
 static bool is_empty(const struct ndrange *range)
@@ -54,7 +58,7 @@ static bool is_empty(const struct ndrange *range)
 static cl_int set_local_size(struct ndrange *range, cl_kernel kernel, const size_t *given)
 {
     const struct cruller_kernel *description = kernel->description;
-    cl_context context = kernel->program->context;
+    cl_context context = kernel->context;
     uint32_t limit = context->device->node.chip->max_group_size;
     const uint32_t *required = description->required_group_size;
     size_t items = 1;
@@ -75,7 +79,7 @@ static cl_int set_local_size(struct ndrange *range, cl_kernel kernel, const size
             return context_report(context,
                                   size > limit ? CL_INVALID_WORK_ITEM_SIZE : CL_INVALID_WORK_GROUP_SIZE,
                                   "a work-group can have at most %u work-items", limit);
-        if (!size || range->global[axis] % size)
+        if (!size || (range->global[axis] % size && !description->allows_uneven_groups))
             return context_report(context, CL_INVALID_WORK_GROUP_SIZE,
                                   "the local size %zu does not divide the global size %u", size,
                                   range->global[axis]);
@@ -107,7 +111,7 @@ static cl_int check_kernel(cl_kernel kernel, cl_context context)
 {
     if (!object_is(kernel, &kernel_class))
         return CL_INVALID_KERNEL;
-    if (kernel->program->context != context)
+    if (kernel->context != context)
         return CL_INVALID_CONTEXT;
 
     const struct cruller_kernel *description = kernel->description;
@@ -129,10 +133,10 @@ static cl_int check_kernel(cl_kernel kernel, cl_context context)
 static void print_output(struct work *work)
 {
     const struct kernel_work *printing = (struct kernel_work *)work;
-    const struct executable *executable = printing->executable;
+    const struct module *module = printing->module;
     struct text output = {0};
 
-    printf_render(printing->printf_buffer->map, &executable->program, executable->data.address, &output);
+    printf_render(printing->printf_buffer->map, &module->program, module->data.address, &output);
     memset(printing->printf_buffer->map, 0, PRINTF_HEADER_BYTES);
     fwrite(text_string(&output), 1, output.length, stdout);
     fflush(stdout);
@@ -145,26 +149,31 @@ static void use_bo(struct launch *launch, struct bo *bo)
         launch->bos[launch->bo_count++] = bo;
 }
 
-static void use_objects(struct kernel_work *work, cl_kernel kernel)
+static void use_mem(struct kernel_work *work, cl_mem mem)
 {
-    const struct cruller_kernel *description = kernel->description;
-
-    work_hold(&work->work, work->executable);
-    use_bo(&work->launch, &work->executable->code);
-    use_bo(&work->launch, &work->executable->data);
-    use_bo(&work->launch, work->printf_buffer);
-    for (uint32_t i = 0; i < description->arg_count; i++) {
-        enum cruller_arg_kind kind = description->args[i].kind;
-        bool is_mem = kind == CRULLER_ARG_GLOBAL || kind == CRULLER_ARG_CONSTANT || kind == CRULLER_ARG_IMAGE;
-
-        if (is_mem && kernel->arguments[i].mem) {
-            work_hold(&work->work, kernel->arguments[i].mem);
-            use_bo(&work->launch, kernel->arguments[i].mem->bo);
-        }
+    if (mem) {
+        work_hold(&work->work, mem);
+        use_bo(&work->launch, mem->bo);
     }
 }
 
-static cl_int enqueue_launch(const struct enqueue *request, cl_kernel kernel, const struct ndrange *range)
+static void use_objects(struct kernel_work *work, cl_kernel kernel)
+{
+    work_hold(&work->work, kernel->module);
+    use_bo(&work->launch, &kernel->code_module->code);
+    use_bo(&work->launch, &kernel->module->data);
+    use_bo(&work->launch, work->printf_buffer);
+    for (uint32_t i = 0; i < kernel->description->arg_count; i++)
+        use_mem(work, kernel->arguments[i].mem);
+    for (size_t i = 0; i < kernel->indirect_count; i++) {
+        cl_mem allocation = svm_hold(kernel->context, kernel->indirect_pointers[i]);
+
+        use_mem(work, allocation);
+        object_drop(allocation);
+    }
+}
+
+cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const struct ndrange *range)
 {
     const struct cruller_kernel *description = kernel->description;
     struct bo *printf_buffer = NULL;
@@ -175,10 +184,10 @@ static cl_int enqueue_launch(const struct enqueue *request, cl_kernel kernel, co
             return CL_OUT_OF_RESOURCES;
     }
 
-    size_t max_bos = description->arg_count + PROGRAM_OBJECTS;
+    size_t max_bos = description->arg_count + kernel->indirect_count + PROGRAM_OBJECTS;
     size_t size = sizeof(struct kernel_work) + max_bos * sizeof(struct bo *) +
                   description->surface_count * sizeof(struct surface_state) + description->payload_bytes;
-    struct kernel_work *work = work_new(size, description->arg_count + 1);
+    struct kernel_work *work = work_new(size, max_bos);
     if (!work)
         return CL_OUT_OF_HOST_MEMORY;
 
@@ -194,15 +203,15 @@ static cl_int enqueue_launch(const struct enqueue *request, cl_kernel kernel, co
     };
     work->work.launch = &work->launch;
     work->work.run = printf_buffer ? print_output : NULL;
-    work->executable = kernel->executable;
+    work->module = kernel->module;
     work->printf_buffer = printf_buffer;
     use_objects(work, kernel);
     kernel_bind(kernel, &work->launch, printf_buffer);
     return enqueue_submit(request, &work->work);
 }
 
-static cl_int enqueue_kernel(const struct enqueue *request, cl_kernel kernel, cl_uint dimensions,
-                             const size_t *offset, const size_t *global_size, const size_t *local_size)
+static cl_int check_and_enqueue(const struct enqueue *request, cl_kernel kernel, cl_uint dimensions,
+                                const size_t *offset, const size_t *global_size, const size_t *local_size)
 {
     struct ndrange range;
     cl_int status = enqueue_check(request);
@@ -215,20 +224,20 @@ static cl_int enqueue_kernel(const struct enqueue *request, cl_kernel kernel, cl
         status = set_local_size(&range, kernel, local_size);
     if (status)
         return status;
-    return is_empty(&range) ? enqueue_submit(request, NULL) : enqueue_launch(request, kernel, &range);
+    return is_empty(&range) ? enqueue_submit(request, NULL) : kernel_enqueue(request, kernel, &range);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
                               const size_t *global_work_offset, const size_t *global_work_size,
                               const size_t *local_work_size, EVENT_PARAMETERS)
 {
-    return enqueue_kernel(ENQUEUE(CL_COMMAND_NDRANGE_KERNEL, false), kernel, work_dim, global_work_offset,
-                          global_work_size, local_work_size);
+    return check_and_enqueue(ENQUEUE(CL_COMMAND_NDRANGE_KERNEL, false), kernel, work_dim, global_work_offset,
+                             global_work_size, local_work_size);
 }
 
 cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel, EVENT_PARAMETERS)
 {
     const size_t one = 1;
 
-    return enqueue_kernel(ENQUEUE(CL_COMMAND_TASK, false), kernel, 1, NULL, &one, &one);
+    return check_and_enqueue(ENQUEUE(CL_COMMAND_TASK, false), kernel, 1, NULL, &one, &one);
 }

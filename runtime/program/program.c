@@ -10,22 +10,35 @@ static void destroy_program(void *object)
     text_free(&program->source);
     text_free(&program->options);
     text_free(&program->log);
-    object_drop(program->executable);
+    for (size_t i = 0; i < program->part_count; i++)
+        object_drop(program->parts[i]);
+    object_drop(program->module);
     object_drop(program->context);
 }
 
 const struct object_class program_class = {CL_INVALID_PROGRAM, destroy_program};
 
-static cl_program program_new(cl_context context)
+cl_program program_new(cl_context context, enum program_origin origin, size_t max_parts)
 {
-    cl_program program = object_new(&program_class, sizeof(*program));
+    cl_program program = object_new(&program_class, sizeof(*program) + max_parts * sizeof(*program->parts));
 
     if (program) {
         program->context = object_hold(context);
+        program->origin = origin;
+        program->parts = (struct module **)(program + 1);
         program->build_status = CL_BUILD_NONE;
         pthread_mutex_init(&program->lock, NULL);
     }
     return program;
+}
+
+struct module *program_hold_module(cl_program program)
+{
+    pthread_mutex_lock(&program->lock);
+    bool has_module = program->module && program->build_status != CL_BUILD_IN_PROGRESS;
+    struct module *module = has_module ? object_hold(program->module) : NULL;
+    pthread_mutex_unlock(&program->lock);
+    return module;
 }
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
@@ -36,10 +49,9 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     if (!count || !strings)
         return object_result(NULL, CL_INVALID_VALUE, errcode_ret);
 
-    cl_program program = program_new(context);
+    cl_program program = program_new(context, PROGRAM_FROM_SOURCE, 0);
     if (!program)
         return object_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
-    program->has_source = true;
     for (cl_uint i = 0; i < count; i++) {
         if (!strings[i])
             return object_result(program, CL_INVALID_VALUE, errcode_ret);
@@ -60,8 +72,8 @@ static cl_int load_binary(cl_program program, const void *binary, size_t size)
         return CL_INVALID_VALUE;
 
     /* Every entry of the list is for our one device. */
-    object_drop(program->executable);
-    cl_int status = executable_load(program->context->device, binary, size, &log, &program->executable);
+    object_drop(program->module);
+    cl_int status = module_load(program->context->device, binary, size, &log, &program->module);
     if (log.length)
         context_report(program->context, status, "%s", text_string(&log));
     text_free(&log);
@@ -80,7 +92,7 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices, co
     if (status)
         return object_result(NULL, status, errcode_ret);
 
-    cl_program program = program_new(context);
+    cl_program program = program_new(context, PROGRAM_FROM_BINARY, 1);
     if (!program)
         return object_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
     for (cl_uint i = 0; i < num_devices; i++) {
@@ -91,6 +103,8 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices, co
         if (loaded)
             status = loaded;
     }
+    if (!status && !module_is_executable(program->module))
+        program->parts[program->part_count++] = object_hold(program->module);
     return object_result(program, status, errcode_ret);
 }
 
@@ -104,7 +118,7 @@ cl_int clReleaseProgram(cl_program program)
     return object_release(program, &program_class);
 }
 
-static cl_int answer_binary(struct query query, const struct executable *executable)
+static cl_int answer_binary(struct query query, const struct module *module)
 {
     unsigned char *destination;
 
@@ -112,8 +126,8 @@ static cl_int answer_binary(struct query query, const struct executable *executa
         if (query.capacity < sizeof(destination))
             return CL_INVALID_VALUE;
         memcpy(&destination, query.value, sizeof(destination));
-        if (destination && executable)
-            memcpy(destination, executable->binary, executable->binary_size);
+        if (destination && module)
+            memcpy(destination, module->binary, module->binary_size);
     }
     if (query.size)
         *query.size = sizeof(destination);
@@ -134,8 +148,8 @@ static cl_int answer_kernel_names(struct query query, const struct cruller_progr
 
 static cl_int answer_program(cl_program program, cl_program_info name, struct query query)
 {
-    const struct executable *executable = program->executable;
-    bool is_built = executable && program->build_status == CL_BUILD_SUCCESS;
+    const struct module *module = program->module;
+    bool is_built = module_is_executable(module);
 
     switch (name) {
     case CL_PROGRAM_REFERENCE_COUNT:
@@ -151,14 +165,14 @@ static cl_int answer_program(cl_program program, cl_program_info name, struct qu
     case CL_PROGRAM_IL:
         return answer(query, NULL, 0);
     case CL_PROGRAM_BINARY_SIZES:
-        return answer_as(query, size_t, executable ? executable->binary_size : 0);
+        return answer_as(query, size_t, module ? module->binary_size : 0);
     case CL_PROGRAM_BINARIES:
-        return answer_binary(query, executable);
+        return answer_binary(query, module);
     case CL_PROGRAM_NUM_KERNELS:
-        return is_built ? answer_as(query, size_t, executable->program.kernel_count)
+        return is_built ? answer_as(query, size_t, module->program.kernel_count)
                         : CL_INVALID_PROGRAM_EXECUTABLE;
     case CL_PROGRAM_KERNEL_NAMES:
-        return is_built ? answer_kernel_names(query, &executable->program) : CL_INVALID_PROGRAM_EXECUTABLE;
+        return is_built ? answer_kernel_names(query, &module->program) : CL_INVALID_PROGRAM_EXECUTABLE;
     case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
     case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
         return answer_as(query, cl_bool, CL_FALSE);
@@ -180,6 +194,13 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, QUERY_PA
 
 static cl_int answer_build(cl_program program, cl_program_build_info name, struct query query)
 {
+    static const cl_program_binary_type binary_types[] = {
+        [CRULLER_PROGRAM_EXECUTABLE] = CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
+        [CRULLER_PROGRAM_OBJECT] = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT,
+        [CRULLER_PROGRAM_LIBRARY] = CL_PROGRAM_BINARY_TYPE_LIBRARY,
+    };
+    const struct module *module = program->module;
+
     switch (name) {
     case CL_PROGRAM_BUILD_STATUS:
         return answer_as(query, cl_build_status, program->build_status);
@@ -189,10 +210,9 @@ static cl_int answer_build(cl_program program, cl_program_build_info name, struc
         return answer_string(query, text_string(&program->log));
     case CL_PROGRAM_BINARY_TYPE:
         return answer_as(query, cl_program_binary_type,
-                         program->executable ? CL_PROGRAM_BINARY_TYPE_EXECUTABLE
-                                             : CL_PROGRAM_BINARY_TYPE_NONE);
+                         module ? binary_types[module->program.kind] : CL_PROGRAM_BINARY_TYPE_NONE);
     case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
-        return answer_as(query, size_t, 0);
+        return answer_as(query, size_t, module_is_executable(module) ? module->program.data_size : 0);
     default:
         return CL_INVALID_VALUE;
     }

@@ -3,21 +3,34 @@
 #include <pthread.h>
 
 #include "runtime/platform/context.h"
-#include "runtime/program/executable.h"
+#include "runtime/program/module.h"
+
+enum program_origin { PROGRAM_FROM_SOURCE, PROGRAM_FROM_BINARY, PROGRAM_FROM_LINK };
 
 struct _cl_program {
     struct object object;
     cl_context context;
-    bool has_source;
+    enum program_origin origin;
     struct text source;
+
+    /* What it links: the inputs of clLinkProgram, or a binary that is not yet an executable. */
+    struct module **parts;
+    size_t part_count;
 
     pthread_mutex_t lock; /* For the rest. */
     cl_build_status build_status;
     struct text options, log;
-    struct executable *executable;
+    struct module *module;
     unsigned kernel_count; /* While it has kernels, it cannot be built again. */
 };
 
 extern const struct object_class program_class;
 
-typedef void(CL_CALLBACK *program_notify)(cl_program program, void *user_data);
+/* NULL when memory ran out. */
+cl_program program_new(cl_context context, enum program_origin origin, size_t max_parts);
+
+/* The program's binary, held; NULL if it has none, or is being built. */
+struct module *program_hold_module(cl_program program);
+
+/* The program has kernels. Gives its module's `for_any_pointers`, which it builds if need be. */
+cl_int program_build_for_any_pointers(cl_program program, struct module **variant);

@@ -237,6 +237,14 @@ cl_int scheduler_finish(cl_command_queue queue)
     return status;
 }
 
+bool scheduler_has_hung(struct scheduler *scheduler)
+{
+    pthread_mutex_lock(&scheduler->lock);
+    bool has_hung = scheduler->has_hung;
+    pthread_mutex_unlock(&scheduler->lock);
+    return has_hung;
+}
+
 bool scheduler_end_user_event(cl_event event, cl_int status)
 {
     cl_context context = object_hold(event->context);

@@ -11,6 +11,8 @@ void scheduler_flush(struct scheduler *scheduler);
 void scheduler_wait(cl_event event);
 cl_int scheduler_finish(cl_command_queue queue);
 
+bool scheduler_has_hung(struct scheduler *scheduler);
+
 /* False if it had ended already. */
 bool scheduler_end_user_event(cl_event event, cl_int status);
 

@@ -284,6 +284,7 @@ static void land_oldest_flight(struct scheduler *scheduler)
 
     if (error)
         scheduler->failure = CL_OUT_OF_RESOURCES;
+    scheduler->has_hung |= error == EIO;
     end_passengers(scheduler, flight);
     TAILQ_REMOVE(&scheduler->flights, flight, link);
     scheduler->flight_count--;

@@ -26,6 +26,7 @@ struct scheduler {
 
     /* Once the GPU has lost work, no later result can be trusted: every command ends with this. */
     cl_int failure;
+    bool has_hung;
 
     struct stream stream;
     struct bo printf_buffer;

@@ -196,3 +196,27 @@ TEST(an_unmap_obeys_its_wait_list)
     ck_assert_cl(clReleaseEvent(unmapped));
     ck_assert_cl(clReleaseMemObject(buffer));
 }
+
+/* These are large enough for the GPU, which moves 16 bytes or 4 at a time, but leaves odd ones to the host.
+ */
+LOOP_TEST(large_copies_and_fills_are_exact, 3)
+{
+    enum { ROWS = 1030, PITCH = 2048, BYTES = ROWS * PITCH };
+    static uint8_t source[BYTES], expected[BYTES], result[BYTES];
+    size_t unit = (size_t[]){16, 4, 1}[_i], width = 1024 + unit, length = (1 << 20) + unit;
+
+    fill_with_noise(source, BYTES);
+    cl_mem from = gpu_buffer(source, BYTES), to = gpu_buffer(NULL, BYTES);
+    memset(expected, GPU_POISON, BYTES);
+
+    ck_assert_cl(clEnqueueFillBuffer(gpu()->queue, to, source + 9, unit, 3 * unit, length, NO_EVENTS));
+    for (size_t i = 0; i < length; i++)
+        expected[3 * unit + i] = source[9 + i % unit];
+    ck_assert_cl(clEnqueueCopyBufferRect(gpu()->queue, from, to, AT(unit, 1), AT(5 * unit, 2),
+                                         AT(width, ROWS - 2, 1), 1600, 0, PITCH, 0, NO_EVENTS));
+    for (size_t y = 0; y < ROWS - 2; y++)
+        memcpy(expected + (y + 2) * PITCH + 5 * unit, source + (y + 1) * 1600 + unit, width);
+
+    gpu_read(to, result, BYTES);
+    ck_assert_int_eq(memcmp(result, expected, BYTES), 0);
+}

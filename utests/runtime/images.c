@@ -302,3 +302,52 @@ TEST(every_listed_format_reads_back_its_colour)
                       "order %#x, type %#x", format->image_channel_order, type);
     }
 }
+
+/* These are large enough for the GPU. An odd first column makes it move single texels. */
+LOOP_TEST(large_boxes_move_between_tiles_and_rows, 2)
+{
+    enum { WIDTH = 300, HEIGHT = 330, DEPTH = 4, BOX_WIDTH = 288, BOX_HEIGHT = 325, BOX_DEPTH = 3 };
+    static uint32_t box[BOX_DEPTH][BOX_HEIGHT][BOX_WIDTH], texels[DEPTH][HEIGHT][WIDTH];
+    const size_t *origin = AT(4 + _i, 3, 1), *region = AT(BOX_WIDTH, BOX_HEIGHT, BOX_DEPTH);
+    cl_image_desc desc = {CL_MEM_OBJECT_IMAGE3D, WIDTH, HEIGHT, .image_depth = DEPTH};
+    cl_mem first = gpu_image(0, rgba8, desc, NULL), second = gpu_image(0, rgba8, desc, NULL);
+    cl_command_queue queue = gpu()->queue;
+
+    fill_with_noise(box, sizeof(box));
+    ck_assert_cl(clEnqueueCopyBufferToImage(queue, gpu_buffer(box, sizeof(box)), first, 0, AT(8, 1), region,
+                                            NO_EVENTS));
+    ck_assert_cl(clEnqueueFillImage(queue, second, (cl_uint[]){1, 2, 3, 4}, AT(0), AT(WIDTH, HEIGHT, DEPTH),
+                                    NO_EVENTS));
+    ck_assert_cl(clEnqueueCopyImage(queue, first, second, AT(8, 1), origin, region, NO_EVENTS));
+    read_image(second, AT(0), AT(WIDTH, HEIGHT, DEPTH), texels);
+
+    for (size_t i = 0; i < (size_t)DEPTH * HEIGHT * WIDTH; i++) {
+        size_t x = i % WIDTH - origin[0], y = i / WIDTH % HEIGHT - origin[1],
+               z = i / WIDTH / HEIGHT - origin[2];
+        bool is_inside = x < BOX_WIDTH && y < BOX_HEIGHT && z < BOX_DEPTH;
+
+        if (texels[i / WIDTH / HEIGHT][i / WIDTH % HEIGHT][i % WIDTH] !=
+            (is_inside ? box[z][y][x] : 0x04030201))
+            ck_abort_msg("texel %zu", i);
+    }
+}
+
+TEST(a_2d_image_may_lie_on_a_buffer_or_on_another_image)
+{
+    cl_kernel kernel = gpu_kernel(
+        "kernel void f(global float *out, image2d_t image) { *out = read_imagef(image, (int2)1).x; }", NULL);
+    cl_mem buffer = gpu_buffer((uint32_t[16]){[9] = 51}, 64);
+    cl_image_desc desc = flat(2, 2);
+    float red;
+
+    desc.image_row_pitch = 32;
+    desc.buffer = buffer;
+    cl_mem plain = gpu_image(0, (cl_image_format){CL_RGBA, CL_UNORM_INT8}, desc, NULL);
+    GPU_RUN(kernel, GPU_RANGE(1), GPU_OUT(red), GPU_MEM(plain));
+    ck_assert_float_eq_tol(red, 0.2, 1e-4);
+
+    desc.mem_object = plain;
+    GPU_RUN(kernel, GPU_RANGE(1), GPU_OUT(red),
+            GPU_MEM(gpu_image(CL_MEM_READ_ONLY, (cl_image_format){CL_sRGBA, CL_UNORM_INT8}, desc, NULL)));
+    ck_assert_float_eq_tol(red, 0.0331, 1e-3);
+}

@@ -207,3 +207,23 @@ TEST(printf_output_comes_in_the_order_of_the_launches)
     ck_assert_int_gt(pread(captured, output, sizeof(output) - 1, 0), 0);
     ck_assert_str_eq(output, "1,1.0,1.0 and 2,2.0,2.0 and and ");
 }
+
+TEST(groups_may_be_uneven_from_opencl_c_2_on)
+{
+    const char *source =
+        "kernel void f(global uchar4 *out) {"
+        "    out[(get_global_id(2) * 7 + get_global_id(1)) * 21 + get_global_id(0)] +="
+        "        (uchar4)(get_local_size(0), get_local_size(1), get_local_size(2), get_num_groups(0)); }";
+    cl_kernel strict = gpu_kernel(source, "-cl-std=CL3.0 -cl-uniform-work-group-size");
+    cl_uchar4 out[2][7][21] = {0};
+
+    GPU_RUN(gpu_kernel(source, "-cl-std=CL3.0"), ((struct gpu_range){{21, 7, 2}, .local = {8, 3, 4}}),
+            GPU_IN_OUT(out));
+    for (int i = 0; i < 2 * 7 * 21; i++) {
+        int x = i % 21, y = i / 21 % 7;
+
+        ck_assert_mem_eq(&out[i / 147][y][x], ((cl_uchar[]){x < 16 ? 8 : 5, y < 6 ? 3 : 1, 2, 3}), 4);
+    }
+    GPU_SET_ARGS(strict, GPU_MEM(NULL));
+    ck_assert_int_eq(try_range(strict, 1, NULL, AT(21), AT(8)), CL_INVALID_WORK_GROUP_SIZE);
+}

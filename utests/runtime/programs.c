@@ -43,7 +43,6 @@ TEST(a_binary_runs_as_its_source_did)
 
     assert_not_created(from_binary(binary, size - 1, &status), CL_INVALID_BINARY);
     free(binary);
-    assert_not_created(clCreateKernel(program, "f", &status), CL_INVALID_PROGRAM_EXECUTABLE);
     ck_assert_cl(build(program, NULL));
     ck_assert_int_eq(result_of(program), 7);
     ck_assert_cl(clReleaseProgram(program));
@@ -109,4 +108,75 @@ TEST(a_source_without_kernels_is_an_empty_program)
     ck_assert_uint_eq(
         INFO(size_t, clGetProgramInfo, gpu_build("int f(void) { return 1; }", NULL), CL_PROGRAM_NUM_KERNELS),
         0);
+}
+
+static cl_program compiled(const char *source, cl_program header)
+{
+    cl_program program = from_source(source);
+
+    ck_assert_cl(clCompileProgram(program, 0, NULL, NULL, header ? 1 : 0, header ? &header : NULL,
+                                  header ? (const char *[]){"lib/twice.h"} : NULL, NULL, NULL));
+    return program;
+}
+
+static cl_program linked(const char *options, cl_uint count, const cl_program *parts, cl_int *status)
+{
+    return clLinkProgram(gpu()->context, 0, NULL, options, count, parts, NULL, NULL, status);
+}
+
+static cl_program_binary_type type_of(cl_program program)
+{
+    return INFO(cl_program_binary_type, clGetProgramBuildInfo, program, gpu()->device,
+                CL_PROGRAM_BINARY_TYPE);
+}
+
+static void release_programs(const cl_program *programs)
+{
+    for (; *programs; programs++)
+        ck_assert_cl(clReleaseProgram(*programs));
+}
+
+TEST(objects_link_with_headers_and_stored_libraries)
+{
+    cl_program header = from_source("int twice(int x);");
+    cl_program user =
+        compiled("#include \"lib/twice.h\"\nkernel void f(global int *out) { *out = twice(21); }", header);
+    cl_program helper = compiled("int twice(int x) { return 2 * x; }", NULL);
+    cl_program library = linked("-create-library", 1, &helper, NULL);
+    size_t size;
+    unsigned char *binary = binary_of(library, &size);
+    cl_program stored = from_binary(binary, size, NULL);
+    cl_program whole = linked(NULL, 2, (cl_program[]){user, stored}, NULL);
+
+    ck_assert_uint_eq(type_of(user), CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
+    ck_assert_uint_eq(type_of(stored), CL_PROGRAM_BINARY_TYPE_LIBRARY);
+    ck_assert_int_eq(result_of(whole), 42);
+    assert_not_created(clCreateKernel(user, "f", &status), CL_INVALID_PROGRAM_EXECUTABLE);
+    assert_not_created(linked(NULL, 1, &whole, &status), CL_INVALID_OPERATION);
+    assert_not_created(linked("-DX", 1, &helper, &status), CL_INVALID_LINKER_OPTIONS);
+    release_programs((cl_program[]){header, user, helper, library, stored, whole, NULL});
+    free(binary);
+}
+
+TEST(a_failed_link_has_a_log)
+{
+    cl_program user = compiled("int absent(void); kernel void f(global int *out) { *out = absent(); }", NULL);
+    cl_int status;
+    cl_program failed = linked(NULL, 1, &user, &status);
+    char *log = gpu_build_log(failed);
+
+    ck_assert_int_eq(status, CL_LINK_PROGRAM_FAILURE);
+    ck_assert_msg(strstr(log, "absent"), "%s", log);
+    release_programs((cl_program[]){user, failed, NULL});
+    free(log);
+}
+
+TEST(each_program_keeps_its_own_variables)
+{
+    const char *source = "int count = 10; kernel void f(global int *out) { *out = ++count; }";
+    cl_program first = gpu_build(source, "-cl-std=CL3.0"), second = gpu_build(source, "-cl-std=CL3.0");
+
+    ck_assert_int_eq(result_of(first), 11);
+    ck_assert_int_eq(result_of(first), 12);
+    ck_assert_int_eq(result_of(second), 11);
 }

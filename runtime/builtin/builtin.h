@@ -1,0 +1,17 @@
+/* The driver's own kernels. It carries their source, and builds it like any other, through the cache. */
+#pragma once
+
+#include "runtime/memory/memory.h"
+
+/* Defines `name` as the text of a file of this folder. */
+#define EMBED_SOURCE(name, file)                                                                   \
+    __asm__(".pushsection .rodata\n" #name ":\n.incbin \"" BUILTIN_FOLDER "/" file "\"\n.byte 0\n" \
+            ".popsection");                                                                        \
+    __attribute__((visibility("hidden"))) extern const char name[]
+
+/* False if the host should do it. Otherwise `status` is that of the enqueue. */
+bool try_copy_on_gpu(const struct enqueue *request, const struct copy *copy, cl_int *status);
+bool try_fill_on_gpu(const struct enqueue *request, const struct fill *fill, cl_int *status);
+
+/* Runs the self-test, unless its verdict is remembered or it is turned off. */
+bool device_is_trusted(cl_device_id device);

@@ -1,0 +1,113 @@
+/* Large copies and fills, as launches. */
+#include <string.h>
+
+#include "runtime/builtin/builtin.h"
+#include "runtime/program/kernel.h"
+
+EMBED_SOURCE(transfer_source, "transfer.cl");
+
+/* Below these, the host is done before a launch would be. */
+enum { MIN_BYTES = 1 << 20, MIN_ROW_BYTES = 256 };
+
+enum { GROUP_SIZE = 64, SMALL_UNIT = sizeof(cl_uint), LARGE_UNIT = sizeof(cl_uint4) };
+
+/* The arguments of the kernels. */
+enum { ARG_WIDTH, ARG_TO, ARG_FROM = ARG_TO + 3, ARG_PATTERN = ARG_FROM };
+
+/* Its lowest set bit is the alignment of every row of the box. */
+static size_t alignment_bits(cl_mem mem, const struct place *place, struct extent size)
+{
+    size_t y = place->origin.y + size.y - 1, z = place->origin.z + size.z - 1;
+
+    return mem_address(mem) | place->origin.x | size.x | (y ? place->view.row_pitch : 0) |
+           (z ? place->view.slice_pitch : 0);
+}
+
+/* The bytes that each work-item would move; 0 if the GPU should not be used. */
+static size_t choose_unit(struct extent size, size_t alignment)
+{
+    if (size.x * size.y * size.z < MIN_BYTES || size.x < MIN_ROW_BYTES || alignment % SMALL_UNIT)
+        return 0;
+    return alignment % LARGE_UNIT ? SMALL_UNIT : LARGE_UNIT;
+}
+
+static cl_kernel create_kernel(cl_context context, const char *name)
+{
+    pthread_mutex_lock(&context->lock);
+    if (!context->has_tried_transfers) {
+        struct cruller_request request = {.source = transfer_source, .source_size = strlen(transfer_source)};
+        struct text log = {0};
+
+        module_build(context->device, request, CRULLER_PROGRAM_EXECUTABLE, &log, &context->transfers);
+        context->has_tried_transfers = true;
+        text_free(&log);
+    }
+    pthread_mutex_unlock(&context->lock);
+
+    struct module *module = context->transfers;
+    return module ? kernel_new(context, NULL, module, module_find_kernel(module, name)) : NULL;
+}
+
+static void set_side(cl_kernel kernel, cl_uint first_arg, cl_mem mem, const struct place *place)
+{
+    const struct view *view = &place->view;
+    cl_uint is_tiled = view->tiling != GEN_LINEAR;
+    cl_uint4 side = {{place_address(place) - view->base, 0, view->row_pitch, view->slice_pitch}};
+
+    if (is_tiled) {
+        size_t rows = view->slice_pitch / view->row_pitch;
+
+        side = (cl_uint4){{place->origin.x, place->origin.z * rows + place->origin.y, view->row_pitch, rows}};
+    }
+
+    /* Images are passed as plain memory too. */
+    kernel->arguments[first_arg].mem = mem;
+    clSetKernelArg(kernel, first_arg + 1, sizeof(side), &side);
+    clSetKernelArg(kernel, first_arg + 2, sizeof(is_tiled), &is_tiled);
+}
+
+/* Takes over the kernel. */
+static cl_int launch(const struct enqueue *request, cl_kernel kernel, struct extent size, size_t unit)
+{
+    struct ndrange range = {3, .global = {align_up(size.x / unit, GROUP_SIZE), size.y, size.z},
+                            .local = {GROUP_SIZE, 1, 1}};
+
+    clSetKernelArg(kernel, ARG_WIDTH, sizeof(cl_uint), &(cl_uint){size.x});
+
+    cl_int status = kernel_enqueue(request, kernel, &range);
+    object_drop(kernel);
+    return status;
+}
+
+bool try_copy_on_gpu(const struct enqueue *request, const struct copy *copy, cl_int *status)
+{
+    if (!copy->to_mem || !copy->from_mem)
+        return false;
+
+    size_t unit = choose_unit(copy->size, alignment_bits(copy->to_mem, &copy->to, copy->size) |
+                                              alignment_bits(copy->from_mem, &copy->from, copy->size));
+    cl_kernel kernel =
+        unit ? create_kernel(request->queue->context, unit == LARGE_UNIT ? "copy_16" : "copy_4") : NULL;
+    if (!kernel)
+        return false;
+    set_side(kernel, ARG_TO, copy->to_mem, &copy->to);
+    set_side(kernel, ARG_FROM, copy->from_mem, &copy->from);
+    *status = launch(request, kernel, copy->size, unit);
+    return true;
+}
+
+bool try_fill_on_gpu(const struct enqueue *request, const struct fill *fill, cl_int *status)
+{
+    size_t unit = fill->mem ? choose_unit(fill->size, alignment_bits(fill->mem, &fill->to, fill->size)) : 0;
+
+    if (unit < fill->pattern_size)
+        return false;
+
+    cl_kernel kernel = create_kernel(request->queue->context, unit == LARGE_UNIT ? "fill_16" : "fill_4");
+    if (!kernel)
+        return false;
+    set_side(kernel, ARG_TO, fill->mem, &fill->to);
+    clSetKernelArg(kernel, ARG_PATTERN, LARGE_UNIT, fill->pattern);
+    *status = launch(request, kernel, fill->size, unit);
+    return true;
+}

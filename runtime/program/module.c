@@ -1,0 +1,114 @@
+#include "runtime/program/module.h"
+
+#include <string.h>
+
+/* The EUs fetch instructions ahead, past the end of a kernel. */
+enum { KERNEL_ALIGNMENT = 64, PREFETCH_BYTES = 1024 };
+
+static void destroy_module(void *object)
+{
+    struct module *module = object;
+
+    object_drop(module->for_any_pointers);
+    bo_destroy(&module->code);
+    bo_destroy(&module->data);
+    arena_free(&module->arena);
+}
+
+static const struct object_class module_class = {.destroy = destroy_module};
+
+static bool upload_code(struct module *module, const struct i915_node *node)
+{
+    const struct cruller_program *program = &module->program;
+    size_t size = PREFETCH_BYTES, offset = 0;
+
+    for (uint32_t i = 0; i < program->kernel_count; i++)
+        size += align_up(program->kernels[i].code_size, KERNEL_ALIGNMENT);
+    if (!bo_create(&module->code, node, size, BO_ZONE_CODE))
+        return false;
+
+    memset(module->code.map, 0, size);
+    for (uint32_t i = 0; i < program->kernel_count; i++) {
+        const struct cruller_kernel *kernel = &program->kernels[i];
+
+        memcpy(module->code.map + offset, kernel->code, kernel->code_size);
+        module->code_addresses[i] = module->code.address + offset;
+        offset += align_up(kernel->code_size, KERNEL_ALIGNMENT);
+    }
+    return true;
+}
+
+static bool upload_data(struct module *module, const struct i915_node *node)
+{
+    const struct cruller_program *program = &module->program;
+    struct bo *data = &module->data;
+
+    if (!program->data_size)
+        return true;
+    if (!bo_create(data, node, program->data_size, BO_ZONE_DATA))
+        return false;
+
+    memcpy(data->map, program->data, program->data_size);
+    for (uint32_t i = 0; i < program->relocation_count; i++) {
+        uint64_t pointer;
+
+        memcpy(&pointer, data->map + program->relocations[i], sizeof(pointer));
+        pointer += data->address;
+        memcpy(data->map + program->relocations[i], &pointer, sizeof(pointer));
+    }
+    return true;
+}
+
+static bool suits_chip(const struct cruller_program *program, const struct gen_device *chip, struct text *log)
+{
+    const struct gen_device *target = gen_device_by_pci_id(program->device_id);
+
+    if (!target || strcmp(target->name, chip->name) != 0)
+        return log_error(log, "the binary is for the chip %#x, and this one is %#x (%s)", program->device_id,
+                         chip->pci_id, chip->name);
+    return true;
+}
+
+static cl_int load(struct module *module, const struct i915_node *node, const void *binary, size_t size,
+                   struct text *log)
+{
+    struct arena *arena = &module->arena;
+    jmp_buf out_of_memory;
+
+    if (setjmp(out_of_memory))
+        return CL_OUT_OF_HOST_MEMORY;
+    arena->out_of_memory = &out_of_memory;
+
+    if (!program_read(binary, size, arena, &module->program, log) ||
+        !suits_chip(&module->program, node->chip, log))
+        return CL_INVALID_BINARY;
+    module->binary = arena_copy(arena, binary, size);
+    module->binary_size = size;
+    module->code_addresses = arena_array(arena, uint64_t, module->program.kernel_count);
+    if (!module_is_executable(module))
+        return CL_SUCCESS;
+    return upload_code(module, node) && upload_data(module, node) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+}
+
+cl_int module_load(cl_device_id device, const void *binary, size_t size, struct text *log,
+                   struct module **loaded)
+{
+    struct module *module = object_new(&module_class, sizeof(*module));
+    cl_int status = CL_OUT_OF_HOST_MEMORY;
+
+    if (module) {
+        status = load(module, &device->node, binary, size, log);
+        module->arena.out_of_memory = NULL;
+    }
+    *loaded = object_result(module, status, NULL);
+    return status;
+}
+
+uint32_t module_find_kernel(const struct module *module, const char *name)
+{
+    uint32_t index = 0;
+
+    while (index < module->program.kernel_count && strcmp(module->program.kernels[index].name, name) != 0)
+        index++;
+    return index;
+}

@@ -1,0 +1,38 @@
+/* A program binary that has been read, and for an executable, loaded onto the GPU. Launches hold it, so it
+ * may outlive its program. */
+#pragma once
+
+#include <cruller/compiler.h>
+
+#include "program/binary.h"
+#include "runtime/i915/bo.h"
+#include "runtime/platform/platform.h"
+
+struct module {
+    struct object object;
+    struct arena arena;
+    struct cruller_program program;
+    const void *binary;
+    size_t binary_size;
+    struct bo code, data;
+    uint64_t *code_addresses; /* Of each kernel. */
+
+    /* The same kernels on the same data, built to take pointers into the middle of memory. May be NULL. */
+    struct module *for_any_pointers;
+};
+
+/* Says in `log` why it gives CL_INVALID_BINARY. */
+cl_int module_load(cl_device_id device, const void *binary, size_t size, struct text *log,
+                   struct module **loaded);
+
+/* Compiles or links, or finds the result in the cache. Gives the errors of clBuildProgram. */
+cl_int module_build(cl_device_id device, struct cruller_request request, enum cruller_program_kind kind,
+                    struct text *log, struct module **built);
+
+static inline bool module_is_executable(const struct module *module)
+{
+    return module && module->program.kind == CRULLER_PROGRAM_EXECUTABLE;
+}
+
+/* Its index; the number of kernels if there is none of that name. */
+uint32_t module_find_kernel(const struct module *module, const char *name);

@@ -1,0 +1,126 @@
+#include "utests/cli/cruller.h"
+
+TEST(the_default_output_is_a_binary_that_disasm_prints_as_emit_does)
+{
+    SUCCEEDS(CRULLER " compile " KERNEL("saxpy") " && " CRULLER " disasm saxpy.bin >listing");
+    SUCCEEDS(CRULLER " compile --emit=asm " KERNEL("saxpy") " | cmp - listing");
+
+    const char *listing = SUCCEEDS("cat listing");
+    ck_assert_contains(listing, "// kernel saxpy(float* y, float* x, float a)");
+    ck_assert_contains(listing, "EOT");
+}
+
+TEST(statistics_have_a_row_for_each_kernel)
+{
+    write_text_file("two.cl", "kernel void first(void) {} kernel void second(global int *p) { *p = 1; }");
+
+    const char *table = SUCCEEDS(CRULLER " compile --stats -d 0x1912 -o two.bin two.cl | tr -s ' 0-9' ' '");
+    ck_assert_str_eq(table,
+                     "kernel width instructions registers spills fills scratch local\nfirst \nsecond \n");
+    ck_assert_str_eq(SUCCEEDS(CRULLER " disasm -k second two.bin | grep -c '// kernel'"), "1\n");
+}
+
+TEST(the_middle_stages_are_text)
+{
+    SUCCEEDS(CRULLER " compile --emit=llvm " KERNEL("saxpy") " | grep 'define.*@saxpy'");
+    SUCCEEDS(CRULLER " compile --emit=ir -o stage " KERNEL("saxpy") " && grep saxpy stage");
+}
+
+TEST(build_options_reach_the_compiler_in_any_position)
+{
+    SUCCEEDS("mkdir 'my headers' src; echo '#define A 1' >'my headers/a.h'; echo '#define B 2' >src/b.h");
+    write_text_file("src/k.cl",
+                    "#include <a.h>\n#include \"b.h\"\n"
+                    "#if A + B + C + D != 10 || __OPENCL_C_VERSION__ != 300\n#error wrong\n#endif\n");
+    SUCCEEDS(CRULLER " compile -I 'my headers' -D 'C=1 + 2' src/k.cl -DD=4 -cl-std=CL3.0 -Werror -o out");
+}
+
+TEST(a_file_as_windows_saves_it_gives_the_same_binary)
+{
+    write_text_file("a.cl", "// cafe\nkernel void f(global int *p)\n{ *p = \\\n1; }\n");
+    write_text_file("b c.cl",
+                    "\xef\xbb\xbf// caf\xe9\r\nkernel void f(global int *p)\r\n{ *p = \\\r\n1; }\r\n");
+    SUCCEEDS(CRULLER " compile a.cl && " CRULLER " compile 'b c.cl' && cmp a.bin 'b c.bin'");
+    SUCCEEDS(CRULLER " compile -o - - <a.cl | cmp - a.bin");
+}
+
+TEST(a_file_without_kernels_is_an_empty_program)
+{
+    write_text_file("empty.cl", "");
+    ck_assert_str_eq(SUCCEEDS(CRULLER " compile empty.cl && " CRULLER " disasm empty.bin"), "");
+}
+
+static const struct {
+    const char *source, *complaints[2];
+} wrong_programs[] = {
+    {"kernel void f(void)\n{ x = 1; }", {"k.cl:2:3: error", "undeclared identifier 'x'"}},
+    {"__attribute__((overloadable)) int lost(float4);"
+     "int middle(float x) { return lost((float4)x); }"
+     "kernel void f(global int *p) { *p = middle(*p); }",
+     {"lost(float", "middle"}},
+    {"int odd(int n); int even(int n) { return n ? odd(n - 1) : 1; } int odd(int n) { return n ? even(n - 1) "
+     ": 0; }"
+     "kernel void f(global int *p) { *p = even(*p); }",
+     {"recurs", "even -> odd -> even"}},
+};
+
+LOOP_TEST(a_wrong_program_is_explained_and_leaves_the_output_alone, ARRAY_SIZE(wrong_programs))
+{
+    write_text_file("k.cl", wrong_programs[_i].source);
+    write_text_file("old", "as it was");
+    assert_fails(1, wrong_programs[_i].complaints[0], CRULLER " compile k.cl");
+    assert_fails(1, wrong_programs[_i].complaints[1], CRULLER " compile -o old k.cl");
+    ck_assert_str_eq(SUCCEEDS("ls -A | grep -v '^.out\\|^.err'; cat old"), "k.cl\nold\nas it was");
+}
+
+TEST(a_failed_write_leaves_the_output_alone)
+{
+    write_text_file("old", "as it was");
+    assert_fails(1, "cannot write 'old'",
+                 "trap '' XFSZ; ulimit -f 1; " CRULLER " compile --emit=asm -o old " KERNEL("mandelbrot"));
+    ck_assert_str_eq(SUCCEEDS("ls -A | grep -c cruller; cat old"), "0\nas it was");
+    assert_fails(1, "No space left", CRULLER " compile -o /dev/full " KERNEL("saxpy"));
+}
+
+TEST(an_output_that_is_a_link_is_written_through)
+{
+    SUCCEEDS("touch real; chmod 640 real; ln -s real link; " CRULLER " compile -o link " KERNEL("saxpy"));
+    ck_assert_str_eq(SUCCEEDS("test -L link && test -s real && stat -c %%a real"), "640\n");
+}
+
+static const struct {
+    const char *arguments;
+    int status;
+    const char *complaint;
+} wrong_calls[] = {
+    {"", 2, "Usage: cruller"},
+    {"bake", 2, "unknown command 'bake'"},
+    {"compile", 2, "give one source file"},
+    {"compile k.cl k.cl", 2, "give one source file"},
+    {"compile k.cl -o", 2, "'-o' needs a value"},
+    {"compile k.cl -D", 2, "'-D' needs a value"},
+    {"compile k.cl --fast", 2, "unknown option '--fast'"},
+    {"compile k.cl -cl-no-such-thing", 2, "-cl-no-such-thing"},
+    {"compile k.cl --emit=spirv", 2, "not 'spirv'"},
+    {"compile k.cl -d vega", 2, "unknown device 'vega'"},
+    {"compile absent.cl", 1, "cannot read 'absent.cl': No such file"},
+    {"compile . -o out", 1, "Is a directory"},
+    {"compile k.cl -o ./k.cl", 1, "would replace the source"},
+    {"compile k.cl -o absent/out", 1, "cannot write 'absent/out'"},
+    {"compile /bin/sh", 1, "not OpenCL C"},
+    {"disasm k.cl", 1, "--emit=asm"},
+    {"disasm /bin/sh", 1, "not a Cruller program binary"},
+};
+
+LOOP_TEST(a_wrong_call_names_its_cause, ARRAY_SIZE(wrong_calls))
+{
+    write_text_file("k.cl", "kernel void f(void) {}");
+    assert_fails(wrong_calls[_i].status, wrong_calls[_i].complaint, CRULLER " %s", wrong_calls[_i].arguments);
+}
+
+TEST(every_command_has_help)
+{
+    SUCCEEDS(
+        "for name in $(" CRULLER " --help | sed -n 's/^  \\([a-z]*\\) .*/\\1/p'); do " CRULLER
+        " $name --help | grep \"^Usage: cruller $name\" || exit; done | grep -c Usage | grep -v '^[0-4]$'");
+}
