@@ -25,9 +25,11 @@ list(FILTER llvm_archives EXCLUDE REGEX Polly)
 set(CRULLER_CLANG ${CRULLER_LLVM_BINDIR}/clang)
 set(CRULLER_CLANG_HEADERS ${llvm_library_dir}/clang/${CRULLER_LLVM_VERSION}/include)
 
-set(clang_archives CodeGen Frontend Driver Parse Serialization Sema APINotes Analysis Edit ASTMatchers AST Lex
-    Support Basic)
+# Not every version has all of these.
+set(clang_archives CodeGen Frontend Driver Options Parse Serialization Sema APINotes AnalysisLifetimeSafety
+    Analysis Edit ASTMatchers AST Lex Support Basic)
 list(TRANSFORM clang_archives REPLACE ".+" "${llvm_library_dir}/libclang\\0.a")
+file(GLOB clang_archives ${clang_archives})
 file(GLOB clang_shared_library ${llvm_library_dir}/libclang-cpp.so.${CRULLER_LLVM_VERSION}*)
 
 add_library(llvm_headers INTERFACE)

@@ -11,12 +11,39 @@
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
 namespace
 {
+
+#if LLVM_VERSION_MAJOR >= 22
+using KernelAttr = clang::DeviceKernelAttr;
+
+clang::DiagnosticOptions &options_for_printer(clang::CompilerInstance &compiler)
+{
+    return compiler.getDiagnosticOpts();
+}
+
+void set_files(clang::CompilerInstance &compiler, llvm::vfs::FileSystem *files)
+{
+    compiler.setVirtualFileSystem(files);
+}
+#else
+using KernelAttr = clang::OpenCLKernelAttr;
+
+clang::DiagnosticOptions *options_for_printer(clang::CompilerInstance &compiler)
+{
+    return &compiler.getDiagnosticOpts();
+}
+
+void set_files(clang::CompilerInstance &compiler, llvm::vfs::FileSystem *files)
+{
+    compiler.createFileManager(files);
+}
+#endif
 
 /* Clang emits a GNU `extern inline` function only if it is called. */
 class DeferHelpers : public clang::ASTConsumer
@@ -26,8 +53,8 @@ class DeferHelpers : public clang::ASTConsumer
         for (clang::Decl *decl : group) {
             auto *function = llvm::dyn_cast<clang::FunctionDecl>(decl);
 
-            if (!function || !function->doesThisDeclarationHaveABody() ||
-                function->hasAttr<clang::OpenCLKernelAttr>() || !function->isExternallyVisible())
+            if (!function || !function->doesThisDeclarationHaveABody() || function->hasAttr<KernelAttr>() ||
+                !function->isExternallyVisible())
                 continue;
             function->dropAttr<clang::NoInlineAttr>();
             function->setStorageClass(clang::SC_Extern);
@@ -53,19 +80,20 @@ class EmitModule : public clang::ASTFrontendAction
                                                           llvm::StringRef file) override
     {
         std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-
-        generator = clang::CreateLLVMCodeGen(
+        std::unique_ptr<clang::CodeGenerator> owned(clang::CreateLLVMCodeGen(
             compiler.getDiagnostics(), file, &compiler.getVirtualFileSystem(), compiler.getHeaderSearchOpts(),
-            compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), context);
+            compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), context));
+
+        generator = owned.get();
         if (!emits_unused)
             consumers.push_back(std::make_unique<DeferHelpers>());
-        consumers.emplace_back(generator);
+        consumers.push_back(std::move(owned));
         return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
     }
 
     void EndSourceFileAction() override
     {
-        module.reset(generator->ReleaseModule());
+        module = std::unique_ptr<llvm::Module>(generator->ReleaseModule());
     }
 
     llvm::LLVMContext &context;
@@ -187,14 +215,15 @@ LLVMModuleRef shim_compile(LLVMContextRef context, const shim_job *job, cruller_
     auto files = llvm::makeIntrusiveRefCnt<Files>(*job);
     clang::CompilerInstance compiler;
     EmitModule action(*llvm::unwrap(context), job->emits_unused);
-    clang::TextDiagnosticPrinter printer(stream, &compiler.getDiagnosticOpts());
+    clang::TextDiagnosticPrinter printer(stream, options_for_printer(compiler));
+
+    set_files(compiler, files.get());
 
     /* The engine is made twice, because it takes its own options from the arguments. */
     compiler.createDiagnostics(&printer, false);
     bool ok = clang::CompilerInvocation::CreateFromArgs(
         compiler.getInvocation(), {job->arguments, job->argument_count}, compiler.getDiagnostics());
     compiler.createDiagnostics(&printer, false);
-    compiler.createFileManager(files);
     compiler.setVerboseOutputStream(stream);
     for (const cruller_file &file : {job->source, job->prelude})
         compiler.getPreprocessorOpts().addRemappedFile(file.name, buffer_of(file).release());

@@ -24,6 +24,11 @@ bool base_name_is(struct base_name name, const char *text)
 
 const char *demangle(struct arena *arena, const char *symbol)
 {
+    static const char kernel_body[] = "__clang_ocl_kern_imp_"; /* Newer Clangs split a kernel in two. */
+
+    if (strncmp(symbol, kernel_body, strlen(kernel_body)) == 0)
+        symbol += strlen(kernel_body);
+
     char *demangled = shim_demangle(symbol);
     const char *copy = arena_strdup(arena, demangled ? demangled : symbol);
 

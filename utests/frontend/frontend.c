@@ -9,7 +9,7 @@
 
 static struct text messages;
 
-/* The number of functions that were emitted, or -1. */
+/* The number of the program's functions that were emitted, or -1. */
 static int compile_file(const char *name, const char *source, const char *option_text)
 {
     struct cruller_request request = {
@@ -27,7 +27,7 @@ static int compile_file(const char *name, const char *source, const char *option
 
     free(result.inputs);
     for (LLVMValueRef f = module ? LLVMGetFirstFunction(module) : NULL; f; f = LLVMGetNextFunction(f))
-        count += !LLVMIsDeclaration(f);
+        count += !LLVMIsDeclaration(f) && !strstr(LLVMGetValueName2(f, &(size_t){0}), "__clang");
     LLVMContextDispose(llvm);
     arena_free(&arena);
     return module ? count : -1;

@@ -15,7 +15,8 @@ TEST(a_short_copy_has_no_loop)
 TEST(a_long_fill_is_a_loop_and_a_tail)
 {
     run_passes(PASSES(lower_memory_intrinsics), CALL("memset.p0.i64(ptr align 4 %to, i8 1, i64 1000"));
-    expect_count("store <4 x i32> <i32 16843009,", 1);
+    expect_count("store <4 x i32>", 1);
+    expect_text("i32 16843009");
     expect_text(", 992\n");
     expect_count("store <2 x i32>", 1);
 }

@@ -7,7 +7,7 @@ TEST(a_record_is_reserved_and_written)
 
     expect_no_text("@printf");
     expect_text(", i32 24)"); /* The size, the format with its tag, and the float with its tag. */
-    expect_count("store float", 2);
+    expect_no_text("store double");
     ck_assert(outcome->program.kernels[0].uses_printf);
     ck_assert(!outcome->program.kernels[1].uses_printf);
 }
