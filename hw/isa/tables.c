@@ -29,7 +29,7 @@ const struct arf_info gen_arfs[ARF_KINDS] = {
     [GEN_ARF_STACK >> 4] = {"sp", 0, 16, 4},     [GEN_ARF_STATE >> 4] = {"sr", 2, 16, 1},
     [GEN_ARF_CONTROL >> 4] = {"cr", 1, 12, 4},   [GEN_ARF_NOTIFY >> 4] = {"n", 1, 12, 4},
     [GEN_ARF_IP >> 4] = {"ip", 0, 0, 4},         [GEN_ARF_DEPENDENCY >> 4] = {"tdr", 1, 16, 2},
-    [GEN_ARF_TIMESTAMP >> 4] = {"tm", 1, 16, 4}, [GEN_ARF_FLOW >> 4] = {"fc", 5, 32, 4},
+    [GEN_ARF_TIMESTAMP >> 4] = {"tm", 1, 20, 4}, [GEN_ARF_FLOW >> 4] = {"fc", 5, 32, 4},
     [GEN_ARF_DEBUG >> 4] = {"dbg", 1, 8, 4},
 };
 

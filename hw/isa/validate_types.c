@@ -115,6 +115,10 @@ static const char *packed_immediate_rules(const struct gen_inst *inst, const str
     REQUIRE(inst->dst.byte % 16 == 0, "a packed immediate needs a destination at a multiple of 16 bytes");
     REQUIRE(immediate->type != GEN_VF || step == 4,
             "a packed float immediate writes one element to each dword");
+    /* Each nibble belongs to a word of the destination, so with a stride of a dword every other one is
+     * skipped. */
+    REQUIRE(immediate->type == GEN_VF || step == 2 || (step == 4 && inst->exec_size <= 4),
+            "a packed integer immediate fills words, or at most four dwords");
     return NULL;
 }
 

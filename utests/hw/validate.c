@@ -119,6 +119,8 @@ TEST(conversions)
     BREAKS("integer and half", to_half, i.dst.hstride = 1);
     BREAKS("integer and half", to_half, i.dst.byte = 2);
     BREAKS("multiple of 16 bytes", vector, i.dst.byte = 8);
+    ALLOWS(vector, i.src[0].type = GEN_UV, i.dst.type = GEN_UD);
+    BREAKS("at most four dwords", vector, i.src[0].type = GEN_UV, i.dst.type = GEN_UD, i.exec_size = 8);
     BREAKS("packed float", vector, i.dst.hstride = 2);
 }
 
