@@ -90,12 +90,23 @@ void exec_on_simulator(const struct gen_device *device, const char *icd, char **
     exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE);
 }
 
+/* The command may change folder, and should not run only to find that the report cannot be written. */
+static void name_report(const char *variable, const char *name)
+{
+    FILE *file = fopen(name, "ae");
+    char path[PATH_MAX];
+
+    if (!file || fclose(file) || !realpath(name, path))
+        fail("cannot write '%s': %s", name, strerror(errno));
+    setenv(variable, path, true);
+}
+
 static int sim(int argc, char **argv)
 {
     static const struct option names[] = {
-        {"device", required_argument, NULL, 'd'},
-        {"icd", required_argument, NULL, 'i'},
-        {0},
+        {"device", required_argument, NULL, 'd'},  {"icd", required_argument, NULL, 'i'},
+        {"timing", no_argument, NULL, 't'},        {"counts", required_argument, NULL, 'c'},
+        {"profile", required_argument, NULL, 'p'}, {0},
     };
     struct option_parser parser = {argc, argv, "d:", names, .stop_at_operand = true};
     const struct gen_device *device = gen_device_by_name(NULL);
@@ -104,8 +115,12 @@ static int sim(int argc, char **argv)
     for (int option; (option = next_option(&parser));) {
         if (option == 'd')
             device = parse_device(optarg);
-        else
+        else if (option == 'i')
             icd = optarg;
+        else if (option == 't')
+            setenv("CRULLER_SIM_TIMING", "1", true);
+        else
+            name_report(option == 'c' ? "CRULLER_SIM_COUNTS" : "CRULLER_SIM_PROFILE", optarg);
     }
     if (!parser.operands.list.count)
         fail_usage("give a command to run, as in 'cruller sim -- clinfo'");
@@ -121,5 +136,8 @@ const struct command sim_command = {
             "\n"
             "  -d, --device DEVICE  The chip, by name or PCI id (default: skl)\n"
             "      --icd FILE.icd   Use this driver instead of Cruller's; a bare name is also\n"
-            "                       looked up in " SYSTEM_VENDORS "\n",
+            "                       looked up in " SYSTEM_VENDORS "\n"
+            "      --timing         Make event profiling report the modelled GPU time\n"
+            "      --counts FILE    Append each launch's modelled counts, as a line of JSON\n"
+            "      --profile FILE   Append each launch's instructions, with executions and stalls\n",
 };

@@ -8,6 +8,7 @@
     X(cl_khr_global_int32_extended_atomics, 1, 0, 0) \
     X(cl_khr_local_int32_base_atomics, 1, 0, 0)      \
     X(cl_khr_local_int32_extended_atomics, 1, 0, 0)  \
+    X(cl_khr_image2d_from_buffer, 1, 0, 0)           \
     X(cl_khr_fp64, 1, 0, 0)
 
 /* The optional features of OpenCL C 3.0. X(name) */

@@ -77,7 +77,7 @@ TEST(a_failed_write_leaves_the_output_alone)
 {
     write_text_file("old", "as it was");
     assert_fails(1, "cannot write 'old'",
-                 "trap '' XFSZ; ulimit -f 1; " CRULLER " compile --emit=asm -o old " KERNEL("mandelbrot"));
+                 "trap '' XFSZ; ulimit -f 1; " CRULLER " compile --emit=llvm -o old " KERNEL("mandelbrot"));
     ck_assert_str_eq(SUCCEEDS("ls -A | grep -c cruller; cat old"), "0\nas it was");
     assert_fails(1, "No space left", CRULLER " compile -o /dev/full " KERNEL("saxpy"));
 }
