@@ -39,7 +39,7 @@ static double exact(enum gen_math function, double a, double b)
  * get those of the operations that make them up. */
 static double error_bound(enum gen_math function, double a, double b, double result)
 {
-    double ulp = ldexp(FLT_EPSILON, ilogb(fmax(fabs(result), FLT_MIN)));
+    double ulp = ldexp(FLT_EPSILON, ilogb(fmax(nextafter(fabs(result), 0), FLT_MIN)));
 
     switch (function) {
     case GEN_MATH_INV:
