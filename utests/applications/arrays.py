@@ -29,7 +29,7 @@ class Arrays(unittest.TestCase):
             for name in ("exp", "log", "sqrt", "sin", "cos", "tan", "sinh", "tanh", "floor"):
                 with self.subTest(name, dtype=dtype):
                     result = getattr(clmath, name)(array.to_device(self.queue, a)).get()
-                    np.testing.assert_allclose(result, getattr(np, name)(a), rtol=8 * np.finfo(a.dtype).eps)
+                    np.testing.assert_allclose(result, getattr(np, name)(a), rtol=8 * float(np.finfo(a.dtype).eps))
 
     def test_reductions(self) -> None:
         for dtype in (np.int32, np.int64, *REALS):
