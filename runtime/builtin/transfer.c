@@ -14,6 +14,12 @@ enum { GROUP_SIZE = 64, SMALL_UNIT = sizeof(cl_uint), LARGE_UNIT = sizeof(cl_uin
 /* The arguments of the kernels. */
 enum { ARG_WIDTH, ARG_TO, ARG_FROM = ARG_TO + 3, ARG_PATTERN = ARG_FROM };
 
+/* Padding can make an image larger than a surface. */
+static bool is_reachable(cl_mem mem)
+{
+    return mem && mem->storage_size <= mem->context->device->max_allocation_bytes;
+}
+
 /* Its lowest set bit is the alignment of every row of the box. */
 static size_t alignment_bits(cl_mem mem, const struct place *place, struct extent size)
 {
@@ -81,7 +87,7 @@ static cl_int launch(const struct enqueue *request, cl_kernel kernel, struct ext
 
 bool try_copy_on_gpu(const struct enqueue *request, const struct copy *copy, cl_int *status)
 {
-    if (!copy->to_mem || !copy->from_mem)
+    if (!is_reachable(copy->to_mem) || !is_reachable(copy->from_mem))
         return false;
 
     size_t unit = choose_unit(copy->size, alignment_bits(copy->to_mem, &copy->to, copy->size) |
@@ -98,7 +104,9 @@ bool try_copy_on_gpu(const struct enqueue *request, const struct copy *copy, cl_
 
 bool try_fill_on_gpu(const struct enqueue *request, const struct fill *fill, cl_int *status)
 {
-    size_t unit = fill->mem ? choose_unit(fill->size, alignment_bits(fill->mem, &fill->to, fill->size)) : 0;
+    size_t unit = is_reachable(fill->mem)
+                      ? choose_unit(fill->size, alignment_bits(fill->mem, &fill->to, fill->size))
+                      : 0;
 
     if (unit < fill->pattern_size)
         return false;

@@ -3,7 +3,8 @@
 #include "runtime/memory/format.h"
 #include "runtime/memory/memory.h"
 
-/* The hardware starts each layer of a 1D array on a multiple of 64 texels, and any other on a fourth row. */
+/* The hardware starts each layer of a 1D array on a multiple of 64 texels, of a 2D array on a fourth row,
+ * and each slice of a 3D image on a row of tiles. */
 enum { LAYER_TEXEL_ALIGNMENT = 64, LAYER_ROW_ALIGNMENT = 4 };
 
 enum { MAX_ROW_PITCH = 256 << 10 };
@@ -142,7 +143,8 @@ static cl_int allocate_texels(cl_mem image)
     } else {
         layout->tiling = GEN_TILED_Y;
         layout->row_pitch = align_up(size.x, gen_tile_width(layout->tiling));
-        layout->rows_per_layer = align_up(size.y, LAYER_ROW_ALIGNMENT);
+        layout->rows_per_layer = align_up(
+            size.y, layout->type == GEN_SURFACE_3D ? gen_tile_height(layout->tiling) : LAYER_ROW_ALIGNMENT);
         rows = align_up(layout->rows_per_layer * size.z, gen_tile_height(layout->tiling));
     }
     image->storage = (struct view){NULL, layout->row_pitch,
