@@ -15,16 +15,27 @@
 enum { CACHE_LINE = 64 };
 
 static struct sim_options options;
+static _Atomic uint64_t modelled_ticks;
+
+static bool is_on(const char *variable)
+{
+    const char *value = getenv(variable);
+
+    return value && strcmp(value, "1") == 0;
+}
 
 static void read_options(void)
 {
     const char *device = getenv("CRULLER_SIM_DEVICE");
-    const char *math_error = getenv("CRULLER_SIM_MATH_ERROR");
 
     options.device = gen_device_by_name(device);
     if (!options.device)
         sim_stop("CRULLER_SIM_DEVICE names an unknown device, '%s'", device);
-    options.math_error = math_error && strcmp(math_error, "1") == 0;
+    options.math_error = is_on("CRULLER_SIM_MATH_ERROR");
+    options.counts_path = getenv("CRULLER_SIM_COUNTS");
+    options.profile_path = getenv("CRULLER_SIM_PROFILE");
+    options.is_timed = is_on("CRULLER_SIM_TIMING") || options.counts_path || options.profile_path;
+    modelled_ticks = options.device->timestamp_hz; /* Drivers take 0 and 1 for stamps not yet written. */
 }
 
 const struct sim_options *sim_options(void)
@@ -118,5 +129,14 @@ uint64_t sim_timestamp(void)
 {
     __uint128_t scaled = (__uint128_t)sim_nanoseconds() * sim_options()->device->timestamp_hz;
 
-    return scaled / NANOSECONDS_PER_SECOND & low_mask(GEN_TIMESTAMP_BITS);
+    return (options.is_timed ? modelled_ticks : scaled / NANOSECONDS_PER_SECOND) &
+           low_mask(GEN_TIMESTAMP_BITS);
+}
+
+void sim_spend_clocks(uint64_t clocks)
+{
+    const struct gen_device *device = sim_options()->device;
+
+    modelled_ticks +=
+        div_round_up(clocks * (device->timestamp_hz / 1000), device->max_clock_mhz * UINT64_C(1000));
 }

@@ -14,6 +14,8 @@ enum { SIM_STOP_STATUS = EX_SOFTWARE, NANOSECONDS_PER_SECOND = 1000000000 };
 struct sim_options {
     const struct gen_device *device;
     bool math_error; /* The math unit is as wrong as its manual allows. */
+    bool is_timed;
+    const char *counts_path, *profile_path; /* Or NULL. */
 };
 
 const struct sim_options *sim_options(void); /* From the environment. */
@@ -31,3 +33,6 @@ pthread_t sim_start_thread(void *(*function)(void *), void *argument);
 
 uint64_t sim_nanoseconds(void);
 uint64_t sim_timestamp(void); /* As the GPU counts time. */
+
+/* With the timing model, nothing else moves the timestamp. */
+void sim_spend_clocks(uint64_t clocks);

@@ -43,7 +43,8 @@ struct eu_thread {
     const struct eu_inst *inst; /* Kept up to date only by the steps that can stop the simulator. */
     const struct eu_kernel *kernel;
     struct group *group;
-    unsigned slot; /* Its place on the chip. */
+    struct accesses *accesses; /* NULL unless the launch is timed. */
+    unsigned slot;             /* Its place on the chip. */
     uint64_t scratch_offset;
 
     uint32_t parked[]; /* The channels that wait at each of the kernel's meeting points. */

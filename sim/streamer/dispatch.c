@@ -4,10 +4,8 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "sim/eu/kernel.h"
-#include "sim/units/group.h"
+#include "sim/streamer/threads.h"
 
 enum {
     WORTH_SHARING_NS = 200000, /* A shorter dispatch would end before other cores joined it. */
@@ -30,7 +28,6 @@ struct worker {
     struct worker *previous;
     pthread_t host_thread;
     uint64_t stuck_since_ns;
-    uint32_t group_id[3];
     struct group group;
     struct eu_thread *threads[]; /* Made when first needed. Those in the group come first. */
 };
@@ -97,56 +94,14 @@ static void share_if_stuck(struct worker *worker)
     }
 }
 
-static void write_r0(const struct worker *worker, struct eu_thread *thread)
-{
-    const struct dispatch *d = worker->crew->dispatch;
-    uint32_t *r0 = memset(thread->general, 0, GEN_GRF_BYTES);
-
-    r0[GEN_R0_GROUP_X] = worker->group_id[0];
-    r0[GEN_R0_GROUP_Y] = worker->group_id[1];
-    r0[GEN_R0_GROUP_Z] = worker->group_id[2];
-    gen_set(r0, GEN_R0_BARRIER_ID, worker->group.barrier_id);
-    gen_set(r0, GEN_R0_SAMPLER_POINTER, d->samplers);
-    gen_set(r0, GEN_R0_SCRATCH_SIZE, d->state->scratch_size_code);
-    gen_set(r0, GEN_R0_BINDING_TABLE_POINTER, d->binding_table);
-    gen_set(r0, GEN_R0_SCRATCH_POINTER, thread->scratch_offset);
-    gen_set(r0, GEN_R0_THREAD_SLOT, thread->slot);
-}
-
-static struct eu_thread *new_thread(struct worker *worker, unsigned place)
-{
-    const struct dispatch *d = worker->crew->dispatch;
-    struct eu_thread *thread = eu_new_thread(d->kernel, worker->index * d->threads + place);
-
-    /* Slots are taken from the top, so that too small an allocation shows. */
-    unsigned scratch_slot = sim_options()->device->scratch_slots - 1 - thread->slot;
-    thread->scratch_offset = d->state->scratch_offset + (uint64_t)scratch_slot * d->scratch_bytes;
-    thread->group = &worker->group;
-    thread->may_keep_denormals = d->may_keep_denormals;
-    return thread;
-}
-
 static void start_thread(struct worker *worker, unsigned index)
 {
     const struct dispatch *d = worker->crew->dispatch;
     unsigned place = worker->group.thread_count++;
-    uint32_t lanes = d->lanes;
 
-    if ((index + 1) % d->threads_per_row == 0)
-        lanes &= d->right_lanes;
-    if (index + d->threads_per_row >= d->threads)
-        lanes &= d->bottom_lanes;
     if (!worker->threads[place])
-        worker->threads[place] = new_thread(worker, place);
-
-    struct eu_thread *thread = worker->threads[place];
-    eu_start_thread(thread, lanes, d->initial_control);
-    write_r0(worker, thread);
-    if (d->payload) {
-        uint8_t *r1 = thread->general + GEN_GRF_BYTES;
-        memcpy(r1, d->payload + d->cross_thread_bytes + index * d->thread_bytes, d->thread_bytes);
-        memcpy(r1 + d->thread_bytes, d->payload, d->cross_thread_bytes);
-    }
+        worker->threads[place] = threads_new(d, worker->index * d->threads + place);
+    threads_start(worker->threads[place], &worker->group, index);
 }
 
 /* Returns whether the thread is still in the group. The next to start reuses one that has ended. */
@@ -167,28 +122,18 @@ static bool run_thread(struct worker *worker, unsigned place)
     return false;
 }
 
-static void check_progress(const struct group *group)
-{
-    for (unsigned i = 0; i < group->thread_count; i++)
-        if (group->threads[i]->status != EU_WAITING || group->threads[i]->notifications)
-            return;
-    eu_stop(group->threads[0], "waits for ever: %u of the group's %u threads have reached the barrier",
-            group->barrier_arrivals, group->dispatch->threads);
-}
-
-static void run_group(struct worker *worker)
+static void run_group(struct worker *worker, uint64_t number)
 {
     struct group *group = &worker->group;
 
-    sim_poison(group->local_memory, group->dispatch->local_memory_bytes);
-    group->barrier_arrivals = 0;
+    threads_start_group(group, number);
     worker->stuck_since_ns = 0;
     for (unsigned i = 0; i < group->dispatch->threads; i++) {
         start_thread(worker, i);
         run_thread(worker, group->thread_count - 1);
     }
     while (group->thread_count) {
-        check_progress(group);
+        threads_check_progress(group);
         for (unsigned place = 0; place < group->thread_count;)
             place += run_thread(worker, place);
     }
@@ -200,13 +145,7 @@ static void *work(void *argument)
     struct crew *crew = worker->crew;
 
     for (uint64_t number; (number = crew->next_group++) < crew->dispatch->groups;) {
-        for (unsigned axis = 0; axis < 3; axis++) {
-            uint32_t count = crew->dispatch->group_count[axis];
-
-            worker->group_id[axis] = crew->dispatch->first_group[axis] + number % count;
-            number /= count;
-        }
-        run_group(worker);
+        run_group(worker, number);
         share_if_long(worker);
     }
     return NULL;

@@ -5,6 +5,7 @@
 
 #include "hw/state.h"
 #include "sim/streamer/dispatch.h"
+#include "sim/timing/timing.h"
 
 struct streamer {
     struct streamer_state *state;
@@ -260,7 +261,7 @@ static void walk(struct streamer *s)
     s->threads += dispatch.groups * dispatch.threads;
     s->has_ended = s->threads > s->batch->thread_limit;
     if (!s->has_ended && !s->batch->skips_walkers)
-        dispatch_run(&dispatch);
+        (sim_options()->is_timed ? timing_run : dispatch_run)(&dispatch);
 }
 
 static void execute(struct streamer *s, uint32_t command)

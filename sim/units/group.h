@@ -33,6 +33,7 @@ struct surface {
 
 struct group {
     const struct dispatch *dispatch;
+    uint32_t id[3];
     struct eu_thread **threads; /* Those that have started and not ended. */
     unsigned thread_count;
     unsigned barrier_id, barrier_arrivals;
@@ -55,12 +56,41 @@ const uint32_t *find_state(const struct eu_thread *thread, enum gen_heap heap, u
 uint8_t *surface_locate(const struct eu_thread *thread, struct surface *surface, uint64_t offset,
                         unsigned size);
 
+/* What a message has touched, for the timing model. The largest is a media block, a byte at a time. */
+enum { MAX_ACCESSES = 1024 };
+struct accesses {
+    const struct surface *surface;
+    unsigned count, bytes;
+    struct byte_range {
+        uint64_t offset, size;
+    } ranges[MAX_ACCESSES];
+};
+
+static inline void record_access(struct accesses *accesses, const struct surface *surface, uint64_t offset,
+                                 unsigned size)
+{
+    struct byte_range *next = &accesses->ranges[accesses->count];
+
+    accesses->surface = surface;
+    accesses->bytes += size;
+    if (accesses->count && next[-1].offset + next[-1].size == offset) {
+        next[-1].size += size;
+    } else {
+        *next = (struct byte_range){offset, size};
+        accesses->count++;
+    }
+}
+
 /* NULL out of the surface's bounds, where the hardware reads zeros and drops writes. Stops the simulator if
  * the bytes are within bounds but not mapped. */
 static inline uint8_t *surface_at(const struct eu_thread *thread, struct surface *surface, uint64_t offset,
                                   unsigned size)
 {
-    if (mapping_holds(&surface->window, offset, size))
-        return surface->window.data + (offset - surface->window.address);
-    return surface_locate(thread, surface, offset, size);
+    uint8_t *memory = mapping_holds(&surface->window, offset, size)
+                          ? surface->window.data + (offset - surface->window.address)
+                          : surface_locate(thread, surface, offset, size);
+
+    if (__builtin_expect(thread->accesses != NULL, false) && memory)
+        record_access(thread->accesses, surface, offset, size);
+    return memory;
 }

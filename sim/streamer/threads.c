@@ -1,0 +1,72 @@
+#include "sim/streamer/threads.h"
+
+#include <string.h>
+
+struct eu_thread *threads_new(const struct dispatch *d, unsigned slot)
+{
+    struct eu_thread *thread = eu_new_thread(d->kernel, slot);
+
+    /* Slots are taken from the top, so that too small an allocation shows. */
+    unsigned scratch_slot = sim_options()->device->scratch_slots - 1 - slot;
+    thread->scratch_offset = d->state->scratch_offset + (uint64_t)scratch_slot * d->scratch_bytes;
+    thread->may_keep_denormals = d->may_keep_denormals;
+    return thread;
+}
+
+void threads_start_group(struct group *group, uint64_t number)
+{
+    const struct dispatch *d = group->dispatch;
+
+    for (unsigned axis = 0; axis < 3; axis++) {
+        group->id[axis] = d->first_group[axis] + number % d->group_count[axis];
+        number /= d->group_count[axis];
+    }
+    sim_poison(group->local_memory, d->local_memory_bytes);
+    group->barrier_arrivals = 0;
+}
+
+static void write_r0(struct eu_thread *thread)
+{
+    const struct group *group = thread->group;
+    const struct dispatch *d = group->dispatch;
+    uint32_t *r0 = memset(thread->general, 0, GEN_GRF_BYTES);
+
+    r0[GEN_R0_GROUP_X] = group->id[0];
+    r0[GEN_R0_GROUP_Y] = group->id[1];
+    r0[GEN_R0_GROUP_Z] = group->id[2];
+    gen_set(r0, GEN_R0_BARRIER_ID, group->barrier_id);
+    gen_set(r0, GEN_R0_SAMPLER_POINTER, d->samplers);
+    gen_set(r0, GEN_R0_SCRATCH_SIZE, d->state->scratch_size_code);
+    gen_set(r0, GEN_R0_BINDING_TABLE_POINTER, d->binding_table);
+    gen_set(r0, GEN_R0_SCRATCH_POINTER, thread->scratch_offset);
+    gen_set(r0, GEN_R0_THREAD_SLOT, thread->slot);
+}
+
+void threads_start(struct eu_thread *thread, struct group *group, unsigned index)
+{
+    const struct dispatch *d = group->dispatch;
+    uint32_t lanes = d->lanes;
+
+    if ((index + 1) % d->threads_per_row == 0)
+        lanes &= d->right_lanes;
+    if (index + d->threads_per_row >= d->threads)
+        lanes &= d->bottom_lanes;
+
+    thread->group = group;
+    eu_start_thread(thread, lanes, d->initial_control);
+    write_r0(thread);
+    if (d->payload) {
+        uint8_t *r1 = thread->general + GEN_GRF_BYTES;
+        memcpy(r1, d->payload + d->cross_thread_bytes + index * d->thread_bytes, d->thread_bytes);
+        memcpy(r1 + d->thread_bytes, d->payload, d->cross_thread_bytes);
+    }
+}
+
+void threads_check_progress(const struct group *group)
+{
+    for (unsigned i = 0; i < group->thread_count; i++)
+        if (group->threads[i]->status != EU_WAITING || group->threads[i]->notifications)
+            return;
+    eu_stop(group->threads[0], "waits for ever: %u of the group's %u threads have reached the barrier",
+            group->barrier_arrivals, group->dispatch->threads);
+}

@@ -1,0 +1,211 @@
+/* The shared functions. A message is costed by the memory that it was seen to touch. */
+#include "sim/timing/chip.h"
+
+struct lines {
+    unsigned count;
+    uint32_t numbers[2 * MAX_ACCESSES];
+};
+
+static void find_lines(struct chip *chip, struct lines *lines)
+{
+    const struct accesses *accesses = &chip->accesses;
+
+    lines->count = 0;
+    for (const struct byte_range *range = accesses->ranges; range < accesses->ranges + accesses->count;
+         range++) {
+        uint64_t address = accesses->surface->address + range->offset;
+
+        for (uint64_t line = address / LINE_BYTES; line * LINE_BYTES < address + range->size; line++) {
+            uint32_t number =
+                hierarchy_line_number(&chip->hierarchy, line & low_mask(GEN_ADDRESS_BITS) / LINE_BYTES);
+            unsigned known = lines->count;
+
+            while (known && lines->numbers[known - 1] != number)
+                known--;
+            if (!known)
+                lines->numbers[lines->count++] = number;
+        }
+    }
+}
+
+static bool holds(const uint64_t *dwords, unsigned count, uint64_t dword)
+{
+    while (count--)
+        if (dwords[count] == dword)
+            return true;
+    return false;
+}
+
+/* The most dwords that fall in one bank. One that is named again counts again only for an atomic. */
+static unsigned bank_clocks(const struct accesses *accesses, bool is_atomic)
+{
+    enum { REMEMBERED = 16 }; /* A lane each. */
+    uint64_t dwords[LOCAL_BANKS][REMEMBERED];
+    unsigned counts[LOCAL_BANKS] = {0}, most = 0;
+
+    for (const struct byte_range *range = accesses->ranges; range < accesses->ranges + accesses->count;
+         range++) {
+        for (uint64_t dword = range->offset / 4; dword * 4 < range->offset + range->size; dword++) {
+            unsigned bank = dword % LOCAL_BANKS;
+
+            if (is_atomic || !holds(dwords[bank], MIN(counts[bank], REMEMBERED), dword))
+                dwords[bank][counts[bank]++ % REMEMBERED] = dword;
+            most = MAX(most, counts[bank]);
+        }
+    }
+    return most;
+}
+
+static unsigned bus_clocks(const struct cost *cost)
+{
+    return div_round_up(MAX(cost->payload_registers, cost->response_registers), BUS_REGISTERS);
+}
+
+static bool is_atomic(const struct cost *cost)
+{
+    enum gen_data1_type type = gen_unpack(GEN_DATA_TYPE, cost->descriptor);
+
+    return cost->function == GEN_SFID_DATA1 &&
+           (type == GEN_DATA1_ATOMIC || type == GEN_DATA1_A64_ATOMIC || type == GEN_DATA1_FLOAT_ATOMIC ||
+            type == GEN_DATA1_A64_FLOAT_ATOMIC);
+}
+
+static enum traffic_kind kind_of(const struct chip *chip, const struct timed_thread *thread)
+{
+    const struct surface *surface = chip->accesses.surface;
+    struct surface *const *surfaces = thread->state->group->surfaces;
+
+    if (thread->cost->function == GEN_SFID_SAMPLER)
+        return TRAFFIC_SAMPLER;
+    if (!chip->accesses.count)
+        return TRAFFIC_OTHER;
+    if (surface == surfaces[GEN_SURFACE_LOCAL])
+        return TRAFFIC_LOCAL;
+    if (is_atomic(thread->cost))
+        return TRAFFIC_ATOMIC;
+    if (surface == surfaces[GEN_SURFACE_STATELESS] || surface == surfaces[GEN_SURFACE_STATELESS_INCOHERENT])
+        return surface->access == ACCESS_WRITE ? TRAFFIC_SCRATCH_WRITE : TRAFFIC_SCRATCH_READ;
+    return surface->access == ACCESS_WRITE ? TRAFFIC_WRITE : TRAFFIC_READ;
+}
+
+static struct reply time_local(const struct chip *chip, struct timed_thread *thread, uint64_t now)
+{
+    unsigned clocks = bank_clocks(&chip->accesses, is_atomic(thread->cost));
+    uint64_t accepted_at = port_take(&thread->eu->subslice->data_port, now,
+                                     MAX(clocks, bus_clocks(thread->cost)) * DATA_PORT_LINE);
+
+    return (struct reply){accepted_at, tagged(accepted_at + LOCAL_LATENCY, STALL_LOCAL)};
+}
+
+static struct reply time_global(struct chip *chip, struct timed_thread *thread, uint64_t now)
+{
+    struct port *port = &thread->eu->subslice->data_port;
+    struct transfer transfer = {now, now};
+    bool writes = chip->accesses.surface->access == ACCESS_WRITE, updates = is_atomic(thread->cost);
+    struct lines lines;
+
+    find_lines(chip, &lines);
+    for (unsigned i = 0; i < lines.count; i++)
+        hierarchy_access(&chip->hierarchy, lines.numbers[i], !writes || updates, writes, now, &transfer);
+
+    unsigned turns = updates ? bank_clocks(&chip->accesses, true) : 0;
+    unsigned clocks = MAX(MAX(lines.count, turns), bus_clocks(thread->cost));
+    port_take(port, now, clocks * DATA_PORT_LINE);
+
+    uint64_t accepted_at = port_take(port, transfer.accepted_at, 0);
+    uint64_t done_at = MAX(accepted_at, transfer.done_at) + L3_LATENCY;
+    if (writes)
+        thread->writes_done_at = MAX(thread->writes_done_at, done_at);
+    return (struct reply){accepted_at, tagged(done_at, STALL_MEMORY)};
+}
+
+/* Returns the sampler's work on the line. */
+static unsigned read_texels(struct chip *chip, struct subslice *subslice, uint32_t number, uint64_t now,
+                            struct transfer *transfer)
+{
+    struct cache_line *near, *far;
+    unsigned work = TEXEL_L1_LINE;
+
+    if (!cache_find(&subslice->texel_l1, number, &near)) {
+        work = TEXEL_L2_LINE;
+        if (!cache_find(&subslice->texel_l2, number, &far)) {
+            struct transfer fill = {transfer->accepted_at, now};
+
+            work = TEXEL_FILL_LINE;
+            hierarchy_access(&chip->hierarchy, number, true, false, now, &fill);
+            transfer->accepted_at = fill.accepted_at;
+            far->ready_at = fill.done_at + L3_LATENCY;
+        }
+        near->ready_at = far->ready_at;
+    }
+    transfer->done_at = MAX(transfer->done_at, near->ready_at);
+    return work;
+}
+
+static struct reply time_sampler(struct chip *chip, const struct timed_thread *thread, uint64_t now)
+{
+    struct subslice *subslice = thread->eu->subslice;
+    struct transfer transfer = {now, now};
+    struct lines lines;
+    unsigned work = 0;
+
+    find_lines(chip, &lines);
+    for (unsigned i = 0; i < lines.count; i++)
+        work += read_texels(chip, subslice, lines.numbers[i], now, &transfer);
+
+    unsigned clocks = MAX(bus_clocks(thread->cost), chip->accesses.bytes / LINE_BYTES);
+    port_take(&subslice->sampler, now, MAX(work, clocks * TEXEL_L1_LINE));
+
+    uint64_t accepted_at = port_take(&subslice->sampler, transfer.accepted_at, 0);
+    return (struct reply){accepted_at,
+                          tagged(MAX(accepted_at, transfer.done_at) + SAMPLER_LATENCY, STALL_SAMPLER)};
+}
+
+static struct reply time_barrier(struct chip *chip, const struct timed_thread *thread, uint64_t now)
+{
+    const struct group *group = thread->state->group;
+
+    for (unsigned i = 0; i < group->thread_count && !group->barrier_arrivals; i++) {
+        struct timed_thread *other = chip_thread(chip, group->threads[i]->slot);
+
+        other->notified_at = now + BARRIER_LATENCY;
+        if (other->is_blocked)
+            issue_wake(chip, other);
+    }
+    return (struct reply){.accepted_at = now};
+}
+
+/* A fence, or a message none of whose lanes reached memory. */
+static struct reply time_empty(const struct timed_thread *thread, uint64_t now)
+{
+    const struct cost *cost = thread->cost;
+    bool is_fence =
+        cost->function == GEN_SFID_DATA0 && gen_unpack(GEN_DATA_TYPE, cost->descriptor) == GEN_DATA0_FENCE;
+    uint64_t accepted_at =
+        port_take(&thread->eu->subslice->data_port, now, bus_clocks(cost) * DATA_PORT_LINE);
+    uint64_t done_at = MAX(accepted_at + L3_LATENCY, is_fence ? thread->writes_done_at : 0);
+
+    return (struct reply){accepted_at, tagged(done_at, STALL_MEMORY)};
+}
+
+struct reply messages_time(struct chip *chip, struct timed_thread *thread, uint64_t now)
+{
+    enum traffic_kind kind = kind_of(chip, thread);
+    struct reply reply;
+
+    if (thread->cost->function == GEN_SFID_GATEWAY)
+        reply = time_barrier(chip, thread, now);
+    else if (kind == TRAFFIC_SAMPLER)
+        reply = time_sampler(chip, thread, now);
+    else if (kind == TRAFFIC_LOCAL)
+        reply = time_local(chip, thread, now);
+    else if (kind == TRAFFIC_OTHER)
+        reply = time_empty(thread, now);
+    else
+        reply = time_global(chip, thread, now);
+
+    chip->traffic[kind].messages++;
+    chip->traffic[kind].bytes += chip->accesses.bytes;
+    chip->accesses.count = chip->accesses.bytes = 0;
+    return reply;
+}

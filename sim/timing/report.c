@@ -1,0 +1,153 @@
+/* The counts and the profile of a launch. docs/timing.md explains each field. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "sim/timing/chip.h"
+
+#define STALL_NAME(id, name) name,
+static const char *const stall_names[] = {STALL_CAUSES(STALL_NAME)};
+
+static const char *const traffic_names[TRAFFIC_KINDS] = {
+    [TRAFFIC_READ] = "read",
+    [TRAFFIC_WRITE] = "write",
+    [TRAFFIC_ATOMIC] = "atomic",
+    [TRAFFIC_SCRATCH_READ] = "scratch_read",
+    [TRAFFIC_SCRATCH_WRITE] = "scratch_write",
+    [TRAFFIC_LOCAL] = "local",
+    [TRAFFIC_SAMPLER] = "sampler",
+    [TRAFFIC_OTHER] = "other",
+};
+
+struct tally {
+    uint64_t executions, fpu_clocks, stalls[STALL_COUNT];
+};
+
+static void add_to_tally(struct tally *tally, const struct timed_inst *inst)
+{
+    const struct cost *cost = &inst->cost;
+
+    tally->executions += inst->executions;
+    for (enum stall cause = 0; cause < STALL_COUNT; cause++)
+        tally->stalls[cause] += inst->stalls[cause];
+    tally->stalls[STALL_CONFLICT] += inst->executions * cost->conflict_clocks;
+    if (cost->unit == UNIT_BRANCH)
+        tally->stalls[STALL_BRANCH] += inst->executions * (cost->thread_clocks - cost->unit_clocks);
+    if (cost->unit <= UNIT_FPU1)
+        tally->fpu_clocks += inst->executions * cost->unit_clocks;
+}
+
+static uint64_t hash_code(const struct eu_kernel *kernel)
+{
+    uint64_t hash = 0;
+
+    for (size_t offset = 0; offset < kernel->code_size; offset += sizeof(uint64_t))
+        hash = hash_mix(hash, *(const uint64_t *)(kernel->code + offset));
+    return hash;
+}
+
+static void print_count(struct text *out, const char *name, uint64_t count)
+{
+    text_printf(out, "%s\"%s\":%" PRIu64, text_string(out)[out->length - 1] == '{' ? "" : ",", name, count);
+}
+
+static void print_traffic(const struct chip *chip, struct text *out)
+{
+    const struct traffic *traffic = chip->traffic;
+    struct traffic total = {0};
+
+    for (enum traffic_kind kind = 0; kind < TRAFFIC_KINDS; kind++) {
+        total.messages += traffic[kind].messages;
+        total.bytes += traffic[kind].bytes;
+    }
+    print_count(out, "messages", total.messages);
+    print_count(out, "bytes", total.bytes);
+    print_count(out, "spill_bytes",
+                traffic[TRAFFIC_SCRATCH_READ].bytes + traffic[TRAFFIC_SCRATCH_WRITE].bytes);
+    print_count(out, "l3_bytes", chip->hierarchy.l3_lines * LINE_BYTES);
+    print_count(out, "llc_bytes", chip->hierarchy.llc_lines * LINE_BYTES);
+    print_count(out, "dram_bytes", chip->hierarchy.dram_lines * LINE_BYTES);
+
+    text_printf(out, ",\"messages_by_kind\":{");
+    for (enum traffic_kind kind = 0; kind < TRAFFIC_KINDS; kind++)
+        print_count(out, traffic_names[kind], traffic[kind].messages);
+    text_printf(out, "},\"bytes_by_kind\":{");
+    for (enum traffic_kind kind = 0; kind < TRAFFIC_KINDS; kind++)
+        print_count(out, traffic_names[kind], traffic[kind].bytes);
+    text_printf(out, "}");
+}
+
+static void print_counts(const struct chip *chip, struct text *out)
+{
+    const struct dispatch *d = chip->dispatch;
+    struct tally total = {0};
+
+    for (uint32_t i = 0; i < d->kernel->insts.count; i++)
+        add_to_tally(&total, &chip->insts[i]);
+
+    text_printf(out, "{\"code_hash\":\"%016" PRIx64 "\"", hash_code(d->kernel));
+    print_count(out, "code_bytes", d->kernel->code_size);
+    print_count(out, "simd", __builtin_popcount(d->lanes));
+    print_count(out, "groups", d->groups);
+    print_count(out, "threads", d->groups * d->threads);
+    print_count(out, "cycles", chip->clocks);
+    print_count(out, "nanoseconds", chip->clocks * 1000 / chip->device->max_clock_mhz);
+    print_count(out, "instructions", total.executions);
+    print_count(out, "fpu_cycles", total.fpu_clocks);
+    print_traffic(chip, out);
+    text_printf(out, ",\"stalls\":{");
+    for (enum stall cause = 0; cause < STALL_COUNT; cause++)
+        print_count(out, stall_names[cause], total.stalls[cause]);
+    text_printf(out, "}}\n");
+}
+
+static void print_instruction(const struct chip *chip, uint32_t index, struct text *out)
+{
+    const struct eu_inst *inst = &chip->dispatch->kernel->insts.items[index];
+    struct tally tally = {0};
+    enum stall chief = 0;
+    uint64_t stalls = 0;
+
+    add_to_tally(&tally, &chip->insts[index]);
+    for (enum stall cause = 0; cause < STALL_COUNT; cause++) {
+        stalls += tally.stalls[cause];
+        if (tally.stalls[cause] > tally.stalls[chief])
+            chief = cause;
+    }
+    text_printf(out, "%6u %10" PRIu64 " %11" PRIu64 " %12" PRIu64 " %-13s ", inst->offset, tally.executions,
+                tally.fpu_clocks, stalls, stalls ? stall_names[chief] : "-");
+    gen_print(chip->device, &inst->gen, inst->offset, out);
+    text_printf(out, "%s\n", chip->insts[index].cost.conflict_clocks ? " // bank conflict" : "");
+}
+
+static void print_profile(const struct chip *chip, struct text *out)
+{
+    print_counts(chip, out);
+    text_printf(out, "offset executions  fpu_cycles stall_cycles chief_cause   instruction\n");
+    for (uint32_t i = 0; i < chip->dispatch->kernel->insts.count; i++)
+        print_instruction(chip, i, out);
+    text_printf(out, "\n");
+}
+
+static void append(const char *path, void (*print)(const struct chip *, struct text *),
+                   const struct chip *chip)
+{
+    struct text report = {0};
+
+    if (!path)
+        return;
+    print(chip, &report);
+    if (report.truncated)
+        sim_stop("out of memory");
+
+    FILE *file = fopen(path, "ae");
+    if (!file || fputs(text_string(&report), file) == EOF || fclose(file) == EOF)
+        sim_stop("cannot write '%s': %s", path, strerror(errno));
+    text_free(&report);
+}
+
+void report_launch(const struct chip *chip)
+{
+    append(sim_options()->counts_path, print_counts, chip);
+    append(sim_options()->profile_path, print_profile, chip);
+}

@@ -1,0 +1,98 @@
+#include "sim/timing/timing.h"
+
+#include <stdlib.h>
+
+#include "sim/timing/chip.h"
+
+static void price_kernel(struct chip *chip)
+{
+    _Alignas(uint32_t) static const uint16_t unknown_a0[ADDRESS_REGISTERS];
+    const struct eu_kernel *kernel = chip->dispatch->kernel;
+
+    chip->insts = arena_array(&chip->arena, struct timed_inst, kernel->insts.count);
+    for (uint32_t i = 0; i < kernel->insts.count; i++) {
+        chip->insts[i].cost = cost_of(&kernel->insts.items[i].gen, unknown_a0);
+        chip->insts[i].code_line = 1 + kernel->insts.items[i].offset / LINE_BYTES;
+    }
+}
+
+static void build_eu(struct chip *chip, unsigned index)
+{
+    struct timed_eu *eu = &chip->eus[index];
+
+    eu->index = index;
+    eu->subslice = &chip->subslices[index / chip->device->eus_per_subslice];
+    eu->threads = arena_array(&chip->arena, struct timed_thread, chip->device->threads_per_eu);
+    for (unsigned place = 0; place < chip->device->threads_per_eu; place++) {
+        eu->threads[place].eu = eu;
+        eu->threads[place].place = place;
+    }
+    for (unsigned place = 0; place < MAX_EU_THREADS; place++)
+        eu->ready[place] = NEVER;
+    chip->eu_ready[index] = NEVER;
+}
+
+static void build(struct chip *chip)
+{
+    const struct gen_device *device = chip->device;
+    struct arena *arena = &chip->arena;
+
+    chip->subslice_count = device->slices * device->subslices_per_slice;
+    chip->eu_count = chip->subslice_count * device->eus_per_subslice;
+    chip->subslices = arena_array(arena, struct subslice, chip->subslice_count);
+    chip->eus = arena_array(arena, struct timed_eu, chip->eu_count);
+    chip->eu_ready = arena_array(arena, tagged_time, chip->eu_count);
+    chip->hierarchy = hierarchy_new(arena, chip->dispatch->local_memory_bytes);
+
+    for (size_t i = 0; i < chip->subslice_count; i++) {
+        struct subslice *subslice = &chip->subslices[i];
+
+        subslice->eus = &chip->eus[i * device->eus_per_subslice];
+        subslice->free_threads = device->eus_per_subslice * device->threads_per_eu;
+        subslice->texel_l1 = cache_new(arena, TEXEL_L1_SETS, TEXEL_WAYS);
+        subslice->texel_l2 = cache_new(arena, TEXEL_L2_SETS, TEXEL_WAYS);
+    }
+    for (unsigned i = 0; i < chip->eu_count; i++)
+        build_eu(chip, i);
+}
+
+static struct timed_eu *earliest_eu(const struct chip *chip)
+{
+    tagged_time earliest = NEVER;
+
+    for (unsigned i = 0; i < chip->eu_count; i++)
+        earliest = MIN(earliest, chip->eu_ready[i]);
+    return earliest == NEVER ? NULL : &chip->eus[tag_of(earliest)];
+}
+
+static void run(struct chip *chip)
+{
+    spawner_fill(chip, 0);
+    for (struct timed_eu *eu; (eu = earliest_eu(chip));)
+        issue_run_eu(chip, eu);
+    spawner_close(chip);
+
+    uint64_t written_at = port_take(&chip->hierarchy.dram_port, chip->clocks, 0);
+    chip->clocks = port_take(&chip->hierarchy.llc_port, written_at, 0);
+}
+
+void timing_run(const struct dispatch *dispatch)
+{
+    struct chip *chip = sim_alloc(sizeof(*chip));
+    jmp_buf out_of_memory;
+
+    if (setjmp(out_of_memory))
+        sim_stop("out of memory");
+    chip->arena.out_of_memory = &out_of_memory;
+    chip->device = sim_options()->device;
+    chip->dispatch = dispatch;
+
+    price_kernel(chip);
+    build(chip);
+    run(chip);
+    report_launch(chip);
+    sim_spend_clocks(chip->clocks);
+
+    arena_free(&chip->arena);
+    free(chip);
+}

@@ -1,0 +1,7 @@
+/* The timing model: runs a walker in the order in which the chip would, and counts the clocks. */
+#pragma once
+
+#include "sim/streamer/dispatch.h"
+
+/* Stands in for dispatch_run. Moves the GPU's timestamp on, and writes the reports that are asked for. */
+void timing_run(const struct dispatch *dispatch);
