@@ -10,7 +10,7 @@ import pyopencl as cl
 KERNELS = Path(__file__).resolve().parents[2] / "kernels"
 
 # The inputs of each function, and the error that OpenCL allows it in ULP.
-FLOAT_FUNCTIONS = {
+FLOAT_FUNCTIONS: dict[str, tuple[np.ufunc, float, float, int]] = {
     "sin": (np.sin, -100, 100, 4),
     "cos": (np.cos, -100, 100, 4),
     "tan": (np.tan, -10, 10, 5),
