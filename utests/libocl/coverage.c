@@ -25,13 +25,19 @@ static const struct {
     {"-w -cl-std=CL3.0", LIST_DECLARATIONS " -cl-std=CL3.0" GEN_C_FEATURES(DEFINE)},
 };
 
-/* The header declares depth images from OpenCL C 2.0 on, whether the device has them or not. */
-static bool is_withheld(const char *types)
+static bool is_lowered_later(LLVMValueRef function)
 {
-    return strstr(types, "_depth_t") && !strstr(GEN_EXTENSIONS(ENABLE), "cl_khr_depth_images");
+    return LLVMGetIntrinsicID(function) || strstr(symbol_of(function), "__gen_") ||
+           strcmp(symbol_of(function), "__to_local") == 0;
 }
 
-/* A line of the dump ends in: NAME 'RESULT (TYPE, TYPE)'. The passes handle printf. */
+/* The passes handle printf, and the header declares some block writes for read-only images by mistake. */
+static bool is_exempt(const char *name, const char *types)
+{
+    return strcmp(name, "printf") == 0 || (strstr(name, "block_write") && strstr(types, "read_only"));
+}
+
+/* A line of the dump ends in: NAME 'RESULT (TYPE, TYPE)'. */
 static bool add_caller(struct text *source, const char *line, unsigned number)
 {
     char name[64], types[512];
@@ -41,7 +47,7 @@ static bool add_caller(struct text *source, const char *line, unsigned number)
         return false;
     ck_assert_int_eq(sscanf(memrchr(line, ' ', end_of_name - line), " %63s '%*[^(](%511[^)]", name, types),
                      2);
-    if (strcmp(name, "printf") == 0 || is_withheld(types))
+    if (is_exempt(name, types))
         return false;
 
     unsigned count = 0;
@@ -74,10 +80,8 @@ static void expect_resolved(struct text *source, const char *version)
     ck_assert_msg(module && libocl_link(module, 0, &log), "%.3000s", text_string(&log));
     ck_assert_ptr_nonnull(LLVMGetNamedFunction(module, "call0"));
     foreach_function (function, module) {
-        const char *symbol = symbol_of(function);
-
-        if (LLVMIsDeclaration(function) && !LLVMGetIntrinsicID(function) && !strstr(symbol, "__gen_"))
-            ck_abort_msg("%s is undefined", symbol);
+        if (LLVMIsDeclaration(function) && !is_lowered_later(function))
+            ck_abort_msg("%s is undefined", symbol_of(function));
     }
     LLVMContextDispose(context);
     text_free(&log);

@@ -1,4 +1,4 @@
-/* Image reads at and beyond the edges, where the library chooses between sampling and fetching. */
+/* Images: reads at and beyond the edges, where sampling and fetching differ, and each shape. */
 #include <math.h>
 #include <stdio.h>
 
@@ -66,4 +66,62 @@ LOOP_TEST(reads_clamp_to_the_edge_or_the_border, 8)
             ck_assert_int_eq(alphas[i].s[read], !has_alpha ? 1 : on_border ? 0 : red + 3);
         }
     }
+}
+
+/* One kernel numbers the texels and doubles them in place; the other reads the last through a sampler that
+ * clamps, from far outside. */
+static const char shapes_source[] =
+    "kernel void fill(read_write IMAGE image) {\n"
+    "    int4 at = (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0);\n"
+    "    write_imagef(image, at.AXES, (TEXEL)(at.x + 10 * at.y + 100 * at.z));\n"
+    "    atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);\n"
+    "    write_imagef(image, at.AXES, 2 * read_imagef(image, at.AXES));\n"
+    "}\n"
+    "kernel void probe(global float *out, read_only IMAGE image) {\n"
+    "    const sampler_t sampler = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | "
+    "CLK_FILTER_NEAREST;\n"
+    "    out[0] = ((float4)read_imagef(image, sampler, ((int4)(9)).AXES)).x;\n"
+    "    out[1] = ((float4)read_imagef(image, sampler, ((float4)(9)).AXES)).x;\n"
+    "    out[2] = ((float4)read_imagef(image, ((int4)(1)).AXES)).x;\n"
+    "    out[3] = get_image_width(image);\n"
+    "}";
+
+#define SHAPE(image, axes) "-cl-std=CL3.0 -DIMAGE=" image " -DAXES=" axes
+#define COLOUR(image, axes) SHAPE(image, axes) " -DTEXEL=float4", CL_RGBA
+#define DEPTH(image, axes) SHAPE(image, axes) " -DTEXEL=float", CL_DEPTH
+
+static const struct {
+    const char *options;
+    cl_channel_order order;
+    cl_mem_object_type type;
+    size_t size[3]; /* The layers are the last axis. */
+    float last, second;
+} shapes[] = {
+    {COLOUR("image1d_t", "x"), CL_MEM_OBJECT_IMAGE1D, {5}, 4, 1},
+    {COLOUR("image1d_array_t", "xy"), CL_MEM_OBJECT_IMAGE1D_ARRAY, {5, 4}, 34, 11},
+    {COLOUR("image2d_t", "xy"), CL_MEM_OBJECT_IMAGE2D, {5, 4}, 34, 11},
+    {COLOUR("image2d_array_t", "xyzw"), CL_MEM_OBJECT_IMAGE2D_ARRAY, {5, 4, 3}, 234, 111},
+    {COLOUR("image3d_t", "xyzw"), CL_MEM_OBJECT_IMAGE3D, {5, 4, 3}, 234, 111},
+    {DEPTH("image2d_depth_t", "xy"), CL_MEM_OBJECT_IMAGE2D, {5, 4}, 34, 11},
+    {DEPTH("image2d_array_depth_t", "xyzw"), CL_MEM_OBJECT_IMAGE2D_ARRAY, {5, 4, 3}, 234, 111},
+};
+
+LOOP_TEST(every_shape_is_written_and_read, ARRAY_SIZE(shapes))
+{
+    const size_t *size = shapes[_i].size;
+    cl_image_desc desc = {.image_type = shapes[_i].type,
+                          .image_width = size[0],
+                          .image_height = size[1],
+                          .image_depth = size[2],
+                          .image_array_size = size[2] ? size[2] : size[1]};
+    cl_mem image = gpu_image(CL_MEM_READ_WRITE, (cl_image_format){shapes[_i].order, CL_FLOAT}, desc, NULL);
+    cl_program program = gpu_build(shapes_source, shapes[_i].options);
+    cl_float out[4];
+
+    GPU_RUN(gpu_kernel_of(program, "fill"), GPU_RANGE(size[0], size[1], size[2]), GPU_MEM(image));
+    GPU_RUN(gpu_kernel_of(program, "probe"), GPU_RANGE(1), GPU_OUT(out), GPU_MEM(image));
+    ck_assert_float_eq(out[0], 2 * shapes[_i].last);
+    ck_assert_float_eq(out[1], 2 * shapes[_i].last);
+    ck_assert_float_eq(out[2], 2 * shapes[_i].second);
+    ck_assert_float_eq(out[3], size[0]);
 }

@@ -1,9 +1,11 @@
 /* Each math function against MPFR, within the bound of the OpenCL C specification. With CRULLER_TEST_SAMPLES
  * set, the worst errors are printed. */
+#include <float.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "support/util.h"
 #include "utests/libocl/evaluate.h"
@@ -16,6 +18,8 @@
 #define ALL_EXACT {EXACT, EXACT, EXACT}
 #define HALF_PRECISION {ABSENT, 8192, ABSENT}
 #define REFERENCE_BITS 128
+#define ROUNDED "-cl-fp32-correctly-rounded-divide-sqrt"
+#define FLUSH "-cl-denorms-are-zero"
 
 enum operands {
     ANY,
@@ -37,7 +41,6 @@ static const struct function {
 } functions[] = {
 #define UNARY(expression, reference, ...) {expression, .unary = reference, .ulps = __VA_ARGS__}
 #define BINARY(expression, reference, ...) {expression, .binary = reference, .ulps = __VA_ARGS__}
-#define ROUNDED "-cl-fp32-correctly-rounded-divide-sqrt"
     UNARY("acos(x)", mpfr_acos, {2, 4, 4}),
     UNARY("acosh(x)", mpfr_acosh, {2, 4, 4}),
     UNARY("acospi(x)", mpfr_acospi, {2, 5, 5}),
@@ -180,6 +183,17 @@ static bool is_edge(double x)
     return x == 0 || isinf(x);
 }
 
+/* Denormal operands, and results within their error of a denormal, may then be taken for zero. */
+static bool flushes(const struct function *function)
+{
+    return function->options && strcmp(function->options, FLUSH) == 0;
+}
+
+static bool is_tiny_float(double x)
+{
+    return x != 0 && fabs(x) < 2 * FLT_MIN;
+}
+
 static double error_of(const struct function *function, const struct real_type *type,
                        const struct sample *sample)
 {
@@ -194,6 +208,10 @@ static double error_of(const struct function *function, const struct real_type *
 
     bool inexact =
         function->unary ? function->unary(exact, x, MPFR_RNDN) : function->binary(exact, x, y, MPFR_RNDN);
+    if (flushes(function) &&
+        (is_tiny_float(first) || is_tiny_float(second) || is_tiny_float(mpfr_get_d(exact, MPFR_RNDA))))
+        return 0;
+
     bool on_edge = is_edge(first) || (function->binary && is_edge(second));
     double nearest = real_round(type, exact, MPFR_RNDN);
     double error = real_ulp_error(type, result, exact);
@@ -242,4 +260,13 @@ LOOP_TEST(math_is_within_its_bound, ARRAY_SIZE(functions))
         if (functions[_i].ulps[type] != ABSENT)
             check_function(&functions[_i], &real_types[type]);
     }
+}
+
+/* No algorithm may lean on a denormal in its working. */
+LOOP_TEST(float_math_needs_no_denormals, ARRAY_SIZE(functions))
+{
+    struct function function = functions[_i];
+
+    function.options = function.options ? function.options : FLUSH;
+    check_function(&function, &real_types[FLOAT]);
 }
