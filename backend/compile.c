@@ -152,6 +152,8 @@ enum cruller_status cruller_compile(const struct cruller_request *request, struc
 
     if (c.status == CRULLER_OUT_OF_MEMORY)
         log_error(&c.log, "out of memory");
+    if (!c.log.length)
+        text_free(&c.log);
     result->log = c.log.data;
     return c.status;
 }

@@ -1,8 +1,11 @@
 add_library(frontend STATIC frontend.c objects.c options.c shim.cpp)
 target_link_libraries(frontend PUBLIC support llvm_headers)
+
+set(base_header ${CRULLER_CLANG_HEADERS}/opencl-c-base.h)
+set(intel_header ${PROJECT_SOURCE_DIR}/libocl/intel_subgroups.h)
 set_source_files_properties(frontend.c PROPERTIES
-    COMPILE_DEFINITIONS CLANG_HEADERS="${CRULLER_CLANG_HEADERS}"
-    OBJECT_DEPENDS ${CRULLER_CLANG_HEADERS}/opencl-c-base.h)
+    COMPILE_DEFINITIONS "BASE_HEADER=\"${base_header}\";INTEL_HEADER=\"${intel_header}\""
+    OBJECT_DEPENDS "${base_header};${intel_header}")
 
 # The shim is glue: optimising it would only lengthen the build.
 set_source_files_properties(shim.cpp PROPERTIES COMPILE_OPTIONS "-O1;-fno-sanitize=all")

@@ -1,15 +1,19 @@
 #include "frontend/frontend.h"
 
+#include <stdlib.h>
+
 #include "frontend/shim.h"
 #include "hw/features.h"
 
-#define BASE_HEADER "/opencl-c-base.h"
+#define PRELUDE "/opencl-c-base.h"
 
-/* Clang's header of types and macros. It declares the built-in functions by itself, as they are used. */
-extern const char base_header[], base_header_end[];
+/* Clang's header of types and macros; it declares the standard functions by itself, as they are used. Intel's
+ * come after it, and are left out unless they are needed. */
+extern const char prelude[], prelude_standard_end[], prelude_end[];
 __asm__(".pushsection .rodata\n"
-        "base_header: .incbin \"" CLANG_HEADERS "/opencl-c-base.h\"\n"
-        "base_header_end:\n"
+        "prelude: .incbin \"" BASE_HEADER "\"\n"
+        "prelude_standard_end: .incbin \"" INTEL_HEADER "\"\n"
+        "prelude_end:\n"
         ".popsection");
 
 #define ENABLE(name, ...) ",+" #name
@@ -23,7 +27,7 @@ static const char *const fixed_arguments[] = {
     /* Real kernels pun types and pass on values that they never set, and other compilers let them. */
     "-relaxed-aliasing", "-no-enable-noundef-analysis",
 
-    "-nostdsysteminc", "-nobuiltininc", "-fdeclare-opencl-builtins", "-include", BASE_HEADER,
+    "-nostdsysteminc", "-nobuiltininc", "-fdeclare-opencl-builtins", "-include", PRELUDE,
 
     /* The header would claim every extension for SPIR. */
     "-U__SPIR__", "-U__SPIR64__", "-D__IMAGE_SUPPORT__", "-DFP_FAST_FMA", "-DFP_FAST_FMAF",
@@ -66,20 +70,37 @@ static argument_list clang_arguments(const struct cruller_request *request,
     return list;
 }
 
+static bool mentions_intel(const char *text, size_t size)
+{
+    static const char prefix[] = "intel_sub_group";
+
+    return size && memmem(text, size, prefix, strlen(prefix));
+}
+
 LLVMModuleRef frontend_compile(LLVMContextRef context, const struct cruller_request *request,
                                const struct build_options *options, struct cruller_result *result,
                                struct arena *arena, struct text *log)
 {
     argument_list arguments = clang_arguments(request, options, arena);
-    const struct shim_job job = {
+    size_t log_start = log->length;
+    bool needs_intel = mentions_intel(request->source, request->source_size);
+    struct shim_job job = {
         .arguments = arguments.items,
         .argument_count = arguments.count,
         .source = {source_name(request, arena), request->source, request->source_size},
-        .prelude = {BASE_HEADER, base_header, base_header_end - base_header},
+        .prelude = {PRELUDE, prelude, (needs_intel ? prelude_end : prelude_standard_end) - prelude},
         .headers = request->headers,
         .header_count = request->header_count,
         .emits_unused = request->emit == CRULLER_EMIT_OBJECT,
     };
+    LLVMModuleRef module = shim_compile(context, &job, result, log);
 
+    if (module || needs_intel || !mentions_intel(text_string(log) + log_start, log->length - log_start))
+        return module;
+
+    /* The name came from an included file, or from a macro. */
+    log->data[log->length = log_start] = 0;
+    free(result->inputs);
+    job.prelude.size = prelude_end - prelude;
     return shim_compile(context, &job, result, log);
 }

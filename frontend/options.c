@@ -135,7 +135,9 @@ bool build_options_parse(struct build_options *options, const struct cruller_req
     for (uint32_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
 
-        if (request->object_count) {
+        if (strcmp(word, "-cruller-any-pointers") == 0) {
+            options->any_pointers = true;
+        } else if (request->object_count) {
             if (!parse_flag(options, word, LINKING, arena))
                 return log_error(log, "unknown link option '%s'", word);
         } else if (takes_value(word)) {

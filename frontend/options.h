@@ -13,6 +13,7 @@ struct build_options {
     const char *text;   /* All of the options, as CL_PROGRAM_BUILD_OPTIONS reports them. */
     unsigned c_version; /* As __OPENCL_C_VERSION__ gives it. */
     unsigned math;      /* enum math_option */
+    bool any_pointers;  /* A pointer argument need not be the start of its buffer. */
     bool keep_calls;    /* For testing: inline no function that can be called instead. */
 };
 

@@ -124,6 +124,7 @@ class Files : public llvm::vfs::ProxyFileSystem
         for (const auto &[path, content] : inputs)
             bytes += path.size() + 1 + (content ? content->getBufferSize() : 0);
         result.inputs = static_cast<cruller_file *>(llvm::safe_malloc(bytes));
+        result.input_count = 0;
 
         char *next = reinterpret_cast<char *>(result.inputs + inputs.size());
         for (const auto &[path, content] : inputs) {

@@ -15,12 +15,7 @@ static void inline_calls(struct pass_context *ctx)
 
 static void simplify(struct pass_context *ctx)
 {
-    run_llvm_passes(ctx, "function(sroa,early-cse," INSTCOMBINE ",simplifycfg,loop-mssa(loop-rotate,licm))");
-}
-
-static void unroll_loops(struct pass_context *ctx)
-{
-    run_llvm_passes(ctx, "function(loop(loop-deletion,loop-unroll-full),instsimplify,sroa)");
+    run_llvm_passes(ctx, "function(sroa,early-cse," INSTCOMBINE ",simplifycfg)");
 }
 
 static void simplify_again(struct pass_context *ctx)
@@ -47,10 +42,11 @@ static const struct step {
     MODULE(inline_calls),
     MODULE(mark_builtins),
     MODULE(fix_samplers),
-    KERNEL(provide_local_lock),
+    KERNEL(provide_local_memory),
     KERNEL(protect_barriers),
     KERNEL(unpack_arguments),
     MODULE(simplify),
+    MODULE(hoist_from_loops),
     FUNCTION(mark_loops_to_unroll),
     MODULE(unroll_loops),
     FUNCTION(select_array_elements),

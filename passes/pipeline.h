@@ -18,9 +18,11 @@ void mark_builtins(struct pass_context *ctx);
 void protect_barriers(struct pass_context *ctx);
 void mark_restrict(struct pass_context *ctx);
 void fix_samplers(struct pass_context *ctx);
-void provide_local_lock(struct pass_context *ctx);
+void provide_local_memory(struct pass_context *ctx);
 void unpack_arguments(struct pass_context *ctx);
+void hoist_from_loops(struct pass_context *ctx);
 void mark_loops_to_unroll(struct pass_context *ctx);
+void unroll_loops(struct pass_context *ctx);
 void select_array_elements(struct pass_context *ctx);
 
 /* lower/: from there to the legal form. */

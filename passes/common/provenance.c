@@ -79,10 +79,11 @@ struct map find_provenance(struct pass_context *ctx, const value_list *instructi
 
     for (unsigned i = 0; i < LLVMCountParams(ctx->function); i++) {
         LLVMValueRef parameter = LLVMGetParam(ctx->function, i);
+        unsigned space = ctx->options->any_pointers ? LEGAL_GLOBAL : LEGAL_ARG + i;
 
         if (is_pointer(parameter))
             map_set_number(ctx, &found, parameter,
-                           pack((struct provenance){within_type(parameter, LEGAL_ARG + i), false}));
+                           pack((struct provenance){within_type(parameter, space), false}));
     }
     vec_foreach (inst, instructions_in_order)
         if (is_pointer(*inst))

@@ -64,7 +64,7 @@ static void measure(const struct map *nodes, struct node *node, LLVMValueRef ins
     } else if (callee && !called && !LLVMGetIntrinsicID(callee) && !is_gen_intrinsic(callee, "")) {
         node->size += LONG_BUILTIN_SIZE;
     }
-    node->needs_kernel |= is_gen_intrinsic(callee, "local_lock");
+    node->needs_kernel |= is_gen_intrinsic(callee, "local_lock") || is_gen_intrinsic(callee, "local_scratch");
     for (int i = 0, count = LLVMGetNumOperands(inst); i < count; i++)
         node->needs_kernel |= is_local_variable(LLVMGetOperand(inst, i));
 }

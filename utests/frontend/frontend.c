@@ -136,3 +136,11 @@ TEST(debugging_pragmas_do_not_crash)
 {
     ck_assert_int_eq(compile_file(NULL, "#pragma clang __debug parser_crash\nkernel void k() {}", NULL), 1);
 }
+
+TEST(intel_sub_group_functions_are_declared_when_needed)
+{
+    expect_clean("kernel void k(global int *p) { *p = intel_sub_group_shuffle(*p, 1); }", NULL);
+    expect_clean("#define CALL(a, b) a##b\nkernel void k(global int *p) { *p = CALL(intel_sub, "
+                 "_group_shuffle)(*p, 1); }",
+                 NULL);
+}

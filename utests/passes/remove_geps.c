@@ -58,3 +58,10 @@ TEST(an_offset_from_null_is_an_address)
                                      " %p\n ret void }");
     expect_text("store i32 0, " GLOBAL);
 }
+
+TEST(arguments_that_may_point_anywhere_get_addresses)
+{
+    compile("kernel void k(global int *p, local int *l) { *p = *l; }", "-cruller-any-pointers");
+    expect_text(", " GLOBAL " %");
+    expect_no_text("addrspace(256)");
+}
