@@ -260,8 +260,12 @@ static void walk(struct streamer *s)
     hazards_start_walker(&s->hazards, overlaps_next_walker(*s));
     s->threads += dispatch.groups * dispatch.threads;
     s->has_ended = s->threads > s->batch->thread_limit;
-    if (!s->has_ended && !s->batch->skips_walkers)
-        (sim_options()->is_timed ? timing_run : dispatch_run)(&dispatch);
+    if (s->has_ended || s->batch->skips_walkers)
+        return;
+    if (sim_options()->is_timed)
+        sim_spend_clocks(timing_run(&dispatch));
+    else
+        dispatch_run(&dispatch);
 }
 
 static void execute(struct streamer *s, uint32_t command)

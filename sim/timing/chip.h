@@ -79,8 +79,8 @@ struct subslice {
     struct timed_eu *eus;
     unsigned free_threads, resident_groups;
     struct timed_group *idle_groups;
-    struct port dispatcher, data_port, sampler;
-    struct cache texel_l1, texel_l2;
+    struct port dispatcher, data_port, sampler, responses;
+    struct cache texels;
     struct cache_line code[CODE_CACHE_BYTES / LINE_BYTES];
 };
 

@@ -111,7 +111,8 @@ static unsigned passes_of(const struct gen_inst *inst)
     return is_gathered(&inst->src[0]) ? MAX(passes, inst->exec_size / inst->src[0].width) : passes;
 }
 
-/* Even and odd registers are two banks. A register named twice, or a scalar, is read only once. */
+/* Even and odd registers are two banks. A register named twice, or a scalar, is read only once. That
+ * doubles conflict only once is fitted to the row for double fma. */
 static unsigned conflicts_of(const struct gen_inst *inst, unsigned passes)
 {
     const struct gen_operand *src = inst->src;
@@ -119,7 +120,7 @@ static unsigned conflicts_of(const struct gen_inst *inst, unsigned passes)
     if (form_of(inst) != GEN_FORM_TERNARY || (src[1].nr ^ src[2].nr) & 1 || src[1].nr == src[2].nr ||
         src[0].nr == src[1].nr || src[0].nr == src[2].nr)
         return 0;
-    return is_scalar(&src[1]) || is_scalar(&src[2]) ? 1 : passes;
+    return is_scalar(&src[1]) || is_scalar(&src[2]) || src[1].type == GEN_DF ? 1 : passes;
 }
 
 static bool has_type(const struct gen_inst *inst, enum gen_type type)

@@ -123,23 +123,18 @@ static struct reply time_global(struct chip *chip, struct timed_thread *thread, 
 static unsigned read_texels(struct chip *chip, struct subslice *subslice, uint32_t number, uint64_t now,
                             struct transfer *transfer)
 {
-    struct cache_line *near, *far;
-    unsigned work = TEXEL_L1_LINE;
+    struct cache_line *line;
+    bool is_hit = cache_find(&subslice->texels, number, &line);
 
-    if (!cache_find(&subslice->texel_l1, number, &near)) {
-        work = TEXEL_L2_LINE;
-        if (!cache_find(&subslice->texel_l2, number, &far)) {
-            struct transfer fill = {transfer->accepted_at, now};
+    if (!is_hit) {
+        struct transfer fill = {transfer->accepted_at, now};
 
-            work = TEXEL_FILL_LINE;
-            hierarchy_access(&chip->hierarchy, number, true, false, now, &fill);
-            transfer->accepted_at = fill.accepted_at;
-            far->ready_at = fill.done_at + L3_LATENCY;
-        }
-        near->ready_at = far->ready_at;
+        hierarchy_access(&chip->hierarchy, number, true, false, now, &fill);
+        transfer->accepted_at = fill.accepted_at;
+        line->ready_at = fill.done_at + L3_LATENCY;
     }
-    transfer->done_at = MAX(transfer->done_at, near->ready_at);
-    return work;
+    transfer->done_at = MAX(transfer->done_at, line->ready_at);
+    return is_hit ? TEXEL_HIT_LINE : TEXEL_MISS_LINE;
 }
 
 static struct reply time_sampler(struct chip *chip, const struct timed_thread *thread, uint64_t now)
@@ -154,7 +149,7 @@ static struct reply time_sampler(struct chip *chip, const struct timed_thread *t
         work += read_texels(chip, subslice, lines.numbers[i], now, &transfer);
 
     unsigned clocks = MAX(bus_clocks(thread->cost), chip->accesses.bytes / LINE_BYTES);
-    port_take(&subslice->sampler, now, MAX(work, clocks * TEXEL_L1_LINE));
+    port_take(&subslice->sampler, now, MAX(work, clocks * FILTER_LINE));
 
     uint64_t accepted_at = port_take(&subslice->sampler, transfer.accepted_at, 0);
     return (struct reply){accepted_at,
@@ -203,6 +198,10 @@ struct reply messages_time(struct chip *chip, struct timed_thread *thread, uint6
         reply = time_empty(thread, now);
     else
         reply = time_global(chip, thread, now);
+
+    uint64_t delivered_at = port_take(&thread->eu->subslice->responses, now,
+                                      thread->cost->response_registers * RESPONSE_LINE / BUS_REGISTERS);
+    reply.ready = MAX(reply.ready, tagged(delivered_at, tag_of(reply.ready)));
 
     chip->traffic[kind].messages++;
     chip->traffic[kind].bytes += chip->accesses.bytes;

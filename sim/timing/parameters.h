@@ -44,8 +44,7 @@ enum {
     L3_WAYS_BESIDE_LOCAL = 6,
     LLC_SETS = 8192, /* Fitted: block reads slow down beyond 4 MiB. */
     LLC_WAYS = 8,
-    TEXEL_L1_SETS = 32,  /* Measured by as-en: 8 KiB. */
-    TEXEL_L2_SETS = 128, /* Assumed: 32 KiB, since an image of 64 KiB is measured to come from L3. */
+    TEXEL_SETS = 128, /* Assumed: 32 KiB in each subslice, where as-en's random reads begin to level off. */
     TEXEL_WAYS = 4,
 
     L3_LATENCY = 100,              /* Fitted: dependent read from L3. */
@@ -61,10 +60,11 @@ enum {
 enum {
     PORT_CLOCK = 100,
     DATA_PORT_LINE = 105,  /* PRM: 100 in each subslice. Fitted: data port. */
-    TEXEL_L1_LINE = 100,   /* PRM: four point samples of 16 bytes a clock, or one bilinear. */
-    TEXEL_L2_LINE = 150,   /* Assumed: between its neighbours. */
-    TEXEL_FILL_LINE = 205, /* Fitted: sampler. */
-    L3_LINE = 29,          /* PRM: 25. Fitted: data port and sampler. */
+    TEXEL_HIT_LINE = 52,   /* PRM: a square of four 16-byte texels, or two lines, a clock. Fitted: sampler. */
+    TEXEL_MISS_LINE = 105, /* Paper: the sampler reads L3 as fast as the data port does. */
+    FILTER_LINE = 100,     /* PRM: one bilinear sample of 16-byte texels a clock, or four of 4-byte ones. */
+    RESPONSE_LINE = 88,    /* Into a subslice's registers. Fitted: data port and sampler. */
+    L3_LINE = 25,          /* PRM. */
     LLC_LINE = 100,        /* PRM. */
     DRAM_LINE = 250,       /* Fitted: clpeak's bandwidth. */
 };

@@ -49,8 +49,7 @@ static void build(struct chip *chip)
 
         subslice->eus = &chip->eus[i * device->eus_per_subslice];
         subslice->free_threads = device->eus_per_subslice * device->threads_per_eu;
-        subslice->texel_l1 = cache_new(arena, TEXEL_L1_SETS, TEXEL_WAYS);
-        subslice->texel_l2 = cache_new(arena, TEXEL_L2_SETS, TEXEL_WAYS);
+        subslice->texels = cache_new(arena, TEXEL_SETS, TEXEL_WAYS);
     }
     for (unsigned i = 0; i < chip->eu_count; i++)
         build_eu(chip, i);
@@ -76,7 +75,7 @@ static void run(struct chip *chip)
     chip->clocks = port_take(&chip->hierarchy.llc_port, written_at, 0);
 }
 
-void timing_run(const struct dispatch *dispatch)
+uint64_t timing_run(const struct dispatch *dispatch)
 {
     struct chip *chip = sim_alloc(sizeof(*chip));
     jmp_buf out_of_memory;
@@ -91,8 +90,9 @@ void timing_run(const struct dispatch *dispatch)
     build(chip);
     run(chip);
     report_launch(chip);
-    sim_spend_clocks(chip->clocks);
 
+    uint64_t clocks = chip->clocks;
     arena_free(&chip->arena);
     free(chip);
+    return clocks;
 }

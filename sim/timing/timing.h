@@ -3,5 +3,5 @@
 
 #include "sim/streamer/dispatch.h"
 
-/* Stands in for dispatch_run. Moves the GPU's timestamp on, and writes the reports that are asked for. */
-void timing_run(const struct dispatch *dispatch);
+/* Stands in for dispatch_run, and writes the reports that are asked for. Returns the clocks taken. */
+uint64_t timing_run(const struct dispatch *dispatch);
