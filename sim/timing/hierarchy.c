@@ -29,13 +29,13 @@ uint32_t hierarchy_line_number(struct hierarchy *hierarchy, uint64_t line)
     return hierarchy->last_page_number * PAGE_LINES + line % PAGE_LINES;
 }
 
-static uint64_t cross_to_dram(struct hierarchy *hierarchy, uint64_t now, struct transfer *transfer)
+static uint64_t cross_to_dram(struct hierarchy *hierarchy, uint64_t now, struct passage *passage)
 {
     uint64_t done_at = port_take(&hierarchy->dram_port, now, DRAM_LINE);
 
     hierarchy->dram_lines++;
-    if (done_at > transfer->accepted_at + MISS_QUEUE_CLOCKS)
-        transfer->accepted_at = done_at - MISS_QUEUE_CLOCKS;
+    if (done_at > passage->accepted_at + MISS_QUEUE_CLOCKS)
+        passage->accepted_at = done_at - MISS_QUEUE_CLOCKS;
     return done_at;
 }
 
@@ -45,40 +45,40 @@ static uint64_t cross_to_llc(struct hierarchy *hierarchy, uint64_t now)
     return port_take(&hierarchy->llc_port, now, LLC_LINE);
 }
 
-static uint64_t fill(struct hierarchy *hierarchy, uint32_t number, uint64_t now, struct transfer *transfer)
+static uint64_t fill(struct hierarchy *hierarchy, uint32_t number, uint64_t now, struct passage *passage)
 {
     uint64_t ready_at = cross_to_llc(hierarchy, now) + LLC_LATENCY;
     struct cache_line *line;
 
     if (!cache_find(&hierarchy->llc, number, &line))
-        line->ready_at = cross_to_dram(hierarchy, now, transfer) + DRAM_LATENCY;
+        line->ready_at = cross_to_dram(hierarchy, now, passage) + DRAM_LATENCY;
     return MAX(ready_at, line->ready_at);
 }
 
 /* A line pays for its way back when it becomes dirty, so that a short launch leaves no debt to the next. */
-static void write_back(struct hierarchy *hierarchy, uint32_t number, uint64_t now, struct transfer *transfer)
+static void write_back(struct hierarchy *hierarchy, uint32_t number, uint64_t now, struct passage *passage)
 {
     struct cache_line *line;
 
     cross_to_llc(hierarchy, now);
     cache_find(&hierarchy->llc, number, &line);
     if (!line->is_dirty)
-        cross_to_dram(hierarchy, now, transfer);
+        cross_to_dram(hierarchy, now, passage);
     line->is_dirty = true;
 }
 
 void hierarchy_access(struct hierarchy *hierarchy, uint32_t number, bool reads, bool writes, uint64_t now,
-                      struct transfer *transfer)
+                      struct passage *passage)
 {
     uint64_t done_at = port_take(&hierarchy->l3_port, now, L3_LINE);
     struct cache_line *line;
 
     hierarchy->l3_lines++;
     if (!cache_find(&hierarchy->l3, number, &line) && reads)
-        line->ready_at = fill(hierarchy, number, now, transfer);
+        line->ready_at = fill(hierarchy, number, now, passage);
     if (writes && !line->is_dirty) {
         line->is_dirty = true;
-        write_back(hierarchy, number, now, transfer);
+        write_back(hierarchy, number, now, passage);
     }
-    transfer->done_at = MAX(transfer->done_at, MAX(done_at, line->ready_at));
+    passage->done_at = MAX(passage->done_at, MAX(done_at, line->ready_at));
 }

@@ -14,7 +14,7 @@ struct hierarchy {
 };
 
 /* How long the lines of a message take, apart from the latency of L3. Start both at the present. */
-struct transfer {
+struct passage {
     uint64_t accepted_at; /* Until then the sender is held up by a full queue. */
     uint64_t done_at;
 };
@@ -26,4 +26,4 @@ uint32_t hierarchy_line_number(struct hierarchy *hierarchy, uint64_t line);
 
 /* Calls must come in order of time. */
 void hierarchy_access(struct hierarchy *hierarchy, uint32_t number, bool reads, bool writes, uint64_t now,
-                      struct transfer *transfer);
+                      struct passage *passage);

@@ -100,20 +100,20 @@ static struct reply time_local(const struct chip *chip, struct timed_thread *thr
 static struct reply time_global(struct chip *chip, struct timed_thread *thread, uint64_t now)
 {
     struct port *port = &thread->eu->subslice->data_port;
-    struct transfer transfer = {now, now};
+    struct passage passage = {now, now};
     bool writes = chip->accesses.surface->access == ACCESS_WRITE, updates = is_atomic(thread->cost);
     struct lines lines;
 
     find_lines(chip, &lines);
     for (unsigned i = 0; i < lines.count; i++)
-        hierarchy_access(&chip->hierarchy, lines.numbers[i], !writes || updates, writes, now, &transfer);
+        hierarchy_access(&chip->hierarchy, lines.numbers[i], !writes || updates, writes, now, &passage);
 
     unsigned turns = updates ? bank_clocks(&chip->accesses, true) : 0;
     unsigned clocks = MAX(MAX(lines.count, turns), bus_clocks(thread->cost));
     port_take(port, now, clocks * DATA_PORT_LINE);
 
-    uint64_t accepted_at = port_take(port, transfer.accepted_at, 0);
-    uint64_t done_at = MAX(accepted_at, transfer.done_at) + L3_LATENCY;
+    uint64_t accepted_at = port_take(port, passage.accepted_at, 0);
+    uint64_t done_at = MAX(accepted_at, passage.done_at) + L3_LATENCY;
     if (writes)
         thread->writes_done_at = MAX(thread->writes_done_at, done_at);
     return (struct reply){accepted_at, tagged(done_at, STALL_MEMORY)};
@@ -121,39 +121,39 @@ static struct reply time_global(struct chip *chip, struct timed_thread *thread, 
 
 /* Returns the sampler's work on the line. */
 static unsigned read_texels(struct chip *chip, struct subslice *subslice, uint32_t number, uint64_t now,
-                            struct transfer *transfer)
+                            struct passage *passage)
 {
     struct cache_line *line;
     bool is_hit = cache_find(&subslice->texels, number, &line);
 
     if (!is_hit) {
-        struct transfer fill = {transfer->accepted_at, now};
+        struct passage fill = {passage->accepted_at, now};
 
         hierarchy_access(&chip->hierarchy, number, true, false, now, &fill);
-        transfer->accepted_at = fill.accepted_at;
+        passage->accepted_at = fill.accepted_at;
         line->ready_at = fill.done_at + L3_LATENCY;
     }
-    transfer->done_at = MAX(transfer->done_at, line->ready_at);
+    passage->done_at = MAX(passage->done_at, line->ready_at);
     return is_hit ? TEXEL_HIT_LINE : TEXEL_MISS_LINE;
 }
 
 static struct reply time_sampler(struct chip *chip, const struct timed_thread *thread, uint64_t now)
 {
     struct subslice *subslice = thread->eu->subslice;
-    struct transfer transfer = {now, now};
+    struct passage passage = {now, now};
     struct lines lines;
     unsigned work = 0;
 
     find_lines(chip, &lines);
     for (unsigned i = 0; i < lines.count; i++)
-        work += read_texels(chip, subslice, lines.numbers[i], now, &transfer);
+        work += read_texels(chip, subslice, lines.numbers[i], now, &passage);
 
     unsigned clocks = MAX(bus_clocks(thread->cost), chip->accesses.bytes / LINE_BYTES);
     port_take(&subslice->sampler, now, MAX(work, clocks * FILTER_LINE));
 
-    uint64_t accepted_at = port_take(&subslice->sampler, transfer.accepted_at, 0);
+    uint64_t accepted_at = port_take(&subslice->sampler, passage.accepted_at, 0);
     return (struct reply){accepted_at,
-                          tagged(MAX(accepted_at, transfer.done_at) + SAMPLER_LATENCY, STALL_SAMPLER)};
+                          tagged(MAX(accepted_at, passage.done_at) + SAMPLER_LATENCY, STALL_SAMPLER)};
 }
 
 static struct reply time_barrier(struct chip *chip, const struct timed_thread *thread, uint64_t now)

@@ -66,5 +66,5 @@ enum {
     RESPONSE_LINE = 88,    /* Into a subslice's registers. Fitted: data port and sampler. */
     L3_LINE = 25,          /* PRM. */
     LLC_LINE = 100,        /* PRM. */
-    DRAM_LINE = 250,       /* Fitted: clpeak's bandwidth. */
+    DRAM_LINE = 256,       /* Fitted: clpeak's bandwidth. */
 };

@@ -1,0 +1,17 @@
+add_library(calibration_bare STATIC bare.c)
+target_link_libraries(calibration_bare PUBLIC sim m)
+
+add_executable(calibration-banks EXCLUDE_FROM_ALL banks.c)
+target_link_libraries(calibration-banks PRIVATE calibration_bare)
+
+add_executable(calibration-micro EXCLUDE_FROM_ALL micro.c)
+target_link_libraries(calibration-micro PRIVATE hw OpenCL::OpenCL)
+
+add_library(calibration-shorten MODULE EXCLUDE_FROM_ALL shorten.c)
+target_link_libraries(calibration-shorten PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+
+add_custom_target(calibration
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/table.sh $<TARGET_FILE:cruller> $<TARGET_FILE:calibration-micro>
+        $<TARGET_FILE:calibration-banks> $<TARGET_FILE:calibration-shorten>
+    DEPENDS cruller-sim
+    USES_TERMINAL VERBATIM)

@@ -1,0 +1,27 @@
+#!/bin/bash
+# Prints the table of docs/timing.md. The build target `calibration` runs it.
+set -euo pipefail
+
+cruller=$1 micro=$2 banks=$3 shorten=$4
+here=$(dirname "$0")
+
+timed() {
+    "$cruller" sim --timing --icd intel.icd -- "$@"
+}
+
+# The dynamic linker splits LD_PRELOAD at spaces, but not its search path.
+short_clpeak() {
+    LARGEST_BUFFER=$1 LD_LIBRARY_PATH=$(dirname "$shorten") LD_PRELOAD=$(basename "$shorten") \
+        timed clpeak --use-event-timer "${@:2}"
+}
+
+# The compute tests take 4 threads of floats for each of the chip's 168. Only a full run has the one for halves.
+{
+    short_clpeak $((4 * 168 * 32 * 4))
+    short_clpeak $((16 << 20)) --global-bandwidth
+} | awk -f "$here/clpeak.awk" | awk -v limit=10 -f "$here/table.awk"
+echo
+{
+    timed "$micro" "$here"
+    "$banks"
+} | awk -v limit=20 -f "$here/table.awk"
