@@ -244,24 +244,30 @@ static void emit_branch(struct emitter *e, const struct mir_block *block, const 
     append_branch(e, branch, inst->op == GEN_JMPI ? target : e->next_join[index], target);
 }
 
-/* Each lane reads at its own offset from the start of the first source. */
-static void emit_gather(struct emitter *e, const struct mir_inst *inst, unsigned first)
+/* With an offset for each lane, each reads one element; with one for all, they reach a region. */
+static void emit_indirect(struct emitter *e, const struct mir_inst *inst, unsigned first)
 {
-    struct gen_inst address = common_fields(inst, first, inst->lanes), move = address;
+    const struct mir_operand *offset = &inst->src[1], *indexed = inst->op == GEN_MOVI ? inst->src : inst->dst;
+    struct gen_inst move = common_fields(inst, first, inst->lanes), address = move;
 
+    if (!offset->stride)
+        address = (struct gen_inst){.exec_size = 1, .no_mask = true};
     address.op = GEN_ADD;
     address.dst = (struct gen_operand){.file = GEN_ARF, .type = GEN_UW, .nr = GEN_ARF_ADDRESS, .hstride = 1};
-    address.src[0] = region(e, &inst->src[1], first, inst->lanes);
-    address.src[1] = immediate(GEN_UW, address_of(e, &inst->src[0], 0));
+    address.src[0] = region(e, offset, first, address.exec_size);
+    address.src[1] = immediate(GEN_UW, address_of(e, indexed, offset->stride ? 0 : first));
     append(e, &address);
 
     move.op = GEN_MOV;
     move.dst = as_destination(region(e, inst->dst, first, inst->lanes));
-    move.src[0] = (struct gen_operand){.file = GEN_GRF,
-                                       .type = inst->dst->type,
-                                       .indirect = true,
-                                       .vstride = inst->lanes > 1 ? GEN_VXH : 0,
-                                       .width = 1};
+    move.src[0] = region(e, inst->src, first, inst->lanes);
+
+    struct gen_operand *through_a0 = inst->op == GEN_MOVI ? move.src : &move.dst;
+    if (offset->stride)
+        *through_a0 =
+            (struct gen_operand){.file = GEN_GRF, .type = indexed->type, .vstride = GEN_VXH, .width = 1};
+    through_a0->indirect = true;
+    through_a0->nr = through_a0->byte = 0;
     append(e, &move);
 }
 
@@ -307,9 +313,9 @@ static void emit_block(struct emitter *e, const struct mir_block *block)
                           .op = GEN_WAIT, .exec_size = 1, .no_mask = true, .src = {special(GEN_ARF_NOTIFY)}});
         } else if (!mir_does_nothing(e->function, inst)) {
             for (unsigned half = 0; half <= inst->both_halves; half++)
-                (inst->op == GEN_SEND   ? emit_send
-                 : inst->op == GEN_MOVI ? emit_gather
-                                        : emit_alu)(e, inst, half * MIR_MAX_LANES);
+                (inst->op == GEN_SEND                           ? emit_send
+                 : inst->op == GEN_MOVI || inst->op == GEN_SMOV ? emit_indirect
+                                                                : emit_alu)(e, inst, half * MIR_MAX_LANES);
         }
     }
 }

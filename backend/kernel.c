@@ -40,13 +40,14 @@ static enum outcome allocate(struct job *job, struct mir_function *function, uns
     return !job->debug->validate || check_allocation(function, job->log) ? DONE : FAILED;
 }
 
-static enum outcome attempt(struct job *job, unsigned width, unsigned budget, bool may_spill)
+static enum outcome attempt(struct job *job, struct select_options options, bool may_spill)
 {
-    struct mir_unit *unit = select_instructions(job->source, width, job->log);
+    struct mir_unit *unit = select_instructions(job->source, options, job->log);
     enum outcome outcome = unit ? DONE : FAILED;
 
     for (uint32_t i = 0; outcome == DONE && i < unit->function_count; i++)
-        outcome = allocate(job, &unit->functions[i], budget, may_spill);
+        outcome = allocate(job, &unit->functions[i], options.saves_registers && !may_spill ? TIGHT : ROOMY,
+                           may_spill);
     if (outcome != DONE)
         return outcome;
     if (!emit_code(unit, job->device, job->log))
@@ -55,12 +56,31 @@ static enum outcome attempt(struct job *job, unsigned width, unsigned budget, bo
     return DONE;
 }
 
-/* An order that hides less latency is still better than half the width. */
-static enum outcome attempt_without_spills(struct job *job, unsigned width)
+/* A few more instructions, in an order that hides less latency, are still better than half the width. */
+static enum outcome attempt_without_spills(struct job *job, struct select_options options)
 {
-    enum outcome outcome = attempt(job, width, ROOMY, false);
+    enum outcome outcome = attempt(job, options, false);
 
-    return outcome == DOES_NOT_FIT && job->peak <= ROOMY ? attempt(job, width, TIGHT, false) : outcome;
+    options.saves_registers = true;
+    return outcome == DOES_NOT_FIT && job->peak <= WHOLE_FILE * 3 / 2 ? attempt(job, options, false)
+                                                                      : outcome;
+}
+
+static enum outcome attempt_widths(struct job *job, unsigned widest, unsigned narrowest,
+                                   bool private_in_registers)
+{
+    enum outcome outcome = DOES_NOT_FIT;
+
+    for (unsigned width = widest; width >= narrowest && outcome == DOES_NOT_FIT; width /= 2) {
+        /* Half the width needs no less than half the registers. */
+        job->peak /= 2;
+        if (job->peak <= WHOLE_FILE * 3 / 2 &&
+            (!private_in_registers || select_can_keep_private(job->source, width)))
+            outcome =
+                attempt_without_spills(job, (struct select_options){width, false, private_in_registers});
+    }
+    job->peak = 0;
+    return outcome;
 }
 
 /* Wider than the work-group gains nothing, and each lane has its private variables in the thread's scratch.
@@ -83,14 +103,13 @@ bool compile_kernel(const struct ir_unit *source, const struct gen_device *devic
 {
     struct job job = {source, device, debug, log, 0};
     unsigned required = source->width ? source->width : debug->width;
-    unsigned width = required ? required : widest_useful(source);
+    unsigned widest = required ? required : widest_useful(source), narrowest = required ? required : 8;
     enum outcome outcome = DOES_NOT_FIT;
 
-    while (!required && !debug->spill && width > 8 &&
-           (outcome = attempt_without_spills(&job, width)) == DOES_NOT_FIT)
-        width /= width == 32 && job.peak > 2 * WHOLE_FILE ? 4 : 2;
+    for (int in_registers = 1; in_registers >= 0 && outcome == DOES_NOT_FIT && !debug->spill; in_registers--)
+        outcome = attempt_widths(&job, widest, narrowest, in_registers);
     if (outcome == DOES_NOT_FIT)
-        outcome = attempt(&job, width, ROOMY, true);
+        outcome = attempt(&job, (struct select_options){narrowest, .saves_registers = true}, true);
     if (outcome == DOES_NOT_FIT)
         log_error(log, "kernel '%s' has more live values than the registers and the spill space hold",
                   source->kernel->name);

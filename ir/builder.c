@@ -55,6 +55,8 @@ struct ir_inst *ir_build(struct ir_builder *b, struct ir_inst *model)
 
     struct ir_inst *inst = ir_copy_inst(b->function, model);
     ir_insert(b->block, b->before, inst);
+    ir_foreach_src (source, inst)
+        inst->divergent |= (*source)->divergent;
     if (slot)
         *slot = inst;
     return inst;

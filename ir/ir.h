@@ -25,13 +25,14 @@ enum ir_flag {
     IR_INVARIANT = 1 << 4, /* Reads memory that does not change while the kernel runs. */
     IR_UNALIGNED = 1 << 5,
     IR_RESTRICT = 1 << 6, /* No other space reaches this memory. */
+    IR_GUARDED = 1 << 7,  /* An access with one more source, last: it is made only where that bool is true. */
 };
 
 /* What the address of an access is. All but a global address are 32-bit offsets. */
 enum ir_space {
     IR_SPACE_GLOBAL,
     IR_SPACE_LOCAL,
-    IR_SPACE_PRIVATE, /* Starts from private_base. */
+    IR_SPACE_PRIVATE,
     IR_SPACE_DATA,
     IR_SPACE_PRINTF,
     IR_SPACE_ARG, /* Plus the number of the argument. */
@@ -167,6 +168,11 @@ static inline unsigned ir_bits(enum ir_type type)
 static inline bool ir_is_const(const struct ir_inst *inst, uint64_t value)
 {
     return inst->op == IR_CONST && inst->value == (value & low_mask(ir_bits(inst->type)));
+}
+
+static inline uint32_t ir_operand_count(const struct ir_inst *inst)
+{
+    return inst->src_count - !!(inst->flags & IR_GUARDED);
 }
 
 static inline bool ir_is_compare(const struct ir_inst *inst)

@@ -27,7 +27,6 @@ enum ir_property {
     X(LOCAL_ID,     local_id,     "a:",    "axis",               IR_LEAF | IR_PER_LANE)                   \
     X(LANE,         lane,         "a:",    "",                   IR_LEAF | IR_PER_LANE)                   \
     X(PARAMETER,    parameter,    "w:",    "index",              IR_LEAF | IR_PER_LANE)                   \
-    X(PRIVATE_BASE, private_base, "w:",    "",                   IR_LEAF | IR_PER_LANE)                   \
     X(PHI,          phi,          "a:t*",  "",                   0)                                       \
     /* Each lane's own copy, which outlasts later rounds of a loop that the lane has left. */             \
     X(SPREAD,       spread,       "a:t",   "",                   IR_PER_LANE)                             \

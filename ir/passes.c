@@ -9,16 +9,35 @@ static const struct {
     const char *name;
     void (*run)(struct ir_function *function);
 } pipeline[] = {
-    PASS(order_blocks),     PASS(simplify),
-    PASS(remove_dead_code), PASS(narrow), /* Before 64-bit products are taken apart. */
-    PASS(lower_arithmetic), PASS(simplify_flow),
-    PASS(simplify),         PASS(remove_dead_code),
-    PASS(narrow),           PASS(share_addresses),
-    PASS(simplify_flow),    PASS(simplify),
-    PASS(remove_dead_code), PASS(fuse),
-    PASS(remove_dead_code), PASS(move_code),
+    PASS(order_blocks),
+    PASS(simplify),
+    PASS(remove_dead_code),
+    PASS(narrow), /* Before 64-bit products are taken apart. */
+    PASS(lower_arithmetic),
+    PASS(simplify_flow),
+    PASS(simplify),
+    PASS(remove_dead_code),
+    PASS(narrow),
+    PASS(simplify_flow),
+    PASS(simplify),
+    PASS(remove_dead_code),
+    PASS(move_code), /* The next passes go by where values are made. */
+    PASS(regroup),
+    PASS(remove_dead_code),
+    PASS(unroll),
+    PASS(simplify),
+    PASS(share_addresses),
+    PASS(simplify),
+    PASS(merge_loads),
+    PASS(simplify_flow),
+    PASS(simplify),
+    PASS(remove_dead_code),
+    PASS(fuse),
+    PASS(remove_dead_code),
+    PASS(move_code),
     PASS(lower_bools), /* After the last pass that could undo it. */
-    PASS(remove_dead_code), PASS(analyse_divergence),
+    PASS(remove_dead_code),
+    PASS(analyse_divergence),
 };
 
 bool ir_optimise(struct ir_unit *unit, bool validate, struct text *log)

@@ -12,6 +12,9 @@ void ir_remove_dead_code(struct ir_function *function); /* Also counts the uses 
 void ir_simplify_flow(struct ir_function *function);    /* Folds, flattens and merges blocks. */
 void ir_narrow(struct ir_function *function);           /* 32-bit arithmetic where the high half is unused. */
 void ir_share_addresses(struct ir_function *function);  /* Neighbouring accesses add constants to one base. */
+void ir_regroup(struct ir_function *function);          /* Cheap operands meet first. Needs use counts. */
+void ir_unroll(struct ir_function *function);           /* Small counted loops, whatever their count. */
+void ir_merge_loads(struct ir_function *function);      /* Needs a simplify afterwards. */
 void ir_fuse(struct ir_function *function);             /* Multiplies and adds into fma. Needs use counts. */
 void ir_move_code(struct ir_function *function);        /* Out of loops, and down to where it is needed. */
 

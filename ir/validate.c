@@ -26,7 +26,10 @@ static const char *check_types(const struct ir_inst *inst)
 
     if (!type_fits(signature[0], inst->type, inst))
         return "wrong type of result";
-    ir_foreach_src (source, inst) {
+    if (inst->flags & IR_GUARDED &&
+        (!inst->src_count || ir_resolve(inst->src[inst->src_count - 1])->type != IR_BOOL))
+        return "a guard is a bool";
+    for (struct ir_inst **source = inst->src; source < inst->src + ir_operand_count(inst); source++) {
         if (!*letter)
             return "too many sources";
         if (*letter != '*')

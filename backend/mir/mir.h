@@ -18,7 +18,7 @@ struct mir_vreg {
     bool is_mask;       /* A scalar with a bit for each lane. The flag registers cache these. */
     bool is_phi;        /* Written at the end of each predecessor, and read at the start of the block. */
     uint8_t pinned;     /* enum mir_anchor */
-    bool is_part;       /* One of the neighbouring registers of a message. */
+    bool is_part;       /* Of a message, or of the private frame: it is never spilled. */
     uint16_t location;  /* In bytes from r0. */
 };
 
@@ -48,6 +48,7 @@ struct mir_message {
     bool is_restrict;
 };
 
+/* movi reads its first source, and smov writes its destination, at the byte offset in the second source. */
 struct mir_inst {
     uint8_t op; /* enum gen_opcode */
     uint8_t lanes, first_lane;
@@ -139,6 +140,12 @@ static inline bool mir_has_two_halves(const struct mir_function *function, const
 static inline unsigned mir_footprint(const struct mir_function *function, uint32_t vreg)
 {
     return mir_vreg(function, vreg)->bytes << mir_has_two_halves(function, mir_vreg(function, vreg));
+}
+
+/* A guess at how often it runs: eight times for each loop around it. */
+static inline uint32_t mir_frequency(const struct mir_block *block)
+{
+    return 1U << 3 * MIN(block->ir->loop_depth, 6);
 }
 
 static inline unsigned mir_flag_count(const struct mir_function *function)

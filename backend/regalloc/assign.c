@@ -8,11 +8,20 @@ typedef unsigned __int128 row;
 
 enum { COLUMNS = GEN_GRF_COUNT, DWORDS = GEN_GRF_BYTES / 4, SHORT_LIFE = 96, NOWHERE = -1 };
 
+#define EVEN_COLUMNS (~(row)0 / 3)
+
 struct grid {
     row *taken;
     /* By position: the first columns of the per-lane values that start there, and that end there. */
     row *starts, *ends;
     unsigned next; /* Where the search for a short-lived unit begins. */
+};
+
+/* A mad takes half as long again when its two factors are both in even registers, or both in odd ones. */
+struct partner {
+    const struct unit *unit;
+    bool offsets_differ; /* By an odd number of registers, within their units. */
+    uint32_t weight;
 };
 
 /* A class, a group of them, or a register of scalars. */
@@ -23,6 +32,7 @@ struct unit {
     bool per_lane, two_halves;
     uint32_t start, area;
     bool is_short;
+    VEC(struct partner) partners;
     int column;
 };
 
@@ -159,6 +169,15 @@ static int by_size(const void *left, const void *right)
     return (int)(b->count * b->width - a->count * a->width) ?: by_start(left, right);
 }
 
+/* Rotating through the file keeps an instruction from waiting on an unrelated one; packing fits more. */
+static const struct strategy {
+    int (*order)(const void *, const void *);
+    bool rotates, minds_banks;
+} strategies[] = {
+    {long_ones_first, true, true}, {by_area, false, true},  {by_size, false, true},
+    {by_area, false, false},       {by_size, false, false},
+};
+
 static void sort_units(unit_list *units, int (*order)(const void *, const void *))
 {
     if (units->count)
@@ -184,20 +203,36 @@ static unsigned choose_column(const struct assignment *a, struct grid *grid, con
     return column;
 }
 
-static bool place_registers(struct assignment *a, struct grid *grid, int (*order)(const void *, const void *),
-                            bool rotate)
+static row without_bank_conflicts(const struct unit *unit, row free)
+{
+    int64_t for_even = 0;
+
+    vec_foreach (partner, &unit->partners)
+        if (partner->unit->column != NOWHERE)
+            for_even += partner->unit->column % 2 != partner->offsets_differ ? partner->weight
+                                                                             : -(int64_t)partner->weight;
+
+    row better = free & (for_even > 0 ? EVEN_COLUMNS : ~EVEN_COLUMNS);
+    return for_even && better ? better : free;
+}
+
+static bool place_registers(struct assignment *a, struct grid *grid, const struct strategy *strategy)
 {
     clear_grid(a, grid);
     vec_foreach (unit, &a->pinned)
         occupy(grid, *unit, (*unit)->column);
+    vec_foreach (unit, &a->registers)
+        (*unit)->column = NOWHERE;
 
-    sort_units(&a->registers, order);
+    sort_units(&a->registers, strategy->order);
     vec_foreach (unit, &a->registers) {
         row free = free_columns(grid, *unit);
 
         if (!free)
             return false;
-        occupy(grid, *unit, choose_column(a, grid, *unit, free, rotate));
+        if (strategy->minds_banks)
+            free = without_bank_conflicts(*unit, free);
+        occupy(grid, *unit, choose_column(a, grid, *unit, free, strategy->rotates));
     }
     return true;
 }
@@ -227,13 +262,13 @@ static struct unit *add_bank(struct assignment *a, const struct grid *grid, unsi
 /* Packs as many as one grid holds, and leaves the others on the list. */
 static void pack_scalars(struct assignment *a, struct grid *grid)
 {
-    const row even_columns = ~(row)0 / 3;
+
     struct unit *banks[COLUMNS / DWORDS] = {0};
     uint32_t left = 0;
 
     clear_grid(a, grid);
     vec_foreach (unit, &a->scalars) {
-        row free = free_columns(grid, *unit) & ((*unit)->width == 2 ? even_columns : ~(row)0);
+        row free = free_columns(grid, *unit) & ((*unit)->width == 2 ? EVEN_COLUMNS : ~(row)0);
 
         (*unit)->column = NOWHERE;
         if (free)
@@ -280,6 +315,31 @@ static void add_unit(struct assignment *a, uint32_t leader)
     vec_push(a->function->arena, vreg->pinned ? &a->pinned : is_scalar ? &a->scalars : &a->registers, unit);
 }
 
+static void add_partners(struct assignment *a, const struct mir_inst *mad, uint32_t weight)
+{
+    uint32_t first = class_leader(&a->groups->classes, mad->src[1].vreg),
+             second = class_leader(&a->groups->classes, mad->src[2].vreg);
+    bool offsets_differ = (a->offset[first] ^ a->offset[second]) / GEN_GRF_BYTES % 2;
+
+    /* Against an operand of two registers, a scalar conflicts with one or the other. */
+    if (a->unit_of[first] == a->unit_of[second] ||
+        (mad->lanes > 8 && !(mad->src[1].stride && mad->src[2].stride)))
+        return;
+    vec_push(a->function->arena, &a->unit_of[first]->partners,
+             (struct partner){a->unit_of[second], offsets_differ, weight});
+    vec_push(a->function->arena, &a->unit_of[second]->partners,
+             (struct partner){a->unit_of[first], offsets_differ, weight});
+}
+
+static void find_partners(struct assignment *a)
+{
+    mir_foreach_block (block, a->function) {
+        mir_foreach_inst (inst, block)
+            if (inst->op == GEN_MAD)
+                add_partners(a, inst, mir_frequency(block));
+    }
+}
+
 bool assign_locations(struct mir_function *function, const struct groups *groups)
 {
     struct assignment a = {
@@ -297,10 +357,12 @@ bool assign_locations(struct mir_function *function, const struct groups *groups
     while (a.scalars.count)
         pack_scalars(&a, &grid);
 
-    /* Rotating through the file keeps an instruction from waiting on an unrelated one; packing fits more. */
-    if (!place_registers(&a, &grid, long_ones_first, true) && !place_registers(&a, &grid, by_area, false) &&
-        !place_registers(&a, &grid, by_size, false))
-        return false;
+    find_partners(&a);
+
+    size_t tried = 0;
+    while (!place_registers(&a, &grid, &strategies[tried]))
+        if (++tried == ARRAY_SIZE(strategies))
+            return false;
 
     for (uint32_t vreg = 1; vreg < function->vregs.count; vreg++) {
         uint32_t leader = class_leader(&groups->classes, vreg);

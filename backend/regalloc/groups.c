@@ -83,3 +83,18 @@ struct groups find_groups(struct mir_function *function, struct ranges ranges, b
         coalesce_copies(function, &groups);
     return groups;
 }
+
+bool payloads_overlap(const struct mir_function *function, const struct groups *groups)
+{
+    mir_foreach_block (block, function) {
+        mir_foreach_inst (inst, block) {
+            unsigned first = inst->message.first_payload;
+
+            for (unsigned i = 0; i < first * (inst->src_count - first); i++)
+                if (class_leader(&groups->classes, inst->src[i % first].vreg) ==
+                    class_leader(&groups->classes, inst->src[first + i / first].vreg))
+                    return true;
+        }
+    }
+    return false;
+}

@@ -15,3 +15,7 @@ struct groups {
 
 /* With `coalesce`, values move into the places that messages want them in, where they can. */
 struct groups find_groups(struct mir_function *function, struct ranges ranges, bool coalesce);
+
+/* Coalescing can find that a message's two payloads hold the same value, but they must not share a register.
+ */
+bool payloads_overlap(const struct mir_function *function, const struct groups *groups);

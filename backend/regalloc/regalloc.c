@@ -15,7 +15,7 @@ static bool try_to_assign(struct mir_function *function, struct ranges ranges, b
 {
     struct groups groups = find_groups(function, ranges, coalesce);
 
-    return assign_locations(function, &groups);
+    return !payloads_overlap(function, &groups) && assign_locations(function, &groups);
 }
 
 /* A value that sits in a payload is harder to place than its copy. Coalescing consumes the ranges. */

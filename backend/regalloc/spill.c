@@ -7,7 +7,7 @@
 
 #include "hw/messages.h"
 
-enum { MAX_SLOT_REGISTERS = 1 << 12, LOOP_WEIGHT = 8, MAX_LOOP_DEPTH = 6 };
+enum { MAX_SLOT_REGISTERS = 1 << 12 };
 
 /* An instruction that mentions a register. */
 struct mention {
@@ -41,15 +41,6 @@ struct spiller {
     VEC(struct slot) slots;
 };
 
-static float frequency(const struct mir_block *block)
-{
-    float weight = 1;
-
-    for (uint32_t depth = MIN(block->ir->loop_depth, MAX_LOOP_DEPTH); depth; depth--)
-        weight *= LOOP_WEIGHT;
-    return weight;
-}
-
 static void add_mention(struct spiller *s, const struct mir_block *block, uint32_t vreg, uint32_t position,
                         bool writes)
 {
@@ -57,7 +48,7 @@ static void add_mention(struct spiller *s, const struct mir_block *block, uint32
     struct mention *later = value->first;
 
     if (writes || !later || later->block != block)
-        value->spill_cost += frequency(block);
+        value->spill_cost += (float)mir_frequency(block);
     if (later && later->position == position)
         return;
     value->first = value->next = arena_new(s->function->arena, struct mention);
@@ -123,7 +114,7 @@ static float benefit(const struct spiller *s, uint32_t vreg, uint32_t position)
     if (info->pinned || info->is_part || (value->next && value->next->position == position))
         return 0;
     return (float)(next - position) * (float)resident_bytes(s, vreg) /
-           (value->is_spilled ? frequency(value->next->block) : value->spill_cost);
+           (value->is_spilled ? (float)mir_frequency(value->next->block) : value->spill_cost);
 }
 
 static bool evict_one(struct spiller *s, uint32_t position)

@@ -119,6 +119,8 @@ static struct mir_inst *add_node(struct block_builder *b, struct mir_inst *inst)
         note_read(b, index, inst->predicate);
         mir_foreach_use (use, inst)
             note_read(b, index, use->vreg);
+        if (inst->merges)
+            note_read(b, index, inst->dst->vreg);
         note_write(b, index, inst->condition);
         mir_foreach_def (def, inst)
             note_write(b, index, def->vreg);

@@ -121,13 +121,18 @@ static uint32_t take_best(struct scheduler *s, int limit)
     return index;
 }
 
+static bool decides_branch(const struct scheduler *s, const struct node *node)
+{
+    return s->graph.end && node->last->condition && node->last->condition == s->block->last->predicate;
+}
+
 /* Fills `order`. With a limit of zero, only pressure counts. */
 static void run_list(struct scheduler *s, int limit, uint32_t *order)
 {
     start_run(s);
     s->clock = 0;
     for (uint32_t i = 0; i < s->graph.count; i++) {
-        s->earliest[i] = 0;
+        s->earliest[i] = decides_branch(s, &s->graph.nodes[i]) ? s->graph.nodes[i].latency : 0;
         s->users_left[i] = s->graph.nodes[i].user_count;
         if (!s->users_left[i])
             make_ready(s, i);

@@ -1,5 +1,6 @@
 /* Arithmetic. */
 #include "backend/select/selector.h"
+#include "ir/analysis/range.h"
 
 /* The operations that are one instruction. */
 static const struct simple {
@@ -119,15 +120,22 @@ static void subtract(struct selector *s, const struct ir_inst *inst, struct mir_
         emit(s, GEN_ADD, dst, negated, select_source_or_imm(s, inst->src[0], SIGNED));
 }
 
+static bool is_short(const struct ir_inst *value)
+{
+    return is_extension(value) || ir_fits(value, 16);
+}
+
 /* With a 16-bit second factor it runs at full rate. */
 static void multiply(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
 {
     const struct ir_inst *x = inst->src[0], *y = inst->src[1];
 
-    if (is_extension(x) && !is_extension(y) && y->op != IR_CONST)
+    if (is_short(x) && !is_short(y) && y->op != IR_CONST)
         SWAP(x, y);
 
     struct mir_operand second = select_source_or_imm(s, y, SIGNED);
+    if (second.file == MIR_VREG && second.type == GEN_D && is_short(y))
+        second = retype(second, GEN_UW);
     if (second.file == MIR_IMM && (second.imm <= UINT16_MAX || second.imm >= (uint32_t)INT16_MIN))
         second = mir_imm(second.imm <= UINT16_MAX ? GEN_UW : GEN_W, second.imm);
     emit(s, GEN_MUL, dst, (gen_type_size(second.type) < 4 ? select_source : select_value)(s, x, SIGNED),
@@ -218,9 +226,12 @@ static void choose(struct selector *s, const struct ir_inst *inst, struct mir_op
 }
 
 /* The result of a conversion from 64 bits is written with the spacing of its source. */
-static void convert(struct selector *s, const struct ir_inst *inst, enum kind to, enum kind from)
+static void convert(struct selector *s, const struct ir_inst *inst, struct mir_operand dst, enum kind to,
+                    enum kind from)
 {
-    struct mir_operand source = select_source(s, inst->src[0], from), dst = select_result(s, inst, to);
+    struct mir_operand source = select_source(s, inst->src[0], from);
+
+    dst = retype(dst, select_type(inst->type, to));
 
     if (inst->type == IR_B64 && gen_type_size(source.type) == 1)
         source = select_value(s, inst->src[0], from);
@@ -253,9 +264,8 @@ static struct mir_operand moved_value(struct selector *s, const struct ir_inst *
     return retype(inst->op == IR_HIGH ? high_word(x) : x, select_type(inst->type, SIGNED));
 }
 
-void select_alu(struct selector *s, const struct ir_inst *inst)
+void select_alu(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
 {
-    struct mir_operand dst = select_result(s, inst, SIGNED);
 
     switch (inst->op) {
     case IR_SPREAD:
@@ -295,11 +305,11 @@ void select_alu(struct selector *s, const struct ir_inst *inst)
     case IR_F2F:
     case IR_F2U:
     case IR_F2S:
-        convert(s, inst, inst->op == IR_F2F ? REAL : inst->op == IR_F2U ? UNSIGNED : SIGNED, REAL);
+        convert(s, inst, dst, inst->op == IR_F2F ? REAL : inst->op == IR_F2U ? UNSIGNED : SIGNED, REAL);
         break;
     case IR_U2F:
     case IR_S2F:
-        convert(s, inst, REAL, inst->op == IR_U2F ? UNSIGNED : SIGNED);
+        convert(s, inst, dst, REAL, inst->op == IR_U2F ? UNSIGNED : SIGNED);
         break;
     default:
         simple(s, inst, dst);

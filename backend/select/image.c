@@ -40,8 +40,9 @@ static void read_image(struct selector *s, const struct ir_inst *inst, struct me
         message->info.desc |= gen_pack(GEN_DESC_HEADER, 1);
         message->sources[message->source_count++] = header_for(s, channels);
     }
-    ir_foreach_src (coordinate, inst)
-        message_add(s, message, *coordinate);
+    message_guard(s, message, inst);
+    for (unsigned i = 0; i < ir_operand_count(inst); i++)
+        message_add(s, message, inst->src[i]);
     if (inst->flags & IR_INVARIANT) {
         message_send(s, message);
         return;
@@ -62,7 +63,7 @@ static void write_image(struct selector *s, const struct ir_inst *inst, struct m
     message->info.desc |=
         gen_pack(GEN_DATA_TYPE, GEN_DATA1_TYPED_WRITE) | gen_pack(GEN_TYPED_SLOTS, GEN_TYPED_LOW_SLOTS);
     ir_foreach_src (source, inst)
-        message_add(s, message, *source);
+        message_add_in_place(s, message, *source);
     message_send_in_eights(s, message);
 }
 

@@ -47,27 +47,32 @@ static void describe_bytes(struct message *message, const struct ir_inst *inst, 
     }
 }
 
-static void load_or_store(struct selector *s, const struct ir_inst *inst, struct message *message)
+/* Moves those words of the access. */
+static void load_or_store(struct selector *s, const struct ir_inst *inst, struct message *message,
+                          unsigned first, unsigned words)
 {
     bool is_simd16 = message->per_lane && select_lanes(s) == 16;
-    unsigned words = div_round_up(inst->bytes, 4);
 
     if (inst->op == IR_LOAD) {
-        unsigned needed = message_take_tuple(s, message, inst);
-
-        words = message->result_count = inst->flags & IR_VOLATILE ? words : needed;
-        if (!(inst->flags & IR_VOLATILE))
+        message_take_tuple(s, message, inst);
+        memmove(message->results, message->results + first, words * sizeof(*message->results));
+        if (!(inst->flags & IR_VOLATILE)) {
             message->info.access = inst->flags & IR_INVARIANT ? MIR_UNORDERED : MIR_READS;
+            while (words && !message->results[words - 1].file)
+                words--;
+        }
+        message->result_count = words;
     }
-    for (unsigned i = 1; i < inst->src_count; i++)
-        message_add(s, message, inst->src[i]);
+    for (unsigned i = 0; inst->op == IR_STORE && i < words; i++)
+        message_add(s, message, inst->src[1 + first + i]);
 
     /* Intel's compiler too takes the byte message for one lane's one word. */
     if (inst->bytes < 4 || inst->flags & IR_UNALIGNED || (inst->bytes == 4 && !message->per_lane))
         describe_bytes(message, inst, is_simd16);
     else
         describe_words(message, inst, words, is_simd16);
-    message_send(s, message);
+    if (words)
+        message_send(s, message);
 }
 
 static enum gen_atomic atomic_op(const struct ir_inst *inst)
@@ -112,7 +117,7 @@ static void atomic(struct selector *s, const struct ir_inst *inst, struct messag
     }
 }
 
-void select_memory(struct selector *s, const struct ir_inst *inst)
+static struct message new_access(struct selector *s, const struct ir_inst *inst)
 {
     struct message message = {
         .info = {.desc = surface_of(s, inst->space),
@@ -124,11 +129,56 @@ void select_memory(struct selector *s, const struct ir_inst *inst)
         .per_lane = inst->divergent,
     };
 
-    message_add(s, &message, inst->src[0]);
+    message_guard(s, &message, inst);
+    return message;
+}
+
+void select_access_at(struct selector *s, const struct ir_inst *inst, struct mir_operand address,
+                      unsigned first_word, unsigned words)
+{
+    struct message message = new_access(s, inst);
+
+    message.sources[message.source_count++] = address;
+    load_or_store(s, inst, &message, first_word, words);
+}
+
+bool select_is_block_load(const struct ir_inst *inst)
+{
+    return inst->op == IR_LOAD && !inst->divergent && inst->bytes == GEN_OWORD_BYTES &&
+           inst->space >= IR_SPACE_DATA && !(inst->flags & (IR_VOLATILE | IR_GUARDED));
+}
+
+static void load_block(struct selector *s, const struct ir_inst *inst, struct message *message)
+{
+    struct mir_operand header = select_register(s), offset = header;
+
+    offset.byte = 4 * gen_field_dword(GEN_HEADER_OFFSET);
+    emit(s, GEN_MOV, offset, select_value_or_imm(s, inst->src[0], UNSIGNED));
+    message->info.desc |= gen_pack(GEN_DESC_HEADER, 1) |
+                          gen_pack(GEN_DATA_TYPE, GEN_DATA0_UNALIGNED_BLOCK_READ) |
+                          gen_pack(GEN_BLOCK_SIZE, GEN_BLOCK_1_LOW);
+    message->info.sfid = GEN_SFID_DATA0;
+    message->info.access = inst->flags & IR_INVARIANT ? MIR_UNORDERED : MIR_READS;
+    message->lanes = 8;
+    message->sources[message->source_count++] = header;
+    message->results[message->result_count++] = s->values[inst->id].place;
+    message_send(s, message);
+}
+
+void select_memory(struct selector *s, const struct ir_inst *inst)
+{
+    struct message message = new_access(s, inst);
+
+    if (select_is_block_load(inst)) {
+        load_block(s, inst, &message);
+        return;
+    }
+
+    message_add_address(s, &message, inst->src[0]);
     if (inst->op == IR_ATOMIC)
         atomic(s, inst, &message);
     else
-        load_or_store(s, inst, &message);
+        load_or_store(s, inst, &message, 0, div_round_up(inst->bytes, 4));
 }
 
 static void send_and_wait(struct selector *s, enum gen_sfid sfid, uint32_t desc)

@@ -11,6 +11,12 @@ static void widen_if_nearby(struct selector *s, const struct ir_inst *value, str
         mir_vreg(s->function, operand.vreg)->bytes = GEN_GRF_BYTES;
 }
 
+void message_guard(struct selector *s, struct message *message, const struct ir_inst *access)
+{
+    if (access->flags & IR_GUARDED)
+        message->guard = select_condition(s, access->src[access->src_count - 1], message->per_lane);
+}
+
 void message_add(struct selector *s, struct message *message, const struct ir_inst *value)
 {
     struct mir_operand operand = select_value_or_imm(s, value, UNSIGNED);
@@ -20,6 +26,43 @@ void message_add(struct selector *s, struct message *message, const struct ir_in
     message->sources[message->source_count++] = operand;
 }
 
+/* Selects `value` here and now, and takes back its last instruction, to be aimed at the payload. */
+static void add_maker(struct selector *s, struct message *message, const struct ir_inst *value)
+{
+    struct mir_operand unused = select_temp(s, GEN_D, true);
+
+    select_alu(s, value, unused);
+
+    struct mir_inst *last = s->before ? s->before->prev : s->block->last;
+    mir_remove(s->block, last);
+    s->in_bundle = last->continues;
+    message->makers[message->source_count] = last;
+    message->sources[message->source_count++] = (struct mir_operand){.type = GEN_UD};
+}
+
+/* A payload for eight lanes of sixteen cannot share a register with a value, but can be computed into. */
+void message_add_in_place(struct selector *s, struct message *message, const struct ir_inst *value)
+{
+    if (select_lanes(s) > 8 && value->divergent && value->uses == 1 && value->block == s->block->ir &&
+        ir_has(value, IR_PURE) && !ir_has(value, IR_SLOW))
+        add_maker(s, message, value);
+    else
+        message_add(s, message, value);
+}
+
+/* An address that is one step from a shared base need not wait in a register of its own. */
+void message_add_address(struct selector *s, struct message *message, const struct ir_inst *address)
+{
+    const struct ir_inst *base = address->op == IR_ADD ? address->src[address->src[1]->divergent] : NULL;
+
+    if (s->options.saves_registers && address->type == IR_B32 && base && base->uses > 1 &&
+        address->src[0]->divergent != address->src[1]->divergent &&
+        (address->uses > 1 || address->block != s->block->ir))
+        add_maker(s, message, address);
+    else
+        message_add(s, message, address);
+}
+
 /* Makes the extracts of `tuple` the results. Returns how many words are needed. */
 unsigned message_take_tuple(struct selector *s, struct message *message, const struct ir_inst *tuple)
 {
@@ -27,9 +70,8 @@ unsigned message_take_tuple(struct selector *s, struct message *message, const s
          part = s->values[part->id].extract) {
         message->results[part->index] = select_result(s, part, UNSIGNED);
         message->result_count = MAX(message->result_count, part->index + 1U);
+        widen_if_nearby(s, part, message->results[part->index]);
     }
-    if (message->result_count == 1)
-        widen_if_nearby(s, s->values[tuple->id].extract, message->results[0]);
     return message->result_count;
 }
 
@@ -63,6 +105,30 @@ static struct mir_operand place_of(struct selector *s, const struct message *mes
     return mir_reg(s->function, mir_add_vreg(s->function, shape), operand.type);
 }
 
+static void make_part(struct selector *s, const struct message *message, const struct mir_inst *maker,
+                      struct mir_operand part)
+{
+    struct mir_inst *inst =
+        select_emit(s, maker->op, retype(part, maker->dst->type), maker->src_count, maker->src);
+
+    for (unsigned i = 0; i < inst->src_count; i++)
+        inst->src[i] = from_lane(inst->src[i], message->first_lane);
+    inst->saturate = maker->saturate;
+    inst->cond = maker->cond;
+    inst->math = maker->math;
+    inst->predicate = maker->predicate;
+    inst->inverse = maker->inverse;
+    restrict_lanes(message, inst);
+}
+
+static bool repeats_first_payload(const struct message *message, unsigned index)
+{
+    for (unsigned i = 0; i < message->info.first_payload && index >= message->info.first_payload; i++)
+        if (message->sources[i].file == MIR_VREG && message->sources[i].vreg == message->sources[index].vreg)
+            return true;
+    return false;
+}
+
 static void gather_sources(struct selector *s, const struct message *message, struct mir_inst *send)
 {
     unsigned first = message->info.first_payload;
@@ -72,11 +138,15 @@ static void gather_sources(struct selector *s, const struct message *message, st
         bool is_header = !i && gen_unpack(GEN_DESC_HEADER, message->info.desc);
         bool stands_alone = (i < first ? first : message->source_count - first) == 1;
 
-        /* The two payloads of a message must not overlap. */
-        if (i && source.vreg == send->src[0].vreg)
+        /* The two payloads must not overlap. A move that changes the type is not taken for a copy. */
+        if (repeats_first_payload(message, i)) {
             stands_alone = false;
-        send->src[i] = is_header ? source : place_of(s, message, source, stands_alone);
-        if (send->src[i].vreg != source.vreg)
+            source = retype(source, gen_type_size(source.type) == 8 ? GEN_Q : GEN_D);
+        }
+        send->src[i] = is_header ? source : place_of(s, message, message->sources[i], stands_alone);
+        if (message->makers[i])
+            make_part(s, message, message->makers[i], send->src[i]);
+        else if (send->src[i].vreg != source.vreg)
             restrict_lanes(message, emit(s, GEN_MOV, send->src[i], from_lane(source, message->first_lane)));
     }
 }
@@ -86,6 +156,8 @@ struct mir_inst *message_send(struct selector *s, const struct message *message)
     struct mir_inst *send = mir_new_inst(s->function, GEN_SEND, message->result_count, message->source_count);
 
     send->message = message->info;
+    send->predicate = message->guard.mask;
+    send->inverse = message->guard.inverse;
     gather_sources(s, message, send);
     restrict_lanes(message, select_append(s, send, message->per_lane));
 

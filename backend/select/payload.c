@@ -108,7 +108,7 @@ struct mir_operand select_leaf(struct selector *s, const struct ir_inst *leaf)
     return payload_at(s, add_field(s, field, size));
 }
 
-static struct mir_operand lane_numbers(struct selector *s)
+struct mir_operand select_lane_numbers(struct selector *s)
 {
     uint32_t vreg = mir_add_vreg(s->function, (struct mir_vreg){.bytes = id_bytes(s->function->width)});
     struct mir_operand numbers = as_lane_words(mir_reg(s->function, vreg, GEN_UW));
@@ -123,29 +123,13 @@ static struct mir_operand lane_numbers(struct selector *s)
     return numbers;
 }
 
-void select_lane_numbers(struct selector *s, const struct ir_inst *inst)
+struct mir_operand select_private_offset(struct selector *s)
 {
-    emit(s, GEN_MOV, select_result(s, inst, UNSIGNED), lane_numbers(s));
-}
-
-/* A thread's scratch holds its spills, whose size is not known yet, and then each lane's variables in turn.
- */
-void select_private_base(struct selector *s, const struct ir_inst *inst)
-{
-    struct mir_operand thread = select_temp(s, GEN_UD, false), start = select_temp(s, GEN_UD, false);
-    struct mir_operand lane = select_temp(s, GEN_UD, true);
-    struct mir_operand size = select_literal(s, align_up(s->function->kernel->private_bytes, 4), GEN_UD);
-
-    emit(s, GEN_AND, thread, select_r0(s, GEN_R0_SCRATCH),
-         mir_imm(GEN_UD, gen_field_mask(GEN_R0_SCRATCH_POINTER)));
     if (!s->payload->private_offset_field) {
         add_literal_word(s, 0, 4);
         s->payload->private_offset_field = s->payload->fields.count;
     }
-    emit(s, GEN_ADD, start, thread,
-         payload_at(s, s->payload->fields.items[s->payload->private_offset_field - 1].offset));
-    emit(s, GEN_MUL, lane, size, lane_numbers(s));
-    emit(s, GEN_ADD, select_result(s, inst, UNSIGNED), lane, start);
+    return payload_at(s, s->payload->fields.items[s->payload->private_offset_field - 1].offset);
 }
 
 unsigned select_surface(struct selector *s, enum cruller_surface_kind kind, unsigned arg)

@@ -23,11 +23,8 @@ static void select_inst(struct selector *s, const struct ir_inst *inst)
     case IR_PHI:
         select_phi(s, inst);
         break;
-    case IR_PRIVATE_BASE:
-        select_private_base(s, inst);
-        break;
     case IR_LANE:
-        select_lane_numbers(s, inst);
+        emit(s, GEN_MOV, select_result(s, inst, UNSIGNED), select_lane_numbers(s));
         break;
     case IR_PARAMETER:
         break;
@@ -49,7 +46,7 @@ static void select_inst(struct selector *s, const struct ir_inst *inst)
     case IR_LOAD:
     case IR_STORE:
     case IR_ATOMIC:
-        select_memory(s, inst);
+        (inst->space == IR_SPACE_PRIVATE ? select_private : select_memory)(s, inst);
         break;
     case IR_SAMPLE:
     case IR_FETCH:
@@ -66,7 +63,7 @@ static void select_inst(struct selector *s, const struct ir_inst *inst)
         if (inst->type == IR_BOOL)
             select_bool(s, inst);
         else if (!select_is_view(inst))
-            select_alu(s, inst);
+            select_alu(s, inst, select_result(s, inst, SIGNED));
     }
 }
 
@@ -108,22 +105,26 @@ static void select_function(struct selector *s)
         select_block(s, s->source->blocks.items[i]);
     start_bundle(s, false);
     select_sampler_headers(s);
+    select_frame_start(s);
     start_bundle(s, true);
     if (function->is_subroutine)
         select_subroutine_start(s);
 }
 
-struct mir_unit *select_instructions(const struct ir_unit *source, unsigned width, struct text *log)
+struct mir_unit *select_instructions(const struct ir_unit *source, struct select_options options,
+                                     struct text *log)
 {
     struct mir_unit *unit = arena_new(source->arena, struct mir_unit);
     struct payload payload = {0};
+    bool interleaves_private = select_can_interleave_private(source);
 
     unit->kernel = *source->kernel;
-    unit->kernel.simd_width = width;
+    unit->kernel.simd_width = options.width;
     unit->function_count = source->functions.count;
     unit->functions = arena_array(source->arena, struct mir_function, unit->function_count);
     for (uint32_t i = 0; i < unit->function_count; i++) {
-        struct selector s = {.unit = unit,
+        struct selector s = {.options = options,
+                             .unit = unit,
                              .payload = &payload,
                              .function = &unit->functions[i],
                              .source = source->functions.items[i]};
@@ -131,7 +132,8 @@ struct mir_unit *select_instructions(const struct ir_unit *source, unsigned widt
         *s.function = (struct mir_function){.arena = source->arena,
                                             .kernel = &unit->kernel,
                                             .is_subroutine = i + 1 < unit->function_count,
-                                            .width = width};
+                                            .width = options.width};
+        s.interleaves_private = interleaves_private;
         select_function(&s);
         if (uses_floats(s.source))
             unit->float_mode = gen_pack(GEN_CR0_HALF_DENORMALS, 1) | gen_pack(GEN_CR0_DOUBLE_DENORMALS, 1) |

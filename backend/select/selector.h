@@ -4,7 +4,7 @@
  * instruction that folds its source into itself just never asks. */
 #pragma once
 
-#include "backend/mir/mir.h"
+#include "backend/select/select.h"
 #include "support/map.h"
 
 enum kind { SIGNED, UNSIGNED, REAL };
@@ -32,6 +32,7 @@ struct payload {
 };
 
 struct selector {
+    struct select_options options;
     struct mir_unit *unit;
     struct payload *payload;
     struct mir_function *function;
@@ -45,6 +46,9 @@ struct selector {
     uint32_t payload_registers[GEN_GRF_COUNT];
     uint32_t whole_payload; /* Stands for all of it, which calls and returns keep alive. */
     struct mir_operand return_address;
+    bool interleaves_private;
+    struct mir_operand frame,
+        lane_start; /* Private variables in registers; where each lane's first word is. */
     uint32_t sampler_headers[IR_MAX_TUPLE]; /* By the number of channels to read. */
 };
 
@@ -90,8 +94,8 @@ unsigned select_surface(struct selector *s, enum cruller_surface_kind kind, unsi
 unsigned select_sampler(struct selector *s, bool is_arg, unsigned value);
 struct mir_operand select_pinned(struct selector *s, enum mir_anchor anchor, unsigned location,
                                  struct mir_vreg shape);
-void select_lane_numbers(struct selector *s, const struct ir_inst *inst);
-void select_private_base(struct selector *s, const struct ir_inst *inst);
+struct mir_operand select_lane_numbers(struct selector *s);
+struct mir_operand select_private_offset(struct selector *s); /* In scratch: the size of the spills. */
 bool select_finish_payload(struct mir_unit *unit, const struct payload *payload, struct text *log);
 
 /* condition.c */
@@ -104,19 +108,30 @@ void select_bool(struct selector *s, const struct ir_inst *inst);
 struct message {
     struct mir_message info;
     bool per_lane;
+    struct condition guard;
     unsigned lanes, first_lane; /* Zero lanes: all of them. */
     struct mir_operand sources[MIR_MAX_PARTS], results[IR_MAX_TUPLE];
+    const struct mir_inst *makers[MIR_MAX_PARTS]; /* Of the sources that are not computed yet. */
     unsigned source_count, result_count;
 };
 
+void message_guard(struct selector *s, struct message *message, const struct ir_inst *access);
 void message_add(struct selector *s, struct message *message, const struct ir_inst *value);
+void message_add_in_place(struct selector *s, struct message *message, const struct ir_inst *value);
+void message_add_address(struct selector *s, struct message *message, const struct ir_inst *address);
 unsigned message_take_tuple(struct selector *s, struct message *message, const struct ir_inst *tuple);
 struct mir_inst *message_send(struct selector *s, const struct message *message);
 void message_await(struct selector *s, const struct mir_inst *send);
 void message_send_in_eights(struct selector *s, struct message *message);
 
-void select_alu(struct selector *s, const struct ir_inst *inst);
+void select_alu(struct selector *s, const struct ir_inst *inst, struct mir_operand dst);
+bool select_is_block_load(const struct ir_inst *inst); /* Its words arrive side by side. */
 void select_memory(struct selector *s, const struct ir_inst *inst);
+bool select_can_interleave_private(const struct ir_unit *source);
+void select_private(struct selector *s, const struct ir_inst *inst);
+void select_frame_start(struct selector *s);
+void select_access_at(struct selector *s, const struct ir_inst *inst, struct mir_operand address,
+                      unsigned first_word, unsigned words);
 void select_row(struct selector *s, const struct ir_inst *inst);
 void select_image(struct selector *s, const struct ir_inst *inst);
 void select_sampler_headers(struct selector *s);

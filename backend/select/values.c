@@ -39,6 +39,8 @@ bool select_is_view(const struct ir_inst *value)
 {
     if (value->op == IR_LOW || value->op == IR_HIGH)
         return !value->divergent;
+    if (value->op == IR_EXTRACT)
+        return select_is_block_load(value->src[0]);
     return ir_has(value, IR_LEAF) && (!value->divergent || value->op == IR_LOCAL_ID);
 }
 
@@ -49,6 +51,14 @@ struct mir_operand select_value(struct selector *s, const struct ir_inst *value,
 
     if (value->op == IR_CONST || value->op == IR_UNDEF)
         return select_literal(s, value->value, type);
+    if (select_is_view(value) && value->op == IR_EXTRACT) {
+        struct mir_operand *block = &s->values[value->src[0]->id].place;
+
+        if (!block->file)
+            *block = select_register(s);
+        return (struct mir_operand){
+            .file = MIR_VREG, .type = type, .byte = 4 * value->index, .vreg = block->vreg};
+    }
     if (select_is_view(value) && value->src_count) {
         struct mir_operand whole = select_value(s, value->src[0], UNSIGNED);
 
@@ -77,8 +87,13 @@ struct mir_operand select_extension(struct selector *s, const struct ir_inst *ex
 {
     static const uint8_t types[][2] = {{GEN_UB, GEN_B}, {GEN_UW, GEN_W}, {GEN_UD, GEN_D}};
 
-    return retype(select_value(s, extension->src[0], UNSIGNED),
-                  types[log2_floor(extension->bits / 8)][extension->op == IR_SEXT]);
+    const struct ir_inst *x = extension->src[0];
+    bool is_shifted = x->type == IR_B32 && (x->op == IR_SHR || x->op == IR_SAR) &&
+                      x->src[1]->op == IR_CONST && x->src[1]->value % extension->bits == 0;
+    struct mir_operand part = select_value(s, is_shifted ? x->src[0] : x, UNSIGNED);
+
+    part.byte += is_shifted ? x->src[1]->value / 8 : 0;
+    return retype(part, types[log2_floor(extension->bits / 8)][extension->op == IR_SEXT]);
 }
 
 static struct mir_operand real_source(struct selector *s, const struct ir_inst *value)
@@ -102,6 +117,13 @@ struct mir_operand select_source(struct selector *s, const struct ir_inst *value
         return real_source(s, value);
     if (value->type == IR_B32 && (value->op == IR_ZEXT || (value->op == IR_SEXT && kind == SIGNED)))
         return select_extension(s, value);
+    if (value->type == IR_B32 && value->op == IR_SHR &&
+        (ir_is_const(value->src[1], 16) || ir_is_const(value->src[1], 24))) {
+        struct mir_operand top = select_value(s, value->src[0], UNSIGNED);
+
+        top.byte += value->src[1]->value / 8;
+        return retype(top, value->src[1]->value == 16 ? GEN_UW : GEN_UB);
+    }
     return select_value(s, value, kind);
 }
 

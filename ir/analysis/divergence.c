@@ -10,13 +10,15 @@ struct analysis {
     uint32_t
         *first_exit; /* By header: a list, through `next_exit`, of the blocks that wait during its loop. */
     uint32_t *next_exit;
-    struct ir_inst **spread;
+    struct ir_inst **spread; /* By value; NULL for an estimate. */
     bool again;
 };
 
 static bool is_divergent(const struct ir_inst *inst)
 {
     if (ir_has(inst, IR_PER_LANE) || (inst->op == IR_PHI && ir_is_join(inst->block)))
+        return true;
+    if ((inst->op == IR_LOAD || inst->op == IR_STORE) && inst->space == IR_SPACE_PRIVATE)
         return true;
     if (inst->op == IR_BALLOT || inst->op == IR_SHUFFLE)
         return inst->op == IR_SHUFFLE && inst->src[0]->divergent && inst->src[1]->divergent;
@@ -51,11 +53,16 @@ static struct ir_inst *spread(struct analysis *a, struct ir_inst *value)
 
 static void visit_inst(struct analysis *a, struct ir_inst *inst)
 {
+    ir_resolve_sources(inst);
     for (uint32_t i = 0; i < inst->src_count; i++) {
         struct ir_inst *source = inst->src[i];
 
-        if (!source->divergent && lanes_bring_it_at_different_times(source, ir_use_block(inst, i)))
+        if (source->divergent || !lanes_bring_it_at_different_times(source, ir_use_block(inst, i)))
+            continue;
+        if (a->spread)
             inst->src[i] = spread(a, source);
+        else
+            inst->divergent = true;
     }
     inst->divergent |= is_divergent(inst);
 }
@@ -118,7 +125,7 @@ static void sweep(struct analysis *a)
     }
 }
 
-void ir_analyse_divergence(struct ir_function *function)
+static void analyse(struct ir_function *function, struct ir_inst **spreads)
 {
     uint32_t count = function->blocks.count;
     struct analysis a = {
@@ -126,7 +133,7 @@ void ir_analyse_divergence(struct ir_function *function)
         .pending = bitset_new(function->arena, count),
         .first_exit = arena_array(function->arena, uint32_t, count),
         .next_exit = arena_array(function->arena, uint32_t, count),
-        .spread = arena_array(function->arena, struct ir_inst *, function->id_count),
+        .spread = spreads,
     };
 
     ir_foreach_block (block, function) {
@@ -139,4 +146,14 @@ void ir_analyse_divergence(struct ir_function *function)
         a.again = false;
         sweep(&a);
     } while (a.again);
+}
+
+void ir_analyse_divergence(struct ir_function *function)
+{
+    analyse(function, arena_array(function->arena, struct ir_inst *, function->id_count));
+}
+
+void ir_estimate_divergence(struct ir_function *function)
+{
+    analyse(function, NULL);
 }

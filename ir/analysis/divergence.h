@@ -11,6 +11,9 @@
  * carry out of a loop at different times. */
 void ir_analyse_divergence(struct ir_function *function);
 
+/* The same for choices of the optimiser: it needs only ordered blocks, and changes no instruction. */
+void ir_estimate_divergence(struct ir_function *function);
+
 static inline bool ir_is_join(const struct ir_block *block)
 {
     return block->waiting_from < block->index;

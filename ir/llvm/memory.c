@@ -32,12 +32,6 @@ static void set_address(struct translator *t, struct ir_inst *access, LLVMValueR
     if (!address || address->type != type)
         address = translate_refuse(t, "an address that does not come from an integer", type);
 
-    if (access->space == IR_SPACE_PRIVATE) {
-        struct ir_inst *base =
-            ir_leaf(t->b.function, &(struct ir_inst){.op = IR_PRIVATE_BASE, .type = IR_B32});
-
-        address = ir_binary(&t->b, IR_ADD, base, address);
-    }
     if (access->space >= IR_SPACE_ARG &&
         t->unit->kernel->args[access->space - IR_SPACE_ARG].qualifiers & CL_KERNEL_ARG_TYPE_RESTRICT)
         access->flags |= IR_RESTRICT;
@@ -59,7 +53,7 @@ static void describe_access(struct translator *t, struct ir_inst *access, LLVMVa
     }
     if (LLVMGetVolatile(inst))
         access->flags |= IR_VOLATILE;
-    if (access->bytes == 4 && LLVMGetAlignment(inst) < 4)
+    if (LLVMGetAlignment(inst) < MIN(access->bytes, 4U))
         access->flags |= IR_UNALIGNED;
 }
 

@@ -60,7 +60,7 @@ static uint8_t translate_flags(LLVMValueRef inst)
     const unsigned finite = LLVMFastMathNoNaNs | LLVMFastMathNoInfs | LLVMFastMathNoSignedZeros;
     unsigned flags = LLVMCanValueUseFastMathFlags(inst) ? LLVMGetFastMathFlags(inst) : 0;
 
-    return (flags & LLVMFastMathAllowContract ? IR_CONTRACT : 0) |
+    return (flags & (LLVMFastMathAllowContract | LLVMFastMathAllowReassoc) ? IR_CONTRACT : 0) |
            ((flags & relaxed) == relaxed ? IR_RELAXED : 0) | ((flags & finite) == finite ? IR_FINITE : 0);
 }
 

@@ -1,37 +1,142 @@
-/* Gen's messages take no displacement, so each access needs an address of its own. For a[i - 1], a[i] and
- * a[i + 1] that is one add each once the constants are pulled out of the index arithmetic. */
+/* Gen's messages take no displacement, so each access needs an address of its own, and work on all lanes
+ * costs several times what scalar work does. An address is therefore taken apart into terms and summed again:
+ * what a loop does not change first, then what neighbouring accesses share, and last what is uniform or
+ * constant. */
+#include "ir/analysis/divergence.h"
+#include "ir/analysis/order.h"
 #include "ir/opt/rewrite.h"
 #include "ir/passes.h"
 #include "support/map.h"
 
-enum { DEPTH = 6 };
+enum { DEPTH = 7 };
 
-struct address {
-    struct ir_inst *access, *base;
-    uint32_t displacement;
+/* Steady terms are those that the access's loop does not change. */
+enum term { STEADY_LANES, CHANGING_LANES, STEADY_UNIFORM, CHANGING_UNIFORM, CONSTANT, TERM_COUNT };
+
+struct sum {
+    struct ir_inst *terms[TERM_COUNT]; /* NULL for zero. */
+    bool is_worth_it; /* There is a constant, or a uniform term that changes, somewhere inside. */
 };
 
-/* `value` is the result plus `*displacement`. */
-static struct ir_inst *strip_constants(struct ir_builder *b, struct ir_inst *value, uint32_t *displacement,
-                                       unsigned depth)
+struct address {
+    struct ir_inst *access, *base, *rest, *constant;
+    bool leaves_loop;
+};
+
+typedef VEC(struct address) address_list;
+
+static enum term term_of(const struct ir_builder *b, const struct ir_inst *value)
 {
-    bool scales = ir_is_with_const(value, IR_SHL) || ir_is_with_const(value, IR_MUL);
-    uint32_t left, right;
+    bool changes = b->block->loop && ir_loop_contains(b->block->loop, value->block);
 
-    *displacement = value->op == IR_CONST ? value->value : 0;
     if (value->op == IR_CONST)
-        return ir_word(b, 0);
-    if (!depth || !(scales || value->op == IR_ADD))
-        return value;
+        return CONSTANT;
+    return value->divergent ? changes ? CHANGING_LANES : STEADY_LANES
+           : changes        ? CHANGING_UNIFORM
+                            : STEADY_UNIFORM;
+}
 
-    struct ir_inst *x = strip_constants(b, value->src[0], &left, depth - 1), *y = value->src[1];
-    if (scales) {
-        *displacement = value->op == IR_SHL ? left << y->value % 32 : left * (uint32_t)y->value;
-    } else {
-        y = strip_constants(b, y, &right, depth - 1);
-        *displacement = left + right;
+static struct ir_inst *plus(struct ir_builder *b, struct ir_inst *x, struct ir_inst *y)
+{
+    return x && y ? ir_binary(b, IR_ADD, x, y) : x ? x : y;
+}
+
+static struct sum whole(const struct ir_builder *b, struct ir_inst *value)
+{
+    enum term term = term_of(b, value);
+    struct sum sum = {.is_worth_it = term == CONSTANT || term == CHANGING_UNIFORM};
+
+    sum.terms[term] = value;
+    return sum;
+}
+
+static struct sum take_apart(struct ir_builder *b, struct ir_inst *value, unsigned depth);
+
+static struct sum take_apart_sum(struct ir_builder *b, const struct ir_inst *value, unsigned depth)
+{
+    struct sum x = take_apart(b, value->src[0], depth), y = take_apart(b, value->src[1], depth);
+
+    x.is_worth_it |= y.is_worth_it;
+    for (int i = 0; i < TERM_COUNT && x.is_worth_it; i++) {
+        if (value->op == IR_ADD || !y.terms[i])
+            x.terms[i] = plus(b, x.terms[i], y.terms[i]);
+        else
+            x.terms[i] = ir_binary(b, IR_SUB, x.terms[i] ? x.terms[i] : ir_word(b, 0), y.terms[i]);
     }
-    return x == value->src[0] && y == value->src[1] ? value : ir_binary(b, value->op, x, y);
+    return x;
+}
+
+static struct sum take_apart_product(struct ir_builder *b, const struct ir_inst *value, unsigned factor,
+                                     unsigned depth)
+{
+    struct sum sum = take_apart(b, value->src[!factor], depth);
+
+    if (value->src[factor]->op != IR_CONST) {
+        sum.terms[STEADY_UNIFORM] = plus(b, sum.terms[STEADY_UNIFORM], sum.terms[CONSTANT]);
+        sum.terms[CONSTANT] = NULL;
+    }
+    for (int i = 0; i < TERM_COUNT && sum.is_worth_it; i++)
+        if (sum.terms[i])
+            sum.terms[i] = ir_binary(b, value->op, sum.terms[i], value->src[factor]);
+    return sum;
+}
+
+static bool is_steady_factor(const struct ir_builder *b, const struct ir_inst *value)
+{
+    return term_of(b, value) == CONSTANT || term_of(b, value) == STEADY_UNIFORM;
+}
+
+static struct sum take_apart(struct ir_builder *b, struct ir_inst *value, unsigned depth)
+{
+    struct sum sum = {0};
+
+    if (depth && (value->op == IR_ADD || value->op == IR_SUB))
+        sum = take_apart_sum(b, value, depth - 1);
+    else if (depth && (value->op == IR_MUL || value->op == IR_SHL) && is_steady_factor(b, value->src[1]))
+        sum = take_apart_product(b, value, 1, depth - 1);
+    else if (depth && value->op == IR_MUL && is_steady_factor(b, value->src[0]))
+        sum = take_apart_product(b, value, 0, depth - 1);
+
+    bool has_lanes = sum.terms[STEADY_LANES] || sum.terms[CHANGING_LANES];
+    return sum.is_worth_it && (has_lanes || sum.terms[CONSTANT]) ? sum : whole(b, value);
+}
+
+static struct address analyse_address(struct ir_builder *b, struct ir_inst *access)
+{
+    struct sum sum = take_apart(b, access->src[0], DEPTH);
+    struct ir_inst *lanes = plus(b, sum.terms[STEADY_LANES], sum.terms[CHANGING_LANES]);
+    struct ir_inst *uniform = plus(b, sum.terms[STEADY_UNIFORM], sum.terms[CHANGING_UNIFORM]);
+
+    return (struct address){
+        .access = access,
+        .base = lanes ? lanes : uniform,
+        .rest = lanes ? uniform : NULL,
+        .constant = sum.terms[CONSTANT],
+        .leaves_loop = sum.terms[CHANGING_UNIFORM] && sum.terms[STEADY_LANES] && !sum.terms[CHANGING_LANES],
+    };
+}
+
+static void analyse_block(struct ir_builder *b, struct map *first_address, struct map *shared,
+                          address_list *addresses)
+{
+    struct arena *arena = b->function->arena;
+
+    ir_foreach_inst (inst, b->block) {
+        b->before = inst;
+        ir_resolve_sources(inst);
+        ir_share(b, inst);
+        if ((inst->op != IR_LOAD && inst->op != IR_STORE) || inst->src[0]->type != IR_B32)
+            continue;
+
+        struct address address = analyse_address(b, inst);
+        if (!address.base)
+            continue;
+        vec_push(arena, addresses, address);
+
+        const struct ir_inst *first = map_get(first_address, address.base);
+        if (first != inst->src[0])
+            map_set(arena, first ? shared : first_address, address.base, inst->src[0]);
+    }
 }
 
 void ir_share_addresses(struct ir_function *function)
@@ -39,30 +144,17 @@ void ir_share_addresses(struct ir_function *function)
     struct ir_table known = {0};
     struct ir_builder b = {.function = function, .known = &known};
     struct map first_address = {0}, shared = {0};
-    VEC(struct address) addresses = {0};
+    address_list addresses = {0};
 
+    ir_estimate_divergence(function);
     ir_foreach_block (block, function) {
         b.block = block;
-        ir_foreach_inst (inst, block) {
-            b.before = inst;
-            ir_resolve_sources(inst);
-            ir_share(&b, inst);
-            if ((inst->op != IR_LOAD && inst->op != IR_STORE) || inst->src[0]->type != IR_B32)
-                continue;
-
-            struct address address = {.access = inst};
-            address.base = strip_constants(&b, inst->src[0], &address.displacement, DEPTH);
-            vec_push(function->arena, &addresses, address);
-
-            const struct ir_inst *first = map_get(&first_address, address.base);
-            if (first != inst->src[0])
-                map_set(function->arena, first ? &shared : &first_address, address.base, inst->src[0]);
-        }
+        analyse_block(&b, &first_address, &shared, &addresses);
     }
     vec_foreach (address, &addresses) {
-        if (map_get(&shared, address->base)) {
+        if (address->leaves_loop || map_get(&shared, address->base)) {
             b = ir_builder_before(function, address->access);
-            address->access->src[0] = ir_binary_imm(&b, IR_ADD, address->base, address->displacement);
+            address->access->src[0] = plus(&b, plus(&b, address->base, address->rest), address->constant);
         }
     }
 }

@@ -1,9 +1,25 @@
-/* A branch costs a few instructions, and lanes that disagree run both sides anyway. So short sides without
- * effects run unconditionally, and selects pick the results. */
+/* A branch costs a few instructions, and lanes that disagree run both sides anyway. So short sides run
+ * unconditionally, with their accesses guarded, and selects pick the results. The loads of neighbouring sides
+ * can then be under way at once. */
 #include "ir/builder.h"
 #include "ir/passes.h"
 
-enum { MAX_COST = 12, SLOW_COST = 4 };
+enum { MAX_COST = 12, SLOW_COST = 4, ACCESS_COST = 2 };
+
+static bool is_access(const struct ir_inst *inst)
+{
+    return inst->op == IR_LOAD || inst->op == IR_STORE || inst->op == IR_SAMPLE || inst->op == IR_FETCH;
+}
+
+static unsigned cost_of(const struct ir_inst *inst)
+{
+    if (inst->op == IR_FNEG || inst->op == IR_FABS || inst->op == IR_NOT || inst->op == IR_EXTRACT)
+        return 0;
+    if (is_access(inst))
+        return inst->space == IR_SPACE_PRIVATE && (inst->op == IR_LOAD || inst->op == IR_STORE) ? MAX_COST + 1
+                                                                                                : ACCESS_COST;
+    return !ir_has(inst, IR_PURE) ? MAX_COST + 1 : ir_has(inst, IR_SLOW) ? SLOW_COST : 1;
+}
 
 /* The cost of running `side` for all lanes; too much if it does not belong to `block` alone. */
 static unsigned side_cost(const struct ir_block *block, const struct ir_block *side)
@@ -12,13 +28,8 @@ static unsigned side_cost(const struct ir_block *block, const struct ir_block *s
 
     if (side->preds.count != 1 || side == block)
         return MAX_COST + 1;
-    for (const struct ir_inst *inst = side->first; inst != side->last && cost <= MAX_COST;
-         inst = inst->next) {
-        if (!ir_has(inst, IR_PURE))
-            return MAX_COST + 1;
-        cost += ir_has(inst, IR_SLOW) ? SLOW_COST
-                                      : inst->op != IR_FNEG && inst->op != IR_FABS && inst->op != IR_NOT;
-    }
+    for (const struct ir_inst *inst = side->first; inst != side->last && cost <= MAX_COST; inst = inst->next)
+        cost += cost_of(inst);
     return cost;
 }
 
@@ -31,15 +42,30 @@ static unsigned select_count(const struct ir_block *join, const struct ir_block 
     return count;
 }
 
-static void hoist_side(struct ir_block *block, struct ir_block *side)
+static void guard(struct ir_builder *b, struct ir_inst *access, struct ir_inst *condition)
 {
-    if (side == block)
+    uint32_t count = ir_operand_count(access);
+    struct ir_inst **sources = arena_array(b->function->arena, struct ir_inst *, count + 1);
+
+    memcpy(sources, access->src, count * sizeof(*sources));
+    sources[count] =
+        count < access->src_count ? ir_binary(b, IR_AND, condition, access->src[count]) : condition;
+    access->src = sources;
+    access->src_count = count + 1;
+    access->flags |= IR_GUARDED;
+}
+
+static void hoist_side(struct ir_builder *b, struct ir_block *side, bool when)
+{
+    struct ir_inst *test = b->before->src[0];
+
+    if (side == b->block)
         return;
+    ir_remove(side->last);
     ir_foreach_inst (inst, side) {
-        if (inst == side->last)
-            ir_remove(inst);
-        else
-            ir_move(block, block->last, inst);
+        if (is_access(inst))
+            guard(b, inst, when ? test : ir_unary(b, IR_NOT, test));
+        ir_move(b->block, b->before, inst);
     }
     side->succ[0] = side->succ[1] = NULL;
     side->preds.count = 0;
@@ -52,8 +78,8 @@ static void merge_sides(struct ir_function *function, struct ir_block *block, st
     struct ir_builder b = ir_builder_before(function, block->last);
     unsigned first = ir_pred_index(join, sides[0]), second = ir_pred_index(join, sides[1]);
 
-    hoist_side(block, sides[0]);
-    hoist_side(block, sides[1]);
+    hoist_side(&b, sides[0], true);
+    hoist_side(&b, sides[1], false);
     ir_foreach_phi (phi, join)
         phi->src[first] = ir_select(&b, block->last->src[0], phi->src[first], phi->src[second]);
     join->preds.items[first] = block;

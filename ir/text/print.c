@@ -4,8 +4,8 @@
 #include "ir/text/names.h"
 
 const char *const ir_type_names[IR_TUPLE + 1] = {"", "bool", "16", "32", "64", "tuple"};
-const char *const ir_flag_names[IR_FLAG_COUNT] = {"contract",  "relaxed",   "finite",  "volatile",
-                                                  "invariant", "unaligned", "restrict"};
+const char *const ir_flag_names[IR_FLAG_COUNT] = {"contract",  "relaxed",   "finite",   "volatile",
+                                                  "invariant", "unaligned", "restrict", "guarded"};
 
 static void print_value(const struct ir_inst *value, struct text *out)
 {

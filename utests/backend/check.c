@@ -6,7 +6,8 @@
 static struct mir_function *allocated(const char *source)
 {
     struct text log = {0};
-    struct mir_function *function = select_instructions(optimised_unit(source), 16, &log)->functions;
+    struct mir_function *function =
+        select_instructions(optimised_unit(source), (struct select_options){.width = 16}, &log)->functions;
 
     allocate_flags(function);
     coalesce_phis(function);
@@ -48,7 +49,7 @@ TEST(a_scalar_on_top_of_lanes_that_wait)
 {
     expect_complaint(
         VALUES "%t = atomic.32 %i, %i space=1; %a = clz.32 %t; %c = eq.bool %a, 0:32; branch %c, b1, b2;"
-               "b1: from b0; %b = popcount.32 %x; store 0:32, %b space=1 bytes=4; jump b3;"
+               "b1: from b0; %b = popcount.32 %x; store 0:32, %b space=1 bytes=4; fence memory=1; jump b3;"
                "b2: from b0; store %i, %a space=1 bytes=4; jump b3; b3: from b1, b2; return",
         GEN_LZD, GEN_CBIT, "waiting lanes");
 }

@@ -46,11 +46,16 @@ static const char *const cases[][2] = {
     {LANES "%b = xor.32 %u, %x; %c = xor.32 %v, %y; store %a, %b, %c space=5 bytes=8; return",
      "shl send xor xor sends"},
     {LANES "store %a, %u, %v space=6 bytes=8; return", "shl send sends"},
+    {LANES "store %a, %a space=6 bytes=4; store %u, %u, %v space=6 bytes=8; return",
+     "shl send mov sends mov sends"},
     {LANES "jump b1; b1: from b0, b1; %n = phi.32 0:32, %m; %s = phi.32 %u, %r; %r = mul.32 %s, %v; %m = "
-           "add.32 %n, 1:32;"
+           "not.32 %n;"
            "%c = eq.bool %m, %x; branch %c, b2, b1; b2: from b1" STORE,
-     "shl send Mov Add mul Cmp Jmpi sends"},
+     "shl send Mov Not Cmp mul Jmpi sends"},
     {LANES "%c = eq.bool %u, 0:32; branch %c, b1, b2; b1: from b0; store %a, %v space=5 bytes=4; jump b2; "
+           "b2: from b0, b1; return",
+     "shl send cmp sends"},
+    {LANES "%c = eq.bool %u, 0:32; branch %c, b1, b2; b1: from b0; %r = atomic.32 %a, %v space=5; jump b2; "
            "b2: from b0, b1; return",
      "shl send cmp goto sends join"},
 };

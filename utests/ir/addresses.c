@@ -15,3 +15,13 @@ TEST(a_lone_access_keeps_its_address)
     expect_unchanged(ir_share_addresses,
                      VALUES "%b = add.32 %i, 3:32; %c = shl.32 %b, 2:32;" STORE_AT("%c") "return");
 }
+
+#define LOOP(body)                                                             \
+    VALUES "jump b1; b1: from b0, b1; %k = phi.32 0:32, %next;" body STORE_AT( \
+        "%a") "%next = add.32 %k, 1:32; %c = eq.bool %next, %y; branch %c, b2, b1; b2: from b1; return"
+
+TEST(only_one_add_on_all_lanes_is_left_to_a_loop)
+{
+    expect_ir(ir_share_addresses, LOOP("%s = add.32 %i, %k; %a = shl.32 %s, 2:32;"),
+              LOOP("%l = shl.32 %i, 2:32; %u = shl.32 %k, 2:32; %a = add.32 %l, %u;"));
+}

@@ -54,8 +54,10 @@ const char *print_ir(struct ir_function *function)
     uint32_t id = 0;
 
     ir_foreach_block (block, function) {
-        ir_foreach_inst (inst, block)
+        ir_foreach_inst (inst, block) {
             inst->id = inst->op == IR_CONST ? inst->id : id++;
+            inst->divergent = false;
+        }
     }
     ir_print(function, &text);
 

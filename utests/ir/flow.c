@@ -20,11 +20,20 @@ TEST(a_short_diamond_becomes_a_select)
               TEST_X "%a = not.32 %y; %b = abs.32 %y; %r = select.32 %c, %a, %b" KEEP_32);
 }
 
-TEST(a_load_stays_behind_its_branch)
+TEST(a_load_leaves_its_branch_with_a_guard)
+{
+    expect_ir(ir_simplify_flow,
+              TEST_X "branch %c, b2, b1; b1: from b0; %t = load.tuple %p space=0 bytes=4;"
+                     "%a = extract.32 %t; jump b2; b2: from b0, b1; %r = phi.32 %x, %a" KEEP_32,
+              TEST_X "%n = not.bool %c; %t = load.tuple %p, %n space=0 bytes=4 guarded; %a = extract.32 %t;"
+                     "%r = select.32 %c, %x, %a" KEEP_32);
+}
+
+TEST(an_atomic_stays_behind_its_branch)
 {
     expect_unchanged(ir_simplify_flow,
-                     TEST_X "branch %c, b1, b2; b1: from b0; %t = load.tuple %p space=0 bytes=4;"
-                            "%a = extract.32 %t; jump b2; b2: from b0, b1; %r = phi.32 %x, %a" KEEP_32);
+                     TEST_X "branch %c, b1, b2; b1: from b0; %a = atomic.32 %p, %x; jump b2;"
+                            "b2: from b0, b1; %r = phi.32 %x, %a" KEEP_32);
 }
 
 TEST(two_tests_become_one_branch)

@@ -61,6 +61,22 @@ TWIN_TEST(variables_that_swap,
     return (((ulong)x * 3 + y) * 5 + z) * 7 + s * 100 + t + (flag ? 1000 : 0);
 )
 
+TWIN_TEST(counted_loops_near_the_ends_of_their_range,
+    ulong r = 0;
+    for (int i = 0x7fffffff - (int)(a % 13); i < 0x7fffffff; i++) r = r * 3 ^ i;
+    for (uint i = b % 11; i > 0; i--) r = r * 5 ^ i;
+    for (uint i = 0; i < b % 7; i += 1 + (u & 1)) r = r * 7 ^ i;
+    for (int i = -0x7fffffff + (int)(u % 9); i > -0x7fffffff; i--) r = r * 9 ^ i;
+    for (ulong i = a; i != a + b % 10; i++) r = r * 11 ^ i;
+    return r;
+)
+
+TWIN_TEST(private_arrays_with_uniform_stores,
+    uint words[44]; uchar bytes[9];
+    for (uint i = 0; i < 44 + u % 2 * 44; i++) { words[i * 3 % 44] = a + i; bytes[i % 9] = b >> (i & 31); }
+    return words[b % 44] * 1000ul + bytes[a % 9] + words[u % 44];
+)
+
 TWIN_TEST(private_arrays,
     uint words[40]; uchar bytes[13]; ulong longs[5];
     for (uint i = 0; i < 40; i++) { words[i] = a + i; bytes[i % 13] = b >> i; longs[i % 5] = a * i; }

@@ -1,0 +1,51 @@
+/* Unrolling, and the merging of loads that it allows. */
+#include "utests/ir/expect.h"
+
+/* The sizes of the loads in each block that has any. */
+static const char *load_sizes(const char *source)
+{
+    const char *sizes = "";
+
+    ir_foreach_block (block, optimised_unit(source)->functions.items[0]) {
+        const char *separator = *sizes ? " | " : "";
+
+        ir_foreach_inst (inst, block) {
+            if (inst->op == IR_LOAD) {
+                sizes = arena_printf(test_arena(), "%s%s%u", sizes, separator, inst->bytes);
+                separator = " ";
+            }
+        }
+    }
+    return sizes;
+}
+
+#define SUM(step, bound)                                                                                    \
+    VALUES                                                                                                  \
+        "jump b1; b1: from b0, b1; %k = phi.32 0:32, %next; %s = phi.32 0:32, %r; %j = add.32 %i, %k;"      \
+        "%a = shl.32 %j, 2:32; %t = load.tuple %a space=5 bytes=4; %v = extract.32 %t; %r = xor.32 %s, %v;" \
+        "%next = add.32 %k, " step "; %c = slt.bool %next, " bound                                          \
+        "; branch %c, b1, b2; b2: from b1" KEEP_32
+
+#define LOAD(name, offset, bytes)                                                                        \
+    "%a" name " = add.32 %i, " offset ":32; %t" name " = load.tuple %a" name " space=5 bytes=" bytes ";" \
+    "%" name " = extract.32 %t" name ";"
+
+static const char *const cases[][2] = {
+    {SUM("1:32", "64:32"), "16"},
+    {SUM("1:32", "63:32"), "16 | 4"},
+    {SUM("1:32", "%x"), "16 | 4"},
+    {SUM("%y", "%x"), "4 4 4 4 | 4"},
+    {SUM("1:32", "%r"), "4"},
+    {VALUES LOAD("u", "8", "4") LOAD("v", "4", "4") "%r = xor.32 %u, %v" KEEP_32, "8"},
+    {VALUES LOAD("u", "8", "4") "store %x, %y space=6 bytes=4;" LOAD("v", "4",
+                                                                     "4") "%r = xor.32 %u, %v" KEEP_32,
+     "4 4"},
+    {VALUES LOAD("u", "1", "1") LOAD("v", "2", "1")
+         LOAD("w", "3", "1") "%z = xor.32 %u, %v; %r = xor.32 %z, %w" KEEP_32,
+     "2 1"},
+};
+
+LOOP_TEST(loads_merge_across_rounds_but_not_across_stores, ARRAY_SIZE(cases))
+{
+    ck_assert_str_eq(load_sizes(cases[_i][0]), cases[_i][1]);
+}
