@@ -1,0 +1,1 @@
+"""The benchmark of generated code: docs/speed.md describes it."""
