@@ -16,6 +16,15 @@
 /* As a shell reports them. */
 enum { EXIT_CANNOT_EXECUTE = 126, EXIT_NOT_FOUND = 127 };
 
+#ifdef __SANITIZE_ADDRESS__
+/* GCC 12's sanitizer now and then misjudges the thread-local storage of a library that was loaded late, as
+ * the driver and the compiler are, and its leak check then crashes. */
+__attribute__((visibility("default"))) const char *__asan_default_options(void)
+{
+    return "intercept_tls_get_addr=0";
+}
+#endif
+
 static void prepend_to_variable(const char *name, const char *item)
 {
     const char *old = getenv(name);
@@ -38,6 +47,7 @@ static void preload_simulator(void)
     Dl_info sanitizer;
     if (dladdr(__asan_poison_memory_region, &sanitizer))
         prepend_to_variable("LD_PRELOAD", sanitizer.dli_fname);
+    prepend_to_variable("ASAN_OPTIONS", __asan_default_options());
 #endif
 }
 

@@ -58,6 +58,7 @@ static enum gen_wrap wrap_mode(uint32_t bits)
     bool may_repeat = bits & SAMPLER_NORMALIZED;
 
     switch (bits & SAMPLER_ADDRESS_MASK) {
+    case SAMPLER_ADDRESS_NONE: /* As under Intel's driver: ffmpeg reads outside such an image. */
     case SAMPLER_ADDRESS_CLAMP:
         return GEN_WRAP_BORDER;
     case SAMPLER_ADDRESS_REPEAT:

@@ -53,6 +53,7 @@ static bool push_spare(struct spare **list, const struct bo *bo)
         return false;
     *spare = (struct spare){*list, *bo};
     spare->bo.listed_in = 0;
+    spare->bo.is_recycled = true;
     *list = spare;
     return true;
 }

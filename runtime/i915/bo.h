@@ -17,12 +17,12 @@ struct bo {
     const struct i915_node *node; /* NULL in a zeroed one, which may be destroyed. */
     uint32_t handle;
     bool owns_pages;
+    bool is_recycled; /* It holds what its last user left. Otherwise it starts as zeros. */
     uint8_t *map;
     uint64_t address, size;
     uint64_t listed_in; /* The serial number of the last batch that used it. */
 };
 
-/* The contents are undefined. */
 bool bo_create(struct bo *bo, const struct i915_node *node, size_t size, enum bo_zone zone);
 
 /* Takes in the whole pages around the application's memory. Fails if the GPU cannot write to them. */

@@ -68,6 +68,10 @@ cl_int mem_allocate(cl_mem mem, size_t bytes, enum bo_zone zone)
     if (!bo_create(mem->bo, &mem->context->device->node, bytes, zone))
         return context_report(mem->context, CL_MEM_OBJECT_ALLOCATION_FAILURE, "cannot allocate %zu bytes",
                               bytes);
+
+    /* OpenCL does not promise zeros, but programs such as ffmpeg count on them. */
+    if (mem->bo->is_recycled)
+        memset(mem->bo->map, 0, bytes);
     mem->storage.base = mem->bo->map;
     mem->storage_size = bytes;
     return CL_SUCCESS;

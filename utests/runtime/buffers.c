@@ -220,3 +220,13 @@ LOOP_TEST(large_copies_and_fills_are_exact, 3)
     gpu_read(to, result, BYTES);
     ck_assert_int_eq(memcmp(result, expected, BYTES), 0);
 }
+
+TEST(a_new_buffer_holds_zeros_even_in_recycled_memory)
+{
+    ck_assert_cl(
+        clReleaseMemObject(clCreateBuffer(gpu()->context, CL_MEM_COPY_HOST_PTR, 4, &(cl_uint){7}, NULL)));
+
+    cl_mem buffer = clCreateBuffer(gpu()->context, 0, 4, NULL, NULL);
+    ck_assert_uint_eq(first_word(buffer), 0);
+    ck_assert_cl(clReleaseMemObject(buffer));
+}

@@ -18,6 +18,7 @@ static pid_t start_build(const char *source, const char *options)
     setenv("CRULLER_CACHE_DIR", "the cache/inner", true);
     setenv("CRULLER_SELFTEST", "off", true);
     unsetenv("CRULLER_DEBUG");
+    setenv("ASAN_OPTIONS", "detect_leaks=0", true); /* For the system's tools. */
 
     pid_t child = fork();
     if (child == 0) {
@@ -67,8 +68,7 @@ TEST(a_program_that_knows_the_time_is_not_kept)
 
 LOOP_TEST(a_damaged_entry_is_a_miss_and_is_replaced, 3)
 {
-    const char *const damage[] = {"truncate -s 0 \"$f\"", "truncate -s -9 \"$f\"",
-                                  "printf x | dd of=\"$f\" conv=notrunc"};
+    const char *const damage[] = {"truncate -s 0 \"$f\"", "truncate -s -9 \"$f\"", "printf x 1<>\"$f\""};
 
     assert_build(plain, "-DN=5", 5 | COMPILED);
     ck_assert_int_eq(shell("for f in the*/inner/cruller-entry-*; do %s; done", damage[_i]).status, 0);

@@ -243,6 +243,7 @@ static const struct {
     float x, expected;
 } samples[] = {
     {false, CL_ADDRESS_NONE, CL_FILTER_NEAREST, 2.5F, 30},
+    {false, CL_ADDRESS_NONE, CL_FILTER_NEAREST, 9, 0},
     {false, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, 9, 40},
     {false, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, 9, 0},
     {false, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR, 1.25F, 17.5F},
@@ -350,4 +351,30 @@ TEST(a_2d_image_may_lie_on_a_buffer_or_on_another_image)
     GPU_RUN(kernel, GPU_RANGE(1), GPU_OUT(red),
             GPU_MEM(gpu_image(CL_MEM_READ_ONLY, (cl_image_format){CL_sRGBA, CL_UNORM_INT8}, desc, NULL)));
     ck_assert_float_eq_tol(red, 0.0331, 1e-3);
+}
+
+/* The type and the coordinates of each of the shapes. */
+static const char *const shape_options[] = {
+    "-DT=image1d_t -DAT=id.x",     "-DT=image1d_array_t -DAT=id.xy", "-DT=image2d_t -DAT=id.xy",
+    "-DT=image2d_array_t -DAT=id", "-DT=image3d_t -DAT=id",
+};
+
+LOOP_TEST(kernels_read_and_write_every_shape, ARRAY_SIZE(shapes))
+{
+    static struct model model;
+    cl_kernel kernel =
+        gpu_kernel("#pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable\n"
+                   "kernel void f(read_only T from, write_only T to) {"
+                   "    int4 id = (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0);"
+                   "    write_imageui(to, AT, 255 - read_imageui(from, AT)); }",
+                   shape_options[_i]);
+
+    start_model(&model, &shapes[_i]);
+    cl_mem from = model.image;
+    model.image = gpu_image(0, rgba8, shapes[_i].desc, NULL);
+    GPU_RUN(kernel, GPU_RANGE(model.size[0], model.size[1], model.size[2]), GPU_MEM(from),
+            GPU_MEM(model.image));
+    for (size_t i = 0; i < MAX_TEXELS; i++)
+        model.texels[i] ^= UINT32_MAX;
+    assert_matches(&model);
 }

@@ -227,3 +227,23 @@ TEST(groups_may_be_uneven_from_opencl_c_2_on)
     GPU_SET_ARGS(strict, GPU_MEM(NULL));
     ck_assert_int_eq(try_range(strict, 1, NULL, AT(21), AT(8)), CL_INVALID_WORK_GROUP_SIZE);
 }
+
+TEST(the_host_and_the_kernel_agree_on_sub_groups)
+{
+    cl_kernel kernel = gpu_kernel("kernel void f(global ulong *out)"
+                                  "{ out[0] = get_max_sub_group_size(); out[1] = get_num_sub_groups(); }",
+                                  "-cl-std=CL3.0");
+    const size_t local[] = {10, 7};
+    size_t out[2];
+
+    GPU_RUN(kernel, ((struct gpu_range){{10, 7}, .local = {10, 7}}), GPU_OUT(out));
+    ck_assert_uint_eq(INFO(size_t, clGetKernelSubGroupInfo, kernel, NULL,
+                           CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof(local), local),
+                      out[0]);
+    ck_assert_uint_eq(INFO(size_t, clGetKernelSubGroupInfo, kernel, NULL,
+                           CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, sizeof(local), local),
+                      out[1]);
+    ck_assert_uint_eq(INFO(size_t, clGetKernelSubGroupInfo, kernel, NULL,
+                           CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, sizeof(size_t), AT(3)),
+                      3 * out[0]);
+}
