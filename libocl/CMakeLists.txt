@@ -2,8 +2,9 @@
 
 # All of opencl-c.h is read: a definition would hide the overloads that Clang declares on demand.
 set(clang_flags -cc1 -triple spir64 -x cl -cl-std=CL3.0 -cl-ext=+all -finclude-default-header
-    -D__opencl_c_named_address_space_builtins -nostdsysteminc -internal-isystem ${CRULLER_CLANG_HEADERS} -I${PROJECT_SOURCE_DIR}
-    -O2 -disable-llvm-passes -relaxed-aliasing -ffp-contract=off -discard-value-names -Wall -emit-llvm-bc)
+    -D__opencl_c_named_address_space_builtins -nostdsysteminc -internal-isystem ${CRULLER_CLANG_HEADERS}
+    -I${PROJECT_SOURCE_DIR} -O2 -disable-llvm-passes -relaxed-aliasing -ffp-contract=off -discard-value-names
+    -Wall -emit-llvm-bc)
 
 set(bitcode_files)
 function(compile_builtins name source)

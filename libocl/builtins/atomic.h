@@ -7,7 +7,7 @@
 /* Every lane goes through the whole loop, and those without the lock change nothing. Were the update in a
  * branch, the optimiser could move it after the loop, where the holder would wait for the rest. */
 #define LOCKED(name, updated, ...)                                                          \
-    HELPER GEN_EFFECT ulong __gen_atomic_##name(volatile local ulong *address, __VA_ARGS__) \
+    HELPER OVERLOADED ulong __gen_atomic_##name(volatile local ulong *address, __VA_ARGS__) \
     {                                                                                       \
         volatile local uint *words = (volatile local uint *)address;                        \
         ulong old;                                                                          \
@@ -26,7 +26,7 @@
     }
 
 #define UNLESS_LOCAL(name, arguments, ...)                                                    \
-    HELPER GEN_EFFECT ulong __gen_atomic_##name(volatile generic ulong *address, __VA_ARGS__) \
+    HELPER OVERLOADED ulong __gen_atomic_##name(volatile generic ulong *address, __VA_ARGS__) \
     {                                                                                         \
         if (to_local(address))                                                                \
             return __gen_atomic_##name((volatile local ulong *)address, LIST arguments);      \
@@ -38,7 +38,7 @@
 
 EMULATED(add, old + value)
 EMULATED(sub, old - value)
-EMULATED(and, old &value)
+EMULATED(and, (old & value))
 EMULATED(or, old | value)
 EMULATED(xor, old ^ value)
 EMULATED(smin, min((long)old, (long)value))

@@ -40,7 +40,7 @@ HELPER T acquire(memory_order order, T value)
 #define FETCH(name, intrinsic, space, OPERAND) MODIFY(atomic_fetch_##name, intrinsic, space, OPERAND)
 
 #define COMPARE(expected_space, space)                                                                       \
-    HELPER GEN_EFFECT bool compare(OBJECT(space), expected_space T *expected, T desired, memory_order order) \
+    HELPER OVERLOADED bool compare(OBJECT(space), expected_space T *expected, T desired, memory_order order) \
     {                                                                                                        \
         U wanted = bits_of(*expected);                                                                       \
         T found = ORDERED(compare_exchange, space, object, wanted, bits_of(desired));                        \

@@ -60,8 +60,7 @@ HELPER T combine(enum operation operation, T x, T y)
     }
 }
 
-/* The lanes that take part. Without gaps, they are those from 0 up, and a lane's neighbours need no search.
- */
+/* The lanes that take part. Without gaps they are those from 0 up, and neighbours need no search. */
 struct team {
     uint lanes;
     bool has_gaps;
@@ -157,8 +156,7 @@ NON_UNIFORM(xor)
 #define INTEL(name) COLLECTIVES(intel_sub_group_, name, whole_sub_group())
 EACH_UNIFORM_OPERATION(INTEL)
 #else
-/* Combines the totals of the first `count` sub-groups. The second barrier frees the scratch for its next use.
- */
+/* Combines the totals of the first `count` sub-groups. The second barrier frees the scratch again. */
 HELPER T combine_sub_groups(enum operation operation, T inclusive, uint count)
 {
     local T *totals = (local T *)__gen_local_scratch();

@@ -5,8 +5,9 @@
 
 #include "libocl/gen.h"
 
-#define BUILTIN __attribute__((overloadable, always_inline))
 #define HELPER static __attribute__((always_inline, unused))
+#define OVERLOADED __attribute__((overloadable))
+#define BUILTIN OVERLOADED __attribute__((always_inline))
 #define OPERATOR __attribute__((always_inline)) /* Called by its plain name: see link.h. */
 
 #define PASTE(a, b) a##b

@@ -2,14 +2,7 @@
 #include "math/real.h"
 
 #define RELATION(name, parameters, holds) \
-    BUILTIN int name parameters           \
-    {                                     \
-        return holds;                     \
-    }                                     \
-    BUILTIN S lane_##name parameters      \
-    {                                     \
-        return -(S)(holds);               \
-    }
+    FUNCTION(int, name, parameters, holds) FUNCTION(S, lane_##name, parameters, -(S)(holds))
 
 RELATION(isequal, (T x, T y), x == y)
 RELATION(isnotequal, (T x, T y), x != y)

@@ -1,5 +1,4 @@
-/* A sub-group is a hardware thread: consecutive work-items, one in each lane. A set of lanes is a bit mask.
- */
+/* A sub-group is a hardware thread: consecutive work-items, one a lane. A set of lanes is a bit mask. */
 #pragma once
 
 #include "prelude.h"

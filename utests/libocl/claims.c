@@ -110,6 +110,12 @@ static const char *const short_form_claims[] = {
     "SAME(fast_normalize(V((T2)(0))), (T2)(0))",
 };
 
+/* Relaxed math must not reach into the library, which adds and subtracts in a careful order. */
+static const char *const careful_claims[] = {
+    "rint(S(2.5)) == 2 && floor(S(-0.25)) == -1 && fmod(S(0x1p200), S(7)) == 4",
+    "NEAR(pow(S(10), S(300)), 1e300) && NEAR(exp(S(1)), M_E) && NEAR(sin(S(M_PI)), 1.2246467991473532e-16)",
+};
+
 #define REAL(type, prefix) \
     "-DT=" type " -DMIN=" prefix "_MIN -DMAX=" prefix "_MAX -DEPSILON=" prefix "_EPSILON"
 #define CLAIMS(list) list, ARRAY_SIZE(list)
@@ -125,6 +131,7 @@ static const struct {
     {REAL("float", "FLT"), CLAIMS(half_storage_claims)},
     {REAL("double", "DBL"), CLAIMS(half_storage_claims)},
     {"-DT=float -cl-fast-relaxed-math", CLAIMS(short_form_claims)},
+    {REAL("double", "DBL") " -cl-fast-relaxed-math", CLAIMS(careful_claims)},
     {"-DT=char -DU=uchar", CLAIMS(any_type_claims)},
     {"-DT=half -DU=ushort", CLAIMS(any_type_claims)},
     {"-DT=uint -DU=uint", CLAIMS(any_type_claims)},

@@ -99,7 +99,8 @@ LOOP_TEST(every_declared_builtin_resolves, ARRAY_SIZE(versions))
 
     ck_assert_ptr_nonnull(dump);
     while (getline(&line, &capacity, dump) > 0) {
-        if (add_caller(&source, line, count % CALLS_PER_PROGRAM) && ++count % CALLS_PER_PROGRAM == 0)
+        count += add_caller(&source, line, count % CALLS_PER_PROGRAM);
+        if (source.length && count % CALLS_PER_PROGRAM == 0)
             expect_resolved(&source, versions[_i].options);
     }
     if (source.length)

@@ -15,6 +15,8 @@ static const char preamble[] =
     "    if (when) { T v = VALUE(i); s = step; } s; })\n"
     "#define SUM(from, to, when) FOLD(0, s + v, from, to, when)\n"
     "#define MOST(from, to, when) FOLD(0, max(s, v), from, to, when)\n"
+    "#define AROUND(i) VALUE(first + (i) % WIDTH)\n"
+    "#define IF_FULL(claim) (size < WIDTH || (claim))\n"
     "#define IF_CHOSEN(claim) (!CHOSEN(id) || (claim))\n"
     "__attribute__((intel_reqd_sub_group_size(WIDTH)))\n"
     "kernel void check(global int *holds, global const int *in)\n"
@@ -30,10 +32,8 @@ static const char *const claims[] = {
     "sub_group_broadcast(x, 2) == VALUE(first + 2)",
     "sub_group_shuffle(x, size - 1 - lane) == VALUE(end - 1 - lane)",
     "sub_group_shuffle_up(x, 2) == VALUE(max(id, 2u) - 2) || lane < 2",
-    "intel_sub_group_shuffle_down(x, (T)(x + 1), 3) == VALUE(first + (lane + 3) % WIDTH) + (lane + 3) / "
-    "WIDTH || size < WIDTH",
-    "intel_sub_group_shuffle_up((T)(x + 1), x, 3) == VALUE(first + (lane - 3) % WIDTH) + (lane < 3) || size "
-    "< WIDTH",
+    "IF_FULL(intel_sub_group_shuffle_down(x, (T)(x + 1), 3) == AROUND(lane + 3) + (lane + 3) / WIDTH)",
+    "IF_FULL(intel_sub_group_shuffle_up((T)(x + 1), x, 3) == AROUND(lane - 3) + (lane < 3))",
     "sub_group_reduce_add(x) == SUM(first, end, true)",
     "sub_group_scan_inclusive_max(x) == MOST(first, id + 1, true)",
     "sub_group_scan_exclusive_add(x) == SUM(first, id, true)",

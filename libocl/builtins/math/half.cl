@@ -3,18 +3,9 @@
 
 BUILTIN float rounded_sqrt(float);
 
-#define UNARY_AS(name, in_float)   \
-    BUILTIN half name(half x)      \
-    {                              \
-        return in_float((float)x); \
-    }
+#define UNARY_AS(name, in_float) FUNCTION(half, name, (half x), in_float((float)x))
 #define UNARY(name) UNARY_AS(name, name)
-
-#define BINARY(name, SECOND, PROMOTED)      \
-    BUILTIN half name(half x, SECOND y)     \
-    {                                       \
-        return name((float)x, (PROMOTED)y); \
-    }
+#define BINARY(name, SECOND, PROMOTED) FUNCTION(half, name, (half x, SECOND y), name((float)x, (PROMOTED)y))
 
 /* clang-format off */
 UNARY(sin) UNARY(cos) UNARY(tan) UNARY(sinpi) UNARY(cospi) UNARY(tanpi)

@@ -1,18 +1,8 @@
 /* The short forms of float math. The linker takes relaxed_NAME for NAME under relaxed math. */
 #include "../prelude.h"
 
-#define UNARY(name, value)      \
-    BUILTIN float name(float x) \
-    {                           \
-        return value;           \
-    }
-
-#define BINARY(name, value)              \
-    BUILTIN float name(float x, float y) \
-    {                                    \
-        return value;                    \
-    }
-
+#define UNARY(name, value) FUNCTION(float, name, (float x), value)
+#define BINARY(name, value) FUNCTION(float, name, (float x, float y), value)
 #define NATIVE_AND_RELAXED(name, value) UNARY(native_##name, value) UNARY(relaxed_##name, value)
 
 NATIVE_AND_RELAXED(sin, __gen_sin(x))

@@ -2,15 +2,10 @@
 #include "real.h"
 
 #if BITS < 64
-#define IN_HARDWARE(name)       \
-    BUILTIN T name(T x)         \
-    {                           \
-        return __gen_##name(x); \
-    }
-IN_HARDWARE(rint)
-IN_HARDWARE(floor)
-IN_HARDWARE(ceil)
-IN_HARDWARE(trunc)
+FUNCTION(T, rint, (T x), __gen_rint(x))
+FUNCTION(T, floor, (T x), __gen_floor(x))
+FUNCTION(T, ceil, (T x), __gen_ceil(x))
+FUNCTION(T, trunc, (T x), __gen_trunc(x))
 #else
 /* The sum has no bits left for a fraction. */
 BUILTIN T rint(T x)
