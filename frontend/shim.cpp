@@ -3,6 +3,7 @@
 #include <csetjmp>
 #include <map>
 #include <mutex>
+#include <pthread.h>
 
 #include <clang/AST/Attr.h>
 #include <clang/CodeGen/ModuleBuilder.h>
@@ -170,8 +171,11 @@ class Files : public llvm::vfs::ProxyFileSystem
 };
 
 struct Guard {
-    std::jmp_buf escape;
     text *log;
+    void (*work)(void *);
+    void *data;
+    bool finished;
+    std::jmp_buf escape;
 };
 
 thread_local Guard *current_guard;
@@ -195,16 +199,33 @@ void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *log)
     LLVMDisposeMessage(description);
 }
 
-bool run_guarded(Guard &guard, void (*work)(void *), void *data)
+void *run_guarded(void *guard)
 {
-    if (setjmp(guard.escape))
-        return false;
+    current_guard = static_cast<Guard *>(guard);
+    if (setjmp(current_guard->escape))
+        return nullptr;
     try {
-        work(data);
+        current_guard->work(current_guard->data);
+        current_guard->finished = true;
     } catch (const std::bad_alloc &) {
-        return log_error(guard.log, "out of memory");
+        log_error(current_guard->log, "out of memory");
     }
-    return true;
+    return nullptr;
+}
+
+/* Clang recurses as deeply as a program nests, and the application's thread may have little stack. */
+bool run_on_large_stack(void *(*work)(void *), void *data)
+{
+    constexpr size_t stack_bytes = 128 << 20;
+    pthread_attr_t attributes;
+    pthread_t thread;
+
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack_bytes);
+
+    bool started = pthread_create(&thread, &attributes, work, data) == 0;
+    pthread_attr_destroy(&attributes);
+    return started && pthread_join(thread, nullptr) == 0;
 }
 
 } // namespace
@@ -238,18 +259,14 @@ LLVMModuleRef shim_compile(LLVMContextRef context, const shim_job *job, cruller_
 bool llvm_guard(LLVMContextRef context, text *log, void (*work)(void *), void *data)
 {
     static std::once_flag installed;
-    Guard guard = {{}, log};
+    Guard guard = {log, work, data, false, {}};
 
     std::call_once(installed, [] {
         llvm::install_fatal_error_handler(on_fatal_error);
         llvm::install_bad_alloc_error_handler(on_fatal_error);
     });
     LLVMContextSetDiagnosticHandler(context, on_diagnostic, log);
-
-    Guard *outer = std::exchange(current_guard, &guard);
-    bool finished = run_guarded(guard, work, data);
-    current_guard = outer;
-    return finished;
+    return run_on_large_stack(run_guarded, &guard) ? guard.finished : log_error(log, "cannot start a thread");
 }
 
 char *shim_demangle(const char *symbol)

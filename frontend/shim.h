@@ -23,8 +23,9 @@ struct shim_job {
 LLVMModuleRef shim_compile(LLVMContextRef context, const struct shim_job *job, struct cruller_result *result,
                            struct text *log);
 
-/* Calls `work`, and keeps LLVM from printing or ending the process meanwhile: what it has to say goes to
- * `log`. After a fatal error the result is false, and `context` must be neither used nor disposed of. */
+/* Calls `work` on a thread with a large stack, and keeps LLVM from printing or ending the process meanwhile:
+ * what it has to say goes to `log`. After a fatal error the result is false, and `context` must be neither
+ * used nor disposed of. */
 bool llvm_guard(LLVMContextRef context, struct text *log, void (*work)(void *data), void *data);
 
 /* The result is for free(); NULL if `symbol` is not a mangled name. */

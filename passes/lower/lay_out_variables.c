@@ -2,7 +2,9 @@
  * is no stack: the private variables of a function lie above those of all that it calls. */
 #include "passes/common/call_graph.h"
 #include "passes/common/layout.h"
+#include "passes/common/lifetimes.h"
 #include "passes/pipeline.h"
+#include "support/bitset.h"
 
 static void place_private(struct pass_context *ctx, LLVMValueRef variable, uint32_t *used)
 {
@@ -27,18 +29,37 @@ static LLVMValueRef place_local(struct pass_context *ctx, LLVMValueRef variable,
     return build_pointer(ctx, const_int(ctx->i32, offset), SPACE_LOCAL);
 }
 
+/* Each variable goes above all earlier ones that it conflicts with. Returns where the frame ends. */
+static uint32_t place_privates(struct pass_context *ctx, const value_list *variables, uint32_t start)
+{
+    uint64_t **conflicts = find_conflicts(ctx, variables);
+    uint32_t *ends = arena_array(&ctx->scratch, uint32_t, variables->count), frame_end = start;
+
+    for (uint32_t i = 0; i < variables->count; i++) {
+        ends[i] = conflicts ? start : frame_end;
+        for (uint32_t other = 0; conflicts && other < i; other++)
+            if (bitset_has(conflicts[i], other))
+                ends[i] = MAX(ends[i], ends[other]);
+        place_private(ctx, variables->items[i], &ends[i]);
+        frame_end = MAX(frame_end, ends[i]);
+    }
+    return frame_end;
+}
+
 static void lay_out_frame(struct pass_context *ctx, struct map *frame_ends)
 {
-    value_list instructions = instructions_in_order(ctx);
-    uint32_t used = 0;
+    value_list variables = {0};
+    uint32_t start = 0;
 
-    vec_foreach (inst, &instructions)
-        if (calls_body(*inst))
-            used = MAX(used, map_get_number(frame_ends, callee_of(*inst)));
-    vec_foreach (inst, &instructions)
-        if (opcode_of(*inst) == LLVMAlloca)
-            place_private(ctx, *inst, &used);
-    map_set_number(ctx, frame_ends, ctx->function, used);
+    foreach_block (block, ctx->function) {
+        foreach_inst (inst, block) {
+            if (calls_body(inst))
+                start = MAX(start, map_get_number(frame_ends, callee_of(inst)));
+            else if (opcode_of(inst) == LLVMAlloca)
+                vec_push(&ctx->scratch, &variables, inst);
+        }
+    }
+    map_set_number(ctx, frame_ends, ctx->function, place_privates(ctx, &variables, start));
 }
 
 static void lay_out_kernel(struct pass_context *ctx, void *frame_ends)

@@ -1,5 +1,6 @@
 /* Through the compiler's public interface. */
 #include <cruller/compiler.h>
+#include <pthread.h>
 #include <string.h>
 
 #include "support/util.h"
@@ -124,4 +125,29 @@ TEST(a_program_without_includes_has_no_inputs)
 {
     ck_assert_uint_eq(
         submit((struct cruller_request){.source = "kernel void k() {}"}, CRULLER_OK)->input_count, 0);
+}
+
+static void *compile_long_sum(void *unused)
+{
+    enum { TERMS = 20000 };
+    static char source[2 * TERMS + 100];
+    char *end = stpcpy(source, "kernel void k(global int *p, int a) { *p = a");
+
+    for (int i = 0; i < TERMS; i++)
+        end = stpcpy(end, "^a");
+    stpcpy(end, "; }");
+    object(source, NULL);
+    return unused;
+}
+
+TEST(the_caller_needs_little_stack)
+{
+    pthread_attr_t attributes;
+    pthread_t thread;
+
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 64 << 10);
+    ck_assert_int_eq(pthread_create(&thread, &attributes, compile_long_sum, NULL), 0);
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
 }

@@ -41,3 +41,15 @@ TEST(frames_overlap_only_if_neither_function_calls_the_other)
     expect_count("inttoptr i32 80 ", 1);
     ck_assert_uint_eq(outcome->program.kernels->private_bytes, 84);
 }
+
+TEST(inlined_functions_share_memory_unless_they_nest)
+{
+    const struct outcome *outcome =
+        compile("int inner(int i) { volatile int a[100]; a[i] = i; return a[0]; }"
+                "int outer(int i) { volatile int b[10]; b[i] = i; return b[inner(i)]; }"
+                "kernel void k(global int *p) { volatile int c = *p; for (int i = 0; i < c; i++) p[i] = "
+                "inner(i) + outer(c) + inner(c); }",
+                NULL);
+
+    ck_assert_uint_eq(outcome->program.kernels->private_bytes, 400 + 40 + 4);
+}
