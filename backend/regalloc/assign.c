@@ -6,7 +6,13 @@
 
 typedef unsigned __int128 row;
 
-enum { COLUMNS = GEN_GRF_COUNT, DWORDS = GEN_GRF_BYTES / 4, SHORT_LIFE = 96, NOWHERE = -1 };
+enum {
+    COLUMNS = GEN_GRF_COUNT,
+    DWORDS = GEN_GRF_BYTES / 4,
+    SHORT_LIFE = 96,
+    MAX_SCALAR_SPREAD = 6,
+    NOWHERE = -1
+};
 
 #define EVEN_COLUMNS (~(row)0 / 3)
 
@@ -259,20 +265,23 @@ static struct unit *add_bank(struct assignment *a, const struct grid *grid, unsi
     return bank;
 }
 
-/* Packs as many as one grid holds, and leaves the others on the list. */
-static void pack_scalars(struct assignment *a, struct grid *grid)
+/* Packs as many as one grid holds, and leaves the others on the list. The hardware makes an instruction wait
+ * for any write to the same register, so short-lived scalars take turns in `spread` more of them. */
+static void pack_scalars(struct assignment *a, struct grid *grid, unsigned spread)
 {
 
     struct unit *banks[COLUMNS / DWORDS] = {0};
-    uint32_t left = 0;
+    uint32_t left = 0, turn = 0;
 
     clear_grid(a, grid);
     vec_foreach (unit, &a->scalars) {
         row free = free_columns(grid, *unit) & ((*unit)->width == 2 ? EVEN_COLUMNS : ~(row)0);
 
+        unsigned first = (*unit)->is_short && spread ? (1 + turn++ % spread) * DWORDS : 0;
+
         (*unit)->column = NOWHERE;
         if (free)
-            occupy(grid, *unit, lowest(free));
+            occupy(grid, *unit, free >> first ? first + lowest(free >> first) : lowest(free));
     }
     vec_foreach (item, &a->scalars) {
         struct unit *unit = *item;
@@ -340,7 +349,7 @@ static void find_partners(struct assignment *a)
     }
 }
 
-bool assign_locations(struct mir_function *function, const struct groups *groups)
+bool assign_locations(struct mir_function *function, const struct groups *groups, unsigned spare_registers)
 {
     struct assignment a = {
         .function = function,
@@ -353,9 +362,9 @@ bool assign_locations(struct mir_function *function, const struct groups *groups
     for (uint32_t vreg = 1; vreg < function->vregs.count; vreg++)
         if (groups->classes.ranges.of[vreg] && !a.unit_of[vreg])
             add_unit(&a, vreg);
-    sort_units(&a.scalars, by_area);
+    sort_units(&a.scalars, long_ones_first);
     while (a.scalars.count)
-        pack_scalars(&a, &grid);
+        pack_scalars(&a, &grid, MIN(spare_registers / 2, MAX_SCALAR_SPREAD));
 
     find_partners(&a);
 

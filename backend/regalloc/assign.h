@@ -4,4 +4,4 @@
 
 #include "backend/regalloc/groups.h"
 
-bool assign_locations(struct mir_function *function, const struct groups *groups);
+bool assign_locations(struct mir_function *function, const struct groups *groups, unsigned spare_registers);

@@ -8,14 +8,15 @@ enum {
     FILE_BYTES = GEN_GRF_COUNT * GEN_GRF_BYTES,
     /* Pressure counts a value and its copy in a payload twice, though they will often share. */
     COPY_ALLOWANCE = 12 * GEN_GRF_BYTES,
+    COMFORTABLE = 112 * GEN_GRF_BYTES,
     MIN_BUDGET = 8 * GEN_GRF_BYTES,
 };
 
-static bool try_to_assign(struct mir_function *function, struct ranges ranges, bool coalesce)
+static bool try_to_assign(struct mir_function *function, struct ranges ranges, bool coalesce, unsigned spare)
 {
     struct groups groups = find_groups(function, ranges, coalesce);
 
-    return !payloads_overlap(function, &groups) && assign_locations(function, &groups);
+    return !payloads_overlap(function, &groups) && assign_locations(function, &groups, spare);
 }
 
 /* A value that sits in a payload is harder to place than its copy. Coalescing consumes the ranges. */
@@ -24,8 +25,12 @@ static bool assign(struct mir_function *function)
     struct ranges ranges = find_ranges(function, RANGES_OF_ALL_LANES);
     unsigned peak = peak_pressure(function, &ranges);
 
-    return (peak <= FILE_BYTES + COPY_ALLOWANCE && try_to_assign(function, ranges, true)) ||
-           (peak <= FILE_BYTES && try_to_assign(function, find_ranges(function, RANGES_OF_ALL_LANES), false));
+    unsigned spare =
+        peak < COMFORTABLE && !function->is_subroutine ? (COMFORTABLE - peak) / GEN_GRF_BYTES : 0;
+
+    return (peak <= FILE_BYTES + COPY_ALLOWANCE && try_to_assign(function, ranges, true, spare)) ||
+           (peak <= FILE_BYTES &&
+            try_to_assign(function, find_ranges(function, RANGES_OF_ALL_LANES), false, 0));
 }
 
 /* A call writes all that its callee does. */

@@ -47,7 +47,7 @@ static const char *const cases[][2] = {
      "shl send xor xor sends"},
     {LANES "store %a, %u, %v space=6 bytes=8; return", "shl send sends"},
     {LANES "store %a, %a space=6 bytes=4; store %u, %u, %v space=6 bytes=8; return",
-     "shl send mov sends mov sends"},
+     "shl send mov sends mov mov sends"},
     {LANES "jump b1; b1: from b0, b1; %n = phi.32 0:32, %m; %s = phi.32 %u, %r; %r = mul.32 %s, %v; %m = "
            "not.32 %n;"
            "%c = eq.bool %m, %x; branch %c, b2, b1; b2: from b1" STORE,

@@ -19,12 +19,11 @@ static const char *load_sizes(const char *source)
     return sizes;
 }
 
-#define SUM(step, bound)                                                                                    \
-    VALUES                                                                                                  \
-        "jump b1; b1: from b0, b1; %k = phi.32 0:32, %next; %s = phi.32 0:32, %r; %j = add.32 %i, %k;"      \
-        "%a = shl.32 %j, 2:32; %t = load.tuple %a space=5 bytes=4; %v = extract.32 %t; %r = xor.32 %s, %v;" \
-        "%next = add.32 %k, " step "; %c = slt.bool %next, " bound                                          \
-        "; branch %c, b1, b2; b2: from b1" KEEP_32
+#define SUM(step, bound)                                                                                \
+    VALUES                                                                                              \
+    "jump b1; b1: from b0, b1; %k = phi.32 0:32, %next; %s = phi.32 0:32, %r; %j = add.32 %i, %k;"      \
+    "%a = shl.32 %j, 2:32; %t = load.tuple %a space=5 bytes=4; %v = extract.32 %t; %r = xor.32 %s, %v;" \
+    "%next = add.32 %k, " step "; %c = slt.bool %next, " bound "; branch %c, b1, b2; b2: from b1" KEEP_32
 
 #define LOAD(name, offset, bytes)                                                                        \
     "%a" name " = add.32 %i, " offset ":32; %t" name " = load.tuple %a" name " space=5 bytes=" bytes ";" \
