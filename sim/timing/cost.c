@@ -144,7 +144,7 @@ struct rate {
 static struct rate math_rate(enum gen_math function)
 {
     if (gen_math_functions[function].is_integer)
-        return (struct rate){UNIT_FPU1, QUOTIENT_PASS_CLOCKS, QUOTIENT_PASS_CLOCKS, ALU_LATENCY};
+        return (struct rate){UNIT_FPU1, PASS_CLOCKS, QUOTIENT_PASS_CLOCKS, QUOTIENT_LATENCY};
     if (gen_math_functions[function].sources == 2)
         return (struct rate){UNIT_FPU1, MATH_PASS_CLOCKS, POWER_PASS_CLOCKS, POWER_LATENCY};
     return (struct rate){UNIT_FPU1, MATH_PASS_CLOCKS, MATH_PASS_CLOCKS, MATH_LATENCY};

@@ -26,7 +26,8 @@ enum {
     POWER_LATENCY = 24,
     FLAG_DELAY = 4, /* Beyond the result's latency. */
     ACCUMULATOR_DELAY = -4,
-    ADDRESS_DELAY = 6, /* Fitted to Mesa's 18 for a broadcast and 34 for an indirect move. */
+    QUOTIENT_LATENCY = 28, /* Mesa, as a guess. */
+    ADDRESS_DELAY = 6,     /* Fitted to Mesa's 18 for a broadcast and 34 for an indirect move. */
 };
 
 enum {

@@ -123,7 +123,7 @@ TEST(each_thread_keeps_its_own_rounding)
         (1 << 25) + 1, 4);
     gpu_read(words, results, sizeof(results));
     for (unsigned i = 0; i < ITEMS; i++)
-        ck_assert_float_eq(results[i], (1 << 25) + i / 64 * 4 + (i & 64 ? 4 : 0));
+        ck_assert_uint_eq((unsigned)results[i], (1 << 25) + i / 64 * 4 + (i & 64 ? 4 : 0));
 }
 
 TEST(a_message_costs_by_its_lines)
