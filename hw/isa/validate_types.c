@@ -23,19 +23,20 @@ struct signature {
 };
 
 #define SAME(types) {types, types}
+#define WIDE_INTEGERS {WIDE, WIDE | BYTES}
 #define REALS SAME(SHORT_REAL), SAME(DOUBLE)
 
-/* Bytes and halves never meet 64-bit types, and only a move converts from a float. Each list ends with zeros.
- */
+/* There is no conversion between a 64-bit type and a byte or a half, and only a move converts from a float.
+ * Each list ends with zeros. */
 static const struct signature types_NONE[1];
 static const struct signature types_MOVE[] = {SAME(NARROW | SHORT_REAL), SAME(WIDE | FLOAT | DOUBLE), {0}};
 static const struct signature types_SCATTER[] = {SAME(NARROW | SHORT_REAL | QWORDS | DOUBLE), {0}};
-static const struct signature types_SELECT[] = {SAME(NARROW), SAME(WIDE), REALS, {0}};
-static const struct signature types_SUM[] = {{NARROW | SHORT_REAL, NARROW}, SAME(WIDE), REALS, {0}};
+static const struct signature types_SELECT[] = {SAME(NARROW), WIDE_INTEGERS, REALS, {0}};
+static const struct signature types_SUM[] = {{NARROW | SHORT_REAL, NARROW}, WIDE_INTEGERS, REALS, {0}};
 static const struct signature types_PRODUCT[] = {
     {DWORDS, NARROW}, {WORDS, BYTES | WORDS}, SAME(BYTES), {QWORDS, WORDS | DWORDS}, REALS, {0}};
 static const struct signature types_MAC[] = {{NARROW, BYTES | WORDS}, REALS, {0}};
-static const struct signature types_INTEGER[] = {SAME(NARROW), SAME(WIDE), {0}};
+static const struct signature types_INTEGER[] = {SAME(NARROW), WIDE_INTEGERS, {0}};
 static const struct signature types_NARROW[] = {SAME(NARROW), {0}};
 static const struct signature types_DWORD[] = {SAME(DWORDS), {0}};
 static const struct signature types_UNSIGNED[] = {SAME(UD), {0}};
@@ -128,6 +129,8 @@ const char *gen_type_rules(const struct alu_inst *alu)
     const struct gen_operand *last = &inst->src[alu->sources - 1];
 
     REQUIRE(has_signature(alu), "this opcode does not take this combination of types");
+    REQUIRE(element_size(&inst->dst) < 8 || alu->source_types & ~BYTES,
+            "bytes alone cannot give a 64-bit result");
     REQUIRE(inst->exec_size * MAX(element_size(&inst->dst), alu->type_size) <= 2 * GEN_GRF_BYTES,
             "the execution size times the widest type cannot exceed two registers");
     if (is_packed_immediate(last->type))

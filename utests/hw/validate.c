@@ -92,6 +92,7 @@ TEST(sources)
 
 TEST(types)
 {
+    const struct gen_inst widening = INST(XOR, 8, DST(10, Q), {PACKED(20, Q), PACKED(30, Q)});
     const struct gen_inst to_double = INST(MOV, 8, DST(10, DF), {PACKED(20, W)});
 
     BREAKS("combination of types", add, i.src[1].type = GEN_F);
@@ -101,6 +102,8 @@ TEST(types)
     BREAKS("combination of types", mul, i.op = GEN_ADDC);
     BREAKS("combination of types", to_double, i.src[0].type = GEN_B);
     BREAKS("combination of types", to_double, i.src[0].type = GEN_HF);
+    ALLOWS(widening, i.src[1].type = GEN_UB);
+    BREAKS("bytes alone", widening, i.src[0].type = i.src[1].type = GEN_UB);
     BREAKS("exceed two registers", to_double, i.exec_size = 16);
     BREAKS("exceed two registers", add, i.exec_size = 32);
 }
