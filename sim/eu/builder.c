@@ -132,7 +132,7 @@ static struct value apply_modifiers(struct builder *b, struct value value, const
     const struct eu_vectors *v = b->vectors;
 
     if (value.domain >= F32) {
-        value.source.adjust = operand->abs;
+        value.source.adjust = (uint32_t)operand->abs << 31;
         value.source.flip ^= (uint64_t)operand->negate << (value.domain == F64 ? 63 : 31);
         return value;
     }
@@ -151,6 +151,8 @@ struct value build_load(struct builder *b, const struct gen_operand *operand, en
     struct value value =
         operand->file == GEN_IMM ? load_immediate(b, operand, domain) : load_register(b, operand);
 
+    if (operand->type == GEN_HF)
+        value = build(b, v->f16_to_f32, F32, &value, NULL, NULL);
     if (domain < F32 && is_wide(domain) && !is_wide(value.domain))
         value = build(b, value.domain == S32 ? v->s32_to_s64 : v->u32_to_u64, domain, &value, NULL, NULL);
     b->has_failed |= is_wide(domain) != is_wide(value.domain);
@@ -191,6 +193,11 @@ struct value build_conversion(struct builder *b, struct value value, enum gen_ty
     const struct eu_vectors *v = b->vectors;
     enum domain to = domain_of(type);
 
+    if (type == GEN_HF) {
+        b->has_failed |= value.domain == F64;
+        value = convert_to_real(b, value, F32, saturate);
+        return build(b, v->f32_to_f16, U32, &value, NULL, NULL);
+    }
     if (to >= F32)
         return convert_to_real(b, value, to, saturate);
     if (value.domain >= F32) {

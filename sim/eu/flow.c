@@ -132,7 +132,9 @@ static const struct eu_step *jump(struct eu_thread *thread, const struct eu_step
 }
 
 /* The JIP is taken only if no channel is at the next instruction, be it active or parked there. */
-static const struct eu_step *go_on(struct eu_thread *thread, const struct eu_step *step) { if (thread->active || (step[1].run == meet && thread->parked[step[1].meeting_point]))
+static const struct eu_step *go_on(struct eu_thread *thread, const struct eu_step *step)
+{
+    if (thread->active || (step[1].run == meet && thread->parked[step[1].meeting_point]))
         return step + 1;
     if (step->jump <= 0) {
         thread->inst = step->inst;

@@ -18,6 +18,7 @@ struct execution {
     unsigned sources, properties;
     uint32_t predicate;
     struct gen_operand accumulator;
+    uint64_t elements[3][EU_MAX_LANES], accumulator_elements[EU_MAX_LANES];
     struct results results;
 };
 
@@ -26,9 +27,8 @@ static bool is_integer_accumulator(const struct gen_operand *operand)
     return is_arf(operand, GEN_ARF_ACC) && !gen_types[operand->type].is_float;
 }
 
-static wide read_integer(const struct execution *e, const struct gen_operand *operand, unsigned lane)
+static wide read_integer(const struct execution *e, const struct gen_operand *operand, uint64_t bits)
 {
-    uint64_t bits = eu_read_element(e->thread, operand, lane);
     wide value = integer_from_bits(is_integer_accumulator(operand) ? GEN_Q : eu_element_type(operand), bits);
 
     if (operand->abs && value < 0)
@@ -36,9 +36,9 @@ static wide read_integer(const struct execution *e, const struct gen_operand *op
     return !operand->negate ? value : e->properties & GEN_OP_LOGIC ? ~value : -value;
 }
 
-static double read_real(const struct execution *e, const struct gen_operand *operand, unsigned lane)
+static double read_real(const struct gen_operand *operand, uint64_t bits)
 {
-    double value = real_from_bits(eu_element_type(operand), eu_read_element(e->thread, operand, lane));
+    double value = real_from_bits(eu_element_type(operand), bits);
 
     if (operand->abs)
         value = fabs(value);
@@ -51,12 +51,14 @@ static double saturate_real(double value)
 }
 
 /* A condition looks at the value as it is stored. */
-static bool test_result(const struct gen_inst *inst, uint64_t bits, bool has_overflowed)
+static bool test_result(const struct execution *e, uint64_t bits, bool has_overflowed)
 {
+    const struct gen_inst *inst = e->inst;
+
     if (inst->cond == GEN_COND_OVERFLOW)
         return has_overflowed;
     if (gen_types[inst->dst.type].is_float) {
-        double value = real_from_bits(inst->dst.type, bits);
+        double value = eu_flushed(e->thread, inst->dst.type, real_from_bits(inst->dst.type, bits));
         return EU_HOLDS(inst->cond, value, 0);
     }
 
@@ -69,7 +71,7 @@ static void finish_lane(struct execution *e, unsigned index, uint64_t bits, bool
     if (eu_is_comparison(e->inst))
         bits = flag ? UINT64_MAX : 0;
     else if (e->inst->cond)
-        flag = test_result(e->inst, bits, has_overflowed);
+        flag = test_result(e, bits, has_overflowed);
     e->results.destination[index] = bits;
     e->results.flags |= (uint32_t)flag << index;
 }
@@ -81,9 +83,9 @@ static void run_integer_lane(struct execution *e, unsigned index)
     struct eu_integer_lane lane = {.flag = e->predicate >> index & 1};
 
     for (unsigned i = 0; i < e->sources; i++)
-        lane.src[i] = read_integer(e, &inst->src[i], index);
+        lane.src[i] = read_integer(e, &inst->src[i], e->elements[i][index]);
     if (e->properties & GEN_OP_READS_ACC)
-        lane.accumulator = read_integer(e, &e->accumulator, index);
+        lane.accumulator = read_integer(e, &e->accumulator, e->accumulator_elements[index]);
     eu_compute_integer(e->thread, inst, &lane);
 
     uint64_t bits = lane.result;
@@ -107,9 +109,9 @@ static void run_real_lane(struct execution *e, unsigned index)
     struct eu_real_lane lane = {.flag = e->predicate >> index & 1};
 
     for (unsigned i = 0; i < e->sources; i++)
-        lane.src[i] = read_real(e, &inst->src[i], index);
+        lane.src[i] = read_real(&inst->src[i], e->elements[i][index]);
     if (e->properties & GEN_OP_READS_ACC)
-        lane.accumulator = read_real(e, &e->accumulator, index);
+        lane.accumulator = read_real(&e->accumulator, e->accumulator_elements[index]);
     eu_compute_real(e->thread, inst, index, &lane);
 
     uint64_t bits = gen_types[type].is_float
@@ -117,20 +119,6 @@ static void run_real_lane(struct execution *e, unsigned index)
                         : (uint64_t)real_to_integer(type, lane.result);
     e->results.accumulator[index] = bits;
     finish_lane(e, index, bits, lane.flag, isinf(lane.result));
-}
-
-static void write_elements(struct eu_thread *thread, const struct gen_operand *operand, uint32_t enabled,
-                           const uint64_t *values)
-{
-    eu_foreach_lane (lane, enabled) {
-        unsigned size;
-        void *element = eu_element(thread, operand, lane, &size);
-
-        if (size == sizeof(uint32_t))
-            memcpy(element, &values[lane], sizeof(uint32_t));
-        else
-            memcpy(element, &values[lane], size);
-    }
 }
 
 static void write_results(struct execution *e, const struct eu_mask *mask, uint32_t enabled)
@@ -141,13 +129,13 @@ static void write_results(struct execution *e, const struct eu_mask *mask, uint3
     if (is_arf(&destination, GEN_ARF_CE) || is_arf(&destination, GEN_ARF_STATE))
         eu_stop(e->thread, "writing this architecture register is not modelled");
     if (!is_null(&destination))
-        write_elements(e->thread, &destination, enabled, e->results.destination);
+        eu_write_elements(e->thread, &destination, enabled, e->results.destination);
     if (inst->op == GEN_MATH && inst->math == GEN_MATH_IDIV) {
         destination.nr++;
-        write_elements(e->thread, &destination, enabled, e->results.remainder);
+        eu_write_elements(e->thread, &destination, enabled, e->results.remainder);
     }
     if (inst->acc_write)
-        write_elements(e->thread, &e->accumulator, enabled, e->results.accumulator);
+        eu_write_elements(e->thread, &e->accumulator, enabled, e->results.accumulator);
     if (eu_writes_flag(inst))
         eu_write_flag(e->thread, eu_flag_of(inst), mask, enabled, e->results.flags);
     if (is_arf(&destination, GEN_ARF_CONTROL))
@@ -179,12 +167,18 @@ const struct eu_step *eu_interpret(struct eu_thread *thread, const struct eu_ste
     thread->inst = step->inst;
 
     /* The second source of a scattered move is a mask of lanes. */
+    if (inst->op == GEN_SMOV && inst->src[1].file != GEN_IMM)
+        eu_stop(thread, "a mask in a register is not modelled");
     if (inst->op == GEN_SMOV) {
-        enabled &= eu_read_element(thread, &inst->src[1], 0);
+        enabled &= inst->src[1].imm;
         e.sources = 1;
     }
     if (is_arf(&inst->src[0], GEN_ARF_TIMESTAMP))
         read_clock(thread);
+    for (unsigned i = 0; i < e.sources; i++)
+        eu_read_elements(thread, &inst->src[i], enabled, e.elements[i]);
+    if (e.properties & GEN_OP_READS_ACC)
+        eu_read_elements(thread, &e.accumulator, enabled, e.accumulator_elements);
 
     eu_foreach_lane (lane, enabled)
         (is_real ? run_real_lane : run_integer_lane)(&e, lane);

@@ -2,6 +2,8 @@
  * same results for the common ones. */
 #pragma once
 
+#include <math.h>
+
 #include "sim/eu/kernel.h"
 #include "sim/eu/number.h"
 
@@ -32,6 +34,12 @@ double eu_math(enum gen_math function, enum gen_type type, double a, double b);
 /* madm, invm and rsqrtm: the steps of correctly rounded division and square root. */
 void eu_compute_macro(struct eu_thread *thread, const struct gen_inst *inst, unsigned index,
                       struct eu_real_lane *lane);
+
+static inline double eu_flushed(const struct eu_thread *thread, enum gen_type type, double value)
+{
+    return thread->flushed_types >> type & 1 && fabs(value) < real_smallest_normal(type) ? copysign(0, value)
+                                                                                         : value;
+}
 
 static inline bool eu_is_comparison(const struct gen_inst *inst)
 {

@@ -5,7 +5,7 @@
 #include "sim/eu/flow.h"
 #include "sim/eu/interpret.h"
 #include "sim/eu/vectors.h"
-#include "sim/units/message.h"
+#include "sim/units/transfer.h"
 #include "support/map.h"
 
 enum { CACHED_KERNELS = 256 };
@@ -101,10 +101,10 @@ static void translate(struct eu_kernel *kernel, struct eu_inst *inst, const stru
     if (inst->gen.pred > GEN_PRED_NORMAL)
         eu_add_step(kernel, inst, derive_predicate);
 
-    if (is_send(&inst->gen))
-        eu_add_step(kernel, inst, message_send);
-    else if (!eu_add_flow(kernel, inst) && !(vectors && eu_vectorize(kernel, inst, vectors)))
-        eu_add_step(kernel, inst, eu_interpret);
+    if (eu_add_flow(kernel, inst))
+        return;
+    if (!vectors || !(is_send(&inst->gen) ? transfer_vectorize : eu_vectorize)(kernel, inst, vectors))
+        eu_add_step(kernel, inst, is_send(&inst->gen) ? message_send : eu_interpret);
 }
 
 struct eu_kernel *eu_new_kernel(const uint8_t *code, size_t limit, const struct eu_vectors *vectors)

@@ -20,7 +20,7 @@ typedef const struct eu_step *eu_handler(struct eu_thread *thread, const struct 
  * in use is the thread's zeros, so that registers, scalars and immediates are read without a branch. */
 struct eu_source {
     uint16_t packed, scalar;
-    bool adjust; /* An integer gains one afterwards, to negate it; a float loses its sign beforehand. */
+    uint32_t adjust; /* Added to an integer, to negate it. Cleared from the top of a float beforehand. */
     uint64_t flip;
 };
 
@@ -45,6 +45,7 @@ struct eu_step {
             int32_t jump, loop; /* In steps from this one. */
             uint32_t meeting_point;
         };
+        const struct direct_transfer *transfer;
     };
 };
 

@@ -37,7 +37,7 @@ static double narrow(struct eu_thread *thread, const struct gen_operand *dst, un
     double result = round_quad(dst->type, value), smallest = real_smallest_normal(dst->type);
 
     if (!exponent)
-        return thread->flushed_types >> dst->type & 1 ? real_flush(dst->type, result) : result;
+        return eu_flushed(thread, dst->type, result);
     *exponent = fabs(result) > 1 / smallest ? 1 : fabs(result) <= smallest && value != 0 ? -1 : 0;
     if (!*exponent)
         return result;
@@ -69,15 +69,38 @@ static quad begin(const struct gen_inst *inst, double a, double b, struct eu_rea
     return lane->flag ? a / b : estimate_reciprocal(b);
 }
 
+/* Most values are far from the ends of the range, where the host's fused multiply-add will do. */
+static bool multiply_add_quickly(struct eu_thread *thread, const struct gen_inst *inst, unsigned index,
+                                 struct eu_real_lane *lane)
+{
+    const double *src = lane->src;
+    double result = inst->dst.type == GEN_F ? fmaf(src[1], src[2], src[0]) : fma(src[1], src[2], src[0]);
+    double smallest = real_smallest_normal(inst->dst.type);
+
+    for (unsigned i = 0; i < ARRAY_SIZE(lane->src); i++)
+        if (inst->src[i].mme && *exponent_of(thread, &inst->src[i], index))
+            return false;
+    if (thread->flushed_types >> inst->dst.type & 1 ||
+        !(fabs(result) > smallest && fabs(result) < 1 / smallest))
+        return false;
+    if (inst->dst.mme)
+        *exponent_of(thread, &inst->dst, index) = 0;
+    lane->result = result;
+    return true;
+}
+
 void eu_compute_macro(struct eu_thread *thread, const struct gen_inst *inst, unsigned index,
                       struct eu_real_lane *lane)
 {
     enum gen_type type = inst->dst.type;
     quad src[3];
 
+    if (inst->op == GEN_MADM && multiply_add_quickly(thread, inst, index, lane))
+        return;
+
     for (unsigned i = 0; i < gen_source_count(inst); i++) {
-        if (thread->flushed_types >> type & 1 && !inst->src[i].mme)
-            lane->src[i] = real_flush(type, lane->src[i]);
+        if (!inst->src[i].mme)
+            lane->src[i] = eu_flushed(thread, type, lane->src[i]);
         src[i] = widen(thread, &inst->src[i], index, lane->src[i]);
     }
 

@@ -90,8 +90,3 @@ double real_smallest_normal(enum gen_type type)
 {
     return type == GEN_HF ? 0x1p-14 : type == GEN_F ? FLT_MIN : DBL_MIN;
 }
-
-double real_flush(enum gen_type type, double value)
-{
-    return fabs(value) < real_smallest_normal(type) ? copysign(0, value) : value;
-}

@@ -14,5 +14,4 @@ uint64_t real_to_bits(enum gen_type type, double value);
 
 uint64_t real_from_integer(enum gen_type type, wide value); /* Gives bits. */
 wide real_to_integer(enum gen_type type, double value);     /* Truncates and saturates. */
-double real_flush(enum gen_type type, double value);        /* Turns the type's denormals to zero. */
 double real_smallest_normal(enum gen_type type);

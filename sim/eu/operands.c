@@ -77,9 +77,9 @@ enum gen_type eu_element_type(const struct gen_operand *operand)
     }
 }
 
-void *eu_element(struct eu_thread *thread, const struct gen_operand *operand, unsigned lane, unsigned *size)
+static inline void *element_at(struct eu_thread *thread, const struct gen_operand *operand,
+                               struct eu_place place, unsigned lane)
 {
-    struct eu_place place = eu_place_of(operand);
     unsigned row = lane >> __builtin_ctz(operand->width), column = lane & (operand->width - 1);
     bool has_row_addresses = operand->vstride == GEN_VXH;
     unsigned element = (has_row_addresses ? 0 : row * operand->vstride) + column * operand->hstride;
@@ -96,7 +96,6 @@ void *eu_element(struct eu_thread *thread, const struct gen_operand *operand, un
                     offset);
         eu_stop(thread, "this architecture register, or this part of it, is not modelled");
     }
-    *size = place.pitch;
     return (uint8_t *)thread + offset;
 }
 
@@ -125,15 +124,34 @@ static uint64_t immediate_element(const struct gen_inst *inst, const struct gen_
     }
 }
 
-uint64_t eu_read_element(struct eu_thread *thread, const struct gen_operand *operand, unsigned lane)
+void eu_read_elements(struct eu_thread *thread, const struct gen_operand *operand, uint32_t lanes,
+                      uint64_t values[EU_MAX_LANES])
 {
-    if (operand->file == GEN_IMM)
-        return immediate_element(&thread->inst->gen, operand, lane);
+    struct eu_place place = eu_place_of(operand);
 
-    unsigned size;
-    const void *element = eu_element(thread, operand, lane, &size);
-    return size == 4   ? *(const uint32_t *)element
-           : size == 8 ? *(const uint64_t *)element
-           : size == 2 ? *(const uint16_t *)element
-                       : *(const uint8_t *)element;
+    eu_foreach_lane (lane, lanes) {
+        if (operand->file == GEN_IMM) {
+            values[lane] = immediate_element(&thread->inst->gen, operand, lane);
+        } else {
+            memcpy(&values[lane], element_at(thread, operand, place, lane), sizeof(*values));
+            values[lane] &= low_mask(8 * place.pitch);
+        }
+    }
+}
+
+void eu_write_elements(struct eu_thread *thread, const struct gen_operand *operand, uint32_t lanes,
+                       const uint64_t values[EU_MAX_LANES])
+{
+    struct eu_place place = eu_place_of(operand);
+
+    eu_foreach_lane (lane, lanes) {
+        void *element = element_at(thread, operand, place, lane);
+
+        if (place.pitch == sizeof(uint32_t))
+            *(uint32_t *)element = values[lane];
+        else if (place.pitch == sizeof(uint64_t))
+            *(uint64_t *)element = values[lane];
+        else
+            memcpy(element, &values[lane], place.pitch);
+    }
 }

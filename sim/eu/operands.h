@@ -28,5 +28,7 @@ static inline unsigned eu_nibbles_per_lane(const struct gen_inst *inst)
 enum gen_type eu_element_type(const struct gen_operand *operand);
 
 /* These take a source's region. The integer accumulator gives and takes all 64 bits. */
-uint64_t eu_read_element(struct eu_thread *thread, const struct gen_operand *operand, unsigned lane);
-void *eu_element(struct eu_thread *thread, const struct gen_operand *operand, unsigned lane, unsigned *size);
+void eu_read_elements(struct eu_thread *thread, const struct gen_operand *operand, uint32_t lanes,
+                      uint64_t values[EU_MAX_LANES]);
+void eu_write_elements(struct eu_thread *thread, const struct gen_operand *operand, uint32_t lanes,
+                       const uint64_t values[EU_MAX_LANES]);

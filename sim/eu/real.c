@@ -5,11 +5,6 @@
 #include "sim/eu/interpret.h"
 #include "sim/eu/operands.h"
 
-static double flushed(const struct eu_thread *thread, enum gen_type type, double value)
-{
-    return thread->flushed_types >> type & 1 ? real_flush(type, value) : value;
-}
-
 /* The widest of the operands' types, in which the operation is done. */
 static enum gen_type execution_type(const struct gen_inst *inst)
 {
@@ -79,7 +74,7 @@ void eu_compute_real(struct eu_thread *thread, const struct gen_inst *inst, unsi
     double src[3];
 
     for (unsigned i = 0; i < ARRAY_SIZE(src); i++)
-        src[i] = flushed(thread, eu_element_type(&inst->src[i]), lane->src[i]);
+        src[i] = eu_flushed(thread, eu_element_type(&inst->src[i]), lane->src[i]);
 
     /* Moves, conversions and selects pass denormals through. */
     if (inst->op == GEN_MOV || inst->op == GEN_SMOV) {
@@ -96,8 +91,8 @@ void eu_compute_real(struct eu_thread *thread, const struct gen_inst *inst, unsi
         eu_compute_macro(thread, inst, index, lane);
     } else {
         enum gen_type type = execution_type(inst);
-        double result = compute(thread, inst, type, src, flushed(thread, type, lane->accumulator));
+        double result = compute(thread, inst, type, src, eu_flushed(thread, type, lane->accumulator));
 
-        lane->result = flushed(thread, type, rounded(type, result));
+        lane->result = eu_flushed(thread, type, rounded(type, result));
     }
 }

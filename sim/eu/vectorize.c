@@ -17,9 +17,7 @@ const struct eu_vectors *eu_host_vectors(unsigned rank)
 {
     static const struct eu_vectors *const levels[] = {&eu_vectors_v4, &eu_vectors_v3, &eu_vectors_v1};
 
-    rank += __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") ? 0
-            : __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")        ? 1
-                                                                                     : 2;
+    rank += __builtin_cpu_supports("x86-64-v4") ? 0 : __builtin_cpu_supports("x86-64-v3") ? 1 : 2;
     return rank < ARRAY_SIZE(levels) ? levels[rank] : NULL;
 }
 
@@ -94,7 +92,8 @@ static enum domain integer_domain(const struct gen_inst *inst)
         bool stays_exact = inst->op == GEN_MOV || inst->op == GEN_ADD;
         return stays_exact && !range.has_qwords ? exact_domain(range, true) : DOMAIN_COUNT;
     }
-    if (range.reads_accumulator && (is_wide_result || range.has_qwords))
+    if (range.reads_accumulator && (is_wide_result || range.has_qwords ||
+                                    element_size(&inst->src[0]) < sizeof(uint32_t) || inst->src[0].abs))
         return DOMAIN_COUNT;
     if (inst->op == GEN_SHL || inst->op == GEN_SHR || inst->op == GEN_ASR)
         return shift_domain(inst, is_wide_result);
@@ -142,9 +141,15 @@ static struct value select_by(struct builder *b, enum eu_flag flag, struct value
     return value;
 }
 
+static bool is_all_halves(const struct gen_inst *inst)
+{
+    return inst->dst.type == GEN_HF && inst->src[0].type == GEN_HF && inst->src[1].type == GEN_HF &&
+           inst->src[2].type == GEN_HF;
+}
+
 static eu_handler *const *math_operation(const struct builder *b)
 {
-    if (is_macro(b->gen))
+    if (is_macro(b->gen) || b->gen->dst.type == GEN_HF)
         return NULL;
     if (b->gen->math == GEN_MATH_INV && !sim_options()->math_error)
         return b->vectors->inverse_f32;
@@ -161,7 +166,7 @@ static eu_handler *const *operation_of(const struct builder *b, enum domain doma
     case GEN_MUL:
         return BY_KIND(mul, domain);
     case GEN_MAD:
-        return BY_PRECISION(mad, domain);
+        return is_all_halves(b->gen) ? b->vectors->mad_f16 : BY_PRECISION(mad, domain);
     case GEN_AND:
         return BY_WIDTH(and, domain);
     case GEN_OR:
@@ -234,6 +239,7 @@ static void store_and_test(struct builder *b, struct value result)
 
     result = build_conversion(b, result, dst.type, inst->saturate);
     if (is_null(&dst)) {
+        b->has_failed |= dst.type == GEN_HF;
         result = build_as_stored(b, result, dst.type);
     } else {
         build_store(b, result, &dst);
@@ -263,7 +269,9 @@ static void vectorize_long_product(struct builder *b)
     struct value src[3], half = constant(U64, 32);
 
     b->has_failed |= inst->saturate || inst->cond || range_of(inst, 2).reads_accumulator ||
-                     inst->acc_write != (inst->op == GEN_MACH) || gen_types[dst.type].size > sizeof(uint32_t);
+                     inst->acc_write != (inst->op == GEN_MACH) ||
+                     inst->acc_write == is_arf(&dst, GEN_ARF_ACC) ||
+                     gen_types[dst.type].size > sizeof(uint32_t);
     load_sources(b, U64, src);
     if (inst->op == GEN_MUL)
         return build_store(b, build(b, b->vectors->mul_u64, U64, &src[0], &src[1], NULL), &accumulator);
@@ -280,6 +288,15 @@ static bool uses_halves(const struct gen_inst *inst)
 {
     return inst->dst.type == GEN_HF || inst->src[0].type == GEN_HF || inst->src[1].type == GEN_HF ||
            inst->src[2].type == GEN_HF;
+}
+
+/* Halves are computed as floats, which the host cannot flush for them. */
+static const struct eu_step *interpret_if_flushing(struct eu_thread *thread, const struct eu_step *step)
+{
+    if (!thread->flushed_types)
+        return step + 1;
+    eu_interpret(thread, step);
+    return &thread->kernel->steps.items[step->inst[1].first_step];
 }
 
 static void vectorize(struct builder *b)
@@ -313,13 +330,16 @@ bool eu_vectorize(struct eu_kernel *kernel, const struct eu_inst *inst, const st
         .gen = &inst->gen,
         .vectors = vectors,
         .mask = eu_mask_of(&inst->gen),
-        .first_step = kernel->steps.count,
-        .has_failed = inst->gen.exec_size > EU_VECTOR_LANES || uses_halves(&inst->gen),
+        .has_failed = inst->gen.exec_size > EU_VECTOR_LANES,
     };
+    uint32_t first_step = kernel->steps.count;
 
+    if (uses_halves(b.gen) && (b.gen->op != GEN_MOV || b.gen->cond))
+        eu_add_step(kernel, inst, interpret_if_flushing);
+    b.first_step = kernel->steps.count;
     if (!b.has_failed)
         vectorize(&b);
     if (b.has_failed)
-        kernel->steps.count = b.first_step;
+        kernel->steps.count = first_step;
     return !b.has_failed;
 }

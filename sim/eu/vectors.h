@@ -38,6 +38,7 @@
     X(ceil_f32,   f32, f32, ceilf(a))                                  \
     X(trunc_f32,  f32, f32, truncf(a))                                 \
     X(round_f32,  f32, f32, roundevenf(a))                             \
+    X(mad_f16,    f32, f32, round_to_odd((f64)b * c + a))              \
     X(lzd_u32,    u32, u32, a ? __builtin_clz(a) : 32)                 \
     X(mach_u64,   u64, u64, c + a * (b & ~UINT64_C(0xffff)))
 
@@ -58,6 +59,8 @@
     X(f64_to_f32, f64, f32, a)                                                                 \
     X(f32_to_s32, f32, s32, a >= 0x1p31f ? INT32_MAX : a > -0x1p31f ? (s32)a : a < 0 ? INT32_MIN : 0) \
     X(f32_to_u32, f32, u32, a >= 0x1p32f ? UINT32_MAX : a > 0 ? (u32)a : 0)                    \
+    X(f16_to_f32, u32, f32, half_to_float(a))                                                  \
+    X(f32_to_f16, f32, u32, half_from_float(a))                                                \
     X(saturate_f32, f32, f32, a > 0 ? MIN(a, 1) : 0)
 
 #define EU_ORDERED_TYPES(Y, X) Y(X, u32) Y(X, s32) Y(X, u64) Y(X, s64) Y(X, f32) Y(X, f64)
@@ -89,12 +92,13 @@ enum eu_width { EU_SCALAR, EU_NARROW, EU_WIDE, EU_WIDTH_COUNT };
 typedef eu_handler *eu_operation[EU_WIDTH_COUNT];
 
 struct eu_vectors {
+    eu_handler *transfer; /* See struct direct_transfer. */
 #define X(name, ...) eu_operation name;
     EU_VECTOR_OPERATIONS(X)
 #undef X
 };
 
-/* vectors.c, as compiled for each level of x86-64. */
+/* As compiled for each level of x86-64. */
 extern const struct eu_vectors eu_vectors_v1, eu_vectors_v3, eu_vectors_v4;
 
 /* Those that the host can run, the best first. NULL past the last. */

@@ -4,7 +4,7 @@
 #include "hw/formats.h"
 #include "hw/messages.h"
 #include "hw/state.h"
-#include "sim/eu/thread.h"
+#include "sim/eu/kernel.h"
 #include "sim/streamer/dispatch.h"
 
 enum access { ACCESS_READ, ACCESS_WRITE, ACCESS_SAMPLE };
@@ -20,7 +20,7 @@ struct surface {
     struct mapping window; /* The part last found in memory; its address is an offset in the surface. */
 
     enum access access; /* Of the current message. */
-    bool is_written, is_sampled;
+    unsigned uses;      /* A bit for each kind of access so far. */
 
     enum gen_surface_type type;
     const struct gen_format *format; /* NULL if raw. */
@@ -31,6 +31,19 @@ struct surface {
     uint8_t swizzle[4];
 };
 
+/* All of memory is a surface too, several times over, so that each send tends to keep its own window. */
+enum { FIRST_A64_INDEX = GEN_SURFACE_STATELESS + 1, A64_WINDOWS = 61 };
+
+static inline unsigned a64_index(const struct eu_inst *send)
+{
+    return FIRST_A64_INDEX + send->offset % A64_WINDOWS;
+}
+
+static inline bool is_stateless(unsigned index)
+{
+    return index == GEN_SURFACE_STATELESS || index == GEN_SURFACE_STATELESS_INCOHERENT;
+}
+
 struct group {
     const struct dispatch *dispatch;
     uint32_t id[3];
@@ -40,14 +53,12 @@ struct group {
     uint8_t *local_memory;
 
     /* Read when first used, by binding-table index. They hold for the whole dispatch. */
-    struct surface *surfaces[GEN_SURFACE_STATELESS + 1];
-    struct surface *a64;
+    struct surface *surfaces[FIRST_A64_INDEX + A64_WINDOWS];
 };
 
 void group_close_surfaces(struct group *group); /* Once the whole dispatch has ended. */
 
 struct surface *surface_find(struct eu_thread *thread, unsigned index, enum access access);
-struct surface *surface_a64(struct eu_thread *thread, enum access access);
 
 /* State in a heap. Stops the simulator, naming `what`, if it is not there. */
 const uint32_t *find_state(const struct eu_thread *thread, enum gen_heap heap, uint64_t offset,

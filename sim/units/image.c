@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "sim/eu/number.h"
+#include "sim/eu/half.h"
 
 enum { RED, GREEN, BLUE, ALPHA };
 
@@ -14,28 +14,57 @@ struct surface *message_image(const struct message *m, enum access access)
     return image;
 }
 
-void image_position(const struct surface *image, const uint32_t coordinates[3], int32_t position[3])
+void image_arrange(const struct surface *image, position_planes coordinates)
 {
     unsigned dimensions = image_dimensions(image);
 
-    position[0] = coordinates[0];
-    position[1] = dimensions > 1 ? coordinates[1] : 0;
-    position[2] = dimensions > 2 ? coordinates[2] : image->is_array ? coordinates[dimensions] : 0;
+    if (dimensions == 1) {
+        memcpy(coordinates[2], coordinates[1], sizeof(*coordinates));
+        memset(coordinates[1], 0, sizeof(*coordinates));
+    }
+    if (dimensions < IMAGE_AXES && !image->is_array)
+        memset(coordinates[2], 0, sizeof(*coordinates));
 }
 
-uint8_t *image_texel(const struct eu_thread *thread, struct surface *image, const int32_t position[3])
+static bool is_inside(const struct surface *image, uint32_t x, uint32_t y, uint32_t z)
 {
-    uint32_t x = position[0], y = position[1], z = position[2], size = image->format->texel_bytes;
+    return x < image->extent[0] && y < image->extent[1] && z < image->extent[2];
+}
 
-    if (x >= image->extent[0] || y >= image->extent[1] || z >= image->extent[2])
-        return NULL;
+/* The layers of a 1D array lie side by side, and those of the other types below one another. */
+static inline uint64_t texel_offset(const struct surface *image, uint32_t x, uint32_t y, uint32_t z)
+{
+    uint32_t layer = (z + image->first_layer) * image->layer_pitch, size = image->format->texel_bytes;
 
-    /* The layers of a 1D array lie side by side, and those of the other types below one another. */
-    uint32_t layer = (z + image->first_layer) * image->layer_pitch;
-    uint64_t offset = image_dimensions(image) == 1
-                          ? ((uint64_t)layer + x) * size
-                          : gen_tiled_offset(image->tiling, image->pitch, x * size, layer + y);
-    return surface_at(thread, image, offset, size);
+    if (image->tiling == GEN_TILED_Y)
+        return gen_tiled_offset(GEN_TILED_Y, image->pitch, x * size, layer + y);
+    return image_dimensions(image) == 1 ? ((uint64_t)layer + x) * size
+                                        : gen_tiled_offset(image->tiling, image->pitch, x * size, layer + y);
+}
+
+uint8_t *image_texel(const struct eu_thread *thread, struct surface *image, uint32_t x, uint32_t y,
+                     uint32_t z)
+{
+    return is_inside(image, x, y, z)
+               ? surface_at(thread, image, texel_offset(image, x, y, z), image->format->texel_bytes)
+               : NULL;
+}
+
+__attribute__((flatten)) void texels_find(struct texels *texels, const struct eu_thread *thread,
+                                          struct surface *image, uint32_t lanes, position_planes positions)
+{
+    uint32_t inside = 0;
+
+    eu_foreach_lane (lane, lanes) {
+        uint8_t *bytes =
+            image_texel(thread, image, positions[0][lane], positions[1][lane], positions[2][lane]);
+
+        texels->bytes[lane] = bytes;
+        inside |= (uint32_t)(bytes != NULL) << lane;
+    }
+    texels->format = image->format;
+    texels->lanes = lanes;
+    texels->inside = inside;
 }
 
 /* Luminance and intensity are kept as red. */
@@ -44,14 +73,21 @@ static unsigned colour_channel(char name)
     return name == 'G' ? GREEN : name == 'B' ? BLUE : name == 'A' ? ALPHA : RED;
 }
 
-static uint32_t float_bits(float value)
+static void fill(union channel plane[MESSAGE_LANES], uint32_t bits)
 {
-    return (union colour){.real = {value}}.bits[0];
+    for (unsigned lane = 0; lane < MESSAGE_LANES; lane++)
+        plane[lane].bits = bits;
 }
 
 static uint32_t one(const struct gen_format *format)
 {
-    return is_integer_format(format) ? 1 : float_bits(1);
+    return is_integer_format(format) ? 1 : (union channel){.real = 1}.bits;
+}
+
+static int32_t largest_code(const struct gen_format *format)
+{
+    return low_mask(8 * format->channel_bytes -
+                    (format->numeric == GEN_SINT || format->numeric == GEN_SNORM));
 }
 
 static double srgb_to_linear(double value)
@@ -59,85 +95,110 @@ static double srgb_to_linear(double value)
     return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
 }
 
-static uint32_t decode(const struct gen_format *format, unsigned channel, uint32_t code)
+/* For channels narrower than a dword. */
+static void decode(const struct gen_format *format, unsigned channel, union channel plane[MESSAGE_LANES])
 {
-    unsigned bits = 8 * format->channel_bytes;
+    int32_t sign = format->numeric == GEN_SINT || format->numeric == GEN_SNORM ? largest_code(format) + 1 : 0;
+    float largest = largest_code(format);
 
-    switch (format->numeric) {
-    case GEN_UINT:
-        return code;
-    case GEN_SINT:
-        return sign_extend(code, bits);
-    case GEN_FLOAT:
-        return bits == 32 ? code : float_bits(real_from_bits(GEN_HF, code));
-    case GEN_SNORM:
-        return float_bits(MAX(-1, (float)sign_extend(code, bits) / (int32_t)low_mask(bits - 1)));
-    default:
-        if (format->numeric == GEN_SRGB && channel != ALPHA)
-            return float_bits(srgb_to_linear((double)code / low_mask(bits)));
-        return float_bits((float)code / (int32_t)low_mask(bits));
+    for (unsigned lane = 0; lane < MESSAGE_LANES; lane++)
+        plane[lane].bits = (plane[lane].bits ^ sign) - sign;
+    if (format->numeric == GEN_FLOAT) {
+        for (unsigned lane = 0; lane < MESSAGE_LANES; lane++)
+            plane[lane].real = half_to_float(plane[lane].bits);
+    } else if (format->numeric == GEN_SRGB && channel != ALPHA) {
+        for (unsigned lane = 0; lane < MESSAGE_LANES; lane++)
+            plane[lane].real = srgb_to_linear(plane[lane].bits / (double)largest);
+    } else if (!is_integer_format(format)) {
+        for (unsigned lane = 0; lane < MESSAGE_LANES; lane++)
+            plane[lane].real = MAX(-1, (int32_t)plane[lane].bits / largest);
     }
 }
 
-static uint32_t read_code(const uint8_t *bytes, unsigned size)
-{
-    return size == 4 ? *(const uint32_t *)bytes : size == 2 ? *(const uint16_t *)bytes : *bytes;
-}
+#define READ_CODES(type)                   \
+    eu_foreach_lane (lane, texels->inside) \
+    plane[lane].bits = ((const type *)texels->bytes[lane])[i]
 
-union colour texel_read(const struct gen_format *format, const uint8_t *texel, const union colour *border)
+void texels_read(const struct texels *texels, const union channel border[COLOUR_CHANNELS],
+                 colour_planes colours)
 {
-    union colour colour = {.bits[ALPHA] = one(format)};
+    const struct gen_format *format = texels->format;
     char first = format->channels[0];
 
+    for (unsigned channel = 0; channel < COLOUR_CHANNELS; channel++)
+        fill(colours[channel], channel == ALPHA ? one(format) : 0);
     for (unsigned i = 0; i < format->channel_count; i++) {
-        unsigned channel = colour_channel(format->channels[i]), size = format->channel_bytes;
+        unsigned channel = colour_channel(format->channels[i]);
+        union channel *plane = colours[channel];
 
-        colour.bits[channel] =
-            texel ? decode(format, channel, read_code(texel + i * size, size)) : border->bits[channel];
+        if (format->channel_bytes == sizeof(uint32_t))
+            READ_CODES(uint32_t);
+        else if (format->channel_bytes == sizeof(uint16_t))
+            READ_CODES(uint16_t);
+        else
+            READ_CODES(uint8_t);
+        if (format->channel_bytes < sizeof(uint32_t))
+            decode(format, channel, plane);
+        eu_foreach_lane (lane, texels->lanes & ~texels->inside)
+            plane[lane] = border[channel];
     }
-    if (first == 'L' || first == 'I')
-        colour.bits[GREEN] = colour.bits[BLUE] = colour.bits[RED];
-    if (first == 'I')
-        colour.bits[ALPHA] = colour.bits[RED];
-    return colour;
+    for (unsigned channel = GREEN; channel <= (first == 'I' ? ALPHA : first == 'L' ? BLUE : RED); channel++)
+        memcpy(colours[channel], colours[RED], sizeof(*colours));
 }
 
-static int32_t normalize(float value, float lowest, uint32_t largest_code)
+/* For channels narrower than a dword. */
+static uint32_t encode(const struct gen_format *format, union channel value)
 {
-    return isnan(value) ? 0 : lrint((double)MAX(lowest, MIN(value, 1)) * largest_code);
-}
-
-static uint32_t encode(const struct gen_format *format, const union colour *colour, unsigned channel)
-{
-    unsigned bits = 8 * format->channel_bytes;
-    int64_t largest = low_mask(bits - (format->numeric == GEN_SINT || format->numeric == GEN_SNORM));
+    int32_t largest = largest_code(format);
+    float lowest = format->numeric == GEN_SNORM ? -1 : 0;
 
     switch (format->numeric) {
     case GEN_UINT:
-        return MIN(colour->bits[channel], largest);
+        return MIN(value.bits, (uint32_t)largest);
     case GEN_SINT:
-        return MAX(-largest - 1, MIN((int32_t)colour->bits[channel], largest));
+        return MAX(-largest - 1, MIN((int32_t)value.bits, largest));
     case GEN_FLOAT:
-        return bits == 32 ? colour->bits[channel] : real_to_bits(GEN_HF, colour->real[channel]);
+        return half_from_float(value.real);
     default:
-        return normalize(colour->real[channel], format->numeric == GEN_SNORM ? -1 : 0, largest);
+        return isnan(value.real) ? 0 : lrint((double)MAX(lowest, MIN(value.real, 1)) * largest);
     }
 }
 
-void texel_write(const struct gen_format *format, uint8_t *texel, const union colour *colour)
+void texels_write(const struct texels *texels, colour_planes colours)
 {
+    const struct gen_format *format = texels->format;
+
     for (unsigned i = 0; i < format->channel_count; i++) {
-        uint32_t code = encode(format, colour, colour_channel(format->channels[i]));
+        const union channel *plane = colours[colour_channel(format->channels[i])];
 
-        memcpy(texel + i * format->channel_bytes, &code, format->channel_bytes);
+        eu_foreach_lane (lane, texels->inside) {
+            if (format->channel_bytes == sizeof(uint32_t))
+                ((uint32_t *)texels->bytes[lane])[i] = plane[lane].bits;
+            else if (format->channel_bytes == sizeof(uint16_t))
+                ((uint16_t *)texels->bytes[lane])[i] = encode(format, plane[lane]);
+            else
+                texels->bytes[lane][i] = encode(format, plane[lane]);
+        }
     }
 }
 
-uint32_t image_swizzle(const struct surface *image, const union colour *colour, unsigned channel)
+void image_respond(const struct message *m, const struct surface *image, colour_planes colours,
+                   unsigned channels, uint32_t lanes, unsigned width)
 {
-    unsigned source = image->swizzle[channel];
+    uint32_t *response = m->response;
 
-    return source >= GEN_SWIZZLE_RED ? colour->bits[source - GEN_SWIZZLE_RED]
-           : source                  ? one(image->format)
-                                     : 0;
+    eu_foreach_lane (channel, channels) {
+        unsigned source = image ? image->swizzle[channel] : GEN_SWIZZLE_RED + channel;
+        union channel constant[MESSAGE_LANES];
+        const union channel *plane = source >= GEN_SWIZZLE_RED ? colours[source - GEN_SWIZZLE_RED] : constant;
+
+        if (plane == constant)
+            fill(constant, source == GEN_SWIZZLE_ONE ? one(image->format) : 0);
+        if (lanes == low_mask(MESSAGE_LANES))
+            memcpy(response, plane, sizeof(constant));
+        else
+            eu_foreach_lane (lane, lanes)
+                response[lane] = plane[lane].bits;
+        response += width;
+    }
 }

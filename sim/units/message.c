@@ -1,6 +1,8 @@
 /* Takes a send instruction to its shared function. */
 #include "sim/units/message.h"
 
+#include "sim/units/transfer.h"
+
 enum { MAX_PART_REGISTERS = 15, MAX_RESPONSE_REGISTERS = 31 };
 
 void message_expect(const struct message *m, unsigned payload, unsigned response)
@@ -8,13 +10,6 @@ void message_expect(const struct message *m, unsigned payload, unsigned response
     if (m->payload_registers != payload || m->response_registers != response)
         eu_stop(m->thread, "the message has %u registers of payload and %u of response, but needs %u and %u",
                 m->payload_registers, m->response_registers, payload, response);
-}
-
-static bool is_stateless(const struct message *m)
-{
-    unsigned index = message_field(m, GEN_DESC_SURFACE);
-
-    return index == GEN_SURFACE_STATELESS || index == GEN_SURFACE_STATELESS_INCOHERENT;
 }
 
 /* A thread that never touches its scratch is spared the cost of poisoning it. */
@@ -36,10 +31,11 @@ void message_open_scratch(const struct message *m)
 struct surface *message_buffer(const struct message *m, bool is_a64, bool is_write)
 {
     if (is_a64) {
-        message_require(m, is_stateless(m), "has 64-bit addresses, but no stateless surface index");
-        return surface_a64(m->thread, data_access(is_write));
+        message_require(m, is_stateless(message_field(m, GEN_DESC_SURFACE)),
+                        "has 64-bit addresses, but no stateless surface index");
+        return surface_find(m->thread, a64_index(m->thread->inst), data_access(is_write));
     }
-    if (is_stateless(m))
+    if (is_stateless(message_field(m, GEN_DESC_SURFACE)))
         message_open_scratch(m);
 
     struct surface *surface =
@@ -50,7 +46,9 @@ struct surface *message_buffer(const struct message *m, bool is_a64, bool is_wri
 
 uint32_t message_base(const struct message *m)
 {
-    return m->header && is_stateless(m) ? gen_get(m->header, GEN_R0_SCRATCH_POINTER) : 0;
+    return m->header && is_stateless(message_field(m, GEN_DESC_SURFACE))
+               ? gen_get(m->header, GEN_R0_SCRATCH_POINTER)
+               : 0;
 }
 
 static _Noreturn void unknown(const struct message *m)
@@ -70,7 +68,7 @@ static void data_port_0(struct message *m, bool is_constant)
 {
     enum gen_data0_type type = message_field(m, GEN_DATA_TYPE);
 
-    if (is_constant && type > GEN_DATA0_DWORD_READ)
+    if (is_constant && type > GEN_DATA0_UNALIGNED_BLOCK_READ)
         unknown(m);
     if (message_field(m, GEN_SCRATCH_MESSAGE))
         return data_scratch(m);
@@ -80,12 +78,6 @@ static void data_port_0(struct message *m, bool is_constant)
     case GEN_DATA0_UNALIGNED_BLOCK_READ:
     case GEN_DATA0_BLOCK_WRITE:
         return data_block(m, type != GEN_DATA0_UNALIGNED_BLOCK_READ, type == GEN_DATA0_BLOCK_WRITE);
-    case GEN_DATA0_DWORD_READ:
-    case GEN_DATA0_DWORD_WRITE:
-        return data_scattered(m, true, type == GEN_DATA0_DWORD_WRITE);
-    case GEN_DATA0_BYTE_READ:
-    case GEN_DATA0_BYTE_WRITE:
-        return data_scattered(m, false, type == GEN_DATA0_BYTE_WRITE);
     case GEN_DATA0_FENCE:
         return fence(m);
     default:
@@ -98,15 +90,6 @@ static void data_port_1(struct message *m)
     enum gen_data1_type type = message_field(m, GEN_DATA_TYPE);
 
     switch (type) {
-    case GEN_DATA1_UNTYPED_READ:
-    case GEN_DATA1_UNTYPED_WRITE:
-        return data_untyped(m, false, type == GEN_DATA1_UNTYPED_WRITE);
-    case GEN_DATA1_A64_UNTYPED_READ:
-    case GEN_DATA1_A64_UNTYPED_WRITE:
-        return data_untyped(m, true, type == GEN_DATA1_A64_UNTYPED_WRITE);
-    case GEN_DATA1_A64_SCATTERED_READ:
-    case GEN_DATA1_A64_SCATTERED_WRITE:
-        return data_a64_scattered(m, type == GEN_DATA1_A64_SCATTERED_WRITE);
     case GEN_DATA1_ATOMIC:
     case GEN_DATA1_FLOAT_ATOMIC:
         return data_atomic(m, false, type == GEN_DATA1_FLOAT_ATOMIC);
@@ -163,6 +146,10 @@ static void end_thread(const struct message *m, enum gen_sfid function)
 
 static void deliver(struct message *m, enum gen_sfid function)
 {
+    struct transfer transfer;
+
+    if (transfer_decode(function, m->descriptor, &transfer))
+        return transfer_run(m, &transfer);
     switch (function) {
     case GEN_SFID_DATA1:
         return data_port_1(m);

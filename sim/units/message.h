@@ -42,9 +42,6 @@ void message_open_scratch(const struct message *m);
 uint32_t message_base(const struct message *m);
 
 /* The messages. */
-void data_untyped(struct message *m, bool is_a64, bool is_write);
-void data_scattered(struct message *m, bool is_dwords, bool is_write);
-void data_a64_scattered(struct message *m, bool is_write);
 void data_atomic(struct message *m, bool is_a64, bool is_float);
 void data_block(struct message *m, bool is_aligned, bool is_write);
 void data_a64_block(struct message *m, bool is_write);

@@ -3,18 +3,20 @@
 
 #include "sim/units/image.h"
 
-enum { AXES = 3, LEVEL = AXES, PARAMETERS, FRACTION_BITS = 8 };
+enum { LEVEL = IMAGE_AXES, PARAMETERS, FRACTION_BITS = 8, ONE_TEXEL = 1 << FRACTION_BITS };
 
 struct sampler {
     const struct message *message;
     struct surface *image;
     unsigned dimensions;
+    uint32_t lanes;
     bool is_linear, is_normalized, rounds_addresses;
-    enum gen_wrap wrap[AXES];
-    union colour border;
+    enum gen_wrap wrap[IMAGE_AXES];
+    union channel border[COLOUR_CHANNELS];
+    union channel parameters[PARAMETERS][MESSAGE_LANES]; /* u, v, r and the level. */
 };
 
-typedef union colour sample_function(const struct sampler *sampler, const uint32_t parameters[PARAMETERS]);
+typedef void sample_function(const struct sampler *sampler, colour_planes colours);
 
 static void read_sampler_state(struct sampler *s)
 {
@@ -46,114 +48,147 @@ static void read_sampler_state(struct sampler *s)
         has_border |= wrap == GEN_WRAP_BORDER;
     }
     if (has_border)
-        memcpy(&s->border,
+        memcpy(s->border,
                find_state(m->thread, GEN_HEAP_DYNAMIC, gen_get(state, GEN_SAMPLER_BORDER), GEN_BORDER_DWORDS,
                           "a border colour"),
                sizeof(s->border));
 }
 
-static int32_t wrap_index(enum gen_wrap wrap, int64_t index, int64_t size)
+static int32_t wrap_index(enum gen_wrap wrap, int32_t index, int32_t size)
 {
-    int64_t period = wrap == GEN_WRAP_MIRROR ? 2 * size : size;
+    int32_t period = wrap == GEN_WRAP_MIRROR ? 2 * size : size;
 
-    if (index >= 0 && index < size)
+    if ((uint32_t)index < (uint32_t)size || wrap == GEN_WRAP_BORDER)
         return index;
-    if (wrap == GEN_WRAP_BORDER)
-        return -1;
     if (wrap == GEN_WRAP_CLAMP)
         return index < 0 ? 0 : size - 1;
     index = (index % period + period) % period;
     return index < size ? index : period - 1 - index;
 }
 
-static double coordinate_of(uint32_t bits)
+static double bounded(double value, double limit)
 {
-    float value = (union colour){{bits}}.real[0];
-
-    return isnan(value) ? 0 : MAX(-0x1p32f, MIN(value, 0x1p32f));
+    return value > limit ? limit : value >= -limit ? value : value < 0 ? -limit : 0;
 }
 
-/* In texels, in fixed point. */
-static int64_t fixed_coordinate(const struct sampler *s, unsigned axis, uint32_t bits)
+/* In texels, in fixed point. A coordinate that repeats is first brought near the image by whole periods. */
+static void fix_coordinates(const struct sampler *s, unsigned axis, int32_t fixed[MESSAGE_LANES])
 {
-    double scaled =
-        coordinate_of(bits) * (s->is_normalized ? s->image->extent[axis] : 1) * (1 << FRACTION_BITS);
+    double scale = (s->is_normalized ? s->image->extent[axis] : 1) * ONE_TEXEL,
+           bias = s->rounds_addresses ? 0.5 : 0;
+    bool repeats = s->wrap[axis] <= GEN_WRAP_MIRROR;
 
-    if (s->rounds_addresses)
-        scaled += 0.5;
-    return (int64_t)scaled - (scaled < (int64_t)scaled);
+    eu_foreach_lane (lane, s->lanes) {
+        double coordinate = s->parameters[axis][lane].real;
+
+        if (repeats)
+            coordinate -= 2 * (double)(int32_t)bounded(coordinate / 2, 0x1p30);
+
+        double scaled = bounded(coordinate * scale + bias, 0x1p30);
+        fixed[lane] = (int32_t)scaled - (scaled < (int32_t)scaled);
+    }
 }
 
-static int32_t layer_of(const struct sampler *s, const uint32_t *parameters)
+static void find_layers(const struct sampler *s, position_planes positions)
 {
-    if (!s->image->is_array || s->dimensions == AXES)
-        return 0;
-    return wrap_index(GEN_WRAP_CLAMP, lrint(coordinate_of(parameters[s->dimensions])), s->image->extent[2]);
+    if (!s->image->is_array || s->dimensions == IMAGE_AXES)
+        return;
+    eu_foreach_lane (lane, s->lanes) {
+        int32_t layer = lrint(bounded(s->parameters[s->dimensions][lane].real, 0x1p30));
+
+        positions[2][lane] = wrap_index(GEN_WRAP_CLAMP, layer, s->image->extent[2]);
+    }
 }
 
-static union colour fetch(const struct sampler *s, const int32_t position[AXES])
+static void fetch(const struct sampler *s, uint32_t lanes, position_planes positions, colour_planes colours)
 {
-    return texel_read(s->image->format, image_texel(s->message->thread, s->image, position), &s->border);
+    struct texels texels;
+
+    texels_find(&texels, s->message->thread, s->image, lanes, positions);
+    texels_read(&texels, s->border, colours);
 }
 
-static union colour sample_nearest(const struct sampler *s, const uint32_t parameters[PARAMETERS])
+static void sample_nearest(const struct sampler *s, colour_planes colours)
 {
-    int32_t position[AXES] = {0, 0, layer_of(s, parameters)};
+    position_planes positions = {0};
+    int32_t fixed[MESSAGE_LANES];
 
-    for (unsigned axis = 0; axis < s->dimensions; axis++)
-        position[axis] =
-            wrap_index(s->wrap[axis], fixed_coordinate(s, axis, parameters[axis]) >> FRACTION_BITS,
-                       s->image->extent[axis]);
-    return fetch(s, position);
+    find_layers(s, positions);
+    for (unsigned axis = 0; axis < s->dimensions; axis++) {
+        fix_coordinates(s, axis, fixed);
+        eu_foreach_lane (lane, s->lanes)
+            positions[axis][lane] =
+                wrap_index(s->wrap[axis], fixed[lane] >> FRACTION_BITS, s->image->extent[axis]);
+    }
+    fetch(s, s->lanes, positions, colours);
 }
 
-static union colour sample_linear(const struct sampler *s, const uint32_t parameters[PARAMETERS])
+/* Finds one corner of the texels around each point. Returns the lanes in which it has any weight. */
+static uint32_t find_corner(const struct sampler *s, unsigned corner,
+                            int32_t fixed[IMAGE_AXES][MESSAGE_LANES], position_planes positions,
+                            double weights[MESSAGE_LANES])
 {
-    enum { ONE = 1 << FRACTION_BITS };
-    int32_t position[AXES] = {0, 0, layer_of(s, parameters)};
-    int64_t fixed[AXES];
-    double sums[COLOUR_CHANNELS] = {-0.0, -0.0, -0.0, -0.0};
+    uint32_t lanes = 0;
 
-    for (unsigned axis = 0; axis < s->dimensions; axis++)
-        fixed[axis] = fixed_coordinate(s, axis, parameters[axis]) - ONE / 2;
-    for (unsigned corner = 0; corner < 1u << s->dimensions; corner++) {
-        double weight = 1;
-
+    eu_foreach_lane (lane, s->lanes) {
+        weights[lane] = 1;
         for (unsigned axis = 0; axis < s->dimensions; axis++) {
             bool is_upper = corner >> axis & 1;
-            double fraction = (double)(fixed[axis] & (ONE - 1)) / ONE;
+            int32_t centred = fixed[axis][lane] - ONE_TEXEL / 2, fraction = centred & (ONE_TEXEL - 1);
 
-            weight *= is_upper ? fraction : 1 - fraction;
-            position[axis] =
-                wrap_index(s->wrap[axis], (fixed[axis] >> FRACTION_BITS) + is_upper, s->image->extent[axis]);
+            weights[lane] *= (double)(is_upper ? fraction : ONE_TEXEL - fraction) / ONE_TEXEL;
+            positions[axis][lane] =
+                wrap_index(s->wrap[axis], (centred >> FRACTION_BITS) + is_upper, s->image->extent[axis]);
         }
-        if (weight == 0)
-            continue;
-
-        union colour texel = fetch(s, position);
-        for (unsigned channel = 0; channel < COLOUR_CHANNELS; channel++)
-            sums[channel] += weight * texel.real[channel];
+        lanes |= (uint32_t)(weights[lane] != 0) << lane;
     }
-    return (union colour){.real = {sums[0], sums[1], sums[2], sums[3]}};
+    return lanes;
 }
 
-static union colour load(const struct sampler *s, const uint32_t parameters[PARAMETERS])
+static void sample_linear(const struct sampler *s, colour_planes colours)
 {
-    int32_t position[AXES];
+    position_planes positions = {0};
+    int32_t fixed[IMAGE_AXES][MESSAGE_LANES];
+    double sums[COLOUR_CHANNELS][MESSAGE_LANES] = {0}, weights[MESSAGE_LANES];
 
-    image_position(s->image, parameters, position);
-    return parameters[LEVEL] ? texel_read(s->image->format, NULL, &s->border) : fetch(s, position);
+    find_layers(s, positions);
+    for (unsigned axis = 0; axis < s->dimensions; axis++)
+        fix_coordinates(s, axis, fixed[axis]);
+    for (unsigned corner = 0; corner < 1u << s->dimensions; corner++) {
+        uint32_t lanes = find_corner(s, corner, fixed, positions, weights);
+
+        fetch(s, lanes, positions, colours);
+        eu_foreach_lane (lane, lanes)
+            for (unsigned channel = 0; channel < COLOUR_CHANNELS; channel++)
+                sums[channel][lane] += weights[lane] * colours[channel][lane].real;
+    }
+    for (unsigned channel = 0; channel < COLOUR_CHANNELS; channel++)
+        for (unsigned lane = 0; lane < MESSAGE_LANES; lane++)
+            colours[channel][lane].real = sums[channel][lane];
 }
 
-static union colour measure(const struct sampler *s,
-                            __attribute__((unused)) const uint32_t parameters[PARAMETERS])
+static void load(const struct sampler *s, colour_planes colours)
 {
-    union colour size = {.bits[LEVEL] = 1};
+    position_planes positions;
 
-    memcpy(size.bits, s->image->extent, s->dimensions * sizeof(uint32_t));
-    if (s->image->is_array)
-        size.bits[s->dimensions] = s->image->extent[2];
-    return size;
+    memcpy(positions, s->parameters, sizeof(positions));
+    image_arrange(s->image, positions);
+    for (unsigned lane = 0; lane < MESSAGE_LANES; lane++)
+        positions[0][lane] |= s->parameters[LEVEL][lane].bits ? UINT32_MAX : 0;
+    fetch(s, s->lanes, positions, colours);
+}
+
+/* The sizes, the number of layers, and last the number of levels. */
+static void measure(const struct sampler *s, colour_planes colours)
+{
+    uint32_t sizes[COLOUR_CHANNELS] = {[LEVEL] = 1};
+
+    memcpy(sizes, s->image->extent, s->dimensions * sizeof(uint32_t));
+    if (s->image->is_array && s->dimensions < IMAGE_AXES)
+        sizes[s->dimensions] = s->image->extent[2];
+    for (unsigned channel = 0; channel < COLOUR_CHANNELS; channel++)
+        for (unsigned lane = 0; lane < MESSAGE_LANES; lane++)
+            colours[channel][lane].bits = sizes[channel];
 }
 
 /* Which parameter each of a message's is. */
@@ -169,8 +204,7 @@ static const struct message_type {
     [GEN_SAMPLE_RESINFO] = {measure, 1, {LEVEL}},
 };
 
-static void answer(const struct sampler *s, const struct message_type *type, unsigned width,
-                   unsigned channels)
+static void answer(struct sampler *s, const struct message_type *type, unsigned width, unsigned channels)
 {
     const struct message *m = s->message;
     sample_function *function = s->is_linear ? sample_linear : type->function;
@@ -180,19 +214,13 @@ static void answer(const struct sampler *s, const struct message_type *type, uns
     message_expect(m, count * width / REGISTER_DWORDS,
                    __builtin_popcount(channels) * width / REGISTER_DWORDS);
 
-    eu_foreach_lane (lane, m->lanes & low_mask(width)) {
-        uint32_t parameters[PARAMETERS] = {0}, *response = m->response + lane;
+    s->lanes = m->lanes & low_mask(width);
+    for (unsigned i = 0; i < count; i++)
+        memcpy(s->parameters[type->order[i]], m->payload + i * width, width * sizeof(uint32_t));
 
-        for (unsigned i = 0; i < count; i++)
-            parameters[type->order[i]] = m->payload[i * width + lane];
-
-        union colour colour = function(s, parameters);
-        eu_foreach_lane (channel, channels) {
-            *response =
-                function == measure ? colour.bits[channel] : image_swizzle(s->image, &colour, channel);
-            response += width;
-        }
-    }
+    colour_planes colours;
+    function(s, colours);
+    image_respond(m, function == measure ? NULL : s->image, colours, channels, s->lanes, width);
 }
 
 static void flush_cache(const struct message *m)

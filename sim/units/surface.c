@@ -113,7 +113,9 @@ static struct surface *new_surface(const struct eu_thread *thread, unsigned inde
     if (index == GEN_SURFACE_LOCAL) {
         surface->size = group->dispatch->local_memory_bytes;
         require(thread, surface->size, "is local memory, of which the group has none");
-    } else if (index == GEN_SURFACE_STATELESS || index == GEN_SURFACE_STATELESS_INCOHERENT) {
+    } else if (index >= FIRST_A64_INDEX) {
+        surface->size = UINT64_MAX;
+    } else if (is_stateless(index)) {
         surface->address = heap_address(general, 0, 1, "stateless memory");
         surface->size = general->size;
     } else {
@@ -131,38 +133,23 @@ struct surface *surface_find(struct eu_thread *thread, unsigned index, enum acce
         group->surfaces[index] = new_surface(thread, index);
 
     struct surface *surface = group->surfaces[index];
-    if (access == ACCESS_SAMPLE && !surface->is_sampled) {
+    if (access == ACCESS_SAMPLE && !(surface->uses >> ACCESS_SAMPLE & 1))
         require(thread, hazards_may_sample(group->dispatch->hazards, surface->address),
                 "was written earlier in the batch: that needs a flush of the data cache, then an "
                 "invalidation of textures");
-        surface->is_sampled = true;
-    }
     surface->access = access;
-    surface->is_written |= access == ACCESS_WRITE && index < GEN_BINDING_TABLE_ENTRIES;
+    surface->uses |= 1 << access;
     return surface;
-}
-
-struct surface *surface_a64(struct eu_thread *thread, enum access access)
-{
-    struct group *group = thread->group;
-
-    if (!group->a64) {
-        group->a64 = sim_alloc(sizeof(*group->a64));
-        group->a64->type = GEN_SURFACE_BUFFER;
-        group->a64->size = UINT64_MAX;
-    }
-    group->a64->access = access;
-    return group->a64;
 }
 
 void group_close_surfaces(struct group *group)
 {
     for (size_t i = 0; i < ARRAY_SIZE(group->surfaces); i++) {
-        if (group->surfaces[i] && group->surfaces[i]->is_written)
+        if (i < GEN_BINDING_TABLE_ENTRIES && group->surfaces[i] &&
+            group->surfaces[i]->uses >> ACCESS_WRITE & 1)
             hazards_surface_written(group->dispatch->hazards, group->surfaces[i]->address);
         free(group->surfaces[i]);
     }
-    free(group->a64);
 }
 
 /* The bits above an address are all zeros, or copies of its highest bit. */
@@ -201,8 +188,7 @@ uint8_t *surface_locate(const struct eu_thread *thread, struct surface *surface,
 {
     if (surface == thread->group->surfaces[GEN_SURFACE_LOCAL])
         return locate_local(thread->group, surface, offset, size);
-    if (surface != thread->group->a64 &&
-        !mapping_holds(&(struct mapping){.size = surface->size}, offset, size))
+    if (surface->size != UINT64_MAX && !mapping_holds(&(struct mapping){.size = surface->size}, offset, size))
         return NULL;
 
     uint64_t address = without_sign(surface->address + offset);

@@ -2,32 +2,42 @@
 #include "sim/units/image.h"
 #include "sim/units/lanes.h"
 
-enum { TYPED_LANES = 8, COORDINATES = 3 };
+enum { TYPED_LANES = 8, MAX_COORDINATES = IMAGE_AXES + 1 };
 
-static void move_texel(const struct message *m, struct surface *image, unsigned channels, unsigned addresses,
-                       unsigned lane, bool is_write)
+/* The last coordinate is the level, of which there is only the first. */
+static void find_texels(struct texels *texels, const struct message *m, struct surface *image,
+                        unsigned coordinates, uint32_t lanes)
 {
-    uint32_t coordinates[COORDINATES + 1] = {0};
-    int32_t position[COORDINATES];
-    union colour colour = {0};
+    position_planes positions = {0};
 
-    for (unsigned i = 0; i < addresses; i++)
-        coordinates[i] = m->payload[i * TYPED_LANES + lane];
-    image_position(image, coordinates, position);
+    for (unsigned axis = 0; axis < MIN(coordinates, IMAGE_AXES); axis++)
+        memcpy(positions[axis], m->payload + axis * TYPED_LANES, GEN_GRF_BYTES);
+    image_arrange(image, positions);
+    for (unsigned lane = 0; lane < TYPED_LANES && coordinates == MAX_COORDINATES; lane++)
+        if (m->payload[IMAGE_AXES * TYPED_LANES + lane])
+            positions[0][lane] = UINT32_MAX;
+    texels_find(texels, m->thread, image, lanes, positions);
+}
 
-    uint8_t *texel = coordinates[COORDINATES] ? NULL : image_texel(m->thread, image, position);
-    unsigned index = (is_write ? addresses * TYPED_LANES : 0) + lane;
-    if (!is_write)
-        colour = texel_read(image->format, texel, &colour);
+static void write_texels(const struct texels *texels, const uint32_t *data, unsigned channels)
+{
+    colour_planes colours = {0};
+
     eu_foreach_lane (channel, channels) {
-        if (is_write)
-            colour.bits[channel] = m->payload[index];
-        else
-            m->response[index] = image_swizzle(image, &colour, channel);
-        index += TYPED_LANES;
+        memcpy(colours[channel], data, GEN_GRF_BYTES);
+        data += TYPED_LANES;
     }
-    if (is_write && texel)
-        texel_write(image->format, texel, &colour);
+    texels_write(texels, colours);
+}
+
+static void read_texels(const struct texels *texels, const struct message *m, const struct surface *image,
+                        unsigned channels)
+{
+    static const union channel zeros[COLOUR_CHANNELS];
+    colour_planes colours;
+
+    texels_read(texels, zeros, colours);
+    image_respond(m, image, colours, channels, texels->lanes, TYPED_LANES);
 }
 
 void data_typed(struct message *m, bool is_write)
@@ -40,14 +50,18 @@ void data_typed(struct message *m, bool is_write)
     uint32_t lanes = m->lanes & header_lanes(m) >> (slots == GEN_TYPED_HIGH_SLOTS ? TYPED_LANES : 0);
 
     message_require(m, slots == GEN_TYPED_LOW_SLOTS || slots == GEN_TYPED_HIGH_SLOTS, "is not SIMD8");
-    message_require(m, addresses >= 1 && addresses <= COORDINATES + 1, "needs from one to four coordinates");
+    message_require(m, addresses >= 1 && addresses <= MAX_COORDINATES, "needs from one to four coordinates");
     message_require(m, image->format->numeric != GEN_SRGB, "cannot use an sRGB format");
     message_require(m, !is_write || data_registers >= image->format->channel_count, "writes part of a texel");
     message_expect(m, m->payload_registers, is_write ? 0 : data_registers);
 
+    struct texels texels;
+    find_texels(&texels, m, image, addresses, lanes & low_mask(TYPED_LANES));
     eu_suspend_rounding(m->thread);
-    eu_foreach_lane (lane, lanes & low_mask(TYPED_LANES))
-        move_texel(m, image, channels, addresses, lane, is_write);
+    if (is_write)
+        write_texels(&texels, m->payload + addresses * TYPED_LANES, channels);
+    else
+        read_texels(&texels, m, image, channels);
     eu_resume_rounding(m->thread);
 }
 
@@ -56,12 +70,12 @@ static uint8_t *media_byte(const struct message *m, struct surface *image, int64
                            bool is_write)
 {
     int64_t size = image->format->texel_bytes, within = x & (size - 1);
-    int32_t position[COORDINATES] = {(x - within) / size, y, 0};
+    int32_t position[] = {(x - within) / size, y};
 
     for (unsigned axis = 0; axis < 2 && !is_write; axis++)
         position[axis] = MAX(0, MIN(position[axis], (int32_t)image->extent[axis] - 1));
 
-    uint8_t *texel = image_texel(m->thread, image, position);
+    uint8_t *texel = image_texel(m->thread, image, position[0], position[1], 0);
     return texel ? texel + within : NULL;
 }
 

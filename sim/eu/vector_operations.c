@@ -1,19 +1,9 @@
-/* Plain loops over a fixed number of lanes, which the compiler turns into a few vector instructions. */
-#include "sim/eu/vectors.h"
-
-#include <math.h>
+/* The vector steps of EU_VECTOR_OPERATIONS. */
 #include <pmmintrin.h>
 
+#include "sim/eu/half.h"
 #include "sim/eu/interpret.h"
-
-typedef uint8_t u8;
-typedef uint16_t u16;
-typedef uint32_t u32;
-typedef int32_t s32;
-typedef uint64_t u64;
-typedef int64_t s64;
-typedef float f32;
-typedef double f64;
+#include "sim/eu/vector_lanes.h"
 
 #define BITS_OF(T) \
     __typeof__(_Generic((T)0, f32: (u32)0, s32: (u32)0, f64: (u64)0, s64: (u64)0, default: (T)0))
@@ -24,28 +14,20 @@ typedef double f64;
          To to;                    \
      }){value}                     \
          .to)
-#define AT(T, offset) ((T *)((u8 *)thread + (offset)))
 #define IS_NAN(x) ((x) != (x))
 #define EXTEND(x) ((((x) & element_mask) ^ sign) - sign)
-#define FOREACH_LANE(N) _Pragma("omp simd") for (unsigned i = 0; i < (N); i++)
-#define LANE_MASK(U, bits) ((bits) & lane_bits[i] ? (U) - 1 : 0)
 #define MAYBE_UNUSED __attribute__((unused))
 
-static const u32 lane_bits[EU_VECTOR_LANES] = {
-    1 << 0, 1 << 1, 1 << 2,  1 << 3,  1 << 4,  1 << 5,  1 << 6,  1 << 7,
-    1 << 8, 1 << 9, 1 << 10, 1 << 11, 1 << 12, 1 << 13, 1 << 14, 1 << 15,
-};
-
-#define OPEN_SOURCE(name, index, T)                                                               \
-    const BITS_OF(T) *name##_packed = AT(BITS_OF(T), step->src[index].packed);                    \
-    BITS_OF(T) name##_scalar = *AT(BITS_OF(T), step->src[index].scalar);                          \
-    BITS_OF(T) name##_flip = step->src[index].flip, name##_adjust = step->src[index].adjust;      \
-    BITS_OF(T) name##_keep = FLUSH_BIT(T) ? (BITS_OF(T)) - 1 >> name##_adjust : (BITS_OF(T)) - 1; \
+#define OPEN_SOURCE(name, index, T)                                                                    \
+    const BITS_OF(T) *name##_packed = AT(BITS_OF(T), step->src[index].packed);                         \
+    BITS_OF(T) name##_scalar = *AT(BITS_OF(T), step->src[index].scalar);                               \
+    BITS_OF(T) name##_flip = step->src[index].flip, name##_adjust = step->src[index].adjust;           \
+    BITS_OF(T) name##_clear = FLUSH_BIT(T) ? name##_adjust << (sizeof(T) == sizeof(f64) ? 32 : 0) : 0; \
     BITS_OF(T) name##_carry = FLUSH_BIT(T) ? 0 : name##_adjust
 
 #define READ_SOURCE(name, T)         \
     MAYBE_UNUSED T name = CAST_BITS( \
-        T, BITS_OF(T), (((name##_packed[i] | name##_scalar) & name##_keep) ^ name##_flip) + name##_carry)
+        T, BITS_OF(T), (((name##_packed[i] | name##_scalar) & ~name##_clear) ^ name##_flip) + name##_carry)
 
 #define OPEN_SOURCES(T)   \
     OPEN_SOURCE(a, 0, T); \
@@ -57,10 +39,14 @@ static const u32 lane_bits[EU_VECTOR_LANES] = {
     READ_SOURCE(c, T)
 
 /* Blends rather than using a masked store, whose data the host could not forward to the next load. */
-#define WRITE_RESULTS(U, N, field)                                         \
-    U *dst = AT(U, step->dst);                                             \
-    FOREACH_LANE (N)                                                       \
-        dst[i] ^= (dst[i] ^ results[i]) & LANE_MASK(U, enabled) & (field); \
+#define WRITE_RESULTS(U, N, field)                                             \
+    U *dst = AT(U, step->dst);                                                 \
+    if (enabled == (1u << (N)) - 1 && (field) == (U) - 1)                      \
+        FOREACH_LANE (N)                                                       \
+            dst[i] = results[i];                                               \
+    else                                                                       \
+        FOREACH_LANE (N)                                                       \
+            dst[i] ^= (dst[i] ^ results[i]) & LANE_MASK(U, enabled) & (field); \
     return step + 1
 
 /* Runs a step again with the host flushing denormals. */
@@ -138,8 +124,7 @@ run_rounding_to_nearest(struct eu_thread *thread, const struct eu_step *step)
         HONOUR_FLUSHING(In);                                                                  \
         u32 bits = 0;                                                                         \
         OPEN_SOURCES(In);                                                                     \
-        _Pragma("omp simd reduction(|:bits)") for (unsigned i = 0; i < (N); i++)              \
-        {                                                                                     \
+        FOREACH_LANE (N, reduction(| : bits)) {                                               \
             READ_SOURCES(In);                                                                 \
             bits |= lane_bits[i] & -(u32)(expression);                                        \
         }                                                                                     \
@@ -188,8 +173,8 @@ EU_SELECTS(DEFINE_SELECT)
 EU_STORES(DEFINE_STORE)
 EU_MATH_OPERATIONS(DEFINE_MATH)
 
-const struct eu_vectors EU_VECTORS = {
+const struct eu_vectors AT_THIS_LEVEL(eu_vectors) = {.transfer = AT_THIS_LEVEL(eu_transfer),
 #define X(name, ...) .name = {name##_1, name##_8, name##_16},
-    EU_VECTOR_OPERATIONS(X)
+                                                     EU_VECTOR_OPERATIONS(X)
 #undef X
 };

@@ -1,0 +1,164 @@
+#include "sim/units/transfer.h"
+
+#include "sim/eu/vectors.h"
+#include "sim/units/lanes.h"
+
+static struct transfer untyped(uint32_t descriptor, bool is_a64, bool is_write)
+{
+    unsigned simd = gen_unpack(GEN_UNTYPED_SIMD, descriptor);
+    struct transfer transfer = {
+        .width = simd == GEN_UNTYPED_SIMD8 ? 8 : 16,
+        .is_write = is_write,
+        .is_a64 = is_a64,
+        .is_untyped = true,
+        .elements = ~gen_unpack(GEN_CHANNELS_OFF, descriptor) & low_mask(COLOUR_CHANNELS),
+        .size = sizeof(uint32_t),
+        .alignment = sizeof(uint32_t),
+        .scale = 1,
+    };
+
+    if (simd != GEN_UNTYPED_SIMD8 && simd != GEN_UNTYPED_SIMD16)
+        transfer.complaint = "is neither SIMD8 nor SIMD16";
+    else if (!transfer.elements)
+        transfer.complaint = "has no channel";
+    else if (is_write && !is_pow2(transfer.elements + 1))
+        transfer.complaint = "writes channels that do not follow on from the first";
+    return transfer;
+}
+
+static struct transfer scattered(uint32_t descriptor, unsigned element_size, bool is_write)
+{
+    unsigned size = element_size << gen_unpack(GEN_SCATTERED_LOG2_COUNT, descriptor);
+
+    return (struct transfer){
+        .complaint = size > sizeof(uint32_t) ? "has a reserved size" : NULL,
+        .width = 8 << gen_unpack(GEN_SCATTERED_SIMD16, descriptor),
+        .is_write = is_write,
+        .elements = 1,
+        .size = size,
+        .alignment = 1,
+        .scale = element_size,
+    };
+}
+
+static struct transfer a64_scattered(uint32_t descriptor, bool is_write)
+{
+    enum gen_a64_element element = gen_unpack(GEN_A64_SCATTERED_ELEMENT, descriptor);
+    unsigned count = 1 << gen_unpack(GEN_SCATTERED_LOG2_COUNT, descriptor);
+    unsigned size = element == GEN_A64_QWORDS ? sizeof(uint64_t) : sizeof(uint32_t);
+
+    return (struct transfer){
+        .complaint = element > GEN_A64_QWORDS ? "has a reserved kind of element" : NULL,
+        .width = 8 << gen_unpack(GEN_A64_SCATTERED_SIMD16, descriptor),
+        .is_write = is_write,
+        .is_a64 = true,
+        .elements = element == GEN_A64_BYTES ? 1 : low_mask(count),
+        .size = element == GEN_A64_BYTES ? count : size,
+        .alignment = element == GEN_A64_BYTES ? 1 : size,
+        .scale = 1,
+    };
+}
+
+bool transfer_decode(enum gen_sfid function, uint32_t descriptor, struct transfer *transfer)
+{
+    unsigned type = gen_unpack(GEN_DATA_TYPE, descriptor);
+    bool is_port_0 = function == GEN_SFID_DATA0, is_port_1 = function == GEN_SFID_DATA1;
+
+    if (is_port_1 && (type == GEN_DATA1_UNTYPED_READ || type == GEN_DATA1_UNTYPED_WRITE))
+        *transfer = untyped(descriptor, false, type == GEN_DATA1_UNTYPED_WRITE);
+    else if (is_port_1 && (type == GEN_DATA1_A64_UNTYPED_READ || type == GEN_DATA1_A64_UNTYPED_WRITE))
+        *transfer = untyped(descriptor, true, type == GEN_DATA1_A64_UNTYPED_WRITE);
+    else if (is_port_1 && (type == GEN_DATA1_A64_SCATTERED_READ || type == GEN_DATA1_A64_SCATTERED_WRITE))
+        *transfer = a64_scattered(descriptor, type == GEN_DATA1_A64_SCATTERED_WRITE);
+    else if (is_port_0 && (type == GEN_DATA0_BYTE_READ || type == GEN_DATA0_BYTE_WRITE))
+        *transfer = scattered(descriptor, 1, type == GEN_DATA0_BYTE_WRITE);
+    else if (is_port_0 && type == GEN_DATA0_DWORD_WRITE)
+        *transfer = scattered(descriptor, sizeof(uint32_t), true);
+    else if ((is_port_0 || function == GEN_SFID_CONSTANT) && type == GEN_DATA0_DWORD_READ)
+        *transfer = scattered(descriptor, sizeof(uint32_t), false);
+    else
+        return false;
+    return true;
+}
+
+static void move_plane(const struct message *m, const struct transfer *t, const struct lanes *lanes,
+                       unsigned offset, uint8_t *plane)
+{
+    unsigned slot = transfer_plane_bytes(t) / t->width;
+
+    eu_foreach_lane (lane, lanes->enabled) {
+        uint64_t address = lane_address(m, lanes, lane, t->alignment) + offset;
+        uint8_t *memory = surface_at(m->thread, lanes->surface, address, t->size),
+                *data = plane + lane * slot;
+
+        if (!t->is_write)
+            memset(data, 0, slot);
+        if (memory)
+            memcpy(t->is_write ? memory : data, t->is_write ? data : memory, t->size);
+    }
+}
+
+void transfer_run(const struct message *m, const struct transfer *t)
+{
+    message_require(m, !t->complaint, t->complaint);
+
+    unsigned data_registers = transfer_data_registers(t);
+    struct lanes lanes = lanes_of(m, t->width, t->is_a64, t->is_write);
+    message_expect(m, transfer_address_registers(t) + (t->is_write ? data_registers : 0),
+                   t->is_write ? 0 : data_registers);
+    lanes.scale = t->scale;
+    if (t->is_untyped)
+        lanes.enabled &= header_lanes(m);
+    else if (m->header)
+        lanes.base += t->scale * gen_get(m->header, GEN_HEADER_OFFSET);
+
+    uint8_t *plane = t->is_write ? (uint8_t *)lanes.data : (uint8_t *)m->response;
+    eu_foreach_lane (element, t->elements) {
+        move_plane(m, t, &lanes, element * t->size, plane);
+        plane += transfer_plane_bytes(t);
+    }
+}
+
+/* The operand that holds all of the data, or NULL if the lengths are wrong or split it. */
+static const struct gen_operand *data_operand(const struct gen_inst *inst, const struct transfer *t)
+{
+    unsigned first = gen_unpack(GEN_DESC_MESSAGE_LENGTH, inst->desc);
+    unsigned second =
+        form_of(inst) == GEN_FORM_SPLIT_SEND ? gen_unpack(GEN_EX_DESC_LENGTH, inst->ex_desc) : 0;
+    unsigned response = gen_unpack(GEN_DESC_RESPONSE_LENGTH, inst->desc);
+    const struct gen_operand *operand = t->is_write ? &inst->src[1] : &inst->dst;
+
+    if (t->is_write)
+        SWAP(second, response);
+    return first == transfer_address_registers(t) && !second && response == transfer_data_registers(t) &&
+                   operand->file == GEN_GRF
+               ? operand
+               : NULL;
+}
+
+bool transfer_vectorize(struct eu_kernel *kernel, const struct eu_inst *inst,
+                        const struct eu_vectors *vectors)
+{
+    const struct gen_inst *gen = &inst->gen;
+    unsigned index = gen_unpack(GEN_DESC_SURFACE, gen->desc);
+    struct transfer t;
+
+    if (gen->desc_in_a0 || gen->ex_desc_in_a0 || gen->ex_desc & GEN_EX_DESC_EOT ||
+        gen_unpack(GEN_DESC_HEADER, gen->desc) ||
+        !transfer_decode(gen->ex_desc & GEN_EX_DESC_SFID, gen->desc, &t) || t.complaint || t.scale != 1 ||
+        (t.is_a64 && !is_stateless(index)) || !data_operand(gen, &t))
+        return false;
+
+    struct direct_transfer direct = {
+        .transfer = t,
+        .addresses = gen->src[0].nr * GEN_GRF_BYTES,
+        .data = data_operand(gen, &t)->nr * GEN_GRF_BYTES,
+        .surface = t.is_a64 ? a64_index(inst) : index,
+        .span = (log2_floor(t.elements) + 1) * t.size,
+        .may_be_scratch = !t.is_a64 && is_stateless(index),
+    };
+    struct eu_step *step = eu_add_step(kernel, inst, vectors->transfer);
+    step->transfer = arena_copy(&kernel->arena, &direct, sizeof(direct));
+    step->mask.lanes &= low_mask(t.width);
+    return true;
+}
