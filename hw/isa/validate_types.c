@@ -26,15 +26,14 @@ struct signature {
 #define WIDE_INTEGERS {WIDE, WIDE | BYTES}
 #define REALS SAME(SHORT_REAL), SAME(DOUBLE)
 
-/* There is no conversion between a 64-bit type and a byte or a half, and only a move converts from a float.
+/* A move cannot convert between a 64-bit type and a byte or a half, and only a move converts from a float.
  * Each list ends with zeros. */
 static const struct signature types_NONE[1];
 static const struct signature types_MOVE[] = {SAME(NARROW | SHORT_REAL), SAME(WIDE | FLOAT | DOUBLE), {0}};
 static const struct signature types_SCATTER[] = {SAME(NARROW | SHORT_REAL | QWORDS | DOUBLE), {0}};
 static const struct signature types_SELECT[] = {SAME(NARROW), WIDE_INTEGERS, REALS, {0}};
 static const struct signature types_SUM[] = {{NARROW | SHORT_REAL, NARROW}, WIDE_INTEGERS, REALS, {0}};
-static const struct signature types_PRODUCT[] = {
-    {DWORDS, NARROW}, {WORDS, BYTES | WORDS}, SAME(BYTES), {QWORDS, WORDS | DWORDS}, REALS, {0}};
+static const struct signature types_PRODUCT[] = {SAME(NARROW), {QWORDS, NARROW}, REALS, {0}};
 static const struct signature types_MAC[] = {{NARROW, BYTES | WORDS}, REALS, {0}};
 static const struct signature types_INTEGER[] = {SAME(NARROW), WIDE_INTEGERS, {0}};
 static const struct signature types_NARROW[] = {SAME(NARROW), {0}};
@@ -77,8 +76,8 @@ static const char *mixed_float_rules(const struct alu_inst *alu)
             "mixed precision is limited to 8 channels, unless it writes strided halves");
     if (dst->type != GEN_HF || inst->exec_size == 1)
         return NULL;
-    REQUIRE(stride == 2 || (stride == 1 && dst->byte % 16 == 0),
-            "mixed precision writes halves with a stride of 2, or packed from a multiple of 16 bytes");
+    REQUIRE(stride > 1 || dst->byte % 16 == 0,
+            "mixed precision writes halves with a stride, or packed from a multiple of 16 bytes");
     REQUIRE(stride == 2 || !(is_arf(&inst->src[0], GEN_ARF_ACC) || has_property(inst, GEN_OP_READS_ACC)),
             "mixed precision from the accumulator writes halves with a stride of 2");
     return NULL;
@@ -129,8 +128,6 @@ const char *gen_type_rules(const struct alu_inst *alu)
     const struct gen_operand *last = &inst->src[alu->sources - 1];
 
     REQUIRE(has_signature(alu), "this opcode does not take this combination of types");
-    REQUIRE(element_size(&inst->dst) < 8 || alu->source_types & ~BYTES,
-            "bytes alone cannot give a 64-bit result");
     REQUIRE(inst->exec_size * MAX(element_size(&inst->dst), alu->type_size) <= 2 * GEN_GRF_BYTES,
             "the execution size times the widest type cannot exceed two registers");
     if (is_packed_immediate(last->type))

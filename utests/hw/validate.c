@@ -103,7 +103,7 @@ TEST(types)
     BREAKS("combination of types", to_double, i.src[0].type = GEN_B);
     BREAKS("combination of types", to_double, i.src[0].type = GEN_HF);
     ALLOWS(widening, i.src[1].type = GEN_UB);
-    BREAKS("bytes alone", widening, i.src[0].type = i.src[1].type = GEN_UB);
+    BREAKS("combination of types", widening, i.dst.type = GEN_UB);
     BREAKS("exceed two registers", to_double, i.exec_size = 16);
     BREAKS("exceed two registers", add, i.exec_size = 32);
 }
