@@ -6,23 +6,20 @@ import re
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 from .chart import chart
 from .compare import differences
 from .kernels import Kernel, kernels_of
-from .measure import HOME, WorkloadError, folder_of, has_run, read_profiles, run
+from .measure import HOME, SOURCE, WorkloadError, folder_of, is_up_to_date, read_profiles, run
 from .report import kernel_table, summary_table
 from .workloads import WORKLOADS, Workload
-
-DOCS = Path(__file__).parents[2] / "docs"
 
 
 def parse_arguments() -> argparse.Namespace:
     names = ", ".join(workload.name for workload in WORKLOADS)
     parser = argparse.ArgumentParser("bench/speed/run", description=__doc__, epilog=f"Workloads: {names}.")
     parser.add_argument("patterns", nargs="*", metavar="WORKLOAD", help="run those whose name holds this text")
-    parser.add_argument("-k", "--keep-intel", action="store_true", help="reuse the last runs of Intel's driver")
+    parser.add_argument("-k", "--keep-intel", action="store_true", help="reuse Intel's runs if up to date")
     parser.add_argument("--report", action="store_true", help="also show the kernels set aside; update docs/speed.*")
     arguments = parser.parse_args()
     if arguments.report and arguments.patterns:
@@ -50,7 +47,7 @@ def benchmark(workload: Workload, keep_intel: bool) -> tuple[list[Kernel], list[
     """Returns the workload's kernels, and what went wrong. Wrong results have no speed."""
     print(f"Running {workload.name}\n", end="", file=sys.stderr)
     try:
-        if not (keep_intel and has_run(workload, "intel")):
+        if not (keep_intel and is_up_to_date(workload, "intel")):
             run(workload, "intel")
         run(workload, "cruller")
         kernels = kernels_of(workload)
@@ -58,12 +55,14 @@ def benchmark(workload: Workload, keep_intel: bool) -> tuple[list[Kernel], list[
         return [], [f"{workload.name}: {error}"]
     keep_code(workload, [kernel for kernel in kernels if not kernel.is_set_aside])
     ours, intels = (folder_of(workload, driver) / "results" for driver in ("cruller", "intel"))
-    problems = [f"{workload.name}: {line}" for line in differences(ours, intels, workload.tolerance)]
+    problems = [
+        f"{workload.name}: {line}" for line in differences(ours, intels, workload.kernel_prefix, workload.tolerance)
+    ]
     return [] if problems else kernels, problems
 
 
 def write_docs(kernels: list[Kernel]) -> None:
-    page = DOCS / "speed.md"
+    page = SOURCE / "docs" / "speed.md"
     text = page.read_text()
     for name, content in (("summary", summary_table(kernels)), ("kernels", kernel_table(kernels))):
         text = re.sub(f"(?s)(<!-- {name} -->).*?(<!-- end -->)", rf"\1\n{content}\n\2", text)

@@ -38,10 +38,10 @@ def agreeing(ours: Array, intels: Array, tolerance: Tolerance) -> Array:
     return np.asarray(ours == intels)
 
 
-def differences(our_folder: Path, intels_folder: Path, tolerance: Tolerance) -> list[str]:
-    """One line for each result that differs."""
-    names = sorted(path.name for path in intels_folder.iterdir())
-    if not names or names != sorted(path.name for path in our_folder.iterdir()):
+def differences(our_folder: Path, intels_folder: Path, prefix: str, tolerance: Tolerance) -> list[str]:
+    """One line for each result that differs, of those whose names start with the prefix."""
+    names = sorted(path.name for path in intels_folder.glob(f"{prefix}*"))
+    if not names or names != sorted(path.name for path in our_folder.glob(f"{prefix}*")):
         return [f"{our_folder} and {intels_folder} do not hold the same results"]
     found = []
     for name in names:

@@ -1,5 +1,6 @@
 """Runs a workload under one driver, and reads what its kernels cost."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 from .workloads import Workload
 
+SOURCE = Path(__file__).parents[2]
 BUILD = Path(os.environ["BUILD_DIR"]).resolve()
 HOME = BUILD / "bench-speed"
 DRIVERS: dict[str, list[str]] = {"cruller": [], "intel": ["--icd", "intel.icd"]}
@@ -45,8 +47,16 @@ def folder_of(workload: Workload, driver: str) -> Path:
     return HOME / driver / workload.name
 
 
-def has_run(workload: Workload, driver: str) -> bool:
-    return (folder_of(workload, driver) / "finished").exists()
+def conditions_of(workload: Workload) -> str:
+    """A hash of what, besides the driver, decides the workload's counts."""
+    patterns = ("sim/timing/*.[ch]", "bench/speed/hosts/*.py", "bench/speed/plain/*.cl")
+    sources = [path.read_bytes() for pattern in patterns for path in sorted(SOURCE.glob(pattern))]
+    return hashlib.sha256(repr((workload.command, workload.environment, sources)).encode()).hexdigest()
+
+
+def is_up_to_date(workload: Workload, driver: str) -> bool:
+    stamp = folder_of(workload, driver) / "finished"
+    return stamp.exists() and stamp.read_text() == conditions_of(workload)
 
 
 def environment_of(workload: Workload) -> dict[str, str]:
@@ -56,7 +66,7 @@ def environment_of(workload: Workload) -> dict[str, str]:
         **os.environ,
         **workload.environment,
         "OPENCL_LAYERS": str(BUILD / "lib" / "libspeed-layer.so"),
-        "PYTHONPATH": str(Path(__file__).parents[1]),
+        "PYTHONPATH": str(SOURCE / "bench"),
         "PYOPENCL_NO_CACHE": "1",  # The layer needs each program's source.
         "CRULLER_CACHE_DIR": str(HOME / "cruller-cache"),
         "cl_cache_dir": str(intel_cache),
@@ -92,7 +102,7 @@ def run(workload: Workload, driver: str) -> None:
             raise WorkloadError(f"it fails under the driver '{driver}': see {log.name}") from error
     if not (folder / "launches.tsv").exists():
         raise WorkloadError(f"it launches nothing under the driver '{driver}': see {log.name}")
-    (folder / "finished").touch()
+    (folder / "finished").write_text(conditions_of(workload))
 
 
 def read_costs(workload: Workload, driver: str) -> dict[str, Cost]:

@@ -13,7 +13,7 @@ class Workload:
     command: list[str]
     tolerance: Tolerance = field(default_factory=Tolerance)
     environment: dict[str, str] = field(default_factory=dict)
-    kernel_prefix: str = ""  # Its other kernels do not count.
+    kernel_prefix: str = ""  # Kernels and results with other names are ignored.
 
 
 def host(program: str, *arguments: str) -> list[str]:
