@@ -9,10 +9,12 @@
     X(MI_NOOP,                         0x00000000, 1)    \
     X(MI_ARB_CHECK,                    0x02800000, 1)    \
     X(MI_BATCH_BUFFER_END,             0x05000000, 1)    \
+    X(MI_MATH,                         0x0d000000, 2)    \
     X(MI_STORE_DATA_IMM,               0x10000000, 4)    \
     X(MI_LOAD_REGISTER_IMM,            0x11000000, 3)    \
     X(MI_STORE_REGISTER_MEM,           0x12000000, 4)    \
     X(MI_LOAD_REGISTER_MEM,            0x14800000, 4)    \
+    X(MI_LOAD_REGISTER_REG,            0x15000000, 3)    \
     X(MI_BATCH_BUFFER_START,           0x18800000, 3)    \
     X(STATE_BASE_ADDRESS,              0x61010000, 19)   \
     X(STATE_SIP,                       0x61020000, 3)    \
@@ -55,11 +57,34 @@ enum {
     GEN_MI_GLOBAL_GTT = GEN_BIT(0, 22), /* Also of MI_STORE_DATA_IMM. Only the kernel may set it. */
 };
 
+/* MI_LOAD_REGISTER_REG, whose source is GEN_MI_REGISTER. */
+enum { GEN_MI_TARGET_REGISTER = GEN_ADDRESS(2, 22, 2) };
+
+/* Each further dword of MI_MATH is an operation. Operands below GEN_GPR_COUNT are the general registers. */
+enum {
+    GEN_ALU_OPERATION = GEN_FIELD(0, 31, 20), /* enum gen_alu_operation */
+    GEN_ALU_TARGET = GEN_FIELD(0, 19, 10),
+    GEN_ALU_SOURCE = GEN_FIELD(0, 9, 0),
+    GEN_ALU_A = 0x20,
+    GEN_ALU_B = 0x21,
+    GEN_ALU_RESULT = 0x31,
+};
+
+enum gen_alu_operation {
+    GEN_ALU_LOAD = 0x80,
+    GEN_ALU_ADD = 0x100,
+    GEN_ALU_SUB,
+    GEN_ALU_AND,
+    GEN_ALU_OR,
+    GEN_ALU_STORE = 0x180,
+};
+
 /* MI_STORE_DATA_IMM. Storing a qword adds a dword to the command. */
 enum {
     GEN_STORE_QWORD = GEN_BIT(0, 21),
     GEN_STORE_ADDRESS = GEN_ADDRESS(1, 47, 2),
     GEN_STORE_VALUE = GEN_FIELD(3, 31, 0),
+    GEN_STORE_QWORD_VALUE = GEN_FIELD(3, 63, 0),
 };
 
 /* MI_BATCH_BUFFER_START */
@@ -163,6 +188,7 @@ enum gen_register {
     GEN_REG_PREEMPTION = 0x2580,
     GEN_REG_GPR0 = 0x2600, /* Sixteen qwords. */
     GEN_REG_L3_CONTROL = 0x7034,
+    GEN_REG_L3_QUEUE = 0xb118, /* Intel's driver changes it around kernels that fence images. */
     GEN_REG_ARBITRATION = 0xe404,
 };
 

@@ -1,13 +1,14 @@
 pkg_check_modules(SIM_DRM REQUIRED libdrm)
 
-# Registers are bytes that instructions read under any type. Each operation must round by itself, as cr0 says.
-add_compile_options(-fno-strict-aliasing -ffp-contract=off -frounding-math -fno-math-errno)
+# Registers are bytes that instructions read under any type. Each operation must round by itself.
+add_compile_options(-fno-strict-aliasing -ffp-contract=off -fno-math-errno)
 
 file(GLOB sources CONFIGURE_DEPENDS host.c memory.c */*.c)
 file(GLOB vector_sources CONFIGURE_DEPENDS eu/vector_*.c)
 list(REMOVE_ITEM sources ${vector_sources})
 add_library(sim STATIC ${sources})
 target_include_directories(sim SYSTEM PUBLIC ${SIM_DRM_INCLUDE_DIRS})
+target_compile_options(sim PRIVATE -frounding-math)
 target_link_libraries(sim PUBLIC hw Threads::Threads)
 
 # The vector steps are built for three levels of x86-64. A sanitizer would keep them from being vectorised,
@@ -20,6 +21,9 @@ foreach(level v1 v3 v4)
         -march=${architecture} -mprefer-vector-width=512 -O2 -fopenmp-simd -fno-trapping-math -fno-sanitize=all)
     target_sources(sim PRIVATE $<TARGET_OBJECTS:sim_vectors_${level}>)
 endforeach()
+
+# Without instructions for floor and its like, the compiler would use a trick that assumes the default mode.
+target_compile_options(sim_vectors_v1 PRIVATE -frounding-math)
 
 add_library(cruller-sim SHARED preload.c)
 target_link_libraries(cruller-sim PRIVATE sim ${CMAKE_DL_LIBS})

@@ -73,7 +73,8 @@ static struct layout layout_of(struct builder *b, const struct gen_operand *oper
     unsigned size = gen_types[operand->type].size, stride = region_stride(operand, b->gen->exec_size);
     unsigned lane_bytes = stride ? stride * place.pitch : size, within = place.start % lane_bytes;
     bool is_plain = operand->file == GEN_GRF || is_arf(operand, GEN_ARF_ACC) ||
-                    is_arf(operand, GEN_ARF_FLAG) || is_arf(operand, GEN_ARF_ADDRESS);
+                    is_arf(operand, GEN_ARF_FLAG) || is_arf(operand, GEN_ARF_ADDRESS) ||
+                    is_arf(operand, GEN_ARF_NOTIFY);
 
     if (!is_plain || operand->indirect || lane_bytes > sizeof(uint64_t) ||
         place.start + (b->gen->exec_size - 1) * stride * place.pitch + size > place.end) {
@@ -175,10 +176,9 @@ static struct value convert_to_real(struct builder *b, struct value value, enum 
 {
     const struct eu_vectors *v = b->vectors;
     const eu_operation *conversions[DOMAIN_COUNT][2] = {
-        [U32] = {&v->u32_to_f32, &v->u32_to_f64},
-        [S32] = {&v->s32_to_f32, &v->s32_to_f64},
-        [F32] = {NULL, &v->f32_to_f64},
-        [F64] = {&v->f64_to_f32, NULL},
+        [U32] = {&v->u32_to_f32, &v->u32_to_f64}, [S32] = {&v->s32_to_f32, &v->s32_to_f64},
+        [U64] = {&v->u64_to_f32, &v->u64_to_f64}, [S64] = {&v->s64_to_f32, &v->s64_to_f64},
+        [F32] = {NULL, &v->f32_to_f64},           [F64] = {&v->f64_to_f32, NULL},
     };
     const eu_operation *conversion = conversions[value.domain][to == F64];
 
@@ -200,8 +200,11 @@ struct value build_conversion(struct builder *b, struct value value, enum gen_ty
     }
     if (to >= F32)
         return convert_to_real(b, value, to, saturate);
-    if (value.domain >= F32) {
-        b->has_failed |= value.domain == F64 || is_wide(to);
+    if (value.domain == F64 || (value.domain == F32 && is_wide(to))) {
+        value = convert_to_real(b, value, F64, false);
+        value = build(b, to == U64 ? v->f64_to_u64 : v->f64_to_s64, S64, &value, NULL, NULL);
+        saturate = !is_wide(to);
+    } else if (value.domain == F32) {
         value = build(b, type == GEN_UD ? v->f32_to_u32 : v->f32_to_s32, S32, &value, NULL, NULL);
         return gen_types[type].size < sizeof(uint32_t) ? clamp(b, value, type) : value;
     }

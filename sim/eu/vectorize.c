@@ -158,6 +158,19 @@ static eu_handler *const *math_operation(const struct builder *b)
     return b->vectors->math_f32;
 }
 
+static eu_handler *const *division(const struct builder *b)
+{
+    const struct eu_vectors *v = b->vectors;
+    bool is_signed = b->gen->src[0].type == GEN_D;
+
+    if (b->gen->src[0].type != b->gen->src[1].type || element_size(&b->gen->src[0]) != sizeof(uint32_t) ||
+        b->gen->math == GEN_MATH_IDIV)
+        return NULL;
+    if (b->gen->math == GEN_MATH_QUOTIENT)
+        return is_signed ? v->quotient_s32 : v->quotient_u32;
+    return is_signed ? v->remainder_s32 : v->remainder_u32;
+}
+
 static eu_handler *const *operation_of(const struct builder *b, enum domain domain)
 {
     switch (b->gen->op) {
@@ -193,7 +206,10 @@ static eu_handler *const *operation_of(const struct builder *b, enum domain doma
     case GEN_LZD:
         return domain == U32 ? b->vectors->lzd_u32 : NULL;
     case GEN_MATH:
-        return domain == F32 ? math_operation(b) : NULL;
+        return domain == F32 ? math_operation(b) : domain == U32 ? division(b) : NULL;
+    case GEN_CBIT:
+        return domain == U32 && element_size(&b->gen->src[0]) == sizeof(uint32_t) ? b->vectors->cbit_u32
+                                                                                  : NULL;
     default:
         return NULL;
     }

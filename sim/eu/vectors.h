@@ -40,6 +40,11 @@
     X(round_f32,  f32, f32, roundevenf(a))                             \
     X(mad_f16,    f32, f32, round_to_odd((f64)b * c + a))              \
     X(lzd_u32,    u32, u32, a ? __builtin_clz(a) : 32)                 \
+    X(cbit_u32,   u32, u32, __builtin_popcount(a))                     \
+    X(quotient_u32,  u32, u32, b ? a / b : UINT32_MAX)                 \
+    X(remainder_u32, u32, u32, b ? a % b : UINT32_MAX)                 \
+    X(quotient_s32,  s32, u32, b ? (s64)a / b : a < 0 ? INT32_MIN : INT32_MAX) \
+    X(remainder_s32, s32, u32, b ? (s64)a % b : a < 0 ? INT32_MIN : INT32_MAX) \
     X(mach_u64,   u64, u64, c + a * (b & ~UINT64_C(0xffff)))
 
 /* These never flush denormals. A load takes its element from a lane as wide as the stride. */
@@ -55,10 +60,16 @@
     X(s32_to_f32, s32, f32, a)                                                                 \
     X(u32_to_f64, u32, f64, a ? a : 0.0)                                                       \
     X(s32_to_f64, s32, f64, a)                                                                 \
+    X(u64_to_f32, u64, f32, a)                                                                 \
+    X(s64_to_f32, s64, f32, a)                                                                 \
+    X(u64_to_f64, u64, f64, a ? a : 0.0)                                                       \
+    X(s64_to_f64, s64, f64, a)                                                                 \
     X(f32_to_f64, f32, f64, a)                                                                 \
     X(f64_to_f32, f64, f32, a)                                                                 \
     X(f32_to_s32, f32, s32, a >= 0x1p31f ? INT32_MAX : a > -0x1p31f ? (s32)a : a < 0 ? INT32_MIN : 0) \
     X(f32_to_u32, f32, u32, a >= 0x1p32f ? UINT32_MAX : a > 0 ? (u32)a : 0)                    \
+    X(f64_to_s64, f64, s64, a >= 0x1p63 ? INT64_MAX : a > -0x1p63 ? (s64)a : a < 0 ? INT64_MIN : 0) \
+    X(f64_to_u64, f64, u64, a >= 0x1p64 ? UINT64_MAX : a > 0 ? (u64)a : 0)                     \
     X(f16_to_f32, u32, f32, half_to_float(a))                                                  \
     X(f32_to_f16, f32, u32, half_from_float(a))                                                \
     X(saturate_f32, f32, f32, a > 0 ? MIN(a, 1) : 0)

@@ -1,7 +1,6 @@
 #include "sim/streamer/streamer.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "hw/state.h"
 #include "sim/streamer/dispatch.h"
@@ -52,14 +51,12 @@ static void require_idle(const struct streamer *s, bool needs_flush)
     require(s, !needs_flush || !s->hazards.is_dirty, "needs a flush of the data cache after the last walker");
 }
 
-static void write_memory(const struct streamer *s, unsigned address_field, const void *data, unsigned size)
+static void write_memory(const struct streamer *s, unsigned address_field, uint64_t value, unsigned size)
 {
     uint64_t address = gen_get(s->command, address_field);
     void *target = memory_at(s->memory, address, size, "the target of a command");
-    uint64_t value = 0;
 
     require(s, address % size == 0, "writes to a misaligned address");
-    memcpy(&value, data, size);
 
     /* The host polls these words, and then reads what the kernels wrote. */
     if (size == sizeof(uint64_t))
@@ -73,11 +70,13 @@ static uint32_t *find_register(const struct streamer *s, uint32_t offset)
     struct streamer_state *state = s->state;
 
     if (offset - GEN_REG_GPR0 < sizeof(state->general_registers))
-        return &state->general_registers[(offset - GEN_REG_GPR0) / sizeof(uint32_t)];
+        return (uint32_t *)state->general_registers + (offset - GEN_REG_GPR0) / sizeof(uint32_t);
     switch (offset) {
     case GEN_REG_L3_CONTROL:
         require_idle(s, true);
         return &state->l3_control;
+    case GEN_REG_L3_QUEUE:
+        return &state->l3_queue;
     case GEN_REG_PREEMPTION:
         return &state->preemption;
     case GEN_REG_ARBITRATION:
@@ -87,17 +86,37 @@ static uint32_t *find_register(const struct streamer *s, uint32_t offset)
     }
 }
 
-static void store_register(const struct streamer *s)
+static uint32_t read_register(const struct streamer *s)
 {
-    uint32_t offset = gen_get(s->command, GEN_MI_REGISTER), value;
+    uint32_t offset = gen_get(s->command, GEN_MI_REGISTER);
 
     if (offset == GEN_REG_TIMESTAMP || offset == GEN_REG_CONTEXT_TIMESTAMP)
-        value = sim_timestamp();
-    else if (offset == GEN_REG_TIMESTAMP + sizeof(uint32_t))
-        value = sim_timestamp() >> 32;
-    else
-        value = *find_register(s, offset);
-    write_memory(s, GEN_MI_REGISTER_MEMORY, &value, sizeof(value));
+        return sim_timestamp();
+    if (offset == GEN_REG_TIMESTAMP + sizeof(uint32_t))
+        return sim_timestamp() >> 32;
+    return *find_register(s, offset);
+}
+
+static void calculate(const struct streamer *s)
+{
+    uint64_t *general = s->state->general_registers, sources[2] = {0}, result = 0;
+
+    for (const uint32_t *step = s->command + 1; step < s->command + s->dwords; step++) {
+        unsigned operation = gen_get(step, GEN_ALU_OPERATION);
+        unsigned target = gen_get(step, GEN_ALU_TARGET), source = gen_get(step, GEN_ALU_SOURCE);
+
+        if (operation == GEN_ALU_LOAD && (target == GEN_ALU_A || target == GEN_ALU_B) &&
+            source < GEN_GPR_COUNT)
+            sources[target - GEN_ALU_A] = general[source];
+        else if (operation == GEN_ALU_STORE && target < GEN_GPR_COUNT && source == GEN_ALU_RESULT)
+            general[target] = result;
+        else if (operation == GEN_ALU_ADD || operation == GEN_ALU_SUB)
+            result = sources[0] + (operation == GEN_ALU_ADD ? sources[1] : -sources[1]);
+        else if (operation == GEN_ALU_AND || operation == GEN_ALU_OR)
+            result = operation == GEN_ALU_AND ? sources[0] & sources[1] : sources[0] | sources[1];
+        else
+            require(s, false, "has an operation that is not modelled");
+    }
 }
 
 static void load_register(const struct streamer *s)
@@ -112,6 +131,15 @@ static void load_immediates(const struct streamer *s)
 {
     for (const uint32_t *pair = s->command; pair + 2 < s->command + s->dwords; pair += 2)
         *find_register(s, gen_get(pair, GEN_MI_REGISTER)) = gen_get(pair, GEN_MI_REGISTER_VALUE);
+}
+
+static void store_immediate(const struct streamer *s)
+{
+    bool is_qword = gen_get(s->command, GEN_STORE_QWORD);
+
+    write_memory(s, GEN_STORE_ADDRESS,
+                 gen_get(s->command, is_qword ? GEN_STORE_QWORD_VALUE : GEN_STORE_VALUE),
+                 sizeof(uint32_t) << is_qword);
 }
 
 static void start_batch(struct streamer *s)
@@ -196,7 +224,7 @@ static void pipe_control(struct streamer *s)
     require(s, flags & GEN_PIPE_CS_STALL, "writes without a stall");
 
     uint64_t value = write == GEN_PIPE_WRITE_VALUE ? gen_get(s->command, GEN_PIPE_VALUE) : sim_timestamp();
-    write_memory(s, GEN_PIPE_ADDRESS, &value, sizeof(value));
+    write_memory(s, GEN_PIPE_ADDRESS, value, sizeof(value));
 }
 
 static uint32_t opcode_of(uint32_t first_dword)
@@ -211,7 +239,7 @@ static bool is_valid_length(const struct command *command, uint32_t first_dword,
         return dwords % 2 == 1;
     if (command->opcode == opcode_of(GEN_MI_STORE_DATA_IMM))
         return dwords == command->dwords + gen_unpack(GEN_STORE_QWORD, first_dword);
-    return dwords == command->dwords;
+    return dwords == command->dwords || command->opcode == opcode_of(GEN_MI_MATH);
 }
 
 /* Returns the command's first dword as GEN_COMMANDS names it. */
@@ -280,14 +308,18 @@ static void execute(struct streamer *s, uint32_t command)
     case GEN_MI_BATCH_BUFFER_END:
         return end_batch(s);
     case GEN_MI_STORE_DATA_IMM:
-        return write_memory(s, GEN_STORE_ADDRESS, s->command + gen_field_dword(GEN_STORE_VALUE),
-                            sizeof(uint32_t) << gen_get(s->command, GEN_STORE_QWORD));
+        return store_immediate(s);
     case GEN_MI_LOAD_REGISTER_IMM:
         return load_immediates(s);
     case GEN_MI_LOAD_REGISTER_MEM:
         return load_register(s);
     case GEN_MI_STORE_REGISTER_MEM:
-        return store_register(s);
+        return write_memory(s, GEN_MI_REGISTER_MEMORY, read_register(s), sizeof(uint32_t));
+    case GEN_MI_LOAD_REGISTER_REG:
+        *find_register(s, gen_get(s->command, GEN_MI_TARGET_REGISTER)) = read_register(s);
+        return;
+    case GEN_MI_MATH:
+        return calculate(s);
     case GEN_PIPELINE_SELECT:
         return select_pipeline(s);
     case GEN_STATE_BASE_ADDRESS:

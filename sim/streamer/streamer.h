@@ -18,7 +18,8 @@ struct streamer_state {
     uint32_t scratch_size_code;
     uint64_t descriptors; /* The address and size of the interface descriptors. */
     uint32_t descriptor_bytes;
-    uint32_t l3_control, preemption, arbitration, general_registers[2 * GEN_GPR_COUNT];
+    uint32_t l3_control, l3_queue, preemption, arbitration;
+    uint64_t general_registers[GEN_GPR_COUNT];
 };
 
 struct batch {

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
@@ -123,6 +124,39 @@ TEST(a_mapping_and_a_batch_keep_a_closed_object)
     ck_assert_int_eq(rig_ioctl(DRM_IOCTL_GEM_CLOSE, &(struct drm_gem_close){mapping.handle}), 0);
     rig_wait();
     expect_dwords(data, (uint32_t[]){0, MARK}, 2);
+}
+
+static void name_register(uint32_t *command, unsigned index)
+{
+    gen_set(command, GEN_MI_REGISTER, GEN_REG_GPR0 + index * sizeof(uint64_t));
+}
+
+static uint32_t alu(enum gen_alu_operation operation, unsigned target, unsigned source)
+{
+    return gen_pack(GEN_ALU_OPERATION, operation) | gen_pack(GEN_ALU_TARGET, target) |
+           gen_pack(GEN_ALU_SOURCE, source);
+}
+
+TEST(commands_calculate_with_registers)
+{
+    const uint32_t add[] = {alu(GEN_ALU_LOAD, GEN_ALU_A, 0), alu(GEN_ALU_LOAD, GEN_ALU_B, 1),
+                            alu(GEN_ALU_ADD, 0, 0), alu(GEN_ALU_STORE, 2, GEN_ALU_RESULT)};
+
+    rig_open();
+    store_mark(RIG_ADDRESS);
+
+    uint32_t *command = rig_emit(MI_LOAD_REGISTER_MEM);
+    name_register(command, 0);
+    gen_set(command, GEN_MI_REGISTER_MEMORY, RIG_ADDRESS);
+    command = rig_emit(MI_LOAD_REGISTER_REG);
+    name_register(command, 0);
+    gen_set(command, GEN_MI_TARGET_REGISTER, GEN_REG_GPR0 + sizeof(uint64_t));
+    memcpy(rig_command(GEN_MI_MATH + ARRAY_SIZE(add) - 1, 1 + ARRAY_SIZE(add)) + 1, add, sizeof(add));
+    command = rig_emit(MI_STORE_REGISTER_MEM);
+    name_register(command, 2);
+    gen_set(command, GEN_MI_REGISTER_MEMORY, RIG_ADDRESS + sizeof(uint32_t));
+    rig_finish();
+    EXPECT_DATA(0, MARK, 2 * MARK);
 }
 
 TEST(a_batch_runs_beside_the_application)

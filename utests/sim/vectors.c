@@ -15,7 +15,7 @@ enum { FIRST_REGISTER = 8, REGISTERS = 8, INSTRUCTIONS = 1500 };
 
 static const enum gen_opcode opcodes[] = {
     GEN_MOV, GEN_SEL, GEN_NOT, GEN_AND,  GEN_OR,   GEN_XOR,  GEN_SHR,  GEN_SHL,  GEN_ASR, GEN_CMP,  GEN_CSEL,
-    GEN_ADD, GEN_MUL, GEN_MAD, GEN_MACH, GEN_RNDU, GEN_RNDD, GEN_RNDE, GEN_RNDZ, GEN_LZD, GEN_MATH,
+    GEN_ADD, GEN_MUL, GEN_MAD, GEN_MACH, GEN_RNDU, GEN_RNDD, GEN_RNDE, GEN_RNDZ, GEN_LZD, GEN_CBIT, GEN_MATH,
 };
 
 static bool one_in(unsigned count)
@@ -94,7 +94,9 @@ static struct gen_inst random_instruction(enum gen_opcode op)
         struct gen_inst inst = {.op = op, .exec_size = PICK(1, 2, 4, 8, 8, 16, 16), .flag = random() % 4};
 
         inst.first_channel = random() % 32 & -MAX(inst.exec_size, 4);
-        inst.math = op == GEN_MATH ? PICK(GEN_MATH_INV, GEN_MATH_SQRT, GEN_MATH_EXP, GEN_MATH_QUOTIENT) : 0;
+        inst.math = op == GEN_MATH ? PICK(GEN_MATH_INV, GEN_MATH_SQRT, GEN_MATH_EXP, GEN_MATH_QUOTIENT,
+                                          GEN_MATH_REMAINDER)
+                                   : 0;
         inst.pred = one_in(3) ? PICK(GEN_PRED_NORMAL, GEN_PRED_NORMAL, GEN_PRED_ANY2H) : GEN_PRED_NONE;
         inst.pred_inverse = inst.pred && one_in(2);
         inst.cond = one_in(3) ? GEN_COND_EQ + random() % GEN_COND_LE : GEN_COND_NONE;
