@@ -1,4 +1,4 @@
-/* Chooses the SIMD width: the widest at which nothing spills. */
+/* Chooses the SIMD width: the one that promises to be fastest, of those at which nothing spills. */
 #include "backend/kernel.h"
 
 #include "backend/emit.h"
@@ -10,11 +10,17 @@
 /* In bytes. The allocator needs some room for gaps and for lanes that wait, and more of it in SIMD32. */
 enum {
     WHOLE_FILE = GEN_GRF_COUNT * GEN_GRF_BYTES,
+    WITHIN_REACH = WHOLE_FILE * 3 / 2,
     ROOMY = 104 * GEN_GRF_BYTES,
-    TIGHT = 72 * GEN_GRF_BYTES,
+    TIGHT = 88 * GEN_GRF_BYTES,
     BEFORE_SPILLING = 124 * GEN_GRF_BYTES,
     FORCED_SPILLING = 16 * GEN_GRF_BYTES,
 };
+
+enum { FPUS_PER_EU = 2, BARRIERS_PER_SUBSLICE = 16 };
+
+/* A narrower width must promise this much, since it also pays more for starting threads. */
+#define NARROWER_MUST_BEAT 0.93F
 
 enum outcome { DONE, DOES_NOT_FIT, FAILED };
 
@@ -23,77 +29,138 @@ struct job {
     const struct gen_device *device;
     const struct debug_options *debug;
     struct text *log;
-    unsigned peak; /* Of the last attempt. */
 };
 
-static enum outcome allocate(struct job *job, struct mir_function *function, unsigned budget, bool may_spill)
-{
-    mir_find_liveness(function);
-    job->peak = job->debug->no_schedule ? 0 : schedule(function, budget);
-    if (job->peak > WHOLE_FILE && !may_spill)
-        return DOES_NOT_FIT;
+/* A unit that is selected and scheduled. */
+struct plan {
+    struct select_options options;
+    struct mir_unit *unit; /* NULL if that failed. */
+    struct estimate estimate;
+};
 
-    allocate_flags(function);
-    coalesce_phis(function);
-    if (!allocate_registers(function, !may_spill ? 0 : job->debug->spill ? FORCED_SPILLING : BEFORE_SPILLING))
-        return DOES_NOT_FIT;
-    return !job->debug->validate || check_allocation(function, job->log) ? DONE : FAILED;
+static struct plan make_plan(const struct job *job, struct select_options options, unsigned budget)
+{
+    struct plan plan = {options, select_instructions(job->source, options, job->log), {0}};
+
+    for (uint32_t i = 0; plan.unit && i < plan.unit->function_count && !job->debug->no_schedule; i++) {
+        mir_find_liveness(&plan.unit->functions[i]);
+        schedule(&plan.unit->functions[i], budget, &plan.estimate);
+    }
+    return plan;
 }
 
-static enum outcome attempt(struct job *job, struct select_options options, bool may_spill)
+/* A few more instructions, in an order that hides less latency, may still be better than half the width. */
+static struct plan thriftier(const struct job *job, struct plan plan)
 {
-    struct mir_unit *unit = select_instructions(job->source, options, job->log);
-    enum outcome outcome = unit ? DONE : FAILED;
+    plan.options.saves_registers = true;
+    return make_plan(job, plan.options, TIGHT);
+}
 
-    for (uint32_t i = 0; outcome == DONE && i < unit->function_count; i++)
-        outcome = allocate(job, &unit->functions[i], options.saves_registers && !may_spill ? TIGHT : ROOMY,
-                           may_spill);
-    if (outcome != DONE)
-        return outcome;
-    if (!emit_code(unit, job->device, job->log))
+static enum outcome carry_out(const struct job *job, const struct plan *plan, unsigned spill_budget)
+{
+    for (uint32_t i = 0; plan->unit && i < plan->unit->function_count; i++) {
+        struct mir_function *function = &plan->unit->functions[i];
+
+        allocate_flags(function);
+        coalesce_phis(function);
+        if (!allocate_registers(function, spill_budget))
+            return DOES_NOT_FIT;
+        if (job->debug->validate && !check_allocation(function, job->log))
+            return FAILED;
+    }
+    if (!plan->unit || !emit_code(plan->unit, job->device, job->log))
         return FAILED;
-    *job->source->kernel = unit->kernel;
+    *job->source->kernel = plan->unit->kernel;
     return DONE;
 }
 
-/* A few more instructions, in an order that hides less latency, are still better than half the width. */
-static enum outcome attempt_without_spills(struct job *job, struct select_options options)
+static uint64_t group_size(const struct job *job)
 {
-    enum outcome outcome = attempt(job, options, false);
+    const uint32_t *size = job->source->kernel->required_group_size;
 
-    options.saves_registers = true;
-    return outcome == DOES_NOT_FIT && job->peak <= WHOLE_FILE * 3 / 2 ? attempt(job, options, false)
-                                                                      : outcome;
+    return size[0] ? (uint64_t)size[0] * size[1] * size[2] : job->device->max_group_size;
 }
 
-static enum outcome attempt_widths(struct job *job, unsigned widest, unsigned narrowest,
-                                   bool private_in_registers)
+/* Local memory and barriers limit the groups in a subslice, which then has more threads if they are narrower.
+ */
+static float threads_per_eu(const struct job *job, const struct cruller_kernel *kernel)
 {
-    enum outcome outcome = DOES_NOT_FIT;
+    uint64_t groups = kernel->uses_barrier ? BARRIERS_PER_SUBSLICE : UINT16_MAX;
 
-    for (unsigned width = widest; width >= narrowest && outcome == DOES_NOT_FIT; width /= 2) {
-        /* Half the width needs no less than half the registers. */
-        job->peak /= 2;
-        if (job->peak <= WHOLE_FILE * 3 / 2 &&
-            (!private_in_registers || select_can_keep_private(job->source, width)))
-            outcome =
-                attempt_without_spills(job, (struct select_options){width, false, private_in_registers});
+    if (kernel->local_bytes)
+        groups = MIN(groups, MAX(job->device->local_memory_bytes >> log2_ceil(kernel->local_bytes), 1));
+
+    float threads = (float)(groups * div_round_up(group_size(job), kernel->simd_width));
+    return MIN(threads / (float)job->device->eus_per_subslice, (float)job->device->threads_per_eu);
+}
+
+/* An EU is limited by its FPUs, or else by how long each of its threads takes. */
+static float clocks_per_item(const struct job *job, const struct plan *plan)
+{
+    float for_threads = plan->estimate.elapsed / threads_per_eu(job, &plan->unit->kernel);
+
+    return MAX(plan->estimate.busy / FPUS_PER_EU, for_threads) / (float)plan->options.width;
+}
+
+static bool could_gain_from_narrower(const struct job *job, const struct plan *plan)
+{
+    return plan->estimate.lanes_drift || plan->estimate.busy / FPUS_PER_EU / (float)plan->options.width <
+                                             NARROWER_MUST_BEAT * clocks_per_item(job, plan);
+}
+
+static enum outcome carry_out_without_spills(const struct job *job, struct plan plan)
+{
+    enum outcome outcome = carry_out(job, &plan, 0);
+
+    if (outcome != DOES_NOT_FIT || plan.options.saves_registers)
+        return outcome;
+    plan = thriftier(job, plan);
+    return carry_out(job, &plan, 0);
+}
+
+/* Keeps the best plan so far, and carries it out once narrower ones have stopped being better. */
+static enum outcome try_widths(const struct job *job, unsigned widest, unsigned narrowest,
+                               bool private_in_registers)
+{
+    struct plan best = {0};
+    unsigned peak = 0;
+
+    for (unsigned width = widest; width >= narrowest; width /= 2, peak /= 2) {
+        if (peak > WITHIN_REACH || (private_in_registers && !select_can_keep_private(job->source, width)))
+            continue;
+
+        struct plan plan = make_plan(job, (struct select_options){width, false, private_in_registers}, ROOMY);
+        if (plan.unit && plan.estimate.peak > WHOLE_FILE && plan.estimate.peak <= WITHIN_REACH)
+            plan = thriftier(job, plan);
+        if (!plan.unit)
+            return FAILED;
+        peak = plan.estimate.peak;
+        if (peak > WHOLE_FILE)
+            continue;
+
+        enum outcome outcome = DOES_NOT_FIT;
+        if (best.unit && clocks_per_item(job, &plan) >= NARROWER_MUST_BEAT * clocks_per_item(job, &best))
+            outcome = carry_out_without_spills(job, best);
+        best = plan;
+        if (outcome == DOES_NOT_FIT && !could_gain_from_narrower(job, &plan)) {
+            outcome = carry_out_without_spills(job, plan);
+            best.unit = NULL;
+        }
+        if (outcome != DOES_NOT_FIT)
+            return outcome;
     }
-    job->peak = 0;
-    return outcome;
+    return best.unit ? carry_out_without_spills(job, best) : DOES_NOT_FIT;
 }
 
 /* Wider than the work-group gains nothing, and each lane has its private variables in the thread's scratch.
  */
-static unsigned widest_useful(const struct ir_unit *unit)
+static unsigned widest_useful(const struct job *job)
 {
-    const struct cruller_kernel *kernel = unit->kernel;
-    const uint32_t *size = kernel->required_group_size;
-    uint64_t work_items = size[0] ? (uint64_t)size[0] * size[1] * size[2] : UINT32_MAX;
-    unsigned width = unit->functions.count > 1 ? 16 : 32;
+    uint64_t private_bytes = job->source->kernel->private_bytes;
+    unsigned width = job->source->functions.count > 1 ? 16 : 32;
 
-    while (width > 8 && (work_items <= width / 2 ||
-                         (uint64_t)kernel->private_bytes * width > PROGRAM_MAX_SCRATCH_BYTES / 16))
+    while (width > 8 &&
+           (group_size(job) <= width / 2 || private_bytes * width > PROGRAM_MAX_SCRATCH_BYTES / 16))
         width /= 2;
     return width;
 }
@@ -101,15 +168,19 @@ static unsigned widest_useful(const struct ir_unit *unit)
 bool compile_kernel(const struct ir_unit *source, const struct gen_device *device,
                     const struct debug_options *debug, struct text *log)
 {
-    struct job job = {source, device, debug, log, 0};
+    const struct job job = {source, device, debug, log};
     unsigned required = source->width ? source->width : debug->width;
-    unsigned widest = required ? required : widest_useful(source), narrowest = required ? required : 8;
+    unsigned widest = required ? required : widest_useful(&job), narrowest = required ? required : 8;
     enum outcome outcome = DOES_NOT_FIT;
 
     for (int in_registers = 1; in_registers >= 0 && outcome == DOES_NOT_FIT && !debug->spill; in_registers--)
-        outcome = attempt_widths(&job, widest, narrowest, in_registers);
-    if (outcome == DOES_NOT_FIT)
-        outcome = attempt(&job, (struct select_options){narrowest, .saves_registers = true}, true);
+        outcome = try_widths(&job, widest, narrowest, in_registers);
+    if (outcome == DOES_NOT_FIT) {
+        struct plan plan =
+            make_plan(&job, (struct select_options){narrowest, .saves_registers = true}, ROOMY);
+
+        outcome = carry_out(&job, &plan, debug->spill ? FORCED_SPILLING : BEFORE_SPILLING);
+    }
     if (outcome == DOES_NOT_FIT)
         log_error(log, "kernel '%s' has more live values than the registers and the spill space hold",
                   source->kernel->name);

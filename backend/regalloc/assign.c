@@ -330,10 +330,9 @@ static void add_partners(struct assignment *a, const struct mir_inst *mad, uint3
              second = class_leader(&a->groups->classes, mad->src[2].vreg);
     bool offsets_differ = (a->offset[first] ^ a->offset[second]) / GEN_GRF_BYTES % 2;
 
-    /* Against an operand of two registers, a scalar conflicts with one or the other. */
-    if (a->unit_of[first] == a->unit_of[second] ||
-        (mad->lanes > 8 && !(mad->src[1].stride && mad->src[2].stride)))
+    if (a->unit_of[first] == a->unit_of[second])
         return;
+    weight <<= mad->src[1].stride && mad->src[2].stride;
     vec_push(a->function->arena, &a->unit_of[first]->partners,
              (struct partner){a->unit_of[second], offsets_differ, weight});
     vec_push(a->function->arena, &a->unit_of[second]->partners,

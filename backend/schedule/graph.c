@@ -3,7 +3,13 @@
 #include "hw/messages.h"
 
 /* Clocks until a result is there. Messages get less than their worst case: other threads cover the rest. */
-enum { ALU_LATENCY = 10, MATH_LATENCY = 22, LOCAL_LATENCY = 60, MEMORY_LATENCY = 200, SAMPLER_LATENCY = 300 };
+enum {
+    ALU_LATENCY = 10,
+    MATH_LATENCY = 22,
+    LOCAL_LATENCY = 110,
+    MEMORY_LATENCY = 200,
+    SAMPLER_LATENCY = 300
+};
 
 /* Beyond this many, earlier accesses are all put before the next one instead of being compared with it. */
 enum { MAX_OPEN_ACCESSES = 64 };
@@ -43,10 +49,13 @@ static uint32_t latency_of(const struct mir_inst *inst)
 
 static uint32_t issue_clocks_of(const struct mir_inst *inst)
 {
+    /* A copy will most likely go. */
+    if (inst->op == GEN_MOV && inst->src->type == inst->dst->type && inst->src->stride == inst->dst->stride)
+        return 0;
+
     unsigned bytes =
         inst->dst_count && inst->op != GEN_SEND ? inst->lanes * gen_type_size(inst->dst->type) : 1;
-
-    return 2 * div_round_up(bytes, GEN_GRF_BYTES) << inst->both_halves;
+    return (inst->op == GEN_MATH ? 4 : 2) * div_round_up(bytes, GEN_GRF_BYTES) << inst->both_halves;
 }
 
 static bool is_buffer(unsigned space)

@@ -5,7 +5,10 @@
 #include "backend/schedule/graph.h"
 
 /* How many ready nodes are compared, which keeps the time linear. */
-enum { WINDOW = 48 };
+enum { WINDOW = 48, BRANCH_CLOCKS = 8 };
+
+/* A guess at how many more rounds the slowest lane needs when there are twice as many lanes. */
+#define DRIFT_PER_DOUBLING 0.12F
 
 struct pressure {
     int bytes, flags;
@@ -126,37 +129,48 @@ static bool decides_branch(const struct scheduler *s, const struct node *node)
     return s->graph.end && node->last->condition && node->last->condition == s->block->last->predicate;
 }
 
+static void start_clock(struct scheduler *s)
+{
+    s->clock = 0;
+    for (uint32_t i = 0; i < s->graph.count; i++)
+        s->earliest[i] = decides_branch(s, &s->graph.nodes[i]) ? s->graph.nodes[i].latency : 0;
+}
+
+static void place_node(struct scheduler *s, uint32_t index)
+{
+    const struct node *node = &s->graph.nodes[index];
+
+    pass_over(s, node);
+    s->clock = MAX(s->clock, s->earliest[index]) + node->issue_clocks;
+    vec_foreach (need, &node->needs)
+        s->earliest[need->node] = MAX(s->earliest[need->node], s->clock + need->latency);
+}
+
 /* Fills `order`. With a limit of zero, only pressure counts. */
 static void run_list(struct scheduler *s, int limit, uint32_t *order)
 {
     start_run(s);
-    s->clock = 0;
+    start_clock(s);
     for (uint32_t i = 0; i < s->graph.count; i++) {
-        s->earliest[i] = decides_branch(s, &s->graph.nodes[i]) ? s->graph.nodes[i].latency : 0;
         s->users_left[i] = s->graph.nodes[i].user_count;
         if (!s->users_left[i])
             make_ready(s, i);
     }
     for (uint32_t place = s->graph.count; place-- > 0;) {
-        uint32_t index = order[place] = take_best(s, limit);
-        const struct node *node = &s->graph.nodes[index];
-
-        pass_over(s, node);
-        s->clock = MAX(s->clock, s->earliest[index]) + node->issue_clocks;
-        vec_foreach (need, &node->needs) {
-            s->earliest[need->node] = MAX(s->earliest[need->node], s->clock + need->latency);
+        order[place] = take_best(s, limit);
+        place_node(s, order[place]);
+        vec_foreach (need, &s->graph.nodes[order[place]].needs)
             if (!--s->users_left[need->node])
                 make_ready(s, need->node);
-        }
     }
 }
 
-static int peak_as_it_is(struct scheduler *s)
+static void run_as_it_is(struct scheduler *s)
 {
     start_run(s);
+    start_clock(s);
     for (uint32_t i = s->graph.count; i-- > 0;)
-        pass_over(s, &s->graph.nodes[i]);
-    return s->peak;
+        place_node(s, i);
 }
 
 static void reorder(const struct graph *graph, struct mir_block *block, const uint32_t *order)
@@ -174,42 +188,61 @@ static void reorder(const struct graph *graph, struct mir_block *block, const ui
     *(graph->end ? &graph->end->prev : &block->last) = previous;
 }
 
-/* The choices are greedy and overshoot their limit, so the limit is lowered until the result fits. */
-static int schedule_block(struct scheduler *s, struct mir_block *block, int budget)
+/* The choices are greedy and overshoot their limit, so the limit is lowered until the result fits. Leaves the
+ * peak and the clock of the order that it took. */
+static void schedule_block(struct scheduler *s, struct mir_block *block, int budget)
 {
     struct arena *arena = s->function->arena;
-    const int limits[] = {budget * 7 / 8, budget * 5 / 8, budget * 3 / 8, 0};
+    const int limits[] = {budget * 15 / 16, budget * 3 / 4, budget / 2, 0};
     uint32_t count = s->graph.count, *order = arena_array(arena, uint32_t, count), *best = NULL;
-    int best_peak = peak_as_it_is(s);
 
     s->users_left = arena_array(arena, uint32_t, count);
     s->earliest = arena_array(arena, uint32_t, count);
     s->ready = arena_array(arena, uint32_t, count);
+    run_as_it_is(s);
+
+    int best_peak = s->peak;
+    uint32_t best_clock = s->clock;
     for (size_t i = 0; i < ARRAY_SIZE(limits) && count > 1 && (!best || best_peak > budget); i++) {
         run_list(s, limits[i], order);
         if (s->peak <= budget || s->peak < best_peak) {
             best_peak = s->peak;
+            best_clock = s->clock;
             best = arena_copy(arena, order, count * sizeof(*order));
         }
     }
     if (best)
         reorder(&s->graph, block, best);
-    return best_peak;
+    s->peak = best_peak;
+    s->clock = best_clock;
 }
 
-unsigned schedule(struct mir_function *function, unsigned budget)
+static void add_to_estimate(const struct scheduler *s, struct estimate *estimate)
+{
+    float runs = (float)mir_frequency(s->block);
+    uint32_t busy = 0;
+
+    if (s->block->ir->loop && s->block->ir->loop->lanes_leave_early) {
+        runs *= 1 + DRIFT_PER_DOUBLING * (float)log2_floor(s->function->width / 8);
+        estimate->lanes_drift = true;
+    }
+    for (uint32_t i = 0; i < s->graph.count; i++)
+        busy += s->graph.nodes[i].issue_clocks;
+    estimate->peak = MAX(estimate->peak, (unsigned)s->peak);
+    estimate->busy += runs * (float)busy;
+    estimate->elapsed += runs * (float)(s->clock + BRANCH_CLOCKS);
+}
+
+void schedule(struct mir_function *function, unsigned budget, struct estimate *estimate)
 {
     struct graph_builder builder = graph_builder_new(function);
     struct scheduler s = {.function = function,
                           .live = arena_array(function->arena, uint32_t, function->vregs.count)};
-    int peak = 0;
 
     mir_foreach_block (block, function) {
         s.block = block;
         s.graph = graph_build(&builder, block);
-
-        int block_peak = schedule_block(&s, block, (int)budget);
-        peak = MAX(peak, block_peak);
+        schedule_block(&s, block, (int)budget);
+        add_to_estimate(&s, estimate);
     }
-    return peak;
 }

@@ -3,6 +3,13 @@
 
 #include "backend/mir/mir.h"
 
+/* What one thread needs, with guesses at how often its blocks run. */
+struct estimate {
+    unsigned peak;       /* The most bytes that are live at once. */
+    float busy, elapsed; /* Clocks of an FPU, and clocks from start to end if it had the EU to itself. */
+    bool lanes_drift;    /* They leave some loop at different times, which wastes more of a wider thread. */
+};
+
 /* Hides latency as far as `budget` bytes of registers allow, and where no order stays within that, takes the
- * one that needs fewest. Needs liveness. Returns the most bytes that are live at once. */
-unsigned schedule(struct mir_function *function, unsigned budget);
+ * one that needs fewest. Needs liveness. Adds to `estimate`. */
+void schedule(struct mir_function *function, unsigned budget, struct estimate *estimate);

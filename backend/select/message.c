@@ -70,6 +70,9 @@ unsigned message_take_tuple(struct selector *s, struct message *message, const s
          part = s->values[part->id].extract) {
         message->results[part->index] = select_result(s, part, UNSIGNED);
         message->result_count = MAX(message->result_count, part->index + 1U);
+        /* A move to a scalar would wait for the answer at once. */
+        if (!part->divergent && !s->options.saves_registers)
+            mir_vreg(s->function, message->results[part->index].vreg)->bytes = GEN_GRF_BYTES;
         widen_if_nearby(s, part, message->results[part->index]);
     }
     return message->result_count;

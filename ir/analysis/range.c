@@ -34,6 +34,21 @@ static uint64_t bound_of_binary(const struct ir_inst *value, unsigned depth)
     }
 }
 
+/* A loop that only halves it cannot make it larger. During translation its sources are not known yet. */
+static uint64_t bound_of_phi(const struct ir_inst *phi, unsigned depth)
+{
+    uint64_t largest = 0;
+
+    ir_foreach_src (source, phi) {
+        if (!*source || phi->src_count > 2)
+            return UINT64_MAX;
+
+        uint64_t found = (*source)->op == IR_SHR && (*source)->src[0] == phi ? 0 : bound(*source, depth);
+        largest = MAX(largest, found);
+    }
+    return largest;
+}
+
 static uint64_t bound_of_inst(const struct ir_inst *value, unsigned depth)
 {
     uint64_t x, y;
@@ -41,6 +56,13 @@ static uint64_t bound_of_inst(const struct ir_inst *value, unsigned depth)
     switch (value->op) {
     case IR_LOCAL_ID:
         return MAX_LOCAL_ID;
+    case IR_PAYLOAD:
+        return value->field.kind == CRULLER_FIELD_LOCAL_SIZE ||
+                       value->field.kind == CRULLER_FIELD_ENQUEUED_LOCAL_SIZE
+                   ? MAX_LOCAL_ID + 1
+                   : UINT64_MAX;
+    case IR_PHI:
+        return bound_of_phi(value, depth);
     case IR_LANE:
         return 31;
     case IR_CLZ:

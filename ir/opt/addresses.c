@@ -20,7 +20,7 @@ struct sum {
 
 struct address {
     struct ir_inst *access, *base, *rest, *constant;
-    bool leaves_loop;
+    struct ir_inst *if_alone; /* For when no other access has this base; NULL keeps what there is. */
 };
 
 typedef VEC(struct address) address_list;
@@ -98,22 +98,25 @@ static struct sum take_apart(struct ir_builder *b, struct ir_inst *value, unsign
         sum = take_apart_product(b, value, 0, depth - 1);
 
     bool has_lanes = sum.terms[STEADY_LANES] || sum.terms[CHANGING_LANES];
-    return sum.is_worth_it && (has_lanes || sum.terms[CONSTANT]) ? sum : whole(b, value);
+    return sum.is_worth_it && (has_lanes || sum.terms[CONSTANT] ||
+                               (sum.terms[STEADY_UNIFORM] && sum.terms[CHANGING_UNIFORM]))
+               ? sum
+               : whole(b, value);
 }
 
 static struct address analyse_address(struct ir_builder *b, struct ir_inst *access)
 {
     struct sum sum = take_apart(b, access->src[0], DEPTH);
     struct ir_inst *lanes = plus(b, sum.terms[STEADY_LANES], sum.terms[CHANGING_LANES]);
-    struct ir_inst *uniform = plus(b, sum.terms[STEADY_UNIFORM], sum.terms[CHANGING_UNIFORM]);
+    struct ir_inst *steady = sum.terms[STEADY_UNIFORM], *changing = sum.terms[CHANGING_UNIFORM];
+    struct address address = {
+        .access = access, .base = plus(b, lanes, changing), .rest = steady, .constant = sum.terms[CONSTANT]};
 
-    return (struct address){
-        .access = access,
-        .base = lanes ? lanes : uniform,
-        .rest = lanes ? uniform : NULL,
-        .constant = sum.terms[CONSTANT],
-        .leaves_loop = sum.terms[CHANGING_UNIFORM] && sum.terms[STEADY_LANES] && !sum.terms[CHANGING_LANES],
-    };
+    if (!address.base)
+        SWAP(address.base, address.rest);
+    if (changing && sum.terms[STEADY_LANES] && !sum.terms[CHANGING_LANES])
+        address.if_alone = plus(b, plus(b, plus(b, lanes, steady), sum.terms[CONSTANT]), changing);
+    return address;
 }
 
 static void analyse_block(struct ir_builder *b, struct map *first_address, struct map *shared,
@@ -152,7 +155,9 @@ void ir_share_addresses(struct ir_function *function)
         analyse_block(&b, &first_address, &shared, &addresses);
     }
     vec_foreach (address, &addresses) {
-        if (address->leaves_loop || map_get(&shared, address->base)) {
+        if (address->if_alone)
+            address->access->src[0] = address->if_alone;
+        if (map_get(&shared, address->base)) {
             b = ir_builder_before(function, address->access);
             address->access->src[0] = plus(&b, plus(&b, address->base, address->rest), address->constant);
         }

@@ -4,7 +4,9 @@
 #include "ir/builder.h"
 #include "ir/passes.h"
 
-enum { MAX_COST = 12, SLOW_COST = 4, ACCESS_COST = 2 };
+/* A branch can skip its side altogether, so only a very short one goes, unless that frees a slow
+ * load that some lanes will most likely make. */
+enum { MAX_COST = 4, SLOW_COST = 4, ACCESS_COST = 3, CREDIT_FOR_LOADS = 10, TOO_MUCH = 100 };
 
 static bool is_access(const struct ir_inst *inst)
 {
@@ -16,21 +18,26 @@ static unsigned cost_of(const struct ir_inst *inst)
     if (inst->op == IR_FNEG || inst->op == IR_FABS || inst->op == IR_NOT || inst->op == IR_EXTRACT)
         return 0;
     if (is_access(inst))
-        return inst->space == IR_SPACE_PRIVATE && (inst->op == IR_LOAD || inst->op == IR_STORE) ? MAX_COST + 1
+        return inst->space == IR_SPACE_PRIVATE && (inst->op == IR_LOAD || inst->op == IR_STORE) ? TOO_MUCH
                                                                                                 : ACCESS_COST;
-    return !ir_has(inst, IR_PURE) ? MAX_COST + 1 : ir_has(inst, IR_SLOW) ? SLOW_COST : 1;
+    return !ir_has(inst, IR_PURE) ? TOO_MUCH : ir_has(inst, IR_SLOW) ? SLOW_COST : 1;
 }
 
 /* The cost of running `side` for all lanes; too much if it does not belong to `block` alone. */
 static unsigned side_cost(const struct ir_block *block, const struct ir_block *side)
 {
-    unsigned cost = 0;
+    unsigned cost = 0, credit = 0;
 
     if (side->preds.count != 1 || side == block)
-        return MAX_COST + 1;
-    for (const struct ir_inst *inst = side->first; inst != side->last && cost <= MAX_COST; inst = inst->next)
+        return TOO_MUCH;
+    for (const struct ir_inst *inst = side->first; inst != side->last && cost <= MAX_COST + CREDIT_FOR_LOADS;
+         inst = inst->next) {
         cost += cost_of(inst);
-    return cost;
+        if (inst->type == IR_TUPLE && block->last->divergent &&
+            (inst->op != IR_LOAD || inst->space != IR_SPACE_LOCAL))
+            credit = CREDIT_FOR_LOADS;
+    }
+    return cost - MIN(cost, credit);
 }
 
 static unsigned select_count(const struct ir_block *join, const struct ir_block *a, const struct ir_block *b)
@@ -107,7 +114,7 @@ static bool flatten_triangle(struct ir_function *function, struct ir_block *bloc
     struct ir_block *beyond = side->succ[!side_edge];
 
     if (side->succ[side_edge] != join || join->latch || (beyond && beyond->latch) ||
-        side_cost(block, side) + select_count(join, block, side) > MAX_COST)
+        side_cost(block, side) + select_count(join, block, side) / 2 > MAX_COST)
         return false;
 
     struct ir_inst *first_test = block->last->src[0], *second_test = beyond ? side->last->src[0] : NULL;
@@ -122,6 +129,7 @@ static bool flatten_triangle(struct ir_function *function, struct ir_block *bloc
     struct ir_inst *goes_on = side_edge ? second_test : ir_unary(&b, IR_NOT, second_test);
     beyond->preds.items[ir_pred_index(beyond, side)] = block;
     ir_end_block(function, block, ir_binary(&b, IR_AND, enters, goes_on), beyond, join);
+    block->last->divergent = block->last->src[0]->divergent;
     return true;
 }
 

@@ -1,4 +1,5 @@
 /* Simplifies the control-flow graph. A block that is dropped is left empty, and without edges. */
+#include "ir/analysis/divergence.h"
 #include "ir/analysis/order.h"
 #include "ir/passes.h"
 
@@ -74,6 +75,7 @@ void ir_simplify_flow(struct ir_function *function)
     ir_foreach_block (block, function)
         fold_branch(function, block);
     ir_order_blocks(function);
+    ir_estimate_divergence(function);
 
     /* Forwards, so that each instruction of a chain of blocks moves once. */
     ir_foreach_block (block, function)

@@ -116,6 +116,8 @@ static struct ir_inst *rewrite_shift_by_const(struct ir_builder *b, enum ir_op o
         return shift_across_words(b, op, x, count);
     if (ir_is_with_const(x, op) && x->src[1]->value + count < bits)
         return ir_binary_imm(b, op, x->src[0], x->src[1]->value + count);
+    if (op == IR_SHR && bits == 64 && ir_fits(x, 32) && x->op != IR_PHI)
+        return ir_extend(b, false, 32, IR_B64, ir_binary_imm(b, op, ir_low(b, x), count));
     if (op == IR_SHL)
         return ir_is_with_const(x, IR_MUL) ? ir_binary_imm(b, IR_MUL, x->src[0], x->src[1]->value << count)
                                            : NULL;

@@ -29,6 +29,10 @@ static bool is_worth_unrolling(const struct ir_block *block)
             continue;
         if (!ir_has(inst, IR_PURE) && !reads && inst->op != IR_STORE)
             return false;
+        /* After lanes have gone different distances the counter is not uniform, and so could not index
+         * registers. */
+        if ((inst->op == IR_LOAD || inst->op == IR_STORE) && inst->space == IR_SPACE_PRIVATE)
+            return false;
         loads |= reads;
         size++;
     }

@@ -2,6 +2,8 @@
 
 #define TEST_X VALUES "%c = eq.bool %x, 0:32;"
 
+#define TEST_I VALUES "%c = eq.bool %i, 0:32;"
+
 TEST(a_constant_branch_goes_with_its_dead_side)
 {
     expect_ir(
@@ -23,9 +25,9 @@ TEST(a_short_diamond_becomes_a_select)
 TEST(a_load_leaves_its_branch_with_a_guard)
 {
     expect_ir(ir_simplify_flow,
-              TEST_X "branch %c, b2, b1; b1: from b0; %t = load.tuple %p space=0 bytes=4;"
+              TEST_I "branch %c, b2, b1; b1: from b0; %t = load.tuple %p space=0 bytes=4;"
                      "%a = extract.32 %t; jump b2; b2: from b0, b1; %r = phi.32 %x, %a" KEEP_32,
-              TEST_X "%n = not.bool %c; %t = load.tuple %p, %n space=0 bytes=4 guarded; %a = extract.32 %t;"
+              TEST_I "%n = not.bool %c; %t = load.tuple %p, %n space=0 bytes=4 guarded; %a = extract.32 %t;"
                      "%r = select.32 %c, %x, %a" KEEP_32);
 }
 
