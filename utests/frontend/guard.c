@@ -1,4 +1,5 @@
 #include <llvm-c/Linker.h>
+#include <sanitizer/lsan_interface.h>
 #include <string.h>
 
 #include "frontend/shim.h"
@@ -31,6 +32,9 @@ TEST(an_error_goes_to_the_log)
 
 static void parse_bad_layout(void *module)
 {
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_disable(); /* What LLVM holds at a fatal error is lost. */
+#endif
     LLVMSetDataLayout(module, "?");
 }
 
