@@ -20,7 +20,7 @@ static const struct arf {
     [GEN_ARF_TIMESTAMP >> 4] = {MEMBER(timestamp), GEN_GRF_BYTES},
 };
 
-struct eu_place eu_place_of(const struct gen_operand *operand)
+inline struct eu_place eu_place_of(const struct gen_operand *operand)
 {
     unsigned size = gen_types[operand->type].size;
     const struct arf *arf = &arfs[operand->nr >> 4];

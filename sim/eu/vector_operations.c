@@ -118,18 +118,19 @@ run_rounding_to_nearest(struct eu_thread *thread, const struct eu_step *step)
     return step;
 }
 
-#define COMPARISON(N, name, In, unused, expression)                                           \
-    HANDLER(name, N)                                                                          \
-    {                                                                                         \
-        HONOUR_FLUSHING(In);                                                                  \
-        u32 bits = 0;                                                                         \
-        OPEN_SOURCES(In);                                                                     \
-        FOREACH_LANE (N, reduction(| : bits)) {                                               \
-            READ_SOURCES(In);                                                                 \
-            bits |= lane_bits[i] & -(u32)(expression);                                        \
-        }                                                                                     \
-        eu_write_flag(thread, step->dst, &step->mask, eu_enabled(thread, &step->mask), bits); \
-        return step + 1;                                                                      \
+#define COMPARISON(N, name, In, unused, expression)                                    \
+    HANDLER(name, N)                                                                   \
+    {                                                                                  \
+        HONOUR_FLUSHING(In);                                                           \
+        u32 truths[N];                                                                 \
+        OPEN_SOURCES(In);                                                              \
+        FOREACH_LANE (N) {                                                             \
+            READ_SOURCES(In);                                                          \
+            truths[i] = -(u32)(expression);                                            \
+        }                                                                              \
+        eu_write_flag(thread, step->dst, &step->mask, eu_enabled(thread, &step->mask), \
+                      true_lanes(truths, N));                                          \
+        return step + 1;                                                               \
     }
 
 #define SELECT(N, name, T, ...)                                                                    \

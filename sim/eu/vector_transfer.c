@@ -5,16 +5,17 @@
 #define INLINE static inline __attribute__((always_inline))
 
 /* Gives each lane's offset in the window, zero for a disabled one. Returns false if any falls outside. */
-#define FIND_OFFSETS(Address)                                                               \
-    const Address *addresses = AT(Address, direct->addresses);                              \
-    Address start = window->address, last = MIN(window->size - direct->span, INT32_MAX);    \
-    Address misalignment = direct->transfer.alignment - 1, faults = 0;                      \
-    FOREACH_LANE (width, reduction(| : faults)) {                                           \
-        Address mask = LANE_MASK(Address, enabled), offset = (addresses[i] - start) & mask; \
-        faults |= (offset > last) | (addresses[i] & misalignment & mask);                   \
-        offsets[i] = offset;                                                                \
-    }                                                                                       \
-    return !faults
+#define FIND_OFFSETS(Address)                                                            \
+    const Address *addresses = AT(Address, direct->addresses);                           \
+    Address start = window->address, last = MIN(window->size - direct->span, INT32_MAX); \
+    Address misalignment = direct->transfer.alignment - 1;                               \
+    u32 faults[EU_VECTOR_LANES];                                                         \
+    FOREACH_LANE (width) {                                                               \
+        Address offset = addresses[i] - start;                                           \
+        faults[i] = -(u32)((offset > last) | ((addresses[i] & misalignment) != 0));      \
+        offsets[i] = offset & LANE_MASK(u32, enabled);                                   \
+    }                                                                                    \
+    return !(true_lanes(faults, width) & enabled)
 
 INLINE bool find_offsets(struct eu_thread *thread, const struct direct_transfer *direct,
                          const struct mapping *window, u32 enabled, unsigned width, s32 *offsets)
@@ -44,6 +45,18 @@ INLINE bool find_offsets(struct eu_thread *thread, const struct direct_transfer 
         }                                                                          \
     } while (0)
 
+/* The commonest case of all: one dword for every lane, each after the last. */
+INLINE bool is_one_block(const struct transfer *transfer, const s32 *offsets, u32 enabled, unsigned width)
+{
+    u32 gaps[EU_VECTOR_LANES];
+
+    if (transfer->size != sizeof(u32) || transfer->elements != 1 || enabled != (1u << width) - 1)
+        return false;
+    FOREACH_LANE (width)
+        gaps[i] = -(u32)((u32)offsets[i] != offsets[0] + i * (u32)sizeof(u32));
+    return !true_lanes(gaps, width);
+}
+
 INLINE bool move(struct eu_thread *thread, const struct direct_transfer *direct, const struct mapping *window,
                  u32 enabled, unsigned width)
 {
@@ -52,7 +65,10 @@ INLINE bool move(struct eu_thread *thread, const struct direct_transfer *direct,
 
     if (!find_offsets(thread, direct, window, enabled, width, offsets))
         return false;
-    if (direct->transfer.size == sizeof(u32))
+    if (is_one_block(&direct->transfer, offsets, enabled, width))
+        memcpy(direct->transfer.is_write ? memory + offsets[0] : AT(u8, direct->data),
+               direct->transfer.is_write ? AT(u8, direct->data) : memory + offsets[0], width * sizeof(u32));
+    else if (direct->transfer.size == sizeof(u32))
         MOVE_PLANES(u32, u32);
     else if (direct->transfer.size == sizeof(u8))
         MOVE_PLANES(u8, u32);
