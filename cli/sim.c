@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
-#include <sanitizer/asan_interface.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -17,6 +16,8 @@
 enum { EXIT_CANNOT_EXECUTE = 126, EXIT_NOT_FOUND = 127 };
 
 #ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+
 /* GCC 12's sanitizer now and then misjudges the thread-local storage of a library that was loaded late, as
  * the driver and the compiler are, and its leak check then crashes. */
 __attribute__((visibility("default"))) const char *__asan_default_options(void)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define PADDING " \t\r\"" /* What may stand around a number. */
 
 unsigned parse_sizes(const char *what, const char *text, size_t minimum, size_t sizes[3])
 {
@@ -84,24 +85,30 @@ bool is_raw_file(const char *path)
     return !is_text_file(path) && !has_extension(path, ".png");
 }
 
-/* Splits a line into `numbers`. An empty field between commas would shift all later numbers. */
-static void split_line(const struct array *array, const char *path, unsigned line_number, char *line,
+struct text_file {
+    const char *path, *separator;
+    unsigned line_number;
+};
+
+static void split_line(const struct array *array, const struct text_file *file, char *line,
                        struct words *numbers)
 {
-    const char *const blanks = " \t\r";
-
-    for (char *field; (field = strsep(&line, ","));) {
+    if (!line[strspn(line, PADDING ",;")])
+        return;
+    for (char *field; (field = strsep(&line, file->separator));) {
         uint32_t count_before = numbers->list.count;
         uint64_t scratch;
 
-        for (char *word; (word = strtok_r(field, blanks, &field));) {
+        for (char *word; (word = strtok_r(field, PADDING, &field));) {
             if (!scalar_parse(&array->type, word, &scratch, 0))
-                fail("%s:%u: '%.40s' is not a value of type %s", path, line_number, word,
+                fail("%s:%u: '%.40s' is not a value of type %s", file->path, file->line_number, word,
                      array->type.scalar_name);
             vec_push(&cli_arena, &numbers->list, word);
         }
-        if (line && numbers->list.count == count_before)
-            fail("%s:%u: a number is missing before a comma", path, line_number);
+
+        /* Passing over it would shift all of the later numbers. */
+        if (numbers->list.count == count_before)
+            fail("%s:%u: a field has no number", file->path, file->line_number);
     }
 }
 
@@ -114,8 +121,10 @@ static void array_from_text(struct array *array, const char *path, struct bytes 
         fail("'%s' is not UTF-8 text", path);
     if (strncmp(rest, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         rest += strlen(BYTE_ORDER_MARK);
-    for (unsigned line = 1; rest; line++)
-        split_line(array, path, line, strsep(&rest, "\n"), &numbers);
+
+    /* Beside semicolons, a comma is a decimal comma, and must not cut a number in two. */
+    for (struct text_file file = {path, strchr(rest, ';') ? ";" : ",", 1}; rest; file.line_number++)
+        split_line(array, &file, strsep(&rest, "\n"), &numbers);
     if (array->size[0] && numbers.list.count != scalar_count(array))
         fail("'%s' has %u numbers, and %s needs %zu", path, numbers.list.count, array->name,
              scalar_count(array));

@@ -114,6 +114,40 @@ static void load_register(struct batch *batch, enum gen_register name, uint32_t 
     gen_set(command, GEN_MI_REGISTER_VALUE, value);
 }
 
+static void copy_register(struct batch *batch, enum gen_register to, enum gen_register from)
+{
+    uint32_t *command = batch_emit(batch, MI_LOAD_REGISTER_REG);
+
+    gen_set(command, GEN_MI_REGISTER, from);
+    gen_set(command, GEN_MI_TARGET_REGISTER, to);
+}
+
+static uint32_t alu_step(enum gen_alu_operation operation, unsigned target, unsigned source)
+{
+    return gen_pack(GEN_ALU_OPERATION, operation) | gen_pack(GEN_ALU_TARGET, target) |
+           gen_pack(GEN_ALU_SOURCE, source);
+}
+
+/* By way of the first two general registers. */
+static void modify_register(struct batch *batch, enum gen_register name, enum gen_alu_operation operation,
+                            uint32_t operand)
+{
+    const uint32_t steps[] = {
+        alu_step(GEN_ALU_LOAD, GEN_ALU_A, 0),
+        alu_step(GEN_ALU_LOAD, GEN_ALU_B, 1),
+        alu_step(operation, 0, 0),
+        alu_step(GEN_ALU_STORE, 0, GEN_ALU_RESULT),
+    };
+
+    copy_register(batch, GEN_REG_GPR0, name);
+    load_register(batch, GEN_REG_GPR0 + sizeof(uint64_t), operand);
+
+    uint32_t *math = batch_add_command(batch, GEN_MI_MATH, 1 + ARRAY_SIZE(steps));
+    gen_set(math, GEN_COMMAND_LENGTH, ARRAY_SIZE(steps) - 1);
+    memcpy(math + 1, steps, sizeof(steps));
+    copy_register(batch, name, GEN_REG_GPR0);
+}
+
 static void select_pipeline(struct batch *batch)
 {
     uint32_t *command = batch_emit(batch, PIPELINE_SELECT);
@@ -244,6 +278,16 @@ void batch_prepare_launch(struct batch *batch, bool uses_local_memory)
     /* An invalidation acts at once, without waiting for the stall in the same command. */
     pipe_control(batch, GEN_PIPE_CS_STALL | INVALIDATE_READS |
                             (is_first ? GEN_PIPE_INVALIDATE_STATE | GEN_PIPE_INVALIDATE_INSTRUCTIONS : 0));
+}
+
+/* Intel's WaDisableLSQCROPERFforOCL, as its driver applies it. */
+void batch_let_sampler_see_writes(struct batch *batch, bool sees)
+{
+    const uint32_t no_read_only_shortcut = 1U << 27;
+
+    pipe_control(batch, GEN_PIPE_CS_STALL);
+    modify_register(batch, GEN_REG_L3_QUEUE, sees ? GEN_ALU_OR : GEN_ALU_AND,
+                    sees ? no_read_only_shortcut : ~no_read_only_shortcut);
 }
 
 void batch_stamp(struct batch *batch, uint64_t *time)

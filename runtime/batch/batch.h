@@ -76,5 +76,8 @@ void batch_use(struct batch *batch, struct bo *bo);
 /* Waits for the earlier launches, and makes what they wrote visible to the next. */
 void batch_prepare_launch(struct batch *batch, bool uses_local_memory);
 
+/* To be on only around a launch that reads back what it writes to an image. */
+void batch_let_sampler_see_writes(struct batch *batch, bool sees);
+
 /* batch_deliver_stamps will set `*time` to when all earlier commands had finished. */
 void batch_stamp(struct batch *batch, uint64_t *time);

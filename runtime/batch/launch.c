@@ -207,8 +207,12 @@ bool launch_encode_piece(struct launch *launch, struct batch *batch)
     batch_prepare_launch(batch, launch->local_bytes);
     if (is_first && launch->start_time)
         batch_stamp(batch, launch->start_time);
+    if (launch->has_read_write_images)
+        batch_let_sampler_see_writes(batch, true);
     load_interface(launch, &piece, batch);
     walk(launch, &piece, batch);
+    if (launch->has_read_write_images)
+        batch_let_sampler_see_writes(batch, false);
     if (is_last && launch->end_time)
         batch_stamp(batch, launch->end_time);
     return is_last;

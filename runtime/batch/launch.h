@@ -15,6 +15,7 @@ struct launch {
     uint64_t code_address;
     struct ndrange range;
     uint32_t local_bytes;
+    bool has_read_write_images;
     uint8_t *payload; /* Complete but for the local size, which may differ between pieces. */
     struct surface_state *surfaces;
     uint32_t sampler_bits[PROGRAM_MAX_SAMPLERS];

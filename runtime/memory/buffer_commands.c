@@ -68,6 +68,13 @@ static bool boxes_overlap(const struct copy *copy)
     return false;
 }
 
+/* Since OpenCL 2.1, only these must not be empty. */
+static bool is_rect(cl_command_type type)
+{
+    return type == CL_COMMAND_READ_BUFFER_RECT || type == CL_COMMAND_WRITE_BUFFER_RECT ||
+           type == CL_COMMAND_COPY_BUFFER_RECT;
+}
+
 static cl_int copy_sides(const struct enqueue *request, struct side to, struct side from,
                          const size_t *region)
 {
@@ -79,7 +86,7 @@ static cl_int copy_sides(const struct enqueue *request, struct side to, struct s
         status = check_buffer_command(request, to.buffer, from.is_host ? CL_MAP_WRITE : 0);
     if (status)
         return status;
-    if (!region || !region[0] || !region[1] || !region[2])
+    if (!region || (is_rect(request->type) && (!region[0] || !region[1] || !region[2])))
         return CL_INVALID_VALUE;
 
     struct copy copy = {to.buffer, from.buffer, .size = {region[0], region[1], region[2]}};

@@ -163,8 +163,11 @@ static void use_objects(struct kernel_work *work, cl_kernel kernel)
     use_bo(&work->launch, &kernel->code_module->code);
     use_bo(&work->launch, &kernel->module->data);
     use_bo(&work->launch, work->printf_buffer);
-    for (uint32_t i = 0; i < kernel->description->arg_count; i++)
+    for (uint32_t i = 0; i < kernel->description->arg_count; i++) {
         use_mem(work, kernel->arguments[i].mem);
+        work->launch.has_read_write_images |=
+            kernel->description->args[i].access == CL_KERNEL_ARG_ACCESS_READ_WRITE;
+    }
     for (size_t i = 0; i < kernel->indirect_count; i++) {
         cl_mem allocation = svm_hold(kernel->context, kernel->indirect_pointers[i]);
 

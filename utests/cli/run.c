@@ -61,6 +61,8 @@ static const struct {
     {"-k keep size:65536x65536", 1, "4 GiB"},
     {"-k keep in:odd", 1, "not whole elements"},
     {"-k keep in:words.csv", 1, "words.csv:2: 'x' is not a value"},
+    {"-k keep in:gap.csv", 1, "gap.csv:1: a field has no number"},
+    {"-k keep type:float,in:german.csv", 1, "'1,5' is not a value"},
     {"-k keep in:absent", 1, "cannot read 'absent'"},
     {"-k keep 1,out:k.cl", 1, "would replace the program"},
     {"-k values size:4 1 2 3 4", 2, "add type:T"},
@@ -72,6 +74,8 @@ LOOP_TEST(a_wrong_argument_names_its_cause, ARRAY_SIZE(wrong_runs))
 {
     write_text_file("k.cl", kernels);
     write_text_file("odd", "12345");
+    write_text_file("gap.csv", "1,2,\n");
+    write_text_file("german.csv", "1,5;2\n");
     write_text_file("words.csv", "1,2\n3,x\n");
     assert_fails(wrong_runs[_i].status, wrong_runs[_i].complaint, RUN "-DT=int k.cl %s",
                  wrong_runs[_i].arguments);
@@ -89,7 +93,7 @@ TEST(it_says_when_it_falls_back_to_the_simulator)
 TEST(a_binary_runs_with_text_and_raw_files)
 {
     write_text_file("a, b.csv", "\xef\xbb\xbf"
-                                "1, 2, 3\r\n\r\n4,5,6\r\n");
+                                "1, 2, \"3\"\r\n,,\r\n4,5,6\r\n");
     SUCCEEDS(CRULLER " compile " KERNEL("matmul"));
     SUCCEEDS(RUN KERNEL("saxpy") " size:6,7,out:b.raw ramp 1");
     SUCCEEDS(RUN "matmul.bin --global 16x16 c=size:2x2,out:c.csv 'a=in:a, b.csv' b=in:b.raw 2 3 2");

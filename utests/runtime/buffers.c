@@ -101,6 +101,8 @@ TEST(ranges_past_the_end_are_refused_even_when_they_wrap)
                                              AT(4, 1, 1), 4, 0, 0, 0, bytes, NO_EVENTS),
                      CL_INVALID_VALUE);
     ck_assert_int_eq(clEnqueueFillBuffer(queue, buffer, bytes, 3, 0, 63, NO_EVENTS), CL_INVALID_VALUE);
+    ck_assert_cl(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 64, 0, bytes, NO_EVENTS));
+    ck_assert_cl(clEnqueueCopyBuffer(queue, buffer, buffer, 0, 0, 0, NO_EVENTS));
     assert_not_created(clCreateBuffer(gpu()->context, 0, SIZE_MAX, NULL, &status), CL_INVALID_BUFFER_SIZE);
 }
 

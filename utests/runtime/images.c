@@ -378,3 +378,19 @@ LOOP_TEST(kernels_read_and_write_every_shape, ARRAY_SIZE(shapes))
         model.texels[i] ^= UINT32_MAX;
     assert_matches(&model);
 }
+
+TEST(a_kernel_reads_back_what_it_wrote_to_an_image)
+{
+    cl_kernel kernel = gpu_kernel("kernel void f(read_write image2d_t image) {"
+                                  "    for (int i = 0; i < 3; i++) {"
+                                  "        write_imageui(image, (int2)0, read_imageui(image, (int2)0) * 2);"
+                                  "        atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel,"
+                                  "                               memory_scope_work_item); } }",
+                                  "-cl-std=CL3.0");
+    uint32_t texel = 0x04030201;
+    cl_mem image = gpu_image(0, rgba8, flat(1, 1), &texel);
+
+    GPU_RUN(kernel, GPU_RANGE(1), GPU_MEM(image));
+    read_image(image, AT(0), AT(1, 1, 1), &texel);
+    ck_assert_uint_eq(texel, 0x20181008);
+}
