@@ -78,10 +78,28 @@ static const struct step {
     FUNCTION(check_legal),
 };
 
-static void run_step(struct pass_context *ctx, void *step)
+struct steps {
+    const struct step *first, *end;
+};
+
+static void run_here(struct pass_context *ctx, void *data)
 {
-    ((const struct step *)step)->pass(ctx);
-    arena_free(&ctx->scratch);
+    const struct steps *steps = data;
+
+    for (const struct step *step = steps->first; step < steps->end && !ctx->failed; step++) {
+        if (step->scope != OF_KERNELS || ctx->kernel)
+            step->pass(ctx);
+        arena_free(&ctx->scratch);
+    }
+}
+
+static bool run_steps(struct pass_context *ctx, struct steps steps)
+{
+    if (steps.first->scope == OF_MODULE)
+        run_here(ctx, &steps);
+    else
+        for_each_function(ctx, true, run_here, &steps);
+    return !ctx->failed;
 }
 
 bool run_pass(struct pass_context *ctx, void (*pass)(struct pass_context *ctx))
@@ -90,11 +108,20 @@ bool run_pass(struct pass_context *ctx, void (*pass)(struct pass_context *ctx))
 
     while (step->pass != pass)
         step++;
-    if (step->scope == OF_MODULE)
-        run_step(ctx, (void *)step);
-    else
-        for_each_function(ctx, step->scope == OF_FUNCTIONS, run_step, (void *)step);
-    return !ctx->failed;
+    return run_steps(ctx, (struct steps){step, step + 1});
+}
+
+/* A function goes through all the steps that it can at once, while it is in the processor's cache. */
+static void run_pipeline(struct pass_context *ctx)
+{
+    const struct step *end = pipeline + ARRAY_SIZE(pipeline);
+
+    for (struct steps steps = {pipeline, pipeline}; steps.first < end && !ctx->failed;
+         steps.first = steps.end) {
+        while (steps.end < end && (steps.end->scope == OF_MODULE) == (steps.first->scope == OF_MODULE))
+            steps.end++;
+        run_steps(ctx, steps);
+    }
 }
 
 bool passes_run(LLVMModuleRef module, const struct build_options *options, struct arena *arena,
@@ -103,8 +130,7 @@ bool passes_run(LLVMModuleRef module, const struct build_options *options, struc
     struct pass_context ctx;
 
     pass_context_init(&ctx, module, options, arena, program, log);
-    for (size_t i = 0; i < ARRAY_SIZE(pipeline) && run_pass(&ctx, pipeline[i].pass);)
-        i++;
+    run_pipeline(&ctx);
     pass_context_free(&ctx);
     return !ctx.failed;
 }

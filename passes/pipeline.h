@@ -3,7 +3,8 @@
 
 #include "passes/common/context.h"
 
-/* Runs one of these: on the module, or on each function in turn, as the pipeline does. False if it failed. */
+/* For tests. Runs one of these: on the module, or on each function in turn, as the pipeline does. False if it
+ * failed. */
 bool run_pass(struct pass_context *ctx, void (*pass)(struct pass_context *ctx));
 
 /* prepare/: few functions, in a state that LLVM's optimisers can do much with and no harm to.
