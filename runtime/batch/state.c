@@ -58,14 +58,14 @@ static enum gen_wrap wrap_mode(uint32_t bits)
     bool may_repeat = bits & SAMPLER_NORMALIZED;
 
     switch (bits & SAMPLER_ADDRESS_MASK) {
-    case SAMPLER_ADDRESS_NONE: /* As under Intel's driver: ffmpeg reads outside such an image. */
     case SAMPLER_ADDRESS_CLAMP:
         return GEN_WRAP_BORDER;
     case SAMPLER_ADDRESS_REPEAT:
         return may_repeat ? GEN_WRAP_REPEAT : GEN_WRAP_CLAMP;
     case SAMPLER_ADDRESS_MIRRORED_REPEAT:
         return may_repeat ? GEN_WRAP_MIRROR : GEN_WRAP_CLAMP;
-    default:
+    default: /* Also without addressing: ffmpeg reads past the edge, and counts on what Intel's compiler does.
+              */
         return GEN_WRAP_CLAMP;
     }
 }

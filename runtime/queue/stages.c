@@ -153,7 +153,9 @@ static bool open_flight(struct scheduler *scheduler, uint32_t scratch_per_thread
 {
     struct flight *flight = malloc(sizeof(*flight));
 
-    if (!flight || !(flight->batch = batch_new(&scheduler->stream, scratch_per_thread))) {
+    if (flight)
+        flight->batch = batch_new(&scheduler->stream, scratch_per_thread);
+    if (!flight || !flight->batch) {
         free(flight);
         return false;
     }

@@ -243,7 +243,7 @@ static const struct {
     float x, expected;
 } samples[] = {
     {false, CL_ADDRESS_NONE, CL_FILTER_NEAREST, 2.5F, 30},
-    {false, CL_ADDRESS_NONE, CL_FILTER_NEAREST, 9, 0},
+    {false, CL_ADDRESS_NONE, CL_FILTER_NEAREST, 9, 40},
     {false, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, 9, 40},
     {false, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, 9, 0},
     {false, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR, 1.25F, 17.5F},
