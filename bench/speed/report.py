@@ -1,5 +1,6 @@
 """The tables, in Markdown that also reads well in a terminal."""
 
+import statistics
 from collections.abc import Callable
 
 from .kernels import Kernel, by_group, mean_ratio
@@ -56,11 +57,21 @@ def summary_table(kernels: list[Kernel]) -> str:
             name,
             str(len(by_group(members))),
             *(f"{mean_ratio(members, count):.3f}" for count in ("cycles", "instructions", "messages")),
+            f"{statistics.median(map(mean_ratio, by_group(members))):.2f}",
             f"{min(kernel.ratio() for kernel in members):.2f}",
             str(sum(any(kernel.ratio() < SLOWER for kernel in group) for group in by_group(members))),
         ]
         for name, members in sets.items()
         if members
     ]
-    heading = ["Kernels", "Count", "Speed-up", "Instructions", "Messages", "Least speed-up", f"Below {SLOWER}"]
+    heading = [
+        "Kernels",
+        "Count",
+        "Speed-up",
+        "Instructions",
+        "Messages",
+        "Median speed-up",
+        "Least",
+        f"Below {SLOWER}",
+    ]
     return table(heading, rows)
