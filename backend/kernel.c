@@ -11,8 +11,9 @@
 enum {
     WHOLE_FILE = GEN_GRF_COUNT * GEN_GRF_BYTES,
     WITHIN_REACH = WHOLE_FILE * 3 / 2,
-    ROOMY = 104 * GEN_GRF_BYTES,
-    TIGHT = 88 * GEN_GRF_BYTES,
+    ROOMY = 120 * GEN_GRF_BYTES,
+    TIGHT = 100 * GEN_GRF_BYTES,
+    SIMD32_LOSS = 12 * GEN_GRF_BYTES,
     BEFORE_SPILLING = 124 * GEN_GRF_BYTES,
     FORCED_SPILLING = 16 * GEN_GRF_BYTES,
 };
@@ -44,7 +45,8 @@ static struct plan make_plan(const struct job *job, struct select_options option
 
     for (uint32_t i = 0; plan.unit && i < plan.unit->function_count && !job->debug->no_schedule; i++) {
         mir_find_liveness(&plan.unit->functions[i]);
-        schedule(&plan.unit->functions[i], budget, &plan.estimate);
+        schedule(&plan.unit->functions[i], budget - (options.width > MIR_MAX_LANES ? SIMD32_LOSS : 0),
+                 &plan.estimate);
     }
     return plan;
 }

@@ -193,7 +193,7 @@ static void reorder(const struct graph *graph, struct mir_block *block, const ui
 static void schedule_block(struct scheduler *s, struct mir_block *block, int budget)
 {
     struct arena *arena = s->function->arena;
-    const int limits[] = {budget * 15 / 16, budget * 3 / 4, budget / 2, 0};
+    const int limits[] = {budget * 15 / 16, budget * 13 / 16, budget / 2, 0};
     uint32_t count = s->graph.count, *order = arena_array(arena, uint32_t, count), *best = NULL;
 
     s->users_left = arena_array(arena, uint32_t, count);

@@ -259,9 +259,12 @@ static struct mir_operand moved_value(struct selector *s, const struct ir_inst *
     if (is_extension(inst))
         return select_extension(s, inst);
 
+    if (inst->op == IR_LOW)
+        return select_low_part(s, inst->src[0], select_type(inst->type, SIGNED));
+
     struct mir_operand x = select_value(s, inst->src[0], SIGNED);
     x.abs = inst->op == IR_ABS;
-    return retype(inst->op == IR_HIGH ? high_word(x) : x, select_type(inst->type, SIGNED));
+    return inst->op == IR_HIGH ? retype(high_word(x), GEN_D) : x;
 }
 
 void select_alu(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)

@@ -83,17 +83,23 @@ struct mir_operand select_value_or_imm(struct selector *s, const struct ir_inst 
     return select_value(s, value, kind);
 }
 
+/* A shift by whole parts only picks another part. */
+struct mir_operand select_low_part(struct selector *s, const struct ir_inst *value, enum gen_type type)
+{
+    bool is_shifted = value->type == IR_B32 && (value->op == IR_SHR || value->op == IR_SAR) &&
+                      value->src[1]->op == IR_CONST && value->src[1]->value % (8 * gen_type_size(type)) == 0;
+    struct mir_operand part = select_value(s, is_shifted ? value->src[0] : value, UNSIGNED);
+
+    part.byte += is_shifted ? value->src[1]->value / 8 : 0;
+    return retype(part, type);
+}
+
 struct mir_operand select_extension(struct selector *s, const struct ir_inst *extension)
 {
     static const uint8_t types[][2] = {{GEN_UB, GEN_B}, {GEN_UW, GEN_W}, {GEN_UD, GEN_D}};
 
-    const struct ir_inst *x = extension->src[0];
-    bool is_shifted = x->type == IR_B32 && (x->op == IR_SHR || x->op == IR_SAR) &&
-                      x->src[1]->op == IR_CONST && x->src[1]->value % extension->bits == 0;
-    struct mir_operand part = select_value(s, is_shifted ? x->src[0] : x, UNSIGNED);
-
-    part.byte += is_shifted ? x->src[1]->value / 8 : 0;
-    return retype(part, types[log2_floor(extension->bits / 8)][extension->op == IR_SEXT]);
+    return select_low_part(s, extension->src[0],
+                           types[log2_floor(extension->bits / 8)][extension->op == IR_SEXT]);
 }
 
 static struct mir_operand real_source(struct selector *s, const struct ir_inst *value)
@@ -118,12 +124,8 @@ struct mir_operand select_source(struct selector *s, const struct ir_inst *value
     if (value->type == IR_B32 && (value->op == IR_ZEXT || (value->op == IR_SEXT && kind == SIGNED)))
         return select_extension(s, value);
     if (value->type == IR_B32 && value->op == IR_SHR &&
-        (ir_is_const(value->src[1], 16) || ir_is_const(value->src[1], 24))) {
-        struct mir_operand top = select_value(s, value->src[0], UNSIGNED);
-
-        top.byte += value->src[1]->value / 8;
-        return retype(top, value->src[1]->value == 16 ? GEN_UW : GEN_UB);
-    }
+        (ir_is_const(value->src[1], 16) || ir_is_const(value->src[1], 24)))
+        return select_low_part(s, value, value->src[1]->value == 16 ? GEN_UW : GEN_UB);
     return select_value(s, value, kind);
 }
 

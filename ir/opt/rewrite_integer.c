@@ -74,12 +74,34 @@ static bool is_word_in_high_half(const struct ir_inst *x)
     return x->op == IR_PACK && ir_is_const(x->src[0], 0);
 }
 
+/* The value of which `x` is some bits, left in their places. Taking a word apart and putting it together
+ * again is how vectors of bytes and halves are copied. */
+static struct ir_inst *bits_of(struct ir_inst *x, uint64_t *mask)
+{
+    unsigned shift = ir_is_with_const(x, IR_SHL) ? x->src[1]->value % ir_bits(x->type) : 0;
+    struct ir_inst *part = shift ? x->src[0] : x;
+
+    *mask = low_mask(ir_bits(x->type));
+    if (ir_is_with_const(part, IR_AND) || (part->op == IR_ZEXT && part->src[0]->type == x->type)) {
+        *mask = part->op == IR_AND ? part->src[1]->value : low_mask(part->bits);
+        part = part->src[0];
+    }
+    *mask <<= shift;
+    if (!shift)
+        return part;
+    return ir_is_with_const(part, IR_SHR) && part->src[1]->value == shift ? part->src[0] : NULL;
+}
+
 static struct ir_inst *rewrite_or(struct ir_builder *b, struct ir_inst *x, struct ir_inst *y)
 {
     if (x == y || ir_is_const(y, 0))
         return x;
     if (ir_is_const(y, UINT64_MAX))
         return y;
+    uint64_t x_mask, y_mask;
+    struct ir_inst *whole = bits_of(x, &x_mask);
+    if (whole && whole == bits_of(y, &y_mask))
+        return ir_binary_imm(b, IR_AND, whole, x_mask | y_mask);
     if (is_word_in_high_half(x))
         SWAP(x, y);
     if (is_word_in_high_half(y) && ir_fits(x, 32))
