@@ -44,13 +44,32 @@ static double narrow(struct eu_thread *thread, const struct gen_operand *dst, un
     return round_quad(dst->type, *exponent > 0 ? value / scale_of(dst->type) : value * scale_of(dst->type));
 }
 
-/* A first estimate is given no more than a float's precision. */
-static quad estimate_reciprocal(double value)
+/* A first estimate is given no more than a float's precision. How the hardware rounds it is not published.
+ * Intel's steps, which are exact there, need it rounded away from zero to divide and to nearest for a root.
+ */
+static quad estimate_reciprocal(double value, bool rounds_away)
 {
     int exponent;
-    float reciprocal = 1 / frexp(value, &exponent);
+    double fraction = frexp(value, &exponent);
+    float reciprocal = 1 / fraction;
 
+    if (rounds_away && fma(reciprocal, fraction, -1) < 0)
+        reciprocal = nextafterf(reciprocal, 2 * reciprocal);
     return (quad)ldexp(reciprocal, -exponent / 2) * ldexp(1, -exponent - -exponent / 2);
+}
+
+/* An inexact sum is made odd, so that rounding it again is as good as rounding once. */
+static quad add_to_odd(quad a, quad b)
+{
+    union {
+        quad real;
+        __uint128_t bits;
+    } sum = {a + b};
+    quad part_of_b = sum.real - a, error = (a - (sum.real - part_of_b)) + (b - part_of_b);
+
+    if ((error < 0 || error > 0) && !(sum.bits & 1))
+        sum.bits += (error < 0) == (sum.real < 0) ? 1 : -1;
+    return sum.real;
 }
 
 static bool is_ordinary(double value)
@@ -63,10 +82,10 @@ static quad begin(const struct gen_inst *inst, double a, double b, struct eu_rea
 {
     if (inst->math == GEN_MATH_RSQRTM) {
         lane->flag = !is_ordinary(a) || a < 0;
-        return lane->flag ? sqrt(a) : estimate_reciprocal(sqrt(a));
+        return lane->flag ? sqrt(a) : estimate_reciprocal(sqrt(a), false);
     }
     lane->flag = !is_ordinary(round_quad(inst->dst.type, a / b));
-    return lane->flag ? a / b : estimate_reciprocal(b);
+    return lane->flag ? a / b : estimate_reciprocal(b, true);
 }
 
 /* Most values are far from the ends of the range, where the host's fused multiply-add will do. */
@@ -105,7 +124,7 @@ void eu_compute_macro(struct eu_thread *thread, const struct gen_inst *inst, uns
     }
 
     if (inst->op == GEN_MADM) {
-        lane->result = narrow(thread, &inst->dst, index, src[0] + src[1] * src[2]);
+        lane->result = narrow(thread, &inst->dst, index, add_to_odd(src[0], src[1] * src[2]));
         return;
     }
 

@@ -122,8 +122,9 @@ static const char division[] = "(W) mov (8|M0) r9.0<1>:ud 0:uw\n"
                                "(~f0.0) if (4|M0) END END\n"
                                "madm (4|M0) r24.mme1:df r23.nomme:df -r21.nomme:df r10.mme0:df\n"
                                "madm (4|M0) r25.mme2:df r10.mme0:df r24.mme1:df r10.mme0:df\n"
+                               "madm (4|M0) r28.mme5:df r10.mme0:df r24.mme1:df r25.mme2:df\n"
                                "madm (4|M0) r24.mme1:df r23.nomme:df -r21.nomme:df r25.mme2:df\n"
-                               "madm (4|M0) r25.mme2:df r25.mme2:df r24.mme1:df r25.mme2:df\n"
+                               "madm (4|M0) r25.mme2:df r25.mme2:df r24.mme1:df r28.mme5:df\n"
                                "madm (4|M0) r26.mme3:df r22.nomme:df r20.nomme:df r25.mme2:df\n"
                                "madm (4|M0) r27.mme4:df r20.nomme:df -r21.nomme:df r26.mme3:df\n"
                                "madm (4|M0) r10.nomme:df r26.mme3:df r27.mme4:df r25.mme2:df\n"
@@ -132,7 +133,8 @@ static const char division[] = "(W) mov (8|M0) r9.0<1>:ud 0:uw\n"
 
 TEST(macros_divide_at_the_ends_of_the_range)
 {
-    static const double operands[2][4] = {{1, 0x5p-1074, 1e-10, -2}, {3, 0x7p-1074, 1.7e308, 0}};
+    static const double operands[2][4] = {{0x1p-989, 0x5p-1074, 1e-10, -2},
+                                          {0x1.fffffffffffffp-756, 0x7p-1074, 1.7e308, 0}};
 
     rig_open();
     memcpy(rig.memory->data, operands, sizeof(operands));
