@@ -23,7 +23,7 @@ static struct ir_inst *reusable(const struct ir_builder *b, struct ir_inst *know
     if (!known || !known->block || !ir_dominates(known->block, b->block))
         return NULL;
     /* The shared value may take only the liberties that both users allow. */
-    known->flags &= wanted->flags;
+    known->flags &= wanted->flags | ~(IR_CONTRACT | IR_RELAXED | IR_FINITE);
     return known;
 }
 

@@ -1,6 +1,5 @@
 #include "support/arena.h"
 
-#include <sanitizer/asan_interface.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,8 +9,11 @@ enum { CHUNK_BYTES = 64 << 10, ALIGNMENT = 8 };
 
 /* A poisoned gap after each object lets AddressSanitizer see overruns. */
 #ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
 enum { GAP_BYTES = 16 };
 #else
+#define ASAN_POISON_MEMORY_REGION(memory, size)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size)
 enum { GAP_BYTES = 0 };
 #endif
 

@@ -52,19 +52,19 @@ static struct ir_inst *real_division(struct translator *t, LLVMValueRef inst)
 static struct ir_inst *integer_compare(struct translator *t, LLVMValueRef inst)
 {
     static const struct {
-        uint8_t op;
-        bool swapped, inverted;
+        uint8_t op, first; /* Which operand goes first. */
+        bool inverted;
     } forms[] = {
-        [LLVMIntEQ] = {IR_EQ, false, false},   [LLVMIntNE] = {IR_EQ, false, true},
-        [LLVMIntULT] = {IR_ULT, false, false}, [LLVMIntUGE] = {IR_ULT, false, true},
-        [LLVMIntUGT] = {IR_ULT, true, false},  [LLVMIntULE] = {IR_ULT, true, true},
-        [LLVMIntSLT] = {IR_SLT, false, false}, [LLVMIntSGE] = {IR_SLT, false, true},
-        [LLVMIntSGT] = {IR_SLT, true, false},  [LLVMIntSLE] = {IR_SLT, true, true},
+        [LLVMIntEQ] = {IR_EQ, 0, false},   [LLVMIntNE] = {IR_EQ, 0, true},
+        [LLVMIntULT] = {IR_ULT, 0, false}, [LLVMIntUGE] = {IR_ULT, 0, true},
+        [LLVMIntUGT] = {IR_ULT, 1, false}, [LLVMIntULE] = {IR_ULT, 1, true},
+        [LLVMIntSLT] = {IR_SLT, 0, false}, [LLVMIntSGE] = {IR_SLT, 0, true},
+        [LLVMIntSGT] = {IR_SLT, 1, false}, [LLVMIntSLE] = {IR_SLT, 1, true},
     };
     __auto_type form = forms[LLVMGetICmpPredicate(inst)];
-    struct ir_inst *x = translate_extended(t, inst, form.swapped, form.op == IR_SLT);
+    struct ir_inst *x = translate_extended(t, inst, form.first, form.op == IR_SLT);
     struct ir_inst *result =
-        ir_binary(&t->b, form.op, x, translate_extended(t, inst, !form.swapped, form.op == IR_SLT));
+        ir_binary(&t->b, form.op, x, translate_extended(t, inst, 1 - form.first, form.op == IR_SLT));
 
     return form.inverted ? ir_unary(&t->b, IR_NOT, result) : result;
 }

@@ -60,8 +60,8 @@ static bool fold_bits(const struct ir_inst *inst, uint64_t *result)
     switch (inst->op) {
         FOLD(IR_ADD, x + y)
         FOLD(IR_SUB, x - y)
+    case IR_UMUL_WIDE:
         FOLD(IR_MUL, x * y)
-        FOLD(IR_UMUL_WIDE, x * y)
         FOLD(IR_SMUL_WIDE, sx * sy)
         FOLD(IR_UADD_SAT, MIN(x + y, UINT32_MAX))
         FOLD(IR_SADD_SAT, MAX(MIN(sx + sy, INT32_MAX), INT32_MIN))

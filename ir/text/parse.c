@@ -34,9 +34,10 @@ static char *next_word(struct parser *p)
 
 static int find_word(const char *const *words, int count, const char *word)
 {
-    while (count-- > 0 && strcmp(words[count], word) != 0)
-        continue;
-    return count;
+    for (int i = 0; i < count; i++)
+        if (strcmp(words[i], word) == 0)
+            return i;
+    return -1;
 }
 
 static struct ir_inst *stand_in(struct parser *p, const char *text)

@@ -36,6 +36,9 @@ static const char *const cases[][2] = {
      WORD("%a = fmul.32 %x, %y; %r = fadd.32 %a, %a")},
     {WORD("%a = load.tuple %x space=5 bytes=4; %b = extract.32 %a; %c = load.tuple %x space=5 bytes=4;"
           "%d = extract.32 %c; %r = add.32 %b, %d")},
+    {WORD("%a = load.tuple %x space=5 bytes=4 invariant unaligned; %b = extract.32 %a;"
+          "%c = load.tuple %x space=5 bytes=4 invariant; %d = extract.32 %c; %r = add.32 %b, %d"),
+     WORD("%a = load.tuple %x space=5 bytes=4 invariant unaligned; %b = extract.32 %a; %r = add.32 %b, %b")},
     {WIDE("%a = zext.64 %x bits=32; %b = zext.64 %y bits=32; %c = shl.64 %b, 32:32; %r = or.64 %c, %a"),
      VALUES "store %x, %y space=1 bytes=4; return"},
     {BOOL("%a = sext.64 %i bits=32; %r = slt.bool %a, 5:64"), BOOL("%r = ult.bool %i, 5:32")},
