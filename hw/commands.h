@@ -46,8 +46,8 @@ enum {
     GEN_COMMAND_LENGTH = GEN_FIELD(0, 7, 0), /* The dwords less two, unless there is only one. */
 };
 
-/* Cache policies for the MOCS fields: entries of the table that i915 sets up. */
-enum { GEN_MOCS_UNCACHED = 0 << 1, GEN_MOCS_CACHED = 2 << 1 };
+/* The cache policy for the MOCS fields: an entry of the table that i915 sets up. */
+enum { GEN_MOCS_CACHED = 2 << 1 };
 
 /* MI_LOAD_REGISTER_IMM, which may repeat its pair, MI_LOAD_REGISTER_MEM and MI_STORE_REGISTER_MEM. */
 enum {
@@ -128,8 +128,7 @@ enum {
     GEN_VFE_SCRATCH_POINTER = GEN_ADDRESS(1, 47, 10), /* From the general state base. */
     GEN_VFE_URB_ENTRIES = GEN_FIELD(3, 15, 8),
     GEN_VFE_LAST_THREAD = GEN_FIELD(3, 31, 16),
-    GEN_VFE_CURBE_SIZE = GEN_FIELD(5, 15, 0), /* In registers, as is the next. */
-    GEN_VFE_URB_ENTRY_SIZE = GEN_FIELD(5, 31, 16),
+    GEN_VFE_URB_ENTRY_SIZE = GEN_FIELD(5, 31, 16), /* In registers. */
     GEN_MIN_SCRATCH_BYTES = 1 << 10,
     GEN_MAX_SCRATCH_BYTES = 2 << 20,
 };
@@ -171,7 +170,6 @@ enum gen_pipe_flag {
     GEN_PIPE_INVALIDATE_STATE = 1 << 2,
     GEN_PIPE_INVALIDATE_CONSTANTS = 1 << 3,
     GEN_PIPE_FLUSH_DATA = 1 << 5,
-    GEN_PIPE_NOTIFY = 1 << 8,
     GEN_PIPE_INVALIDATE_TEXTURES = 1 << 10,
     GEN_PIPE_INVALIDATE_INSTRUCTIONS = 1 << 11,
     GEN_PIPE_FLUSH_RENDER_TARGET = 1 << 12,
@@ -195,9 +193,7 @@ enum gen_register {
 enum {
     GEN_TIMESTAMP_BITS = 36,
     GEN_GPR_COUNT = 16,
-    GEN_PREEMPT_MID_THREAD = 0x60000,
     GEN_PREEMPT_GROUP = 0x60002,
-    GEN_PREEMPT_COMMAND = 0x60004,
     GEN_ARBITRATE_ROUND_ROBIN = 0x100,
     GEN_L3_LOCAL_MEMORY = GEN_BIT(0, 0),
 };

@@ -40,7 +40,6 @@ enum gen_rounding { GEN_ROUND_EVEN, GEN_ROUND_UP, GEN_ROUND_DOWN, GEN_ROUND_ZERO
 
 /* Shared functions. */
 enum gen_sfid {
-    GEN_SFID_NULL = 0,
     GEN_SFID_SAMPLER = 2,
     GEN_SFID_GATEWAY = 3,
     GEN_SFID_SPAWNER = 7,
@@ -116,7 +115,6 @@ enum gen_typed_slots { GEN_TYPED_LOW_SLOTS = 1, GEN_TYPED_HIGH_SLOTS = 2 };
  * shares one dword of data (a qword, for eight bytes). */
 enum {
     GEN_SCATTERED_SIMD16 = GEN_BIT(0, 8),
-    GEN_SCATTERED_DWORD_LEGACY = GEN_BIT(0, 9),      /* Set in dword messages. */
     GEN_SCATTERED_LOG2_COUNT = GEN_FIELD(0, 11, 10), /* In the A64 form too. */
     GEN_A64_SCATTERED_ELEMENT = GEN_FIELD(0, 9, 8),  /* enum gen_a64_element */
     GEN_A64_SCATTERED_SIMD16 = GEN_BIT(0, 12),

@@ -36,10 +36,8 @@ static inline uint64_t gen_local_memory_bytes(unsigned code)
     return code ? UINT64_C(512) << code : 0;
 }
 
-/* A binding table is an array of dwords, each the offset of a surface state from the surface state base. */
-enum { GEN_BINDING_TABLE_ALIGNMENT = 32, GEN_BINDING_SURFACE = GEN_ADDRESS(0, 31, 6) };
-
-/* A surface state. The fields named LAST hold a count less one. */
+/* A surface state. A binding table is an array of dwords, each the offset of one from the surface state base.
+ * The fields named LAST hold a count less one. */
 enum {
     GEN_SURFACE_DWORDS = 16,
     GEN_SURFACE_ALIGNMENT = 64,
@@ -58,8 +56,7 @@ enum {
     GEN_SURFACE_LOG2_SAMPLES = GEN_FIELD(4, 5, 3),
     GEN_SURFACE_LAST_WRITABLE_Z = GEN_FIELD(4, 17, 7),
     GEN_SURFACE_FIRST_LAYER = GEN_FIELD(4, 28, 18),
-    GEN_SURFACE_LEVELS = GEN_FIELD(5, 7, 0), /* Zero without mipmaps. */
-    GEN_SURFACE_COHERENT = GEN_BIT(5, 14),
+    GEN_SURFACE_LEVELS = GEN_FIELD(5, 7, 0),   /* Zero without mipmaps. */
     GEN_SURFACE_ORIGIN = GEN_FIELD(5, 31, 21), /* Zero unless the image starts inside a tile. */
     GEN_SURFACE_AUXILIARY_MODE = GEN_FIELD(6, 2, 0),
     GEN_SURFACE_ADDRESS = GEN_ADDRESS(8, 47, 0),
@@ -100,10 +97,8 @@ static inline uint64_t gen_buffer_elements(const uint32_t *surface)
 /* A sampler state, in the dynamic heap. A kernel's samplers are an array. */
 enum {
     GEN_SAMPLER_DWORDS = 4,
-    GEN_SAMPLER_ALIGNMENT = 32,
     GEN_SAMPLER_MIN_FILTER = GEN_FIELD(0, 16, 14), /* enum gen_filter, as is the next. */
     GEN_SAMPLER_MAG_FILTER = GEN_FIELD(0, 19, 17),
-    GEN_SAMPLER_MIP_FILTER = GEN_FIELD(0, 21, 20),
     GEN_SAMPLER_LOD_PRECLAMP = GEN_FIELD(0, 28, 27),
     GEN_SAMPLER_DISABLED = GEN_BIT(0, 31),
     GEN_SAMPLER_BORDER = GEN_ADDRESS(2, 23, 6),         /* From the dynamic state base. */

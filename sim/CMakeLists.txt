@@ -22,6 +22,9 @@ foreach(level v1 v3 v4)
     target_sources(sim PRIVATE $<TARGET_OBJECTS:sim_vectors_${level}>)
 endforeach()
 
+# Linting one level is enough.
+set_target_properties(sim_vectors_v3 sim_vectors_v4 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
 # Without instructions for floor and its like, the compiler would use a trick that assumes the default mode.
 target_compile_options(sim_vectors_v1 PRIVATE -frounding-math)
 

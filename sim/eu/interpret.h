@@ -60,4 +60,4 @@ static inline bool eu_writes_flag(const struct gen_inst *inst)
      : (cond) == GEN_COND_GE ? a >= b \
      : (cond) == GEN_COND_LT ? a < b  \
      : (cond) == GEN_COND_LE ? a <= b \
-                             : (cond) == GEN_COND_UNORDERED && !(a < b || a >= b))
+                             : (cond) == GEN_COND_UNORDERED && isunordered((double)a, (double)b))

@@ -10,9 +10,11 @@ enum { REVISION = 6, MMAP_OFFSET_VERSION = 4, TIGER_LAKE = 0x9a49 };
 
 static void copy_string(char *buffer, __kernel_size_t *length, const char *text)
 {
-    if (buffer)
-        memcpy(buffer, text, MIN(*length, strlen(text)));
+    size_t room = buffer ? *length : 0;
+
     *length = strlen(text);
+    if (room)
+        memcpy(buffer, text, MIN(room, *length));
 }
 
 int describe_version(struct node_file *file, struct drm_version *args)

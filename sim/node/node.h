@@ -54,7 +54,7 @@ int node_ioctl(struct node_file *file, unsigned long request, void *argument);
 /* Maps an object by the offset that DRM_IOCTL_I915_GEM_MMAP_OFFSET gave. `address` is in and out. */
 int node_mmap(struct node_file *file, void **address, size_t size, int protection, int flags, off_t offset);
 
-void gem_object_release(void *object);
+void gem_object_release(void *item);
 int gem_pin_pages(const struct gem_object *object);
 int gem_create(struct node_file *file, struct drm_i915_gem_create *args);
 int gem_userptr(struct node_file *file, struct drm_i915_gem_userptr *args);
