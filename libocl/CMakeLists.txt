@@ -24,7 +24,7 @@ endforeach()
 
 # Selects are formed before instcombine, which would sink their operands into the arms of the branch.
 set(clean_up "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>")
-set(passes "function(sroa),always-inline,globaldce"
+set(passes "function(lower-expect,sroa),always-inline,globaldce"
     "function(${clean_up},loop(loop-rotate,loop-unroll-full),${clean_up},simplifycfg,adce),globaldce")
 list(JOIN passes "," passes)
 

@@ -1,4 +1,4 @@
-/* The geometric functions. */
+/* The geometric functions, and hypot. */
 #include "math/real.h"
 
 #define T2 VECTOR(T, 2)
@@ -35,7 +35,12 @@ BUILTIN T4 cross(T4 p, T4 q)
     return (T4)(cross(p.xyz, q.xyz), (T)0);
 }
 
-/* Scaling by the largest element keeps the squares from overflowing or vanishing. */
+/* Whether a sum of squares may have overflowed, or lost digits. Scaling by the largest element cures both. */
+HELPER bool needs_scaling(T sum)
+{
+    return !(sum >= MIN_NORMAL * pow2(DIGITS) && sum <= MAX_FINITE);
+}
+
 #define GEOMETRY(V, width)                                                 \
     BUILTIN T dot(V p, V q)                                                \
     {                                                                      \
@@ -53,18 +58,14 @@ BUILTIN T4 cross(T4 p, T4 q)
             largest = fmax(largest, fabs(p[i]));                           \
         return largest;                                                    \
     }                                                                      \
-    BUILTIN T length(V p)                                                  \
+    HELPER T scaled_length_##width(V p)                                    \
     {                                                                      \
         T unit = binade_of(largest_of_##width(p));                         \
                                                                            \
         p *= invert_binade(unit);                                          \
         return sqrt(dot(p, p)) * unit;                                     \
     }                                                                      \
-    BUILTIN T distance(V p, V q)                                           \
-    {                                                                      \
-        return length(p - q);                                              \
-    }                                                                      \
-    BUILTIN V normalize(V p)                                               \
+    HELPER V rescale_##width(V p)                                          \
     {                                                                      \
         T largest = largest_of_##width(p);                                 \
         V scaled = p * invert_binade(binade_of(largest));                  \
@@ -73,12 +74,51 @@ BUILTIN T4 cross(T4 p, T4 q)
             for (int i = 0; i < width; i++)                                \
                 scaled[i] = isinf(p[i]) ? copysign((T)1, p[i]) : 0 * p[i]; \
         }                                                                  \
-        T square = dot(scaled, scaled);                                    \
-        return scaled * rsqrt(square == 0 ? (T)1 : square);                \
+        return scaled;                                                     \
+    }                                                                      \
+    BUILTIN T length(V p)                                                  \
+    {                                                                      \
+        T result = sqrt(dot(p, p));                                        \
+                                                                           \
+        if (RARELY(needs_scaling(dot(p, p))))                              \
+            result = scaled_length_##width(p);                             \
+        return result;                                                     \
+    }                                                                      \
+    BUILTIN T distance(V p, V q)                                           \
+    {                                                                      \
+        return length(p - q);                                              \
+    }                                                                      \
+    BUILTIN V normalize(V p)                                               \
+    {                                                                      \
+        T square = dot(p, p);                                              \
+                                                                           \
+        if (RARELY(needs_scaling(square))) {                               \
+            p = rescale_##width(p);                                        \
+            square = dot(p, p) == 0 ? 1 : dot(p, p);                       \
+        }                                                                  \
+        return p * rsqrt(square);                                          \
     }
 GEOMETRY(T2, 2)
 GEOMETRY(T3, 3)
 GEOMETRY(T4, 4)
+
+#if BITS > 16
+/* With a zero operand the result must be exact. */
+BUILTIN T hypot(T x, T y)
+{
+    T square = fma(x, x, y * y);
+    T smaller = fmin(fabs(x), fabs(y));
+    T result = sqrt(square);
+
+    if (RARELY(!(smaller > pow2(DIGITS - BIAS / 2) && square <= MAX_FINITE))) {
+        T scaled = scaled_length_2((T2)(x, y));
+
+        result = smaller == 0 ? fabs(x + y) : scaled;
+        result = fmax(fabs(x), fabs(y)) == INF ? INF : result;
+    }
+    return result;
+}
+#endif
 
 #if BITS == 32
 #define FAST_GEOMETRY(prefix, V)                          \

@@ -75,11 +75,12 @@ HELPER int texel_index(float x, sampler_t sampler, uint size)
     DIRECT_WRITE(write_only, __VA_ARGS__)                  \
     DIRECT_WRITE(read_write, __VA_ARGS__)
 
-/* A fetch outside the image gives the border colour, so only clamping to the edge needs the sampler. */
+/* A fetch outside the image gives the border colour. CLK_ADDRESS_NONE is sampled, because real programs stray
+ * outside with it and expect the edge, which Intel's driver gives. */
 #define SAMPLED_ACCESS(suffix, kind, IMAGE, SHAPE, width, is_integer)                                  \
     BUILTIN TEXEL_##kind read_image##suffix(read_only IMAGE image, sampler_t sampler, int##width at)   \
     {                                                                                                  \
-        if (has_address_mode(sampler, CLK_ADDRESS_CLAMP_TO_EDGE))                                      \
+        if (!has_address_mode(sampler, CLK_ADDRESS_CLAMP))                                             \
             return UNPACK_##kind(__gen_image_sample(image, sampler, SHAPE(AS_FLOAT, AS_FLOAT)));       \
         return UNPACK_##kind(__gen_image_fetch(image, SHAPE(AS_IS, CLAMPED_LAYER)));                   \
     }                                                                                                  \

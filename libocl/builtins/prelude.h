@@ -10,6 +10,9 @@
 #define BUILTIN OVERLOADED __attribute__((always_inline))
 #define OPERATOR __attribute__((always_inline)) /* Called by its plain name: see link.h. */
 
+/* Keeps a branch, which the lanes of a thread skip together, from becoming a select. */
+#define RARELY(condition) __builtin_expect(condition, false)
+
 #define PASTE(a, b) a##b
 #define CAT(a, b) PASTE(a, b)
 #define APPLY(macro, ...) macro(__VA_ARGS__)

@@ -116,6 +116,10 @@ static const char *const careful_claims[] = {
     "NEAR(pow(S(10), S(300)), 1e300) && NEAR(exp(S(1)), M_E) && NEAR(sin(S(M_PI)), 1.2246467991473532e-16)",
 };
 
+/* The nearest multiple of the divisor leaves a denormal, though the result is normal. */
+static const char *const flushed_claims[] = {
+    "fmod(S(0x1.483f98p-121f), S(0x1.bc4f9ap-123f)) == 0x1.a85f2cp-123f"};
+
 #define REAL(type, prefix) \
     "-DT=" type " -DMIN=" prefix "_MIN -DMAX=" prefix "_MAX -DEPSILON=" prefix "_EPSILON"
 #define CLAIMS(list) list, ARRAY_SIZE(list)
@@ -132,6 +136,7 @@ static const struct {
     {REAL("double", "DBL"), CLAIMS(half_storage_claims)},
     {"-DT=float -cl-fast-relaxed-math", CLAIMS(short_form_claims)},
     {REAL("double", "DBL") " -cl-fast-relaxed-math", CLAIMS(careful_claims)},
+    {"-DT=float -cl-denorms-are-zero", CLAIMS(flushed_claims)},
     {"-DT=char -DU=uchar", CLAIMS(any_type_claims)},
     {"-DT=half -DU=ushort", CLAIMS(any_type_claims)},
     {"-DT=uint -DU=uint", CLAIMS(any_type_claims)},

@@ -27,9 +27,17 @@ static const char source[] =
     "    alphas[id] = texels.s37bf;\n"
     "}";
 
-LOOP_TEST(reads_clamp_to_the_edge_or_the_border, 8)
+/* The specification promises nothing outside without clamping, but programs count on the edge. */
+static const struct {
+    const char *name;
+    cl_addressing_mode mode;
+} addressings[] = {
+    {"CLAMP", CL_ADDRESS_CLAMP}, {"CLAMP_TO_EDGE", CL_ADDRESS_CLAMP_TO_EDGE}, {"NONE", CL_ADDRESS_NONE}};
+
+LOOP_TEST(reads_clamp_to_the_edge_or_the_border, 4 * ARRAY_SIZE(addressings))
 {
-    bool to_border = _i & 1, is_float = _i & 2, has_alpha = _i & 4;
+    cl_addressing_mode mode = addressings[_i / 4].mode;
+    bool to_border = mode == CL_ADDRESS_CLAMP, is_float = _i & 1, has_alpha = _i & 2;
     int channels = has_alpha ? 4 : 1;
     union {
         cl_float as_float;
@@ -46,11 +54,10 @@ LOOP_TEST(reads_clamp_to_the_edge_or_the_border, 8)
     }
     cl_image_format format = {has_alpha ? CL_RGBA : CL_R, is_float ? CL_FLOAT : CL_SIGNED_INT32};
     cl_image_desc desc = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = WIDTH, .image_height = HEIGHT};
-    cl_sampler sampler =
-        gpu_sampler(false, to_border ? CL_ADDRESS_CLAMP : CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST);
+    cl_sampler sampler = gpu_sampler(false, mode, CL_FILTER_NEAREST);
 
-    snprintf(options, sizeof(options), "-DREAD=read_image%s -DADDRESS=CLK_ADDRESS_CLAMP%s",
-             is_float ? "f" : "i", to_border ? "" : "_TO_EDGE");
+    snprintf(options, sizeof(options), "-DREAD=read_image%s -DADDRESS=CLK_ADDRESS_%s", is_float ? "f" : "i",
+             addressings[_i / 4].name);
     GPU_RUN(gpu_kernel(source, options), GPU_RANGE(ARRAY_SIZE(places)), GPU_OUT(alphas), GPU_OUT(reds),
             GPU_IN(places), GPU_MEM(gpu_image(CL_MEM_READ_ONLY, format, desc, texels)),
             GPU_VALUE(cl_sampler, sampler));

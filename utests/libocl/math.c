@@ -270,3 +270,17 @@ LOOP_TEST(float_math_needs_no_denormals, ARRAY_SIZE(functions))
     function.options = function.options ? function.options : FLUSH;
     check_function(&function, &real_types[FLOAT]);
 }
+
+/* The bound would allow it, but programs take the root of 1 - sin^2. */
+LOOP_TEST(sine_never_exceeds_one, 2)
+{
+    enum { COUNT = 8192 };
+    const struct real_type *type = &real_types[FLOAT + _i];
+    static struct sample samples[COUNT];
+
+    for (int i = 0; i < COUNT; i++)
+        samples[i].x = real_to_bits(type, M_PI_2 + ldexp(i - COUNT / 2.0, -11 - type->digits / 2));
+    evaluate(&(struct expression){"sin(x)", type->name, type->name, NULL}, samples, COUNT);
+    for (int i = 0; i < COUNT; i++)
+        ck_assert_double_le(real_from_bits(type, samples[i].result), 1);
+}

@@ -39,12 +39,14 @@ HELPER T quotient(T x, T y)
     return fma(fma(-estimate, y, x), inverse, estimate);
 }
 
-/* rint, for a magnitude below 2^(DIGITS - 2). The sign of a zero is lost. */
+/* Adding this to a magnitude below 2^(DIGITS - 2) rounds it to an integer, which the sum's low bits then
+ * hold. */
+#define ROUNDER (3 * pow2(DIGITS - 2))
+
+/* The sign of a zero is lost. */
 HELPER T rint_small(T x)
 {
-    T shift = 3 * pow2(DIGITS - 2);
-
-    return BITS == 32 ? rint(x) : x + shift - shift;
+    return BITS == 32 ? rint(x) : x + ROUNDER - ROUNDER;
 }
 
 /* Adding a negative zero changes nothing, so the optimiser drops it. */

@@ -3,15 +3,22 @@
 
 #if BITS == 32
 #define PI ((struct wide){0x1.921fb6p1f, -0x1.777a5cp-24f})
-#define PI_LOWEST (-0x1.ee59dap-49f)
 #define INVERSE_PI ((struct wide){0x1.45f306p-2f, 0x1.b9391p-27f})
 #define LN2 ((struct wide){0x1.62e43p-1f, -0x1.05c61p-29f})
 #define LN10 ((struct wide){0x1.26bb1cp1f, -0x1.12aabap-25f})
-#define LOG10_2 ((struct wide){0x1.344136p-2f, -0x1.ec10cp-27f})
 #define TWO_THIRDS ((struct wide){0x1.555556p-1f, -0x1.555556p-26f})
 #define STIRLING_OFFSET ((struct wide){0x1.acfe3ap-2f, -0x1.e6d052p-27f})
 #define ERFC_LIMIT 0x1.44p3f
 
+static constant T PI_PARTS[] = {
+    0x1.921fb4p1f,
+    0x1.4442dp-23f,
+    0x1.846988p-47f,
+};
+static constant T LOG10_2_PARTS[] = {
+    0x1.344134p-2f,
+    0x1.09f79ep-26f,
+};
 /* Relative error below 2^-25. */
 static constant T EXP_TAIL[] = {
     0x1.fffffep-2f, 0x1.555496p-3f, 0x1.5556fcp-5f, 0x1.123cf8p-7f, 0x1.6baaf4p-10f,
@@ -34,6 +41,13 @@ static constant T SIN_TAIL[] = {
     0x1.1106c4p-7f,
     -0x1.991ad2p-13f,
 };
+/* Relative error below 2^-27. */
+static constant T SIN_LONG_TAIL[] = {
+    -0x1.55554cp-3f,
+    0x1.110ed4p-7f,
+    -0x1.9f702ap-13f,
+    0x1.5dbb44p-19f,
+};
 /* Relative error below 2^-32. */
 static constant T COS_TAIL[] = {
     -0x1p-1f,
@@ -53,6 +67,11 @@ static constant T ATAN_TAIL[] = {
 /* Relative error below 2^-24. */
 static constant T ERF_NEAR_ZERO[] = {
     0x1.20dd74p0f, -0x1.81266p-2f, 0x1.ce077cp-4f, -0x1.b5937p-6f, 0x1.420828p-8f, -0x1.268bc2p-11f,
+};
+/* Relative error below 2^-20. */
+static constant T LOG2_ERFC[] = {
+    -0x1.3279e2p-8f, -0x1.9c68c4p0f,  -0x1.e29eep-1f,  -0x1.0eaa6p-3f,
+    0x1.93e656p-6f,  -0x1.6c917ap-9f, 0x1.267abap-13f,
 };
 /* Relative error below 2^-24. */
 static constant T ERFC_SCALED[] = {
@@ -75,15 +94,22 @@ static constant U TWO_OVER_PI[] = {
 };
 #else
 #define PI ((struct wide){0x1.921fb54442d18p1, 0x1.1a62633145c07p-53})
-#define PI_LOWEST (-0x1.f1976b7ed8fbcp-109)
 #define INVERSE_PI ((struct wide){0x1.45f306dc9c883p-2, -0x1.6b01ec5417056p-56})
 #define LN2 ((struct wide){0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56})
 #define LN10 ((struct wide){0x1.26bb1bbb55516p1, -0x1.f48ad494ea3e9p-53})
-#define LOG10_2 ((struct wide){0x1.34413509f79ffp-2, -0x1.9dc1da994fd21p-59})
 #define TWO_THIRDS ((struct wide){0x1.5555555555555p-1, 0x1.5555555555555p-55})
 #define STIRLING_OFFSET ((struct wide){0x1.acfe390c97d69p-2, 0x1.3494bc9001442p-56})
 #define ERFC_LIMIT 0x1.b6p4
 
+static constant T PI_PARTS[] = {
+    0x1.921fb54442d18p1,
+    0x1.1a62633145c06p-53,
+    0x1.c1cd129024e08p-106,
+};
+static constant T LOG10_2_PARTS[] = {
+    0x1.34413509f79fep-2,
+    0x1.e623e2566b02dp-55,
+};
 /* Relative error below 2^-60. */
 static constant T EXP_TAIL[] = {
     0x1p-1,
@@ -112,6 +138,11 @@ static constant T LOG_WIDE_TAIL[] = {
 static constant T SIN_TAIL[] = {
     -0x1.5555555555546p-3, 0x1.111111110f428p-7,   -0x1.a01a019b88ab7p-13,
     0x1.71de35016d4afp-19, -0x1.ae5e09b31eaa3p-26, 0x1.5d7829e48a5cbp-33,
+};
+/* Relative error below 2^-61. */
+static constant T SIN_LONG_TAIL[] = {
+    -0x1.5555555555555p-3,  0x1.11111111110c6p-7,  -0x1.a01a01a014cf6p-13, 0x1.71de3a529c9d2p-19,
+    -0x1.ae6454d24bcaap-26, 0x1.6123cc6d44785p-33, -0x1.ae43590d5e3b4p-41, 0x1.882dc89ca2da5p-49,
 };
 /* Relative error below 2^-63. */
 static constant T COS_TAIL[] = {

@@ -4,10 +4,20 @@
 /* After Shepherd and Laframboise: (1 + 2a) e^(a^2) erfc(a) is near 1, and smooth in (a - 3) / (a + 3). */
 HELPER T erfc_of_magnitude(T a)
 {
-    T bounded = a > ERFC_LIMIT ? ERFC_LIMIT : a;
-    T smooth = polynomial(quotient(bounded - 3, bounded + 3), ERFC_SCALED);
+    T bounded = fmin(a, ERFC_LIMIT);
+    T smooth = polynomial((bounded - 3) * reciprocal(bounded + 3), ERFC_SCALED);
 
-    return quotient(smooth, fma(bounded, 2, 1)) * exp_wide(exact_product(bounded, -bounded));
+    return smooth * reciprocal(fma(bounded, 2, 1)) * exp_wide(exact_product(a, -a));
+}
+
+/* For a from 1, with a small absolute error. */
+HELPER T rough_erfc(T a)
+{
+#if BITS == 32
+    return __gen_exp2(polynomial(fmin(a, 4.0f), LOG2_ERFC));
+#else
+    return erfc_of_magnitude(a);
+#endif
 }
 
 BUILTIN T erfc(T x)
@@ -20,7 +30,7 @@ BUILTIN T erfc(T x)
 BUILTIN T erf(T x)
 {
     T near = x * polynomial(x * x, ERF_NEAR_ZERO);
-    T far = copysign(1 - erfc_of_magnitude(fabs(x)), x);
+    T far = copysign(1 - rough_erfc(fabs(x)), x);
 
-    return fabs(x) < 1 ? near : far;
+    return fabs(x) >= 1 ? far : near;
 }

@@ -22,7 +22,7 @@ BUILTIN T exp10(T x)
 
 BUILTIN T expm1(T x)
 {
-    struct exp_argument reduced = reduce_exp(widen(x));
+    struct exp_argument reduced = reduce_exp(widen(clamp(x, -EXP_LIMIT, EXP_LIMIT)));
     T small = expm1_reduced(reduced.rest);
 
     /* Half of the power, because the whole may overflow where the result does not. */

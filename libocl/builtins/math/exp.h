@@ -3,21 +3,24 @@
 
 #include "approximate.h"
 
+/* Beyond this, e^x has overflowed or vanished. */
+#define EXP_LIMIT (EXPONENT_LIMIT * LN2.high)
+
 struct exp_argument {
     T rest; /* At most ln(2) / 2 in magnitude. */
     int exponent;
+    T power; /* 2^exponent, if that is a normal number. */
 };
 
-/* An argument beyond the range of the results, or a NaN, is taken for the end of the range. */
+/* Beyond the limit, the result is garbage. */
 HELPER struct exp_argument reduce_exp(struct wide x)
 {
-    T limit = EXPONENT_LIMIT * LN2.high;
-    T high = clamp(x.high, -limit, limit);
-    T low = clamp(x.low, (T)-0x1p-6f, (T)0x1p-6f);
-    T exponent = rint_small(high * (T)M_LOG2E);
+    T biased = fma(x.high, (T)M_LOG2E, ROUNDER + BIAS);
+    T exponent = biased - (ROUNDER + BIAS);
 
-    return (struct exp_argument){fma(exponent, -LN2.low, fma(exponent, -LN2.high, high)) + low,
-                                 (int)exponent};
+    return (struct exp_argument){fma(exponent, -LN2.low, fma(exponent, -LN2.high, x.high)) + x.low,
+                                 bits_of(biased) - bits_of(ROUNDER + BIAS),
+                                 from_bits(bits_of(biased) << FRACTION_BITS)};
 }
 
 HELPER T expm1_reduced(T rest)
@@ -25,14 +28,16 @@ HELPER T expm1_reduced(T rest)
     return fma(rest * rest, polynomial(rest, EXP_TAIL), rest);
 }
 
-HELPER T exp_reduced(struct exp_argument x)
-{
-    return scale(fma(fma(polynomial(x.rest, EXP_TAIL), x.rest, 1), x.rest, 1), x.exponent);
-}
-
 HELPER T exp_wide(struct wide x)
 {
-    T result = exp_reduced(reduce_exp(x));
+    struct exp_argument reduced = reduce_exp(x);
+    T near_one = fma(fma(polynomial(reduced.rest, EXP_TAIL), reduced.rest, 1), reduced.rest, 1);
+    T result = near_one * reduced.power;
 
-    return isnan(x.high) ? x.high : result;
+    if (RARELY(fabs(x.high) > (BIAS - 1) * LN2.high)) {
+        T scaled = scale(near_one, reduced.exponent);
+
+        result = fabs(x.high) > EXP_LIMIT ? fmax(x.high * INF, (T)0) : scaled;
+    }
+    return result;
 }

@@ -4,7 +4,7 @@
 /* (e^a + sign * e^-a) / 2. The ones are added apart from the small terms, so that they cancel exactly. */
 HELPER T exp_mean(T a, T sign)
 {
-    struct exp_argument reduced = reduce_exp(widen(a));
+    struct exp_argument reduced = reduce_exp(widen(fmin(a, EXP_LIMIT)));
     T weight = sign * pow2(-2 * min(reduced.exponent, DIGITS));
     T small = fma(weight, expm1_reduced(-reduced.rest), expm1_reduced(reduced.rest));
     T result = scale(1 + weight + small, reduced.exponent - 1);
@@ -22,13 +22,14 @@ BUILTIN T cosh(T x)
     return exp_mean(fabs(x), 1);
 }
 
+/* t / (t + 2), where t = e^2a - 1. From the bound on, that rounds to 1. */
 BUILTIN T tanh(T x)
 {
-    T a = fabs(x);
-    T t = expm1(2 * a);
-    T result = quotient(t, t + 2);
+    T a = fabs(x) > DIGITS / 2 ? DIGITS / 2 : fabs(x);
+    struct exp_argument reduced = reduce_exp(widen(2 * a));
+    T t = fma(reduced.power, expm1_reduced(reduced.rest), reduced.power - 1);
 
-    return copysign(a > DIGITS / 2 ? 1 : result, x);
+    return copysign(quotient(t, t + 2), x);
 }
 
 /* ln(1 + t), where t is given for moderate a, and 1 + t tends to 2a. */

@@ -3,30 +3,29 @@
 
 BUILTIN T log(T x)
 {
-    struct parts parts = split_for_log(x);
+    struct log_argument reduced = reduce_log(x);
 
-    return with_log_limits(x, fma((T)parts.exponent, LN2.high, log1p_reduced(parts.significand - 1)));
+    return fma(reduced.exponent, LN2.high, log1p_reduced(reduced.f));
 }
 
 BUILTIN T log2(T x)
 {
-    struct parts parts = split_for_log(x);
+    struct log_argument reduced = reduce_log(x);
 
-    return with_log_limits(x, fma(log1p_reduced(parts.significand - 1), (T)M_LOG2E, (T)parts.exponent));
+    return fma(log1p_reduced(reduced.f), (T)M_LOG2E, reduced.exponent);
 }
 
 BUILTIN T log10(T x)
 {
-    struct parts parts = split_for_log(x);
-    T exponent = parts.exponent;
-    T small = fma(log1p_reduced(parts.significand - 1), (T)M_LOG10E, exponent * LOG10_2.low);
+    struct log_argument reduced = reduce_log(x);
+    T small = fma(log1p_reduced(reduced.f), (T)M_LOG10E, reduced.exponent * LOG10_2_PARTS[1]);
 
-    return with_log_limits(x, fma(exponent, LOG10_2.high, small));
+    return fma(reduced.exponent, LOG10_2_PARTS[0], small);
 }
 
 BUILTIN T log1p(T x)
 {
-    struct parts parts = split_for_log(1 + x);
+    struct parts parts = split_normal(1 + x, LOG_SPLIT);
     T inverse = pow2(-parts.exponent);
 
     /* From x itself, to keep the bits that the sum has lost, unless x dwarfs the 1. */

@@ -3,11 +3,8 @@
 
 #include "approximate.h"
 
-/* The significand is 1 + f. In this range log1p finds f without rounding. */
-HELPER struct parts split_for_log(T x)
-{
-    return split(x, 0.75f);
-}
+/* The least significand, 1 + f. In this range log1p finds f without rounding. */
+#define LOG_SPLIT 0.75f
 
 /* Since 2s = f - sf, the error of s reaches only a small correction. */
 HELPER T log1p_reduced(T f)
@@ -26,19 +23,43 @@ HELPER T with_log_limits(T x, T result)
     return is_positive_finite(x) ? result : limit;
 }
 
-/* ln(x) with some eight bits to spare, for a positive finite x. */
+/* x = (1 + f) * 2^exponent. Where the logarithm is infinite or a NaN, the exponent is. */
+struct log_argument {
+    T f, exponent;
+};
+
+HELPER struct log_argument reduce_log(T x)
+{
+    struct parts parts = split_normal(x, LOG_SPLIT);
+    T exponent = parts.exponent;
+
+    if (RARELY(bits_of(x) - bits_of(MIN_NORMAL) >= bits_of(INF) - bits_of(MIN_NORMAL))) {
+        parts = split_normal(x * pow2(DIGITS), LOG_SPLIT);
+        exponent = with_log_limits(x, parts.exponent - DIGITS);
+    }
+    return (struct log_argument){parts.significand - 1, exponent};
+}
+
+/* 2 atanh(s) - 2s. A double's exponents are so large that pow would magnify even the rounding of this. */
+HELPER struct wide atanh_tail(T s)
+{
+    struct wide square = exact_product(s, s);
+    T series = polynomial(square.high, LOG_WIDE_TAIL);
+
+    if (BITS == 32)
+        return widen(square.high * s * fma(square.high, series, TWO_THIRDS.high));
+    return wide_multiply(wide_scale(square, s), wide_add(TWO_THIRDS, widen(square.high * series)));
+}
+
+/* ln(x), with as many bits to spare as pow needs. */
 HELPER struct wide log_wide(T x)
 {
-    struct parts parts = split_for_log(x);
-    T f = parts.significand - 1;
+    struct log_argument reduced = reduce_log(x);
+    T f = reduced.f;
     T inverse = reciprocal(2 + f);
     T s = f * inverse;
     T s_error = fma(-s, f, fma(s, -2, f)) * inverse;
+    struct wide head = {2 * s, s_error * fma(s * s, 2, 2)};
 
-    struct wide square = exact_product(s, s);
-    struct wide factor = wide_add(TWO_THIRDS, widen(square.high * polynomial(square.high, LOG_WIDE_TAIL)));
-    struct wide tail = wide_multiply(wide_scale(square, s), factor);
-    struct wide head = {2 * s, 2 * fma(s_error, square.high, s_error)};
-
-    return wide_add(wide_scale(LN2, parts.exponent), wide_add(head, tail));
+    return wide_add(wide_scale(LN2, reduced.exponent), wide_add(head, atanh_tail(s)));
 }

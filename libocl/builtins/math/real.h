@@ -45,15 +45,22 @@ struct parts {
     int exponent;
 };
 
-/* Splits a positive finite number so that its significand is at least `low`, and less than twice that. */
+/* Splits a positive normal number so that its significand is at least `low`, and less than twice that. */
+HELPER struct parts split_normal(T x, T low)
+{
+    S offset = bits_of(x) - bits_of(low);
+
+    return (struct parts){from_bits((offset & FRACTION_MASK) + bits_of(low)), offset >> FRACTION_BITS};
+}
+
+/* The same for a denormal too. */
 HELPER struct parts split(T x, T low)
 {
     bool denormal = x < MIN_NORMAL;
     T enlarged = x * pow2(DIGITS);
-    S offset = bits_of(denormal ? enlarged : x) - bits_of(low);
+    struct parts parts = split_normal(denormal ? enlarged : x, low);
 
-    return (struct parts){from_bits((offset & FRACTION_MASK) + bits_of(low)),
-                          (int)(offset >> FRACTION_BITS) - (denormal ? DIGITS : 0)};
+    return (struct parts){parts.significand, parts.exponent - (denormal ? DIGITS : 0)};
 }
 
 /* The power of two at or below a magnitude, kept to where both it and its inverse are normal. */

@@ -6,9 +6,12 @@ struct remainder {
     uint quotient; /* Its low bits. */
 };
 
-/* Long division of magnitudes, in digits as wide as the reciprocal can give to within one. The rest stays a
+/* As many bits of a quotient as the reciprocal can give to within one. */
+#define DIGIT_BITS (DIGITS - 4)
+
+/* Long division of magnitudes. The rest stays a
  * multiple of the divisor's last place and smaller than the divisor, so it is never rounded. */
-HELPER struct remainder truncated_remainder(T x, T y)
+HELPER struct remainder long_remainder(T x, T y)
 {
     struct parts top = split(x, 1), bottom = split(y, 1);
     T divisor = bottom.significand, inverse = reciprocal(divisor);
@@ -17,7 +20,7 @@ HELPER struct remainder truncated_remainder(T x, T y)
     int bits_left = max(top.exponent - bottom.exponent, 0);
 
     do {
-        int width = min(bits_left, DIGITS - 4);
+        int width = min(bits_left, DIGIT_BITS);
         T shifted = rest * pow2(width);
         T digit = rint_small(shifted * inverse);
 
@@ -31,7 +34,19 @@ HELPER struct remainder truncated_remainder(T x, T y)
 
     if (!(x < INF && y > 0))
         return (struct remainder){NOT_A_NUMBER, 0};
-    return x < y ? (struct remainder){x, 0} : (struct remainder){value, whole - overshot};
+    return (struct remainder){value, whole - overshot};
+}
+
+/* Most quotients are a single digit, of operands far enough from the denormals to need no scaling. */
+HELPER struct remainder truncated_remainder(T x, T y)
+{
+    T digit = rint_small(x * reciprocal(y));
+    T rest = fma(-digit, y, x);
+    struct remainder r = {rest < 0 ? rest + y : rest, CAT(convert_, S)(digit) - (rest < 0)};
+
+    if (RARELY(!(digit < pow2(DIGIT_BITS) && y > 0x1p-100f && y < 0x1p100f)))
+        r = long_remainder(x, y);
+    return x < y ? (struct remainder){x, 0} : r;
 }
 
 BUILTIN T fmod(T x, T y)

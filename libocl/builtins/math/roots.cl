@@ -80,11 +80,3 @@ BUILTIN T cbrt(T x)
         root = fma(fma(-root * root, root, cube), inverse_slope, root);
     return is_positive_finite(fabs(x)) ? copysign(root * pow2(exponent), x) : x;
 }
-
-BUILTIN T hypot(T x, T y)
-{
-    T result = length((VECTOR(T, 2))(x, y));
-    T larger = fmax(fabs(x), fabs(y));
-
-    return larger == INF ? INF : x == 0 || y == 0 ? fabs(x + y) : result;
-}

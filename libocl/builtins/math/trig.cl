@@ -13,12 +13,13 @@ HELPER U two_over_pi_bits(constant U *word, uint shift)
     return word[0] << shift | word[1] >> 1 >> (BITS - 1 - shift);
 }
 
-/* Payne and Hanek's method. The bits of 2/pi that would only add whole turns are skipped, and the next three
- * words times the significand give the angle in fixed point, with the quadrant in the top two bits. */
-HELPER struct angle reduce_huge_angle(T a)
+/* The angle |x|, by Payne and Hanek's method. The bits of 2/pi that would only add whole turns are skipped,
+ * and the next three words times the significand give the angle in fixed point, with the quadrant in the top
+ * two bits. */
+HELPER struct angle reduce_huge_angle(T x)
 {
-    U significand = (bits_of(a) & FRACTION_MASK) | (FRACTION_MASK + 1);
-    uint first_bit = (uint)(bits_of(a) >> FRACTION_BITS) - BIAS - FRACTION_BITS - 2 + BITS;
+    U significand = (bits_of(x) & FRACTION_MASK) | (FRACTION_MASK + 1);
+    uint first_bit = (uint)(bits_of(x) << 1 >> DIGITS) - BIAS - FRACTION_BITS - 2 + BITS;
     constant U *words = TWO_OVER_PI + first_bit / BITS;
     uint shift = first_bit % BITS;
     U middle_word = two_over_pi_bits(words + 1, shift);
@@ -36,19 +37,30 @@ HELPER struct angle reduce_huge_angle(T a)
     T unit = pow2(1 - BITS);
     T rest = fma(head, PI.high * unit, fma(tail, PI.high * unit, head * (PI.low * unit)));
 
-    return (struct angle){fma(a, 0, rest), (high - whole) >> (BITS - 2)}; /* An infinity becomes a NaN. */
+    return (struct angle){fma(x, 0, rest), (high - whole) >> (BITS - 2)}; /* An infinity becomes a NaN. */
 }
 
-HELPER struct angle reduce_angle(T a)
+HELPER bool is_huge(T x)
 {
-    if (a > pow2(BITS == 32 ? 16 : 30))
-        return reduce_huge_angle(a);
+    return fabs(x) > pow2(BITS == 32 ? 16 : 30);
+}
 
-    T quadrant = rint_small(a * (T)M_2_PI);
-    T rest = fma(quadrant, PI.high / -2, a);
+/* x - count * unit * pi, where the unit is a power of two. */
+HELPER T subtract_pi(T x, T count, T unit)
+{
+    for (int i = 0; i < 3; i++)
+        x = fma(count, -unit * PI_PARTS[i], x);
+    return x;
+}
 
-    rest = fma(quadrant, PI.low / -2, rest);
-    return (struct angle){fma(quadrant, PI_LOWEST / -2, rest), convert_int(quadrant)};
+HELPER struct angle reduce_angle(T x)
+{
+    T rounded = fma(fabs(x), (T)M_2_PI, ROUNDER);
+    struct angle angle = {subtract_pi(fabs(x), rounded - ROUNDER, 0.5f), bits_of(rounded)};
+
+    if (RARELY(is_huge(x)))
+        angle = reduce_huge_angle(x);
+    return angle;
 }
 
 /* The angle a * pi. Large numbers are all even. */
@@ -81,9 +93,14 @@ HELPER T sin_of(struct angle angle)
     return flip_sign(angle.quadrant & 1 ? cosine : sine, (U)angle.quadrant << (BITS - 2));
 }
 
+HELPER struct angle quarter_on(struct angle angle)
+{
+    return (struct angle){angle.rest, angle.quadrant + 1};
+}
+
 HELPER T cos_of(struct angle angle)
 {
-    return sin_of((struct angle){angle.rest, angle.quadrant + 1});
+    return sin_of(quarter_on(angle));
 }
 
 HELPER T tan_of(struct angle angle)
@@ -94,24 +111,63 @@ HELPER T tan_of(struct angle angle)
     return quotient(odd ? -cosine : sine, odd ? sine : cosine);
 }
 
-BUILTIN T sin(T x)
+/* A lone sine or cosine is quicker by half turns and one polynomial: sin(rest), negated if count is odd. */
+struct half_turn_angle {
+    T rest; /* At most about pi/2 in magnitude. */
+    U count;
+};
+
+HELPER struct half_turn_angle to_half_turns(struct angle angle)
 {
-    return flip_sign(sin_of(reduce_angle(fabs(x))), bits_of(x));
+    T complement = PI.high / 2 - fabs(angle.rest) + PI.low / 2;
+
+    return (struct half_turn_angle){angle.quadrant & 1 ? complement : angle.rest, angle.quadrant >> 1};
 }
 
+/* Adding zero to the cube lets a negative zero through the sum. */
+HELPER T sin_of_half_turns(struct half_turn_angle angle)
+{
+    T square = angle.rest * angle.rest;
+    T sine = fma(fma(angle.rest, square, 0), polynomial(square, SIN_LONG_TAIL), angle.rest);
+
+    return flip_sign(sine, angle.count << (BITS - 1));
+}
+
+BUILTIN T sin(T x)
+{
+    T rounded = fma(x, INVERSE_PI.high, ROUNDER);
+    struct half_turn_angle angle = {subtract_pi(x, rounded - ROUNDER, 1), bits_of(rounded)};
+
+    if (RARELY(is_huge(x))) {
+        angle = to_half_turns(reduce_huge_angle(x));
+        angle.rest = flip_sign(angle.rest, bits_of(x));
+    }
+    return sin_of_half_turns(angle);
+}
+
+/* cos(a) = sin((n + 1/2) pi - a) for an even n. Just below the power of two there is room for the half. */
 BUILTIN T cos(T x)
 {
-    return cos_of(reduce_angle(fabs(x)));
+    T origin = pow2(FRACTION_BITS) - 0.5f;
+    T rounded = fmax(fma(fabs(x), INVERSE_PI.high, origin), pow2(FRACTION_BITS));
+    struct half_turn_angle angle = {subtract_pi(-fabs(x), origin - rounded, 1), bits_of(rounded)};
+
+    if (RARELY(is_huge(x)))
+        angle = to_half_turns(quarter_on(reduce_huge_angle(x)));
+
+    /* The polynomial for doubles, which must never exceed 1, falls just short of it at pi/2. */
+    T cosine = sin_of_half_turns(angle);
+    return BITS == 64 && fabs(x) < 0x1p-27f ? 1 : cosine;
 }
 
 BUILTIN T tan(T x)
 {
-    return flip_sign(tan_of(reduce_angle(fabs(x))), bits_of(x));
+    return flip_sign(tan_of(reduce_angle(x)), bits_of(x));
 }
 
 BUILTIN T sincos(T x, private T *cosine)
 {
-    struct angle angle = reduce_angle(fabs(x));
+    struct angle angle = reduce_angle(x);
 
     *cosine = cos_of(angle);
     return flip_sign(sin_of(angle), bits_of(x));
