@@ -1,6 +1,8 @@
 #include <llvm-c/Linker.h>
-#include <sanitizer/lsan_interface.h>
 #include <string.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #include "frontend/shim.h"
 #include "utests/test.h"

@@ -22,12 +22,12 @@ struct outcome {
 };
 
 /* describe_kernels always runs first. */
-const struct outcome *run_passes(const pass_function *passes, const char *module);
+const struct outcome *run_passes(const pass_function *passes, const char *text);
 
 /* These take OpenCL C, and run the front end and then some passes, or all of them. */
 const struct outcome *run_passes_on_source(const pass_function *passes, const char *source,
-                                           const char *options);
-const struct outcome *compile(const char *source, const char *options);
+                                           const char *option_text);
+const struct outcome *compile(const char *source, const char *option_text);
 
 /* These look at the last outcome. The first three also expect it to be a success. */
 void expect_count(const char *text, unsigned count);
