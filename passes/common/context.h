@@ -3,6 +3,7 @@
 
 #include <llvm-c/Target.h>
 
+#include "libocl/llvm.h"
 #include "passes/passes.h"
 #include "support/map.h"
 #include "support/vec.h"
@@ -46,10 +47,6 @@ void refuse(struct pass_context *ctx, LLVMValueRef value, const char *what);
 
 /* Runs passes of LLVM's own, named as for `opt -passes`. */
 void run_llvm_passes(struct pass_context *ctx, const char *passes);
-
-#define foreach_function(function, module)                               \
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; \
-         function = LLVMGetNextFunction(function))
 
 #define foreach_block(block, function)                                      \
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; \
