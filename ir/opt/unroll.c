@@ -6,7 +6,7 @@
 #include "ir/builder.h"
 #include "ir/passes.h"
 
-enum { FACTOR = 4, MAX_SIZE_WITH_LOADS = 64, MAX_SIZE = 12, MAX_STEP_BITS = 24 };
+enum { FACTOR = 4, MAX_SIZE_WITH_LOADS = 64, MAX_SIZE = 12, MAX_SIZE_IN_PLACE = 32, MAX_STEP_BITS = 24 };
 
 /* The loop goes round again at least while `counter`, or its next value, has not reached `bound`. */
 struct counted_loop {
@@ -17,7 +17,7 @@ struct counted_loop {
     enum ir_op less;
 };
 
-static bool is_worth_unrolling(const struct ir_block *block)
+static bool is_worth_unrolling(const struct ir_block *block, bool in_place)
 {
     unsigned size = 0;
     bool loads = false;
@@ -36,7 +36,7 @@ static bool is_worth_unrolling(const struct ir_block *block)
         loads |= reads;
         size++;
     }
-    return size <= (loads ? MAX_SIZE_WITH_LOADS : MAX_SIZE);
+    return size <= (loads ? MAX_SIZE_WITH_LOADS : in_place ? MAX_SIZE_IN_PLACE : MAX_SIZE);
 }
 
 static bool find_counter(struct counted_loop *loop, struct ir_inst *tested)
@@ -212,13 +212,13 @@ void ir_unroll(struct ir_function *function)
         struct counted_loop loop = {.block = block, .back = ir_pred_index(block, block)};
         unsigned phi_count = 0;
 
-        if (block->latch != block || block->last->op != IR_BRANCH || !is_worth_unrolling(block))
+        if (block->latch != block || block->last->op != IR_BRANCH)
             continue;
         ir_foreach_inst (inst, block) {
             ir_resolve_sources(inst);
             phi_count += inst->op == IR_PHI;
         }
-        if (!recognise(&loop))
+        if (!recognise(&loop) || !is_worth_unrolling(block, runs_whole_copies(&loop)))
             continue;
         c.loop = &loop;
         c.phis = arena_array(function->arena, struct ir_inst *, 2 * phi_count);
