@@ -3,7 +3,8 @@
  *     cruller run blur.cl source=in:photo.png blurred=out:soft.png radius=4
  */
 
-constant sampler_t repeat_edges = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+constant sampler_t repeat_edges =
+    CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
 kernel void blur(read_only image2d_t source, write_only image2d_t blurred, int radius)
 {

@@ -9,8 +9,8 @@
 #endif
 
 /* A group stages one tile of each matrix in local memory, so it reads each element once, not TILE times. */
-kernel __attribute__((reqd_work_group_size(TILE, TILE, 1)))
-void matmul(global float *c, global const float *a, global const float *b, int rows, int inner, int columns)
+kernel __attribute__((reqd_work_group_size(TILE, TILE, 1))) void
+matmul(global float *c, global const float *a, global const float *b, int rows, int inner, int columns)
 {
     local float a_tile[TILE][TILE], b_tile[TILE][TILE];
     int x = get_local_id(0), y = get_local_id(1);

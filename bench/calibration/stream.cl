@@ -1,5 +1,5 @@
-/* Each round, a thread reads BLOCKS blocks through the data port and TEXELS texels a lane through the sampler,
- * all in flight together and each of 128 bytes. The threads sweep KIB kibibytes, over and over. */
+/* Each round, a thread reads BLOCKS blocks through the data port and TEXELS texels a lane through the
+ * sampler, all in flight together and each of 128 bytes. The threads sweep KIB kibibytes, over and over. */
 __attribute__((intel_reqd_sub_group_size(8))) kernel void measure(global uint *data, int rounds,
                                                                   read_only image2d_t image)
 {

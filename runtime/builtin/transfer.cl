@@ -15,23 +15,23 @@ uint offset_in(uint4 side, uint is_tiled, uint x)
     return (y & ~31u) * side.z + (x & ~15u) * 32 + (y & 31) * 16 + (x & 15);
 }
 
-#define TRANSFERS(T, bytes, start_of_pattern)                                                            \
-    kernel void copy_##bytes(uint width, global uchar *to, uint4 to_side, uint to_is_tiled,              \
-                             global const uchar *from, uint4 from_side, uint from_is_tiled)              \
-    {                                                                                                    \
-        uint x = get_global_id(0) * bytes;                                                               \
-                                                                                                         \
-        if (x < width)                                                                                   \
-            *(global T *)(to + offset_in(to_side, to_is_tiled, x)) =                                     \
-                *(global const T *)(from + offset_in(from_side, from_is_tiled, x));                      \
-    }                                                                                                    \
-                                                                                                         \
-    kernel void fill_##bytes(uint width, global uchar *to, uint4 side, uint is_tiled, uint4 pattern)     \
-    {                                                                                                    \
-        uint x = get_global_id(0) * bytes;                                                               \
-                                                                                                         \
-        if (x < width)                                                                                   \
-            *(global T *)(to + offset_in(side, is_tiled, x)) = start_of_pattern;                         \
+#define TRANSFERS(T, bytes, start_of_pattern)                                                        \
+    kernel void copy_##bytes(uint width, global uchar *to, uint4 to_side, uint to_is_tiled,          \
+                             global const uchar *from, uint4 from_side, uint from_is_tiled)          \
+    {                                                                                                \
+        uint x = get_global_id(0) * bytes;                                                           \
+                                                                                                     \
+        if (x < width)                                                                               \
+            *(global T *)(to + offset_in(to_side, to_is_tiled, x)) =                                 \
+                *(global const T *)(from + offset_in(from_side, from_is_tiled, x));                  \
+    }                                                                                                \
+                                                                                                     \
+    kernel void fill_##bytes(uint width, global uchar *to, uint4 side, uint is_tiled, uint4 pattern) \
+    {                                                                                                \
+        uint x = get_global_id(0) * bytes;                                                           \
+                                                                                                     \
+        if (x < width)                                                                               \
+            *(global T *)(to + offset_in(side, is_tiled, x)) = start_of_pattern;                     \
     }
 
 TRANSFERS(uint, 4, pattern.x)
