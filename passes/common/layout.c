@@ -34,8 +34,11 @@ void replace_variables(struct pass_context *ctx,
                 LLVMValueRef variable = LLVMIsAGlobalVariable(LLVMGetOperand(inst, i));
                 LLVMValueRef pointer = variable ? map_get(&places, variable) : NULL;
 
-                if (variable && !pointer && (pointer = place(ctx, variable, data)))
-                    map_set(&ctx->scratch, &places, variable, pointer);
+                if (variable && !pointer) {
+                    pointer = place(ctx, variable, data);
+                    if (pointer)
+                        map_set(&ctx->scratch, &places, variable, pointer);
+                }
                 if (pointer)
                     LLVMSetOperand(inst, i, pointer);
             }
