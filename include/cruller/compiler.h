@@ -2,6 +2,7 @@
 #ifndef CRULLER_COMPILER_H
 #define CRULLER_COMPILER_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #ifdef __cplusplus
@@ -48,6 +49,15 @@ struct cruller_request {
      * Their names may be NULL. */
     const struct cruller_file *objects;
     size_t object_count;
+
+    bool wants_steps;        /* Time them. */
+    const char *print_after; /* A step. The output is then text: the code after each run of that step. */
+};
+
+/* A part of the work, such as "clang.parse", "llvm.simplify" or "ir.unroll". */
+struct cruller_step {
+    const char *name;
+    double seconds; /* Of processor time, on all threads together. */
 };
 
 struct cruller_result {
@@ -59,6 +69,9 @@ struct cruller_result {
      * and with `data` NULL each file or folder that was looked for in vain. */
     struct cruller_file *inputs;
     size_t input_count;
+
+    struct cruller_step *steps; /* In the order in which they first ran. */
+    size_t step_count;
 };
 
 /* Fills `result` whatever the status; `output` is set only with CRULLER_OK. */
