@@ -1,26 +1,81 @@
+/* Sources: Intel's compute runtime 24.35 (hw_info_*.cpp, reg_configs.h), IGC 1.0.17537 (visa/HWCaps.inc) and
+ * Mesa 24.1 (intel_device_info.c). Where they differ, the row has the more careful of the two. */
 #include "hw/device.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "hw/chips.h"
+
+/* clang-format off */
+#define BEFORE_GEN11                                                                                         \
+    .has_int64 = true, .has_doubles = true, .has_math_macros = true, .has_align16 = true,                    \
+    .has_byte_src1 = true, .needs_nop_after_pow = true, .needs_flags_read = true, .has_send_overlap = true,  \
+    .address_bits = 48, .may_prefetch_state = true, .l3_with_local_memory = 0x60000321,                      \
+    .l3_without_local_memory = 0x80000340
+
+#define SINCE_GEN9                                                                                           \
+    .has_half_math = true, .has_split_send = true, .has_a64_simd16 = true, .has_float_atomics = true,        \
+    .has_sample_lz = true, .cached_mocs = 2 << 1, .preemption = {0x2580, 0x60002}
+
+#define CORE                                                                                                 \
+    .threads_per_eu = 7, .thread_ids_per_eu = 7, .has_dword_multiply = true, .has_int64_atomics = true,      \
+    .has_llc = true
+
+#define GEN8(slices)                                                                                         \
+    BEFORE_GEN11, CORE, .generation = 8, .scratch_slots = (slices) * 3 * 8 * 7, .timestamp_hz = 12500000,    \
+    .needs_even_writes = true, .needs_data_headers = true, .barrier_id_mask = 0x0f000000,                    \
+    .has_linear_local_sizes = true, .base_address_dwords = 16, .cached_mocs = 0x78,                          \
+    .preemption = {0x2248, 0x4}, .select_gpgpu = 0x0002
+
+#define GEN9                                                                                                 \
+    BEFORE_GEN11, SINCE_GEN9, .generation = 9, .has_mixed_float = true, .barrier_id_mask = 0x8f000000,       \
+    .base_address_dwords = 19, .select_gpgpu = 0x1312, .arbitration = {0xe404, 0x100}
+
+#define GEN9_CORE(slices) GEN9, CORE, .scratch_slots = (slices) * 4 * 8 * 7, .timestamp_hz = 12000000
+
+#define GEN9_ATOM                                                                                            \
+    GEN9, .threads_per_eu = 6, .thread_ids_per_eu = 6, .scratch_slots = 3 * 6 * 6, .timestamp_hz = 19200000, \
+    .has_strict_qwords = true
+
+#define GEN11                                                                                                \
+    SINCE_GEN9, .generation = 11, .threads_per_eu = 7, .thread_ids_per_eu = 8, .timestamp_hz = 12000000,     \
+    .has_rotate = true, .has_local_fence = true, .barrier_id_mask = 0x7f000000, .has_llc = true,             \
+    .base_address_dwords = 22, .l3_with_local_memory = 0xa0000720, .l3_without_local_memory = 0xa0000720,    \
+    .goto_takes_true = true, .has_low_mach = true, .select_gpgpu = 0x5312,                                   \
+    .arbitration = {0xe48c, 0xc0008}, .coherency = {0xe5f4, 0x100010}
+
+#define GEN11_CORE GEN11, .scratch_slots = 8 * 8 * 8, .address_bits = 48, .has_int64_atomics = true
+#define GEN11_ATOM GEN11, .scratch_slots = 4 * 8 * 8, .address_bits = 36
+
+/* The clock is that of the family's first chip. */
+#define FAMILY_bdw(slices) GEN8(slices),      .max_clock_mhz = 950,  .has_l3_queue = true
+#define FAMILY_skl(slices) GEN9_CORE(slices), .max_clock_mhz = 1150, .has_l3_queue = true
+#define FAMILY_kbl(slices) GEN9_CORE(slices), .max_clock_mhz = 1150, .has_l3_queue = true
+#define FAMILY_aml(slices) GEN9_CORE(slices), .max_clock_mhz = 1050
+#define FAMILY_cfl(slices) GEN9_CORE(slices), .max_clock_mhz = 1200
+#define FAMILY_whl(slices) GEN9_CORE(slices), .max_clock_mhz = 1150
+#define FAMILY_cml(slices) GEN9_CORE(slices), .max_clock_mhz = 1200
+#define FAMILY_apl(slices) GEN9_ATOM,         .max_clock_mhz = 750
+#define FAMILY_glk(slices) GEN9_ATOM,         .max_clock_mhz = 800
+#define FAMILY_icl(slices) GEN11_CORE,        .max_clock_mhz = 1100
+#define FAMILY_ehl(slices) GEN11_ATOM,        .max_clock_mhz = 850
+#define FAMILY_jsl(slices) GEN11_ATOM,        .max_clock_mhz = 900
+
+/* A group must fit a subslice as SIMD8 threads. */
+#define ROW(family, id, slice_count, subslices, eus, marketing)                                              \
+    {.name = #family, .marketing_name = "Intel(R) " marketing, .pci_id = (id), .slices = (slice_count),      \
+     .subslices_per_slice = (subslices), .eus_per_subslice = (eus), .max_group_size = (eus) > 4 ? 256 : 128, \
+     .local_memory_bytes = 64 << 10, FAMILY_##family(slice_count)},
+/* clang-format on */
+
 /* The first row is the default. */
-static const struct gen_device devices[] = {
-    {
-        .name = "skl",
-        .marketing_name = "Intel(R) HD Graphics 530",
-        .pci_id = 0x1912,
-        .generation = 9,
-        .slices = 1,
-        .subslices_per_slice = 3,
-        .eus_per_subslice = 8,
-        .threads_per_eu = 7,
-        .max_clock_mhz = 1150,
-        .max_group_size = 256,
-        .local_memory_bytes = 64 << 10,
-        .timestamp_hz = 12000000,
-        .scratch_slots = 4 * 8 * 7,
-    },
-};
+static const struct gen_device devices[] = {GEN_CHIPS(ROW)};
+
+const struct gen_device *gen_device_at(size_t index)
+{
+    return index < ARRAY_SIZE(devices) ? &devices[index] : NULL;
+}
 
 const struct gen_device *gen_device_by_pci_id(uint32_t pci_id)
 {
@@ -32,11 +87,59 @@ const struct gen_device *gen_device_by_pci_id(uint32_t pci_id)
 
 const struct gen_device *gen_device_by_name(const char *name)
 {
+    static const char *const aliases[][2] = {{"icllp", "icl"}, {"bxt", "apl"}};
+
+    if (!name)
+        return devices;
+    for (size_t i = 0; i < ARRAY_SIZE(aliases); i++)
+        if (strcmp(aliases[i][0], name) == 0)
+            name = aliases[i][1];
     for (size_t i = 0; i < ARRAY_SIZE(devices); i++)
-        if (!name || strcmp(devices[i].name, name) == 0)
+        if (strcmp(devices[i].name, name) == 0)
             return &devices[i];
 
     char *end;
     unsigned long pci_id = strtoul(name, &end, 16);
     return *end || pci_id > UINT16_MAX ? NULL : gen_device_by_pci_id(pci_id);
+}
+
+/* Within a generation, the Atom parts only lack things. Code may rely on the limit to a group's size. */
+bool gen_device_suits(const struct gen_device *target, const struct gen_device *chip)
+{
+    return target->generation == chip->generation && target->has_strict_qwords >= chip->has_strict_qwords &&
+           target->has_dword_multiply <= chip->has_dword_multiply &&
+           target->has_int64_atomics <= chip->has_int64_atomics &&
+           target->max_group_size >= chip->max_group_size;
+}
+
+bool gen_device_offers(const struct gen_device *device, const char *feature)
+{
+    if (strstr(feature, "_fp64"))
+        return device->has_doubles;
+    if (strcmp(feature, "cl_khr_int64_base_atomics") == 0 ||
+        strcmp(feature, "cl_khr_int64_extended_atomics") == 0)
+        return device->has_int64_atomics;
+    return true;
+}
+
+/* Sizes are powers of two: from 4 KiB and counted in those on Gen8, later from 1 KiB and by their logarithm.
+ */
+enum { LINEAR_LOCAL_UNIT = 4096, LEAST_LOCAL_SIZE = 1024, LAST_LOCAL_CODE = 7 };
+
+unsigned gen_local_size_code(const struct gen_device *device, uint32_t bytes)
+{
+    if (!bytes)
+        return 0;
+    if (device->has_linear_local_sizes)
+        return 1u << log2_ceil(div_round_up(bytes, LINEAR_LOCAL_UNIT));
+    return log2_ceil(div_round_up(bytes, LEAST_LOCAL_SIZE)) + 1;
+}
+
+uint32_t gen_local_size(const struct gen_device *device, unsigned code)
+{
+    if (!code)
+        return 0;
+    if (device->has_linear_local_sizes)
+        return is_pow2(code) ? code * LINEAR_LOCAL_UNIT : UINT32_MAX;
+    return code <= LAST_LOCAL_CODE ? (uint32_t)LEAST_LOCAL_SIZE << (code - 1) : UINT32_MAX;
 }

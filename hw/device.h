@@ -1,19 +1,66 @@
-/* The chips. */
+/* The chips, and how they differ. */
 #pragma once
 
 #include "support/util.h"
 
+/* What a write to a register of the command streamer sets. The offset is zero if the chip has no such thing.
+ */
+struct gen_setting {
+    uint32_t offset, value;
+};
+
 struct gen_device {
-    const char *name;           /* As -d takes it. */
+    const char *name;           /* Of its family, as -d takes it. */
     const char *marketing_name; /* As Intel's driver reports it. */
     uint16_t pci_id;
     uint8_t generation;
+
     uint8_t slices, subslices_per_slice, eus_per_subslice, threads_per_eu;
+    uint8_t thread_ids_per_eu; /* What MEDIA_VFE_STATE counts, in place of the threads. */
+    uint16_t scratch_slots; /* Threads index scratch by their place on the chip, fused-off parts included. */
     uint16_t max_clock_mhz;
     uint16_t max_group_size;
     uint32_t local_memory_bytes;
     uint32_t timestamp_hz;
-    uint16_t scratch_slots; /* Threads index scratch by their place on the chip, fused-off parts included. */
+
+    /* Instructions. */
+    bool has_int64, has_doubles;
+    bool has_dword_multiply; /* Otherwise the second factor of a mul is a word. */
+    bool has_strict_qwords;  /* 64-bit operands cannot move within a register, or be indirect or an ARF. */
+    bool has_mixed_float;    /* Otherwise only a mov has both float and half operands. */
+    bool has_half_math;
+    bool has_math_macros; /* madm, invm and rsqtm. */
+    bool has_align16;     /* Three-source instructions use it, and lrp exists. Otherwise they are Align1. */
+    bool
+        goto_takes_true; /* The channels that take a forward goto: those whose predicate is true, or false. */
+    bool has_low_mach;   /* Without accumulator write, mach gives the low half of the product. */
+    bool has_rotate;     /* rol and ror. */
+    bool has_byte_src1;  /* Otherwise only the first source can be a byte. */
+    bool needs_even_writes;   /* A destination's channels divide evenly between its registers, or owords. */
+    bool needs_nop_after_pow; /* See gen_validate_pair. */
+    bool needs_flags_read;    /* A flag that was written must be read before the thread ends. */
+
+    /* Messages. */
+    bool has_split_send;
+    bool has_send_overlap; /* A response may overwrite its own payload. */
+    bool has_a64_simd16;
+    bool has_float_atomics, has_int64_atomics;
+    bool has_sample_lz;       /* And ld_lz. Without them, the parameters of ld are u, level, v, r. */
+    bool needs_data_headers;  /* On typed messages, and on 32-bit stateless ones. */
+    bool has_local_fence;     /* Local memory is outside L3, and needs a fence of its own. */
+    uint32_t barrier_id_mask; /* A barrier's payload is zero but for these bits of r0.2, in its dword 2. */
+
+    /* Memory and commands. */
+    uint8_t address_bits;
+    bool has_llc;                /* It shares the processor's last cache. */
+    bool may_prefetch_state;     /* Otherwise an interface descriptor counts no surfaces and no samplers. */
+    bool has_l3_queue;           /* A batch may write GEN_REG_L3_QUEUE, as kernels that fence images need. */
+    uint16_t select_gpgpu;       /* The low half of PIPELINE_SELECT. */
+    bool has_linear_local_sizes; /* See gen_local_size_code. */
+    uint8_t base_address_dwords; /* The length of STATE_BASE_ADDRESS. */
+    uint8_t cached_mocs;         /* The policy that uses every cache, for the MOCS fields. */
+    uint32_t l3_with_local_memory, l3_without_local_memory; /* For GEN_REG_L3_CONTROL. */
+    struct gen_setting preemption, arbitration, coherency;  /* What every context starts by setting. */
 };
 
 /* Each gives NULL for a chip that is not supported. */
@@ -21,7 +68,25 @@ const struct gen_device *gen_device_by_pci_id(uint32_t pci_id);
 const struct gen_device *
 gen_device_by_name(const char *name); /* Or a PCI id in text; NULL means the default. */
 
+/* Every chip in turn, and then NULL. Those of a family are together. */
+const struct gen_device *gen_device_at(size_t index);
+
+/* Whether code that was compiled for `target` runs on `chip`. */
+bool gen_device_suits(const struct gen_device *target, const struct gen_device *chip);
+
+/* False for an extension or a feature of hw/features.h that this chip lacks. */
+bool gen_device_offers(const struct gen_device *device, const char *feature);
+
+/* GEN_INTERFACE_LOCAL_MEMORY for at least so many bytes, and the reverse, which is UINT32_MAX if reserved. */
+unsigned gen_local_size_code(const struct gen_device *device, uint32_t bytes);
+uint32_t gen_local_size(const struct gen_device *device, unsigned code);
+
+static inline unsigned gen_device_eus(const struct gen_device *device)
+{
+    return device->slices * device->subslices_per_slice * device->eus_per_subslice;
+}
+
 static inline unsigned gen_device_threads(const struct gen_device *device)
 {
-    return device->slices * device->subslices_per_slice * device->eus_per_subslice * device->threads_per_eu;
+    return gen_device_eus(device) * device->threads_per_eu;
 }

@@ -84,7 +84,7 @@ static const struct encoding gen9 = {
 
 const struct encoding *gen_encoding_of(const struct gen_device *device)
 {
-    static const struct encoding *const by_generation[] = {[9] = &gen9};
+    static const struct encoding *const by_generation[] = {[8] = &gen9, [9] = &gen9, [11] = &gen9};
 
     return by_generation[device->generation];
 }

@@ -1,0 +1,156 @@
+/* Every chip, as X(family, PCI id, slices, subslices in a slice, EUs in a subslice, name after "Intel(R) ").
+ * A family's name stands for its first row. A chip on sale may have fewer EUs, as the kernel will tell.
+ *
+ * Sources: the device lists of Intel's compute runtime 24.35 and, for what those lack, of Mesa 24.1. */
+#pragma once
+
+/* clang-format off */
+#define GEN_CHIPS(X) \
+    X(skl, 0x1912, 1, 3, 8, "HD Graphics 530") \
+    X(skl, 0x1902, 1, 2, 6, "HD Graphics 510") \
+    X(skl, 0x1906, 1, 2, 6, "HD Graphics 510") \
+    X(skl, 0x190a, 1, 2, 6, "HD Graphics") \
+    X(skl, 0x190b, 1, 2, 6, "HD Graphics 510") \
+    X(skl, 0x190e, 1, 2, 6, "HD Graphics") \
+    X(skl, 0x1913, 1, 3, 6, "HD Graphics") \
+    X(skl, 0x1915, 1, 3, 6, "HD Graphics") \
+    X(skl, 0x1916, 1, 3, 8, "HD Graphics 520") \
+    X(skl, 0x1917, 1, 3, 6, "HD Graphics") \
+    X(skl, 0x191a, 1, 3, 8, "HD Graphics") \
+    X(skl, 0x191b, 1, 3, 8, "HD Graphics 530") \
+    X(skl, 0x191d, 1, 3, 8, "HD Graphics P530") \
+    X(skl, 0x191e, 1, 3, 8, "HD Graphics 515") \
+    X(skl, 0x1921, 1, 3, 8, "HD Graphics 520") \
+    X(skl, 0x1923, 2, 3, 8, "HD Graphics 535") \
+    X(skl, 0x1926, 2, 3, 8, "Iris(R) Graphics 540") \
+    X(skl, 0x1927, 2, 3, 8, "Iris(R) Graphics 550") \
+    X(skl, 0x192a, 3, 3, 8, "HD Graphics") \
+    X(skl, 0x192b, 2, 3, 8, "Iris(R) Graphics 555") \
+    X(skl, 0x192d, 2, 3, 8, "Iris(R) Graphics P555") \
+    X(skl, 0x1932, 3, 3, 8, "Iris(R) Pro Graphics 580") \
+    X(skl, 0x193a, 3, 3, 8, "Iris(R) Pro Graphics P580") \
+    X(skl, 0x193b, 3, 3, 8, "Iris(R) Pro Graphics 580") \
+    X(skl, 0x193d, 3, 3, 8, "Iris(R) Pro Graphics P580") \
+    X(bdw, 0x1616, 1, 3, 8, "HD Graphics 5500") \
+    X(bdw, 0x1602, 1, 2, 6, "HD Graphics") \
+    X(bdw, 0x1606, 1, 2, 6, "HD Graphics") \
+    X(bdw, 0x160a, 1, 2, 6, "HD Graphics") \
+    X(bdw, 0x160b, 1, 2, 6, "HD Graphics") \
+    X(bdw, 0x160d, 1, 2, 6, "HD Graphics") \
+    X(bdw, 0x160e, 1, 2, 6, "HD Graphics") \
+    X(bdw, 0x1612, 1, 3, 8, "HD Graphics 5600") \
+    X(bdw, 0x161a, 1, 3, 8, "HD Graphics P5700") \
+    X(bdw, 0x161b, 1, 3, 8, "HD Graphics") \
+    X(bdw, 0x161d, 1, 3, 8, "HD Graphics") \
+    X(bdw, 0x161e, 1, 3, 8, "HD Graphics 5300") \
+    X(bdw, 0x1622, 2, 3, 8, "Iris(R) Pro Graphics 6200") \
+    X(bdw, 0x1626, 2, 3, 8, "HD Graphics 6000") \
+    X(bdw, 0x162a, 2, 3, 8, "Iris(TM) Pro Graphics P6300") \
+    X(bdw, 0x162b, 2, 3, 8, "Iris(R) Graphics 6100") \
+    X(bdw, 0x162d, 2, 3, 8, "HD Graphics") \
+    X(bdw, 0x162e, 2, 3, 8, "HD Graphics") \
+    X(kbl, 0x5912, 1, 3, 8, "HD Graphics 630") \
+    X(kbl, 0x5902, 1, 2, 6, "HD Graphics 610") \
+    X(kbl, 0x5906, 1, 2, 6, "HD Graphics 610") \
+    X(kbl, 0x5908, 1, 2, 6, "HD Graphics") \
+    X(kbl, 0x590a, 1, 2, 6, "HD Graphics") \
+    X(kbl, 0x590b, 1, 2, 6, "HD Graphics 610") \
+    X(kbl, 0x590e, 1, 3, 6, "HD Graphics") \
+    X(kbl, 0x5913, 1, 3, 6, "HD Graphics") \
+    X(kbl, 0x5915, 1, 2, 6, "HD Graphics") \
+    X(kbl, 0x5916, 1, 3, 8, "HD Graphics 620") \
+    X(kbl, 0x5917, 1, 3, 8, "UHD Graphics 620") \
+    X(kbl, 0x591a, 1, 3, 8, "HD Graphics P630") \
+    X(kbl, 0x591b, 1, 3, 8, "HD Graphics 630") \
+    X(kbl, 0x591d, 1, 3, 8, "HD Graphics P630") \
+    X(kbl, 0x591e, 1, 3, 8, "HD Graphics 615") \
+    X(kbl, 0x5921, 1, 3, 8, "HD Graphics 620") \
+    X(kbl, 0x5923, 2, 3, 8, "HD Graphics 635") \
+    X(kbl, 0x5926, 2, 3, 8, "Iris(R) Plus Graphics 640") \
+    X(kbl, 0x5927, 2, 3, 8, "Iris(R) Plus Graphics 650") \
+    X(kbl, 0x592a, 2, 3, 8, "HD Graphics") \
+    X(kbl, 0x592b, 2, 3, 8, "HD Graphics") \
+    X(kbl, 0x5932, 3, 3, 8, "HD Graphics") \
+    X(kbl, 0x593a, 3, 3, 8, "HD Graphics") \
+    X(kbl, 0x593b, 3, 3, 8, "HD Graphics") \
+    X(kbl, 0x593d, 3, 3, 8, "HD Graphics") \
+    X(aml, 0x591c, 1, 3, 8, "UHD Graphics 615") \
+    X(aml, 0x87c0, 1, 3, 8, "UHD Graphics 617") \
+    X(aml, 0x87ca, 1, 3, 8, "UHD Graphics") \
+    X(cfl, 0x3e92, 1, 3, 8, "UHD Graphics 630") \
+    X(cfl, 0x3e90, 1, 2, 6, "UHD Graphics 610") \
+    X(cfl, 0x3e91, 1, 3, 8, "UHD Graphics 630") \
+    X(cfl, 0x3e93, 1, 2, 6, "UHD Graphics 610") \
+    X(cfl, 0x3e94, 1, 3, 8, "UHD Graphics P630") \
+    X(cfl, 0x3e95, 2, 3, 8, "HD Graphics") \
+    X(cfl, 0x3e96, 1, 3, 8, "UHD Graphics P630") \
+    X(cfl, 0x3e98, 1, 3, 8, "UHD Graphics 630") \
+    X(cfl, 0x3e99, 1, 2, 6, "UHD Graphics 610") \
+    X(cfl, 0x3e9a, 1, 3, 8, "UHD Graphics P630") \
+    X(cfl, 0x3e9b, 1, 3, 8, "UHD Graphics 630") \
+    X(cfl, 0x3e9c, 1, 2, 6, "UHD Graphics 610") \
+    X(cfl, 0x3ea5, 2, 3, 8, "Iris(R) Plus Graphics 655") \
+    X(cfl, 0x3ea6, 2, 3, 8, "Iris(R) Plus Graphics 645") \
+    X(cfl, 0x3ea7, 2, 3, 8, "HD Graphics") \
+    X(cfl, 0x3ea8, 2, 3, 8, "Iris(R) Plus Graphics 655") \
+    X(cfl, 0x3ea9, 1, 3, 8, "UHD Graphics 620") \
+    X(whl, 0x3ea0, 1, 3, 8, "UHD Graphics 620") \
+    X(whl, 0x3ea1, 1, 2, 6, "UHD Graphics 610") \
+    X(whl, 0x3ea2, 2, 3, 8, "UHD Graphics") \
+    X(whl, 0x3ea3, 1, 3, 8, "UHD Graphics") \
+    X(whl, 0x3ea4, 1, 2, 6, "UHD Graphics") \
+    X(cml, 0x9bc5, 1, 3, 8, "UHD Graphics 630") \
+    X(cml, 0x9b21, 1, 2, 6, "UHD Graphics") \
+    X(cml, 0x9b41, 1, 3, 8, "UHD Graphics") \
+    X(cml, 0x9ba0, 1, 2, 6, "UHD Graphics") \
+    X(cml, 0x9ba2, 1, 2, 6, "UHD Graphics") \
+    X(cml, 0x9ba4, 1, 2, 6, "UHD Graphics") \
+    X(cml, 0x9ba5, 1, 2, 6, "UHD Graphics 610") \
+    X(cml, 0x9ba8, 1, 2, 6, "UHD Graphics 610") \
+    X(cml, 0x9baa, 1, 2, 6, "UHD Graphics") \
+    X(cml, 0x9bab, 1, 2, 6, "UHD Graphics") \
+    X(cml, 0x9bac, 1, 2, 6, "UHD Graphics") \
+    X(cml, 0x9bc0, 1, 3, 8, "UHD Graphics") \
+    X(cml, 0x9bc2, 1, 3, 8, "UHD Graphics") \
+    X(cml, 0x9bc4, 1, 3, 8, "UHD Graphics") \
+    X(cml, 0x9bc6, 1, 3, 8, "UHD Graphics P630") \
+    X(cml, 0x9bc8, 1, 3, 8, "UHD Graphics 630") \
+    X(cml, 0x9bca, 1, 3, 8, "UHD Graphics") \
+    X(cml, 0x9bcb, 1, 3, 8, "UHD Graphics") \
+    X(cml, 0x9bcc, 1, 3, 8, "UHD Graphics") \
+    X(cml, 0x9be6, 1, 3, 8, "UHD Graphics P630") \
+    X(cml, 0x9bf6, 1, 3, 8, "UHD Graphics P630") \
+    X(apl, 0x5a84, 1, 3, 6, "HD Graphics 505") \
+    X(apl, 0x0a84, 1, 3, 6, "HD Graphics") \
+    X(apl, 0x1a84, 1, 3, 6, "HD Graphics") \
+    X(apl, 0x1a85, 1, 2, 6, "HD Graphics") \
+    X(apl, 0x5a85, 1, 2, 6, "HD Graphics 500") \
+    X(glk, 0x3184, 1, 3, 6, "UHD Graphics 605") \
+    X(glk, 0x3185, 1, 2, 6, "UHD Graphics 600") \
+    X(icl, 0x8a52, 1, 8, 8, "Iris(R) Plus Graphics") \
+    X(icl, 0x8a50, 1, 8, 8, "HD Graphics") \
+    X(icl, 0x8a51, 1, 8, 8, "Iris(R) Plus Graphics") \
+    X(icl, 0x8a53, 1, 8, 8, "Iris(R) Plus Graphics") \
+    X(icl, 0x8a54, 1, 6, 8, "Iris(R) Plus Graphics") \
+    X(icl, 0x8a56, 1, 4, 8, "UHD Graphics") \
+    X(icl, 0x8a57, 1, 6, 8, "HD Graphics") \
+    X(icl, 0x8a58, 1, 4, 8, "UHD Graphics") \
+    X(icl, 0x8a59, 1, 6, 8, "HD Graphics") \
+    X(icl, 0x8a5a, 1, 6, 8, "Iris(R) Plus Graphics") \
+    X(icl, 0x8a5b, 1, 4, 8, "HD Graphics") \
+    X(icl, 0x8a5c, 1, 6, 8, "Iris(R) Plus Graphics") \
+    X(icl, 0x8a5d, 1, 4, 8, "HD Graphics") \
+    X(icl, 0x8a71, 1, 1, 8, "HD Graphics") \
+    X(ehl, 0x4571, 1, 4, 8, "UHD Graphics") \
+    X(ehl, 0x4500, 1, 4, 8, "HD Graphics") \
+    X(ehl, 0x4541, 1, 2, 4, "UHD Graphics") \
+    X(ehl, 0x4551, 1, 4, 4, "UHD Graphics") \
+    X(ehl, 0x4555, 1, 2, 8, "UHD Graphics") \
+    X(ehl, 0x4557, 1, 4, 5, "UHD Graphics") \
+    X(ehl, 0x4570, 1, 4, 8, "UHD Graphics") \
+    X(jsl, 0x4e71, 1, 4, 8, "UHD Graphics") \
+    X(jsl, 0x4e51, 1, 4, 4, "UHD Graphics") \
+    X(jsl, 0x4e55, 1, 2, 8, "UHD Graphics") \
+    X(jsl, 0x4e57, 1, 4, 5, "UHD Graphics") \
+    X(jsl, 0x4e61, 1, 4, 6, "UHD Graphics")
+/* clang-format on */
