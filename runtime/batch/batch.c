@@ -252,12 +252,12 @@ struct batch *batch_new(struct stream *stream, uint32_t scratch_per_thread)
     return batch;
 }
 
-bool batch_has_room(const struct batch *batch, uint32_t state_bytes, uint32_t threads,
+bool batch_has_room(const struct batch *batch, uint32_t state_bytes, uint32_t cost,
                     uint32_t scratch_per_thread)
 {
     return batch->state_end + state_bytes <= STATE_BYTES &&
            batch->commands_end + MAX_LAUNCH_COMMAND_BYTES <= BATCH_BYTES &&
-           batch->thread_count + threads <= BATCH_MAX_THREADS && batch->stamp_count + 2 <= BATCH_MAX_STAMPS &&
+           batch->cost + cost <= BATCH_MAX_COST && batch->stamp_count + 2 <= BATCH_MAX_STAMPS &&
            scratch_per_thread <= batch->stream->scratch_per_thread;
 }
 

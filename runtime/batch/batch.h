@@ -24,8 +24,8 @@ uint64_t host_time(void);
 enum {
     BATCH_MAX_STAMPS = 128,
 
-    /* i915 resets a batch that runs for seconds, so a batch takes no more threads than this. */
-    BATCH_MAX_THREADS = 1 << 18,
+    /* i915 cancels a batch that runs for long, so the costs of its threads add up to no more than this. */
+    BATCH_MAX_COST = 1 << 18,
 };
 
 enum l3_layout { L3_UNKNOWN, L3_WITHOUT_LOCAL_MEMORY, L3_WITH_LOCAL_MEMORY };
@@ -37,7 +37,7 @@ struct batch {
 
     struct bo bo; /* The state heaps, then the commands. */
     uint32_t state_end, commands_end;
-    uint32_t thread_count;
+    uint32_t cost;
     enum l3_layout l3_layout;
     struct bo outgrown_scratch; /* Earlier batches may still use it. */
 
@@ -60,7 +60,7 @@ void batch_deliver_stamps(const struct batch *batch);
 void batch_free(struct batch *batch);
 
 /* The rest is for filling a batch, once batch_has_room has agreed to one launch of this size. */
-bool batch_has_room(const struct batch *batch, uint32_t state_bytes, uint32_t threads,
+bool batch_has_room(const struct batch *batch, uint32_t state_bytes, uint32_t cost,
                     uint32_t scratch_per_thread);
 
 /* Returns an offset that is valid in the surface, dynamic and indirect heaps, and aligned for any state. */

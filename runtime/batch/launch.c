@@ -6,14 +6,14 @@ enum { REGISTER_BYTES = 32, MAX_PREFETCHED_SURFACES = 31, SAMPLERS_PER_PREFETCH 
 
 struct piece {
     uint32_t first_group[3], end_group[3], local[3];
-    uint32_t items_per_group, threads_per_group, threads;
+    uint32_t items_per_group, threads_per_group, cost;
 };
 
 static struct piece next_piece(const struct launch *launch)
 {
     const struct ndrange *range = &launch->range;
     uint32_t width = launch->kernel->simd_width;
-    uint32_t room = BATCH_MAX_THREADS /
+    uint32_t room = BATCH_MAX_COST / launch->thread_cost /
                     div_round_up((uint64_t)range->local[0] * range->local[1] * range->local[2], width);
     struct piece piece = {.items_per_group = 1};
     uint32_t groups = 1;
@@ -32,7 +32,7 @@ static struct piece next_piece(const struct launch *launch)
         groups *= piece.end_group[axis] - first;
     }
     piece.threads_per_group = div_round_up(piece.items_per_group, width);
-    piece.threads = groups * piece.threads_per_group;
+    piece.cost = groups * piece.threads_per_group * launch->thread_cost;
     return piece;
 }
 
@@ -74,7 +74,7 @@ bool launch_fits(const struct launch *launch, const struct batch *batch)
     uint32_t descriptor_and_padding = 3 * BATCH_STATE_ALIGNMENT;
 
     return batch_has_room(batch, indirect_bytes(kernel, &piece) + table_bytes + descriptor_and_padding,
-                          piece.threads, kernel->scratch_bytes);
+                          piece.cost, kernel->scratch_bytes);
 }
 
 static void *state_at(const struct batch *batch, uint32_t offset)
@@ -202,7 +202,7 @@ bool launch_encode_piece(struct launch *launch, struct batch *batch)
 
     for (uint32_t i = 0; i < launch->bo_count; i++)
         batch_use(batch, launch->bos[i]);
-    batch->thread_count += piece.threads;
+    batch->cost += piece.cost;
 
     batch_prepare_launch(batch, launch->local_bytes);
     if (is_first && launch->start_time)

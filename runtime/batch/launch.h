@@ -13,6 +13,7 @@ struct ndrange {
 struct launch {
     const struct cruller_kernel *kernel;
     uint64_t code_address;
+    uint32_t thread_cost;
     struct ndrange range;
     uint32_t local_bytes;
     bool has_read_write_images;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "runtime/batch/cost.h"
+
 /* The EUs fetch instructions ahead, past the end of a kernel. */
 enum { KERNEL_ALIGNMENT = 64, PREFETCH_BYTES = 1024 };
 
@@ -85,6 +87,7 @@ static cl_int load(struct module *module, const struct i915_node *node, const vo
     module->binary = arena_copy(arena, binary, size);
     module->binary_size = size;
     module->code_addresses = arena_array(arena, uint64_t, module->program.kernel_count);
+    module->thread_costs = arena_array(arena, _Atomic uint32_t, module->program.kernel_count);
     if (!module_is_executable(module))
         return CL_SUCCESS;
     return upload_code(module, node) && upload_data(module, node) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
@@ -102,6 +105,14 @@ cl_int module_load(cl_device_id device, const void *binary, size_t size, struct 
     }
     *loaded = object_result(module, status, NULL);
     return status;
+}
+
+uint32_t module_thread_cost(struct module *module, uint32_t kernel)
+{
+    if (!module->thread_costs[kernel])
+        module->thread_costs[kernel] =
+            estimate_thread_cost(module->code.node->chip, &module->program.kernels[kernel]);
+    return module->thread_costs[kernel];
 }
 
 uint32_t module_find_kernel(const struct module *module, const char *name)

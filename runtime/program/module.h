@@ -15,7 +15,8 @@ struct module {
     const void *binary;
     size_t binary_size;
     struct bo code, data;
-    uint64_t *code_addresses; /* Of each kernel. */
+    uint64_t *code_addresses;       /* Of each kernel. */
+    _Atomic uint32_t *thread_costs; /* Zero until the kernel's first launch. */
 
     /* The same kernels on the same data, built to take pointers into the middle of memory. May be NULL. */
     struct module *for_any_pointers;
@@ -33,6 +34,8 @@ static inline bool module_is_executable(const struct module *module)
 {
     return module && module->program.kind == CRULLER_PROGRAM_EXECUTABLE;
 }
+
+uint32_t module_thread_cost(struct module *module, uint32_t kernel);
 
 /* Its index; the number of kernels if there is none of that name. */
 uint32_t module_find_kernel(const struct module *module, const char *name);

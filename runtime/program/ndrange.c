@@ -198,6 +198,7 @@ cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const str
     work->launch = (struct launch){
         .kernel = description,
         .code_address = kernel->code_address,
+        .thread_cost = module_thread_cost(kernel->code_module, kernel->index),
         .range = *range,
         .local_bytes = kernel_local_offset(kernel, description->arg_count),
         .bos = work->bos,

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Enough to keep the GPU busy. i915 cancels a batch 20 s after it got it, time in its queue included. */
-enum { MAX_FLIGHTS = 8, MAX_THREADS_IN_FLIGHT = 2 * BATCH_MAX_THREADS };
+enum { MAX_FLIGHTS = 8, MAX_COST_IN_FLIGHT = 2 * BATCH_MAX_COST };
 
 void record_time(cl_event event, enum event_time which)
 {
@@ -169,13 +169,13 @@ static bool open_flight(struct scheduler *scheduler, uint32_t scratch_per_thread
 static bool may_encode(const struct scheduler *scheduler)
 {
     const struct flight *flight;
-    uint32_t threads = 0;
+    uint32_t cost = 0;
 
     if (scheduler->open_flight)
         return true;
     TAILQ_FOREACH(flight, &scheduler->flights, link)
-    threads += flight->batch->thread_count;
-    return scheduler->flight_count < MAX_FLIGHTS && threads < MAX_THREADS_IN_FLIGHT;
+    cost += flight->batch->cost;
+    return scheduler->flight_count < MAX_FLIGHTS && cost < MAX_COST_IN_FLIGHT;
 }
 
 static void encode_launch(struct scheduler *scheduler, cl_event event)

@@ -72,6 +72,36 @@ TEST(a_long_launch_is_not_taken_for_a_hang)
     ck_assert_uint_eq(first_word(word), 1);
 }
 
+static const struct {
+    const char *options, *fault;
+    size_t groups;
+} costly_kernels[] = {
+    {"-DOUTER=n -DINNER=1 -DSTEP=", "hang-check:33000", 34000},
+    {"-DOUTER=n -DINNER=n -DSTEP=", "hang-check:9000", 10000},
+    {"-DOUTER=1 -DINNER=1 -DSTEP=if(n>1){X8(X8(X8(X8(x=rotate(x*x,n);))))}", "hang-check:33000", 34000},
+};
+
+LOOP_TEST(a_kernel_with_loops_or_much_code_goes_out_in_smaller_pieces, ARRAY_SIZE(costly_kernels))
+{
+    const char *source = "#define X8(s) s s s s s s s s\n"
+                         "kernel void f(global uint *last, uint n) {"
+                         "    uint x = n;"
+                         "    for (uint i = 0; i < OUTER; i++) {"
+                         "        for (uint j = 0; j < INNER; j++) x = x * x + 1;"
+                         "        x ^= 4;"
+                         "    }"
+                         "    STEP"
+                         "    if (get_group_id(0) == get_num_groups(0) - 1) *last = x;"
+                         "}";
+
+    inject(costly_kernels[_i].fault);
+
+    cl_mem word = gpu_buffer(NULL, 4);
+    cl_kernel kernel = gpu_kernel(source, costly_kernels[_i].options);
+    GPU_RUN(kernel, GPU_GROUPS(costly_kernels[_i].groups, 1), GPU_MEM(word), GPU_VALUE(cl_uint, 1));
+    ck_assert_uint_eq(first_word(word), 6);
+}
+
 #define CRULLER "'" BINARY_DIR "/bin/cruller'"
 #define SAXPY CRULLER " run '" SOURCE_DIR "/kernels/saxpy.cl' 1,print 2 3"
 
