@@ -1,7 +1,9 @@
-/* The compiler's entry point. LLVM works on the calling thread; each kernel then goes its own way. */
+/* The compiler's entry point. LLVM works on one thread; each kernel then goes its own way. The calling thread
+ * only waits, since it may have little stack. */
 #include <fenv.h>
 #include <stdlib.h>
 
+#include "backend/graphviz.h"
 #include "backend/workers.h"
 #include "frontend/frontend.h"
 #include "frontend/objects.h"
@@ -20,15 +22,15 @@ struct compilation {
     LLVMContextRef context;
     struct workers workers;
     struct text log, listing;
+    struct trace *trace; /* NULL unless it is wanted. */
     enum cruller_status status;
 };
 
-static void print_module(LLVMModuleRef module, struct text *out)
+static bool fits_device(struct compilation *c, const struct cruller_kernel *kernel)
 {
-    char *printed = LLVMPrintModuleToString(module);
-
-    text_append(out, printed, strlen(printed));
-    LLVMDisposeMessage(printed);
+    return kernel->local_bytes <= c->device->local_memory_bytes ||
+           log_error(&c->log, "kernel '%s' has %u bytes of local variables; the limit is %u", kernel->name,
+                     kernel->local_bytes, c->device->local_memory_bytes);
 }
 
 static bool hand_over_kernels(struct compilation *c, LLVMModuleRef module)
@@ -38,11 +40,18 @@ static bool hand_over_kernels(struct compilation *c, LLVMModuleRef module)
         struct cruller_kernel *kernel = &c->program.kernels[i];
         struct kernel_job *job = &c->workers.jobs[i];
 
+        if (!fits_device(c, kernel))
+            return false;
         job->arena.out_of_memory = c->arena.out_of_memory;
         job->unit = ir_translate(LLVMGetNamedFunction(module, kernel->name), kernel, &job->arena, &c->log);
         if (!job->unit)
             return false;
         job->unit->flush_denormals = c->options.math & MATH_FLUSH_DENORMALS;
+        if (c->trace) {
+            job->trace = arena_new(&c->arena, struct trace);
+            job->trace->print_after = c->trace->print_after;
+        }
+        trace_step(c->trace, "ir.translate");
         workers_submit(&c->workers);
     }
     return true;
@@ -53,11 +62,14 @@ static enum cruller_status translate_source(struct compilation *c)
     if (!build_options_parse(&c->options, c->request, &c->arena, &c->log))
         return CRULLER_BAD_OPTIONS;
     c->options.keep_calls = c->workers.debug.keep_calls;
+    c->options.trace = c->trace;
 
     LLVMModuleRef module =
         c->request->object_count
             ? objects_link(c->context, c->request, &c->options, &c->log)
             : frontend_compile(c->context, c->request, &c->options, c->result, &c->arena, &c->log);
+    if (trace_step(c->trace, "clang.parse") && module)
+        print_llvm(module, NULL, &c->trace->listing);
     if (module && c->request->emit == CRULLER_EMIT_OBJECT) {
         object_write(module, &c->options, c->result);
         return CRULLER_OK;
@@ -65,7 +77,7 @@ static enum cruller_status translate_source(struct compilation *c)
     if (!module || !passes_run(module, &c->options, &c->arena, &c->program, &c->log))
         return CRULLER_BAD_PROGRAM;
     if (c->request->emit == CRULLER_EMIT_LLVM)
-        print_module(module, &c->listing);
+        print_llvm(module, NULL, &c->listing);
     else if (!hand_over_kernels(c, module))
         return CRULLER_BAD_PROGRAM;
     return CRULLER_OK;
@@ -81,6 +93,9 @@ static void guarded_work(void *data)
         c->status = CRULLER_OUT_OF_MEMORY;
     else
         c->status = translate_source(c);
+    LLVMContextDispose(c->context);
+    trace_step(c->trace, "llvm.free");
+    workers_help(&c->workers);
 }
 
 /* In the order of the kernels, so that the result does not depend on the threads. */
@@ -92,44 +107,81 @@ static void collect_jobs(struct compilation *c)
         text_append(&c->log, job->log.data, job->log.length);
         if (c->status == CRULLER_OK)
             c->status = job->status;
-        if (c->status == CRULLER_OK && c->request->emit == CRULLER_EMIT_IR)
+        if (c->status == CRULLER_OK && c->workers.stop_at_ir)
             vec_foreach (function, &job->unit->functions)
-                ir_print(*function, &c->listing);
+                (c->request->emit == CRULLER_EMIT_IR ? ir_print : draw_function)(*function, &c->listing);
+        if (job->trace)
+            trace_join(c->trace, job->trace);
     }
+}
+
+static enum cruller_status write_listing(struct cruller_result *result, const struct text *listing)
+{
+    result->output = listing->truncated ? NULL : strdup(text_string(listing));
+    result->output_size = listing->length;
+    return result->output ? CRULLER_OK : CRULLER_OUT_OF_MEMORY;
+}
+
+static enum cruller_status write_printed_step(struct compilation *c)
+{
+    free(c->result->output);
+    c->result->output = NULL;
+    if (c->trace->listing.length)
+        return write_listing(c->result, &c->trace->listing);
+    log_error(&c->log, "no step '%s' has code to print", c->trace->print_after);
+    return CRULLER_BAD_OPTIONS;
 }
 
 static enum cruller_status write_output(struct compilation *c)
 {
     struct cruller_result *result = c->result;
 
+    if (c->request->print_after)
+        return write_printed_step(c);
     if (c->request->emit == CRULLER_EMIT_BINARY) {
         c->program.device_id = c->device->pci_id;
         c->program.options = c->options.text;
         result->output = program_write(&c->program, &result->output_size);
-    } else if (c->request->emit != CRULLER_EMIT_OBJECT && !c->listing.truncated) {
-        result->output = strdup(text_string(&c->listing));
-        result->output_size = c->listing.length;
+    } else if (c->request->emit != CRULLER_EMIT_OBJECT) {
+        return write_listing(result, &c->listing);
     }
     return result->output ? CRULLER_OK : CRULLER_OUT_OF_MEMORY;
 }
 
+static void report_steps(const struct trace *trace, struct cruller_result *result)
+{
+    result->steps = malloc(sizeof(trace->steps));
+    if (result->steps) {
+        memcpy(result->steps, trace->steps, sizeof(trace->steps));
+        result->step_count = trace->step_count;
+    }
+}
+
 static void compile(struct compilation *c)
 {
+    struct trace trace = {.print_after = c->request->print_after};
+
+    c->trace = c->request->wants_steps || c->request->print_after ? &trace : NULL;
     c->workers.device = c->device;
     c->workers.debug = debug_options_parse(getenv("CRULLER_DEBUG"));
-    c->workers.stop_at_ir = c->request->emit == CRULLER_EMIT_IR;
+    c->workers.stop_at_ir = c->request->emit == CRULLER_EMIT_IR || c->request->emit == CRULLER_EMIT_CFG;
     c->status = CRULLER_BAD_PROGRAM;
     c->context = LLVMContextCreate();
-    if (llvm_guard(c->context, &c->log, guarded_work, c))
-        LLVMContextDispose(c->context);
-
+    llvm_guard(c->context, &c->log, guarded_work, c);
     workers_finish(&c->workers);
+
+    trace_lap(c->trace);
     collect_jobs(c);
     if (c->status == CRULLER_OK)
         c->status = write_output(c);
     workers_free(&c->workers);
     arena_free(&c->arena);
     text_free(&c->listing);
+    trace_step(c->trace, "program.write");
+    if (c->request->wants_steps)
+        report_steps(&trace, c->result);
+    text_free(&trace.listing);
+    c->trace = NULL;
 }
 
 enum cruller_status cruller_compile(const struct cruller_request *request, struct cruller_result *result)
@@ -163,5 +215,6 @@ void cruller_result_free(struct cruller_result *result)
     free(result->log);
     free(result->output);
     free(result->inputs);
+    free(result->steps);
     *result = (struct cruller_result){0};
 }

@@ -2,6 +2,7 @@
 
 #include <sched.h>
 
+#include "frontend/limits.h"
 #include "ir/passes.h"
 
 #define KEEP(pointer, count) pointer = arena_copy(results, pointer, (count) * sizeof(*(pointer)))
@@ -24,6 +25,7 @@ static bool compile_job(const struct workers *workers, struct kernel_job *job)
         return false;
     keep_results(job->unit->kernel, &job->results);
     arena_free(&job->arena);
+    trace_step(job->trace, "backend.free");
     return true;
 }
 
@@ -31,6 +33,7 @@ static void run_job(const struct workers *workers, struct kernel_job *job)
 {
     jmp_buf out_of_memory;
 
+    trace_lap(job->trace);
     job->arena.out_of_memory = job->results.out_of_memory = &out_of_memory;
     if (setjmp(out_of_memory))
         job->status = CRULLER_OUT_OF_MEMORY;
@@ -68,7 +71,7 @@ void workers_start(struct workers *workers, struct arena *arena, uint32_t job_co
     pthread_mutex_init(&workers->lock, NULL);
     pthread_cond_init(&workers->changed, NULL);
     while (workers->thread_count < wanted &&
-           !pthread_create(&workers->threads[workers->thread_count], NULL, work, workers))
+           start_thread(&workers->threads[workers->thread_count], WORKER_STACK_BYTES, work, workers))
         workers->thread_count++;
 }
 
@@ -80,17 +83,27 @@ void workers_submit(struct workers *workers)
     pthread_mutex_unlock(&workers->lock);
 }
 
-void workers_finish(struct workers *workers)
+static void close_queue(struct workers *workers)
 {
-    if (!workers->jobs)
-        return;
-
     pthread_mutex_lock(&workers->lock);
     workers->closed = true;
     pthread_cond_broadcast(&workers->changed);
     pthread_mutex_unlock(&workers->lock);
+}
 
+void workers_help(struct workers *workers)
+{
+    if (!workers->jobs)
+        return;
+    close_queue(workers);
     work(workers);
+}
+
+void workers_finish(struct workers *workers)
+{
+    if (!workers->jobs)
+        return;
+    close_queue(workers);
     for (unsigned i = 0; i < workers->thread_count; i++)
         pthread_join(workers->threads[i], NULL);
     pthread_cond_destroy(&workers->changed);
@@ -103,5 +116,7 @@ void workers_free(struct workers *workers)
         arena_free(&workers->jobs[i].arena);
         arena_free(&workers->jobs[i].results);
         text_free(&workers->jobs[i].log);
+        if (workers->jobs[i].trace)
+            text_free(&workers->jobs[i].trace->listing);
     }
 }

@@ -5,13 +5,15 @@
 #include <pthread.h>
 
 #include "backend/kernel.h"
+#include "support/trace.h"
 
-enum { MAX_WORKERS = 15 };
+enum { MAX_WORKERS = 15, WORKER_STACK_BYTES = 64 << 20 };
 
 struct kernel_job {
     struct arena arena;   /* For the unit. */
     struct arena results; /* For what its description points to, so that the other can go at once. */
     struct ir_unit *unit;
+    struct trace *trace; /* May be NULL. */
     struct text log;
     enum cruller_status status;
 };
@@ -33,5 +35,6 @@ struct workers {
 
 void workers_start(struct workers *workers, struct arena *arena, uint32_t job_count);
 void workers_submit(struct workers *workers); /* The next job is ready. */
-void workers_finish(struct workers *workers); /* Helps with what is left, and waits for the rest. */
+void workers_help(struct workers *workers);   /* No more will come: does those that no thread has taken. */
+void workers_finish(struct workers *workers); /* Waits for the threads. */
 void workers_free(struct workers *workers);

@@ -58,6 +58,7 @@ struct bytes {
 
 /* The path "-" is standard input or output. What is read has a terminator after it. */
 struct bytes read_file(const char *path);
+struct bytes read_source_file(const char *path);       /* Stops once it is too long to compile. */
 void write_file(const char *path, struct bytes bytes); /* All of it, or the file stays as it was. */
 bool is_same_file(const char *path, const char *other);
 bool has_extension(const char *path, const char *extension);
@@ -68,9 +69,13 @@ struct source {
     struct bytes contents;
     const struct gen_device *device;
     struct words options;
+    bool timed;
+    const char *print_after;
 };
 
-struct bytes compile_source(const struct source *source, enum cruller_emit emit);
+/* The result lasts as long as the process. */
+const struct cruller_result *compile_source(const struct source *source, enum cruller_emit emit);
+struct bytes output_of(const struct cruller_result *result);
 struct bytes binary_of_source(const struct source *source); /* The source may be a binary already. */
 struct cruller_program parse_binary(const char *path, struct bytes binary);
 
@@ -78,7 +83,15 @@ struct cruller_program parse_binary(const char *path, struct bytes binary);
 struct cruller_kernel *find_kernel(const struct cruller_program *program, const char *name);
 
 struct bytes list_program(const struct cruller_program *program);
-void print_statistics(const struct cruller_program *program, FILE *out);
+
+enum statistics { STATISTICS_NONE, STATISTICS_TABLE, STATISTICS_JSON };
+
+enum statistics parse_statistics(const char *form); /* May be NULL. */
+void print_statistics(const struct cruller_program *program, enum statistics form, FILE *out);
+
+void print_times(const struct cruller_result *result);
+void write_dependencies(const char *path, const char *target, const char *source,
+                        const struct cruller_result *result);
 
 /* Replaces this process. A NULL `icd` means our own driver. */
 _Noreturn void exec_on_simulator(const struct gen_device *device, const char *icd, char **argv);

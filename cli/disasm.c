@@ -4,18 +4,18 @@ static int disasm(int argc, char **argv)
 {
     static const struct option names[] = {
         {"kernel", required_argument, NULL, 'k'},
-        {"stats", no_argument, NULL, 's'},
+        {"stats", optional_argument, NULL, 's'},
         {0},
     };
     struct option_parser parser = {argc, argv, "k:", .names = names};
     const char *kernel_name = NULL;
-    bool statistics = false;
+    enum statistics statistics = STATISTICS_NONE;
 
     for (int option; (option = next_option(&parser));) {
         if (option == 'k')
             kernel_name = optarg;
         else
-            statistics = true;
+            statistics = parse_statistics(optarg);
     }
     if (parser.operands.list.count != 1)
         fail_usage("give one compiled program, not %u", parser.operands.list.count);
@@ -30,7 +30,7 @@ static int disasm(int argc, char **argv)
         program.kernel_count = 1;
     }
     if (statistics)
-        print_statistics(&program, stdout);
+        print_statistics(&program, statistics, stdout);
     else
         write_file("-", list_program(&program));
     return 0;
@@ -44,5 +44,5 @@ const struct command disasm_command = {
             "Print the instructions of a compiled program, in the syntax of Intel's iga64.\n"
             "\n"
             "  -k, --kernel NAME  Only this kernel\n"
-            "      --stats        Print the statistics of the kernels instead\n",
+            "      --stats[=json] Print the statistics of the kernels instead\n",
 };

@@ -6,8 +6,9 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "frontend/limits.h"
 
-struct bytes read_file(const char *path)
+static struct bytes read_up_to(const char *path, size_t limit)
 {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
     struct stat status;
@@ -17,7 +18,8 @@ struct bytes read_file(const char *path)
 
     /* A pipe does not tell its size. */
     struct bytes bytes = {0};
-    for (size_t capacity = MAX(status.st_size + 1, BUFSIZ); !feof(file); capacity *= 2) {
+    for (size_t capacity = MAX(MIN((size_t)status.st_size, limit) + 1, BUFSIZ);
+         !feof(file) && bytes.size <= limit; capacity *= 2) {
         char *grown = arena_alloc(&cli_arena, capacity + 1);
 
         bytes.data = bytes.size ? memcpy(grown, bytes.data, bytes.size) : grown;
@@ -28,6 +30,16 @@ struct bytes read_file(const char *path)
     if (file != stdin)
         fclose(file);
     return bytes;
+}
+
+struct bytes read_file(const char *path)
+{
+    return read_up_to(path, SIZE_MAX);
+}
+
+struct bytes read_source_file(const char *path)
+{
+    return read_up_to(path, MAX_SOURCE_BYTES);
 }
 
 static bool write_and_close(FILE *file, struct bytes bytes)

@@ -1,4 +1,6 @@
 /* A compiled program as text. */
+#include <cJSON.h>
+
 #include "cli/cli.h"
 #include "hw/isa.h"
 
@@ -30,18 +32,75 @@ struct bytes list_program(const struct cruller_program *program)
     return (struct bytes){(void *)text_string(&listing), listing.length};
 }
 
-void print_statistics(const struct cruller_program *program, FILE *out)
+#define COLUMN(name, member) {name, offsetof(struct cruller_kernel, member)}
+
+static const struct column {
+    const char *name;
+    size_t offset;
+} columns[] = {
+    COLUMN("width", simd_width),         COLUMN("instructions", instruction_count),
+    COLUMN("registers", register_count), COLUMN("spills", spill_count),
+    COLUMN("fills", fill_count),         COLUMN("scratch", scratch_bytes),
+    COLUMN("local", local_bytes),
+};
+
+static uint32_t figure_of(const struct cruller_kernel *kernel, const struct column *column)
+{
+    return *(const uint32_t *)((const char *)kernel + column->offset);
+}
+
+static void print_table(const struct cruller_program *program, FILE *out)
 {
     int width = strlen("kernel");
 
     for (uint32_t i = 0; i < program->kernel_count; i++)
         width = MAX(width, (int)strlen(program->kernels[i].name));
-    fprintf(out, "%-*s  width  instructions  registers  spills  fills  scratch  local\n", width, "kernel");
+    fprintf(out, "%-*s", width, "kernel");
+    for (size_t c = 0; c < ARRAY_SIZE(columns); c++)
+        fprintf(out, "  %s", columns[c].name);
     for (uint32_t i = 0; i < program->kernel_count; i++) {
-        const struct cruller_kernel *kernel = &program->kernels[i];
-
-        fprintf(out, "%-*s  %5u  %12u  %9u  %6u  %5u  %7u  %5u\n", width, kernel->name, kernel->simd_width,
-                kernel->instruction_count, kernel->register_count, kernel->spill_count, kernel->fill_count,
-                kernel->scratch_bytes, kernel->local_bytes);
+        fprintf(out, "\n%-*s", width, program->kernels[i].name);
+        for (size_t c = 0; c < ARRAY_SIZE(columns); c++)
+            fprintf(out, "  %*u", (int)strlen(columns[c].name), figure_of(&program->kernels[i], &columns[c]));
     }
+    fprintf(out, "\n");
+}
+
+static void *allocate(size_t size)
+{
+    return arena_alloc(&cli_arena, size);
+}
+
+static void keep(void *memory __attribute__((unused)))
+{
+}
+
+static void print_json(const struct cruller_program *program, FILE *out)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, keep});
+
+    cJSON *rows = cJSON_CreateArray();
+    for (uint32_t i = 0; i < program->kernel_count; i++) {
+        cJSON *row = cJSON_CreateObject();
+
+        cJSON_AddStringToObject(row, "kernel", program->kernels[i].name);
+        for (size_t c = 0; c < ARRAY_SIZE(columns); c++)
+            cJSON_AddNumberToObject(row, columns[c].name, figure_of(&program->kernels[i], &columns[c]));
+        cJSON_AddItemToArray(rows, row);
+    }
+    fprintf(out, "%s\n", cJSON_Print(rows));
+}
+
+enum statistics parse_statistics(const char *form)
+{
+    if (form && strcmp(form, "json") == 0)
+        return STATISTICS_JSON;
+    if (form && strcmp(form, "table") != 0)
+        fail_usage("--stats takes table or json, not '%s'", form);
+    return STATISTICS_TABLE;
+}
+
+void print_statistics(const struct cruller_program *program, enum statistics form, FILE *out)
+{
+    (form == STATISTICS_JSON ? print_json : print_table)(program, out);
 }

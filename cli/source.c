@@ -5,7 +5,7 @@
 #include "program/binary.h"
 #include "program/compiler_library.h"
 
-struct bytes compile_source(const struct source *source, enum cruller_emit emit)
+const struct cruller_result *compile_source(const struct source *source, enum cruller_emit emit)
 {
     static struct text log;
     struct compiler_library compiler;
@@ -23,27 +23,32 @@ struct bytes compile_source(const struct source *source, enum cruller_emit emit)
         .arguments = (const char *const *)source->options.list.items,
         .argument_count = source->options.list.count,
         .emit = emit,
+        .wants_steps = source->timed,
+        .print_after = source->print_after,
     };
-    struct cruller_result result;
-    enum cruller_status status = compiler.compile(&request, &result);
-    struct bytes output = {arena_copy(&cli_arena, result.output, result.output_size), result.output_size};
+    struct cruller_result *result = arena_new(&cli_arena, struct cruller_result);
+    enum cruller_status status = compiler.compile(&request, result);
 
-    if (result.log)
-        fputs(result.log, stderr);
-    compiler.result_free(&result);
+    if (result->log)
+        fputs(result->log, stderr);
     if (status == CRULLER_OUT_OF_MEMORY)
         fail("out of memory");
     if (status == CRULLER_BAD_OPTIONS)
-        fail_usage("the build options are not valid");
+        fail_usage("the options are not valid");
     if (status != CRULLER_OK)
         exit(EXIT_FAILURE);
-    return output;
+    return result;
+}
+
+struct bytes output_of(const struct cruller_result *result)
+{
+    return (struct bytes){result->output, result->output_size};
 }
 
 struct bytes binary_of_source(const struct source *source)
 {
     if (!program_is_binary(source->contents.data, source->contents.size))
-        return compile_source(source, CRULLER_EMIT_BINARY);
+        return output_of(compile_source(source, CRULLER_EMIT_BINARY));
     if (source->options.list.count)
         fail_usage("'%s' is compiled already, so the build option '%s' cannot apply", source->path,
                    source->options.list.items[0]);

@@ -61,6 +61,8 @@ static argument_list clang_arguments(const struct cruller_request *request,
     vec_push(arena, &list,
              arena_printf(arena, "-cl-std=CL%u.%u", options->c_version / 100, options->c_version / 10 % 10));
     vec_push(arena, &list, arena_printf(arena, "-D__OPENCL_VERSION__=%d", GEN_OPENCL_VERSION));
+    vec_push(arena, &list, "-fbracket-depth");
+    vec_push(arena, &list, arena_printf(arena, "%d", MAX_BRACKET_DEPTH));
     if (options->c_version >= 300)
         add_arguments(&list, feature_macros, ARRAY_SIZE(feature_macros), arena);
     if (request->header_count)
@@ -81,6 +83,11 @@ LLVMModuleRef frontend_compile(LLVMContextRef context, const struct cruller_requ
                                const struct build_options *options, struct cruller_result *result,
                                struct arena *arena, struct text *log)
 {
+    if (request->source_size > MAX_SOURCE_BYTES) {
+        log_error(log, "the source is larger than the limit of %d MiB", MAX_SOURCE_BYTES >> 20);
+        return NULL;
+    }
+
     argument_list arguments = clang_arguments(request, options, arena);
     size_t log_start = log->length;
     bool needs_intel = mentions_intel(request->source, request->source_size);

@@ -11,6 +11,8 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/MacroArgs.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Demangle/Demangle.h>
@@ -66,6 +68,113 @@ class DeferHelpers : public clang::ASTConsumer
     }
 };
 
+token_class class_of(const clang::Token &token)
+{
+    switch (token.getKind()) {
+    case clang::tok::l_brace:
+        return TOKEN_OPEN_BRACE;
+    case clang::tok::r_brace:
+        return TOKEN_CLOSE_BRACE;
+    case clang::tok::semi:
+        return TOKEN_SEMICOLON;
+    case clang::tok::comma:
+        return TOKEN_COMMA;
+    case clang::tok::equal:
+        return TOKEN_EQUALS;
+    default:
+        return clang::tok::getPunctuatorSpelling(token.getKind()) ? TOKEN_OTHER_PUNCTUATION : TOKEN_WORD;
+    }
+}
+
+/* Holds the source to frontend/limits.h. Past a limit, macros become empty and the input ends, so that Clang
+ * returns by its usual way and frees all. */
+class Limits : public clang::PPCallbacks
+{
+  public:
+    explicit Limits(clang::Preprocessor &watched) : preprocessor(watched)
+    {
+        preprocessor.setTokenWatcher([this](const clang::Token &token) { watch(token); });
+    }
+
+  private:
+    void check(const char *complaint, const clang::Token &token)
+    {
+        clang::DiagnosticsEngine &engine = preprocessor.getDiagnostics();
+
+        if (stack_top - static_cast<char *>(__builtin_frame_address(0)) > MAX_PARSER_STACK_BYTES)
+            complaint = "statements, operators or macros are nested too deeply";
+        if (!complaint || passed)
+            return;
+        passed = true;
+        engine.Report(preprocessor.getSourceManager().getExpansionLoc(token.getLocation()),
+                      engine.getCustomDiagID(clang::DiagnosticsEngine::Fatal, "%0"))
+            << complaint;
+    }
+
+    void watch(const clang::Token &token)
+    {
+        if (token.isAnnotation())
+            return;
+        check(count_token(&counter, class_of(token)), token);
+        if (passed)
+            const_cast<clang::Token &>(token).setKind(clang::tok::eof);
+    }
+
+    /* A long token counts as several, since ## and # can double one. */
+    static uint64_t weight_of(const clang::Token *tokens)
+    {
+        uint64_t weight = 0;
+
+        for (; tokens->isNot(clang::tok::eof); tokens++)
+            weight += 1 + (tokens->isAnnotation() ? 0 : tokens->getLength() / 32);
+        return weight;
+    }
+
+    /* Expands the arguments as Clang is about to, which keeps them, to know the size before it is made. */
+    uint64_t weigh_arguments(llvm::ArrayRef<clang::Token> body, const clang::MacroInfo &macro,
+                             clang::MacroArgs &arguments)
+    {
+        uint64_t weight = 0;
+
+        for (size_t i = 0; i < body.size() && !passed && made + weight <= MAX_TOKENS; i++) {
+            int index = body[i].getIdentifierInfo() ? macro.getParameterNum(body[i].getIdentifierInfo()) : -1;
+            if (index < 0)
+                continue;
+
+            const clang::Token *tokens = arguments.getUnexpArgument(index);
+            bool is_literal = (i && body[i - 1].isOneOf(clang::tok::hash, clang::tok::hashhash)) ||
+                              (i + 1 < body.size() && body[i + 1].is(clang::tok::hashhash));
+            if (!is_literal && arguments.ArgNeedsPreexpansion(tokens, preprocessor)) {
+                made += weight_of(tokens);
+                tokens = arguments.getPreExpArgument(index, preprocessor).data();
+            }
+            weight += weight_of(tokens);
+        }
+        return weight;
+    }
+
+    void MacroExpands(const clang::Token &name, const clang::MacroDefinition &definition, clang::SourceRange,
+                      const clang::MacroArgs *arguments) override
+    {
+        clang::MacroInfo &macro = *definition.getMacroInfo();
+
+        check(nullptr, name);
+        made +=
+            macro.getNumTokens() +
+            (arguments ? weigh_arguments(macro.tokens(), macro, const_cast<clang::MacroArgs &>(*arguments))
+                       : 0);
+        check(made > MAX_TOKENS ? "macros expand to more than the limit of 8,388,608 tokens" : nullptr, name);
+        if (passed)
+            name.getIdentifierInfo()->setHasMacroDefinition(false);
+    }
+
+    clang::Preprocessor &preprocessor;
+    char *stack_top = static_cast<char *>(__builtin_frame_address(0));
+    token_counter counter = {};
+    uint64_t made = 0;
+    bool passed = false;
+};
+
 /* Unlike EmitLLVMOnlyAction, this sets up no pass pipeline. */
 class EmitModule : public clang::ASTFrontendAction
 {
@@ -86,6 +195,7 @@ class EmitModule : public clang::ASTFrontendAction
             compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), context));
 
         generator = owned.get();
+        compiler.getPreprocessor().addPPCallbacks(std::make_unique<Limits>(compiler.getPreprocessor()));
         if (!emits_unused)
             consumers.push_back(std::make_unique<DeferHelpers>());
         consumers.push_back(std::move(owned));
@@ -113,7 +223,7 @@ class Files : public llvm::vfs::ProxyFileSystem
   public:
     explicit Files(const shim_job &whose) : ProxyFileSystem(llvm::vfs::getRealFileSystem()), job(whose)
     {
-        headers.setCurrentWorkingDirectory("/");
+        std::ignore = headers.setCurrentWorkingDirectory("/");
         for (const cruller_file &header : llvm::ArrayRef(job.headers, job.header_count))
             headers.addFile(header.name, 0, buffer_of(header));
     }
@@ -149,7 +259,8 @@ class Files : public llvm::vfs::ProxyFileSystem
     {
         if (auto header = headers.openFileForRead(path))
             return header;
-        note(path.str());
+        if (note(path.str()).getError() == std::errc::file_too_large)
+            return std::errc::file_too_large;
         return ProxyFileSystem::openFileForRead(path);
     }
 
@@ -159,6 +270,9 @@ class Files : public llvm::vfs::ProxyFileSystem
         auto found = ProxyFileSystem::status(path);
         bool is_remapped = path == job.source.name || path == job.prelude.name;
 
+        if (!is_remapped && found && !inputs.count(path) &&
+            (source_bytes += found->getSize()) > MAX_SOURCE_BYTES)
+            return std::errc::file_too_large;
         if (!is_remapped && (!found || found->isRegularFile()) && inputs.try_emplace(path).second)
             if (auto content = llvm::MemoryBuffer::getFile(path, false, false, true))
                 inputs[path] = std::move(*content);
@@ -166,6 +280,7 @@ class Files : public llvm::vfs::ProxyFileSystem
     }
 
     const shim_job &job;
+    uint64_t source_bytes = job.source.size;
     llvm::vfs::InMemoryFileSystem headers;
     std::map<std::string, std::unique_ptr<llvm::MemoryBuffer>> inputs;
 };
@@ -213,21 +328,6 @@ void *run_guarded(void *guard)
     return nullptr;
 }
 
-/* Clang recurses as deeply as a program nests, and the application's thread may have little stack. */
-bool run_on_large_stack(void *(*work)(void *), void *data)
-{
-    constexpr size_t stack_bytes = 128 << 20;
-    pthread_attr_t attributes;
-    pthread_t thread;
-
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, stack_bytes);
-
-    bool started = pthread_create(&thread, &attributes, work, data) == 0;
-    pthread_attr_destroy(&attributes);
-    return started && pthread_join(thread, nullptr) == 0;
-}
-
 } // namespace
 
 LLVMModuleRef shim_compile(LLVMContextRef context, const shim_job *job, cruller_result *result, text *log)
@@ -260,13 +360,17 @@ bool llvm_guard(LLVMContextRef context, text *log, void (*work)(void *), void *d
 {
     static std::once_flag installed;
     Guard guard = {log, work, data, false, {}};
+    pthread_t thread;
 
     std::call_once(installed, [] {
         llvm::install_fatal_error_handler(on_fatal_error);
         llvm::install_bad_alloc_error_handler(on_fatal_error);
     });
     LLVMContextSetDiagnosticHandler(context, on_diagnostic, log);
-    return run_on_large_stack(run_guarded, &guard) ? guard.finished : log_error(log, "cannot start a thread");
+    if (!start_thread(&thread, STACK_BYTES, run_guarded, &guard))
+        return log_error(log, "out of memory: cannot start a thread");
+    pthread_join(thread, nullptr);
+    return guard.finished;
 }
 
 char *shim_demangle(const char *symbol)

@@ -3,11 +3,13 @@
 
 #include <cruller/compiler.h>
 #include <llvm-c/Core.h>
+#include <pthread.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
+#include "frontend/limits.h"
 #include "support/text.h"
 
 struct shim_job {

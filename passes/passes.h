@@ -51,3 +51,6 @@ enum { LEGAL_MAX_ARGUMENT_WORDS = 24, LEGAL_MAX_RESULT_WORDS = 16 }; /* Of a sub
  * attributes, arguments, required sizes, local_bytes, private_bytes and uses_printf. */
 bool passes_run(LLVMModuleRef module, const struct build_options *options, struct arena *arena,
                 struct cruller_program *program, struct text *log);
+
+/* Only `function`, unless that is NULL. */
+void print_llvm(LLVMModuleRef module, LLVMValueRef function, struct text *out);

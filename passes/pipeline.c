@@ -1,5 +1,7 @@
 #include "passes/pipeline.h"
 
+#include "support/trace.h"
+
 #define INSTCOMBINE "instcombine<no-verify-fixpoint>"
 
 /* Each function is tidied once, before inlining makes copies of it. */
@@ -25,12 +27,13 @@ static void simplify_again(struct pass_context *ctx)
 
 enum scope { OF_MODULE, OF_KERNELS, OF_FUNCTIONS };
 
-#define MODULE(pass) {pass, OF_MODULE}
-#define KERNEL(pass) {pass, OF_KERNELS}
-#define FUNCTION(pass) {pass, OF_FUNCTIONS}
+#define MODULE(pass) {pass, "llvm." #pass, OF_MODULE}
+#define KERNEL(pass) {pass, "llvm." #pass, OF_KERNELS}
+#define FUNCTION(pass) {pass, "llvm." #pass, OF_FUNCTIONS}
 
 static const struct step {
     void (*pass)(struct pass_context *ctx);
+    const char *name;
     enum scope scope;
 } pipeline[] = {
     MODULE(describe_kernels),
@@ -78,6 +81,14 @@ static const struct step {
     FUNCTION(check_legal),
 };
 
+void print_llvm(LLVMModuleRef module, LLVMValueRef function, struct text *out)
+{
+    char *printed = function ? LLVMPrintValueToString(function) : LLVMPrintModuleToString(module);
+
+    text_append(out, printed, strlen(printed));
+    LLVMDisposeMessage(printed);
+}
+
 struct steps {
     const struct step *first, *end;
 };
@@ -90,6 +101,8 @@ static void run_here(struct pass_context *ctx, void *data)
         if (step->scope != OF_KERNELS || ctx->kernel)
             step->pass(ctx);
         arena_free(&ctx->scratch);
+        if (trace_step(ctx->options->trace, step->name))
+            print_llvm(ctx->module, ctx->function, &ctx->options->trace->listing);
     }
 }
 

@@ -9,7 +9,7 @@
 
 enum { TRACE_MAX_STEPS = 128 };
 
-/* For one thread at a time. */
+/* For one thread at a time. A NULL trace takes laps and steps, and ignores them. */
 struct trace {
     const char *print_after; /* "stage.name", or NULL. */
     struct text listing;
@@ -22,9 +22,11 @@ struct trace {
 /* The processor time that this thread has taken since the last call. */
 static inline double trace_lap(struct trace *trace)
 {
+    if (!trace)
+        return 0;
+
     double start = trace->lap_start;
     struct timespec now;
-
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     trace->lap_start = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
     return trace->lap_start - start;
@@ -42,8 +44,15 @@ static inline void trace_add(struct trace *trace, struct cruller_step step)
         trace->steps[trace->step_count++] = step;
 }
 
+static inline void trace_join(struct trace *trace, const struct trace *other)
+{
+    for (unsigned i = 0; i < other->step_count; i++)
+        trace_add(trace, other->steps[i]);
+    text_append(&trace->listing, other->listing.data, other->listing.length);
+}
+
 /* Charges the time since the last step to `name`, a literal of the form "stage.name". Returns whether the
- * caller is to print the code to `listing` now. `trace` may be NULL. */
+ * caller is to print the code to `listing` now. */
 static inline bool trace_step(struct trace *trace, const char *name)
 {
     if (!trace)

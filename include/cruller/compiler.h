@@ -16,6 +16,7 @@ enum cruller_emit {
     CRULLER_EMIT_LLVM,   /* Text: the LLVM module after the last pass. */
     CRULLER_EMIT_IR,     /* Text: the optimised Gen IR. */
     CRULLER_EMIT_OBJECT, /* LLVM bitcode, for a later request to link: a library, if this one links too. */
+    CRULLER_EMIT_CFG,    /* Text: the optimised Gen IR as graphs, for Graphviz. */
 };
 
 enum cruller_status {

@@ -1,0 +1,44 @@
+/* The parser reads a + b + c in a loop, but the tree is as deep as the chain is long, and Clang walks it by
+ * recursion before anyone else sees it. So the length of an expression is measured on its tokens. */
+#include "frontend/limits.h"
+
+static bool starts_afresh(const struct token_counter *counter, enum token_class token)
+{
+    if (counter->previous == TOKEN_CLOSE_BRACE && (token == TOKEN_WORD || token == TOKEN_OPEN_BRACE))
+        return true;
+    return token == TOKEN_SEMICOLON ||
+           (token == TOKEN_COMMA && counter->levels[counter->depth].is_initialiser);
+}
+
+const char *count_token(struct token_counter *counter, enum token_class token)
+{
+    struct brace_level *level = &counter->levels[counter->depth];
+
+    level->length = starts_afresh(counter, token) ? 0 : level->length + 1;
+    level->longest = MAX(level->longest, level->length);
+    if (token == TOKEN_OPEN_BRACE && counter->depth <= MAX_BRACKET_DEPTH) {
+        counter->levels[++counter->depth] = (struct brace_level){
+            .is_initialiser = counter->previous == TOKEN_EQUALS ||
+                              (level->is_initialiser && counter->previous != TOKEN_OTHER_PUNCTUATION)};
+    } else if (token == TOKEN_CLOSE_BRACE && counter->depth) {
+        counter->levels[--counter->depth].length += level->longest;
+    }
+    counter->previous = token;
+
+    if (++counter->total > MAX_TOKENS)
+        return "the program is longer than the limit of 8,388,608 tokens";
+    return level->length > MAX_EXPRESSION_TOKENS ? "the expression is longer than the limit of 131,072 tokens"
+                                                 : NULL;
+}
+
+bool start_thread(pthread_t *thread, size_t stack_bytes, void *(*work)(void *data), void *data)
+{
+    pthread_attr_t attributes;
+
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack_bytes);
+
+    bool started = pthread_create(thread, &attributes, work, data) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}

@@ -1,0 +1,43 @@
+/* How large a source may be. Clang itself would take any, until memory or its stack ran out. */
+#pragma once
+
+#include <pthread.h>
+
+#include "support/util.h"
+
+enum {
+    MAX_SOURCE_BYTES = 64 << 20, /* With the files that it includes. */
+    MAX_TOKENS = 8 << 20,        /* That the parser reads; and again that macros make on the way. */
+    MAX_EXPRESSION_TOKENS = 1 << 17,
+    MAX_BRACKET_DEPTH = 1024,
+
+    /* Of LLVM's thread. The parser may use a part; later walks over the same tree take more. */
+    STACK_BYTES = 128 << 20,
+    MAX_PARSER_STACK_BYTES = 32 << 20,
+};
+
+enum token_class {
+    TOKEN_WORD,
+    TOKEN_OPEN_BRACE,
+    TOKEN_CLOSE_BRACE,
+    TOKEN_SEMICOLON,
+    TOKEN_COMMA,
+    TOKEN_EQUALS,
+    TOKEN_OTHER_PUNCTUATION
+};
+
+/* Zero-initialise. */
+struct token_counter {
+    uint32_t total, depth;
+    enum token_class previous;
+    struct brace_level {
+        uint32_t length, longest; /* Of the expressions between these braces. */
+        bool is_initialiser;
+    } levels[MAX_BRACKET_DEPTH + 2];
+};
+
+/* Takes each token on its way to the parser. Names the limit that has been passed, or gives NULL. */
+const char *count_token(struct token_counter *counter, enum token_class token);
+
+/* The application's threads, and its default for new ones, may have little stack. */
+bool start_thread(pthread_t *thread, size_t stack_bytes, void *(*work)(void *data), void *data);
