@@ -5,7 +5,7 @@ foreach(version 1_0 1_1 1_2 2_2)
     target_compile_definitions(opencl_old_calls INTERFACE CL_USE_DEPRECATED_OPENCL_${version}_APIS)
 endforeach()
 
-add_library(i915 STATIC i915/bo.c i915/node.c)
+add_library(i915 STATIC i915/addresses.c i915/bo.c i915/node.c)
 target_link_libraries(i915 PUBLIC hw PkgConfig::LIBDRM Threads::Threads)
 
 file(GLOB sources CONFIGURE_DEPENDS api/*.c batch/*.c builtin/*.c cache/*.c memory/*.c platform/*.c

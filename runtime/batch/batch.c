@@ -92,6 +92,9 @@ static uint32_t *pipe_control(struct batch *batch, uint32_t flags)
 {
     uint32_t *command = batch_emit(batch, PIPE_CONTROL);
 
+    /* Broadwell's manual allows no bare stall; Intel's driver always adds this. */
+    if (batch_chip(batch)->generation == 8)
+        flags |= GEN_PIPE_FLUSH_DATA;
     gen_set(command, GEN_PIPE_FLAGS, flags);
     return command;
 }
@@ -106,7 +109,7 @@ static void write_when_idle(struct batch *batch, uint32_t flags, uint32_t offset
     gen_set(command, GEN_PIPE_VALUE, batch->serial);
 }
 
-static void load_register(struct batch *batch, enum gen_register name, uint32_t value)
+static void load_register(struct batch *batch, uint32_t name, uint32_t value)
 {
     uint32_t *command = batch_emit(batch, MI_LOAD_REGISTER_IMM);
 
@@ -148,14 +151,10 @@ static void modify_register(struct batch *batch, enum gen_register name, enum ge
     copy_register(batch, name, GEN_REG_GPR0);
 }
 
-static void select_pipeline(struct batch *batch)
+static void apply_setting(struct batch *batch, struct gen_setting setting)
 {
-    uint32_t *command = batch_emit(batch, PIPELINE_SELECT);
-
-    gen_set(command, GEN_SELECT_MASK,
-            gen_field_mask(GEN_SELECT_PIPELINE) | gen_field_mask(GEN_SELECT_MEDIA_CLOCK_GATE));
-    gen_set(command, GEN_SELECT_PIPELINE, GEN_PIPELINE_GPGPU);
-    gen_set(command, GEN_SELECT_MEDIA_CLOCK_GATE, true);
+    if (setting.offset)
+        load_register(batch, setting.offset, setting.value);
 }
 
 static void set_front_end(struct batch *batch)
@@ -165,7 +164,7 @@ static void set_front_end(struct batch *batch)
     pipe_control(batch, FLUSH | GEN_PIPE_FLUSH_RENDER_TARGET | GEN_PIPE_FLUSH_DEPTH);
 
     uint32_t *command = batch_emit(batch, MEDIA_VFE_STATE);
-    gen_set(command, GEN_VFE_LAST_THREAD, stream->node->eu_count * stream->node->chip->threads_per_eu - 1);
+    gen_set(command, GEN_VFE_LAST_THREAD, stream->node->eu_count * stream->node->chip->thread_ids_per_eu - 1);
     gen_set(command, GEN_VFE_URB_ENTRIES, URB_ENTRIES);
     gen_set(command, GEN_VFE_URB_ENTRY_SIZE, URB_ENTRY_REGISTERS);
     if (stream->scratch_per_thread) {
@@ -181,6 +180,7 @@ static void set_front_end(struct batch *batch)
 static void set_heaps(struct batch *batch)
 {
     const struct stream *stream = batch->stream;
+    const struct gen_device *chip = batch_chip(batch);
     const struct {
         uint64_t address, size;
     } heaps[GEN_HEAP_COUNT] = {
@@ -194,11 +194,12 @@ static void set_heaps(struct batch *batch)
 
     pipe_control(batch, FLUSH | GEN_PIPE_INVALIDATE_TEXTURES);
 
-    uint32_t *command = batch_emit(batch, STATE_BASE_ADDRESS);
-    gen_set(command, GEN_BASE_STATELESS_MOCS, GEN_MOCS_CACHED);
+    uint32_t *command = batch_add_command(batch, GEN_STATE_BASE_ADDRESS, chip->base_address_dwords);
+    gen_set(command, GEN_COMMAND_LENGTH, chip->base_address_dwords - 2);
+    gen_set(command, GEN_BASE_STATELESS_MOCS, chip->cached_mocs);
     for (unsigned heap = 0; heap < GEN_HEAP_COUNT; heap++) {
         gen_set(command, GEN_BASE_MODIFY(heap), true);
-        gen_set(command, GEN_BASE_MOCS(heap), GEN_MOCS_CACHED);
+        gen_set(command, GEN_BASE_MOCS(heap), chip->cached_mocs);
         gen_set(command, GEN_BASE_ADDRESS(heap), heaps[heap].address);
         if (heaps[heap].size) {
             gen_set(command, GEN_BASE_SIZE_MODIFY(heap), true);
@@ -210,11 +211,14 @@ static void set_heaps(struct batch *batch)
 /* In the order of Intel's driver. Preempting between work-groups needs no system routine. */
 static void set_up_pipeline(struct batch *batch)
 {
+    const struct gen_device *chip = batch_chip(batch);
+
     pipe_control(batch, GEN_PIPE_CS_STALL);
-    load_register(batch, GEN_REG_ARBITRATION, GEN_ARBITRATE_ROUND_ROBIN);
-    select_pipeline(batch);
+    apply_setting(batch, chip->arbitration);
+    apply_setting(batch, chip->coherency);
+    *batch_emit(batch, PIPELINE_SELECT) |= chip->select_gpgpu;
     set_front_end(batch);
-    load_register(batch, GEN_REG_PREEMPTION, GEN_PREEMPT_GROUP);
+    apply_setting(batch, chip->preemption);
     set_heaps(batch);
 }
 
@@ -263,6 +267,7 @@ bool batch_has_room(const struct batch *batch, uint32_t state_bytes, uint32_t co
 
 void batch_prepare_launch(struct batch *batch, bool uses_local_memory)
 {
+    const struct gen_device *chip = batch_chip(batch);
     bool is_first = batch->l3_layout == L3_UNKNOWN;
     enum l3_layout layout = uses_local_memory ? L3_WITH_LOCAL_MEMORY : L3_WITHOUT_LOCAL_MEMORY;
 
@@ -271,7 +276,7 @@ void batch_prepare_launch(struct batch *batch, bool uses_local_memory)
     /* Dividing L3 anew empties it, so a batch keeps local memory once it has needed some. */
     if (layout > batch->l3_layout) {
         load_register(batch, GEN_REG_L3_CONTROL,
-                      uses_local_memory ? GEN_L3_WITH_LOCAL_MEMORY : GEN_L3_WITHOUT_LOCAL_MEMORY);
+                      uses_local_memory ? chip->l3_with_local_memory : chip->l3_without_local_memory);
         batch->l3_layout = layout;
     }
 
@@ -285,6 +290,8 @@ void batch_let_sampler_see_writes(struct batch *batch, bool sees)
 {
     const uint32_t no_read_only_shortcut = 1U << 27;
 
+    if (!batch_chip(batch)->has_l3_queue)
+        return;
     pipe_control(batch, GEN_PIPE_CS_STALL);
     modify_register(batch, GEN_REG_L3_QUEUE, sees ? GEN_ALU_OR : GEN_ALU_AND,
                     sees ? no_read_only_shortcut : ~no_read_only_shortcut);
@@ -336,7 +343,7 @@ static uint64_t nanoseconds_between(const struct stream *stream, uint64_t earlie
 {
     uint64_t ticks = (later_ticks - earlier_ticks) & low_mask(GEN_TIMESTAMP_BITS);
 
-    return (unsigned __int128)ticks * NANOSECONDS_PER_SECOND / stream->node->timestamp_hz;
+    return (unsigned __int128)ticks * NANOSECONDS_PER_SECOND / stream->node->chip->timestamp_hz;
 }
 
 void batch_deliver_stamps(const struct batch *batch)

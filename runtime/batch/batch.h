@@ -50,6 +50,11 @@ struct batch {
     bool knows_submit_ticks;
 };
 
+static inline const struct gen_device *batch_chip(const struct batch *batch)
+{
+    return batch->stream->node->chip;
+}
+
 /* Threads will have at least `scratch_per_thread` bytes. NULL when memory ran out. */
 struct batch *batch_new(struct stream *stream, uint32_t scratch_per_thread);
 void batch_submit(struct batch *batch);

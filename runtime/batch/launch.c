@@ -147,6 +147,7 @@ static uint32_t add_samplers(const struct launch *launch, struct batch *batch)
 static void load_interface(const struct launch *launch, const struct piece *piece, struct batch *batch)
 {
     const struct cruller_kernel *kernel = launch->kernel;
+    const struct gen_device *chip = batch_chip(batch);
     uint32_t offset = batch_add_state(batch, GEN_INTERFACE_DWORDS * sizeof(uint32_t));
     uint32_t *interface = state_at(batch, offset);
 
@@ -155,15 +156,15 @@ static void load_interface(const struct launch *launch, const struct piece *piec
     gen_set(interface, GEN_INTERFACE_THREADS, piece->threads_per_group);
     gen_set(interface, GEN_INTERFACE_THREAD_REGISTERS, thread_bytes(kernel) / REGISTER_BYTES);
     gen_set(interface, GEN_INTERFACE_CROSS_THREAD_REGISTERS, kernel->payload_bytes / REGISTER_BYTES);
-    gen_set(interface, GEN_INTERFACE_LOCAL_MEMORY, gen_local_memory_code(launch->local_bytes));
+    gen_set(interface, GEN_INTERFACE_LOCAL_MEMORY, gen_local_size_code(chip, launch->local_bytes));
     gen_set(interface, GEN_INTERFACE_BARRIER, kernel->uses_barrier);
-    if (kernel->surface_count) {
+    if (kernel->surface_count)
         gen_set(interface, GEN_INTERFACE_BINDING_TABLE, add_binding_table(launch, batch));
+    if (kernel->sampler_count)
+        gen_set(interface, GEN_INTERFACE_SAMPLERS, add_samplers(launch, batch));
+    if (chip->may_prefetch_state) {
         gen_set(interface, GEN_INTERFACE_SURFACE_PREFETCH,
                 MIN(kernel->surface_count, MAX_PREFETCHED_SURFACES));
-    }
-    if (kernel->sampler_count) {
-        gen_set(interface, GEN_INTERFACE_SAMPLERS, add_samplers(launch, batch));
         gen_set(interface, GEN_INTERFACE_SAMPLER_PREFETCH,
                 div_round_up(kernel->sampler_count, SAMPLERS_PER_PREFETCH));
     }

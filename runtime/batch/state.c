@@ -1,15 +1,14 @@
 #include "runtime/batch/state.h"
 
-#include "hw/commands.h"
-
-static struct surface_state new_surface(enum gen_surface_type type, unsigned format, uint64_t address)
+static struct surface_state new_surface(const struct gen_device *chip, enum gen_surface_type type,
+                                        unsigned format, uint64_t address)
 {
     struct surface_state surface = {0};
 
     gen_set(surface.dwords, GEN_SURFACE_TYPE, type);
     gen_set(surface.dwords, GEN_SURFACE_FORMAT, format);
     gen_set(surface.dwords, GEN_SURFACE_ADDRESS, address);
-    gen_set(surface.dwords, GEN_SURFACE_MOCS, GEN_MOCS_CACHED);
+    gen_set(surface.dwords, GEN_SURFACE_MOCS, chip->cached_mocs);
     gen_set(surface.dwords, GEN_SURFACE_HORIZONTAL_ALIGNMENT, GEN_SURFACE_ALIGN_4);
     gen_set(surface.dwords, GEN_SURFACE_VERTICAL_ALIGNMENT, GEN_SURFACE_ALIGN_4);
     for (unsigned channel = 0; channel < 4; channel++)
@@ -17,10 +16,10 @@ static struct surface_state new_surface(enum gen_surface_type type, unsigned for
     return surface;
 }
 
-struct surface_state buffer_surface(uint64_t address, uint64_t size)
+struct surface_state buffer_surface(const struct gen_device *chip, uint64_t address, uint64_t size)
 {
     struct surface_state surface =
-        new_surface(size ? GEN_SURFACE_BUFFER : GEN_SURFACE_NULL, GEN_FORMAT_RAW, address);
+        new_surface(chip, size ? GEN_SURFACE_BUFFER : GEN_SURFACE_NULL, GEN_FORMAT_RAW, address);
 
     /* The hardware checks bounds by the dword. */
     if (size)
@@ -28,9 +27,10 @@ struct surface_state buffer_surface(uint64_t address, uint64_t size)
     return surface;
 }
 
-struct surface_state image_surface(uint64_t address, const struct image_layout *layout)
+struct surface_state image_surface(const struct gen_device *chip, uint64_t address,
+                                   const struct image_layout *layout)
 {
-    struct surface_state surface = new_surface(layout->type, layout->format->id, address);
+    struct surface_state surface = new_surface(chip, layout->type, layout->format->id, address);
     uint32_t *dwords = surface.dwords;
 
     if (layout->type == GEN_SURFACE_BUFFER) {

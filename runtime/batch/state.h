@@ -1,6 +1,7 @@
 /* Surface and sampler states. */
 #pragma once
 
+#include "hw/device.h"
 #include "hw/formats.h"
 #include "hw/state.h"
 
@@ -18,8 +19,9 @@ struct image_layout {
 };
 
 /* A size of zero gives a surface that reads as zeros and drops writes. */
-struct surface_state buffer_surface(uint64_t address, uint64_t size);
-struct surface_state image_surface(uint64_t address, const struct image_layout *layout);
+struct surface_state buffer_surface(const struct gen_device *chip, uint64_t address, uint64_t size);
+struct surface_state image_surface(const struct gen_device *chip, uint64_t address,
+                                   const struct image_layout *layout);
 
 /* A sampler as OpenCL C writes it: the CLK_* bits. */
 enum {

@@ -32,7 +32,7 @@ static size_t alignment_bits(cl_mem mem, const struct place *place, struct exten
 /* The bytes that each work-item would move; 0 if the GPU should not be used. */
 static size_t choose_unit(struct extent size, size_t alignment)
 {
-    if (size.x * size.y * size.z < MIN_BYTES || size.x < MIN_ROW_BYTES || alignment % SMALL_UNIT)
+    if (extent_bytes(size) < MIN_BYTES || size.x < MIN_ROW_BYTES || alignment % SMALL_UNIT)
         return 0;
     return alignment % LARGE_UNIT ? SMALL_UNIT : LARGE_UNIT;
 }

@@ -3,161 +3,180 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/queue.h>
 #include <xf86drm.h>
 
 #include "hw/commands.h"
 
-#define DATA_BASE (2 * BO_CODE_BASE)
+enum { MAX_SPARE_BYTES = 256 << 20, HUGE_PAGE_BYTES = 2 << 20, SIZES_PER_DOUBLING = 8 };
 
-/* Linux maps memory far above this, yet below the addresses that i915 wants sign-extended. */
-#define SHARED_BASE (UINT64_C(1) << 44)
-
-enum { MAX_CACHED_OBJECT_BYTES = 1 << 20, MAX_CACHE_BYTES = 16 << 20, HUGE_PAGE_BYTES = 2 << 20 };
-
-/* A range of addresses that is free for reuse, perhaps with its object still in it. */
+/* A destroyed object that awaits reuse. That saves four system calls, and clearing and pinning its pages. */
 struct spare {
-    struct spare *next;
+    TAILQ_ENTRY(spare) by_age;
+    LIST_ENTRY(spare) by_size;
     struct bo bo;
 };
 
-/* Addresses are plentiful, so ranges come in powers of two, each size with its own lists. */
 static struct {
     pthread_mutex_t lock;
-    uint64_t unused_from[BO_ZONE_COUNT];
-    struct spare *ranges[BO_ZONE_COUNT][GEN_ADDRESS_BITS], *objects[BO_ZONE_COUNT][GEN_ADDRESS_BITS];
-    uint64_t cached_bytes;
-} pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .unused_from = {BO_CODE_BASE, DATA_BASE}};
+    TAILQ_HEAD(, spare) oldest_first;
+    LIST_HEAD(spare_list, spare) lists[BO_ZONE_COUNT][GEN_ADDRESS_BITS][SIZES_PER_DOUBLING];
+    uint64_t bytes;
+} spares = {.lock = PTHREAD_MUTEX_INITIALIZER, .oldest_first = TAILQ_HEAD_INITIALIZER(spares.oldest_first)};
 
-static enum bo_zone zone_of(const struct bo *bo)
+static uint64_t size_step(uint64_t size)
 {
-    return bo->address < DATA_BASE ? BO_ZONE_CODE : bo->address < SHARED_BASE ? BO_ZONE_DATA : BO_ZONE_SHARED;
+    return (UINT64_C(1) << log2_floor(size)) / SIZES_PER_DOUBLING;
 }
 
-static bool pop_spare(struct spare **list, struct bo *bo)
+/* Few sizes are used, so that a spare is likely to fit. */
+static uint64_t round_size(uint64_t size)
 {
-    struct spare *spare = *list;
+    size = align_up(size, GEN_PAGE_BYTES);
+    return size > MAX_SPARE_BYTES ? size : align_up(size, size_step(size));
+}
 
-    if (!spare)
-        return false;
-    *bo = spare->bo;
-    *list = spare->next;
+static struct spare_list *spares_like(uint64_t size, enum bo_zone zone)
+{
+    return &spares.lists[zone][log2_floor(size)][size / size_step(size) % SIZES_PER_DOUBLING];
+}
+
+static void release(const struct bo *bo)
+{
+    if (bo->handle)
+        drmCloseBufferHandle(bo->node->fd, bo->handle);
+    if (bo->owns_pages)
+        munmap(bo->map, bo->size);
+    if (bo->address)
+        address_return(bo->address, bo->size);
+}
+
+static struct bo unlist_spare(struct spare *spare)
+{
+    struct bo bo = spare->bo;
+
+    TAILQ_REMOVE(&spares.oldest_first, spare, by_age);
+    LIST_REMOVE(spare, by_size);
+    spares.bytes -= bo.size;
     free(spare);
-    return true;
+    return bo;
 }
 
-static bool push_spare(struct spare **list, const struct bo *bo)
+static bool trim_spares(uint64_t limit)
 {
-    struct spare *spare = malloc(sizeof(*spare));
+    pthread_mutex_lock(&spares.lock);
+    bool has_excess = spares.bytes > limit;
+    while (spares.bytes > limit) {
+        struct bo oldest = unlist_spare(TAILQ_FIRST(&spares.oldest_first));
+
+        pthread_mutex_unlock(&spares.lock);
+        release(&oldest);
+        pthread_mutex_lock(&spares.lock);
+    }
+    pthread_mutex_unlock(&spares.lock);
+    return has_excess;
+}
+
+bool bo_drop_spares(void)
+{
+    return trim_spares(0);
+}
+
+static bool take_spare(struct bo *bo, uint64_t size, enum bo_zone zone)
+{
+    if (size > MAX_SPARE_BYTES)
+        return false;
+
+    pthread_mutex_lock(&spares.lock);
+    struct spare *spare = LIST_FIRST(spares_like(size, zone));
+    bool is_found = spare;
+    if (is_found)
+        *bo = unlist_spare(spare);
+    pthread_mutex_unlock(&spares.lock);
+    return is_found;
+}
+
+static bool keep_spare(const struct bo *bo)
+{
+    struct spare *spare = bo->owns_pages && bo->size <= MAX_SPARE_BYTES ? malloc(sizeof(*spare)) : NULL;
 
     if (!spare)
         return false;
-    *spare = (struct spare){*list, *bo};
+    spare->bo = *bo;
     spare->bo.listed_in = 0;
     spare->bo.is_recycled = true;
-    *list = spare;
+
+    pthread_mutex_lock(&spares.lock);
+    TAILQ_INSERT_TAIL(&spares.oldest_first, spare, by_age);
+    LIST_INSERT_HEAD(spares_like(bo->size, bo->zone), spare, by_size);
+    spares.bytes += bo->size;
+    bool is_too_much = spares.bytes > MAX_SPARE_BYTES;
+    pthread_mutex_unlock(&spares.lock);
+    if (is_too_much)
+        trim_spares(MAX_SPARE_BYTES);
     return true;
 }
 
-/* Returns 0 when the zone is full. */
-static uint64_t take_range(const struct i915_node *node, uint64_t size, enum bo_zone zone)
+/* Gives the object its handle, if it got its pages and its address. */
+static bool finish(struct bo *bo)
 {
-    uint64_t end = MIN(zone == BO_ZONE_CODE ? DATA_BASE : SHARED_BASE, node->address_space_bytes);
-    unsigned order = log2_ceil(size);
-    struct bo range = {0};
+    struct drm_i915_gem_userptr userptr = {.user_ptr = (uintptr_t)bo->map, .user_size = bo->size};
 
-    pthread_mutex_lock(&pool.lock);
-    if (!pop_spare(&pool.ranges[zone][order], &range) &&
-        pool.unused_from[zone] + (UINT64_C(1) << order) < end) {
-        range.address = pool.unused_from[zone];
-        pool.unused_from[zone] += UINT64_C(1) << order;
+    if (bo->map && bo->address && drmIoctl(bo->node->fd, DRM_IOCTL_I915_GEM_USERPTR, &userptr) == 0) {
+        bo->handle = userptr.handle;
+        return true;
     }
-    pthread_mutex_unlock(&pool.lock);
-    return range.address;
+    release(bo);
+    *bo = (struct bo){0};
+    return false;
 }
 
-static uint64_t shared_range(const struct i915_node *node, uint64_t address, uint64_t size)
+/* `wanted` is NULL for any place. */
+static void map_pages(struct bo *bo, void *wanted)
 {
-    return address >= SHARED_BASE && address + size <= node->address_space_bytes ? address : 0;
-}
+    void *pages = mmap(wanted, bo->size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | (wanted ? MAP_FIXED_NOREPLACE : 0), -1, 0);
 
-static void return_range(const struct bo *bo)
-{
-    if (zone_of(bo) == BO_ZONE_SHARED)
+    if (pages == MAP_FAILED)
         return;
-    pthread_mutex_lock(&pool.lock);
-    push_spare(&pool.ranges[zone_of(bo)][log2_ceil(bo->size)], bo);
-    pthread_mutex_unlock(&pool.lock);
+    if (bo->size >= HUGE_PAGE_BYTES)
+        madvise(pages, bo->size, MADV_HUGEPAGE);
+    bo->map = pages;
+    bo->owns_pages = true;
 }
 
-static bool take_cached(struct bo *bo, uint64_t size, enum bo_zone zone)
+static bool allocate(struct bo *bo, const struct i915_node *node, uint64_t size, enum bo_zone zone)
 {
-    pthread_mutex_lock(&pool.lock);
-    bool found = pop_spare(&pool.objects[zone][log2_ceil(size)], bo);
-    if (found)
-        pool.cached_bytes -= size;
-    pthread_mutex_unlock(&pool.lock);
-    return found;
-}
+    *bo = (struct bo){.node = node, .zone = zone, .size = size};
 
-/* Reusing a small object saves four system calls, and pinning its pages again. */
-static bool keep_cached(const struct bo *bo)
-{
-    if (!bo->owns_pages || bo->size > MAX_CACHED_OBJECT_BYTES)
-        return false;
-
-    pthread_mutex_lock(&pool.lock);
-    bool kept = pool.cached_bytes + bo->size <= MAX_CACHE_BYTES &&
-                push_spare(&pool.objects[zone_of(bo)][log2_ceil(bo->size)], bo);
-    if (kept)
-        pool.cached_bytes += bo->size;
-    pthread_mutex_unlock(&pool.lock);
-    return kept;
-}
-
-static bool adopt_pages(struct bo *bo, const struct i915_node *node, void *pages, uint64_t size,
-                        enum bo_zone zone)
-{
-    struct drm_i915_gem_userptr userptr = {.user_ptr = (uintptr_t)pages, .user_size = size};
-    uint64_t address =
-        zone == BO_ZONE_SHARED ? shared_range(node, (uintptr_t)pages, size) : take_range(node, size, zone);
-
-    if (!address)
-        return false;
-    *bo = (struct bo){.map = pages, .address = address, .size = size};
-    if (drmIoctl(node->fd, DRM_IOCTL_I915_GEM_USERPTR, &userptr)) {
-        return_range(bo);
-        return false;
+    /* A GPU that cannot reach as high as Linux maps memory chooses the place of shared pages. */
+    if (zone == BO_ZONE_SHARED && node->address_space_bytes > ADDRESS_RANGES_END) {
+        map_pages(bo, NULL);
+        bo->address = (uintptr_t)bo->map >= ADDRESS_RANGES_END ? (uintptr_t)bo->map : 0;
+    } else {
+        bo->address = address_take(node, size, zone);
+        map_pages(bo, zone == BO_ZONE_SHARED ? (void *)bo->address : NULL);
     }
-    bo->node = node;
-    bo->handle = userptr.handle;
-    return true;
+    return finish(bo);
 }
 
 bool bo_create(struct bo *bo, const struct i915_node *node, size_t size, enum bo_zone zone)
 {
-    size = align_up(size, GEN_PAGE_BYTES);
-    if (size <= MAX_CACHED_OBJECT_BYTES) {
-        size = UINT64_C(1) << log2_ceil(size);
-        if (take_cached(bo, size, zone))
-            return true;
-    }
-
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED)
-        return false;
-    if (size >= HUGE_PAGE_BYTES)
-        madvise(pages, size, MADV_HUGEPAGE);
-    bo->owns_pages = adopt_pages(bo, node, pages, size, zone);
-    if (!bo->owns_pages)
-        munmap(pages, size);
-    return bo->owns_pages;
+    size = round_size(size);
+    return take_spare(bo, size, zone) || allocate(bo, node, size, zone) ||
+           (bo_drop_spares() && allocate(bo, node, size, zone));
 }
 
 bool bo_wrap(struct bo *bo, const struct i915_node *node, void *memory, size_t size)
 {
     size_t lead = (uintptr_t)memory % GEN_PAGE_BYTES;
 
-    if (!adopt_pages(bo, node, (char *)memory - lead, align_up(lead + size, GEN_PAGE_BYTES), BO_ZONE_DATA))
+    *bo = (struct bo){.node = node,
+                      .zone = BO_ZONE_DATA,
+                      .map = (uint8_t *)memory - lead,
+                      .size = align_up(lead + size, GEN_PAGE_BYTES)};
+    bo->address = address_take(node, bo->size, bo->zone);
+    if (!finish(bo))
         return false;
 
     /* This makes i915 try to pin the pages now. Otherwise bad ones would fail a whole batch later. */
@@ -170,11 +189,7 @@ bool bo_wrap(struct bo *bo, const struct i915_node *node, void *memory, size_t s
 
 void bo_destroy(struct bo *bo)
 {
-    if (bo->node && !keep_cached(bo)) {
-        drmCloseBufferHandle(bo->node->fd, bo->handle);
-        if (bo->owns_pages)
-            munmap(bo->map, bo->size);
-        return_range(bo);
-    }
+    if (bo->node && !keep_spare(bo))
+        release(bo);
     *bo = (struct bo){0};
 }

@@ -1,21 +1,12 @@
 /* Buffer objects: pages of this process that the GPU sees at a fixed address. Thread-safe. */
 #pragma once
 
-#include "runtime/i915/node.h"
-
-/* No zone is in the first 4 GiB, so a NULL or truncated pointer reaches no object. */
-enum bo_zone {
-    BO_ZONE_CODE, /* A kernel's start is a 32-bit offset from one base. */
-    BO_ZONE_DATA,
-    BO_ZONE_SHARED, /* The address is that of the pages in this process. */
-    BO_ZONE_COUNT,
-};
-
-#define BO_CODE_BASE (UINT64_C(1) << 32)
+#include "runtime/i915/addresses.h"
 
 struct bo {
     const struct i915_node *node; /* NULL in a zeroed one, which may be destroyed. */
     uint32_t handle;
+    enum bo_zone zone;
     bool owns_pages;
     bool is_recycled; /* It holds what its last user left. Otherwise it starts as zeros. */
     uint8_t *map;
@@ -30,3 +21,7 @@ bool bo_wrap(struct bo *bo, const struct i915_node *node, void *memory, size_t s
 
 /* The GPU must have finished with it. */
 void bo_destroy(struct bo *bo);
+
+/* Destroyed objects are kept for reuse, up to a limit. This gives them back to the system, and says if there
+ * were any. */
+bool bo_drop_spares(void);

@@ -51,6 +51,46 @@ static bool is_i915(const struct i915_node *node, struct text *passed_over)
     return matches;
 }
 
+/* Only the kernel knows which units were fused off. Without its answer, the chip's row stands. */
+static void read_topology(struct i915_node *node)
+{
+    enum { NARROWEST_SIMD = 8, MAX_MASK_BYTES = 1024 };
+    union {
+        struct drm_i915_query_topology_info info;
+        uint8_t bytes[sizeof(struct drm_i915_query_topology_info) + MAX_MASK_BYTES];
+    } answer = {0};
+    struct drm_i915_query_item item = {DRM_I915_QUERY_TOPOLOGY_INFO, sizeof(answer), 0, (uintptr_t)&answer};
+    struct drm_i915_query query = {.num_items = 1, .items_ptr = (uintptr_t)&item};
+    const struct drm_i915_query_topology_info *info = &answer.info;
+    struct gen_device *chip = &node->fitted;
+    unsigned total = 0, fewest = UINT8_MAX, slices = chip->slices;
+
+    node->eu_count = gen_device_eus(chip);
+    if (drmIoctl(node->fd, DRM_IOCTL_I915_QUERY, &query) || item.length <= 0)
+        return;
+    for (unsigned slice = 0; slice < info->max_slices; slice++) {
+        for (unsigned subslice = 0; subslice < info->max_subslices; subslice++) {
+            const uint8_t *subslices = &info->data[info->subslice_offset + slice * info->subslice_stride];
+            unsigned place = slice * info->max_subslices + subslice;
+            unsigned eus = __builtin_popcount(info->data[info->eu_offset + place * info->eu_stride]);
+
+            if (!eus || !(info->data[0] >> slice & 1) || !(*subslices >> subslice & 1))
+                continue;
+            total += eus;
+            fewest = MIN(fewest, eus);
+            slices = MAX(slices, slice + 1);
+        }
+    }
+    if (!total)
+        return;
+
+    /* A work-group runs on one subslice, and may be given any of them. */
+    node->eu_count = total;
+    chip->max_group_size =
+        MIN(chip->max_group_size, 1U << log2_floor(fewest * chip->threads_per_eu * NARROWEST_SIMD));
+    chip->scratch_slots = chip->scratch_slots / chip->slices * slices;
+}
+
 static bool identify(struct i915_node *node, struct text *passed_over)
 {
     uint32_t pci_id = get_parameter(node->fd, I915_PARAM_CHIPSET_ID, 0);
@@ -68,12 +108,12 @@ static bool identify(struct i915_node *node, struct text *passed_over)
         return false;
     }
 
-    uint32_t subslices = chip->slices * chip->subslices_per_slice;
-    node->chip = chip;
+    node->fitted = *chip;
+    node->fitted.timestamp_hz =
+        get_parameter(node->fd, I915_PARAM_CS_TIMESTAMP_FREQUENCY, chip->timestamp_hz);
+    node->chip = &node->fitted;
     node->address_space_bytes = space.value;
-    node->subslice_count = get_parameter(node->fd, I915_PARAM_SUBSLICE_TOTAL, subslices);
-    node->eu_count = get_parameter(node->fd, I915_PARAM_EU_TOTAL, subslices * chip->eus_per_subslice);
-    node->timestamp_hz = get_parameter(node->fd, I915_PARAM_CS_TIMESTAMP_FREQUENCY, chip->timestamp_hz);
+    read_topology(node);
     return true;
 }
 

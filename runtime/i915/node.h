@@ -9,8 +9,9 @@
 struct i915_node {
     int fd;
     char path[sizeof("/dev/dri/renderD128")];
-    const struct gen_device *chip;
-    uint32_t eu_count, subslice_count, timestamp_hz;
+    const struct gen_device *chip; /* Points to `fitted`. */
+    struct gen_device fitted;      /* The chip's row, with the limits of the units that this one has. */
+    uint32_t eu_count;
     uint64_t address_space_bytes;
     bool was_denied; /* The search met a node that this user may not open. */
 };

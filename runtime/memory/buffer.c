@@ -41,8 +41,10 @@ static cl_int give_storage(cl_mem buffer, void *host_ptr)
 
         if (status)
             return status;
-        if (host_ptr)
+        if (host_ptr) {
+            mem_prepare(buffer, buffer->size);
             memcpy(buffer->storage.base, host_ptr, buffer->size);
+        }
     }
     buffer->mirror.base = buffer->host_ptr ? buffer->host_ptr : buffer->storage.base;
     return CL_SUCCESS;

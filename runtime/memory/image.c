@@ -37,7 +37,7 @@ bool image_has_slices(cl_mem image)
     return image->layout.is_array || image->type == CL_MEM_OBJECT_IMAGE3D;
 }
 
-static struct extent whole_image(cl_mem image)
+struct extent whole_image(cl_mem image)
 {
     const struct image_layout *layout = &image->layout;
 
@@ -126,8 +126,8 @@ static cl_int describe_mirror(cl_mem image, const cl_image_desc *desc, const voi
         !image_host_pitches(image, size, mirror) || mirror->row_pitch % image->layout.format->texel_bytes ||
         __builtin_mul_overflow(mirror->slice_pitch, size.z, &image->size))
         return CL_INVALID_IMAGE_DESCRIPTOR;
-    return size.x * size.y * size.z > image->context->device->max_allocation_bytes ? CL_INVALID_IMAGE_SIZE
-                                                                                   : CL_SUCCESS;
+    return extent_bytes(size) > image->context->device->max_allocation_bytes ? CL_INVALID_IMAGE_SIZE
+                                                                             : CL_SUCCESS;
 }
 
 /* Tiles keep neighbouring rows in one cache line, which is what the sampler's caches are built for. */
@@ -200,6 +200,7 @@ static cl_int give_storage(cl_mem image, cl_mem parent, void *host_ptr)
 
     struct place from = {.view = image->mirror};
     from.view.base = host_ptr;
+    mem_prepare(image, SIZE_MAX);
     copy_box(&(struct place){.view = image->storage}, &from, whole_image(image));
     if (image->flags & CL_MEM_USE_HOST_PTR) {
         image->mirror.base = image->host_ptr = host_ptr;
@@ -237,7 +238,7 @@ cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *
     if (!status)
         status = give_storage(image, image_desc->buffer, host_ptr);
     if (!status)
-        image->surface = image_surface(mem_address(image), &image->layout);
+        image->surface = image_surface(context->device->node.chip, mem_address(image), &image->layout);
     return object_result(image, status, errcode_ret);
 }
 

@@ -66,6 +66,8 @@ static void *map_box(const struct enqueue *request, cl_mem mem, cl_map_flags fla
     if (!mapping)
         return map_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
 
+    mem_prepare(mem, flags == CL_MAP_WRITE_INVALIDATE_REGION ? extent_bytes(size) : 0);
+
     void *pointer = place_address(&(struct place){mem->mirror, origin});
     *mapping = (struct mapping){NULL, pointer, origin, size, .writes = flags != CL_MAP_READ};
 

@@ -69,12 +69,21 @@ cl_int mem_allocate(cl_mem mem, size_t bytes, enum bo_zone zone)
         return context_report(mem->context, CL_MEM_OBJECT_ALLOCATION_FAILURE, "cannot allocate %zu bytes",
                               bytes);
 
-    /* OpenCL does not promise zeros, but programs such as ffmpeg count on them. */
-    if (mem->bo->is_recycled)
-        memset(mem->bo->map, 0, bytes);
+    mem->is_stale = mem->bo->is_recycled;
     mem->storage.base = mem->bo->map;
     mem->storage_size = bytes;
     return CL_SUCCESS;
+}
+
+void mem_prepare(cl_mem mem, size_t written_bytes)
+{
+    if (!mem || !mem->is_stale)
+        return;
+    pthread_mutex_lock(&mem->mapping_lock);
+    if (mem->is_stale && written_bytes < (mem_is_image(mem) ? extent_bytes(whole_image(mem)) : mem->size))
+        memset(mem->storage.base, 0, mem->storage_size);
+    mem->is_stale = false;
+    pthread_mutex_unlock(&mem->mapping_lock);
 }
 
 /* Takes over the parent's choice within `group`, unless the child narrows it. False if it widens it. */
@@ -93,6 +102,7 @@ cl_int mem_share(cl_mem mem, cl_mem parent, size_t offset)
     if (mem->flags & MEM_HOST_POINTER || !inherit_flags(&mem->flags, parent->flags, MEM_KERNEL_ACCESS) ||
         !inherit_flags(&mem->flags, parent->flags, MEM_HOST_ACCESS))
         return CL_INVALID_VALUE;
+    mem_prepare(parent, 0);
     mem->flags |= parent->flags & MEM_HOST_POINTER;
     mem->parent = object_hold(parent);
     mem->offset = offset;

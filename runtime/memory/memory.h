@@ -24,6 +24,7 @@ struct _cl_mem {
     struct bo own_bo, *bo;
     struct view storage; /* What the GPU uses, inside `bo`. */
     size_t storage_size;
+    atomic_bool is_stale; /* The storage still holds what an earlier object left. */
 
     /* The linear memory that maps point into. Where it is not the storage, maps and unmaps copy. An image
      * gets memory of its own for this at its first map. */
@@ -65,6 +66,11 @@ cl_mem mem_new(cl_context context, cl_mem_object_type type, cl_mem_flags flags,
 cl_int mem_allocate(cl_mem mem, size_t bytes, enum bo_zone zone);
 cl_int mem_share(cl_mem mem, cl_mem parent, size_t offset);
 
+/* OpenCL does not promise that new memory holds zeros, but programs such as ffmpeg count on them. So each
+ * use of the storage starts with this, which clears it at the first, unless that writes all of the object.
+ * `mem` may be NULL. */
+void mem_prepare(cl_mem mem, size_t written_bytes);
+
 static inline bool mem_is_buffer(cl_mem mem)
 {
     return object_is(mem, &mem_class) && mem->type == CL_MEM_OBJECT_BUFFER;
@@ -98,6 +104,7 @@ static inline bool ranges_meet(size_t first, size_t second, size_t size)
 cl_mem svm_hold(cl_context context, const void *pointer);
 
 bool image_has_slices(cl_mem image);
+struct extent whole_image(cl_mem image);
 
 /* Turns a box of texels, as the API gives it, into bytes. False if it does not lie in the image. */
 bool image_box(cl_mem image, const size_t *origin, const size_t *region, struct place *place,

@@ -22,6 +22,8 @@ cl_int enqueue_copy(const struct enqueue *request, const struct copy *copy)
 {
     cl_int status;
 
+    mem_prepare(copy->from_mem, 0);
+    mem_prepare(copy->to_mem, extent_bytes(copy->size));
     if (try_copy_on_gpu(request, copy, &status))
         return status;
 
@@ -57,6 +59,7 @@ cl_int enqueue_fill(const struct enqueue *request, const struct fill *fill)
 {
     cl_int status;
 
+    mem_prepare(fill->mem, extent_bytes(fill->size));
     if (try_fill_on_gpu(request, fill, &status))
         return status;
 

@@ -14,6 +14,11 @@ struct extent {
     size_t x, y, z;
 };
 
+static inline size_t extent_bytes(struct extent size)
+{
+    return size.x * size.y * size.z;
+}
+
 struct place {
     struct view view;
     struct extent origin;

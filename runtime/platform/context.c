@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "runtime/api/query.h"
+#include "runtime/i915/bo.h"
 #include "runtime/queue/scheduler.h"
 
 static void destroy_context(void *object)
@@ -13,6 +14,7 @@ static void destroy_context(void *object)
         scheduler_destroy(context->scheduler);
     object_drop(context->transfers);
     free(context->properties.items);
+    bo_drop_spares();
 }
 
 const struct object_class context_class = {CL_INVALID_CONTEXT, destroy_context};

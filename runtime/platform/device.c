@@ -9,12 +9,10 @@
 /* Those of the language, and those that concern only the driver. X(name, major, minor, patch) */
 #define ALL_EXTENSIONS(X) GEN_EXTENSIONS(X) X(cl_khr_icd, 1, 0, 0)
 
-#define EXTENSION_NAME(name, ...) " " #name
 #define EXTENSION_VERSION(name, major, minor, patch) {CL_MAKE_VERSION(major, minor, patch), #name},
 #define FEATURE_VERSION(name) {DRIVER_OPENCL_NUMERIC_VERSION, #name},
 #define LANGUAGE_VERSION(major, minor) {CL_MAKE_VERSION(major, minor, 0), "OpenCL C"},
 
-static const char extension_names[] = ALL_EXTENSIONS(EXTENSION_NAME);
 static const cl_name_version extensions[] = {ALL_EXTENSIONS(EXTENSION_VERSION)};
 static const cl_name_version features[] = {GEN_C_FEATURES(FEATURE_VERSION)};
 static const cl_name_version languages[] = {GEN_C_VERSIONS(LANGUAGE_VERSION)};
@@ -58,9 +56,6 @@ static const struct constant {
 
     STRING(OPENCL_C_VERSION, "OpenCL C 1.2 "),
     LIST(OPENCL_C_ALL_VERSIONS, languages),
-    LIST(OPENCL_C_FEATURES, features),
-    BYTES(CL_DEVICE_EXTENSIONS, sizeof(extension_names) - 1, extension_names + 1),
-    LIST(EXTENSIONS_WITH_VERSION, extensions),
     VALUE(COMPILER_AVAILABLE, cl_bool, CL_TRUE),
     VALUE(LINKER_AVAILABLE, cl_bool, CL_TRUE),
 
@@ -157,7 +152,29 @@ static bool lists(const cl_name_version *list, size_t count, const char *name)
 
 bool device_has(const char *name)
 {
-    return lists(extensions, ARRAY_SIZE(extensions), name) || lists(features, ARRAY_SIZE(features), name);
+    return (lists(extensions, ARRAY_SIZE(extensions), name) || lists(features, ARRAY_SIZE(features), name)) &&
+           gen_device_offers(platform_chip(), name);
+}
+
+static cl_int answer_offered(struct query query, const cl_name_version *list, size_t count)
+{
+    cl_name_version offered[ARRAY_SIZE(extensions) + ARRAY_SIZE(features)];
+    size_t offered_count = 0;
+
+    for (size_t i = 0; i < count; i++)
+        if (device_has(list[i].name))
+            offered[offered_count++] = list[i];
+    return answer(query, offered, offered_count * sizeof(*offered));
+}
+
+static cl_int answer_extension_names(struct query query)
+{
+    char names[sizeof(extensions)], *end = names;
+
+    for (size_t i = 0; i < ARRAY_SIZE(extensions); i++)
+        if (device_has(extensions[i].name))
+            end = stpcpy(stpcpy(end, " "), extensions[i].name);
+    return answer_string(query, names + 1);
 }
 
 static cl_device_atomic_capabilities atomic_capabilities(void)
@@ -191,12 +208,18 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, QUERY_PAR
     switch (param_name) {
     case CL_DEVICE_NAME:
         return answer_string(QUERY, chip->marketing_name);
+    case CL_DEVICE_EXTENSIONS:
+        return answer_extension_names(QUERY);
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION:
+        return answer_offered(QUERY, extensions, ARRAY_SIZE(extensions));
+    case CL_DEVICE_OPENCL_C_FEATURES:
+        return answer_offered(QUERY, features, ARRAY_SIZE(features));
     case CL_DEVICE_MAX_COMPUTE_UNITS:
         return answer_as(QUERY, cl_uint, device->node.eu_count);
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
         return answer_as(QUERY, cl_uint, chip->max_clock_mhz);
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION:
-        return answer_as(QUERY, size_t, NANOSECONDS_PER_SECOND / device->node.timestamp_hz);
+        return answer_as(QUERY, size_t, NANOSECONDS_PER_SECOND / chip->timestamp_hz);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
         return answer_as(QUERY, size_t, chip->max_group_size);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:

@@ -56,6 +56,11 @@ cl_device_id platform_device(void)
     return is_offered ? &the_device : NULL;
 }
 
+const struct gen_device *platform_chip(void)
+{
+    return the_device.node.chip;
+}
+
 static bool is_platform_or_default(cl_platform_id platform)
 {
     return !platform || platform == &the_platform;

@@ -34,8 +34,10 @@ extern const struct object_class device_class;
 /* The first call looks for the GPU. NULL when there is none. */
 cl_device_id platform_device(void);
 
+const struct gen_device *platform_chip(void); /* Once there is a device. */
+
 /* Whether `devices` is a well-formed list, perhaps an empty one, of our device. */
 cl_int check_device_list(cl_uint count, const cl_device_id *devices);
 
-/* Whether hw/features.h lists the extension or the feature of OpenCL C. */
+/* Whether hw/features.h lists the extension or the feature of OpenCL C, and the chip has it. */
 bool device_has(const char *name);

@@ -247,15 +247,17 @@ static struct surface_state surface_state(const struct _cl_kernel *kernel,
                                           const struct cruller_surface *surface,
                                           const struct bo *printf_buffer)
 {
+    const struct gen_device *chip = kernel->context->device->node.chip;
+
     if (surface->kind == CRULLER_SURFACE_DATA)
-        return buffer_surface(kernel->module->data.address, kernel->module->program.data_size);
+        return buffer_surface(chip, kernel->module->data.address, kernel->module->program.data_size);
     if (surface->kind == CRULLER_SURFACE_PRINTF)
-        return buffer_surface(printf_buffer->address, PRINTF_BUFFER_BYTES);
+        return buffer_surface(chip, printf_buffer->address, PRINTF_BUFFER_BYTES);
 
     cl_mem mem = kernel->arguments[surface->arg].mem;
     if (kernel->description->args[surface->arg].kind == CRULLER_ARG_IMAGE)
         return mem->surface;
-    return mem ? buffer_surface(mem_address(mem), mem->storage_size) : buffer_surface(0, 0);
+    return mem ? buffer_surface(chip, mem_address(mem), mem->storage_size) : buffer_surface(chip, 0, 0);
 }
 
 void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch, const struct bo *printf_buffer)

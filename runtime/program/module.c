@@ -65,9 +65,9 @@ static bool suits_chip(const struct cruller_program *program, const struct gen_d
 {
     const struct gen_device *target = gen_device_by_pci_id(program->device_id);
 
-    if (!target || strcmp(target->name, chip->name) != 0)
-        return log_error(log, "the binary is for the chip %#x, and this one is %#x (%s)", program->device_id,
-                         chip->pci_id, chip->name);
+    if (!target || !gen_device_suits(target, chip))
+        return log_error(log, "the binary is for the chip %#x (%s), and does not run on this one, %#x (%s)",
+                         program->device_id, target ? target->name : "unknown", chip->pci_id, chip->name);
     return true;
 }
 

@@ -152,6 +152,7 @@ static void use_bo(struct launch *launch, struct bo *bo)
 static void use_mem(struct kernel_work *work, cl_mem mem)
 {
     if (mem) {
+        mem_prepare(mem, 0);
         work_hold(&work->work, mem);
         use_bo(&work->launch, mem->bo);
     }

@@ -8,8 +8,9 @@ cruller_test(runtime ON_GPU LIBRARIES test_gpu
     SOURCES buffers.c events.c images.c launches.c lifetimes.c platform.c programs.c svm.c)
 cruller_test(driver_cache ON_GPU SOURCES cache.c LIBRARIES test_gpu test_scratch)
 
-# These need the simulator, to make things go wrong.
+# These need the simulator, to make things go wrong or to be another chip.
 cruller_test(driver_faults ON_GPU SOURCES faults.c LIBRARIES test_gpu test_scratch)
+cruller_test(driver_chips ON_GPU SOURCES chips.c LIBRARIES test_gpu test_scratch)
 
 # Debian's PyOpenCL is for Debian's Python, whose own leaks are not ours to report.
 add_test(NAME pyopencl COMMAND cruller sim -- /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/pyopencl_kernels.py)

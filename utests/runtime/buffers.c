@@ -223,12 +223,52 @@ LOOP_TEST(large_copies_and_fills_are_exact, 3)
     ck_assert_int_eq(memcmp(result, expected, BYTES), 0);
 }
 
-TEST(a_new_buffer_holds_zeros_even_in_recycled_memory)
-{
-    ck_assert_cl(
-        clReleaseMemObject(clCreateBuffer(gpu()->context, CL_MEM_COPY_HOST_PTR, 4, &(cl_uint){7}, NULL)));
+enum first_use { READ, PART_WRITTEN, PART_FILLED, COPIED, MAPPED, DIVIDED, LAUNCHED, FIRST_USE_COUNT };
 
-    cl_mem buffer = clCreateBuffer(gpu()->context, 0, 4, NULL, NULL);
-    ck_assert_uint_eq(first_word(buffer), 0);
+/* Returns the last word of the buffer, as that use finds or leaves it. */
+static cl_uint last_word_after(enum first_use use, cl_mem buffer, size_t size)
+{
+    cl_command_queue queue = gpu()->queue;
+    cl_uint word = 1;
+
+    if (use == PART_WRITTEN) {
+        ck_assert_cl(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 4, &word, NO_EVENTS));
+    } else if (use == PART_FILLED) {
+        ck_assert_cl(clEnqueueFillBuffer(queue, buffer, &word, 4, 0, size - 4, NO_EVENTS));
+    } else if (use == COPIED) {
+        cl_mem copy = gpu_buffer(NULL, 4);
+
+        ck_assert_cl(clEnqueueCopyBuffer(queue, buffer, copy, size - 4, 0, 4, NO_EVENTS));
+        return first_word(copy);
+    } else if (use == MAPPED) {
+        cl_uint *words = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, size, NO_EVENTS, NULL);
+
+        word = words[size / 4 - 1];
+        ck_assert_cl(clEnqueueUnmapMemObject(queue, buffer, words, NO_EVENTS));
+        return word;
+    } else if (use == DIVIDED) {
+        cl_mem part = clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                        &(cl_buffer_region){size - 128, 128}, NULL);
+
+        word = first_word(part);
+        ck_assert_cl(clReleaseMemObject(part));
+        return word;
+    } else if (use == LAUNCHED) {
+        gpu_launch(step_kernel(buffer, 0), (struct gpu_range){.global = {1}, .offset = {size / 4 - 1}});
+    }
+    ck_assert_cl(clEnqueueReadBuffer(queue, buffer, CL_TRUE, size - 4, 4, &word, NO_EVENTS));
+    return word;
+}
+
+LOOP_TEST(a_new_buffer_holds_zeros_even_in_recycled_memory, 2 * FIRST_USE_COUNT)
+{
+    size_t size = _i % 2 ? 3 << 20 : 256;
+    void *old = memset(malloc(size), GPU_POISON, size);
+
+    ck_assert_cl(clReleaseMemObject(clCreateBuffer(gpu()->context, CL_MEM_COPY_HOST_PTR, size, old, NULL)));
+    free(old);
+
+    cl_mem buffer = clCreateBuffer(gpu()->context, 0, size, NULL, NULL);
+    ck_assert_uint_eq(last_word_after(_i / 2, buffer, size), 0);
     ck_assert_cl(clReleaseMemObject(buffer));
 }

@@ -1,0 +1,102 @@
+/* Launches and events. `size` is the number of commands, or of lines. */
+#include "bench/host/host.h"
+
+enum { ITEMS = 64 };
+
+static cl_kernel kernel;
+static cl_mem buffers[2];
+static cl_command_queue other_queue;
+
+static void make_saxpy(void)
+{
+    static float zeros[ITEMS];
+
+    open_queue();
+    other_queue = created(clCreateCommandQueue(context, device, 0, NULL));
+    kernel = created(clCreateKernel(build_source(SAXPY_SOURCE), "saxpy", NULL));
+    for (size_t i = 0; i < ARRAY_SIZE(buffers); i++)
+        buffers[i] = created(clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof(zeros), zeros, NULL));
+}
+
+static void launch(cl_command_queue on, cl_event after, cl_event *event)
+{
+    check(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffers[0]));
+    check(clSetKernelArg(kernel, 1, sizeof(cl_mem), &buffers[1]));
+    check(clSetKernelArg(kernel, 2, sizeof(float), &(float){2}));
+    check(clEnqueueNDRangeKernel(on, kernel, 1, NULL, &(size_t){ITEMS}, NULL, after != NULL,
+                                 after ? &after : NULL, event));
+}
+
+static void launch_and_flush(void)
+{
+    launch(queue, NULL, NULL);
+    check(clFlush(queue));
+}
+
+static void launch_and_finish(void)
+{
+    for (size_t i = 0; i < size; i++)
+        launch(queue, NULL, NULL);
+    check(clFinish(queue));
+}
+
+static void run_chain(cl_event gate)
+{
+    cl_event last = gate;
+
+    if (gate)
+        check(clRetainEvent(gate));
+    for (size_t i = 0; i < size; i++) {
+        cl_event before = last;
+
+        launch(i % 2 ? other_queue : queue, before, &last);
+        if (before)
+            check(clReleaseEvent(before));
+    }
+    if (gate)
+        check(clSetUserEventStatus(gate, CL_COMPLETE));
+    check(clFlush(queue));
+    check(clWaitForEvents(1, &last));
+    check(clReleaseEvent(last));
+}
+
+static void run_free_chain(void)
+{
+    run_chain(NULL);
+}
+
+static void run_gated_chain(void)
+{
+    cl_event gate = created(clCreateUserEvent(context, NULL));
+
+    run_chain(gate);
+    check(clReleaseEvent(gate));
+}
+
+static void make_printer(void)
+{
+    const char *source =
+        "kernel void say(float x) { int i = get_global_id(0); printf(\"%d: %f\\n\", i, i * x); }";
+
+    open_queue();
+    kernel = created(clCreateKernel(build_source(source), "say", NULL));
+    check(clSetKernelArg(kernel, 0, sizeof(float), &(float){0.3F}));
+}
+
+static void print(void)
+{
+    check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, NULL, NO_EVENTS));
+    check(clFinish(queue));
+}
+
+const struct operation command_operations[] = {
+    {"launch-flush", "Set 3 arguments, enqueue and flush", REPEATED, make_saxpy, launch_and_flush, 1},
+    {"launch-finish", "Set 3 arguments, enqueue and finish", REPEATED, make_saxpy, launch_and_finish, 1},
+    {"launch-many", "1,000 small launches, then finish", REPEATED, make_saxpy, launch_and_finish, 1000},
+    {"chain-small", "A chain of 10 launches on two queues", REPEATED, make_saxpy, run_free_chain, 10},
+    {"chain-large", "A chain of 1,000 launches on two queues", REPEATED, make_saxpy, run_free_chain, 1000},
+    {"chain-gated", "The same behind a user event", REPEATED, make_saxpy, run_gated_chain, 1000},
+    {"printf-small", "printf, 1 line", REPEATED, make_printer, print, 1},
+    {"printf-large", "printf, 10,000 lines", REPEATED, make_printer, print, 10000},
+    {0},
+};

@@ -1,0 +1,67 @@
+/* How the driver differs between chips. The simulator reads its chip at the first OpenCL call. */
+#include "utests/runtime/helpers.h"
+#include "utests/scratch.h"
+
+static void become(const char *chip)
+{
+    setenv("CRULLER_SIM_DEVICE", chip, true);
+}
+
+static const struct chip {
+    const char *name;
+    cl_uint units;
+    size_t group_size;
+    bool has_doubles;
+} chips[] = {
+    {"bdw", 24, 256, true}, {"kbl", 24, 256, true},  {"0x193b", 72, 256, true},
+    {"glk", 18, 256, true}, {"icl", 64, 256, false}, {"0x4e51", 16, 128, false},
+};
+
+LOOP_TEST(a_chip_reports_its_size_and_its_features, ARRAY_SIZE(chips))
+{
+    const struct chip *chip = &chips[_i];
+    char extensions[4096];
+    cl_name_version features[64];
+    size_t size;
+    bool lists_doubles = false;
+
+    become(chip->name);
+
+    cl_device_id device = gpu()->device;
+    ck_assert_uint_eq(INFO(cl_uint, clGetDeviceInfo, device, CL_DEVICE_MAX_COMPUTE_UNITS), chip->units);
+    ck_assert_uint_eq(INFO(size_t, clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE), chip->group_size);
+
+    ck_assert_cl(clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof(extensions), extensions, NULL));
+    ck_assert_cl(clGetDeviceInfo(device, CL_DEVICE_OPENCL_C_FEATURES, sizeof(features), features, &size));
+    for (size_t i = 0; i < size / sizeof(*features); i++)
+        lists_doubles |= strcmp(features[i].name, "__opencl_c_fp64") == 0;
+    ck_assert_int_eq(lists_doubles, chip->has_doubles);
+    ck_assert_int_eq(strstr(extensions, "cl_khr_fp64") != NULL, chip->has_doubles);
+    ck_assert_int_eq(INFO(cl_device_fp_config, clGetDeviceInfo, device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
+                     chip->has_doubles);
+    ck_assert_uint_eq(INFO(cl_uint, clGetDeviceInfo, device, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE),
+                      chip->has_doubles);
+}
+
+#define CRULLER "'" BINARY_DIR "/bin/cruller'"
+
+static const struct {
+    const char *target, *chip;
+    bool runs;
+} pairs[] = {
+    {"skl", "cfl", true},  {"0x1902", "0x193b", true}, {"skl", "glk", false},
+    {"skl", "bdw", false}, {"skl", "icl", false},
+};
+
+LOOP_TEST(a_binary_runs_only_on_a_chip_that_suits_it, ARRAY_SIZE(pairs))
+{
+    enter_scratch_folder();
+    ck_assert_int_eq(
+        shell(CRULLER " compile -d %s '" SOURCE_DIR "/kernels/saxpy.cl' -o k.bin", pairs[_i].target).status,
+        0);
+
+    struct outcome outcome = shell(CRULLER " sim -d %s -- " CRULLER " run k.bin 1,print 2 3", pairs[_i].chip);
+    ck_assert_str_eq(outcome.out, pairs[_i].runs ? "y: 7\n" : "");
+    if (!pairs[_i].runs)
+        ck_assert_contains(outcome.err, "does not run on this one");
+}
