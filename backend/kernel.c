@@ -43,11 +43,13 @@ static struct plan make_plan(const struct job *job, struct select_options option
 {
     struct plan plan = {options, select_instructions(job->source, options, job->log), {0}};
 
+    trace_step(job->source->trace, "backend.select");
     for (uint32_t i = 0; plan.unit && i < plan.unit->function_count && !job->debug->no_schedule; i++) {
         mir_find_liveness(&plan.unit->functions[i]);
         schedule(&plan.unit->functions[i], budget - (options.width > MIR_MAX_LANES ? SIMD32_LOSS : 0),
                  &plan.estimate);
     }
+    trace_step(job->source->trace, "backend.schedule");
     return plan;
 }
 
@@ -65,13 +67,16 @@ static enum outcome carry_out(const struct job *job, const struct plan *plan, un
 
         allocate_flags(function);
         coalesce_phis(function);
-        if (!allocate_registers(function, spill_budget))
+        bool fits = allocate_registers(function, spill_budget);
+        trace_step(job->source->trace, "backend.allocate");
+        if (!fits)
             return DOES_NOT_FIT;
         if (job->debug->validate && !check_allocation(function, job->log))
             return FAILED;
     }
     if (!plan->unit || !emit_code(plan->unit, job->device, job->log))
         return FAILED;
+    trace_step(job->source->trace, "backend.emit");
     *job->source->kernel = plan->unit->kernel;
     return DONE;
 }

@@ -6,6 +6,7 @@
 
 #include "ir/opcodes.h"
 #include "support/text.h"
+#include "support/trace.h"
 #include "support/vec.h"
 
 enum ir_op {
@@ -128,6 +129,7 @@ struct ir_unit {
     VEC(struct ir_function *) functions; /* Each before its callers, so the kernel's own is the last. */
     unsigned width;                      /* Zero when the code is right at any SIMD width. */
     bool flush_denormals;
+    struct trace *trace; /* May be NULL. */
 };
 
 struct ir_op_info {

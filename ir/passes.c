@@ -3,7 +3,7 @@
 #include "ir/analysis/divergence.h"
 #include "ir/analysis/order.h"
 
-#define PASS(name) {#name, ir_##name}
+#define PASS(name) {"ir." #name, ir_##name}
 
 static const struct {
     const char *name;
@@ -45,6 +45,8 @@ bool ir_optimise(struct ir_unit *unit, bool validate, struct text *log)
     vec_foreach (function, &unit->functions) {
         for (size_t i = 0; i < ARRAY_SIZE(pipeline); i++) {
             pipeline[i].run(*function);
+            if (trace_step(unit->trace, pipeline[i].name))
+                ir_print(*function, &unit->trace->listing);
             if (validate && !ir_validate(*function, log))
                 return log_error(log, "the pass %s left invalid Gen IR", pipeline[i].name);
         }

@@ -15,7 +15,7 @@ SOURCE = Path(__file__).parents[2]
 BUILD = Path(os.environ["BUILD_DIR"]).resolve()
 HOME = BUILD / "bench-speed"
 DRIVERS: dict[str, list[str]] = {"cruller": [], "intel": ["--icd", "intel.icd"]}
-COUNTS = ("cycles", "nanoseconds", "instructions", "messages", "spill_bytes")
+COUNTS = ("cycles", "nanoseconds", "instructions", "messages", "spill_bytes", "dram_bytes")
 TIME_LIMIT_SECONDS = 1200
 
 
