@@ -46,9 +46,6 @@ enum {
     GEN_COMMAND_LENGTH = GEN_FIELD(0, 7, 0), /* The dwords less two, unless there is only one. */
 };
 
-/* The cache policy for the MOCS fields: an entry of the table that i915 sets up. */
-enum { GEN_MOCS_CACHED = 2 << 1 };
-
 /* MI_LOAD_REGISTER_IMM, which may repeat its pair, MI_LOAD_REGISTER_MEM and MI_STORE_REGISTER_MEM. */
 enum {
     GEN_MI_REGISTER = GEN_ADDRESS(1, 22, 2),
@@ -183,21 +180,13 @@ enum gen_pipe_flag {
 enum gen_register {
     GEN_REG_TIMESTAMP = 0x2358,         /* 36 bits, in two dwords. */
     GEN_REG_CONTEXT_TIMESTAMP = 0x23a8, /* Counts only while the context runs. */
-    GEN_REG_PREEMPTION = 0x2580,
-    GEN_REG_GPR0 = 0x2600, /* Sixteen qwords. */
+    GEN_REG_GPR0 = 0x2600,              /* Sixteen qwords. */
     GEN_REG_L3_CONTROL = 0x7034,
     GEN_REG_L3_QUEUE = 0xb118, /* Intel's driver changes it around kernels that fence images. */
-    GEN_REG_ARBITRATION = 0xe404,
 };
 
 enum {
     GEN_TIMESTAMP_BITS = 36,
     GEN_GPR_COUNT = 16,
-    GEN_PREEMPT_GROUP = 0x60002,
-    GEN_ARBITRATE_ROUND_ROBIN = 0x100,
     GEN_L3_LOCAL_MEMORY = GEN_BIT(0, 0),
 };
-
-/* The ways in which Intel's driver divides the L3 cache. */
-#define GEN_L3_WITH_LOCAL_MEMORY 0x60000321u
-#define GEN_L3_WITHOUT_LOCAL_MEMORY 0x80000340u

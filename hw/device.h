@@ -52,7 +52,9 @@ struct gen_device {
 
     /* Memory and commands. */
     uint8_t address_bits;
-    bool has_llc;                /* It shares the processor's last cache. */
+    bool has_llc;         /* It shares the processor's last cache. */
+    bool has_row_layouts; /* A 1D array lies as a 2D one does, and the slices of a 3D image have no pitch of
+                             their own. */
     bool may_prefetch_state;     /* Otherwise an interface descriptor counts no surfaces and no samplers. */
     bool has_l3_queue;           /* A batch may write GEN_REG_L3_QUEUE, as kernels that fence images need. */
     uint16_t select_gpgpu;       /* The low half of PIPELINE_SELECT. */

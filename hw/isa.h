@@ -94,7 +94,7 @@ enum gen_math {
     GEN_MATH_RSQRTM,
 };
 
-enum gen_thread_control { GEN_THREAD_NORMAL, GEN_THREAD_ATOMIC, GEN_THREAD_SWITCH };
+enum gen_thread_control { GEN_THREAD_NORMAL, GEN_THREAD_ATOMIC, GEN_THREAD_SWITCH, GEN_THREAD_NO_PREEMPT };
 
 /* As `vstride` of an indirect source: each row of `width` elements has its own address register. */
 enum { GEN_VXH = 0xff };
@@ -108,7 +108,8 @@ enum { GEN_EX_DESC_SFID = 0xf, GEN_EX_DESC_EOT = 1 << 5 };
 /* All zeros is the null register. Strides and width count elements; a destination has `hstride` only.
  * Three-source instructions and math macros are described the same way, with scalar <0;1,0> or packed
  * regions: the encoder and the decoder translate to and from Align16, as iga64 does. Compute code has no
- * other use for swizzles and write masks, and the decoder refuses those that no region describes. */
+ * other use for swizzles and write masks, and the decoder refuses those that no region describes. Without
+ * Align16 they may also have a stride, and the encoder picks a region that it can express. */
 struct gen_operand {
     uint8_t file; /* enum gen_file */
     uint8_t type; /* enum gen_type */
@@ -180,6 +181,10 @@ const char *gen_validate(const struct gen_device *device, const struct gen_inst 
 /* The rule that `next` breaks by directly following `previous`, or NULL. A nop between them is the cure. */
 const char *gen_validate_pair(const struct gen_device *device, const struct gen_inst *previous,
                               const struct gen_inst *next);
+
+/* The rule that a whole kernel breaks by ending with a flag unread, and where; or NULL. */
+const char *gen_validate_flags(const struct gen_device *device, const uint8_t *code, size_t size,
+                               size_t *offset);
 
 /* These print in the syntax of iga64. `offset` is where the instruction stands, which names its labels. */
 void gen_print(const struct gen_device *device, const struct gen_inst *inst, uint32_t offset,

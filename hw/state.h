@@ -19,22 +19,11 @@ enum {
     GEN_INTERFACE_THREAD_REGISTERS_OFFSET = GEN_FIELD(5, 15, 0),
     GEN_INTERFACE_THREAD_REGISTERS = GEN_FIELD(5, 31, 16),
     GEN_INTERFACE_THREADS = GEN_FIELD(6, 9, 0),
-    GEN_INTERFACE_LOCAL_MEMORY = GEN_FIELD(6, 20, 16), /* See gen_local_memory_code. */
+    GEN_INTERFACE_LOCAL_MEMORY = GEN_FIELD(6, 20, 16), /* See gen_local_size_code. */
     GEN_INTERFACE_BARRIER = GEN_BIT(6, 21),
     GEN_INTERFACE_ROUNDING = GEN_FIELD(6, 23, 22), /* enum gen_rounding */
     GEN_INTERFACE_CROSS_THREAD_REGISTERS = GEN_FIELD(7, 7, 0),
 };
-
-/* Local memory comes in powers of two from 1 KiB. */
-static inline unsigned gen_local_memory_code(uint32_t bytes)
-{
-    return bytes ? log2_ceil(div_round_up(bytes, 1024)) + 1 : 0;
-}
-
-static inline uint64_t gen_local_memory_bytes(unsigned code)
-{
-    return code ? UINT64_C(512) << code : 0;
-}
 
 /* A surface state. A binding table is an array of dwords, each the offset of one from the surface state base.
  * The fields named LAST hold a count less one. */

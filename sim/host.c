@@ -46,6 +46,20 @@ const struct sim_options *sim_options(void)
     return &options;
 }
 
+uint64_t sim_interleaving_seed(void)
+{
+    const char *text = getenv("CRULLER_SIM_INTERLEAVE");
+    char *end;
+
+    if (!text)
+        return 0;
+
+    uint64_t seed = strtoull(text, &end, 0);
+    if (*end)
+        sim_stop("CRULLER_SIM_INTERLEAVE takes a number, not '%s'", text);
+    return seed;
+}
+
 void sim_stop(const char *format, ...)
 {
     va_list args;

@@ -20,6 +20,9 @@ struct sim_options {
 
 const struct sim_options *sim_options(void); /* From the environment. */
 
+/* Zero unless threads are to be interleaved at random. A program may change it between launches. */
+uint64_t sim_interleaving_seed(void);
+
 /* Prints the message and ends the process. */
 _Noreturn void sim_stop(const char *format, ...) PRINTF_LIKE(1);
 

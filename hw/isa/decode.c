@@ -5,6 +5,7 @@
 #include "hw/messages.h"
 
 struct decoder {
+    const struct gen_device *device;
     const struct encoding *encoding;
     struct gen_inst *inst;
     struct word word;
@@ -179,7 +180,7 @@ static void get_ternary_source(struct decoder *d, unsigned index, unsigned eleme
     enum gen_type type = get_type(d, ternary_fields.src_type, &d->encoding->ternary_types);
     unsigned swizzle = get(&d->word, fields->swizzle);
 
-    if (index > 0 && (type == GEN_F || type == GEN_HF))
+    if (index > 0 && d->device->has_mixed_float && (type == GEN_F || type == GEN_HF))
         type = get(&d->word, fields->is_half) ? GEN_HF : GEN_F;
     *src = (struct gen_operand){
         .file = GEN_GRF,
@@ -205,12 +206,61 @@ static void get_ternary_source(struct decoder *d, unsigned index, unsigned eleme
     }
 }
 
-static void get_ternary(struct decoder *d)
+static void get_align16_ternary(struct decoder *d)
 {
     unsigned element = get_ternary_destination(d);
 
     for (unsigned i = 0; i < ARRAY_SIZE(d->inst->src); i++)
         get_ternary_source(d, i, element);
+}
+
+/* The width is implied: as many elements as the two strides leave room for. */
+static struct gen_operand get_align1_source(struct decoder *d, unsigned index, const struct type_codes *types)
+{
+    const struct align1_source_fields *fields = &align1_fields.src[index];
+    const struct ternary_source_fields *shared = &ternary_fields.src[index];
+    bool is_other = get(&d->word, fields->other_file);
+    struct gen_operand src = {.file = GEN_IMM, .type = get_type(d, fields->type, types)};
+
+    if (is_other && fields->immediate.bits) {
+        src.imm = get(&d->word, fields->immediate);
+        return src;
+    }
+    src.file = is_other ? GEN_ARF : GEN_GRF;
+    src.nr = get(&d->word, shared->nr);
+    src.byte = get(&d->word, fields->byte);
+    src.abs = get(&d->word, shared->abs);
+    src.negate = get(&d->word, shared->negate);
+    src.hstride = get_stride(d, fields->hstride);
+    src.vstride =
+        fields->vstride.bits ? get_count(d, fields->vstride, MAX_TERNARY_VSTRIDE) & ~1u : src.hstride;
+    src.width = MAX(src.vstride / MAX(src.hstride, 1), 1);
+    expect(d, src.vstride >= src.hstride && (!is_other || is_arf(&src, GEN_ARF_ACC)));
+    return src;
+}
+
+static void get_align1_ternary(struct decoder *d)
+{
+    const struct type_codes *types = get(&d->word, align1_fields.is_float)
+                                         ? &d->encoding->ternary_types
+                                         : &d->encoding->ternary_integer_types;
+    struct gen_inst *inst = d->inst;
+
+    inst->dst = (struct gen_operand){
+        .file = get(&d->word, align1_fields.dst_is_accumulator) ? GEN_ARF : GEN_GRF,
+        .type = get_type(d, ternary_fields.dst_type, types),
+        .nr = get(&d->word, ternary_fields.dst_nr),
+        .byte = get(&d->word, align1_fields.dst_qword) * TERNARY_DST_ALIGNMENT,
+        .hstride = 1 + get(&d->word, align1_fields.dst_has_stride),
+    };
+    expect(d, inst->dst.file == GEN_GRF || is_arf(&inst->dst, GEN_ARF_ACC) || is_null(&inst->dst));
+    for (unsigned i = 0; i < ARRAY_SIZE(inst->src); i++)
+        inst->src[i] = get_align1_source(d, i, types);
+}
+
+static void get_ternary(struct decoder *d)
+{
+    (d->device->has_align16 ? get_align16_ternary : get_align1_ternary)(d);
 }
 
 static void get_branch(struct decoder *d)
@@ -307,7 +357,8 @@ static void get_controls(struct decoder *d)
     inst->flag = uses_flag(inst) ? get(word, common_fields.flag) : 0;
 
     expect(d, has_known_controls(inst));
-    expect(d, get(word, common_fields.align16) == (form == GEN_FORM_TERNARY || is_macro(inst)));
+    expect(d, get(word, common_fields.align16) == is_align16(d->device, inst));
+    expect(d, d->device->has_math_macros || !is_macro(inst));
 }
 
 static bool read_word(struct decoder *d, const uint8_t *code, size_t size)
@@ -329,7 +380,7 @@ size_t gen_decode(const struct gen_device *device, const uint8_t *code, size_t s
         [GEN_FORM_BRANCH] = get_branch, [GEN_FORM_JUMP] = get_jump,
         [GEN_FORM_SEND] = get_send,     [GEN_FORM_SPLIT_SEND] = get_split_send,
     };
-    struct decoder d = {.encoding = gen_encoding_of(device), .inst = inst};
+    struct decoder d = {.device = device, .encoding = gen_encoding_of(device), .inst = inst};
 
     *inst = (struct gen_inst){.exec_size = 1};
     if (!read_word(&d, code, size))

@@ -5,6 +5,7 @@
 #include "hw/messages.h"
 
 struct encoder {
+    const struct gen_device *device;
     const struct encoding *encoding;
     const struct gen_inst *inst;
     struct word word;
@@ -138,22 +139,22 @@ static void put_ternary_source(struct encoder *e, unsigned index)
     put(&e->word, fields->nr, src->nr);
     put(&e->word, fields->abs, src->abs);
     put(&e->word, fields->negate, src->negate);
-    put(&e->word, fields->is_half, src->type == GEN_HF);
+    put(&e->word, fields->is_half, src->type == GEN_HF && e->device->has_mixed_float);
 }
 
 /* Align16 has no single channel: a scalar instruction runs on one row and writes one element of it. */
-static bool is_scalar_ternary(const struct gen_inst *inst)
+static bool is_scalar_ternary(const struct encoder *e)
 {
-    return form_of(inst) == GEN_FORM_TERNARY && inst->exec_size == 1;
+    return is_align16(e->device, e->inst) && e->inst->exec_size == 1;
 }
 
-static void put_ternary(struct encoder *e)
+static void put_align16_ternary(struct encoder *e)
 {
     const struct gen_inst *inst = e->inst;
     const struct gen_operand *dst = &inst->dst;
     unsigned byte = dst->byte, write_mask = is_macro(inst) ? mme_code(dst) : WRITE_XYZW;
 
-    if (is_scalar_ternary(inst)) {
+    if (is_scalar_ternary(e)) {
         unsigned element = byte / element_size(dst) % row_elements(dst->type);
 
         write_mask = scalar_write_mask(dst->type, element);
@@ -167,6 +168,48 @@ static void put_ternary(struct encoder *e)
     put(&e->word, ternary_fields.dst_nr, dst->nr);
     for (unsigned i = 0; i < ARRAY_SIZE(inst->src); i++)
         put_ternary_source(e, i);
+}
+
+static void put_align1_source(struct encoder *e, unsigned index, const struct type_codes *types)
+{
+    const struct align1_source_fields *fields = &align1_fields.src[index];
+    const struct ternary_source_fields *shared = &ternary_fields.src[index];
+    struct gen_operand src = gen_ternary_source(e->inst, index);
+
+    put(&e->word, fields->type, type_code(types, src.type));
+    put(&e->word, fields->other_file, src.file != GEN_GRF);
+    if (src.file == GEN_IMM) {
+        put(&e->word, fields->immediate, src.imm);
+        return;
+    }
+    put(&e->word, fields->vstride, count_code(src.vstride));
+    put(&e->word, fields->hstride, stride_code(src.hstride));
+    put(&e->word, fields->byte, src.byte);
+    put(&e->word, shared->nr, src.nr);
+    put(&e->word, shared->abs, src.abs);
+    put(&e->word, shared->negate, src.negate);
+}
+
+static void put_align1_ternary(struct encoder *e)
+{
+    const struct gen_operand *dst = &e->inst->dst;
+    bool is_float = gen_types[dst->type].is_float;
+    const struct type_codes *types =
+        is_float ? &e->encoding->ternary_types : &e->encoding->ternary_integer_types;
+
+    put(&e->word, align1_fields.is_float, is_float);
+    put(&e->word, align1_fields.dst_is_accumulator, dst->file == GEN_ARF);
+    put(&e->word, align1_fields.dst_has_stride, dst->hstride == 2);
+    put(&e->word, align1_fields.dst_qword, dst->byte / TERNARY_DST_ALIGNMENT);
+    put(&e->word, ternary_fields.dst_type, type_code(types, dst->type));
+    put(&e->word, ternary_fields.dst_nr, dst->nr);
+    for (unsigned i = 0; i < ARRAY_SIZE(e->inst->src); i++)
+        put_align1_source(e, i, types);
+}
+
+static void put_ternary(struct encoder *e)
+{
+    (e->device->has_align16 ? put_align16_ternary : put_align1_ternary)(e);
 }
 
 static void put_branch(struct encoder *e)
@@ -247,7 +290,7 @@ static void put_controls(struct encoder *e)
     put(word, common_fields.pred, inst->pred);
     put(word, common_fields.pred_inverse, inst->pred_inverse);
     put(word, common_fields.exec_size,
-        count_code(is_scalar_ternary(inst) ? row_elements(inst->dst.type) : inst->exec_size));
+        count_code(is_scalar_ternary(e) ? row_elements(inst->dst.type) : inst->exec_size));
     put(word, common_fields.acc_write, inst->acc_write || inst->branch_control);
     put(word, common_fields.saturate, inst->saturate);
     put(word, common_fields.flag, uses_flag(inst) ? inst->flag : 0);
@@ -269,7 +312,7 @@ size_t gen_encode(const struct gen_device *device, const struct gen_inst *inst, 
         [GEN_FORM_BRANCH] = put_branch, [GEN_FORM_JUMP] = put_jump,
         [GEN_FORM_SEND] = put_send,     [GEN_FORM_SPLIT_SEND] = put_split_send,
     };
-    struct encoder e = {.encoding = gen_encoding_of(device), .inst = inst};
+    struct encoder e = {.device = device, .encoding = gen_encoding_of(device), .inst = inst};
     enum gen_form form = form_of(inst);
     struct word compacted;
 

@@ -14,6 +14,12 @@ static const uint64_t gen8_data_types[32] = {
     0x40145, 0x41040, 0x45144, 0x47104, 0x49209, 0x5775d, 0x5f75d, 0x4f34c, 0x49248, 0x4b248,
 };
 
+static const uint64_t gen11_data_types[32] = {
+    0x40001, 0x40040, 0x40041, 0x400c1, 0x40165, 0x40be5, 0x40941, 0x40945, 0x40965, 0x41041, 0x43040,
+    0x43041, 0x45145, 0x47144, 0x47145, 0x64965, 0x65925, 0x65964, 0x65965, 0x67964, 0x40c,   0x40065,
+    0x40145, 0x41040, 0x45144, 0x47104, 0x49209, 0x6f965, 0x67965, 0x4f34c, 0x49248, 0x4b248,
+};
+
 static const uint64_t gen8_subregisters[32] = {
     0x0,    0x1,    0x8,    0xf,    0x10,   0x80,   0x100,  0x180,  0x200,  0x210,  0x280,
     0x1000, 0x1001, 0x1081, 0x1082, 0x1083, 0x1084, 0x1087, 0x1088, 0x108e, 0x108f, 0x1180,
@@ -29,35 +35,35 @@ static const uint64_t gen8_regions[32] = {
 static const uint64_t gen8_ternary_controls[4] = {0x806001, 0x6001, 0x8001, 0x8021};
 static const uint64_t gen8_ternary_sources[4] = {0x7272720f000, 0x7272720f002, 0x7272720f008, 0x7272720f020};
 
-static const struct encoding gen9 = {
-    .register_types = {11,
-                       {GEN_UD, GEN_D, GEN_UW, GEN_W, GEN_UB, GEN_B, GEN_DF, GEN_F, GEN_UQ, GEN_Q, GEN_HF}},
-    .immediate_types = {12,
-                        {GEN_UD, GEN_D, GEN_UW, GEN_W, GEN_UV, GEN_VF, GEN_V, GEN_F, GEN_UQ, GEN_Q, GEN_DF,
-                         GEN_HF}},
-    .ternary_types = {5, {GEN_F, GEN_D, GEN_UD, GEN_DF, GEN_HF}},
+/* clang-format off */
+#define COMPACT_BASIC(data_types)                                                                      \
+    {                                                                                                  \
+        .indices = {                                                                                   \
+            {BITS(12, 8), {{BIT(8), BIT(34), BITS(10, 9), BITS(23, 12), BITS(33, 31)}}, gen8_controls}, \
+            {BITS(17, 13), {{BITS(46, 35), BITS(94, 89), BITS(63, 61)}}, data_types},                  \
+            {BITS(22, 18), {{BITS(52, 48), BITS(68, 64), BITS(100, 96)}}, gen8_subregisters},          \
+            {BITS(34, 30), {{BITS(88, 77)}}, gen8_regions},                                            \
+            {BITS(39, 35), {{BITS(120, 109)}}, gen8_regions},                                          \
+        },                                                                                             \
+        .copies = {                                                                                    \
+            {BITS(6, 0), BITS(6, 0)},       /* opcode */                                               \
+            {BIT(7), BIT(30)},              /* breakpoint */                                           \
+            {BIT(23), BIT(28)},             /* accumulator write */                                    \
+            {BITS(27, 24), BITS(27, 24)},   /* function */                                             \
+            {BITS(47, 40), BITS(60, 53)},   /* dst */                                                  \
+            {BITS(55, 48), BITS(76, 69)},   /* src0 */                                                 \
+            {BITS(63, 56), BITS(108, 101)}, /* src1 */                                                 \
+        },                                                                                             \
+        .immediate = {{BITS(63, 56), BITS(39, 35)}},                                                   \
+    }
+/* clang-format on */
 
-    .compact_basic.indices =
-        {
-            {BITS(12, 8), {{BIT(8), BIT(34), BITS(10, 9), BITS(23, 12), BITS(33, 31)}}, gen8_controls},
-            {BITS(17, 13), {{BITS(46, 35), BITS(94, 89), BITS(63, 61)}}, gen8_data_types},
-            {BITS(22, 18), {{BITS(52, 48), BITS(68, 64), BITS(100, 96)}}, gen8_subregisters},
-            {BITS(34, 30), {{BITS(88, 77)}}, gen8_regions},
-            {BITS(39, 35), {{BITS(120, 109)}}, gen8_regions},
-        },
-    .compact_basic.copies =
-        {
-            {BITS(6, 0), BITS(6, 0)},       /* opcode */
-            {BIT(7), BIT(30)},              /* breakpoint */
-            {BIT(23), BIT(28)},             /* accumulator write */
-            {BITS(27, 24), BITS(27, 24)},   /* function */
-            {BITS(47, 40), BITS(60, 53)},   /* dst */
-            {BITS(55, 48), BITS(76, 69)},   /* src0 */
-            {BITS(63, 56), BITS(108, 101)}, /* src1 */
-        },
-    .compact_basic.immediate = {{BITS(63, 56), BITS(39, 35)}},
+static const struct compact_format gen8_basic = COMPACT_BASIC(gen8_data_types);
+static const struct compact_format gen11_basic = COMPACT_BASIC(gen11_data_types);
 
-    .compact_ternary.indices =
+/* Every row is Align16, so nothing of Gen11 matches. */
+static const struct compact_format gen8_ternary = {
+    .indices =
         {
             {BITS(9, 8), {{BITS(28, 8), BITS(34, 32), BITS(36, 35)}}, gen8_ternary_controls},
             {BITS(11, 10),
@@ -65,7 +71,7 @@ static const struct encoding gen9 = {
                BITS(126, 125)}},
              gen8_ternary_sources},
         },
-    .compact_ternary.copies =
+    .copies =
         {
             {BITS(6, 0), BITS(6, 0)},       /* opcode */
             {BITS(18, 12), BITS(62, 56)},   /* dst */
@@ -82,9 +88,32 @@ static const struct encoding gen9 = {
         },
 };
 
+static const struct encoding gen8 = {
+    .register_types = {11,
+                       {GEN_UD, GEN_D, GEN_UW, GEN_W, GEN_UB, GEN_B, GEN_DF, GEN_F, GEN_UQ, GEN_Q, GEN_HF}},
+    .immediate_types = {12,
+                        {GEN_UD, GEN_D, GEN_UW, GEN_W, GEN_UV, GEN_VF, GEN_V, GEN_F, GEN_UQ, GEN_Q, GEN_DF,
+                         GEN_HF}},
+    .ternary_types = {5, {GEN_F, GEN_D, GEN_UD, GEN_DF, GEN_HF}},
+    .compact_basic = &gen8_basic,
+    .compact_ternary = &gen8_ternary,
+};
+
+static const struct encoding gen11 = {
+    .register_types = {11,
+                       {GEN_UD, GEN_D, GEN_UW, GEN_W, GEN_UB, GEN_B, GEN_UQ, GEN_Q, GEN_HF, GEN_F, GEN_DF}},
+    .immediate_types = {12,
+                        {GEN_UD, GEN_D, GEN_UW, GEN_W, GEN_UV, GEN_V, GEN_UQ, GEN_Q, GEN_HF, GEN_F, GEN_DF,
+                         GEN_VF}},
+    .ternary_types = {3, {GEN_HF, GEN_F, GEN_DF}},
+    .ternary_integer_types = {6, {GEN_UD, GEN_D, GEN_UW, GEN_W, GEN_UB, GEN_B}},
+    .compact_basic = &gen11_basic,
+    .compact_ternary = &gen8_ternary,
+};
+
 const struct encoding *gen_encoding_of(const struct gen_device *device)
 {
-    static const struct encoding *const by_generation[] = {[8] = &gen9, [9] = &gen9, [11] = &gen9};
+    static const struct encoding *const by_generation[] = {[8] = &gen8, [9] = &gen8, [11] = &gen11};
 
     return by_generation[device->generation];
 }

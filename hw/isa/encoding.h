@@ -32,7 +32,8 @@ struct compact_format {
 
 struct encoding {
     struct type_codes register_types, immediate_types, ternary_types;
-    struct compact_format compact_basic, compact_ternary;
+    struct type_codes ternary_integer_types; /* Align1 has these apart. */
+    const struct compact_format *compact_basic, *compact_ternary;
 };
 
 const struct encoding *gen_encoding_of(const struct gen_device *device);
@@ -44,5 +45,5 @@ struct word gen_uncompact(const struct compact_format *format, const struct word
 static inline const struct compact_format *compact_format_of(const struct encoding *encoding,
                                                              enum gen_form form)
 {
-    return form == GEN_FORM_TERNARY ? &encoding->compact_ternary : &encoding->compact_basic;
+    return form == GEN_FORM_TERNARY ? encoding->compact_ternary : encoding->compact_basic;
 }

@@ -160,6 +160,25 @@ static const struct {
             TERNARY_SOURCE_FIELDS(106, 41, .is_half = BIT(35))},
 };
 
+/* The three-source form of Gen11, which is Align1. Register numbers and modifiers are where Align16 has them.
+ * `other_file` makes the second source the accumulator, and either of the others an immediate. */
+struct align1_source_fields {
+    struct field other_file, type, vstride, hstride, immediate, byte;
+};
+
+static const struct {
+    struct field is_float, dst_is_accumulator, dst_has_stride, dst_qword;
+    struct align1_source_fields src[3];
+} align1_fields = {
+    .is_float = BIT(35),
+    .dst_is_accumulator = BIT(36),
+    .dst_has_stride = BIT(49),
+    .dst_qword = BITS(55, 54),
+    .src = {{BIT(43), BITS(66, 64), BITS(68, 67), BITS(70, 69), BITS(82, 67), BITS(75, 71)},
+            {BIT(44), BITS(87, 85), BITS(89, 88), BITS(91, 90), {0}, BITS(96, 92)},
+            {BIT(45), BITS(108, 106), {0}, BITS(112, 111), BITS(124, 109), BITS(117, 113)}},
+};
+
 static const struct {
     struct field desc, eot;
     struct scattered_field ex_desc_high;

@@ -42,6 +42,8 @@ enum gen_opcode_property {
     X(SHL,     "shl",     0x09, BASIC,      2, INTEGER,  GEN_OP_ARITH)                                      \
     X(SMOV,    "smov",    0x0a, BASIC,      2, SCATTER,  0)                                                 \
     X(ASR,     "asr",     0x0c, BASIC,      2, INTEGER,  GEN_OP_ARITH)                                      \
+    X(ROR,     "ror",     0x0e, BASIC,      2, ROTATE,   GEN_OP_COND)                                       \
+    X(ROL,     "rol",     0x0f, BASIC,      2, ROTATE,   GEN_OP_COND)                                       \
     X(CMP,     "cmp",     0x10, BASIC,      2, SUM,      GEN_OP_MODS | GEN_OP_COND)                         \
     X(CMPN,    "cmpn",    0x11, BASIC,      2, SUM,      GEN_OP_MODS | GEN_OP_COND)                         \
     X(CSEL,    "csel",    0x12, TERNARY,    3, FLOAT,    GEN_OP_ARITH | GEN_OP_NO_PRED)                     \
@@ -86,7 +88,7 @@ enum gen_opcode_property {
     X(CBIT,    "cbit",    0x4d, BASIC,      1, COUNT,    0)                                                 \
     X(ADDC,    "addc",    0x4e, BASIC,      2, UNSIGNED, GEN_OP_COND)                                       \
     X(SUBB,    "subb",    0x4f, BASIC,      2, UNSIGNED, GEN_OP_SAT | GEN_OP_COND)                          \
-    X(MAD,     "mad",     0x5b, TERNARY,    3, REAL,     GEN_OP_ARITH)                                      \
+    X(MAD,     "mad",     0x5b, TERNARY,    3, MAD,      GEN_OP_ARITH)                                      \
     X(LRP,     "lrp",     0x5c, TERNARY,    3, FLOAT,    GEN_OP_ARITH)                                      \
     X(MADM,    "madm",    0x5d, TERNARY,    3, REAL,     GEN_OP_ARITH)                                      \
     X(NOP,     "nop",     0x7e, BARE,       0, NONE,     0)

@@ -11,6 +11,7 @@
 enum { OPCODE_COLUMN = 8, CONDITION_COLUMN = 22, OPERAND_COLUMN = 33, OPERAND_WIDTH = 18 };
 
 struct printer {
+    const struct gen_device *device;
     const struct gen_inst *inst;
     struct text *out;
     size_t line_start;
@@ -138,6 +139,15 @@ static void print_region(struct printer *p, unsigned index)
 {
     const struct gen_operand *src = &p->inst->src[index];
 
+    if (is_align1_ternary(p->device, p->inst)) {
+        struct gen_operand encoded = gen_ternary_source(p->inst, index);
+
+        if (index == 2)
+            text_printf(p->out, "<%u>", encoded.hstride);
+        else
+            text_printf(p->out, "<%u;%u>", encoded.vstride, encoded.hstride);
+        return;
+    }
     if (form_of(p->inst) == GEN_FORM_TERNARY && index == 2)
         text_printf(p->out, "<%u>", !is_scalar(src));
     else if (form_of(p->inst) == GEN_FORM_TERNARY)
@@ -275,9 +285,10 @@ static void print_options(struct printer *p, bool compacted)
         {inst->thread_control == GEN_THREAD_ATOMIC, "Atomic"},
         {inst->breakpoint, "Breakpoint"},
         {compacted, "Compacted"},
-        {is_send(inst) && inst->ex_desc & GEN_EX_DESC_EOT, "EOT"},
+        {ends_thread(inst), "EOT"},
         {inst->no_dd_check, "NoDDChk"},
         {inst->no_dd_clear, "NoDDClr"},
+        {inst->thread_control == GEN_THREAD_NO_PREEMPT, "NoPreempt"},
         {inst->thread_control == GEN_THREAD_SWITCH, "Switch"},
     };
     bool any = false;
@@ -292,9 +303,10 @@ static void print_options(struct printer *p, bool compacted)
         text_printf(p->out, "}");
 }
 
-static void print_inst(const struct gen_inst *inst, uint32_t offset, bool compacted, struct text *out)
+static void print_inst(const struct gen_device *device, const struct gen_inst *inst, uint32_t offset,
+                       bool compacted, struct text *out)
 {
-    struct printer p = {.inst = inst, .out = out, .line_start = out->length};
+    struct printer p = {.device = device, .inst = inst, .out = out, .line_start = out->length};
 
     print_predicate(&p);
     print_operation(&p);
@@ -314,8 +326,7 @@ static void print_inst(const struct gen_inst *inst, uint32_t offset, bool compac
 void gen_print(const struct gen_device *device, const struct gen_inst *inst, uint32_t offset,
                struct text *out)
 {
-    (void)device;
-    print_inst(inst, offset, false, out);
+    print_inst(device, inst, offset, false, out);
 }
 
 /* A block starts at each branch target, and after each instruction that may not fall through. */
@@ -352,7 +363,7 @@ static bool print_listing(const struct gen_device *device, const uint8_t *code, 
         size_t length = gen_decode(device, code + at, size - at, &inst);
         if (!length)
             return log_error(out, "the bytes at offset %zu are not an instruction", at);
-        print_inst(&inst, at, length == GEN_COMPACT_BYTES, out);
+        print_inst(device, &inst, at, length == GEN_COMPACT_BYTES, out);
         text_printf(out, "\n");
         at += length;
     }

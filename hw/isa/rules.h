@@ -23,6 +23,7 @@
 
 /* An instruction of the basic or the three-source form, with what several rules ask about it. */
 struct alu_inst {
+    const struct gen_device *device;
     const struct gen_inst *inst;
     unsigned sources;
     unsigned source_types; /* A set of TYPE_BIT. */
@@ -32,7 +33,8 @@ struct alu_inst {
 
 const char *gen_type_rules(const struct alu_inst *alu);
 const char *gen_region_rules(const struct alu_inst *alu);
-const char *gen_send_rules(const struct gen_inst *inst);
+const char *gen_chip_rules(const struct alu_inst *alu);
+const char *gen_send_rules(const struct gen_device *device, const struct gen_inst *inst);
 
 static inline bool has_modifier(const struct gen_operand *src)
 {
@@ -45,4 +47,27 @@ static inline bool has_stride(const struct gen_operand *src, unsigned exec_size,
     if (src->width == 1)
         return src->vstride == stride;
     return src->hstride == stride && (src->width == exec_size || src->vstride == src->width * stride);
+}
+
+/* These count bytes from the start of the operand's first register. */
+static inline unsigned source_byte(const struct gen_operand *src, unsigned channel)
+{
+    unsigned row = channel >> log2_floor(src->width), column = channel & (src->width - 1);
+
+    return src->byte + (row * src->vstride + column * src->hstride) * element_size(src);
+}
+
+static inline unsigned destination_byte(const struct gen_operand *dst, unsigned channel)
+{
+    return dst->byte + channel * dst->hstride * element_size(dst);
+}
+
+/* Whether the results lie on one side of a boundary, or half on each. */
+static inline bool divides_evenly(const struct gen_inst *inst, unsigned boundary)
+{
+    const struct gen_operand *dst = &inst->dst;
+    unsigned half = inst->exec_size / 2;
+
+    return dst->byte >= boundary || destination_byte(dst, inst->exec_size - 1) < boundary ||
+           (destination_byte(dst, half - 1) < boundary && destination_byte(dst, half) >= boundary);
 }

@@ -77,3 +77,22 @@ unsigned gen_source_count(const struct gen_inst *inst)
         return inst->src[0].file == GEN_GRF;
     return gen_opcodes[inst->op].sources;
 }
+
+struct gen_operand gen_ternary_source(const struct gen_inst *inst, unsigned index)
+{
+    struct gen_operand src = inst->src[index];
+    unsigned stride = src.width == 1 ? src.vstride : src.hstride;
+    bool is_one_row = src.width >= inst->exec_size;
+
+    if (!stride || (src.width > 1 && !is_one_row && src.vstride != src.width * stride))
+        return src;
+    if (index == 2)
+        src.width = 1;
+    else if (src.width == 1 && src.hstride)
+        return src;
+    else if (src.width == 1 || src.width * stride > MAX_TERNARY_VSTRIDE)
+        src.width = MAX(MIN(MAX(inst->exec_size, 2), MAX_TERNARY_VSTRIDE / stride), 1);
+    src.hstride = stride;
+    src.vstride = src.width * stride;
+    return src;
+}

@@ -1,6 +1,7 @@
 /* What the parts of hw/isa share: facts about types and registers, and questions about an instruction. */
 #pragma once
 
+#include "hw/device.h"
 #include "hw/isa.h"
 
 struct type_info {
@@ -25,6 +26,7 @@ struct math_info {
 enum { ARF_KINDS = 16, MATH_FUNCTIONS = 16, CONDITIONS = 16, PREDICATES = 16 };
 enum { MAX_EXEC_SIZE = 32, MAX_WIDTH = 16, CHANNEL_GROUP_SIZE = 4 };
 enum { ADDRESS_REGISTERS = 16, ADDRESS_OFFSET_BITS = 10 };
+enum { MAX_TERNARY_VSTRIDE = 8, TERNARY_DST_ALIGNMENT = 8 };
 
 /* A row without a name is a reserved encoding. */
 extern const struct type_info gen_types[GEN_TYPE_COUNT];
@@ -75,6 +77,32 @@ static inline bool uses_flag(const struct gen_inst *inst)
     return inst->pred || inst->cond || has_early_out(inst);
 }
 
+/* Selects use their condition to choose, and leave the flags alone. */
+static inline bool writes_flag(const struct gen_inst *inst)
+{
+    return (inst->cond && inst->op != GEN_SEL && inst->op != GEN_CSEL) || has_early_out(inst);
+}
+
+static inline bool ends_thread(const struct gen_inst *inst)
+{
+    return is_send(inst) && inst->ex_desc & GEN_EX_DESC_EOT;
+}
+
+static inline bool falls_through(const struct gen_inst *inst)
+{
+    return inst->pred || (inst->op != GEN_JMPI && inst->op != GEN_RET && !ends_thread(inst));
+}
+
+static inline bool is_align16(const struct gen_device *device, const struct gen_inst *inst)
+{
+    return device->has_align16 && (form_of(inst) == GEN_FORM_TERNARY || is_macro(inst));
+}
+
+static inline bool is_align1_ternary(const struct gen_device *device, const struct gen_inst *inst)
+{
+    return !device->has_align16 && form_of(inst) == GEN_FORM_TERNARY;
+}
+
 /* The elements in a row of an Align16 operand. */
 static inline unsigned row_elements(enum gen_type type)
 {
@@ -102,6 +130,10 @@ static inline bool is_scalar(const struct gen_operand *source)
     return source->vstride == 0 && source->hstride == 0;
 }
 
+/* A source of an Align1 three-source instruction, with the same elements in a region that the form has, if
+ * there is one. The form has no width, and for the last source a single stride. */
+struct gen_operand gen_ternary_source(const struct gen_inst *inst, unsigned index);
+
 /* The null register may leave its stride at zero, which has no encoding. */
 static inline unsigned destination_stride(const struct gen_operand *dst)
 {
@@ -121,6 +153,6 @@ static inline unsigned immediate_bits(enum gen_type type)
 static inline bool has_known_controls(const struct gen_inst *inst)
 {
     return inst->pred < PREDICATES && gen_predicate_suffixes[inst->pred] && inst->cond < CONDITIONS &&
-           gen_condition_names[inst->cond] && inst->thread_control <= GEN_THREAD_SWITCH &&
+           gen_condition_names[inst->cond] && inst->thread_control <= GEN_THREAD_NO_PREEMPT &&
            (inst->op != GEN_MATH || (inst->math < MATH_FUNCTIONS && gen_math_functions[inst->math].name));
 }

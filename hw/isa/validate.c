@@ -1,5 +1,4 @@
 /* The rules about controls, operand kinds and single opcodes. */
-#include "hw/device.h"
 #include "hw/isa/rules.h"
 
 enum { FLAG_SUBREGISTERS = 4, FLAG_SUBREGISTER_BITS = 16, DWORD_ACCUMULATOR_CHANNELS = 8 };
@@ -69,16 +68,22 @@ static const char *source_rules(const struct alu_inst *alu, unsigned index)
 {
     const struct gen_inst *inst = alu->inst;
     const struct gen_operand *src = &inst->src[index];
+    bool is_ternary = is_align1_ternary(alu->device, inst);
 
     if (src->file == GEN_IMM) {
-        REQUIRE(index == alu->sources - 1, "only the last source can be an immediate");
+        REQUIRE(index == alu->sources - 1 || (is_ternary && index == 0),
+                "only the last source can be an immediate");
         REQUIRE(element_size(src) > 1, "there are no byte immediates");
         REQUIRE(element_size(src) < 8 || alu->sources == 1, "a 64-bit immediate must be the only source");
         REQUIRE(!has_modifier(src), "an immediate takes no modifier");
         return NULL;
     }
     REQUIRE(!is_null(src), "a source cannot be the null register");
-    REQUIRE(src->file != GEN_ARF || index == 0, "only the first source can be an architecture register");
+    if (is_ternary)
+        REQUIRE(src->file != GEN_ARF || (index == 1 && is_arf(src, GEN_ARF_ACC)),
+                "only the second of three sources can be the accumulator");
+    else
+        REQUIRE(src->file != GEN_ARF || index == 0, "only the first source can be an architecture register");
     REQUIRE(!has_modifier(src) || has_property(inst, GEN_OP_MODS), "this opcode takes no source modifier");
     REQUIRE(!src->abs || !has_property(inst, GEN_OP_LOGIC), "a logic instruction takes no absolute value");
     return register_rules(inst, src);
@@ -99,7 +104,7 @@ static const char *accumulator_operand_rules(const struct gen_inst *inst, const 
 static const char *accumulator_rules(const struct alu_inst *alu)
 {
     const struct gen_inst *inst = alu->inst;
-    const struct gen_operand *dst = &inst->dst, *src = &inst->src[0];
+    const struct gen_operand *dst = &inst->dst, *src = &inst->src[is_align1_ternary(alu->device, inst)];
     bool dwords = alu->source_types & (TYPE_BIT(GEN_D) | TYPE_BIT(GEN_UD));
 
     if (is_arf(src, GEN_ARF_ACC))
@@ -196,10 +201,10 @@ static const char *opcode_rules(const struct alu_inst *alu)
     }
 }
 
-static const char *alu_rules(const struct gen_inst *inst)
+static const char *alu_rules(const struct gen_device *device, const struct gen_inst *inst)
 {
     /* Bytes are computed as words. */
-    struct alu_inst alu = {.inst = inst, .sources = gen_source_count(inst), .type_size = 2};
+    struct alu_inst alu = {.device = device, .inst = inst, .sources = gen_source_count(inst), .type_size = 2};
     const unsigned mixed = TYPE_BIT(GEN_F) | TYPE_BIT(GEN_HF);
 
     REQUIRE(inst->dst.file != GEN_IMM && !has_modifier(&inst->dst),
@@ -214,6 +219,7 @@ static const char *alu_rules(const struct gen_inst *inst)
 
     REQUIRE_RULES(gen_type_rules(&alu));
     REQUIRE_RULES(gen_region_rules(&alu));
+    REQUIRE_RULES(gen_chip_rules(&alu));
     REQUIRE_RULES(accumulator_rules(&alu));
     return opcode_rules(&alu);
 }
@@ -239,16 +245,17 @@ static const char *branch_rules(const struct gen_inst *inst)
 
 const char *gen_validate(const struct gen_device *device, const struct gen_inst *inst)
 {
-    (void)device;
     REQUIRE(inst->op != GEN_ILLEGAL && inst->op < GEN_OPCODE_COUNT, "the opcode is illegal");
     if (form_of(inst) == GEN_FORM_BARE) {
         REQUIRE(!uses_flag(inst), "nop cannot use a flag");
         return NULL;
     }
     REQUIRE_RULES(control_rules(inst));
+    REQUIRE(inst->thread_control != GEN_THREAD_NO_PREEMPT || device->generation >= 11,
+            "this chip cannot hold off preemption");
     if (is_send(inst))
-        return gen_send_rules(inst);
-    return is_branch(inst) ? branch_rules(inst) : alu_rules(inst);
+        return gen_send_rules(device, inst);
+    return is_branch(inst) ? branch_rules(inst) : alu_rules(device, inst);
 }
 
 static bool writes_two_registers(const struct gen_inst *inst)
@@ -263,7 +270,7 @@ static bool writes_two_registers(const struct gen_inst *inst)
 const char *gen_validate_pair(const struct gen_device *device, const struct gen_inst *previous,
                               const struct gen_inst *next)
 {
-    if (device->generation <= 9 && previous->op == GEN_MATH &&
+    if (device->needs_nop_after_pow && previous->op == GEN_MATH &&
         (previous->math == GEN_MATH_POW || previous->math == GEN_MATH_FDIV))
         REQUIRE(!writes_two_registers(next), "the instruction after pow or fdiv cannot write two registers");
     return NULL;

@@ -8,19 +8,6 @@ static bool is_stride(unsigned stride, unsigned max)
     return !(stride & (stride - 1)) && stride <= max;
 }
 
-/* These count bytes from the start of the operand's first register. */
-static unsigned source_byte(const struct gen_operand *src, unsigned channel)
-{
-    unsigned row = channel >> log2_floor(src->width), column = channel & (src->width - 1);
-
-    return src->byte + (row * src->vstride + column * src->hstride) * element_size(src);
-}
-
-static unsigned destination_byte(const struct gen_operand *dst, unsigned channel)
-{
-    return dst->byte + channel * dst->hstride * element_size(dst);
-}
-
 static const char *extent_rules(const struct gen_operand *operand, unsigned last_byte)
 {
     REQUIRE(last_byte < 2 * GEN_GRF_BYTES, "an operand cannot span more than two registers");
@@ -71,18 +58,15 @@ static const char *source_rules(const struct gen_inst *inst, const struct gen_op
 static const char *destination_rules(const struct gen_inst *inst)
 {
     const struct gen_operand *dst = &inst->dst;
-    unsigned stride = destination_stride(dst), half = inst->exec_size / 2;
+    unsigned stride = destination_stride(dst);
 
     REQUIRE(stride && is_stride(stride, MAX_HSTRIDE), "the destination stride must be 1, 2 or 4");
     if (dst->indirect || dst->file != GEN_GRF)
         return NULL;
 
-    unsigned last_byte = destination_byte(dst, inst->exec_size - 1);
-    REQUIRE_RULES(extent_rules(dst, last_byte));
-    REQUIRE(
-        inst->op != GEN_MATH || last_byte < GEN_GRF_BYTES ||
-            (destination_byte(dst, half - 1) < GEN_GRF_BYTES && destination_byte(dst, half) >= GEN_GRF_BYTES),
-        "math must split its results evenly between two registers");
+    REQUIRE_RULES(extent_rules(dst, destination_byte(dst, inst->exec_size - 1)));
+    REQUIRE(inst->op != GEN_MATH || divides_evenly(inst, GEN_GRF_BYTES),
+            "math must split its results evenly between two registers");
     return NULL;
 }
 
@@ -94,8 +78,15 @@ static bool is_row_aligned(const struct gen_inst *inst, const struct gen_operand
     return operand->byte % (bytes > ROW_BYTES || is_macro(inst) ? GEN_GRF_BYTES : ROW_BYTES) == 0;
 }
 
-static const char *align16_source_rules(const struct gen_inst *inst, const struct gen_operand *src)
+static const char *align16_source_rules(const struct alu_inst *alu, const struct gen_operand *src)
 {
+    const struct gen_inst *inst = alu->inst;
+
+    /* Mesa finds that Broadwell misreads packed halves in the upper oword. It has no bit for an odd word. */
+    REQUIRE(alu->device->has_mixed_float || src->type != GEN_HF ||
+                (is_scalar(src) ? src->byte % 4 : src->byte) == 0,
+            "on this chip a three-source instruction reads halves from the start of a register, or one from "
+            "a dword");
     REQUIRE(src->file == GEN_GRF && !src->indirect, "Align16 sources are direct general registers");
     if (is_scalar(src) && !is_macro(inst)) {
         REQUIRE(src->type != GEN_DF || inst->exec_size == 1, "Align16 cannot replicate a double");
@@ -131,7 +122,49 @@ static const char *align16_rules(const struct alu_inst *alu)
                 (inst->no_mask && !uses_flag(inst)),
             "a scalar three-source instruction that uses the mask or a flag must write the start of a row");
     for (unsigned i = 0; i < alu->sources; i++)
-        REQUIRE_RULES(align16_source_rules(inst, &inst->src[i]));
+        REQUIRE_RULES(align16_source_rules(alu, &inst->src[i]));
+    return NULL;
+}
+
+static const char *align1_source_rules(const struct gen_inst *inst, unsigned index)
+{
+    const struct gen_operand *dst = &inst->dst, src = gen_ternary_source(inst, index);
+
+    if (src.file == GEN_IMM) {
+        REQUIRE(immediate_bits(src.type) == 16, "the immediate of a three-source instruction has 16 bits");
+        return NULL;
+    }
+    REQUIRE(!src.indirect, "a three-source instruction has no indirect operand");
+    REQUIRE(is_pow2(src.width) && is_stride(src.hstride, MAX_HSTRIDE) &&
+                is_stride(src.vstride, MAX_TERNARY_VSTRIDE) &&
+                (is_scalar(&src) ? src.width == 1 : src.vstride == src.width * MAX(src.hstride, 1)) &&
+                (index == 2 ? src.width == 1 : src.vstride != 1),
+            "a three-source instruction has no such region");
+    REQUIRE(index < 2 || is_scalar(&src) ||
+                (src.byte == dst->byte &&
+                 src.hstride * element_size(&src) == destination_stride(dst) * element_size(dst)),
+            "the third source must be scalar, or have the stride and offset of the destination");
+    if (src.file != GEN_GRF)
+        return NULL;
+    REQUIRE_RULES(extent_rules(&src, source_byte(&src, inst->exec_size - 1)));
+    REQUIRE(src.width > inst->exec_size || !row_crosses_register(&src, inst->exec_size),
+            "a row cannot cross a register boundary");
+    return NULL;
+}
+
+static const char *align1_ternary_rules(const struct gen_inst *inst)
+{
+    const struct gen_operand *dst = &inst->dst;
+
+    REQUIRE(
+        (dst->file == GEN_GRF || is_arf(dst, GEN_ARF_ACC) || is_null(dst)) && !dst->indirect &&
+            dst->hstride <= 2 && dst->byte % TERNARY_DST_ALIGNMENT == 0,
+        "a three-source destination is direct, starts at a multiple of 8 bytes, and has a stride of 1 or 2");
+    REQUIRE(inst->src[0].file != GEN_IMM || inst->src[2].file != GEN_IMM,
+            "only one source can be an immediate");
+    REQUIRE_RULES(destination_rules(inst));
+    for (unsigned i = 0; i < ARRAY_SIZE(inst->src); i++)
+        REQUIRE_RULES(align1_source_rules(inst, i));
     return NULL;
 }
 
@@ -139,7 +172,9 @@ const char *gen_region_rules(const struct alu_inst *alu)
 {
     const struct gen_inst *inst = alu->inst;
 
-    if (form_of(inst) == GEN_FORM_TERNARY || is_macro(inst))
+    if (is_align1_ternary(alu->device, inst))
+        return align1_ternary_rules(inst);
+    if (is_align16(alu->device, inst))
         REQUIRE_RULES(align16_rules(alu));
     REQUIRE_RULES(destination_rules(inst));
     for (unsigned i = 0; i < alu->sources; i++)

@@ -46,7 +46,7 @@ static const char *operand_rules(const struct gen_inst *inst)
     return NULL;
 }
 
-const char *gen_send_rules(const struct gen_inst *inst)
+const char *gen_send_rules(const struct gen_device *device, const struct gen_inst *inst)
 {
     /* A length that comes from a0 is not known here, and counts as zero. */
     struct block payload = {inst->src[0].nr, gen_unpack(GEN_DESC_MESSAGE_LENGTH, inst->desc)};
@@ -54,6 +54,8 @@ const char *gen_send_rules(const struct gen_inst *inst)
     struct block response = {inst->dst.nr, gen_unpack(GEN_DESC_RESPONSE_LENGTH, inst->desc)};
 
     REQUIRE_RULES(operand_rules(inst));
+    REQUIRE(device->has_split_send || (form_of(inst) == GEN_FORM_SEND && inst->ex_desc <= UINT16_MAX),
+            "this chip has no split send, and no upper half of the extended descriptor");
     REQUIRE(payload.length || inst->desc_in_a0, "a message needs a payload");
     REQUIRE(!second.length || inst->src[1].file == GEN_GRF,
             "the second payload has a length but no register");
@@ -61,9 +63,11 @@ const char *gen_send_rules(const struct gen_inst *inst)
     REQUIRE(fits(payload) && fits(second) && fits(response),
             "a payload or response runs past the last register");
     REQUIRE(!overlap(payload, second), "the two payloads cannot overlap");
-    if (inst->dst.file == GEN_GRF && response.first + response.length == GEN_GRF_COUNT)
-        REQUIRE(!overlap(response, payload) && !overlap(response, second),
+    if (inst->dst.file == GEN_GRF && (overlap(response, payload) || overlap(response, second))) {
+        REQUIRE(device->has_send_overlap, "on this chip a response cannot overlap its payload");
+        REQUIRE(response.first + response.length < GEN_GRF_COUNT,
                 "a response that overlaps its payload cannot include r127");
+    }
     if (inst->ex_desc & GEN_EX_DESC_EOT) {
         REQUIRE(payload.first >= FIRST_EOT_REGISTER && (!second.length || second.first >= FIRST_EOT_REGISTER),
                 "the end of a thread must be sent from r112 to r127");

@@ -43,6 +43,8 @@ static const struct signature types_SCAN[] = {{UD, DWORDS}, {0}};
 static const struct signature types_COUNT[] = {{UD, UD | TYPE_BIT(GEN_UW) | TYPE_BIT(GEN_UB)}, {0}};
 static const struct signature types_FLOAT[] = {SAME(FLOAT), {0}};
 static const struct signature types_REAL[] = {REALS, {0}};
+static const struct signature types_MAD[] = {REALS, {WORDS | DWORDS, NARROW}, {0}};
+static const struct signature types_ROTATE[] = {SAME(WORDS | DWORDS), {0}};
 static const struct signature types_MATH[] = {REALS, SAME(D), {DWORDS, UD}, {0}};
 
 #define OPCODE_SIGNATURES(id, name, code, form, sources, types, properties) [GEN_##id] = types_##types,
@@ -130,7 +132,14 @@ const char *gen_type_rules(const struct alu_inst *alu)
     REQUIRE(has_signature(alu), "this opcode does not take this combination of types");
     REQUIRE(inst->exec_size * MAX(element_size(&inst->dst), alu->type_size) <= 2 * GEN_GRF_BYTES,
             "the execution size times the widest type cannot exceed two registers");
+    if (inst->op == GEN_MAD && !gen_types[inst->dst.type].is_float)
+        REQUIRE(!alu->device->has_align16 && element_size(last) == 2,
+                "an integer mad needs Align1, and a word as its last factor");
+    if (inst->op == GEN_ROL || inst->op == GEN_ROR)
+        REQUIRE(element_size(&inst->dst) == element_size(&inst->src[0]), "a rotation keeps its size");
     if (is_packed_immediate(last->type))
         REQUIRE_RULES(packed_immediate_rules(inst, last));
-    return alu->mixed_float ? mixed_float_rules(alu) : destination_rules(alu);
+
+    /* Before there was half-precision math, a conversion was like any other. */
+    return alu->mixed_float && alu->device->has_half_math ? mixed_float_rules(alu) : destination_rules(alu);
 }

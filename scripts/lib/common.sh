@@ -4,6 +4,7 @@ set -euo pipefail
 shopt -s nullglob
 
 export BUILD_DIR=${BUILD_DIR:-build}
+export DEVICE=${DEVICE:-skl}
 export CRULLER=$BUILD_DIR/bin/cruller
 
 fail() {

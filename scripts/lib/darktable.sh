@@ -23,7 +23,7 @@ set_commands() {
     local source=$darktable_kernels/$1.cl
 
     mkdir -p "$2"
-    cruller_command=("$CRULLER" compile -d skl "${darktable_options[@]}" -o "$2/cruller.bin" "$source")
-    ocloc_command=(ocloc compile -q -device skl -options "${darktable_options[*]}" -file "$source"
+    cruller_command=("$CRULLER" compile -d "$DEVICE" "${darktable_options[@]}" -o "$2/cruller.bin" "$source")
+    ocloc_command=(ocloc compile -q -device "${DEVICE/%icl/icllp}" -options "${darktable_options[*]}" -file "$source"
         -out_dir "$2" -output igc.bin -output_no_suffix)
 }

@@ -36,16 +36,21 @@ unexpected_warnings() {
 # check_kernels PROGRAM FOLDER: each of our kernels must be valid, and iga64 must read it as we do and give back
 # its bytes without a warning. Whatever a check prints is a failure.
 check_kernels() {
-    local code name status=0
+    local code name platform status=0
 
+    case $DEVICE in
+    bdw) platform=-p=8 ;;
+    icl* | ehl | jsl) platform=-p=11 ;;
+    *) platform=-p=9 ;;
+    esac
     extract_kernels "$1" "$2"
     for code in "$2"/*.krn; do
         name=$(basename "$code" .krn)
         {
-            iga64 -p=9 -d "$code" -o "$code.asm" || echo "iga64 cannot disassemble it"
+            iga64 "$platform" -d "$code" -o "$code.asm" || echo "iga64 cannot disassemble it"
             "$CRULLER" disasm --kernel "$name" "$1" | squeeze_listing | diff <(squeeze_listing < "$code.asm") - || true
-            iga64 -p=9 -a -Wregions -Wtypes "$code.asm" -o "$code.again" 2>&1 | unexpected_warnings || true
-            "$BUILD_DIR/tests/validate_code" --pairs "$code" || true
+            iga64 "$platform" -a -Wregions -Wtypes "$code.asm" -o "$code.again" 2>&1 | unexpected_warnings || true
+            "$BUILD_DIR/tests/validate_code" "$DEVICE" --pairs "$code" || true
             cmp "$code" "$code.again" || true
         } > "$code.log" 2>&1
         if [[ -s $code.log ]]; then

@@ -11,13 +11,6 @@ static bool is_uniform(const struct gen_inst *inst)
     return inst->no_mask || inst->exec_size == 1;
 }
 
-static bool falls_through(const struct gen_inst *inst)
-{
-    if (inst->pred)
-        return true;
-    return inst->op != GEN_JMPI && !(is_send(inst) && inst->ex_desc & GEN_EX_DESC_EOT) && inst->op != GEN_RET;
-}
-
 int64_t eu_reach(const struct gen_inst *inst, size_t size)
 {
     int64_t reach = falls_through(inst) ? size : 0;
@@ -149,7 +142,7 @@ static const struct eu_step *run_if(struct eu_thread *thread, const struct eu_st
     return go_on(thread, step);
 }
 
-/* else, break, cont and halt. */
+/* else, break, cont and halt, and goto from Gen10 on. */
 static const struct eu_step *leave_if_true(struct eu_thread *thread, const struct eu_step *step)
 {
     park(thread, step->meeting_point, true_channels(thread, step));
@@ -246,7 +239,10 @@ static eu_handler *handler_of(const struct gen_inst *inst)
         [GEN_CALL] = run_call,       [GEN_RET] = run_return,     [GEN_WAIT] = run_wait,
     };
 
-    return is_loop(inst) ? run_loop : handlers[inst->op];
+    if (is_loop(inst))
+        return run_loop;
+    return inst->op == GEN_GOTO && sim_options()->device->goto_takes_true ? leave_if_true
+                                                                          : handlers[inst->op];
 }
 
 bool eu_add_flow(struct eu_kernel *kernel, const struct eu_inst *inst)

@@ -17,6 +17,13 @@ static wide multiply(wide a, wide b)
     return (__uint128_t)a * b;
 }
 
+static uint64_t rotate_left(uint64_t value, unsigned count, unsigned bits)
+{
+    uint64_t shifted = (value & low_mask(bits)) << count % bits;
+
+    return (shifted | shifted >> bits) & low_mask(bits);
+}
+
 static uint32_t reverse_bits(uint32_t value)
 {
     uint32_t reversed = 0;
@@ -73,6 +80,9 @@ static wide compute(const struct eu_thread *thread, const struct gen_inst *inst,
         return (a & low_mask(MAX(32, bits_of(&inst->src[0])))) >> shift_count(inst, b);
     case GEN_ASR:
         return a >> shift_count(inst, b);
+    case GEN_ROL:
+    case GEN_ROR:
+        return rotate_left(a, inst->op == GEN_ROL ? b : -b, bits_of(&inst->src[0]));
     case GEN_ADD:
         return a + b;
     case GEN_ADDC:
@@ -117,5 +127,5 @@ void eu_compute_integer(const struct eu_thread *thread, const struct gen_inst *i
     wide result = compute(thread, inst, lane);
 
     lane->accumulator = inst->op == GEN_ADDC || inst->op == GEN_SUBB ? result >> 32 != 0 : result;
-    lane->result = inst->op == GEN_MACH ? result >> 32 : result;
+    lane->result = inst->op == GEN_MACH && !eu_is_low_mach(inst) ? result >> 32 : result;
 }

@@ -136,7 +136,7 @@ static void write_results(struct execution *e, const struct eu_mask *mask, uint3
     }
     if (inst->acc_write)
         eu_write_elements(e->thread, &e->accumulator, enabled, e->results.accumulator);
-    if (eu_writes_flag(inst))
+    if (writes_flag(inst))
         eu_write_flag(e->thread, eu_flag_of(inst), mask, enabled, e->results.flags);
     if (is_arf(&destination, GEN_ARF_CONTROL))
         eu_apply_control(e->thread);

@@ -46,10 +46,10 @@ static inline bool eu_is_comparison(const struct gen_inst *inst)
     return inst->op == GEN_CMP || inst->op == GEN_CMPN;
 }
 
-/* Selects use their condition to choose, and leave the flags alone. */
-static inline bool eu_writes_flag(const struct gen_inst *inst)
+/* Gen11's mach without an accumulator write, which later chips call macl. */
+static inline bool eu_is_low_mach(const struct gen_inst *inst)
 {
-    return (inst->cond && inst->op != GEN_SEL && inst->op != GEN_CSEL) || has_early_out(inst);
+    return inst->op == GEN_MACH && !inst->acc_write && sim_options()->device->has_low_mach;
 }
 
 /* Whether `a COND b` holds, for numbers of any type. */

@@ -63,7 +63,7 @@ struct eu_mask eu_mask_of(const struct gen_inst *gen)
         .flag = gen->pred == GEN_PRED_NONE     ? EU_FLAG_ALWAYS
                 : gen->pred == GEN_PRED_NORMAL ? eu_flag_of(gen)
                                                : EU_FLAG_DERIVED,
-        .flag_shift = gen->pred || eu_writes_flag(gen) ? gen->flag % 2 * 16 + gen->first_channel : 0,
+        .flag_shift = gen->pred || writes_flag(gen) ? gen->flag % 2 * 16 + gen->first_channel : 0,
     };
 }
 

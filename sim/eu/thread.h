@@ -56,6 +56,7 @@ void eu_start_thread(struct eu_thread *thread, uint32_t lanes, uint32_t control)
 
 /* Runs until the thread ends, has to wait, or has used its time slice. */
 void eu_run(struct eu_thread *thread);
+void eu_run_steps(struct eu_thread *thread, unsigned count); /* The same, for at most so many steps. */
 
 /* Makes the host round as cr0 says. The shared functions, which always round to nearest, undo that first. */
 void eu_apply_control(struct eu_thread *thread);

@@ -259,11 +259,11 @@ static void store_and_test(struct builder *b, struct value result)
         result = build_as_stored(b, result, dst.type);
     } else {
         build_store(b, result, &dst);
-        if (eu_writes_flag(inst))
+        if (writes_flag(inst))
             result = build_load(b, &dst, domain_of(dst.type));
-        b->has_failed |= eu_writes_flag(inst) && dst.file != GEN_GRF;
+        b->has_failed |= writes_flag(inst) && dst.file != GEN_GRF;
     }
-    if (eu_writes_flag(inst))
+    if (writes_flag(inst))
         compare(b, eu_flag_of(inst), result, constant(result.domain, 0));
 }
 

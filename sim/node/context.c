@@ -9,7 +9,7 @@ struct gem_context *context_new(void)
     struct gem_context *context = sim_alloc(sizeof(*context));
 
     context->references = 1;
-    context->parameters[I915_CONTEXT_PARAM_GTT_SIZE] = UINT64_C(1) << GEN_ADDRESS_BITS;
+    context->parameters[I915_CONTEXT_PARAM_GTT_SIZE] = UINT64_C(1) << sim_options()->device->address_bits;
     context->parameters[I915_CONTEXT_PARAM_BANNABLE] = true;
     context->parameters[I915_CONTEXT_PARAM_RECOVERABLE] = true;
     context->parameters[I915_CONTEXT_PARAM_PERSISTENCE] = true;

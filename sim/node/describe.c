@@ -39,15 +39,16 @@ static int parameter_value(const struct gen_device *device, int parameter)
     case I915_PARAM_SUBSLICE_TOTAL:
         return device->slices * device->subslices_per_slice;
     case I915_PARAM_EU_TOTAL:
-        return device->slices * device->subslices_per_slice * device->eus_per_subslice;
+        return gen_device_eus(device);
     case I915_PARAM_CS_TIMESTAMP_FREQUENCY:
         return device->timestamp_hz;
     case I915_PARAM_HAS_SCHEDULER:
         return I915_SCHEDULER_CAP_ENABLED | I915_SCHEDULER_CAP_PRIORITY | I915_SCHEDULER_CAP_PREEMPTION;
     case I915_PARAM_MMAP_GTT_VERSION:
         return MMAP_OFFSET_VERSION;
-    case I915_PARAM_MMAP_VERSION:
     case I915_PARAM_HAS_LLC:
+        return device->has_llc;
+    case I915_PARAM_MMAP_VERSION:
     case I915_PARAM_HAS_EXECBUF2:
     case I915_PARAM_HAS_WAIT_TIMEOUT:
     case I915_PARAM_HAS_EXEC_SOFTPIN:

@@ -21,7 +21,8 @@ void request_free(struct request *request)
 
 static int check_placement(const struct drm_i915_gem_exec_object2 *entry, const struct mapping *mapping)
 {
-    unsigned address_bits = entry->flags & EXEC_OBJECT_SUPPORTS_48B_ADDRESS ? GEN_ADDRESS_BITS : 32;
+    unsigned address_bits =
+        entry->flags & EXEC_OBJECT_SUPPORTS_48B_ADDRESS ? sim_options()->device->address_bits : 32;
 
     if (entry->flags & __EXEC_OBJECT_UNKNOWN_FLAGS || (entry->alignment && !is_pow2(entry->alignment)))
         return EINVAL;

@@ -11,6 +11,7 @@ enum {
     WORTH_SHARING_NS = 200000, /* A shorter dispatch would end before other cores joined it. */
     STUCK_NS = 100000000,      /* A group this slow may be waiting for one that has not started. */
     BARRIER_IDS = 16,
+    LOG2_LONGEST_TURN = 10,
 };
 
 struct crew {
@@ -105,21 +106,26 @@ static void start_thread(struct worker *worker, unsigned index)
 }
 
 /* Returns whether the thread is still in the group. The next to start reuses one that has ended. */
-static bool run_thread(struct worker *worker, unsigned place)
+static bool keep_unless_ended(struct worker *worker, unsigned place)
 {
     struct eu_thread **threads = worker->threads;
 
-    eu_run(threads[place]);
-    if (threads[place]->status == EU_PREEMPTED) {
-        share_if_long(worker);
-        share_if_stuck(worker);
-    }
     if (threads[place]->status != EU_ENDED)
         return true;
 
     unsigned last = --worker->group.thread_count;
     SWAP(threads[place], threads[last]);
     return false;
+}
+
+static bool run_thread(struct worker *worker, unsigned place)
+{
+    eu_run(worker->threads[place]);
+    if (worker->threads[place]->status == EU_PREEMPTED) {
+        share_if_long(worker);
+        share_if_stuck(worker);
+    }
+    return keep_unless_ended(worker, place);
 }
 
 static void run_group(struct worker *worker, uint64_t number)
@@ -151,6 +157,51 @@ static void *work(void *argument)
     return NULL;
 }
 
+static void start_whole_group(struct worker *worker, uint64_t number)
+{
+    threads_start_group(&worker->group, number);
+    for (unsigned i = 0; i < worker->group.dispatch->threads; i++) {
+        start_thread(worker, i);
+        worker->threads[i]->status = EU_PREEMPTED;
+    }
+}
+
+/* Fills the chip with groups, and runs one thread after another for a few steps, all as the seed chooses. */
+static void interleave(struct crew *crew, uint64_t seed)
+{
+    uint64_t groups = crew->dispatch->groups;
+    unsigned busy = MIN(crew->limit, groups);
+    struct worker **workers = sim_alloc(busy * sizeof(struct worker *));
+    unsigned short random[3] = {seed, seed >> 16, seed >> 32};
+
+    for (unsigned i = 0; i < busy; i++)
+        start_whole_group(workers[i] = new_worker(crew), crew->next_group++);
+    while (busy) {
+        unsigned choice = nrand48(random) % busy;
+        struct worker *worker = workers[choice];
+        unsigned place = nrand48(random) % worker->group.thread_count;
+
+        threads_check_progress(&worker->group);
+        eu_run_steps(worker->threads[place], 1u << nrand48(random) % LOG2_LONGEST_TURN);
+        if (keep_unless_ended(worker, place) || worker->group.thread_count)
+            continue;
+        if (crew->next_group < groups)
+            start_whole_group(worker, crew->next_group++);
+        else
+            workers[choice] = workers[--busy];
+    }
+    free(workers);
+}
+
+static void work_together(struct crew *crew)
+{
+    struct worker *first = new_worker(crew);
+
+    work(first);
+    for (struct worker *worker = crew->last_worker; worker != first; worker = worker->previous)
+        pthread_join(worker->host_thread, NULL);
+}
+
 void dispatch_run(const struct dispatch *dispatch)
 {
     struct crew crew = {
@@ -158,11 +209,12 @@ void dispatch_run(const struct dispatch *dispatch)
         .start_ns = sim_nanoseconds(),
         .limit = gen_device_threads(sim_options()->device) / dispatch->threads,
     };
-    struct worker *first = new_worker(&crew);
+    uint64_t seed = sim_interleaving_seed();
 
-    work(first);
-    for (struct worker *worker = crew.last_worker; worker != first; worker = worker->previous)
-        pthread_join(worker->host_thread, NULL);
+    if (seed)
+        interleave(&crew, seed);
+    else
+        work_together(&crew);
     for (struct worker *worker; (worker = crew.last_worker);) {
         crew.last_worker = worker->previous;
         free_worker(worker);

@@ -67,23 +67,24 @@ static void write_memory(const struct streamer *s, unsigned address_field, uint6
 
 static uint32_t *find_register(const struct streamer *s, uint32_t offset)
 {
+    const struct gen_device *device = sim_options()->device;
     struct streamer_state *state = s->state;
 
     if (offset - GEN_REG_GPR0 < sizeof(state->general_registers))
         return (uint32_t *)state->general_registers + (offset - GEN_REG_GPR0) / sizeof(uint32_t);
-    switch (offset) {
-    case GEN_REG_L3_CONTROL:
+    if (offset == GEN_REG_L3_CONTROL) {
         require_idle(s, true);
         return &state->l3_control;
-    case GEN_REG_L3_QUEUE:
-        return &state->l3_queue;
-    case GEN_REG_PREEMPTION:
-        return &state->preemption;
-    case GEN_REG_ARBITRATION:
-        return &state->arbitration;
-    default:
-        sim_stop("%s at %#" PRIx64 " names the unknown register %#x", s->name, s->address, offset);
     }
+    if (offset == GEN_REG_L3_QUEUE && device->generation <= 9)
+        return &state->l3_queue;
+    if (offset == device->preemption.offset)
+        return &state->preemption;
+    if (offset && offset == device->arbitration.offset)
+        return &state->arbitration;
+    if (offset && offset == device->coherency.offset)
+        return &state->coherency;
+    sim_stop("%s at %#" PRIx64 " names the unknown register %#x", s->name, s->address, offset);
 }
 
 static uint32_t read_register(const struct streamer *s)
@@ -159,8 +160,10 @@ static void end_batch(struct streamer *s)
 
 static void select_pipeline(const struct streamer *s)
 {
+    bool has_mask = gen_unpack(GEN_SELECT_MASK, sim_options()->device->select_gpgpu);
+
     require_idle(s, true);
-    if (gen_unpack(GEN_SELECT_PIPELINE, gen_get(s->command, GEN_SELECT_MASK)))
+    if (!has_mask || gen_unpack(GEN_SELECT_PIPELINE, gen_get(s->command, GEN_SELECT_MASK)))
         s->state->is_gpgpu = gen_get(s->command, GEN_SELECT_PIPELINE) == GEN_PIPELINE_GPGPU;
 }
 
@@ -183,6 +186,7 @@ static void set_bases(const struct streamer *s)
 
 static void set_front_end(const struct streamer *s)
 {
+    const struct gen_device *device = sim_options()->device;
     struct streamer_state *state = s->state;
 
     require_idle(s, false);
@@ -192,7 +196,7 @@ static void set_front_end(const struct streamer *s)
     require(s, state->is_gpgpu, "comes before the GPGPU pipeline is selected");
     require(s, GEN_MIN_SCRATCH_BYTES << state->scratch_size_code <= GEN_MAX_SCRATCH_BYTES,
             "asks for too much scratch");
-    require(s, gen_get(s->command, GEN_VFE_LAST_THREAD) < gen_device_threads(sim_options()->device),
+    require(s, gen_get(s->command, GEN_VFE_LAST_THREAD) < gen_device_eus(device) * device->thread_ids_per_eu,
             "asks for more threads than the chip has");
     require(s, gen_get(s->command, GEN_VFE_URB_ENTRIES), "allocates no URB entry");
 }
@@ -239,6 +243,8 @@ static bool is_valid_length(const struct command *command, uint32_t first_dword,
         return dwords % 2 == 1;
     if (command->opcode == opcode_of(GEN_MI_STORE_DATA_IMM))
         return dwords == command->dwords + gen_unpack(GEN_STORE_QWORD, first_dword);
+    if (command->opcode == opcode_of(GEN_STATE_BASE_ADDRESS))
+        return dwords == sim_options()->device->base_address_dwords;
     return dwords == command->dwords || command->opcode == opcode_of(GEN_MI_MATH);
 }
 

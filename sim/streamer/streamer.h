@@ -18,7 +18,7 @@ struct streamer_state {
     uint32_t scratch_size_code;
     uint64_t descriptors; /* The address and size of the interface descriptors. */
     uint32_t descriptor_bytes;
-    uint32_t l3_control, l3_queue, preemption, arbitration;
+    uint32_t l3_control, l3_queue, preemption, arbitration, coherency;
     uint64_t general_registers[GEN_GPR_COUNT];
 };
 

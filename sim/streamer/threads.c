@@ -34,7 +34,7 @@ static void write_r0(struct eu_thread *thread)
     r0[GEN_R0_GROUP_X] = group->id[0];
     r0[GEN_R0_GROUP_Y] = group->id[1];
     r0[GEN_R0_GROUP_Z] = group->id[2];
-    gen_set(r0, GEN_R0_BARRIER_ID, group->barrier_id);
+    r0[GEN_R0_BARRIER] = group_barrier(group);
     gen_set(r0, GEN_R0_SAMPLER_POINTER, d->samplers);
     gen_set(r0, GEN_R0_SCRATCH_SIZE, d->state->scratch_size_code);
     gen_set(r0, GEN_R0_BINDING_TABLE_POINTER, d->binding_table);

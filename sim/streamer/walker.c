@@ -76,10 +76,12 @@ static void read_payload(struct dispatch *d, const uint32_t *walker, const uint3
 
 static void read_resources(struct dispatch *d, const uint32_t *descriptor)
 {
-    uint64_t local_bytes = gen_local_memory_bytes(gen_get(descriptor, GEN_INTERFACE_LOCAL_MEMORY));
+    const struct gen_device *device = sim_options()->device;
+    uint32_t local_bytes = gen_local_size(device, gen_get(descriptor, GEN_INTERFACE_LOCAL_MEMORY));
 
-    require(local_bytes <= sim_options()->device->local_memory_bytes, "it asks for too much local memory");
-    require(!local_bytes || gen_unpack(GEN_L3_LOCAL_MEMORY, d->state->l3_control),
+    require(local_bytes <= device->local_memory_bytes,
+            "it asks for too much local memory, or a reserved size");
+    require(!local_bytes || device->has_local_fence || gen_unpack(GEN_L3_LOCAL_MEMORY, d->state->l3_control),
             "it uses local memory, but the L3 configuration has none");
     require(!gen_get(descriptor, GEN_INTERFACE_ALTERNATE_FLOAT) &&
                 !gen_get(descriptor, GEN_INTERFACE_SINGLE_FLOW),

@@ -82,7 +82,7 @@ static void add_operands(struct cost *cost, const struct gen_inst *inst, const u
     add_operand(cost, &cost->writes, inst, &destination, a0);
     if (inst->acc_write)
         add_operand(cost, &cost->writes, inst, &accumulator, a0);
-    if (eu_writes_flag(inst))
+    if (writes_flag(inst))
         add_flag(&cost->writes, inst);
 }
 

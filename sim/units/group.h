@@ -25,7 +25,7 @@ struct surface {
     enum gen_surface_type type;
     const struct gen_format *format; /* NULL if raw. */
     enum gen_tiling tiling;
-    bool is_array;
+    bool is_array, is_one_row;
     uint32_t extent[3]; /* The third counts the layers of any array. */
     uint32_t pitch, layer_pitch, first_layer;
     uint8_t swizzle[4];
@@ -55,6 +55,16 @@ struct group {
     /* Read when first used, by binding-table index. They hold for the whole dispatch. */
     struct surface *surfaces[FIRST_A64_INDEX + A64_WINDOWS];
 };
+
+/* The barrier as r0 names it. Where ids are wider, the further bits are set, so that too narrow a mask shows.
+ */
+static inline uint32_t group_barrier(const struct group *group)
+{
+    uint32_t further_bits =
+        sim_options()->device->barrier_id_mask & INT32_MAX & ~gen_field_mask(GEN_R0_BARRIER_ID);
+
+    return gen_pack(GEN_R0_BARRIER_ID, group->barrier_id) | further_bits;
+}
 
 void group_close_surfaces(struct group *group); /* Once the whole dispatch has ended. */
 

@@ -31,15 +31,15 @@ static bool is_inside(const struct surface *image, uint32_t x, uint32_t y, uint3
     return x < image->extent[0] && y < image->extent[1] && z < image->extent[2];
 }
 
-/* The layers of a 1D array lie side by side, and those of the other types below one another. */
+/* From Gen9 the layers of a 1D array lie side by side, and those of the other types below one another. */
 static inline uint64_t texel_offset(const struct surface *image, uint32_t x, uint32_t y, uint32_t z)
 {
     uint32_t layer = (z + image->first_layer) * image->layer_pitch, size = image->format->texel_bytes;
 
     if (image->tiling == GEN_TILED_Y)
         return gen_tiled_offset(GEN_TILED_Y, image->pitch, x * size, layer + y);
-    return image_dimensions(image) == 1 ? ((uint64_t)layer + x) * size
-                                        : gen_tiled_offset(image->tiling, image->pitch, x * size, layer + y);
+    return image->is_one_row ? ((uint64_t)layer + x) * size
+                             : gen_tiled_offset(image->tiling, image->pitch, x * size, layer + y);
 }
 
 uint8_t *image_texel(const struct eu_thread *thread, struct surface *image, uint32_t x, uint32_t y,

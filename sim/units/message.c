@@ -35,8 +35,11 @@ struct surface *message_buffer(const struct message *m, bool is_a64, bool is_wri
                         "has 64-bit addresses, but no stateless surface index");
         return surface_find(m->thread, a64_index(m->thread->inst), data_access(is_write));
     }
-    if (is_stateless(message_field(m, GEN_DESC_SURFACE)))
+    if (is_stateless(message_field(m, GEN_DESC_SURFACE))) {
+        message_require(m, m->header || !sim_options()->device->needs_data_headers,
+                        "needs a header on this chip");
         message_open_scratch(m);
+    }
 
     struct surface *surface =
         surface_find(m->thread, message_field(m, GEN_DESC_SURFACE), data_access(is_write));
@@ -119,8 +122,9 @@ static void gateway(const struct message *m)
     message_expect(m, 1, 0);
     message_require(m, group->dispatch->has_barrier,
                     "is a barrier, which the interface descriptor does not enable");
-    message_require(m, gen_get(m->payload, GEN_R0_BARRIER_ID) == group->barrier_id,
-                    "names another group's barrier");
+    message_require(
+        m, (m->payload[GEN_R0_BARRIER] & sim_options()->device->barrier_id_mask) == group_barrier(group),
+        "names another group's barrier");
     if (++group->barrier_arrivals < group->dispatch->threads)
         return;
     group->barrier_arrivals = 0;

@@ -192,10 +192,19 @@ static void measure(const struct sampler *s, colour_planes colours)
 }
 
 /* Which parameter each of a message's is. */
-static const struct message_type {
+struct message_type {
     sample_function *function;
     uint8_t count, order[PARAMETERS];
-} types[32] = {
+};
+
+static const struct message_type gen8_types[32] = {
+    [GEN_SAMPLE] = {sample_nearest, 3, {0, 1, 2}},
+    [GEN_SAMPLE_L] = {sample_nearest, 4, {LEVEL, 0, 1, 2}},
+    [GEN_SAMPLE_LD] = {load, 4, {0, LEVEL, 1, 2}},
+    [GEN_SAMPLE_RESINFO] = {measure, 1, {LEVEL}},
+};
+
+static const struct message_type gen9_types[32] = {
     [GEN_SAMPLE] = {sample_nearest, 3, {0, 1, 2}},
     [GEN_SAMPLE_LZ] = {sample_nearest, 3, {0, 1, 2}},
     [GEN_SAMPLE_L] = {sample_nearest, 4, {LEVEL, 0, 1, 2}},
@@ -236,6 +245,7 @@ void sampler_message(struct message *m)
     if (message_field(m, GEN_SAMPLER_TYPE) == GEN_SAMPLE_CACHE_FLUSH)
         return flush_cache(m);
 
+    const struct message_type *types = sim_options()->device->has_sample_lz ? gen9_types : gen8_types;
     const struct message_type *type = &types[message_field(m, GEN_SAMPLER_TYPE)];
     unsigned simd = message_field(m, GEN_SAMPLER_SIMD);
     unsigned channels_off = m->header ? gen_get(m->header, GEN_HEADER_CHANNELS_OFF) : 0;

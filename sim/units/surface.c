@@ -23,6 +23,7 @@ static void read_buffer(const struct eu_thread *thread, struct surface *surface,
 {
     uint64_t elements = gen_buffer_elements(state);
 
+    surface->is_one_row = true;
     surface->extent[0] = elements;
     surface->extent[1] = surface->extent[2] = 1;
     surface->size = elements * surface->pitch;
@@ -46,11 +47,11 @@ static void check_layout(const struct eu_thread *thread, const struct surface *s
             gen_get(state, GEN_SURFACE_HORIZONTAL_ALIGNMENT) &&
                 gen_get(state, GEN_SURFACE_VERTICAL_ALIGNMENT),
             "has a reserved alignment");
-    require(thread, !is_tiled || (surface->tiling >= GEN_TILED_X && surface->type != GEN_SURFACE_1D),
+    require(thread, !is_tiled || (surface->tiling >= GEN_TILED_X && !surface->is_one_row),
             "has a tiling that its type cannot have");
     require(thread, surface->address % (is_tiled ? GEN_TILE_BYTES : texel_bytes) == 0,
             "has a misaligned address");
-    if (surface->type == GEN_SURFACE_1D)
+    if (surface->is_one_row)
         return;
     require(thread,
             surface->pitch % (is_tiled ? gen_tile_width(surface->tiling) : texel_bytes) == 0 &&
@@ -63,6 +64,7 @@ static void check_layout(const struct eu_thread *thread, const struct surface *s
 static void read_image(const struct eu_thread *thread, struct surface *surface, const uint32_t *state)
 {
     enum { LAYER_PITCH_UNIT = 4 };
+    bool has_row_layouts = sim_options()->device->has_row_layouts;
 
     require(thread, surface->format, "is raw, but not a buffer");
     surface->is_array = gen_get(state, GEN_SURFACE_IS_ARRAY);
@@ -70,6 +72,10 @@ static void read_image(const struct eu_thread *thread, struct surface *surface, 
     surface->extent[1] = gen_get(state, GEN_SURFACE_LAST_Y) + 1;
     surface->extent[2] = gen_get(state, GEN_SURFACE_LAST_Z) + 1;
     surface->layer_pitch = gen_get(state, GEN_SURFACE_LAYER_PITCH) * LAYER_PITCH_UNIT;
+    surface->is_one_row = surface->type == GEN_SURFACE_1D && !has_row_layouts;
+    if (surface->type == GEN_SURFACE_3D && has_row_layouts)
+        surface->layer_pitch =
+            align_up(surface->extent[1], 2 << gen_get(state, GEN_SURFACE_VERTICAL_ALIGNMENT));
     surface->first_layer = gen_get(state, GEN_SURFACE_FIRST_LAYER);
     surface->size = (UINT64_C(1) << GEN_ADDRESS_BITS) - surface->address; /* Coordinates have the bounds. */
     check_layout(thread, surface, state);

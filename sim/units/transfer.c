@@ -78,6 +78,8 @@ bool transfer_decode(enum gen_sfid function, uint32_t descriptor, struct transfe
         *transfer = scattered(descriptor, sizeof(uint32_t), false);
     else
         return false;
+    if (transfer->is_a64 && transfer->width > 8 && !sim_options()->device->has_a64_simd16)
+        transfer->complaint = "has 64-bit addresses, which this chip takes only as SIMD8";
     return true;
 }
 

@@ -49,6 +49,8 @@ void data_typed(struct message *m, bool is_write)
     unsigned addresses = m->payload_registers - (is_write ? data_registers : 0);
     uint32_t lanes = m->lanes & header_lanes(m) >> (slots == GEN_TYPED_HIGH_SLOTS ? TYPED_LANES : 0);
 
+    message_require(m, m->header || !sim_options()->device->needs_data_headers,
+                    "needs a header on this chip");
     message_require(m, slots == GEN_TYPED_LOW_SLOTS || slots == GEN_TYPED_HIGH_SLOTS, "is not SIMD8");
     message_require(m, addresses >= 1 && addresses <= MAX_COORDINATES, "needs from one to four coordinates");
     message_require(m, image->format->numeric != GEN_SRGB, "cannot use an sRGB format");

@@ -63,20 +63,22 @@ LOOP_TEST(refuses_reserved_values, ARRAY_SIZE(reserved))
     ck_assert_uint_eq(decode(bad, GEN_INST_BYTES, &inst), 0);
 }
 
-static void expect_same_after_encoding(const struct gen_inst *inst, const char *text)
+static void expect_same_after_encoding(const struct gen_device *device, const struct gen_inst *inst,
+                                       const char *text)
 {
     uint8_t code[GEN_INST_BYTES];
     struct gen_inst again;
     struct text second = {0};
 
-    ck_assert_uint_ne(gen_decode(SKL, code, gen_encode(SKL, inst, true, code), &again), 0);
-    gen_print(SKL, &again, 0, &second);
+    ck_assert_uint_ne(gen_decode(device, code, gen_encode(device, inst, true, code), &again), 0);
+    gen_print(device, &again, 0, &second);
     ck_assert_str_eq(second.data, text);
     text_free(&second);
 }
 
-TEST(damaged_code_is_refused_or_understood)
+LOOP_TEST(damaged_code_is_refused_or_understood, ARRAY_SIZE(chip_names))
 {
+    const struct gen_device *device = gen_device_by_name(chip_names[_i]);
     uint64_t random = 3;
 
     for (size_t i = 0; i < example_count * 500; i++) {
@@ -84,14 +86,14 @@ TEST(damaged_code_is_refused_or_understood)
         struct gen_inst inst;
         struct text text = {0};
 
-        gen_encode(SKL, &example_insts[i % example_count], i & 1, code);
+        gen_encode(device, &example_insts[i % example_count], i & 1, code);
         for (int flips = 0; flips < 4; flips++)
             code[next_random(&random) % sizeof(code)] ^= 1 << next_random(&random) % 8;
-        if (!gen_decode(SKL, code, sizeof(code), &inst))
+        if (!gen_decode(device, code, sizeof(code), &inst))
             continue;
-        gen_print(SKL, &inst, 0, &text);
-        if (!gen_validate(SKL, &inst))
-            expect_same_after_encoding(&inst, text.data);
+        gen_print(device, &inst, 0, &text);
+        if (!gen_validate(device, &inst))
+            expect_same_after_encoding(device, &inst, text.data);
         text_free(&text);
     }
 }

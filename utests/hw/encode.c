@@ -49,27 +49,31 @@ TEST(compacts_immediates_of_13_bits)
     }
 }
 
-static struct text text_of(const struct gen_inst *inst)
+static struct text text_of(const struct gen_device *device, const struct gen_inst *inst)
 {
     struct text text = {0};
 
-    gen_print(SKL, inst, 0, &text);
+    gen_print(device, inst, 0, &text);
     return text;
 }
 
-LOOP_TEST(decoding_undoes_encoding, 2)
+LOOP_TEST(decoding_undoes_encoding, ARRAY_SIZE(chip_names))
 {
+    const struct gen_device *device = gen_device_by_name(chip_names[_i]);
     uint64_t random = 2;
 
     for (size_t i = 0; i < example_count * 50; i++) {
-        struct gen_inst inst = mutate_inst(&example_insts[i % example_count], &random), decoded;
+        if (gen_validate(device, &example_insts[i % example_count]))
+            continue;
+
+        struct gen_inst inst = mutate_inst(device, &example_insts[i % example_count], &random), decoded;
         uint8_t code[GEN_INST_BYTES];
-        size_t size = gen_encode(SKL, &inst, _i, code);
+        size_t size = gen_encode(device, &inst, i & 1, code);
 
-        ck_assert_uint_eq(gen_decode(SKL, code, size, &decoded), size);
-        ck_assert_pstr_eq(gen_validate(SKL, &decoded), NULL);
+        ck_assert_uint_eq(gen_decode(device, code, size, &decoded), size);
+        ck_assert_pstr_eq(gen_validate(device, &decoded), NULL);
 
-        struct text before = text_of(&inst), after = text_of(&decoded);
+        struct text before = text_of(device, &inst), after = text_of(device, &decoded);
         ck_assert_str_eq(after.data, before.data);
         text_free(&before);
         text_free(&after);

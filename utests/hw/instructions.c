@@ -29,6 +29,12 @@ const struct gen_inst example_insts[] = {
     INST(MAD, 1, DST(10, DF), {SCALAR(20, DF), SCALAR(30, DF), SCALAR(40, DF)}, .no_mask = true),
     INST(MADM, 8, DST(10, F), {PACKED(20, F), PACKED(30, F), PACKED(40, F)}),
     INST(BFE, 8, DST(10, D), {SCALAR(20, D), SCALAR(30, D), PACKED(40, D)}),
+    INST(ROL, 16, DST(10, UD), {PACKED(20, UD), IMM(7, UW)}),
+    INST(MAD, 16, DST(10, D), {PACKED(20, D), PACKED(30, D), IMM(0xfff0, W)}),
+    INST(MAD, 8, STRIDED_DST(10, HF, 2), {IMM(0x3c00, HF), REGION(30, HF, 8, 2, 4), REGION(40, HF, 2, 1, 0)}),
+    INST(MAD, 8, ARF_DST(ACC, F), {REGION(20, F, 4, 4, 0), ARF(ACC, F), PACKED(40, F)}),
+    INST(MOV, 8, STRIDED_DST(3, HF, 2), {PACKED(4, F)}),
+    INST(MOV, 8, DST(3, Q), {REGION(4, D, 2, 1, 0)}),
     INST(WAIT, 1, {0}, {ARF(NOTIFY, UD)}),
     INST(SEND, 16, DST(10, W), {BLOCK(20)}, .desc = 0x04205e01, .ex_desc = 0xc),
     INST(SEND, 8, DST(10, UD), {BLOCK(20)}, .desc_in_a0 = true, .ex_desc = 0x12340002),
@@ -122,7 +128,7 @@ static void mutate_controls(struct gen_inst *inst, uint64_t *random)
     }
 }
 
-struct gen_inst mutate_inst(const struct gen_inst *inst, uint64_t *random)
+struct gen_inst mutate_inst(const struct gen_device *device, const struct gen_inst *inst, uint64_t *random)
 {
     struct gen_inst current = *inst;
     enum gen_form form = gen_opcodes[inst->op].form;
@@ -135,7 +141,7 @@ struct gen_inst mutate_inst(const struct gen_inst *inst, uint64_t *random)
             mutate_controls(&next, random);
         else
             mutate_operand(part == 3 ? &next.dst : &next.src[part], random);
-        if (!gen_validate(SKL, &next))
+        if (!gen_validate(device, &next))
             current = next;
     }
     return current;

@@ -7,6 +7,9 @@
 
 #define SKL gen_device_by_name("skl")
 
+/* One for each instruction set. */
+static const char *const chip_names[] = {"skl", "bdw", "glk", "icl"};
+
 #define DST(n, t) {.file = GEN_GRF, .nr = n, .type = GEN_##t, .hstride = 1}
 #define STRIDED_DST(n, t, stride) {.file = GEN_GRF, .nr = n, .type = GEN_##t, .hstride = stride}
 #define REGION(n, t, v, w, h) \
@@ -28,7 +31,7 @@ static inline uint32_t next_random(uint64_t *state)
     return *state >> 32;
 }
 
-/* Valid instructions of every form, and variations on them. */
+/* Instructions of every form, each valid on some chip, and variations on them. */
 extern const struct gen_inst example_insts[];
 extern const size_t example_count;
-struct gen_inst mutate_inst(const struct gen_inst *inst, uint64_t *random);
+struct gen_inst mutate_inst(const struct gen_device *device, const struct gen_inst *inst, uint64_t *random);

@@ -1,5 +1,5 @@
 /* Runs the validator over files of raw instructions, whoever compiled them.
- * Usage: validate_code [--pairs] FILE... */
+ * Usage: validate_code DEVICE [--pairs] FILE... */
 #include <err.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -12,9 +12,10 @@
 #include "hw/device.h"
 #include "hw/isa.h"
 
+static const struct gen_device *device;
+
 static bool validate_code(const char *path, const uint8_t *code, size_t size, bool pairs)
 {
-    const struct gen_device *device = gen_device_by_name(NULL);
     struct gen_inst previous = {.op = GEN_NOP};
     bool valid = true;
 
@@ -40,7 +41,12 @@ static bool validate_code(const char *path, const uint8_t *code, size_t size, bo
             valid = false;
         }
     }
-    return valid;
+
+    size_t end;
+    const char *rule = gen_validate_flags(device, code, size, &end);
+    if (rule)
+        printf("%s: %s, at offset %zu\n", path, rule, end);
+    return valid && !rule;
 }
 
 static bool validate_file(const char *path, bool pairs)
@@ -63,9 +69,12 @@ static bool validate_file(const char *path, bool pairs)
 
 int main(int argc, char **argv)
 {
-    bool valid = true, pairs = argc > 1 && strcmp(argv[1], "--pairs") == 0;
+    bool valid = true, pairs = argc > 2 && strcmp(argv[2], "--pairs") == 0;
 
-    for (int i = 1 + pairs; i < argc; i++)
+    device = argc > 1 ? gen_device_by_name(argv[1]) : NULL;
+    if (!device)
+        errx(EXIT_FAILURE, "the first argument must name a chip");
+    for (int i = 2 + pairs; i < argc; i++)
         valid &= validate_file(argv[i], pairs);
     return valid ? EXIT_SUCCESS : EXIT_FAILURE;
 }

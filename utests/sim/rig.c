@@ -52,7 +52,7 @@ static void set_up_pipeline(void)
 
     command = rig_emit(MI_LOAD_REGISTER_IMM);
     gen_set(command, GEN_MI_REGISTER, GEN_REG_L3_CONTROL);
-    gen_set(command, GEN_MI_REGISTER_VALUE, GEN_L3_WITH_LOCAL_MEMORY);
+    gen_set(command, GEN_MI_REGISTER_VALUE, gen_device_by_name(NULL)->l3_with_local_memory);
 
     command = rig_emit(MEDIA_VFE_STATE);
     gen_set(command, GEN_VFE_URB_ENTRIES, 1);
