@@ -233,7 +233,10 @@ static void put_jump(struct encoder *e)
         put_source(e, 0, &ip_source);
     } else { /* The return address and the channel mask are a pair of dwords. */
         put_destination(e, is_call(inst) ? &inst->dst : &null_operand);
-        put_region(e, 0, 2, 2, 1);
+        if (!is_call(inst) || e->device->generation == 9)
+            put_region(e, 0, 2, 2, 1);
+        else if (e->device->generation > 9)
+            put_region(e, 0, 2, 4, 1);
     }
 
     if (inst->op == GEN_RET) {

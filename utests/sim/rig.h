@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "hw/commands.h"
+#include "hw/device.h"
 #include "hw/formats.h"
 #include "hw/messages.h"
 #include "hw/state.h"
