@@ -1,0 +1,319 @@
+/* Values of numeric types. */
+#include "utests/hunt/generator.h"
+
+static struct node *random_literal(struct generator *g, const struct type *type, bool is_small)
+{
+    struct value *value = arena_new(g->arena, struct value);
+    bool is_same = chance(g, 50);
+
+    for (unsigned i = 0; i < type->lanes; i++)
+        value->lanes[i] = i && is_same ? value->lanes[0] : random_lane(g, type, is_small);
+    return LEAF(g, LITERAL, .type = type, .literal = value);
+}
+
+static const struct type *other_type(struct generator *g, unsigned lanes)
+{
+    return with_lanes(ANY_OF(g, &g->scalars), lanes);
+}
+
+static struct node *converted(struct generator *g, const struct type *type, struct node *node)
+{
+    if (!node)
+        return NULL;
+    if (node->type->lanes > 1 && node->type->lanes != type->lanes) {
+        struct node model = {SWIZZLE, with_lanes(node->type, type->lanes), .number = 0};
+
+        for (unsigned i = 0, first = below(g, MAX_LANES), step = ONE_OF(g, 0, 1, 1, 2); i < type->lanes; i++)
+            model.number |= (uint64_t)((step ? first + i * step : below(g, MAX_LANES)) % node->type->lanes)
+                            << 4 * i;
+        node = make_node(g, model, KIDS(node));
+    }
+    if (type->kind == REAL && is_integer(node->type) && g->is_tame)
+        node = with_number(g, OP_AND, node, 7);
+    if (node->type == type || node->type->lanes != type->lanes || !is_integer(type))
+        return cast(g, type, node);
+    node = cast(g, type, node);
+    node->saturates = chance(g, 12);
+    if (KID(node, 0)->type->kind == REAL && chance(g, 30))
+        node->rounding = below(g, ROUNDING_COUNT);
+    return node;
+}
+
+static MAKER(any_place)
+{
+    return converted(g, type, place_to_read(g, NULL));
+}
+
+static MAKER(fitting_place)
+{
+    return place_to_read(g, type);
+}
+
+static MAKER(index_value)
+{
+    return chance(g, 50) ? converted(g, type, index_expression(g)) : NULL;
+}
+
+static MAKER(repeated_value)
+{
+    struct node *node = g->wants_uniform ? NULL : g->recent[below(g, RECENT)];
+
+    return node && node->type == type ? node : NULL;
+}
+
+static MAKER(leaf)
+{
+    static const struct choice leaves[] = {
+        {3, any_place}, {14, fitting_place}, {2, index_value}, {8, repeated_value}};
+
+    /* A function may have nothing in scope that will do. */
+    return chance(g, 4) || (g->wants_uniform && g->function->result)
+               ? random_literal(g, type, false)
+               : choose(g, leaves, ARRAY_SIZE(leaves), type, 0);
+}
+
+static bool applies(const struct generator *g, enum operation operation, const struct type *type)
+{
+    unsigned domain = type->kind == REAL ? ON_REALS : type->bits == 32 ? ON_INTEGERS | ON_WORDS : ON_INTEGERS;
+
+    if (type->kind == REAL && (operation == OP_DIV || operation == OP_SQRT))
+        return !g->is_tame &&
+               (type->bits == 64 || (type->bits == 32 && g->program->features & ROUNDED_QUOTIENTS));
+    return operations[operation].domain & domain;
+}
+
+static enum operation random_operation(struct generator *g, const struct type *type)
+{
+    enum operation found = OP_ADD;
+    unsigned total = 1;
+
+    for (enum operation operation = 0; operation < OPERATION_COUNT; operation++) {
+        unsigned weight =
+            applies(g, operation, type) ? to_taste(g, operations[operation].weight, operation) : 0;
+
+        total += weight;
+        if (weight && below(g, total) < weight)
+            found = operation;
+    }
+    return found;
+}
+
+static MAKER(uniform_value)
+{
+    bool wanted = g->wants_uniform;
+
+    g->wants_uniform = true;
+    struct node *node = expression(g, type, depth - 1);
+    g->wants_uniform = wanted;
+    return node;
+}
+
+static struct node *later_operand(struct generator *g, enum operation operation, const struct type *type,
+                                  int depth)
+{
+    bool divides = operation == OP_DIV || operation == OP_REM;
+
+    if ((operation == OP_SHL || operation == OP_SHR || operation == OP_ROTATE) && chance(g, 70))
+        return literal(g, type,
+                       chance(g, 50) ? below(g, type->bits)
+                                     : ONE_OF(g, 1, 2, 8, 16, 24, 31, 32, 63) % type->bits);
+    if (chance(g, divides ? 45 : 30))
+        return random_literal(g, type, chance(g, 25));
+    return chance(g, divides ? 50 : 15) ? uniform_value(g, type, depth) : expression(g, type, depth - 1);
+}
+
+static MAKER(operation)
+{
+    enum operation chosen = random_operation(g, type);
+    unsigned count = operations[chosen].operands;
+    struct node *kids[3] = {expression(g, type, depth - 1)};
+
+    for (unsigned i = 1; i < count; i++)
+        kids[i] = later_operand(g, chosen, type, depth);
+    if (count > 1 && chance(g, 15))
+        SWAP(kids[0], kids[1]);
+    return operation_on(g, chosen, kids, count);
+}
+
+/* An optimiser's rules are mostly about an operation with a constant, applied to another such. */
+static MAKER(constant_chain)
+{
+    struct node *node = expression(g, type, depth - 2);
+
+    for (unsigned count = between(g, 2, 3); count; count--) {
+        enum operation chosen = type->kind == REAL ? ONE_OF(g, OP_ADD, OP_MUL, OP_FMIN, OP_FMAX)
+                                                   : ONE_OF(g, OP_ADD, OP_MUL, OP_AND, OP_AND, OP_OR, OP_XOR,
+                                                            OP_MIN, OP_MAX, OP_SHL, OP_SHR, OP_SHR);
+
+        if (type->kind == REAL && chance(g, 50))
+            node = with_number(g, chosen, node, chosen != OP_FMAX);
+        else
+            node = operation_on(g, chosen, KIDS(node, random_literal(g, type, chance(g, 25))));
+    }
+    return node;
+}
+
+static MAKER(conversion)
+{
+    const struct type *from = chance(g, 70) ? other_type(g, type->lanes) : ANY_OF(g, &g->numbers);
+
+    return converted(g, type, expression(g, from, depth - 1));
+}
+
+static MAKER(reinterpretation)
+{
+    const struct type *from = ANY_OF(g, &g->scalars);
+    unsigned lanes = type->size / from->size;
+
+    if (type->lanes == 3 || !lanes || lanes > MAX_LANES || with_lanes(from, lanes) == type ||
+        (g->is_tame && (from->kind == REAL || type->kind == REAL)))
+        return NULL;
+    return NODE(g, REINTERPRET, type, expression(g, with_lanes(from, lanes), depth - 1));
+}
+
+static MAKER(vector)
+{
+    if (type->lanes == 1)
+        return NULL;
+
+    struct node *node = LEAF(g, GATHER, .type = type);
+    unsigned part = type->lanes == 3 || (type->lanes == 4 && chance(g, 50)) ? 1 : type->lanes / 2;
+    for (unsigned i = 0; i < type->lanes; i += part)
+        append(g, node, expression(g, with_lanes(type, part), depth - 2));
+    return node;
+}
+
+static struct node *comparison(struct generator *g, const struct type *type, int depth)
+{
+    enum operation chosen = between(g, OP_EQUAL, OP_AT_LEAST);
+    struct node *x = expression(g, type, depth - 1);
+
+    /* Equality is too rare otherwise. */
+    if (is_integer(type) && chance(g, chosen <= OP_UNEQUAL ? 80 : 20)) {
+        unsigned mask = ONE_OF(g, 1, 3, 3, 7);
+
+        return with_number(g, chosen, with_number(g, OP_AND, x, mask), below(g, mask + 1));
+    }
+    return operation_on(g, chosen, KIDS(x, later_operand(g, chosen, type, depth)));
+}
+
+static MAKER(comparison_value)
+{
+    return converted(g, type,
+                     type->lanes == 1 ? condition(g, depth - 1)
+                                      : comparison(g, other_type(g, type->lanes), depth));
+}
+
+static MAKER(selection)
+{
+    bool by_lane = type->lanes > 1 && chance(g, 70);
+    struct node *test = by_lane || chance(g, 40) ? comparison(g, by_lane ? type : with_lanes(type, 1), depth)
+                                                 : condition(g, depth - 1);
+    struct node *kids[] = {test, later_operand(g, OP_ADD, type, depth),
+                           later_operand(g, OP_ADD, type, depth)};
+
+    /* Such may become a minimum, a maximum or a clamp. */
+    for (unsigned i = 0, swap = below(g, 2); i < 2; i++)
+        if (test->form == COMPARE && KID(test, 0)->type == type && chance(g, 60))
+            kids[1 + i] = KID(test, i ^ swap);
+    return make_node(g, (struct node){CHOOSE, type, .number = below(g, 2)}, kids, 3);
+}
+
+/* The index does leave the array where the condition fails. */
+static MAKER(guarded_load)
+{
+    struct variable *input = g->wants_uniform ? NULL : pick_variable(g, ROLE(INPUT), NULL);
+
+    if (!input || input->type->kind != ARRAY || !is_number(input->type->element))
+        return NULL;
+
+    struct node *index = with_number(g, OP_SUB, cast(g, INT, index_expression(g)), between(g, 1, 9));
+    struct node *inside = NODE(g, BOTH, INT, with_number(g, OP_AT_LEAST, index, 0),
+                               OPERATION(g, LESS, index, with_number(g, OP_MUL, small_uniform(g, INT), 8)));
+    struct node *element = element_of(g, use(g, input), bounded(g, index, input->type->length));
+    return NODE(g, CHOOSE, type, inside, converted(g, type, element), literal(g, type, 0));
+}
+
+struct node *expression(struct generator *g, const struct type *type, int depth)
+{
+    static const struct choice forms[] = {
+        {30, operation},    {10, leaf},  {8, conversion},       {6, constant_chain},   {7, selection},
+        {2, uniform_value}, {6, vector}, {2, reinterpretation}, {2, comparison_value}, {2, guarded_load}};
+
+    if (depth <= 0)
+        return leaf(g, type, 0);
+
+    struct node *node = choose(g, forms, ARRAY_SIZE(forms), type, depth);
+    if (depth == 1)
+        g->recent[below(g, RECENT)] = node;
+    return node;
+}
+
+static MAKER(data_test)
+{
+    return comparison(g, other_type(g, 1), depth);
+}
+
+static MAKER(index_test)
+{
+    enum operation chosen = between(g, OP_UNEQUAL, OP_AT_LEAST);
+    struct node *index = index_expression(g);
+
+    return operation_on(
+        g, chosen,
+        KIDS(index, chance(g, 60) ? small_uniform(g, index->type) : literal(g, index->type, below(g, 40))));
+}
+
+static MAKER(uniform_test)
+{
+    enum operation chosen = between(g, OP_UNEQUAL, OP_AT_LEAST);
+    struct node *x = small_uniform(g, INT);
+
+    return with_number(g, chosen, x, below(g, 16));
+}
+
+static MAKER(flag_test)
+{
+    return g->wants_uniform ? NULL : use(g, pick_variable(g, ROLE(FLAG), NULL));
+}
+
+static MAKER(logical_test)
+{
+    enum form form = ONE_OF(g, BOTH, BOTH, EITHER, EITHER, NEITHER);
+
+    if (depth <= 0)
+        return NULL;
+    if (form == NEITHER)
+        return NODE(g, form, INT, condition(g, depth - 1));
+    return NODE(g, form, INT, condition(g, depth - 1), condition(g, depth - 1));
+}
+
+static MAKER(vector_test)
+{
+    const struct type *compared = ANY_OF(g, &g->numbers);
+    enum form form = ONE_OF(g, ANY, ALL);
+
+    return compared->lanes > 1 && compared->lanes <= 4 ? NODE(g, form, INT, comparison(g, compared, depth))
+                                                       : NULL;
+}
+
+struct node *condition(struct generator *g, int depth)
+{
+    static const struct choice tests[] = {{10, data_test}, {5, index_test},   {4, uniform_test},
+                                          {5, flag_test},  {6, logical_test}, {2, vector_test}};
+
+    return choose(g, tests, ARRAY_SIZE(tests), INT, depth);
+}
+
+struct node *value_of(struct generator *g, const struct type *type)
+{
+    if (type->kind == POINTER)
+        return pointer_value(g, type);
+    if (is_aggregate(type))
+        return place_to_read(g, type);
+
+    struct node *value = expression(g, type, ONE_OF(g, 1, 1, 2, 2, 3) - (type->lanes > 4));
+    if (type->kind != REAL || !g->is_tame)
+        return value;
+    return with_number(g, OP_FMIN, with_number(g, OP_FMAX, OPERATION(g, FLOOR, value), -3), 4);
+}

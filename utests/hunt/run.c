@@ -1,0 +1,215 @@
+#include "utests/hunt/run.h"
+
+#include <CL/cl.h>
+#include <math.h>
+#include <stdio.h>
+
+enum { MAX_PLATFORMS = 16, MAX_INFO = 8192 };
+
+static struct {
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue queue;
+    unsigned features;
+} device;
+
+struct run {
+    const struct program *program;
+    struct text *report;
+    cl_program built;
+    cl_kernel kernel;
+    cl_mem results, *buffers; /* By variable. */
+};
+
+#define CALL(r, function, ...) succeeds(r, #function, function(__VA_ARGS__))
+
+static bool succeeds(const struct run *r, const char *call, cl_int status)
+{
+    if (status)
+        text_printf(r->report, "%s returned %d", call, status);
+    return !status;
+}
+
+static unsigned query_features(void)
+{
+    char extensions[MAX_INFO] = "";
+    cl_device_fp_config single = 0;
+    cl_bool generic = false, uneven = false;
+
+    clGetDeviceInfo(device.id, CL_DEVICE_EXTENSIONS, sizeof(extensions), extensions, NULL);
+    clGetDeviceInfo(device.id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof(single), &single, NULL);
+    clGetDeviceInfo(device.id, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, sizeof(generic), &generic, NULL);
+    clGetDeviceInfo(device.id, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof(uneven), &uneven, NULL);
+    return (strstr(extensions, "cl_khr_fp16") ? HALVES : 0) |
+           (strstr(extensions, "cl_khr_fp64") ? DOUBLES : 0) |
+           (strstr(extensions, "cl_khr_int64_extended_atomics") ? LONG_ATOMICS : 0) |
+           (single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? ROUNDED_QUOTIENTS : 0) |
+           (generic && uneven ? VERSION_2 : 0);
+}
+
+static bool open_device(const struct run *r, const char *wanted)
+{
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint count = 0;
+    cl_int status;
+
+    clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
+    for (cl_uint i = 0; i < MIN(count, MAX_PLATFORMS) && !device.id; i++) {
+        char name[MAX_INFO] = "";
+
+        clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof(name), name, NULL);
+        if (strstr(name, wanted))
+            clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 1, &device.id, NULL);
+    }
+    if (!device.id)
+        return log_error(r->report, "no platform named '%s' has a device", wanted);
+    device.features = query_features();
+    device.context = clCreateContext(NULL, 1, &device.id, NULL, NULL, &status);
+    if (!status)
+        device.queue = clCreateCommandQueueWithProperties(device.context, device.id, NULL, &status);
+    return succeeds(r, "opening the device", status);
+}
+
+static bool build(struct run *r)
+{
+    struct text source = {0}, options = {0};
+    size_t size = 0;
+    cl_int status;
+
+    print_program(r->program, &source);
+    print_options(r->program, &options);
+    r->built = clCreateProgramWithSource(device.context, 1, (const char **)&source.data, NULL, &status);
+    if (!status)
+        status = clBuildProgram(r->built, 0, NULL, options.data, NULL, NULL);
+    if (!status)
+        r->kernel = clCreateKernel(r->built, "hunted", &status);
+    text_free(&source);
+    text_free(&options);
+    if (!status)
+        return true;
+    clGetProgramBuildInfo(r->built, device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+
+    char *log = arena_alloc(r->program->arena, size + 1);
+    clGetProgramBuildInfo(r->built, device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    text_printf(r->report, "%s (status %d)", log, status);
+    return false;
+}
+
+static bool set_buffer(struct run *r, cl_uint index, cl_mem *buffer, void *data, size_t size)
+{
+    cl_int status;
+
+    *buffer = clCreateBuffer(device.context, CL_MEM_COPY_HOST_PTR, size, data, &status);
+    return succeeds(r, "clCreateBuffer", status) &&
+           CALL(r, clSetKernelArg, r->kernel, index, sizeof(*buffer), buffer);
+}
+
+static bool launch(struct run *r)
+{
+    const struct range *range = &r->program->range;
+    size_t size = r->program->results_size;
+    bool ok = set_buffer(r, 0, &r->results, arena_alloc(r->program->arena, size), size);
+    cl_uint index = 1;
+
+    vec_foreach (each, &KERNEL(r->program)->variables) {
+        const struct variable *variable = *each;
+
+        if (!ok || !variable->is_parameter)
+            continue;
+        if (variable->space == PRIVATE || variable->space == LOCAL)
+            ok = CALL(r, clSetKernelArg, r->kernel, index++, variable->type->size, variable->initial);
+        else
+            ok =
+                set_buffer(r, index++, &r->buffers[variable->index], variable->initial, variable->type->size);
+    }
+    return ok &&
+           CALL(r, clEnqueueNDRangeKernel, device.queue, r->kernel, range->dimensions, range->offset,
+                range->global, range->driver_chooses ? NULL : range->local, 0, NULL, NULL) &&
+           CALL(r, clFinish, device.queue);
+}
+
+static bool numbers_agree(const struct run *r, const struct type *type, const uint8_t *got,
+                          const uint8_t *expected)
+{
+    struct value x, y;
+
+    load_value(type, got, &x);
+    load_value(type, expected, &y);
+    for (unsigned i = 0; i < type->lanes; i++) {
+        union lane a = x.lanes[i], b = y.lanes[i];
+
+        if (a.bits != b.bits && !(type->kind == REAL && ((isnan(a.real) && isnan(b.real)) ||
+                                                         (is_relaxed(r->program) && a.real == b.real))))
+            return false;
+    }
+    return true;
+}
+
+/* Padding may differ. */
+static bool agree(const struct run *r, const struct type *type, const uint8_t *got, const uint8_t *expected)
+{
+    if (memcmp(got, expected, type->size) == 0)
+        return true;
+    if (is_number(type))
+        return numbers_agree(r, type, got, expected);
+    for (unsigned at = 0; type->kind == ARRAY && at < type->size; at += type->element->size)
+        if (!agree(r, type->element, got + at, expected + at))
+            return false;
+    vec_foreach (member, &type->members)
+        if (!agree(r, member->type, got + member->offset, expected + member->offset))
+            return false;
+    return true;
+}
+
+static enum verdict check_output(const struct run *r, const struct variable *variable)
+{
+    const struct type *element = variable->type->element;
+    uint8_t *got = arena_alloc(r->program->arena, variable->type->size),
+            *expected = r->program->memory[variable->index];
+    cl_mem buffer = variable->role == RESULT ? r->results : r->buffers[variable->index];
+
+    if (!CALL(r, clEnqueueReadBuffer, device.queue, buffer, CL_TRUE, variable->offset, variable->type->size,
+              got, 0, NULL, NULL))
+        return CALL_FAILED;
+    for (unsigned i = 0; i < variable->type->length; i++, got += element->size, expected += element->size) {
+        if (!agree(r, element, got, expected)) {
+            text_printf(r->report, "%s[%u] is ", variable->name, i);
+            print_value(element, got, r->report);
+            text_printf(r->report, ", and should be ");
+            print_value(element, expected, r->report);
+            return WRONG_RESULT;
+        }
+    }
+    return PASSED;
+}
+
+static void release(const struct run *r)
+{
+    for (unsigned i = 0; i < r->program->variables.count; i++)
+        if (r->buffers[i])
+            clReleaseMemObject(r->buffers[i]);
+    if (r->results)
+        clReleaseMemObject(r->results);
+    if (r->kernel)
+        clReleaseKernel(r->kernel);
+    if (r->built)
+        clReleaseProgram(r->built);
+}
+
+enum verdict run_program(const struct program *program, const char *platform, struct text *report)
+{
+    struct run r = {program, report,
+                    .buffers = arena_array(program->arena, cl_mem, program->variables.count)};
+
+    if (!device.queue && !open_device(&r, platform))
+        return CALL_FAILED;
+    if (program->features & ~device.features)
+        return SKIPPED;
+
+    enum verdict verdict = !build(&r) ? BUILD_FAILED : !launch(&r) ? CALL_FAILED : PASSED;
+    vec_foreach (variable, &program->variables)
+        if (verdict == PASSED && is_output(*variable))
+            verdict = check_output(&r, *variable);
+    release(&r);
+    return verdict;
+}

@@ -1,0 +1,35 @@
+/* A trial is one program on one chip, in one of the compiler's modes. Trials run in child processes, so that
+ * a crash or a stop of the simulator ends only one. */
+#pragma once
+
+#include "hw/device.h"
+#include "utests/hunt/run.h"
+
+struct plan {
+    const char *platform;
+    const char *mode; /* For CRULLER_DEBUG; NULL takes turns. */
+    VEC(const struct gen_device *) chips;
+    jmp_buf *out_of_memory;
+};
+
+/* The children keep it up to date. */
+struct progress {
+    uint64_t seed;
+    unsigned counts[VERDICT_COUNT];
+};
+
+struct outcome {
+    enum verdict verdict;
+    char report[2000];
+};
+
+const struct gen_device *chip_of(const struct plan *plan, uint64_t seed);
+const char *mode_of(const struct plan *plan, uint64_t seed);
+struct program *program_of(const struct plan *plan, uint64_t seed, struct arena *arena);
+
+/* Runs the seeds from `progress->seed` to before `end` that have its chip. Stops at the first that fails, and
+ * leaves its seed in `progress`, which is in shared memory. */
+struct outcome run_seeds(const struct plan *plan, struct progress *progress, uint64_t end);
+
+/* Runs another program as that seed's would be run. */
+struct outcome run_as_seed(const struct plan *plan, uint64_t seed, const struct program *program);
