@@ -133,8 +133,9 @@ static void render_element(struct reader *reader, const char *percent,
                          ? argument->tag.element_bytes * 8u
                          : MIN(argument->tag.element_bytes * 8u, conversion->integer_bits);
 
-    snprintf(format, sizeof(format), "%.*s%s%c", (int)conversion->layout_length, percent,
-             is_integer ? "ll" : "", specifier);
+    char *end = stpcpy(mempcpy(format, percent, conversion->layout_length), is_integer ? "ll" : "");
+    end[0] = specifier;
+    end[1] = '\0';
     if (specifier == 'd' || specifier == 'i')
         text_printf(reader->out, format, (long long)sign_extend(bits, width));
     else if (is_integer)

@@ -11,29 +11,34 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/queue.h>
 #include <time.h>
 
 #define EXPORT __attribute__((visibility("default")))
-
-enum { MAX_SIMULATOR_THREADS = 1024 };
 
 static __typeof__(ioctl) *next_ioctl;
 static __typeof__(pthread_create) *next_pthread_create;
 
 static _Thread_local bool is_in_simulator;
-static _Atomic int64_t ioctl_time;
-static int64_t reading_time; /* What one reading of a thread's clock adds to it. */
+static _Atomic int64_t past_time; /* Of ioctls, and of threads of the simulator that have ended. */
+static int64_t reading_time;      /* What one reading of a thread's clock adds to it. */
+
+struct simulator_thread {
+    LIST_ENTRY(simulator_thread) link;
+    void *(*function)(void *);
+    void *argument;
+    clockid_t clock;
+};
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static clockid_t simulator_clocks[MAX_SIMULATOR_THREADS];
-static unsigned simulator_thread_count;
+static LIST_HEAD(, simulator_thread) simulator_threads;
 
 static int64_t read_clock(clockid_t clock)
 {
     struct timespec now;
 
     if (clock_gettime(clock, &now))
-        errx(EXIT_FAILURE, "a thread of the simulator has ended, and its time is lost");
+        err(EXIT_FAILURE, "cannot read a clock");
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
@@ -74,28 +79,29 @@ EXPORT int ioctl(int fd, unsigned long request, ...)
                    &(struct drm_i915_gem_wait){.bo_handle = objects->handle, .timeout_ns = -1});
     }
     is_in_simulator = false;
-    ioctl_time += read_clock(CLOCK_THREAD_CPUTIME_ID) - start + reading_time;
+    past_time += read_clock(CLOCK_THREAD_CPUTIME_ID) - start + reading_time;
     errno = cause;
     return result;
 }
 
-struct thread_start {
-    void *(*function)(void *);
-    void *argument;
-};
-
 static void *run_simulator_thread(void *argument)
 {
-    struct thread_start start = *(struct thread_start *)argument;
+    struct simulator_thread *thread = argument;
 
-    free(argument);
     is_in_simulator = true;
+    pthread_getcpuclockid(pthread_self(), &thread->clock);
     pthread_mutex_lock(&lock);
-    if (simulator_thread_count == MAX_SIMULATOR_THREADS)
-        errx(EXIT_FAILURE, "the simulator has too many threads");
-    pthread_getcpuclockid(pthread_self(), &simulator_clocks[simulator_thread_count++]);
+    LIST_INSERT_HEAD(&simulator_threads, thread, link);
     pthread_mutex_unlock(&lock);
-    return start.function(start.argument);
+
+    void *result = thread->function(thread->argument);
+
+    pthread_mutex_lock(&lock);
+    LIST_REMOVE(thread, link);
+    past_time += read_clock(thread->clock);
+    pthread_mutex_unlock(&lock);
+    free(thread);
+    return result;
 }
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
@@ -105,10 +111,10 @@ EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, v
     if (!is_in_simulator)
         return next_pthread_create(thread, attributes, function, argument);
 
-    struct thread_start *start = malloc(sizeof(*start));
+    struct simulator_thread *start = malloc(sizeof(*start));
     if (!start)
         return EAGAIN;
-    *start = (struct thread_start){function, argument};
+    *start = (struct simulator_thread){.function = function, .argument = argument};
     return next_pthread_create(thread, attributes, run_simulator_thread, start);
 }
 
@@ -119,11 +125,12 @@ int64_t wall_time(void)
 
 int64_t driver_time(void)
 {
-    int64_t left_out = ioctl_time;
+    const struct simulator_thread *thread;
 
     pthread_mutex_lock(&lock);
-    for (unsigned i = 0; i < simulator_thread_count; i++)
-        left_out += read_clock(simulator_clocks[i]);
+    int64_t left_out = past_time;
+    LIST_FOREACH(thread, &simulator_threads, link)
+    left_out += read_clock(thread->clock);
     pthread_mutex_unlock(&lock);
     return read_clock(CLOCK_PROCESS_CPUTIME_ID) - left_out;
 }

@@ -1,6 +1,4 @@
 /* Creating buffers. */
-#include <string.h>
-
 #include "runtime/memory/memory.h"
 
 /* The GPU writes whole cache lines, and loses writes to a line that it reaches by two addresses. So it uses
@@ -43,7 +41,8 @@ static cl_int give_storage(cl_mem buffer, void *host_ptr)
             return status;
         if (host_ptr) {
             mem_prepare(buffer, buffer->size);
-            memcpy(buffer->storage.base, host_ptr, buffer->size);
+            copy_box(&(struct place){.view = buffer->storage}, &(struct place){.view.base = host_ptr},
+                     (struct extent){buffer->size, 1, 1});
         }
     }
     buffer->mirror.base = buffer->host_ptr ? buffer->host_ptr : buffer->storage.base;

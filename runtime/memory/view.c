@@ -1,6 +1,15 @@
 #include "runtime/memory/view.h"
 
+#include <emmintrin.h>
 #include <string.h>
+
+/* A copy of this size would only push everything else out of the caches, so it is written past them. */
+enum { MIN_STREAMED_BYTES = 4 << 20 };
+
+/* Four rows of four columns are whole cache lines both in tiles and in linear memory. */
+enum { COLUMN_BYTES = sizeof(__m128i), BLOCK_ROWS = 4, BLOCK_BYTES = BLOCK_ROWS * COLUMN_BYTES };
+
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 
 /* One row of a box. */
 struct row {
@@ -9,18 +18,20 @@ struct row {
     enum gen_tiling tiling;
 };
 
+static size_t first_tiled_row(const struct place *place, size_t z)
+{
+    return (place->origin.z + z) * (place->view.slice_pitch / place->view.row_pitch) + place->origin.y;
+}
+
 static struct row row_of(const struct place *place, size_t y, size_t z)
 {
     const struct view *view = &place->view;
     size_t offset;
 
-    y += place->origin.y;
-    z += place->origin.z;
     if (view->tiling == GEN_LINEAR)
-        offset = z * view->slice_pitch + y * view->row_pitch;
+        offset = (place->origin.z + z) * view->slice_pitch + (place->origin.y + y) * view->row_pitch;
     else
-        offset =
-            gen_tiled_offset(view->tiling, view->row_pitch, 0, z * view->slice_pitch / view->row_pitch + y);
+        offset = gen_tiled_offset(view->tiling, view->row_pitch, 0, first_tiled_row(place, z) + y);
     return (struct row){view->base + offset, place->origin.x, view->tiling};
 }
 
@@ -42,26 +53,130 @@ uint8_t *place_address(const struct place *place)
     return byte_of(row_of(place, 0, 0), 0);
 }
 
+static ALWAYS_INLINE void copy_column(uint8_t *to, const uint8_t *from, bool is_streamed)
+{
+    __m128i bytes = _mm_loadu_si128((const __m128i *)from);
+
+    if (is_streamed)
+        _mm_stream_si128((__m128i *)to, bytes);
+    else
+        _mm_storeu_si128((__m128i *)to, bytes);
+}
+
+static void stream_bytes(uint8_t *to, const uint8_t *from, size_t size)
+{
+    size_t done = -(uintptr_t)to % COLUMN_BYTES;
+
+    memcpy(to, from, done);
+    for (; done + COLUMN_BYTES <= size; done += COLUMN_BYTES)
+        copy_column(to + done, from + done, true);
+    memcpy(to + done, from + done, size - done);
+    _mm_sfence();
+}
+
 static void copy_row(struct row to, struct row from, size_t width)
 {
-    const size_t column = gen_tile_column_width(GEN_TILED_Y);
-
     for (size_t x = 0, run; x < width; x += run) {
-        run = MIN(MIN(contiguous_bytes(to, x), contiguous_bytes(from, x)), width - x);
+        uint8_t *target = byte_of(to, x), *source = byte_of(from, x);
 
-        /* The usual size of a run in a tile becomes one instruction. */
-        if (run == column)
-            memmove(byte_of(to, x), byte_of(from, x), column);
+        run = MIN(MIN(contiguous_bytes(to, x), contiguous_bytes(from, x)), width - x);
+        if (run == COLUMN_BYTES)
+            copy_column(target, source, false);
+        else if (run >= MIN_STREAMED_BYTES && (target + run <= source || source + run <= target))
+            stream_bytes(target, source, run);
         else
-            memmove(byte_of(to, x), byte_of(from, x), run);
+            memmove(target, source, run);
     }
+}
+
+/* A part of one slice of a box. */
+struct area {
+    size_t left, right, top, bottom, z;
+};
+
+static void copy_rows(const struct place *to, const struct place *from, struct area area)
+{
+    for (size_t y = area.top; area.left < area.right && y < area.bottom; y++) {
+        struct row target = row_of(to, y, area.z), source = row_of(from, y, area.z);
+
+        target.first += area.left;
+        source.first += area.left;
+        copy_row(target, source, area.right - area.left);
+    }
+}
+
+static ALWAYS_INLINE void transpose_block(uint8_t *to, size_t to_stride, const uint8_t *from,
+                                          size_t from_stride, bool is_streamed)
+{
+#pragma GCC unroll 4
+    for (size_t line = 0; line < BLOCK_ROWS; line++)
+#pragma GCC unroll 4
+        for (size_t column = 0; column < BLOCK_ROWS; column++)
+            copy_column(to + line * to_stride + column * COLUMN_BYTES,
+                        from + column * from_stride + line * COLUMN_BYTES, is_streamed);
+}
+
+/* The area is whole blocks. They are taken in the order in which the target lies in memory, more or less. */
+static ALWAYS_INLINE void copy_blocks(const struct place *tiled, const struct place *linear, struct area area,
+                                      bool fills_tiles, bool is_streamed)
+{
+    const size_t column_stride = gen_tiled_offset(GEN_TILED_Y, 0, COLUMN_BYTES, 0);
+    const size_t band_rows = fills_tiles ? 4 * BLOCK_ROWS : BLOCK_ROWS;
+    const struct view tiles = tiled->view;
+    const size_t first_x = tiled->origin.x, first_y = first_tiled_row(tiled, area.z);
+    const size_t pitch = linear->view.row_pitch;
+    uint8_t *rows = byte_of(row_of(linear, 0, area.z), 0);
+
+    for (size_t band = area.top; band < area.bottom; band += band_rows) {
+        for (size_t x = area.left; x < area.right; x += BLOCK_BYTES) {
+            for (size_t y = band; y < MIN(band + band_rows, area.bottom); y += BLOCK_ROWS) {
+                uint8_t *in_tile =
+                    tiles.base + gen_tiled_offset(GEN_TILED_Y, tiles.row_pitch, first_x + x, first_y + y);
+                uint8_t *in_rows = rows + y * pitch + x;
+
+                if (fills_tiles)
+                    transpose_block(in_tile, column_stride, in_rows, pitch, is_streamed);
+                else
+                    transpose_block(in_rows, pitch, in_tile, column_stride, is_streamed);
+            }
+        }
+    }
+    if (is_streamed)
+        _mm_sfence();
+}
+
+/* Between tiles and linear memory: the whole blocks at once, and then the margins around them. */
+static void copy_across_tiling(const struct place *to, const struct place *from, struct extent size, size_t z)
+{
+    bool fills_tiles = to->view.tiling == GEN_TILED_Y;
+    const struct place *tiled = fills_tiles ? to : from, *linear = fills_tiles ? from : to;
+    struct area core = {.left = MIN(-tiled->origin.x % BLOCK_BYTES, size.x),
+                        .top = MIN(-first_tiled_row(tiled, z) % BLOCK_ROWS, size.y),
+                        .z = z};
+
+    core.right = size.x - (size.x - core.left) % BLOCK_BYTES;
+    core.bottom = size.y - (size.y - core.top) % BLOCK_ROWS;
+
+    uintptr_t alignment = (uintptr_t)byte_of(row_of(to, 0, z), core.left) | to->view.row_pitch;
+    bool is_streamed = extent_bytes(size) >= MIN_STREAMED_BYTES && alignment % COLUMN_BYTES == 0;
+    if (fills_tiles)
+        copy_blocks(tiled, linear, core, true, is_streamed);
+    else
+        copy_blocks(tiled, linear, core, false, is_streamed);
+    copy_rows(to, from, (struct area){0, size.x, 0, core.top, z});
+    copy_rows(to, from, (struct area){0, core.left, core.top, core.bottom, z});
+    copy_rows(to, from, (struct area){core.right, size.x, core.top, core.bottom, z});
+    copy_rows(to, from, (struct area){0, size.x, core.bottom, size.y, z});
 }
 
 void copy_box(const struct place *to, const struct place *from, struct extent size)
 {
-    for (size_t z = 0; z < size.z; z++)
-        for (size_t y = 0; y < size.y; y++)
-            copy_row(row_of(to, y, z), row_of(from, y, z), size.x);
+    for (size_t z = 0; z < size.z; z++) {
+        if (to->view.tiling == from->view.tiling)
+            copy_rows(to, from, (struct area){0, size.x, 0, size.y, z});
+        else
+            copy_across_tiling(to, from, size, z);
+    }
 }
 
 void fill_box(const struct place *to, struct extent size, const uint8_t pattern[MAX_PATTERN_BYTES])

@@ -333,6 +333,34 @@ LOOP_TEST(large_boxes_move_between_tiles_and_rows, 2)
     }
 }
 
+/* The host moves blocks of 16 by 4 texels, with margins, and streams them if they are many and aligned. */
+LOOP_TEST(the_host_moves_large_boxes_in_and_out_of_tiles, 4)
+{
+    enum { SIDE = 1100 };
+    static uint32_t box[SIDE * SIDE], back[SIDE * SIDE], texels[SIDE][SIDE];
+    const size_t *origin = AT(_i & 1 ? 5 : 20, _i & 1 ? 3 : 8), *region = AT(_i & 2 ? 1037 : 1060, 1026, 1);
+    cl_mem image = gpu_image(0, rgba8, flat(SIDE, SIDE), NULL), buffer = gpu_buffer(NULL, sizeof(texels));
+    cl_command_queue queue = gpu()->queue;
+
+    fill_with_noise(box, sizeof(box));
+    ck_assert_cl(
+        clEnqueueFillImage(queue, image, (cl_uint[]){1, 2, 3, 4}, AT(0), AT(SIDE, SIDE, 1), NO_EVENTS));
+    ck_assert_cl(clEnqueueWriteImage(queue, image, CL_TRUE, origin, region, 0, 0, box, NO_EVENTS));
+    read_image(image, origin, region, back);
+    ck_assert(memcmp(back, box, region[0] * region[1] * sizeof(*box)) == 0);
+
+    /* The GPU does this one. */
+    ck_assert_cl(clEnqueueCopyImageToBuffer(queue, image, buffer, AT(0), AT(SIDE, SIDE, 1), 0, NO_EVENTS));
+    gpu_read(buffer, texels, sizeof(texels));
+    for (size_t i = 0; i < (size_t)SIDE * SIDE; i++) {
+        size_t x = i % SIDE - origin[0], y = i / SIDE - origin[1];
+
+        if (texels[i / SIDE][i % SIDE] !=
+            (x < region[0] && y < region[1] ? box[y * region[0] + x] : 0x04030201))
+            ck_abort_msg("texel %zu", i);
+    }
+}
+
 TEST(a_2d_image_may_lie_on_a_buffer_or_on_another_image)
 {
     cl_kernel kernel = gpu_kernel(
