@@ -30,7 +30,7 @@
 
 #define GEN9                                                                                                 \
     BEFORE_GEN11, SINCE_GEN9, .generation = 9, .has_mixed_float = true, .barrier_id_mask = 0x8f000000,       \
-    .base_address_dwords = 19, .select_gpgpu = 0x1312, .arbitration = {0xe404, 0x100}
+    .base_address_dwords = 19, .select_gpgpu = 0x1312, .arbitration = {0xe404, 0x100}, .needs_early_stall = true
 
 #define GEN9_CORE(slices) GEN9, CORE, .scratch_slots = (slices) * 4 * 8 * 7, .timestamp_hz = 12000000
 

@@ -52,9 +52,10 @@ struct gen_device {
 
     /* Memory and commands. */
     uint8_t address_bits;
-    bool has_llc;         /* It shares the processor's last cache. */
-    bool has_row_layouts; /* A 1D array lies as a 2D one does, and the slices of a 3D image have no pitch of
-                             their own. */
+    bool has_llc;           /* It shares the processor's last cache. */
+    bool has_row_layouts;   /* A 1D array lies as a 2D one does, and the slices of a 3D image have no pitch of
+                               their own. */
+    bool needs_early_stall; /* Before a PIPE_CONTROL that writes, not just in it: Skylake workaround 0673. */
     bool may_prefetch_state;     /* Otherwise an interface descriptor counts no surfaces and no samplers. */
     bool has_l3_queue;           /* A batch may write GEN_REG_L3_QUEUE, as kernels that fence images need. */
     uint16_t select_gpgpu;       /* The low half of PIPELINE_SELECT. */

@@ -314,7 +314,8 @@ static void get_send(struct decoder *d)
     get_send_common(d, dst_fields.file);
     inst->src[0] = get_block(d, get(&d->word, src_fields[0].file), src_fields[0].nr);
     inst->src[0].type = get_type(d, src_fields[0].type, &d->encoding->register_types);
-    inst->ex_desc |= gather(&d->word, &send_fields.ex_desc_high) << EX_DESC_HIGH_SHIFT;
+    if (d->device->has_split_send)
+        inst->ex_desc |= gather(&d->word, &send_fields.ex_desc_high) << EX_DESC_HIGH_SHIFT;
 }
 
 static void get_split_send(struct decoder *d)

@@ -86,8 +86,8 @@ enum gen_opcode_property {
     X(FBH,     "fbh",     0x4b, BASIC,      1, SCAN,     0)                                                 \
     X(FBL,     "fbl",     0x4c, BASIC,      1, COUNT,    0)                                                 \
     X(CBIT,    "cbit",    0x4d, BASIC,      1, COUNT,    0)                                                 \
-    X(ADDC,    "addc",    0x4e, BASIC,      2, UNSIGNED, GEN_OP_COND)                                       \
-    X(SUBB,    "subb",    0x4f, BASIC,      2, UNSIGNED, GEN_OP_SAT | GEN_OP_COND)                          \
+    X(ADDC,    "addc",    0x4e, BASIC,      2, CARRY,    GEN_OP_COND)                                       \
+    X(SUBB,    "subb",    0x4f, BASIC,      2, CARRY,    GEN_OP_SAT | GEN_OP_COND)                          \
     X(MAD,     "mad",     0x5b, TERNARY,    3, MAD,      GEN_OP_ARITH)                                      \
     X(LRP,     "lrp",     0x5c, TERNARY,    3, FLOAT,    GEN_OP_ARITH)                                      \
     X(MADM,    "madm",    0x5d, TERNARY,    3, REAL,     GEN_OP_ARITH)                                      \

@@ -39,6 +39,7 @@ static const struct signature types_INTEGER[] = {SAME(NARROW), WIDE_INTEGERS, {0
 static const struct signature types_NARROW[] = {SAME(NARROW), {0}};
 static const struct signature types_DWORD[] = {SAME(DWORDS), {0}};
 static const struct signature types_UNSIGNED[] = {SAME(UD), {0}};
+static const struct signature types_CARRY[] = {{UD, NARROW}, {0}};
 static const struct signature types_SCAN[] = {{UD, DWORDS}, {0}};
 static const struct signature types_COUNT[] = {{UD, UD | TYPE_BIT(GEN_UW) | TYPE_BIT(GEN_UB)}, {0}};
 static const struct signature types_FLOAT[] = {SAME(FLOAT), {0}};

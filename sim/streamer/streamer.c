@@ -217,8 +217,7 @@ static void pipe_control(struct streamer *s)
 {
     uint32_t flags = gen_get(s->command, GEN_PIPE_FLAGS), write = flags & GEN_PIPE_WRITE_MASK;
 
-    /* Skylake workaround 0673: the stall must be in a command before the write. */
-    if (write)
+    if (write && sim_options()->device->needs_early_stall)
         require_idle(s, false);
     hazards_pipe_control(&s->hazards, flags);
     if (!write)
