@@ -48,7 +48,7 @@ static bool hand_over_kernels(struct compilation *c, LLVMModuleRef module)
             return false;
         job->unit->flush_denormals = c->options.math & MATH_FLUSH_DENORMALS;
         if (c->trace) {
-            job->trace = arena_new(&c->arena, struct trace);
+            job->trace = job->unit->trace = arena_new(&c->arena, struct trace);
             job->trace->print_after = c->trace->print_after;
         }
         trace_step(c->trace, "ir.translate");

@@ -16,9 +16,6 @@ __asm__(".pushsection .rodata\n"
         "prelude_end:\n"
         ".popsection");
 
-#define ENABLE(name, ...) ",+" #name
-#define DEFINE(name, ...) "-D" #name,
-
 static const char *const fixed_arguments[] = {
     "-triple=spir64", "-xcl", "-O2", /* Without it Clang emits no inline function. */
     "-discard-value-names", "-disable-lifetime-markers", "-disable-pragma-debug-crash", "-ferror-limit", "20",
@@ -30,10 +27,7 @@ static const char *const fixed_arguments[] = {
     "-nostdsysteminc", "-nobuiltininc", "-fdeclare-opencl-builtins", "-include", PRELUDE,
 
     /* The header would claim every extension for SPIR. */
-    "-U__SPIR__", "-U__SPIR64__", "-D__IMAGE_SUPPORT__", "-DFP_FAST_FMA", "-DFP_FAST_FMAF",
-    ("-cl-ext=-all" GEN_EXTENSIONS(ENABLE) GEN_C_FEATURES(ENABLE)), GEN_EXTENSIONS(DEFINE)};
-
-static const char *const feature_macros[] = {GEN_C_FEATURES(DEFINE)};
+    "-U__SPIR__", "-U__SPIR64__", "-D__IMAGE_SUPPORT__", "-DFP_FAST_FMAF", "-cl-ext=-all"};
 
 typedef VEC(const char *) argument_list;
 
@@ -42,6 +36,26 @@ static void add_arguments(argument_list *list, const char *const *arguments, siz
 {
     for (size_t i = 0; i < count; i++)
         vec_push(arena, list, arguments[i]);
+}
+
+static void add_features(argument_list *list, const struct build_options *options, struct arena *arena)
+{
+#define EXTENSION(name, ...) {#name, "-cl-ext=+" #name, "-D" #name, 100},
+#define FEATURE(name) {#name, "-cl-ext=+" #name, "-D" #name, 300},
+    static const struct {
+        const char *name, *enable, *define;
+        unsigned c_version; /* The first to have the macro. */
+    } features[] = {GEN_EXTENSIONS(EXTENSION) GEN_C_FEATURES(FEATURE)};
+
+    for (size_t i = 0; i < ARRAY_SIZE(features); i++) {
+        if (!gen_device_offers(options->device, features[i].name))
+            continue;
+        vec_push(arena, list, features[i].enable);
+        if (options->c_version >= features[i].c_version)
+            vec_push(arena, list, features[i].define);
+    }
+    if (options->device->has_doubles)
+        vec_push(arena, list, "-DFP_FAST_FMA");
 }
 
 /* Clang must not take the name for an option. */
@@ -63,8 +77,7 @@ static argument_list clang_arguments(const struct cruller_request *request,
     vec_push(arena, &list, arena_printf(arena, "-D__OPENCL_VERSION__=%d", GEN_OPENCL_VERSION));
     vec_push(arena, &list, "-fbracket-depth");
     vec_push(arena, &list, arena_printf(arena, "%d", MAX_BRACKET_DEPTH));
-    if (options->c_version >= 300)
-        add_arguments(&list, feature_macros, ARRAY_SIZE(feature_macros), arena);
+    add_features(&list, options, arena);
     if (request->header_count)
         vec_push(arena, &list, "-I.");
     add_arguments(&list, options->clang_arguments.items, options->clang_arguments.count, arena);

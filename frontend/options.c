@@ -128,7 +128,9 @@ bool build_options_parse(struct build_options *options, const struct cruller_req
 {
     word_list words = {0};
 
-    *options = (struct build_options){.text = join_words(request, arena), .c_version = DEFAULT_C_VERSION};
+    *options = (struct build_options){.device = gen_device_by_name(request->device),
+                                      .text = join_words(request, arena),
+                                      .c_version = DEFAULT_C_VERSION};
     if (!split_words(&words, options->text, arena, log))
         return false;
 

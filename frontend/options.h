@@ -3,12 +3,14 @@
 
 #include <cruller/compiler.h>
 
+#include "hw/device.h"
 #include "support/text.h"
 #include "support/vec.h"
 
 enum math_option { MATH_FLUSH_DENORMALS = 1, MATH_RELAXED = 2, MATH_ROUNDED_DIVIDE_SQRT = 4 };
 
 struct build_options {
+    const struct gen_device *device;
     VEC(const char *) clang_arguments;
     const char *text;    /* All of the options, as CL_PROGRAM_BUILD_OPTIONS reports them. */
     unsigned c_version;  /* As __OPENCL_C_VERSION__ gives it. */

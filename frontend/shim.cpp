@@ -3,8 +3,9 @@
 #include <csetjmp>
 #include <map>
 #include <mutex>
-#include <pthread.h>
+#include <unordered_map>
 
+#include <clang/AST/ASTMutationListener.h>
 #include <clang/AST/Attr.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -14,8 +15,10 @@
 #include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Sema/Lookup.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -66,6 +69,60 @@ class DeferHelpers : public clang::ASTConsumer
         }
         return true;
     }
+};
+
+/* Declares the overloads of a built-in function once, when its name is first used. Left to itself, Clang
+ * makes them anew at each use, and not at all once the program has added an overload of its own. */
+class Builtins : public clang::ExternalSemaSource, clang::ASTMutationListener
+{
+    void InitializeSema(clang::Sema &instance) override
+    {
+        sema = &instance;
+        sema->Context.setASTMutationListener(this);
+    }
+
+    llvm::ArrayRef<clang::NamedDecl *> overloads_of(clang::DeclarationName name, clang::SourceLocation place)
+    {
+        auto [entry, is_new] = overloads.try_emplace(name.getAsOpaquePtr());
+
+        if (is_new) {
+            clang::LookupResult found(*sema, name, place, clang::Sema::LookupOrdinaryName);
+            auto &language = const_cast<clang::LangOptions &>(sema->getLangOpts());
+
+            language.DeclareOpenCLBuiltins = true;
+            sema->LookupBuiltin(found);
+            language.DeclareOpenCLBuiltins = false;
+            entry->second.assign(found.begin(), found.end());
+        }
+        return entry->second;
+    }
+
+    bool LookupUnqualified(clang::LookupResult &result, clang::Scope *) override
+    {
+        if (result.getLookupKind() != clang::Sema::LookupOrdinaryName || result.isForRedeclaration())
+            return false;
+        for (clang::NamedDecl *overload : overloads_of(result.getLookupName(), result.getNameLoc())) {
+            overload->setLocation(result.getNameLoc());
+            result.addDecl(overload);
+        }
+        result.resolveKind();
+        return !result.empty();
+    }
+
+    void AddedVisibleDecl(const clang::DeclContext *, const clang::Decl *decl) override
+    {
+        auto *own = llvm::dyn_cast<clang::FunctionDecl>(const_cast<clang::Decl *>(decl));
+
+        if (!own || own->isImplicit() || !own->hasAttr<clang::OverloadableAttr>())
+            return;
+        for (clang::NamedDecl *overload : overloads_of(own->getDeclName(), own->getLocation()))
+            if (overload->getAsFunction() && sema->IsOverload(own, overload->getAsFunction(), false))
+                sema->PushOnScopeChains(overload, sema->TUScope, false);
+        overloads[own->getDeclName().getAsOpaquePtr()].clear();
+    }
+
+    clang::Sema *sema = nullptr;
+    std::unordered_map<void *, std::vector<clang::NamedDecl *>> overloads;
 };
 
 token_class class_of(const clang::Token &token)
@@ -195,6 +252,8 @@ class EmitModule : public clang::ASTFrontendAction
             compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), context));
 
         generator = owned.get();
+        compiler.getLangOpts().DeclareOpenCLBuiltins = false;
+        compiler.setExternalSemaSource(llvm::makeIntrusiveRefCnt<Builtins>());
         compiler.getPreprocessor().addPPCallbacks(std::make_unique<Limits>(compiler.getPreprocessor()));
         if (!emits_unused)
             consumers.push_back(std::make_unique<DeferHelpers>());
@@ -376,4 +435,12 @@ bool llvm_guard(LLVMContextRef context, text *log, void (*work)(void *), void *d
 char *shim_demangle(const char *symbol)
 {
     return llvm::StringRef(symbol).starts_with("_Z") ? llvm::itaniumDemangle(symbol) : nullptr;
+}
+
+const char *shim_raw_data(LLVMValueRef array, size_t *size)
+{
+    llvm::StringRef bytes = llvm::unwrap<llvm::ConstantDataSequential>(array)->getRawDataValues();
+
+    *size = bytes.size();
+    return bytes.data();
 }

@@ -30,6 +30,9 @@ LLVMModuleRef shim_compile(LLVMContextRef context, const struct shim_job *job, s
  * used nor disposed of. */
 bool llvm_guard(LLVMContextRef context, struct text *log, void (*work)(void *data), void *data);
 
+/* The elements of a ConstantDataArray, as memory holds them. */
+const char *shim_raw_data(LLVMValueRef array, size_t *size);
+
 /* The result is for free(); NULL if `symbol` is not a mangled name. */
 char *shim_demangle(const char *symbol);
 

@@ -37,7 +37,10 @@
 
 __NARROW(char) __NARROW(uchar) __NARROW(short) __NARROW(ushort)
 __VECTORS(int) __VECTORS(uint) __VECTORS(float)
-__SHUFFLES(long) __SHUFFLES(ulong) __SHUFFLES(double)
+__SHUFFLES(long) __SHUFFLES(ulong)
+#ifdef cl_khr_fp64
+__SHUFFLES(double)
+#endif
 __BLOCKS(uint, ) __BLOCKS(uint, _ui) __BLOCKS(ushort, _us) __BLOCKS(uchar, _uc) __BLOCKS(ulong, _ul)
 __BLOCK(uchar, _uc, 16)
 

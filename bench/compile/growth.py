@@ -59,7 +59,7 @@ USUAL_SIZES: dict[Callable[[int], str], int] = {
     instructions: 1000,
     blocks: 100,
     loops: 20,
-    live_values: 50,
+    live_values: 40,
     kernels: 20,
     call_depth: 10,
     constant_data: 10000,

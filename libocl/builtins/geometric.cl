@@ -108,13 +108,12 @@ BUILTIN T hypot(T x, T y)
 {
     T square = fma(x, x, y * y);
     T smaller = fmin(fabs(x), fabs(y));
-    T result = sqrt(square);
+    T result = smaller == 0 ? fabs(x) + fabs(y) : sqrt(square);
 
-    if (RARELY(!(smaller > pow2(DIGITS - BIAS / 2) && square <= MAX_FINITE))) {
+    if (RARELY(smaller != 0 && needs_scaling(square))) {
         T scaled = scaled_length_2((T2)(x, y));
 
-        result = smaller == 0 ? fabs(x + y) : scaled;
-        result = fmax(fabs(x), fabs(y)) == INF ? INF : result;
+        result = fmax(fabs(x), fabs(y)) == INF ? INF : scaled;
     }
     return result;
 }

@@ -101,6 +101,17 @@ static bool has_expression(LLVMValueRef user)
     return false;
 }
 
+/* To move one takes no more than to move a long. */
+static bool computes_on_doubles(LLVMValueRef inst)
+{
+    LLVMOpcode opcode = opcode_of(inst);
+
+    if (opcode == LLVMBitCast || opcode == LLVMPHI || opcode == LLVMSelect || opcode == LLVMFreeze)
+        return false;
+    return type_is(LLVMTypeOf(inst), LLVMDoubleTypeKind) ||
+           (LLVMGetNumOperands(inst) && type_is(LLVMTypeOf(LLVMGetOperand(inst, 0)), LLVMDoubleTypeKind));
+}
+
 /* NULL if all is well. */
 static const char *check_inst(LLVMValueRef inst)
 {
@@ -136,9 +147,12 @@ static const char *check_inst(LLVMValueRef inst)
 
 void check_legal(struct pass_context *ctx)
 {
+    bool has_doubles = ctx->options->device->has_doubles;
+
     foreach_block (block, ctx->function) {
         foreach_inst (inst, block) {
-            const char *fault = check_inst(inst);
+            const char *fault =
+                !has_doubles && computes_on_doubles(inst) ? "on this device, double" : check_inst(inst);
 
             if (fault)
                 refuse(ctx, inst, fault);

@@ -1,4 +1,5 @@
 /* Gathers the program-scope variables and literals that kernels can reach into the program's data. */
+#include "frontend/shim.h"
 #include "passes/common/layout.h"
 #include "passes/pipeline.h"
 
@@ -107,6 +108,13 @@ static void write_constant(struct data *data, uint32_t offset, LLVMValueRef cons
 
     if (LLVMIsNull(constant) || LLVMIsUndef(constant))
         return;
+    if (LLVMIsAConstantDataArray(constant)) {
+        size_t size;
+        const char *bytes = shim_raw_data(constant, &size);
+
+        memcpy(data->bytes + offset, bytes, size);
+        return;
+    }
     if (LLVMIsAConstantExpr(constant) || !(is_aggregate(type) || is_vector(type))) {
         write_scalar(data, offset, constant);
         return;

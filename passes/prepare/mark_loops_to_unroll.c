@@ -1,8 +1,6 @@
 /* Asks LLVM to unroll fully the loops whose counters index small private arrays. With constant indices the
  * arrays become registers, which is worth far more code than LLVM's usual limit allows. */
-#include <llvm-c/DebugInfo.h>
-
-#include "passes/common/query.h"
+#include "passes/common/loops.h"
 #include "passes/pipeline.h"
 
 /* A work-item has 512 bytes of registers at the narrowest SIMD width; not all of an array is live at once. */
@@ -36,19 +34,10 @@ static void find_pointers(struct search *search, LLVMValueRef array)
 
 static void request_unrolling(struct pass_context *ctx, LLVMBasicBlockRef latch)
 {
-    static const char hint[] = "llvm.loop.unroll.full";
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch);
-    unsigned kind = metadata_kind(ctx, "llvm.loop");
 
-    if (LLVMGetMetadata(branch, kind))
-        return; /* The program has said what it wants. */
-
-    LLVMMetadataRef name = LLVMMDStringInContext2(ctx->llvm, hint, strlen(hint));
-    LLVMMetadataRef operands[] = {LLVMTemporaryMDNode(ctx->llvm, NULL, 0),
-                                  LLVMMDNodeInContext2(ctx->llvm, &name, 1)};
-    LLVMMetadataRef loop = LLVMMDNodeInContext2(ctx->llvm, operands, ARRAY_SIZE(operands));
-    LLVMMetadataReplaceAllUsesWith(operands[0], loop); /* A loop's metadata starts with itself. */
-    LLVMSetMetadata(branch, kind, LLVMMetadataAsValue(ctx->llvm, loop));
+    if (!loop_hint(ctx, branch, HINT_COUNT) && !loop_hint(ctx, branch, HINT_NO_UNROLL))
+        set_loop_hints(ctx, branch, HINT_UNROLL, 0);
 }
 
 static void mark_loop_of(struct pass_context *ctx, const struct map *positions, LLVMValueRef phi)

@@ -8,12 +8,16 @@
 #include "utests/test.h"
 
 static struct text messages;
+static const char *device;
 
 /* The number of the program's functions that were emitted, or -1. */
 static int compile_file(const char *name, const char *source, const char *option_text)
 {
-    struct cruller_request request = {
-        .file_name = name, .source = source, .source_size = strlen(source), .options = option_text};
+    struct cruller_request request = {.device = device,
+                                      .file_name = name,
+                                      .source = source,
+                                      .source_size = strlen(source),
+                                      .options = option_text};
     LLVMContextRef llvm = LLVMContextCreate();
     struct build_options options;
     struct arena arena = {0};
@@ -143,4 +147,37 @@ TEST(intel_sub_group_functions_are_declared_when_needed)
     expect_clean("#define CALL(a, b) a##b\nkernel void k(global int *p) { *p = CALL(intel_sub, "
                  "_group_shuffle)(*p, 1); }",
                  NULL);
+}
+
+TEST(a_program_may_add_overloads_to_a_builtin)
+{
+    expect_clean("typedef struct { float2 v; } pair;"
+                 "__attribute__((overloadable)) float dot(pair a, pair b) { return dot(a.v, b.v); }"
+                 "__attribute__((overloadable)) float dot(float3 a, float3 b) { return a.x; }"
+                 "kernel void k(global pair *p, global float4 *q) {"
+                 "    q->x = dot(p[0], p[1]) + dot(q[0], q[1]) + dot(q->xyz, q->zyx); }",
+                 NULL);
+}
+
+TEST(or_take_its_name)
+{
+    expect_clean("enum { step = 2 }; int rotate(float x) { return x; }"
+                 "kernel void k(global int *p) { *p = min(*p, 1); int min = rotate(step); p[1] = min; }",
+                 NULL);
+}
+
+TEST(a_chip_without_doubles_has_none_of_their_macros)
+{
+    device = "icl";
+    expect_clean(
+        REQUIRE(
+            "!defined cl_khr_fp64 && !defined __opencl_c_fp64 && !defined FP_FAST_FMA") "kernel void "
+                                                                                        "k(global int *p) { "
+                                                                                        "*p = "
+                                                                                        "intel_sub_group_"
+                                                                                        "shuffle(*p, 1); }",
+        "-cl-std=CL3.0");
+    expect_clean("typedef char is_float[sizeof(1.5) == 4 ? 1 : -1];", "-w");
+    ck_assert_int_eq(compile_file(NULL, "kernel void k(global double *p) { *p += 1; }", NULL), -1);
+    expect_message("requires cl_khr_fp64");
 }

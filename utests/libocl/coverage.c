@@ -1,5 +1,6 @@
-/* Every built-in that Clang declares for our features has a body. The list comes from Clang's opencl-c.h, and
- * the calls go through our front end, so that they have the symbols that real programs ask for. */
+/* Every built-in that Clang declares for our features has a body, with no double in it unless the chip has
+ * them. The list comes from Clang's opencl-c.h, and the calls go through our front end, so that they have the
+ * symbols that real programs ask for. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,11 +19,14 @@
 
 #define CALLS_PER_PROGRAM 500
 
-static const struct {
-    const char *options, *command;
+#define NO_DOUBLES " -cl-ext=-cl_khr_fp64,-__opencl_c_fp64 -Ucl_khr_fp64 -U__opencl_c_fp64"
+
+static const struct version {
+    const char *device, *options, *command;
 } versions[] = {
-    {"-w -cl-std=CL1.2", LIST_DECLARATIONS " -cl-std=CL1.2"},
-    {"-w -cl-std=CL3.0", LIST_DECLARATIONS " -cl-std=CL3.0" GEN_C_FEATURES(DEFINE)},
+    {"icl", "-w -cl-std=CL3.0", LIST_DECLARATIONS " -cl-std=CL3.0" GEN_C_FEATURES(DEFINE) NO_DOUBLES},
+    {"skl", "-w -cl-std=CL1.2", LIST_DECLARATIONS " -cl-std=CL1.2"},
+    {"skl", "-w -cl-std=CL3.0", LIST_DECLARATIONS " -cl-std=CL3.0" GEN_C_FEATURES(DEFINE)},
 };
 
 static bool is_lowered_later(LLVMValueRef function)
@@ -63,13 +67,15 @@ static bool add_caller(struct text *source, const char *line, unsigned number)
     return true;
 }
 
-static void expect_resolved(struct text *source, const char *version)
+static void expect_resolved(struct text *source, const struct version *version)
 {
     struct arena arena = {0};
     struct text log = {0};
     struct build_options options = {0};
-    struct cruller_request request = {
-        .source = source->data, .source_size = source->length, .options = version};
+    struct cruller_request request = {.source = source->data,
+                                      .source_size = source->length,
+                                      .options = version->options,
+                                      .device = version->device};
     LLVMContextRef context = LLVMContextCreate();
 
     ck_assert(build_options_parse(&options, &request, &arena, &log));
@@ -82,6 +88,12 @@ static void expect_resolved(struct text *source, const char *version)
     foreach_function (function, module) {
         if (LLVMIsDeclaration(function) && !is_lowered_later(function))
             ck_abort_msg("%s is undefined", symbol_of(function));
+    }
+    if (!options.device->has_doubles) {
+        char *text = LLVMPrintModuleToString(module);
+
+        ck_assert_msg(!strstr(text, "double"), "%.300s", strstr(text, "double"));
+        LLVMDisposeMessage(text);
     }
     LLVMContextDispose(context);
     text_free(&log);
@@ -101,11 +113,11 @@ LOOP_TEST(every_declared_builtin_resolves, ARRAY_SIZE(versions))
     while (getline(&line, &capacity, dump) > 0) {
         count += add_caller(&source, line, count % CALLS_PER_PROGRAM);
         if (source.length && count % CALLS_PER_PROGRAM == 0)
-            expect_resolved(&source, versions[_i].options);
+            expect_resolved(&source, &versions[_i]);
     }
     if (source.length)
-        expect_resolved(&source, versions[_i].options);
+        expect_resolved(&source, &versions[_i]);
     free(line);
     ck_assert_int_eq(pclose(dump), 0);
-    ck_assert_uint_gt(count, 9000);
+    ck_assert_uint_gt(count, 8000);
 }

@@ -19,7 +19,7 @@ static LLVMContextRef start(void)
     arena_free(&arena);
     text_free(&messages);
     last = (struct outcome){0};
-    options = (struct build_options){0};
+    options = (struct build_options){.device = gen_device_by_name(NULL)};
     return LLVMContextCreate();
 }
 

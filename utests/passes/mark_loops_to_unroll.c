@@ -45,3 +45,11 @@ TEST(a_loop_over_a_buffer_stays)
     compile("kernel void k(global float *p, int n) { for (int i = 0; i < 64; i++) p[i * n] /= p[i]; }", NULL);
     expect_count("fdiv", 1);
 }
+
+TEST(a_long_loop_over_a_small_array_stays)
+{
+    compile("kernel void k(global float *p, int n) { float a[64] = {0};"
+            "    for (int i = 0; i < 200000; i++) a[i & 63] /= p[i]; *p = a[n]; }",
+            NULL);
+    expect_count("fdiv", 1);
+}

@@ -25,3 +25,39 @@ TEST(very_many_loops_are_only_rotated)
     compile_loops(200);
     expect_count("phi i32", 200);
 }
+
+static void compile_sum(const char *options)
+{
+    compile("kernel void k(global float *p, int n) { float sum = 0;\n"
+            "    _Pragma(HINT) for (int i = 0; i < END; i++) sum = sum / p[i * n]; *p = sum; }",
+            options);
+}
+
+TEST(a_count_unrolls_in_part)
+{
+    compile_sum("-DEND=1000 \"-DHINT=\\\"unroll 4\\\"\"");
+    expect_count("fdiv", 4);
+    compile_sum("-DEND=n \"-DHINT=\\\"unroll 4\\\"\"");
+    expect_count("fdiv", 4 + 1);
+    compile_sum("-DEND=3 \"-DHINT=\\\"unroll 4\\\"\"");
+    expect_no_text("phi");
+}
+
+TEST(without_a_count_a_loop_of_unknown_length_stays)
+{
+    compile_sum("-DEND=n -DHINT=\\\"unroll\\\"");
+    expect_count("fdiv", 1);
+}
+
+TEST(no_hint_unrolls_without_bound)
+{
+    compile_sum("-DEND=900000 \"-DHINT=\\\"clang loop unroll(full)\\\"\"");
+    expect_count("fdiv", 1);
+
+    const struct outcome *outcome =
+        compile("kernel void k(global int *p) { _Pragma(\"unroll 900000\") for (int i = 0; i < 900000; i++)"
+                "    _Pragma(\"unroll 64\") for (int j = 0; j < 64; j++) p[i] += p[j]; }",
+                NULL);
+    ck_assert(outcome->ok);
+    ck_assert_uint_lt(strlen(outcome->text), 4 << 20);
+}
