@@ -12,6 +12,7 @@
 
 #define NOTE_OWNER "Cruller"
 #define CODE_PREFIX ".text."
+#define FASTER_PREFIX ".faster."
 
 enum { FORMAT_VERSION = 1, CODE_ALIGNMENT = 16 };
 
@@ -81,6 +82,13 @@ static Elf_Data *add_section(struct writer *writer, struct new_section section)
     return data;
 }
 
+static void add_code(struct writer *writer, const char *prefix, const char *name,
+                     const struct cruller_kernel *code)
+{
+    add_section(writer, (struct new_section){prefix, name, SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR,
+                                             CODE_ALIGNMENT, code->code, code->code_size});
+}
+
 static bool add_sections(struct writer *writer, const struct cruller_program *program,
                          const struct text *description)
 {
@@ -98,13 +106,11 @@ static bool add_sections(struct writer *writer, const struct cruller_program *pr
                                              description->data, description->length});
     add_section(writer, (struct new_section){".data", "", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE, 8,
                                              program->data, program->data_size});
-    for (uint32_t i = 0; i < program->kernel_count; i++) {
-        const struct cruller_kernel *kernel = &program->kernels[i];
-
-        add_section(writer,
-                    (struct new_section){CODE_PREFIX, kernel->name, SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR,
-                                         CODE_ALIGNMENT, kernel->code, kernel->code_size});
-    }
+    for (uint32_t i = 0; i < program->kernel_count; i++)
+        add_code(writer, CODE_PREFIX, program->kernels[i].name, &program->kernels[i]);
+    for (uint32_t i = 0; i < program->kernel_count; i++)
+        if (program->kernels[i].faster)
+            add_code(writer, FASTER_PREFIX, program->kernels[i].name, program->kernels[i].faster);
     if (writer->failed || writer->names.truncated)
         return false;
     names->d_buf = writer->names.data;
@@ -220,20 +226,29 @@ static size_t list_sections(char *file, size_t size, struct section *sections, s
     return count;
 }
 
-static bool attach_code(struct cruller_program *program, const struct section *sections, size_t count,
-                        struct text *log)
+static bool take_code(struct cruller_kernel *kernel, const char *prefix, const struct section **next,
+                      const struct section *end, struct text *log)
 {
-    const size_t prefix_length = strlen(CODE_PREFIX);
+    const struct section *section = (*next)++;
 
-    for (uint32_t i = 0; i < program->kernel_count; i++) {
-        struct cruller_kernel *kernel = &program->kernels[i];
+    if (section == end || strncmp(section->name, prefix, strlen(prefix)) != 0 ||
+        strcmp(section->name + strlen(prefix), kernel->name) != 0)
+        return log_error(log, "the binary has no code for kernel '%s'", kernel->name);
+    kernel->code = section->bytes;
+    kernel->code_size = section->size;
+    return true;
+}
 
-        if (i >= count || strncmp(sections[i].name, CODE_PREFIX, prefix_length) != 0 ||
-            strcmp(sections[i].name + prefix_length, kernel->name) != 0)
-            return log_error(log, "the binary has no code for kernel '%s'", kernel->name);
-        kernel->code = sections[i].bytes;
-        kernel->code_size = sections[i].size;
-    }
+static bool attach_code(struct cruller_program *program, const struct section *next,
+                        const struct section *end, struct text *log)
+{
+    for (uint32_t i = 0; i < program->kernel_count; i++)
+        if (!take_code(&program->kernels[i], CODE_PREFIX, &next, end, log))
+            return false;
+    for (uint32_t i = 0; i < program->kernel_count; i++)
+        if (program->kernels[i].faster &&
+            !take_code(program->kernels[i].faster, FASTER_PREFIX, &next, end, log))
+            return false;
     return true;
 }
 
@@ -254,6 +269,6 @@ bool program_read(const void *binary, size_t size, struct arena *arena, struct c
         return false;
     program->data = sections[SECTION_DATA].bytes;
     program->data_size = sections[SECTION_DATA].size;
-    return attach_code(program, sections + SECTION_FIRST_KERNEL, count - SECTION_FIRST_KERNEL, log) &&
+    return attach_code(program, sections + SECTION_FIRST_KERNEL, sections + count, log) &&
            description_check(program, log);
 }

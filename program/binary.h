@@ -12,6 +12,7 @@ enum {
     PROGRAM_MAX_SAMPLERS = 16,
     PROGRAM_MAX_PAYLOAD_BYTES = 127 * 32,
     PROGRAM_MAX_SCRATCH_BYTES = 2 << 20,
+    PROGRAM_MAX_WORDS_BYTES = 512 << 20, /* Under a surface of words. */
 };
 
 /* The result is on the heap; NULL when memory ran out. */

@@ -47,12 +47,26 @@ static bool surface_is_valid(const struct cruller_kernel *kernel, const struct c
 {
     if (surface->kind == CRULLER_SURFACE_ARG)
         return arg_is(kernel, surface->arg, BUFFER_KINDS | KIND(IMAGE));
-    return surface->kind == CRULLER_SURFACE_DATA ||
+    if (surface->kind == CRULLER_SURFACE_ARG_WORDS)
+        return arg_is(kernel, surface->arg, BUFFER_KINDS);
+    return surface->kind == CRULLER_SURFACE_DATA || surface->kind == CRULLER_SURFACE_DATA_WORDS ||
            (surface->kind == CRULLER_SURFACE_PRINTF && kernel->uses_printf);
 }
 
+static bool lines_are_valid(const struct cruller_program *program, const struct cruller_kernel *kernel)
+{
+    for (uint32_t i = 0; i < kernel->line_count; i++) {
+        const struct cruller_line *line = &kernel->lines[i];
+
+        if (line->offset > kernel->code_size || (i && line->offset < line[-1].offset) ||
+            (line->line && line->source >= program->source_count))
+            return false;
+    }
+    return true;
+}
+
 /* The part of the kernel that breaks a rule, or NULL. */
-static const char *invalid_part(const struct cruller_kernel *kernel)
+static const char *invalid_part(const struct cruller_program *program, const struct cruller_kernel *kernel)
 {
     if (!kernel->code_size || kernel->code_size % COMPACT_INSTRUCTION_BYTES)
         return "code size";
@@ -84,7 +98,9 @@ static const char *invalid_part(const struct cruller_kernel *kernel)
     for (uint32_t i = 0; i < kernel->sampler_count; i++)
         if (kernel->samplers[i].is_arg && !arg_is(kernel, kernel->samplers[i].value, KIND(SAMPLER)))
             return "sampler";
-    return NULL;
+    if (!lines_are_valid(program, kernel))
+        return "line table";
+    return kernel->faster ? invalid_part(program, kernel->faster) : NULL;
 }
 
 bool description_check(const struct cruller_program *program, struct text *log)
@@ -96,7 +112,7 @@ bool description_check(const struct cruller_program *program, struct text *log)
             return log_error(log, "a relocation lies outside the program's data");
 
     for (uint32_t i = 0; i < program->kernel_count; i++) {
-        const char *part = invalid_part(&program->kernels[i]);
+        const char *part = invalid_part(program, &program->kernels[i]);
 
         if (part)
             return log_error(log, "kernel '%s' has an invalid %s", program->kernels[i].name, part);

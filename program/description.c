@@ -13,7 +13,8 @@ enum member_type {
     MEMBER_PLAIN,   /* The bytes of the member. Left out when they are all zero. */
     MEMBER_FLAG,    /* No bytes. Left out when false. */
     MEMBER_STRING,  /* Without its terminator. */
-    MEMBER_WORDS,   /* An array of words. */
+    MEMBER_WORDS,   /* An array of words, or of structures of them. Left out when empty. */
+    MEMBER_RECORD,  /* The entries of its members. Left out when NULL. */
     MEMBER_RECORDS, /* One entry for each item, which holds the entries of its members. */
 };
 
@@ -29,7 +30,11 @@ struct member {
 #define PLAIN(tag, name) {MEMBER(tag, MEMBER_PLAIN, name), .size = sizeof(((RECORD *)0)->name)}
 #define FLAG(tag, name) {MEMBER(tag, MEMBER_FLAG, name)}
 #define STRING(tag, name) {MEMBER(tag, MEMBER_STRING, name)}
-#define WORDS(tag, name, count) {MEMBER(tag, MEMBER_WORDS, name), .count_offset = offsetof(RECORD, count)}
+#define WORDS(tag, name, count)                                             \
+    {MEMBER(tag, MEMBER_WORDS, name), .size = sizeof(*((RECORD *)0)->name), \
+     .count_offset = offsetof(RECORD, count)}
+#define OPTIONAL(tag, name, members) \
+    {MEMBER(tag, MEMBER_RECORD, name), .size = sizeof(*((RECORD *)0)->name), .item_members = members}
 #define RECORDS(tag, name, count, members)                                    \
     {MEMBER(tag, MEMBER_RECORDS, name), .size = sizeof(*((RECORD *)0)->name), \
      .count_offset = offsetof(RECORD, count), .item_members = members}
@@ -57,32 +62,36 @@ static const struct member surface_members[] = {PLAIN(1, kind), PLAIN(2, arg), {
 static const struct member sampler_members[] = {FLAG(1, is_arg), PLAIN(2, value), {0}};
 #undef RECORD
 
+/* What each of a kernel's two codes has for itself. */
+#define CODE_MEMBERS                                                                                      \
+    RECORDS(4, fields, field_count, field_members), RECORDS(5, surfaces, surface_count, surface_members), \
+        RECORDS(6, samplers, sampler_count, sampler_members), PLAIN(9, simd_width),                       \
+        PLAIN(10, local_id_axes), PLAIN(11, payload_bytes), PLAIN(13, private_bytes),                     \
+        PLAIN(14, scratch_bytes), FLAG(15, uses_barrier), PLAIN(17, instruction_count),                   \
+        PLAIN(18, register_count), PLAIN(19, spill_bytes), PLAIN(20, spill_count), PLAIN(21, fill_count), \
+        FLAG(23, lanes_in_tiles), WORDS(24, lines, line_count)
+
 #define RECORD struct cruller_kernel
+static const struct member faster_members[] = {
+    CODE_MEMBERS, FLAG(26, needs_rows), FLAG(27, needs_distinct_buffers), {0}};
+
 static const struct member kernel_members[] = {
     STRING(1, name),
     STRING(2, attributes),
     RECORDS(3, args, arg_count, arg_members),
-    RECORDS(4, fields, field_count, field_members),
-    RECORDS(5, surfaces, surface_count, surface_members),
-    RECORDS(6, samplers, sampler_count, sampler_members),
     PLAIN(7, required_group_size),
     PLAIN(8, required_simd_width),
-    PLAIN(9, simd_width),
-    PLAIN(10, local_id_axes),
-    PLAIN(11, payload_bytes),
     PLAIN(12, local_bytes),
-    PLAIN(13, private_bytes),
-    PLAIN(14, scratch_bytes),
-    FLAG(15, uses_barrier),
     FLAG(16, uses_printf),
-    PLAIN(17, instruction_count),
-    PLAIN(18, register_count),
-    PLAIN(19, spill_bytes),
-    PLAIN(20, spill_count),
-    PLAIN(21, fill_count),
     FLAG(22, allows_uneven_groups),
+    CODE_MEMBERS,
+    OPTIONAL(25, faster, faster_members),
     {0},
 };
+#undef RECORD
+
+#define RECORD struct cruller_source
+static const struct member source_members[] = {STRING(1, name), STRING(2, text), {0}};
 #undef RECORD
 
 #define RECORD struct cruller_program
@@ -92,6 +101,7 @@ static const struct member program_members[] = {
     RECORDS(3, kernels, kernel_count, kernel_members),
     WORDS(4, relocations, relocation_count),
     PLAIN(5, kind),
+    RECORDS(6, sources, source_count, source_members),
     {0},
 };
 #undef RECORD
@@ -156,7 +166,11 @@ static void write_record(const struct member *members, const char *record, struc
                 write_entry(out, member->tag, load_pointer(place), strlen(load_pointer(place)));
             break;
         case MEMBER_WORDS:
-            write_entry(out, member->tag, load_pointer(place), count * sizeof(uint32_t));
+            if (count)
+                write_entry(out, member->tag, load_pointer(place), count * member->size);
+            break;
+        case MEMBER_RECORD:
+            write_items(member, load_pointer(place), load_pointer(place) != NULL, out);
             break;
         case MEMBER_RECORDS:
             write_items(member, load_pointer(place), count, out);
@@ -229,16 +243,21 @@ static bool read_member(const struct reader *reader, const struct member *member
         store_pointer(place, arena_strndup(reader->arena, (const char *)contents.bytes, contents.size));
         return true;
     case MEMBER_WORDS:
-        if (contents.size % sizeof(uint32_t))
+        if (contents.size % member->size)
             break;
         store_pointer(place, arena_copy(reader->arena, contents.bytes, contents.size));
-        *count = contents.size / sizeof(uint32_t);
+        *count = contents.size / member->size;
         return true;
+    case MEMBER_RECORD:
+        if (load_pointer(place))
+            break;
+        store_pointer(place, arena_alloc(reader->arena, member->size));
+        return read_record(reader, member->item_members, contents, (char *)load_pointer(place));
     case MEMBER_RECORDS:
         return read_record(reader, member->item_members, contents,
                            (char *)load_pointer(place) + (*count)++ * member->size);
     }
-    return log_error(reader->log, "an entry of the program's description has the wrong size");
+    return log_error(reader->log, "an entry of the program's description is repeated, or has the wrong size");
 }
 
 static bool read_record(const struct reader *reader, const struct member *members, struct span rest,
@@ -267,10 +286,30 @@ static bool read_record(const struct reader *reader, const struct member *member
     return !rest.size || log_error(reader->log, "the program's description is cut short");
 }
 
+static void complete_faster_code(const struct cruller_kernel *kernel)
+{
+    struct cruller_kernel *faster = kernel->faster;
+
+    faster->name = kernel->name;
+    faster->attributes = kernel->attributes;
+    faster->args = kernel->args;
+    faster->arg_count = kernel->arg_count;
+    memcpy(faster->required_group_size, kernel->required_group_size, sizeof(kernel->required_group_size));
+    faster->required_simd_width = kernel->required_simd_width;
+    faster->local_bytes = kernel->local_bytes;
+    faster->uses_printf = kernel->uses_printf;
+    faster->allows_uneven_groups = kernel->allows_uneven_groups;
+}
+
 bool description_read(const uint8_t *bytes, size_t size, struct arena *arena, struct cruller_program *program,
                       struct text *log)
 {
     *program = (struct cruller_program){0};
-    return read_record(&(struct reader){arena, log}, program_members, (struct span){bytes, size},
-                       (char *)program);
+    if (!read_record(&(struct reader){arena, log}, program_members, (struct span){bytes, size},
+                     (char *)program))
+        return false;
+    for (uint32_t i = 0; i < program->kernel_count; i++)
+        if (program->kernels[i].faster)
+            complete_faster_code(&program->kernels[i]);
+    return true;
 }

@@ -58,6 +58,11 @@ enum cruller_surface_kind {
     CRULLER_SURFACE_ARG, /* A buffer, as a RAW surface, or an image. */
     CRULLER_SURFACE_DATA,
     CRULLER_SURFACE_PRINTF,
+
+    /* The same memory as the first two, as a typed buffer of 32-bit words for the sampler: at most 512 MiB.
+     */
+    CRULLER_SURFACE_ARG_WORDS,
+    CRULLER_SURFACE_DATA_WORDS,
 };
 
 /* An entry of the binding table. */
@@ -70,6 +75,17 @@ struct cruller_surface {
 struct cruller_sampler {
     bool is_arg;
     uint32_t value; /* The number of the argument, or the CLK_* bits of a literal. */
+};
+
+/* The code from `offset` up to the next entry comes from this line of the program's source number `source`.
+ * Lines count from 1; 0 is for code that belongs to none. */
+struct cruller_line {
+    uint32_t offset, source, line;
+};
+
+/* A file that the program was built from, as it was then. */
+struct cruller_source {
+    const char *name, *text;
 };
 
 /* A thread starts with r0, then its own payload, then the cross-thread payload.
@@ -98,6 +114,17 @@ struct cruller_kernel {
     bool allows_uneven_groups; /* The global size need not be a multiple of the local size. */
     bool uses_barrier;
     bool uses_printf;
+    bool lanes_in_tiles; /* Where a group is whole tiles of 4x4 work-items, each 16 lanes get one instead. */
+
+    /* A second code for the kernel, or NULL. The driver takes it for a launch in which its surfaces of words
+     * are small enough and its needs are met. It has the same name, attributes, arguments, requirements,
+     * local variables and printf, and no `faster`. Only such a code can have needs. */
+    struct cruller_kernel *faster;
+    bool needs_rows;             /* The lanes of a thread agree in their ids along y and z. */
+    bool needs_distinct_buffers; /* No argument whose surface is written shares memory with another. */
+
+    struct cruller_line *lines; /* With -g, by ascending offset. */
+    uint32_t line_count;
 
     uint32_t instruction_count, register_count, spill_bytes, spill_count, fill_count;
 };
@@ -118,6 +145,9 @@ struct cruller_program {
     const uint8_t *data;
     uint32_t *relocations;
     uint32_t data_size, relocation_count;
+
+    struct cruller_source *sources; /* With -g. */
+    uint32_t source_count;
 };
 
 #endif

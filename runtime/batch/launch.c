@@ -82,25 +82,31 @@ static void *state_at(const struct batch *batch, uint32_t offset)
     return batch->bo.map + offset;
 }
 
+static bool wraps(uint32_t *counter, uint32_t step, uint32_t end)
+{
+    *counter = *counter + step < end ? *counter + step : 0;
+    return !*counter;
+}
+
+/* Without tiles, the whole plane of a group is one. */
 static void write_local_ids(const struct cruller_kernel *kernel, const struct piece *piece, uint16_t *ids)
 {
+    const uint32_t *local = piece->local;
+    bool is_tiled = wants_tiles(kernel) && local[0] % LANE_TILE_SIDE == 0 && local[1] % LANE_TILE_SIDE == 0;
+    uint32_t width = is_tiled ? LANE_TILE_SIDE : local[0], height = is_tiled ? LANE_TILE_SIDE : local[1];
     uint32_t axis_stride = local_id_bytes_per_axis(kernel) / sizeof(*ids);
-    uint32_t lane = 0;
+    uint32_t left = 0, top = 0, x = 0, y = 0, z = 0;
 
-    for (uint32_t z = 0; z < piece->local[2]; z++) {
-        for (uint32_t y = 0; y < piece->local[1]; y++) {
-            for (uint32_t x = 0; x < piece->local[0]; x++) {
-                ids[lane] = x;
-                if (kernel->local_id_axes > 1)
-                    ids[axis_stride + lane] = y;
-                if (kernel->local_id_axes > 2)
-                    ids[2 * axis_stride + lane] = z;
-                if (++lane == kernel->simd_width) {
-                    lane = 0;
-                    ids += kernel->local_id_axes * axis_stride;
-                }
-            }
-        }
+    for (uint32_t item = 0, lane = 0; item < piece->items_per_group; item++) {
+        ids[lane] = left + x;
+        if (kernel->local_id_axes > 1)
+            ids[axis_stride + lane] = top + y;
+        if (kernel->local_id_axes > 2)
+            ids[2 * axis_stride + lane] = z;
+        if (wraps(&lane, 1, kernel->simd_width))
+            ids += kernel->local_id_axes * axis_stride;
+        z += wraps(&x, 1, width) && wraps(&y, 1, height) && wraps(&left, width, local[0]) &&
+             wraps(&top, height, local[1]);
     }
 }
 

@@ -10,6 +10,13 @@ struct ndrange {
     uint32_t offset[3], global[3], local[3];
 };
 
+enum { LANE_TILE_SIDE = 4 };
+
+static inline bool wants_tiles(const struct cruller_kernel *kernel)
+{
+    return kernel->lanes_in_tiles && !kernel->needs_rows;
+}
+
 struct launch {
     const struct cruller_kernel *kernel;
     uint64_t code_address;

@@ -27,6 +27,15 @@ struct surface_state buffer_surface(const struct gen_device *chip, uint64_t addr
     return surface;
 }
 
+struct surface_state words_surface(const struct gen_device *chip, uint64_t address, uint64_t size)
+{
+    struct image_layout layout = {GEN_SURFACE_BUFFER, .format = gen_format_by_id(GEN_FORMAT_R32_UINT),
+                                  .size = {div_round_up(size, sizeof(uint32_t))}};
+
+    return size ? image_surface(chip, address, &layout)
+                : new_surface(chip, GEN_SURFACE_NULL, GEN_FORMAT_R32_UINT, 0);
+}
+
 struct surface_state image_surface(const struct gen_device *chip, uint64_t address,
                                    const struct image_layout *layout)
 {
@@ -39,8 +48,9 @@ struct surface_state image_surface(const struct gen_device *chip, uint64_t addre
         return surface;
     }
 
-    uint32_t layer_pitch = layout->type == GEN_SURFACE_1D ? layout->row_pitch / layout->format->texel_bytes
-                                                          : layout->rows_per_layer;
+    uint32_t layer_pitch = layout->type == GEN_SURFACE_1D && !chip->has_row_layouts
+                               ? layout->row_pitch / layout->format->texel_bytes
+                               : layout->rows_per_layer;
     gen_set(dwords, GEN_SURFACE_TILING, layout->tiling);
     gen_set(dwords, GEN_SURFACE_IS_ARRAY, layout->is_array);
     gen_set(dwords, GEN_SURFACE_LAST_X, layout->size[0] - 1);

@@ -20,6 +20,7 @@ struct image_layout {
 
 /* A size of zero gives a surface that reads as zeros and drops writes. */
 struct surface_state buffer_surface(const struct gen_device *chip, uint64_t address, uint64_t size);
+struct surface_state words_surface(const struct gen_device *chip, uint64_t address, uint64_t size);
 struct surface_state image_surface(const struct gen_device *chip, uint64_t address,
                                    const struct image_layout *layout);
 

@@ -4,7 +4,7 @@
 #include "runtime/memory/memory.h"
 
 /* The hardware starts each layer of a 1D array on a multiple of 64 texels, of a 2D array on a fourth row,
- * and each slice of a 3D image on a row of tiles. */
+ * and each slice of a 3D image on a row of tiles. Gen8 starts them all on a fourth row. */
 enum { LAYER_TEXEL_ALIGNMENT = 64, LAYER_ROW_ALIGNMENT = 4 };
 
 enum { MAX_ROW_PITCH = 256 << 10 };
@@ -135,16 +135,19 @@ static cl_int allocate_texels(cl_mem image)
 {
     struct image_layout *layout = &image->layout;
     struct extent size = whole_image(image);
-    size_t rows = size.z;
+    bool by_rows = image->context->device->node.chip->has_row_layouts;
+    size_t rows;
 
     if (layout->type == GEN_SURFACE_1D) {
         layout->row_pitch = align_up(layout->size[0], LAYER_TEXEL_ALIGNMENT) * layout->format->texel_bytes;
-        layout->rows_per_layer = 1;
+        layout->rows_per_layer = by_rows ? LAYER_ROW_ALIGNMENT : 1;
+        rows = layout->rows_per_layer * size.z;
     } else {
         layout->tiling = GEN_TILED_Y;
         layout->row_pitch = align_up(size.x, gen_tile_width(layout->tiling));
-        layout->rows_per_layer = align_up(
-            size.y, layout->type == GEN_SURFACE_3D ? gen_tile_height(layout->tiling) : LAYER_ROW_ALIGNMENT);
+        layout->rows_per_layer =
+            align_up(size.y, layout->type == GEN_SURFACE_3D && !by_rows ? gen_tile_height(layout->tiling)
+                                                                        : LAYER_ROW_ALIGNMENT);
         rows = align_up(layout->rows_per_layer * size.z, gen_tile_height(layout->tiling));
     }
     image->storage = (struct view){NULL, layout->row_pitch,

@@ -87,12 +87,17 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
     return status;
 }
 
-static bool is_in_binding_table(const struct cruller_kernel *description, uint32_t arg)
+static bool has_surface(const struct cruller_kernel *code, enum cruller_surface_kind kind, uint32_t arg)
 {
-    for (uint32_t i = 0; i < description->surface_count; i++)
-        if (description->surfaces[i].kind == CRULLER_SURFACE_ARG && description->surfaces[i].arg == arg)
+    for (uint32_t i = 0; i < code->surface_count; i++)
+        if (code->surfaces[i].kind == kind && code->surfaces[i].arg == arg)
             return true;
     return false;
+}
+
+static bool is_in_binding_table(const struct cruller_kernel *code, uint32_t arg)
+{
+    return has_surface(code, CRULLER_SURFACE_ARG, arg) || has_surface(code, CRULLER_SURFACE_ARG_WORDS, arg);
 }
 
 /* Code that uses a surface for an argument cannot reach the memory before it, nor start inside a dword. */
@@ -169,6 +174,46 @@ uint64_t kernel_local_offset(const struct _cl_kernel *kernel, uint32_t index)
         offset += kernel->arguments[i].local_bytes;
     }
     return offset;
+}
+
+static bool shares_memory(const struct _cl_kernel *kernel, uint32_t arg)
+{
+    const struct _cl_mem *mem = kernel->arguments[arg].mem;
+
+    for (uint32_t i = 0; i < kernel->description->arg_count; i++) {
+        const struct _cl_mem *other = kernel->arguments[i].mem;
+
+        if (other && i != arg && mem->storage.base < other->storage.base + other->storage_size &&
+            other->storage.base < mem->storage.base + mem->storage_size)
+            return true;
+    }
+    return false;
+}
+
+static bool surface_suits(const struct _cl_kernel *kernel, const struct cruller_kernel *code,
+                          const struct cruller_surface *surface)
+{
+    bool is_words = surface->kind == CRULLER_SURFACE_ARG_WORDS;
+
+    if (surface->kind == CRULLER_SURFACE_DATA_WORDS)
+        return kernel->module->program.data_size <= PROGRAM_MAX_WORDS_BYTES;
+    if (!is_words && surface->kind != CRULLER_SURFACE_ARG)
+        return true;
+
+    const struct argument *argument = &kernel->arguments[surface->arg];
+    if (!argument->mem)
+        return true;
+    if (argument->mem_offset || (is_words && argument->mem->storage_size > PROGRAM_MAX_WORDS_BYTES))
+        return false;
+    return !code->needs_distinct_buffers || !shares_memory(kernel, surface->arg);
+}
+
+bool kernel_arguments_suit(const struct _cl_kernel *kernel, const struct cruller_kernel *code)
+{
+    for (uint32_t i = 0; i < code->surface_count; i++)
+        if (!surface_suits(kernel, code, &code->surfaces[i]))
+            return false;
+    return true;
 }
 
 static uint64_t range_field(const struct ndrange *range, const struct cruller_field *field)
@@ -248,21 +293,24 @@ static struct surface_state surface_state(const struct _cl_kernel *kernel,
                                           const struct bo *printf_buffer)
 {
     const struct gen_device *chip = kernel->context->device->node.chip;
+    const struct module *module = kernel->module;
+    bool is_words = surface->kind == CRULLER_SURFACE_ARG_WORDS || surface->kind == CRULLER_SURFACE_DATA_WORDS;
+    __auto_type describe = is_words ? words_surface : buffer_surface;
 
-    if (surface->kind == CRULLER_SURFACE_DATA)
-        return buffer_surface(chip, kernel->module->data.address, kernel->module->program.data_size);
+    if (surface->kind == CRULLER_SURFACE_DATA || surface->kind == CRULLER_SURFACE_DATA_WORDS)
+        return describe(chip, module->data.address, module->program.data_size);
     if (surface->kind == CRULLER_SURFACE_PRINTF)
-        return buffer_surface(chip, printf_buffer->address, PRINTF_BUFFER_BYTES);
+        return describe(chip, printf_buffer->address, PRINTF_BUFFER_BYTES);
 
     cl_mem mem = kernel->arguments[surface->arg].mem;
     if (kernel->description->args[surface->arg].kind == CRULLER_ARG_IMAGE)
         return mem->surface;
-    return mem ? buffer_surface(chip, mem_address(mem), mem->storage_size) : buffer_surface(chip, 0, 0);
+    return mem ? describe(chip, mem_address(mem), mem->storage_size) : describe(chip, 0, 0);
 }
 
 void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch, const struct bo *printf_buffer)
 {
-    const struct cruller_kernel *description = kernel->description;
+    const struct cruller_kernel *description = launch->kernel;
 
     for (uint32_t i = 0; i < description->field_count; i++)
         write_field(kernel, &description->fields[i], launch);

@@ -29,7 +29,6 @@ const struct object_class kernel_class = {CL_INVALID_KERNEL, destroy_kernel};
 void kernel_choose_code(cl_kernel kernel, struct module *module)
 {
     kernel->description = &module->program.kernels[kernel->index];
-    kernel->code_address = module->code_addresses[kernel->index];
     kernel->code_module = module;
 }
 

@@ -23,9 +23,8 @@ struct _cl_kernel {
     struct module *module;
     uint32_t index;
 
-    struct module *code_module; /* `module`, or its variant. */
-    const struct cruller_kernel *description;
-    uint64_t code_address;
+    struct module *code_module;               /* `module`, or its variant. */
+    const struct cruller_kernel *description; /* Of its general code. */
 
     /* Shared virtual memory that it reaches other than through its arguments. */
     void **indirect_pointers;
@@ -46,7 +45,11 @@ cl_int kernel_set_indirect(cl_kernel kernel, const void *pointers, size_t count)
 /* Where the memory of a local argument starts. For `index` equal to the number of arguments, the total. */
 uint64_t kernel_local_offset(const struct _cl_kernel *kernel, uint32_t index);
 
-/* Writes the present arguments into the payload, surfaces and samplers of a launch that has its range. */
+/* Whether the present arguments are as this code of the kernel presumes. */
+bool kernel_arguments_suit(const struct _cl_kernel *kernel, const struct cruller_kernel *code);
+
+/* Writes the present arguments into the payload, surfaces and samplers of a launch that has its code and
+ * range. */
 void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch, const struct bo *printf_buffer);
 
 /* The request and the range have been checked. */

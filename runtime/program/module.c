@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "runtime/batch/cost.h"
-
 /* The EUs fetch instructions ahead, past the end of a kernel. */
 enum { KERNEL_ALIGNMENT = 64, PREFETCH_BYTES = 1024 };
 
@@ -22,20 +20,28 @@ static const struct object_class module_class = {.destroy = destroy_module};
 static bool upload_code(struct module *module, const struct i915_node *node)
 {
     const struct cruller_program *program = &module->program;
-    size_t size = PREFETCH_BYTES, offset = 0;
+    size_t size = 0;
 
-    for (uint32_t i = 0; i < program->kernel_count; i++)
-        size += align_up(program->kernels[i].code_size, KERNEL_ALIGNMENT);
-    if (!bo_create(&module->code, node, size, BO_ZONE_CODE))
+    for (uint32_t i = 0; i < program->kernel_count; i++) {
+        struct code *code = module->codes[i];
+
+        for (const struct cruller_kernel *kernel = &program->kernels[i]; kernel;
+             kernel = kernel->faster, code++) {
+            code->description = kernel;
+            code->address = size;
+            size += align_up(kernel->code_size, KERNEL_ALIGNMENT);
+        }
+    }
+    if (!bo_create(&module->code, node, size + PREFETCH_BYTES, BO_ZONE_CODE))
         return false;
 
-    memset(module->code.map, 0, size);
+    memset(module->code.map, 0, size + PREFETCH_BYTES);
     for (uint32_t i = 0; i < program->kernel_count; i++) {
-        const struct cruller_kernel *kernel = &program->kernels[i];
-
-        memcpy(module->code.map + offset, kernel->code, kernel->code_size);
-        module->code_addresses[i] = module->code.address + offset;
-        offset += align_up(kernel->code_size, KERNEL_ALIGNMENT);
+        for (struct code *code = module->codes[i]; code < module->codes[i] + CODE_KINDS && code->description;
+             code++) {
+            memcpy(module->code.map + code->address, code->description->code, code->description->code_size);
+            code->address += module->code.address;
+        }
     }
     return true;
 }
@@ -86,8 +92,7 @@ static cl_int load(struct module *module, const struct i915_node *node, const vo
         return CL_INVALID_BINARY;
     module->binary = arena_copy(arena, binary, size);
     module->binary_size = size;
-    module->code_addresses = arena_array(arena, uint64_t, module->program.kernel_count);
-    module->thread_costs = arena_array(arena, _Atomic uint32_t, module->program.kernel_count);
+    module->codes = arena_alloc(arena, module->program.kernel_count * sizeof(*module->codes));
     if (!module_is_executable(module))
         return CL_SUCCESS;
     return upload_code(module, node) && upload_data(module, node) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
@@ -105,14 +110,6 @@ cl_int module_load(cl_device_id device, const void *binary, size_t size, struct 
     }
     *loaded = object_result(module, status, NULL);
     return status;
-}
-
-uint32_t module_thread_cost(struct module *module, uint32_t kernel)
-{
-    if (!module->thread_costs[kernel])
-        module->thread_costs[kernel] =
-            estimate_thread_cost(module->code.node->chip, &module->program.kernels[kernel]);
-    return module->thread_costs[kernel];
 }
 
 uint32_t module_find_kernel(const struct module *module, const char *name)

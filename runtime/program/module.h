@@ -8,6 +8,15 @@
 #include "runtime/i915/bo.h"
 #include "runtime/platform/platform.h"
 
+/* A kernel's general code, or its faster one. */
+struct code {
+    const struct cruller_kernel *description; /* NULL if there is none. */
+    uint64_t address;
+    _Atomic uint32_t thread_cost; /* Zero until its first launch. */
+};
+
+enum code_kind { CODE_GENERAL, CODE_FASTER, CODE_KINDS };
+
 struct module {
     struct object object;
     struct arena arena;
@@ -15,8 +24,7 @@ struct module {
     const void *binary;
     size_t binary_size;
     struct bo code, data;
-    uint64_t *code_addresses;       /* Of each kernel. */
-    _Atomic uint32_t *thread_costs; /* Zero until the kernel's first launch. */
+    struct code (*codes)[CODE_KINDS]; /* Of each kernel. */
 
     /* The same kernels on the same data, built to take pointers into the middle of memory. May be NULL. */
     struct module *for_any_pointers;
@@ -34,8 +42,6 @@ static inline bool module_is_executable(const struct module *module)
 {
     return module && module->program.kind == CRULLER_PROGRAM_EXECUTABLE;
 }
-
-uint32_t module_thread_cost(struct module *module, uint32_t kernel);
 
 /* Its index; the number of kernels if there is none of that name. */
 uint32_t module_find_kernel(const struct module *module, const char *name);

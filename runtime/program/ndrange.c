@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "program/printf_format.h"
+#include "runtime/batch/cost.h"
 #include "runtime/memory/memory.h"
+#include "runtime/program/groups.h"
 #include "runtime/program/kernel.h"
 #include "runtime/queue/scheduler.h"
 
@@ -18,36 +20,24 @@ struct kernel_work {
     struct bo *bos[]; /* Then the surfaces and the payload. */
 };
 
-static uint32_t largest_divisor(uint32_t number, uint32_t limit)
+/* NULL unless the kernel has one that suits its arguments. */
+static const struct cruller_kernel *faster_code(cl_kernel kernel)
 {
-    uint32_t divisor = MIN(number, limit);
+    const struct cruller_kernel *faster = kernel->description->faster;
 
-    while (number % divisor)
-        divisor--;
-    return divisor;
+    return faster && kernel_arguments_suit(kernel, faster) ? faster : NULL;
 }
 
-static bool has_images(const struct cruller_kernel *description)
+static struct code *choose_code(cl_kernel kernel, const struct ndrange *range)
 {
-    for (uint32_t i = 0; i < description->arg_count; i++)
-        if (description->args[i].kind == CRULLER_ARG_IMAGE)
-            return true;
-    return false;
-}
+    const struct cruller_kernel *faster = faster_code(kernel);
+    struct code *code =
+        &kernel->code_module
+             ->codes[kernel->index][faster && groups_suit(range, faster) ? CODE_FASTER : CODE_GENERAL];
 
-/* Long rows suit buffers; images are tiled, and suit groups that are closer to a square. */
-static void choose_local_size(struct ndrange *range, const struct cruller_kernel *description, uint32_t limit)
-{
-    uint32_t *local = range->local;
-
-    local[0] = largest_divisor(range->global[0], has_images(description) ? description->simd_width : limit);
-    local[1] = largest_divisor(range->global[1], limit / local[0]);
-    local[2] = largest_divisor(range->global[2], limit / (local[0] * local[1]));
-    local[0] = largest_divisor(range->global[0], limit / (local[1] * local[2]));
-
-    /* A size with no good divisor would leave most lanes idle. */
-    if (description->allows_uneven_groups && local[0] * local[1] * local[2] < description->simd_width)
-        local[0] = MIN(range->global[0], limit / (local[1] * local[2]));
+    if (!code->thread_cost)
+        code->thread_cost = estimate_thread_cost(kernel->context->device->node.chip, code->description);
+    return code;
 }
 
 static bool is_empty(const struct ndrange *range)
@@ -65,7 +55,7 @@ static cl_int set_local_size(struct ndrange *range, cl_kernel kernel, const size
 
     if (!given && !required[0]) {
         if (!is_empty(range))
-            choose_local_size(range, description, limit);
+            choose_groups(range, description, faster_code(kernel), limit);
         return CL_SUCCESS;
     }
     for (unsigned axis = 0; axis < 3; axis++) {
@@ -127,6 +117,9 @@ static cl_int check_kernel(cl_kernel kernel, cl_context context)
         return context_report(context, CL_OUT_OF_RESOURCES,
                               "kernel '%s' needs %zu bytes of local memory, and the device has %u",
                               description->name, local_bytes, limit);
+    if (!kernel_arguments_suit(kernel, description))
+        return context_report(context, CL_OUT_OF_RESOURCES, "a constant buffer of kernel '%s' is over %d MiB",
+                              description->name, PROGRAM_MAX_WORDS_BYTES >> 20);
     return CL_SUCCESS;
 }
 
@@ -179,7 +172,8 @@ static void use_objects(struct kernel_work *work, cl_kernel kernel)
 
 cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const struct ndrange *range)
 {
-    const struct cruller_kernel *description = kernel->description;
+    const struct code *code = choose_code(kernel, range);
+    const struct cruller_kernel *description = code->description;
     struct bo *printf_buffer = NULL;
 
     if (description->uses_printf) {
@@ -198,8 +192,8 @@ cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const str
     struct surface_state *surfaces = (struct surface_state *)(work->bos + max_bos);
     work->launch = (struct launch){
         .kernel = description,
-        .code_address = kernel->code_address,
-        .thread_cost = module_thread_cost(kernel->code_module, kernel->index),
+        .code_address = code->address,
+        .thread_cost = code->thread_cost,
         .range = *range,
         .local_bytes = kernel_local_offset(kernel, description->arg_count),
         .bos = work->bos,

@@ -120,6 +120,37 @@ TEST(a_program_survives_a_round_trip)
     assert_is_sample(&copy);
 }
 
+TEST(a_faster_code_and_line_tables_survive_a_round_trip)
+{
+    struct cruller_line lines[] = {{0, 0, 3}, {8, 0, 0}};
+    struct cruller_kernel faster = {.code = (const uint8_t *)"quicker code....",
+                                    .code_size = 16,
+                                    .simd_width = 32,
+                                    .local_id_axes = 1,
+                                    .needs_rows = true,
+                                    .lines = lines,
+                                    .line_count = 2};
+    struct cruller_program copy, *program = make_sample();
+
+    program->sources = &(struct cruller_source){"k.cl", "one\ntwo\nthree"};
+    program->source_count = 1;
+    program->kernels[0].faster = &faster;
+    ck_assert(round_trip(program, &copy));
+    assert_is_sample(&copy);
+    ck_assert_str_eq(copy.sources->text, "one\ntwo\nthree");
+    ck_assert_ptr_null(copy.kernels[1].faster);
+
+    const struct cruller_kernel *read = copy.kernels[0].faster;
+    ck_assert(read->needs_rows && read->simd_width == 32 && read->arg_count == 3 && read->local_bytes == 100);
+    ck_assert_mem_eq(read->code, "quicker code....", 16);
+    ck_assert_uint_eq(read->line_count, 2);
+    ck_assert_mem_eq(read->lines, lines, sizeof(lines));
+
+    lines[0].source = 1;
+    ck_assert(!round_trip(program, &copy));
+    ck_assert_ptr_nonnull(strstr(text_string(&messages), "invalid line table"));
+}
+
 TEST(an_empty_program_survives_a_round_trip)
 {
     struct cruller_program copy;

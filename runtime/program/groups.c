@@ -1,0 +1,89 @@
+#include "runtime/program/groups.h"
+
+enum { MIN_BUSY_PERCENT = 85 };
+
+/* The largest divisor of `number` up to `limit` that is a multiple of `step`, which divides it too. */
+static uint32_t largest_divisor(uint32_t number, uint32_t step, uint32_t limit)
+{
+    uint32_t divisor = MIN(number, limit) / step * step;
+
+    while (number % divisor)
+        divisor -= step;
+    return divisor;
+}
+
+static bool has_images(const struct cruller_kernel *code)
+{
+    for (uint32_t i = 0; i < code->arg_count; i++)
+        if (code->args[i].kind == CRULLER_ARG_IMAGE)
+            return true;
+    return false;
+}
+
+/* Rows start at most `first_width` long, and grow last, into what room the other axes leave. */
+static void divide(struct ndrange *range, uint32_t step_x, uint32_t step_y, uint32_t first_width,
+                   uint32_t limit)
+{
+    uint32_t *local = range->local;
+
+    local[0] = largest_divisor(range->global[0], step_x, first_width);
+    local[1] = largest_divisor(range->global[1], step_y, limit / local[0]);
+    local[2] = largest_divisor(range->global[2], 1, limit / (local[0] * local[1]));
+    local[0] = largest_divisor(range->global[0], step_x, limit / (local[1] * local[2]));
+}
+
+/* Long rows suit buffers; images are tiled, and suit groups that are closer to a square. */
+static void choose_freely(struct ndrange *range, const struct cruller_kernel *code, uint32_t limit)
+{
+    const uint32_t *global = range->global;
+    uint32_t *local = range->local;
+
+    if (wants_tiles(code) && global[0] % LANE_TILE_SIDE == 0 && global[1] % LANE_TILE_SIDE == 0)
+        divide(range, LANE_TILE_SIDE, LANE_TILE_SIDE, 1U << log2_ceil(2 * limit) / 2, limit);
+    else
+        divide(range, 1, 1, has_images(code) ? code->simd_width : limit, limit);
+
+    /* A size with no good divisor would leave most lanes idle. */
+    if (code->allows_uneven_groups && local[0] * local[1] * local[2] < code->simd_width)
+        local[0] = MIN(global[0], limit / (local[1] * local[2]));
+}
+
+/* Groups of a single row, the longest that keep most lanes busy. */
+static bool choose_single_rows(struct ndrange *range, const struct cruller_kernel *code, uint32_t limit)
+{
+    uint32_t length = range->global[0];
+
+    for (uint32_t width = MIN(length, limit); width; width--) {
+        if (length % width && !code->allows_uneven_groups)
+            continue;
+
+        uint64_t lanes =
+            length / width * align_up(width, code->simd_width) + align_up(length % width, code->simd_width);
+        if (UINT64_C(100) * length >= MIN_BUSY_PERCENT * lanes) {
+            range->local[0] = width;
+            range->local[1] = range->local[2] = 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+void choose_groups(struct ndrange *range, const struct cruller_kernel *general,
+                   const struct cruller_kernel *faster, uint32_t limit)
+{
+    choose_freely(range, faster ? faster : general, limit);
+    if (!faster || groups_suit(range, faster))
+        return;
+    if (range->global[0] % faster->simd_width == 0)
+        divide(range, faster->simd_width, 1, has_images(faster) ? faster->simd_width : limit, limit);
+    else if (!choose_single_rows(range, faster, limit))
+        choose_freely(range, general, limit);
+}
+
+bool groups_suit(const struct ndrange *range, const struct cruller_kernel *code)
+{
+    const uint32_t *local = range->local;
+
+    return !code->needs_rows || local[1] * local[2] == 1 ||
+           (local[0] % code->simd_width == 0 && range->global[0] % code->simd_width == 0);
+}
