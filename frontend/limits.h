@@ -13,7 +13,7 @@ enum {
 
     /* Of LLVM's thread. The parser may use a part; later walks over the same tree take more. */
     STACK_BYTES = 128 << 20,
-    MAX_PARSER_STACK_BYTES = 32 << 20,
+    MAX_PARSER_STACK_BYTES = 16 << 20,
 };
 
 enum token_class {

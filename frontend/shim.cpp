@@ -19,8 +19,10 @@
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 namespace
 {
@@ -435,6 +437,16 @@ bool llvm_guard(LLVMContextRef context, text *log, void (*work)(void *), void *d
 char *shim_demangle(const char *symbol)
 {
     return llvm::StringRef(symbol).starts_with("_Z") ? llvm::itaniumDemangle(symbol) : nullptr;
+}
+
+void shim_promote(LLVMValueRef variable)
+{
+    llvm::SmallVector<llvm::Instruction *> accesses;
+    llvm::SSAUpdater updater;
+
+    for (llvm::User *user : llvm::unwrap(variable)->users())
+        accesses.push_back(llvm::cast<llvm::Instruction>(user));
+    llvm::LoadAndStorePromoter(accesses, updater).run(accesses);
 }
 
 const char *shim_raw_data(LLVMValueRef array, size_t *size)

@@ -30,6 +30,9 @@ LLVMModuleRef shim_compile(LLVMContextRef context, const struct shim_job *job, s
  * used nor disposed of. */
 bool llvm_guard(LLVMContextRef context, struct text *log, void (*work)(void *data), void *data);
 
+/* Replaces the loads and stores of an alloca, which are all its uses, by values and phis. */
+void shim_promote(LLVMValueRef variable);
+
 /* The elements of a ConstantDataArray, as memory holds them. */
 const char *shim_raw_data(LLVMValueRef array, size_t *size);
 

@@ -39,6 +39,7 @@ static const struct step {
     MODULE(describe_kernels),
     MODULE(strip_attributes),
     MODULE(narrow_lane_stores),
+    MODULE(promote_variables),
     MODULE(tidy_functions),
     MODULE(link_light_builtins),
     MODULE(choose_subroutines),

@@ -12,6 +12,7 @@ bool run_pass(struct pass_context *ctx, void (*pass)(struct pass_context *ctx));
 void describe_kernels(struct pass_context *ctx);
 void strip_attributes(struct pass_context *ctx);
 void narrow_lane_stores(struct pass_context *ctx);
+void promote_variables(struct pass_context *ctx);
 void choose_subroutines(struct pass_context *ctx);
 void link_light_builtins(struct pass_context *ctx);
 void link_heavy_builtins(struct pass_context *ctx);

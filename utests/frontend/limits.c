@@ -18,7 +18,7 @@ static const struct program {
     {KERNEL "*p = ", "~", "a", "", "; }", 2000, NULL},
     {KERNEL "*p = ", "~", "a", "", "; }", 100000, "nested too deeply"},
     {KERNEL, "if (a); else ", "*p = 1", "", "; }", 2000, NULL},
-    {KERNEL, "if (a); else ", "*p = 1", "", "; }", 1000000, "nested too deeply"},
+    {KERNEL, "if (1); else ", "*p = 1", "", "; }", 100000, "nested too deeply"},
     {KERNEL "*p = ", "a ^ ", "a", "", "; }", 65000, NULL},
     {KERNEL "*p = ", "a ^ ", "a", "", "; }", 1000000, "limit of 131,072 tokens"},
     {KERNEL, "a++, ", "a++", "", "; }", 1000000, "limit of 131,072 tokens"},

@@ -1,0 +1,29 @@
+#include "utests/passes/harness.h"
+
+static void promote_in_loops(unsigned count, const char *counter)
+{
+    struct text source = {0};
+
+    text_printf(&source, "kernel void k(global int *p) {");
+    for (unsigned i = 0; i < count; i++)
+        text_printf(&source, "for (%s; i < 9; i++) p[i] = 0;", i ? "int i = 0" : counter);
+    text_printf(&source, "}");
+    run_passes_on_source(PASSES(promote_variables), text_string(&source), NULL);
+    text_free(&source);
+}
+
+TEST(the_counters_of_many_loops_become_phis)
+{
+    promote_in_loops(200, "int i = 0");
+    expect_count("phi i32", 200);
+    promote_in_loops(2, "int i = 0");
+    expect_no_text("phi");
+}
+
+TEST(but_for_one_that_is_volatile_or_has_its_address_taken)
+{
+    promote_in_loops(200, "volatile int i = 0");
+    expect_count("phi i32", 199);
+    promote_in_loops(200, "int i = 0, *j = &i");
+    expect_count("phi i32", 199);
+}
