@@ -20,6 +20,6 @@ function(cruller_test name)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT CRULLER_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
 endfunction()
 
-foreach(folder support hw program frontend libocl passes ir backend sim runtime timing kernels hunt cli packaging)
+foreach(folder support hw program frontend libocl passes ir backend sim runtime timing kernels hunt fuzz cli packaging)
     add_subdirectory(${folder})
 endforeach()

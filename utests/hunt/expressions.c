@@ -274,7 +274,8 @@ static MAKER(uniform_test)
 
 static MAKER(flag_test)
 {
-    return g->wants_uniform ? NULL : use(g, pick_variable(g, ROLE(FLAG), NULL));
+    /* The cast makes an int of the bool. */
+    return g->wants_uniform ? NULL : NODE(g, CONVERT, INT, use(g, pick_variable(g, ROLE(FLAG), NULL)));
 }
 
 static MAKER(logical_test)

@@ -1,0 +1,27 @@
+option(CRULLER_FUZZ "Link the fuzz targets with libFuzzer, as scripts/fuzz does" OFF)
+
+add_library(fuzz_main OBJECT target.c)
+target_link_libraries(fuzz_main PUBLIC support)
+if(CRULLER_FUZZ)
+    target_link_options(fuzz_main INTERFACE -fsanitize=fuzzer)
+else()
+    target_sources(fuzz_main PRIVATE replay.c)
+endif()
+
+# fuzz_target(NAME [SOURCES file...] [LIBRARIES target...]), with NAME.c and the files of cases/NAME/
+function(fuzz_target name)
+    cmake_parse_arguments(FUZZ "" "" "SOURCES;LIBRARIES" ${ARGN})
+    list(TRANSFORM FUZZ_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/)
+    add_executable(fuzz_${name} ${name}.c ${FUZZ_SOURCES})
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_main ${FUZZ_LIBRARIES})
+    set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    file(GLOB cases CONFIGURE_DEPENDS cases/${name}/*)
+    add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${cases})
+endfunction()
+
+fuzz_target(binary LIBRARIES program)
+fuzz_target(cache SOURCES runtime/cache/builds.c runtime/cache/store.c LIBRARIES program)
+fuzz_target(decoder LIBRARIES hw)
+fuzz_target(ir LIBRARIES ir)
+fuzz_target(options LIBRARIES frontend)
+fuzz_target(printf LIBRARIES program)
