@@ -82,8 +82,31 @@ bool is_on_simulator(void)
     return preloaded && strstr(preloaded, SIMULATOR_NAME);
 }
 
+/* The command may change folder, and should not run only to find that the report cannot be written. */
+static void name_report(const char *variable, const char *name)
+{
+    FILE *file = fopen(name, "ae");
+    char path[PATH_MAX];
+
+    if (!file || fclose(file) || !realpath(name, path))
+        fail("cannot write '%s': %s", name, strerror(errno));
+    setenv(variable, path, true);
+}
+
+/* One variable serves a whole suite, whichever chips and drivers its commands choose. */
+static void name_forms_file(const struct gen_device *device, const char *icd)
+{
+    const char *folder = getenv("CRULLER_FORMS_DIR");
+
+    if (folder && *folder)
+        name_report("CRULLER_SIM_FORMS",
+                    arena_printf(&cli_arena, "%s/%s-%s", folder, device->name,
+                                 icd ? basename(arena_strdup(&cli_arena, icd)) : "cruller"));
+}
+
 void exec_on_simulator(const struct gen_device *device, const char *icd, char **argv)
 {
+    name_forms_file(device, icd);
     if (icd)
         select_driver(find_icd_file(icd));
     else
@@ -99,17 +122,6 @@ void exec_on_simulator(const struct gen_device *device, const char *icd, char **
     int cause = errno;
     fprintf(stderr, "cruller: error: cannot run '%s': %s\n", argv[0], strerror(cause));
     exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE);
-}
-
-/* The command may change folder, and should not run only to find that the report cannot be written. */
-static void name_report(const char *variable, const char *name)
-{
-    FILE *file = fopen(name, "ae");
-    char path[PATH_MAX];
-
-    if (!file || fclose(file) || !realpath(name, path))
-        fail("cannot write '%s': %s", name, strerror(errno));
-    setenv(variable, path, true);
 }
 
 static int sim(int argc, char **argv)

@@ -116,7 +116,11 @@ enum gen_heap {
 #define GEN_BASE_SIZE_DWORD(heap) ((heap) == GEN_HEAP_GENERAL ? 12 : 11 + (heap))
 #define GEN_BASE_SIZE_MODIFY(heap) GEN_BIT(GEN_BASE_SIZE_DWORD(heap), 0)
 #define GEN_BASE_SIZE(heap) GEN_ADDRESS(GEN_BASE_SIZE_DWORD(heap), 31, 12)
-enum { GEN_BASE_STATELESS_MOCS = GEN_FIELD(3, 22, 16) };
+enum {
+    GEN_BASE_STATELESS_MOCS = GEN_FIELD(3, 22, 16),
+    GEN_BASE_BINDLESS_ADDRESS = GEN_ADDRESS(16, 47, 12), /* From Gen9. */
+    GEN_BASE_BINDLESS_SIZE = GEN_FIELD(18, 31, 12),
+};
 
 /* MEDIA_VFE_STATE */
 enum {

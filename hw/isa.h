@@ -186,6 +186,10 @@ const char *gen_validate_pair(const struct gen_device *device, const struct gen_
 const char *gen_validate_flags(const struct gen_device *device, const uint8_t *code, size_t size,
                                size_t *offset);
 
+/* Appends a line for each form in the instruction: its types, controls, operand kinds, regions and message.
+ * `descriptor` is that of a send, wherever it comes from. */
+void gen_list_forms(const struct gen_inst *inst, uint32_t descriptor, struct text *out);
+
 /* These print in the syntax of iga64. `offset` is where the instruction stands, which names its labels. */
 void gen_print(const struct gen_device *device, const struct gen_inst *inst, uint32_t offset,
                struct text *out);

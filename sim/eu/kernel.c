@@ -5,6 +5,7 @@
 #include "sim/eu/flow.h"
 #include "sim/eu/interpret.h"
 #include "sim/eu/vectors.h"
+#include "sim/forms.h"
 #include "sim/units/transfer.h"
 #include "support/map.h"
 
@@ -98,6 +99,7 @@ static void translate(struct eu_kernel *kernel, struct eu_inst *inst, const stru
 {
     inst->first_step = kernel->steps.count;
     eu_add_meeting(kernel, inst);
+    forms_add_step(kernel, inst);
     if (inst->gen.pred > GEN_PRED_NORMAL)
         eu_add_step(kernel, inst, derive_predicate);
 

@@ -11,6 +11,7 @@ struct eu_inst {
     uint32_t first_step;
     bool is_meeting_point; /* Channels that have branched may wait here for the thread to arrive. */
     uint32_t meeting_point;
+    _Atomic uint32_t noted_as; /* The descriptor, plus one, with which its forms were last recorded. */
 };
 
 /* Does a step and returns the next, or NULL with the thread's `status` and `resume` set. */

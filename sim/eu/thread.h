@@ -66,6 +66,11 @@ void eu_resume_rounding(const struct eu_thread *thread);
 /* Stops the simulator, showing the thread's current instruction. */
 _Noreturn void eu_stop(const struct eu_thread *thread, const char *format, ...) PRINTF_LIKE(2);
 
+static inline uint32_t eu_address_dword(const struct eu_thread *thread, unsigned index)
+{
+    return thread->address[2 * index] | (uint32_t)thread->address[2 * index + 1] << 16;
+}
+
 /* Over the set bits of a mask, from the lowest. */
 #define eu_foreach_lane(lane, mask)                                                                     \
     for (uint32_t lane##_rest = (mask), lane; lane##_rest && (lane = __builtin_ctz(lane##_rest), true); \

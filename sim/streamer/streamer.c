@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "hw/state.h"
+#include "sim/forms.h"
 #include "sim/streamer/dispatch.h"
 #include "sim/timing/timing.h"
 
@@ -303,6 +304,7 @@ static void walk(struct streamer *s)
 
 static void execute(struct streamer *s, uint32_t command)
 {
+    forms_note_command(s->name, command, s->command, s->dwords);
     if (command == GEN_MI_STORE_DATA_IMM || command == GEN_MI_STORE_REGISTER_MEM ||
         command == GEN_MI_LOAD_REGISTER_MEM)
         require(s, !gen_get(s->command, GEN_MI_GLOBAL_GTT), "reaches outside the context's address space");

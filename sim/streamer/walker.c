@@ -2,6 +2,7 @@
 #include "hw/messages.h"
 #include "hw/state.h"
 #include "sim/eu/kernel.h"
+#include "sim/forms.h"
 #include "sim/streamer/dispatch.h"
 
 static void require(bool condition, const char *complaint)
@@ -112,6 +113,7 @@ void walker_read(struct dispatch *d, const uint32_t *walker)
 {
     const uint32_t *descriptor = find_descriptor(d, walker);
 
+    forms_note_interface(descriptor);
     read_groups(d, walker);
     read_threads(d, walker, descriptor);
     read_payload(d, walker, descriptor);

@@ -175,15 +175,11 @@ static uint32_t *registers_of(const struct message *m, const struct gen_operand 
     return (uint32_t *)(m->thread->general + operand->nr * GEN_GRF_BYTES);
 }
 
-static uint32_t address_dword(const struct eu_thread *thread, unsigned index)
-{
-    return thread->address[2 * index] | (uint32_t)thread->address[2 * index + 1] << 16;
-}
-
 /* The copy joins the two parts, and lets the response overwrite them. */
 static void gather_payload(struct message *m, const struct gen_inst *inst, uint32_t *copy)
 {
-    uint32_t extended = inst->ex_desc_in_a0 ? address_dword(m->thread, inst->ex_desc_address) : inst->ex_desc;
+    uint32_t extended =
+        inst->ex_desc_in_a0 ? eu_address_dword(m->thread, inst->ex_desc_address) : inst->ex_desc;
     unsigned first = message_field(m, GEN_DESC_MESSAGE_LENGTH),
              has_header = message_field(m, GEN_DESC_HEADER);
     unsigned second = form_of(inst) == GEN_FORM_SPLIT_SEND ? gen_unpack(GEN_EX_DESC_LENGTH, extended) : 0;
@@ -205,7 +201,7 @@ const struct eu_step *message_send(struct eu_thread *thread, const struct eu_ste
     _Alignas(64) uint32_t discarded[MAX_RESPONSE_REGISTERS * REGISTER_DWORDS];
     struct message m = {
         .thread = thread,
-        .descriptor = inst->desc_in_a0 ? address_dword(thread, 0) : inst->desc,
+        .descriptor = inst->desc_in_a0 ? eu_address_dword(thread, 0) : inst->desc,
         .lanes = eu_enabled(thread, &step->mask),
     };
 

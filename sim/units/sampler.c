@@ -1,6 +1,7 @@
 /* The sampler, for images without mipmaps. */
 #include <math.h>
 
+#include "sim/forms.h"
 #include "sim/units/image.h"
 
 enum { LEVEL = IMAGE_AXES, PARAMETERS, FRACTION_BITS = 8, ONE_TEXEL = 1 << FRACTION_BITS };
@@ -28,6 +29,7 @@ static void read_sampler_state(struct sampler *s)
         find_state(m->thread, GEN_HEAP_DYNAMIC, offset, GEN_SAMPLER_DWORDS, "a sampler state");
     unsigned filter = gen_get(state, GEN_SAMPLER_MAG_FILTER);
 
+    forms_note_sampler(state);
     message_require(m, s->image->type != GEN_SURFACE_BUFFER, "samples a buffer");
     message_require(m,
                     !gen_get(state, GEN_SAMPLER_DISABLED) && filter <= GEN_FILTER_LINEAR &&

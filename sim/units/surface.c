@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "sim/forms.h"
 #include "sim/units/group.h"
 
 const uint32_t *find_state(const struct eu_thread *thread, enum gen_heap heap, uint64_t offset,
@@ -91,6 +92,7 @@ static void read_state(const struct eu_thread *thread, struct surface *surface, 
     const uint32_t *state =
         find_state(thread, GEN_HEAP_SURFACE, offset, GEN_SURFACE_DWORDS, "a surface state");
     unsigned format = gen_get(state, GEN_SURFACE_FORMAT);
+    forms_note_surface(state);
     surface->type = gen_get(state, GEN_SURFACE_TYPE);
     if (surface->type == GEN_SURFACE_NULL)
         return;

@@ -1,5 +1,6 @@
 /* Runs the validator over files of raw instructions, whoever compiled them.
- * Usage: validate_code DEVICE [--pairs] FILE... */
+ * Usage: validate_code DEVICE [--pairs | --forms] FILE...
+ * With --forms it lists their forms instead. */
 #include <err.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -13,6 +14,20 @@
 #include "hw/isa.h"
 
 static const struct gen_device *device;
+
+static bool list_forms(const uint8_t *code, size_t size)
+{
+    struct text forms = {0};
+    struct gen_inst inst;
+    size_t at = 0;
+
+    for (size_t length; at < size && (length = gen_decode(device, code + at, size - at, &inst)); at += length)
+        if (!inst.desc_in_a0)
+            gen_list_forms(&inst, inst.desc, &forms);
+    fputs(text_string(&forms), stdout);
+    text_free(&forms);
+    return at == size;
+}
 
 static bool validate_code(const char *path, const uint8_t *code, size_t size, bool pairs)
 {
@@ -49,7 +64,7 @@ static bool validate_code(const char *path, const uint8_t *code, size_t size, bo
     return valid && !rule;
 }
 
-static bool validate_file(const char *path, bool pairs)
+static bool validate_file(const char *path, const char *option)
 {
     int fd = open(path, O_RDONLY);
     struct stat status;
@@ -61,7 +76,9 @@ static bool validate_file(const char *path, bool pairs)
     if (code == MAP_FAILED)
         err(EXIT_FAILURE, "%s", path);
 
-    bool valid = validate_code(path, code, status.st_size, pairs);
+    bool valid = strcmp(option, "--forms") == 0
+                     ? list_forms(code, status.st_size)
+                     : validate_code(path, code, status.st_size, strcmp(option, "--pairs") == 0);
     munmap(code, status.st_size);
     close(fd);
     return valid;
@@ -69,12 +86,12 @@ static bool validate_file(const char *path, bool pairs)
 
 int main(int argc, char **argv)
 {
-    bool valid = true, pairs = argc > 2 && strcmp(argv[2], "--pairs") == 0;
+    bool valid = true, has_option = argc > 2 && argv[2][0] == '-';
 
     device = argc > 1 ? gen_device_by_name(argv[1]) : NULL;
     if (!device)
         errx(EXIT_FAILURE, "the first argument must name a chip");
-    for (int i = 2 + pairs; i < argc; i++)
-        valid &= validate_file(argv[i], pairs);
+    for (int i = 2 + has_option; i < argc; i++)
+        valid &= validate_file(argv[i], has_option ? argv[2] : "");
     return valid ? EXIT_SUCCESS : EXIT_FAILURE;
 }
