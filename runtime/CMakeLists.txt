@@ -1,11 +1,12 @@
-pkg_check_modules(LIBDRM REQUIRED IMPORTED_TARGET libdrm)
+pkg_check_modules(LIBDRM REQUIRED IMPORTED_TARGET GLOBAL libdrm)
 
 add_library(opencl_old_calls INTERFACE)
 foreach(version 1_0 1_1 1_2 2_2)
     target_compile_definitions(opencl_old_calls INTERFACE CL_USE_DEPRECATED_OPENCL_${version}_APIS)
 endforeach()
 
-add_library(i915 STATIC i915/addresses.c i915/bo.c i915/node.c)
+file(GLOB i915_sources CONFIGURE_DEPENDS i915/*.c)
+add_library(i915 STATIC ${i915_sources})
 target_link_libraries(i915 PUBLIC hw PkgConfig::LIBDRM Threads::Threads)
 
 file(GLOB sources CONFIGURE_DEPENDS api/*.c batch/*.c builtin/*.c cache/*.c memory/*.c platform/*.c

@@ -12,6 +12,23 @@ cruller_test(driver_cache ON_GPU SOURCES cache.c LIBRARIES test_gpu test_scratch
 cruller_test(driver_faults ON_GPU SOURCES faults.c LIBRARIES test_gpu test_scratch)
 cruller_test(driver_chips ON_GPU SOURCES chips.c LIBRARIES test_gpu test_scratch)
 
+# The driver once more, inside a test and under ThreadSanitizer, which does not go with the other sanitizers.
+# The test lies where the driver finds the compiler from. GCC 12's sanitizer cannot take wide address randomisation.
+if(NOT CRULLER_SANITIZE)
+    get_target_property(driver_sources cruller-icd SOURCES)
+    get_target_property(i915_sources i915 SOURCES)
+    add_executable(test_driver_threads events.c lifetimes.c ../gpu.c ${driver_sources} ${i915_sources})
+    target_link_libraries(test_driver_threads PRIVATE test_main opencl_old_calls program hw PkgConfig::LIBDRM)
+    target_compile_definitions(test_driver_threads PRIVATE $<TARGET_PROPERTY:cruller-icd,COMPILE_DEFINITIONS>)
+    target_compile_options(test_driver_threads PRIVATE -O1 -g1 -fsanitize=thread)
+    target_link_options(test_driver_threads PRIVATE -fsanitize=thread)
+    set_target_properties(test_driver_threads PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/tests EXPORT_COMPILE_COMMANDS OFF)
+    add_test(NAME driver_threads COMMAND setarch -R $<TARGET_FILE:cruller> sim -- $<TARGET_FILE:test_driver_threads>)
+    set_tests_properties(driver_threads PROPERTIES ENVIRONMENT
+        "CRULLER_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;TSAN_OPTIONS=halt_on_error=1 ignore_noninstrumented_modules=1")
+endif()
+
 # Debian's PyOpenCL is for Debian's Python, whose own leaks are not ours to report.
 add_test(NAME pyopencl COMMAND cruller sim -- /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/pyopencl_kernels.py)
 set_tests_properties(pyopencl PROPERTIES ENVIRONMENT "PYOPENCL_NO_CACHE=1;CRULLER_CACHE_MIB=0;ASAN_OPTIONS=detect_leaks=0")

@@ -119,8 +119,8 @@ static size_t resident_kib(void)
     return pages * 4;
 }
 
-/* AddressSanitizer holds freed memory back, and looks for leaks itself. */
-#ifdef __SANITIZE_ADDRESS__
+/* The sanitizers hold freed memory back, and AddressSanitizer looks for leaks itself. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 enum { ROUNDS = 2000, ALLOWED_GROWTH_KIB = 1 << 20 };
 #else
 enum { ROUNDS = 100000, ALLOWED_GROWTH_KIB = 1 << 10 };
