@@ -4,6 +4,7 @@
 
 #include "frontend/limits.h"
 #include "ir/passes.h"
+#include "passes/passes.h"
 
 #define KEEP(pointer, count) pointer = arena_copy(results, pointer, (count) * sizeof(*(pointer)))
 
@@ -13,6 +14,13 @@ static void keep_results(struct cruller_kernel *kernel, struct arena *results)
     KEEP(kernel->fields, kernel->field_count);
     KEEP(kernel->surfaces, kernel->surface_count);
     KEEP(kernel->samplers, kernel->sampler_count);
+    KEEP(kernel->lines, kernel->line_count);
+    for (uint32_t i = 0; i < kernel->line_count; i++)
+        kernel->lines[i] = unpack_position(kernel->lines[i].line, kernel->lines[i].offset);
+    if (kernel->faster) {
+        KEEP(kernel->faster, 1);
+        keep_results(kernel->faster, results);
+    }
 }
 
 static bool compile_job(const struct workers *workers, struct kernel_job *job)

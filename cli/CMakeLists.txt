@@ -8,6 +8,11 @@ add_executable(cruller main.c)
 target_link_libraries(cruller PRIVATE cli)
 install(TARGETS cruller DESTINATION bin)
 
+foreach(file CrullerConfig.cmake CrullerEmbed.cmake)
+    configure_file(cmake/${file} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cmake/Cruller/${file} COPYONLY)
+    install(FILES cmake/${file} DESTINATION ${CRULLER_LIBDIR}/cmake/Cruller)
+endforeach()
+
 find_package(OpenCL REQUIRED GLOBAL)
 find_package(PNG REQUIRED)
 

@@ -1,18 +1,103 @@
 /* A compiled program as text. */
 #include <cJSON.h>
+#include <ctype.h>
 
 #include "cli/cli.h"
 #include "hw/isa.h"
 
-static void list_kernel(const struct gen_device *device, const struct cruller_kernel *kernel,
-                        struct text *out)
+/* Each kernel, and after it the second code that it may have. */
+typedef VEC(struct cruller_kernel) code_list;
+
+static code_list codes_of(const struct cruller_program *program)
 {
+    code_list codes = {0};
+
+    for (uint32_t i = 0; i < program->kernel_count; i++) {
+        const struct cruller_kernel *kernel = &program->kernels[i];
+
+        vec_push(&cli_arena, &codes, *kernel);
+        if (kernel->faster) {
+            vec_push(&cli_arena, &codes, *kernel->faster);
+            vec_last(&codes).name = arena_printf(&cli_arena, "%s (faster)", kernel->name);
+        }
+    }
+    return codes;
+}
+
+typedef VEC(const char *) line_list;
+
+struct lister {
+    const struct cruller_program *program;
+    const struct gen_device *device;
+    line_list *sources; /* Where each line starts. */
+    struct text *out;
+};
+
+static line_list find_lines(const char *text)
+{
+    line_list lines = {0};
+
+    while (*text) {
+        vec_push(&cli_arena, &lines, text);
+        text += strcspn(text, "\r\n");
+        text += strncmp(text, "\r\n", 2) == 0 ? 2 : *text != 0;
+    }
+    return lines;
+}
+
+/* A control character could end the comment, or steer a terminal. */
+static void append_printable(struct text *out, const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        text_append(out, iscntrl((unsigned char)text[i]) ? " " : &text[i], 1);
+}
+
+static void list_source_line(const struct lister *lister, const struct cruller_line *place)
+{
+    const line_list *lines = &lister->sources[place->source];
+    const char *name = basename(lister->program->sources[place->source].name);
+    const char *text = place->line <= lines->count ? lines->items[place->line - 1] : "";
+
+    text += strspn(text, " \t");
+    text_printf(lister->out, "// ");
+    append_printable(lister->out, name, strlen(name));
+    text_printf(lister->out, ":%u  ", place->line);
+    append_printable(lister->out, text, strcspn(text, "\r\n"));
+    text_printf(lister->out, "\n");
+}
+
+/* Each line of `assembly` is a label or an instruction. */
+static void interleave(const struct lister *lister, const struct cruller_kernel *kernel, const char *assembly)
+{
+    uint32_t offset = 0, next = 0;
+
+    for (size_t length; *assembly; assembly += length) {
+        length = strcspn(assembly, "\n") + 1;
+        if (assembly[length - 2] != ':') {
+            for (; next < kernel->line_count && kernel->lines[next].offset <= offset; next++)
+                if (kernel->lines[next].line)
+                    list_source_line(lister, &kernel->lines[next]);
+            offset += gen_decode(lister->device, kernel->code + offset, kernel->code_size - offset,
+                                 &(struct gen_inst){0});
+        }
+        text_append(lister->out, assembly, length);
+    }
+}
+
+static void list_kernel(const struct lister *lister, const struct cruller_kernel *kernel)
+{
+    static struct text assembly;
+    struct text *out = lister->out;
+
     text_printf(out, "// kernel %s(", kernel->name);
     for (uint32_t i = 0; i < kernel->arg_count; i++)
         text_printf(out, "%s%s %s", i ? ", " : "", kernel->args[i].type_name, kernel->args[i].name);
-    text_printf(out, ")\n// %s, SIMD%u, %u bytes\n", device->name, kernel->simd_width, kernel->code_size);
-    if (!gen_disassemble(device, kernel->code, kernel->code_size, out))
+    text_printf(out, ")\n// %s, SIMD%u, %u bytes\n", lister->device->name, kernel->simd_width,
+                kernel->code_size);
+    if (!gen_disassemble(lister->device, kernel->code, kernel->code_size, &assembly))
         fail("kernel '%s' holds bytes that are not an instruction", kernel->name);
+    interleave(lister, kernel, text_string(&assembly));
+    text_free(&assembly);
 }
 
 struct bytes list_program(const struct cruller_program *program)
@@ -22,10 +107,17 @@ struct bytes list_program(const struct cruller_program *program)
 
     if (!device)
         fail("the program is for the chip %#x, which this Cruller does not know", program->device_id);
-    for (uint32_t i = 0; i < program->kernel_count; i++) {
+
+    struct lister lister = {program, device, arena_array(&cli_arena, line_list, program->source_count),
+                            &listing};
+    code_list codes = codes_of(program);
+
+    for (uint32_t i = 0; i < program->source_count; i++)
+        lister.sources[i] = find_lines(program->sources[i].text);
+    vec_foreach (code, &codes) {
         if (listing.length)
             text_printf(&listing, "\n");
-        list_kernel(device, &program->kernels[i], &listing);
+        list_kernel(&lister, code);
     }
     if (listing.truncated)
         fail("out of memory");
@@ -49,19 +141,19 @@ static uint32_t figure_of(const struct cruller_kernel *kernel, const struct colu
     return *(const uint32_t *)((const char *)kernel + column->offset);
 }
 
-static void print_table(const struct cruller_program *program, FILE *out)
+static void print_table(const code_list *codes, FILE *out)
 {
     int width = strlen("kernel");
 
-    for (uint32_t i = 0; i < program->kernel_count; i++)
-        width = MAX(width, (int)strlen(program->kernels[i].name));
+    for (uint32_t i = 0; i < codes->count; i++)
+        width = MAX(width, (int)strlen(codes->items[i].name));
     fprintf(out, "%-*s", width, "kernel");
     for (size_t c = 0; c < ARRAY_SIZE(columns); c++)
         fprintf(out, "  %s", columns[c].name);
-    for (uint32_t i = 0; i < program->kernel_count; i++) {
-        fprintf(out, "\n%-*s", width, program->kernels[i].name);
+    for (uint32_t i = 0; i < codes->count; i++) {
+        fprintf(out, "\n%-*s", width, codes->items[i].name);
         for (size_t c = 0; c < ARRAY_SIZE(columns); c++)
-            fprintf(out, "  %*u", (int)strlen(columns[c].name), figure_of(&program->kernels[i], &columns[c]));
+            fprintf(out, "  %*u", (int)strlen(columns[c].name), figure_of(&codes->items[i], &columns[c]));
     }
     fprintf(out, "\n");
 }
@@ -75,17 +167,17 @@ static void keep(void *memory __attribute__((unused)))
 {
 }
 
-static void print_json(const struct cruller_program *program, FILE *out)
+static void print_json(const code_list *codes, FILE *out)
 {
     cJSON_InitHooks(&(cJSON_Hooks){allocate, keep});
 
     cJSON *rows = cJSON_CreateArray();
-    for (uint32_t i = 0; i < program->kernel_count; i++) {
+    for (uint32_t i = 0; i < codes->count; i++) {
         cJSON *row = cJSON_CreateObject();
 
-        cJSON_AddStringToObject(row, "kernel", program->kernels[i].name);
+        cJSON_AddStringToObject(row, "kernel", codes->items[i].name);
         for (size_t c = 0; c < ARRAY_SIZE(columns); c++)
-            cJSON_AddNumberToObject(row, columns[c].name, figure_of(&program->kernels[i], &columns[c]));
+            cJSON_AddNumberToObject(row, columns[c].name, figure_of(&codes->items[i], &columns[c]));
         cJSON_AddItemToArray(rows, row);
     }
     fprintf(out, "%s\n", cJSON_Print(rows));
@@ -102,5 +194,7 @@ enum statistics parse_statistics(const char *form)
 
 void print_statistics(const struct cruller_program *program, enum statistics form, FILE *out)
 {
-    (form == STATISTICS_JSON ? print_json : print_table)(program, out);
+    code_list codes = codes_of(program);
+
+    (form == STATISTICS_JSON ? print_json : print_table)(&codes, out);
 }

@@ -10,11 +10,13 @@
 /* Clang's header of types and macros; it declares the standard functions by itself, as they are used. Intel's
  * come after it, and are left out unless they are needed. */
 extern const char prelude[], prelude_standard_end[], prelude_end[];
-__asm__(".pushsection .rodata\n"
-        "prelude: .incbin \"" BASE_HEADER "\"\n"
-        "prelude_standard_end: .incbin \"" INTEL_HEADER "\"\n"
-        "prelude_end:\n"
-        ".popsection");
+__asm__(
+    ".pushsection .rodata\n"
+    "prelude: .incbin \"" BASE_HEADER "\"\n"
+    ".ascii \"#undef NAN\\n#define NAN __builtin_nanf(\\\"0x3fffff\\\")\\n\"\n" /* Clang's is no constant. */
+    "prelude_standard_end: .incbin \"" INTEL_HEADER "\"\n"
+    "prelude_end:\n"
+    ".popsection");
 
 static const char *const fixed_arguments[] = {
     "-triple=spir64", "-xcl", "-O2", /* Without it Clang emits no inline function. */
@@ -28,6 +30,9 @@ static const char *const fixed_arguments[] = {
 
     /* The header would claim every extension for SPIR. */
     "-U__SPIR__", "-U__SPIR64__", "-D__IMAGE_SUPPORT__", "-DFP_FAST_FMAF", "-cl-ext=-all"};
+
+static const char *const line_arguments[] = {"-debug-info-kind=line-tables-only", "-dwarf-version=5",
+                                             "-gembed-source", "-fdebug-compilation-dir=."};
 
 typedef VEC(const char *) argument_list;
 
@@ -78,6 +83,8 @@ static argument_list clang_arguments(const struct cruller_request *request,
     vec_push(arena, &list, "-fbracket-depth");
     vec_push(arena, &list, arena_printf(arena, "%d", MAX_BRACKET_DEPTH));
     add_features(&list, options, arena);
+    if (options->keeps_lines)
+        add_arguments(&list, line_arguments, ARRAY_SIZE(line_arguments), arena);
     if (request->header_count)
         vec_push(arena, &list, "-I.");
     add_arguments(&list, options->clang_arguments.items, options->clang_arguments.count, arena);

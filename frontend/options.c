@@ -26,7 +26,6 @@ static const struct {
     {"-cl-kernel-arg-info", COMPILING, 0},
     {"-cl-opt-disable", COMPILING, 0},
     {"-cl-strict-aliasing", COMPILING, 0},
-    {"-g", COMPILING, 0},
     {"-cl-no-signed-zeroes", LINKING, 0}, /* The specification's spelling for the linker. */
     {"-create-library", LINKING, 0},
     {"-enable-link-options", LINKING, 0},
@@ -142,6 +141,8 @@ bool build_options_parse(struct build_options *options, const struct cruller_req
         } else if (request->object_count) {
             if (!parse_flag(options, word, LINKING, arena))
                 return log_error(log, "unknown link option '%s'", word);
+        } else if (strcmp(word, "-g") == 0) {
+            options->keeps_lines = true;
         } else if (takes_value(word)) {
             const char *value = word[2] || ++i == words.count ? word + 2 : words.items[i];
 

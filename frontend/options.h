@@ -12,10 +12,11 @@ enum math_option { MATH_FLUSH_DENORMALS = 1, MATH_RELAXED = 2, MATH_ROUNDED_DIVI
 struct build_options {
     const struct gen_device *device;
     VEC(const char *) clang_arguments;
-    const char *text;    /* All of the options, as CL_PROGRAM_BUILD_OPTIONS reports them. */
-    unsigned c_version;  /* As __OPENCL_C_VERSION__ gives it. */
-    unsigned math;       /* enum math_option */
-    bool any_pointers;   /* A pointer argument need not be the start of its buffer. */
+    const char *text;   /* All of the options, as CL_PROGRAM_BUILD_OPTIONS reports them. */
+    unsigned c_version; /* As __OPENCL_C_VERSION__ gives it. */
+    unsigned math;      /* enum math_option */
+    bool any_pointers;  /* A pointer argument need not be the start of its buffer. */
+    bool keeps_lines;
     struct trace *trace; /* May be NULL. */
     bool keep_calls;     /* For testing: inline no function that can be called instead. */
 };

@@ -47,7 +47,24 @@ enum { LEGAL_MAX_ARGUMENT_WORDS = 24, LEGAL_MAX_RESULT_WORDS = 16 }; /* Of a sub
 #define LEGAL_PRIVATE_TAG (UINT64_C(1) << 62)
 #define LEGAL_LOCAL_TAG (UINT64_C(1) << 61)
 
-/* Makes `module` legal, and describes it in `program`: its data, and for each kernel the name,
+/* With -g, the debug line of each instruction is a position: its line, and above that the number of its file
+ * among the program's sources. 0 is none. */
+enum { POSITION_LINE_BITS = 22 };
+
+static inline uint32_t pack_position(uint32_t source, uint32_t line)
+{
+    return !line || line >> POSITION_LINE_BITS || source >> (32 - POSITION_LINE_BITS)
+               ? 0
+               : source << POSITION_LINE_BITS | line;
+}
+
+static inline struct cruller_line unpack_position(uint32_t position, uint32_t offset)
+{
+    return (struct cruller_line){offset, position >> POSITION_LINE_BITS,
+                                 position & low_mask(POSITION_LINE_BITS)};
+}
+
+/* Makes `module` legal, and describes it in `program`: its data and sources, and for each kernel the name,
  * attributes, arguments, required sizes, local_bytes, private_bytes and uses_printf. */
 bool passes_run(LLVMModuleRef module, const struct build_options *options, struct arena *arena,
                 struct cruller_program *program, struct text *log);

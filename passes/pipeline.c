@@ -37,6 +37,7 @@ static const struct step {
     enum scope scope;
 } pipeline[] = {
     MODULE(describe_kernels),
+    MODULE(describe_sources),
     MODULE(strip_attributes),
     MODULE(narrow_lane_stores),
     MODULE(promote_variables),
@@ -79,6 +80,7 @@ static const struct step {
     FUNCTION(remove_dead_code), /* So that no load is widened for a lane that nothing reads. */
     KERNEL(mark_restrict),
     FUNCTION(merge_accesses),
+    FUNCTION(complete_positions),
     FUNCTION(check_legal),
 };
 

@@ -10,6 +10,7 @@ bool run_pass(struct pass_context *ctx, void (*pass)(struct pass_context *ctx));
 /* prepare/: few functions, in a state that LLVM's optimisers can do much with and no harm to.
  */
 void describe_kernels(struct pass_context *ctx);
+void describe_sources(struct pass_context *ctx);
 void strip_attributes(struct pass_context *ctx);
 void narrow_lane_stores(struct pass_context *ctx);
 void promote_variables(struct pass_context *ctx);
@@ -45,4 +46,5 @@ void promote_odd_integers(struct pass_context *ctx);
 void remove_geps(struct pass_context *ctx);
 void merge_accesses(struct pass_context *ctx);
 void remove_dead_code(struct pass_context *ctx);
+void complete_positions(struct pass_context *ctx); /* Beside describe_sources. */
 void check_legal(struct pass_context *ctx);

@@ -1,5 +1,7 @@
 #include "passes/common/build.h"
 
+#include <llvm-c/DebugInfo.h>
+
 void build_before(struct pass_context *ctx, LLVMValueRef inst)
 {
     LLVMPositionBuilderBefore(ctx->builder, inst);
@@ -277,9 +279,11 @@ LLVMBasicBlockRef split_block_before(struct pass_context *ctx, LLVMValueRef inst
                 LLVMSetSuccessor(branch, i, head);
     }
     LLVMPositionBuilderAtEnd(ctx->builder, head);
+    LLVMSetCurrentDebugLocation2(ctx->builder, NULL); /* Or it would replace those of the instructions. */
     for (LLVMValueRef first; (first = LLVMGetFirstInstruction(tail)) != inst;) {
         LLVMInstructionRemoveFromParent(first);
         LLVMInsertIntoBuilder(ctx->builder, first);
     }
+    LLVMSetCurrentDebugLocation2(ctx->builder, LLVMInstructionGetDebugLoc(inst));
     return head;
 }

@@ -1,5 +1,7 @@
 /* Gives each subroutine a signature of scalars that fill registers: vectors travel lane by lane, small
  * integers as i32, and pointers as i64. The lanes of a result come back as a struct. */
+#include <llvm-c/DebugInfo.h>
+
 #include "passes/common/build.h"
 #include "passes/pipeline.h"
 
@@ -112,6 +114,7 @@ static void flatten(struct pass_context *ctx, LLVMValueRef old)
     LLVMSetLinkage(function, LLVMInternalLinkage);
     if (is_pure(old))
         add_attribute(function, LLVMAttributeFunctionIndex, "memory");
+    LLVMSetSubprogram(function, LLVMGetSubprogram(old));
     move_body(ctx, old, function);
     foreach_block (block, function) {
         LLVMValueRef last = LLVMGetBasicBlockTerminator(block);

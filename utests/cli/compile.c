@@ -1,5 +1,11 @@
 #include "utests/cli/cruller.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#define CAP_MEMORY "" /* It reserves terabytes. */
+#else
+#define CAP_MEMORY "ulimit -v 1000000; "
+#endif
+
 TEST(the_default_output_is_a_binary_that_disasm_prints_as_emit_does)
 {
     SUCCEEDS(CRULLER " compile " KERNEL("saxpy") " && " CRULLER " disasm saxpy.bin >listing");
@@ -123,4 +129,63 @@ TEST(every_command_has_help)
     SUCCEEDS(
         "for name in $(" CRULLER " --help | sed -n 's/^  \\([a-z]*\\) .*/\\1/p'); do " CRULLER
         " $name --help | grep \"^Usage: cruller $name\" || exit; done | grep -c Usage | grep -v '^[0-4]$'");
+}
+
+TEST(statistics_can_be_json)
+{
+    write_text_file("k.cl", "kernel void k(void) __asm__(\"a\\\"b\"); kernel void k(void) {}");
+    ck_assert_contains(SUCCEEDS(CRULLER " compile --stats=json k.cl | tr -d ' \t\n'"),
+                       "[{\"kernel\":\"a\\\"b\",\"width\":");
+}
+
+TEST(the_steps_that_are_timed_can_be_printed)
+{
+    const char *times = SUCCEEDS(CRULLER " compile --time " KERNEL("saxpy") " 2>&1");
+
+    ck_assert_contains(times, "  llvm.scalarize ");
+    ck_assert_contains(times, "  ir.fuse ");
+    ck_assert_contains(SUCCEEDS(CRULLER " compile --print-after=clang.parse " KERNEL("saxpy")), "alloca");
+    ck_assert_contains(SUCCEEDS(CRULLER " compile --print-after=llvm.scalarize " KERNEL("saxpy")),
+                       "getelementptr");
+    ck_assert_contains(SUCCEEDS(CRULLER " compile --print-after=ir.fuse " KERNEL("saxpy")), "function saxpy");
+    assert_fails(2, "no step 'fuse'", CRULLER " compile --print-after=fuse " KERNEL("saxpy"));
+}
+
+TEST(the_graph_shows_where_lanes_part)
+{
+    write_text_file("k.cl", "kernel void k(global int *p) { while (p[get_global_id(0)]) p++; *p = 1; }");
+
+    const char *graph = SUCCEEDS(CRULLER " compile --emit=cfg k.cl");
+    ck_assert_contains(graph, "digraph {\n    label=\"k\"");
+    ck_assert_contains(graph, "b1 -> b1 [color=red]");
+}
+
+TEST(a_dependency_file_names_what_was_included)
+{
+    SUCCEEDS("mkdir 'a b'; touch 'a b/$#.h' unused.h; echo '#include <$#.h>' >k.cl");
+    ck_assert_str_eq(SUCCEEDS(CRULLER " compile -MD -I. '-Ia b' k.cl && cat k.bin.d"),
+                     "k.bin: k.cl \\\n  a\\ b/$$\\#.h\na\\ b/$$\\#.h:\n");
+    SUCCEEDS(CRULLER " compile -MD -MF rule '-Ia b' k.cl && cmp rule k.bin.d");
+}
+
+TEST(cmake_embeds_kernels_and_follows_their_headers)
+{
+    write_text_file("CMakeLists.txt", "cmake_minimum_required(VERSION 3.21)\nproject(user C)\n"
+                                      "find_package(Cruller REQUIRED)\nadd_executable(user user.c)\n"
+                                      "cruller_embed(user k.cl DEVICE kbl OPTIONS -DA=1)\n");
+    write_text_file("user.c", "#include <stdio.h>\n#include \"k_cl.h\"\n"
+                              "int main(void) { return !fwrite(k_cl, k_cl_size, 1, stdout); }\n");
+    write_text_file("k.cl", "#include \"name.h\"\nkernel void NAME(global int *p) { *p = A; }\n");
+    write_text_file("name.h", "#define NAME first\n");
+    SUCCEEDS("'" CMAKE_COMMAND "' -B out -G Ninja '-DCMAKE_PREFIX_PATH=" BINARY_DIR "' && ninja -C out");
+    write_text_file("name.h", "#define NAME second\n");
+    ck_assert_contains(SUCCEEDS("ninja -C out && out/user | " CRULLER " disasm -"),
+                       "kernel second(int* p)\n// kbl");
+}
+
+TEST(an_endless_source_is_refused_within_a_cap_on_memory)
+{
+    assert_fails(1, "limit of 64 MiB", CAP_MEMORY CRULLER " compile -o out /dev/zero");
+    write_text_file("k.cl", "#include \"huge.h\"\n");
+    assert_fails(1, "File too large", "truncate -s 1T huge.h; " CAP_MEMORY CRULLER " compile k.cl");
 }

@@ -181,3 +181,8 @@ TEST(a_chip_without_doubles_has_none_of_their_macros)
     ck_assert_int_eq(compile_file(NULL, "kernel void k(global double *p) { *p += 1; }", NULL), -1);
     expect_message("requires cl_khr_fp64");
 }
+
+TEST(the_special_floats_are_constants)
+{
+    expect_clean("constant float specials[] = {NAN, INFINITY, HUGE_VALF, MAXFLOAT};", NULL);
+}
