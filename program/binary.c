@@ -212,7 +212,8 @@ static size_t list_sections(char *file, size_t size, struct section *sections, s
     const Elf64_Ehdr *header = elf64_getehdr(elf);
     size_t count = 0;
 
-    if (!header || header->e_ident[EI_DATA] != ELFDATA2LSB || elf_getshdrnum(elf, &count) || count > capacity)
+    if (!header || header->e_ident[EI_DATA] != ELFDATA2LSB || header->e_shoff % _Alignof(Elf64_Shdr) ||
+        elf_getshdrnum(elf, &count) || count > capacity)
         count = 0;
 
     /* libelf would inflate a compressed table of names into memory of its own. */

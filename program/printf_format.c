@@ -7,7 +7,7 @@
 
 #define DIGITS "0123456789"
 
-enum { MAX_LAYOUT_LENGTH = 24 };
+enum { MAX_LAYOUT_LENGTH = 24, MAX_WIDTH = 9999 };
 
 static const char *parse_length_modifier(const char *text, unsigned *bits)
 {
@@ -26,15 +26,24 @@ static const char *parse_length_modifier(const char *text, unsigned *bits)
     }
 }
 
+/* A width or a precision. A large one would have the host fill its memory with padding. */
+static const char *skip_number(const char *text, bool *fits)
+{
+    size_t digits = strspn(text, DIGITS);
+
+    *fits &= !digits || strtoul(text, NULL, 10) <= MAX_WIDTH;
+    return text + digits;
+}
+
 struct printf_conversion printf_parse_conversion(const char *percent)
 {
     struct printf_conversion conversion = {0};
     const char *next = percent + 1;
+    bool fits = true;
 
-    next += strspn(next, "-+ #0");
-    next += strspn(next, DIGITS);
+    next = skip_number(next + strspn(next, "-+ #0"), &fits);
     if (*next == '.')
-        next += 1 + strspn(next + 1, DIGITS);
+        next = skip_number(next + 1, &fits);
     conversion.layout_length = next - percent;
 
     if (*next == 'v') {
@@ -42,7 +51,7 @@ struct printf_conversion printf_parse_conversion(const char *percent)
         next += 1 + strspn(next + 1, DIGITS);
     }
     next = parse_length_modifier(next, &conversion.integer_bits);
-    if (*next && strchr("diouxXfFeEgGaAcsp%", *next) && conversion.layout_length <= MAX_LAYOUT_LENGTH)
+    if (fits && *next && strchr("diouxXfFeEgGaAcsp%", *next) && conversion.layout_length <= MAX_LAYOUT_LENGTH)
         conversion.specifier = *next++;
     conversion.length = next - percent;
     return conversion;

@@ -88,6 +88,13 @@ TEST(bad_conversions_are_printed_as_they_stand)
     expect_printed("%n %*d 7 %d");
 }
 
+TEST(a_huge_width_is_a_bad_conversion)
+{
+    start_record("%2000000000d %.10000d %3d");
+    add_argument(false, 4, 1, &(int32_t){7});
+    expect_printed("%2000000000d %.10000d   7");
+}
+
 TEST(a_full_buffer_prints_the_records_that_started_in_it)
 {
     enum { RECORD_BYTES = PRINTF_MAX_RECORD_BYTES - 4, RECORD_COUNT = PRINTF_CAPACITY / RECORD_BYTES + 1 };

@@ -41,7 +41,13 @@ TEST(a_binary_runs_as_its_source_did)
         binary_of(gpu_build("kernel void f(global int *out) { *out = N; }", "-DN=7"), &size);
     cl_program program = from_binary(binary, size, NULL);
 
-    assert_not_created(from_binary(binary, size - 1, &status), CL_INVALID_BINARY);
+    for (size_t i = 0; i < size; i++) {
+        if (i)
+            assert_not_created(from_binary(binary, i, &status), CL_INVALID_BINARY);
+        binary[i] ^= 1 << i % 8;
+        assert_not_created(from_binary(binary, size, &status), CL_INVALID_BINARY);
+        binary[i] ^= 1 << i % 8;
+    }
     free(binary);
     ck_assert_cl(build(program, NULL));
     ck_assert_int_eq(result_of(program), 7);
