@@ -61,7 +61,7 @@ static struct job parse_job(int argc, char **argv)
 static const struct gen_device *find_gpu(const struct job *job, int argc, char **argv)
 {
     static struct text passed_over;
-    struct i915_node node;
+    static struct i915_node node;
 
     if ((is_on_simulator() || !job->wants_simulator) && i915_open(&node, &passed_over)) {
         close(node.fd);
