@@ -138,6 +138,8 @@ bool build_options_parse(struct build_options *options, const struct cruller_req
 
         if (strcmp(word, "-cruller-any-pointers") == 0) {
             options->any_pointers = true;
+        } else if (strcmp(word, "-cruller-profile") == 0) {
+            options->keeps_lines = options->times_regions = true;
         } else if (request->object_count) {
             if (!parse_flag(options, word, LINKING, arena))
                 return log_error(log, "unknown link option '%s'", word);

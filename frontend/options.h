@@ -16,7 +16,7 @@ struct build_options {
     unsigned c_version; /* As __OPENCL_C_VERSION__ gives it. */
     unsigned math;      /* enum math_option */
     bool any_pointers;  /* A pointer argument need not be the start of its buffer. */
-    bool keeps_lines;
+    bool keeps_lines, times_regions;
     struct trace *trace; /* May be NULL. */
     bool keep_calls;     /* For testing: inline no function that can be called instead. */
 };

@@ -20,6 +20,9 @@ uint GEN_PURE __gen_group_count(uint axis);
 void GEN_EFFECT __gen_fence(uint flags);
 void GEN_EFFECT __gen_barrier(void);
 
+/* The low word of the EU's clock. Nothing is scheduled across it. */
+uint GEN_EFFECT __gen_timestamp(void);
+
 /* The math unit, which is only as accurate as the manuals say. */
 float GEN_PURE __gen_rcp(float);
 float GEN_PURE __gen_sqrt(float);

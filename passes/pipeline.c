@@ -56,6 +56,7 @@ static const struct step {
     MODULE(unroll_loops),
     FUNCTION(select_array_elements),
     MODULE(simplify_again),
+    MODULE(time_regions),
 
     /* The long built-ins come last: they are optimised already, and LLVM would be slow to find that out. */
     MODULE(lower_printf),

@@ -27,6 +27,7 @@ void hoist_from_loops(struct pass_context *ctx);
 void mark_loops_to_unroll(struct pass_context *ctx);
 void unroll_loops(struct pass_context *ctx);
 void select_array_elements(struct pass_context *ctx);
+void time_regions(struct pass_context *ctx);
 
 /* lower/: from there to the legal form. */
 void lower_printf(struct pass_context *ctx);

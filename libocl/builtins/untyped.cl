@@ -4,6 +4,7 @@
 #include "divide64.cl"
 #include "image.cl"
 #include "math/native.cl"
+#include "profile.cl"
 #include "sub_group_vote.cl"
 #include "vload_half.cl"
 #include "work_item.cl"
