@@ -1,6 +1,9 @@
 /* What OpenCL C programs may use: the front end enables these, and the driver reports them. */
 #pragma once
 
+#include <stdbool.h>
+#include <stdint.h>
+
 /* X(name, major, minor, patch) */
 #define GEN_EXTENSIONS(X)                              \
     X(cl_khr_byte_addressable_store, 1, 0, 0)          \
@@ -29,6 +32,13 @@
     X(cl_intel_subgroups_long, 1, 0, 0)                \
     X(cl_khr_fp64, 1, 0, 0)
 
+/* Those that concern intermediate languages, and not OpenCL C. */
+#define GEN_IL_EXTENSIONS(X)              \
+    X(cl_khr_il_program, 1, 0, 0)         \
+    X(cl_khr_spir, 1, 0, 0)               \
+    X(cl_khr_spirv_linkonce_odr, 1, 0, 0) \
+    X(cl_khr_spirv_no_integer_wrap_decoration, 1, 0, 0)
+
 /* The optional features of OpenCL C 3.0. X(name) */
 #define GEN_C_FEATURES(X)                         \
     X(__opencl_c_int64)                           \
@@ -46,6 +56,16 @@
 
 /* The versions of OpenCL C. X(major, minor) */
 #define GEN_C_VERSIONS(X) X(1, 0) X(1, 1) X(1, 2) X(3, 0)
+
+/* The compiler reads SPIR-V from 1.0 to this. */
+#define GEN_SPIRV_MINOR_VERSION 4
+#define GEN_SPIRV_VERSIONS(X) X(1, 0) X(1, 1) X(1, 2) X(1, 3) X(1, 4)
+
+/* `version` is the word of a module's header. */
+static inline bool gen_reads_spirv(uint32_t version)
+{
+    return (version & ~0xff00u) == 0x10000 && (version >> 8 & 0xff) <= GEN_SPIRV_MINOR_VERSION;
+}
 
 /* Whether -cl-fp32-correctly-rounded-divide-sqrt is supported. */
 #define GEN_SINGLE_ROUNDED_DIVIDE 1

@@ -1,0 +1,18 @@
+/* The steps of il_read, in their order. Each reports through the context. */
+#pragma once
+
+#include <cruller/compiler.h>
+
+#include "passes/handles/edit.h"
+
+/* One of these makes the module. */
+LLVMModuleRef parse_llvm(LLVMContextRef context, const struct cruller_request *request, struct text *log);
+void read_spirv(struct pass_context *ctx, const void *bytes, size_t size);
+
+void upgrade_spir(struct pass_context *ctx);
+void check_constructs(struct pass_context *ctx);
+void call_builtins(struct pass_context *ctx);
+void name_arguments(struct pass_context *ctx);
+
+/* The name of a scalar, vector, image or sampler in OpenCL C, in the scratch arena; "void" for the rest. */
+const char *opencl_type_name(struct pass_context *ctx, LLVMTypeRef type);
