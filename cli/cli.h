@@ -82,6 +82,12 @@ struct cruller_program parse_binary(const char *path, struct bytes binary);
 /* A NULL `name` means the only kernel. */
 struct cruller_kernel *find_kernel(const struct cruller_program *program, const char *name);
 
+typedef VEC(const char *) line_list;
+line_list find_lines(const char *text); /* Where each starts. */
+
+/* With spaces for control characters, which could end a comment or steer a terminal. */
+void append_printable(struct text *out, const char *text, size_t length);
+
 struct bytes list_program(const struct cruller_program *program);
 
 enum statistics { STATISTICS_NONE, STATISTICS_TABLE, STATISTICS_JSON };

@@ -25,6 +25,12 @@ static const struct output_kind *parse_output_kind(const char *name)
     fail_usage("--emit takes binary, llvm, ir, cfg or asm, not '%s'", name);
 }
 
+static bool is_source_name(const char *name)
+{
+    return has_extension(name, ".cl") || has_extension(name, ".ll") || has_extension(name, ".bc") ||
+           has_extension(name, ".spv");
+}
+
 static const char *default_output_path(const struct job *job)
 {
     if (job->output_kind != output_kinds || job->source.print_after)
@@ -33,7 +39,7 @@ static const char *default_output_path(const struct job *job)
         fail_usage("name the output with -o when the source comes from standard input");
 
     const char *name = basename(job->source.path);
-    int length = has_extension(name, ".cl") ? strrchr(name, '.') - name : (int)strlen(name);
+    int length = is_source_name(name) ? strrchr(name, '.') - name : (int)strlen(name);
     return arena_printf(&cli_arena, "%.*s.bin", length, name);
 }
 
@@ -131,8 +137,9 @@ const struct command compile_command = {
     .name = "compile",
     .summary = "Compile OpenCL C to a program binary",
     .run = compile,
-    .help = "Usage: cruller compile [OPTION]... [BUILD OPTION]... FILE.cl\n"
+    .help = "Usage: cruller compile [OPTION]... [BUILD OPTION]... FILE\n"
             "Compile OpenCL C to a binary that clCreateProgramWithBinary loads. Needs no GPU.\n"
+            "FILE may also be SPIR-V, spir64 LLVM bitcode, or LLVM text if its name ends in .ll.\n"
             "\n"
             "  -d, --device DEVICE  The chip, by name or PCI id (default: skl)\n"
             "  -o, --output OUT     Where to write; - is standard output\n"
@@ -144,5 +151,6 @@ const struct command compile_command = {
             "  -MD, -MF FILE        Write the included files as a rule for make, to OUT.d or FILE\n"
             "\n"
             "The build options are those of clBuildProgram, such as -D NAME=VALUE, -I FOLDER,\n"
-            "-cl-std=CL3.0, -cl-fast-relaxed-math and -Werror.\n",
+            "-cl-std=CL3.0, -cl-fast-relaxed-math and -Werror. For SPIR-V, -spec-constant=ID=VALUE\n"
+            "sets a specialisation constant.\n",
 };

@@ -24,8 +24,6 @@ static code_list codes_of(const struct cruller_program *program)
     return codes;
 }
 
-typedef VEC(const char *) line_list;
-
 struct lister {
     const struct cruller_program *program;
     const struct gen_device *device;
@@ -33,7 +31,7 @@ struct lister {
     struct text *out;
 };
 
-static line_list find_lines(const char *text)
+line_list find_lines(const char *text)
 {
     line_list lines = {0};
 
@@ -45,8 +43,7 @@ static line_list find_lines(const char *text)
     return lines;
 }
 
-/* A control character could end the comment, or steer a terminal. */
-static void append_printable(struct text *out, const char *text, size_t length)
+void append_printable(struct text *out, const char *text, size_t length)
 {
     for (size_t i = 0; i < length; i++)
         text_append(out, iscntrl((unsigned char)text[i]) ? " " : &text[i], 1);

@@ -1,5 +1,6 @@
 add_library(frontend STATIC frontend.c limits.c objects.c options.c shim.cpp)
 target_link_libraries(frontend PUBLIC hw support llvm_headers)
+add_subdirectory(il)
 
 set(base_header ${CRULLER_CLANG_HEADERS}/opencl-c-base.h)
 set(intel_header ${PROJECT_SOURCE_DIR}/libocl/intel_subgroups.h)

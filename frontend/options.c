@@ -1,8 +1,10 @@
 #include "frontend/options.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 #include "hw/features.h"
+#include "program/il.h"
 
 enum use { COMPILING = 1, LINKING = 2, FOR_CLANG = 4 | COMPILING };
 
@@ -24,6 +26,8 @@ static const struct {
     {"-cl-denorms-are-zero", COMPILING | LINKING, MATH_FLUSH_DENORMALS},
     {"-cl-no-subgroup-ifp", COMPILING | LINKING, 0},
     {"-cl-kernel-arg-info", COMPILING, 0},
+    {"-spir-std=1.2", COMPILING, 0},
+    {"-spir-std=2.0", COMPILING, 0},
     {"-cl-opt-disable", COMPILING, 0},
     {"-cl-strict-aliasing", COMPILING, 0},
     {"-cl-no-signed-zeroes", LINKING, 0}, /* The specification's spelling for the linker. */
@@ -101,6 +105,7 @@ static bool parse_flag(struct build_options *options, const char *word, enum use
         if ((flags[i].uses & FOR_CLANG) == FOR_CLANG)
             vec_push(arena, &options->clang_arguments, word);
         options->math |= flags[i].math;
+        options->uniform_groups |= strcmp(word, "-cl-uniform-work-group-size") == 0;
         return true;
     }
     return false;
@@ -115,6 +120,15 @@ static bool parse_c_version(struct build_options *options, const char *word)
         }
     }
     return false;
+}
+
+static bool parse_spec_constant(struct build_options *options, const char *setting, struct arena *arena)
+{
+    char *end;
+    unsigned long id = strtoul(setting, &end, 10);
+
+    vec_push(arena, &options->spec_constants, {id, end + 1});
+    return isdigit((unsigned char)*setting) && id <= UINT32_MAX && *end == '=';
 }
 
 static bool takes_value(const char *word)
@@ -145,6 +159,13 @@ bool build_options_parse(struct build_options *options, const struct cruller_req
                 return log_error(log, "unknown link option '%s'", word);
         } else if (strcmp(word, "-g") == 0) {
             options->keeps_lines = true;
+        } else if (strcmp(word, "-x") == 0 || strcmp(word, "-xspir") == 0) {
+            options->is_spir = word[2] || (++i < words.count && strcmp(words.items[i], "spir") == 0);
+            if (!options->is_spir)
+                return log_error(log, "build option '-x' takes only 'spir'");
+        } else if (strncmp(word, SPEC_CONSTANT_OPTION, strlen(SPEC_CONSTANT_OPTION)) == 0) {
+            if (!parse_spec_constant(options, word + strlen(SPEC_CONSTANT_OPTION), arena))
+                return log_error(log, "build option '%s' must be " SPEC_CONSTANT_OPTION "ID=VALUE", word);
         } else if (takes_value(word)) {
             const char *value = word[2] || ++i == words.count ? word + 2 : words.items[i];
 

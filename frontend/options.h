@@ -9,9 +9,18 @@
 
 enum math_option { MATH_FLUSH_DENORMALS = 1, MATH_RELAXED = 2, MATH_ROUNDED_DIVIDE_SQRT = 4 };
 
+struct spec_constant {
+    uint32_t id;
+    const char *value; /* Its meaning depends on the constant's type. */
+};
+
 struct build_options {
     const struct gen_device *device;
     VEC(const char *) clang_arguments;
+    VEC(struct spec_constant) spec_constants;
+    bool is_spir;        /* The source is LLVM IR. */
+    bool uniform_groups; /* -cl-uniform-work-group-size */
+
     const char *text;   /* All of the options, as CL_PROGRAM_BUILD_OPTIONS reports them. */
     unsigned c_version; /* As __OPENCL_C_VERSION__ gives it. */
     unsigned math;      /* enum math_option */

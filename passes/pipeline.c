@@ -36,6 +36,7 @@ static const struct step {
     const char *name;
     enum scope scope;
 } pipeline[] = {
+    MODULE(upgrade_images),
     MODULE(describe_kernels),
     MODULE(describe_sources),
     MODULE(strip_attributes),

@@ -1,7 +1,8 @@
-/* The Cruller compiler: OpenCL C in, a program binary out. Thread-safe. */
+/* The Cruller compiler: OpenCL C, LLVM IR or SPIR-V in, a program binary out. Thread-safe. */
 #ifndef CRULLER_COMPILER_H
 #define CRULLER_COMPILER_H
 
+#include <cruller/program.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -36,6 +37,9 @@ struct cruller_file {
 struct cruller_request {
     const char *device;    /* A name such as "skl", or a PCI id such as "0x1912". NULL means "skl". */
     const char *file_name; /* For diagnostics, and the folder of quoted includes. May be NULL. */
+
+    /* OpenCL C, or else SPIR-V or LLVM bitcode, which are known by their first bytes. It is LLVM text if
+     * `file_name` ends in ".ll", or the options have "-x spir". */
     const char *source;
     size_t source_size;
     const char *options;          /* OpenCL build options as one string. May be NULL. */
@@ -79,6 +83,12 @@ struct cruller_result {
 CRULLER_API enum cruller_status cruller_compile(const struct cruller_request *request,
                                                 struct cruller_result *result);
 CRULLER_API void cruller_result_free(struct cruller_result *result);
+
+/* Checks a program binary, and gives its kernels and their arguments; NULL unless the status is CRULLER_OK.
+ * `log` may be NULL. Otherwise it gets the reason for a refusal, for free(), or NULL. */
+CRULLER_API enum cruller_status cruller_describe(const void *binary, size_t size,
+                                                 const struct cruller_program **program, char **log);
+CRULLER_API void cruller_program_free(const struct cruller_program *program); /* It may be NULL. */
 
 #ifdef __cplusplus
 }

@@ -1,31 +1,20 @@
 /* Lists the kernels in the program's description, with what Clang's metadata says of them. */
 #include <CL/cl.h>
 
-#include "passes/common/query.h"
+#include "passes/handles/edit.h"
 #include "passes/pipeline.h"
 
 /* NULL when the kernel has no such metadata. */
 static LLVMValueRef metadata_operand(struct pass_context *ctx, const char *name, unsigned index)
 {
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(ctx->function, &count);
-    LLVMValueRef node = NULL;
-    unsigned kind = metadata_kind(ctx, name);
+    LLVMValueRef node = function_metadata(ctx, ctx->function, name);
 
-    for (size_t i = 0; i < count; i++)
-        if (LLVMValueMetadataEntriesGetKind(entries, i) == kind)
-            node = LLVMMetadataAsValue(ctx->llvm, LLVMValueMetadataEntriesGetMetadata(entries, i));
-    LLVMDisposeValueMetadataEntries(entries);
     return node && index < LLVMGetMDNodeNumOperands(node) ? LLVMGetOperand(node, index) : NULL;
 }
 
 static const char *metadata_string(struct pass_context *ctx, const char *name, unsigned index)
 {
-    LLVMValueRef operand = metadata_operand(ctx, name, index);
-    unsigned length;
-    const char *text = operand ? LLVMGetMDString(operand, &length) : NULL;
-
-    return text ? arena_strndup(ctx->arena, text, length) : "";
+    return arena_strdup(ctx->arena, string_in(ctx, function_metadata(ctx, ctx->function, name), index));
 }
 
 static uint32_t metadata_number(struct pass_context *ctx, const char *name, unsigned index)

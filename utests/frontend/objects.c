@@ -109,16 +109,16 @@ static const struct cruller_file *find_input(const struct cruller_result *result
 TEST(inputs_list_what_was_read_and_what_was_missing)
 {
     const struct cruller_result *result =
-        submit((struct cruller_request){.source = "#include <features.h>",
+        submit((struct cruller_request){.source = "#include <included.h>",
                                         .arguments = (const char *[]){"-I" SOURCE_DIR "/support",
-                                                                      "-I" SOURCE_DIR "/hw"},
+                                                                      "-I" SOURCE_DIR "/utests/frontend"},
                                         .argument_count = 2},
                CRULLER_OK);
-    const struct cruller_file *found = find_input(result, SOURCE_DIR "/hw/features.h");
+    const struct cruller_file *found = find_input(result, SOURCE_DIR "/utests/frontend/included.h");
 
     ck_assert_uint_eq(result->input_count, 2);
-    ck_assert(memmem(found->data, found->size, "GEN_EXTENSIONS", strlen("GEN_EXTENSIONS")));
-    ck_assert_ptr_null(find_input(result, SOURCE_DIR "/support/features.h")->data);
+    ck_assert(memmem(found->data, found->size, "INCLUDED", strlen("INCLUDED")));
+    ck_assert_ptr_null(find_input(result, SOURCE_DIR "/support/included.h")->data);
 }
 
 TEST(a_program_without_includes_has_no_inputs)

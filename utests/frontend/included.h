@@ -1,0 +1,2 @@
+/* What objects.c has a program include. */
+#define INCLUDED 1
