@@ -34,27 +34,27 @@ static bool fits_device(struct compilation *c, const struct cruller_kernel *kern
                      kernel->local_bytes, c->device->local_memory_bytes);
 }
 
-static bool hand_over_kernels(struct compilation *c, LLVMModuleRef module)
+static bool hand_over_kernel(void *data, LLVMValueRef function, struct cruller_kernel *kernel)
 {
-    workers_start(&c->workers, &c->arena, c->program.kernel_count);
-    for (uint32_t i = 0; i < c->program.kernel_count; i++) {
-        struct cruller_kernel *kernel = &c->program.kernels[i];
-        struct kernel_job *job = &c->workers.jobs[i];
+    struct compilation *c = data;
 
-        if (!fits_device(c, kernel))
-            return false;
-        job->arena.out_of_memory = c->arena.out_of_memory;
-        job->unit = ir_translate(LLVMGetNamedFunction(module, kernel->name), kernel, &job->arena, &c->log);
-        if (!job->unit)
-            return false;
-        job->unit->flush_denormals = c->options.math & MATH_FLUSH_DENORMALS;
-        if (c->trace) {
-            job->trace = job->unit->trace = arena_new(&c->arena, struct trace);
-            job->trace->print_after = c->trace->print_after;
-        }
-        trace_step(c->trace, "ir.translate");
-        workers_submit(&c->workers);
+    if (!fits_device(c, kernel))
+        return false;
+    if (!c->workers.jobs)
+        workers_start(&c->workers, &c->arena, c->program.kernel_count);
+
+    struct kernel_job *job = &c->workers.jobs[c->workers.submitted];
+    job->arena.out_of_memory = c->arena.out_of_memory;
+    job->unit = ir_translate(function, kernel, &job->arena, &c->log);
+    if (!job->unit)
+        return false;
+    job->unit->flush_denormals = c->options.math & MATH_FLUSH_DENORMALS;
+    if (c->trace) {
+        job->trace = job->unit->trace = arena_new(&c->arena, struct trace);
+        job->trace->print_after = c->trace->print_after;
     }
+    trace_step(c->trace, "ir.translate");
+    workers_submit(&c->workers);
     return true;
 }
 
@@ -76,12 +76,14 @@ static enum cruller_status translate_source(struct compilation *c)
         object_write(module, &c->options, c->result);
         return CRULLER_OK;
     }
-    if (!module || !passes_run(module, &c->options, &c->arena, &c->program, &c->log))
+
+    bool stops_at_llvm = c->request->emit == CRULLER_EMIT_LLVM;
+    struct kernel_consumer workers = {hand_over_kernel, c};
+    if (!module ||
+        !passes_run(module, &c->options, &c->arena, &c->program, stops_at_llvm ? NULL : &workers, &c->log))
         return CRULLER_BAD_PROGRAM;
-    if (c->request->emit == CRULLER_EMIT_LLVM)
+    if (stops_at_llvm)
         print_llvm(module, NULL, &c->listing);
-    else if (!hand_over_kernels(c, module))
-        return CRULLER_BAD_PROGRAM;
     return CRULLER_OK;
 }
 

@@ -64,10 +64,17 @@ static inline struct cruller_line unpack_position(uint32_t position, uint32_t of
                                  position & low_mask(POSITION_LINE_BITS)};
 }
 
+/* Takes each kernel in order, as soon as it and its subroutines are legal. False stops the passes. */
+struct kernel_consumer {
+    bool (*take)(void *data, LLVMValueRef function, struct cruller_kernel *kernel);
+    void *data;
+};
+
 /* Makes `module` legal, and describes it in `program`: its data and sources, and for each kernel the name,
  * attributes, arguments, required sizes, local_bytes, private_bytes and uses_printf. */
 bool passes_run(LLVMModuleRef module, const struct build_options *options, struct arena *arena,
-                struct cruller_program *program, struct text *log);
+                struct cruller_program *program, const struct kernel_consumer *consumer /* May be NULL. */,
+                struct text *log);
 
 /* Only `function`, unless that is NULL. */
 void print_llvm(LLVMModuleRef module, LLVMValueRef function, struct text *out);

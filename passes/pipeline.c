@@ -96,6 +96,7 @@ void print_llvm(LLVMModuleRef module, LLVMValueRef function, struct text *out)
 
 struct steps {
     const struct step *first, *end;
+    const struct kernel_consumer *consumer;
 };
 
 static void run_here(struct pass_context *ctx, void *data)
@@ -109,6 +110,8 @@ static void run_here(struct pass_context *ctx, void *data)
         if (trace_step(ctx->options->trace, step->name))
             print_llvm(ctx->module, ctx->function, &ctx->options->trace->listing);
     }
+    if (steps->consumer && steps->end == pipeline + ARRAY_SIZE(pipeline) && ctx->kernel && !ctx->failed)
+        ctx->failed = !steps->consumer->take(steps->consumer->data, ctx->function, ctx->kernel);
 }
 
 static bool run_steps(struct pass_context *ctx, struct steps steps)
@@ -126,15 +129,15 @@ bool run_pass(struct pass_context *ctx, void (*pass)(struct pass_context *ctx))
 
     while (step->pass != pass)
         step++;
-    return run_steps(ctx, (struct steps){step, step + 1});
+    return run_steps(ctx, (struct steps){step, step + 1, NULL});
 }
 
 /* A function goes through all the steps that it can at once, while it is in the processor's cache. */
-static void run_pipeline(struct pass_context *ctx)
+static void run_pipeline(struct pass_context *ctx, const struct kernel_consumer *consumer)
 {
     const struct step *end = pipeline + ARRAY_SIZE(pipeline);
 
-    for (struct steps steps = {pipeline, pipeline}; steps.first < end && !ctx->failed;
+    for (struct steps steps = {pipeline, pipeline, consumer}; steps.first < end && !ctx->failed;
          steps.first = steps.end) {
         while (steps.end < end && (steps.end->scope == OF_MODULE) == (steps.first->scope == OF_MODULE))
             steps.end++;
@@ -143,12 +146,12 @@ static void run_pipeline(struct pass_context *ctx)
 }
 
 bool passes_run(LLVMModuleRef module, const struct build_options *options, struct arena *arena,
-                struct cruller_program *program, struct text *log)
+                struct cruller_program *program, const struct kernel_consumer *consumer, struct text *log)
 {
     struct pass_context ctx;
 
     pass_context_init(&ctx, module, options, arena, program, log);
-    run_pipeline(&ctx);
+    run_pipeline(&ctx, consumer);
     pass_context_free(&ctx);
     return !ctx.failed;
 }

@@ -35,17 +35,17 @@ void pass_context_free(struct pass_context *ctx)
 void for_each_function(struct pass_context *ctx, bool subroutines_too,
                        void (*work)(struct pass_context *ctx, void *data), void *data)
 {
+    foreach_function (function, ctx->module) {
+        ctx->function = function;
+        if (subroutines_too && !LLVMIsDeclaration(function) && !is_kernel(function) && !ctx->failed)
+            work(ctx, data);
+    }
     for (uint32_t i = 0; i < ctx->program->kernel_count && !ctx->failed; i++) {
         ctx->kernel = &ctx->program->kernels[i];
         ctx->function = LLVMGetNamedFunction(ctx->module, ctx->kernel->name);
         work(ctx, data);
     }
     ctx->kernel = NULL;
-    foreach_function (function, ctx->module) {
-        ctx->function = function;
-        if (subroutines_too && !LLVMIsDeclaration(function) && !is_kernel(function) && !ctx->failed)
-            work(ctx, data);
-    }
     ctx->function = NULL;
 }
 

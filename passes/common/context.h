@@ -37,7 +37,7 @@ void pass_context_init(struct pass_context *ctx, LLVMModuleRef module, const str
                        struct arena *arena, struct cruller_program *program, struct text *log);
 void pass_context_free(struct pass_context *ctx);
 
-/* Calls `work` with each kernel, and then if asked each subroutine, as the current function. */
+/* Calls `work` with each subroutine if asked, and then with each kernel, as the current function. */
 void for_each_function(struct pass_context *ctx, bool subroutines_too,
                        void (*work)(struct pass_context *ctx, void *data), void *data);
 

@@ -1,3 +1,5 @@
+#include <sched.h>
+
 #include "utests/cli/cruller.h"
 
 #ifdef __SANITIZE_ADDRESS__
@@ -188,4 +190,14 @@ TEST(an_endless_source_is_refused_within_a_cap_on_memory)
     assert_fails(1, "limit of 64 MiB", CAP_MEMORY CRULLER " compile -o out /dev/zero");
     write_text_file("k.cl", "#include \"huge.h\"\n");
     assert_fails(1, "File too large", "truncate -s 1T huge.h; " CAP_MEMORY CRULLER " compile k.cl");
+}
+
+TEST(the_bytes_do_not_depend_on_the_threads)
+{
+    write_text_file(
+        "k.cl",
+        "#define K(n) kernel void k##n(global float *p) { for (int i = n; i < *p; i++) p[i] = sin(p[n]); }\n"
+        "K(1) K(2) K(3) K(4) K(5) K(6) K(7) K(8) K(9)\n");
+    SUCCEEDS(CRULLER " compile k.cl && taskset -c %d " CRULLER " compile -o - k.cl | cmp - k.bin",
+             sched_getcpu());
 }

@@ -97,7 +97,7 @@ const struct outcome *compile(const char *source, const char *option_text)
 {
     LLVMModuleRef module = translate(start(), source, option_text);
 
-    last.ok = passes_run(module, &options, &arena, &last.program, &messages);
+    last.ok = passes_run(module, &options, &arena, &last.program, NULL, &messages);
     return finish(module);
 }
 
