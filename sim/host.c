@@ -33,9 +33,11 @@ static void read_options(void)
         sim_stop("CRULLER_SIM_DEVICE names an unknown device, '%s'", device);
     options.math_error = is_on("CRULLER_SIM_MATH_ERROR");
     options.counts_path = getenv("CRULLER_SIM_COUNTS");
+    options.costs_path = getenv("CRULLER_SIM_COSTS");
     options.profile_path = getenv("CRULLER_SIM_PROFILE");
     options.forms_path = getenv("CRULLER_SIM_FORMS");
-    options.is_timed = is_on("CRULLER_SIM_TIMING") || options.counts_path || options.profile_path;
+    options.is_timed =
+        is_on("CRULLER_SIM_TIMING") || options.counts_path || options.profile_path || options.costs_path;
     modelled_ticks = options.device->timestamp_hz; /* Drivers take 0 and 1 for stamps not yet written. */
 }
 

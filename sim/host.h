@@ -15,7 +15,7 @@ struct sim_options {
     const struct gen_device *device;
     bool math_error; /* The math unit is as wrong as its manual allows. */
     bool is_timed;
-    const char *counts_path, *profile_path, *forms_path; /* Or NULL. */
+    const char *counts_path, *profile_path, *costs_path, *forms_path; /* Or NULL. */
 };
 
 const struct sim_options *sim_options(void); /* From the environment. */

@@ -93,6 +93,8 @@ static wide compute(const struct eu_thread *thread, const struct gen_inst *inst,
         return (a + b + 1) >> 1;
     case GEN_MUL:
         return multiply(a, b);
+    case GEN_MAD:
+        return a + multiply(b, c);
     case GEN_MAC:
         return lane->accumulator + multiply(a, b);
     case GEN_MACH: /* The mul before it left the product with the low word of `b`. */

@@ -9,6 +9,10 @@
 
 eu_handler eu_interpret;
 
+/* A move within the general registers that changes no bit, as private arrays and shuffles use. */
+bool eu_is_indirect_copy(const struct gen_inst *inst);
+eu_handler eu_copy_indirect;
+
 /* One lane of an instruction. The sources' modifiers have been applied. */
 struct eu_integer_lane {
     wide src[3], accumulator; /* The accumulator is in and out. */

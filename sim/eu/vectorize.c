@@ -151,11 +151,20 @@ static eu_handler *const *math_operation(const struct builder *b)
 {
     if (is_macro(b->gen) || b->gen->dst.type == GEN_HF)
         return NULL;
-    if (b->gen->math == GEN_MATH_INV && !sim_options()->math_error)
+    if (sim_options()->math_error)
+        return b->vectors->math_f32;
+    switch (b->gen->math) {
+    case GEN_MATH_INV:
         return b->vectors->inverse_f32;
-    if (b->gen->math == GEN_MATH_SQRT && !sim_options()->math_error)
+    case GEN_MATH_SQRT:
         return b->vectors->sqrt_f32;
-    return b->vectors->math_f32;
+    case GEN_MATH_RSQRT:
+        return b->vectors->rsqrt_f32;
+    case GEN_MATH_FDIV:
+        return b->vectors->divide_f32;
+    default:
+        return b->vectors->math_f32;
+    }
 }
 
 static eu_handler *const *division(const struct builder *b)
@@ -179,6 +188,8 @@ static eu_handler *const *operation_of(const struct builder *b, enum domain doma
     case GEN_MUL:
         return BY_KIND(mul, domain);
     case GEN_MAD:
+        if (domain < F32)
+            return domain == U32 && !range_of(b->gen, 3).reads_accumulator ? b->vectors->mad_u32 : NULL;
         return is_all_halves(b->gen) ? b->vectors->mad_f16 : BY_PRECISION(mad, domain);
     case GEN_AND:
         return BY_WIDTH(and, domain);
@@ -191,6 +202,11 @@ static eu_handler *const *operation_of(const struct builder *b, enum domain doma
     case GEN_SHR:
     case GEN_ASR:
         return BY_SIGN(shr, domain);
+    case GEN_ROL:
+    case GEN_ROR:
+        if (domain != U32 || element_size(&b->gen->dst) != sizeof(uint32_t))
+            return NULL;
+        return b->gen->op == GEN_ROL ? b->vectors->rol_u32 : b->vectors->ror_u32;
     case GEN_SEL:
         return b->gen->cond == GEN_COND_LT   ? BY_DOMAIN(min, domain)
                : b->gen->cond == GEN_COND_GE ? BY_DOMAIN(max, domain)
@@ -300,6 +316,38 @@ static void vectorize_long_product(struct builder *b)
         build_store(b, build_conversion(b, high, dst.type, false), &dst);
 }
 
+/* The product with the low word is in the accumulator, which stays as it is. */
+static void vectorize_low_product(struct builder *b)
+{
+    const struct gen_inst *inst = b->gen;
+    struct gen_operand dst = eu_as_source(&inst->dst);
+    struct gen_operand accumulator = whole_accumulator(b, eu_implicit_accumulator(inst));
+    struct value src[3];
+
+    b->has_failed |= inst->saturate || dst.file != GEN_GRF || range_of(inst, 2).reads_accumulator;
+    load_sources(b, U64, src);
+    src[2] = build_load(b, &accumulator, U64);
+
+    struct value product = build(b, b->vectors->mach_u64, U64, &src[0], &src[1], &src[2]);
+    build_store(b, build_conversion(b, product, dst.type, false), &dst);
+}
+
+static void vectorize_carry(struct builder *b)
+{
+    const struct eu_vectors *v = b->vectors;
+    const struct gen_inst *inst = b->gen;
+    struct gen_operand dst = eu_as_source(&inst->dst);
+    struct gen_operand accumulator = whole_accumulator(b, eu_implicit_accumulator(inst));
+    bool adds = inst->op == GEN_ADDC;
+    struct value src[3];
+
+    b->has_failed |= inst->saturate || inst->cond || !inst->acc_write || dst.file != GEN_GRF ||
+                     range_of(inst, 2).reads_accumulator;
+    load_sources(b, U32, src);
+    build_store(b, build(b, adds ? v->carry_u32 : v->borrow_u32, U64, &src[0], &src[1], NULL), &accumulator);
+    build_store(b, build(b, adds ? v->add_u32 : v->sub_u32, U32, &src[0], &src[1], NULL), &dst);
+}
+
 static bool uses_halves(const struct gen_inst *inst)
 {
     return inst->dst.type == GEN_HF || inst->src[0].type == GEN_HF || inst->src[1].type == GEN_HF ||
@@ -321,6 +369,10 @@ static void vectorize(struct builder *b)
     bool is_real = gen_types[inst->src[0].type].is_float;
     bool writes_integer_accumulator = is_arf(&inst->dst, GEN_ARF_ACC) && !gen_types[inst->dst.type].is_float;
 
+    if (eu_is_low_mach(inst))
+        return vectorize_low_product(b);
+    if (inst->op == GEN_ADDC || inst->op == GEN_SUBB)
+        return vectorize_carry(b);
     if (!is_real && (inst->op == GEN_MACH || (inst->op == GEN_MUL && writes_integer_accumulator)))
         return vectorize_long_product(b);
 
@@ -350,6 +402,10 @@ bool eu_vectorize(struct eu_kernel *kernel, const struct eu_inst *inst, const st
     };
     uint32_t first_step = kernel->steps.count;
 
+    if (eu_is_indirect_copy(b.gen)) {
+        eu_add_step(kernel, inst, eu_copy_indirect);
+        return true;
+    }
     if (uses_halves(b.gen) && (b.gen->op != GEN_MOV || b.gen->cond))
         eu_add_step(kernel, inst, interpret_if_flushing);
     b.first_step = kernel->steps.count;

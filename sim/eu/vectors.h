@@ -45,6 +45,12 @@
     X(remainder_u32, u32, u32, b ? a % b : UINT32_MAX)                 \
     X(quotient_s32,  s32, u32, b ? (s64)a / b : a < 0 ? INT32_MIN : INT32_MAX) \
     X(remainder_s32, s32, u32, b ? (s64)a % b : a < 0 ? INT32_MIN : INT32_MAX) \
+    X(rol_u32,    u32, u32, a << (b & 31) | a >> (-b & 31))            \
+    X(ror_u32,    u32, u32, a >> (b & 31) | a << (-b & 31))            \
+    X(mad_u32,    u32, u32, a + b * c)                                 \
+    X(sub_u32,    u32, u32, a - b)                                     \
+    X(carry_u32,  u32, u64, a + b < a)                                 \
+    X(borrow_u32, u32, u64, a < b)                                     \
     X(mach_u64,   u64, u64, c + a * (b & ~UINT64_C(0xffff)))
 
 /* These never flush denormals. A load takes its element from a lane as wide as the stride. */
@@ -91,6 +97,8 @@
 #define EU_MATH_OPERATIONS(X)                                          \
     X(inverse_f32, f32, f32, 1 / a)                                    \
     X(sqrt_f32,    f32, f32, sqrtf(a))                                 \
+    X(rsqrt_f32,   f32, f32, 1 / sqrt(a))                              \
+    X(divide_f32,  f32, f32, a / b)                                    \
     X(math_f32,    f32, f32, enabled >> i & 1 ? eu_math(step->inst->gen.math, GEN_F, a, b) : 0)
 
 #define EU_VECTOR_OPERATIONS(X) \

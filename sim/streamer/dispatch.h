@@ -11,6 +11,7 @@ struct dispatch {
     struct hazards *hazards;
 
     const struct eu_kernel *kernel;
+    uint64_t kernel_address;
     uint32_t first_group[3], group_count[3];
     uint64_t groups;
 

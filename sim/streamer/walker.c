@@ -106,6 +106,7 @@ static void read_kernel(struct dispatch *d, const uint32_t *descriptor)
     const struct mapping *mapping = memory_find(d->memory, address);
     uint64_t end = MIN(mapping->address + mapping->size, heap->base + heap->size);
 
+    d->kernel_address = address;
     d->kernel = eu_find_kernel(code, end - address);
 }
 

@@ -47,6 +47,7 @@ struct timed_inst {
     struct cost cost;
     uint32_t code_line;
     uint64_t executions, stalls[STALL_COUNT];
+    uint64_t active_lanes, bytes, scratch_bytes;
 };
 
 struct timed_thread {

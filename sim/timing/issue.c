@@ -153,6 +153,7 @@ static inline void issue(struct chip *chip, struct timed_thread *thread, uint64_
     uint64_t start = take_unit(thread->eu, cost, now);
 
     thread->next->executions++;
+    thread->next->active_lanes += __builtin_popcount(thread->state->active);
     thread->next->stalls[STALL_UNIT] += start - now;
     thread->free_at = start + cost->thread_clocks;
     if (!execute(thread->state)) {

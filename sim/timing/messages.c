@@ -205,6 +205,10 @@ struct reply messages_time(struct chip *chip, struct timed_thread *thread, uint6
 
     chip->traffic[kind].messages++;
     chip->traffic[kind].bytes += chip->accesses.bytes;
+    if (kind == TRAFFIC_SCRATCH_READ || kind == TRAFFIC_SCRATCH_WRITE)
+        thread->next->scratch_bytes += chip->accesses.bytes;
+    else if (kind != TRAFFIC_LOCAL)
+        thread->next->bytes += chip->accesses.bytes;
     chip->accesses.count = chip->accesses.bytes = 0;
     return reply;
 }

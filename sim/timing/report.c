@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "sim/timing/chip.h"
 
@@ -129,6 +130,38 @@ static void print_profile(const struct chip *chip, struct text *out)
     text_printf(out, "\n");
 }
 
+/* For `cruller profile`. It leaves out the instructions that never ran, and the causes that never held. */
+static void print_costs(const struct chip *chip, struct text *out)
+{
+    const struct eu_kernel *kernel = chip->dispatch->kernel;
+
+    text_printf(out, "{");
+    print_count(out, "process", getpid());
+    print_count(out, "address", chip->dispatch->kernel_address);
+    text_printf(out, ",\"instructions\":[");
+    for (uint32_t i = 0; i < kernel->insts.count; i++) {
+        const struct timed_inst *inst = &chip->insts[i];
+        struct tally tally = {0};
+
+        if (!inst->executions)
+            continue;
+        add_to_tally(&tally, inst);
+        text_printf(out, "%s{", i ? "," : "");
+        print_count(out, "offset", kernel->insts.items[i].offset);
+        print_count(out, "executions", tally.executions);
+        print_count(out, "active_lanes", inst->active_lanes);
+        print_count(out, "fpu_cycles", tally.fpu_clocks);
+        print_count(out, "bytes", inst->bytes);
+        print_count(out, "scratch_bytes", inst->scratch_bytes);
+        text_printf(out, ",\"stalls\":{");
+        for (enum stall cause = 0; cause < STALL_COUNT; cause++)
+            if (tally.stalls[cause])
+                print_count(out, stall_names[cause], tally.stalls[cause]);
+        text_printf(out, "}}");
+    }
+    text_printf(out, "]}\n");
+}
+
 static void append(const char *path, void (*print)(const struct chip *, struct text *),
                    const struct chip *chip)
 {
@@ -149,5 +182,6 @@ static void append(const char *path, void (*print)(const struct chip *, struct t
 void report_launch(const struct chip *chip)
 {
     append(sim_options()->counts_path, print_counts, chip);
+    append(sim_options()->costs_path, print_costs, chip);
     append(sim_options()->profile_path, print_profile, chip);
 }

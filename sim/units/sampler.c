@@ -221,6 +221,10 @@ static void answer(struct sampler *s, const struct message_type *type, unsigned 
     sample_function *function = s->is_linear ? sample_linear : type->function;
     unsigned count = m->payload_registers * REGISTER_DWORDS / width;
 
+    /* From Gen9 a short response leaves out the last channels, as Mesa has it do. */
+    while (sim_options()->device->has_sample_lz && !m->header && channels > 1 &&
+           __builtin_popcount(channels) * width > m->response_registers * REGISTER_DWORDS)
+        channels >>= 1;
     message_require(m, count >= 1 && count <= type->count, "has the wrong number of parameters");
     message_expect(m, count * width / REGISTER_DWORDS,
                    __builtin_popcount(channels) * width / REGISTER_DWORDS);

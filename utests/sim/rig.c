@@ -52,13 +52,15 @@ static void set_up_pipeline(void)
 
     command = rig_emit(MI_LOAD_REGISTER_IMM);
     gen_set(command, GEN_MI_REGISTER, GEN_REG_L3_CONTROL);
-    gen_set(command, GEN_MI_REGISTER_VALUE, gen_device_by_name(NULL)->l3_with_local_memory);
+    gen_set(command, GEN_MI_REGISTER_VALUE, rig.device->l3_with_local_memory);
 
     command = rig_emit(MEDIA_VFE_STATE);
     gen_set(command, GEN_VFE_URB_ENTRIES, 1);
     gen_set(command, GEN_VFE_SCRATCH_POINTER, RIG_OFFSET(scratch));
 
-    command = rig_emit(STATE_BASE_ADDRESS);
+    command =
+        rig_command(GEN_STATE_BASE_ADDRESS - GEN_STATE_BASE_ADDRESS_DWORDS + rig.device->base_address_dwords,
+                    rig.device->base_address_dwords);
     for (enum gen_heap heap = 0; heap < GEN_HEAP_COUNT; heap++) {
         gen_set(command, GEN_BASE_MODIFY(heap), true);
         gen_set(command, GEN_BASE_ADDRESS(heap), RIG_ADDRESS);
@@ -87,6 +89,7 @@ static uint32_t *describe_surface(unsigned index, enum gen_surface_type type, en
 
 void rig_open(void)
 {
+    rig.device = gen_device_by_name(getenv("CRULLER_SIM_DEVICE"));
     rig.node = open("/dev/dri/renderD128", O_RDWR | O_CLOEXEC);
     rig.memory = mmap(NULL, sizeof(*rig.memory), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     rig.next = rig.memory->batch;
@@ -121,7 +124,8 @@ static void assemble(struct launch launch)
     char command[128];
 
     dprintf(source, "%s%s\n%s%s", prologue, launch.code, launch.keeps_data ? "" : write_results, end_thread);
-    snprintf(command, sizeof(command), "iga64 -p=9 -Wnone -a /dev/fd/%d -o /dev/fd/%d", source, binary);
+    snprintf(command, sizeof(command), "iga64 -p=%u -Wnone -a /dev/fd/%d -o /dev/fd/%d",
+             rig.device->generation, source, binary);
     ck_assert_msg(system(command) == 0, "iga64 does not assemble:\n%s", launch.code);
     ck_assert_int_gt(read(binary, rig.memory->code, sizeof(rig.memory->code)), 0);
     close(source);

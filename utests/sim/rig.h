@@ -37,6 +37,7 @@ struct launch {
 };
 
 struct rig {
+    const struct gen_device *device;
     int node;
     uint32_t handle;
     struct rig_memory *memory;

@@ -14,9 +14,13 @@ enum { FIRST_REGISTER = 8, REGISTERS = 8, INSTRUCTIONS = 1500 };
 #define PICK(...) ((const uint64_t[]){__VA_ARGS__}[random() % ARRAY_SIZE(((const uint64_t[]){__VA_ARGS__}))])
 
 static const enum gen_opcode opcodes[] = {
-    GEN_MOV, GEN_SEL, GEN_NOT, GEN_AND,  GEN_OR,   GEN_XOR,  GEN_SHR,  GEN_SHL,  GEN_ASR, GEN_CMP,  GEN_CSEL,
-    GEN_ADD, GEN_MUL, GEN_MAD, GEN_MACH, GEN_RNDU, GEN_RNDD, GEN_RNDE, GEN_RNDZ, GEN_LZD, GEN_CBIT, GEN_MATH,
+    GEN_MOV,  GEN_SEL,  GEN_NOT,  GEN_AND, GEN_OR,   GEN_XOR,  GEN_SHR,  GEN_SHL,
+    GEN_ASR,  GEN_CMP,  GEN_CSEL, GEN_ADD, GEN_MUL,  GEN_MAD,  GEN_MACH, GEN_RNDU,
+    GEN_RNDD, GEN_RNDE, GEN_RNDZ, GEN_LZD, GEN_CBIT, GEN_MATH, GEN_ADDC, GEN_SUBB,
 };
+
+/* What Gen11 adds or changes. */
+static const enum gen_opcode gen11_opcodes[] = {GEN_ROL, GEN_ROR, GEN_MACH, GEN_MAD};
 
 static bool one_in(unsigned count)
 {
@@ -82,7 +86,12 @@ static void add_operands(struct gen_inst *inst)
         inst->src[0].file = GEN_ARF;
         inst->src[0].nr = GEN_ARF_ACC;
     }
-    if (one_in(4) && inst->dst.hstride == 1 && !inst->dst.byte) {
+    if (inst->op == GEN_MOV && one_in(4) && inst->src[0].file == GEN_GRF) {
+        struct gen_operand *operand = one_in(2) ? &inst->dst : &inst->src[0];
+
+        operand->indirect = true;
+        operand->address_offset = (int16_t)(operand->nr * GEN_GRF_BYTES + operand->byte);
+    } else if (one_in(4) && inst->dst.hstride == 1 && !inst->dst.byte) {
         inst->dst.file = GEN_ARF;
         inst->dst.nr = PICK(GEN_ARF_NULL, GEN_ARF_ACC);
     }
@@ -94,15 +103,16 @@ static struct gen_inst random_instruction(enum gen_opcode op)
         struct gen_inst inst = {.op = op, .exec_size = PICK(1, 2, 4, 8, 8, 16, 16), .flag = random() % 4};
 
         inst.first_channel = random() % 32 & -MAX(inst.exec_size, 4);
-        inst.math = op == GEN_MATH ? PICK(GEN_MATH_INV, GEN_MATH_SQRT, GEN_MATH_EXP, GEN_MATH_QUOTIENT,
-                                          GEN_MATH_REMAINDER)
+        inst.math = op == GEN_MATH ? PICK(GEN_MATH_INV, GEN_MATH_SQRT, GEN_MATH_EXP, GEN_MATH_RSQRT,
+                                          GEN_MATH_FDIV, GEN_MATH_QUOTIENT, GEN_MATH_REMAINDER)
                                    : 0;
         inst.pred = one_in(3) ? PICK(GEN_PRED_NORMAL, GEN_PRED_NORMAL, GEN_PRED_ANY2H) : GEN_PRED_NONE;
         inst.pred_inverse = inst.pred && one_in(2);
         inst.cond = one_in(3) ? GEN_COND_EQ + random() % GEN_COND_LE : GEN_COND_NONE;
         inst.no_mask = one_in(3);
         inst.saturate = one_in(5);
-        inst.acc_write = op == GEN_MACH;
+        inst.acc_write = op == GEN_ADDC || op == GEN_SUBB ||
+                         (op == GEN_MACH && !(sim_options()->device->has_low_mach && one_in(2)));
         add_operands(&inst);
         if (!gen_validate(sim_options()->device, &inst))
             return inst;
@@ -182,15 +192,15 @@ static void expect_same(struct eu_thread *found, struct eu_thread *wanted, const
                  rank, found->control[0], i, a[i], b[i]);
 }
 
-LOOP_TEST(vectors_agree_with_the_interpreter, ARRAY_SIZE(opcodes))
+static void compare_on_random_instructions(enum gen_opcode op)
 {
     static struct eu_thread before = {.may_keep_denormals = true, .flags[EU_FLAG_ALWAYS] = UINT32_MAX},
                             wanted, found;
     unsigned vectorized = 0;
 
-    srandom(_i);
+    srandom(op);
     for (unsigned i = 0; i < INSTRUCTIONS; i++) {
-        struct gen_inst inst = random_instruction(opcodes[_i]);
+        struct gen_inst inst = random_instruction(op);
 
         randomize(before.general + FIRST_REGISTER * GEN_GRF_BYTES, REGISTERS * GEN_GRF_BYTES);
         randomize(before.float_accumulator, sizeof(before.float_accumulator));
@@ -207,4 +217,15 @@ LOOP_TEST(vectors_agree_with_the_interpreter, ARRAY_SIZE(opcodes))
         }
     }
     ck_assert_uint_gt(vectorized, INSTRUCTIONS / 10);
+}
+
+LOOP_TEST(vectors_agree_with_the_interpreter, ARRAY_SIZE(opcodes))
+{
+    compare_on_random_instructions(opcodes[_i]);
+}
+
+LOOP_TEST(vectors_agree_on_gen11, ARRAY_SIZE(gen11_opcodes))
+{
+    setenv("CRULLER_SIM_DEVICE", "icl", true);
+    compare_on_random_instructions(gen11_opcodes[_i]);
 }

@@ -1,0 +1,45 @@
+/* A short way for the moves that address registers indirectly. */
+#include "hw/isa/rules.h"
+#include "sim/eu/interpret.h"
+#include "sim/eu/operands.h"
+
+bool eu_is_indirect_copy(const struct gen_inst *inst)
+{
+    const struct gen_operand *dst = &inst->dst, *src = &inst->src[0];
+
+    return inst->op == GEN_MOV && (dst->indirect || src->indirect) && dst->file == GEN_GRF &&
+           src->file == GEN_GRF && dst->type == src->type && !has_modifier(src) && !inst->saturate &&
+           !inst->cond && !inst->acc_write;
+}
+
+/* NULL unless the elements are aligned, follow one another, and lie within the registers. */
+static uint8_t *as_block(struct eu_thread *thread, const struct gen_operand *operand, unsigned lanes)
+{
+    unsigned size = element_size(operand);
+    uint16_t start = operand->indirect ? thread->address[operand->address] + operand->address_offset
+                                       : operand->nr * GEN_GRF_BYTES + operand->byte;
+
+    return operand->vstride != GEN_VXH && has_stride(operand, lanes, 1) && !(start & (size - 1)) &&
+                   start + lanes * size <= sizeof(thread->general)
+               ? thread->general + start
+               : NULL;
+}
+
+const struct eu_step *eu_copy_indirect(struct eu_thread *thread, const struct eu_step *step)
+{
+    const struct gen_inst *inst = &step->inst->gen;
+    struct gen_operand dst = eu_as_source(&inst->dst);
+    uint32_t enabled = eu_enabled(thread, &step->mask);
+    uint8_t *to = as_block(thread, &dst, inst->exec_size),
+            *from = as_block(thread, &inst->src[0], inst->exec_size);
+    uint64_t values[EU_MAX_LANES];
+
+    if (to && from && enabled == step->mask.lanes) {
+        memmove(to, from, (size_t)inst->exec_size * element_size(&dst));
+        return step + 1;
+    }
+    thread->inst = step->inst;
+    eu_read_elements(thread, &inst->src[0], enabled, values);
+    eu_write_elements(thread, &dst, enabled, values);
+    return step + 1;
+}
