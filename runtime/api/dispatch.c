@@ -18,6 +18,7 @@ DRIVER_EXPORT void *clGetExtensionFunctionAddress(const char *func_name)
     } functions[] = {
         {"clIcdGetPlatformIDsKHR", clIcdGetPlatformIDsKHR},
         {"clGetKernelSubGroupInfoKHR", clGetKernelSubGroupInfo},
+        {"clCreateProgramWithILKHR", clCreateProgramWithIL},
         {"clRunSelfTestCRULLER", clRunSelfTestCRULLER},
     };
 
@@ -99,7 +100,8 @@ const cl_icd_dispatch dispatch_table = {
     ENTRY(clSVMFree), ENTRY(clCompileProgram), ENTRY(clEnqueueSVMFree), ENTRY(clEnqueueSVMMemcpy),
     ENTRY(clEnqueueSVMMemFill), ENTRY(clEnqueueSVMMap), ENTRY(clEnqueueSVMUnmap),
     ENTRY(clEnqueueSVMMigrateMem), ENTRY(clSetKernelArgSVMPointer), ENTRY(clSetKernelExecInfo),
-    ENTRY(clGetKernelSubGroupInfo), ENTRY(clLinkProgram),
+    ENTRY(clGetKernelSubGroupInfo), ENTRY(clLinkProgram), ENTRY(clCreateProgramWithIL),
+    ENTRY(clSetProgramSpecializationConstant),
 
     INSTEAD(clCreateSubDevices, refuse_partition), INSTEAD(clGetPipeInfo, refuse_pipe),
     INSTEAD(clCreateProgramWithBuiltInKernels, refuse_built_in_kernels),
@@ -107,7 +109,7 @@ const cl_icd_dispatch dispatch_table = {
 
     REFUSED(clSetCommandQueueProperty), REFUSED(clEnqueueNativeKernel),
     REFUSED(clSetDefaultDeviceCommandQueue), REFUSED(clSetProgramReleaseCallback),
-    REFUSED(clSetProgramSpecializationConstant), REFUSED(clCreateSubDevicesEXT), REFUSED(clRetainDeviceEXT),
+    REFUSED(clCreateSubDevicesEXT), REFUSED(clRetainDeviceEXT),
     REFUSED(clReleaseDeviceEXT), REFUSED(clGetGLObjectInfo), REFUSED(clGetGLTextureInfo),
     REFUSED(clEnqueueAcquireGLObjects), REFUSED(clEnqueueReleaseGLObjects), REFUSED(clGetGLContextInfoKHR),
     REFUSED(clEnqueueAcquireEGLObjectsKHR), REFUSED(clEnqueueReleaseEGLObjectsKHR),
@@ -117,7 +119,7 @@ const cl_icd_dispatch dispatch_table = {
     REFUSED(clGetDeviceIDsFromDX9MediaAdapterKHR), REFUSED(clEnqueueAcquireDX9MediaSurfacesKHR),
     REFUSED(clEnqueueReleaseDX9MediaSurfacesKHR),
 
-    NOT_CREATED(clCreatePipe, 5), NOT_CREATED(clCreateProgramWithIL, 3), NOT_CREATED(clCreateFromGLBuffer, 3),
+    NOT_CREATED(clCreatePipe, 5), NOT_CREATED(clCreateFromGLBuffer, 3),
     NOT_CREATED(clCreateFromGLRenderbuffer, 3), NOT_CREATED(clCreateFromGLTexture, 5),
     NOT_CREATED(clCreateFromGLTexture2D, 5), NOT_CREATED(clCreateFromGLTexture3D, 5),
     NOT_CREATED(clCreateEventFromGLsyncKHR, 2), NOT_CREATED(clCreateFromEGLImageKHR, 5),

@@ -7,14 +7,18 @@
 #include "runtime/platform/platform.h"
 
 /* Those of the language, and those that concern only the driver. X(name, major, minor, patch) */
-#define ALL_EXTENSIONS(X) GEN_EXTENSIONS(X) X(cl_khr_icd, 1, 0, 0)
+#define ALL_EXTENSIONS(X) GEN_EXTENSIONS(X) X(cl_khr_icd, 1, 0, 0) GEN_IL_EXTENSIONS(X)
 
 #define EXTENSION_VERSION(name, major, minor, patch) {CL_MAKE_VERSION(major, minor, patch), #name},
 #define FEATURE_VERSION(name) {DRIVER_OPENCL_NUMERIC_VERSION, #name},
+#define IL_NAME(major, minor) " SPIR-V_" #major "." #minor
+#define IL_VERSION(major, minor) {CL_MAKE_VERSION(major, minor, 0), "SPIR-V"},
 #define LANGUAGE_VERSION(major, minor) {CL_MAKE_VERSION(major, minor, 0), "OpenCL C"},
 
 static const cl_name_version extensions[] = {ALL_EXTENSIONS(EXTENSION_VERSION)};
 static const cl_name_version features[] = {GEN_C_FEATURES(FEATURE_VERSION)};
+static const char il_names[] = GEN_SPIRV_VERSIONS(IL_NAME);
+static const cl_name_version ils[] = {GEN_SPIRV_VERSIONS(IL_VERSION)};
 static const cl_name_version languages[] = {GEN_C_VERSIONS(LANGUAGE_VERSION)};
 
 enum {
@@ -56,6 +60,9 @@ static const struct constant {
 
     STRING(OPENCL_C_VERSION, "OpenCL C 1.2 "),
     LIST(OPENCL_C_ALL_VERSIONS, languages),
+    BYTES(CL_DEVICE_IL_VERSION, sizeof(il_names) - 1, il_names + 1),
+    LIST(ILS_WITH_VERSION, ils),
+    STRING(SPIR_VERSIONS, "1.2"),
     VALUE(COMPILER_AVAILABLE, cl_bool, CL_TRUE),
     VALUE(LINKER_AVAILABLE, cl_bool, CL_TRUE),
 
@@ -123,8 +130,6 @@ static const struct constant {
     /* The optional features that the device lacks. */
     STRING(BUILT_IN_KERNELS, ""),
     EMPTY_LIST(BUILT_IN_KERNELS_WITH_VERSION),
-    STRING(IL_VERSION, ""),
-    EMPTY_LIST(ILS_WITH_VERSION),
     VALUE(PARENT_DEVICE, cl_device_id, NULL),
     VALUE(PARTITION_MAX_SUB_DEVICES, cl_uint, 0),
     VALUE(PARTITION_PROPERTIES, cl_device_partition_property, 0),

@@ -46,10 +46,9 @@ static cl_int make_module(cl_program program, struct cruller_request request, en
     return status;
 }
 
-/* The options of clBuildProgram are for source, and a binary is past that stage. */
-static const char *applicable_options(cl_program program)
+static bool has_source(cl_program program)
 {
-    return program->origin == PROGRAM_FROM_BINARY ? "" : text_string(&program->options);
+    return program->origin != PROGRAM_FROM_BINARY && program->origin != PROGRAM_FROM_LINK;
 }
 
 static bool begin_build(cl_program program, const char *options)
@@ -60,6 +59,11 @@ static bool begin_build(cl_program program, const char *options)
         program->build_status = CL_BUILD_IN_PROGRESS;
         text_free(&program->options);
         text_printf(&program->options, "%s", options);
+
+        /* The options of clBuildProgram are for source, and a binary is past that stage. */
+        text_free(&program->compiler_options);
+        if (program->origin != PROGRAM_FROM_BINARY)
+            text_printf(&program->compiler_options, "%s%s", options, text_string(&program->constants));
     }
     pthread_mutex_unlock(&program->lock);
     return is_free;
@@ -79,7 +83,7 @@ static void end_build(cl_program program, struct text log, struct module *module
 
 static bool can_be_remade(cl_program program)
 {
-    return program->origin == PROGRAM_FROM_SOURCE || program->part_count;
+    return has_source(program) || program->part_count;
 }
 
 static cl_int build(cl_program program, struct call call, struct cruller_request request,
@@ -91,8 +95,8 @@ static cl_int build(cl_program program, struct call call, struct cruller_request
 
     if (!begin_build(program, call.options))
         return CL_INVALID_OPERATION;
-    request.options = applicable_options(program);
-    if (program->options.truncated)
+    request.options = text_string(&program->compiler_options);
+    if (program->options.truncated || program->compiler_options.truncated)
         status = CL_OUT_OF_HOST_MEMORY;
     else if (can_be_remade(program))
         status = make_module(program, request, kind, &log, &module);
@@ -140,7 +144,7 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
         return status;
     if (!num_input_headers != !input_headers || !num_input_headers != !header_include_names)
         return CL_INVALID_VALUE;
-    if (program->origin != PROGRAM_FROM_SOURCE)
+    if (!has_source(program))
         return CL_INVALID_OPERATION;
 
     struct cruller_file *headers = calloc((size_t)num_input_headers + 1, sizeof(*headers));
@@ -219,7 +223,7 @@ static void make_variant(cl_program program)
     struct text options = {0}, log = {0};
     struct module *variant = NULL;
 
-    text_printf(&options, "%s " ANY_POINTERS_OPTION, applicable_options(program));
+    text_printf(&options, "%s " ANY_POINTERS_OPTION, text_string(&program->compiler_options));
     if (!options.truncated)
         make_module(program, (struct cruller_request){.options = options.data}, CRULLER_PROGRAM_EXECUTABLE,
                     &log, &variant);

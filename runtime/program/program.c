@@ -1,6 +1,7 @@
 /* Creating programs, and what they tell about themselves. */
 #include "runtime/program/program.h"
 
+#include "program/il.h"
 #include "runtime/api/query.h"
 
 static void destroy_program(void *object)
@@ -9,6 +10,8 @@ static void destroy_program(void *object)
 
     text_free(&program->source);
     text_free(&program->options);
+    text_free(&program->constants);
+    text_free(&program->compiler_options);
     text_free(&program->log);
     for (size_t i = 0; i < program->part_count; i++)
         object_drop(program->parts[i]);
@@ -73,6 +76,14 @@ static cl_int load_binary(cl_program program, const void *binary, size_t size)
 
     /* Every entry of the list is for our one device. */
     object_drop(program->module);
+    program->module = NULL;
+    text_free(&program->source);
+    program->origin = is_llvm_bitcode(binary, size) ? PROGRAM_FROM_BITCODE : PROGRAM_FROM_BINARY;
+    if (program->origin == PROGRAM_FROM_BITCODE) {
+        text_append(&program->source, binary, size);
+        return program->source.truncated ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
+    }
+
     cl_int status = module_load(program->context->device, binary, size, &log, &program->module);
     if (log.length)
         context_report(program->context, status, "%s", text_string(&log));
@@ -103,7 +114,7 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices, co
         if (loaded)
             status = loaded;
     }
-    if (!status && !module_is_executable(program->module))
+    if (!status && program->module && !module_is_executable(program->module))
         program->parts[program->part_count++] = object_hold(program->module);
     return object_result(program, status, errcode_ret);
 }
@@ -161,9 +172,11 @@ static cl_int answer_program(cl_program program, cl_program_info name, struct qu
     case CL_PROGRAM_DEVICES:
         return answer_as(query, cl_device_id, program->context->device);
     case CL_PROGRAM_SOURCE:
-        return answer_string(query, text_string(&program->source));
+        return answer_string(query,
+                             program->origin == PROGRAM_FROM_SOURCE ? text_string(&program->source) : "");
     case CL_PROGRAM_IL:
-        return answer(query, NULL, 0);
+        return answer(query, program->source.data,
+                      program->origin == PROGRAM_FROM_SPIRV ? program->source.length : 0);
     case CL_PROGRAM_BINARY_SIZES:
         return answer_as(query, size_t, module ? module->binary_size : 0);
     case CL_PROGRAM_BINARIES:
@@ -209,6 +222,8 @@ static cl_int answer_build(cl_program program, cl_program_build_info name, struc
     case CL_PROGRAM_BUILD_LOG:
         return answer_string(query, text_string(&program->log));
     case CL_PROGRAM_BINARY_TYPE:
+        if (!module && program->origin == PROGRAM_FROM_BITCODE)
+            return answer_as(query, cl_program_binary_type, CL_PROGRAM_BINARY_TYPE_INTERMEDIATE);
         return answer_as(query, cl_program_binary_type,
                          module ? binary_types[module->program.kind] : CL_PROGRAM_BINARY_TYPE_NONE);
     case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:

@@ -5,13 +5,19 @@
 #include "runtime/platform/context.h"
 #include "runtime/program/module.h"
 
-enum program_origin { PROGRAM_FROM_SOURCE, PROGRAM_FROM_BINARY, PROGRAM_FROM_LINK };
+enum program_origin {
+    PROGRAM_FROM_SOURCE,
+    PROGRAM_FROM_SPIRV,
+    PROGRAM_FROM_BITCODE,
+    PROGRAM_FROM_BINARY,
+    PROGRAM_FROM_LINK
+};
 
 struct _cl_program {
     struct object object;
     cl_context context;
     enum program_origin origin;
-    struct text source;
+    struct text source; /* Or SPIR-V, or LLVM bitcode. */
 
     /* What it links: the inputs of clLinkProgram, or a binary that is not yet an executable. */
     struct module **parts;
@@ -20,6 +26,8 @@ struct _cl_program {
     pthread_mutex_t lock; /* For the rest. */
     cl_build_status build_status;
     struct text options, log;
+    struct text constants;        /* Build options for the specialisation constants that have been set. */
+    struct text compiler_options; /* Those that apply to its latest build. */
     struct module *module;
     unsigned kernel_count; /* While it has kernels, it cannot be built again. */
 };
