@@ -20,6 +20,8 @@ static const struct command *const commands[] = {
     &(struct command){"run", "Run one kernel, with arguments and files from the command line",
                       .run = run_gpu_command},
     &sim_command,
+    &(struct command){"profile", "Run any OpenCL program, and show its slowest kernels and lines",
+                      .run = run_gpu_command},
     &(struct command){"devices", "List the GPUs, or say why there is none", .run = run_gpu_command},
     &(struct command){"selftest", "Test the GPU, and print a report", .run = run_gpu_command},
 };

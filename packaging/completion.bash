@@ -5,7 +5,7 @@ _cruller() {
     local cruller=${COMP_WORDS[0]} word=${COMP_WORDS[COMP_CWORD]} choices='' i
 
     for ((i = 2; i < COMP_CWORD; i++)); do
-        if [[ ${COMP_WORDS[1]} == sim && ${COMP_WORDS[i]} == -- ]]; then
+        if [[ ${COMP_WORDS[1]} == @(sim|profile) && ${COMP_WORDS[i]} == -- ]]; then
             _command_offset $((i + 1))
             return
         fi

@@ -13,6 +13,26 @@ void expect_no_arguments(int argc, char **argv)
         fail_usage("this command takes no arguments");
 }
 
+const struct gen_device *find_gpu(const struct gen_device *simulated, int argc, char **argv)
+{
+    static struct text passed_over;
+    static struct i915_node node;
+
+    if ((is_on_simulator() || !simulated) && i915_open(&node, &passed_over)) {
+        close(node.fd);
+        return node.chip;
+    }
+    fputs(text_string(&passed_over), stderr);
+    if (is_on_simulator())
+        fail("the simulator did not start");
+    if (!simulated) {
+        simulated = gen_device_by_name(NULL);
+        fprintf(stderr, "cruller: no Intel GPU to use, so this runs on the simulator (%s)\n",
+                simulated->marketing_name);
+    }
+    exec_on_simulator(simulated, NULL, gpu_command_line(argc, argv));
+}
+
 void open_own_driver(cl_platform_id *platform, cl_device_id *device)
 {
     select_own_driver();

@@ -5,7 +5,8 @@ const char path_to_prefix[] = "../..";
 
 int main(int argc, char **argv)
 {
-    static const struct command *const commands[] = {&run_command, &devices_command, &selftest_command};
+    static const struct command *const commands[] = {&run_command, &profile_command, &devices_command,
+                                                     &selftest_command};
 
     for (size_t i = 0; argc > 1 && i < ARRAY_SIZE(commands); i++)
         if (strcmp(argv[1], commands[i]->name) == 0)

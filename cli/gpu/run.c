@@ -1,8 +1,9 @@
-#include <unistd.h>
+#include <stdlib.h>
 
 #include "cli/gpu/execute.h"
 #include "cli/gpu/gpu.h"
-#include "runtime/i915/node.h"
+#include "program/binary.h"
+#include "runtime/program/record.h"
 
 struct job {
     struct source source;
@@ -57,25 +58,6 @@ static struct job parse_job(int argc, char **argv)
     return job;
 }
 
-/* Without a GPU, starts this command again on the simulator. */
-static const struct gen_device *find_gpu(const struct job *job, int argc, char **argv)
-{
-    static struct text passed_over;
-    static struct i915_node node;
-
-    if ((is_on_simulator() || !job->wants_simulator) && i915_open(&node, &passed_over)) {
-        close(node.fd);
-        return node.chip;
-    }
-    fputs(text_string(&passed_over), stderr);
-    if (is_on_simulator())
-        fail("the simulator did not start");
-    if (!job->wants_simulator)
-        fprintf(stderr, "cruller: no Intel GPU to use, so this runs on the simulator (%s)\n",
-                job->source.device->marketing_name);
-    exec_on_simulator(job->source.device, NULL, gpu_command_line(argc, argv));
-}
-
 static const struct array *first_sized(const struct cruller_kernel *kernel, const struct argument *arguments,
                                        bool must_be_result)
 {
@@ -114,8 +96,10 @@ static int run(int argc, char **argv)
 {
     struct job job = parse_job(argc, argv);
 
-    job.source.device = find_gpu(&job, argc, argv);
+    job.source.device = find_gpu(job.wants_simulator ? job.source.device : NULL, argc, argv);
     job.source.contents = read_file(job.source.path);
+    if (getenv(RECORD_VARIABLE) && !program_is_binary(job.source.contents.data, job.source.contents.size))
+        vec_push(&cli_arena, &job.source.options.list, arena_strdup(&cli_arena, "-g"));
 
     struct bytes binary = binary_of_source(&job.source);
     struct cruller_program program = parse_binary(job.source.path, binary);

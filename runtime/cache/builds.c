@@ -27,6 +27,8 @@ static bool make_key(const struct cruller_request *request, enum cruller_program
     store_key_add_text(key, request->device);
     store_key_add(key, &kind, sizeof(kind));
     store_key_add_text(key, request->options);
+    for (size_t i = 0; i < request->argument_count; i++)
+        store_key_add_text(key, request->arguments[i]);
     store_key_add(key, request->source, request->source_size);
     add_files(key, request->headers, request->header_count);
     add_files(key, request->objects, request->object_count);

@@ -7,6 +7,7 @@
 #include "runtime/cache/builds.h"
 #include "runtime/platform/installation.h"
 #include "runtime/program/module.h"
+#include "runtime/program/record.h"
 
 static bool get_compiler(struct compiler_library *compiler, struct text *log)
 {
@@ -101,6 +102,12 @@ cl_int module_build(cl_device_id device, struct cruller_request request, enum cr
     snprintf(pci_id, sizeof(pci_id), "%#x", device->node.chip->pci_id);
     request.device = pci_id;
     request.emit = kind == CRULLER_PROGRAM_EXECUTABLE ? CRULLER_EMIT_BINARY : CRULLER_EMIT_OBJECT;
+    if (is_recording() && !request.object_count) {
+        static const char *const with_lines[] = {"-g"};
+
+        request.arguments = with_lines;
+        request.argument_count = ARRAY_SIZE(with_lines);
+    }
     *built = NULL;
     return load_cached(device, &request, kind, log, built) ? CL_SUCCESS
                                                            : run_compiler(device, &request, kind, log, built);

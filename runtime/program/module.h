@@ -28,6 +28,9 @@ struct module {
 
     /* The same kernels on the same data, built to take pointers into the middle of memory. May be NULL. */
     struct module *for_any_pointers;
+
+    atomic_bool is_recorded;
+    struct module *recorded_before;
 };
 
 /* Says in `log` why it gives CL_INVALID_BINARY. */

@@ -7,6 +7,7 @@
 #include "runtime/memory/memory.h"
 #include "runtime/program/groups.h"
 #include "runtime/program/kernel.h"
+#include "runtime/program/record.h"
 #include "runtime/queue/scheduler.h"
 
 /* Beside those of its arguments, a launch uses the program's code and data, and the printf buffer. */
@@ -31,12 +32,13 @@ static const struct cruller_kernel *faster_code(cl_kernel kernel)
 static struct code *choose_code(cl_kernel kernel, const struct ndrange *range)
 {
     const struct cruller_kernel *faster = faster_code(kernel);
-    struct code *code =
-        &kernel->code_module
-             ->codes[kernel->index][faster && groups_suit(range, faster) ? CODE_FASTER : CODE_GENERAL];
+    bool is_faster = faster && groups_suit(range, faster);
+    struct code *code = &kernel->code_module->codes[kernel->index][is_faster ? CODE_FASTER : CODE_GENERAL];
 
-    if (!code->thread_cost)
+    if (!code->thread_cost) {
+        record_code(kernel->code_module, kernel->index, is_faster);
         code->thread_cost = estimate_thread_cost(kernel->context->device->node.chip, code->description);
+    }
     return code;
 }
 

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/program/record.h"
+
 /* Enough to keep the GPU busy. i915 cancels a batch 20 s after it got it, time in its queue included. */
 enum { MAX_FLIGHTS = 8, MAX_COST_IN_FLIGHT = 2 * BATCH_MAX_COST };
 
@@ -182,7 +184,7 @@ static void encode_launch(struct scheduler *scheduler, cl_event event)
 {
     struct launch *launch = launch_of(event);
 
-    if (event_is_profiled(event)) {
+    if (event_is_profiled(event) || is_recording()) {
         launch->start_time = &event->times[TIME_STARTED];
         launch->end_time = &event->times[TIME_ENDED];
     }
@@ -262,6 +264,9 @@ static void end_passengers(struct scheduler *scheduler, struct flight *flight)
     if (!scheduler->failure)
         batch_deliver_stamps(flight->batch);
     for (cl_event event; (event = TAILQ_FIRST(&flight->events));) {
+        if (launch_of(event) && !scheduler->failure && !event->failure)
+            record_launch(launch_of(event), event->times[TIME_STARTED], event->times[TIME_ENDED]);
+
         /* A command that only waited has no stamps: it ended with the launch before it. */
         if (!event->times[TIME_ENDED])
             event->times[TIME_ENDED] = MAX(now, event->times[TIME_SUBMITTED]);

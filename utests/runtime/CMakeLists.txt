@@ -11,6 +11,7 @@ cruller_test(driver_cache ON_GPU SOURCES cache.c LIBRARIES test_gpu test_scratch
 # These need the simulator, to make things go wrong or to be another chip.
 cruller_test(driver_faults ON_GPU SOURCES faults.c LIBRARIES test_gpu test_scratch)
 cruller_test(driver_chips ON_GPU SOURCES chips.c LIBRARIES test_gpu test_scratch)
+cruller_test(profile SOURCES profile.c LIBRARIES test_scratch)
 
 # The driver once more, inside a test and under ThreadSanitizer, which does not go with the other sanitizers.
 # The test lies where the driver finds the compiler from. GCC 12's sanitizer cannot take wide address randomisation.

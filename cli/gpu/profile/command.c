@@ -1,0 +1,182 @@
+#include <errno.h>
+#include <ftw.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/gpu/gpu.h"
+#include "cli/gpu/profile/profile.h"
+#include "runtime/program/record.h"
+
+enum { DEFAULT_ANNOTATED_KERNELS = 3, EXIT_AFTER_SIGNAL = 128 };
+
+struct job {
+    const struct gen_device *simulated;
+    const char *text_path, *html_path;
+    unsigned annotated_kernels;
+    bool skips_model;
+    char **command;
+};
+
+static unsigned parse_count(const char *text)
+{
+    char *end;
+    unsigned long count = strtoul(text, &end, 10);
+
+    if (end == text || *end || count > INT_MAX)
+        fail_usage("--kernels takes a number, not '%s'", text);
+    return count;
+}
+
+/* The command should not run only to find that its report has nowhere to go. */
+static const char *writable(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *place = access(path, F_OK) == 0 ? path
+                        : slash                 ? arena_strndup(&cli_arena, path, slash + 1 - path)
+                                                : ".";
+
+    if (strcmp(path, "-") != 0 && access(place, W_OK))
+        fail("cannot write '%s': %s", path, strerror(errno));
+    return path;
+}
+
+static struct job parse_job(int argc, char **argv)
+{
+    static const struct option names[] = {
+        {"device", required_argument, NULL, 'd'}, {"output", required_argument, NULL, 'o'},
+        {"html", required_argument, NULL, 'H'},   {"kernels", required_argument, NULL, 'k'},
+        {"no-model", no_argument, NULL, 'n'},     {0},
+    };
+    struct option_parser parser = {argc, argv, "d:o:", names, .stop_at_operand = true};
+    struct job job = {.text_path = "-", .annotated_kernels = DEFAULT_ANNOTATED_KERNELS};
+
+    for (int option; (option = next_option(&parser));) {
+        if (option == 'd')
+            job.simulated = parse_device(optarg);
+        else if (option == 'o')
+            job.text_path = writable(optarg);
+        else if (option == 'H')
+            job.html_path = writable(optarg);
+        else if (option == 'k')
+            job.annotated_kernels = parse_count(optarg);
+        else
+            job.skips_model = true;
+    }
+    if (!parser.operands.list.count)
+        fail_usage("give a command to run, as in 'cruller profile -- ./program'");
+    job.command = argv + argc - parser.operands.list.count;
+    return job;
+}
+
+static char folder[PATH_MAX];
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+static void remove_folder(void)
+{
+    nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS);
+}
+
+static void make_folder(void)
+{
+    const char *parent = getenv("TMPDIR");
+    char *pattern =
+        arena_printf(&cli_arena, "%s/cruller-profile-XXXXXX", parent && *parent ? parent : P_tmpdir);
+
+    if (!mkdtemp(pattern) || !realpath(pattern, folder))
+        fail("cannot make '%s': %s", pattern, strerror(errno));
+    atexit(remove_folder);
+}
+
+/* Gives its status as a shell would. An interrupt ends only the command, so that there still is a report. */
+static int run_command_line(char **command)
+{
+    int status;
+    pid_t child = fork();
+
+    if (child < 0)
+        fail("cannot start '%s': %s", command[0], strerror(errno));
+    if (!child) {
+        execvp(command[0], command);
+        int cause = errno;
+        fprintf(stderr, "cruller: error: cannot run '%s': %s\n", command[0], strerror(cause));
+        _exit(cause == ENOENT ? 127 : 126);
+    }
+
+    sighandler_t on_interrupt = signal(SIGINT, SIG_IGN);
+    if (waitpid(child, &status, 0) < 0)
+        fail("cannot wait for '%s': %s", command[0], strerror(errno));
+    signal(SIGINT, on_interrupt);
+    return WIFSIGNALED(status) ? EXIT_AFTER_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+static const char *join_words(char **words)
+{
+    const char *line = *words;
+
+    while (*++words)
+        line = arena_printf(&cli_arena, "%s %s", line, *words);
+    return line;
+}
+
+static void deliver(const char *path, struct text *report)
+{
+    if (report->truncated)
+        fail("out of memory");
+    write_file(path, (struct bytes){report->data, report->length});
+    text_free(report);
+}
+
+static int profile(int argc, char **argv)
+{
+    struct job job = parse_job(argc, argv);
+    struct profile result = {.device = find_gpu(job.simulated, argc, argv),
+                             .command = join_words(job.command),
+                             .is_modelled = is_on_simulator() && !job.skips_model};
+    static struct text report;
+
+    make_folder();
+    select_own_driver();
+    setenv(RECORD_VARIABLE, folder, true);
+    if (result.is_modelled)
+        setenv("CRULLER_SIM_COSTS", arena_printf(&cli_arena, "%s/" COSTS_NAME, folder), true);
+
+    /* The binaries that PyOpenCL has stored have no line tables. */
+    setenv("PYOPENCL_NO_CACHE", "1", false);
+
+    int status = run_command_line(job.command);
+    read_profile(&result, folder);
+    if (!result.launches.count) {
+        fprintf(stderr, "cruller: '%s' ran no kernel\n", job.command[0]);
+        return status ? status : EXIT_FAILURE;
+    }
+    write_text_report(&result, job.annotated_kernels, &report);
+    deliver(job.text_path, &report);
+    if (job.html_path) {
+        write_html_report(&result, &report);
+        deliver(job.html_path, &report);
+    }
+    return status;
+}
+
+const struct command profile_command = {
+    .name = "profile",
+    .run = profile,
+    .help = "Usage: cruller profile [OPTION]... -- COMMAND...\n"
+            "Run an OpenCL program, then list its kernels by time and the cost of their lines.\n"
+            "It uses the simulator if there is no GPU, and exits with the command's status.\n"
+            "\n"
+            "  -d, --device DEVICE  Use the simulator, as this chip\n"
+            "  -o, --output FILE    Write the report here instead of to standard output\n"
+            "      --html FILE      Also write a page with a timeline, and assembly beside the source\n"
+            "      --kernels N      Show the source of the N slowest kernels (default: 3)\n"
+            "      --no-model       Simulate without the timing model: faster, but with the\n"
+            "                       simulator's own times, and no stalls\n",
+};

@@ -1,0 +1,91 @@
+/* `cruller profile`. The simulator's timing model is exact, so its figures can be tested. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "utests/cli/cruller.h"
+
+#define PROFILE "CRULLER_CACHE_DIR=cache TMPDIR=. " CRULLER " profile -d skl "
+#define RUN(kernel) CRULLER " run k.cl -k " kernel " size:512 64"
+#define BOTH "sh -c \"" RUN("light") "; " RUN("heavy") "; " RUN("heavy") "\""
+
+static void write_kernels(void)
+{
+    enter_scratch_folder();
+    write_text_file(
+        "k.cl",
+        "kernel void light(global float *p, int n) { p[get_global_id(0)] = n; }\r\n"
+        "kernel void heavy(global float *p, int n) {\r\n"
+        "    float x = p[get_global_id(0)]; // <script>document.write('<h3>')</script> caf\xe9 \x1b[0m\r\n"
+        "    if (get_global_id(0) % 4 == 0)\r\n"
+        "        for (int i = 0; i < n; i++)\r\n"
+        "            x = native_sin(native_sqrt(x * x + 1));\r\n"
+        "    p[get_global_id(0)] = x;\r\n"
+        "}\r\n");
+}
+
+/* Valid until the next call. */
+static const char *line_with(const char *text, const char *part)
+{
+    static char line[1024];
+    const char *start = strstr(text, part);
+
+    ck_assert_contains(text, part);
+    while (start > text && start[-1] != '\n')
+        start--;
+    snprintf(line, sizeof(line), "%.*s", (int)strcspn(start, "\n"), start);
+    return line;
+}
+
+TEST(kernels_of_several_processes_are_listed_by_time)
+{
+    write_kernels();
+
+    const char *report = SUCCEEDS(PROFILE "--kernels 0 -- " BOTH);
+    char name[16];
+    int launches, width;
+
+    ck_assert_contains(report, "3 launches");
+    ck_assert(strstr(report, "\nheavy") < strstr(report, "\nlight"));
+    ck_assert_int_eq(
+        sscanf(strstr(line_with(report, "heavy"), "% "), "%15s %d %*f %*s %d", name, &launches, &width), 3);
+    ck_assert_int_eq(launches, 2);
+    ck_assert_contains(line_with(report, "heavy"), " 8 KiB ");
+    ck_assert_contains(line_with(report, "light"), " 2 KiB ");
+    ck_assert_ptr_null(strchr(report, '|'));
+    ck_assert_ptr_null(strstr(SUCCEEDS("ls"), "cruller-profile"));
+}
+
+TEST(a_binary_without_lines_is_still_profiled)
+{
+    write_kernels();
+    ck_assert_contains(
+        SUCCEEDS(CRULLER " compile k.cl -o k.bin && " PROFILE "-- " CRULLER " run k.bin -k light size:64 1"),
+        "built without -g");
+}
+
+TEST(the_status_and_the_errors_of_the_command_come_through)
+{
+    write_kernels();
+    ck_assert_int_eq(shell(PROFILE "-o report -- sh -c \"" RUN("light") "; exit 3\"").status, 3);
+    ck_assert_contains(SUCCEEDS("cat report"), "1 launch,");
+    assert_fails(1, "ran no kernel", PROFILE "-- true");
+    assert_fails(127, "cannot run 'absent'", PROFILE "-- absent");
+    assert_fails(1, "cannot write 'absent/page'", PROFILE "--html absent/page -- touch ran");
+    ck_assert_int_ne(shell("ls ran").status, 0);
+}
+
+static void assert_is_page(const char *page)
+{
+    ck_assert_contains(page, "heavy: ");
+    ck_assert_contains(page, "math.sin");
+    ck_assert_ptr_null(strstr(page, "<script"));
+    ck_assert_ptr_null(strstr(page, "<h3"));
+}
+
+TEST(the_page_keeps_source_as_text)
+{
+    write_kernels();
+
+    const char *page = SUCCEEDS(PROFILE "-o report --html page.html -- " BOTH " '<h3>' && cat page.html");
+    assert_is_page(page);
+}
