@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c analysis/*.c lower/*.c opt/*.c text/*.c)
 add_library(ir STATIC ${sources})
-target_link_libraries(ir PUBLIC support m)
+target_link_libraries(ir PUBLIC support hw m)
 
 file(GLOB sources CONFIGURE_DEPENDS llvm/*.c)
 add_library(ir_llvm STATIC ${sources})

@@ -4,6 +4,7 @@
 
 #include <cruller/program.h>
 
+#include "hw/device.h"
 #include "ir/opcodes.h"
 #include "support/text.h"
 #include "support/trace.h"
@@ -129,6 +130,7 @@ struct ir_unit {
     VEC(struct ir_function *) functions; /* Each before its callers, so the kernel's own is the last. */
     unsigned width;                      /* Zero when the code is right at any SIMD width. */
     bool flush_denormals;
+    const struct gen_device *device;
     struct trace *trace; /* May be NULL. */
 };
 

@@ -21,6 +21,7 @@ static const struct {
     PASS(simplify_flow),
     PASS(simplify),
     PASS(remove_dead_code),
+    PASS(unroll_wholly),
     PASS(move_code), /* The next passes go by where values are made. */
     PASS(regroup),
     PASS(remove_dead_code),
@@ -28,7 +29,7 @@ static const struct {
     PASS(simplify),
     PASS(share_addresses),
     PASS(simplify),
-    PASS(merge_loads),
+    PASS(merge_accesses),
     PASS(simplify_flow),
     PASS(simplify),
     PASS(remove_dead_code),

@@ -13,10 +13,11 @@ void ir_simplify_flow(struct ir_function *function);    /* Folds, flattens and m
 void ir_narrow(struct ir_function *function);           /* 32-bit arithmetic where the high half is unused. */
 void ir_share_addresses(struct ir_function *function);  /* Neighbouring accesses add constants to one base. */
 void ir_regroup(struct ir_function *function);          /* Cheap operands meet first. Needs use counts. */
-void ir_unroll(struct ir_function *function);           /* Small counted loops, whatever their count. */
-void ir_merge_loads(struct ir_function *function);      /* Needs a simplify afterwards. */
-void ir_fuse(struct ir_function *function);             /* Multiplies and adds into fma. Needs use counts. */
-void ir_move_code(struct ir_function *function);        /* Out of loops, and down to where it is needed. */
+void ir_unroll_wholly(struct ir_function *function);    /* Loops of few rounds. Needs use counts. */
+void ir_unroll(struct ir_function *function); /* Small counted loops, whatever their count. Likewise. */
+void ir_merge_accesses(struct ir_function *function); /* Needs a simplify before and after. */
+void ir_fuse(struct ir_function *function);           /* Multiplies and adds into fma. Needs use counts. */
+void ir_move_code(struct ir_function *function);      /* Out of loops, and down to where it is needed. */
 
 void ir_lower_arithmetic(struct ir_function *function); /* Division by constants, and 64-bit products. */
 void ir_lower_bools(struct ir_function *function); /* Those that cross a phi or leave a loop become words. */

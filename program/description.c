@@ -55,7 +55,7 @@ static const struct member field_members[] = {
 #undef RECORD
 
 #define RECORD struct cruller_surface
-static const struct member surface_members[] = {PLAIN(1, kind), PLAIN(2, arg), {0}};
+static const struct member surface_members[] = {PLAIN(1, kind), PLAIN(2, arg), FLAG(3, is_written), {0}};
 #undef RECORD
 
 #define RECORD struct cruller_sampler

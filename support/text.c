@@ -31,13 +31,18 @@ void text_append(struct text *text, const void *data, size_t length)
 
 void text_vprintf(struct text *text, const char *format, va_list args)
 {
-    va_list measured;
+    size_t room = text->data && !text->truncated ? text->capacity - text->length : 0;
+    va_list first_try;
 
-    va_copy(measured, args);
-    int length = vsnprintf(NULL, 0, format, measured);
-    va_end(measured);
-    if (length > 0 && reserve(text, length))
+    va_copy(first_try, args);
+    int length = vsnprintf(room ? text->data + text->length : NULL, room, format, first_try);
+    va_end(first_try);
+    if (length >= 0 && (size_t)length < room)
+        text->length += length;
+    else if (length > 0 && reserve(text, length))
         text->length += vsnprintf(text->data + text->length, (size_t)length + 1, format, args);
+    else if (room)
+        text->data[text->length] = '\0';
 }
 
 void text_printf(struct text *text, const char *format, ...)

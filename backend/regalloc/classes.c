@@ -26,7 +26,8 @@ bool classes_interfere(const struct classes *classes, uint32_t a, uint32_t b)
             bool second_is_later = second->start > first->start;
             uint32_t source = second_is_later ? second->copy_of : first->copy_of;
 
-            if (class_leader(classes, source) != (second_is_later ? a : b))
+            if (first->is_rewritten || second->is_rewritten ||
+                class_leader(classes, source) != (second_is_later ? a : b))
                 return true;
         }
         if (first->end < second->end)

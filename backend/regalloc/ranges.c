@@ -17,11 +17,13 @@ static void add_segment(struct builder *b, uint32_t vreg, uint32_t start, uint32
 
     if (!first || (first->start >= end && !runs_on)) {
         first = arena_new(b->function->arena, struct segment);
-        *first = (struct segment){start, end, copy_of, b->ranges.of[vreg]};
+        *first = (struct segment){start, end, copy_of, .next = b->ranges.of[vreg]};
         b->ranges.of[vreg] = first;
     } else if (start < first->start) {
         first->start = start;
         first->copy_of = copy_of;
+    } else if (start % 2) {
+        first->is_rewritten = true;
     }
 }
 

@@ -4,10 +4,11 @@
 
 #include "backend/mir/mir.h"
 
-/* From `start` up to but not including `end`. A new one starts at each definition. */
+/* From `start` up to but not including `end`. A new one starts at each definition, unless lanes wait. */
 struct segment {
     uint32_t start, end;
-    uint32_t copy_of; /* The source, if a copy starts it. */
+    uint32_t copy_of;  /* The source, if a copy starts it. */
+    bool is_rewritten; /* Some lanes get a new value within it, while others wait. */
     struct segment *next;
 };
 

@@ -1,6 +1,7 @@
 #include "backend/schedule/graph.h"
 
 #include "hw/messages.h"
+#include "ir/analysis/alias.h"
 
 /* Clocks until a result is there. Messages get less than their worst case: other threads cover the rest. */
 enum {
@@ -58,24 +59,15 @@ static uint32_t issue_clocks_of(const struct mir_inst *inst)
     return (inst->op == GEN_MATH ? 4 : 2) * div_round_up(bytes, GEN_GRF_BYTES) << inst->both_halves;
 }
 
-static bool is_buffer(unsigned space)
-{
-    return space == IR_SPACE_GLOBAL || (space >= IR_SPACE_ARG && space != MIR_SPACE_IMAGES);
-}
-
 static bool must_stay_in_order(const struct mir_message *a, const struct mir_message *b)
 {
     if (a->access == MIR_FENCES || b->access == MIR_FENCES)
         return true;
     if (a->access == MIR_READS && b->access == MIR_READS)
         return false;
-    if (a->space == b->space)
-        return true;
-    /* An address of unknown origin may have come from a restricted argument, or from the program's data. */
-    if (a->space == IR_SPACE_GLOBAL || b->space == IR_SPACE_GLOBAL)
-        return (is_buffer(a->space) || a->space == IR_SPACE_DATA) &&
-               (is_buffer(b->space) || b->space == IR_SPACE_DATA);
-    return is_buffer(a->space) && is_buffer(b->space) && !a->is_restrict && !b->is_restrict;
+    if (a->space == MIR_SPACE_IMAGES || b->space == MIR_SPACE_IMAGES)
+        return a->space == b->space;
+    return ir_spaces_overlap(a->space, b->space, a->is_restrict || b->is_restrict);
 }
 
 static void order_access(struct block_builder *b, uint32_t node, struct mir_message message)

@@ -137,7 +137,7 @@ unsigned select_surface(struct selector *s, enum cruller_surface_kind kind, unsi
     vec_foreach (surface, &s->payload->surfaces)
         if (surface->kind == kind && surface->arg == arg)
             return surface - s->payload->surfaces.items;
-    vec_push(s->function->arena, &s->payload->surfaces, (struct cruller_surface){kind, arg});
+    vec_push(s->function->arena, &s->payload->surfaces, (struct cruller_surface){.kind = kind, .arg = arg});
     return s->payload->surfaces.count - 1;
 }
 

@@ -126,6 +126,8 @@ static void move_word(struct selector *s, const struct ir_inst *inst, struct mir
     row.byte = place.file == MIR_IMM ? place.imm : 0;
     if (inst->op == IR_STORE && value.file != MIR_IMM)
         value = retype(value, row.type);
+    else if (inst->op == IR_STORE && inst->bytes < 4)
+        value = mir_imm(GEN_UW, value.imm);
 
     struct mir_inst *move;
     if (inst->op == IR_STORE)

@@ -69,6 +69,7 @@ enum cruller_surface_kind {
 struct cruller_surface {
     enum cruller_surface_kind kind;
     uint32_t arg;
+    bool is_written; /* Matters only with `needs_distinct_buffers`. */
 };
 
 /* An entry of the sampler table. */

@@ -186,6 +186,26 @@ struct ir_block *ir_common_dominator(struct ir_block *a, struct ir_block *b)
     return a;
 }
 
+struct ir_block *ir_sequel(const struct ir_function *function, const struct ir_block *block)
+{
+    enum { MAX_DISTANCE = 12 };
+    uint32_t furthest = 0;
+
+    for (uint32_t i = block->index; i < MIN(block->index + MAX_DISTANCE, function->blocks.count); i++) {
+        struct ir_block *next = function->blocks.items[i];
+
+        if (next != block && (next->latch || !ir_dominates(block, next)))
+            return NULL;
+        if (next != block && furthest == i)
+            return next;
+        if (next->loop && next->loop->latch == next)
+            return NULL;
+        for (unsigned edge = 0; edge < ir_succ_count(next); edge++)
+            furthest = MAX(furthest, next->succ[edge]->index);
+    }
+    return NULL;
+}
+
 /* In a reducible graph the backward edges add nothing, so one sweep is enough. */
 static void find_dominators(struct ir_function *function)
 {

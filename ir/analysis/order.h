@@ -20,6 +20,10 @@ static inline bool ir_loop_contains(const struct ir_block *loop, const struct ir
 
 struct ir_block *ir_common_dominator(struct ir_block *a, struct ir_block *b);
 
+/* The nearest later block that runs once whenever `block` does, if only a few blocks and no loop lie between.
+ */
+struct ir_block *ir_sequel(const struct ir_function *function, const struct ir_block *block);
+
 /* Where source number `index` is read: for a phi, at the end of that predecessor. */
 static inline struct ir_block *ir_use_block(const struct ir_inst *inst, uint32_t index)
 {

@@ -106,3 +106,28 @@ uint64_t ir_upper_bound(const struct ir_inst *value)
 {
     return bound(value, DEPTH);
 }
+
+static unsigned low_zeros(const struct ir_inst *value, unsigned depth)
+{
+    unsigned bits = ir_bits(value->type), x, y;
+
+    if (value->op == IR_CONST)
+        return value->value ? (unsigned)__builtin_ctzll(value->value) : bits;
+    if (!depth || (value->op != IR_ADD && value->op != IR_SUB && value->op != IR_OR && value->op != IR_AND &&
+                   value->op != IR_MUL && value->op != IR_SHL))
+        return 0;
+    y = value->op != IR_SHL             ? low_zeros(value->src[1], depth - 1)
+        : value->src[1]->op == IR_CONST ? value->src[1]->value % bits
+                                        : 0;
+    if (!y && value->op != IR_AND && value->op != IR_MUL && value->op != IR_SHL)
+        return 0;
+    x = low_zeros(value->src[0], depth - 1);
+    if (value->op == IR_MUL || value->op == IR_SHL)
+        return MIN(x + y, bits);
+    return value->op == IR_AND ? MAX(x, y) : MIN(x, y);
+}
+
+unsigned ir_low_zeros(const struct ir_inst *value)
+{
+    return low_zeros(value, DEPTH);
+}

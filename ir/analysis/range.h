@@ -5,6 +5,8 @@
 
 uint64_t ir_upper_bound(const struct ir_inst *value); /* As an unsigned number. */
 
+unsigned ir_low_zeros(const struct ir_inst *value); /* How many of its lowest bits are known to be zero. */
+
 static inline bool ir_fits(const struct ir_inst *value, unsigned bits)
 {
     return ir_upper_bound(value) <= low_mask(bits);

@@ -15,7 +15,8 @@ enum term { STEADY_LANES, CHANGING_LANES, STEADY_UNIFORM, CHANGING_UNIFORM, CONS
 
 struct sum {
     struct ir_inst *terms[TERM_COUNT]; /* NULL for zero. */
-    bool is_worth_it; /* There is a constant, or a uniform term that changes, somewhere inside. */
+    bool is_worth_it; /* There is a constant, or a uniform term that changes or has counted, somewhere inside.
+                       */
 };
 
 struct address {
@@ -44,7 +45,8 @@ static struct ir_inst *plus(struct ir_builder *b, struct ir_inst *x, struct ir_i
 static struct sum whole(const struct ir_builder *b, struct ir_inst *value)
 {
     enum term term = term_of(b, value);
-    struct sum sum = {.is_worth_it = term == CONSTANT || term == CHANGING_UNIFORM};
+    struct sum sum = {.is_worth_it = term == CONSTANT || term == CHANGING_UNIFORM ||
+                                     (term == STEADY_UNIFORM && value->op == IR_PHI)};
 
     sum.terms[term] = value;
     return sum;

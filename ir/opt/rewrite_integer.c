@@ -61,6 +61,8 @@ static struct ir_inst *rewrite_and(struct ir_builder *b, struct ir_inst *x, stru
         return NULL;
     if (!(y->value & (y->value + 1)) && ir_upper_bound(x) <= y->value)
         return x;
+    if (ir_is_with_const(x, IR_ADD) && y->value <= low_mask(ir_low_zeros(x->src[1])))
+        return ir_binary(b, IR_AND, x->src[0], y);
     /* An extension is often free, as a register region. */
     if (x->type != IR_B16 && (y->value == UINT8_MAX || y->value == UINT16_MAX || y->value == UINT32_MAX))
         return ir_extend(b, false, log2_floor(y->value) + 1, x->type, x->type == IR_B64 ? ir_low(b, x) : x);
@@ -102,6 +104,8 @@ static struct ir_inst *rewrite_or(struct ir_builder *b, struct ir_inst *x, struc
     struct ir_inst *whole = bits_of(x, &x_mask);
     if (whole && whole == bits_of(y, &y_mask))
         return ir_binary_imm(b, IR_AND, whole, x_mask | y_mask);
+    if (y->op == IR_CONST && y->value <= low_mask(ir_low_zeros(x)))
+        return ir_binary(b, IR_ADD, x, y);
     if (is_word_in_high_half(x))
         SWAP(x, y);
     if (is_word_in_high_half(y) && ir_fits(x, 32))
@@ -140,6 +144,13 @@ static struct ir_inst *rewrite_shift_by_const(struct ir_builder *b, enum ir_op o
         return ir_binary_imm(b, op, x->src[0], x->src[1]->value + count);
     if (op == IR_SHR && bits == 64 && ir_fits(x, 32) && x->op != IR_PHI)
         return ir_extend(b, false, 32, IR_B64, ir_binary_imm(b, op, ir_low(b, x), count));
+    if (op == IR_SHR && ir_is_with_const(x, IR_SHL) && x->src[1]->value == count &&
+        ir_fits(x->src[0], bits - count))
+        return x->src[0];
+    /* Constants come outermost, where addresses can share the rest. */
+    if (op == IR_SHR && ir_is_with_const(x, IR_ADD) && ir_low_zeros(x->src[1]) >= count &&
+        ir_fits(x, bits - 1))
+        return ir_binary_imm(b, IR_ADD, ir_binary_imm(b, op, x->src[0], count), x->src[1]->value >> count);
     if (op == IR_SHL)
         return ir_is_with_const(x, IR_MUL) ? ir_binary_imm(b, IR_MUL, x->src[0], x->src[1]->value << count)
                                            : NULL;

@@ -1,4 +1,5 @@
 /* One sweep in dominance order: rewrite each instruction, or else share it with an equal one. */
+#include "ir/analysis/range.h"
 #include "ir/opt/rewrite.h"
 #include "ir/passes.h"
 
@@ -22,6 +23,13 @@ static struct ir_inst *simplified(struct ir_builder *b, struct ir_inst *inst)
     ir_resolve_sources(inst);
     if (inst->op == IR_PHI)
         return only_source(inst) ?: inst;
+    /* Packed structures promise no alignment, but their addresses often have it. Surfaces start at a word. */
+    if (inst->flags & IR_UNALIGNED && inst->bytes == 4 && inst->space != IR_SPACE_GLOBAL &&
+        ir_low_zeros(inst->src[0]) >= 2)
+        inst->flags &= ~IR_UNALIGNED;
+    /* Its load may have given way to an equal one in an earlier block. */
+    if (inst->op == IR_EXTRACT && inst->block != inst->src[0]->block)
+        ir_move(inst->src[0]->block, inst->src[0]->next, inst);
     return ir_rewrite(b, inst) ?: ir_share(b, inst);
 }
 

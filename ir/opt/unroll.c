@@ -1,229 +1,276 @@
-/* Unrolls counted loops of one block, so that the loads of several rounds are under way at once, and merge.
- *
- * An unrolled copy runs first, for as long as more than a copy's worth of rounds is sure to remain. The
- * original then does the last rounds, so that what it leaves behind needs no repair. */
+/* Unrolls counted loops: wholly, so that the counter becomes constants, or in part, so that the accesses of
+ * several rounds are under way at once, and merge. */
+#include <stdlib.h>
+
+#include "ir/analysis/alias.h"
 #include "ir/analysis/order.h"
-#include "ir/builder.h"
+#include "ir/analysis/slope.h"
+#include "ir/opt/rounds.h"
 #include "ir/passes.h"
 
-enum { FACTOR = 4, MAX_SIZE_WITH_LOADS = 64, MAX_SIZE = 12, MAX_SIZE_IN_PLACE = 32, MAX_STEP_BITS = 24 };
+enum { FACTOR = 4, MAX_NESTING = 3, MAX_ROUNDS_AROUND_LOOPS = 4 };
 
-/* The loop goes round again at least while `counter`, or its next value, has not reached `bound`. */
-struct counted_loop {
-    struct ir_block *block;
-    unsigned back; /* Which predecessor it is of itself. */
-    struct ir_inst *counter, *step, *bound;
-    bool tests_next, counts_down, is_strict;
-    enum ir_op less;
+/* In instructions: of the whole unrolled loop, and then of one round. */
+enum {
+    MAX_WHOLE_SIZE = 400,
+    MAX_SIZE_WITH_NEIGHBOURS = 96,
+    MAX_SIZE_WITH_LOADS = 64,
+    MAX_SIZE_OF_KNOWN_COUNT = 32,
+    MAX_SIZE = 12,
 };
 
-static bool is_worth_unrolling(const struct ir_block *block, bool in_place)
+struct body {
+    unsigned size;
+    bool has_loops, has_side_exits, has_loads, has_private_accesses;
+    bool has_neighbours; /* An access goes on where that of the round before ended. */
+    bool has_other_effects;
+};
+
+struct unroller {
+    struct ir_function *function;
+    struct rounds rounds;
+    bool *leaks; /* By header: a value of the loop is used outside it, other than by a phi at an exit. */
+    struct ir_block **exits; /* By header: where phis are being added for those values. */
+};
+
+static bool has_neighbours(const struct ir_counted_loop *loop, const struct ir_inst *access)
 {
-    unsigned size = 0;
-    bool loads = false;
-
-    ir_foreach_inst (inst, block) {
-        bool reads = inst->op == IR_LOAD || inst->op == IR_SAMPLE || inst->op == IR_FETCH;
-
-        if (inst->op == IR_PHI || inst->op == IR_EXTRACT || inst == block->last)
-            continue;
-        if (!ir_has(inst, IR_PURE) && !reads && inst->op != IR_STORE)
-            return false;
-        /* After lanes have gone different distances the counter is not uniform, and so could not index
-         * registers. */
-        if ((inst->op == IR_LOAD || inst->op == IR_STORE) && inst->space == IR_SPACE_PRIVATE)
-            return false;
-        loads |= reads;
-        size++;
-    }
-    return size <= (loads ? MAX_SIZE_WITH_LOADS : in_place ? MAX_SIZE_IN_PLACE : MAX_SIZE);
+    return access->op != IR_ATOMIC && access->bytes <= 8 && loop->step->op == IR_CONST &&
+           ir_dominates(access->block, loop->header->latch) &&
+           llabs((int64_t)ir_loop_slope(access->src[0], loop->counter) * (int32_t)loop->step->value) ==
+               access->bytes;
 }
 
-static bool find_counter(struct counted_loop *loop, struct ir_inst *tested)
+static void survey_inst(const struct ir_counted_loop *loop, const struct ir_inst *inst, struct body *body)
 {
-    struct ir_inst *next =
-        tested->op == IR_PHI && tested->block == loop->block ? tested->src[loop->back] : tested;
+    bool reads = inst->op == IR_LOAD || inst->op == IR_SAMPLE || inst->op == IR_FETCH;
 
-    for (unsigned i = 0; i < 2 && next->op == IR_ADD; i++) {
-        loop->counter = next->src[i];
-        loop->step = next->src[!i];
-        loop->tests_next = tested == next;
-        if (loop->counter->op == IR_PHI && loop->counter->block == loop->block &&
-            loop->counter->src[loop->back] == next && loop->step->block != loop->block &&
-            (loop->tests_next || loop->counter == tested))
-            return true;
+    if (inst->op == IR_PHI || inst->op == IR_EXTRACT || ir_has(inst, IR_ENDS_BLOCK))
+        return;
+    body->size++;
+    body->has_loads |= reads;
+    body->has_other_effects |= !ir_has(inst, IR_PURE) && !reads && inst->op != IR_STORE;
+    if (ir_is_access(inst) && inst->space == IR_SPACE_PRIVATE)
+        body->has_private_accesses = true;
+    else if (ir_is_access(inst) && !body->has_neighbours)
+        body->has_neighbours = has_neighbours(loop, inst);
+}
+
+static struct body survey(const struct ir_function *function, const struct ir_counted_loop *loop)
+{
+    const struct ir_block *header = loop->header;
+    struct body body = {0};
+
+    for (uint32_t i = header->index; i <= header->latch->index && body.size <= MAX_WHOLE_SIZE; i++) {
+        const struct ir_block *block = function->blocks.items[i];
+
+        body.size += block != header;
+        body.has_loops |= block->loop != header;
+        for (unsigned edge = 0; edge < ir_succ_count(block) && block != header->latch; edge++)
+            body.has_side_exits |= !ir_loop_contains(header, block->succ[edge]);
+        for (const struct ir_inst *inst = block->first; inst && body.size <= MAX_WHOLE_SIZE;
+             inst = inst->next)
+            survey_inst(loop, inst, &body);
     }
+    return body;
+}
+
+static void find_leaks(struct unroller *u)
+{
+    u->leaks = arena_array(u->function->arena, bool, u->function->blocks.count);
+    ir_foreach_block (block, u->function) {
+        ir_foreach_inst (inst, block) {
+            for (uint32_t i = 0; i < inst->src_count; i++)
+                for (const struct ir_block *loop = inst->src[i]->block->loop;
+                     !ir_loop_contains(loop, ir_use_block(inst, i)); loop = loop->outer_loop)
+                    u->leaks[loop->index] = true;
+        }
+    }
+}
+
+static bool has_loops(const struct ir_function *function)
+{
+    ir_foreach_block (block, function)
+        if (block->latch)
+            return true;
     return false;
 }
 
-static bool recognise(struct counted_loop *loop)
+/* Around other loops it pays if the first round is cheaper, since it starts from values that all lanes share.
+ */
+static bool starts_uniform(const struct ir_counted_loop *loop)
 {
-    const struct ir_inst *test = loop->block->last->src[0];
-    bool again_if_true = loop->block->succ[0] == loop->block;
-
-    if (test->op != IR_SLT && test->op != IR_ULT && (test->op != IR_EQ || again_if_true))
-        return false;
-
-    unsigned side = test->src[0]->block != loop->block;
-    loop->bound = test->src[!side];
-    if (loop->bound->block == loop->block || !find_counter(loop, test->src[side]))
-        return false;
-    loop->less = test->op == IR_ULT ? IR_ULT : IR_SLT;
-    loop->is_strict = test->op == IR_EQ || again_if_true;
-    loop->counts_down =
-        loop->step->op == IR_CONST && sign_extend(loop->step->value, ir_bits(loop->step->type)) < 0;
-    return test->op == IR_EQ || loop->counts_down == (side == again_if_true);
+    ir_foreach_phi (phi, loop->header)
+        if (phi->divergent && !phi->src[!loop->back]->divergent && phi->uses > 2)
+            return true;
+    return false;
 }
 
-/* Whether it is known to run a whole number of copies. */
-static bool runs_whole_copies(const struct counted_loop *loop)
+static bool is_worth_unrolling_wholly(struct unroller *u, const struct ir_counted_loop *loop)
 {
-    const struct ir_inst *first = loop->counter->src[!loop->back];
-    uint64_t span = loop->bound->value - first->value, step = loop->step->value;
+    if (!loop->rounds || loop->rounds > MAX_WHOLE_SIZE / 4)
+        return false;
 
-    return first->op == IR_CONST && loop->bound->op == IR_CONST && loop->step->op == IR_CONST &&
-           loop->is_strict && first->value < loop->bound->value && loop->bound->value <= INT32_MAX && step &&
-           step <= span && (span + (loop->tests_next ? 0 : step)) % (FACTOR * step) == 0;
+    struct body body = survey(u->function, loop);
+    if (loop->rounds * body.size > MAX_WHOLE_SIZE && loop->rounds > 1)
+        return false;
+    if (body.has_loops && (loop->rounds > MAX_ROUNDS_AROUND_LOOPS || !starts_uniform(loop)))
+        return false;
+    if (body.has_side_exits && !u->leaks)
+        find_leaks(u);
+    return !body.has_side_exits || !u->leaks[loop->header->index];
 }
 
-struct copier {
-    struct ir_builder b;
-    const struct counted_loop *loop;
-    struct ir_inst **copies; /* By original. */
-    struct ir_inst **phis;   /* The new ones, in the order of the old. */
-    struct ir_inst **state;  /* What they hold after the rounds so far. */
+typedef VEC(struct ir_counted_loop) loop_list;
+
+/* Inner loops first, and none around another that is chosen. */
+static bool unroll_innermost_wholly(struct ir_function *function)
+{
+    struct unroller u = {.function = function};
+    uint32_t first_chosen = function->blocks.count;
+    loop_list chosen = {0};
+
+    for (uint32_t i = function->blocks.count; i-- > 0;) {
+        struct ir_block *header = function->blocks.items[i];
+        struct ir_counted_loop loop;
+
+        if (header->latch && header->latch->index < first_chosen && ir_find_counter(header, &loop) &&
+            is_worth_unrolling_wholly(&u, &loop)) {
+            vec_push(function->arena, &chosen, loop);
+            first_chosen = i;
+        }
+    }
+    if (chosen.count)
+        u.rounds.copier = ir_copier_new(function, function);
+    vec_foreach (loop, &chosen) {
+        rounds_start(&u.rounds, loop);
+        rounds_add(&u.rounds, loop->rounds - 1);
+        rounds_end_in_last_round(&u.rounds);
+    }
+    return chosen.count;
+}
+
+static void tidy(struct ir_function *function)
+{
+    ir_order_blocks(function);
+    ir_remove_dead_code(
+        function); /* First, or a test that is made after a loop would be shared with one in it. */
+    ir_simplify(function);
+    ir_simplify_flow(function);
+}
+
+void ir_unroll_wholly(struct ir_function *function)
+{
+    for (int level = 0; level < MAX_NESTING && has_loops(function) && unroll_innermost_wholly(function);
+         level++) {
+        tidy(function);
+        ir_simplify(function);
+        ir_remove_dead_code(function);
+    }
+}
+
+static bool is_worth_unrolling(const struct ir_counted_loop *loop, const struct body *body)
+{
+    const struct ir_block *latch = loop->header->latch;
+
+    if (body->has_loops || body->has_side_exits || body->has_other_effects ||
+        (loop->rounds && loop->rounds < FACTOR))
+        return false;
+    /* After lanes have gone different distances the counter is not uniform, and so could not index registers.
+     */
+    if (body->has_private_accesses && latch->last->divergent)
+        return false;
+    if (body->has_neighbours)
+        return body->size <= MAX_SIZE_WITH_NEIGHBOURS;
+    return latch == loop->header && body->size <= (body->has_loads ? MAX_SIZE_WITH_LOADS
+                                                   : loop->rounds  ? MAX_SIZE_OF_KNOWN_COUNT
+                                                                   : MAX_SIZE);
+}
+
+static struct ir_block *split_exit(struct ir_function *function, const struct ir_block *header)
+{
+    struct ir_block *latch = header->latch, *old = latch->succ[latch->succ[0] == header];
+    struct ir_block *exit = ir_add_block(function);
+
+    vec_push(function->arena, &exit->preds, latch);
+    old->preds.items[ir_pred_index(old, latch)] = exit;
+    ir_retarget(latch, old, exit);
+    ir_end_block(function, exit, NULL, old, NULL);
+    return exit;
+}
+
+/* Makes the values of the loops that have an entry in `exits` leave through phis there. */
+static void close_loops(struct unroller *u, uint32_t block_count)
+{
+    struct ir_inst **phis = arena_array(u->function->arena, struct ir_inst *, u->function->id_count);
+
+    for (uint32_t i = 0; i < block_count; i++) {
+        ir_foreach_inst (inst, u->function->blocks.items[i]) {
+            for (uint32_t n = 0; n < inst->src_count; n++) {
+                struct ir_inst *value = inst->src[n], **phi = &phis[value->id];
+                const struct ir_block *loop = value->block->loop;
+
+                if (!loop || !u->exits[loop->index] || ir_loop_contains(loop, ir_use_block(inst, n)))
+                    continue;
+                if (!*phi) {
+                    *phi = ir_add_phi(u->function, u->exits[loop->index], value->type);
+                    (*phi)->src[0] = value;
+                }
+                inst->src[n] = *phi;
+            }
+        }
+    }
+}
+
+struct choice {
+    struct ir_counted_loop loop;
+    bool has_neighbours;
 };
 
-static struct ir_inst *copy_of(const struct copier *c, struct ir_inst *value)
+static void unroll_in_part(struct rounds *rounds, const struct choice *choice)
 {
-    return value->block == c->loop->block ? c->copies[value->id] : value;
-}
-
-/* Copies the instructions from `first` to the end of the loop. */
-static void copy_round(struct copier *c, struct ir_inst *first)
-{
-    struct ir_block *block = c->loop->block;
-    unsigned index = 0;
-
-    ir_foreach_phi (phi, block)
-        c->copies[phi->id] = c->state[index++];
-    for (struct ir_inst *inst = first; inst != block->last; inst = inst->next) {
-        struct ir_inst *copy = c->copies[inst->id] = ir_copy_inst(c->b.function, inst);
-
-        ir_foreach_src (source, copy)
-            *source = copy_of(c, *source);
-        ir_insert(c->b.block, c->b.before, copy);
+    rounds_start(rounds, &choice->loop);
+    if (choice->loop.rounds) {
+        rounds_add(rounds, choice->loop.rounds % FACTOR);
+        rounds_end_in_multiples(rounds, FACTOR);
+        return;
     }
-    index = 0;
-    ir_foreach_phi (phi, block)
-        c->state[index++] = copy_of(c, phi->src[c->loop->back]);
-}
-
-/* The copies go before the original instructions, which read the phis' new values through `replacement`. */
-static void unroll_in_place(struct copier *c)
-{
-    struct ir_block *block = c->loop->block;
-    struct ir_inst *first = ir_first_after_phis(block);
-    unsigned count = 0;
-
-    c->b = ir_builder_before(c->b.function, first);
-    ir_foreach_phi (phi, block) {
-        c->state[count] = ir_copy_inst(c->b.function, phi);
-        c->phis[count] = c->state[count];
-        count++;
-    }
-    for (int round = 1; round < FACTOR; round++)
-        copy_round(c, first);
-
-    count = 0;
-    ir_foreach_phi (phi, block) {
-        ir_insert(block, phi, c->phis[count]);
-        ir_replace(phi, c->state[count++]);
-    }
-}
-
-static struct ir_inst *comes_before(struct ir_builder *b, const struct counted_loop *loop, struct ir_inst *x,
-                                    struct ir_inst *y)
-{
-    return ir_binary(b, loop->less, loop->counts_down ? y : x, loop->counts_down ? x : y);
-}
-
-/* Gives the value that the counter must not have reached, and whether a first copy can run. */
-static struct ir_inst *find_limit(struct ir_builder *b, const struct counted_loop *loop,
-                                  struct ir_inst **can_start)
-{
-    struct ir_inst *reach = ir_binary_imm(b, IR_MUL, loop->step, FACTOR - 1 + loop->tests_next);
-    struct ir_inst *limit = ir_binary(b, IR_SUB, loop->bound, reach);
-    struct ir_inst *size = loop->counts_down ? ir_negate(b, loop->step) : loop->step;
-    struct ir_inst *is_sound = ir_binary_imm(b, IR_ULT, size, 1 << MAX_STEP_BITS);
-
-    is_sound = ir_binary(b, IR_AND, is_sound, comes_before(b, loop, limit, loop->bound));
-    *can_start =
-        ir_binary(b, IR_AND, is_sound, comes_before(b, loop, loop->counter->src[!loop->back], limit));
-    return limit;
-}
-
-static void unroll_ahead(struct copier *c)
-{
-    const struct counted_loop *loop = c->loop;
-    struct ir_function *function = c->b.function;
-    struct ir_block *before = loop->block->preds.items[!loop->back];
-    struct ir_block *fast = ir_add_block(function), *rest = ir_add_block(function);
-    struct ir_builder b = ir_builder_before(function, before->last);
-    struct ir_inst *can_start, *limit = find_limit(&b, loop, &can_start), *next_counter = NULL;
-    unsigned count = 0;
-
-    ir_end_block(function, before, can_start, fast, rest);
-    for (int i = 0; i < 2; i++) {
-        vec_push(function->arena, &fast->preds, i ? fast : before);
-        vec_push(function->arena, &rest->preds, i ? fast : before);
-    }
-    ir_foreach_phi (phi, loop->block) {
-        c->phis[count] = c->state[count] = ir_add_phi(function, fast, phi->type);
-        count++;
-    }
-    c->b = (struct ir_builder){.function = function, .block = fast};
-    for (int round = 0; round < FACTOR; round++)
-        copy_round(c, ir_first_after_phis(loop->block));
-
-    count = 0;
-    ir_foreach_phi (phi, loop->block) {
-        struct ir_inst *resumed = ir_add_phi(function, rest, phi->type);
-
-        resumed->src[0] = c->phis[count]->src[0] = phi->src[!loop->back];
-        resumed->src[1] = c->phis[count]->src[1] = c->state[count];
-        phi->src[!loop->back] = resumed;
-        next_counter = phi == loop->counter ? c->state[count] : next_counter;
-        count++;
-    }
-    ir_end_block(function, fast, comes_before(&c->b, loop, next_counter, limit), fast, rest);
-    ir_end_block(function, rest, NULL, loop->block, NULL);
-    loop->block->preds.items[!loop->back] = rest;
+    rounds_add_if_remaining(rounds, FACTOR, true);
+    if (choice->has_neighbours)
+        rounds_add_if_remaining(rounds, FACTOR / 2, false);
+    rounds_end_in_loop(rounds);
 }
 
 void ir_unroll(struct ir_function *function)
 {
     uint32_t block_count = function->blocks.count;
-    struct copier c = {.b.function = function,
-                       .copies = arena_array(function->arena, struct ir_inst *, function->id_count)};
+    struct unroller u = {.function = function};
+    VEC(struct choice) chosen = {0};
 
-    for (uint32_t i = 0; i < block_count; i++) {
-        struct ir_block *block = function->blocks.items[i];
-        struct counted_loop loop = {.block = block, .back = ir_pred_index(block, block)};
-        unsigned phi_count = 0;
+    ir_foreach_block (block, function) {
+        struct ir_counted_loop loop;
 
-        if (block->latch != block || block->last->op != IR_BRANCH)
+        if (!block->latch || !ir_find_counter(block, &loop))
             continue;
-        ir_foreach_inst (inst, block) {
-            ir_resolve_sources(inst);
-            phi_count += inst->op == IR_PHI;
-        }
-        if (!recognise(&loop) || !is_worth_unrolling(block, runs_whole_copies(&loop)))
-            continue;
-        c.loop = &loop;
-        c.phis = arena_array(function->arena, struct ir_inst *, 2 * phi_count);
-        c.state = c.phis + phi_count;
-        (runs_whole_copies(&loop) ? unroll_in_place : unroll_ahead)(&c);
+
+        struct body body = survey(function, &loop);
+        if (is_worth_unrolling(&loop, &body))
+            vec_push(function->arena, &chosen, (struct choice){loop, body.has_neighbours});
     }
-    ir_order_blocks(function);
+    if (!chosen.count)
+        return;
+
+    u.exits = arena_array(function->arena, struct ir_block *, block_count);
+    vec_foreach (choice, &chosen)
+        if (!choice->loop.rounds)
+            u.exits[choice->loop.header->index] = split_exit(function, choice->loop.header);
+    close_loops(&u, block_count);
+
+    /* A bound or a step may have come out of an earlier loop, and is now a phi. */
+    vec_foreach (choice, &chosen)
+        ir_find_counter(choice->loop.header, &choice->loop);
+    u.rounds.copier = ir_copier_new(function, function);
+    vec_foreach (choice, &chosen)
+        unroll_in_part(&u.rounds, choice);
+    tidy(function);
 }

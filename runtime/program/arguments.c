@@ -205,7 +205,7 @@ static bool surface_suits(const struct _cl_kernel *kernel, const struct cruller_
         return true;
     if (argument->mem_offset || (is_words && argument->mem->storage_size > PROGRAM_MAX_WORDS_BYTES))
         return false;
-    return !code->needs_distinct_buffers || !shares_memory(kernel, surface->arg);
+    return !code->needs_distinct_buffers || !surface->is_written || !shares_memory(kernel, surface->arg);
 }
 
 bool kernel_arguments_suit(const struct _cl_kernel *kernel, const struct cruller_kernel *code)

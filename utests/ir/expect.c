@@ -43,6 +43,7 @@ struct ir_unit *optimised_unit(const char *source)
 
     *unit = (struct ir_unit){.arena = &arena, .kernel = arena_new(&arena, struct cruller_kernel)};
     unit->kernel->name = "test";
+    unit->device = gen_device_by_name(NULL);
     vec_push(&arena, &unit->functions, parse_ir(source));
     ck_assert_msg(ir_optimise(unit, true, &log), "%s", text_string(&log));
     return unit;

@@ -4,9 +4,10 @@
 /* The sizes of the loads in each block that has any. */
 static const char *load_sizes(const char *source)
 {
+    const struct ir_function *function = optimised_unit(source)->functions.items[0];
     const char *sizes = "";
 
-    ir_foreach_block (block, optimised_unit(source)->functions.items[0]) {
+    ir_foreach_block (block, function) {
         const char *separator = *sizes ? " | " : "";
 
         ir_foreach_inst (inst, block) {
@@ -30,15 +31,19 @@ static const char *load_sizes(const char *source)
     "%" name " = extract.32 %t" name ";"
 
 static const char *const cases[][2] = {
-    {SUM("1:32", "64:32"), "16"},
-    {SUM("1:32", "63:32"), "16 | 4"},
-    {SUM("1:32", "%x"), "16 | 4"},
+    {SUM("1:32", "6:32"), "16 8"},
+    {SUM("1:32", "640:32"), "16"},
+    {SUM("1:32", "643:32"), "12 | 16"},
+    {SUM("1:32", "%x"), "16 | 8 | 4"},
     {SUM("%y", "%x"), "4 4 4 4 | 4"},
     {SUM("1:32", "%r"), "4"},
     {VALUES LOAD("u", "8", "4") LOAD("v", "4", "4") "%r = xor.32 %u, %v" KEEP_32, "8"},
     {VALUES LOAD("u", "8", "4") "store %x, %y space=6 bytes=4;" LOAD("v", "4",
                                                                      "4") "%r = xor.32 %u, %v" KEEP_32,
      "4 4"},
+    {VALUES LOAD("u", "8", "4") "store %x, %y space=1 bytes=4;" LOAD("v", "4",
+                                                                     "4") "%r = xor.32 %u, %v" KEEP_32,
+     "8"},
     {VALUES LOAD("u", "1", "1") LOAD("v", "2", "1")
          LOAD("w", "3", "1") "%z = xor.32 %u, %v; %r = xor.32 %z, %w" KEEP_32,
      "2 1"},

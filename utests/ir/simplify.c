@@ -57,3 +57,11 @@ TEST(a_value_from_the_other_side_of_a_branch_is_not_reused)
                             "b1: from b0; %a = not.32 %y; store 4:32, %a space=1 bytes=4; jump b2;"
                             "b2: from b0, b1; %r = not.32 %y" KEEP_32);
 }
+
+TEST(an_extract_follows_a_shared_load)
+{
+#define LOAD "load.tuple %p space=0 bytes=8 invariant;"
+#define KEEP_FIRST "%a = extract.32 %t; store %x, %a space=1 bytes=4; jump b1; b1: from b0"
+    expect_ir(ir_simplify, VALUES "%t = " LOAD KEEP_FIRST "; %u = " LOAD "%r = extract.32 %u index=1" KEEP_32,
+              VALUES "%t = " LOAD "%r = extract.32 %t index=1;" KEEP_FIRST KEEP_32);
+}

@@ -96,6 +96,7 @@ TEST(the_sampler_gets_no_buffer_that_is_too_large_or_also_written)
                                       &(cl_buffer_region){128 * i, 128}, NULL);
     program.kernels->faster = compile(FASTER).kernels;
     program.kernels->faster->needs_distinct_buffers = true;
+    program.kernels->faster->surfaces->is_written = true;
     read_as_words(program.kernels->faster, 1);
 
     cl_kernel kernel = load(&program);

@@ -1,0 +1,37 @@
+/* Whether two accesses could reach the same memory, as far as their spaces tell. */
+#pragma once
+
+#include "ir/ir.h"
+
+static inline bool ir_is_buffer(unsigned space)
+{
+    return space == IR_SPACE_GLOBAL || space >= IR_SPACE_ARG;
+}
+
+static inline bool ir_spaces_overlap(unsigned a, unsigned b, bool either_is_restrict)
+{
+    if (a == b)
+        return true;
+    /* An address of unknown origin may have come from a restricted argument, or from the program's data. */
+    if (a == IR_SPACE_GLOBAL || b == IR_SPACE_GLOBAL)
+        return (ir_is_buffer(a) || a == IR_SPACE_DATA) && (ir_is_buffer(b) || b == IR_SPACE_DATA);
+    return ir_is_buffer(a) && ir_is_buffer(b) && !either_is_restrict;
+}
+
+static inline bool ir_is_access(const struct ir_inst *inst)
+{
+    return inst->op == IR_LOAD || inst->op == IR_STORE || inst->op == IR_ATOMIC;
+}
+
+/* Whether the load or store `access` must keep its order with `other`, which may be any instruction. */
+static inline bool ir_conflicts(const struct ir_inst *access, const struct ir_inst *other)
+{
+    if (!ir_is_access(other))
+        return !(access->flags & IR_INVARIANT) && ir_has(other, IR_EFFECT) && !ir_has(other, IR_ENDS_BLOCK);
+    if ((access->flags | other->flags) & IR_INVARIANT)
+        return false;
+    if (other->op == IR_ATOMIC || other->flags & IR_VOLATILE)
+        return true;
+    return (access->op == IR_STORE || other->op == IR_STORE) &&
+           ir_spaces_overlap(access->space, other->space, (access->flags | other->flags) & IR_RESTRICT);
+}
