@@ -48,6 +48,7 @@ static bool hand_over_kernel(void *data, LLVMValueRef function, struct cruller_k
     job->unit = ir_translate(function, kernel, &job->arena, &c->log);
     if (!job->unit)
         return false;
+    job->unit->device = c->device;
     job->unit->flush_denormals = c->options.math & MATH_FLUSH_DENORMALS;
     if (c->trace) {
         job->trace = job->unit->trace = arena_new(&c->arena, struct trace);

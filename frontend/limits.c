@@ -2,6 +2,33 @@
  * recursion before anyone else sees it. So the length of an expression is measured on its tokens. */
 #include "frontend/limits.h"
 
+#include <string.h>
+
+/* Clang evaluates these by recursion, and shows no one their tokens. */
+static bool has_long_condition(const char *text, const char *end)
+{
+    for (const char *start; (start = memchr(text, '#', end - text));) {
+        for (text = start; text < end && *text != '\n'; text++)
+            if (*text == '\\' && text + 2 < end)
+                text += text[1] == '\r' ? 2 : 1;
+
+        const char *name = start + 1 + strspn(start + 1, " \t");
+        if (text - start > MAX_CONDITION_BYTES &&
+            (strncmp(name, "if", 2) == 0 || strncmp(name, "elif", 4) == 0))
+            return true;
+    }
+    return false;
+}
+
+const char *count_file(struct token_counter *counter, const char *text, size_t size)
+{
+    if (++counter->files > MAX_INCLUSIONS)
+        return "files are included more than the limit of 65,536 times";
+    return size > MAX_CONDITION_BYTES && has_long_condition(text, text + size)
+               ? "an #if of this file is longer than the limit of 64 KiB"
+               : NULL;
+}
+
 static bool starts_afresh(const struct token_counter *counter, enum token_class token)
 {
     if (counter->previous == TOKEN_CLOSE_BRACE && (token == TOKEN_WORD || token == TOKEN_OPEN_BRACE))

@@ -9,6 +9,8 @@ enum {
     MAX_SOURCE_BYTES = 64 << 20, /* With the files that it includes. */
     MAX_TOKENS = 8 << 20,        /* That the parser reads; and again that macros make on the way. */
     MAX_EXPRESSION_TOKENS = 1 << 17,
+    MAX_CONDITION_BYTES = 1 << 16, /* Of an #if. */
+    MAX_INCLUSIONS = 1 << 16,
     MAX_BRACKET_DEPTH = 1024,
 
     /* Of LLVM's thread. The parser may use a part; later walks over the same tree take more. */
@@ -28,7 +30,7 @@ enum token_class {
 
 /* Zero-initialise. */
 struct token_counter {
-    uint32_t total, depth;
+    uint32_t total, depth, files;
     enum token_class previous;
     struct brace_level {
         uint32_t length, longest; /* Of the expressions between these braces. */
@@ -36,7 +38,9 @@ struct token_counter {
     } levels[MAX_BRACKET_DEPTH + 2];
 };
 
-/* Takes each token on its way to the parser. Names the limit that has been passed, or gives NULL. */
+/* These take each file as it is entered, and each token on its way to the parser. They name the limit that
+ * has been passed, or give NULL. */
+const char *count_file(struct token_counter *counter, const char *text, size_t size);
 const char *count_token(struct token_counter *counter, enum token_class token);
 
 /* The application's threads, and its default for new ones, may have little stack. */

@@ -156,7 +156,7 @@ class Limits : public clang::PPCallbacks
     }
 
   private:
-    void check(const char *complaint, const clang::Token &token)
+    void check(const char *complaint, clang::SourceLocation place)
     {
         clang::DiagnosticsEngine &engine = preprocessor.getDiagnostics();
 
@@ -165,7 +165,7 @@ class Limits : public clang::PPCallbacks
         if (!complaint || passed)
             return;
         passed = true;
-        engine.Report(preprocessor.getSourceManager().getExpansionLoc(token.getLocation()),
+        engine.Report(preprocessor.getSourceManager().getExpansionLoc(place),
                       engine.getCustomDiagID(clang::DiagnosticsEngine::Fatal, "%0"))
             << complaint;
     }
@@ -174,9 +174,21 @@ class Limits : public clang::PPCallbacks
     {
         if (token.isAnnotation())
             return;
-        check(count_token(&counter, class_of(token)), token);
+        check(count_token(&counter, class_of(token)), token.getLocation());
         if (passed)
             const_cast<clang::Token &>(token).setKind(clang::tok::eof);
+    }
+
+    void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason, clang::SrcMgr::CharacteristicKind,
+                          clang::FileID, clang::SourceLocation) override
+    {
+        const clang::SourceManager &sources = preprocessor.getSourceManager();
+        llvm::StringRef text = sources.getBufferData(file);
+
+        if (reason == LexedFileChangeReason::EnterFile)
+            check(count_file(&counter, text.data(), text.size()), sources.getLocForStartOfFile(file));
+        if (passed)
+            static_cast<clang::Lexer *>(preprocessor.getCurrentLexer())->seek(text.size(), true);
     }
 
     /* A long token counts as several, since ## and # can double one. */
@@ -217,12 +229,13 @@ class Limits : public clang::PPCallbacks
     {
         clang::MacroInfo &macro = *definition.getMacroInfo();
 
-        check(nullptr, name);
+        check(nullptr, name.getLocation());
         made +=
             macro.getNumTokens() +
             (arguments ? weigh_arguments(macro.tokens(), macro, const_cast<clang::MacroArgs &>(*arguments))
                        : 0);
-        check(made > MAX_TOKENS ? "macros expand to more than the limit of 8,388,608 tokens" : nullptr, name);
+        check(made > MAX_TOKENS ? "macros expand to more than the limit of 8,388,608 tokens" : nullptr,
+              name.getLocation());
         if (passed)
             name.getIdentifierInfo()->setHasMacroDefinition(false);
     }
@@ -364,6 +377,16 @@ void on_fatal_error(void *, const char *reason, bool)
     std::longjmp(current_guard->escape, 1);
 }
 
+/* LLVM is not built for exceptions: one would leave its objects half made, for our destructors to trip over.
+ */
+void on_no_memory()
+{
+    if (!current_guard)
+        throw std::bad_alloc();
+    log_error(current_guard->log, "out of memory");
+    std::longjmp(current_guard->escape, 1);
+}
+
 /* Warnings and remarks are about LLVM's own work, which the author of a program cannot act on. */
 void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *log)
 {
@@ -380,12 +403,8 @@ void *run_guarded(void *guard)
     current_guard = static_cast<Guard *>(guard);
     if (setjmp(current_guard->escape))
         return nullptr;
-    try {
-        current_guard->work(current_guard->data);
-        current_guard->finished = true;
-    } catch (const std::bad_alloc &) {
-        log_error(current_guard->log, "out of memory");
-    }
+    current_guard->work(current_guard->data);
+    current_guard->finished = true;
     return nullptr;
 }
 
@@ -425,7 +444,8 @@ bool llvm_guard(LLVMContextRef context, text *log, void (*work)(void *), void *d
 
     std::call_once(installed, [] {
         llvm::install_fatal_error_handler(on_fatal_error);
-        llvm::install_bad_alloc_error_handler(on_fatal_error);
+        llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { on_no_memory(); });
+        std::set_new_handler(on_no_memory); /* Of our own copy of the C++ library. */
     });
     LLVMContextSetDiagnosticHandler(context, on_diagnostic, log);
     if (!start_thread(&thread, STACK_BYTES, run_guarded, &guard))

@@ -10,6 +10,7 @@ enum {
     MAX_GROWTH = 4000,
     MAX_GROWTH_WITH_POINTERS = 40000, /* A call would keep the arrays that they point to in memory. */
     MAX_FUNCTION_SIZE = 4 << 20,
+    MAX_PROGRAM_SIZE = 16 << 20,
     LONG_BUILTIN_SIZE = 30, /* For one that is not linked yet. */
 };
 
@@ -169,6 +170,16 @@ void choose_subroutines(struct pass_context *ctx)
     }
     for (uint32_t i = 0; i < ctx->program->kernel_count && !ctx->failed; i++)
         count_calls(ctx, &nodes, i);
-    for (uint32_t i = 0; i < functions.count && !ctx->failed; i++)
-        decide(ctx, &nodes, functions.items[i]);
+
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < functions.count && !ctx->failed; i++) {
+        LLVMValueRef function = functions.items[i];
+
+        decide(ctx, &nodes, function);
+        if (is_kernel(function) || is_subroutine(function))
+            total += ((struct node *)map_get(&nodes, function))->size;
+        if (total > MAX_PROGRAM_SIZE)
+            pass_error(ctx, "the program has more than %d instructions once its calls are inlined",
+                       MAX_PROGRAM_SIZE);
+    }
 }

@@ -23,6 +23,9 @@ static const struct program {
     {KERNEL "*p = ", "a ^ ", "a", "", "; }", 1000000, "limit of 131,072 tokens"},
     {KERNEL, "a++, ", "a++", "", "; }", 1000000, "limit of 131,072 tokens"},
     {"constant char t[][1] = {", "{1},", "};", "", KERNEL "*p = t[a][0]; }", 40000, NULL},
+    {"#if ", "(", "1", ")", "\n#endif", 30000, NULL},
+    {"#if ", "(\\\r\n", "1", ")", "\n#endif", 1000000, "limit of 64 KiB"},
+    {"#if __INCLUDE_LEVEL__ < 99\n", "#include <self>\n", "#endif", "", "", 2, "limit of 65,536 times"},
     {TWICE KERNEL, "D(", "a++;", ")", "}", 100, "macros expand to more"},
     {TWICE "#if ", "D(", "+1", ")", "\n#endif", 100, "macros expand to more"},
     {"#define P(x) x##x\n#define Q(x) P(x)\nint ", "Q(", "a", ")", ";", 100, "macros expand to more"},
@@ -54,7 +57,12 @@ static void *compile(void *data)
     repeat(&source, program->closing, program->count);
     repeat(&source, program->end, 1);
 
-    struct cruller_request request = {.source = source.data, .source_size = source.length, .options = "-w"};
+    struct cruller_file self = {"self", source.data, source.length};
+    struct cruller_request request = {.source = source.data,
+                                      .source_size = source.length,
+                                      .headers = &self,
+                                      .header_count = 1,
+                                      .options = "-w"};
     ck_assert_int_eq(cruller_compile(&request, &result),
                      program->complaint ? CRULLER_BAD_PROGRAM : CRULLER_OK);
     if (program->complaint)

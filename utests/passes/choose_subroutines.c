@@ -66,3 +66,17 @@ TEST(long_builtins_become_subroutines_too)
     compile("kernel void k(global double16 *p) { *p = pow(pow(p[0], p[1]), pow(p[2], p[3])); }", NULL);
     expect_count("define internal double @_Z3powdd", 1);
 }
+
+TEST(the_kernels_together_have_a_limit_too)
+{
+    struct text source = {0};
+
+    text_printf(&source, "int f0(int x, image2d_t m) { return x * x + 1; }");
+    for (int i = 1; i <= 17; i++)
+        text_printf(&source, "int f%d(int x, image2d_t m) { return f%d(f%d(x, m), m); }", i, i - 1, i - 1);
+    for (int i = 0; i < 100; i++)
+        text_printf(&source, "kernel void k%d(global int *p, image2d_t m) { *p = f17(*p, m); }", i);
+    compile(text_string(&source), NULL);
+    text_free(&source);
+    expect_error("the program has more than");
+}
