@@ -143,7 +143,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info param_name, QUERY_PARAMETERS
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
         /* Many programs poll without having flushed. */
         if (!event_has_ended(event))
-            scheduler_flush(event->context->scheduler);
+            scheduler_flush(event->context->scheduler, true);
         return answer_as(QUERY, cl_int, event->status);
     default:
         return CL_INVALID_VALUE;

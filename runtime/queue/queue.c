@@ -110,7 +110,7 @@ cl_int clFlush(cl_command_queue command_queue)
 {
     if (!object_is(command_queue, &queue_class))
         return CL_INVALID_COMMAND_QUEUE;
-    scheduler_flush(command_queue->context->scheduler);
+    scheduler_flush(command_queue->context->scheduler, false);
     return CL_SUCCESS;
 }
 

@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "program/printf_format.h"
 #include "runtime/queue/stages.h"
@@ -66,14 +67,33 @@ static bool step(struct scheduler *scheduler, bool may_sleep)
     return stepped;
 }
 
+/* More launches often follow, and waking the worker for each would cost more than the launch. */
+static void nap(struct scheduler *scheduler)
+{
+    enum { NAP_NANOSECONDS = 250000 };
+    struct timespec end;
+
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    end.tv_nsec += NAP_NANOSECONDS;
+    end.tv_sec += end.tv_nsec / NANOSECONDS_PER_SECOND;
+    end.tv_nsec %= NANOSECONDS_PER_SECOND;
+    scheduler->is_napping = true;
+    pthread_cond_clockwait(&scheduler->worker_call, &scheduler->lock, CLOCK_MONOTONIC, &end);
+    scheduler->is_napping = false;
+}
+
 static void *run_worker(void *argument)
 {
     struct scheduler *scheduler = argument;
 
     pthread_mutex_lock(&scheduler->lock);
-    while (!scheduler->is_stopping)
-        if (!step(scheduler, true))
+    for (bool was_busy = false, is_busy; !scheduler->is_stopping; was_busy = is_busy) {
+        is_busy = step(scheduler, true);
+        if (!is_busy && was_busy)
+            nap(scheduler);
+        else if (!is_busy)
             pthread_cond_wait(&scheduler->worker_call, &scheduler->lock);
+    }
     pthread_mutex_unlock(&scheduler->lock);
     if (scheduler->worker_must_free)
         free_scheduler(scheduler);
@@ -91,20 +111,22 @@ static void start_worker(struct scheduler *scheduler)
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
-/* Ends a call: leaves what remains to be done to the worker, and to any thread that waits. */
-static void hand_over(struct scheduler *scheduler)
+/* Ends a call: leaves what remains to be done to the worker, and to any thread that waits. Unless it is
+ * urgent, batches can wait for the end of a nap. */
+static void hand_over(struct scheduler *scheduler, bool is_urgent)
 {
-    bool has_steps = (scheduler->flight_count && !scheduler->is_watched) ||
-                     !TAILQ_EMPTY(&scheduler->ready_others) || !TAILQ_EMPTY(&scheduler->ended) ||
-                     !TAILQ_EMPTY(&scheduler->ready_launches);
+    bool has_commands = !TAILQ_EMPTY(&scheduler->ready_others) || !TAILQ_EMPTY(&scheduler->ended) ||
+                        !TAILQ_EMPTY(&scheduler->ready_launches);
+    bool has_steps = has_commands || (scheduler->flight_count && !scheduler->is_watched);
+    bool wakes_worker = has_steps && (has_commands || is_urgent || !scheduler->is_napping);
 
     if (has_steps && !scheduler->has_worker)
         start_worker(scheduler);
     pthread_mutex_unlock(&scheduler->lock);
-    if (has_steps) {
+    if (wakes_worker)
         pthread_cond_signal(&scheduler->worker_call);
+    if (has_steps)
         pthread_cond_broadcast(&scheduler->progress);
-    }
 }
 
 static void work_or_sleep(struct scheduler *scheduler)
@@ -192,16 +214,16 @@ cl_int scheduler_enqueue(cl_event event, const struct enqueue *request)
         submit_open_flight(scheduler);
         pthread_mutex_unlock(&scheduler->lock);
     } else {
-        hand_over(scheduler);
+        hand_over(scheduler, !event->is_in_batch);
     }
     return status;
 }
 
-void scheduler_flush(struct scheduler *scheduler)
+void scheduler_flush(struct scheduler *scheduler, bool is_polled)
 {
     pthread_mutex_lock(&scheduler->lock);
     submit_open_flight(scheduler);
-    hand_over(scheduler);
+    hand_over(scheduler, is_polled);
 }
 
 void scheduler_wait(cl_event event)
@@ -211,7 +233,7 @@ void scheduler_wait(cl_event event)
     pthread_mutex_lock(&scheduler->lock);
     while (!is_over(event))
         work_or_sleep(scheduler);
-    hand_over(scheduler);
+    hand_over(scheduler, true);
 }
 
 static bool has_commands_up_to(cl_command_queue queue, uint64_t last_number)
@@ -233,7 +255,7 @@ cl_int scheduler_finish(cl_command_queue queue)
         work_or_sleep(scheduler);
 
     cl_int status = scheduler->failure;
-    hand_over(scheduler);
+    hand_over(scheduler, true);
     return status;
 }
 
@@ -259,7 +281,7 @@ bool scheduler_end_user_event(cl_event event, cl_int status)
         while (step(scheduler, false))
             continue;
     }
-    hand_over(scheduler);
+    hand_over(scheduler, true);
     object_drop(context);
     return was_pending;
 }
@@ -275,7 +297,7 @@ bool scheduler_defer_callback(cl_event event, struct event_callback *callback)
         callback->next = event->callbacks;
         event->callbacks = callback;
     }
-    hand_over(scheduler);
+    hand_over(scheduler, true);
     object_drop(context);
     return is_deferred;
 }

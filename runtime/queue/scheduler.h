@@ -7,7 +7,7 @@ struct scheduler *scheduler_new(cl_context context); /* NULL when there is no me
 void scheduler_destroy(struct scheduler *scheduler);
 
 cl_int scheduler_enqueue(cl_event event, const struct enqueue *request);
-void scheduler_flush(struct scheduler *scheduler);
+void scheduler_flush(struct scheduler *scheduler, bool is_polled); /* The caller is looking for an end. */
 void scheduler_wait(cl_event event);
 cl_int scheduler_finish(cl_command_queue queue);
 

@@ -34,7 +34,7 @@ struct scheduler {
 
     pthread_t worker;
     pthread_cond_t worker_call;
-    bool has_worker, is_stopping, worker_must_free;
+    bool has_worker, is_napping, is_stopping, worker_must_free;
 };
 
 /* Makes `waiter` follow `awaited`, through `edge` if it has to wait. */
