@@ -7,9 +7,8 @@ bool eu_is_indirect_copy(const struct gen_inst *inst)
 {
     const struct gen_operand *dst = &inst->dst, *src = &inst->src[0];
 
-    return inst->op == GEN_MOV && (dst->indirect || src->indirect) && dst->file == GEN_GRF &&
-           src->file == GEN_GRF && dst->type == src->type && !has_modifier(src) && !inst->saturate &&
-           !inst->cond && !inst->acc_write;
+    return eu_is_raw_move(inst) && (dst->indirect || src->indirect) && dst->file == GEN_GRF &&
+           src->file == GEN_GRF;
 }
 
 /* NULL unless the elements are aligned, follow one another, and lie within the registers. */

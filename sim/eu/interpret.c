@@ -117,6 +117,8 @@ static void run_real_lane(struct execution *e, unsigned index)
     uint64_t bits = gen_types[type].is_float
                         ? real_to_bits(type, inst->saturate ? saturate_real(lane.result) : lane.result)
                         : (uint64_t)real_to_integer(type, lane.result);
+    if (eu_is_raw_move(inst))
+        bits = e->elements[0][index];
     e->results.accumulator[index] = bits;
     finish_lane(e, index, bits, lane.flag, isinf(lane.result));
 }

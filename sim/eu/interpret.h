@@ -50,6 +50,15 @@ static inline bool eu_is_comparison(const struct gen_inst *inst)
     return inst->op == GEN_CMP || inst->op == GEN_CMPN;
 }
 
+/* It keeps every bit, even of a signalling NaN: on Gen11 Intel's compiler moves integers as floats. */
+static inline bool eu_is_raw_move(const struct gen_inst *inst)
+{
+    const struct gen_operand *src = &inst->src[0];
+
+    return inst->op == GEN_MOV && inst->dst.type == src->type && !src->negate && !src->abs &&
+           !inst->saturate && !inst->cond && !inst->acc_write;
+}
+
 /* Gen11's mach without an accumulator write, which later chips call macl. */
 static inline bool eu_is_low_mach(const struct gen_inst *inst)
 {

@@ -390,12 +390,22 @@ static void vectorize(struct builder *b)
         store_and_test(b, compute(b, domain, src));
 }
 
+/* Halves that are only moved need not become floats. */
+static struct gen_inst simplified(struct gen_inst inst)
+{
+    if (eu_is_raw_move(&inst) && inst.dst.type == GEN_HF && inst.dst.file == GEN_GRF &&
+        inst.src[0].file != GEN_ARF)
+        inst.dst.type = inst.src[0].type = GEN_UW;
+    return inst;
+}
+
 bool eu_vectorize(struct eu_kernel *kernel, const struct eu_inst *inst, const struct eu_vectors *vectors)
 {
+    struct gen_inst gen = simplified(inst->gen);
     struct builder b = {
         .kernel = kernel,
         .inst = inst,
-        .gen = &inst->gen,
+        .gen = &gen,
         .vectors = vectors,
         .mask = eu_mask_of(&inst->gen),
         .has_failed = inst->gen.exec_size > EU_VECTOR_LANES,

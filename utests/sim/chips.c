@@ -29,6 +29,12 @@ static const struct {
     {"icl", PRODUCT, {0, 0x20001, 0x40004, 0x60009}},
     {"skl", GOTO, {1, 1, 0, 0}},
     {"icl", GOTO, {0, 0, 1, 1}},
+    {"icl",
+     "mov (4|M0) r20.0<1>:ud 0xfdfd:uw\nmov (4|M0) r10.0<2>:hf r20.0<2;1,0>:hf",
+     {0xfdfd, 0xfdfd, 0xfdfd, 0xfdfd}},
+    {"icl",
+     "mov (4|M0) r20.0<1>:ud 0x7f800001:ud\nmov (4|M0) r10.0<1>:f r20.0<0;2,1>:f",
+     {0x7f800001, 0x7f800001, 0x7f800001, 0x7f800001}},
     {"icl", "ror (8|M0) r10.0<1>:ud r2.0<8;8,1>:ud 1:uw", {0, 0x80000000, 1, 0x80000001}},
     {"icl", "mad (8|M0) r10.0<1>:d r2.0<8;1>:d r2.0<8;1>:d -3:w", {0, -2, -4, -6}},
 };
