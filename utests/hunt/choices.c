@@ -86,6 +86,8 @@ static double random_real(struct generator *g, unsigned bits)
                                       INFINITY, -INFINITY, NAN, 0x1p31, -0x1p31, 0x1p32};
     int widest = bits == 16 ? 24 : bits == 32 ? 149 : 1074, reach = chance(g, 90) ? 6 : widest;
 
+    if (chance(g, g->likes_nans ? 25 : 0))
+        return NAN;
     if (chance(g, 15))
         return specials[below(g, chance(g, 60) ? 6 : ARRAY_SIZE(specials))];
 

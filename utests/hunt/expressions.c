@@ -153,6 +153,56 @@ static MAKER(constant_chain)
     return node;
 }
 
+/* Sets `*size` to about the largest that it can be. */
+static struct node *limited(struct generator *g, const struct type *type, int depth, uint64_t *size)
+{
+    if (depth <= 0) {
+        *size = chance(g, 50) ? between(g, 1, 12)
+                              : random_bits(g) & low_mask(MIN(type->bits, ONE_OF(g, 7, 8, 15, 16, 31, 32)));
+        if (chance(g, 70))
+            return with_number(g, OP_AND, leaf(g, type, 0), (int64_t)*size);
+        return cast(
+            g, type,
+            with_number(g, ONE_OF(g, OP_MIN, OP_REM), leaf(g, with_kind(type, UNSIGNED), 0), (int64_t)*size));
+    }
+
+    enum operation chosen = ONE_OF(g, OP_ADD, OP_ADD, OP_MUL, OP_OR, OP_XOR, OP_MAX, OP_SUB);
+    uint64_t other;
+    struct node *node = operation_on(
+        g, chosen, KIDS(limited(g, type, depth - 1, size), limited(g, type, (int)below(g, depth), &other)));
+    *size = chosen == OP_ADD ? *size + other : chosen == OP_MUL ? *size * other : *size | other;
+    return node;
+}
+
+/* A test, a mask or a narrowing that an analysis of ranges could almost drop. */
+static MAKER(near_limit)
+{
+    if (!is_integer(type))
+        return NULL;
+
+    const struct type *inner = chance(g, 50) ? type : with_lanes(index_type(g), type->lanes);
+    uint64_t size;
+    struct node *node = limited(g, inner, ONE_OF(g, 0, 1, 1, 2), &size);
+    unsigned top = log2_floor(size | 1);
+
+    if (chance(g, 50))
+        node = with_number(g, ONE_OF(g, OP_LESS, OP_GREATER, OP_EQUAL), node,
+                           (int64_t)(size - (size >> 2) * below(g, 2) - below(g, 2)));
+    else if (chance(g, 50))
+        node = with_number(g, OP_AND, node, (int64_t)low_mask(top));
+    else if (chance(g, 50))
+        node = with_number(g, OP_SHR, node, top);
+    else
+        node = cast(g,
+                    number_type(ONE_OF(g, SIGNED, UNSIGNED),
+                                top < 12   ? 8
+                                : top < 24 ? 16
+                                           : 32,
+                                type->lanes),
+                    node);
+    return cast(g, type, node);
+}
+
 static MAKER(conversion)
 {
     const struct type *from = chance(g, 70) ? other_type(g, type->lanes) : ANY_OF(g, &g->numbers);
@@ -237,8 +287,9 @@ static MAKER(guarded_load)
 struct node *expression(struct generator *g, const struct type *type, int depth)
 {
     static const struct choice forms[] = {
-        {30, operation},    {10, leaf},  {8, conversion},       {6, constant_chain},   {7, selection},
-        {2, uniform_value}, {6, vector}, {2, reinterpretation}, {2, comparison_value}, {2, guarded_load}};
+        {30, operation},       {10, leaf},         {8, conversion}, {6, constant_chain},
+        {7, selection},        {2, uniform_value}, {6, vector},     {2, reinterpretation},
+        {2, comparison_value}, {2, guarded_load},  {3, near_limit}};
 
     if (depth <= 0)
         return leaf(g, type, 0);
@@ -252,6 +303,17 @@ struct node *expression(struct generator *g, const struct type *type, int depth)
 static MAKER(data_test)
 {
     return comparison(g, other_type(g, 1), depth);
+}
+
+/* Short enough to be evaluated without a branch. */
+static MAKER(plain_test)
+{
+    const struct type *compared = other_type(g, 1);
+    enum operation chosen = between(g, OP_EQUAL, OP_AT_LEAST);
+
+    return operation_on(g, chosen,
+                        KIDS(use(g, g->wants_uniform ? NULL : pick_variable(g, ROLE(PLAIN), compared)),
+                             use(g, pick_variable(g, ROLE(PLAIN) | ROLE(UNIFORM), compared))));
 }
 
 static MAKER(index_test)
@@ -301,7 +363,8 @@ static MAKER(vector_test)
 struct node *condition(struct generator *g, int depth)
 {
     static const struct choice tests[] = {{10, data_test}, {5, index_test},   {4, uniform_test},
-                                          {5, flag_test},  {6, logical_test}, {2, vector_test}};
+                                          {5, flag_test},  {9, logical_test}, {8, plain_test},
+                                          {2, vector_test}};
 
     return choose(g, tests, ARRAY_SIZE(tests), INT, depth);
 }

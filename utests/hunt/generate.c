@@ -87,6 +87,8 @@ static void choose_types(struct generator *g)
 {
     for (unsigned count = between(g, 1, 5); count; count--)
         vec_push(g->arena, &g->scalars, random_scalar(g));
+    if (!g->is_tame && g->likes_nans)
+        vec_push(g->arena, &g->scalars, number_type(REAL, 32, 1));
     if (g->program->features & HALVES)
         vec_push(g->arena, &g->scalars, number_type(REAL, 16, 1));
     if (g->program->features & DOUBLES)
@@ -101,7 +103,7 @@ static void choose_types(struct generator *g)
     }
     for (unsigned count = ONE_OF(g, 0, 0, 1, 2); count; count--)
         vec_push(g->arena, &g->aggregates, random_record(g));
-    for (unsigned count = ONE_OF(g, 0, 0, 1, 2); count; count--)
+    for (unsigned count = ONE_OF(g, 0, g->program->features & VERSION_2 ? 1 : 0, 1, 2); count; count--)
         vec_push(g->arena, &g->pointers, random_pointer(g));
 }
 
@@ -130,7 +132,9 @@ static void declare_owned(struct generator *g, const struct type *element, enum 
                           bool may_interleave)
 {
     const struct range *range = &g->program->range;
-    unsigned share = element->size > 16 ? 1 : element->size > 8 ? 2 : ONE_OF(g, 4, 4, 5, 8);
+    unsigned share = element->size > 16  ? 1
+                     : element->size > 8 ? 2
+                                         : ONE_OF(g, 4, 4, 5, 8, space == GLOBAL ? 20 : 4);
     const struct type *type =
         array_type(g->arena, element, share * volume(space == LOCAL ? range->local : range->global));
     struct variable *array = new_variable(g, "own", type, space, OWNED);
@@ -146,6 +150,15 @@ static void declare_owned(struct generator *g, const struct type *element, enum 
         append(g, g->function->body, loop);
     }
     enter_scope(g, array);
+    if (space == GLOBAL && chance(g, 25)) {
+        struct variable *twin = declare(g, "same", type, space, OWNED);
+
+        twin->twin = array;
+        twin->share = share;
+        twin->is_interleaved = array->is_interleaved;
+    } else {
+        array->is_restrict = space == GLOBAL && !g->has_barriers && chance(g, 30);
+    }
 }
 
 static void declare_array(struct generator *g, const struct type *element)
@@ -359,6 +372,8 @@ static struct program *attempt(struct arena *arena, uint64_t taste, unsigned fea
     g->is_tame = chance(g, 50);
     program->would_relax = g->is_tame && chance(g, 50);
     g->has_barriers = chance(g, 35);
+    g->likes_nans = chance(g, 40);
+    g->local_arguments = ONE_OF(g, 0, 50, 100);
     choose_range(g);
     choose_types(g);
     if (chance(g, 25)) {

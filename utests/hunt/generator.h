@@ -28,7 +28,8 @@ struct generator {
     uint64_t state, taste;
     type_list scalars, numbers, pointers, aggregates;
     bool is_tame; /* Reals stay robust. */
-    bool has_barriers;
+    bool has_barriers, likes_nans;
+    unsigned local_arguments; /* The percentage of local arrays that are arguments. */
     unsigned label_count;
 
     struct function *function;

@@ -48,7 +48,7 @@ static struct node *shaped_loop(struct generator *g, struct node *i, struct node
         is_uniform || chance(g, 50) ? small_uniform(g, type) : cast(g, type, work_item(g, GLOBAL_ID, 0));
     unsigned step = between(g, 2, 4);
 
-    switch (below(g, 12)) {
+    switch (below(g, 13)) {
     case 0:
         return loop_of(g, i, count, OPERATION(g, GREATER, i, zero), down);
     case 1:
@@ -72,6 +72,13 @@ static struct node *shaped_loop(struct generator *g, struct node *i, struct node
             g, i, with_number(g, OP_AND, first, 7), OPERATION(g, LESS, i, count),
             OPERATION(g, ADD, i,
                       with_number(g, OP_ADD, with_number(g, OP_AND, small_uniform(g, type), 3), 1)));
+    case 8:
+        /* It ends at the largest number, or wraps round. */
+        first =
+            literal(g, type, (int64_t)(low_mask(ONE_OF(g, type->bits - 1, type->bits, 32)) - below(g, 16)));
+        return loop_of(
+            g, i, first,
+            operation_on(g, is_steady ? OP_UNEQUAL : OP_LESS, KIDS(i, OPERATION(g, ADD, first, count))), up);
     default:
         return loop_of(g, i, zero, OPERATION(g, LESS, i, count), up);
     }
@@ -137,6 +144,24 @@ static struct node *summand(struct generator *g, const struct type *type)
     return cast(g, type, g->last_element);
 }
 
+/* A round may read what the last one stored, or what the next will. */
+static struct node *store_along_counter(struct generator *g)
+{
+    struct variable *array = pick_variable(g, ROLE(OWNED), NULL);
+
+    if (!array || !is_number(array->type->element))
+        return NULL;
+
+    struct node *counter = cast(g, INT, use(g, vec_last(&g->scope))),
+                *value = summand(g, array->type->element);
+    struct node *other =
+        own_element(g, array, bounded(g, with_number(g, OP_ADD, counter, below(g, 3)), array->share));
+    return STATEMENT(
+        g, ASSIGN,
+        own_element(g, array, bounded(g, with_number(g, OP_ADD, counter, below(g, 2)), array->share)),
+        chance(g, 50) ? OPERATION(g, ADD, other, value) : value);
+}
+
 /* Short bodies that load along the counters: what gets unrolled, and has its addresses and loads merged. */
 MAKER(summing_loop)
 {
@@ -167,6 +192,8 @@ MAKER(summing_loop)
     append(g, body, chance(g, 20) ? when(g, condition(g, 1), step) : step);
     if (chance(g, 25) && (sum = place_to_write(g, NULL)))
         append(g, body, accumulate(g, sum, summand(g, sum->type)));
+    if (chance(g, 40))
+        append(g, body, store_along_counter(g));
     g->setting = outside;
     leave_scope(g, scope);
     return outermost;

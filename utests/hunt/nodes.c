@@ -101,8 +101,8 @@ struct variable *new_variable(struct generator *g, const char *prefix, const str
         variable->initial = arena_alloc(g->arena, type->size);
     else if (space != LOCAL)
         variable->initial = random_data(g, type, role == ARGUMENT || chance(g, 25));
-    variable->is_parameter =
-        space != PRIVATE && role != RESULT && g->function && (space != LOCAL || chance(g, 30));
+    variable->is_parameter = space != PRIVATE && role != RESULT && g->function &&
+                             (space != LOCAL || chance(g, g->local_arguments));
     vec_push(g->arena, &g->program->variables, variable);
     vec_push(g->arena, g->function ? &g->function->variables : &g->program->tables, variable);
     return variable;

@@ -25,7 +25,7 @@ static bool holds(const struct type *type, struct wish wish)
     return type->element && !(wish.writes && type->is_const) && holds(type->element, wish);
 }
 
-/* Later variables are likelier: they belong to the loop or the exchange at hand. */
+/* Later variables are likelier: they belong to the loop or the exchange at hand. So are pointers. */
 static struct variable *pick(struct generator *g, unsigned roles, struct wish wish, bool is_whole)
 {
     struct variable *found = NULL;
@@ -33,7 +33,7 @@ static struct variable *pick(struct generator *g, unsigned roles, struct wish wi
 
     for (unsigned i = 0; i < g->scope.count; i++) {
         struct variable *variable = g->scope.items[i];
-        unsigned weight = i + 2 >= g->scope.count ? 4 : 1;
+        unsigned weight = i + 2 >= g->scope.count || variable->type->kind == POINTER ? 4 : 1;
 
         if (!(roles & ROLE(variable->role)) ||
             !(is_whole ? !wish.type || variable->type == wish.type : holds(variable->type, wish)))

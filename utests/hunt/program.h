@@ -28,7 +28,8 @@ struct variable {
     uint8_t *initial; /* Local memory has nothing. */
     unsigned offset;  /* Of a result, in `out`. */
 
-    unsigned share; /* Elements for each work-item. */
+    const struct variable *twin; /* An earlier argument that is given the same buffer. */
+    unsigned share;              /* Elements for each work-item. */
     bool is_interleaved;
     enum operation tally;
 };
@@ -161,7 +162,7 @@ static inline size_t volume(const size_t size[3])
 
 static inline bool is_output(const struct variable *variable)
 {
-    return variable->space == GLOBAL && variable->role != INPUT;
+    return variable->space == GLOBAL && variable->role != INPUT && !variable->twin;
 }
 
 static inline bool is_relaxed(const struct program *program)

@@ -118,6 +118,9 @@ static bool launch(struct run *r)
             continue;
         if (variable->space == PRIVATE || variable->space == LOCAL)
             ok = CALL(r, clSetKernelArg, r->kernel, index++, variable->type->size, variable->initial);
+        else if (variable->twin)
+            ok = CALL(r, clSetKernelArg, r->kernel, index++, sizeof(cl_mem),
+                      &r->buffers[variable->twin->index]);
         else
             ok =
                 set_buffer(r, index++, &r->buffers[variable->index], variable->initial, variable->type->size);

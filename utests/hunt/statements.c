@@ -140,6 +140,30 @@ static MAKER(branch)
     return node;
 }
 
+/* One load or store under several conditions, which the compiler may turn into its guard. */
+static MAKER(guarded_access)
+{
+    struct variable *array = pick_variable(g, ROLE(OWNED), NULL);
+    struct node *node = array && is_number(array->type->element)
+                            ? use(g, pick_variable(g, ROLE(PLAIN), array->type->element))
+                            : NULL;
+
+    if (!node)
+        return NULL;
+
+    struct node *element = own_element(g, array, literal(g, INT, below(g, array->share))), *variable = node;
+    node = chance(g, 60) ? STATEMENT(g, ASSIGN, element, variable) : STATEMENT(g, ASSIGN, variable, element);
+    for (unsigned levels = between(g, 1, 3); levels; levels--) {
+        node = when(g, condition(g, 0), node);
+        if (levels > 1 && chance(g, 70))
+            node = STATEMENT(g, BLOCK,
+                             chance(g, 50) ? accumulate(g, variable, variable)
+                                           : STATEMENT(g, ASSIGN, variable, element),
+                             node);
+    }
+    return node;
+}
+
 static MAKER(multiway_branch)
 {
     struct setting outside = g->setting;
@@ -250,7 +274,8 @@ struct node *block(struct generator *g, unsigned count)
                                                {10, exchange},
                                                {6, converged_flow},
                                                {3, tally},
-                                               {2, own_atomic}};
+                                               {2, own_atomic},
+                                               {5, guarded_access}};
     struct node *node = empty_block(g);
 
     g->setting.depth++;
