@@ -67,12 +67,12 @@ static void *work(void *workers)
     return NULL;
 }
 
-/* Even one kernel gets a thread, since the caller has LLVM to clean up meanwhile. */
+/* The caller will take a job too, so one kernel needs no thread. */
 void workers_start(struct workers *workers, struct arena *arena, uint32_t job_count)
 {
     cpu_set_t cpus;
     unsigned spare_cpus = sched_getaffinity(0, sizeof(cpus), &cpus) == 0 ? CPU_COUNT(&cpus) - 1 : 0;
-    unsigned wanted = MIN(MIN(spare_cpus, job_count), MAX_WORKERS);
+    unsigned wanted = MIN(MIN(spare_cpus, job_count - 1), MAX_WORKERS);
 
     workers->jobs = arena_array(arena, struct kernel_job, job_count);
     workers->count = job_count;
