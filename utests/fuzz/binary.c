@@ -18,21 +18,21 @@ static void seal(uint8_t *data, size_t size)
     memcpy(data + CHECKSUM_OFFSET, &sum, sizeof(sum));
 }
 
-void fuzz(uint8_t *data, size_t size, struct arena *arena, struct text *log)
+void fuzz(uint8_t *data, size_t size, struct arena *arena, struct text *text)
 {
     struct cruller_program program, again;
 
     if (size >= CHECKSUM_END)
         seal(data, size);
-    if (!program_read(data, size, arena, &program, log)) {
-        ENSURE(log->length && !strstr(log->data, "its checksum is wrong"));
+    if (!program_read(data, size, arena, &program, text)) {
+        ENSURE(text->length && !strstr(text->data, "its checksum is wrong"));
         return;
     }
 
     /* Writing follows every pointer of the description. */
     size_t first_size, second_size;
     void *first = program_write(&program, &first_size);
-    ENSURE(first && program_read(first, first_size, arena, &again, log));
+    ENSURE(first && program_read(first, first_size, arena, &again, text));
 
     void *second = program_write(&again, &second_size);
     ENSURE(second && first_size == second_size && memcmp(first, second, first_size) == 0);

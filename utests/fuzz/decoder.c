@@ -17,7 +17,7 @@ static void check_encoding(const struct gen_device *device, const struct gen_ins
     text_free(&after);
 }
 
-void fuzz(uint8_t *data, size_t size, struct arena *arena __attribute__((unused)), struct text *listing)
+void fuzz(uint8_t *data, size_t size, struct arena *arena __attribute__((unused)), struct text *text)
 {
     const struct gen_device *device = size ? gen_device_at(data[0]) : NULL;
     struct gen_inst inst, previous;
@@ -28,7 +28,7 @@ void fuzz(uint8_t *data, size_t size, struct arena *arena __attribute__((unused)
         return;
     data++;
     size--;
-    if (gen_disassemble(device, data, size, listing))
+    if (gen_disassemble(device, data, size, text))
         gen_validate_flags(device, data, size, &offset);
     for (size_t length; (length = gen_decode(device, data, size, &inst)); data += length, size -= length) {
         bool is_valid = !gen_validate(device, &inst);

@@ -17,32 +17,32 @@ static void check_what_clang_gets(const struct build_options *options)
     }
 }
 
-void fuzz(uint8_t *data, size_t size, struct arena *arena, struct text *log)
+void fuzz(uint8_t *data, size_t size, struct arena *arena, struct text *text)
 {
-    const char *text = memcpy(arena_alloc(arena, size + 1), data, size);
+    const char *string = memcpy(arena_alloc(arena, size + 1), data, size);
     VEC(const char *) words = {0};
 
     for (size_t i = 0; i < size; i++)
-        if (!text[i])
-            vec_push(arena, &words, text + i + 1);
+        if (!string[i])
+            vec_push(arena, &words, string + i + 1);
 
     for (size_t objects = 0; objects <= 1; objects++) {
-        struct cruller_request request = {.options = text,
+        struct cruller_request request = {.options = string,
                                           .arguments = words.items,
                                           .argument_count = words.count,
                                           .object_count = objects};
         struct build_options options, again;
 
-        text_free(log);
-        if (!build_options_parse(&options, &request, arena, log)) {
-            ENSURE(log->length);
+        text_free(text);
+        if (!build_options_parse(&options, &request, arena, text)) {
+            ENSURE(text->length);
             continue;
         }
         check_what_clang_gets(&options);
 
         /* An application may build again with the options that it was told. */
         request = (struct cruller_request){.options = options.text, .object_count = objects};
-        ENSURE(build_options_parse(&again, &request, arena, log));
+        ENSURE(build_options_parse(&again, &request, arena, text));
         ENSURE(again.clang_arguments.count == options.clang_arguments.count && again.math == options.math);
     }
 }

@@ -16,7 +16,7 @@ static size_t put_in_record(uint8_t *buffer, const uint8_t *arguments, size_t si
     return sizeof(head) + size;
 }
 
-void fuzz(uint8_t *data, size_t size, struct arena *arena, struct text *out)
+void fuzz(uint8_t *data, size_t size, struct arena *arena, struct text *text)
 {
     static uint8_t buffer[PRINTF_BUFFER_BYTES];
     const uint8_t *mark = memchr(data, 0xff, size), *rest = mark ? mark + 1 : data + size;
@@ -26,10 +26,10 @@ void fuzz(uint8_t *data, size_t size, struct arena *arena, struct text *out)
 
     ENSURE(printf_argument_count(format) <= strlen(format) / 2);
     memcpy(buffer, rest, rest_size);
-    printf_render(buffer, &program, 0, out);
+    printf_render(buffer, &program, 0, text);
 
     size_t used = put_in_record(buffer, rest, rest_size);
-    printf_render(buffer, &program, 0, out);
+    printf_render(buffer, &program, 0, text);
     memset(buffer, 0, used);
-    ENSURE(!out->truncated);
+    ENSURE(!text->truncated);
 }

@@ -29,9 +29,10 @@ static struct node *trip_count(struct generator *g, const struct type *type, boo
     }
 
     struct node *count = small_uniform(g, type);
+    *most = MAX_SMALL;
     if (!is_uniform && chance(g, 45))
         count = chance(g, 50) ? expression(g, type, 0) : cast(g, type, index_expression(g));
-    else if (room > MAX_SMALL && (*most = MAX_SMALL))
+    else if (room > MAX_SMALL)
         return count;
     *most = room > 8 ? 7 : 3;
     return with_number(g, OP_AND, count, *most);
@@ -190,7 +191,8 @@ MAKER(summing_loop)
 
     struct node *step = accumulate(g, sum, term);
     append(g, body, chance(g, 20) ? when(g, condition(g, 1), step) : step);
-    if (chance(g, 25) && (sum = place_to_write(g, NULL)))
+    sum = chance(g, 25) ? place_to_write(g, NULL) : NULL;
+    if (sum)
         append(g, body, accumulate(g, sum, summand(g, sum->type)));
     if (chance(g, 40))
         append(g, body, store_along_counter(g));

@@ -84,7 +84,10 @@ static void spell(struct printer *p, const struct node *node, const char *spelli
     for (const char *c = spelling; *c; c++) {
         if (*c != '$') {
             text_append(p->out, c, 1);
-        } else if (*++c == 'T' || *c == 'F') {
+            continue;
+        }
+        c++;
+        if (*c == 'T' || *c == 'F') {
             PRINT(p, "%s", *c == 'T' ? type->name : KID(node, 0)->type->name);
         } else if (*c == 'U') {
             PRINT(p, "%s", with_kind(type, UNSIGNED)->name);
