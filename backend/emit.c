@@ -23,6 +23,7 @@ struct emitter {
 
     VEC(uint64_t) code;
     VEC(struct branch) branches;
+    VEC(struct cruller_line) lines;
     uint32_t *function_offset, *block_offset;
     const uint32_t *
         *next_join; /* By block: the offset of the nearest one after it at which lanes may be waiting. */
@@ -130,6 +131,8 @@ static struct gen_operand region(struct emitter *e, const struct mir_operand *op
         result.nr = GEN_ARF_FLAG + operand->vreg / 2;
         result.byte = operand->vreg % 2 * sizeof(uint16_t);
     }
+    if (operand->file == MIR_TIMESTAMP)
+        result.nr = GEN_ARF_TIMESTAMP;
     if (operand->file != MIR_VREG)
         return result;
 
@@ -169,7 +172,7 @@ static unsigned lanes_at_once(const struct mir_inst *inst)
 
     for (const struct mir_operand *operand = inst->dst; operand < inst->src + inst->src_count; operand++)
         lanes = MIN(lanes, MAX_OPERAND_BYTES / (MAX(operand->stride, 1) * gen_type_size(operand->type)));
-    return divides || converts_half ? MIN(lanes, 8) : lanes;
+    return divides || converts_half || inst->op == GEN_MACH ? MIN(lanes, 8) : lanes;
 }
 
 static void emit_alu(struct emitter *e, const struct mir_inst *inst, unsigned first)
@@ -181,12 +184,44 @@ static void emit_alu(struct emitter *e, const struct mir_inst *inst, unsigned fi
 
         part.dst = as_destination(region(e, inst->dst, lane, lanes));
         for (unsigned i = 0; i < inst->src_count; i++)
-            part.src[i] = region(e, &inst->src[i], lane, lanes);
+            part.src[i] = region(e, &inst->src[i], inst->repeats_source ? 0 : lane, lanes);
 
         /* Even for one lane, a narrow result has the spacing of the widest source. */
         if (lanes == 1 && inst->src->type != GEN_HF)
             part.dst.hstride = MAX(gen_type_size(inst->src->type) / gen_type_size(inst->dst->type), 1);
+        if (inst->op == GEN_MACH) {
+            struct mir_operand low_factor = mir_half_word(inst->src[1], 0);
+            struct gen_inst start = part;
+
+            start.op = GEN_MUL;
+            start.dst = (struct gen_operand){.type = part.dst.type, .nr = GEN_ARF_ACC, .hstride = 1};
+            start.src[1] = region(e, &low_factor, lane, lanes);
+            append(e, &start);
+            part.acc_write = true;
+        }
         append(e, &part);
+    }
+}
+
+static void emit_move(struct emitter *e, const struct mir_inst *inst, unsigned first)
+{
+    if (e->device->has_int64 || gen_type_size(inst->dst->type) < 8) {
+        emit_alu(e, inst, first);
+        return;
+    }
+    for (unsigned word = 0; word < 2; word++) {
+        struct mir_operand operands[] = {*inst->dst, *inst->src};
+        struct mir_inst part = *inst;
+
+        for (struct mir_operand *operand = operands; operand < operands + 2; operand++) {
+            operand->type = GEN_UD;
+            operand->stride *= 2;
+            operand->byte += 4 * word;
+            operand->imm = (uint32_t)(operand->imm >> 32 * word);
+        }
+        part.dst = operands;
+        part.src = operands + 1;
+        emit_alu(e, &part, first);
     }
 }
 
@@ -220,7 +255,7 @@ static void emit_send(struct emitter *e, const struct mir_inst *inst, unsigned f
     send.ex_desc =
         message->sfid | gen_pack(GEN_EX_DESC_LENGTH, more) | (message->ends_thread ? GEN_EX_DESC_EOT : 0);
     if (message->is_scratch && first)
-        send.desc += gen_pack(GEN_SCRATCH_OFFSET, answer + more);
+        send.desc += gen_pack(GEN_SCRATCH_OFFSET, answer + payload - 1 + more);
 
     /* Skylake's notification count must be reset before each barrier, as Intel's compiler does. */
     if (message->sfid == GEN_SFID_GATEWAY)
@@ -244,6 +279,11 @@ static void emit_branch(struct emitter *e, const struct mir_block *block, const 
     append_branch(e, branch, inst->op == GEN_JMPI ? target : e->next_join[index], target);
 }
 
+static struct gen_operand address_registers(void)
+{
+    return (struct gen_operand){.file = GEN_ARF, .type = GEN_UW, .nr = GEN_ARF_ADDRESS, .hstride = 1};
+}
+
 /* With an offset for each lane, each reads one element; with one for all, they reach a region. */
 static void emit_indirect(struct emitter *e, const struct mir_inst *inst, unsigned first)
 {
@@ -253,7 +293,7 @@ static void emit_indirect(struct emitter *e, const struct mir_inst *inst, unsign
     if (!offset->stride)
         address = (struct gen_inst){.exec_size = 1, .no_mask = true};
     address.op = GEN_ADD;
-    address.dst = (struct gen_operand){.file = GEN_ARF, .type = GEN_UW, .nr = GEN_ARF_ADDRESS, .hstride = 1};
+    address.dst = address_registers();
     address.src[0] = region(e, offset, first, address.exec_size);
     address.src[1] = immediate(GEN_UW, address_of(e, indexed, offset->stride ? 0 : first));
     append(e, &address);
@@ -296,6 +336,15 @@ static void emit_call_or_return(struct emitter *e, const struct mir_inst *inst)
     }
 }
 
+static void note_position(struct emitter *e, uint32_t position)
+{
+    if (position && e->lines.count && vec_last(&e->lines).offset == code_size(e))
+        e->lines.count--;
+    if (position && (!e->lines.count || vec_last(&e->lines).line != position))
+        vec_push(e->function->arena, &e->lines,
+                 (struct cruller_line){.offset = code_size(e), .line = position});
+}
+
 static void emit_block(struct emitter *e, const struct mir_block *block)
 {
     e->block_offset[block->ir->index] = code_size(e);
@@ -304,6 +353,7 @@ static void emit_block(struct emitter *e, const struct mir_block *block)
                       e->next_join[block->ir->index], NULL);
 
     mir_foreach_inst (inst, block) {
+        note_position(e, inst->position);
         if (inst->target) {
             emit_branch(e, block, inst);
         } else if (inst->op == GEN_CALL || inst->op == GEN_RET) {
@@ -315,6 +365,7 @@ static void emit_block(struct emitter *e, const struct mir_block *block)
             for (unsigned half = 0; half <= inst->both_halves; half++)
                 (inst->op == GEN_SEND                           ? emit_send
                  : inst->op == GEN_MOVI || inst->op == GEN_SMOV ? emit_indirect
+                 : inst->op == GEN_MOV                          ? emit_move
                                                                 : emit_alu)(e, inst, half * MIR_MAX_LANES);
         }
     }
@@ -346,6 +397,8 @@ static bool describe_kernel(struct emitter *e)
     kernel->scratch_bytes = scratch;
     kernel->code = (const uint8_t *)e->code.items;
     kernel->code_size = code_size(e);
+    kernel->lines = e->lines.items;
+    kernel->line_count = e->lines.count;
     for (size_t i = 0; i < ARRAY_SIZE(e->used_registers); i++)
         kernel->register_count += __builtin_popcountll(e->used_registers[i]);
     return scratch <= PROGRAM_MAX_SCRATCH_BYTES ||
@@ -374,6 +427,12 @@ static void emit_function(struct emitter *e)
                                   .thread_control = GEN_THREAD_SWITCH,
                                   .dst = as_destination(special(GEN_ARF_CONTROL)),
                                   .src = {special(GEN_ARF_CONTROL), immediate(GEN_UW, e->unit->float_mode)}});
+    if (!function->is_subroutine && e->device->generation >= 11 && e->unit->gathers_registers)
+        append(e, &(struct gen_inst){.op = GEN_MOV,
+                                     .exec_size = MIR_MAX_LANES,
+                                     .no_mask = true,
+                                     .dst = address_registers(),
+                                     .src = {immediate(GEN_UW, 0)}});
     mir_foreach_block (block, function)
         emit_block(e, block);
 }

@@ -22,14 +22,16 @@ enum { FPUS_PER_EU = 2, BARRIERS_PER_SUBSLICE = 16 };
 
 /* A narrower width must promise this much, since it also pays more for starting threads. */
 #define NARROWER_MUST_BEAT 0.93F
+#define DISTINCT_MAY_SEEM_SLOWER 2.0F
 
 enum outcome { DONE, DOES_NOT_FIT, FAILED };
 
 struct job {
-    const struct ir_unit *source;
+    struct ir_unit *source;
     const struct gen_device *device;
     const struct debug_options *debug;
     struct text *log;
+    float clocks_per_item; /* Of the code that was made. */
 };
 
 /* A unit that is selected and scheduled. */
@@ -60,27 +62,6 @@ static struct plan thriftier(const struct job *job, struct plan plan)
     return make_plan(job, plan.options, TIGHT);
 }
 
-static enum outcome carry_out(const struct job *job, const struct plan *plan, unsigned spill_budget)
-{
-    for (uint32_t i = 0; plan->unit && i < plan->unit->function_count; i++) {
-        struct mir_function *function = &plan->unit->functions[i];
-
-        allocate_flags(function);
-        coalesce_phis(function);
-        bool fits = allocate_registers(function, spill_budget);
-        trace_step(job->source->trace, "backend.allocate");
-        if (!fits)
-            return DOES_NOT_FIT;
-        if (job->debug->validate && !check_allocation(function, job->log))
-            return FAILED;
-    }
-    if (!plan->unit || !emit_code(plan->unit, job->device, job->log))
-        return FAILED;
-    trace_step(job->source->trace, "backend.emit");
-    *job->source->kernel = plan->unit->kernel;
-    return DONE;
-}
-
 static uint64_t group_size(const struct job *job)
 {
     const uint32_t *size = job->source->kernel->required_group_size;
@@ -101,21 +82,51 @@ static float threads_per_eu(const struct job *job, const struct cruller_kernel *
     return MIN(threads / (float)job->device->eus_per_subslice, (float)job->device->threads_per_eu);
 }
 
-/* An EU is limited by its FPUs, or else by how long each of its threads takes. */
+/* An EU is limited by its FPUs, by its share of the subslice's ports, or else by how long each of its threads
+ * takes. */
+static float least_clocks_per_item(const struct job *job, const struct plan *plan)
+{
+    return MAX(plan->estimate.busy / FPUS_PER_EU,
+               plan->estimate.port * (float)job->device->eus_per_subslice) /
+           (float)plan->options.width;
+}
 static float clocks_per_item(const struct job *job, const struct plan *plan)
 {
     float for_threads = plan->estimate.elapsed / threads_per_eu(job, &plan->unit->kernel);
 
-    return MAX(plan->estimate.busy / FPUS_PER_EU, for_threads) / (float)plan->options.width;
+    return MAX(least_clocks_per_item(job, plan), for_threads / (float)plan->options.width);
 }
 
 static bool could_gain_from_narrower(const struct job *job, const struct plan *plan)
 {
-    return plan->estimate.lanes_drift || plan->estimate.busy / FPUS_PER_EU / (float)plan->options.width <
-                                             NARROWER_MUST_BEAT * clocks_per_item(job, plan);
+    return plan->estimate.lanes_drift ||
+           least_clocks_per_item(job, plan) < NARROWER_MUST_BEAT * clocks_per_item(job, plan);
 }
 
-static enum outcome carry_out_without_spills(const struct job *job, struct plan plan)
+static enum outcome carry_out(struct job *job, const struct plan *plan, unsigned spill_budget)
+{
+    for (uint32_t i = 0; plan->unit && i < plan->unit->function_count; i++) {
+        struct mir_function *function = &plan->unit->functions[i];
+
+        allocate_flags(function);
+        coalesce_phis(function);
+        bool fits = allocate_registers(function, spill_budget);
+        trace_step(job->source->trace, "backend.allocate");
+        if (!fits)
+            return DOES_NOT_FIT;
+        job->source->peak_position = function->peak_position ?: job->source->peak_position;
+        if (job->debug->validate && !check_allocation(function, job->log))
+            return FAILED;
+    }
+    if (!plan->unit || !emit_code(plan->unit, job->device, job->log))
+        return FAILED;
+    trace_step(job->source->trace, "backend.emit");
+    *job->source->kernel = plan->unit->kernel;
+    job->clocks_per_item = clocks_per_item(job, plan);
+    return DONE;
+}
+
+static enum outcome carry_out_without_spills(struct job *job, struct plan plan)
 {
     enum outcome outcome = carry_out(job, &plan, 0);
 
@@ -126,7 +137,7 @@ static enum outcome carry_out_without_spills(const struct job *job, struct plan 
 }
 
 /* Keeps the best plan so far, and carries it out once narrower ones have stopped being better. */
-static enum outcome try_widths(const struct job *job, unsigned widest, unsigned narrowest,
+static enum outcome try_widths(struct job *job, unsigned widest, unsigned narrowest,
                                bool private_in_registers)
 {
     struct plan best = {0};
@@ -164,7 +175,7 @@ static enum outcome try_widths(const struct job *job, unsigned widest, unsigned 
 static unsigned widest_useful(const struct job *job)
 {
     uint64_t private_bytes = job->source->kernel->private_bytes;
-    unsigned width = job->source->functions.count > 1 ? 16 : 32;
+    unsigned width = job->source->functions.count > 1 ? 16 : job->source->max_width ?: 32;
 
     while (width > 8 &&
            (group_size(job) <= width / 2 || private_bytes * width > PROGRAM_MAX_SCRATCH_BYTES / 16))
@@ -172,24 +183,44 @@ static unsigned widest_useful(const struct job *job)
     return width;
 }
 
-bool compile_kernel(const struct ir_unit *source, const struct gen_device *device,
-                    const struct debug_options *debug, struct text *log)
+static bool compile_code(struct job *job)
 {
-    const struct job job = {source, device, debug, log};
-    unsigned required = source->width ? source->width : debug->width;
-    unsigned widest = required ? required : widest_useful(&job), narrowest = required ? required : 8;
+    unsigned required = job->source->width ? job->source->width : job->debug->width;
+    unsigned widest = required ? required : widest_useful(job), narrowest = required ? required : 8;
     enum outcome outcome = DOES_NOT_FIT;
 
-    for (int in_registers = 1; in_registers >= 0 && outcome == DOES_NOT_FIT && !debug->spill; in_registers--)
-        outcome = try_widths(&job, widest, narrowest, in_registers);
+    for (int in_registers = 1; in_registers >= 0 && outcome == DOES_NOT_FIT && !job->debug->spill;
+         in_registers--)
+        outcome = try_widths(job, widest, narrowest, in_registers);
     if (outcome == DOES_NOT_FIT) {
-        struct plan plan =
-            make_plan(&job, (struct select_options){narrowest, .saves_registers = true}, ROOMY);
+        struct plan plan = make_plan(job, (struct select_options){narrowest, .saves_registers = true}, ROOMY);
 
-        outcome = carry_out(&job, &plan, debug->spill ? FORCED_SPILLING : BEFORE_SPILLING);
+        outcome = carry_out(job, &plan, job->debug->spill ? FORCED_SPILLING : BEFORE_SPILLING);
     }
     if (outcome == DOES_NOT_FIT)
-        log_error(log, "kernel '%s' has more live values than the registers and the spill space hold",
-                  source->kernel->name);
+        log_error(job->log, "kernel '%s' has more live values than the registers and the spill space hold",
+                  job->source->kernel->name);
     return outcome == DONE;
+}
+
+/* The estimate sees what rows save, but not what distinct buffers do. */
+static bool is_worth_keeping(const struct job *faster, const struct job *general)
+{
+    const struct cruller_kernel *kernel = faster->source->kernel;
+
+    return kernel->spill_count <= general->source->kernel->spill_count &&
+           faster->clocks_per_item <=
+               general->clocks_per_item * (kernel->needs_distinct_buffers ? DISTINCT_MAY_SEEM_SLOWER : 1);
+}
+
+bool compile_kernel(struct ir_unit *source, const struct gen_device *device,
+                    const struct debug_options *debug, struct text *log)
+{
+    struct job general = {source, device, debug, log, 0}, faster = {source->faster, device, debug, log, 0};
+
+    if (!compile_code(&general) || (source->faster && !compile_code(&faster)))
+        return false;
+    if (source->faster && (debug->width || is_worth_keeping(&faster, &general)))
+        source->kernel->faster = source->faster->kernel;
+    return true;
 }

@@ -6,5 +6,5 @@
 #include "ir/ir.h"
 
 /* Completes `source->kernel`, with memory from the unit's arena. */
-bool compile_kernel(const struct ir_unit *source, const struct gen_device *device,
+bool compile_kernel(struct ir_unit *source, const struct gen_device *device,
                     const struct debug_options *debug, struct text *log);

@@ -54,6 +54,7 @@ struct ir_inst *ir_build(struct ir_builder *b, struct ir_inst *model)
         return *slot;
 
     struct ir_inst *inst = ir_copy_inst(b->function, model);
+    inst->position = b->function->position ?: b->before ? b->before->position : 0;
     ir_insert(b->block, b->before, inst);
     ir_foreach_src (source, inst)
         inst->divergent |= (*source)->divergent;

@@ -17,6 +17,7 @@ struct ir_inst *ir_copy_inst(struct ir_function *function, const struct ir_inst 
     inst->type = model->type;
     inst->flags = model->flags;
     inst->value = model->value;
+    inst->position = model->position;
     inst->id = function->id_count++;
     inst->src_count = model->src_count;
     inst->src = (struct ir_inst **)(inst + 1);
@@ -169,6 +170,7 @@ void ir_end_block(struct ir_function *function, struct ir_block *block, struct i
 
     if (condition)
         end = (struct ir_inst){.op = IR_BRANCH, .src = &condition, .src_count = 1};
+    end.position = function->position ?: block->last ? block->last->position : 0;
     if (block->last && ir_has(block->last, IR_ENDS_BLOCK))
         ir_remove(block->last);
     ir_insert(block, NULL, ir_copy_inst(function, &end));

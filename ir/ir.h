@@ -67,6 +67,7 @@ struct ir_inst {
     uint32_t id;
     uint32_t uses; /* As last counted. */
     uint32_t src_count;
+    uint32_t position;    /* In the source, as the front end numbers it, or zero. */
     struct ir_inst **src; /* For a phi, one for each predecessor. */
     union {
         uint64_t value; /* Of a constant, zero-extended. */
@@ -121,6 +122,10 @@ struct ir_function {
     VEC(struct ir_block *) blocks; /* The entry is first, and has no predecessor. One block returns. */
     uint32_t id_count;
     struct ir_table leaves;
+    uint32_t
+        position; /* For new instructions, during translation. Later they take that of their neighbour. */
+    bool in_rows; /* The lanes of a thread agree in their ids along y and z. */
+    const struct gen_device *device;
 };
 
 /* A kernel with the subroutines that it reaches. They take and return words. */
@@ -129,6 +134,9 @@ struct ir_unit {
     struct cruller_kernel *kernel;
     VEC(struct ir_function *) functions; /* Each before its callers, so the kernel's own is the last. */
     unsigned width;                      /* Zero when the code is right at any SIMD width. */
+    unsigned max_width;                  /* Zero when none is too wide to pay. */
+    struct ir_unit *faster;              /* The same under presumptions that its kernel states, or NULL. */
+    uint32_t peak_position;              /* If it spills: where most is live. */
     bool flush_denormals;
     const struct gen_device *device;
     struct trace *trace; /* May be NULL. */

@@ -37,6 +37,8 @@ enum ir_property {
     X(MUL,          mul,          "a:tt",  "",                   IR_SYMMETRIC)                            \
     X(UMUL_WIDE,    umul_wide,    "q:ww",  "",                   IR_SYMMETRIC)                            \
     X(SMUL_WIDE,    smul_wide,    "q:ww",  "",                   IR_SYMMETRIC)                            \
+    X(UMUL_HIGH,    umul_high,    "w:ww",  "",                   IR_SYMMETRIC)                            \
+    X(SMUL_HIGH,    smul_high,    "w:ww",  "",                   IR_SYMMETRIC)                            \
     X(UDIV,         udiv,         "a:tt",  "",                   IR_PURE | IR_SLOW)                       \
     X(SDIV,         sdiv,         "a:tt",  "",                   IR_PURE | IR_SLOW)                       \
     X(UREM,         urem,         "a:tt",  "",                   IR_PURE | IR_SLOW)                       \
@@ -107,6 +109,9 @@ enum ir_property {
     X(LOAD,         load,         "u:a",   "space bytes",        0)                                       \
     X(STORE,        store,        "-:aw*", "space bytes",        IR_EFFECT)                               \
     X(ATOMIC,       atomic,       "a:at*", "space operation",    IR_EFFECT | IR_PER_LANE)                 \
+    /* A load of word number so-and-so through the sampler, from memory that does not change. */          \
+    X(LOOKUP,       lookup,       "u:w",   "space",              IR_PER_LANE)                             \
+    X(TIMESTAMP,    timestamp,    "w:",    "",                   IR_EFFECT)                               \
     X(FENCE,        fence,        "-:",    "memory",             IR_EFFECT)                               \
     X(BARRIER,      barrier,      "-:",    "",                   IR_EFFECT)                               \
     /* The sources are the coordinates, and then the four words of a texel to write. */                   \

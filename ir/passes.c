@@ -3,54 +3,75 @@
 #include "ir/analysis/divergence.h"
 #include "ir/analysis/order.h"
 
-#define PASS(name) {"ir." #name, ir_##name}
-
-static const struct {
+struct pass {
     const char *name;
     void (*run)(struct ir_function *function);
-} pipeline[] = {
-    PASS(order_blocks),
-    PASS(simplify),
-    PASS(remove_dead_code),
-    PASS(narrow), /* Before 64-bit products are taken apart. */
-    PASS(lower_arithmetic),
-    PASS(simplify_flow),
-    PASS(simplify),
-    PASS(remove_dead_code),
-    PASS(narrow),
-    PASS(simplify_flow),
-    PASS(simplify),
-    PASS(remove_dead_code),
-    PASS(unroll_wholly),
+    void (*run_in_unit)(const struct ir_unit *unit, struct ir_function *function);
+};
+
+#define PASS(name) {"ir." #name, ir_##name, NULL}
+
+static const struct pass cleaning[] =
+    {
+        PASS(order_blocks),     PASS(simplify),
+        PASS(remove_dead_code), PASS(narrow), /* Before 64-bit products are taken apart. */
+        PASS(lower_arithmetic), PASS(simplify_flow),
+        PASS(simplify),         PASS(remove_dead_code),
+        PASS(narrow),           PASS(simplify_flow),
+        PASS(simplify),         PASS(remove_dead_code),
+        PASS(unroll_wholly),    {0},
+};
+
+/* These run for each of a kernel's codes. */
+static const struct pass tuning[] = {
     PASS(move_code), /* The next passes go by where values are made. */
     PASS(regroup),
+    PASS(share_divisors),
     PASS(remove_dead_code),
     PASS(unroll),
     PASS(simplify),
     PASS(share_addresses),
     PASS(simplify),
     PASS(merge_accesses),
+    PASS(lower_missing),
     PASS(simplify_flow),
     PASS(simplify),
     PASS(remove_dead_code),
+    {"ir.choose_lookups", NULL, ir_choose_lookups},
     PASS(fuse),
     PASS(remove_dead_code),
     PASS(move_code),
     PASS(lower_bools), /* After the last pass that could undo it. */
     PASS(remove_dead_code),
     PASS(analyse_divergence),
+    {0},
 };
 
-bool ir_optimise(struct ir_unit *unit, bool validate, struct text *log)
+static bool run_passes(struct ir_unit *unit, const struct pass *passes, bool validate, struct text *log)
 {
     vec_foreach (function, &unit->functions) {
-        for (size_t i = 0; i < ARRAY_SIZE(pipeline); i++) {
-            pipeline[i].run(*function);
-            if (trace_step(unit->trace, pipeline[i].name))
+        (*function)->device = unit->device;
+        for (const struct pass *pass = passes; pass->name; pass++) {
+            if (pass->run)
+                pass->run(*function);
+            else
+                pass->run_in_unit(unit, *function);
+            if (trace_step(unit->trace, pass->name))
                 ir_print(*function, &unit->trace->listing);
             if (validate && !ir_validate(*function, log))
-                return log_error(log, "the pass %s left invalid Gen IR", pipeline[i].name);
+                return log_error(log, "the pass %s left invalid Gen IR", pass->name);
         }
     }
     return true;
+}
+
+bool ir_optimise(struct ir_unit *unit, bool validate, struct text *log)
+{
+    ir_mark_invariant_loads(unit);
+    if (!run_passes(unit, cleaning, validate, log))
+        return false;
+    ir_presume(unit);
+    trace_step(unit->trace, "ir.presume");
+    return run_passes(unit, tuning, validate, log) &&
+           (!unit->faster || run_passes(unit->faster, tuning, validate, log));
 }

@@ -43,6 +43,20 @@ void mir_remove(struct mir_block *block, struct mir_inst *inst)
     *(inst->next ? &inst->next->prev : &block->last) = inst->prev;
 }
 
+struct mir_inst *mir_copy_header(struct mir_function *function, struct mir_operand header, bool per_lane)
+{
+    struct mir_vreg shape = {.bytes = GEN_GRF_BYTES, .lane_bytes = per_lane ? 4 : 0, .is_part = true};
+    struct mir_inst *copy = mir_new_inst(function, GEN_MOV, 1, 1);
+
+    *copy->dst = mir_reg(function, mir_add_vreg(function, shape), GEN_UD);
+    *copy->src = header;
+    copy->dst->stride = copy->src->stride = 1;
+    copy->lanes = 8;
+    copy->both_halves = mir_has_two_halves(function, &shape);
+    copy->repeats_source = true;
+    return copy;
+}
+
 bool mir_is_copy(const struct mir_function *function, const struct mir_inst *inst)
 {
     if (inst->op != GEN_MOV || inst->saturate || inst->merges)

@@ -22,7 +22,7 @@ struct mir_vreg {
     uint16_t location;  /* In bytes from r0. */
 };
 
-enum mir_file { MIR_NULL, MIR_VREG, MIR_IMM, MIR_FLAG };
+enum mir_file { MIR_NULL, MIR_VREG, MIR_IMM, MIR_FLAG, MIR_TIMESTAMP };
 
 struct mir_operand {
     uint8_t file;   /* enum mir_file */
@@ -34,8 +34,8 @@ struct mir_operand {
     uint64_t imm;
 };
 
-/* How a message is ordered with others. */
-enum mir_access { MIR_UNORDERED, MIR_READS, MIR_WRITES, MIR_FENCES };
+/* How a message is ordered with others. No instruction at all passes one that divides. */
+enum mir_access { MIR_UNORDERED, MIR_READS, MIR_WRITES, MIR_FENCES, MIR_DIVIDES };
 enum { MIR_SPACE_IMAGES = UINT16_MAX };
 
 struct mir_message {
@@ -48,12 +48,14 @@ struct mir_message {
     bool is_restrict;
 };
 
-/* movi reads its first source, and smov writes its destination, at the byte offset in the second source. */
+/* mach stands for the multiply into the accumulator as well.
+ * movi reads its first source, and smov writes its destination, at the byte offset in the second source. */
 struct mir_inst {
     uint8_t op; /* enum gen_opcode */
     uint8_t lanes, first_lane;
     bool no_mask;
     bool both_halves;
+    bool repeats_source; /* The second half reads what the first does. */
     bool saturate;
     bool merges;    /* Keeps part of what its destination held. */
     bool continues; /* Is scheduled as one with the instruction before it. */
@@ -68,6 +70,7 @@ struct mir_inst {
     uint8_t dst_count, src_count;
     struct mir_operand *dst, *src;
     struct mir_message message;
+    uint32_t position;             /* In the source, or zero for that of the instruction before. */
     const struct ir_block *target; /* Of a branch. */
     const struct mir_function *callee;
     struct mir_inst *prev, *next;
@@ -84,7 +87,9 @@ struct mir_block {
 struct mir_function {
     struct arena *arena;
     struct cruller_kernel *kernel; /* The unit's. */
+    const struct gen_device *device;
     bool is_subroutine;
+    uint32_t peak_position; /* If it spills: where in the source most is live. */
     unsigned width;
     struct mir_block *blocks;
     uint32_t block_count;
@@ -97,7 +102,9 @@ struct mir_unit {
     struct cruller_kernel kernel;   /* The description so far. */
     struct mir_function *functions; /* As in the Gen IR unit. */
     uint32_t function_count;
-    uint32_t float_mode;                  /* Bits to set in cr0. */
+    bool gathers_registers; /* Gen11 then reads through the entries of a0 for idle lanes too, so they must be
+                               valid. */
+    uint32_t float_mode;    /* Bits to set in cr0. */
     struct cruller_field *private_offset; /* The literal that says where private variables start, if any. */
 };
 
@@ -164,6 +171,16 @@ static inline struct mir_operand mir_imm(enum gen_type type, uint64_t bits)
         .file = MIR_IMM, .type = type, .imm = bits & low_mask(8 * gen_type_size(type))};
 }
 
+static inline struct mir_operand mir_half_word(struct mir_operand word, unsigned half)
+{
+    if (word.file == MIR_IMM)
+        return mir_imm(GEN_UW, word.imm >> 16 * half);
+    word.type = GEN_UW;
+    word.stride *= 2;
+    word.byte += 2 * half;
+    return word;
+}
+
 uint32_t mir_add_vreg(struct mir_function *function, struct mir_vreg vreg);
 struct mir_operand mir_reg(const struct mir_function *function, uint32_t vreg, enum gen_type type);
 
@@ -173,6 +190,10 @@ struct mir_inst *mir_new_inst(struct mir_function *function, enum gen_opcode op,
 void mir_insert(struct mir_block *block, struct mir_inst *before,
                 struct mir_inst *inst); /* NULL: at the end. */
 void mir_remove(struct mir_block *block, struct mir_inst *inst);
+
+/* A chip without split sends takes a header next to the rest of the payload, and so in each half of SIMD32.
+ * Gives the instruction that copies `header` to a register for that. */
+struct mir_inst *mir_copy_header(struct mir_function *function, struct mir_operand header, bool per_lane);
 
 /* Whether it does nothing once its source and destination are in the same place. */
 bool mir_is_copy(const struct mir_function *function, const struct mir_inst *inst);

@@ -34,7 +34,8 @@ struct partner {
 struct unit {
     struct segment *ranges[MIR_MAX_PARTS];
     uint32_t leader;
-    uint32_t count, width; /* Of its members, and of each in columns. */
+    uint32_t count;                    /* Of its members. */
+    uint8_t starts[MIR_MAX_PARTS + 1]; /* The column of each within the unit, and then its width. */
     bool per_lane, two_halves;
     uint32_t start, area;
     bool is_short;
@@ -52,6 +53,16 @@ struct assignment {
     unit_list pinned, registers, scalars;
 };
 
+static unsigned width_of(const struct unit *unit)
+{
+    return unit->starts[unit->count];
+}
+
+static unsigned member_width(const struct unit *unit, uint32_t member)
+{
+    return unit->starts[member + 1] - unit->starts[member];
+}
+
 static row columns(unsigned first, unsigned count)
 {
     return ~(row)0 >> (COLUMNS - count) << first;
@@ -68,11 +79,11 @@ static unsigned highest(row set)
 }
 
 /* A result may take the very place of a source that ends there, but must not start inside it. */
-static row blocked_for_member(const struct grid *grid, const struct unit *unit, const struct segment *segment)
+static row blocked_for_member(const struct grid *grid, const struct unit *unit, uint32_t member)
 {
     row taken = 0, ending = 0, starting = 0, blocked = 0;
 
-    for (; segment; segment = segment->next) {
+    for (const struct segment *segment = unit->ranges[member]; segment; segment = segment->next) {
         for (uint32_t position = segment->start; position < segment->end; position++)
             taken |= grid->taken[position];
         if (unit->per_lane) {
@@ -82,7 +93,7 @@ static row blocked_for_member(const struct grid *grid, const struct unit *unit, 
     }
     if (unit->two_halves)
         taken |= taken >> MIR_HALF_DISTANCE;
-    for (unsigned i = 0; i < unit->width; i++)
+    for (unsigned i = 0; i < member_width(unit, member); i++)
         blocked |= taken >> i | (i ? ending << i | starting >> i : 0);
     return blocked;
 }
@@ -90,18 +101,18 @@ static row blocked_for_member(const struct grid *grid, const struct unit *unit, 
 static row free_columns(const struct grid *grid, const struct unit *unit)
 {
     unsigned limit = unit->two_halves ? MIR_HALF_DISTANCE : COLUMNS;
-    row free = ~(row)0 >> (COLUMNS - (limit - unit->count * unit->width + 1));
+    row free = ~(row)0 >> (COLUMNS - (limit - width_of(unit) + 1));
 
     for (uint32_t i = 0; i < unit->count; i++)
-        free &= ~(blocked_for_member(grid, unit, unit->ranges[i]) >> i * unit->width);
+        free &= ~(blocked_for_member(grid, unit, i) >> unit->starts[i]);
     return free;
 }
 
 static void occupy(struct grid *grid, struct unit *unit, unsigned column)
 {
     unit->column = (int)column;
-    for (uint32_t i = 0; i < unit->count; i++, column += unit->width) {
-        row taken = columns(column, unit->width);
+    for (uint32_t i = 0; i < unit->count; column += member_width(unit, i++)) {
+        row taken = columns(column, member_width(unit, i));
 
         if (unit->two_halves)
             taken |= taken << MIR_HALF_DISTANCE;
@@ -139,7 +150,7 @@ static void measure(struct unit *unit)
         for (const struct segment *segment = unit->ranges[i]; segment; segment = segment->next) {
             unit->start = MIN(unit->start, segment->start);
             end = MAX(end, segment->end);
-            unit->area += (segment->end - segment->start) * unit->width;
+            unit->area += (segment->end - segment->start) * member_width(unit, i);
         }
     }
     unit->is_short = end - unit->start <= SHORT_LIFE;
@@ -172,7 +183,7 @@ static int by_size(const void *left, const void *right)
 {
     const struct unit *a = *(struct unit *const *)left, *b = *(struct unit *const *)right;
 
-    return (int)(b->count * b->width - a->count * a->width) ?: by_start(left, right);
+    return (int)(width_of(b) - width_of(a)) ?: by_start(left, right);
 }
 
 /* Rotating through the file keeps an instruction from waiting on an unrelated one; packing fits more. */
@@ -205,7 +216,7 @@ static unsigned choose_column(const struct assignment *a, struct grid *grid, con
         return lowest(free);
 
     unsigned column = free >> grid->next ? grid->next + lowest(free >> grid->next) : lowest(free);
-    grid->next = (column + unit->count * unit->width) % COLUMNS;
+    grid->next = (column + width_of(unit)) % COLUMNS;
     return column;
 }
 
@@ -248,7 +259,7 @@ static struct unit *add_bank(struct assignment *a, const struct grid *grid, unsi
 {
     struct unit *bank = arena_new(a->function->arena, struct unit);
 
-    *bank = (struct unit){.count = 1, .width = 1};
+    *bank = (struct unit){.count = 1, .starts = {0, 1}};
     for (uint32_t position = a->groups->classes.ranges.length; position-- > 0;) {
         struct segment *later = bank->ranges[0];
 
@@ -275,7 +286,7 @@ static void pack_scalars(struct assignment *a, struct grid *grid, unsigned sprea
 
     clear_grid(a, grid);
     vec_foreach (unit, &a->scalars) {
-        row free = free_columns(grid, *unit) & ((*unit)->width == 2 ? EVEN_COLUMNS : ~(row)0);
+        row free = free_columns(grid, *unit) & (width_of(*unit) == 2 ? EVEN_COLUMNS : ~(row)0);
 
         unsigned first = (*unit)->is_short && spread ? (1 + turn++ % spread) * DWORDS : 0;
 
@@ -310,15 +321,18 @@ static void add_unit(struct assignment *a, uint32_t leader)
     *unit = (struct unit){
         .leader = leader,
         .count = group->count,
-        .width = vreg->bytes / (is_scalar ? 4 : GEN_GRF_BYTES),
-        .per_lane = vreg->lane_bytes,
+
         .two_halves = mir_has_two_halves(a->function, vreg),
         .column = vreg->location / GEN_GRF_BYTES,
     };
     for (uint32_t i = 0; i < group->count; i++) {
+        const struct mir_vreg *member = mir_vreg(a->function, group->members[i]);
+
+        unit->starts[i + 1] = unit->starts[i] + member->bytes / (is_scalar ? 4 : GEN_GRF_BYTES);
+        unit->per_lane |= member->lane_bytes != 0;
         unit->ranges[i] = a->groups->classes.ranges.of[group->members[i]];
         a->unit_of[group->members[i]] = unit;
-        a->offset[group->members[i]] = i * vreg->bytes;
+        a->offset[group->members[i]] = unit->starts[i] * GEN_GRF_BYTES;
     }
     measure(unit);
     vec_push(a->function->arena, vreg->pinned ? &a->pinned : is_scalar ? &a->scalars : &a->registers, unit);

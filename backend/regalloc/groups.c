@@ -24,7 +24,7 @@ static uint32_t place_in(const struct group *group, uint32_t leader)
 
 /* Lays the smaller group over the larger so that `a` and `b` meet, if it lies within it and nothing clashes.
  */
-static void try_to_merge(struct groups *groups, uint32_t a, uint32_t b)
+static void try_to_merge(const struct mir_function *function, struct groups *groups, uint32_t a, uint32_t b)
 {
     struct group alone_a = {1, {a}}, alone_b = {1, {b}};
     const struct group *outer = groups->of[a] ? groups->of[a] : &alone_a,
@@ -41,7 +41,9 @@ static void try_to_merge(struct groups *groups, uint32_t a, uint32_t b)
     if (shift < 0 || shift + inner->count > outer->count)
         return;
     for (uint32_t i = 0; i < inner->count; i++)
-        if (classes_interfere(&groups->classes, outer->members[shift + i], inner->members[i]))
+        if (!mir_same_shape(mir_vreg(function, outer->members[shift + i]),
+                            mir_vreg(function, inner->members[i])) ||
+            classes_interfere(&groups->classes, outer->members[shift + i], inner->members[i]))
             return;
     for (uint32_t i = 0; i < inner->count; i++)
         classes_merge(&groups->classes, outer->members[shift + i], inner->members[i]);
@@ -57,7 +59,7 @@ static void coalesce_copies(struct mir_function *function, struct groups *groups
             const struct mir_vreg *dst = mir_vreg(function, inst->dst->vreg),
                                   *src = mir_vreg(function, inst->src->vreg);
             if ((dst->is_part || src->is_part) && !dst->pinned && !src->pinned)
-                try_to_merge(groups, class_leader(&groups->classes, inst->dst->vreg),
+                try_to_merge(function, groups, class_leader(&groups->classes, inst->dst->vreg),
                              class_leader(&groups->classes, inst->src->vreg));
         }
     }

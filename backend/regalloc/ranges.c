@@ -96,7 +96,7 @@ struct ranges find_ranges(struct mir_function *function, enum range_kind kind)
     return b.ranges;
 }
 
-unsigned peak_pressure(const struct mir_function *function, const struct ranges *ranges)
+unsigned peak_pressure(const struct mir_function *function, struct ranges *ranges)
 {
     int *change = arena_array(function->arena, int, ranges->length + 1), bytes = 0, peak = 0;
 
@@ -108,6 +108,7 @@ unsigned peak_pressure(const struct mir_function *function, const struct ranges 
     }
     for (uint32_t position = 0; position < ranges->length; position++) {
         bytes += change[position];
+        ranges->peak = bytes > peak ? position : ranges->peak;
         peak = MAX(peak, bytes);
     }
     return peak;

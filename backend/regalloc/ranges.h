@@ -16,6 +16,7 @@ struct ranges {
     struct segment **of;   /* By register, ascending. */
     uint32_t *block_start; /* By block, and one more for the end. */
     uint32_t length;
+    uint32_t peak; /* Where peak_pressure found it. */
 };
 
 /* Lanes that wait for a later block keep their values meanwhile. An instruction on a register of the same
@@ -25,7 +26,7 @@ enum range_kind { RANGES_OF_RUNNING_LANES, RANGES_OF_ALL_LANES };
 struct ranges find_ranges(struct mir_function *function, enum range_kind kind);
 
 /* The most bytes that are live at once. */
-unsigned peak_pressure(const struct mir_function *function, const struct ranges *ranges);
+unsigned peak_pressure(const struct mir_function *function, struct ranges *ranges);
 
 /* Sets of registers that share a location. */
 struct classes {

@@ -183,8 +183,11 @@ static void choose_evictions(struct spiller *s, unsigned budget)
         start_segments(s, position);
         while (s->pressure > budget && evict_one(s, position))
             continue;
-        mir_foreach_inst (inst, block)
+        mir_foreach_inst (inst, block) {
             sweep_inst(s, inst, position += 2, budget);
+            if (position <= s->ranges->peak && inst->position)
+                s->function->peak_position = inst->position;
+        }
     }
 }
 
@@ -262,6 +265,40 @@ static void ensure_loaded(struct spiller *s, struct mir_block *block, struct mir
     }
 }
 
+/* Copies all of a register, whatever lanes are enabled, to where it can follow a header. */
+static struct mir_inst *copy_to_part(struct mir_function *function, uint32_t vreg)
+{
+    struct mir_vreg shape = *mir_vreg(function, vreg);
+    struct mir_inst *copy = mir_new_inst(function, GEN_MOV, 1, 1);
+    enum gen_type type = shape.lane_bytes == 8 ? GEN_UQ : GEN_UD;
+
+    shape.is_part = true;
+    *copy->dst = mir_reg(function, mir_add_vreg(function, shape), type);
+    *copy->src = mir_reg(function, vreg, type);
+    copy->dst->stride = copy->src->stride = 1;
+    copy->lanes = shape.bytes / gen_type_size(type);
+    copy->both_halves = mir_has_two_halves(function, &shape);
+    return copy;
+}
+
+static void store_after(struct spiller *s, struct mir_block *block, const struct mir_inst *inst,
+                        uint32_t vreg)
+{
+    struct mir_inst *store = scratch_message(s, &s->values[vreg], true);
+
+    mir_insert(block, inst->next, store);
+    if (s->function->device->has_split_send)
+        return;
+
+    struct mir_inst *copies[] = {mir_copy_header(s->function, store->src[0], store->both_halves),
+                                 copy_to_part(s->function, store->src[1].vreg)};
+    for (unsigned i = 0; i < ARRAY_SIZE(copies); i++) {
+        mir_insert(block, store, copies[i]);
+        store->src[i] = *copies[i]->dst;
+    }
+    store->message.first_payload = 2;
+}
+
 /* Whether lanes that are not running have a value in the register that is about to be written. */
 static bool holds_other_lanes(struct spiller *s, uint32_t vreg, uint32_t position)
 {
@@ -301,7 +338,7 @@ static void rewrite_inst(struct spiller *s, struct mir_block *block, struct mir_
             ensure_loaded(s, block, inst, def->vreg);
         else
             new_stand_in(s, def->vreg);
-        mir_insert(block, inst->next, scratch_message(s, &s->values[def->vreg], true));
+        store_after(s, block, inst, def->vreg);
         def->vreg = s->values[def->vreg].stand_in;
     }
 }

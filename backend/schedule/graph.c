@@ -31,6 +31,7 @@ struct block_builder {
     struct graph graph;
     struct access open[MAX_OPEN_ACCESSES];
     unsigned open_count;
+    uint32_t divider; /* One more than the last node that divides. */
 };
 
 static void depend(struct block_builder *b, uint32_t node, uint32_t on, uint32_t latency)
@@ -56,7 +57,28 @@ static uint32_t issue_clocks_of(const struct mir_inst *inst)
 
     unsigned bytes =
         inst->dst_count && inst->op != GEN_SEND ? inst->lanes * gen_type_size(inst->dst->type) : 1;
-    return (inst->op == GEN_MATH ? 4 : 2) * div_round_up(bytes, GEN_GRF_BYTES) << inst->both_halves;
+    return (inst->op == GEN_MATH || inst->op == GEN_MACH ? 4 : 2) * div_round_up(bytes, GEN_GRF_BYTES)
+           << inst->both_halves;
+}
+
+static unsigned bytes_of(const struct mir_function *function, const struct mir_operand *parts, unsigned count)
+{
+    unsigned bytes = 0;
+
+    for (unsigned i = 0; i < count; i++)
+        bytes += mir_vreg(function, parts[i].vreg)->bytes;
+    return bytes;
+}
+
+/* A subslice moves two registers a clock, each way. */
+static uint32_t port_clocks_of(const struct mir_function *function, const struct mir_inst *inst)
+{
+    if (inst->op != GEN_SEND || inst->message.sfid == GEN_SFID_GATEWAY)
+        return 0;
+
+    unsigned bytes =
+        MAX(bytes_of(function, inst->dst, inst->dst_count), bytes_of(function, inst->src, inst->src_count));
+    return div_round_up(bytes, 2 * GEN_GRF_BYTES) << inst->both_halves;
 }
 
 static bool must_stay_in_order(const struct mir_message *a, const struct mir_message *b)
@@ -80,6 +102,13 @@ static void order_access(struct block_builder *b, uint32_t node, struct mir_mess
     if (message.access == MIR_FENCES)
         b->open_count = 0;
     b->open[b->open_count++] = (struct access){node, message};
+}
+
+static void divide(struct block_builder *b, uint32_t node)
+{
+    for (uint32_t earlier = b->divider; earlier < node; earlier++)
+        depend(b, node, earlier, 0);
+    b->divider = node + 1;
 }
 
 static void note_read(struct block_builder *b, uint32_t node, uint32_t vreg)
@@ -116,6 +145,8 @@ static struct mir_inst *add_node(struct block_builder *b, struct mir_inst *inst)
     struct node *node = &b->graph.nodes[index];
 
     node->first = inst;
+    if (b->divider)
+        depend(b, index, b->divider - 1, 0);
     do {
         note_read(b, index, inst->predicate);
         mir_foreach_use (use, inst)
@@ -125,9 +156,12 @@ static struct mir_inst *add_node(struct block_builder *b, struct mir_inst *inst)
         note_write(b, index, inst->condition);
         mir_foreach_def (def, inst)
             note_write(b, index, def->vreg);
-        if (inst->message.access)
+        if (inst->message.access == MIR_DIVIDES)
+            divide(b, index);
+        else if (inst->message.access)
             order_access(b, index, inst->message);
         node->issue_clocks += issue_clocks_of(inst);
+        node->port_clocks += port_clocks_of(b->shared->function, inst);
         node->latency = MAX(node->latency, latency_of(inst));
         node->last = inst;
         inst = inst->next;

@@ -13,7 +13,7 @@ struct node {
     mir_vreg_list reads, writes; /* Each once. What the bundle writes itself does not count as read. */
     VEC(struct dependency) needs;
     uint32_t user_count;
-    uint32_t issue_clocks, latency;
+    uint32_t issue_clocks, port_clocks, latency;
 };
 
 struct graph {

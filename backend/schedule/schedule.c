@@ -220,16 +220,19 @@ static void schedule_block(struct scheduler *s, struct mir_block *block, int bud
 static void add_to_estimate(const struct scheduler *s, struct estimate *estimate)
 {
     float runs = (float)mir_frequency(s->block);
-    uint32_t busy = 0;
+    uint32_t busy = 0, port = 0;
 
     if (s->block->ir->loop && s->block->ir->loop->lanes_leave_early) {
         runs *= 1 + DRIFT_PER_DOUBLING * (float)log2_floor(s->function->width / 8);
         estimate->lanes_drift = true;
     }
-    for (uint32_t i = 0; i < s->graph.count; i++)
+    for (uint32_t i = 0; i < s->graph.count; i++) {
         busy += s->graph.nodes[i].issue_clocks;
+        port += s->graph.nodes[i].port_clocks;
+    }
     estimate->peak = MAX(estimate->peak, (unsigned)s->peak);
     estimate->busy += runs * (float)busy;
+    estimate->port += runs * (float)port;
     estimate->elapsed += runs * (float)(s->clock + BRANCH_CLOCKS);
 }
 

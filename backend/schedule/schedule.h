@@ -7,6 +7,7 @@
 struct estimate {
     unsigned peak;       /* The most bytes that are live at once. */
     float busy, elapsed; /* Clocks of an FPU, and clocks from start to end if it had the EU to itself. */
+    float port;          /* Clocks in which its messages hold a port of the subslice. */
     bool lanes_drift;    /* They leave some loop at different times, which wastes more of a wider thread. */
 };
 

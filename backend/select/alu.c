@@ -125,6 +125,18 @@ static bool is_short(const struct ir_inst *value)
     return is_extension(value) || ir_fits(value, 16);
 }
 
+static void multiply_by_halves(struct selector *s, struct mir_operand dst, struct mir_operand x,
+                               struct mir_operand y)
+{
+    struct mir_operand low = select_temp(s, GEN_D, dst.stride), high = select_temp(s, GEN_D, dst.stride);
+    struct mir_operand shifted = select_temp(s, GEN_D, dst.stride);
+
+    emit(s, GEN_MUL, high, x, mir_half_word(y, 1));
+    emit(s, GEN_MUL, low, x, mir_half_word(y, 0));
+    emit(s, GEN_SHL, shifted, high, mir_imm(GEN_D, 16));
+    emit(s, GEN_ADD, dst, low, shifted);
+}
+
 /* With a 16-bit second factor it runs at full rate. */
 static void multiply(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
 {
@@ -138,8 +150,23 @@ static void multiply(struct selector *s, const struct ir_inst *inst, struct mir_
         second = retype(second, GEN_UW);
     if (second.file == MIR_IMM && (second.imm <= UINT16_MAX || second.imm >= (uint32_t)INT16_MIN))
         second = mir_imm(second.imm <= UINT16_MAX ? GEN_UW : GEN_W, second.imm);
-    emit(s, GEN_MUL, dst, (gen_type_size(second.type) < 4 ? select_source : select_value)(s, x, SIGNED),
-         second);
+    if (gen_type_size(second.type) < 4)
+        emit(s, GEN_MUL, dst, select_source(s, x, SIGNED), second);
+    else if (s->function->device->has_dword_multiply)
+        emit(s, GEN_MUL, dst, select_value(s, x, SIGNED), second);
+    else
+        multiply_by_halves(s, dst, select_source(s, x, SIGNED), second);
+}
+
+static void multiply_high(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
+{
+    enum kind kind = inst->op == IR_SMUL_HIGH ? SIGNED : UNSIGNED;
+    struct mir_operand x = select_value(s, inst->src[0], kind);
+
+    /* A result has the place in its register that its channel has in the accumulator. */
+    if (!dst.stride)
+        mir_vreg(s->function, dst.vreg)->bytes = GEN_GRF_BYTES;
+    emit(s, GEN_MACH, retype(dst, x.type), x, select_value_or_imm(s, inst->src[1], kind));
 }
 
 static void multiply_wide(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
@@ -150,16 +177,22 @@ static void multiply_wide(struct selector *s, const struct ir_inst *inst, struct
     emit(s, GEN_MUL, retype(dst, select_type(IR_B64, kind)), x, select_value_or_imm(s, inst->src[1], kind));
 }
 
-/* Three-source instructions can replicate a float, but not a half or a double. */
+/* In Align16, three-source instructions can replicate a float, but not a half or a double. Moved as integers,
+ * doubles leave their one FPU free. */
 static struct mir_operand factor(struct selector *s, const struct ir_inst *value)
 {
     struct mir_operand operand = select_source(s, value, REAL);
 
-    if (operand.stride || operand.type == GEN_F)
+    if (operand.stride || operand.type == GEN_F || !s->function->device->has_align16)
         return operand;
 
     struct mir_operand copies = select_temp(s, operand.type, true);
-    emit(s, GEN_MOV, copies, operand);
+    enum gen_type bits = select_type(value->type, UNSIGNED);
+
+    copies.negate = operand.negate;
+    copies.abs = operand.abs;
+    emit(s, GEN_MOV, mir_reg(s->function, copies.vreg, bits),
+         (struct mir_operand){.file = MIR_VREG, .type = bits, .byte = operand.byte, .vreg = operand.vreg});
     return copies;
 }
 
@@ -169,6 +202,9 @@ static struct mir_inst *multiply_add(struct selector *s, const struct ir_inst *i
 
     for (unsigned i = 0; i < 3; i++)
         sources[(i + 1) % 3] = factor(s, inst->src[i]);
+    /* Without Align16, the destination starts at a multiple of eight bytes. */
+    if (!dst.stride && !s->function->device->has_align16)
+        mir_vreg(s->function, dst.vreg)->bytes = MAX(mir_vreg(s->function, dst.vreg)->bytes, 8);
     return select_emit(s, GEN_MAD, retype(dst, select_type(inst->type, REAL)), 3, sources);
 }
 
@@ -207,6 +243,16 @@ static bool changes_sign(const struct ir_inst *value)
     return value->op == IR_FNEG || value->op == IR_FABS;
 }
 
+static struct mir_operand negatable_source(struct selector *s, const struct ir_inst *value)
+{
+    if (value->op != IR_SUB || value->type != IR_B32 || !ir_is_const(value->src[0], 0))
+        return select_source(s, value, SIGNED);
+
+    struct mir_operand negated = select_value(s, value->src[1], SIGNED);
+    negated.negate = true;
+    return negated;
+}
+
 static void choose(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
 {
     struct condition condition = select_condition(s, inst->src[0], inst->divergent);
@@ -218,14 +264,15 @@ static void choose(struct selector *s, const struct ir_inst *inst, struct mir_op
         condition.inverse ^= true;
     }
 
-    struct mir_operand first = select_source(s, x, kind);
+    struct mir_operand first = kind == SIGNED ? negatable_source(s, x) : select_source(s, x, kind);
     struct mir_inst *result =
-        emit(s, GEN_SEL, retype(dst, select_type(inst->type, kind)), first, select_source_or_imm(s, y, kind));
+        emit(s, GEN_SEL, retype(dst, select_type(inst->type, kind)), first,
+             kind == SIGNED && y->op == IR_SUB ? negatable_source(s, y) : select_source_or_imm(s, y, kind));
     result->predicate = condition.mask;
     result->inverse = condition.inverse;
 }
 
-/* The result of a conversion from 64 bits is written with the spacing of its source. */
+/* The result of a conversion from 64 bits is written with the spacing of its source. So is a half on Gen8. */
 static void convert(struct selector *s, const struct ir_inst *inst, struct mir_operand dst, enum kind to,
                     enum kind from)
 {
@@ -235,20 +282,22 @@ static void convert(struct selector *s, const struct ir_inst *inst, struct mir_o
 
     if (inst->type == IR_B64 && gen_type_size(source.type) == 1)
         source = select_value(s, inst->src[0], from);
-    if (inst->src[0]->type != IR_B64 || inst->type == IR_B64) {
+    if (inst->src[0]->type <= inst->type || (inst->type == IR_B16 && s->function->device->has_half_math)) {
         emit(s, GEN_MOV, dst, source);
         return;
     }
 
-    struct mir_operand spaced = select_temp(s, GEN_UQ, inst->divergent);
+    struct mir_operand spaced = select_temp(s, select_type(inst->src[0]->type, UNSIGNED), inst->divergent);
+    enum gen_type bits = select_type(inst->type, UNSIGNED);
     emit(s, GEN_MOV, retype(spaced, dst.type), source);
-    emit(s, GEN_MOV, retype(dst, GEN_UD), retype(spaced, GEN_UD));
+    emit(s, GEN_MOV, retype(dst, bits), retype(spaced, bits));
 }
 
 static void pack(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
 {
     struct mir_operand low = select_value_or_imm(s, inst->src[0], UNSIGNED);
-    struct mir_operand high = select_value_or_imm(s, inst->src[1], UNSIGNED);
+    struct mir_operand high =
+        inst->op == IR_PACK ? select_value_or_imm(s, inst->src[1], UNSIGNED) : mir_imm(GEN_UD, 0);
 
     emit(s, GEN_MOV, retype(dst, GEN_UD), low);
     emit(s, GEN_MOV, high_word(dst), high)->merges = true;
@@ -269,7 +318,10 @@ static struct mir_operand moved_value(struct selector *s, const struct ir_inst *
 
 void select_alu(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
 {
-
+    if (inst->op == IR_ZEXT && inst->type == IR_B64 && !s->function->device->has_int64) {
+        pack(s, inst, dst);
+        return;
+    }
     switch (inst->op) {
     case IR_SPREAD:
     case IR_ABS:
@@ -294,6 +346,10 @@ void select_alu(struct selector *s, const struct ir_inst *inst, struct mir_opera
     case IR_UMUL_WIDE:
     case IR_SMUL_WIDE:
         multiply_wide(s, inst, dst);
+        break;
+    case IR_UMUL_HIGH:
+    case IR_SMUL_HIGH:
+        multiply_high(s, inst, dst);
         break;
     case IR_FMA:
         multiply_add(s, inst, dst);

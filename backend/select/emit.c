@@ -8,6 +8,9 @@ unsigned select_lanes(const struct selector *s)
 
 struct mir_inst *select_append(struct selector *s, struct mir_inst *inst, bool per_lane)
 {
+    select_legalise_sources(s, inst);
+    inst->position = s->position;
+    s->unit->gathers_registers |= inst->op == GEN_MOVI && inst->src[1].stride;
     if (per_lane) {
         inst->lanes = select_lanes(s);
         inst->no_mask = false;

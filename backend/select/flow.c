@@ -45,6 +45,7 @@ static void emit_branch(struct selector *s, enum gen_opcode op, const struct ir_
     inst->predicate = condition.mask;
     inst->inverse = condition.inverse;
     if (op == GEN_GOTO) {
+        inst->inverse ^= s->function->device->goto_takes_true && target->index > s->block->ir->index;
         inst->lanes = s->function->width;
         inst->no_mask = false;
     }
@@ -55,7 +56,7 @@ static struct condition opposite(struct condition condition)
     return (struct condition){condition.mask, !condition.inverse};
 }
 
-/* A forward goto sends the lanes whose predicate is false, so it cannot do without one. */
+/* Before Gen11 a forward goto sends the lanes whose predicate is false, so it cannot do without one. */
 static void take_edge(struct selector *s, const struct ir_block *block, unsigned edge, struct condition when,
                       bool is_last)
 {

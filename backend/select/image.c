@@ -25,13 +25,29 @@ void select_sampler_headers(struct selector *s)
     }
 }
 
+static enum gen_sampler_type sampler_type(const struct gen_device *device, const struct ir_inst *inst)
+{
+    if (device->has_sample_lz)
+        return inst->op == IR_SAMPLE ? GEN_SAMPLE_LZ : GEN_SAMPLE_LD_LZ;
+    return inst->op == IR_SAMPLE ? GEN_SAMPLE_L : GEN_SAMPLE_LD;
+}
+
+static void add_coordinates(struct selector *s, const struct ir_inst *inst, struct message *message)
+{
+    for (unsigned i = 0; i < ir_operand_count(inst); i++) {
+        if (!s->function->device->has_sample_lz && i == (inst->op != IR_SAMPLE))
+            message->sources[message->source_count++] = mir_imm(GEN_UD, 0); /* The level. */
+        message_add(s, message, inst->src[i]);
+    }
+}
+
 static void read_image(struct selector *s, const struct ir_inst *inst, struct message *message)
 {
     unsigned channels = message_take_tuple(s, message, inst);
 
     message->info.sfid = GEN_SFID_SAMPLER;
     message->info.desc |=
-        gen_pack(GEN_SAMPLER_TYPE, inst->op == IR_SAMPLE ? GEN_SAMPLE_LZ : GEN_SAMPLE_LD_LZ) |
+        gen_pack(GEN_SAMPLER_TYPE, sampler_type(s->function->device, inst)) |
         gen_pack(GEN_SAMPLER_SIMD, select_lanes(s) == 16 ? GEN_SAMPLER_SIMD16 : GEN_SAMPLER_SIMD8);
     if (inst->op == IR_SAMPLE)
         message->info.desc |=
@@ -41,8 +57,7 @@ static void read_image(struct selector *s, const struct ir_inst *inst, struct me
         message->sources[message->source_count++] = header_for(s, channels);
     }
     message_guard(s, message, inst);
-    for (unsigned i = 0; i < ir_operand_count(inst); i++)
-        message_add(s, message, inst->src[i]);
+    add_coordinates(s, inst, message);
     if (inst->flags & IR_INVARIANT) {
         message_send(s, message);
         return;
@@ -59,7 +74,8 @@ static void write_image(struct selector *s, const struct ir_inst *inst, struct m
     message->info.sfid = GEN_SFID_DATA1;
     message->info.access = MIR_WRITES;
     message->info.space = MIR_SPACE_IMAGES;
-    message->info.first_payload = inst->src_count - IR_MAX_TUPLE;
+    message_add_data_header(s, message);
+    message->info.first_payload = message->source_count + inst->src_count - IR_MAX_TUPLE;
     message->info.desc |=
         gen_pack(GEN_DATA_TYPE, GEN_DATA1_TYPED_WRITE) | gen_pack(GEN_TYPED_SLOTS, GEN_TYPED_LOW_SLOTS);
     ir_foreach_src (source, inst)
@@ -67,10 +83,19 @@ static void write_image(struct selector *s, const struct ir_inst *inst, struct m
     message_send_in_eights(s, message);
 }
 
+static unsigned surface_of(struct selector *s, const struct ir_inst *inst)
+{
+    if (inst->op != IR_LOOKUP)
+        return select_surface(s, CRULLER_SURFACE_ARG, inst->image, ir_has(inst, IR_EFFECT));
+    if (inst->space == IR_SPACE_DATA)
+        return select_surface(s, CRULLER_SURFACE_DATA_WORDS, 0, false);
+    return select_surface(s, CRULLER_SURFACE_ARG_WORDS, inst->space - IR_SPACE_ARG, false);
+}
+
 void select_image(struct selector *s, const struct ir_inst *inst)
 {
     struct message message = {
-        .info = {.desc = select_surface(s, CRULLER_SURFACE_ARG, inst->image), .first_payload = 1},
+        .info = {.desc = surface_of(s, inst), .first_payload = 1},
         .per_lane = true,
     };
 
@@ -117,8 +142,7 @@ void select_row(struct selector *s, const struct ir_inst *inst)
     for (unsigned lane = 0; lane < s->function->width; lane += lanes) {
         struct mir_operand row = retype(select_register(s), type);
         struct message message = {
-            .info = {.desc = select_surface(s, CRULLER_SURFACE_ARG, inst->image) |
-                             gen_pack(GEN_DESC_HEADER, 1) |
+            .info = {.desc = surface_of(s, inst) | gen_pack(GEN_DESC_HEADER, 1) |
                              gen_pack(GEN_DATA_TYPE,
                                       writes ? GEN_DATA1_MEDIA_BLOCK_WRITE : GEN_DATA1_MEDIA_BLOCK_READ),
                      .sfid = GEN_SFID_DATA1,

@@ -2,20 +2,22 @@
 #include "backend/select/selector.h"
 #include "hw/messages.h"
 
-static unsigned surface_of(struct selector *s, enum ir_space space)
+static unsigned surface_of(struct selector *s, const struct ir_inst *access)
 {
-    switch (space) {
+    bool writes = access->op != IR_LOAD;
+
+    switch (access->space) {
     case IR_SPACE_GLOBAL:
     case IR_SPACE_PRIVATE:
         return GEN_SURFACE_STATELESS;
     case IR_SPACE_LOCAL:
         return GEN_SURFACE_LOCAL;
     case IR_SPACE_DATA:
-        return select_surface(s, CRULLER_SURFACE_DATA, 0);
+        return select_surface(s, CRULLER_SURFACE_DATA, 0, writes);
     case IR_SPACE_PRINTF:
-        return select_surface(s, CRULLER_SURFACE_PRINTF, 0);
+        return select_surface(s, CRULLER_SURFACE_PRINTF, 0, writes);
     default:
-        return select_surface(s, CRULLER_SURFACE_ARG, space - IR_SPACE_ARG);
+        return select_surface(s, CRULLER_SURFACE_ARG, access->space - IR_SPACE_ARG, writes);
     }
 }
 
@@ -51,7 +53,9 @@ static void describe_bytes(struct message *message, const struct ir_inst *inst, 
 static void load_or_store(struct selector *s, const struct ir_inst *inst, struct message *message,
                           unsigned first, unsigned words)
 {
-    bool is_simd16 = message->per_lane && select_lanes(s) == 16;
+    bool in_eights =
+        message->per_lane && inst->space == IR_SPACE_GLOBAL && !s->function->device->has_a64_simd16;
+    bool is_simd16 = message->per_lane && select_lanes(s) == 16 && !in_eights;
 
     if (inst->op == IR_LOAD) {
         message_take_tuple(s, message, inst);
@@ -71,7 +75,9 @@ static void load_or_store(struct selector *s, const struct ir_inst *inst, struct
         describe_bytes(message, inst, is_simd16);
     else
         describe_words(message, inst, words, is_simd16);
-    if (words)
+    if (words && in_eights)
+        message_send_in_eights(s, message);
+    else if (words)
         message_send(s, message);
 }
 
@@ -120,7 +126,7 @@ static void atomic(struct selector *s, const struct ir_inst *inst, struct messag
 static struct message new_access(struct selector *s, const struct ir_inst *inst)
 {
     struct message message = {
-        .info = {.desc = surface_of(s, inst->space),
+        .info = {.desc = surface_of(s, inst),
                  .sfid = GEN_SFID_DATA1,
                  .first_payload = 1,
                  .access = MIR_WRITES,
@@ -138,7 +144,9 @@ void select_access_at(struct selector *s, const struct ir_inst *inst, struct mir
 {
     struct message message = new_access(s, inst);
 
+    message_add_data_header(s, &message);
     message.sources[message.source_count++] = address;
+    message.info.first_payload = message.source_count;
     load_or_store(s, inst, &message, first_word, words);
 }
 
@@ -200,13 +208,14 @@ static void send_and_wait(struct selector *s, enum gen_sfid sfid, uint32_t desc)
 void select_fence(struct selector *s, const struct ir_inst *inst)
 {
     bool images = inst->memory & IR_MEMORY_IMAGE;
+    uint32_t fence = gen_pack(GEN_DATA_TYPE, GEN_DATA0_FENCE) | gen_pack(GEN_FENCE_COMMIT, 1);
 
-    /* Local memory keeps a thread's accesses in order, so there only the scheduler has to be held back. */
+    /* Where local memory keeps a thread's accesses in order, only the scheduler has to be held back. */
     if (inst->memory & ~IR_MEMORY_LOCAL)
-        send_and_wait(s, GEN_SFID_DATA0,
-                      gen_pack(GEN_DATA_TYPE, GEN_DATA0_FENCE) | gen_pack(GEN_FENCE_COMMIT, 1) |
-                          gen_pack(GEN_FENCE_FLUSH_DATA, images));
-    else
+        send_and_wait(s, GEN_SFID_DATA0, fence | gen_pack(GEN_FENCE_FLUSH_DATA, images));
+    if (inst->memory & IR_MEMORY_LOCAL && s->function->device->has_local_fence)
+        send_and_wait(s, GEN_SFID_DATA0, fence | GEN_SURFACE_LOCAL);
+    else if (!(inst->memory & ~IR_MEMORY_LOCAL))
         select_append(s, mir_new_inst(s->function, GEN_NOP, 0, 0), false)->message.access = MIR_FENCES;
     if (images)
         send_and_wait(s, GEN_SFID_SAMPLER,
@@ -226,9 +235,16 @@ void select_barrier(struct selector *s)
     };
 
     emit_for_thread(emit(s, GEN_AND, message.sources[0], select_r0(s, GEN_R0_BARRIER),
-                         mir_imm(GEN_UD, GEN_BARRIER_ID_MASK)),
+                         mir_imm(GEN_UD, s->function->device->barrier_id_mask)),
                     8);
     message_send(s, &message);
     select_append(s, mir_new_inst(s->function, GEN_WAIT, 0, 0), false);
     s->function->kernel->uses_barrier = true;
+}
+
+void select_timestamp(struct selector *s, const struct ir_inst *inst)
+{
+    struct mir_operand clock = {.file = MIR_TIMESTAMP, .type = GEN_UD};
+
+    emit(s, GEN_MOV, select_value(s, inst, UNSIGNED), clock)->message.access = MIR_DIVIDES;
 }

@@ -17,6 +17,19 @@ void message_guard(struct selector *s, struct message *message, const struct ir_
         message->guard = select_condition(s, access->src[access->src_count - 1], message->per_lane);
 }
 
+void message_add_data_header(struct selector *s, struct message *message)
+{
+    if (!s->function->device->needs_data_headers)
+        return;
+
+    struct mir_operand header = select_register(s), lanes = header;
+    emit_for_thread(emit(s, GEN_MOV, header, mir_imm(GEN_UD, 0)), 8);
+    lanes.byte = 4 * gen_field_dword(GEN_HEADER_LANE_MASK);
+    emit(s, GEN_MOV, lanes, mir_imm(GEN_UD, gen_field_mask(GEN_HEADER_LANE_MASK)))->merges = true;
+    message->info.desc |= gen_pack(GEN_DESC_HEADER, 1);
+    message->sources[message->source_count++] = header;
+}
+
 void message_add(struct selector *s, struct message *message, const struct ir_inst *value)
 {
     struct mir_operand operand = select_value_or_imm(s, value, UNSIGNED);
@@ -124,9 +137,9 @@ static void make_part(struct selector *s, const struct message *message, const s
     restrict_lanes(message, inst);
 }
 
-static bool repeats_first_payload(const struct message *message, unsigned index)
+static bool repeats_first_payload(const struct message *message, unsigned first, unsigned index)
 {
-    for (unsigned i = 0; i < message->info.first_payload && index >= message->info.first_payload; i++)
+    for (unsigned i = 0; i < first && index >= first; i++)
         if (message->sources[i].file == MIR_VREG && message->sources[i].vreg == message->sources[index].vreg)
             return true;
     return false;
@@ -134,15 +147,20 @@ static bool repeats_first_payload(const struct message *message, unsigned index)
 
 static void gather_sources(struct selector *s, const struct message *message, struct mir_inst *send)
 {
-    unsigned first = message->info.first_payload;
+    unsigned first = send->message.first_payload;
 
     for (unsigned i = 0; i < message->source_count; i++) {
         struct mir_operand source = message->sources[i];
         bool is_header = !i && gen_unpack(GEN_DESC_HEADER, message->info.desc);
         bool stands_alone = (i < first ? first : message->source_count - first) == 1;
 
+        if (is_header && !stands_alone) {
+            send->src[i] =
+                *select_append(s, mir_copy_header(s->function, source, message->per_lane), false)->dst;
+            continue;
+        }
         /* The two payloads must not overlap. A move that changes the type is not taken for a copy. */
-        if (repeats_first_payload(message, i)) {
+        if (repeats_first_payload(message, first, i)) {
             stands_alone = false;
             source = retype(source, gen_type_size(source.type) == 8 ? GEN_Q : GEN_D);
         }
@@ -159,6 +177,8 @@ struct mir_inst *message_send(struct selector *s, const struct message *message)
     struct mir_inst *send = mir_new_inst(s->function, GEN_SEND, message->result_count, message->source_count);
 
     send->message = message->info;
+    if (!s->function->device->has_split_send)
+        send->message.first_payload = message->source_count;
     send->predicate = message->guard.mask;
     send->inverse = message->guard.inverse;
     gather_sources(s, message, send);

@@ -100,7 +100,10 @@ struct mir_operand select_leaf(struct selector *s, const struct ir_inst *leaf)
         struct mir_vreg shape = {.bytes = id_bytes(s->function->width)};
 
         s->function->kernel->local_id_axes = MAX(s->function->kernel->local_id_axes, leaf->axis + 1U);
-        return as_lane_words(select_pinned(s, MIR_FROM_R0, GEN_GRF_BYTES + leaf->axis * shape.bytes, shape));
+        struct mir_operand ids =
+            as_lane_words(select_pinned(s, MIR_FROM_R0, GEN_GRF_BYTES + leaf->axis * shape.bytes, shape));
+        ids.stride = leaf->divergent;
+        return ids;
     }
 
     unsigned size = leaf->type == IR_B64 ? 8 : 4;
@@ -132,12 +135,15 @@ struct mir_operand select_private_offset(struct selector *s)
     return payload_at(s, s->payload->fields.items[s->payload->private_offset_field - 1].offset);
 }
 
-unsigned select_surface(struct selector *s, enum cruller_surface_kind kind, unsigned arg)
+unsigned select_surface(struct selector *s, enum cruller_surface_kind kind, unsigned arg, bool writes)
 {
-    vec_foreach (surface, &s->payload->surfaces)
-        if (surface->kind == kind && surface->arg == arg)
+    vec_foreach (surface, &s->payload->surfaces) {
+        if (surface->kind == kind && surface->arg == arg) {
+            surface->is_written |= writes;
             return surface - s->payload->surfaces.items;
-    vec_push(s->function->arena, &s->payload->surfaces, (struct cruller_surface){.kind = kind, .arg = arg});
+        }
+    }
+    vec_push(s->function->arena, &s->payload->surfaces, (struct cruller_surface){kind, arg, writes});
     return s->payload->surfaces.count - 1;
 }
 

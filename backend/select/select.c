@@ -48,6 +48,7 @@ static void select_inst(struct selector *s, const struct ir_inst *inst)
     case IR_ATOMIC:
         (inst->space == IR_SPACE_PRIVATE ? select_private : select_memory)(s, inst);
         break;
+    case IR_LOOKUP:
     case IR_SAMPLE:
     case IR_FETCH:
     case IR_IMAGE_WRITE:
@@ -55,6 +56,9 @@ static void select_inst(struct selector *s, const struct ir_inst *inst)
         break;
     case IR_FENCE:
         select_fence(s, inst);
+        break;
+    case IR_TIMESTAMP:
+        select_timestamp(s, inst);
         break;
     case IR_BARRIER:
         select_barrier(s);
@@ -72,9 +76,11 @@ static void select_block(struct selector *s, const struct ir_block *block)
     s->block = &s->function->blocks[block->index];
     s->block->ir = block;
     start_bundle(s, true);
+    s->position = block->last->position;
     select_block_end(s, block);
     for (const struct ir_inst *inst = block->last->prev; inst; inst = inst->prev) {
         start_bundle(s, inst->op == IR_PHI);
+        s->position = inst->position;
         if (is_needed(s, inst))
             select_inst(s, inst);
     }
@@ -131,6 +137,7 @@ struct mir_unit *select_instructions(const struct ir_unit *source, struct select
 
         *s.function = (struct mir_function){.arena = source->arena,
                                             .kernel = &unit->kernel,
+                                            .device = source->device,
                                             .is_subroutine = i + 1 < unit->function_count,
                                             .width = options.width};
         s.interleaves_private = interleaves_private;

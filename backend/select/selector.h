@@ -42,6 +42,7 @@ struct selector {
     struct mir_block *block;
     struct mir_inst *before; /* The cursor. */
     bool in_bundle, is_fixed;
+    uint32_t position;
 
     uint32_t payload_registers[GEN_GRF_COUNT];
     uint32_t whole_payload; /* Stands for all of it, which calls and returns keep alive. */
@@ -70,6 +71,9 @@ struct mir_operand select_temp(struct selector *s, enum gen_type type, bool per_
 struct mir_operand select_register(struct selector *s); /* One whole register for the thread. */
 struct mir_operand select_mask(struct selector *s);
 
+/* legalise.c: moves the sources of `inst` that the chip cannot take as they are. */
+void select_legalise_sources(struct selector *s, struct mir_inst *inst);
+
 /* values.c: where a value is. */
 enum gen_type select_type(enum ir_type type, enum kind kind);
 struct mir_operand retype(struct mir_operand operand, enum gen_type type); /* The low part, if narrower. */
@@ -91,7 +95,7 @@ struct mir_operand select_leaf(struct selector *s, const struct ir_inst *leaf);
 struct mir_operand select_literal(struct selector *s, uint64_t bits, enum gen_type type);
 struct mir_operand select_r0(const struct selector *s, unsigned dword);
 void select_copy_r0(struct selector *s, struct mir_operand dst);
-unsigned select_surface(struct selector *s, enum cruller_surface_kind kind, unsigned arg);
+unsigned select_surface(struct selector *s, enum cruller_surface_kind kind, unsigned arg, bool writes);
 unsigned select_sampler(struct selector *s, bool is_arg, unsigned value);
 struct mir_operand select_pinned(struct selector *s, enum mir_anchor anchor, unsigned location,
                                  struct mir_vreg shape);
@@ -117,6 +121,7 @@ struct message {
 };
 
 void message_guard(struct selector *s, struct message *message, const struct ir_inst *access);
+void message_add_data_header(struct selector *s, struct message *message); /* If the chip needs one. */
 void message_add(struct selector *s, struct message *message, const struct ir_inst *value);
 void message_add_in_place(struct selector *s, struct message *message, const struct ir_inst *value);
 void message_add_address(struct selector *s, struct message *message, const struct ir_inst *address);
@@ -138,6 +143,7 @@ void select_image(struct selector *s, const struct ir_inst *inst);
 void select_sampler_headers(struct selector *s);
 void select_fence(struct selector *s, const struct ir_inst *inst);
 void select_barrier(struct selector *s);
+void select_timestamp(struct selector *s, const struct ir_inst *inst);
 void select_lanes_op(struct selector *s, const struct ir_inst *inst);
 void select_call(struct selector *s, const struct ir_inst *inst);
 

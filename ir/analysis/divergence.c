@@ -14,8 +14,10 @@ struct analysis {
     bool again;
 };
 
-static bool is_divergent(const struct ir_inst *inst)
+static bool is_divergent(const struct ir_function *function, const struct ir_inst *inst)
 {
+    if (inst->op == IR_LOCAL_ID)
+        return !inst->axis || !function->in_rows;
     if (ir_has(inst, IR_PER_LANE) || (inst->op == IR_PHI && ir_is_join(inst->block)))
         return true;
     if ((inst->op == IR_LOAD || inst->op == IR_STORE) && inst->space == IR_SPACE_PRIVATE)
@@ -64,7 +66,7 @@ static void visit_inst(struct analysis *a, struct ir_inst *inst)
         else
             inst->divergent = true;
     }
-    inst->divergent |= is_divergent(inst);
+    inst->divergent |= is_divergent(a->function, inst);
 }
 
 static void wait_on_edge(struct analysis *a, struct ir_block *block, unsigned edge)
@@ -97,7 +99,7 @@ static void visit_edges(struct analysis *a, struct ir_block *block)
     }
     if (is_latch) {
         ir_foreach_phi (phi, block->loop)
-            a->again |= !phi->divergent && is_divergent(phi);
+            a->again |= !phi->divergent && is_divergent(a->function, phi);
     }
 }
 

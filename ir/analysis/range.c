@@ -29,6 +29,8 @@ static uint64_t bound_of_binary(const struct ir_inst *value, unsigned depth)
         return !constant || __builtin_mul_overflow(x, UINT64_C(1) << shift, &result) ? UINT64_MAX : result;
     case IR_SHR:
         return constant ? x >> shift : x;
+    case IR_UMUL_HIGH:
+        return x * y >> 32;
     default:
         return __builtin_mul_overflow(x, y, &result) ? UINT64_MAX : result;
     }
@@ -87,6 +89,7 @@ static uint64_t bound_of_inst(const struct ir_inst *value, unsigned depth)
     case IR_SHR:
     case IR_MUL:
     case IR_UMUL_WIDE:
+    case IR_UMUL_HIGH:
         return bound_of_binary(value, depth);
     default:
         return UINT64_MAX;

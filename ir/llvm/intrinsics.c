@@ -49,7 +49,7 @@ static struct ir_inst *work_item_id(struct translator *t, LLVMValueRef call, uns
 static struct ir_inst *synchronise(struct translator *t, LLVMValueRef call, unsigned op)
 {
     const struct ir_inst *flags = op == IR_FENCE ? translate_operand(t, call, 0) : NULL;
-    struct ir_inst model = {.op = op};
+    struct ir_inst model = {.op = op, .type = op == IR_TIMESTAMP ? IR_B32 : IR_VOID};
 
     if (flags)
         model.memory = (flags->op == IR_CONST ? flags->value : UINT16_MAX) &
@@ -193,6 +193,7 @@ static const struct intrinsic {
     {"__gen_arg", bytes_of_arg, CRULLER_FIELD_VALUE},
     {"__gen_fence", synchronise, IR_FENCE},
     {"__gen_barrier", synchronise, IR_BARRIER},
+    {"__gen_timestamp", synchronise, IR_TIMESTAMP},
     {"__gen_sub_group_width", across_lanes, IR_CONST},
     {"__gen_lane", across_lanes, IR_LANE},
     {"__gen_ballot", across_lanes, IR_BALLOT},

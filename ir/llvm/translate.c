@@ -80,6 +80,7 @@ static struct ir_inst *translate_inst(struct translator *t, LLVMValueRef inst)
     struct ir_block *block = t->b.block;
 
     t->b.flags = translate_flags(inst);
+    t->b.function->position = LLVMGetDebugLocLine(inst);
     switch (LLVMGetInstructionOpcode(inst)) {
     case LLVMPHI:
         return ir_add_phi(t->b.function, block, translate_type(LLVMTypeOf(inst)));
@@ -189,6 +190,7 @@ static const char *translate_function(struct ir_unit *unit, struct map *subrouti
     if (!is_kernel && !t.problem)
         translate_returns(&t, source);
 
+    t.b.function->position = 0;
     vec_push(unit->arena, &unit->functions, t.b.function);
     map_set(unit->arena, subroutines, source, (void *)(uintptr_t)unit->functions.count);
     return t.problem;

@@ -32,7 +32,7 @@ static struct ir_inst *unsigned_high_64(struct ir_builder *b, struct ir_inst *x,
 struct ir_inst *ir_mul_high(struct ir_builder *b, bool is_signed, struct ir_inst *x, struct ir_inst *y)
 {
     if (x->type == IR_B32)
-        return high(b, ir_binary(b, is_signed ? IR_SMUL_WIDE : IR_UMUL_WIDE, x, y));
+        return ir_binary(b, is_signed ? IR_SMUL_HIGH : IR_UMUL_HIGH, x, y);
 
     struct ir_inst *result = unsigned_high_64(b, x, y);
     if (!is_signed)

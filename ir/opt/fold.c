@@ -63,6 +63,8 @@ static bool fold_bits(const struct ir_inst *inst, uint64_t *result)
     case IR_UMUL_WIDE:
         FOLD(IR_MUL, x * y)
         FOLD(IR_SMUL_WIDE, sx * sy)
+        FOLD(IR_UMUL_HIGH, x * y >> 32)
+        FOLD(IR_SMUL_HIGH, sx * sy >> 32)
         FOLD(IR_UADD_SAT, MIN(x + y, UINT32_MAX))
         FOLD(IR_SADD_SAT, MAX(MIN(sx + sy, INT32_MAX), INT32_MIN))
         FOLD(IR_UMIN, MIN(x, y))

@@ -11,14 +11,20 @@ static bool is_invariant(const struct ir_inst *inst, const struct ir_block *loop
     return true;
 }
 
-/* A flag cannot be held across a loop, and fetching one back costs as much as the compare. */
+/* A flag cannot be held across a loop, and fetching one back costs as much as the compare. A load rises only
+ * from a header, which is sure to run. */
 static void hoist(struct ir_inst *inst)
 {
     struct ir_block *outermost = NULL;
 
-    if (!ir_has(inst, IR_PURE) || inst->type == IR_BOOL)
+    if (inst->op == IR_EXTRACT && inst->src[0]->block != inst->block)
+        ir_move(inst->src[0]->block, inst->src[0]->next, inst);
+    if (ir_has(inst, IR_PURE) ? inst->type == IR_BOOL : inst->op != IR_LOAD || !(inst->flags & IR_INVARIANT))
         return;
-    for (struct ir_block *loop = inst->block->loop; loop && is_invariant(inst, loop); loop = loop->outer_loop)
+    for (struct ir_block *loop = inst->block->loop;
+         loop && is_invariant(inst, loop) &&
+         (inst->op != IR_LOAD || (outermost ? outermost->dominator : inst->block) == loop);
+         loop = loop->outer_loop)
         outermost = loop;
     if (outermost)
         ir_move(outermost->dominator, outermost->dominator->last, inst);

@@ -188,7 +188,9 @@ struct ir_inst *ir_rewrite_integer(struct ir_builder *b, const struct ir_inst *i
         return rewrite_mul(b, x, y);
     case IR_UMUL_WIDE:
     case IR_SMUL_WIDE:
-        return ir_is_const(y, 0) ? ir_const(b->function, IR_B64, 0) : NULL;
+    case IR_UMUL_HIGH:
+    case IR_SMUL_HIGH:
+        return ir_is_const(y, 0) ? ir_const(b->function, inst->type, 0) : NULL;
     case IR_AND:
         return rewrite_and(b, x, y);
     case IR_OR:
@@ -197,6 +199,8 @@ struct ir_inst *ir_rewrite_integer(struct ir_builder *b, const struct ir_inst *i
         return rewrite_xor(b, x, y);
     case IR_NOT:
         return x->op == IR_NOT ? x->src[0] : NULL;
+    case IR_ABS:
+        return ir_fits(x, ir_bits(x->type) - 1) ? x : NULL;
     case IR_SHL:
     case IR_SHR:
     case IR_SAR:

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "support/map.h"
 
@@ -32,6 +33,13 @@ void run_twin(const char *body, ulong (*on_host)(ulong a, ulong b, ulong u), int
     static const ulong uniforms[] = {0, 5, 0xfedcba9876543217};
     ulong a[ITEMS], b[ITEMS], out[ITEMS];
     char *source;
+    cl_device_fp_config doubles;
+
+    ck_assert_int_eq(
+        clGetDeviceInfo(gpu()->device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof(doubles), &doubles, NULL),
+        CL_SUCCESS);
+    if (!doubles && strstr(body, "double"))
+        return;
 
     ck_assert_int_gt(asprintf(&source,
                               "#pragma OPENCL FP_CONTRACT OFF\n"

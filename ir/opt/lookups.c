@@ -1,0 +1,67 @@
+/* The data port takes a clock for each cache line of a message. The sampler has a cache and a port of its
+ * own, so it gets the loads whose lanes lie far apart, as Mesa's indexed constants do. */
+#include <stdlib.h>
+
+#include "ir/analysis/divergence.h"
+#include "ir/analysis/slope.h"
+#include "ir/builder.h"
+#include "ir/passes.h"
+
+enum { FAR_APART = 32 };
+
+bool ir_suits_sampler(const struct ir_inst *load)
+{
+    return load->op == IR_LOAD && load->bytes <= 4 && load->src[0]->divergent &&
+           load->space >= IR_SPACE_DATA && load->space != IR_SPACE_PRINTF &&
+           !(load->flags & (IR_UNALIGNED | IR_VOLATILE)) && abs(ir_lane_slope(load->src[0])) >= FAR_APART;
+}
+
+/* The sampler reaches 512 MiB. The driver sees to that for constant memory, and for a second code. */
+static bool is_within_reach(const struct ir_unit *unit, const struct ir_inst *load)
+{
+    if (load->space == IR_SPACE_DATA || unit->kernel->needs_distinct_buffers)
+        return true;
+    return load->space - (unsigned)IR_SPACE_ARG < unit->kernel->arg_count &&
+           unit->kernel->args[load->space - IR_SPACE_ARG].kind == CRULLER_ARG_CONSTANT;
+}
+
+static void look_up(struct ir_function *function, struct ir_inst *extract)
+{
+    struct ir_inst *load = extract->src[0], *address = load->src[0];
+    struct ir_builder b = ir_builder_before(function, load);
+    struct ir_inst *sources[] = {ir_binary_imm(&b, IR_SHR, address, 2), load->src[load->src_count - 1]};
+    struct ir_inst model = {.op = IR_LOOKUP,
+                            .type = IR_TUPLE,
+                            .flags = load->flags,
+                            .src = sources,
+                            .src_count = load->src_count};
+
+    model.space = load->space;
+
+    struct ir_inst *word = ir_extract(function, ir_build(&b, &model), 0);
+    word->divergent = true;
+    ir_replace(extract,
+               load->bytes < 4 ? ir_binary(&b, IR_SHR, word, ir_binary_imm(&b, IR_SHL, address, 3)) : word);
+}
+
+void ir_choose_lookups(const struct ir_unit *unit, struct ir_function *function)
+{
+    VEC(struct ir_inst *) chosen = {0};
+    bool is_estimated = false;
+
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block) {
+            const struct ir_inst *load = inst->op == IR_EXTRACT ? inst->src[0] : NULL;
+
+            if (!load || load->op != IR_LOAD || !(load->flags & IR_INVARIANT) || !is_within_reach(unit, load))
+                continue;
+            if (!is_estimated)
+                ir_estimate_divergence(function);
+            is_estimated = true;
+            if (ir_suits_sampler(load))
+                vec_push(function->arena, &chosen, inst);
+        }
+    }
+    vec_foreach (extract, &chosen)
+        look_up(function, *extract);
+}
