@@ -1,6 +1,6 @@
 #include "frontend/il/builtins.h"
 
-#include "frontend/il/steps.h"
+#include "passes/handles/arguments.h"
 #include "passes/handles/images.h"
 
 /* The Itanium ABI writes a compound type once, and refers back to it by its number after that. */

@@ -4,6 +4,7 @@
 #include <llvm-c/DebugInfo.h>
 
 #include "frontend/il/steps.h"
+#include "passes/handles/arguments.h"
 #include "program/il.h"
 
 /* That of Clang's spir64. */
@@ -60,6 +61,13 @@ static void mark_calls(struct pass_context *ctx)
         vec_foreach (call, &calls)
             LLVMSetInstructionCallConv(*call, LLVMGetFunctionCallConv(function));
     }
+}
+
+static void name_arguments(struct pass_context *ctx)
+{
+    foreach_function (function, ctx->module)
+        if (is_kernel(function))
+            describe_arguments(ctx, function);
 }
 
 static void adopt(struct pass_context *ctx)

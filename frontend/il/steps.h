@@ -12,7 +12,3 @@ void read_spirv(struct pass_context *ctx, const void *bytes, size_t size);
 void upgrade_spir(struct pass_context *ctx);
 void check_constructs(struct pass_context *ctx);
 void call_builtins(struct pass_context *ctx);
-void name_arguments(struct pass_context *ctx);
-
-/* The name of a scalar, vector, image or sampler in OpenCL C, in the scratch arena; "void" for the rest. */
-const char *opencl_type_name(struct pass_context *ctx, LLVMTypeRef type);

@@ -165,6 +165,12 @@ const char *string_in(struct pass_context *ctx, LLVMValueRef node, unsigned inde
     return text ? arena_strndup(&ctx->scratch, text, length) : "";
 }
 
+void pass_by_value(LLVMValueRef function, unsigned index, LLVMTypeRef type)
+{
+    LLVMAddAttributeAtIndex(function, index + 1,
+                            LLVMCreateTypeAttribute(LLVMGetTypeContext(type), attribute_kind("byval"), type));
+}
+
 void allow_uneven_groups(struct pass_context *ctx, LLVMValueRef kernel)
 {
     static const char key[] = "uniform-work-group-size", value[] = "false";

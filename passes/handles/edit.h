@@ -38,4 +38,5 @@ LLVMValueRef metadata_text(struct pass_context *ctx, const char *text);
 /* In the scratch arena; "" unless `node` has a string there. `node` may be NULL. */
 const char *string_in(struct pass_context *ctx, LLVMValueRef node, unsigned index);
 
+void pass_by_value(LLVMValueRef function, unsigned index, LLVMTypeRef type);
 void allow_uneven_groups(struct pass_context *ctx, LLVMValueRef kernel);

@@ -67,3 +67,8 @@ LLVMValueRef build_sampler(struct pass_context *ctx, LLVMValueRef bits)
 {
     return build_call(ctx, "__translate_sampler_initializer", opaque_type(ctx, "spirv.Sampler"), &bits, 1);
 }
+
+LLVMValueRef build_sampler_bits(struct pass_context *ctx, LLVMValueRef sampler)
+{
+    return build_pure_call(ctx, "_Z18__gen_sampler_bits11ocl_sampler", ctx->i32, &sampler, 1);
+}

@@ -30,3 +30,4 @@ LLVMTypeRef opaque_type(const struct pass_context *ctx, const char *name);
 bool is_opaque_type(LLVMTypeRef type, const char *name);
 
 LLVMValueRef build_sampler(struct pass_context *ctx, LLVMValueRef bits);
+LLVMValueRef build_sampler_bits(struct pass_context *ctx, LLVMValueRef sampler);

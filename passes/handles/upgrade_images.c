@@ -150,7 +150,7 @@ static void mend_other_uses(struct pass_context *ctx, LLVMValueRef parameter, LL
 
     build_at_entry(ctx);
 
-    LLVMValueRef bits = build_pure_call(ctx, "_Z18__gen_sampler_bits11ocl_sampler", ctx->i32, &parameter, 1);
+    LLVMValueRef bits = build_sampler_bits(ctx, parameter);
     vec_foreach (user, &users)
         replace_operand(*user, parameter, bits);
 }

@@ -83,17 +83,18 @@ READER(read_construct)
     return result;
 }
 
-static LLVMValueRef take_vector(struct reader *r)
+static const struct entry *take_vector(struct reader *r)
 {
-    LLVMValueRef vector = take_value(r);
+    const struct entry *vector = take_entry(r);
 
-    require(r, is_vector(LLVMTypeOf(vector)), "the operand must be a vector");
+    require(r, vector->type->op == SpvOpTypeVector, "the operand must be a vector");
     return vector;
 }
 
 READER(read_shuffle)
 {
-    LLVMValueRef first = take_vector(r), second = take_vector(r), result = LLVMGetUndef(composite_result(r));
+    LLVMValueRef first = take_vector(r)->value, second = take_vector(r)->value,
+                 result = LLVMGetUndef(composite_result(r));
     unsigned first_count = lane_count(LLVMTypeOf(first));
 
     for (unsigned lane = 0; lane < lane_count(r->type->llvm); lane++) {
@@ -109,14 +110,19 @@ READER(read_shuffle)
 
 READER(read_dynamic_extract)
 {
-    LLVMValueRef vector = take_vector(r);
+    const struct entry *vector = take_vector(r);
+    LLVMValueRef index = take_integer(r, r->ctx->i32);
 
-    return LLVMBuildExtractElement(r->builder, vector, take_integer(r, r->ctx->i32), "");
+    /* The translator makes this of get_global_size(n) and the like, which have values beyond the third axis.
+     */
+    if (vector->loaded_built_in && vector->type->count == 3)
+        return build_built_in_axis(r, *vector->loaded_built_in, index, vector->type->element->llvm);
+    return LLVMBuildExtractElement(r->builder, vector->value, index, "");
 }
 
 READER(read_dynamic_insert)
 {
-    LLVMValueRef vector = take_vector(r), component = take_value_of(r, lane_type(LLVMTypeOf(vector)));
+    LLVMValueRef vector = take_vector(r)->value, component = take_value_of(r, lane_type(LLVMTypeOf(vector)));
 
     return LLVMBuildInsertElement(r->builder, vector, component, take_integer(r, r->ctx->i32), "");
 }

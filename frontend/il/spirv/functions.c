@@ -52,9 +52,7 @@ READER(read_parameter)
     require(r, index < r->function->type->count, "the function's type has fewer parameters");
     r->function->parameters[index] = r->result;
     if (r->result->decorations[BY_VALUE])
-        LLVMAddAttributeAtIndex(
-            r->function->value, index + 1,
-            LLVMCreateTypeAttribute(r->ctx->llvm, attribute_kind("byval"), pointee_of(r, r->type)->llvm));
+        pass_by_value(r->function->value, index, pointee_of(r, r->type)->llvm);
     return LLVMGetParam(r->function->value, index);
 }
 

@@ -1,6 +1,6 @@
 /* Makes a kernel, described as Clang would, for each entry point. It calls the entry point's function. */
 #include "frontend/il/spirv/reader.h"
-#include "frontend/il/steps.h"
+#include "passes/handles/arguments.h"
 #include "passes/handles/images.h"
 #include "program/il.h"
 
@@ -29,8 +29,7 @@ static LLVMValueRef build_argument(struct reader *r, LLVMValueRef kernel, unsign
     if (parameter->name)
         LLVMSetValueName2(value, parameter->name, strlen(parameter->name));
     if (copied) {
-        LLVMAddAttributeAtIndex(kernel, index + 1,
-                                LLVMCreateTypeAttribute(r->ctx->llvm, attribute_kind("byval"), copied));
+        pass_by_value(kernel, index, copied);
     } else if (type->op == SpvOpTypePointer && type->element && type->element->scalars) {
         unsigned alignment =
             MAX(stated_alignment(r, parameter), LLVMABIAlignmentOfType(r->ctx->layout, type->element->llvm));
@@ -73,7 +72,7 @@ static const char *pipe_access(struct reader *r __attribute__((unused)), const s
     return parameter->type->op == SpvOpTypePipe ? image_access_names[parameter->type->access] : "";
 }
 
-/* name_arguments fills in what is left empty. */
+/* describe_arguments fills in what is left empty. */
 static void describe_parameters(struct reader *r, LLVMValueRef kernel, const struct entry *function,
                                 const char *list,
                                 const char *(*describe)(struct reader *r, const struct entry *parameter))

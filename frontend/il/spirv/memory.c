@@ -50,23 +50,28 @@ static const char *built_in_function(struct reader *r, uint32_t built_in)
     fail_unsupported(r, "built-in variable", spirv_built_ins, built_in);
 }
 
+LLVMValueRef build_built_in_axis(struct reader *r, uint32_t built_in, LLVMValueRef axis, LLVMTypeRef type)
+{
+    const char *name = built_in_function(r, built_in);
+
+    return build_resize(r->ctx, build_pure_builtin(r->ctx, name, r->ctx->i64, OPERANDS(UNSIGNED(axis))), type,
+                        false);
+}
+
 /* Each function that reads one gets a private copy. */
 LLVMValueRef build_built_in_variable(struct reader *r, const struct entry *variable)
 {
     struct pass_context *ctx = r->ctx;
-    const char *name = built_in_function(r, *variable->decorations[BUILT_IN]);
+    uint32_t built_in = *variable->decorations[BUILT_IN];
     LLVMTypeRef type = variable->type->element->llvm;
     LLVMValueRef value = LLVMGetPoison(type), copy = build_variable(ctx, type);
 
     require(r, kind_of(type) == INTEGERS, "a built-in variable must hold integers");
     if (lane_count(type) != 3)
-        value = build_pure_builtin(ctx, name, type, NULL, 0);
-    for (unsigned axis = 0; axis < 3 && lane_count(type) == 3; axis++) {
-        LLVMValueRef lane =
-            build_pure_builtin(ctx, name, ctx->i64, OPERANDS(UNSIGNED(const_int(ctx->i32, axis))));
-
-        value = build_set_lane(ctx, value, axis, build_resize(ctx, lane, lane_type(type), false));
-    }
+        value = build_pure_builtin(ctx, built_in_function(r, built_in), type, NULL, 0);
+    for (unsigned axis = 0; axis < 3 && lane_count(type) == 3; axis++)
+        value = build_set_lane(ctx, value, axis,
+                               build_built_in_axis(r, built_in, const_int(ctx->i32, axis), lane_type(type)));
     LLVMBuildStore(r->builder, value, copy);
     return copy;
 }
@@ -142,6 +147,8 @@ READER(read_load)
 {
     const struct entry *pointer = take_pointer(r);
 
+    if (pointer->op == SpvOpVariable)
+        r->result->loaded_built_in = pointer->decorations[BUILT_IN];
     return build_load(r->ctx, pointee_of(r, pointer->type)->llvm, take_access(r, natural_access(r, pointer)));
 }
 

@@ -50,7 +50,8 @@ struct entry {
     LLVMValueRef value;
     LLVMValueRef owner; /* The function, for what is local to one. */
     uint32_t sampler_bits;
-    bool is_packed; /* It points into a packed struct. */
+    const uint32_t *loaded_built_in; /* The decoration of the built-in variable whose value this is. */
+    bool is_packed;                  /* It points into a packed struct. */
 
     struct entry **parameters; /* Of a function. */
     bool is_block;             /* A function that kernels launch. */
@@ -162,6 +163,7 @@ unsigned address_space(struct reader *r, SpvStorageClass storage);
 bool has_linkage(const struct entry *entry, SpvLinkageType type);
 const char *symbol_name(struct reader *r, const struct entry *entry, LLVMLinkage *linkage);
 LLVMValueRef build_built_in_variable(struct reader *r, const struct entry *variable);
+LLVMValueRef build_built_in_axis(struct reader *r, uint32_t built_in, LLVMValueRef axis, LLVMTypeRef type);
 LLVMValueRef build_reinterpreted(struct reader *r, LLVMValueRef value, LLVMTypeRef type);
 LLVMValueRef build_from_int(struct reader *r, LLVMValueRef value); /* As the result: a bool or another int. */
 const char *rounding_suffix(struct reader *r, uint32_t mode);

@@ -1,5 +1,5 @@
-/* Gives kernels the descriptions of their arguments that Clang would have, where the module has none. */
-#include "frontend/il/steps.h"
+#include "passes/handles/arguments.h"
+
 #include "passes/handles/images.h"
 
 const char *opencl_type_name(struct pass_context *ctx, LLVMTypeRef type)
@@ -79,9 +79,8 @@ static void complete_list(struct pass_context *ctx, LLVMValueRef kernel, const s
     set_function_metadata(ctx, kernel, list->name, items, count);
 }
 
-void name_arguments(struct pass_context *ctx)
+void describe_arguments(struct pass_context *ctx, LLVMValueRef kernel)
 {
-    foreach_function (function, ctx->module)
-        for (size_t i = 0; i < ARRAY_SIZE(lists) && is_kernel(function); i++)
-            complete_list(ctx, function, &lists[i]);
+    for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
+        complete_list(ctx, kernel, &lists[i]);
 }

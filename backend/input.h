@@ -1,0 +1,9 @@
+/* A request's source, in whichever language, to an LLVM module that can be linked. */
+#pragma once
+
+#include "frontend/frontend.h"
+
+/* NULL when the program is wrong. Diagnostics go to `log`, and the files that were read to `result`. */
+LLVMModuleRef read_input(LLVMContextRef context, const struct cruller_request *request,
+                         const struct build_options *options, struct cruller_result *result,
+                         struct arena *arena, struct text *log);

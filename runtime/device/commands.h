@@ -1,0 +1,57 @@
+/* The commands of a family. They run in rounds, and between two rounds the driver has their memory to itself.
+ */
+#pragma once
+
+#include "program/queue_format.h"
+#include "runtime/device/device_queue.h"
+#include "runtime/program/kernel.h"
+
+enum { MAX_ROUND = 256 };
+
+struct command {
+    TAILQ_ENTRY(command) link; /* While it waits. */
+    struct command *parent;
+    uint32_t unfinished; /* Its children, and itself until it has run. */
+    cl_int status;
+
+    cl_kernel kernel; /* NULL for a marker, and once it has run. */
+    struct ndrange range;
+    cl_event launch;
+    uint64_t start_time, end_time;
+
+    uint32_t event, wait_count;
+    uint32_t waits[];
+};
+
+TAILQ_HEAD(command_list, command);
+
+struct commands {
+    cl_command_queue queue; /* The driver's own, in order. */
+    cl_kernel root;         /* A copy, with the arguments of the launch. */
+    struct lineage lineage;
+    struct launch_state *state;
+    cl_mem default_records; /* May be NULL. */
+
+    struct command_list waiting;
+    struct command *round[MAX_ROUND];
+    uint32_t round_count, alive;
+    uint64_t latest_time;
+
+    /* Of the root, once it has finished. */
+    cl_int status;
+    uint64_t start_time, end_time;
+};
+
+/* False when memory ran out. */
+bool commands_add_root(struct commands *commands, const struct ndrange *range);
+
+/* Launches those that can run, and gives the event of the last. NULL if there is none to wait for. */
+cl_event commands_start_round(struct commands *commands);
+void commands_end_round(struct commands *commands);
+
+/* records.c: moves the records of a queue to the head of the waiting commands. Returns an error for the
+ * family. */
+cl_int commands_drain(struct commands *commands, cl_mem records);
+
+/* NULL when memory ran out. */
+struct command *command_new(struct commands *commands, struct command *parent, uint32_t wait_count);
