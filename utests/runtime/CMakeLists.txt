@@ -4,8 +4,8 @@ target_link_libraries(test_gpu PUBLIC test_main opencl_old_calls OpenCL::OpenCL)
 add_library(test_scratch STATIC ../scratch.c)
 target_link_libraries(test_scratch PUBLIC test_main support)
 
-cruller_test(runtime ON_GPU LIBRARIES test_gpu program
-    SOURCES buffers.c codes.c events.c images.c launches.c lifetimes.c platform.c programs.c svm.c)
+cruller_test(runtime ON_GPU LIBRARIES test_gpu SOURCES buffers.c events.c lifetimes.c programs.c)
+cruller_test(driver_launches ON_CHIPS LIBRARIES test_gpu program SOURCES codes.c images.c launches.c platform.c svm.c)
 cruller_test(driver_cache ON_GPU SOURCES cache.c LIBRARIES test_gpu test_scratch)
 
 # These need the simulator, to make things go wrong or to be another chip.

@@ -43,6 +43,28 @@ LOOP_TEST(a_chip_reports_its_size_and_its_features, ARRAY_SIZE(chips))
                       chip->has_doubles);
 }
 
+LOOP_TEST(a_chip_passes_the_self_test_and_shares_addresses_with_the_host, ARRAY_SIZE(chips))
+{
+    become(chips[_i].name);
+
+    cl_ulong *shared = clSVMAlloc(gpu()->context, 0, sizeof(*shared), 0);
+    cl_kernel kernel = gpu_kernel("kernel void f(global ulong *p) { *p = (ulong)p; }", NULL);
+
+#ifdef __SANITIZE_ADDRESS__
+    /* The sanitizer keeps for itself all the addresses that the Gen11 Atoms reach. */
+    if (!shared && chips[_i].group_size == 128)
+        return;
+#endif
+    ck_assert_cl(clSetKernelArgSVMPointer(kernel, 0, shared));
+    gpu_launch(kernel, GPU_RANGE(1));
+    ck_assert_cl(clEnqueueSVMMap(gpu()->queue, CL_TRUE, CL_MAP_READ, shared, sizeof(*shared), NO_EVENTS));
+    ck_assert_uint_eq(*shared, (uintptr_t)shared);
+    clSVMFree(gpu()->context, shared);
+
+    enter_scratch_folder();
+    ck_assert_contains(shell("'" BINARY_DIR "/bin/cruller' selftest").out, "The GPU passed");
+}
+
 #define CRULLER "'" BINARY_DIR "/bin/cruller'"
 
 static const struct {
@@ -50,7 +72,8 @@ static const struct {
     bool runs;
 } pairs[] = {
     {"skl", "cfl", true},  {"0x1902", "0x193b", true}, {"skl", "glk", false},
-    {"skl", "bdw", false}, {"skl", "icl", false},
+    {"skl", "bdw", false}, {"skl", "icl", false},      {"glk", "kbl", true},
+    {"ehl", "icl", true},  {"icl", "ehl", false},      {"bdw", "skl", false},
 };
 
 LOOP_TEST(a_binary_runs_only_on_a_chip_that_suits_it, ARRAY_SIZE(pairs))

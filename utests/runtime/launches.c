@@ -96,7 +96,7 @@ TEST(arguments_of_every_size_arrive)
     };
     cl_kernel kernel = gpu_kernel(
         "typedef struct { char tag; long number; short parts[3]; } record;"
-        "kernel void f(global long *out, char a, short b, int3 c, record d, double e, global int *none)"
+        "kernel void f(global long *out, char a, short b, int3 c, record d, float e, global int *none)"
         "{ out[0] = a; out[1] = b; out[2] = c.z; out[3] = d.number; out[4] = d.parts[2]; out[5] = e; out[6] "
         "= !none; }",
         NULL);
@@ -104,8 +104,8 @@ TEST(arguments_of_every_size_arrive)
 
     GPU_RUN(kernel, GPU_RANGE(1), GPU_OUT(out), GPU_VALUE(cl_char, -1), GPU_VALUE(cl_short, -2),
             GPU_VALUE(cl_int3, {{1, 2, 3}}), GPU_VALUE(struct record, {9, INT64_MAX, {4, 5, 6}}),
-            GPU_VALUE(double, 1e15), GPU_MEM(NULL));
-    ck_assert_mem_eq(out, ((cl_long[]){-1, -2, 3, INT64_MAX, 6, 1e15, 1}), sizeof(out));
+            GPU_VALUE(float, 0x1p50F), GPU_MEM(NULL));
+    ck_assert_mem_eq(out, ((cl_long[]){-1, -2, 3, INT64_MAX, 6, INT64_C(1) << 50, 1}), sizeof(out));
 }
 
 TEST(wrong_arguments_are_refused)

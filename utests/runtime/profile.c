@@ -55,6 +55,30 @@ TEST(kernels_of_several_processes_are_listed_by_time)
     ck_assert_ptr_null(strstr(SUCCEEDS("ls"), "cruller-profile"));
 }
 
+TEST(the_slow_line_is_found_with_its_idle_lanes)
+{
+    write_kernels();
+    SUCCEEDS(RUN("heavy"));
+
+    const char *report = SUCCEEDS(PROFILE "-- " RUN("heavy"));
+    const char *slow = line_with(report, "native_sin");
+
+    ck_assert_double_gt(strtod(slow, NULL), 50);
+    ck_assert_contains(slow, " 25% ");
+    ck_assert_contains(slow, "    6 | ");
+    ck_assert_contains(line_with(report, "] = x;"), " 2 KiB ");
+    ck_assert_ptr_null(strpbrk(report, "\x1b\r"));
+}
+
+TEST(without_the_model_lines_have_their_share_of_the_code)
+{
+    write_kernels();
+
+    const char *report = SUCCEEDS(PROFILE "--no-model -- " RUN("heavy"));
+    ck_assert_double_gt(strtod(line_with(report, "native_sin"), NULL), 0);
+    ck_assert_ptr_null(strstr(report, "stall"));
+}
+
 TEST(a_binary_without_lines_is_still_profiled)
 {
     write_kernels();
@@ -88,4 +112,14 @@ TEST(the_page_keeps_source_as_text)
 
     const char *page = SUCCEEDS(PROFILE "-o report --html page.html -- " BOTH " '<h3>' && cat page.html");
     assert_is_page(page);
+    ck_assert_contains(page, "caf&#233;");
+
+    /* What a browser makes of it, where there is one. */
+    if (shell("command -v chromium").status)
+        return;
+    page = SUCCEEDS("HOME=$PWD chromium --headless --no-sandbox --disable-background-networking "
+                    "--host-resolver-rules='MAP * ~NOTFOUND' --dump-dom page.html");
+    assert_is_page(page);
+    ck_assert_contains(page, "// &lt;script&gt;document.write('&lt;h3&gt;')&lt;/script&gt; caf\xc3\xa9");
+    ck_assert_contains(page, "</title></rect>");
 }

@@ -24,7 +24,7 @@ static const char head[] =
     ".source { font: 12px/1.45 monospace; width: 100% }\n"
     ".source td.text { white-space: pre-wrap; tab-size: 4; width: 50% }\n"
     ".source tr:has(.code) { border-block: 1px solid var(--rule) }\n"
-    ".code { max-height: 5.8em; overflow: auto; white-space: pre; text-align: left; width: 36vw }\n"
+    ".code { max-height: 5.8em; overflow: auto; white-space: nowrap; text-align: left; width: 36vw }\n"
     "[style^='--heat'] { background: hsl(18 100% 55% / var(--heat)) }\n"
     "svg { width: 100%; max-width: 1400px; font-size: 11px; fill: currentColor }\n"
     "svg line { stroke: var(--rule) }\n"
@@ -153,7 +153,7 @@ static void write_assembly(const struct profile *profile, const struct code *cod
         gen_decode(device, code->kernel->code + offset, code->kernel->code_size - offset, &inst);
         gen_print(device, &inst, offset, &assembly);
         start_heated(out, "div", share_of(profile, code, instruction->cost));
-        text_printf(out, "<span class=number>%5u</span> ", offset);
+        text_printf(out, "<span class=number>%04u</span> ", offset);
         write_string(out, text_string(&assembly));
         text_printf(out, "</div>");
         text_free(&assembly);
