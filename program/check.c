@@ -1,8 +1,9 @@
 /* The rules that a program's description must keep. */
 #include "program/description.h"
+#include "program/queue_format.h"
 
 #define KIND(name) (1U << CRULLER_ARG_##name)
-#define BUFFER_KINDS (KIND(GLOBAL) | KIND(CONSTANT))
+#define BUFFER_KINDS (KIND(GLOBAL) | KIND(CONSTANT) | KIND(PIPE) | KIND(QUEUE))
 
 enum { REGISTER_BYTES = 32, COMPACT_INSTRUCTION_BYTES = 8, AXES = 3 };
 
@@ -13,7 +14,7 @@ static bool arg_is(const struct cruller_kernel *kernel, uint32_t index, unsigned
 
 static bool arg_is_valid(const struct cruller_arg *arg)
 {
-    return arg->kind <= CRULLER_ARG_SAMPLER && (!arg->alignment || is_pow2(arg->alignment));
+    return arg->kind <= CRULLER_ARG_QUEUE && (!arg->alignment || is_pow2(arg->alignment));
 }
 
 static bool field_is_valid(const struct cruller_kernel *kernel, const struct cruller_field *field)
@@ -31,6 +32,7 @@ static bool field_is_valid(const struct cruller_kernel *kernel, const struct cru
     case CRULLER_FIELD_DATA_ADDRESS:
         return field->size == 8;
     case CRULLER_FIELD_WORK_DIM ... CRULLER_FIELD_GROUP_COUNT:
+    case CRULLER_FIELD_LAUNCH:
         return field->size == 4 && field->index < AXES;
     case CRULLER_FIELD_IMAGE_WIDTH ... CRULLER_FIELD_IMAGE_CHANNEL_ORDER:
         return field->size == 4 && arg_is(kernel, field->index, KIND(IMAGE));
@@ -107,6 +109,8 @@ bool description_check(const struct cruller_program *program, struct text *log)
 {
     if (program->kind > CRULLER_PROGRAM_LIBRARY)
         return log_error(log, "the binary holds an unknown kind of program");
+    if (program->block_count > MIN(program->kernel_count, MAX_BLOCKS))
+        return log_error(log, "the program has too many blocks");
     for (uint32_t i = 0; i < program->relocation_count; i++)
         if ((uint64_t)program->relocations[i] + sizeof(uint64_t) > program->data_size)
             return log_error(log, "a relocation lies outside the program's data");

@@ -102,6 +102,7 @@ static const struct member program_members[] = {
     WORDS(4, relocations, relocation_count),
     PLAIN(5, kind),
     RECORDS(6, sources, source_count, source_members),
+    PLAIN(7, block_count),
     {0},
 };
 #undef RECORD

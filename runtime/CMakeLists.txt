@@ -9,7 +9,7 @@ file(GLOB i915_sources CONFIGURE_DEPENDS i915/*.c)
 add_library(i915 STATIC ${i915_sources})
 target_link_libraries(i915 PUBLIC hw PkgConfig::LIBDRM Threads::Threads)
 
-file(GLOB sources CONFIGURE_DEPENDS api/*.c batch/*.c builtin/*.c cache/*.c memory/*.c platform/*.c
+file(GLOB sources CONFIGURE_DEPENDS api/*.c batch/*.c builtin/*.c cache/*.c device/*.c memory/*.c platform/*.c
     program/*.c queue/*.c)
 add_library(cruller-icd MODULE ${sources})
 target_link_libraries(cruller-icd PRIVATE i915 opencl_old_calls program)

@@ -220,6 +220,9 @@ struct argument *parse_arguments(const struct cruller_kernel *kernel, const stru
             .addressing = CL_ADDRESS_CLAMP_TO_EDGE,
             .filter = CL_FILTER_NEAREST,
         };
+    for (uint32_t i = 0; i < kernel->arg_count; i++)
+        if (kernel->args[i].kind == CRULLER_ARG_PIPE || kernel->args[i].kind == CRULLER_ARG_QUEUE)
+            fail("%s is a pipe or a queue, which this command cannot make", kernel->args[i].name);
     vec_foreach (word, &words->list)
         parse_word(kernel, arguments, *word);
     for (uint32_t i = 0; i < kernel->arg_count; i++)

@@ -111,7 +111,8 @@ static uint64_t launch(cl_command_queue queue, cl_kernel kernel, const char *nam
     check(clFinish(queue), "run", name);
     check(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof(start), &start, NULL), "time",
           name);
-    check(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof(end), &end, NULL), "time", name);
+    check(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_COMPLETE, sizeof(end), &end, NULL), "time",
+          name);
     clReleaseEvent(event);
     return end - start;
 }
@@ -143,6 +144,12 @@ uint64_t execute(struct bytes binary, const struct cruller_kernel *kernel, struc
     cl_command_queue queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &status);
     check(status, "open", "the GPU");
 
+    const cl_queue_properties on_device[] = {
+        CL_QUEUE_PROPERTIES,
+        CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+    cl_command_queue device_queue = clCreateCommandQueueWithProperties(context, device, on_device, &status);
+    check(status, "open", "the GPU");
+
     cl_kernel loaded = load_kernel(context, device, binary, kernel->name);
     for (uint32_t i = 0; i < kernel->arg_count; i++)
         check(set_argument(context, loaded, i, &arguments[i]), "pass", kernel->args[i].name);
@@ -157,6 +164,7 @@ uint64_t execute(struct bytes binary, const struct cruller_kernel *kernel, struc
             clReleaseSampler(argument->sampler);
     }
     clReleaseKernel(loaded);
+    clReleaseCommandQueue(device_queue);
     clReleaseCommandQueue(queue);
     clReleaseContext(context);
     return nanoseconds;

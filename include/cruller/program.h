@@ -13,6 +13,8 @@ enum cruller_arg_kind {
     CRULLER_ARG_LOCAL,
     CRULLER_ARG_IMAGE,
     CRULLER_ARG_SAMPLER,
+    CRULLER_ARG_PIPE, /* These two are passed as buffers are. */
+    CRULLER_ARG_QUEUE,
 };
 
 struct cruller_arg {
@@ -45,6 +47,7 @@ enum cruller_field_kind {
     CRULLER_FIELD_IMAGE_CHANNEL_ORDER, /* CL_RGBA, and so on. */
     CRULLER_FIELD_SAMPLER_BITS,        /* The CLK_* bits of a sampler argument. */
     CRULLER_FIELD_LITERAL,             /* `index` itself: a constant of the kernel's code. */
+    CRULLER_FIELD_LAUNCH, /* One of three words that tell a kernel where it is in a family of launches. */
     CRULLER_FIELD_KIND_COUNT
 };
 
@@ -149,6 +152,8 @@ struct cruller_program {
 
     struct cruller_source *sources; /* With -g. */
     uint32_t source_count;
+
+    uint32_t block_count; /* So many of the kernels, at the end, are blocks that only kernels launch. */
 };
 
 #endif

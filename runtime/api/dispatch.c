@@ -55,7 +55,6 @@ void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const ch
 
 DEFINE_REFUSAL(refuse, CL_INVALID_OPERATION)
 DEFINE_REFUSAL(refuse_partition, CL_INVALID_VALUE)
-DEFINE_REFUSAL(refuse_pipe, CL_INVALID_MEM_OBJECT)
 DEFINE_CREATION_REFUSAL(refuse_after_2, IGNORED_2, CL_INVALID_OPERATION)
 DEFINE_CREATION_REFUSAL(refuse_after_3, IGNORED_3, CL_INVALID_OPERATION)
 DEFINE_CREATION_REFUSAL(refuse_after_4, IGNORED_4, CL_INVALID_OPERATION)
@@ -101,14 +100,15 @@ const cl_icd_dispatch dispatch_table = {
     ENTRY(clEnqueueSVMMemFill), ENTRY(clEnqueueSVMMap), ENTRY(clEnqueueSVMUnmap),
     ENTRY(clEnqueueSVMMigrateMem), ENTRY(clSetKernelArgSVMPointer), ENTRY(clSetKernelExecInfo),
     ENTRY(clGetKernelSubGroupInfo), ENTRY(clLinkProgram), ENTRY(clCreateProgramWithIL),
-    ENTRY(clSetProgramSpecializationConstant),
+    ENTRY(clSetProgramSpecializationConstant), ENTRY(clCreatePipe), ENTRY(clGetPipeInfo),
+    ENTRY(clSetDefaultDeviceCommandQueue),
 
-    INSTEAD(clCreateSubDevices, refuse_partition), INSTEAD(clGetPipeInfo, refuse_pipe),
+    INSTEAD(clCreateSubDevices, refuse_partition),
     INSTEAD(clCreateProgramWithBuiltInKernels, refuse_built_in_kernels),
     INSTEAD(clGetKernelSubGroupInfoKHR, clGetKernelSubGroupInfo),
 
     REFUSED(clSetCommandQueueProperty), REFUSED(clEnqueueNativeKernel),
-    REFUSED(clSetDefaultDeviceCommandQueue), REFUSED(clSetProgramReleaseCallback),
+    REFUSED(clSetProgramReleaseCallback),
     REFUSED(clCreateSubDevicesEXT), REFUSED(clRetainDeviceEXT),
     REFUSED(clReleaseDeviceEXT), REFUSED(clGetGLObjectInfo), REFUSED(clGetGLTextureInfo),
     REFUSED(clEnqueueAcquireGLObjects), REFUSED(clEnqueueReleaseGLObjects), REFUSED(clGetGLContextInfoKHR),
@@ -119,7 +119,7 @@ const cl_icd_dispatch dispatch_table = {
     REFUSED(clGetDeviceIDsFromDX9MediaAdapterKHR), REFUSED(clEnqueueAcquireDX9MediaSurfacesKHR),
     REFUSED(clEnqueueReleaseDX9MediaSurfacesKHR),
 
-    NOT_CREATED(clCreatePipe, 5), NOT_CREATED(clCreateFromGLBuffer, 3),
+    NOT_CREATED(clCreateFromGLBuffer, 3),
     NOT_CREATED(clCreateFromGLRenderbuffer, 3), NOT_CREATED(clCreateFromGLTexture, 5),
     NOT_CREATED(clCreateFromGLTexture2D, 5), NOT_CREATED(clCreateFromGLTexture3D, 5),
     NOT_CREATED(clCreateEventFromGLsyncKHR, 2), NOT_CREATED(clCreateFromEGLImageKHR, 5),

@@ -78,7 +78,12 @@ static inline bool mem_is_buffer(cl_mem mem)
 
 static inline bool mem_is_image(cl_mem mem)
 {
-    return object_is(mem, &mem_class) && mem->type != CL_MEM_OBJECT_BUFFER;
+    return object_is(mem, &mem_class) && mem->type != CL_MEM_OBJECT_BUFFER && mem->type != CL_MEM_OBJECT_PIPE;
+}
+
+static inline bool mem_is_pipe(cl_mem mem)
+{
+    return object_is(mem, &mem_class) && mem->type == CL_MEM_OBJECT_PIPE;
 }
 
 static inline uint64_t mem_address(const struct _cl_mem *mem)

@@ -20,6 +20,8 @@ struct _cl_context {
     void *svm_allocations;    /* A tree of tsearch, by address. */
     struct module *transfers; /* The kernels for large copies and fills. */
     bool has_tried_transfers;
+    cl_command_queue default_queue; /* On the device. Not held. */
+    struct family *last_family;     /* Of those that run, or wait for their turn. */
 };
 
 extern const struct object_class context_class;

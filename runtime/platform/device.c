@@ -2,8 +2,10 @@
 #include "hw/features.h"
 #include "program/binary.h"
 #include "program/printf_format.h"
+#include "program/queue_format.h"
 #include "runtime/api/query.h"
 #include "runtime/batch/batch.h"
+#include "runtime/device/device_queue.h"
 #include "runtime/platform/platform.h"
 
 /* Those of the language, and those that concern only the driver. X(name, major, minor, patch) */
@@ -29,6 +31,8 @@ enum {
     IEEE_FLOATS = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
                   CL_FP_ROUND_TO_INF | CL_FP_FMA,
 };
+
+#define ENQUEUE_FEATURE "__opencl_c_device_enqueue"
 
 #define BYTES(query, bytes, data) {query, bytes, data, NULL}
 #define WITH(feature, name, type, value) {CL_DEVICE_##name, sizeof(type), &(const type){value}, feature}
@@ -127,6 +131,18 @@ static const struct constant {
          CL_TRUE),
     WITH("cl_khr_subgroups", SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_TRUE),
 
+    WITH(ENQUEUE_FEATURE, DEVICE_ENQUEUE_CAPABILITIES, cl_device_device_enqueue_capabilities,
+         CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT),
+    WITH(ENQUEUE_FEATURE, QUEUE_ON_DEVICE_PROPERTIES, cl_command_queue_properties, DEVICE_QUEUE_PROPERTIES),
+    WITH(ENQUEUE_FEATURE, QUEUE_ON_DEVICE_PREFERRED_SIZE, cl_uint, DEVICE_QUEUE_PREFERRED_BYTES),
+    WITH(ENQUEUE_FEATURE, QUEUE_ON_DEVICE_MAX_SIZE, cl_uint, DEVICE_QUEUE_MAX_BYTES),
+    WITH(ENQUEUE_FEATURE, MAX_ON_DEVICE_QUEUES, cl_uint, MAX_DEVICE_QUEUES),
+    WITH(ENQUEUE_FEATURE, MAX_ON_DEVICE_EVENTS, cl_uint, MAX_DEVICE_EVENTS),
+    WITH("__opencl_c_pipes", PIPE_SUPPORT, cl_bool, CL_TRUE),
+    WITH("__opencl_c_pipes", MAX_PIPE_ARGS, cl_uint, 16),
+    WITH("__opencl_c_pipes", PIPE_MAX_ACTIVE_RESERVATIONS, cl_uint, 16),
+    WITH("__opencl_c_pipes", PIPE_MAX_PACKET_SIZE, cl_uint, MAX_PIPE_PACKET_BYTES),
+
     /* The optional features that the device lacks. */
     STRING(BUILT_IN_KERNELS, ""),
     EMPTY_LIST(BUILT_IN_KERNELS_WITH_VERSION),
@@ -135,16 +151,6 @@ static const struct constant {
     VALUE(PARTITION_PROPERTIES, cl_device_partition_property, 0),
     VALUE(PARTITION_AFFINITY_DOMAIN, cl_device_affinity_domain, 0),
     VALUE(PARTITION_TYPE, cl_device_partition_property, 0),
-    VALUE(DEVICE_ENQUEUE_CAPABILITIES, cl_device_device_enqueue_capabilities, 0),
-    VALUE(QUEUE_ON_DEVICE_PROPERTIES, cl_command_queue_properties, 0),
-    VALUE(QUEUE_ON_DEVICE_PREFERRED_SIZE, cl_uint, 0),
-    VALUE(QUEUE_ON_DEVICE_MAX_SIZE, cl_uint, 0),
-    VALUE(MAX_ON_DEVICE_QUEUES, cl_uint, 0),
-    VALUE(MAX_ON_DEVICE_EVENTS, cl_uint, 0),
-    VALUE(PIPE_SUPPORT, cl_bool, CL_FALSE),
-    VALUE(MAX_PIPE_ARGS, cl_uint, 0),
-    VALUE(PIPE_MAX_ACTIVE_RESERVATIONS, cl_uint, 0),
-    VALUE(PIPE_MAX_PACKET_SIZE, cl_uint, 0),
 };
 
 static bool lists(const cl_name_version *list, size_t count, const char *name)

@@ -34,6 +34,8 @@ static cl_int set_mem(cl_kernel kernel, cl_uint index, const void *value)
 
     if (arg->kind == CRULLER_ARG_IMAGE)
         status = value ? check_image(arg, mem) : CL_INVALID_ARG_VALUE;
+    else if (arg->kind == CRULLER_ARG_PIPE)
+        status = mem_is_pipe(mem) ? CL_SUCCESS : CL_INVALID_MEM_OBJECT;
     else
         status = !mem || mem_is_buffer(mem) ? CL_SUCCESS : CL_INVALID_MEM_OBJECT;
     if (!status && mem && mem->context != kernel->context)
@@ -41,6 +43,14 @@ static cl_int set_mem(cl_kernel kernel, cl_uint index, const void *value)
     if (!status)
         kernel->arguments[index] = (struct argument){.mem = mem};
     return status;
+}
+
+static cl_int set_queue(cl_kernel kernel, cl_uint index, cl_command_queue queue)
+{
+    if (!queue_is_on_device(queue) || queue->context != kernel->context)
+        return CL_INVALID_DEVICE_QUEUE;
+    kernel->arguments[index] = (struct argument){.mem = queue->records};
+    return CL_SUCCESS;
 }
 
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
@@ -58,6 +68,8 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
     }
     if (size != (arg->kind == CRULLER_ARG_VALUE ? arg->size : sizeof(void *)))
         return CL_INVALID_ARG_SIZE;
+    if (arg->kind == CRULLER_ARG_QUEUE)
+        return set_queue(kernel, index, handle_at(value));
     if (arg->kind != CRULLER_ARG_VALUE && arg->kind != CRULLER_ARG_SAMPLER)
         return set_mem(kernel, index, value);
     if (!value)
@@ -274,6 +286,9 @@ static void write_field(const struct _cl_kernel *kernel, const struct cruller_fi
     }
     case CRULLER_FIELD_LITERAL:
         number = field->index;
+        break;
+    case CRULLER_FIELD_LAUNCH:
+        number = kernel->lineage->words[field->index];
         break;
     case CRULLER_FIELD_DATA_ADDRESS:
         number = kernel->module->data.address;

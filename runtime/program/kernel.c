@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "runtime/api/query.h"
+#include "runtime/device/family.h"
 
 static void count_kernel(cl_program program, int change)
 {
@@ -30,6 +31,7 @@ void kernel_choose_code(cl_kernel kernel, struct module *module)
 {
     kernel->description = &module->program.kernels[kernel->index];
     kernel->code_module = module;
+    kernel->needs_family = kernel_needs_family(kernel->description);
 }
 
 cl_kernel kernel_new(cl_context context, cl_program program, struct module *module, uint32_t index)
@@ -81,7 +83,7 @@ cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *er
         return object_result(NULL, status, errcode_ret);
 
     uint32_t index = kernel_name ? module_find_kernel(module, kernel_name) : UINT32_MAX;
-    if (index < module->program.kernel_count) {
+    if (index < module_kernel_count(module)) {
         kernel = kernel_new(program->context, program, module, index);
         status = kernel ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     } else {
@@ -93,7 +95,7 @@ cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *er
 
 static cl_int create_all(cl_program program, struct module *module, cl_kernel *kernels)
 {
-    for (uint32_t i = 0; i < module->program.kernel_count; i++) {
+    for (uint32_t i = 0; i < module_kernel_count(module); i++) {
         kernels[i] = kernel_new(program->context, program, module, i);
         if (!kernels[i]) {
             while (i--)
@@ -113,10 +115,10 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kern
     if (status)
         return status;
     if (kernels)
-        status = num_kernels < module->program.kernel_count ? CL_INVALID_VALUE
-                                                            : create_all(program, module, kernels);
+        status = num_kernels < module_kernel_count(module) ? CL_INVALID_VALUE
+                                                           : create_all(program, module, kernels);
     if (!status && num_kernels_ret)
-        *num_kernels_ret = module->program.kernel_count;
+        *num_kernels_ret = module_kernel_count(module);
     object_drop(module);
     return status;
 }
@@ -206,6 +208,7 @@ static cl_kernel_arg_address_qualifier address_qualifier(enum cruller_arg_kind k
     switch (kind) {
     case CRULLER_ARG_GLOBAL:
     case CRULLER_ARG_IMAGE:
+    case CRULLER_ARG_PIPE:
         return CL_KERNEL_ARG_ADDRESS_GLOBAL;
     case CRULLER_ARG_CONSTANT:
         return CL_KERNEL_ARG_ADDRESS_CONSTANT;

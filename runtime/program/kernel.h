@@ -16,6 +16,13 @@ struct argument {
     };
 };
 
+/* What a kernel has from its family: see runtime/device/family.h. */
+struct lineage {
+    uint32_t words[3]; /* For CRULLER_FIELD_LAUNCH. */
+    const cl_mem *mems;
+    size_t mem_count;
+};
+
 struct _cl_kernel {
     struct object object;
     cl_context context;
@@ -29,6 +36,9 @@ struct _cl_kernel {
     /* Shared virtual memory that it reaches other than through its arguments. */
     void **indirect_pointers;
     size_t indirect_count;
+
+    bool needs_family;
+    const struct lineage *lineage; /* Only while it is launched within one. */
 
     uint8_t *values; /* After the arguments. */
     size_t values_size;
@@ -51,6 +61,11 @@ bool kernel_arguments_suit(const struct _cl_kernel *kernel, const struct cruller
 /* Writes the present arguments into the payload, surfaces and samplers of a launch that has its code and
  * range. */
 void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch, const struct bo *printf_buffer);
+
+/* Checks the sizes, which are those of clEnqueueNDRangeKernel, and chooses a local size if none is given. */
+cl_int kernel_set_range(cl_kernel kernel, struct ndrange *range, cl_uint dimensions, const size_t *offset,
+                        const size_t *global_size, const size_t *local_size);
+bool range_is_empty(const struct ndrange *range);
 
 /* The request and the range have been checked. */
 cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const struct ndrange *range);

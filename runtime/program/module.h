@@ -46,5 +46,11 @@ static inline bool module_is_executable(const struct module *module)
     return module && module->program.kind == CRULLER_PROGRAM_EXECUTABLE;
 }
 
+/* Of those that the application can see. */
+static inline uint32_t module_kernel_count(const struct module *module)
+{
+    return module->program.kernel_count - module->program.block_count;
+}
+
 /* Its index; the number of kernels if there is none of that name. */
 uint32_t module_find_kernel(const struct module *module, const char *name);

@@ -4,6 +4,7 @@
 
 #include "program/printf_format.h"
 #include "runtime/batch/cost.h"
+#include "runtime/device/family.h"
 #include "runtime/memory/memory.h"
 #include "runtime/program/groups.h"
 #include "runtime/program/kernel.h"
@@ -42,7 +43,7 @@ static struct code *choose_code(cl_kernel kernel, const struct ndrange *range)
     return code;
 }
 
-static bool is_empty(const struct ndrange *range)
+bool range_is_empty(const struct ndrange *range)
 {
     return !range->global[0] || !range->global[1] || !range->global[2];
 }
@@ -56,7 +57,7 @@ static cl_int set_local_size(struct ndrange *range, cl_kernel kernel, const size
     size_t items = 1;
 
     if (!given && !required[0]) {
-        if (!is_empty(range))
+        if (!range_is_empty(range))
             choose_groups(range, description, faster_code(kernel), limit);
         return CL_SUCCESS;
     }
@@ -97,6 +98,14 @@ static cl_int set_global_size(struct ndrange *range, cl_uint dimensions, const s
         range->offset[axis] = offset ? offset[axis] : 0;
     }
     return CL_SUCCESS;
+}
+
+cl_int kernel_set_range(cl_kernel kernel, struct ndrange *range, cl_uint dimensions, const size_t *offset,
+                        const size_t *global_size, const size_t *local_size)
+{
+    cl_int status = set_global_size(range, dimensions, offset, global_size);
+
+    return status ? status : set_local_size(range, kernel, local_size);
 }
 
 static cl_int check_kernel(cl_kernel kernel, cl_context context)
@@ -170,6 +179,8 @@ static void use_objects(struct kernel_work *work, cl_kernel kernel)
         use_mem(work, allocation);
         object_drop(allocation);
     }
+    for (size_t i = 0; kernel->lineage && i < kernel->lineage->mem_count; i++)
+        use_mem(work, kernel->lineage->mems[i]);
 }
 
 cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const struct ndrange *range)
@@ -184,7 +195,8 @@ cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const str
             return CL_OUT_OF_RESOURCES;
     }
 
-    size_t max_bos = description->arg_count + kernel->indirect_count + PROGRAM_OBJECTS;
+    size_t max_bos = description->arg_count + kernel->indirect_count +
+                     (kernel->lineage ? kernel->lineage->mem_count : 0) + PROGRAM_OBJECTS;
     size_t size = sizeof(struct kernel_work) + max_bos * sizeof(struct bo *) +
                   description->surface_count * sizeof(struct surface_state) + description->payload_bytes;
     struct kernel_work *work = work_new(size, max_bos);
@@ -220,12 +232,12 @@ static cl_int check_and_enqueue(const struct enqueue *request, cl_kernel kernel,
     if (!status)
         status = check_kernel(kernel, request->queue->context);
     if (!status)
-        status = set_global_size(&range, dimensions, offset, global_size);
-    if (!status)
-        status = set_local_size(&range, kernel, local_size);
+        status = kernel_set_range(kernel, &range, dimensions, offset, global_size, local_size);
     if (status)
         return status;
-    return is_empty(&range) ? enqueue_submit(request, NULL) : kernel_enqueue(request, kernel, &range);
+    if (range_is_empty(&range))
+        return enqueue_submit(request, NULL);
+    return (kernel->needs_family ? family_enqueue : kernel_enqueue)(request, kernel, &range);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,

@@ -145,12 +145,12 @@ static cl_int answer_binary(struct query query, const struct module *module)
     return CL_SUCCESS;
 }
 
-static cl_int answer_kernel_names(struct query query, const struct cruller_program *description)
+static cl_int answer_kernel_names(struct query query, const struct module *module)
 {
     struct text names = {0};
 
-    for (uint32_t i = 0; i < description->kernel_count; i++)
-        text_printf(&names, "%s%s", i ? ";" : "", description->kernels[i].name);
+    for (uint32_t i = 0; i < module_kernel_count(module); i++)
+        text_printf(&names, "%s%s", i ? ";" : "", module->program.kernels[i].name);
 
     cl_int status = names.truncated ? CL_OUT_OF_HOST_MEMORY : answer_string(query, text_string(&names));
     text_free(&names);
@@ -182,10 +182,10 @@ static cl_int answer_program(cl_program program, cl_program_info name, struct qu
     case CL_PROGRAM_BINARIES:
         return answer_binary(query, module);
     case CL_PROGRAM_NUM_KERNELS:
-        return is_built ? answer_as(query, size_t, module->program.kernel_count)
+        return is_built ? answer_as(query, size_t, module_kernel_count(module))
                         : CL_INVALID_PROGRAM_EXECUTABLE;
     case CL_PROGRAM_KERNEL_NAMES:
-        return is_built ? answer_kernel_names(query, &module->program) : CL_INVALID_PROGRAM_EXECUTABLE;
+        return is_built ? answer_kernel_names(query, module) : CL_INVALID_PROGRAM_EXECUTABLE;
     case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
     case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
         return answer_as(query, cl_bool, CL_FALSE);

@@ -28,7 +28,7 @@ void work_free(struct work *work)
 
 cl_int enqueue_check(const struct enqueue *request)
 {
-    if (!object_is(request->queue, &queue_class))
+    if (!queue_is_on_host(request->queue))
         return CL_INVALID_COMMAND_QUEUE;
     if (!request->wait_count != !request->wait_list)
         return CL_INVALID_EVENT_WAIT_LIST;

@@ -165,8 +165,9 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name, QUE
     case CL_PROFILING_COMMAND_START:
         return answer_as(QUERY, cl_ulong, event->times[TIME_STARTED]);
     case CL_PROFILING_COMMAND_END:
-    case CL_PROFILING_COMMAND_COMPLETE:
         return answer_as(QUERY, cl_ulong, event->times[TIME_ENDED]);
+    case CL_PROFILING_COMMAND_COMPLETE:
+        return answer_as(QUERY, cl_ulong, MAX(event->times[TIME_ENDED], event->children_end_time));
     default:
         return CL_INVALID_VALUE;
     }

@@ -30,6 +30,7 @@ struct _cl_event {
     cl_command_type type;
     _Atomic cl_int status;
     uint64_t times[TIME_COUNT]; /* Read only once it is complete. */
+    uint64_t children_end_time; /* The same; zero unless it could launch any. */
 
     /* The rest is under the scheduler's lock. */
     struct work *work;

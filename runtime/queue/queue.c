@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "runtime/api/query.h"
+#include "runtime/device/device_queue.h"
 #include "runtime/queue/scheduler.h"
 
 static void destroy_queue(void *object)
@@ -10,6 +11,7 @@ static void destroy_queue(void *object)
     cl_command_queue queue = object;
 
     free(queue->properties.items);
+    object_drop(queue->records);
     object_drop(queue->context);
 }
 
@@ -23,9 +25,8 @@ static cl_int check_flags(cl_command_queue_properties flags)
         return CL_INVALID_VALUE;
     if (!(flags & on_device))
         return CL_SUCCESS;
-    return flags & CL_QUEUE_ON_DEVICE && flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
-               ? CL_INVALID_QUEUE_PROPERTIES
-               : CL_INVALID_VALUE;
+    return flags & CL_QUEUE_ON_DEVICE && flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE ? CL_SUCCESS
+                                                                                        : CL_INVALID_VALUE;
 }
 
 static cl_command_queue create_queue(cl_context context, cl_device_id device,
@@ -36,9 +37,14 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
         return object_result(NULL, CL_INVALID_CONTEXT, errcode_ret);
 
     cl_int status = device == context->device ? check_flags(flags) : CL_INVALID_DEVICE;
-    for (const cl_queue_properties *pair = properties; !status && pair && pair[0]; pair += 2)
-        if (pair[0] != CL_QUEUE_PROPERTIES || property_is_repeated(properties, pair))
+    cl_queue_properties size = 0;
+    for (const cl_queue_properties *pair = properties; !status && pair && pair[0]; pair += 2) {
+        bool is_size = pair[0] == CL_QUEUE_SIZE && flags & CL_QUEUE_ON_DEVICE;
+
+        if ((pair[0] != CL_QUEUE_PROPERTIES && !is_size) || property_is_repeated(properties, pair))
             status = CL_INVALID_VALUE;
+        size = is_size ? pair[1] : size;
+    }
     if (status)
         return object_result(NULL, status, errcode_ret);
 
@@ -48,7 +54,10 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
     queue->context = object_hold(context);
     queue->flags = flags;
     TAILQ_INIT(&queue->commands);
-    return object_result(queue, property_list_copy(&queue->properties, properties), errcode_ret);
+    status = property_list_copy(&queue->properties, properties);
+    if (!status && flags & CL_QUEUE_ON_DEVICE)
+        return device_queue_result(queue, size, errcode_ret);
+    return object_result(queue, status, errcode_ret);
 }
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
@@ -76,6 +85,8 @@ cl_int clRetainCommandQueue(cl_command_queue command_queue)
 
 cl_int clReleaseCommandQueue(cl_command_queue command_queue)
 {
+    if (queue_is_on_device(command_queue))
+        return device_queue_release(command_queue);
     clFlush(command_queue);
     return object_release(command_queue, &queue_class);
 }
@@ -98,9 +109,10 @@ cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_in
     case CL_QUEUE_PROPERTIES_ARRAY:
         return answer(QUERY, command_queue->properties.items, command_queue->properties.bytes);
     case CL_QUEUE_DEVICE_DEFAULT:
-        return answer_as(QUERY, cl_command_queue, NULL);
+        return answer_as(QUERY, cl_command_queue, default_queue_of(command_queue->context));
     case CL_QUEUE_SIZE: /* Only a queue on the device has one. */
-        return CL_INVALID_COMMAND_QUEUE;
+        return command_queue->records ? answer_as(QUERY, cl_uint, device_queue_size(command_queue))
+                                      : CL_INVALID_COMMAND_QUEUE;
     default:
         return CL_INVALID_VALUE;
     }
@@ -108,7 +120,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_in
 
 cl_int clFlush(cl_command_queue command_queue)
 {
-    if (!object_is(command_queue, &queue_class))
+    if (!queue_is_on_host(command_queue))
         return CL_INVALID_COMMAND_QUEUE;
     scheduler_flush(command_queue->context->scheduler, false);
     return CL_SUCCESS;
@@ -116,6 +128,5 @@ cl_int clFlush(cl_command_queue command_queue)
 
 cl_int clFinish(cl_command_queue command_queue)
 {
-    return object_is(command_queue, &queue_class) ? scheduler_finish(command_queue)
-                                                  : CL_INVALID_COMMAND_QUEUE;
+    return queue_is_on_host(command_queue) ? scheduler_finish(command_queue) : CL_INVALID_COMMAND_QUEUE;
 }

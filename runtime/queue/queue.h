@@ -12,6 +12,7 @@ struct _cl_command_queue {
     cl_context context;
     cl_command_queue_properties flags;
     struct property_list properties;
+    cl_mem records; /* Only a queue on the device has them. */
 
     /* Under the scheduler's lock. */
     struct event_list commands; /* Those that have not settled, oldest first. */
@@ -20,6 +21,16 @@ struct _cl_command_queue {
 };
 
 extern const struct object_class queue_class;
+
+static inline bool queue_is_on_host(cl_command_queue queue)
+{
+    return object_is(queue, &queue_class) && !queue->records;
+}
+
+static inline bool queue_is_on_device(cl_command_queue queue)
+{
+    return object_is(queue, &queue_class) && queue->records;
+}
 
 /* What a command does. Each kind of work starts with this. Without work, a command only waits. */
 struct work {

@@ -61,7 +61,6 @@ TEST(a_handle_of_another_kind_is_refused)
 
 TEST(missing_features_give_their_errors)
 {
-    assert_not_created(clCreatePipe(gpu()->context, 0, 4, 4, NULL, &status), CL_INVALID_OPERATION);
     assert_not_created(clCreateProgramWithBuiltInKernels(gpu()->context, 1, &gpu()->device, "f", &status),
                        CL_INVALID_VALUE);
     assert_not_created(clCreateFromGLBuffer(gpu()->context, 0, 1, &status), CL_INVALID_OPERATION);
