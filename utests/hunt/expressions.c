@@ -16,7 +16,7 @@ static const struct type *other_type(struct generator *g, unsigned lanes)
     return with_lanes(ANY_OF(g, &g->scalars), lanes);
 }
 
-static struct node *converted(struct generator *g, const struct type *type, struct node *node)
+struct node *converted(struct generator *g, const struct type *type, struct node *node)
 {
     if (!node)
         return NULL;

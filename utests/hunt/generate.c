@@ -10,6 +10,8 @@ static void choose_axis(struct generator *g, unsigned axis, unsigned most)
     bool is_uneven = g->program->features & VERSION_2 && !g->has_barriers && chance(g, 30);
 
     range->local[axis] = chance(g, 35) ? 1U << log2_floor(between(g, 1, most)) : between(g, 1, most);
+    if (g->likes_rows && !axis && chance(g, 85))
+        range->local[axis] = ONE_OF(g, 8, 16, 16, 32, 32, 32, 64);
     range->global[axis] = range->local[axis] * ONE_OF(g, 1, 1, 2, 2, 3);
     range->global[axis] += is_uneven ? below(g, range->local[axis]) : 0;
     range->offset[axis] = chance(g, 75) ? 0 : below(g, 20);
@@ -22,10 +24,11 @@ static void choose_range(struct generator *g)
     struct range *range = &g->program->range;
 
     do {
-        *range = (struct range){ONE_OF(g, 1, 1, 1, 2, 2, 3), .global = {1, 1, 1}, .local = {1, 1, 1}};
+        *range = (struct range){g->likes_rows ? ONE_OF(g, 2, 2, 3) : ONE_OF(g, 1, 1, 1, 1, 2, 3),
+                                .global = {1, 1, 1}, .local = {1, 1, 1}};
         for (unsigned axis = 0; axis < range->dimensions; axis++)
             choose_axis(g, axis, axis ? 5 : range->dimensions > 1 ? 18 : g->has_barriers ? MAX_GROUP : 50);
-    } while (volume(range->global) > (chance(g, 85) ? MAX_ITEMS / 3 : MAX_ITEMS) ||
+    } while (volume(range->global) > (chance(g, g->likes_rows ? 50 : 85) ? MAX_ITEMS / 3 : MAX_ITEMS) ||
              volume(range->global) < 12 || volume(range->local) > MAX_GROUP);
     range->driver_chooses = !g->has_barriers && chance(g, 35);
     range->is_required = !range->driver_chooses && chance(g, 15);
@@ -211,7 +214,8 @@ static void declare_privates(struct generator *g, unsigned words)
     for (unsigned i = 0, made = 0; made < words; i++) {
         const struct type *type = i < g->numbers.count ? g->numbers.items[i] : ANY_OF(g, &g->numbers);
         struct variable *variable =
-            new_variable(g, "v", type, PRIVATE, i >= g->numbers.count && chance(g, 20) ? UNIFORM : PLAIN);
+            new_variable(g, "v", type, PRIVATE,
+                         i >= g->numbers.count && chance(g, g->likes_rows ? 70 : 20) ? UNIFORM : PLAIN);
 
         g->wants_uniform = variable->role == UNIFORM;
         variable->is_volatile = type->lanes == 1 && chance(g, 1);
@@ -293,6 +297,15 @@ static void declare_parameters(struct generator *g)
 
         declare_owned(g, element, g->has_barriers && chance(g, 30) ? LOCAL : GLOBAL, true);
     }
+    for (unsigned count = g->likes_rows ? ONE_OF(g, 0, 0, 1, 2) : chance(g, 10); count; count--) {
+        const struct type *texel = number_type(ONE_OF(g, SIGNED, UNSIGNED, REAL), 32, 4);
+        struct variable *image =
+            declare(g, "image", array_type(g->arena, texel, 20 * IMAGE_WIDTH), GLOBAL, INPUT);
+
+        image->is_image = true;
+        if (texel->kind == REAL)
+            image->initial = random_data(g, image->type, true); /* A sampler need not keep denormals. */
+    }
     if (chance(g, 40)) {
         const struct type *word = atomic_type(g);
         struct variable *array =
@@ -373,6 +386,7 @@ static struct program *attempt(struct arena *arena, uint64_t taste, unsigned fea
     program->would_relax = g->is_tame && chance(g, 50);
     g->has_barriers = chance(g, 35);
     g->likes_nans = chance(g, 40);
+    g->likes_rows = chance(g, 25);
     g->local_arguments = ONE_OF(g, 0, 50, 100);
     choose_range(g);
     choose_types(g);

@@ -29,6 +29,7 @@ struct generator {
     type_list scalars, numbers, pointers, aggregates;
     bool is_tame; /* Reals stay robust. */
     bool has_barriers, likes_nans;
+    bool likes_rows;          /* Much depends on the later axes alone, and a thread may lie within one row. */
     unsigned local_arguments; /* The percentage of local arrays that are arguments. */
     unsigned label_count;
 
@@ -116,6 +117,8 @@ struct node *linear_index(struct generator *g, const struct type *type, enum spa
 /* expressions.c */
 
 struct node *expression(struct generator *g, const struct type *type, int depth);
+struct node *converted(struct generator *g, const struct type *type,
+                       struct node *node); /* From any number. */
 struct node *condition(struct generator *g, int depth);
 struct node *value_of(struct generator *g, const struct type *type); /* Of any kind. */
 

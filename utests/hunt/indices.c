@@ -12,6 +12,9 @@ static struct node *random_query(struct generator *g, bool is_uniform)
     unsigned axis = below(g, chance(g, 95) ? range->dimensions : 3);
     enum query query;
 
+    if (g->likes_rows && !is_uniform && (g->wants_uniform || chance(g, 75)))
+        axis = between(g, 1, range->dimensions - 1);
+
     if (range->driver_chooses)
         query = is_uniform ? ONE_OF(g, GLOBAL_SIZE, GLOBAL_OFFSET)
                            : ONE_OF(g, GLOBAL_ID, GLOBAL_ID, REBUILT_GLOBAL_ID);
@@ -40,7 +43,7 @@ static struct node *uniform_term(struct generator *g, const struct type *type)
 
 static MAKER(id_term)
 {
-    return g->wants_uniform ? uniform_term(g, type) : cast(g, type, random_query(g, false));
+    return g->wants_uniform && !g->likes_rows ? uniform_term(g, type) : cast(g, type, random_query(g, false));
 }
 
 static MAKER(counter_term)

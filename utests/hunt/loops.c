@@ -85,6 +85,18 @@ static struct node *shaped_loop(struct generator *g, struct node *i, struct node
     }
 }
 
+/* The same test, but the loop ends where its compare is true. */
+static struct node *negated_opposite(struct generator *g, struct node *test)
+{
+    static const enum operation opposites[OPERATION_COUNT] = {[OP_UNEQUAL] = OP_EQUAL,
+                                                              [OP_LESS] = OP_AT_LEAST,
+                                                              [OP_AT_MOST] = OP_GREATER,
+                                                              [OP_GREATER] = OP_AT_MOST};
+
+    test->operation = opposites[test->operation];
+    return NODE(g, NEITHER, INT, test);
+}
+
 struct node *enter_loop(struct generator *g, bool is_uniform)
 {
     const struct type *type = index_type(g);
@@ -102,6 +114,8 @@ struct node *enter_loop(struct generator *g, bool is_uniform)
         loop->form = DO_WHILE;
     else if (chance(g, 10))
         loop->number = ONE_OF(g, 1, 1, 2, 4);
+    if (chance(g, 25))
+        KID(loop, 1) = negated_opposite(g, KID(loop, 1));
     enter_scope(g, counter);
     g->setting.repeats *= most;
     g->setting.is_converged &= is_uniform;
@@ -130,19 +144,19 @@ static struct node *summand(struct generator *g, const struct type *type)
     struct variable *input = pick_variable(g, ROLE(INPUT) | ROLE(TILE), NULL);
     struct node *counter = use(g, vec_last(&g->scope));
 
-    if (!input || input->type->kind != ARRAY || !is_number(input->type->element) ||
-        input->type->element->lanes > 1 ||
-        (g->is_tame && type->kind == REAL && input->type->element->kind != REAL))
+    if (!input || input->type->kind != ARRAY || !is_number(input->type->element))
         return expression(g, type, 0);
 
     struct node *base = index_expression(g), *step = cast(g, base->type, counter);
+    if (chance(g, 15))
+        base = with_number(g, OP_AND, expression(g, base->type, 0), 255);
     if (chance(g, 25))
         step = OPERATION(g, MUL, step, small_uniform(g, base->type));
     else if (chance(g, 20))
         step = with_number(g, OP_MUL, step, between(g, 2, 4));
     g->last_element =
         element_of(g, use(g, input), bounded(g, OPERATION(g, ADD, base, step), input->type->length));
-    return cast(g, type, g->last_element);
+    return converted(g, type, g->last_element);
 }
 
 /* A round may read what the last one stored, or what the next will. */
@@ -208,7 +222,7 @@ MAKER(walking_loop)
     unsigned scope = g->scope.count;
     struct variable *input = pick_variable(g, ROLE(INPUT), NULL);
 
-    if (!input || input->type->length <= REACH + MAX_TRIPS * MAX_STRIDE ||
+    if (!input || input->is_image || input->type->length <= REACH + MAX_TRIPS * MAX_STRIDE ||
         g->setting.repeats > MAX_REPEATS / 2)
         return NULL;
 

@@ -9,7 +9,7 @@
 
 #include "utests/hunt/trial.h"
 
-#define DEFAULT_CHIPS "skl"
+#define DEFAULT_CHIPS "skl,bdw,glk,icl"
 
 enum { ROUND = 1000, EXIT_USAGE = 2 };
 

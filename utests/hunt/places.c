@@ -167,7 +167,7 @@ static struct node *pointer_from(struct generator *g, const struct type *type, s
     const struct type *from = variable->type;
     struct node *place = use(g, variable);
 
-    if (!(ROLE(variable->role) & (WRITABLE | ROLE(INPUT))) || variable->is_volatile)
+    if (!(ROLE(variable->role) & (WRITABLE | ROLE(INPUT))) || variable->is_volatile || variable->is_image)
         return NULL;
     if (from->kind == ARRAY && from->element->kind == POINTER) {
         place = window_of(g, place, 1);

@@ -136,6 +136,17 @@ static void print_atomic(struct printer *p, const struct node *node)
     print_kids(p, node);
 }
 
+static const char *texel_spelling(const struct printer *p, const struct node *node)
+{
+    return arena_printf(p->program->arena, "read_image%s($0, %s(int2)($1 %% %d, $1 / %d))",
+                        node->type->kind == REAL     ? "f"
+                        : node->type->kind == SIGNED ? "i"
+                                                     : "ui",
+                        KID(node, 0)->variable->index % 2 ? "CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST, "
+                                                          : "",
+                        IMAGE_WIDTH, IMAGE_WIDTH);
+}
+
 static const char *spelling_of(const struct printer *p, const struct node *node)
 {
     static const char *const queries[] = {
@@ -155,6 +166,8 @@ static const char *spelling_of(const struct printer *p, const struct node *node)
 
     if (node->form == WORK_ITEM && node->query == REBUILT_GLOBAL_ID && p->program->features & VERSION_2)
         return "(get_group_id($N) * get_enqueued_local_size($N) + get_local_id($N) + get_global_offset($N))";
+    if (node->form == ELEMENT && KID(node, 0)->form == VARIABLE && KID(node, 0)->variable->is_image)
+        return texel_spelling(p, node);
     if (node->form == WORK_ITEM)
         return queries[node->query];
     if (node->form == CHOOSE && KID(node, 0)->type->lanes > 1 && node->number)
@@ -339,12 +352,15 @@ static void print_declarator(struct printer *p, const struct type *type, const c
 
 static void print_variable(struct printer *p, const struct variable *variable)
 {
-    const char *space = variable->space == PRIVATE ? "" : space_qualifiers[variable->space];
+    const char *space =
+        variable->space == PRIVATE || variable->is_image ? "" : space_qualifiers[variable->space];
     const struct type *type = variable->type;
 
     PRINT(p, "%s%s", space, variable->is_volatile ? "volatile " : "");
     if (variable->role == FLAG)
         PRINT(p, "bool %s", variable->name);
+    else if (variable->is_image)
+        PRINT(p, "read_only image2d_t %s", variable->name);
     else if (variable->role == RESULT || (variable->is_parameter && type->kind == ARRAY))
         PRINT(p, "%s%s *%s%s", variable->role == INPUT ? "const " : "", type->element->name,
               variable->is_restrict ? "restrict " : "", variable->name);

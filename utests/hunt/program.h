@@ -4,10 +4,12 @@
 #include "support/text.h"
 #include "utests/hunt/operations.h"
 
+enum { IMAGE_WIDTH = 12 };
+
 /* What the generator may do with a variable. */
 enum role {
     PLAIN,
-    UNIFORM,  /* Is given only what all work-items agree on, though not always by all of them. */
+    UNIFORM,  /* Is given only what a group or a row agrees on, though not always by all of it. */
     FLAG,     /* A bool. */
     FIXED,    /* A small integer that only its own loop or the prologue sets. */
     ARGUMENT, /* A small integer, the same everywhere. */
@@ -24,6 +26,7 @@ struct variable {
     enum space space;
     enum role role;
     bool is_parameter, is_volatile, is_restrict;
+    bool is_image;    /* An input whose elements are the texels of a 2D image, in rows of IMAGE_WIDTH. */
     unsigned index;   /* In the program's list. */
     uint8_t *initial; /* Local memory has nothing. */
     unsigned offset;  /* Of a result, in `out`. */

@@ -104,6 +104,22 @@ static bool set_buffer(struct run *r, cl_uint index, cl_mem *buffer, void *data,
            CALL(r, clSetKernelArg, r->kernel, index, sizeof(*buffer), buffer);
 }
 
+static bool set_image(struct run *r, cl_uint index, const struct variable *variable)
+{
+    static const cl_channel_type channels[] = {
+        [SIGNED] = CL_SIGNED_INT32, [UNSIGNED] = CL_UNSIGNED_INT32, [REAL] = CL_FLOAT};
+    const cl_image_format format = {CL_RGBA, channels[variable->type->element->kind]};
+    const cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D,
+                                 .image_width = IMAGE_WIDTH,
+                                 .image_height = variable->type->length / IMAGE_WIDTH};
+    cl_mem *image = &r->buffers[variable->index];
+    cl_int status;
+
+    *image = clCreateImage(device.context, CL_MEM_COPY_HOST_PTR, &format, &shape, variable->initial, &status);
+    return succeeds(r, "clCreateImage", status) &&
+           CALL(r, clSetKernelArg, r->kernel, index, sizeof(*image), image);
+}
+
 static bool launch(struct run *r)
 {
     const struct range *range = &r->program->range;
@@ -118,6 +134,8 @@ static bool launch(struct run *r)
             continue;
         if (variable->space == PRIVATE || variable->space == LOCAL)
             ok = CALL(r, clSetKernelArg, r->kernel, index++, variable->type->size, variable->initial);
+        else if (variable->is_image)
+            ok = set_image(r, index++, variable);
         else if (variable->twin)
             ok = CALL(r, clSetKernelArg, r->kernel, index++, sizeof(cl_mem),
                       &r->buffers[variable->twin->index]);

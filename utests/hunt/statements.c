@@ -38,17 +38,19 @@ static struct node *update(struct generator *g, struct node *place)
                                                    : STATEMENT(g, ASSIGN, place, value);
 }
 
-static MAKER(assignment)
-{
-    return update(g, place_to_write(g, chance(g, 80) ? NULL : ANY_OF(g, &g->numbers)));
-}
-
 static MAKER(uniform_assignment)
 {
     g->wants_uniform = true;
     struct node *node = update(g, use(g, pick_variable(g, ROLE(UNIFORM), NULL)));
     g->wants_uniform = false;
     return node;
+}
+
+static MAKER(assignment)
+{
+    if (g->likes_rows && chance(g, 60))
+        return uniform_assignment(g, type, depth);
+    return update(g, place_to_write(g, chance(g, 80) ? NULL : ANY_OF(g, &g->numbers)));
 }
 
 static MAKER(flag_assignment)

@@ -45,9 +45,8 @@ struct program *program_of(const struct plan *plan, uint64_t seed, struct arena 
     const struct gen_device *chip = chip_of(plan, seed);
 
     return generate_program(arena, seed,
-                            HALVES | VERSION_2 | (chip->has_doubles ? DOUBLES : 0) |
-                                (chip->has_int64_atomics ? LONG_ATOMICS : 0) |
-                                (chip->has_math_macros ? ROUNDED_QUOTIENTS : 0));
+                            HALVES | VERSION_2 | ROUNDED_QUOTIENTS | (chip->has_doubles ? DOUBLES : 0) |
+                                (chip->has_int64_atomics ? LONG_ATOMICS : 0));
 }
 
 /* Ends the process if the program fails. */
