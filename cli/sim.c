@@ -3,9 +3,12 @@
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "hw/checks.h"
 #include "runtime/builtin/selftest.h"
 
 #define SIMULATOR_NAME "libcruller-sim.so"
@@ -13,7 +16,7 @@
 #define SYSTEM_VENDORS "/etc/OpenCL/vendors"
 
 /* As a shell reports them. */
-enum { EXIT_CANNOT_EXECUTE = 126, EXIT_NOT_FOUND = 127 };
+enum { EXIT_CANNOT_EXECUTE = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL_BASE = 128 };
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -124,22 +127,57 @@ void exec_on_simulator(const struct gen_device *device, const char *icd, char **
     exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE);
 }
 
+/* The command may start others, and ignore how they end, so the faults are counted in a file. */
+static int run_checked(const struct gen_device *device, char **argv)
+{
+    int faults = memfd_create("faults", MFD_CLOEXEC), status;
+
+    if (faults < 0)
+        fail("cannot make a file for the faults: %s", strerror(errno));
+
+    const char *path = arena_printf(&cli_arena, "/proc/%d/fd/%d", getpid(), faults);
+    setenv(CHECK_VARIABLE, path, true);
+
+    pid_t child = fork();
+    if (child == 0)
+        exec_on_simulator(device, NULL, argv);
+    if (child < 0 || waitpid(child, &status, 0) < 0)
+        fail("cannot run '%s': %s", argv[0], strerror(errno));
+
+    unsigned count = 0;
+    for (const char *line = read_file(path).data; (line = strchr(line, '\n')); line++)
+        count++;
+    if (count)
+        fprintf(stderr, "cruller: %u fault%s found; repeats on a line are not shown\n", count,
+                count == 1 ? "" : "s");
+    if (WIFSIGNALED(status))
+        return EXIT_SIGNAL_BASE + WTERMSIG(status);
+    return WEXITSTATUS(status) ? WEXITSTATUS(status) : count != 0;
+}
+
 static int sim(int argc, char **argv)
 {
     static const struct option names[] = {
-        {"device", required_argument, NULL, 'd'},  {"icd", required_argument, NULL, 'i'},
-        {"timing", no_argument, NULL, 't'},        {"counts", required_argument, NULL, 'c'},
-        {"profile", required_argument, NULL, 'p'}, {0},
+        {"device", required_argument, NULL, 'd'},
+        {"icd", required_argument, NULL, 'i'},
+        {"timing", no_argument, NULL, 't'},
+        {"counts", required_argument, NULL, 'c'},
+        {"profile", required_argument, NULL, 'p'},
+        {"check", no_argument, NULL, 'k'},
+        {0},
     };
     struct option_parser parser = {argc, argv, "d:", names, .stop_at_operand = true};
     const struct gen_device *device = gen_device_by_name(NULL);
     const char *icd = NULL;
+    bool checks = false;
 
     for (int option; (option = next_option(&parser));) {
         if (option == 'd')
             device = parse_device(optarg);
         else if (option == 'i')
             icd = optarg;
+        else if (option == 'k')
+            checks = true;
         else if (option == 't')
             setenv("CRULLER_SIM_TIMING", "1", true);
         else
@@ -147,7 +185,12 @@ static int sim(int argc, char **argv)
     }
     if (!parser.operands.list.count)
         fail_usage("give a command to run, as in 'cruller sim -- clinfo'");
-    exec_on_simulator(device, icd, argv + argc - parser.operands.list.count);
+    if (checks && icd)
+        fail_usage("--check needs Cruller's own driver, so it cannot be combined with --icd");
+    argv += argc - parser.operands.list.count;
+    if (checks)
+        return run_checked(device, argv);
+    exec_on_simulator(device, icd, argv);
 }
 
 const struct command sim_command = {
@@ -160,6 +203,8 @@ const struct command sim_command = {
             "  -d, --device DEVICE  The chip, by name or PCI id (default: skl)\n"
             "      --icd FILE.icd   Use this driver instead of Cruller's; a bare name is also\n"
             "                       looked up in " SYSTEM_VENDORS "\n"
+            "      --check          Report bad accesses, uninitialised reads, divergent barriers\n"
+            "                       and data races; the status is then not zero\n"
             "      --timing         Make event profiling report the modelled GPU time\n"
             "      --counts FILE    Append each launch's modelled counts, as a line of JSON\n"
             "      --profile FILE   Append each launch's instructions, with executions and stalls\n",

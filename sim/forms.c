@@ -1,9 +1,5 @@
 #include "sim/forms.h"
 
-#include <errno.h>
-#include <search.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "hw/commands.h"
@@ -15,35 +11,12 @@ enum { MAX_DWORDS = 32 };
 #define AMOUNTS(...) ((const unsigned[]){__VA_ARGS__, 0})
 #define DWORD(index) GEN_FIELD(index, 31, 0)
 
-static int compare_text(const void *left, const void *right)
-{
-    return strcmp(left, right);
-}
-
-/* Each line is one write, so that several processes can append to the same file. */
-static void append(const char *form)
-{
-    const char *path = sim_options()->forms_path;
-    FILE *file = fopen(path, "ae");
-
-    if (!file || fprintf(file, "%s\n", form) < 0 || fclose(file))
-        sim_stop("cannot write '%s': %s", path, strerror(errno));
-}
-
 /* Takes the text over. */
 static void note_lines(struct text *lines)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static void *known;
-
-    pthread_mutex_lock(&lock);
-    for (char *rest = lines->data, *form; (form = strsep(&rest, "\n"));) {
-        if (!*form || tfind(form, &known, compare_text))
-            continue;
-        tsearch(strcpy(sim_alloc(strlen(form) + 1), form), &known, compare_text);
-        append(form);
-    }
-    pthread_mutex_unlock(&lock);
+    for (char *rest = lines->data, *form; (form = strsep(&rest, "\n"));)
+        if (*form)
+            sim_append_once(sim_options()->forms_path, form);
     text_free(lines);
 }
 

@@ -1,6 +1,8 @@
 #include "sim/host.h"
 
+#include <errno.h>
 #include <fenv.h>
+#include <search.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,6 +12,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
+#include "hw/checks.h"
 #include "hw/commands.h"
 
 enum { CACHE_LINE = 64 };
@@ -36,8 +39,11 @@ static void read_options(void)
     options.costs_path = getenv("CRULLER_SIM_COSTS");
     options.profile_path = getenv("CRULLER_SIM_PROFILE");
     options.forms_path = getenv("CRULLER_SIM_FORMS");
+    options.check_path = getenv(CHECK_VARIABLE);
     options.is_timed =
         is_on("CRULLER_SIM_TIMING") || options.counts_path || options.profile_path || options.costs_path;
+    if (options.is_timed && options.check_path)
+        sim_stop("the checks change the code, so they cannot be combined with the timing model");
     modelled_ticks = options.device->timestamp_hz; /* Drivers take 0 and 1 for stamps not yet written. */
 }
 
@@ -108,6 +114,31 @@ void sim_poison(void *memory, size_t size)
 {
     _Static_assert(sizeof(wchar_t) == sizeof(uint32_t), "wmemset fills dwords");
     wmemset(memory, SIM_POISON, size / sizeof(wchar_t));
+}
+
+static int compare_text(const void *left, const void *right)
+{
+    return strcmp(left, right);
+}
+
+/* Each line is one write, so that several processes can append to the same file. */
+bool sim_append_once(const char *path, const char *line)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static void *known;
+
+    pthread_mutex_lock(&lock);
+
+    bool is_new = !tfind(line, &known, compare_text);
+    if (is_new) {
+        FILE *file = fopen(path, "ae");
+
+        allocated(tsearch(allocated(strdup(line)), &known, compare_text));
+        if (!file || fprintf(file, "%s\n", line) < 0 || fclose(file))
+            sim_stop("cannot write '%s': %s", path, strerror(errno));
+    }
+    pthread_mutex_unlock(&lock);
+    return is_new;
 }
 
 pthread_t sim_start_thread(void *(*function)(void *), void *argument)

@@ -15,7 +15,7 @@ struct sim_options {
     const struct gen_device *device;
     bool math_error; /* The math unit is as wrong as its manual allows. */
     bool is_timed;
-    const char *counts_path, *profile_path, *costs_path, *forms_path; /* Or NULL. */
+    const char *counts_path, *profile_path, *costs_path, *forms_path, *check_path; /* Or NULL. */
 };
 
 const struct sim_options *sim_options(void); /* From the environment. */
@@ -30,6 +30,9 @@ void *sim_alloc(size_t size);                 /* Zeroed, and aligned to a cache 
 void *sim_realloc(void *memory, size_t size); /* Neither of those. */
 void *sim_alloc_sparse(size_t size);          /* Zeroed. Only the pages that are touched cost anything. */
 void sim_poison(void *memory, size_t size);
+
+/* Appends a line to a file, unless this process already has. Returns whether it is new. */
+bool sim_append_once(const char *path, const char *line);
 
 /* The thread takes no signals, which are the application's. */
 pthread_t sim_start_thread(void *(*function)(void *), void *argument);

@@ -45,6 +45,7 @@ struct eu_thread {
     struct group *group;
     struct accesses *accesses; /* NULL unless the launch is timed. */
     unsigned slot;             /* Its place on the chip. */
+    unsigned index;            /* In its group. */
     uint64_t scratch_offset;
 
     uint32_t parked[]; /* The channels that wait at each of the kernel's meeting points. */

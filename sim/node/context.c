@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "sim/check/checker.h"
 #include "sim/node/node.h"
 
 struct gem_context *context_new(void)
@@ -23,14 +24,19 @@ struct gem_context *context_find(const struct node_file *file, uint32_t id)
 
 void context_release(void *context)
 {
-    if (--((struct gem_context *)context)->references == 0)
-        free(context);
+    struct gem_context *released = context;
+
+    if (--released->references)
+        return;
+    checker_begin_launch(&released->state, NULL);
+    free(released);
 }
 
 /* After a hang a context starts afresh, unless it asked to be banned instead. */
 void context_reset(struct gem_context *context)
 {
     context->hangs++;
+    checker_begin_launch(&context->state, NULL);
     context->state = (struct streamer_state){0};
     context->is_banned = !context->parameters[I915_CONTEXT_PARAM_RECOVERABLE];
 }

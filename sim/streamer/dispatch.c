@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "sim/check/checker.h"
 #include "sim/streamer/threads.h"
 
 enum {
@@ -55,6 +56,7 @@ static void free_worker(struct worker *worker)
 {
     for (unsigned i = 0; i < worker->crew->dispatch->threads; i++)
         free(worker->threads[i]);
+    checker_free_group(&worker->group);
     group_close_surfaces(&worker->group);
     free(worker->group.local_memory);
     free(worker);
@@ -143,6 +145,7 @@ static void run_group(struct worker *worker, uint64_t number)
         for (unsigned place = 0; place < group->thread_count;)
             place += run_thread(worker, place);
     }
+    checker_end_group(group);
 }
 
 static void *work(void *argument)
@@ -185,6 +188,7 @@ static void interleave(struct crew *crew, uint64_t seed)
         eu_run_steps(worker->threads[place], 1u << nrand48(random) % LOG2_LONGEST_TURN);
         if (keep_unless_ended(worker, place) || worker->group.thread_count)
             continue;
+        checker_end_group(&worker->group);
         if (crew->next_group < groups)
             start_whole_group(worker, crew->next_group++);
         else
@@ -207,6 +211,7 @@ void dispatch_run(const struct dispatch *dispatch)
     struct crew crew = {
         .dispatch = dispatch,
         .start_ns = sim_nanoseconds(),
+        .uses_all_cores = sim_options()->check_path, /* It keeps to one, so that reports repeat. */
         .limit = gen_device_threads(sim_options()->device) / dispatch->threads,
     };
     uint64_t seed = sim_interleaving_seed();

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "hw/state.h"
+#include "sim/check/checker.h"
 #include "sim/forms.h"
 #include "sim/streamer/dispatch.h"
 #include "sim/timing/timing.h"
@@ -129,8 +130,22 @@ static void load_register(const struct streamer *s)
     *find_register(s, gen_get(s->command, GEN_MI_REGISTER)) = *value;
 }
 
+static void begin_checked_launch(const struct streamer *s)
+{
+    static const char what[] = "the description of a checked launch";
+    uint64_t address =
+        heap_address(&s->state->heaps[GEN_HEAP_DYNAMIC], gen_get(s->command, GEN_MI_REGISTER_VALUE),
+                     sizeof(struct check_launch), what);
+    const struct check_launch *launch = memory_at(s->memory, address, sizeof(*launch), what);
+
+    checker_begin_launch(s->state,
+                         memory_at(s->memory, address, check_launch_bytes(launch->argument_count), what));
+}
+
 static void load_immediates(const struct streamer *s)
 {
+    if (sim_options()->check_path && gen_get(s->command, GEN_MI_REGISTER) == CHECK_LAUNCH_REGISTER)
+        return begin_checked_launch(s);
     for (const uint32_t *pair = s->command; pair + 2 < s->command + s->dwords; pair += 2)
         *find_register(s, gen_get(pair, GEN_MI_REGISTER)) = gen_get(pair, GEN_MI_REGISTER_VALUE);
 }

@@ -19,6 +19,7 @@ struct streamer_state {
     uint64_t descriptors; /* The address and size of the interface descriptors. */
     uint32_t descriptor_bytes;
     uint32_t l3_control, l3_queue, preemption, arbitration, coherency;
+    struct checked_launch *checked_launch; /* Or NULL. */
     uint64_t general_registers[GEN_GPR_COUNT];
 };
 

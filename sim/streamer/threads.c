@@ -53,6 +53,7 @@ void threads_start(struct eu_thread *thread, struct group *group, unsigned index
         lanes &= d->bottom_lanes;
 
     thread->group = group;
+    thread->index = index;
     eu_start_thread(thread, lanes, d->initial_control);
     write_r0(thread);
     if (d->payload) {
@@ -62,11 +63,15 @@ void threads_start(struct eu_thread *thread, struct group *group, unsigned index
     }
 }
 
-void threads_check_progress(const struct group *group)
+void threads_check_progress(struct group *group)
 {
     for (unsigned i = 0; i < group->thread_count; i++)
         if (group->threads[i]->status != EU_WAITING || group->threads[i]->notifications)
             return;
+
+    /* The checker has its own report, with a line. */
+    if (group->checks)
+        return group_open_barrier(group);
     eu_stop(group->threads[0], "waits for ever: %u of the group's %u threads have reached the barrier",
             group->barrier_arrivals, group->dispatch->threads);
 }

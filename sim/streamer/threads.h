@@ -10,4 +10,4 @@ void threads_start_group(struct group *group, uint64_t number);
 void threads_start(struct eu_thread *thread, struct group *group, unsigned index);
 
 /* Stops the simulator if all the threads that are left wait at the barrier. */
-void threads_check_progress(const struct group *group);
+void threads_check_progress(struct group *group);

@@ -51,6 +51,7 @@ struct group {
     unsigned thread_count;
     unsigned barrier_id, barrier_arrivals;
     uint8_t *local_memory;
+    struct checked_group *checks; /* NULL unless the kernel is checked. */
 
     /* Read when first used, by binding-table index. They hold for the whole dispatch. */
     struct surface *surfaces[FIRST_A64_INDEX + A64_WINDOWS];
@@ -66,6 +67,7 @@ static inline uint32_t group_barrier(const struct group *group)
     return gen_pack(GEN_R0_BARRIER_ID, group->barrier_id) | further_bits;
 }
 
+void group_open_barrier(struct group *group);
 void group_close_surfaces(struct group *group); /* Once the whole dispatch has ended. */
 
 struct surface *surface_find(struct eu_thread *thread, unsigned index, enum access access);

@@ -113,6 +113,13 @@ static void data_port_1(struct message *m)
     }
 }
 
+void group_open_barrier(struct group *group)
+{
+    group->barrier_arrivals = 0;
+    for (unsigned i = 0; i < group->thread_count; i++)
+        group->threads[i]->notifications++;
+}
+
 static void gateway(const struct message *m)
 {
     struct group *group = m->thread->group;
@@ -125,11 +132,8 @@ static void gateway(const struct message *m)
     message_require(
         m, (m->payload[GEN_R0_BARRIER] & sim_options()->device->barrier_id_mask) == group_barrier(group),
         "names another group's barrier");
-    if (++group->barrier_arrivals < group->dispatch->threads)
-        return;
-    group->barrier_arrivals = 0;
-    for (unsigned i = 0; i < group->thread_count; i++)
-        group->threads[i]->notifications++;
+    if (++group->barrier_arrivals == group->dispatch->threads)
+        group_open_barrier(group);
 }
 
 static void end_thread(const struct message *m, enum gen_sfid function)

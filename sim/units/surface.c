@@ -201,8 +201,11 @@ uint8_t *surface_locate(const struct eu_thread *thread, struct surface *surface,
 
     uint64_t address = without_sign(surface->address + offset);
     const struct mapping *mapping = memory_find(thread->group->dispatch->memory, address);
-    if (!mapping || !mapping_holds(mapping, address, size))
+    if (!mapping || !mapping_holds(mapping, address, size)) {
+        if (thread->group->checks) /* It has been reported. */
+            return NULL;
         eu_stop(thread, "%u bytes at address %#" PRIx64 " are not mapped", size, address);
+    }
 
     uint64_t into_mapping = address - mapping->address, before = MIN(offset, into_mapping);
 

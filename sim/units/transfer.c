@@ -1,5 +1,6 @@
 #include "sim/units/transfer.h"
 
+#include "sim/check/checker.h"
 #include "sim/eu/vectors.h"
 #include "sim/units/lanes.h"
 
@@ -108,6 +109,10 @@ void transfer_run(const struct message *m, const struct transfer *t)
     struct lanes lanes = lanes_of(m, t->width, t->is_a64, t->is_write);
     message_expect(m, transfer_address_registers(t) + (t->is_write ? data_registers : 0),
                    t->is_write ? 0 : data_registers);
+    if (t->is_a64 && t->is_write && t->size == sizeof(uint32_t) && lanes.enabled &&
+        checker_is_mailbox(lane_address(m, &lanes, __builtin_ctz(lanes.enabled), t->alignment)))
+        return checker_receive(m->thread, lanes.enabled, (const uint64_t *)lanes.addresses, lanes.data,
+                               __builtin_popcount(t->elements), t->width);
     lanes.scale = t->scale;
     if (t->is_untyped)
         lanes.enabled &= header_lanes(m);

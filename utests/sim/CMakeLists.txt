@@ -3,3 +3,7 @@ cruller_test(sim SOURCES arithmetic.c chips.c flow.c images.c messages.c node.c 
     LIBRARIES cruller-sim sim)
 target_compile_options(test_sim PRIVATE -Wno-missing-field-initializers)
 target_link_options(test_sim PRIVATE LINKER:--no-as-needed)
+
+add_executable(run_faults run_faults.c)
+target_link_libraries(run_faults PRIVATE OpenCL::OpenCL)
+set_target_properties(run_faults PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
