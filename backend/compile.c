@@ -103,6 +103,18 @@ static void guarded_work(void *data)
     workers_help(&c->workers);
 }
 
+static void note_spills(struct compilation *c, const struct cruller_kernel *kernel, uint32_t peak_position)
+{
+    struct cruller_line peak = unpack_position(peak_position, 0);
+
+    if (!kernel->spill_count || c->options.is_quiet || c->workers.debug.spill)
+        return;
+    if (peak.line)
+        text_printf(&c->log, "%s:%u: ", c->program.sources[peak.source].name, peak.line);
+    text_printf(&c->log, "note: kernel '%s' spills %u bytes of registers to memory; %s\n", kernel->name,
+                kernel->spill_bytes, peak.line ? "the most values are live here" : "-g shows where");
+}
+
 /* In the order of the kernels, so that the result does not depend on the threads. */
 static void collect_jobs(struct compilation *c)
 {
@@ -110,6 +122,7 @@ static void collect_jobs(struct compilation *c)
         const struct kernel_job *job = &c->workers.jobs[i];
 
         text_append(&c->log, job->log.data, job->log.length);
+        note_spills(c, &c->program.kernels[i], job->peak_position);
         if (c->status == CRULLER_OK)
             c->status = job->status;
         if (c->status == CRULLER_OK && c->workers.stop_at_ir)

@@ -32,6 +32,7 @@ static bool compile_job(const struct workers *workers, struct kernel_job *job)
     if (!compile_kernel(job->unit, workers->device, &workers->debug, &job->log))
         return false;
     keep_results(job->unit->kernel, &job->results);
+    job->peak_position = job->unit->peak_position;
     arena_free(&job->arena);
     trace_step(job->trace, "backend.free");
     return true;

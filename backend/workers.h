@@ -13,7 +13,8 @@ struct kernel_job {
     struct arena arena;   /* For the unit. */
     struct arena results; /* For what its description points to, so that the other can go at once. */
     struct ir_unit *unit;
-    struct trace *trace; /* May be NULL. */
+    struct trace *trace;    /* May be NULL. */
+    uint32_t peak_position; /* The unit's. */
     struct text log;
     enum cruller_status status;
 };

@@ -105,6 +105,7 @@ static bool parse_flag(struct build_options *options, const char *word, enum use
         if ((flags[i].uses & FOR_CLANG) == FOR_CLANG)
             vec_push(arena, &options->clang_arguments, word);
         options->math |= flags[i].math;
+        options->is_quiet |= strcmp(word, "-w") == 0;
         options->uniform_groups |= strcmp(word, "-cl-uniform-work-group-size") == 0;
         return true;
     }

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#define MAX_PARAMETERS 3
-
 static LLVMContextRef context_of(LLVMValueRef value)
 {
     return LLVMGetTypeContext(LLVMTypeOf(value));
@@ -37,7 +35,7 @@ static LLVMValueRef build_call(LLVMBuilderRef builder, const char *target, LLVMT
                                LLVMValueRef *arguments, unsigned count)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
-    LLVMTypeRef parameters[MAX_PARAMETERS];
+    LLVMTypeRef parameters[MAX_FORWARDED_PARAMETERS];
 
     for (unsigned i = 0; i < count; i++)
         parameters[i] = LLVMTypeOf(arguments[i]);
@@ -58,7 +56,7 @@ void forward_whole(LLVMValueRef function, const char *target)
 {
     LLVMBuilderRef builder = start_body(function);
     LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
-    LLVMValueRef arguments[MAX_PARAMETERS];
+    LLVMValueRef arguments[MAX_FORWARDED_PARAMETERS];
 
     LLVMGetParams(function, arguments);
     finish_body(builder, build_call(builder, target, result, arguments, LLVMCountParams(function)));
@@ -67,10 +65,10 @@ void forward_whole(LLVMValueRef function, const char *target)
 bool can_forward_lanes(LLVMTypeRef function_type)
 {
     LLVMTypeRef result = LLVMGetReturnType(function_type);
-    LLVMTypeRef parameters[MAX_PARAMETERS];
+    LLVMTypeRef parameters[MAX_FORWARDED_PARAMETERS];
     unsigned count = LLVMCountParamTypes(function_type);
 
-    if (!is_vector(result) || count > MAX_PARAMETERS)
+    if (!is_vector(result) || count > MAX_FORWARDED_PARAMETERS)
         return false;
     LLVMGetParamTypes(function_type, parameters);
     for (unsigned i = 0; i < count; i++) {
@@ -104,7 +102,7 @@ void forward_lanes(LLVMValueRef function, const char *target, bool points_to_int
 
     for (unsigned i = 0; i < LLVMGetVectorSize(vector); i++) {
         LLVMValueRef lane = LLVMConstInt(int_type, i, false);
-        LLVMValueRef arguments[MAX_PARAMETERS];
+        LLVMValueRef arguments[MAX_FORWARDED_PARAMETERS];
 
         for (unsigned p = 0; p < count; p++)
             arguments[p] =

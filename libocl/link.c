@@ -75,7 +75,7 @@ static struct recipe find_recipe(LLVMValueRef function, unsigned flags)
     if (entry) {
         const struct archive_entry *replacement = is_mangled ? find_replacement(&signature, flags) : NULL;
 
-        if (replacement)
+        if (replacement && LLVMCountParams(function) <= MAX_FORWARDED_PARAMETERS)
             return (struct recipe){FORWARD_WHOLE, replacement};
         return (struct recipe){entry->is_heavy && flags & LIBOCL_DEFER_HEAVY ? LEAVE : LINK_PIECE, entry};
     }

@@ -146,7 +146,8 @@ static void write_results(struct execution *e, const struct eu_mask *mask, uint3
 
 static void read_clock(struct eu_thread *thread)
 {
-    uint64_t cycles = sim_nanoseconds() * sim_options()->device->max_clock_mhz / 1000;
+    uint64_t cycles = thread->accesses ? thread->issued_at
+                                       : sim_nanoseconds() * sim_options()->device->max_clock_mhz / 1000;
 
     memcpy(thread->timestamp, &cycles, sizeof(cycles));
 }

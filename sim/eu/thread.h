@@ -44,6 +44,7 @@ struct eu_thread {
     const struct eu_kernel *kernel;
     struct group *group;
     struct accesses *accesses; /* NULL unless the launch is timed. */
+    uint64_t issued_at;        /* In a timed launch: the clock at which the present instruction starts. */
     unsigned slot;             /* Its place on the chip. */
     unsigned index;            /* In its group. */
     uint64_t scratch_offset;

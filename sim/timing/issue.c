@@ -156,6 +156,7 @@ static inline void issue(struct chip *chip, struct timed_thread *thread, uint64_
     thread->next->active_lanes += __builtin_popcount(thread->state->active);
     thread->next->stalls[STALL_UNIT] += start - now;
     thread->free_at = start + cost->thread_clocks;
+    thread->state->issued_at = start;
     if (!execute(thread->state)) {
         thread->eu->ready[thread->place] = NEVER;
         spawner_end_thread(chip, thread, now);

@@ -1,4 +1,5 @@
 #include <sched.h>
+#include <stdio.h>
 
 #include "utests/cli/cruller.h"
 
@@ -200,4 +201,50 @@ TEST(the_bytes_do_not_depend_on_the_threads)
         "K(1) K(2) K(3) K(4) K(5) K(6) K(7) K(8) K(9)\n");
     SUCCEEDS(CRULLER " compile k.cl && taskset -c %d " CRULLER " compile -o - k.cl | cmp - k.bin",
              sched_getcpu());
+}
+
+#define TEN_TIMES \
+    "#define TEN(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7) X(n##8) X(n##9)\n"
+
+TEST(a_kernel_that_spills_says_where)
+{
+    write_text_file("k.cl", TEN_TIMES "#define MAKE(n) float16 v##n = a = a.s123456789abcdef0 * a + "
+                                      "n;\n#define USE(n) a = a.s123456789abcdef0 * v##n + a;\n"
+                                      "kernel void k(global float16 *p) { float16 a = p[get_global_id(0)];\n"
+                                      "    TEN(MAKE, 1) TEN(MAKE, 2) TEN(USE, 1) TEN(USE, 2)\n"
+                                      "    p[get_global_id(0)] = a; }\n");
+    ck_assert_contains(SUCCEEDS(CRULLER " compile -g k.cl 2>&1"), "k.cl:5: note: kernel 'k' spills ");
+    ck_assert_contains(SUCCEEDS(CRULLER " compile k.cl 2>&1"), "-g shows where");
+    ck_assert_str_eq(SUCCEEDS(CRULLER " compile -w k.cl 2>&1"), "");
+}
+
+TEST(lines_appear_between_instructions_that_they_do_not_change)
+{
+    SUCCEEDS("for k in mandelbrot matmul blur; do cp '" SOURCE_DIR "/kernels/'$k.cl k.cl;" CRULLER
+             " compile --emit=asm k.cl >plain;" CRULLER
+             " compile --emit=asm -g k.cl | grep -v '^// k.cl:' | cmp - plain || exit; done");
+
+    write_text_file("k.h", "float root(float x)\r\n{\r\n\treturn native_sqrt(x);\r\n}\r\n");
+    write_text_file("k.cl", "#include \"k.h\"\nkernel void k(global float *p) {\n    *p = root(*p);\n}\n");
+    ck_assert_contains(
+        SUCCEEDS(CRULLER " compile -g k.cl && rm k.cl k.h && " CRULLER " disasm k.bin | grep -B1 math.sq"),
+        "// k.h:3  return native_sqrt(x);\n");
+}
+
+/* The short loop runs a tenth as often, in the same instructions. */
+TEST(a_profiled_kernel_prints_the_times_of_its_loops)
+{
+    unsigned whole, first, second;
+
+    write_text_file("k.cl", "kernel void k(global float *p, int n) { float a = p[get_global_id(0)];\n"
+                            "    for (int i = 0; i < n; i++) a = a * a + 0.25f;\n"
+                            "    for (int i = 0; i < 10 * n; i++) a = a * a + 0.125f;\n"
+                            "    p[get_global_id(0)] = a; }\n");
+
+    const char *table = SUCCEEDS(CRULLER " sim --timing -- " CRULLER
+                                         " run -cruller-profile --global 256 --local 64 k.cl p=0 n=400");
+    ck_assert_msg(sscanf(table, "%u clocks: kernel k %u clocks: loop at k.cl:2 %u clocks: loop at k.cl:3",
+                         &whole, &first, &second) == 3,
+                  "%s", table);
+    ck_assert_msg(second > 8 * first && second < 12 * first && whole > first + second, "%s", table);
 }

@@ -25,3 +25,11 @@ TEST(long_functions_wait_for_the_second_step)
     run_passes_on_source(PASSES(link_light_builtins, link_heavy_builtins), source, NULL);
     expect_text("define internal spir_func float @_Z3tanf");
 }
+
+TEST(a_builtin_with_too_many_parameters_is_refused)
+{
+    compile("float f(float, float, float, float, float) __asm__(\"_Z3sinf\");"
+            "kernel void k(global float *p) { *p = f(*p, 1, 2, 3, 4); }",
+            "-cl-fast-relaxed-math");
+    expect_error("declared with the wrong type");
+}
