@@ -184,7 +184,7 @@ static void emit_alu(struct emitter *e, const struct mir_inst *inst, unsigned fi
 
         part.dst = as_destination(region(e, inst->dst, lane, lanes));
         for (unsigned i = 0; i < inst->src_count; i++)
-            part.src[i] = region(e, &inst->src[i], inst->repeats_source ? 0 : lane, lanes);
+            part.src[i] = region(e, &inst->src[i], inst->src[i].repeats ? 0 : lane, lanes);
 
         /* Even for one lane, a narrow result has the spacing of the widest source. */
         if (lanes == 1 && inst->src->type != GEN_HF)

@@ -5,6 +5,7 @@
 #include "backend/regalloc/regalloc.h"
 #include "backend/schedule/schedule.h"
 #include "backend/select/select.h"
+#include "ir/passes.h"
 #include "program/binary.h"
 
 /* In bytes. The allocator needs some room for gaps and for lanes that wait, and more of it in SIMD32. */
@@ -192,6 +193,8 @@ static bool compile_code(struct job *job)
     for (int in_registers = 1; in_registers >= 0 && outcome == DOES_NOT_FIT && !job->debug->spill;
          in_registers--)
         outcome = try_widths(job, widest, narrowest, in_registers);
+    if (outcome == DOES_NOT_FIT && ir_repeat_loads(vec_last(&job->source->functions)) && !job->debug->spill)
+        outcome = try_widths(job, narrowest, narrowest, false);
     if (outcome == DOES_NOT_FIT) {
         struct plan plan = make_plan(job, (struct select_options){narrowest, .saves_registers = true}, ROOMY);
 

@@ -19,6 +19,9 @@ void ir_merge_accesses(struct ir_function *function); /* Needs a simplify before
 void ir_fuse(struct ir_function *function);           /* Multiplies and adds into fma. Needs use counts. */
 void ir_move_code(struct ir_function *function);      /* Out of loops, and down to where it is needed. */
 
+void ir_load_early(struct ir_function *function); /* Needs resolved sources. */
+bool ir_repeat_loads(
+    struct ir_function *function); /* In place of spills, after all else. Returns whether it did. */
 void ir_share_divisors(struct ir_function *function); /* Needs an estimate of divergence. */
 
 /* These need to know the whole kernel, and resolved sources. */
@@ -27,8 +30,9 @@ void ir_presume(struct ir_unit *unit); /* Chooses the order of its lanes, and ma
 void ir_choose_lookups(const struct ir_unit *unit, struct ir_function *function);
 bool ir_suits_sampler(const struct ir_inst *load); /* Needs an estimate of divergence. */
 
-void ir_lower_missing(struct ir_function *function);    /* What its chip has no instruction for. */
-void ir_lower_arithmetic(struct ir_function *function); /* Division by constants, and 64-bit products. */
+void ir_split_wide(struct ir_function *function); /* 64-bit integers into words. */
+void ir_lower_arithmetic(
+    struct ir_function *function); /* Division by constants, 64-bit products, Gen8's half math. */
 void ir_lower_bools(struct ir_function *function); /* Those that cross a phi or leave a loop become words. */
 
 /* Turns a short branch at the end of `block` into selects. Returns whether it did. */

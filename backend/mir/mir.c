@@ -53,7 +53,7 @@ struct mir_inst *mir_copy_header(struct mir_function *function, struct mir_opera
     copy->dst->stride = copy->src->stride = 1;
     copy->lanes = 8;
     copy->both_halves = mir_has_two_halves(function, &shape);
-    copy->repeats_source = true;
+    copy->src->repeats = true;
     return copy;
 }
 

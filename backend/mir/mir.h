@@ -5,7 +5,7 @@
 #pragma once
 
 #include "hw/isa.h"
-#include "ir/ir.h"
+#include "ir/analysis/order.h"
 
 enum { MIR_MAX_LANES = 16, MIR_HALF_DISTANCE = GEN_GRF_COUNT / 2, MIR_MAX_PARTS = 8 };
 
@@ -29,6 +29,7 @@ struct mir_operand {
     uint8_t type;   /* enum gen_type */
     uint8_t stride; /* In elements; zero gives all lanes the same. */
     bool negate, abs;
+    bool repeats; /* Each part of the instruction reads what the first does. */
     uint16_t byte;
     uint32_t vreg; /* For MIR_FLAG, as in struct gen_inst. */
     uint64_t imm;
@@ -46,6 +47,7 @@ struct mir_message {
     uint8_t access; /* enum mir_access */
     uint16_t space; /* enum ir_space */
     bool is_restrict;
+    const struct ir_inst *ir; /* A plain load or store, whose address may tell more. */
 };
 
 /* mach stands for the multiply into the accumulator as well.
@@ -55,7 +57,6 @@ struct mir_inst {
     uint8_t lanes, first_lane;
     bool no_mask;
     bool both_halves;
-    bool repeats_source; /* The second half reads what the first does. */
     bool saturate;
     bool merges;    /* Keeps part of what its destination held. */
     bool continues; /* Is scheduled as one with the instruction before it. */
@@ -147,12 +148,6 @@ static inline bool mir_has_two_halves(const struct mir_function *function, const
 static inline unsigned mir_footprint(const struct mir_function *function, uint32_t vreg)
 {
     return mir_vreg(function, vreg)->bytes << mir_has_two_halves(function, mir_vreg(function, vreg));
-}
-
-/* A guess at how often it runs: eight times for each loop around it. */
-static inline uint32_t mir_frequency(const struct mir_block *block)
-{
-    return 1U << 3 * MIN(block->ir->loop_depth, 6);
 }
 
 static inline unsigned mir_flag_count(const struct mir_function *function)

@@ -358,7 +358,7 @@ static void find_partners(struct assignment *a)
     mir_foreach_block (block, a->function) {
         mir_foreach_inst (inst, block)
             if (inst->op == GEN_MAD)
-                add_partners(a, inst, mir_frequency(block));
+                add_partners(a, inst, (uint32_t)ir_frequency(block->ir));
     }
 }
 

@@ -2,7 +2,8 @@
 
 struct classes classes_new(struct mir_function *function, struct ranges ranges)
 {
-    return (struct classes){ranges, arena_array(function->arena, uint32_t, function->vregs.count)};
+    return (struct classes){ranges, arena_array(function->arena, uint32_t, function->vregs.count),
+                            arena_array(function->arena, struct segment *, function->vregs.count)};
 }
 
 uint32_t class_leader(const struct classes *classes, uint32_t vreg)
@@ -16,10 +17,31 @@ uint32_t class_leader(const struct classes *classes, uint32_t vreg)
     return leader;
 }
 
+/* The last segment of `leader` that ends before `other` starts, if any. A class tends to grow at its end, so
+ * the bookmark keeps that linear. */
+static struct segment *last_before(const struct classes *classes, uint32_t leader, uint32_t other)
+{
+    uint32_t start = classes->ranges.of[other] ? classes->ranges.of[other]->start : 0;
+    struct segment *last = classes->bookmark[leader];
+
+    if (last && last->end > start)
+        last = NULL;
+    for (struct segment *next = last ? last->next : classes->ranges.of[leader]; next && next->end <= start;
+         next = next->next)
+        last = classes->bookmark[leader] = next;
+    return last;
+}
+
+static struct segment *first_after(const struct classes *classes, uint32_t leader, const struct segment *last)
+{
+    return last ? last->next : classes->ranges.of[leader];
+}
+
 /* Segments may overlap if the later one starts as a copy of the other: they hold the same value. */
 bool classes_interfere(const struct classes *classes, uint32_t a, uint32_t b)
 {
-    const struct segment *first = classes->ranges.of[a], *second = classes->ranges.of[b];
+    const struct segment *first = first_after(classes, a, last_before(classes, a, b));
+    const struct segment *second = first_after(classes, b, last_before(classes, b, a));
 
     while (first && second) {
         if (first->start < second->end && second->start < first->end) {
@@ -40,10 +62,14 @@ bool classes_interfere(const struct classes *classes, uint32_t a, uint32_t b)
 
 void classes_merge(struct classes *classes, uint32_t leader, uint32_t other)
 {
-    struct segment *first = classes->ranges.of[leader], *second = classes->ranges.of[other], *last = NULL;
+    uint32_t earlier = last_before(classes, other, leader) ? other : leader, later = leader + other - earlier;
+    struct segment *last = last_before(classes, earlier, later);
+    struct segment *first = first_after(classes, earlier, last), *second = classes->ranges.of[later];
 
     classes->parent[other] = leader;
+    classes->ranges.of[leader] = classes->ranges.of[earlier];
     classes->ranges.of[other] = NULL;
+    classes->bookmark[leader] = last;
     while (first || second) {
         if (!first || (second && second->start < first->start))
             SWAP(first, second);
@@ -55,6 +81,8 @@ void classes_merge(struct classes *classes, uint32_t leader, uint32_t other)
         } else {
             *(last ? &last->next : &classes->ranges.of[leader]) = next;
             last = next;
+            if (!second)
+                return; /* The rest follows it already. */
         }
     }
     if (last)

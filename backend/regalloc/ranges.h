@@ -32,6 +32,7 @@ unsigned peak_pressure(const struct mir_function *function, struct ranges *range
 struct classes {
     struct ranges ranges; /* Of a whole class, under its leader. */
     uint32_t *parent;
+    struct segment **bookmark; /* Where a search of the class last ended, or NULL. */
 };
 
 struct classes classes_new(struct mir_function *function, struct ranges ranges);

@@ -48,7 +48,7 @@ static void add_mention(struct spiller *s, const struct mir_block *block, uint32
     struct mention *later = value->first;
 
     if (writes || !later || later->block != block)
-        value->spill_cost += (float)mir_frequency(block);
+        value->spill_cost += ir_frequency(block->ir);
     if (later && later->position == position)
         return;
     value->first = value->next = arena_new(s->function->arena, struct mention);
@@ -114,7 +114,7 @@ static float benefit(const struct spiller *s, uint32_t vreg, uint32_t position)
     if (info->pinned || info->is_part || (value->next && value->next->position == position))
         return 0;
     return (float)(next - position) * (float)resident_bytes(s, vreg) /
-           (value->is_spilled ? (float)mir_frequency(value->next->block) : value->spill_cost);
+           (value->is_spilled ? ir_frequency(value->next->block->ir) : value->spill_cost);
 }
 
 static bool evict_one(struct spiller *s, uint32_t position)

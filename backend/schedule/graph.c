@@ -85,7 +85,7 @@ static bool must_stay_in_order(const struct mir_message *a, const struct mir_mes
 {
     if (a->access == MIR_FENCES || b->access == MIR_FENCES)
         return true;
-    if (a->access == MIR_READS && b->access == MIR_READS)
+    if ((a->access == MIR_READS && b->access == MIR_READS) || (a->ir && b->ir && ir_are_apart(a->ir, b->ir)))
         return false;
     if (a->space == MIR_SPACE_IMAGES || b->space == MIR_SPACE_IMAGES)
         return a->space == b->space;

@@ -219,7 +219,7 @@ static void schedule_block(struct scheduler *s, struct mir_block *block, int bud
 
 static void add_to_estimate(const struct scheduler *s, struct estimate *estimate)
 {
-    float runs = (float)mir_frequency(s->block);
+    float runs = ir_frequency(s->block->ir);
     uint32_t busy = 0, port = 0;
 
     if (s->block->ir->loop && s->block->ir->loop->lanes_leave_early) {
@@ -232,7 +232,7 @@ static void add_to_estimate(const struct scheduler *s, struct estimate *estimate
     }
     estimate->peak = MAX(estimate->peak, (unsigned)s->peak);
     estimate->busy += runs * (float)busy;
-    estimate->port += runs * (float)port;
+    estimate->port += ir_frequency(s->block->ir) * (float)port;
     estimate->elapsed += runs * (float)(s->clock + BRANCH_CLOCKS);
 }
 

@@ -186,14 +186,20 @@ static struct mir_operand factor(struct selector *s, const struct ir_inst *value
     if (operand.stride || operand.type == GEN_F || !s->function->device->has_align16)
         return operand;
 
-    struct mir_operand copies = select_temp(s, operand.type, true);
-    enum gen_type bits = select_type(value->type, UNSIGNED);
+    unsigned bytes = value->type == IR_B64 ? 2 * GEN_GRF_BYTES : GEN_GRF_BYTES;
+    uint32_t copies = mir_add_vreg(s->function, (struct mir_vreg){.bytes = bytes});
+    struct mir_operand bits = {.file = MIR_VREG,
+                               .type = select_type(value->type, UNSIGNED),
+                               .byte = operand.byte,
+                               .vreg = operand.vreg};
 
-    copies.negate = operand.negate;
-    copies.abs = operand.abs;
-    emit(s, GEN_MOV, mir_reg(s->function, copies.vreg, bits),
-         (struct mir_operand){.file = MIR_VREG, .type = bits, .byte = operand.byte, .vreg = operand.vreg});
-    return copies;
+    emit_for_thread(emit(s, GEN_MOV, mir_reg(s->function, copies, bits.type), bits),
+                    bytes / gen_type_size(bits.type));
+    operand.vreg = copies;
+    operand.byte = 0;
+    operand.stride = 1;
+    operand.repeats = true;
+    return operand;
 }
 
 static struct mir_inst *multiply_add(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)

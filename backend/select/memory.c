@@ -131,7 +131,8 @@ static struct message new_access(struct selector *s, const struct ir_inst *inst)
                  .first_payload = 1,
                  .access = MIR_WRITES,
                  .space = inst->space,
-                 .is_restrict = inst->flags & IR_RESTRICT},
+                 .is_restrict = inst->flags & IR_RESTRICT,
+                 .ir = inst->op == IR_ATOMIC || inst->flags & IR_VOLATILE ? NULL : inst},
         .per_lane = inst->divergent,
     };
 
@@ -153,12 +154,13 @@ void select_access_at(struct selector *s, const struct ir_inst *inst, struct mir
 bool select_is_block_load(const struct ir_inst *inst)
 {
     return inst->op == IR_LOAD && !inst->divergent && inst->bytes == GEN_OWORD_BYTES &&
-           inst->space >= IR_SPACE_DATA && !(inst->flags & (IR_VOLATILE | IR_GUARDED));
+           (inst->space >= IR_SPACE_DATA || inst->space == IR_SPACE_LOCAL) &&
+           !(inst->flags & (IR_VOLATILE | IR_GUARDED));
 }
 
-static void load_block(struct selector *s, const struct ir_inst *inst, struct message *message)
+static void ask_for_oword(struct selector *s, const struct ir_inst *inst, struct message *message)
 {
-    struct mir_operand header = select_register(s), offset = header;
+    struct mir_operand offset = message->sources[0];
 
     offset.byte = 4 * gen_field_dword(GEN_HEADER_OFFSET);
     emit(s, GEN_MOV, offset, select_value_or_imm(s, inst->src[0], UNSIGNED));
@@ -166,9 +168,27 @@ static void load_block(struct selector *s, const struct ir_inst *inst, struct me
                           gen_pack(GEN_DATA_TYPE, GEN_DATA0_UNALIGNED_BLOCK_READ) |
                           gen_pack(GEN_BLOCK_SIZE, GEN_BLOCK_1_LOW);
     message->info.sfid = GEN_SFID_DATA0;
-    message->info.access = inst->flags & IR_INVARIANT ? MIR_UNORDERED : MIR_READS;
     message->lanes = 8;
-    message->sources[message->source_count++] = header;
+}
+
+/* Local memory has no block read, but four lanes can read a word each. */
+static void ask_for_words(struct selector *s, const struct ir_inst *inst, struct message *message)
+{
+    struct mir_operand offsets = retype(select_literal(s, UINT64_C(0x000c000800040000), GEN_UQ), GEN_UW);
+
+    offsets.stride = 1;
+    message->lanes = 4;
+    emit_for_thread(
+        emit(s, GEN_ADD, message->sources[0], offsets, select_value_or_imm(s, inst->src[0], UNSIGNED)),
+        message->lanes);
+    describe_words(message, inst, 1, false);
+}
+
+static void load_block(struct selector *s, const struct ir_inst *inst, struct message *message)
+{
+    message->sources[message->source_count++] = select_register(s);
+    (inst->space == IR_SPACE_LOCAL ? ask_for_words : ask_for_oword)(s, inst, message);
+    message->info.access = inst->flags & IR_INVARIANT ? MIR_UNORDERED : MIR_READS;
     message->results[message->result_count++] = s->values[inst->id].place;
     message_send(s, message);
 }

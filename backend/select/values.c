@@ -28,7 +28,7 @@ struct mir_operand high_word(struct mir_operand operand)
 
 struct mir_operand from_lane(struct mir_operand operand, unsigned lane)
 {
-    if (operand.stride)
+    if (operand.stride && !operand.repeats)
         operand.byte += lane / MIR_MAX_LANES * MIR_HALF_DISTANCE * GEN_GRF_BYTES +
                         lane % MIR_MAX_LANES * operand.stride * gen_type_size(operand.type);
     return operand;

@@ -23,6 +23,17 @@ static inline bool ir_is_access(const struct ir_inst *inst)
     return inst->op == IR_LOAD || inst->op == IR_STORE || inst->op == IR_ATOMIC;
 }
 
+/* An address as a value and a constant. `base` is NULL if it is all constant. */
+struct ir_place {
+    struct ir_inst *base;
+    int32_t offset;
+};
+
+struct ir_place ir_place_of(const struct ir_inst *access);
+
+/* Whether two loads or stores are known to have no byte in common. */
+bool ir_are_apart(const struct ir_inst *a, const struct ir_inst *b);
+
 /* Whether the load or store `access` must keep its order with `other`, which may be any instruction. */
 static inline bool ir_conflicts(const struct ir_inst *access, const struct ir_inst *other)
 {

@@ -18,6 +18,12 @@ static inline bool ir_loop_contains(const struct ir_block *loop, const struct ir
     return !loop || (loop->index <= block->index && block->index <= loop->latch->index);
 }
 
+/* A guess at how often it runs: eight times for each loop around it. */
+static inline float ir_frequency(const struct ir_block *block)
+{
+    return (float)(1U << 3 * MIN(block->loop_depth, 6U));
+}
+
 struct ir_block *ir_common_dominator(struct ir_block *a, struct ir_block *b);
 
 /* The nearest later block that runs once whenever `block` does, if only a few blocks and no loop lie between.

@@ -27,8 +27,16 @@ static uint64_t bound_of_binary(const struct ir_inst *value, unsigned depth)
         return __builtin_add_overflow(x, y, &result) ? UINT64_MAX : result;
     case IR_SHL:
         return !constant || __builtin_mul_overflow(x, UINT64_C(1) << shift, &result) ? UINT64_MAX : result;
+    case IR_SAR:
     case IR_SHR:
-        return constant ? x >> shift : x;
+        return value->op == IR_SAR && x >> (ir_bits(value->type) - 1) ? UINT64_MAX
+               : constant                                             ? x >> shift
+                                                                      : x;
+    case IR_SMIN:
+        return (x | y) >> (ir_bits(value->type) - 1) ? MAX(x, y) : MIN(x, y);
+    case IR_SMAX:
+        return MIN(x, y) >> (ir_bits(value->type) - 1) ? UINT64_MAX
+                                                       : MIN(MAX(x, y), low_mask(ir_bits(value->type) - 1));
     case IR_UMUL_HIGH:
         return x * y >> 32;
     default:
@@ -36,19 +44,47 @@ static uint64_t bound_of_binary(const struct ir_inst *value, unsigned depth)
     }
 }
 
+/* For a counter that goes up: what the test on its way back lets through. `start` bounds its first value. */
+static uint64_t bound_of_counter(const struct ir_inst *phi, unsigned back, uint64_t start, unsigned depth)
+{
+    const struct ir_inst *next = ir_resolve(phi->src[back]);
+    const struct ir_block *latch = phi->block->preds.items[back];
+    uint64_t largest = low_mask(ir_bits(phi->type) - 1);
+
+    if (next->op != IR_ADD || ir_resolve(next->src[0]) != phi || next->src[1]->op != IR_CONST ||
+        latch->succ[0] != phi->block || !latch->succ[1])
+        return UINT64_MAX;
+
+    const struct ir_inst *test = ir_resolve(latch->last->src[0]);
+    if (test->op != IR_ULT && test->op != IR_SLT)
+        return UINT64_MAX;
+
+    const struct ir_inst *tested = ir_resolve(test->src[0]);
+    uint64_t step = next->src[1]->value, limit = bound(test->src[1], depth);
+    limit = test->op == IR_SLT ? MIN(limit, largest) : limit;
+    if ((tested != next && tested != phi) || !limit || limit > largest || step > largest || start > largest)
+        return UINT64_MAX;
+
+    uint64_t found = MAX(start, limit - 1 + (tested == phi ? step : 0));
+    return found <= largest - step ? found : UINT64_MAX;
+}
+
 /* A loop that only halves it cannot make it larger. During translation its sources are not known yet. */
 static uint64_t bound_of_phi(const struct ir_inst *phi, unsigned depth)
 {
-    uint64_t largest = 0;
+    if (phi->src_count != 2 || !phi->src[0] || !phi->src[1] || !phi->block)
+        return UINT64_MAX;
 
-    ir_foreach_src (source, phi) {
-        if (!*source || phi->src_count > 2)
-            return UINT64_MAX;
+    unsigned back = phi->block->preds.items[1]->index > phi->block->preds.items[0]->index;
+    const struct ir_inst *next = phi->src[back];
+    uint64_t start = bound(phi->src[!back], depth);
+    if (start == low_mask(ir_bits(phi->type)) || (next->op == IR_SHR && next->src[0] == phi))
+        return start;
 
-        uint64_t found = (*source)->op == IR_SHR && (*source)->src[0] == phi ? 0 : bound(*source, depth);
-        largest = MAX(largest, found);
-    }
-    return largest;
+    uint64_t found = bound_of_counter(phi, back, start, depth);
+    if (found == UINT64_MAX)
+        found = bound(next, depth);
+    return MAX(start, found);
 }
 
 static uint64_t bound_of_inst(const struct ir_inst *value, unsigned depth)
@@ -87,6 +123,9 @@ static uint64_t bound_of_inst(const struct ir_inst *value, unsigned depth)
     case IR_ADD:
     case IR_SHL:
     case IR_SHR:
+    case IR_SAR:
+    case IR_SMIN:
+    case IR_SMAX:
     case IR_MUL:
     case IR_UMUL_WIDE:
     case IR_UMUL_HIGH:

@@ -88,8 +88,19 @@ static struct ir_inst *divide_by_const(struct ir_builder *b, enum ir_op op, stru
     return op == IR_UDIV || op == IR_SDIV ? quotient : ir_binary(b, IR_SUB, x, multiply(b, quotient, y));
 }
 
+static struct ir_inst *in_floats(struct ir_builder *b, const struct ir_inst *inst)
+{
+    struct ir_inst *x = ir_convert(b, IR_F2F, IR_B32, inst->src[0]);
+
+    x = inst->src_count == 1 ? ir_unary(b, inst->op, x)
+                             : ir_binary(b, inst->op, x, ir_convert(b, IR_F2F, IR_B32, inst->src[1]));
+    return ir_convert(b, IR_F2F, IR_B16, x);
+}
+
 static struct ir_inst *lower(struct ir_builder *b, const struct ir_inst *inst)
 {
+    if (inst->type == IR_B16 && ir_has(inst, IR_SLOW) && !b->function->device->has_half_math)
+        return in_floats(b, inst);
     if (inst->op == IR_MUL && inst->type == IR_B64)
         return multiply_64(b, inst->src[0], inst->src[1]);
     if (inst->op < IR_UDIV || inst->op > IR_SREM || inst->src[1]->op != IR_CONST)

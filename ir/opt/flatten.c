@@ -6,7 +6,14 @@
 
 /* A branch can skip its side altogether, so only a very short one goes, unless that frees a slow
  * load that some lanes will most likely make. */
-enum { MAX_COST = 4, SLOW_COST = 4, ACCESS_COST = 3, CREDIT_FOR_LOADS = 10, TOO_MUCH = 100 };
+enum {
+    MAX_COST = 6,
+    UNIFORM_PENALTY = 2,
+    SLOW_COST = 4,
+    ACCESS_COST = 3,
+    CREDIT_FOR_LOADS = 8,
+    TOO_MUCH = 100
+};
 
 static bool is_access(const struct ir_inst *inst)
 {
@@ -26,7 +33,7 @@ static unsigned cost_of(const struct ir_inst *inst)
 /* The cost of running `side` for all lanes; too much if it does not belong to `block` alone. */
 static unsigned side_cost(const struct ir_block *block, const struct ir_block *side)
 {
-    unsigned cost = 0, credit = 0;
+    unsigned cost = block->last->divergent ? 0 : UNIFORM_PENALTY, credit = 0;
 
     if (side->preds.count != 1 || side == block)
         return TOO_MUCH;

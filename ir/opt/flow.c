@@ -3,6 +3,8 @@
 #include "ir/analysis/order.h"
 #include "ir/passes.h"
 
+enum { MAX_SHORT_BLOCK = 48 };
+
 static void fold_branch(struct ir_function *function, struct ir_block *block)
 {
     if (block->last->op != IR_BRANCH)
@@ -46,6 +48,24 @@ static bool absorb_successor(struct ir_block *block)
     return true;
 }
 
+/* Forwards, so that each instruction of a chain of blocks moves once. */
+static void absorb_chains(struct ir_function *function)
+{
+    ir_foreach_block (block, function)
+        while (block->last && absorb_successor(block))
+            continue;
+}
+
+/* Only such a block could be part of a side that is flattened. */
+static bool is_short(const struct ir_block *block)
+{
+    const struct ir_inst *inst = block->first;
+
+    for (unsigned count = 0; inst && count < MAX_SHORT_BLOCK; count++)
+        inst = inst->next;
+    return !inst;
+}
+
 /* Edges into a loop's header stay as they are: it has one way in and one way back. */
 static void bypass_if_empty(struct ir_function *function, struct ir_block *block)
 {
@@ -77,17 +97,16 @@ void ir_simplify_flow(struct ir_function *function)
     ir_order_blocks(function);
     ir_estimate_divergence(function);
 
-    /* Forwards, so that each instruction of a chain of blocks moves once. */
-    ir_foreach_block (block, function)
-        while (block->last && absorb_successor(block))
-            continue;
+    absorb_chains(function);
     /* Backwards, so that inner branches are flat before the outer ones are looked at. */
     for (uint32_t i = function->blocks.count; i-- > 0;) {
         struct ir_block *block = function->blocks.items[i];
 
         while (block->last && ir_flatten_branch(function, block))
-            absorb_successor(block);
+            if (is_short(block->succ[0]))
+                absorb_successor(block);
     }
+    absorb_chains(function);
     ir_foreach_block (block, function)
         bypass_if_empty(function, block);
     ir_order_blocks(function);

@@ -13,7 +13,8 @@ bool ir_suits_sampler(const struct ir_inst *load)
 {
     return load->op == IR_LOAD && load->bytes <= 4 && load->src[0]->divergent &&
            load->space >= IR_SPACE_DATA && load->space != IR_SPACE_PRINTF &&
-           !(load->flags & (IR_UNALIGNED | IR_VOLATILE)) && abs(ir_lane_slope(load->src[0])) >= FAR_APART;
+           !(load->flags & (IR_UNALIGNED | IR_VOLATILE)) &&
+           abs(ir_lane_slope(load->src[0])) >= (load->bytes < 4 ? IR_SLOPE_ERRATIC : FAR_APART);
 }
 
 /* The sampler reaches 512 MiB. The driver sees to that for constant memory, and for a second code. */

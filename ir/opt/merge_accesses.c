@@ -3,8 +3,7 @@
  * of its run, and a store down to the last. */
 #include "ir/analysis/alias.h"
 #include "ir/analysis/order.h"
-#include "ir/analysis/range.h"
-#include "ir/opt/rewrite.h"
+#include "ir/builder.h"
 #include "ir/passes.h"
 
 enum { WINDOW = 32, MAX_BYTES = 4 * IR_MAX_TUPLE };
@@ -125,13 +124,9 @@ static void merge_before(struct merger *m, struct window *window, const struct i
 
 static struct access describe(struct ir_inst *inst)
 {
-    struct ir_inst *address = inst->src[0];
+    struct ir_place place = ir_place_of(inst);
 
-    if (address->op == IR_CONST && address->type == IR_B32)
-        return (struct access){inst, NULL, (int32_t)address->value};
-    if (ir_is_with_const(address, IR_ADD) && (address->type == IR_B32 || ir_is_signed_word(address->src[1])))
-        return (struct access){inst, address->src[0], (int32_t)address->src[1]->value};
-    return (struct access){inst, address, 0};
+    return (struct access){inst, place.base, place.offset};
 }
 
 static bool can_merge(const struct ir_inst *inst)
@@ -140,18 +135,11 @@ static bool can_merge(const struct ir_inst *inst)
            inst->space != IR_SPACE_PRIVATE && !(inst->flags & (IR_VOLATILE | IR_GUARDED | IR_UNALIGNED));
 }
 
-static bool is_apart(const struct access *a, const struct access *b)
-{
-    return shares_base(a, b) && ((int64_t)a->offset + a->inst->bytes <= b->offset ||
-                                 (int64_t)b->offset + b->inst->bytes <= a->offset);
-}
-
 static bool can_pass_stores(struct merger *m, struct ir_inst *inst)
 {
-    struct access later = describe(inst);
 
     foreach_access (access, &m->stores)
-        if (ir_conflicts(access->inst, inst) && !is_apart(access, &later))
+        if (ir_conflicts(access->inst, inst) && !ir_are_apart(access->inst, inst))
             return false;
     return true;
 }

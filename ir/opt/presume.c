@@ -25,11 +25,6 @@ struct survey {
     bool writes_anywhere, uses_later_axes, cooperates;
 };
 
-static float frequency(const struct ir_block *block)
-{
-    return (float)(1U << 3 * MIN(block->loop_depth, 4U));
-}
-
 static float cost_of(const struct ir_inst *inst)
 {
     float cost =
@@ -38,6 +33,7 @@ static float cost_of(const struct ir_inst *inst)
         : inst->op >= IR_UDIV && inst->op <= IR_SREM ? DIVISION_COST
                                                      : ir_has(inst, IR_PURE);
 
+    cost *= ir_is_access(inst) && inst->op != IR_ATOMIC ? (float)div_round_up(inst->bytes, 4) : 1;
     return inst->divergent ? cost : cost / UNIFORM_SHARE;
 }
 
@@ -48,8 +44,7 @@ static bool is_held_back(const struct ir_inst *load, const struct ir_inst *store
         return false;
     if (loop_stores || (stored && stored->block == load->block && stored->space != load->space))
         return true;
-    return load->block->loop && ir_suits_sampler(load) &&
-           (load->bytes < 4 || ir_lane_slope(load->src[0]) == IR_SLOPE_ERRATIC);
+    return load->block->loop && ir_suits_sampler(load) && ir_lane_slope(load->src[0]) == IR_SLOPE_ERRATIC;
 }
 
 static bool writes_buffer(const struct ir_inst *inst)
@@ -60,7 +55,7 @@ static bool writes_buffer(const struct ir_inst *inst)
 static void survey_block(const struct ir_block *block, bool loop_stores, struct survey *survey)
 {
     const struct ir_inst *stored = NULL;
-    float runs = frequency(block);
+    float runs = ir_frequency(block);
 
     ir_foreach_inst (inst, block) {
         survey->instructions++;

@@ -144,9 +144,8 @@ static struct ir_inst *rewrite_shift_by_const(struct ir_builder *b, enum ir_op o
         return ir_binary_imm(b, op, x->src[0], x->src[1]->value + count);
     if (op == IR_SHR && bits == 64 && ir_fits(x, 32) && x->op != IR_PHI)
         return ir_extend(b, false, 32, IR_B64, ir_binary_imm(b, op, ir_low(b, x), count));
-    if (op == IR_SHR && ir_is_with_const(x, IR_SHL) && x->src[1]->value == count &&
-        ir_fits(x->src[0], bits - count))
-        return x->src[0];
+    if (op == IR_SHR && ir_is_with_const(x, IR_SHL) && x->src[1]->value == count)
+        return ir_binary_imm(b, IR_AND, x->src[0], low_mask(bits - count));
     /* Constants come outermost, where addresses can share the rest. */
     if (op == IR_SHR && ir_is_with_const(x, IR_ADD) && ir_low_zeros(x->src[1]) >= count &&
         ir_fits(x, bits - 1))

@@ -8,7 +8,7 @@
 #include "ir/opt/rounds.h"
 #include "ir/passes.h"
 
-enum { FACTOR = 4, MAX_NESTING = 3, MAX_ROUNDS_AROUND_LOOPS = 4 };
+enum { FACTOR = 4, MAX_NESTING = 3, MAX_ROUNDS_TO_PEEL = 8 };
 
 /* In instructions: of the whole unrolled loop, and then of one round. */
 enum {
@@ -49,7 +49,7 @@ static void survey_inst(const struct ir_counted_loop *loop, const struct ir_inst
         return;
     body->size++;
     body->has_loads |= reads;
-    body->has_other_effects |= !ir_has(inst, IR_PURE) && !reads && inst->op != IR_STORE;
+    body->has_other_effects |= !ir_has(inst, IR_PURE) && !reads && !ir_is_access(inst);
     if (ir_is_access(inst) && inst->space == IR_SPACE_PRIVATE)
         body->has_private_accesses = true;
     else if (ir_is_access(inst) && !body->has_neighbours)
@@ -88,22 +88,11 @@ static void find_leaks(struct unroller *u)
     }
 }
 
-static bool has_loops(const struct ir_function *function)
+static bool can_copy(struct unroller *u, const struct ir_counted_loop *loop, const struct body *body)
 {
-    ir_foreach_block (block, function)
-        if (block->latch)
-            return true;
-    return false;
-}
-
-/* Around other loops it pays if the first round is cheaper, since it starts from values that all lanes share.
- */
-static bool starts_uniform(const struct ir_counted_loop *loop)
-{
-    ir_foreach_phi (phi, loop->header)
-        if (phi->divergent && !phi->src[!loop->back]->divergent && phi->uses > 2)
-            return true;
-    return false;
+    if (body->has_side_exits && !u->leaks)
+        find_leaks(u);
+    return !body->has_side_exits || !u->leaks[loop->header->index];
 }
 
 static bool is_worth_unrolling_wholly(struct unroller *u, const struct ir_counted_loop *loop)
@@ -112,43 +101,38 @@ static bool is_worth_unrolling_wholly(struct unroller *u, const struct ir_counte
         return false;
 
     struct body body = survey(u->function, loop);
-    if (loop->rounds * body.size > MAX_WHOLE_SIZE && loop->rounds > 1)
+    return loop->rounds == 1 ||
+           (loop->rounds * body.size <= MAX_WHOLE_SIZE && !body.has_loops && can_copy(u, loop, &body));
+}
+
+static bool starts_uniform(const struct ir_counted_loop *loop, const struct ir_inst *value)
+{
+    return value->op == IR_PHI && value->block == loop->header && value->divergent &&
+           !value->src[!loop->back]->divergent;
+}
+
+/* An inner loop is cheaper in the first round if it works on values that all lanes then share. */
+static bool is_worth_peeling(struct unroller *u, const struct ir_counted_loop *loop)
+{
+    unsigned cheaper = 0;
+
+    if (loop->rounds < 2 || loop->rounds > MAX_ROUNDS_TO_PEEL)
         return false;
-    if (body.has_loops && (loop->rounds > MAX_ROUNDS_AROUND_LOOPS || !starts_uniform(loop)))
+
+    struct body body = survey(u->function, loop);
+    if (!body.has_loops || body.size > MAX_WHOLE_SIZE)
         return false;
-    if (body.has_side_exits && !u->leaks)
-        find_leaks(u);
-    return !body.has_side_exits || !u->leaks[loop->header->index];
+    for (uint32_t i = loop->header->index; i <= loop->header->latch->index; i++) {
+        ir_foreach_inst (inst, u->function->blocks.items[i])
+            for (unsigned n = 0;
+                 n < 2 && inst->block->loop != loop->header && inst->src_count == 2 && ir_has(inst, IR_PURE);
+                 n++)
+                cheaper += starts_uniform(loop, inst->src[n]) && !inst->src[!n]->divergent;
+    }
+    return cheaper > 1 && can_copy(u, loop, &body);
 }
 
 typedef VEC(struct ir_counted_loop) loop_list;
-
-/* Inner loops first, and none around another that is chosen. */
-static bool unroll_innermost_wholly(struct ir_function *function)
-{
-    struct unroller u = {.function = function};
-    uint32_t first_chosen = function->blocks.count;
-    loop_list chosen = {0};
-
-    for (uint32_t i = function->blocks.count; i-- > 0;) {
-        struct ir_block *header = function->blocks.items[i];
-        struct ir_counted_loop loop;
-
-        if (header->latch && header->latch->index < first_chosen && ir_find_counter(header, &loop) &&
-            is_worth_unrolling_wholly(&u, &loop)) {
-            vec_push(function->arena, &chosen, loop);
-            first_chosen = i;
-        }
-    }
-    if (chosen.count)
-        u.rounds.copier = ir_copier_new(function, function);
-    vec_foreach (loop, &chosen) {
-        rounds_start(&u.rounds, loop);
-        rounds_add(&u.rounds, loop->rounds - 1);
-        rounds_end_in_last_round(&u.rounds);
-    }
-    return chosen.count;
-}
 
 static void tidy(struct ir_function *function)
 {
@@ -159,14 +143,43 @@ static void tidy(struct ir_function *function)
     ir_simplify_flow(function);
 }
 
+/* Inner loops first, and none around another that is chosen. Returns whether any was. */
+static bool copy_first_rounds(struct ir_function *function, bool all)
+{
+    struct unroller u = {.function = function};
+    uint32_t first_chosen = function->blocks.count;
+    loop_list chosen = {0};
+
+    for (uint32_t i = function->blocks.count; i-- > 0;) {
+        struct ir_block *header = function->blocks.items[i];
+        struct ir_counted_loop loop;
+
+        if (header->latch && header->latch->index < first_chosen && ir_find_counter(header, &loop) &&
+            (all ? is_worth_unrolling_wholly : is_worth_peeling)(&u, &loop)) {
+            vec_push(function->arena, &chosen, loop);
+            first_chosen = i;
+        }
+    }
+    if (!chosen.count)
+        return false;
+
+    u.rounds.copier = ir_copier_new(function, function);
+    vec_foreach (loop, &chosen) {
+        rounds_start(&u.rounds, loop);
+        rounds_add(&u.rounds, all ? loop->rounds - 1 : 1);
+        (all ? rounds_end_in_last_round : rounds_end_in_loop)(&u.rounds);
+    }
+    tidy(function);
+    ir_simplify(function);
+    ir_remove_dead_code(function);
+    return true;
+}
+
 void ir_unroll_wholly(struct ir_function *function)
 {
-    for (int level = 0; level < MAX_NESTING && has_loops(function) && unroll_innermost_wholly(function);
-         level++) {
-        tidy(function);
-        ir_simplify(function);
-        ir_remove_dead_code(function);
-    }
+    for (int level = 0; level < MAX_NESTING && copy_first_rounds(function, true); level++)
+        continue;
+    copy_first_rounds(function, false);
 }
 
 static bool is_worth_unrolling(const struct ir_counted_loop *loop, const struct body *body)

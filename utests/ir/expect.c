@@ -31,6 +31,7 @@ struct ir_function *parse_ir(const char *source)
     struct ir_function *function = try_to_parse_ir(source, &log);
 
     ck_assert_msg(function, "%s", text_string(&log));
+    function->device = gen_device_by_name(NULL);
     ir_order_blocks(function);
     ir_remove_dead_code(function);
     return function;
@@ -78,4 +79,15 @@ void expect_ir(void (*pass)(struct ir_function *), const char *source, const cha
 
     const char *got = print_ir(function);
     ck_assert_str_eq(got, print_ir(parse_ir(expected)));
+}
+
+unsigned count_ops(const struct ir_function *function, enum ir_op op, enum ir_type type)
+{
+    unsigned count = 0;
+
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block)
+            count += inst->op == op && inst->type == type;
+    }
+    return count;
 }

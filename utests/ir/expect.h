@@ -22,6 +22,7 @@ struct ir_function *parse_ir(const char *source);
 struct ir_function *try_to_parse_ir(const char *source, struct text *log);
 struct ir_unit *optimised_unit(const char *source);
 const char *print_ir(struct ir_function *function); /* With values numbered in order. */
+unsigned count_ops(const struct ir_function *function, enum ir_op op, enum ir_type type);
 
 void expect_ir(void (*pass)(struct ir_function *), const char *source, const char *expected);
 

@@ -1,3 +1,4 @@
+#include "ir/analysis/divergence.h"
 #include "ir/opt/rewrite.h"
 #include "utests/ir/expect.h"
 
@@ -80,4 +81,36 @@ TEST(a_bool_crosses_a_phi_as_a_word)
               VALUES "%c = eq.bool %x, %y; %w = select.32 %c, 0xffffffff:32, 0:32; branch %c, b1, b2;"
                      "b1: from b0; barrier; jump b2;"
                      "b2: from b0, b1; %v = phi.32 %w, 0xffffffff:32; %r = slt.bool %v, 0:32" KEEP_BOOL);
+}
+
+/* The dividend is the lanes' own until the pass has run. */
+static uint32_t with_shared_divisor(const char *op, uint32_t x, uint32_t y)
+{
+    struct ir_function *function = parse_ir(arena_printf(
+        test_arena(),
+        "%%x = parameter.32; %%y = payload.32; %%r = %s.32 %%x, %%y; %%a = atomic.32 0:64, %%r; return", op));
+    struct ir_block *block = function->blocks.items[0];
+
+    ir_estimate_divergence(function);
+    ir_share_divisors(function);
+    ck_assert_uint_eq(count_ops(function, IR_UMUL_HIGH, IR_B32), 1);
+    ir_foreach_inst (inst, block)
+        if (inst->op == IR_PARAMETER || inst->op == IR_PAYLOAD)
+            ir_replace(inst, ir_const(function, IR_B32, inst->op == IR_PAYLOAD ? y : x));
+    ir_simplify(function);
+    return block->last->prev->src[1]->value;
+}
+
+TEST(division_by_what_all_lanes_share_is_exact)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(interesting) * ARRAY_SIZE(interesting); i++) {
+        uint32_t x = interesting[i % ARRAY_SIZE(interesting)], y = interesting[i / ARRAY_SIZE(interesting)];
+
+        if (!y)
+            continue;
+        ck_assert_uint_eq(with_shared_divisor("udiv", x, y), x / y);
+        ck_assert_uint_eq(with_shared_divisor("urem", x, y), x % y);
+        ck_assert_uint_eq(with_shared_divisor("sdiv", x, y), (uint32_t)((int64_t)(int32_t)x / (int32_t)y));
+        ck_assert_uint_eq(with_shared_divisor("srem", x, y), (uint32_t)((int64_t)(int32_t)x % (int32_t)y));
+    }
 }

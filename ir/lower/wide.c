@@ -1,7 +1,9 @@
-/* Operations that some chips lack. Without 64-bit integers, only addresses and the operands of atomics stay
- * that wide: each is packed from two words. */
+/* 64-bit integer operations become operations on words, where that is faster or the chip has no others.
+ * Addresses and the operands of atomics stay wide: each is packed from two words. */
 #include "ir/lower/pairs.h"
+#include "ir/lower/wide_choice.h"
 #include "ir/passes.h"
+#include "support/bitset.h"
 
 static struct pair word_by_word(struct ir_builder *b, enum ir_op op, struct pair x, struct pair y)
 {
@@ -60,7 +62,7 @@ static struct pair split(struct ir_builder *b, const struct ir_inst *inst)
     }
 }
 
-static struct ir_inst *without_int64(struct ir_builder *b, const struct ir_inst *inst)
+static struct ir_inst *on_words(struct ir_builder *b, const struct ir_inst *inst)
 {
     if (inst->type == IR_B64) {
         struct pair words = split(b, inst);
@@ -75,15 +77,6 @@ static struct ir_inst *without_int64(struct ir_builder *b, const struct ir_inst 
                                : pair_to_float(b, inst->op == IR_S2F, x);
 }
 
-static struct ir_inst *in_floats(struct ir_builder *b, const struct ir_inst *inst)
-{
-    struct ir_inst *x = ir_convert(b, IR_F2F, IR_B32, inst->src[0]);
-
-    x = inst->src_count == 1 ? ir_unary(b, inst->op, x)
-                             : ir_binary(b, inst->op, x, ir_convert(b, IR_F2F, IR_B32, inst->src[1]));
-    return ir_convert(b, IR_F2F, IR_B16, x);
-}
-
 struct split_phi {
     struct ir_inst *whole;
     struct pair words;
@@ -91,14 +84,26 @@ struct split_phi {
 
 typedef VEC(struct split_phi) phi_list;
 
-static void split_phis(struct ir_function *function, struct ir_block *block, phi_list *phis)
+struct splitter {
+    struct ir_function *function;
+    const uint64_t *chosen; /* NULL: all. */
+    uint32_t id_count;
+    phi_list phis;
+};
+
+static bool is_chosen(const struct splitter *s, const struct ir_inst *inst)
+{
+    return inst->id < s->id_count && (!s->chosen || bitset_has(s->chosen, inst->id));
+}
+
+static void split_phis(struct splitter *s, struct ir_block *block)
 {
     ir_foreach_phi (phi, block) {
-        if (phi->type == IR_B64) {
-            struct ir_inst *low = ir_add_phi(function, block, IR_B32);
+        if (phi->type == IR_B64 && is_chosen(s, phi)) {
+            struct ir_inst *low = ir_add_phi(s->function, block, IR_B32);
 
-            vec_push(function->arena, phis,
-                     (struct split_phi){phi, {low, ir_add_phi(function, block, IR_B32)}});
+            vec_push(s->function->arena, &s->phis,
+                     (struct split_phi){phi, {low, ir_add_phi(s->function, block, IR_B32)}});
         }
     }
 }
@@ -114,37 +119,34 @@ static void feed_words(struct ir_function *function, const struct split_phi *phi
     }
 }
 
-void ir_lower_missing(struct ir_function *function)
+void ir_split_wide(struct ir_function *function)
 {
-    const struct gen_device *device = function->device;
-    phi_list phis = {0};
+    struct splitter s = {.function = function, .id_count = function->id_count};
 
-    if (device->has_int64 && device->has_half_math)
-        return;
+    if (function->device->has_int64) {
+        s.chosen = ir_choose_splits(function);
+        if (!s.chosen)
+            return;
+    }
     ir_foreach_block (block, function)
-        if (!device->has_int64)
-            split_phis(function, block, &phis);
-    vec_foreach (phi, &phis) {
+        split_phis(&s, block);
+    vec_foreach (phi, &s.phis) {
         struct ir_builder b = ir_builder_before(function, ir_first_after_phis(phi->whole->block));
 
         ir_replace(phi->whole, ir_binary(&b, IR_PACK, phi->words.low, phi->words.high));
     }
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
-            struct ir_builder b = ir_builder_before(function, inst);
-            struct ir_inst *lowered = NULL;
-
             if (!ir_has(inst, IR_PURE))
                 continue;
             ir_resolve_sources(inst);
-            if (inst->type == IR_B16 && ir_has(inst, IR_SLOW) && !device->has_half_math)
-                lowered = in_floats(&b, inst);
-            else if (!device->has_int64)
-                lowered = without_int64(&b, inst);
+
+            struct ir_builder b = ir_builder_before(function, inst);
+            struct ir_inst *lowered = is_chosen(&s, inst) ? on_words(&b, inst) : NULL;
             if (lowered)
                 ir_replace(inst, lowered);
         }
     }
-    vec_foreach (phi, &phis)
+    vec_foreach (phi, &s.phis)
         feed_words(function, phi);
 }

@@ -1,0 +1,130 @@
+/* A 64-bit instruction on all lanes costs as much as four on words, and moves between the two forms are dear
+ * too. So values that are worked on together are all kept whole or all split, whichever is cheaper. */
+#include "ir/lower/wide_choice.h"
+
+#include "ir/analysis/divergence.h"
+#include "ir/analysis/order.h"
+#include "support/bitset.h"
+
+/* In instructions on words. */
+enum { WHOLE_COST = 4, PACKING_COST = 4, WORD_MOVE_COST = 2, CANNOT_SPLIT = -1 };
+
+struct web {
+    struct web *parent;
+    float saving;
+};
+
+static struct web *root_of(struct web *web)
+{
+    while (web->parent) {
+        web->parent = web->parent->parent ?: web->parent;
+        web = web->parent;
+    }
+    return web;
+}
+
+static int split_cost(const struct ir_inst *inst)
+{
+    switch (inst->op) {
+    case IR_PHI:
+    case IR_PACK:
+    case IR_ZEXT:
+    case IR_LOW:
+    case IR_HIGH:
+        return 0;
+    case IR_SEXT:
+        return 1;
+    case IR_SELECT:
+    case IR_AND:
+    case IR_OR:
+    case IR_XOR:
+    case IR_NOT:
+    case IR_EQ:
+        return 2;
+    case IR_ULT:
+    case IR_SLT:
+        return 3;
+    case IR_UMUL_WIDE:
+    case IR_SMUL_WIDE:
+        return 4;
+    case IR_SHL:
+    case IR_SHR:
+    case IR_SAR:
+        return inst->src[1]->op == IR_CONST ? 4 : 9;
+    case IR_ADD:
+    case IR_SUB:
+    case IR_UMIN:
+    case IR_UMAX:
+    case IR_SMIN:
+    case IR_SMAX:
+        return 5;
+    default:
+        return CANNOT_SPLIT;
+    }
+}
+
+static bool is_wide(const struct ir_inst *value)
+{
+    return value->type == IR_B64 && value->divergent;
+}
+
+static bool could_split(const struct ir_inst *inst)
+{
+    return split_cost(inst) != CANNOT_SPLIT && inst->divergent &&
+           (inst->type == IR_B64 || inst->src[0]->type == IR_B64);
+}
+
+static void visit(struct web *webs, const struct ir_inst *inst)
+{
+    struct web *own = &webs[inst->id];
+
+    if (could_split(inst)) {
+        int whole = inst->op == IR_PHI                          ? 0
+                    : inst->op == IR_LOW || inst->op == IR_HIGH ? WORD_MOVE_COST
+                                                                : WHOLE_COST;
+
+        root_of(own)->saving += ir_frequency(inst->block) * (float)(whole - split_cost(inst));
+    }
+    ir_foreach_src (source, inst) {
+        struct web *web = root_of(&webs[(*source)->id]);
+
+        if (!is_wide(*source) || (!could_split(inst) && !could_split(*source)) || web == root_of(own))
+            continue;
+        if (could_split(inst) && could_split(*source)) {
+            root_of(own)->saving += web->saving;
+            web->parent = root_of(own);
+        } else {
+            (could_split(inst) ? root_of(own) : web)->saving -= ir_frequency(inst->block) * PACKING_COST;
+        }
+    }
+}
+
+static bool has_wide_values(const struct ir_function *function)
+{
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block)
+            if (inst->type == IR_B64 && inst->src_count)
+                return true;
+    }
+    return false;
+}
+
+const uint64_t *ir_choose_splits(struct ir_function *function)
+{
+    if (!has_wide_values(function))
+        return NULL;
+
+    struct web *webs = arena_array(function->arena, struct web, function->id_count);
+    uint64_t *chosen = bitset_new(function->arena, function->id_count);
+    ir_estimate_divergence(function);
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block)
+            visit(webs, inst);
+    }
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block)
+            if (could_split(inst) && root_of(&webs[inst->id])->saving > 0)
+                bitset_add(chosen, inst->id);
+    }
+    return chosen;
+}
