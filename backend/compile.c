@@ -4,9 +4,8 @@
 #include <stdlib.h>
 
 #include "backend/graphviz.h"
+#include "backend/input.h"
 #include "backend/workers.h"
-#include "frontend/frontend.h"
-#include "frontend/il/il.h"
 #include "frontend/objects.h"
 #include "frontend/shim.h"
 #include "ir/llvm/translate.h"
@@ -67,10 +66,9 @@ static enum cruller_status translate_source(struct compilation *c)
     c->options.trace = c->trace;
 
     LLVMModuleRef module =
-        c->request->object_count ? objects_link(c->context, c->request, &c->options, &c->log)
-        : il_is_source(c->request, &c->options)
-            ? il_read(c->context, c->request, &c->options, &c->arena, &c->log)
-            : frontend_compile(c->context, c->request, &c->options, c->result, &c->arena, &c->log);
+        c->request->object_count
+            ? objects_link(c->context, c->request, &c->options, &c->log)
+            : read_input(c->context, c->request, &c->options, c->result, &c->arena, &c->log);
     if (trace_step(c->trace, "clang.parse") && module)
         print_llvm(module, NULL, &c->trace->listing);
     if (module && c->request->emit == CRULLER_EMIT_OBJECT) {

@@ -72,10 +72,11 @@ struct cruller_kernel *find_kernel(const struct cruller_program *program, const 
     if (!program->kernel_count)
         fail("the program has no kernel");
     for (uint32_t i = 0; i < program->kernel_count; i++)
-        if (name ? strcmp(program->kernels[i].name, name) == 0 : program->kernel_count == 1)
+        if (name ? strcmp(program->kernels[i].name, name) == 0
+                 : program->kernel_count - program->block_count == 1)
             return &program->kernels[i];
 
-    for (uint32_t i = 0; i < program->kernel_count; i++)
+    for (uint32_t i = 0; i < program->kernel_count - program->block_count; i++)
         text_printf(&names, "%s%s", i ? ", " : "", program->kernels[i].name);
     if (name)
         fail("the program has no kernel '%s'; it has %s", name, text_string(&names));

@@ -40,7 +40,7 @@ static const struct {
     unsigned version;
 } c_versions[] = {
 #define X(major, minor) {"-cl-std=CL" #major "." #minor, major * 100 + minor * 10},
-    GEN_C_VERSIONS(X) X(2, 0) /* Not reported, as long as pipes and device-side enqueue are missing. */
+    GEN_C_VERSIONS(X)
 #undef X
 };
 

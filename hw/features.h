@@ -52,10 +52,12 @@
     X(__opencl_c_read_write_images)               \
     X(__opencl_c_subgroups)                       \
     X(__opencl_c_work_group_collective_functions) \
+    X(__opencl_c_pipes)                           \
+    X(__opencl_c_device_enqueue)                  \
     X(__opencl_c_images)
 
 /* The versions of OpenCL C. X(major, minor) */
-#define GEN_C_VERSIONS(X) X(1, 0) X(1, 1) X(1, 2) X(3, 0)
+#define GEN_C_VERSIONS(X) X(1, 0) X(1, 1) X(1, 2) X(2, 0) X(3, 0)
 
 /* The compiler reads SPIR-V from 1.0 to this. */
 #define GEN_SPIRV_MINOR_VERSION 4

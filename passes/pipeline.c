@@ -37,6 +37,7 @@ static const struct step {
     enum scope scope;
 } pipeline[] = {
     MODULE(upgrade_images),
+    MODULE(number_blocks),
     MODULE(describe_kernels),
     MODULE(describe_sources),
     MODULE(strip_attributes),
@@ -57,6 +58,7 @@ static const struct step {
     MODULE(unroll_loops),
     FUNCTION(select_array_elements),
     MODULE(simplify_again),
+    MODULE(number_images),
     MODULE(time_regions),
 
     /* The long built-ins come last: they are optimised already, and LLVM would be slow to find that out. */

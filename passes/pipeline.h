@@ -2,6 +2,7 @@
 #pragma once
 
 #include "passes/common/context.h"
+#include "passes/enqueue/enqueue.h"
 #include "passes/handles/handles.h"
 
 /* For tests. Runs one of these: on the module, or on each function in turn, as the pipeline does. False if it

@@ -31,6 +31,11 @@ static size_t length_at(const void *module, size_t index)
     return spirv_word(module, index) >> SpvWordCountShift;
 }
 
+static SpvOp op_at(const void *module, size_t index)
+{
+    return spirv_word(module, index) & SpvOpCodeMask;
+}
+
 bool spirv_is_well_formed(const void *module, size_t size)
 {
     size_t count = size / sizeof(uint32_t), index = SPIRV_HEADER_WORDS;
@@ -38,9 +43,12 @@ bool spirv_is_well_formed(const void *module, size_t size)
     if (!is_spirv(module, size) || size % sizeof(uint32_t) || count < index ||
         !gen_reads_spirv(spirv_word(module, 1)))
         return false;
-    while (index < count && length_at(module, index))
-        index += length_at(module, index);
-    return index == count;
+
+    bool is_in_function = false;
+    for (; index < count && length_at(module, index); index += length_at(module, index))
+        if (op_at(module, index) == SpvOpFunction || op_at(module, index) == SpvOpFunctionEnd)
+            is_in_function = op_at(module, index) == SpvOpFunction;
+    return index == count && !is_in_function;
 }
 
 #define ANY UINT64_MAX
@@ -50,7 +58,7 @@ static size_t find(const void *module, size_t size, SpvOp op, const uint64_t *op
 {
     for (size_t index = SPIRV_HEADER_WORDS; index < size / sizeof(uint32_t);
          index += length_at(module, index)) {
-        bool matches = (spirv_word(module, index) & SpvOpCodeMask) == op && length_at(module, index) > count;
+        bool matches = op_at(module, index) == op && length_at(module, index) > count;
 
         for (size_t i = 0; matches && i < count; i++)
             matches = operands[i] == ANY || operands[i] == spirv_word(module, index + 1 + i);

@@ -12,7 +12,7 @@ enum { SPIRV_HEADER_WORDS = 5 };
 bool is_llvm_bitcode(const void *data, size_t size);
 bool is_spirv(const void *data, size_t size);
 
-/* Whether it is SPIR-V of a version that the compiler reads, and divides into whole instructions. */
+/* Whether it is SPIR-V of a version that the compiler reads, with whole instructions and functions. */
 bool spirv_is_well_formed(const void *module, size_t size);
 
 /* In the host's byte order, whichever the module has. */

@@ -2,8 +2,10 @@
 #include "prelude.h"
 
 #include "divide64.cl"
+#include "enqueue.cl"
 #include "image.cl"
 #include "math/native.cl"
+#include "pipe.cl"
 #include "profile.cl"
 #include "sub_group_vote.cl"
 #include "vload_half.cl"

@@ -51,6 +51,7 @@ static const struct keyword accesses[] = {
 static const struct keyword qualifiers[] = {
     {"const", CL_KERNEL_ARG_TYPE_CONST},
     {"restrict", CL_KERNEL_ARG_TYPE_RESTRICT},
+    {"pipe", CL_KERNEL_ARG_TYPE_PIPE},
     {"volatile", CL_KERNEL_ARG_TYPE_VOLATILE},
     {0},
 };
@@ -73,8 +74,7 @@ static void describe_opaque(struct pass_context *ctx, struct cruller_arg *arg, u
     arg->image_type = find_keywords(image_types, type);
     arg->kind = arg->image_type ? CRULLER_ARG_IMAGE : CRULLER_ARG_SAMPLER;
     if (!arg->image_type && strcmp(type, "sampler_t") != 0)
-        pass_error(ctx, "argument '%s' is a pipe, a queue or another object that the device lacks",
-                   arg->name);
+        pass_error(ctx, "argument '%s' is an object that a kernel cannot take", arg->name);
 }
 
 static void describe_pointer(struct pass_context *ctx, struct cruller_arg *arg, unsigned index)
@@ -86,6 +86,10 @@ static void describe_pointer(struct pass_context *ctx, struct cruller_arg *arg, 
     if (space == SPACE_LOCAL) {
         arg->kind = CRULLER_ARG_LOCAL;
         arg->alignment = MAX(alignment ? LLVMGetEnumAttributeValue(alignment) : 1, LEAST_ALIGNMENT);
+    } else if (arg->qualifiers & CL_KERNEL_ARG_TYPE_PIPE) {
+        arg->kind = CRULLER_ARG_PIPE;
+    } else if (strcmp(metadata_string(ctx, "kernel_arg_base_type", index), "queue_t") == 0) {
+        arg->kind = CRULLER_ARG_QUEUE;
     } else {
         arg->kind = space == SPACE_CONSTANT ? CRULLER_ARG_CONSTANT : CRULLER_ARG_GLOBAL;
     }

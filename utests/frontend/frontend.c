@@ -120,7 +120,7 @@ TEST(macros_describe_the_device)
                              GEN_EXTENSIONS(REQUIRE_DEFINED),
                  NULL);
     expect_clean(REQUIRE("__OPENCL_C_VERSION__ == 300 && __FAST_RELAXED_MATH__")
-                     REQUIRE("!defined __opencl_c_pipes && !defined cl_khr_kernel_clock")
+                     REQUIRE("defined __opencl_c_pipes && !defined cl_khr_kernel_clock")
                          GEN_C_FEATURES(REQUIRE_DEFINED),
                  "-cl-std=CL3.0 -cl-fast-relaxed-math");
 }

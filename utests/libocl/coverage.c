@@ -35,10 +35,13 @@ static bool is_lowered_later(LLVMValueRef function)
            strcmp(symbol_of(function), "__to_local") == 0;
 }
 
-/* The passes handle printf, and the header declares some block writes for read-only images by mistake. */
+/* The passes handle printf and the functions of pipes, queues and their events. The header declares some
+ * block writes for read-only images by mistake. */
 static bool is_exempt(const char *name, const char *types)
 {
-    return strcmp(name, "printf") == 0 || (strstr(name, "block_write") && strstr(types, "read_only"));
+    return strcmp(name, "printf") == 0 || strstr(types, "clk_event_t") || strstr(types, "reserve_id_t") ||
+           strcmp(name, "create_user_event") == 0 || strcmp(name, "get_default_queue") == 0 ||
+           (strstr(name, "block_write") && strstr(types, "read_only"));
 }
 
 /* A line of the dump ends in: NAME 'RESULT (TYPE, TYPE)'. */

@@ -23,7 +23,7 @@ static LLVMValueRef take_block(struct reader *r)
 {
     struct entry *function = take_function(r);
 
-    function->is_block = true;
+    map_set(r->arena, &r->blocks, function->value, function);
     return LLVMConstAddrSpaceCast(function->value, LLVMPointerTypeInContext(r->ctx->llvm, SPACE_GENERIC));
 }
 

@@ -204,13 +204,21 @@ static void check_specialisations(struct reader *r)
             fail(r, "the module has no specialisation constant %u", constant->id);
 }
 
+/* A block gets its kernel from lower_launches. The translator's entry point only shares the block's name. */
+static bool is_block(const struct reader *r, const struct entry_point *point)
+{
+    LLVMValueRef namesake = LLVMGetNamedFunction(r->ctx->module, point->name);
+
+    return map_get(&r->blocks, point->function->value) || (namesake && map_get(&r->blocks, namesake));
+}
+
 void add_kernels(struct reader *r)
 {
     check_specialisations(r);
     vec_foreach (point, &r->entry_points) {
         if (point->function->op != SpvOpFunction || point->function->type->element->op != SpvOpTypeVoid)
             fail(r, "the entry point '%s' is not a function without a result", point->name);
-        if (!point->function->is_block)
+        if (!is_block(r, point))
             add_kernel(r, point->function, point->name);
     }
 }

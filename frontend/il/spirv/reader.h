@@ -54,7 +54,6 @@ struct entry {
     bool is_packed;                  /* It points into a packed struct. */
 
     struct entry **parameters; /* Of a function. */
-    bool is_block;             /* A function that kernels launch. */
     const uint32_t *modes[SpvExecutionModeLocalSizeHintId + 1];
 };
 
@@ -71,6 +70,7 @@ struct reader {
 
     const uint32_t *module, *module_end;
     struct map entries, rules;
+    struct map blocks; /* The LLVM functions that kernels launch. */
     VEC(struct entry_point) entry_points;
     VEC(const char *) argument_types; /* Strings in which the Khronos translator keeps them. */
     bool has_memory_model, has_declared_functions, forbids_contraction;

@@ -1,0 +1,17 @@
+/* Device-side enqueue: docs/enqueue.md describes it. Each pass is described atop the file of its name. */
+#pragma once
+
+#include "passes/common/context.h"
+
+/* The name of a block's kernel starts so. */
+#define BLOCK_PREFIX "block."
+
+/* What stands for the number of an image's argument, until number_images. */
+#define IMAGE_NUMBER "__gen_image_number."
+
+/* On each module as it comes, since an object must be valid LLVM. */
+void lower_launches(struct pass_context *ctx);
+
+/* On the linked program. */
+void number_blocks(struct pass_context *ctx);
+void number_images(struct pass_context *ctx);
