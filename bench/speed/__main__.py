@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +10,7 @@ from .chart import chart
 from .compare import differences
 from .kernels import Kernel, kernels_of
 from .measure import HOME, SOURCE, WorkloadError, folder_of, is_up_to_date, read_profiles, run
-from .report import kernel_table, summary_table
+from .report import kernel_table, rewrite_sections, summary_table
 from .workloads import WORKLOADS, Workload
 
 
@@ -63,10 +62,7 @@ def benchmark(workload: Workload, keep_intel: bool) -> tuple[list[Kernel], list[
 
 def write_docs(kernels: list[Kernel]) -> None:
     page = SOURCE / "docs" / "speed.md"
-    text = page.read_text()
-    for name, content in (("summary", summary_table(kernels)), ("kernels", kernel_table(kernels))):
-        text = re.sub(f"(?s)(<!-- {name} -->).*?(<!-- end -->)", rf"\1\n{content}\n\2", text)
-    page.write_text(text)
+    rewrite_sections(page, {"summary": summary_table(kernels), "kernels": kernel_table(kernels)})
     page.with_suffix(".svg").write_text(chart(kernels))
 
 

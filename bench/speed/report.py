@@ -1,7 +1,9 @@
 """The tables, in Markdown that also reads well in a terminal."""
 
+import re
 import statistics
 from collections.abc import Callable
+from pathlib import Path
 
 from .kernels import Kernel, by_group, mean_ratio
 from .measure import Cost
@@ -23,6 +25,13 @@ def table(heading: list[str], rows: list[list[str]]) -> str:
     rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
     lines = ([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in (heading, rule, *rows))
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def rewrite_sections(page: Path, sections: dict[str, str]) -> None:
+    text = page.read_text()
+    for name, content in sections.items():
+        text = re.sub(f"(?s)(<!-- {name} -->).*?(<!-- end -->)", rf"\1\n{content}\n\2", text)
+    page.write_text(text)
 
 
 def main_stall(cost: Cost) -> str:

@@ -49,7 +49,7 @@ def ffmpeg(
     command = ["ffmpeg", "-nostdin", "-v", "warning", "-init_hw_device", "opencl=gpu:0.0", "-filter_hw_device", "gpu"]
     suffix = "u2" if "10" in pixels else "u1"
     command += ["-filter_complex", graph, "-frames:v", "1", "-f", "rawvideo", f"results/frame.{suffix}"]
-    # tonemap indexes with a word that it never sets, and Intel's driver takes buffers from malloc: have that give zeros.
+    # tonemap indexes with a word that it never sets, and Intel's driver takes buffers from malloc: make it give zeros.
     environment = {"MALLOC_PERTURB_": "255"} if name == "tonemap" else {}
     return Workload(f"ffmpeg-{name}", command, Tolerance(levels=64 if suffix == "u2" else 1), environment)
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/host/host.h"
+#include "bench/times/host/host.h"
 
 enum { PAGE_BYTES = 4096, SMALL = 4 << 10, LARGE = 16 << 20, TEXEL_BYTES = 4, MANY = 1000 };
 

@@ -1,5 +1,5 @@
 /* Launches and events. `size` is the number of commands, or of lines. */
-#include "bench/host/host.h"
+#include "bench/times/host/host.h"
 
 enum { ITEMS = 64 };
 

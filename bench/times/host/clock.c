@@ -1,5 +1,5 @@
 /* This program's ioctl and pthread_create hide those of the simulator and the C library, from any driver. */
-#include "bench/host/clock.h"
+#include "bench/times/host/clock.h"
 
 #include <dlfcn.h>
 #include <err.h>

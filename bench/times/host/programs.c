@@ -1,7 +1,7 @@
 /* Starting, building, linking and loading. `size` is the number of kernels. */
 #include <stdlib.h>
 
-#include "bench/host/host.h"
+#include "bench/times/host/host.h"
 #include "support/text.h"
 
 enum { MANY_KERNELS = 64 };

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "bench/host/clock.h"
-#include "bench/host/host.h"
+#include "bench/times/host/clock.h"
+#include "bench/times/host/host.h"
 
 enum { SAMPLE_NANOSECONDS = 150000000, MIN_RUNS = 3 };
 

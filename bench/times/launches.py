@@ -12,6 +12,7 @@ import pyopencl as cl
 from speed.hosts.common import context, queue, reals, save
 
 Kernel = cl.Kernel
+SHARE = 4  # One part in so many of each launch is run. All of it would take Oclgrind minutes.
 LEFT_OUT = {"sha256"}  # Oclgrind 21.10 lacks llvm.fshl, which its own optimiser makes of a rotation.
 
 
@@ -21,6 +22,8 @@ def timed_kernel(program: Any, name: str) -> Any:
     kernel = Kernel(program, name)
 
     def launch(_: Any, size: tuple[int, ...], group: tuple[int, ...] | None, *arguments: Any) -> None:
+        step = group[-1] if group else 8
+        size = (*size[:-1], size[-1] // SHARE // step * step)
         kernel.set_args(*arguments)
         queue.finish()
         start = time.process_time()

@@ -1,0 +1,1 @@
+"""The benchmarks of time on the host."""

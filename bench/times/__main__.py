@@ -1,0 +1,60 @@
+"""Times the compiler, the driver and the simulator beside Intel's and Oclgrind."""
+
+import argparse
+import os
+import re
+from pathlib import Path
+
+from speed.measure import SOURCE
+from speed.report import rewrite_sections, table
+
+from . import calls, compiling, growth, simulator
+from .common import Target, figure
+
+PARTS = {
+    "compiling": compiling.measure,
+    "calls": calls.measure,
+    "growth": growth.measure,
+    "simulator": simulator.measure,
+}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("bench/times/run", description=__doc__)
+    parser.add_argument("part", nargs="?", choices=PARTS, help="default: all")
+    parser.add_argument("patterns", nargs="*", metavar="NAME", help="only the rows whose names start so")
+    parser.add_argument("--runs", type=int, default=3, help="how many a median is taken of (default: 3)")
+    parser.add_argument("--report", action="store_true", help="also rewrite the tables of docs/benchmarks.md")
+    arguments = parser.parse_args()
+    if arguments.report and arguments.patterns:
+        parser.error("--report needs all rows of a part")
+    if arguments.runs < 1:
+        parser.error("--runs must be 1 or more")
+    return arguments
+
+
+def machine() -> str:
+    model = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0]
+    return f"Measured on {len(os.sched_getaffinity(0))} cores of an {model}."
+
+
+def target_table(targets: list[Target]) -> str:
+    rows = [
+        [what, figure(gain), f"{wanted:g}", "yes" if gain >= wanted else "**no**"] for what, gain, wanted in targets
+    ]
+    return table(["What", "Gain", "Target", "Met"], rows)
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    for part in [arguments.part] if arguments.part else PARTS:
+        outcome = PARTS[part](arguments.patterns, arguments.runs)
+        sections = {part: f"{outcome.table}\n\n{machine()}"}
+        if outcome.targets:
+            sections[f"{part} targets"] = target_table(outcome.targets)
+        print("", *sections.values(), sep="\n\n", flush=True)
+        if arguments.report:
+            rewrite_sections(SOURCE / "docs" / "benchmarks.md", sections)
+
+
+main()

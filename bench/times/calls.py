@@ -1,0 +1,83 @@
+"""What OpenCL calls cost under Cruller and under Intel's driver. The operations are in host/."""
+
+import json
+import statistics
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from speed.measure import BUILD, DRIVERS
+from speed.report import table
+
+from .common import CRULLER, Outcome, Target, choose, figure, least, new_folder, run
+
+PROGRAM = BUILD / "bench" / "times" / "host" / "host-cost"
+WANTED = {"start": 5, "build-first": 10, "build-second": 40, "cached-small": 1, "launch-flush": 2}
+
+
+class Operation(NamedTuple):
+    name: str
+    method: str
+    description: str
+
+
+class Sample(NamedTuple):
+    host_ns: float
+    mebibytes: float
+
+
+def sample(operation: Operation, driver: str, folder: Path, *options: str) -> Sample:
+    settings = {"CRULLER_SELFTEST": "on", "cl_cache_dir": str(folder / "results")}
+    if operation.method == "once":
+        settings = {"CRULLER_CACHE_MIB": "0"}
+    run([CRULLER, "sim", *DRIVERS[driver], *options, "--", PROGRAM, operation.name], folder, **settings)
+    nanoseconds, kibibytes = map(float, (folder / "log").read_text().split())
+    return Sample(nanoseconds, kibibytes / 1024)
+
+
+def median(samples: tuple[Sample, ...]) -> Sample:
+    return Sample(*(statistics.median(column) for column in zip(*samples, strict=True)))
+
+
+def warm_up(operation: Operation, driver: str, folder: Path) -> float:
+    """Fills the caches, and returns the modelled nanoseconds of the GPU's part."""
+    counts = folder / f"{driver}.counts"
+    counts.touch()
+    sample(operation, driver, folder, *(["--counts", str(counts)] if operation.method == "with-gpu" else []))
+    return float(sum(json.loads(line)["nanoseconds"] for line in counts.read_text().splitlines()))
+
+
+def duration(nanoseconds: float) -> str:
+    unit = sum(nanoseconds >= limit for limit in (1e3, 1e6, 1e9))
+    return f"{figure(nanoseconds / 1000**unit)} {('ns', 'µs', 'ms', 's')[unit]}"
+
+
+def measure(patterns: list[str], runs: int) -> Outcome:
+    listed = [Operation(*line.split(" ", 2)) for line in subprocess.check_output([PROGRAM], text=True).splitlines()]
+    operations = {operation.name: operation for operation in listed}
+    rows, targets, others = [], [], {}
+    for operation in map(operations.__getitem__, choose(operations, patterns)):
+        folder = new_folder(f"calls/{operation.name}")
+        gpu = [warm_up(operation, driver, folder) for driver in DRIVERS]
+        is_repeated = operation.method in ("repeated", "with-gpu")
+        turns = [[sample(operation, each, folder) for each in DRIVERS] for _ in range(runs * (1 if is_repeated else 3))]
+        ours, intels = map(median, zip(*turns, strict=True))
+
+        gain = (intels.host_ns + gpu[1]) / (ours.host_ns + gpu[0])
+        cells = [
+            duration(host.host_ns) + (f" + {duration(modelled)}" if modelled else "")
+            for host, modelled in zip((ours, intels), gpu, strict=True)
+        ]
+        rows.append([operation.description, figure(gain), *cells])
+        if operation.name in WANTED:
+            targets.append(Target(operation.description, gain, WANTED[operation.name]))
+        else:
+            others[operation.description] = gain
+        if operation.name == "start":
+            targets.append(Target("The same: peak memory", intels.mebibytes / ours.mebibytes, 4))
+            sizes = (f"{figure(each.mebibytes)} MiB" for each in (ours, intels))
+            rows.append([targets[-1].what, figure(targets[-1].gain), *sizes])
+    return Outcome(
+        table(["Operation", "Gain", "Cruller", "Intel"], rows),
+        targets + least(f"{len(others)} other calls: the least gain", others, 1),
+    )

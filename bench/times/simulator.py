@@ -1,0 +1,40 @@
+"""Kernels on the simulator, without its timing model, and under Oclgrind."""
+
+import os
+import sys
+from pathlib import Path
+
+from speed.compare import Tolerance, differences
+from speed.report import table
+from speed.workloads import WORKLOADS
+
+from .common import CRULLER, Command, Outcome, choose, figure, least, mean, new_folder, run
+
+# Hardware weighs texels in steps of 1/256, and Oclgrind exactly.
+TOLERANCES = {each.name.removeprefix("plain-"): each.tolerance for each in WORKLOADS if each.name.startswith("plain-")}
+TOLERANCES["images"] = Tolerance(0.01)
+
+
+def launch_all(runner: Command, file: str, folder: Path) -> dict[str, float]:
+    one_core = ["taskset", "-c", str(max(os.sched_getaffinity(0)))]
+    run([*one_core, *runner, sys.executable, "-m", "times.launches", file], folder)
+    lines = (folder / "seconds.tsv").read_text().splitlines()
+    return {name: 1000 * float(seconds) for name, seconds in map(str.split, lines)}
+
+
+def measure(patterns: list[str], _runs: int) -> Outcome:
+    rows, gains = [], {}
+    for file in choose(TOLERANCES, patterns):
+        folders = [new_folder(f"simulator/{file}/{runner}") for runner in ("cruller", "oclgrind")]
+        ours = launch_all([CRULLER, "sim", "--"], file, folders[0])
+        theirs = launch_all(["oclgrind", "--num-threads", "1"], file, folders[1])
+        if problems := differences(folders[0] / "results", folders[1] / "results", "", TOLERANCES[file]):
+            sys.exit("\n".join(f"{file}: {problem}" for problem in problems))
+        for name in ours:
+            gains[name] = theirs[name] / ours[name]
+            rows.append([f"{file}/{name}", *map(figure, (gains[name], ours[name], theirs[name]))])
+    return Outcome(
+        table(["Kernel", "Gain", "Simulator, ms", "Oclgrind, ms"], rows),
+        mean(f"Simulate {len(gains)} kernels, beside Oclgrind: the mean", gains, 30)
+        + least("The same: the least gain", gains, 2),
+    )
