@@ -1,4 +1,5 @@
 #include "frontend/options.h"
+#include "hw/checks.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -155,6 +156,8 @@ bool build_options_parse(struct build_options *options, const struct cruller_req
             options->any_pointers = true;
         } else if (strcmp(word, "-cruller-profile") == 0) {
             options->keeps_lines = options->times_regions = true;
+        } else if (strcmp(word, CHECK_OPTION) == 0) {
+            options->keeps_lines = options->has_checks = true;
         } else if (request->object_count) {
             if (!parse_flag(options, word, LINKING, arena))
                 return log_error(log, "unknown link option '%s'", word);

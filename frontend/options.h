@@ -26,7 +26,7 @@ struct build_options {
     unsigned math;      /* enum math_option */
     bool any_pointers;  /* A pointer argument need not be the start of its buffer. */
     bool is_quiet;      /* -w */
-    bool keeps_lines, times_regions;
+    bool keeps_lines, times_regions, has_checks;
     struct trace *trace; /* May be NULL. */
     bool keep_calls;     /* For testing: inline no function that can be called instead. */
 };

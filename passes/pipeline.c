@@ -7,7 +7,9 @@
 /* Each function is tidied once, before inlining makes copies of it. */
 static void tidy_functions(struct pass_context *ctx)
 {
-    run_llvm_passes(ctx, "globaldce,function(sroa,early-cse,simplifycfg)");
+    /* simplifycfg would run loads that the source does not, and the checks would see them. */
+    run_llvm_passes(ctx, ctx->options->has_checks ? "globaldce,function(sroa<preserve-cfg>)"
+                                                  : "globaldce,function(sroa,early-cse,simplifycfg)");
 }
 
 static void inline_calls(struct pass_context *ctx)
@@ -42,6 +44,7 @@ static const struct step {
     MODULE(describe_sources),
     MODULE(strip_attributes),
     MODULE(narrow_lane_stores),
+    MODULE(hold_variables),
     MODULE(promote_variables),
     MODULE(tidy_functions),
     MODULE(link_light_builtins),
@@ -49,6 +52,7 @@ static const struct step {
     MODULE(inline_calls),
     MODULE(mark_builtins),
     MODULE(fix_samplers),
+    MODULE(insert_checks),
     KERNEL(provide_local_memory),
     KERNEL(protect_barriers),
     KERNEL(unpack_arguments),

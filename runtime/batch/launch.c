@@ -73,6 +73,8 @@ bool launch_fits(const struct launch *launch, const struct batch *batch)
                            kernel->sampler_count * GEN_SAMPLER_DWORDS * sizeof(uint32_t);
     uint32_t descriptor_and_padding = 3 * BATCH_STATE_ALIGNMENT;
 
+    if (launch->checks)
+        table_bytes += align_up(check_launch_bytes(launch->checks->argument_count), BATCH_STATE_ALIGNMENT);
     return batch_has_room(batch, indirect_bytes(kernel, &piece) + table_bytes + descriptor_and_padding,
                           piece.cost, kernel->scratch_bytes);
 }
@@ -201,6 +203,16 @@ static void walk(const struct launch *launch, const struct piece *piece, struct 
     batch_emit(batch, MEDIA_STATE_FLUSH);
 }
 
+static void announce_checks(const struct check_launch *checks, struct batch *batch)
+{
+    size_t size = check_launch_bytes(checks->argument_count);
+    uint32_t offset = batch_add_state(batch, size), *command = batch_emit(batch, MI_LOAD_REGISTER_IMM);
+
+    memcpy(state_at(batch, offset), checks, size);
+    gen_set(command, GEN_MI_REGISTER, CHECK_LAUNCH_REGISTER);
+    gen_set(command, GEN_MI_REGISTER_VALUE, offset);
+}
+
 bool launch_encode_piece(struct launch *launch, struct batch *batch)
 {
     struct piece piece = next_piece(launch);
@@ -212,6 +224,8 @@ bool launch_encode_piece(struct launch *launch, struct batch *batch)
     batch->cost += piece.cost;
 
     batch_prepare_launch(batch, launch->local_bytes);
+    if (is_first && launch->checks)
+        announce_checks(launch->checks, batch);
     if (is_first && launch->start_time)
         batch_stamp(batch, launch->start_time);
     if (launch->has_read_write_images)

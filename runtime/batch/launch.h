@@ -1,6 +1,7 @@
 /* A kernel launch, and its commands. It goes out in pieces: boxes of work-groups of one size. */
 #pragma once
 
+#include "hw/checks.h"
 #include "program/binary.h"
 #include "runtime/batch/batch.h"
 #include "runtime/batch/state.h"
@@ -29,6 +30,7 @@ struct launch {
     uint32_t sampler_bits[PROGRAM_MAX_SAMPLERS];
     struct bo **bos;
     uint32_t bo_count;
+    const struct check_launch *checks; /* NULL unless it is checked. */
 
     uint64_t *start_time, *end_time; /* Where its time stamps go; NULL for none. */
     uint32_t next_group[3];          /* Where the next piece starts. */

@@ -7,6 +7,7 @@
 #include "runtime/batch/batch.h"
 #include "runtime/device/device_queue.h"
 #include "runtime/platform/platform.h"
+#include "runtime/program/checking.h"
 
 /* Those of the language, and those that concern only the driver. X(name, major, minor, patch) */
 #define ALL_EXTENSIONS(X) GEN_EXTENSIONS(X) X(cl_khr_icd, 1, 0, 0) GEN_IL_EXTENSIONS(X)
@@ -57,7 +58,6 @@ static const struct constant {
     STRING(PROFILE, "FULL_PROFILE"),
     STRING(VERSION, DRIVER_OPENCL_VERSION),
     VALUE(NUMERIC_VERSION, cl_version, DRIVER_OPENCL_NUMERIC_VERSION),
-    BYTES(CL_DRIVER_VERSION, sizeof(CRULLER_VERSION), CRULLER_VERSION),
     STRING(LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
     VALUE(AVAILABLE, cl_bool, CL_TRUE),
     VALUE(REFERENCE_COUNT, cl_uint, 1),
@@ -217,6 +217,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, QUERY_PAR
 
     const struct gen_device *chip = device->node.chip;
     switch (param_name) {
+    case CL_DRIVER_VERSION: /* Applications key their own caches of binaries on it. */
+        return answer_string(QUERY, is_checking() ? CRULLER_VERSION "+check" : CRULLER_VERSION);
     case CL_DEVICE_NAME:
         return answer_string(QUERY, chip->marketing_name);
     case CL_DEVICE_EXTENSIONS:

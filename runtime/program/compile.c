@@ -6,6 +6,7 @@
 #include "program/compiler_library.h"
 #include "runtime/cache/builds.h"
 #include "runtime/platform/installation.h"
+#include "runtime/program/checking.h"
 #include "runtime/program/module.h"
 #include "runtime/program/record.h"
 
@@ -107,6 +108,12 @@ cl_int module_build(cl_device_id device, struct cruller_request request, enum cr
 
         request.arguments = with_lines;
         request.argument_count = ARRAY_SIZE(with_lines);
+    }
+    if (is_checking()) {
+        static const char *const with_checks[] = {CHECK_OPTION};
+
+        request.arguments = with_checks;
+        request.argument_count = ARRAY_SIZE(with_checks);
     }
     *built = NULL;
     return load_cached(device, &request, kind, log, built) ? CL_SUCCESS

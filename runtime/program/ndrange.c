@@ -6,6 +6,7 @@
 #include "runtime/batch/cost.h"
 #include "runtime/device/family.h"
 #include "runtime/memory/memory.h"
+#include "runtime/program/checking.h"
 #include "runtime/program/groups.h"
 #include "runtime/program/kernel.h"
 #include "runtime/program/record.h"
@@ -199,7 +200,8 @@ cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const str
                      (kernel->lineage ? kernel->lineage->mem_count : 0) + PROGRAM_OBJECTS;
     size_t size = sizeof(struct kernel_work) + max_bos * sizeof(struct bo *) +
                   description->surface_count * sizeof(struct surface_state) + description->payload_bytes;
-    struct kernel_work *work = work_new(size, max_bos);
+    size_t check_bytes = is_checking() ? check_launch_bytes(description->arg_count) : 0;
+    struct kernel_work *work = work_new(align_up(size, sizeof(uint64_t)) + check_bytes, max_bos);
     if (!work)
         return CL_OUT_OF_HOST_MEMORY;
 
@@ -220,6 +222,13 @@ cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const str
     work->printf_buffer = printf_buffer;
     use_objects(work, kernel);
     kernel_bind(kernel, &work->launch, printf_buffer);
+    if (check_bytes) {
+        struct check_launch *checks =
+            (struct check_launch *)((uint8_t *)work + align_up(size, sizeof(uint64_t)));
+
+        describe_for_checks(kernel, range, checks);
+        work->launch.checks = checks;
+    }
     return enqueue_submit(request, &work->work);
 }
 
