@@ -99,12 +99,23 @@ static bool mentions_intel(const char *text, size_t size)
     return size && memmem(text, size, prefix, strlen(prefix));
 }
 
+/* By its byte order mark. Clang looks for that only in the files that it reads itself. */
+static bool is_wide_text(const char *text, size_t size)
+{
+    return size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0);
+}
+
 LLVMModuleRef frontend_compile(LLVMContextRef context, const struct cruller_request *request,
                                const struct build_options *options, struct cruller_result *result,
                                struct arena *arena, struct text *log)
 {
     if (request->source_size > MAX_SOURCE_BYTES) {
         log_error(log, "the source is larger than the limit of %d MiB", MAX_SOURCE_BYTES >> 20);
+        return NULL;
+    }
+
+    if (is_wide_text(request->source, request->source_size)) {
+        log_error(log, "the source is UTF-16 or UTF-32; save it as UTF-8");
         return NULL;
     }
 

@@ -12,6 +12,7 @@ enum {
     MAX_CONDITION_BYTES = 1 << 16, /* Of an #if. */
     MAX_INCLUSIONS = 1 << 16,
     MAX_BRACKET_DEPTH = 1024,
+    MAX_WARNINGS_SHOWN = 1000,
 
     /* Of LLVM's thread. The parser may use a part; later walks over the same tree take more. */
     STACK_BYTES = 128 << 20,

@@ -16,12 +16,14 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Sema/Lookup.h>
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 namespace
@@ -81,6 +83,11 @@ class Builtins : public clang::ExternalSemaSource, clang::ASTMutationListener
     {
         sema = &instance;
         sema->Context.setASTMutationListener(this);
+
+        /* Clang would warn of a pragma for those extensions that need none. */
+        for (const auto &extension : sema->Context.getTargetInfo().getSupportedOpenCLOpts())
+            if (extension.second && extension.first().starts_with("cl_"))
+                sema->getOpenCLOptions().acceptsPragma(extension.first());
     }
 
     llvm::ArrayRef<clang::NamedDecl *> overloads_of(clang::DeclarationName name, clang::SourceLocation place)
@@ -245,6 +252,29 @@ class Limits : public clang::PPCallbacks
     token_counter counter = {};
     uint64_t made = 0;
     bool passed = false;
+};
+
+/* Clang limits its errors, but not its warnings. */
+class Printer : public clang::TextDiagnosticPrinter
+{
+  public:
+    Printer(llvm::raw_ostream &log, clang::CompilerInstance &compiler)
+        : TextDiagnosticPrinter(log, options_for_printer(compiler))
+    {
+    }
+
+  private:
+    void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic &diagnostic) override
+    {
+        if (level != clang::DiagnosticsEngine::Note)
+            is_shown = level >= clang::DiagnosticsEngine::Error || getNumWarnings() < MAX_WARNINGS_SHOWN;
+        if (is_shown)
+            TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+        else /* NOLINTNEXTLINE(bugprone-parent-virtual-call): it only counts. */
+            DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
+    }
+
+    bool is_shown = true;
 };
 
 /* Unlike EmitLLVMOnlyAction, this sets up no pass pipeline. */
@@ -417,7 +447,7 @@ LLVMModuleRef shim_compile(LLVMContextRef context, const shim_job *job, cruller_
     auto files = llvm::makeIntrusiveRefCnt<Files>(*job);
     clang::CompilerInstance compiler;
     EmitModule action(*llvm::unwrap(context), job->emits_unused);
-    clang::TextDiagnosticPrinter printer(stream, options_for_printer(compiler));
+    Printer printer(stream, compiler);
 
     set_files(compiler, files.get());
 
@@ -467,6 +497,14 @@ void shim_promote(LLVMValueRef variable)
     for (llvm::User *user : llvm::unwrap(variable)->users())
         accesses.push_back(llvm::cast<llvm::Instruction>(user));
     llvm::LoadAndStorePromoter(accesses, updater).run(accesses);
+}
+
+void shim_merge_blocks(LLVMValueRef function)
+{
+    llvm::ReversePostOrderTraversal<llvm::Function *> blocks(llvm::unwrap<llvm::Function>(function));
+
+    for (llvm::BasicBlock *block : blocks)
+        llvm::MergeBlockIntoPredecessor(block);
 }
 
 const char *shim_raw_data(LLVMValueRef array, size_t *size)

@@ -33,6 +33,9 @@ bool llvm_guard(LLVMContextRef context, struct text *log, void (*work)(void *dat
 /* Replaces the loads and stores of an alloca, which are all its uses, by values and phis. */
 void shim_promote(LLVMValueRef variable);
 
+/* Joins each block to its predecessor, where neither has another neighbour on that side. */
+void shim_merge_blocks(LLVMValueRef function);
+
 /* The elements of a ConstantDataArray, as memory holds them. */
 const char *shim_raw_data(LLVMValueRef array, size_t *size);
 

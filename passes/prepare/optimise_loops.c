@@ -1,5 +1,6 @@
 /* Runs LLVM's loop passes. For each loop they may walk the whole function, LICM several times over, so they
  * skip the functions that have too many. Gen IR hoists what touches no memory in any case. */
+#include "frontend/shim.h"
 #include "passes/common/loops.h"
 #include "passes/pipeline.h"
 
@@ -93,4 +94,9 @@ void unroll_loops(struct pass_context *ctx)
     run_within(ctx, MAX_WORK_TO_RESHAPE, tame_hints,
                "function(loop(loop-deletion,loop-unroll-full),instsimplify,sroa)");
     run_within(ctx, MAX_WORK_TO_RESHAPE, leave_only_counts, "function(loop-unroll,instsimplify,sroa)");
+
+    /* Else instcombine would sink instructions down the chain of copies, one block at a time. */
+    foreach_function (function, ctx->module)
+        if (!LLVMIsDeclaration(function))
+            shim_merge_blocks(function);
 }

@@ -53,6 +53,14 @@ TEST(a_file_as_windows_saves_it_gives_the_same_binary)
     SUCCEEDS(CRULLER " compile -o - - <a.cl | cmp - a.bin");
 }
 
+TEST(a_source_or_a_header_in_utf16_is_named_as_such)
+{
+    write_text_file("k.cl", "#include \"wide.cl\"\n");
+    SUCCEEDS("echo 'kernel void k(void) {}' | iconv -t UTF-16 >wide.cl");
+    assert_fails(1, "UTF-16", CRULLER " compile wide.cl");
+    assert_fails(1, "UTF-16", CRULLER " compile k.cl");
+}
+
 TEST(a_file_without_kernels_is_an_empty_program)
 {
     write_text_file("empty.cl", "");

@@ -186,3 +186,26 @@ TEST(the_special_floats_are_constants)
 {
     expect_clean("constant float specials[] = {NAN, INFINITY, HUGE_VALF, MAXFLOAT};", NULL);
 }
+
+TEST(each_offered_extension_may_be_enabled)
+{
+#define PRAGMA(name, ...) "#pragma OPENCL EXTENSION " #name " : enable\n"
+    expect_clean(GEN_EXTENSIONS(PRAGMA), "-cl-std=CL3.0");
+    compile_file(NULL, "#pragma OPENCL EXTENSION cl_khr_gl_msaa_sharing : enable", NULL);
+    expect_message("cl_khr_gl_msaa_sharing");
+}
+
+TEST(a_flood_of_warnings_is_cut_short_but_hides_no_error)
+{
+    compile_file(NULL,
+                 "#define TEN(x) x x x x x x x x x x\n"
+                 "kernel void k(int a) { TEN(TEN(TEN(a == 1; a == 2;))) a == 3; oops(); }",
+                 NULL);
+    expect_message("undeclared identifier 'oops'");
+    expect_message("2001 warnings and 1 error generated");
+
+    unsigned shown = 0;
+    for (const char *rest = text_string(&messages); (rest = strstr(rest, "warning: ")); rest++)
+        shown++;
+    ck_assert_uint_eq(shown, 1000);
+}
