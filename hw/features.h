@@ -48,6 +48,7 @@
     X(__opencl_c_atomic_order_acq_rel)            \
     X(__opencl_c_atomic_order_seq_cst)            \
     X(__opencl_c_atomic_scope_device)             \
+    X(__opencl_c_atomic_scope_all_devices)        \
     X(__opencl_c_3d_image_writes)                 \
     X(__opencl_c_read_write_images)               \
     X(__opencl_c_subgroups)                       \

@@ -8,11 +8,12 @@ from pathlib import Path
 from speed.measure import SOURCE
 from speed.report import rewrite_sections, table
 
-from . import calls, compiling, growth, simulator
+from . import calls, compiling, growth, layers, simulator
 from .common import Target, figure
 
 PARTS = {
     "compiling": compiling.measure,
+    "layers": layers.measure,
     "calls": calls.measure,
     "growth": growth.measure,
     "simulator": simulator.measure,

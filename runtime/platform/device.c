@@ -62,7 +62,7 @@ static const struct constant {
     VALUE(AVAILABLE, cl_bool, CL_TRUE),
     VALUE(REFERENCE_COUNT, cl_uint, 1),
 
-    STRING(OPENCL_C_VERSION, "OpenCL C 1.2 "),
+    STRING(OPENCL_C_VERSION, "OpenCL C 2.0 "),
     LIST(OPENCL_C_ALL_VERSIONS, languages),
     BYTES(CL_DEVICE_IL_VERSION, sizeof(il_names) - 1, il_names + 1),
     LIST(ILS_WITH_VERSION, ils),
