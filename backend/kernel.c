@@ -1,6 +1,8 @@
 /* Chooses the SIMD width: the one that promises to be fastest, of those at which nothing spills. */
 #include "backend/kernel.h"
 
+#include <math.h>
+
 #include "backend/emit.h"
 #include "backend/regalloc/regalloc.h"
 #include "backend/schedule/schedule.h"
@@ -15,6 +17,7 @@ enum {
     ROOMY = 120 * GEN_GRF_BYTES,
     TIGHT = 100 * GEN_GRF_BYTES,
     SIMD32_LOSS = 12 * GEN_GRF_BYTES,
+    CRAMPED = 96 * GEN_GRF_BYTES,
     BEFORE_SPILLING = 124 * GEN_GRF_BYTES,
     FORCED_SPILLING = 16 * GEN_GRF_BYTES,
 };
@@ -24,6 +27,9 @@ enum { FPUS_PER_EU = 2, BARRIERS_PER_SUBSLICE = 16 };
 /* A narrower width must promise this much, since it also pays more for starting threads. */
 #define NARROWER_MUST_BEAT 0.93F
 #define DISTINCT_MAY_SEEM_SLOWER 2.0F
+
+/* For the copies, bank conflicts and waits for a register that SIMD32 gets when few are free. */
+#define CRAMPED_SLOWDOWN 1.15F
 
 enum outcome { DONE, DOES_NOT_FIT, FAILED };
 
@@ -91,11 +97,21 @@ static float least_clocks_per_item(const struct job *job, const struct plan *pla
                plan->estimate.port * (float)job->device->eus_per_subslice) /
            (float)plan->options.width;
 }
+
+static bool is_cramped(const struct plan *plan)
+{
+    return plan->options.width > MIR_MAX_LANES &&
+           (plan->estimate.peak > CRAMPED || plan->options.saves_registers);
+}
+
 static float clocks_per_item(const struct job *job, const struct plan *plan)
 {
     float for_threads = plan->estimate.elapsed / threads_per_eu(job, &plan->unit->kernel);
 
-    return MAX(least_clocks_per_item(job, plan), for_threads / (float)plan->options.width);
+    float least = least_clocks_per_item(job, plan), ratio = for_threads / (float)plan->options.width / least;
+
+    /* Where the two limits are close, each sometimes holds the other up. */
+    return least * sqrtf(hypotf(1, ratio * ratio)) * (is_cramped(plan) ? CRAMPED_SLOWDOWN : 1);
 }
 
 static bool could_gain_from_narrower(const struct job *job, const struct plan *plan)
@@ -109,6 +125,7 @@ static enum outcome carry_out(struct job *job, const struct plan *plan, unsigned
     for (uint32_t i = 0; plan->unit && i < plan->unit->function_count; i++) {
         struct mir_function *function = &plan->unit->functions[i];
 
+        mir_fold_compares(function);
         allocate_flags(function);
         coalesce_phis(function);
         bool fits = allocate_registers(function, spill_budget);

@@ -206,3 +206,6 @@ bool mir_may_overwrite(const struct mir_function *function, const struct mir_ins
 
 /* Fills `live_in` and `live_out`, for each lane's own path through the blocks. */
 void mir_find_liveness(struct mir_function *function);
+
+/* After scheduling, and before the flags are allocated. */
+void mir_fold_compares(struct mir_function *function);

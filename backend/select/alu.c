@@ -53,6 +53,11 @@ static bool is_extension(const struct ir_inst *value)
     return value->op == IR_ZEXT || value->op == IR_SEXT;
 }
 
+static bool changes_sign(const struct ir_inst *value)
+{
+    return value->op == IR_FNEG || value->op == IR_FABS;
+}
+
 static struct mir_operand logic_source(struct selector *s, const struct ir_inst *value, bool may_be_imm)
 {
     if (value->op != IR_NOT)
@@ -177,25 +182,46 @@ static void multiply_wide(struct selector *s, const struct ir_inst *inst, struct
     emit(s, GEN_MUL, retype(dst, select_type(IR_B64, kind)), x, select_value_or_imm(s, inst->src[1], kind));
 }
 
-/* In Align16, three-source instructions can replicate a float, but not a half or a double. Moved as integers,
- * doubles leave their one FPU free. */
+/* One serves a block: it moves up to each earlier use. Moved as integers, doubles leave their one FPU free.
+ */
+static uint32_t broadcast(struct selector *s, const struct ir_inst *value, struct mir_operand scalar)
+{
+    struct selected *selected = &s->values[value->id];
+    struct mir_inst *copy = selected->broadcast;
+
+    s->in_bundle = false;
+    if (selected->broadcast_block == s->block && !s->options.saves_registers) {
+        s->before = s->before == copy ? copy->next : s->before;
+        mir_remove(s->block, copy);
+        select_append(s, copy, false);
+        s->in_bundle = false;
+        return copy->dst->vreg;
+    }
+
+    unsigned bytes = value->type == IR_B64 ? 2 * GEN_GRF_BYTES : GEN_GRF_BYTES;
+    uint32_t copies = mir_add_vreg(s->function, (struct mir_vreg){.bytes = bytes});
+    struct mir_operand bits = {.file = MIR_VREG,
+                               .type = select_type(value->type, UNSIGNED),
+                               .byte = scalar.byte,
+                               .vreg = scalar.vreg};
+
+    selected->broadcast = emit_for_thread(emit(s, GEN_MOV, mir_reg(s->function, copies, bits.type), bits),
+                                          bytes / gen_type_size(bits.type));
+    selected->broadcast_block = s->block;
+    s->in_bundle = false;
+    return copies;
+}
+
+/* In Align16, three-source instructions can replicate a float, but not a half or a double. */
 static struct mir_operand factor(struct selector *s, const struct ir_inst *value)
 {
     struct mir_operand operand = select_source(s, value, REAL);
 
     if (operand.stride || operand.type == GEN_F || !s->function->device->has_align16)
         return operand;
-
-    unsigned bytes = value->type == IR_B64 ? 2 * GEN_GRF_BYTES : GEN_GRF_BYTES;
-    uint32_t copies = mir_add_vreg(s->function, (struct mir_vreg){.bytes = bytes});
-    struct mir_operand bits = {.file = MIR_VREG,
-                               .type = select_type(value->type, UNSIGNED),
-                               .byte = operand.byte,
-                               .vreg = operand.vreg};
-
-    emit_for_thread(emit(s, GEN_MOV, mir_reg(s->function, copies, bits.type), bits),
-                    bytes / gen_type_size(bits.type));
-    operand.vreg = copies;
+    while (changes_sign(value))
+        value = value->src[0];
+    operand.vreg = broadcast(s, value, operand);
     operand.byte = 0;
     operand.stride = 1;
     operand.repeats = true;
@@ -236,17 +262,15 @@ static void change_sign(struct selector *s, const struct ir_inst *inst, struct m
 {
     uint64_t sign = UINT64_C(1) << (ir_bits(inst->type) - 1);
     bool negates = inst->op == IR_FNEG;
+    const struct ir_inst *x = inst->src[0];
 
-    if (inst->type == IR_B64)
+    if (negates && x->op == IR_FMUL && x->uses == 1 && x->block == inst->block)
+        simple(s, x, dst)->src->negate ^= true;
+    else if (inst->type == IR_B64)
         emit(s, GEN_MOV, retype(dst, GEN_DF), select_source(s, inst, REAL));
     else
-        emit(s, negates ? GEN_XOR : GEN_AND, dst, select_value(s, inst->src[0], SIGNED),
+        emit(s, negates ? GEN_XOR : GEN_AND, dst, select_value(s, x, SIGNED),
              mir_imm(dst.type, negates ? sign : ~sign));
-}
-
-static bool changes_sign(const struct ir_inst *value)
-{
-    return value->op == IR_FNEG || value->op == IR_FABS;
 }
 
 static struct mir_operand negatable_source(struct selector *s, const struct ir_inst *value)

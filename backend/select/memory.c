@@ -161,9 +161,14 @@ bool select_is_block_load(const struct ir_inst *inst)
 static void ask_for_oword(struct selector *s, const struct ir_inst *inst, struct message *message)
 {
     struct mir_operand offset = message->sources[0];
+    const struct ir_inst *address = inst->src[0];
 
     offset.byte = 4 * gen_field_dword(GEN_HEADER_OFFSET);
-    emit(s, GEN_MOV, offset, select_value_or_imm(s, inst->src[0], UNSIGNED));
+    if (address->uses == 1 && address->block == inst->block &&
+        (address->op == IR_ADD || address->op == IR_SHL))
+        select_alu(s, address, offset);
+    else
+        emit(s, GEN_MOV, offset, select_value_or_imm(s, address, UNSIGNED));
     message->info.desc |= gen_pack(GEN_DESC_HEADER, 1) |
                           gen_pack(GEN_DATA_TYPE, GEN_DATA0_UNALIGNED_BLOCK_READ) |
                           gen_pack(GEN_BLOCK_SIZE, GEN_BLOCK_1_LOW);

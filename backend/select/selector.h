@@ -10,9 +10,11 @@
 enum kind { SIGNED, UNSIGNED, REAL };
 
 struct selected {
-    struct mir_operand place;      /* Null until it is asked for. */
-    uint32_t phi;                  /* The register that predecessors write. */
-    bool is_used_elsewhere;        /* In another block. */
+    struct mir_operand place;                /* Null until it is asked for. */
+    uint32_t phi;                            /* The register that predecessors write. */
+    bool is_used_elsewhere;                  /* In another block. */
+    struct mir_inst *broadcast;              /* The latest that copies a scalar factor to all lanes, */
+    const struct mir_block *broadcast_block; /* and where. */
     const struct ir_inst *extract; /* Of a tuple, its first extract that is needed; of that, the next. */
 
     /* Of a bool. */

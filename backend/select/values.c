@@ -34,11 +34,19 @@ struct mir_operand from_lane(struct mir_operand operand, unsigned lane)
     return operand;
 }
 
+static bool are_pair_in_block(const struct ir_inst *low, const struct ir_inst *high)
+{
+    return low->op == IR_EXTRACT && high->op == IR_EXTRACT && low->src[0] == high->src[0] &&
+           low->index % 2 == 0 && high->index == low->index + 1 && select_is_block_load(low->src[0]);
+}
+
 /* Whether it needs no instruction: it is there from the start, or is a part of a scalar. */
 bool select_is_view(const struct ir_inst *value)
 {
     if (value->op == IR_LOW || value->op == IR_HIGH)
         return !value->divergent;
+    if (value->op == IR_PACK)
+        return are_pair_in_block(value->src[0], value->src[1]);
     if (value->op == IR_EXTRACT)
         return select_is_block_load(value->src[0]);
     return ir_has(value, IR_LEAF) && (!value->divergent || value->op == IR_LOCAL_ID);

@@ -217,6 +217,10 @@ struct ir_inst *translate_arithmetic(struct translator *t, LLVMValueRef inst)
 
     if (type == IR_VOID || type == IR_TUPLE)
         return translate_refuse(t, "an instruction that is not scalar", type);
+    /* Addresses can share the rest of a sum. */
+    if (op == IR_OR && type != IR_BOOL && LLVMGetIsDisjoint(inst) &&
+        LLVMIsAConstantInt(LLVMGetOperand(inst, 1)))
+        op = IR_ADD;
     if (op >= IR_UDIV && op <= IR_SREM)
         return division(t, inst, op);
     if (op >= IR_SHL && op <= IR_SAR)

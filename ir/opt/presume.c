@@ -11,7 +11,7 @@
 enum { UNIFORM_SHARE = 4, MESSAGE_COST = 6, DIVISION_COST = 12, MAX_INSTRUCTIONS = 3000 };
 
 /* A second code takes as long again to compile, so it must promise this much: a share of the whole cost. */
-#define ROWS_MUST_SAVE 0.2F
+#define ROWS_MUST_SAVE 0.17F
 #define DISTINCT_MUST_TOUCH 0.04F
 
 /* Applications that choose a group's shape most often make it this wide. */

@@ -1,6 +1,7 @@
 /* (v + a) + b costs two instructions on all lanes, and v + (a + b) one, when a and b are uniform. Likewise
  * when a and b do not change in the loop. */
 #include "ir/analysis/divergence.h"
+#include "ir/analysis/order.h"
 #include "ir/builder.h"
 #include "ir/passes.h"
 
@@ -30,7 +31,13 @@ static bool regroup(struct ir_function *function, struct ir_inst *outer, unsigne
     if (MAX(rank_of(inner->src[!dear]), rank_of(last)) >= rank_of(inner->src[dear]))
         return false;
 
-    struct ir_builder b = ir_builder_before(function, outer);
+    /* The sharing of addresses goes by where a value is made. */
+    struct ir_inst *place = outer;
+    while (place->block->loop && !ir_loop_contains(place->block->loop, inner->src[!dear]->block) &&
+           !ir_loop_contains(place->block->loop, last->block))
+        place = place->block->loop->dominator->last;
+
+    struct ir_builder b = ir_builder_before(function, place);
     b.flags = inner->flags & outer->flags;
     outer->src[!index] = ir_binary(&b, outer->op, inner->src[!dear], last);
     outer->src[index] = inner->src[dear];

@@ -18,10 +18,13 @@ static struct ir_inst *rewrite_mul(struct ir_builder *b, struct ir_inst *x, stru
 {
     if (is_real(y, 1))
         return x;
-    if (is_real(y, -1))
-        return ir_unary(b, IR_FNEG, x);
     if (is_real(y, 0) && b->flags & IR_FINITE)
         return y;
+    /* Signs come outermost, where they are mostly free, so that x and -x can share the rest. */
+    if (x->op == IR_FNEG)
+        return ir_unary(b, IR_FNEG, ir_binary(b, IR_FMUL, x->src[0], y));
+    if (y->op == IR_FNEG || (y->op == IR_CONST && ir_real_value(y) < 0))
+        return ir_unary(b, IR_FNEG, ir_binary(b, IR_FMUL, x, ir_unary(b, IR_FNEG, y)));
     if (y->op == IR_CONST && ir_is_with_const(x, IR_FMUL) && b->flags & x->flags & IR_RELAXED) {
         struct ir_inst *product = ir_binary(b, IR_FMUL, x->src[1], y);
 

@@ -35,6 +35,8 @@ static struct ir_inst *rewrite_sub(struct ir_builder *b, struct ir_inst *x, stru
         return ir_binary_imm(b, IR_ADD, x, -y->value);
     if (x->op == IR_ADD && (x->src[0] == y || x->src[1] == y))
         return x->src[x->src[0] == y];
+    if (ir_is_with_const(y, IR_AND) && y->src[0] == x)
+        return ir_binary_imm(b, IR_AND, x, ~y->src[1]->value);
     return is_negation(y) ? ir_binary(b, IR_ADD, x, y->src[1]) : NULL;
 }
 
@@ -146,6 +148,9 @@ static struct ir_inst *rewrite_shift_by_const(struct ir_builder *b, enum ir_op o
         return ir_extend(b, false, 32, IR_B64, ir_binary_imm(b, op, ir_low(b, x), count));
     if (op == IR_SHR && ir_is_with_const(x, IR_SHL) && x->src[1]->value == count)
         return ir_binary_imm(b, IR_AND, x->src[0], low_mask(bits - count));
+    if (op == IR_SHL && (ir_is_with_const(x, IR_SHR) || ir_is_with_const(x, IR_SAR)) &&
+        x->src[1]->value == count)
+        return ir_binary_imm(b, IR_AND, x->src[0], ~low_mask(count));
     /* Constants come outermost, where addresses can share the rest. */
     if (op == IR_SHR && ir_is_with_const(x, IR_ADD) && ir_low_zeros(x->src[1]) >= count &&
         ir_fits(x, bits - 1))

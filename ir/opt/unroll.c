@@ -8,7 +8,7 @@
 #include "ir/opt/rounds.h"
 #include "ir/passes.h"
 
-enum { FACTOR = 4, MAX_NESTING = 3, MAX_ROUNDS_TO_PEEL = 8 };
+enum { FACTOR = 4, FACTOR_FOR_STREAMS = 8, MAX_NESTING = 3, MAX_ROUNDS_TO_PEEL = 8 };
 
 /* In instructions: of the whole unrolled loop, and then of one round. */
 enum {
@@ -16,6 +16,7 @@ enum {
     MAX_SIZE_WITH_NEIGHBOURS = 96,
     MAX_SIZE_WITH_LOADS = 64,
     MAX_SIZE_OF_KNOWN_COUNT = 32,
+    MAX_SIZE_OF_STREAM = 16,
     MAX_SIZE = 12,
 };
 
@@ -24,6 +25,7 @@ struct body {
     bool has_loops, has_side_exits, has_loads, has_private_accesses;
     bool has_neighbours; /* An access goes on where that of the round before ended. */
     bool has_other_effects;
+    bool reads_buffers;
 };
 
 struct unroller {
@@ -49,6 +51,7 @@ static void survey_inst(const struct ir_counted_loop *loop, const struct ir_inst
         return;
     body->size++;
     body->has_loads |= reads;
+    body->reads_buffers |= inst->op == IR_LOAD && inst->divergent && ir_is_buffer(inst->space);
     body->has_other_effects |= !ir_has(inst, IR_PURE) && !reads && !ir_is_access(inst);
     if (ir_is_access(inst) && inst->space == IR_SPACE_PRIVATE)
         body->has_private_accesses = true;
@@ -107,6 +110,7 @@ static bool is_worth_unrolling_wholly(struct unroller *u, const struct ir_counte
 
 static bool starts_uniform(const struct ir_counted_loop *loop, const struct ir_inst *value)
 {
+    value = value->op == IR_FNEG ? value->src[0] : value;
     return value->op == IR_PHI && value->block == loop->header && value->divergent &&
            !value->src[!loop->back]->divergent;
 }
@@ -237,19 +241,24 @@ static void close_loops(struct unroller *u, uint32_t block_count)
 
 struct choice {
     struct ir_counted_loop loop;
-    bool has_neighbours;
+    struct body body;
 };
 
 static void unroll_in_part(struct rounds *rounds, const struct choice *choice)
 {
     rounds_start(rounds, &choice->loop);
     if (choice->loop.rounds) {
-        rounds_add(rounds, choice->loop.rounds % FACTOR);
-        rounds_end_in_multiples(rounds, FACTOR);
+        bool streams = choice->body.reads_buffers && choice->body.size <= MAX_SIZE_OF_STREAM &&
+                       choice->loop.rounds % FACTOR_FOR_STREAMS < FACTOR &&
+                       choice->loop.rounds >= FACTOR_FOR_STREAMS;
+        unsigned factor = streams ? FACTOR_FOR_STREAMS : FACTOR;
+
+        rounds_add(rounds, choice->loop.rounds % factor);
+        rounds_end_in_multiples(rounds, factor);
         return;
     }
     rounds_add_if_remaining(rounds, FACTOR, true);
-    if (choice->has_neighbours)
+    if (choice->body.has_neighbours)
         rounds_add_if_remaining(rounds, FACTOR / 2, false);
     rounds_end_in_loop(rounds);
 }
@@ -268,7 +277,7 @@ void ir_unroll(struct ir_function *function)
 
         struct body body = survey(function, &loop);
         if (is_worth_unrolling(&loop, &body))
-            vec_push(function->arena, &chosen, (struct choice){loop, body.has_neighbours});
+            vec_push(function->arena, &chosen, (struct choice){loop, body});
     }
     if (!chosen.count)
         return;

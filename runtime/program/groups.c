@@ -36,12 +36,15 @@ static void divide(struct ndrange *range, uint32_t step_x, uint32_t step_y, uint
 static void choose_freely(struct ndrange *range, const struct cruller_kernel *code, uint32_t limit)
 {
     const uint32_t *global = range->global;
-    uint32_t *local = range->local;
+    uint32_t *local = range->local, width = MIN(code->simd_width, limit);
 
-    if (wants_tiles(code) && global[0] % LANE_TILE_SIDE == 0 && global[1] % LANE_TILE_SIDE == 0)
-        divide(range, LANE_TILE_SIDE, LANE_TILE_SIDE, 1U << log2_ceil(2 * limit) / 2, limit);
-    else
-        divide(range, 1, 1, has_images(code) ? code->simd_width : limit, limit);
+    /* Whole threads, where the sizes allow. */
+    if (wants_tiles(code) && global[0] % LANE_TILE_SIDE == 0 && global[1] % LANE_TILE_SIDE == 0) {
+        uint32_t step_x = MAX(MIN(global[0] & -global[0], width / LANE_TILE_SIDE), LANE_TILE_SIDE);
+        divide(range, step_x, LANE_TILE_SIDE, 1U << log2_ceil(2 * limit) / 2, limit);
+    } else {
+        divide(range, global[0] % width ? 1 : width, 1, has_images(code) ? width : limit, limit);
+    }
 
     /* A size with no good divisor would leave most lanes idle. */
     if (code->allows_uneven_groups && local[0] * local[1] * local[2] < code->simd_width)

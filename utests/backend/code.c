@@ -93,7 +93,7 @@ static const char *with_live_values(unsigned count)
 
 TEST(the_width_is_the_widest_that_does_not_spill)
 {
-    static const unsigned counts[] = {25, 55, 115, 200}, widths[] = {32, 16, 8, 8};
+    static const unsigned counts[] = {22, 55, 115, 200}, widths[] = {32, 16, 8, 8};
 
     for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
         const struct cruller_kernel *kernel = compiled(with_live_values(counts[i]), 0);

@@ -62,8 +62,9 @@ static const struct {
 } row_launches[] = {
     {{{64, 4}, .local = {32, 2}}, true, FASTER, 32},  {{{24, 4}, .local = {24, 1}}, true, FASTER, 24},
     {{{24, 4}, .local = {24, 2}}, true, GENERAL, 24}, {{{40, 4}, .local = {32, 2}}, false, GENERAL, 32},
-    {{{48, 4}, .local = {32, 2}}, false, FASTER, 32}, {{.global = {272, 4}}, true, FASTER, 136},
-    {{.global = {60, 4}}, true, FASTER, 60},          {{.global = {20, 4}}, true, GENERAL, 20},
+    {{{48, 4}, .local = {32, 2}}, false, FASTER, 32}, {{.global = {272, 4}}, true, FASTER, 16},
+    {{.global = {270, 4}}, true, FASTER, 135},        {{.global = {60, 4}}, true, FASTER, 60},
+    {{.global = {20, 4}}, true, GENERAL, 20},
 };
 
 LOOP_TEST(a_code_that_needs_rows_gets_only_those, ARRAY_SIZE(row_launches))
