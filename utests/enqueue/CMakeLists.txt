@@ -1,1 +1,1 @@
-cruller_test(enqueue ON_GPU SOURCES blocks.c events.c faults.c pipes.c LIBRARIES test_gpu test_scratch)
+cruller_test(enqueue ON_CHIPS SOURCES blocks.c events.c faults.c pipes.c LIBRARIES test_gpu test_scratch)

@@ -110,6 +110,18 @@ TEST(spir_1_2_is_brought_up_to_date)
     ck_assert_str_eq(attributes, "reqd_work_group_size(1,1,1)");
 }
 
+LOOP_TEST(kernels_launch_kernels_in_bitcode_from_clang, 2)
+{
+    enter_scratch_folder();
+
+    struct outcome outcome = shell(
+        "'" LLVM_BINDIR "/clang' -target spir64 -cl-std=CL2.0 -O%d -c -emit-llvm -o sort.bc '" SOURCE_DIR
+        "/kernels/quicksort.cl' && '" BINARY_DIR "/bin/cruller' run sort.bc --global 1 "
+        "arg0=5,3,9,1,7,2,8,6,4,0,print arg1=10",
+        2 * _i);
+    ck_assert_contains(outcome.out, "0 1 2 3 4 5 6 7 8 9");
+}
+
 TEST(the_command_takes_text_from_any_editor)
 {
     enter_scratch_folder();

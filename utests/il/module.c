@@ -28,7 +28,7 @@ struct module assemble_spirv(const char *text, const char *version)
 
 struct module assemble_llvm(const char *text)
 {
-    return assemble(text, "'" LLVM_AS "'", "");
+    return assemble(text, "'" LLVM_BINDIR "/llvm-as'", "");
 }
 
 struct module spirv_kernel(const char *annotations, const char *globals, const char *body)

@@ -1,5 +1,5 @@
+#include "utests/enqueue/helpers.h"
 #include "utests/il/module.h"
-#include "utests/runtime/helpers.h"
 
 static cl_program from_il(struct module module)
 {
@@ -159,6 +159,30 @@ LOOP_TEST(an_instruction_has_its_meaning, ARRAY_SIZE(operations))
                       "f"),
             GPU_GROUPS(2, 2), GPU_IN_OUT(word));
     ck_assert_int_eq(word, operations[_i].expected);
+}
+
+TEST(a_kernel_launches_a_function_with_its_literal)
+{
+    static const char globals[] =
+        "%queue = OpTypeQueue %event = OpTypeDeviceEvent %events = OpTypePointer Generic %event "
+        "%none = OpConstantNull %events %axes = OpTypeArray %long %c3 %c24 = OpConstant %int 24 "
+        "%c8 = OpConstant %int 8 %range = OpTypeStruct %int %axes %axes %axes "
+        "%literal = OpTypeStruct %int %int %long %global %variable = OpTypePointer Function %literal "
+        "%generic = OpTypePointer Generic %literal %member = OpTypePointer Generic %global "
+        "%type = OpTypeFunction %void %generic "
+        "%child = OpFunction %void None %type %copy = OpFunctionParameter %generic %start = OpLabel "
+        "%from = OpAccessChain %member %copy %c3 %word = OpLoad %global %from "
+        "%old = OpAtomicIAdd %int %word %c1 %c0 %minus7 OpReturn OpFunctionEnd";
+    static const char body[] =
+        "%v = OpVariable %variable Function %block = OpPtrCastToGeneric %generic %v "
+        "%to = OpAccessChain %member %block %c3 OpStore %to %out "
+        "%q = OpGetDefaultQueue %queue %r = OpBuildNDRange %range %c3 %c0 %c0 "
+        "%result = OpEnqueueKernel %int %q %c1 %r %c0 %none %none %child %block %c24 %c8";
+    int word = 5;
+
+    gpu_queue(AS_DEFAULT);
+    GPU_RUN(kernel_of(from_il(spirv_kernel("", globals, body)), "f"), GPU_RANGE(1), GPU_IN_OUT(word));
+    ck_assert_int_eq(word, 3 * -7);
 }
 
 TEST(a_module_links_with_source)
