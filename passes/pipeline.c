@@ -112,7 +112,7 @@ static void run_here(struct pass_context *ctx, void *data)
     for (const struct step *step = steps->first; step < steps->end && !ctx->failed; step++) {
         if (step->scope != OF_KERNELS || ctx->kernel)
             step->pass(ctx);
-        arena_free(&ctx->scratch);
+        arena_clear(&ctx->scratch);
         if (trace_step(ctx->options->trace, step->name))
             print_llvm(ctx->module, ctx->function, &ctx->options->trace->listing);
     }

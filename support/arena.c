@@ -82,6 +82,17 @@ char *arena_printf(struct arena *arena, const char *format, ...)
     return text;
 }
 
+void arena_clear(struct arena *arena)
+{
+    struct arena_chunk *chunk = arena->chunks;
+
+    if (!chunk || chunk->next || !arena->end || GAP_BYTES) {
+        arena_free(arena);
+        return;
+    }
+    arena->next = memset(chunk->data, 0, arena->next - chunk->data);
+}
+
 void arena_free(struct arena *arena)
 {
     while (arena->chunks) {

@@ -18,7 +18,8 @@ void *arena_copy(struct arena *arena, const void *data, size_t size);
 char *arena_strndup(struct arena *arena, const char *text, size_t length);
 char *arena_strdup(struct arena *arena, const char *text);
 char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
-void arena_free(struct arena *arena); /* Leaves it empty and ready for use. */
+void arena_free(struct arena *arena);  /* Leaves it empty and ready for use. */
+void arena_clear(struct arena *arena); /* The same, but it may keep some memory until arena_free. */
 
 #define arena_new(arena, type) ((type *)arena_alloc(arena, sizeof(type)))
 #define arena_array(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (size_t)(count)))

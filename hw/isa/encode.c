@@ -166,6 +166,7 @@ static void put_align16_ternary(struct encoder *e)
     put(&e->word, ternary_fields.write_mask, write_mask);
     put(&e->word, ternary_fields.dst_dword, byte / 4);
     put(&e->word, ternary_fields.dst_nr, dst->nr);
+    UNROLLED
     for (unsigned i = 0; i < ARRAY_SIZE(inst->src); i++)
         put_ternary_source(e, i);
 }
@@ -205,11 +206,6 @@ static void put_align1_ternary(struct encoder *e)
     put(&e->word, ternary_fields.dst_nr, dst->nr);
     for (unsigned i = 0; i < ARRAY_SIZE(e->inst->src); i++)
         put_align1_source(e, i, types);
-}
-
-static void put_ternary(struct encoder *e)
-{
-    (e->device->has_align16 ? put_align16_ternary : put_align1_ternary)(e);
 }
 
 static void put_branch(struct encoder *e)
@@ -307,14 +303,29 @@ static void put_controls(struct encoder *e)
     }
 }
 
-size_t gen_encode(const struct gen_device *device, const struct gen_inst *inst, bool compact,
-                  uint8_t code[GEN_INST_BYTES])
+static void put_operands(struct encoder *e, enum gen_form form)
 {
-    static void (*const put_operands[])(struct encoder *) = {
-        [GEN_FORM_BASIC] = put_basic,   [GEN_FORM_TERNARY] = put_ternary,
-        [GEN_FORM_BRANCH] = put_branch, [GEN_FORM_JUMP] = put_jump,
-        [GEN_FORM_SEND] = put_send,     [GEN_FORM_SPLIT_SEND] = put_split_send,
-    };
+    if (has_early_out(e->inst))
+        put_math_macro(e);
+    else if (form == GEN_FORM_BASIC)
+        put_basic(e);
+    else if (form == GEN_FORM_TERNARY && e->device->has_align16)
+        put_align16_ternary(e);
+    else if (form == GEN_FORM_TERNARY)
+        put_align1_ternary(e);
+    else if (form == GEN_FORM_BRANCH)
+        put_branch(e);
+    else if (form == GEN_FORM_JUMP)
+        put_jump(e);
+    else if (form == GEN_FORM_SEND)
+        put_send(e);
+    else
+        put_split_send(e);
+}
+
+FLATTENED size_t gen_encode(const struct gen_device *device, const struct gen_inst *inst, bool compact,
+                            uint8_t code[GEN_INST_BYTES])
+{
     struct encoder e = {.device = device, .encoding = gen_encoding_of(device), .inst = inst};
     enum gen_form form = form_of(inst);
     struct word compacted;
@@ -323,14 +334,15 @@ size_t gen_encode(const struct gen_device *device, const struct gen_inst *inst, 
     put(&e.word, common_fields.breakpoint, inst->breakpoint);
     if (form != GEN_FORM_BARE) {
         put_controls(&e);
-        (has_early_out(inst) ? put_math_macro : put_operands[form])(&e);
+        put_operands(&e, form);
     }
 
+    struct word full = e.word; /* So that `e` can stay in registers. */
     if (compact && (form == GEN_FORM_BASIC || form == GEN_FORM_TERNARY) &&
-        gen_compact(compact_format_of(e.encoding, form), &e.word, &compacted)) {
+        gen_compact(compact_format_of(e.encoding, form), &full, &compacted)) {
         memcpy(code, &compacted, GEN_COMPACT_BYTES);
         return GEN_COMPACT_BYTES;
     }
-    memcpy(code, &e.word, GEN_INST_BYTES);
+    memcpy(code, &full, GEN_INST_BYTES);
     return GEN_INST_BYTES;
 }

@@ -2,92 +2,6 @@
 
 #include "hw/device.h"
 
-static const uint64_t gen8_controls[32] = {
-    0x2,    0x4000, 0x4001, 0x4002, 0x4003,  0x4004,  0x4005,  0x4007,  0x4008,  0x4009,  0x400d,
-    0x6000, 0x6001, 0x6002, 0x6003, 0x6004,  0x6005,  0x6007,  0x6009,  0x600d,  0x6010,  0x6100,
-    0x8000, 0x8002, 0x8004, 0x8100, 0x16000, 0x16010, 0x18000, 0x18100, 0x28000, 0x28100,
-};
-
-static const uint64_t gen8_data_types[32] = {
-    0x40001, 0x40040, 0x40041, 0x400c1, 0x4015d, 0x405dd, 0x40741, 0x40745, 0x4075d, 0x41041, 0x43040,
-    0x43041, 0x45145, 0x47144, 0x47145, 0x5c75d, 0x5d71d, 0x5d75c, 0x5d75d, 0x5f75c, 0x40c,   0x4005d,
-    0x40145, 0x41040, 0x45144, 0x47104, 0x49209, 0x5775d, 0x5f75d, 0x4f34c, 0x49248, 0x4b248,
-};
-
-static const uint64_t gen11_data_types[32] = {
-    0x40001, 0x40040, 0x40041, 0x400c1, 0x40165, 0x40be5, 0x40941, 0x40945, 0x40965, 0x41041, 0x43040,
-    0x43041, 0x45145, 0x47144, 0x47145, 0x64965, 0x65925, 0x65964, 0x65965, 0x67964, 0x40c,   0x40065,
-    0x40145, 0x41040, 0x45144, 0x47104, 0x49209, 0x6f965, 0x67965, 0x4f34c, 0x49248, 0x4b248,
-};
-
-static const uint64_t gen8_subregisters[32] = {
-    0x0,    0x1,    0x8,    0xf,    0x10,   0x80,   0x100,  0x180,  0x200,  0x210,  0x280,
-    0x1000, 0x1001, 0x1081, 0x1082, 0x1083, 0x1084, 0x1087, 0x1088, 0x108e, 0x108f, 0x1180,
-    0x11e8, 0x2000, 0x2180, 0x3000, 0x3c87, 0x4000, 0x5000, 0x6000, 0x7000, 0x701c,
-};
-
-static const uint64_t gen8_regions[32] = {
-    0x0,   0x2,   0x10,  0x12,  0x18,  0x20,  0x28,  0x48,  0x50,  0x70,  0x78,
-    0x300, 0x302, 0x308, 0x310, 0x312, 0x320, 0x328, 0x338, 0x340, 0x342, 0x348,
-    0x350, 0x360, 0x368, 0x370, 0x371, 0x378, 0x468, 0x469, 0x46a, 0x588,
-};
-
-static const uint64_t gen8_ternary_controls[4] = {0x806001, 0x6001, 0x8001, 0x8021};
-static const uint64_t gen8_ternary_sources[4] = {0x7272720f000, 0x7272720f002, 0x7272720f008, 0x7272720f020};
-
-/* clang-format off */
-#define COMPACT_BASIC(data_types)                                                                      \
-    {                                                                                                  \
-        .indices = {                                                                                   \
-            {BITS(12, 8), {{BIT(8), BIT(34), BITS(10, 9), BITS(23, 12), BITS(33, 31)}}, gen8_controls}, \
-            {BITS(17, 13), {{BITS(46, 35), BITS(94, 89), BITS(63, 61)}}, data_types},                  \
-            {BITS(22, 18), {{BITS(52, 48), BITS(68, 64), BITS(100, 96)}}, gen8_subregisters},          \
-            {BITS(34, 30), {{BITS(88, 77)}}, gen8_regions},                                            \
-            {BITS(39, 35), {{BITS(120, 109)}}, gen8_regions},                                          \
-        },                                                                                             \
-        .copies = {                                                                                    \
-            {BITS(6, 0), BITS(6, 0)},       /* opcode */                                               \
-            {BIT(7), BIT(30)},              /* breakpoint */                                           \
-            {BIT(23), BIT(28)},             /* accumulator write */                                    \
-            {BITS(27, 24), BITS(27, 24)},   /* function */                                             \
-            {BITS(47, 40), BITS(60, 53)},   /* dst */                                                  \
-            {BITS(55, 48), BITS(76, 69)},   /* src0 */                                                 \
-            {BITS(63, 56), BITS(108, 101)}, /* src1 */                                                 \
-        },                                                                                             \
-        .immediate = {{BITS(63, 56), BITS(39, 35)}},                                                   \
-    }
-/* clang-format on */
-
-static const struct compact_format gen8_basic = COMPACT_BASIC(gen8_data_types);
-static const struct compact_format gen11_basic = COMPACT_BASIC(gen11_data_types);
-
-/* Every row is Align16, so nothing of Gen11 matches. */
-static const struct compact_format gen8_ternary = {
-    .indices =
-        {
-            {BITS(9, 8), {{BITS(28, 8), BITS(34, 32), BITS(36, 35)}}, gen8_ternary_controls},
-            {BITS(11, 10),
-             {{BITS(55, 37), BITS(72, 65), BITS(93, 86), BITS(114, 107), BITS(84, 83), BITS(105, 104),
-               BITS(126, 125)}},
-             gen8_ternary_sources},
-        },
-    .copies =
-        {
-            {BITS(6, 0), BITS(6, 0)},       /* opcode */
-            {BITS(18, 12), BITS(62, 56)},   /* dst */
-            {BITS(31, 30), BITS(31, 30)},   /* breakpoint, saturation */
-            {BIT(28), BIT(64)},             /* src0: replication */
-            {BITS(36, 34), BITS(75, 73)},   /* src0: offset */
-            {BITS(49, 43), BITS(82, 76)},   /* src0: register */
-            {BIT(32), BIT(85)},             /* src1: replication */
-            {BITS(39, 37), BITS(96, 94)},   /* src1: offset */
-            {BITS(56, 50), BITS(103, 97)},  /* src1: register */
-            {BIT(33), BIT(106)},            /* src2: replication */
-            {BITS(42, 40), BITS(117, 115)}, /* src2: offset */
-            {BITS(63, 57), BITS(124, 118)}, /* src2: register */
-        },
-};
-
 static const struct encoding gen8 = {
     .register_types = {11,
                        {GEN_UD, GEN_D, GEN_UW, GEN_W, GEN_UB, GEN_B, GEN_DF, GEN_F, GEN_UQ, GEN_Q, GEN_HF}},
@@ -95,8 +9,8 @@ static const struct encoding gen8 = {
                         {GEN_UD, GEN_D, GEN_UW, GEN_W, GEN_UV, GEN_VF, GEN_V, GEN_F, GEN_UQ, GEN_Q, GEN_DF,
                          GEN_HF}},
     .ternary_types = {5, {GEN_F, GEN_D, GEN_UD, GEN_DF, GEN_HF}},
-    .compact_basic = &gen8_basic,
-    .compact_ternary = &gen8_ternary,
+    .compact_basic = &compact_gen8_basic,
+    .compact_ternary = &compact_gen8_ternary,
 };
 
 static const struct encoding gen11 = {
@@ -107,8 +21,8 @@ static const struct encoding gen11 = {
                          GEN_VF}},
     .ternary_types = {3, {GEN_HF, GEN_F, GEN_DF}},
     .ternary_integer_types = {6, {GEN_UD, GEN_D, GEN_UW, GEN_W, GEN_UB, GEN_B}},
-    .compact_basic = &gen11_basic,
-    .compact_ternary = &gen8_ternary,
+    .compact_basic = &compact_gen11_basic,
+    .compact_ternary = &compact_gen8_ternary,
 };
 
 const struct encoding *gen_encoding_of(const struct gen_device *device)

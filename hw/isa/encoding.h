@@ -23,12 +23,14 @@ struct compact_copy {
     struct field compact, full;
 };
 
-/* Both lists end at an entry with no bits. */
+/* Unused entries are zero. */
 struct compact_format {
-    struct compact_index indices[6];
-    struct compact_copy copies[14];
+    struct compact_index indices[5];
+    struct compact_copy copies[12];
     struct scattered_field immediate; /* Takes the place of the fields of src1; sign-extended. */
 };
+
+extern const struct compact_format compact_gen8_basic, compact_gen11_basic, compact_gen8_ternary;
 
 struct encoding {
     struct type_codes register_types, immediate_types, ternary_types;

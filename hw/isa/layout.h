@@ -36,7 +36,8 @@ static inline uint64_t gather(const struct word *word, const struct scattered_fi
     uint64_t value = 0;
     unsigned shift = 0;
 
-    for (size_t i = 0; i < ARRAY_SIZE(field->pieces) && field->pieces[i].bits; i++) {
+    UNROLLED
+    for (size_t i = 0; i < ARRAY_SIZE(field->pieces); i++) {
         value |= get(word, field->pieces[i]) << shift;
         shift += field->pieces[i].bits;
     }
@@ -45,7 +46,8 @@ static inline uint64_t gather(const struct word *word, const struct scattered_fi
 
 static inline void scatter(struct word *word, const struct scattered_field *field, uint64_t value)
 {
-    for (size_t i = 0; i < ARRAY_SIZE(field->pieces) && field->pieces[i].bits; i++) {
+    UNROLLED
+    for (size_t i = 0; i < ARRAY_SIZE(field->pieces); i++) {
         put(word, field->pieces[i], value);
         value >>= field->pieces[i].bits;
     }

@@ -23,6 +23,10 @@ struct math_info {
     bool is_integer, is_macro;
 };
 
+/* For the paths that every emitted instruction takes: they make constants of the tables' rows. */
+#define FLATTENED __attribute__((flatten))
+#define UNROLLED _Pragma("GCC unroll 32")
+
 enum { ARF_KINDS = 16, MATH_FUNCTIONS = 16, CONDITIONS = 16, PREDICATES = 16 };
 enum { MAX_EXEC_SIZE = 32, MAX_WIDTH = 16, CHANNEL_GROUP_SIZE = 4 };
 enum { ADDRESS_REGISTERS = 16, ADDRESS_OFFSET_BITS = 10 };
