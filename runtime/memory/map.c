@@ -31,12 +31,21 @@ static struct mapping *take_mapping(cl_mem mem, const void *pointer)
     return mapping;
 }
 
+static void create_mirror(cl_mem mem)
+{
+    cl_mem buffer = mem_new(mem->context, CL_MEM_OBJECT_BUFFER, 0, NULL);
+
+    if (buffer)
+        buffer = object_result(buffer, mem_allocate(buffer, mem->size, BO_ZONE_DATA), NULL);
+    mem->own_mirror = buffer;
+    mem->mirror.base = buffer ? buffer->storage.base : NULL;
+}
+
 static bool provide_mirror(cl_mem mem)
 {
     pthread_mutex_lock(&mem->mapping_lock);
     if (!mem->mirror.base)
-        mem->mirror.base = mem->own_mirror =
-            aligned_alloc(DEVICE_BASE_ALIGNMENT, align_up(mem->size, DEVICE_BASE_ALIGNMENT));
+        create_mirror(mem);
     bool exists = mem->mirror.base;
     pthread_mutex_unlock(&mem->mapping_lock);
     return exists;
@@ -46,8 +55,11 @@ static bool provide_mirror(cl_mem mem)
 static cl_int enqueue_update(const struct enqueue *request, cl_mem mem, const struct mapping *mapping,
                              const struct view *to, const struct view *from, bool is_needed)
 {
-    struct copy copy = {mem, NULL, {*to, mapping->origin}, {*from, mapping->origin}, mapping->size};
+    struct copy copy = {
+        mem, mem->own_mirror, {*to, mapping->origin}, {*from, mapping->origin}, mapping->size};
 
+    if (to == &mem->mirror)
+        SWAP(copy.to_mem, copy.from_mem);
     return is_needed && to->base != from->base ? enqueue_copy(request, &copy) : enqueue_submit(request, NULL);
 }
 

@@ -14,7 +14,8 @@ static void destroy_mem(void *object)
         free(mapping);
     }
     bo_destroy(&mem->own_bo);
-    free(mem->own_mirror);
+    if (mem->own_mirror)
+        clReleaseMemObject(mem->own_mirror);
     free(mem->properties.items);
     object_drop(mem->parent);
     object_drop(mem->svm_allocation);

@@ -27,9 +27,9 @@ struct _cl_mem {
     atomic_bool is_stale; /* The storage still holds what an earlier object left. */
 
     /* The linear memory that maps point into. Where it is not the storage, maps and unmaps copy. An image
-     * gets memory of its own for this at its first map. */
+     * gets a buffer of its own for this at its first map. */
     struct view mirror;
-    void *own_mirror;
+    cl_mem own_mirror;
     struct mapping *mappings;
     pthread_mutex_t mapping_lock;
 

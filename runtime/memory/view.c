@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* A copy of this size would only push everything else out of the caches, so it is written past them. */
-enum { MIN_STREAMED_BYTES = 4 << 20 };
+enum { MIN_STREAMED_BYTES = 4 << 20, PAGE_BYTES = 4096 };
 
 /* Four rows of four columns are whole cache lines both in tiles and in linear memory. */
 enum { COLUMN_BYTES = sizeof(__m128i), BLOCK_ROWS = 4, BLOCK_BYTES = BLOCK_ROWS * COLUMN_BYTES };
@@ -53,23 +53,38 @@ uint8_t *place_address(const struct place *place)
     return byte_of(row_of(place, 0, 0), 0);
 }
 
-static ALWAYS_INLINE void copy_column(uint8_t *to, const uint8_t *from, bool is_streamed)
+/* Writes one cache line, from columns that lie `stride` apart. */
+static ALWAYS_INLINE void copy_line(uint8_t *to, const uint8_t *from, size_t stride, bool is_streamed)
 {
-    __m128i bytes = _mm_loadu_si128((const __m128i *)from);
+    __m128i columns[BLOCK_ROWS];
 
-    if (is_streamed)
-        _mm_stream_si128((__m128i *)to, bytes);
-    else
-        _mm_storeu_si128((__m128i *)to, bytes);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < BLOCK_ROWS; i++)
+        columns[i] = _mm_loadu_si128((const __m128i *)(from + i * stride));
+#pragma GCC unroll 4
+    for (size_t i = 0; i < BLOCK_ROWS; i++) {
+        if (is_streamed)
+            _mm_stream_si128((__m128i *)to + i, columns[i]);
+        else
+            _mm_storeu_si128((__m128i *)to + i, columns[i]);
+    }
 }
 
+/* A load waits for any recent store to the same place in another page, and a streamed store is slow to end.
+ * So each page is copied in the direction in which the loads stay clear of the stores. */
 static void stream_bytes(uint8_t *to, const uint8_t *from, size_t size)
 {
-    size_t done = -(uintptr_t)to % COLUMN_BYTES;
+    size_t done = -(uintptr_t)to % BLOCK_BYTES;
+    size_t reversal =
+        ((uintptr_t)to - (uintptr_t)from) % PAGE_BYTES - 1 < PAGE_BYTES / 2 ? PAGE_BYTES - BLOCK_BYTES : 0;
 
     memcpy(to, from, done);
-    for (; done + COLUMN_BYTES <= size; done += COLUMN_BYTES)
-        copy_column(to + done, from + done, true);
+    for (; done + PAGE_BYTES <= size; done += PAGE_BYTES) {
+        for (size_t i = 0; i < PAGE_BYTES; i += BLOCK_BYTES) {
+            __builtin_prefetch(from + done + PAGE_BYTES + i);
+            copy_line(to + done + (i ^ reversal), from + done + (i ^ reversal), COLUMN_BYTES, true);
+        }
+    }
     memcpy(to + done, from + done, size - done);
     _mm_sfence();
 }
@@ -81,7 +96,7 @@ static void copy_row(struct row to, struct row from, size_t width)
 
         run = MIN(MIN(contiguous_bytes(to, x), contiguous_bytes(from, x)), width - x);
         if (run == COLUMN_BYTES)
-            copy_column(target, source, false);
+            memmove(target, source, COLUMN_BYTES);
         else if (run >= MIN_STREAMED_BYTES && (target + run <= source || source + run <= target))
             stream_bytes(target, source, run);
         else
@@ -106,22 +121,22 @@ static void copy_rows(const struct place *to, const struct place *from, struct a
 }
 
 static ALWAYS_INLINE void transpose_block(uint8_t *to, size_t to_stride, const uint8_t *from,
-                                          size_t from_stride, bool is_streamed)
+                                          size_t from_stride, size_t lookahead, bool is_streamed)
 {
 #pragma GCC unroll 4
     for (size_t line = 0; line < BLOCK_ROWS; line++)
+        __builtin_prefetch(from + line * from_stride + lookahead);
 #pragma GCC unroll 4
-        for (size_t column = 0; column < BLOCK_ROWS; column++)
-            copy_column(to + line * to_stride + column * COLUMN_BYTES,
-                        from + column * from_stride + line * COLUMN_BYTES, is_streamed);
+    for (size_t line = 0; line < BLOCK_ROWS; line++)
+        copy_line(to + line * to_stride, from + line * COLUMN_BYTES, from_stride, is_streamed);
 }
 
-/* The area is whole blocks. They are taken in the order in which the target lies in memory, more or less. */
+/* The area is whole blocks. Bands of them keep both sides to a few pages at a time. */
 static ALWAYS_INLINE void copy_blocks(const struct place *tiled, const struct place *linear, struct area area,
                                       bool fills_tiles, bool is_streamed)
 {
     const size_t column_stride = gen_tiled_offset(GEN_TILED_Y, 0, COLUMN_BYTES, 0);
-    const size_t band_rows = fills_tiles ? 4 * BLOCK_ROWS : BLOCK_ROWS;
+    const size_t band_rows = fills_tiles ? 2 * BLOCK_ROWS : gen_tile_height(GEN_TILED_Y);
     const struct view tiles = tiled->view;
     const size_t first_x = tiled->origin.x, first_y = first_tiled_row(tiled, area.z);
     const size_t pitch = linear->view.row_pitch;
@@ -135,9 +150,9 @@ static ALWAYS_INLINE void copy_blocks(const struct place *tiled, const struct pl
                 uint8_t *in_rows = rows + y * pitch + x;
 
                 if (fills_tiles)
-                    transpose_block(in_tile, column_stride, in_rows, pitch, is_streamed);
+                    transpose_block(in_tile, column_stride, in_rows, pitch, 2 * BLOCK_BYTES, is_streamed);
                 else
-                    transpose_block(in_rows, pitch, in_tile, column_stride, is_streamed);
+                    transpose_block(in_rows, pitch, in_tile, column_stride, PAGE_BYTES, is_streamed);
             }
         }
     }
@@ -150,15 +165,20 @@ static void copy_across_tiling(const struct place *to, const struct place *from,
 {
     bool fills_tiles = to->view.tiling == GEN_TILED_Y;
     const struct place *tiled = fills_tiles ? to : from, *linear = fills_tiles ? from : to;
-    struct area core = {.left = MIN(-tiled->origin.x % BLOCK_BYTES, size.x),
+    uintptr_t first = (uintptr_t)byte_of(row_of(to, 0, z), 0);
+
+    /* Blocks start at any column of the tiles; if they can, where they fill whole lines of a linear target.
+     */
+    size_t start = !fills_tiles && (first - tiled->origin.x) % COLUMN_BYTES == 0 ? first : tiled->origin.x;
+    struct area core = {.left = MIN(-start % BLOCK_BYTES, size.x),
                         .top = MIN(-first_tiled_row(tiled, z) % BLOCK_ROWS, size.y),
                         .z = z};
 
     core.right = size.x - (size.x - core.left) % BLOCK_BYTES;
     core.bottom = size.y - (size.y - core.top) % BLOCK_ROWS;
 
-    uintptr_t alignment = (uintptr_t)byte_of(row_of(to, 0, z), core.left) | to->view.row_pitch;
-    bool is_streamed = extent_bytes(size) >= MIN_STREAMED_BYTES && alignment % COLUMN_BYTES == 0;
+    bool is_streamed = extent_bytes(size) >= MIN_STREAMED_BYTES &&
+                       (fills_tiles || ((first + core.left) | to->view.row_pitch) % BLOCK_BYTES == 0);
     if (fills_tiles)
         copy_blocks(tiled, linear, core, true, is_streamed);
     else

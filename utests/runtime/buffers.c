@@ -201,6 +201,20 @@ TEST(an_unmap_obeys_its_wait_list)
 
 /* These are large enough for the GPU, which moves 16 bytes or 4 at a time, but leaves odd ones to the host.
  */
+/* The host's address decides the direction in which it copies each page. */
+LOOP_TEST(large_reads_and_writes_are_exact_at_any_address, 4)
+{
+    enum { BYTES = (4 << 20) + 1001 };
+    static _Alignas(4096) uint8_t data[BYTES + 4096], back[BYTES + 4096];
+    const size_t lead = (size_t[]){0, 16, 2049, 4080}[_i];
+    cl_mem buffer = gpu_buffer(NULL, BYTES);
+
+    fill_with_noise(data + lead, BYTES);
+    ck_assert_cl(clEnqueueWriteBuffer(gpu()->queue, buffer, CL_TRUE, 0, BYTES, data + lead, NO_EVENTS));
+    gpu_read(buffer, back + lead, BYTES);
+    ck_assert(memcmp(back, data, sizeof(data)) == 0);
+}
+
 LOOP_TEST(large_copies_and_fills_are_exact, 3)
 {
     enum { ROWS = 1030, PITCH = 2048, BYTES = ROWS * PITCH };

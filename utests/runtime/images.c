@@ -361,6 +361,44 @@ LOOP_TEST(the_host_moves_large_boxes_in_and_out_of_tiles, 4)
     }
 }
 
+/* Rows of whole cache lines, at each distance from the start of one. */
+LOOP_TEST(a_large_box_is_read_to_any_address, 6)
+{
+    enum { WIDTH = 1040, HEIGHT = 1030, LEFT = 4, ROW_BYTES = 4096 };
+    static _Alignas(64) uint8_t back[HEIGHT * ROW_BYTES + 128];
+    static uint32_t texels[HEIGHT][WIDTH];
+    const size_t lead = (size_t[]){0, 4, 16, 20, 32, 48}[_i], left = LEFT + _i % 2;
+
+    fill_with_noise(texels, sizeof(texels));
+    read_image(gpu_image(CL_MEM_COPY_HOST_PTR, rgba8, flat(WIDTH, HEIGHT), texels), AT(left),
+               AT(ROW_BYTES / 4, HEIGHT, 1), back + lead);
+    for (size_t y = 0; y < HEIGHT; y++)
+        ck_assert(memcmp(back + lead + y * ROW_BYTES, &texels[y][left], ROW_BYTES) == 0);
+    ck_assert(back[lead + (size_t)HEIGHT * ROW_BYTES] == 0 && (!lead || back[lead - 1] == 0));
+}
+
+TEST(the_gpu_brings_a_large_box_to_its_map_and_back)
+{
+    enum { SIDE = 700, EDGE = 20, INNER = SIDE - 2 * EDGE };
+    static uint32_t texels[SIDE][SIDE], back[SIDE][SIDE];
+    size_t pitch;
+
+    fill_with_noise(texels, sizeof(texels));
+
+    cl_mem image = gpu_image(CL_MEM_COPY_HOST_PTR, rgba8, flat(SIDE, SIDE), texels);
+    uint32_t *box = clEnqueueMapImage(gpu()->queue, image, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                                      AT(EDGE, EDGE), AT(INNER, INNER, 1), &pitch, NULL, NO_EVENTS, NULL);
+    for (size_t y = 0; y < INNER; y++) {
+        for (size_t x = 0; x < INNER; x++) {
+            box[y * pitch / sizeof(*box) + x] += x;
+            texels[EDGE + y][EDGE + x] += x;
+        }
+    }
+    ck_assert_cl(clEnqueueUnmapMemObject(gpu()->queue, image, box, NO_EVENTS));
+    read_image(image, AT(0), AT(SIDE, SIDE, 1), back);
+    ck_assert(memcmp(back, texels, sizeof(texels)) == 0);
+}
+
 TEST(a_2d_image_may_lie_on_a_buffer_or_on_another_image)
 {
     cl_kernel kernel = gpu_kernel(

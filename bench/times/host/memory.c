@@ -5,6 +5,7 @@
 #include "bench/times/host/host.h"
 
 enum { PAGE_BYTES = 4096, SMALL = 4 << 10, LARGE = 16 << 20, TEXEL_BYTES = 4, MANY = 1000 };
+enum { MALLOC_HEADER_BYTES = 16 }; /* A large block starts so far into a page. */
 
 static const size_t origin[3];
 static size_t region[3];
@@ -25,7 +26,7 @@ static cl_mem new_image(cl_mem_flags flags)
 static void make_data(void)
 {
     open_queue();
-    data = memset(created(aligned_alloc(PAGE_BYTES, size)), 1, size);
+    data = memset(created(aligned_alloc(PAGE_BYTES, size + PAGE_BYTES)), 1, size + PAGE_BYTES);
     region[0] = region[1] = (size_t)1 << log2_floor(size / TEXEL_BYTES) / 2;
     region[2] = 1;
 }
@@ -42,6 +43,18 @@ static void make_images(void)
     make_data();
     first = new_image(CL_MEM_COPY_HOST_PTR);
     second = new_image(CL_MEM_COPY_HOST_PTR);
+}
+
+static void make_buffers_and_shift_data(void)
+{
+    make_buffers();
+    data = (char *)data + MALLOC_HEADER_BYTES;
+}
+
+static void make_images_and_shift_data(void)
+{
+    make_images();
+    data = (char *)data + MALLOC_HEADER_BYTES;
 }
 
 static void create_buffer(void)
@@ -148,18 +161,22 @@ static void fill_image(void)
 
 const struct operation memory_operations[] = {
     BOTH_SIZES("buffer-create", "Create and release a buffer", make_data, create_buffer),
-    BOTH_SIZES("buffer-create-full", "The same with data", make_data, create_full_buffer),
-    BOTH_SIZES("buffer-wrap", "The same on a host pointer", make_data, wrap_buffer),
+    BOTH_SIZES("buffer-create-full", "Create a buffer with data", make_data, create_full_buffer),
+    BOTH_SIZES("buffer-wrap", "Create a buffer on a host pointer", make_data, wrap_buffer),
     {"buffer-many", "Create 1,000 buffers with 4 KiB of data, then release them", WITH_GPU, make_data,
      create_many_buffers, SMALL},
     BOTH_SIZES("buffer-read", "Read a buffer", make_buffers, read_buffer),
+    {"buffer-read-malloc", "Read a buffer into memory from malloc, 16 MiB", WITH_GPU,
+     make_buffers_and_shift_data, read_buffer, LARGE},
     BOTH_SIZES("buffer-write", "Write a buffer", make_buffers, write_buffer),
     BOTH_SIZES("buffer-map", "Map and unmap a buffer", make_buffers, map_buffer),
     BOTH_SIZES("buffer-copy", "Copy a buffer", make_buffers, copy_buffer),
     BOTH_SIZES("buffer-fill", "Fill a buffer", make_buffers, fill_buffer),
     BOTH_SIZES("image-create", "Create and release an image", make_data, create_image),
-    BOTH_SIZES("image-create-full", "The same with data", make_data, create_full_image),
+    BOTH_SIZES("image-create-full", "Create an image with data", make_data, create_full_image),
     BOTH_SIZES("image-read", "Read an image", make_images, read_image),
+    {"image-read-malloc", "Read an image into memory from malloc, 16 MiB", WITH_GPU,
+     make_images_and_shift_data, read_image, LARGE},
     BOTH_SIZES("image-write", "Write an image", make_images, write_image),
     BOTH_SIZES("image-map", "Map and unmap an image", make_images, map_image),
     BOTH_SIZES("image-copy", "Copy an image", make_images, copy_image),
