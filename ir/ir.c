@@ -217,3 +217,15 @@ void ir_retarget(struct ir_block *block, const struct ir_block *from, struct ir_
 {
     block->succ[block->succ[0] != from] = to;
 }
+
+struct ir_block *ir_split_exit(struct ir_function *function, const struct ir_block *header)
+{
+    struct ir_block *latch = header->latch, *old = latch->succ[latch->succ[0] == header];
+    struct ir_block *exit = ir_add_block(function);
+
+    vec_push(function->arena, &exit->preds, latch);
+    old->preds.items[ir_pred_index(old, latch)] = exit;
+    ir_retarget(latch, old, exit);
+    ir_end_block(function, exit, NULL, old, NULL);
+    return exit;
+}

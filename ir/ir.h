@@ -229,6 +229,8 @@ void ir_remove_pred(struct ir_block *block, unsigned index);
 /* Adds `pred`, for which the phis take what they take for predecessor number `like`. */
 void ir_add_pred(struct ir_function *function, struct ir_block *block, struct ir_block *pred, unsigned like);
 void ir_retarget(struct ir_block *block, const struct ir_block *from, struct ir_block *to);
+/* A new block on the way out of a loop's latch. */
+struct ir_block *ir_split_exit(struct ir_function *function, const struct ir_block *header);
 
 /* Text, and checking. Errors go to `log`. */
 void ir_print(const struct ir_function *function, struct text *out);

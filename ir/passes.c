@@ -25,6 +25,7 @@ static const struct pass cleaning[] =
 /* These run for each of a kernel's codes. */
 static const struct pass tuning[] = {
     PASS(move_code), /* The next passes go by where values are made. */
+    PASS(move_accesses),
     PASS(regroup),
     PASS(share_divisors),
     PASS(remove_dead_code),

@@ -53,11 +53,6 @@ static bool is_extension(const struct ir_inst *value)
     return value->op == IR_ZEXT || value->op == IR_SEXT;
 }
 
-static bool changes_sign(const struct ir_inst *value)
-{
-    return value->op == IR_FNEG || value->op == IR_FABS;
-}
-
 static struct mir_operand logic_source(struct selector *s, const struct ir_inst *value, bool may_be_imm)
 {
     if (value->op != IR_NOT)
@@ -184,7 +179,7 @@ static void multiply_wide(struct selector *s, const struct ir_inst *inst, struct
 
 /* One serves a block: it moves up to each earlier use. Moved as integers, doubles leave their one FPU free.
  */
-static uint32_t broadcast(struct selector *s, const struct ir_inst *value, struct mir_operand scalar)
+static uint32_t broadcast(struct selector *s, const struct ir_inst *value)
 {
     struct selected *selected = &s->values[value->id];
     struct mir_inst *copy = selected->broadcast;
@@ -194,37 +189,29 @@ static uint32_t broadcast(struct selector *s, const struct ir_inst *value, struc
         s->before = s->before == copy ? copy->next : s->before;
         mir_remove(s->block, copy);
         select_append(s, copy, false);
-        s->in_bundle = false;
-        return copy->dst->vreg;
+    } else {
+        unsigned bytes = value->type == IR_B64 ? 2 * GEN_GRF_BYTES : GEN_GRF_BYTES;
+        struct mir_operand bits = select_value_or_imm(s, value, UNSIGNED);
+        uint32_t copies = mir_add_vreg(s->function, (struct mir_vreg){.bytes = bytes});
+
+        copy = emit_for_thread(emit(s, GEN_MOV, mir_reg(s->function, copies, bits.type), bits),
+                               bytes / gen_type_size(bits.type));
     }
-
-    unsigned bytes = value->type == IR_B64 ? 2 * GEN_GRF_BYTES : GEN_GRF_BYTES;
-    uint32_t copies = mir_add_vreg(s->function, (struct mir_vreg){.bytes = bytes});
-    struct mir_operand bits = {.file = MIR_VREG,
-                               .type = select_type(value->type, UNSIGNED),
-                               .byte = scalar.byte,
-                               .vreg = scalar.vreg};
-
-    selected->broadcast = emit_for_thread(emit(s, GEN_MOV, mir_reg(s->function, copies, bits.type), bits),
-                                          bytes / gen_type_size(bits.type));
+    selected->broadcast = copy;
     selected->broadcast_block = s->block;
     s->in_bundle = false;
-    return copies;
+    return copy->dst->vreg;
 }
 
 /* In Align16, three-source instructions can replicate a float, but not a half or a double. */
 static struct mir_operand factor(struct selector *s, const struct ir_inst *value)
 {
-    struct mir_operand operand = select_source(s, value, REAL);
+    if (value->divergent || value->type == IR_B32 || !s->function->device->has_align16)
+        return select_source(s, value, REAL);
 
-    if (operand.stride || operand.type == GEN_F || !s->function->device->has_align16)
-        return operand;
-    while (changes_sign(value))
-        value = value->src[0];
-    operand.vreg = broadcast(s, value, operand);
-    operand.byte = 0;
-    operand.stride = 1;
-    operand.repeats = true;
+    struct mir_operand operand = {
+        .file = MIR_VREG, .type = select_type(value->type, REAL), .stride = 1, .repeats = true};
+    operand.vreg = broadcast(s, select_strip_signs(value, &operand));
     return operand;
 }
 
@@ -271,6 +258,11 @@ static void change_sign(struct selector *s, const struct ir_inst *inst, struct m
     else
         emit(s, negates ? GEN_XOR : GEN_AND, dst, select_value(s, x, SIGNED),
              mir_imm(dst.type, negates ? sign : ~sign));
+}
+
+static bool changes_sign(const struct ir_inst *value)
+{
+    return value->op == IR_FNEG || value->op == IR_FABS;
 }
 
 static struct mir_operand negatable_source(struct selector *s, const struct ir_inst *value)

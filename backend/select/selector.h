@@ -87,6 +87,8 @@ struct mir_operand select_value_or_imm(struct selector *s, const struct ir_inst 
 struct mir_operand select_source(struct selector *s, const struct ir_inst *value,
                                  enum kind kind); /* With modifiers. */
 struct mir_operand select_source_or_imm(struct selector *s, const struct ir_inst *value, enum kind kind);
+/* Moves them to the modifiers of `operand`. */
+const struct ir_inst *select_strip_signs(const struct ir_inst *value, struct mir_operand *operand);
 struct mir_operand select_low_part(struct selector *s, const struct ir_inst *value, enum gen_type type);
 struct mir_operand select_extension(struct selector *s, const struct ir_inst *extension);
 struct mir_operand select_result(const struct selector *s, const struct ir_inst *inst, enum kind kind);

@@ -110,18 +110,21 @@ struct mir_operand select_extension(struct selector *s, const struct ir_inst *ex
                            types[log2_floor(extension->bits / 8)][extension->op == IR_SEXT]);
 }
 
+const struct ir_inst *select_strip_signs(const struct ir_inst *value, struct mir_operand *operand)
+{
+    for (; value->op == IR_FNEG || value->op == IR_FABS; value = value->src[0]) {
+        operand->negate ^= !operand->abs && value->op == IR_FNEG;
+        operand->abs |= value->op == IR_FABS;
+    }
+    return value;
+}
+
 static struct mir_operand real_source(struct selector *s, const struct ir_inst *value)
 {
-    bool negate = false, abs = false;
+    struct mir_operand signs = {0}, operand = select_value(s, select_strip_signs(value, &signs), REAL);
 
-    for (; value->op == IR_FNEG || value->op == IR_FABS; value = value->src[0]) {
-        negate ^= !abs && value->op == IR_FNEG;
-        abs |= value->op == IR_FABS;
-    }
-
-    struct mir_operand operand = select_value(s, value, REAL);
-    operand.negate = negate;
-    operand.abs = abs;
+    operand.negate = signs.negate;
+    operand.abs = signs.abs;
     return operand;
 }
 

@@ -51,10 +51,28 @@ static bool has_exact_reciprocal(const struct ir_inst *x)
            exponent * exponent < (x->type == IR_B16 ? 14 * 14 : 126 * 126);
 }
 
+/* With the reciprocal in two parts, an exact quotient stays exact. They have one sign, for infinities and
+ * zeros. */
+static struct ir_inst *divide_by_const(struct ir_builder *b, struct ir_inst *x, double divisor)
+{
+    double inverse = 1 / divisor;
+    float high = (float)inverse;
+
+    high = fabs((double)high) > fabs(inverse) ? nextafterf(high, 0) : high;
+    b->flags = 0;
+
+    struct ir_inst *small =
+        ir_binary(b, IR_FMUL, x, ir_real_const(b->function, IR_B32, inverse - (double)high));
+    return ir_fma(b, x, ir_real_const(b->function, IR_B32, high), small);
+}
+
 static struct ir_inst *rewrite_div(struct ir_builder *b, struct ir_inst *x, struct ir_inst *y)
 {
     if (b->flags & IR_RELAXED || has_exact_reciprocal(y))
         return ir_binary(b, IR_FMUL, x, ir_unary(b, IR_RCP, y));
+    if (y->op == IR_CONST && y->type == IR_B32 && fabs(ir_real_value(y)) > 0x1p-60 &&
+        fabs(ir_real_value(y)) < 0x1p60)
+        return divide_by_const(b, x, ir_real_value(y));
     return NULL;
 }
 

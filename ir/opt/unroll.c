@@ -204,18 +204,6 @@ static bool is_worth_unrolling(const struct ir_counted_loop *loop, const struct 
                                                                    : MAX_SIZE);
 }
 
-static struct ir_block *split_exit(struct ir_function *function, const struct ir_block *header)
-{
-    struct ir_block *latch = header->latch, *old = latch->succ[latch->succ[0] == header];
-    struct ir_block *exit = ir_add_block(function);
-
-    vec_push(function->arena, &exit->preds, latch);
-    old->preds.items[ir_pred_index(old, latch)] = exit;
-    ir_retarget(latch, old, exit);
-    ir_end_block(function, exit, NULL, old, NULL);
-    return exit;
-}
-
 /* Makes the values of the loops that have an entry in `exits` leave through phis there. */
 static void close_loops(struct unroller *u, uint32_t block_count)
 {
@@ -285,7 +273,7 @@ void ir_unroll(struct ir_function *function)
     u.exits = arena_array(function->arena, struct ir_block *, block_count);
     vec_foreach (choice, &chosen)
         if (!choice->loop.rounds)
-            u.exits[choice->loop.header->index] = split_exit(function, choice->loop.header);
+            u.exits[choice->loop.header->index] = ir_split_exit(function, choice->loop.header);
     close_loops(&u, block_count);
 
     /* A bound or a step may have come out of an earlier loop, and is now a phi. */

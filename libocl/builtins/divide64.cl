@@ -6,9 +6,13 @@ struct division {
 };
 
 /* Each round takes some 20 bits of the quotient from a float estimate, scaled so that its six roundings'
- * worth of error can never make it too high. Division by zero takes no round at all. */
+ * worth of error can never make it too high. Division by zero takes no round. */
 HELPER struct division divide_unsigned(ulong dividend, ulong divisor)
 {
+    /* Indices are 64 bits wide, but seldom that large. */
+    if (!RARELY((dividend | divisor) >> 32))
+        return (struct division){(uint)dividend / (uint)divisor, (uint)dividend % (uint)divisor};
+
     float inverse = __gen_rcp((float)divisor) * (1 - 0x1p-21f);
     struct division d = {0, dividend};
 

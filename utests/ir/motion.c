@@ -19,3 +19,45 @@ TEST(a_value_sinks_to_its_use)
 {
     expect_ir(ir_move_code, GUARDED("%a = mul.32 %x, %y;", ""), GUARDED("", "%a = mul.32 %x, %y;"));
 }
+
+/* The accesses in their order, with the loop between brackets. */
+static const char *accesses(const char *body)
+{
+    struct ir_function *function = parse_ir(
+        arena_printf(test_arena(),
+                     "%s%%j = add.32 %%i, 4:32; jump b1; b1: from b0, b1; %%k = phi.32 0:32, %%r; %s; "
+                     "%%c = eq.bool %%r, %%x; branch %%c, b2, b1; b2: from b1; return",
+                     VALUES, body));
+    const char *list = "";
+
+    ir_move_accesses(function);
+    ir_foreach_block (block, function) {
+        list = arena_printf(test_arena(), "%s%s", list, block->latch ? "[" : "");
+        ir_foreach_inst (inst, block)
+            list = arena_printf(test_arena(), "%s%s", list,
+                                inst->op == IR_LOAD    ? "L"
+                                : inst->op == IR_STORE ? "S"
+                                                       : "");
+        list = arena_printf(test_arena(), "%s%s", list, block->latch ? "]" : "");
+    }
+    return list;
+}
+
+#define GET(address, more) \
+    "%t = load.tuple " address " bytes=4 " more "; %v = extract.32 %t; %r = add.32 %k, %v;"
+#define PUT(address, more) "store " address ", %r bytes=4 " more
+
+static const char *const loops[][2] = {
+    {GET("%i", "space=5") PUT("%i", "space=5"), "L[]S"},
+    {GET("%i", "space=5") PUT("%j", "space=5"), "L[]S"},
+    {GET("%i", "space=5") PUT("%i", "space=6"), "[LS]"},
+    {GET("%i", "space=5") PUT("%k", "space=5"), "[LS]"},
+    {GET("%k", "space=5 restrict") PUT("%i", "space=6"), "[L]S"},
+    {GET("%i", "space=5") PUT("%i", "space=5 volatile"), "[LS]"},
+    {GET("%i", "space=1") PUT("%i", "space=1; barrier"), "[LS]"},
+};
+
+LOOP_TEST(an_access_leaves_its_loop_if_nothing_there_could_tell, ARRAY_SIZE(loops))
+{
+    ck_assert_str_eq(accesses(loops[_i][0]), loops[_i][1]);
+}
