@@ -58,6 +58,17 @@ const char *count_token(struct token_counter *counter, enum token_class token)
                                                  : NULL;
 }
 
+const char *count_member(struct struct_extent *whole, struct struct_extent member)
+{
+    whole->members += 1 + member.members;
+    whole->depth = MAX(whole->depth, 1 + member.depth);
+    if (whole->depth > MAX_BRACKET_DEPTH)
+        return "structs are nested more deeply than the limit of 1,024";
+    return whole->members > MAX_STRUCT_MEMBERS
+               ? "the struct has more than the limit of 1,048,576 members, with those of the structs in it"
+               : NULL;
+}
+
 bool start_thread(pthread_t *thread, size_t stack_bytes, void *(*work)(void *data), void *data)
 {
     pthread_attr_t attributes;

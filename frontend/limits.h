@@ -12,6 +12,7 @@ enum {
     MAX_CONDITION_BYTES = 1 << 16, /* Of an #if. */
     MAX_INCLUSIONS = 1 << 16,
     MAX_BRACKET_DEPTH = 1024,
+    MAX_STRUCT_MEMBERS = 1 << 20, /* With those of the structs in it. An array counts as one element. */
     MAX_WARNINGS_SHOWN = 1000,
 
     /* Of LLVM's thread. The parser may use a part; later walks over the same tree take more. */
@@ -39,10 +40,17 @@ struct token_counter {
     } levels[MAX_BRACKET_DEPTH + 2];
 };
 
-/* These take each file as it is entered, and each token on its way to the parser. They name the limit that
- * has been passed, or give NULL. */
+/* Zero for a type that is no struct or union. */
+struct struct_extent {
+    uint64_t members;
+    uint32_t depth;
+};
+
+/* These take each file as it is entered, each token on its way to the parser, and each member of a struct.
+ * They name the limit that has been passed, or give NULL. */
 const char *count_file(struct token_counter *counter, const char *text, size_t size);
 const char *count_token(struct token_counter *counter, enum token_class token);
+const char *count_member(struct struct_extent *whole, struct struct_extent member);
 
 /* The application's threads, and its default for new ones, may have little stack. */
 bool start_thread(pthread_t *thread, size_t stack_bytes, void *(*work)(void *data), void *data);

@@ -162,7 +162,6 @@ class Limits : public clang::PPCallbacks
         preprocessor.setTokenWatcher([this](const clang::Token &token) { watch(token); });
     }
 
-  private:
     void check(const char *complaint, clang::SourceLocation place)
     {
         clang::DiagnosticsEngine &engine = preprocessor.getDiagnostics();
@@ -177,6 +176,7 @@ class Limits : public clang::PPCallbacks
             << complaint;
     }
 
+  private:
     void watch(const clang::Token &token)
     {
         if (token.isAnnotation())
@@ -254,6 +254,34 @@ class Limits : public clang::PPCallbacks
     bool passed = false;
 };
 
+/* Clang and LLVM walk a struct as a tree, which can double with each line of the source. */
+class StructLimits : public clang::ASTConsumer
+{
+  public:
+    explicit StructLimits(Limits &others) : limits(others)
+    {
+    }
+
+  private:
+    void HandleTagDeclDefinition(clang::TagDecl *decl) override
+    {
+        auto *record = llvm::dyn_cast<clang::RecordDecl>(decl);
+        struct_extent whole = {};
+
+        if (!record)
+            return;
+        for (const clang::FieldDecl *field : record->fields())
+            limits.check(
+                count_member(&whole,
+                             extents.lookup(field->getType()->getBaseElementTypeUnsafe()->getAsRecordDecl())),
+                field->getLocation());
+        extents[record] = whole;
+    }
+
+    Limits &limits;
+    llvm::DenseMap<const clang::RecordDecl *, struct_extent> extents;
+};
+
 /* Clang limits its errors, but not its warnings. */
 class Printer : public clang::TextDiagnosticPrinter
 {
@@ -295,11 +323,13 @@ class EmitModule : public clang::ASTFrontendAction
         std::unique_ptr<clang::CodeGenerator> owned(clang::CreateLLVMCodeGen(
             compiler.getDiagnostics(), file, &compiler.getVirtualFileSystem(), compiler.getHeaderSearchOpts(),
             compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), context));
+        auto limits = std::make_unique<Limits>(compiler.getPreprocessor());
 
         generator = owned.get();
         compiler.getLangOpts().DeclareOpenCLBuiltins = false;
         compiler.setExternalSemaSource(llvm::makeIntrusiveRefCnt<Builtins>());
-        compiler.getPreprocessor().addPPCallbacks(std::make_unique<Limits>(compiler.getPreprocessor()));
+        consumers.push_back(std::make_unique<StructLimits>(*limits));
+        compiler.getPreprocessor().addPPCallbacks(std::move(limits));
         if (!emits_unused)
             consumers.push_back(std::make_unique<DeferHelpers>());
         consumers.push_back(std::move(owned));

@@ -40,6 +40,31 @@ static void launch_and_finish(void)
     check(clFinish(queue));
 }
 
+static void make_profiled_saxpy(void)
+{
+    make_saxpy();
+    queue = created(clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, NULL));
+}
+
+static void launch_and_profile(void)
+{
+    cl_event event;
+
+    launch(queue, NULL, &event);
+    check(clWaitForEvents(1, &event));
+    check(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof(cl_ulong), &(cl_ulong){0}, NULL));
+    check(clReleaseEvent(event));
+}
+
+static void launch_on_new_queue(void)
+{
+    cl_command_queue own = created(clCreateCommandQueue(context, device, 0, NULL));
+
+    launch(own, NULL, NULL);
+    check(clFinish(own));
+    check(clReleaseCommandQueue(own));
+}
+
 static void run_chain(cl_event gate)
 {
     cl_event last = gate;
@@ -92,10 +117,15 @@ static void print(void)
 const struct operation command_operations[] = {
     {"launch-flush", "Set 3 arguments, enqueue and flush", REPEATED, make_saxpy, launch_and_flush, 1},
     {"launch-finish", "Set 3 arguments, enqueue and finish", REPEATED, make_saxpy, launch_and_finish, 1},
+    {"launch-profiled", "Launch, wait and read the profile", REPEATED, make_profiled_saxpy,
+     launch_and_profile, 1},
+    {"launch-queue", "Create a queue, launch on it and release it", REPEATED, make_saxpy, launch_on_new_queue,
+     1},
     {"launch-many", "1,000 small launches, then finish", REPEATED, make_saxpy, launch_and_finish, 1000},
     {"chain-small", "A chain of 10 launches on two queues", REPEATED, make_saxpy, run_free_chain, 10},
     {"chain-large", "A chain of 1,000 launches on two queues", REPEATED, make_saxpy, run_free_chain, 1000},
-    {"chain-gated", "The same behind a user event", REPEATED, make_saxpy, run_gated_chain, 1000},
+    {"chain-gated", "A chain of 1,000 launches behind a user event", REPEATED, make_saxpy, run_gated_chain,
+     1000},
     {"printf-small", "printf, 1 line", REPEATED, make_printer, print, 1},
     {"printf-large", "printf, 10,000 lines", REPEATED, make_printer, print, 10000},
     {0},

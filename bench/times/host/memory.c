@@ -102,6 +102,19 @@ static void write_buffer(void)
     check(clEnqueueWriteBuffer(queue, first, CL_TRUE, 0, size, data, NO_EVENTS));
 }
 
+static void read_rectangle(void)
+{
+    size_t pitch = region[0] * TEXEL_BYTES;
+
+    check(clEnqueueReadBufferRect(queue, first, CL_TRUE, origin, origin, (size_t[]){pitch / 2, region[1], 1},
+                                  pitch, 0, 0, 0, data, NO_EVENTS));
+}
+
+static void allocate_shared(void)
+{
+    clSVMFree(context, created(clSVMAlloc(context, CL_MEM_READ_WRITE, size, 0)));
+}
+
 static void read_image(void)
 {
     check(clEnqueueReadImage(queue, first, CL_TRUE, origin, region, 0, 0, data, NO_EVENTS));
@@ -168,10 +181,12 @@ const struct operation memory_operations[] = {
     BOTH_SIZES("buffer-read", "Read a buffer", make_buffers, read_buffer),
     {"buffer-read-malloc", "Read a buffer into memory from malloc, 16 MiB", WITH_GPU,
      make_buffers_and_shift_data, read_buffer, LARGE},
+    BOTH_SIZES("buffer-rectangle", "Read the left half of a buffer", make_buffers, read_rectangle),
     BOTH_SIZES("buffer-write", "Write a buffer", make_buffers, write_buffer),
     BOTH_SIZES("buffer-map", "Map and unmap a buffer", make_buffers, map_buffer),
     BOTH_SIZES("buffer-copy", "Copy a buffer", make_buffers, copy_buffer),
     BOTH_SIZES("buffer-fill", "Fill a buffer", make_buffers, fill_buffer),
+    BOTH_SIZES("svm-allocate", "Allocate and free shared virtual memory", make_data, allocate_shared),
     BOTH_SIZES("image-create", "Create and release an image", make_data, create_image),
     BOTH_SIZES("image-create-full", "Create an image with data", make_data, create_full_image),
     BOTH_SIZES("image-read", "Read an image", make_images, read_image),
