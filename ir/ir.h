@@ -72,7 +72,7 @@ struct ir_inst {
     union {
         uint64_t value; /* Of a constant, zero-extended. */
         uint16_t attributes[IR_MAX_ATTRIBUTES];
-        uint16_t axis, bits, index, memory, subroutine;
+        uint16_t axis, bits, index, memory, subroutine, combiner;
         struct {
             uint16_t kind, index, offset;
         } field;

@@ -125,6 +125,9 @@ enum ir_property {
     /* The running lanes for which it is true, and the value that the lane given has. */                  \
     X(BALLOT,       ballot,       "w:b",   "",                   0)                                       \
     X(SHUFFLE,      shuffle,      "w:ww",  "",                   0)                                       \
+    /* An operation over the running lanes: all of them, or those up to each. */                          \
+    X(REDUCE,       reduce,       "w:w",   "combiner",           0)                                       \
+    X(SCAN,         scan,         "w:w",   "combiner",           IR_PER_LANE)                             \
                                                                                                           \
     X(CALL,         call,         "u:*",   "subroutine",         IR_EFFECT | IR_PER_LANE)                 \
     /* Stands in the block of its tuple. */                                                               \

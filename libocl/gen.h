@@ -105,6 +105,23 @@ uint GEN_PURE __gen_lane(void);
 uint GEN_EFFECT __gen_ballot(int predicate);
 uint GEN_EFFECT __gen_shuffle(uint value, uint lane);
 
+/* An operation over the words of the active lanes: of all, or of those up to each. */
+#define GEN_COMBINER(name)                     \
+    uint GEN_EFFECT __gen_reduce_##name(uint); \
+    uint GEN_EFFECT __gen_scan_##name(uint)
+GEN_COMBINER(add);
+GEN_COMBINER(and);
+GEN_COMBINER(or);
+GEN_COMBINER(xor);
+GEN_COMBINER(umin);
+GEN_COMBINER(umax);
+GEN_COMBINER(smin);
+GEN_COMBINER(smax);
+GEN_COMBINER(fadd);
+GEN_COMBINER(fmul);
+GEN_COMBINER(fmin);
+GEN_COMBINER(fmax);
+
 /* One row of an image, an element of 1, 2 or 4 bytes for each lane. x is in bytes. Lane 0 gives x and y. */
 #define GEN_ROWS(reader, writer)                                                          \
     uint GEN_EFFECT __gen_media_read(reader image2d_t, int x, int y, uint element_bytes); \

@@ -57,7 +57,12 @@ static uint32_t issue_clocks_of(const struct mir_inst *inst)
 
     unsigned bytes =
         inst->dst_count && inst->op != GEN_SEND ? inst->lanes * gen_type_size(inst->dst->type) : 1;
-    return (inst->op == GEN_MATH || inst->op == GEN_MACH ? 4 : 2) * div_round_up(bytes, GEN_GRF_BYTES)
+    bool divides = inst->math == GEN_MATH_QUOTIENT || inst->math == GEN_MATH_REMAINDER;
+
+    return (divides                                        ? 26
+            : inst->op == GEN_MATH || inst->op == GEN_MACH ? 4
+                                                           : 2) *
+               div_round_up(bytes, GEN_GRF_BYTES)
            << inst->both_halves;
 }
 

@@ -93,6 +93,17 @@ static struct mir_operand simple_source(struct selector *s, const struct ir_inst
     return (may_be_imm ? select_source_or_imm : select_source)(s, value, form->kind);
 }
 
+struct mir_inst *select_on_words(struct selector *s, enum ir_op op, struct mir_operand dst,
+                                 struct mir_operand x, struct mir_operand y)
+{
+    const struct simple *form = &simple_ops[op];
+    enum gen_type type = select_type(IR_B32, form->kind);
+    struct mir_inst *result = emit(s, form->op, retype(dst, type), retype(x, type), retype(y, type));
+
+    result->cond = form->cond;
+    return result;
+}
+
 static struct mir_inst *simple(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
 {
     const struct simple *form = &simple_ops[inst->op];

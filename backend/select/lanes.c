@@ -63,7 +63,74 @@ static void shuffle(struct selector *s, const struct ir_inst *inst)
     emit(s, GEN_MOV, dst, value);
 }
 
+static uint32_t identity_of(enum ir_op combiner)
+{
+    static const uint32_t identities[IR_OP_COUNT] = {
+        [IR_AND] = UINT32_MAX,  [IR_UMIN] = UINT32_MAX, [IR_SMIN] = INT32_MAX,  [IR_SMAX] = 0x80000000,
+        [IR_FADD] = 0x80000000, [IR_FMUL] = 0x3f800000, [IR_FMIN] = 0x7f800000, [IR_FMAX] = 0xff800000,
+    };
+
+    return identities[combiner];
+}
+
+static struct mir_operand words_from(struct mir_operand row, unsigned first, unsigned stride)
+{
+    row.byte = 4 * first;
+    row.stride = stride;
+    return row;
+}
+
+/* All lanes' words side by side, with the identity for those that do not run. */
+static struct mir_operand gather_row(struct selector *s, const struct ir_inst *inst)
+{
+    struct mir_vreg shape = {.bytes = 4 * s->function->width, .is_part = true};
+    struct mir_operand row = words_from(mir_reg(s->function, mir_add_vreg(s->function, shape), GEN_UD), 0, 1);
+
+    emit_for_thread(emit(s, GEN_MOV, row, mir_imm(GEN_UD, identity_of(inst->combiner))), s->function->width);
+    emit(s, GEN_MOV, row, select_value_or_imm(s, inst->src[0], UNSIGNED))->merges = true;
+    return row;
+}
+
+static void combine_into(struct selector *s, const struct ir_inst *inst, unsigned count,
+                         struct mir_operand words, struct mir_operand others)
+{
+    struct mir_inst *step = emit_for_thread(select_on_words(s, inst->combiner, words, others, words), count);
+
+    step->dst->stride = words.stride;
+    step->merges = true;
+}
+
+static void reduce(struct selector *s, const struct ir_inst *inst)
+{
+    struct mir_operand row = gather_row(s, inst);
+
+    for (unsigned half = s->function->width / 2; half > 1; half /= 2)
+        combine_into(s, inst, half, row, words_from(row, half, 1));
+    select_on_words(s, inst->combiner, select_result(s, inst, UNSIGNED), words_from(row, 0, 0),
+                    words_from(row, 1, 0));
+}
+
+/* Each step adds the last word of a run to all of the next run (Sklansky, 1960). */
+static void scan(struct selector *s, const struct ir_inst *inst)
+{
+    struct mir_operand row = gather_row(s, inst);
+    unsigned width = s->function->width, lanes = select_lanes(s);
+
+    for (unsigned first = 0; first < width; first += lanes) {
+        combine_into(s, inst, lanes / 2, words_from(row, first + 1, 2), words_from(row, first, 2));
+        for (unsigned word = 2; word < 4; word++)
+            combine_into(s, inst, lanes / 4, words_from(row, first + word, 4), words_from(row, first + 1, 4));
+    }
+    for (unsigned run = 4; run < width; run *= 2)
+        for (unsigned first = run; first < width; first += 2 * run)
+            combine_into(s, inst, run, words_from(row, first, 1), words_from(row, first - 1, 0));
+    emit(s, GEN_MOV, select_result(s, inst, UNSIGNED), row);
+}
+
 void select_lanes_op(struct selector *s, const struct ir_inst *inst)
 {
-    (inst->op == IR_BALLOT ? ballot : shuffle)(s, inst);
+    (inst->op == IR_BALLOT    ? ballot
+     : inst->op == IR_SHUFFLE ? shuffle
+     : inst->op == IR_REDUCE  ? reduce
+                              : scan)(s, inst);
 }

@@ -33,6 +33,8 @@ static void select_inst(struct selector *s, const struct ir_inst *inst)
         break;
     case IR_BALLOT:
     case IR_SHUFFLE:
+    case IR_REDUCE:
+    case IR_SCAN:
         select_lanes_op(s, inst);
         break;
     case IR_ROW_READ:

@@ -135,6 +135,8 @@ void message_await(struct selector *s, const struct mir_inst *send);
 void message_send_in_eights(struct selector *s, struct message *message);
 
 void select_alu(struct selector *s, const struct ir_inst *inst, struct mir_operand dst);
+struct mir_inst *select_on_words(struct selector *s, enum ir_op op, struct mir_operand dst,
+                                 struct mir_operand x, struct mir_operand y);
 bool select_is_block_load(const struct ir_inst *inst); /* Its words arrive side by side. */
 void select_memory(struct selector *s, const struct ir_inst *inst);
 bool select_can_interleave_private(const struct ir_unit *source);

@@ -22,7 +22,7 @@ static bool is_divergent(const struct ir_function *function, const struct ir_ins
         return true;
     if ((inst->op == IR_LOAD || inst->op == IR_STORE) && inst->space == IR_SPACE_PRIVATE)
         return true;
-    if (inst->op == IR_BALLOT || inst->op == IR_SHUFFLE)
+    if (inst->op >= IR_BALLOT && inst->op <= IR_REDUCE)
         return inst->op == IR_SHUFFLE && inst->src[0]->divergent && inst->src[1]->divergent;
     /* Only floats have a scalar form of the three-source instruction. */
     if (inst->op == IR_FMA && inst->type != IR_B32)

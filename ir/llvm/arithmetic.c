@@ -69,6 +69,19 @@ static struct ir_inst *integer_compare(struct translator *t, LLVMValueRef inst)
     return form.inverted ? ir_unary(&t->b, IR_NOT, result) : result;
 }
 
+/* A choice between the two sides of a narrow compare takes them as it has extended them, and so can be a
+ * minimum. */
+static struct ir_inst *as_compared(struct translator *t, LLVMValueRef select, unsigned index)
+{
+    LLVMValueRef test = LLVMGetOperand(select, 0), value = LLVMGetOperand(select, index);
+
+    if (!LLVMIsAICmpInst(test) || translate_type(LLVMTypeOf(value)) == IR_BOOL ||
+        LLVMGetICmpPredicate(test) <= LLVMIntNE ||
+        (LLVMGetOperand(test, 0) != value && LLVMGetOperand(test, 1) != value))
+        return translate_operand(t, select, index);
+    return translate_extended(t, select, index, LLVMGetICmpPredicate(test) >= LLVMIntSGT);
+}
+
 static struct ir_inst *ordered_compare(struct ir_builder *b, LLVMRealPredicate predicate, struct ir_inst *x,
                                        struct ir_inst *y)
 {
@@ -239,8 +252,8 @@ struct ir_inst *translate_arithmetic(struct translator *t, LLVMValueRef inst)
     case LLVMFCmp:
         return real_compare(t, inst);
     case LLVMSelect:
-        x = translate_operand(t, inst, 1);
-        y = translate_operand(t, inst, 2);
+        x = as_compared(t, inst, 1);
+        y = as_compared(t, inst, 2);
         return ir_select(&t->b, translate_operand(t, inst, 0), x, y);
     default:
         return cast(t, inst, opcode, type);

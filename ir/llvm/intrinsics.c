@@ -84,6 +84,27 @@ static struct ir_inst *across_lanes(struct translator *t, LLVMValueRef call, uns
     }
 }
 
+static struct ir_inst *combine_lanes(struct translator *t, LLVMValueRef call, enum ir_op op,
+                                     enum ir_op combiner)
+{
+    struct ir_inst *value = translate_operand(t, call, 0);
+
+    across_lanes(t, call, IR_CONST); /* Which settles the width. */
+    return ir_build(
+        &t->b,
+        &(struct ir_inst){.op = op, .type = IR_B32, .combiner = combiner, .src = &value, .src_count = 1});
+}
+
+static struct ir_inst *reduction(struct translator *t, LLVMValueRef call, unsigned combiner)
+{
+    return combine_lanes(t, call, IR_REDUCE, combiner);
+}
+
+static struct ir_inst *scan(struct translator *t, LLVMValueRef call, unsigned combiner)
+{
+    return combine_lanes(t, call, IR_SCAN, combiner);
+}
+
 static struct ir_inst *real(struct translator *t, LLVMValueRef call, unsigned op)
 {
     struct ir_inst *sources[3], model = {.op = op, .flags = t->b.flags, .src = sources};
@@ -199,6 +220,24 @@ static const struct intrinsic {
     {"__gen_lane", across_lanes, IR_LANE},
     {"__gen_ballot", across_lanes, IR_BALLOT},
     {"__gen_shuffle", across_lanes, IR_SHUFFLE},
+#define COMBINER(name, op)                  \
+    {"__gen_reduce_" #name, reduction, op}, \
+    {                                       \
+        "__gen_scan_" #name, scan, op       \
+    }
+    COMBINER(add, IR_ADD),
+    COMBINER(and, IR_AND),
+    COMBINER(or, IR_OR),
+    COMBINER(xor, IR_XOR),
+    COMBINER(umin, IR_UMIN),
+    COMBINER(umax, IR_UMAX),
+    COMBINER(smin, IR_SMIN),
+    COMBINER(smax, IR_SMAX),
+    COMBINER(fadd, IR_FADD),
+    COMBINER(fmul, IR_FMUL),
+    COMBINER(fmin, IR_FMIN),
+    COMBINER(fmax, IR_FMAX),
+
     {"__gen_media_read", across_lanes, IR_ROW_READ},
     {"__gen_media_write", across_lanes, IR_ROW_WRITE},
 

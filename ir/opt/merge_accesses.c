@@ -6,7 +6,7 @@
 #include "ir/builder.h"
 #include "ir/passes.h"
 
-enum { WINDOW = 32, MAX_BYTES = 4 * IR_MAX_TUPLE };
+enum { WINDOW = 96, MAX_BYTES = 4 * IR_MAX_TUPLE };
 
 struct access {
     struct ir_inst *inst, *base; /* The first is NULL once it has been merged. */
@@ -22,6 +22,7 @@ struct window {
 struct merger {
     struct ir_function *function;
     struct window loads, stores;
+    bool made_words;              /* Of bytes. */
     struct ir_inst **merged_into; /* By load. */
     uint8_t *place;               /* Its byte within that. */
 };
@@ -82,6 +83,7 @@ static void merge_run(struct merger *m, struct window *window, struct access *fi
     model.src_count = 1;
     model.bytes = bytes;
     model.flags |= first->inst->bytes < 4 ? IR_UNALIGNED : 0;
+    m->made_words |= bytes == 4;
     for (unsigned i = 0; i < count; i++)
         for (unsigned word = 1; word < run[i]->inst->src_count; word++)
             sources[model.src_count++] = run[i]->inst->src[word];
@@ -196,7 +198,7 @@ static void redirect(struct merger *m, struct ir_inst *extract)
     ir_replace(extract, ir_binary_imm(&b, IR_SHR, word, place % 4 * 8));
 }
 
-void ir_merge_accesses(struct ir_function *function)
+static bool merge_once(struct ir_function *function)
 {
     uint32_t id_count = function->id_count;
     bool *visited = arena_array(function->arena, bool, function->blocks.count);
@@ -214,4 +216,15 @@ void ir_merge_accesses(struct ir_function *function)
             if (inst->op == IR_EXTRACT && inst->src[0]->id < id_count && m.merged_into[inst->src[0]->id])
                 redirect(&m, inst);
     }
+    return m.made_words;
+}
+
+/* Words that turn out to be aligned can merge again. */
+void ir_merge_accesses(struct ir_function *function)
+{
+    if (!merge_once(function))
+        return;
+    ir_remove_dead_code(function);
+    ir_simplify(function);
+    merge_once(function);
 }

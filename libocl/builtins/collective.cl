@@ -99,8 +99,41 @@ HELPER T scan_within(enum operation operation, T x, struct team team, uint span)
     return x;
 }
 
+/* The back end combines words by itself, but for products of integers. */
+HELPER bool is_native(enum operation operation)
+{
+    return KIND == KIND_REAL ? BITS == 32 : BITS <= 32 && operation != OPERATION_mul;
+}
+
+#define ACROSS(name) (is_scan ? __gen_scan_##name(word) : __gen_reduce_##name(word))
+
+HELPER T combine_natively(enum operation operation, T x, bool is_scan)
+{
+    bool is_real = KIND == KIND_REAL, is_signed = (T)-1 < 0;
+    uint word = is_real ? (uint)bits_of(x) : (uint)x;
+
+    switch (operation) {
+    case OPERATION_add:
+        return from_bits(is_real ? ACROSS(fadd) : ACROSS(add));
+    case OPERATION_mul:
+        return from_bits(ACROSS(fmul));
+    case OPERATION_min:
+        return from_bits(is_real ? ACROSS(fmin) : is_signed ? ACROSS(smin) : ACROSS(umin));
+    case OPERATION_max:
+        return from_bits(is_real ? ACROSS(fmax) : is_signed ? ACROSS(smax) : ACROSS(umax));
+    case OPERATION_and:
+        return from_bits(ACROSS(and));
+    case OPERATION_or:
+        return from_bits(ACROSS(or));
+    default:
+        return from_bits(ACROSS(xor));
+    }
+}
+
 HELPER T scan_inclusive(enum operation operation, T x, struct team team)
 {
+    if (is_native(operation))
+        return combine_natively(operation, x, true);
     return scan_within(operation, x, team, __gen_sub_group_width());
 }
 
@@ -119,6 +152,8 @@ HELPER T scan_exclusive(enum operation operation, T x, struct team team)
 
 HELPER T reduce(enum operation operation, T x, struct team team)
 {
+    if (is_native(operation))
+        return combine_natively(operation, x, false);
     return sub_group_shuffle(scan_inclusive(operation, x, team), last_of(team.lanes));
 }
 
@@ -156,14 +191,15 @@ NON_UNIFORM(xor)
 #define INTEL(name) COLLECTIVES(intel_sub_group_, name, whole_sub_group())
 EACH_UNIFORM_OPERATION(INTEL)
 #else
-/* Combines the totals of the first `count` sub-groups. The second barrier frees the scratch again. */
-HELPER T combine_sub_groups(enum operation operation, T inclusive, uint count)
+/* Combines the totals of the first `count` sub-groups, which their last lanes give. The second barrier frees
+ * the scratch again. */
+HELPER T combine_sub_groups(enum operation operation, T total, uint count)
 {
     local T *totals = (local T *)__gen_local_scratch();
     T sum = identity(operation);
 
     if (__gen_lane() == last_of(active_lanes()))
-        totals[get_sub_group_id()] = inclusive;
+        totals[get_sub_group_id()] = total;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint i = 0; i < count; i++)
         sum = combine(operation, sum, totals[i]);
@@ -173,8 +209,7 @@ HELPER T combine_sub_groups(enum operation operation, T inclusive, uint count)
 
 HELPER T reduce_work_group(enum operation operation, T x)
 {
-    return combine_sub_groups(operation, scan_inclusive(operation, x, whole_sub_group()),
-                              get_num_sub_groups());
+    return combine_sub_groups(operation, reduce(operation, x, whole_sub_group()), get_num_sub_groups());
 }
 
 HELPER T scan_work_group(enum operation operation, T x, bool is_exclusive)
