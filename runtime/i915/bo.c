@@ -187,6 +187,11 @@ bool bo_wrap(struct bo *bo, const struct i915_node *node, void *memory, size_t s
     return false;
 }
 
+bool bo_discard_pages(const struct bo *bo)
+{
+    return bo->size >= HUGE_PAGE_BYTES && madvise(bo->map, bo->size, MADV_DONTNEED) == 0;
+}
+
 void bo_destroy(struct bo *bo)
 {
     if (bo->node && !keep_spare(bo))

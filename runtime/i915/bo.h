@@ -19,6 +19,10 @@ bool bo_create(struct bo *bo, const struct i915_node *node, size_t size, enum bo
 /* Takes in the whole pages around the application's memory. Fails if the GPU cannot write to them. */
 bool bo_wrap(struct bo *bo, const struct i915_node *node, void *memory, size_t size);
 
+/* Has Linux clear a large object page by page, as it is used; i915 pins the new pages for the next batch.
+ * False if the object is unchanged. */
+bool bo_discard_pages(const struct bo *bo);
+
 /* The GPU must have finished with it. */
 void bo_destroy(struct bo *bo);
 

@@ -36,6 +36,8 @@ void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uin
     void *pointer = NULL;
     if (allocation && mem_allocate(allocation, size, BO_ZONE_SHARED) == CL_SUCCESS) {
         allocation->size = size;
+        if (allocation->is_stale && bo_discard_pages(allocation->bo))
+            allocation->is_stale = false;
         mem_prepare(allocation, 0);
         allocation->mirror = allocation->storage;
         pthread_mutex_lock(&context->lock);

@@ -4,7 +4,8 @@
 #include <string.h>
 
 /* A copy of this size would only push everything else out of the caches, so it is written past them. */
-enum { MIN_STREAMED_BYTES = 4 << 20, PAGE_BYTES = 4096 };
+enum { MIN_STREAMED_BYTES = 4 << 20, MIN_STREAMED_RUN = 1024 };
+enum { PAGE_BYTES = 4096, MAX_PREFETCHED_ROW = 4 * PAGE_BYTES };
 
 /* Four rows of four columns are whole cache lines both in tiles and in linear memory. */
 enum { COLUMN_BYTES = sizeof(__m128i), BLOCK_ROWS = 4, BLOCK_BYTES = BLOCK_ROWS * COLUMN_BYTES };
@@ -72,24 +73,25 @@ static ALWAYS_INLINE void copy_line(uint8_t *to, const uint8_t *from, size_t str
 
 /* A load waits for any recent store to the same place in another page, and a streamed store is slow to end.
  * So each page is copied in the direction in which the loads stay clear of the stores. */
-static void stream_bytes(uint8_t *to, const uint8_t *from, size_t size)
+static void stream_bytes(uint8_t *to, const uint8_t *from, size_t size, size_t lookahead)
 {
     size_t done = -(uintptr_t)to % BLOCK_BYTES;
-    size_t reversal =
-        ((uintptr_t)to - (uintptr_t)from) % PAGE_BYTES - 1 < PAGE_BYTES / 2 ? PAGE_BYTES - BLOCK_BYTES : 0;
+    bool is_reversed = ((uintptr_t)to - (uintptr_t)from) % PAGE_BYTES - 1 < PAGE_BYTES / 2;
 
     memcpy(to, from, done);
-    for (; done + PAGE_BYTES <= size; done += PAGE_BYTES) {
-        for (size_t i = 0; i < PAGE_BYTES; i += BLOCK_BYTES) {
-            __builtin_prefetch(from + done + PAGE_BYTES + i);
-            copy_line(to + done + (i ^ reversal), from + done + (i ^ reversal), COLUMN_BYTES, true);
+    for (size_t part; (part = MIN((size - done) / BLOCK_BYTES * BLOCK_BYTES, PAGE_BYTES)); done += part) {
+        for (size_t i = 0; i < part; i += BLOCK_BYTES) {
+            size_t at = done + (is_reversed ? part - BLOCK_BYTES - i : i);
+
+            __builtin_prefetch(from + done + i + lookahead);
+            copy_line(to + at, from + at, COLUMN_BYTES, true);
         }
     }
     memcpy(to + done, from + done, size - done);
-    _mm_sfence();
 }
 
-static void copy_row(struct row to, struct row from, size_t width)
+/* Streams if `lookahead` is given: the distance to source bytes that will be needed soon. */
+static void copy_row(struct row to, struct row from, size_t width, size_t lookahead)
 {
     for (size_t x = 0, run; x < width; x += run) {
         uint8_t *target = byte_of(to, x), *source = byte_of(from, x);
@@ -97,8 +99,8 @@ static void copy_row(struct row to, struct row from, size_t width)
         run = MIN(MIN(contiguous_bytes(to, x), contiguous_bytes(from, x)), width - x);
         if (run == COLUMN_BYTES)
             memmove(target, source, COLUMN_BYTES);
-        else if (run >= MIN_STREAMED_BYTES && (target + run <= source || source + run <= target))
-            stream_bytes(target, source, run);
+        else if (lookahead && run >= MIN_STREAMED_RUN && (target + run <= source || source + run <= target))
+            stream_bytes(target, source, run, lookahead);
         else
             memmove(target, source, run);
     }
@@ -111,13 +113,19 @@ struct area {
 
 static void copy_rows(const struct place *to, const struct place *from, struct area area)
 {
-    for (size_t y = area.top; area.left < area.right && y < area.bottom; y++) {
+    size_t width = area.right - area.left, lookahead = 0;
+
+    if (width * (area.bottom - area.top) >= MIN_STREAMED_BYTES)
+        lookahead = width <= MAX_PREFETCHED_ROW ? from->view.row_pitch : PAGE_BYTES;
+    for (size_t y = area.top; width && y < area.bottom; y++) {
         struct row target = row_of(to, y, area.z), source = row_of(from, y, area.z);
 
         target.first += area.left;
         source.first += area.left;
-        copy_row(target, source, area.right - area.left);
+        copy_row(target, source, width, lookahead);
     }
+    if (lookahead)
+        _mm_sfence();
 }
 
 static ALWAYS_INLINE void transpose_block(uint8_t *to, size_t to_stride, const uint8_t *from,
@@ -212,7 +220,7 @@ void fill_box(const struct place *to, struct extent size, const uint8_t pattern[
             struct row row = row_of(to, y, z);
 
             for (size_t x = 0; x < size.x; x += block_size, row.first += block_size)
-                copy_row(row, (struct row){.base = block}, MIN(block_size, size.x - x));
+                copy_row(row, (struct row){.base = block}, MIN(block_size, size.x - x), 0);
         }
     }
 }

@@ -215,6 +215,19 @@ LOOP_TEST(large_reads_and_writes_are_exact_at_any_address, 4)
     ck_assert(memcmp(back, data, sizeof(data)) == 0);
 }
 
+TEST(a_large_rectangle_is_read_without_its_margins)
+{
+    enum { PITCH = 5000, WIDTH = 4321, HEIGHT = 1000, LEFT = 7 };
+    static uint8_t data[HEIGHT][PITCH], back[HEIGHT][WIDTH + 1];
+
+    fill_with_noise(data, sizeof(data));
+    ck_assert_cl(clEnqueueReadBufferRect(gpu()->queue, gpu_buffer(data, sizeof(data)), CL_TRUE,
+                                         (size_t[3]){LEFT}, (size_t[3]){0}, (size_t[]){WIDTH, HEIGHT, 1},
+                                         PITCH, 0, WIDTH + 1, 0, back, NO_EVENTS));
+    for (size_t y = 0; y < HEIGHT; y++)
+        ck_assert(memcmp(back[y], &data[y][LEFT], WIDTH) == 0 && !back[y][WIDTH]);
+}
+
 LOOP_TEST(large_copies_and_fills_are_exact, 3)
 {
     enum { ROWS = 1030, PITCH = 2048, BYTES = ROWS * PITCH };

@@ -78,3 +78,16 @@ TEST(fills_copies_and_buffers_reach_the_same_memory)
     ck_assert_cl(clReleaseMemObject(buffer));
     clSVMFree(gpu()->context, words);
 }
+
+LOOP_TEST(a_new_allocation_holds_zeros_even_in_recycled_memory, 2)
+{
+    const size_t size = _i ? 3 << 20 : 5000;
+    uint8_t *first = memset(clSVMAlloc(gpu()->context, 0, size, 0), 1, size);
+
+    clSVMFree(gpu()->context, first);
+
+    uint8_t *second = clSVMAlloc(gpu()->context, 0, size, 0);
+    ck_assert_ptr_eq(second, first);
+    ck_assert_ptr_null(memchr(second, 1, size));
+    clSVMFree(gpu()->context, second);
+}
