@@ -1,8 +1,8 @@
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 
-add_library(cli STATIC cli.c compile.c disasm.c files.c listing.c reports.c sim.c source.c)
+add_library(cli STATIC check.c child.c cli.c compile.c disasm.c files.c listing.c reports.c sim.c source.c)
 target_compile_definitions(cli PUBLIC CRULLER_LIBDIR="${CRULLER_LIBDIR}")
-target_link_libraries(cli PUBLIC hw program PRIVATE PkgConfig::CJSON)
+target_link_libraries(cli PUBLIC hw program PRIVATE PkgConfig::CJSON Threads::Threads)
 
 add_executable(cruller main.c)
 target_link_libraries(cruller PRIVATE cli)

@@ -5,6 +5,7 @@
 #include <cruller/program.h>
 #include <getopt.h>
 #include <stdio.h>
+#include <sys/types.h>
 
 #include "hw/device.h"
 #include "support/text.h"
@@ -82,9 +83,6 @@ struct cruller_program parse_binary(const char *path, struct bytes binary);
 /* A NULL `name` means the only kernel. */
 struct cruller_kernel *find_kernel(const struct cruller_program *program, const char *name);
 
-typedef VEC(const char *) line_list;
-line_list find_lines(const char *text); /* Where each starts. */
-
 /* With spaces for control characters, which could end a comment or steer a terminal. */
 void append_printable(struct text *out, const char *text, size_t length);
 
@@ -98,6 +96,14 @@ void print_statistics(const struct cruller_program *program, enum statistics for
 void print_times(const struct cruller_result *result);
 void write_dependencies(const char *path, const char *target, const char *source,
                         const struct cruller_result *result);
+
+/* As fork does. Until the child has ended, an interrupt ends only the child, so that there still is a report.
+ */
+pid_t start_child(void);
+int wait_for_child(pid_t child); /* Gives its status as a shell would. */
+_Noreturn void exec_command(char **argv);
+
+int run_checked(const struct gen_device *device, char **argv);
 
 /* Replaces this process. A NULL `icd` means our own driver. */
 _Noreturn void exec_on_simulator(const struct gen_device *device, const char *icd, char **argv);

@@ -31,18 +31,6 @@ struct lister {
     struct text *out;
 };
 
-line_list find_lines(const char *text)
-{
-    line_list lines = {0};
-
-    while (*text) {
-        vec_push(&cli_arena, &lines, text);
-        text += strcspn(text, "\r\n");
-        text += strncmp(text, "\r\n", 2) == 0 ? 2 : *text != 0;
-    }
-    return lines;
-}
-
 void append_printable(struct text *out, const char *text, size_t length)
 {
     for (size_t i = 0; i < length; i++)
@@ -110,7 +98,7 @@ struct bytes list_program(const struct cruller_program *program)
     code_list codes = codes_of(program);
 
     for (uint32_t i = 0; i < program->source_count; i++)
-        lister.sources[i] = find_lines(program->sources[i].text);
+        lister.sources[i] = split_lines(&cli_arena, program->sources[i].text);
     vec_foreach (code, &codes) {
         if (listing.length)
             text_printf(&listing, "\n");

@@ -3,20 +3,14 @@
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "hw/checks.h"
 #include "runtime/builtin/selftest.h"
 
 #define SIMULATOR_NAME "libcruller-sim.so"
 #define DEVICE_VARIABLE "CRULLER_SIM_DEVICE"
 #define SYSTEM_VENDORS "/etc/OpenCL/vendors"
-
-/* As a shell reports them. */
-enum { EXIT_CANNOT_EXECUTE = 126, EXIT_NOT_FOUND = 127, EXIT_SIGNAL_BASE = 128 };
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -121,38 +115,7 @@ void exec_on_simulator(const struct gen_device *device, const char *icd, char **
     /* The self-test guards real GPUs. Here its launches would only mix with the program's. */
     setenv(SELFTEST_VARIABLE, "off", false);
 
-    execvp(argv[0], argv);
-    int cause = errno;
-    fprintf(stderr, "cruller: error: cannot run '%s': %s\n", argv[0], strerror(cause));
-    exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE);
-}
-
-/* The command may start others, and ignore how they end, so the faults are counted in a file. */
-static int run_checked(const struct gen_device *device, char **argv)
-{
-    int faults = memfd_create("faults", MFD_CLOEXEC), status;
-
-    if (faults < 0)
-        fail("cannot make a file for the faults: %s", strerror(errno));
-
-    const char *path = arena_printf(&cli_arena, "/proc/%d/fd/%d", getpid(), faults);
-    setenv(CHECK_VARIABLE, path, true);
-
-    pid_t child = fork();
-    if (child == 0)
-        exec_on_simulator(device, NULL, argv);
-    if (child < 0 || waitpid(child, &status, 0) < 0)
-        fail("cannot run '%s': %s", argv[0], strerror(errno));
-
-    unsigned count = 0;
-    for (const char *line = read_file(path).data; (line = strchr(line, '\n')); line++)
-        count++;
-    if (count)
-        fprintf(stderr, "cruller: %u fault%s found; repeats on a line are not shown\n", count,
-                count == 1 ? "" : "s");
-    if (WIFSIGNALED(status))
-        return EXIT_SIGNAL_BASE + WTERMSIG(status);
-    return WEXITSTATUS(status) ? WEXITSTATUS(status) : count != 0;
+    exec_command(argv);
 }
 
 static int sim(int argc, char **argv)
@@ -169,7 +132,7 @@ static int sim(int argc, char **argv)
     struct option_parser parser = {argc, argv, "d:", names, .stop_at_operand = true};
     const struct gen_device *device = gen_device_by_name(NULL);
     const char *icd = NULL;
-    bool checks = false;
+    bool checks = false, is_timed = false;
 
     for (int option; (option = next_option(&parser));) {
         if (option == 'd')
@@ -182,11 +145,14 @@ static int sim(int argc, char **argv)
             setenv("CRULLER_SIM_TIMING", "1", true);
         else
             name_report(option == 'c' ? "CRULLER_SIM_COUNTS" : "CRULLER_SIM_PROFILE", optarg);
+        is_timed |= strchr("tcp", option) != NULL;
     }
     if (!parser.operands.list.count)
         fail_usage("give a command to run, as in 'cruller sim -- clinfo'");
     if (checks && icd)
         fail_usage("--check needs Cruller's own driver, so it cannot be combined with --icd");
+    if (checks && is_timed)
+        fail_usage("--check changes the code, so it cannot be combined with the timing model");
     argv += argc - parser.operands.list.count;
     if (checks)
         return run_checked(device, argv);

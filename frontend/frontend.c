@@ -20,8 +20,7 @@ __asm__(
 
 static const char *const fixed_arguments[] = {
     "-triple=spir64", "-xcl", "-O2", /* Without it Clang emits no inline function. */
-    "-discard-value-names", "-disable-lifetime-markers", "-disable-pragma-debug-crash", "-ferror-limit", "20",
-    "-cl-kernel-arg-info",
+    "-disable-lifetime-markers", "-disable-pragma-debug-crash", "-ferror-limit", "20", "-cl-kernel-arg-info",
 
     /* Real kernels pun types and pass on values that they never set, and other compilers let them. */
     "-relaxed-aliasing", "-no-enable-noundef-analysis",
@@ -83,6 +82,8 @@ static argument_list clang_arguments(const struct cruller_request *request,
     vec_push(arena, &list, "-fbracket-depth");
     vec_push(arena, &list, arena_printf(arena, "%d", MAX_BRACKET_DEPTH));
     add_features(&list, options, arena);
+    if (!options->has_checks) /* Their reports name variables. */
+        vec_push(arena, &list, "-discard-value-names");
     if (options->keeps_lines)
         add_arguments(&list, line_arguments, ARRAY_SIZE(line_arguments), arena);
     if (request->header_count)

@@ -20,6 +20,7 @@
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -305,6 +306,28 @@ class Printer : public clang::TextDiagnosticPrinter
     bool is_shown = true;
 };
 
+/* Clang leaves out the text of a header if it first meets that in a macro's expansion. */
+void embed_missing_sources(llvm::Module &module, clang::SourceManager &sources)
+{
+    llvm::DebugInfoFinder finder;
+
+    finder.processModule(module);
+
+    std::vector<llvm::DIScope *> scopes(finder.scopes().begin(), finder.scopes().end());
+    scopes.insert(scopes.end(), finder.subprograms().begin(), finder.subprograms().end());
+    for (llvm::DIScope *scope : scopes) {
+        const llvm::DIFile *file = scope->getFile();
+        if (!file || file == scope || file->getSource())
+            continue;
+
+        auto entry = sources.getFileManager().getOptionalFileRef(file->getFilename());
+        if (auto text = entry ? sources.getMemoryBufferForFileOrNone(*entry) : std::nullopt)
+            scope->replaceOperandWith(0, llvm::DIFile::get(module.getContext(), file->getFilename(),
+                                                           file->getDirectory(), file->getChecksum(),
+                                                           text->getBuffer()));
+    }
+}
+
 /* Unlike EmitLLVMOnlyAction, this sets up no pass pipeline. */
 class EmitModule : public clang::ASTFrontendAction
 {
@@ -339,6 +362,8 @@ class EmitModule : public clang::ASTFrontendAction
     void EndSourceFileAction() override
     {
         module = std::unique_ptr<llvm::Module>(generator->ReleaseModule());
+        if (module && !module->debug_compile_units().empty())
+            embed_missing_sources(*module, getCompilerInstance().getSourceManager());
     }
 
     llvm::LLVMContext &context;

@@ -1,28 +1,35 @@
-/* How a checked kernel, the driver and the simulator talk under `cruller sim --check`. No real chip has this.
+/* How a checked kernel, the driver, the simulator and `cruller sim --check` talk. No real chip has this.
  *
  * The driver describes each launch. The kernel, built with CHECK_OPTION, posts an event before each access to
- * memory and each barrier. The simulator judges them. */
+ * memory and each barrier. The simulator judges them, and sends its findings to the command. */
 #pragma once
 
 #include "support/util.h"
 
-#define CHECK_VARIABLE "CRULLER_SIM_CHECK" /* A file, to which each fault adds a line. */
 #define CHECK_OPTION "-cruller-check"
 
+/* Names a pipe. Each record is one write: its kind, its text and a zero byte. */
+#define CHECK_VARIABLE "CRULLER_SIM_CHECK"
+
+enum check_record {
+    CHECK_RECORD_FAULT = 'F',     /* The first two lines are the same for every repeat. */
+    CHECK_RECORD_CHECKED = 'C',   /* The name of a kernel that was launched. */
+    CHECK_RECORD_UNCHECKED = 'U', /* Likewise, but it posts no events. */
+};
+
 /* Takes the offset of a struct check_launch in the dynamic heap. */
-enum { CHECK_LAUNCH_REGISTER = 0x7ffff0, CHECK_NAME_BYTES = 64, CHECK_MAX_ITEMS = 256 };
+enum { CHECK_LAUNCH_REGISTER = 0x7ffff0, CHECK_NAME_BYTES = 128, CHECK_MAX_ITEMS = 256 };
 
 struct check_argument {
-    uint64_t address, size; /* As the kernel sees the pointer. */
-    uint32_t number;
+    uint64_t address, size; /* Of its buffer or local memory, if it has any. */
     bool is_read_only, is_write_only;
-    char name[CHECK_NAME_BYTES];
+    char name[CHECK_NAME_BYTES / 4];
 };
 
 struct check_launch {
-    char kernel[CHECK_NAME_BYTES];
+    char kernel[CHECK_NAME_BYTES]; /* Empty for one of the driver's own. */
     uint32_t offset[3], local[3];
-    uint32_t argument_count; /* Only pointers count. */
+    uint32_t argument_count;
     struct check_argument arguments[];
 };
 
@@ -35,35 +42,51 @@ static inline size_t check_launch_bytes(size_t argument_count)
 #define CHECK_PRIVATE_TAG (UINT64_C(1) << 62)
 #define CHECK_LOCAL_TAG (UINT64_C(1) << 61)
 
-/* A work-item writes its events, in order of address, to the element of this array that has its local ids as
- * the bytes of its index. */
+/* A work-item's mailbox is the element of this array that has its local ids as the bytes of its index.
+ * Writing `site` posts the event, and clears the mailbox. Reading gives the lanes that the last access found
+ * unset. */
 #define CHECK_MAILBOXES (UINT64_C(1) << 56)
 #define CHECK_MAILBOX_COUNT (UINT64_C(1) << 24)
 
-/* `site` and `variable` are offsets in the program's table, where each has a struct check_note. */
 struct check_event {
+    uint64_t base;  /* Where the site has no region: the pointer from which this one was derived. */
+    uint32_t size;  /* Where the site has none. */
+    uint32_t unset; /* A bit for each lane of a written value that comes from uninitialised memory. */
     uint64_t address;
-    uint64_t base;     /* Of the variable or buffer from which the pointer was derived. */
-    uint32_t variable; /* Zero unless the base is known to be one. */
-    uint32_t size;
-    uint32_t value; /* A digest of what is written; the flags of a barrier. */
-    uint32_t site;  /* Zero at the start of a kernel, when `address` is that of the table. */
-};
-
-struct check_note {
-    uint32_t number; /* A site's enum check_kind; a variable's size. */
-    char text[];     /* FILE:LINE; a name. */
+    uint32_t value; /* Of a write, a digest of what is written. */
+    uint32_t site;  /* Zero at the start of a kernel, when `address` is that of its struct check_table. */
 };
 
 enum check_kind {
     CHECK_READ,
-    CHECK_COPY, /* A read that may include what was never written, such as padding. */
     CHECK_WRITE,
-    CHECK_ATOMIC, /* A store or an exchange. */
-    CHECK_UPDATE, /* Any other atomic operation. */
-    CHECK_LEND,   /* The variable goes to code that posts no events, and may be written there. */
-    CHECK_BARRIER,
+    CHECK_COPY_FROM,
+    CHECK_COPY_TO,  /* Follows CHECK_COPY_FROM. */
+    CHECK_EXCHANGE, /* An atomic operation that sets the value. */
+    CHECK_UPDATE,   /* One that builds on it. */
+
+    CHECK_DECLARE, /* A variable starts its life. The site stands for it from then on. */
+    CHECK_DECLARE_CONSTANT,
+    CHECK_USE,     /* `value` is zero, or the site that read the uninitialised memory which is now used. */
+    CHECK_BARRIER, /* For these three `value` has the flags. */
+    CHECK_SUB_GROUP_BARRIER,
     CHECK_FENCE,
 };
 
-enum { CHECK_LOCAL_FENCE = 1, CHECK_GLOBAL_FENCE = 2 };
+enum { CHECK_LOCAL_FENCE = 1, CHECK_GLOBAL_FENCE = 2, CHECK_MAX_LANES = 16 };
+
+#define CHECK_ARGUMENT (UINT32_C(1) << 31)
+
+struct check_site {
+    uint8_t kind, lanes;
+    uint16_t used_lanes; /* Clang reads a whole vector to get a part of it. */
+    uint32_t size;       /* Of a lane, or of a variable. */
+    uint32_t region;     /* The site of a variable, or CHECK_ARGUMENT plus an index; zero if it varies. */
+    uint32_t text;       /* A variable's name; otherwise two strings, FILE:LINE and the source there. */
+};
+
+/* The texts follow the sites. */
+struct check_table {
+    uint32_t site_count, text_bytes;
+    struct check_site sites[];
+};

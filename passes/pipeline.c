@@ -44,7 +44,7 @@ static const struct step {
     MODULE(describe_sources),
     MODULE(strip_attributes),
     MODULE(narrow_lane_stores),
-    MODULE(hold_variables),
+    MODULE(prepare_checks),
     MODULE(promote_variables),
     MODULE(tidy_functions),
     MODULE(link_light_builtins),

@@ -30,11 +30,10 @@ void mark_loops_to_unroll(struct pass_context *ctx);
 void unroll_loops(struct pass_context *ctx);
 void select_array_elements(struct pass_context *ctx);
 void time_regions(struct pass_context *ctx);
-void hold_variables(struct pass_context *ctx);
-void insert_checks(struct pass_context *ctx);
 
-/* Between those two, a call of this keeps a variable in memory. */
-#define HOLD_VARIABLE "__gen_hold"
+/* check/: with -cruller-check. */
+void prepare_checks(struct pass_context *ctx);
+void insert_checks(struct pass_context *ctx);
 
 /* lower/: from there to the legal form. */
 void lower_printf(struct pass_context *ctx);

@@ -76,3 +76,15 @@ bool log_error(struct text *log, const char *format, ...)
     text_printf(log, "\n");
     return false;
 }
+
+line_list split_lines(struct arena *arena, const char *text)
+{
+    line_list lines = {0};
+
+    while (*text) {
+        vec_push(arena, &lines, text);
+        text += strcspn(text, "\r\n");
+        text += strncmp(text, "\r\n", 2) == 0 ? 2 : *text != 0;
+    }
+    return lines;
+}

@@ -3,7 +3,7 @@
 
 #include <stdarg.h>
 
-#include "support/util.h"
+#include "support/vec.h"
 
 /* When memory runs out, `truncated` is set and later additions are dropped. */
 struct text {
@@ -20,3 +20,6 @@ void text_free(struct text *text);
 
 /* Adds the line "error: ..." and returns false, for `return log_error(...)`. */
 bool log_error(struct text *log, const char *format, ...) PRINTF_LIKE(2);
+
+typedef VEC(const char *) line_list;
+line_list split_lines(struct arena *arena, const char *text); /* Where each starts. */

@@ -17,6 +17,7 @@ PARTS = {
     "calls": calls.measure,
     "growth": growth.measure,
     "simulator": simulator.measure,
+    "checker": simulator.measure_checks,
 }
 
 

@@ -1,4 +1,4 @@
-"""Kernels on the simulator, without its timing model, and under Oclgrind."""
+"""Kernels on the simulator, without its timing model, and under Oclgrind: plainly, and with the checks of both."""
 
 import os
 import sys
@@ -22,19 +22,33 @@ def launch_all(runner: Command, file: str, folder: Path) -> dict[str, float]:
     return {name: 1000 * float(seconds) for name, seconds in map(str.split, lines)}
 
 
-def measure(patterns: list[str], _runs: int) -> Outcome:
+def compare(part: str, patterns: list[str], our_options: Command, their_options: Command) -> tuple[str, dict[str, float]]:
     rows, gains = [], {}
     for file in choose(TOLERANCES, patterns):
-        folders = [new_folder(f"simulator/{file}/{runner}") for runner in ("cruller", "oclgrind")]
-        ours = launch_all([CRULLER, "sim", "--"], file, folders[0])
-        theirs = launch_all(["oclgrind", "--num-threads", "1"], file, folders[1])
+        folders = [new_folder(f"{part}/{file}/{runner}") for runner in ("cruller", "oclgrind")]
+        ours = launch_all([CRULLER, "sim", *our_options, "--"], file, folders[0])
+        theirs = launch_all(["oclgrind", "--num-threads", "1", *their_options], file, folders[1])
         if problems := differences(folders[0] / "results", folders[1] / "results", "", TOLERANCES[file]):
             sys.exit("\n".join(f"{file}: {problem}" for problem in problems))
         for name in ours:
             gains[name] = theirs[name] / ours[name]
             rows.append([f"{file}/{name}", *map(figure, (gains[name], ours[name], theirs[name]))])
+    return table(["Kernel", "Gain", "Simulator, ms", "Oclgrind, ms"], rows), gains
+
+
+def measure(patterns: list[str], _runs: int) -> Outcome:
+    rows, gains = compare("simulator", patterns, [], [])
     return Outcome(
-        table(["Kernel", "Gain", "Simulator, ms", "Oclgrind, ms"], rows),
+        rows,
         mean(f"Simulate {len(gains)} kernels, beside Oclgrind: the mean", gains, 30)
         + least("The same: the least gain", gains, 2),
+    )
+
+
+def measure_checks(patterns: list[str], _runs: int) -> Outcome:
+    rows, gains = compare("checker", patterns, ["--check"], ["--data-races", "--uninitialized"])
+    return Outcome(
+        rows,
+        mean(f"Check {len(gains)} kernels, beside Oclgrind: the mean", gains, 10)
+        + least("The same: the least gain", gains, 10),
     )

@@ -2,6 +2,7 @@
 
 #include "cli/gpu/execute.h"
 #include "cli/gpu/gpu.h"
+#include "hw/checks.h"
 #include "program/binary.h"
 #include "runtime/program/record.h"
 
@@ -98,8 +99,11 @@ static int run(int argc, char **argv)
 
     job.source.device = find_gpu(job.wants_simulator ? job.source.device : NULL, argc, argv);
     job.source.contents = read_file(job.source.path);
-    if (getenv(RECORD_VARIABLE) && !program_is_binary(job.source.contents.data, job.source.contents.size))
-        vec_push(&cli_arena, &job.source.options.list, arena_strdup(&cli_arena, "-g"));
+
+    /* The driver is given a binary, so it cannot add these itself. */
+    const char *option = getenv(CHECK_VARIABLE) ? CHECK_OPTION : getenv(RECORD_VARIABLE) ? "-g" : NULL;
+    if (option && !program_is_binary(job.source.contents.data, job.source.contents.size))
+        vec_push(&cli_arena, &job.source.options.list, arena_strdup(&cli_arena, option));
 
     struct bytes binary = binary_of_source(&job.source);
     struct cruller_program program = parse_binary(job.source.path, binary);

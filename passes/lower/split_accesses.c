@@ -1,6 +1,7 @@
 /* Splits every load and store into accesses of i32, or of i16 or i8 where the size demands it.
  * merge_accesses joins them again, once it is known which are needed. */
 #include "passes/common/build.h"
+#include "passes/handles/images.h"
 #include "passes/pipeline.h"
 
 /* The integer, or vector of them, in which a value of `type` travels. */
@@ -87,6 +88,12 @@ static void split_access(struct pass_context *ctx, LLVMValueRef inst)
     bool loads = opcode_of(inst) == LLVMLoad;
     LLVMTypeRef type = accessed_type(inst);
 
+    if (is_opaque_type(type, "spirv.Event")) { /* It holds nothing, since copies are done at once. */
+        if (loads)
+            LLVMReplaceAllUsesWith(inst, LLVMConstNull(type));
+        LLVMInstructionEraseFromParent(inst);
+        return;
+    }
     if (type_is(type, LLVMTargetExtTypeKind)) {
         refuse(ctx, inst, "an image or sampler in memory");
         return;

@@ -25,27 +25,25 @@ bool is_checking(void)
 void describe_for_checks(const struct _cl_kernel *kernel, const struct ndrange *range,
                          struct check_launch *notes)
 {
-    snprintf(notes->kernel, sizeof(notes->kernel), "%s", kernel->description->name);
+    if (kernel->program)
+        snprintf(notes->kernel, sizeof(notes->kernel), "%s", kernel->description->name);
     memcpy(notes->offset, range->offset, sizeof(notes->offset));
     memcpy(notes->local, range->local, sizeof(notes->local));
-    for (uint32_t i = 0; i < kernel->description->arg_count; i++) {
+    notes->argument_count = kernel->description->arg_count;
+    for (uint32_t i = 0; i < notes->argument_count; i++) {
         const struct cruller_arg *arg = &kernel->description->args[i];
-        struct check_argument *note = &notes->arguments[notes->argument_count];
+        struct check_argument *note = &notes->arguments[i];
         cl_mem mem = kernel->arguments[i].mem;
 
         if (arg->kind == CRULLER_ARG_LOCAL) {
             note->address = CHECK_LOCAL_TAG + kernel_local_offset(kernel, i);
             note->size = kernel->arguments[i].local_bytes;
-        } else if (arg->kind != CRULLER_ARG_GLOBAL && arg->kind != CRULLER_ARG_CONSTANT) {
-            continue;
-        } else if (mem) {
+        } else if (mem && (arg->kind == CRULLER_ARG_GLOBAL || arg->kind == CRULLER_ARG_CONSTANT)) {
             note->address = mem_address(mem);
-            note->size = mem->size;
-            note->is_read_only = mem->flags & CL_MEM_READ_ONLY;
-            note->is_write_only = mem->flags & CL_MEM_WRITE_ONLY;
+            note->size = mem_is_image(mem) ? mem->storage_size : mem->size;
+            note->is_read_only = kernel->program && mem->flags & CL_MEM_READ_ONLY;
+            note->is_write_only = kernel->program && mem->flags & CL_MEM_WRITE_ONLY;
         }
-        note->number = i;
         snprintf(note->name, sizeof(note->name), "%s", arg->name);
-        notes->argument_count++;
     }
 }

@@ -1,335 +1,227 @@
+/* Launches, groups and their mailboxes, and barriers. */
 #include <stdlib.h>
 
 #include "sim/check/state.h"
 
-#define OFFSET_MASK (CHECK_LOCAL_TAG - 1)
-
-enum {
-    MAX_PRIVATE_BYTES = GEN_MAX_SCRATCH_BYTES,
-    EVENT_WORDS = sizeof(struct check_event) / sizeof(uint32_t)
-};
-
-/* One event of one work-item. */
-struct visit {
-    struct eu_thread *thread;
-    struct checked_launch *launch;
-    struct checked_group *group;
-    struct checked_item *item;
-    const struct check_event *event;
-    enum check_kind kind;
-    struct region *region, variable;
-};
+enum { EVENT_WORDS = sizeof(struct check_event) / sizeof(uint32_t) };
 
 /* Groups share the launch's state if one is started on another core because it is stuck. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-void checker_begin_launch(struct streamer_state *state, const struct check_launch *description)
+static struct checked_launch *launch_of(const struct group *group)
 {
-    struct checked_launch *launch = state->checked_launch;
+    return group->dispatch->state->checked_launch;
+}
 
-    if (launch) {
-        for (uint32_t i = 0; i < launch->description->argument_count; i++)
-            shadow_free(&launch->regions[i].shadow);
-        free(launch->description);
-        free(launch->regions);
-        free(launch->group_ids);
-        free(launch->is_reported);
-        free(launch);
+static void free_launch(struct checked_launch *launch)
+{
+    for (struct region *region = launch->regions, *next; region; region = next) {
+        next = region->next;
+        shadow_free(&region->shadow);
+        if (!region->is_argument)
+            free(region);
     }
-    state->checked_launch = launch = description ? sim_alloc(sizeof(*launch)) : NULL;
-    if (!description)
-        return;
+    free(launch->description);
+    free(launch->arguments);
+    free(launch->table);
+    free(launch->sites);
+    free(launch->groups);
+    free(launch);
+}
 
+/* Arguments that are one buffer, or a buffer and its parts, share what is known of races. */
+static struct region *find_whole(const struct checked_launch *launch, struct region *part)
+{
+    struct region *whole = NULL;
+
+    for (struct region *other = launch->regions; other; other = other->next)
+        if (other->address <= part->address && other->address + other->size >= part->address + part->size &&
+            (!whole || other->size > whole->size))
+            whole = other;
+    return whole;
+}
+
+static struct checked_launch *new_launch(const struct check_launch *description)
+{
+    struct checked_launch *launch = sim_alloc(sizeof(*launch));
     size_t size = check_launch_bytes(description->argument_count);
+
     launch->description = memcpy(sim_alloc(size), description, size);
-    launch->regions = sim_alloc(description->argument_count * sizeof(struct region));
-    for (uint32_t i = 0; i < description->argument_count; i++) {
+    launch->arguments = sim_alloc(description->argument_count * sizeof(struct region));
+    for (uint32_t i = description->argument_count; i-- > 0;) {
         const struct check_argument *argument = &launch->description->arguments[i];
 
-        launch->regions[i] =
-            (struct region){.address = argument->address, .size = argument->size, .argument = argument};
+        launch->arguments[i] = (struct region){.address = argument->address,
+                                               .size = argument->size,
+                                               .name = argument->name,
+                                               .is_argument = true,
+                                               .is_read_only = argument->is_read_only,
+                                               .is_write_only = argument->is_write_only,
+                                               .next = launch->regions};
+        launch->regions = &launch->arguments[i];
     }
+    for (struct region *region = launch->regions; region; region = region->next)
+        region->whole = find_whole(launch, region);
+    return launch;
 }
 
-const struct check_note *checker_note(const struct checked_launch *launch, uint32_t offset)
+void checker_begin_launch(struct streamer_state *state, const struct check_launch *description)
 {
-    if (offset + sizeof(struct check_note) >= launch->table_bytes || offset % sizeof(struct check_note))
-        sim_stop("a checked kernel names a note that its table does not have");
-    return (const struct check_note *)(launch->table + offset);
+    if (state->checked_launch)
+        free_launch(state->checked_launch);
+    state->checked_launch = description ? new_launch(description) : NULL;
 }
 
-static void report(const struct visit *v, enum check_fault fault, const char *what,
-                   const struct toucher *other, const char *deed)
+/* A copy is out of reach of the kernel's wild writes. */
+static void read_table(const struct visit *v)
 {
-    checker_report(&(struct finding){fault, v->thread->group, v->item - v->group->items, v->event->site, what,
-                                     fault == FAULT_DIVERGENCE ? NULL : v->event, v->region, other, deed});
+    static const char what[] = "the table of a checked kernel";
+    uint64_t address = v->item->event.address;
+    const struct check_table *table = memory_at(v->dispatch->memory, address, sizeof(*table), what);
+    size_t size = sizeof(*table) + table->site_count * sizeof(struct check_site) + table->text_bytes;
+
+    memory_at(v->dispatch->memory, address, size, what);
+    v->launch->table = memcpy(sim_realloc(NULL, size), table, size);
+    v->launch->sites = sim_alloc_sparse(table->site_count * sizeof(struct site_state));
+    report_launch(v->launch);
 }
 
-static bool writes(const struct visit *v)
+static void start_item(const struct visit *v)
 {
-    return v->kind == CHECK_WRITE || v->kind == CHECK_ATOMIC || v->kind == CHECK_UPDATE;
+    if (!v->launch->table)
+        read_table(v);
+    v->item->progress = (struct progress){.group = v->group->number};
+    v->item->private_memory.size = v->item->unset_read_count = 0;
 }
 
-/* Of arguments that overlap, the one that starts at the base is meant, or else the one that allows most. */
-static struct region *find_region(struct visit *v)
+static void report_divergence(const struct visit *v, const char *what)
 {
-    const struct check_event *e = v->event;
-    struct region *best = NULL, *regions = v->launch->regions;
+    const struct checked_group *group = v->group;
+    struct visit nowhere = *v;
 
-    if (e->variable) {
-        const struct check_note *note = checker_note(v->launch, e->variable);
-
-        v->variable = (struct region){.address = e->base, .size = note->number, .name = note->text};
-        return &v->variable;
-    }
-    for (struct region *r = regions; r < regions + v->launch->description->argument_count; r++) {
-        if (r->address != e->base && e->base - r->address >= r->size)
-            continue;
-        if (!best || (r->address == e->base) > (best->address == e->base) ||
-            (r->address == best->address && r->size > best->size))
-            best = r;
-    }
-    return best;
-}
-
-static bool is_in_bounds(const struct visit *v)
-{
-    const struct check_event *e = v->event;
-    const struct dispatch *d = v->thread->group->dispatch;
-    struct mapping bounds = {.address = e->address & ~OFFSET_MASK};
-
-    if (v->region) {
-        bounds = (struct mapping){.address = v->region->address, .size = v->region->size};
-    } else if (bounds.address) {
-        bounds.size = bounds.address == CHECK_LOCAL_TAG     ? d->local_memory_bytes
-                      : bounds.address == CHECK_PRIVATE_TAG ? MAX_PRIVATE_BYTES
-                                                            : 0;
-    } else {
-        const struct mapping *mapping = memory_find(d->memory, e->address);
-
-        bounds = mapping ? *mapping : bounds;
-    }
-    return mapping_holds(&bounds, e->address, e->size);
-}
-
-static void check_private(const struct visit *v, uint32_t offset, uint32_t size)
-{
-    struct checked_item *item = v->item;
-
-    if (offset + size > item->private_bytes) {
-        item->is_written = sim_realloc(item->is_written, offset + size);
-        memset(item->is_written + item->private_bytes, 0, offset + size - item->private_bytes);
-        item->private_bytes = offset + size;
-    }
-    if (writes(v) || v->kind == CHECK_LEND)
-        memset(item->is_written + offset, true, size);
-    else if (v->kind == CHECK_READ && !memchr(item->is_written + offset, true, size))
-        report(v, FAULT_UNINITIALISED, "read of uninitialised private memory", NULL, NULL);
-}
-
-/* Nothing orders two groups. Within one a barrier does, and within a sub-group a fence. */
-static bool is_concurrent(const struct toucher *earlier, const struct toucher *now, bool is_local)
-{
-    if (earlier->group != now->group)
-        return earlier->group && !is_local;
-    return earlier->item != now->item && earlier->barriers == now->barriers &&
-           (earlier->thread != now->thread || earlier->fences == now->fences);
-}
-
-/* Writes of one value do no harm to each other. */
-static void check_cell(const struct visit *v, struct cell *cell, const struct toucher *now, bool is_local)
-{
-    const struct toucher *writer = &cell->writer;
-    bool is_harmless =
-        now->is_atomic ? writer->is_atomic : writes(v) && !writer->is_atomic && writer->value == now->value;
-
-    if (!is_harmless && is_concurrent(writer, now, is_local))
-        report(v, FAULT_RACE,
-               writes(v) ? "data race between two writes" : "data race between a read and a write", writer,
-               "wrote it");
-    if (!writes(v)) {
-        if (is_concurrent(&cell->readers[0], now, is_local))
-            cell->readers[1] = *now;
-        else
-            cell->readers[0] = *now;
-        return;
-    }
-    for (const struct toucher *reader = cell->readers; reader < cell->readers + ARRAY_SIZE(cell->readers);
-         reader++)
-        if (is_concurrent(reader, now, is_local))
-            report(v, FAULT_RACE, "data race between a write and a read", reader, "read it");
-    if (!is_harmless || !is_concurrent(writer, now, is_local))
-        cell->writer = *now;
-}
-
-static void check_shared(const struct visit *v, struct shadow *shadow, uint64_t offset, uint32_t size,
-                         bool is_local)
-{
-    const struct checked_item *item = v->item;
-    const struct toucher now = {
-        .group = item->group,
-        .barriers = is_local ? item->local_barriers : item->global_barriers,
-        .fences = item->fences,
-        .site = v->event->site,
-        .value = v->event->value,
-        .item = item - v->group->items,
-        .thread = v->thread->index,
-        .is_atomic = v->kind == CHECK_ATOMIC || v->kind == CHECK_UPDATE,
-    };
-    bool is_written = false;
-
-    for (uint32_t done = 0, step; done < size; done += step) {
-        step = size - done;
-
-        struct cell *cell = shadow_at(shadow, offset + done, &step);
-        is_written |= cell->writer.group == now.group;
-        if (v->kind != CHECK_LEND)
-            check_cell(v, cell, &now, is_local);
-        else if (cell->writer.group != now.group)
-            cell->writer = (struct toucher){.group = now.group, .barriers = UINT32_MAX};
-    }
-    if (is_local && !is_written && (v->kind == CHECK_READ || v->kind == CHECK_UPDATE))
-        report(v, FAULT_UNINITIALISED, "read of uninitialised local memory", NULL, NULL);
-}
-
-static void check_buffer(const struct visit *v)
-{
-    struct region *buffer = v->region;
-
-    if (buffer->argument->is_read_only) {
-        if (writes(v))
-            report(v, FAULT_PERMISSION, "write to a read-only buffer", NULL, NULL);
-        return;
-    }
-    if (buffer->argument->is_write_only && !writes(v))
-        report(v, FAULT_PERMISSION, "read of a write-only buffer", NULL, NULL);
-    if (!buffer->shadow.pages)
-        buffer->shadow = shadow_new(buffer->size);
-    check_shared(v, &buffer->shadow, v->event->address - buffer->address, v->event->size, false);
-}
-
-static void check_access(struct visit *v)
-{
-    static const char *const complaints[2][3] = {
-        {"out-of-bounds read of global memory", "out-of-bounds read of local memory",
-         "out-of-bounds read of private memory"},
-        {"out-of-bounds write to global memory", "out-of-bounds write to local memory",
-         "out-of-bounds write to private memory"},
-    };
-    uint64_t address = v->event->address, size = v->event->size, tag = v->event->base & ~OFFSET_MASK;
-
-    v->region = find_region(v);
-    if (v->kind == CHECK_LEND) {
-        if (!v->region)
-            return;
-        address = v->region->address;
-        size = v->region->size;
-    } else if (!size) {
-        return;
-    } else if (!is_in_bounds(v)) {
-        return report(v, FAULT_BOUNDS, complaints[writes(v)][MIN(tag / CHECK_LOCAL_TAG, 2)], NULL, NULL);
-    }
-
-    if (tag == CHECK_PRIVATE_TAG)
-        check_private(v, address & OFFSET_MASK, size);
-    else if (tag == CHECK_LOCAL_TAG)
-        check_shared(v, &v->group->local_memory, address & OFFSET_MASK, size, true);
-    else if (v->region && v->region->argument && v->kind != CHECK_LEND)
-        check_buffer(v);
-}
-
-static struct toucher leader_of(const struct checked_group *group)
-{
-    return (struct toucher){.group = group->number, .item = group->leader, .site = group->last_barrier};
+    nowhere.place.size = 0;
+    report_fault(&nowhere, FAULT_DIVERGENCE, what,
+                 &(struct deed){"waits", group->number, group->leader, group->last_barrier});
 }
 
 static void check_barrier(const struct visit *v)
 {
     struct checked_group *group = v->group;
-    struct checked_item *item = v->item;
-    struct toucher leader = leader_of(group);
+    struct progress *progress = &v->item->progress;
 
-    item->local_barriers += !!(v->event->value & CHECK_LOCAL_FENCE);
-    item->global_barriers += !!(v->event->value & CHECK_GLOBAL_FENCE);
-    if (++item->barriers > group->barriers) {
-        group->barriers = item->barriers;
-        group->last_barrier = v->event->site;
-        group->leader = item - group->items;
-    } else if (item->barriers == group->barriers && v->event->site != group->last_barrier) {
-        report(v, FAULT_DIVERGENCE, "work-items wait at different barriers", &leader, "waits");
+    progress->local_barriers += !!(v->item->event.value & CHECK_LOCAL_FENCE);
+    progress->global_barriers += !!(v->item->event.value & CHECK_GLOBAL_FENCE);
+    if (++progress->barriers > group->barriers) {
+        group->barriers = progress->barriers;
+        group->last_barrier = v->site;
+        group->leader = v->item_index;
+    } else if (progress->barriers == group->barriers && v->site != group->last_barrier) {
+        report_divergence(v, "work-items wait at different barriers");
     }
-}
-
-static void start_item(const struct visit *v)
-{
-    struct checked_launch *launch = v->launch;
-    const struct mapping *mapping = memory_find(v->thread->group->dispatch->memory, v->event->address);
-
-    if (!mapping)
-        eu_stop(v->thread, "the table of a checked kernel is not mapped");
-    launch->table = mapping->data + (v->event->address - mapping->address);
-    launch->table_bytes = mapping->size - (v->event->address - mapping->address);
-    if (!launch->is_reported)
-        launch->is_reported = sim_alloc_sparse(launch->table_bytes / sizeof(struct check_note) + 1);
-    *v->item = (struct checked_item){.group = v->group->number, .is_written = v->item->is_written};
 }
 
 static void judge(struct visit *v)
 {
-    if (!v->event->site)
+    v->site = v->item->event.site;
+    if (!v->site)
         return start_item(v);
-    v->kind = checker_note(v->launch, v->event->site)->number;
-    if (v->kind == CHECK_BARRIER)
-        check_barrier(v);
-    else if (v->kind == CHECK_FENCE)
-        v->item->fences++;
-    else
-        check_access(v);
+    if (!v->launch->table || v->site >= v->launch->table->site_count)
+        sim_stop("a checked kernel names a site that its table does not have");
+
+    const struct check_site *site = &v->launch->table->sites[v->site];
+    v->kind = site->kind;
+    switch (v->kind) {
+    case CHECK_DECLARE:
+    case CHECK_DECLARE_CONSTANT:
+        return check_declaration(v, site);
+    case CHECK_USE:
+        return check_use(v);
+    case CHECK_BARRIER:
+        return check_barrier(v);
+    case CHECK_SUB_GROUP_BARRIER:
+        v->item->progress.sub_group_barriers++;
+        return;
+    case CHECK_FENCE:
+        v->item->progress.has_fenced = true;
+        return;
+    default:
+        return check_access(v, site);
+    }
 }
 
 /* Groups are numbered as they start. */
 static struct checked_group *open_group(struct group *group)
 {
-    struct checked_launch *launch = checked_launch_of(group);
+    struct checked_launch *launch = launch_of(group);
 
     if (!group->checks) {
         group->checks = sim_alloc(sizeof(*group->checks));
-        group->checks->local_memory = shadow_new(sim_options()->device->local_memory_bytes);
+        group->checks->local_shadow = shadow_new(sim_options()->device->local_memory_bytes);
     }
-    if (!group->checks->number) {
+
+    struct checked_group *checks = group->checks;
+    if (!checks->number) {
         if (is_pow2(launch->group_count + 1))
-            launch->group_ids =
-                sim_realloc(launch->group_ids, (launch->group_count + 1) * sizeof(group->id) * 2);
-        memcpy(launch->group_ids[launch->group_count], group->id, sizeof(group->id));
-        group->checks->number = ++launch->group_count;
-        group->checks->barriers = 0;
+            launch->groups =
+                sim_realloc(launch->groups, (launch->group_count + 1) * sizeof(*launch->groups) * 2);
+        launch->groups[launch->group_count] =
+            (struct group_record){.id = {group->id[0], group->id[1], group->id[2]}};
+        checks->number = ++launch->group_count;
+        checks->barriers = checks->acquired = checks->local_memory.size = 0;
     }
-    return group->checks;
+    return checks;
+}
+
+static struct visit begin_visit(struct eu_thread *thread)
+{
+    if (!launch_of(thread->group))
+        eu_stop(thread, "this kernel was built for 'cruller sim --check', and runs only there");
+    pthread_mutex_lock(&lock);
+    return (struct visit){.dispatch = thread->group->dispatch,
+                          .launch = launch_of(thread->group),
+                          .group = open_group(thread->group),
+                          .thread_index = thread->index};
+}
+
+static inline void open_mailbox(struct visit *v, uint64_t address)
+{
+    const uint32_t *local = v->launch->description->local;
+    uint32_t ids = (address - CHECK_MAILBOXES) / sizeof(struct check_event);
+
+    v->item_index = (ids & UINT8_MAX) + local[0] * ((ids >> 8 & UINT8_MAX) + local[1] * (ids >> 16));
+    v->item = &v->group->items[v->item_index];
 }
 
 void checker_receive(struct eu_thread *thread, uint32_t lanes, const uint64_t *addresses,
                      const uint32_t *data, unsigned dwords, unsigned width)
 {
-    struct visit v = {.thread = thread, .launch = checked_launch_of(thread->group)};
+    struct visit v = begin_visit(thread);
+    unsigned first = addresses[__builtin_ctz(lanes)] / sizeof(uint32_t) % EVENT_WORDS;
 
-    if (!v.launch)
-        eu_stop(thread, "this kernel was built for 'cruller sim --check', and runs only there");
-    pthread_mutex_lock(&lock);
-    v.group = open_group(thread->group);
+    if (first + dwords > EVENT_WORDS)
+        eu_stop(thread, "the message goes beyond a mailbox");
+
+    /* All are filled first, since a processor is slow to read as one what it has just written in parts. */
     eu_foreach_lane (lane, lanes) {
-        const uint32_t *local = v.launch->description->local;
-        uint32_t ids = (addresses[lane] - CHECK_MAILBOXES) / sizeof(struct check_event);
-        uint32_t item = (ids & UINT8_MAX) + local[0] * ((ids >> 8 & UINT8_MAX) + local[1] * (ids >> 16));
-        unsigned first = addresses[lane] / sizeof(uint32_t) % EVENT_WORDS;
-
-        if (item >= CHECK_MAX_ITEMS || first + dwords > EVENT_WORDS)
-            eu_stop(thread, "lane %u writes outside its mailbox", lane);
-        v.item = &v.group->items[item];
-        v.event = &v.item->event;
+        open_mailbox(&v, addresses[lane]);
         for (unsigned i = 0; i < dwords; i++)
             v.item->words[first + i] = data[i * width + lane];
-        if (first + dwords == EVENT_WORDS)
-            judge(&v);
+    }
+    eu_foreach_lane (lane, first + dwords == EVENT_WORDS ? lanes : 0) {
+        open_mailbox(&v, addresses[lane]);
+        judge(&v);
+        v.item->event = (struct check_event){0};
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void checker_answer(struct eu_thread *thread, uint32_t lanes, const uint64_t *addresses, uint32_t *answers)
+{
+    struct visit v = begin_visit(thread);
+
+    eu_foreach_lane (lane, lanes) {
+        open_mailbox(&v, addresses[lane]);
+        answers[lane] = v.item->answer;
     }
     pthread_mutex_unlock(&lock);
 }
@@ -338,26 +230,37 @@ void checker_end_group(struct group *group)
 {
     struct checked_group *checks = group->checks;
 
-    if (!checks || !checks->number)
+    if (!launch_of(group))
         return;
-
-    struct toucher leader = leader_of(checks);
     pthread_mutex_lock(&lock);
-    for (unsigned i = 0; checks->barriers && i < CHECK_MAX_ITEMS; i++)
-        if (checks->items[i].group == checks->number && checks->items[i].barriers != checks->barriers)
-            checker_report(&(struct finding){FAULT_DIVERGENCE, group, i, leader.site,
-                                             "a work-item does not reach this barrier", .other = &leader,
-                                             .others_deed = "waits"});
+    report_launch(launch_of(group));
+    for (unsigned i = 0; checks && checks->barriers && i < CHECK_MAX_ITEMS; i++) {
+        const struct progress *progress = &checks->items[i].progress;
+
+        if (progress->group == checks->number && progress->barriers != checks->barriers)
+            report_divergence(&(struct visit){.launch = launch_of(group),
+                                              .group = checks,
+                                              .item_index = i,
+                                              .site = checks->last_barrier},
+                              "a work-item does not reach this barrier");
+    }
+    if (checks)
+        checks->number = 0;
     pthread_mutex_unlock(&lock);
-    checks->number = 0;
 }
 
 void checker_free_group(struct group *group)
 {
-    if (!group->checks)
+    struct checked_group *checks = group->checks;
+
+    if (!checks)
         return;
-    for (unsigned i = 0; i < CHECK_MAX_ITEMS; i++)
-        free(group->checks->items[i].is_written);
-    shadow_free(&group->checks->local_memory);
-    free(group->checks);
+    for (struct checked_item *item = checks->items; item < checks->items + CHECK_MAX_ITEMS; item++) {
+        free(item->private_memory.is_set);
+        free(item->copied.is_set);
+        free(item->unset_reads);
+    }
+    free(checks->local_memory.is_set);
+    shadow_free(&checks->local_shadow);
+    free(checks);
 }

@@ -15,6 +15,7 @@ static inline bool checker_is_mailbox(uint64_t address)
 /* Takes what the lanes write to their mailboxes: `dwords` planes of `width` lanes. */
 void checker_receive(struct eu_thread *thread, uint32_t lanes, const uint64_t *addresses,
                      const uint32_t *data, unsigned dwords, unsigned width);
+void checker_answer(struct eu_thread *thread, uint32_t lanes, const uint64_t *addresses, uint32_t *answers);
 
 void checker_end_group(struct group *group);
 void checker_free_group(struct group *group); /* Once the whole dispatch has ended. */

@@ -1,13 +1,26 @@
-/* Prints each fault once for its kernel and line. */
+/* Sends what is found to `cruller sim --check`. */
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
+#include <unistd.h>
 
 #include "sim/check/state.h"
+
+/* The texts of a table are short enough for this to be one atomic write. */
+static void send_record(struct text *record)
+{
+    int pipe = open(sim_options()->check_path, O_WRONLY | O_CLOEXEC);
+
+    if (pipe < 0 || write(pipe, text_string(record), record->length + 1) < 0)
+        sim_stop("cannot reach 'cruller sim --check' at %s: %s", sim_options()->check_path, strerror(errno));
+    close(pipe);
+    text_free(record);
+}
 
 static void print_item(struct text *out, const struct checked_launch *launch, uint32_t group, unsigned item)
 {
     const struct check_launch *d = launch->description;
-    const uint32_t *id = launch->group_ids[group - 1];
+    const uint32_t *id = launch->groups[group - 1].id;
 
     for (unsigned axis = 0; axis < 3; axis++) {
         text_printf(out, "%s%u", axis ? "," : "work-item (",
@@ -17,49 +30,62 @@ static void print_item(struct text *out, const struct checked_launch *launch, ui
     text_printf(out, ") of group (%u,%u,%u)", id[0], id[1], id[2]);
 }
 
-static void print_place(struct text *out, const struct check_event *access, const struct region *region)
+static void print_place(struct text *out, const struct checked_launch *launch, const struct place *place)
 {
-    text_printf(out, "  %u byte%s at ", access->size, access->size == 1 ? "" : "s");
+    const struct region *region = place->region;
+
+    text_printf(out, "  %u byte%s at ", place->size, place->size == 1 ? "" : "s");
     if (!region) {
-        text_printf(out, "address %#" PRIx64 "\n", access->address);
+        text_printf(out, "address %#" PRIx64 "\n", place->address);
         return;
     }
-    text_printf(out, "offset %" PRId64 " of ", (int64_t)(access->address - region->address));
-    if (region->argument)
-        text_printf(out, "argument %u, '%s'", region->argument->number, region->argument->name);
+
+    /* Local and private pointers have 32 bits. */
+    int64_t offset = place->address - region->address;
+    text_printf(out, "offset %" PRId64 " of ", region->address & TAG_MASK ? (int32_t)offset : offset);
+    if (region->is_argument)
+        text_printf(out, "argument %td, '%s'", region - launch->arguments, region->name);
     else if (*region->name)
         text_printf(out, "variable '%s'", region->name);
     else
-        text_printf(out, "a private variable");
+        text_printf(out, "a variable");
     if (region->address)
         text_printf(out, ", which has %" PRIu64 " bytes\n", region->size);
     else
         text_printf(out, ", which is NULL\n");
 }
 
-void checker_report(const struct finding *f)
+void report_fault(const struct visit *v, enum check_fault fault, const char *what, const struct deed *second)
 {
-    const struct checked_launch *launch = checked_launch_of(f->group);
-    const char *place = checker_note(launch, f->site)->text;
-    uint8_t *is_reported = &launch->is_reported[f->site / sizeof(struct check_note)];
+    const struct checked_launch *launch = v->launch;
+    const char *line = table_text(launch->table, v->site);
     struct text out = {0};
 
-    if (*is_reported >> f->fault & 1)
+    if (launch->sites[v->site].reported >> fault & 1 || !*launch->description->kernel)
         return;
-    *is_reported |= 1 << f->fault;
-    text_printf(&out, "%s: error: %s, in kernel '%s'", place, f->what, launch->description->kernel);
-    if (sim_append_once(sim_options()->check_path, text_string(&out))) {
-        text_printf(&out, "\n  by ");
-        print_item(&out, launch, f->group->checks->number, f->item);
-        text_printf(&out, "\n");
-        if (f->access)
-            print_place(&out, f->access, f->region);
-        if (f->other) {
-            text_printf(&out, "  ");
-            print_item(&out, launch, f->other->group, f->other->item);
-            text_printf(&out, " %s at %s\n", f->others_deed, checker_note(launch, f->other->site)->text);
-        }
-        fputs(text_string(&out), stderr);
+    launch->sites[v->site].reported |= 1 << fault;
+    text_printf(&out, "%c%s: error: %s, in kernel '%s'\n    %s\n  by ", CHECK_RECORD_FAULT, line, what,
+                launch->description->kernel, line + strlen(line) + 1);
+    print_item(&out, launch, v->group->number, v->item_index);
+    text_printf(&out, "\n");
+    if (v->place.size)
+        print_place(&out, launch, &v->place);
+    if (second) {
+        text_printf(&out, "  ");
+        print_item(&out, launch, second->group, second->item);
+        text_printf(&out, " %s at %s\n", second->verb, table_text(launch->table, second->site));
     }
-    text_free(&out);
+    send_record(&out);
+}
+
+void report_launch(struct checked_launch *launch)
+{
+    struct text out = {0};
+
+    if (launch->is_announced || !*launch->description->kernel)
+        return;
+    launch->is_announced = true;
+    text_printf(&out, "%c%s", launch->table ? CHECK_RECORD_CHECKED : CHECK_RECORD_UNCHECKED,
+                launch->description->kernel);
+    send_record(&out);
 }

@@ -109,10 +109,15 @@ void transfer_run(const struct message *m, const struct transfer *t)
     struct lanes lanes = lanes_of(m, t->width, t->is_a64, t->is_write);
     message_expect(m, transfer_address_registers(t) + (t->is_write ? data_registers : 0),
                    t->is_write ? 0 : data_registers);
-    if (t->is_a64 && t->is_write && t->size == sizeof(uint32_t) && lanes.enabled &&
-        checker_is_mailbox(lane_address(m, &lanes, __builtin_ctz(lanes.enabled), t->alignment)))
-        return checker_receive(m->thread, lanes.enabled, (const uint64_t *)lanes.addresses, lanes.data,
+    if (t->is_a64 && t->size == sizeof(uint32_t) && lanes.enabled &&
+        checker_is_mailbox(lane_address(m, &lanes, __builtin_ctz(lanes.enabled), t->alignment))) {
+        const uint64_t *addresses = (const uint64_t *)lanes.addresses;
+
+        if (!t->is_write)
+            return checker_answer(m->thread, lanes.enabled, addresses, m->response);
+        return checker_receive(m->thread, lanes.enabled, addresses, lanes.data,
                                __builtin_popcount(t->elements), t->width);
+    }
     lanes.scale = t->scale;
     if (t->is_untyped)
         lanes.enabled &= header_lanes(m);

@@ -7,5 +7,11 @@ target_link_options(test_sim PRIVATE LINKER:--no-as-needed)
 add_executable(run_faults run_faults.c)
 target_link_libraries(run_faults PRIVATE OpenCL::OpenCL)
 set_target_properties(run_faults PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-add_test(NAME check COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check.sh)
-set_tests_properties(check PROPERTIES ENVIRONMENT BUILD_DIR=${PROJECT_BINARY_DIR})
+
+foreach(name check check_oclgrind)
+    add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT BUILD_DIR=${PROJECT_BINARY_DIR})
+endforeach()
+
+# Oclgrind's library cannot be preloaded ahead of a sanitizer's.
+set_tests_properties(check_oclgrind PROPERTIES DISABLED $<BOOL:${CRULLER_SANITIZE}>)

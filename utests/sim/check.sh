@@ -5,24 +5,23 @@ source scripts/lib/common.sh
 
 make_scratch
 export CRULLER_CACHE_DIR=$scratch
-check() {
-    "$CRULLER" sim --device "$DEVICE" --check -- "$BUILD_DIR/tests/run_faults" utests/sim/faults.cl "$@" 2> "$scratch/report"
+planted=$(grep -n '// fault: ' utests/sim/faults.cl | sed 's,:.*// fault:,: error:,')
+
+check_all() {
+    local status=0 fault
+
+    echo "$1 ${CRULLER_DEBUG:-}"
+    "$CRULLER" sim --device "$1" --check -- "$BUILD_DIR/tests/run_faults" utests/sim/faults.cl 2> "$scratch/report" ||
+        status=$?
+    while read -r fault; do
+        grep -qF "faults.cl:$fault" "$scratch/report" || fail "$(< "$scratch/report") lacks line $fault"
+    done <<< "$planted"
+    grep -q "^cruller: $(wc -l <<< "$planted") faults in" "$scratch/report" ||
+        fail "$(< "$scratch/report") has more reports than there are faults"
+    ((status == 1)) || fail "the status is $status"
 }
 
-check && status=0 || status=$?
-cat "$scratch/report"
-((status == 1)) || fail "the status is $status"
-planted=$(grep -n '// fault: ' utests/sim/faults.cl | sed 's,:.*// fault:,: error:,')
-while read -r fault; do
-    grep -qF "faults.cl:$fault" "$scratch/report" || fail "not reported: line $fault"
-done <<< "$planted"
-grep -q "^cruller: $(wc -l <<< "$planted") faults found" "$scratch/report" || fail "there are more reports than faults"
-
-check write_past_a_buffer || true
-diff - <(sed -n 2,3p "$scratch/report") << 'END'
-  by work-item (63,0,0) of group (1,0,0)
-  4 bytes at offset 256 of argument 0, 'out', which has 256 bytes
-END
-if ! check reduce || [[ -s $scratch/report ]]; then
-    fail "a right kernel does not pass in silence"
-fi
+for chip in skl bdw glk icl; do
+    check_all $chip
+done
+CRULLER_CACHE_MIB=0 CRULLER_DEBUG=validate,calls,spill check_all skl

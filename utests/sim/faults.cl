@@ -79,6 +79,30 @@ KERNEL(write_past_a_private_array)
     out[ID] = values[in[ID] % 8];
 }
 
+KERNEL(write_far_from_a_private_array)
+{
+    int values[4] = {0};
+
+    values[in[ID] == 9 ? -1000000 : 0] = 1; // fault: out-of-bounds write to private memory
+    out[ID] = values[in[ID] % 4];
+}
+
+KERNEL(read_past_one_of_two)
+{
+    local int first[32], second[32];
+
+    first[LOCAL_ID] = second[LOCAL_ID] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[ID] = (in[ID] % 2 ? first : second)[LOCAL_ID + 1]; // fault: out-of-bounds read of local memory
+}
+
+KERNEL(copy_too_much)
+{
+    event_t copied = async_work_group_copy(shared, in, 33, 0); // fault: out-of-bounds write to local memory
+
+    wait_group_events(1, &copied);
+}
+
 KERNEL(write_to_the_input)
 {
     in[ID] = ID; // fault: write to a read-only buffer
@@ -89,12 +113,12 @@ KERNEL(read_unwritten_local_memory)
     if (LOCAL_ID < 31)
         shared[LOCAL_ID] = 1;
     barrier(CLK_LOCAL_MEM_FENCE);
-    out[ID] = shared[31 - LOCAL_ID]; // fault: read of uninitialised local memory
+    out[ID] = shared[31 - LOCAL_ID]; // fault: use of uninitialised local memory
 }
 
 KERNEL(count_from_nothing)
 {
-    out[ID] = atomic_inc(shared); // fault: read of uninitialised local memory
+    out[ID] = atomic_inc(shared); // fault: use of uninitialised local memory
 }
 
 KERNEL(read_an_unwritten_element)
@@ -103,7 +127,7 @@ KERNEL(read_an_unwritten_element)
 
     for (int i = 0; i < in[3]; i++)
         values[i] = i;
-    out[ID] = values[in[ID] % 4]; // fault: read of uninitialised private memory
+    out[ID] = values[in[ID] % 4]; // fault: use of uninitialised private memory
 }
 
 KERNEL(read_an_unwritten_scalar)
@@ -112,7 +136,59 @@ KERNEL(read_an_unwritten_scalar)
 
     if (in[ID] != 40)
         value = in[ID ^ 1];
-    out[ID] = value; // fault: read of uninitialised private memory
+    out[ID] = value; // fault: use of uninitialised private memory
+}
+
+KERNEL(sum_from_nothing)
+{
+    int sum;
+
+    for (int i = 0; i < in[4]; i++)
+        sum += in[i];
+    shared[LOCAL_ID] = sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[ID] = shared[0] > 0 ? in[1] : in[2]; // fault: use of uninitialised local memory
+}
+
+KERNEL(branch_on_nothing)
+{
+    if (shared[LOCAL_ID] > 0) // fault: use of uninitialised local memory
+        out[ID] = 1;
+}
+
+KERNEL(index_with_nothing)
+{
+    out[ID] = in[shared[LOCAL_ID] & 63]; // fault: use of uninitialised local memory
+}
+
+/* Oclgrind 21.10 crashes. */
+KERNEL(use_an_unwritten_lane)
+{
+    float4 lanes;
+
+    lanes.xyz = in[ID];
+    lanes = sin(lanes).wzyx;
+    if (in[ID] < 32)
+        out[ID] = lanes.y;
+    else
+        out[ID] = lanes.x; // fault: use of uninitialised private memory
+}
+
+struct pair {
+    int first, second;
+};
+
+/* Oclgrind 21.10 finds nothing. */
+KERNEL(copy_an_unwritten_member)
+{
+    struct pair made, copy;
+
+    made.first = 1;
+    if (in[ID] != 7)
+        made.second = 2;
+    copy = made;
+    out[ID] = copy.first;
+    out[ID] += copy.second; // fault: use of uninitialised private memory
 }
 
 KERNEL(leave_before_a_barrier)
@@ -160,7 +236,7 @@ KERNEL(forget_the_second_barrier)
     shared[LOCAL_ID] = in[ID];
     barrier(CLK_LOCAL_MEM_FENCE);
     out[ID] = shared[LOCAL_ID ^ 1];
-    shared[LOCAL_ID] = 0; // fault: data race between a write and a read
+    shared[LOCAL_ID] = 0; // fault: data race between a read and a write
 }
 
 KERNEL(fence_the_wrong_memory)
@@ -168,6 +244,25 @@ KERNEL(fence_the_wrong_memory)
     out[ID] = in[ID];
     barrier(CLK_LOCAL_MEM_FENCE);
     shared[LOCAL_ID] = out[ID ^ 1]; // fault: data race between a read and a write
+}
+
+KERNEL(fence_instead_of_waiting)
+{
+    shared[LOCAL_ID] = in[ID];
+    mem_fence(CLK_LOCAL_MEM_FENCE);
+    out[ID] = shared[LOCAL_ID & ~1]; // fault: data race between a read and a write
+}
+
+KERNEL(clear_while_others_count)
+{
+    if (!ID)
+        out[0] = 0;
+    atomic_inc(out); // fault: data race between two writes
+}
+
+KERNEL(copy_to_one_place)
+{
+    ((global struct pair *)out)[0] = ((global struct pair *)in)[ID / 2]; // fault: data race between two writes
 }
 
 /* The rest are right, though they come close. */
@@ -212,8 +307,44 @@ KERNEL(read_only_what_was_written)
 
 KERNEL(copy_and_wait)
 {
-    event_t copied = async_work_group_copy(shared, in + 32 * get_group_id(0), 32, 0);
+    event_t copied[4];
 
-    wait_group_events(1, &copied);
+    for (int i = 0; i < in[4]; i++)
+        copied[i] = async_work_group_copy(shared + 8 * i, in + 32 * get_group_id(0) + 8 * i, 8, 0);
+    wait_group_events(4, copied);
     out[ID] = shared[31 - LOCAL_ID];
+}
+
+KERNEL(discard_what_was_never_written)
+{
+    if (LOCAL_ID < 20)
+        shared[LOCAL_ID] = in[ID];
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    int largest = shared[LOCAL_ID] > shared[0] ? shared[LOCAL_ID] : shared[0];
+    out[ID] = largest & -(LOCAL_ID < 20);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    shared[LOCAL_ID] += largest;
+    if (LOCAL_ID < 20)
+        out[ID] += shared[LOCAL_ID];
+}
+
+KERNEL(let_the_last_group_add_up)
+{
+    if (LOCAL_ID)
+        return;
+    out[1 + get_group_id(0)] = in[ID];
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    if (atomic_inc(out) == 1)
+        out[3] = out[1] + out[2];
+}
+
+/* The compiler reads ahead in such code, and joins neighbouring reads. */
+KERNEL(stop_at_the_ends)
+{
+    int sum = ID ? in[ID - 1] : 0;
+
+    for (int i = ID; i < 64 && in[i] < 100; i++)
+        sum += in[i] + (i + 1 < 64 && in[i + 1]);
+    out[ID] = sum + ((global uchar *)in)[253] + ((global uchar *)in)[255] + vload3(0, in + 61).z;
 }

@@ -1,16 +1,14 @@
 #include <errno.h>
 #include <ftw.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli/gpu/gpu.h"
 #include "cli/gpu/profile/profile.h"
 #include "runtime/program/record.h"
 
-enum { DEFAULT_ANNOTATED_KERNELS = 3, EXIT_AFTER_SIGNAL = 128 };
+enum { DEFAULT_ANNOTATED_KERNELS = 3 };
 
 struct job {
     const struct gen_device *simulated;
@@ -95,28 +93,6 @@ static void make_folder(void)
     atexit(remove_folder);
 }
 
-/* Gives its status as a shell would. An interrupt ends only the command, so that there still is a report. */
-static int run_command_line(char **command)
-{
-    int status;
-    pid_t child = fork();
-
-    if (child < 0)
-        fail("cannot start '%s': %s", command[0], strerror(errno));
-    if (!child) {
-        execvp(command[0], command);
-        int cause = errno;
-        fprintf(stderr, "cruller: error: cannot run '%s': %s\n", command[0], strerror(cause));
-        _exit(cause == ENOENT ? 127 : 126);
-    }
-
-    sighandler_t on_interrupt = signal(SIGINT, SIG_IGN);
-    if (waitpid(child, &status, 0) < 0)
-        fail("cannot wait for '%s': %s", command[0], strerror(errno));
-    signal(SIGINT, on_interrupt);
-    return WIFSIGNALED(status) ? EXIT_AFTER_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
-}
-
 static const char *join_words(char **words)
 {
     const char *line = *words;
@@ -151,7 +127,11 @@ static int profile(int argc, char **argv)
     /* The binaries that PyOpenCL has stored have no line tables. */
     setenv("PYOPENCL_NO_CACHE", "1", false);
 
-    int status = run_command_line(job.command);
+    pid_t child = start_child();
+    if (!child)
+        exec_command(job.command);
+
+    int status = wait_for_child(child);
     read_profile(&result, folder);
     if (!result.launches.count) {
         fprintf(stderr, "cruller: '%s' ran no kernel\n", job.command[0]);

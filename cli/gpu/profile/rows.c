@@ -14,7 +14,7 @@ static struct row *row_at(const struct code *code, struct file_rows *files, cons
     struct file_rows *file = &files[place->source];
 
     if (!file->rows) {
-        file->lines = find_lines(code->program->sources[place->source].text);
+        file->lines = split_lines(&cli_arena, code->program->sources[place->source].text);
         file->rows = arena_array(&cli_arena, struct row *, file->lines.count + 1);
     }
     if (place->line > file->lines.count)
