@@ -90,20 +90,20 @@ static void name_report(const char *variable, const char *name)
     setenv(variable, path, true);
 }
 
-/* One variable serves a whole suite, whichever chips and drivers its commands choose. */
-static void name_forms_file(const struct gen_device *device, const char *icd)
+/* One variable serves a whole suite, whichever drivers its commands choose. */
+static void name_forms_file(const char *icd)
 {
     const char *folder = getenv("CRULLER_FORMS_DIR");
 
     if (folder && *folder)
         name_report("CRULLER_SIM_FORMS",
-                    arena_printf(&cli_arena, "%s/%s-%s", folder, device->name,
+                    arena_printf(&cli_arena, "%s/%s", folder,
                                  icd ? basename(arena_strdup(&cli_arena, icd)) : "cruller"));
 }
 
 void exec_on_simulator(const struct gen_device *device, const char *icd, char **argv)
 {
-    name_forms_file(device, icd);
+    name_forms_file(icd);
     if (icd)
         select_driver(find_icd_file(icd));
     else

@@ -11,12 +11,16 @@ enum { MAX_DWORDS = 32 };
 #define AMOUNTS(...) ((const unsigned[]){__VA_ARGS__, 0})
 #define DWORD(index) GEN_FIELD(index, 31, 0)
 
-/* Takes the text over. */
+/* Takes the text over. Each line names the chip, since the processes of one command may differ in it. */
 static void note_lines(struct text *lines)
 {
-    for (char *rest = lines->data, *form; (form = strsep(&rest, "\n"));)
-        if (*form)
-            sim_append_once(sim_options()->forms_path, form);
+    for (char *rest = lines->data, *form; (form = strsep(&rest, "\n")) && *form;) {
+        struct text line = {0};
+
+        text_printf(&line, "%s %s", sim_options()->device->name, form);
+        sim_append_once(sim_options()->forms_path, text_string(&line));
+        text_free(&line);
+    }
     text_free(lines);
 }
 

@@ -22,12 +22,15 @@ squeeze_listing() {
     sed -e 's,//.*,,' -e 's/  */ /g' -e 's/ $//' -e '/^$/d'
 }
 
-# Passes on iga64's messages, but for the type warnings on shr and mach, which Intel's own code draws too.
-# Each is three lines: the text, the instruction, and a pointer into it.
+# Passes on iga64's messages, but for the type warnings that Intel's own code draws too: on shr and mach, and on
+# Broadwell's mul of dwords. Each is three lines: the text, the instruction, and a pointer into it.
 unexpected_warnings() {
-    awk '/warning: invalid operand type combination/ {
+    local expected=' (shr|mach) '
+
+    [[ $DEVICE != bdw ]] || expected+='| mul [^:]*:u?d [^:]*:u?d [^:]*:u?d'
+    awk -v expected="$expected" '/warning: invalid operand type combination/ {
              message = $0; getline instruction; getline
-             if (instruction !~ / (shr|mach) /) print message "\n" instruction
+             if (instruction !~ expected) print message "\n" instruction
              next
          }
          { print }'

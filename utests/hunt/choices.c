@@ -74,7 +74,8 @@ static uint64_t random_integer(struct generator *g, unsigned bits)
     case 5:
         return (noise & 8 ? power : -power) + noise % 3 - 1;
     case 6:
-        return noise >> below(g, 64);
+    case 7:
+        return (chance(g, 50) ? 1 : UINT64_MAX) * (power + noise % power);
     default:
         return noise;
     }

@@ -378,11 +378,28 @@ static unsigned find_case(struct machine *m, struct node *node)
     return found;
 }
 
+static void assign_lanes(struct machine *m, struct node *target, struct node *source)
+{
+    const struct type *lane = with_lanes(target->type, 1);
+    struct place vector = locate(m, KID(target, 0));
+    struct value value;
+
+    evaluate(m, source, &value);
+    for (unsigned i = 0; i < target->type->lanes; i++) {
+        struct place place = {vector.variable, vector.offset + (target->number >> 4 * i & 15) * lane->size};
+
+        store_value(lane, reach(m, place, lane->size, true), &(struct value){{value.lanes[i]}});
+    }
+}
+
 static enum flow run_simple(struct machine *m, struct node *node)
 {
     switch (node->form) {
     case ASSIGN:
-        assign(m, locate(m, KID(node, 0)), size_of(KID(node, 0)), KID(node, 1));
+        if (KID(node, 0)->form == LANES)
+            assign_lanes(m, KID(node, 0), KID(node, 1));
+        else
+            assign(m, locate(m, KID(node, 0)), size_of(KID(node, 0)), KID(node, 1));
         return ONWARD;
     case ATOMIC:
         scalar(m, node);

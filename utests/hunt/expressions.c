@@ -108,6 +108,16 @@ static MAKER(uniform_value)
     return node;
 }
 
+/* Its range is known, and its upper half says whether it was signed. */
+static MAKER(widened)
+{
+    if (!is_integer(type) || type->bits == 8)
+        return NULL;
+
+    const struct type *narrow = number_type(ONE_OF(g, SIGNED, UNSIGNED), type->bits / 2, type->lanes);
+    return cast(g, type, expression(g, narrow, depth - 1));
+}
+
 static struct node *later_operand(struct generator *g, enum operation operation, const struct type *type,
                                   int depth)
 {
@@ -203,6 +213,36 @@ static MAKER(near_limit)
     return cast(g, type, node);
 }
 
+static unsigned precision_of(const struct type *type)
+{
+    if (type->kind != REAL)
+        return type->bits - (type->kind == SIGNED);
+    return type->bits == 16 ? 11 : type->bits == 32 ? 24 : 53;
+}
+
+/* A conversion of what lies halfway between two reals, or above that by its last bit. */
+static MAKER(near_tie)
+{
+    const struct type *from = other_type(g, type->lanes);
+    unsigned kept = precision_of(type), bits = precision_of(from);
+
+    if (type->kind != REAL || g->is_tame || bits <= kept + 1)
+        return NULL;
+
+    uint64_t top = UINT64_C(1) << (bits - 1), half = top >> kept;
+    struct node *node = leaf(g, number_type(UNSIGNED, 64, type->lanes), 0);
+    node = with_number(g, OP_AND, node, (int64_t)((top - 2 * half) | 1));
+    node = cast(g, from, with_number(g, OP_OR, node, (int64_t)(top | half)));
+    if (from->kind == REAL) {
+        struct value *scale = arena_new(g->arena, struct value);
+
+        for (unsigned i = 0; i < type->lanes; i++)
+            scale->lanes[i].real = 1.0 / (double)top;
+        node = OPERATION(g, MUL, node, LEAF(g, LITERAL, .type = from, .literal = scale));
+    }
+    return cast(g, type, node);
+}
+
 static MAKER(conversion)
 {
     const struct type *from = chance(g, 70) ? other_type(g, type->lanes) : ANY_OF(g, &g->numbers);
@@ -287,9 +327,9 @@ static MAKER(guarded_load)
 struct node *expression(struct generator *g, const struct type *type, int depth)
 {
     static const struct choice forms[] = {
-        {30, operation},       {10, leaf},         {8, conversion}, {6, constant_chain},
-        {7, selection},        {2, uniform_value}, {6, vector},     {2, reinterpretation},
-        {2, comparison_value}, {2, guarded_load},  {3, near_limit}};
+        {30, operation},    {10, leaf},    {8, conversion},       {6, constant_chain},   {7, selection},
+        {2, uniform_value}, {6, vector},   {2, reinterpretation}, {2, comparison_value}, {2, guarded_load},
+        {3, near_limit},    {5, near_tie}, {3, widened}};
 
     if (depth <= 0)
         return leaf(g, type, 0);
@@ -321,6 +361,8 @@ static MAKER(index_test)
     enum operation chosen = between(g, OP_UNEQUAL, OP_AT_LEAST);
     struct node *index = index_expression(g);
 
+    if (chance(g, 20))
+        return operation_on(g, chosen, KIDS(cast(g, LONG, index), widened(g, LONG, 0)));
     return operation_on(
         g, chosen,
         KIDS(index, chance(g, 60) ? small_uniform(g, index->type) : literal(g, index->type, below(g, 40))));

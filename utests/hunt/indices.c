@@ -3,7 +3,7 @@
 
 const struct type *index_type(struct generator *g)
 {
-    return chance(g, 55) ? INT : chance(g, 50) ? UINT : chance(g, 80) ? SIZE_T : with_kind(SIZE_T, SIGNED);
+    return chance(g, 55) ? INT : chance(g, 50) ? UINT : chance(g, 80) ? SIZE_T : LONG;
 }
 
 static struct node *random_query(struct generator *g, bool is_uniform)

@@ -196,6 +196,7 @@ static void print_expression(struct printer *p, const struct node *node)
         PRINT(p, "%s", node->variable->name);
         break;
     case LANE:
+    case LANES:
     case SWIZZLE:
         spell(p, node, "($0).s");
         for (unsigned i = 0; i < type->lanes; i++)

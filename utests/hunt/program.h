@@ -45,6 +45,7 @@ enum form {
     MEMBER,  /* record; `number` says which */
     ELEMENT, /* array or pointer, index */
     LANE,    /* vector; `number` says which */
+    LANES,   /* vector; `number` is as for SWIZZLE. Only assigned to */
     SPAN,    /* element: vloadn or vstoren from there on */
 
     /* Values */

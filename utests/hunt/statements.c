@@ -53,6 +53,21 @@ static MAKER(assignment)
     return update(g, place_to_write(g, chance(g, 80) ? NULL : ANY_OF(g, &g->numbers)));
 }
 
+static MAKER(lanes_assignment)
+{
+    const struct type *whole = ANY_OF(g, &g->numbers);
+    struct node *vector = whole->lanes > 1 ? place_to_write(g, whole) : NULL;
+
+    if (!vector || vector->form == SPAN)
+        return NULL;
+
+    unsigned count = ONE_OF(g, 2, 2, 3, 4, 8), first = below(g, whole->lanes), step = ONE_OF(g, 1, 1, 5, 7);
+    struct node model = {LANES, with_lanes(whole, MIN(count, whole->lanes)), .number = 0};
+    for (unsigned i = 0; i < model.type->lanes; i++)
+        model.number |= (uint64_t)((first + i * step) % whole->lanes) << 4 * i;
+    return STATEMENT(g, ASSIGN, make_node(g, model, KIDS(vector)), value_of(g, model.type));
+}
+
 static MAKER(flag_assignment)
 {
     return STATEMENT(g, ASSIGN, use(g, pick_variable(g, ROLE(FLAG), NULL)), condition(g, 2));
@@ -260,6 +275,7 @@ struct node *block(struct generator *g, unsigned count)
 {
     static const struct choice statements[] = {{22, assignment},
                                                {4, uniform_assignment},
+                                               {3, lanes_assignment},
                                                {3, flag_assignment},
                                                {5, copy},
                                                {2, neighbouring_stores},

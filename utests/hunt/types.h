@@ -49,6 +49,7 @@ void add_member(struct arena *arena, struct type *record, const struct type *typ
 
 #define INT number_type(SIGNED, 32, 1)
 #define UINT number_type(UNSIGNED, 32, 1)
+#define LONG number_type(SIGNED, 64, 1)
 #define SIZE_T number_type(UNSIGNED, 64, 1)
 
 static inline bool is_integer(const struct type *type)

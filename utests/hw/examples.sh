@@ -7,7 +7,7 @@ source scripts/lib/kernels.sh
 make_scratch
 for source in kernels/*.cl; do
     folder=$scratch/$(basename "$source" .cl)
-    "$CRULLER" compile -cl-std=CL3.0 -o "$folder.bin" "$source"
+    "$CRULLER" compile -d "$DEVICE" -cl-std=CL3.0 -o "$folder.bin" "$source"
     check_kernels "$folder.bin" "$folder" || fail "iga64 disagrees about $source"
 done
 kernels=("$scratch"/*/*.krn)
