@@ -56,6 +56,7 @@ static const struct step {
     KERNEL(provide_local_memory),
     KERNEL(protect_barriers),
     KERNEL(unpack_arguments),
+    FUNCTION(fold_array_offsets),
     MODULE(simplify),
     MODULE(hoist_from_loops),
     FUNCTION(mark_loops_to_unroll),
