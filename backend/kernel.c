@@ -101,7 +101,7 @@ static float least_clocks_per_item(const struct job *job, const struct plan *pla
 static bool is_cramped(const struct plan *plan)
 {
     return plan->options.width > MIR_MAX_LANES &&
-           (plan->estimate.peak > CRAMPED || plan->options.saves_registers);
+           (plan->estimate.need > CRAMPED || plan->options.saves_registers);
 }
 
 static float clocks_per_item(const struct job *job, const struct plan *plan)

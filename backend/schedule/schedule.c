@@ -22,7 +22,7 @@ struct scheduler {
     uint32_t *live; /* A register is live when this holds the number of the current run. */
     uint32_t run;
     struct pressure pressure;
-    int peak;
+    int peak, least_peak;
 
     uint32_t *users_left, *earliest;
     uint32_t *ready; /* Ascending. */
@@ -201,7 +201,7 @@ static void schedule_block(struct scheduler *s, struct mir_block *block, int bud
     s->ready = arena_array(arena, uint32_t, count);
     run_as_it_is(s);
 
-    int best_peak = s->peak;
+    int best_peak = s->least_peak = s->peak;
     uint32_t best_clock = s->clock;
     for (size_t i = 0; i < ARRAY_SIZE(limits) && count > 1 && (!best || best_peak > budget); i++) {
         run_list(s, limits[i], order);
@@ -231,6 +231,7 @@ static void add_to_estimate(const struct scheduler *s, struct estimate *estimate
         port += s->graph.nodes[i].port_clocks;
     }
     estimate->peak = MAX(estimate->peak, (unsigned)s->peak);
+    estimate->need = MAX(estimate->need, (unsigned)MIN(s->peak, s->least_peak));
     estimate->busy += runs * (float)busy;
     estimate->port += ir_frequency(s->block->ir) * (float)port;
     estimate->elapsed += runs * (float)(s->clock + BRANCH_CLOCKS);

@@ -16,6 +16,7 @@ BUILD = Path(os.environ["BUILD_DIR"]).resolve()
 HOME = BUILD / "bench-speed"
 DRIVERS: dict[str, list[str]] = {"cruller": [], "intel": ["--icd", "intel.icd"]}
 COUNTS = ("cycles", "nanoseconds", "instructions", "messages", "spill_bytes", "dram_bytes")
+DRAM_BYTES_PER_CYCLE = 25
 TIME_LIMIT_SECONDS = 1200
 
 
@@ -38,6 +39,7 @@ class Cost:
         records = [json.loads(line) for launch in launches for line in launch.counts.splitlines()]
         self.widths = sorted({record["simd"] for record in records})
         self.counts: dict[str, int] = {count: sum(record[count] for record in records) for count in COUNTS}
+        self.dram_use = self.counts["dram_bytes"] / (DRAM_BYTES_PER_CYCLE * self.counts["cycles"])
         self.stalls: Counter[str] = Counter()
         for record in records:
             self.stalls.update(record["stalls"])

@@ -9,12 +9,14 @@ from .kernels import Kernel, by_group, mean_ratio
 from .measure import Cost
 
 SLOWER = 0.95
+DRAM_BOUND = 0.9
 
 COLUMNS: dict[str, Callable[[Cost], str]] = {
     "Time, µs": lambda cost: f"{cost.counts['nanoseconds'] / 1000:.1f}",
     "SIMD": lambda cost: "+".join(map(str, cost.widths)),
     "Instructions, 1000s": lambda cost: f"{cost.counts['instructions'] / 1000:.0f}",
     "Messages, 1000s": lambda cost: f"{cost.counts['messages'] / 1000:.1f}",
+    "DRAM, %": lambda cost: f"{100 * cost.dram_use:.0f}",
     "Spill KiB": lambda cost: f"{cost.counts['spill_bytes'] / 1024:.0f}",
 }
 
@@ -52,6 +54,10 @@ def kernel_table(kernels: list[Kernel], with_stalls: bool = False) -> str:
     return table(["Kernel", "Speed-up", *columns], rows)
 
 
+def is_bound_by_dram(group: list[Kernel]) -> bool:
+    return statistics.mean(kernel.intels.dram_use for kernel in group) >= DRAM_BOUND
+
+
 def summary_table(kernels: list[Kernel]) -> str:
     sets = {
         "For tuning": [kernel for kernel in kernels if not kernel.is_set_aside],
@@ -59,6 +65,8 @@ def summary_table(kernels: list[Kernel]) -> str:
     }
     if all(sets.values()):
         sets = {"All": kernels} | sets
+    sets["Bound by DRAM"] = [kernel for group in by_group(kernels) if is_bound_by_dram(group) for kernel in group]
+    sets["Not bound by it"] = [kernel for kernel in kernels if kernel not in sets["Bound by DRAM"]]
     for kernel in kernels:
         sets.setdefault(kernel.program, []).append(kernel)
     rows = [
