@@ -105,7 +105,7 @@ static void note_spills(struct compilation *c, const struct cruller_kernel *kern
 {
     struct cruller_line peak = unpack_position(peak_position, 0);
 
-    if (!kernel->spill_count || c->options.is_quiet || c->workers.debug.spill)
+    if (!kernel->spill_count || c->options.is_quiet || c->options.has_checks || c->workers.debug.spill)
         return;
     if (peak.line)
         text_printf(&c->log, "%s:%u: ", c->program.sources[peak.source].name, peak.line);

@@ -1,5 +1,7 @@
 /* Exempts from inlining the functions whose copies would add too much code. Callees are decided first, so no
  * tree of calls can multiply without bound. */
+#include <llvm-c/DebugInfo.h>
+
 #include "passes/common/build.h"
 #include "passes/common/call_graph.h"
 #include "passes/pipeline.h"
@@ -102,7 +104,9 @@ static bool is_worth_calling(const struct pass_context *ctx, LLVMValueRef functi
 
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
         takes_pointers |= is_pointer(LLVMGetParam(function, i));
-    return ctx->options->keep_calls ||
+
+    /* A check within a built-in needs the line of the call. */
+    return (ctx->options->keep_calls && (!ctx->options->has_checks || LLVMGetSubprogram(function))) ||
            (node->size >= MIN_SUBROUTINE_SIZE &&
             node->size * (node->most_calls - 1) > (takes_pointers ? MAX_GROWTH_WITH_POINTERS : MAX_GROWTH));
 }
