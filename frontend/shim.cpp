@@ -429,9 +429,11 @@ class Files : public llvm::vfs::ProxyFileSystem
         auto found = ProxyFileSystem::status(path);
         bool is_remapped = path == job.source.name || path == job.prelude.name;
 
-        if (!is_remapped && found && !inputs.count(path) &&
-            (source_bytes += found->getSize()) > MAX_SOURCE_BYTES)
-            return std::errc::file_too_large;
+        if (!is_remapped && found && !inputs.count(path)) {
+            source_bytes += found->getSize();
+            if (source_bytes > MAX_SOURCE_BYTES)
+                return std::errc::file_too_large;
+        }
         if (!is_remapped && (!found || found->isRegularFile()) && inputs.try_emplace(path).second)
             if (auto content = llvm::MemoryBuffer::getFile(path, false, false, true))
                 inputs[path] = std::move(*content);

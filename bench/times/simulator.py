@@ -22,7 +22,9 @@ def launch_all(runner: Command, file: str, folder: Path) -> dict[str, float]:
     return {name: 1000 * float(seconds) for name, seconds in map(str.split, lines)}
 
 
-def compare(part: str, patterns: list[str], our_options: Command, their_options: Command) -> tuple[str, dict[str, float]]:
+def compare(
+    part: str, patterns: list[str], our_options: Command, their_options: Command
+) -> tuple[str, dict[str, float]]:
     rows, gains = [], {}
     for file in choose(TOLERANCES, patterns):
         folders = [new_folder(f"{part}/{file}/{runner}") for runner in ("cruller", "oclgrind")]

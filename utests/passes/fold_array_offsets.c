@@ -7,7 +7,7 @@ static void fold_stores(unsigned count)
     text_printf(&source, "kernel void k(global int *p) { struct { int x, y[2]; } t[400];");
     for (unsigned i = 0; i < count; i++)
         text_printf(&source, "t[%u].y[1] = 1;", i);
-    text_printf(&source, "*p = t[*p].y[1] + t[7].y[*p]; }");
+    text_printf(&source, "*p = t[*p].y[1] + t[350].y[*p]; }");
     run_passes_on_source(PASSES(fold_array_offsets), text_string(&source), NULL);
     text_free(&source);
 }
@@ -16,7 +16,7 @@ TEST(constant_indices_into_a_much_used_array_become_offsets)
 {
     fold_stores(301);
     expect_text("i64 3608");     /* t[300].y[1] */
-    expect_count("i64 88\n", 1); /* t[7].y */
+    expect_count("i64 4204", 1); /* t[350].y */
     expect_count("getelementptr inbounds [400 x", 1);
 }
 
