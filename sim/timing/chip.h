@@ -147,4 +147,4 @@ struct reply {
 struct reply messages_time(struct chip *chip, struct timed_thread *thread, uint64_t now);
 
 /* report.c */
-void report_launch(const struct chip *chip);
+void report_timing(const struct chip *chip);

@@ -179,7 +179,7 @@ static void append(const char *path, void (*print)(const struct chip *, struct t
     text_free(&report);
 }
 
-void report_launch(const struct chip *chip)
+void report_timing(const struct chip *chip)
 {
     append(sim_options()->counts_path, print_counts, chip);
     append(sim_options()->costs_path, print_costs, chip);

@@ -89,7 +89,7 @@ uint64_t timing_run(const struct dispatch *dispatch)
     price_kernel(chip);
     build(chip);
     run(chip);
-    report_launch(chip);
+    report_timing(chip);
 
     uint64_t clocks = chip->clocks;
     arena_free(&chip->arena);
