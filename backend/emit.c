@@ -284,6 +284,42 @@ static struct gen_operand address_registers(void)
     return (struct gen_operand){.file = GEN_ARF, .type = GEN_UW, .nr = GEN_ARF_ADDRESS, .hstride = 1};
 }
 
+/* A destination has one address, so each lane gets a move of its own. Those of idle lanes go to the end of
+ * the frame. */
+static void emit_scatter(struct emitter *e, const struct mir_inst *inst, unsigned first)
+{
+    unsigned frame = address_of(e, inst->dst, 0);
+    struct gen_inst address = common_fields(inst, first, inst->lanes);
+
+    append(e, &(struct gen_inst){
+                  .op = GEN_MOV,
+                  .exec_size = inst->lanes,
+                  .no_mask = true,
+                  .dst = address_registers(),
+                  .src = {immediate(GEN_UW,
+                                    frame + mir_vreg(e->function, inst->dst->vreg)->bytes - GEN_GRF_BYTES)}});
+    address.op = GEN_ADD;
+    address.dst = address_registers();
+    address.src[0] = region(e, &inst->src[1], first, inst->lanes);
+    address.src[1] = immediate(GEN_UW, frame);
+    append(e, &address);
+    for (unsigned i = 0; i < inst->lanes; i++) {
+        /* In turn from each half, since a move waits for an earlier one to the same register. */
+        unsigned lane = i / 2 + i % 2 * inst->lanes / 2;
+        struct gen_operand place = {.file = GEN_GRF,
+                                    .type = inst->dst->type,
+                                    .hstride = inst->dst->stride,
+                                    .indirect = true,
+                                    .address = lane};
+
+        append(e, &(struct gen_inst){.op = GEN_MOV,
+                                     .exec_size = 1,
+                                     .no_mask = true,
+                                     .dst = place,
+                                     .src = {region(e, inst->src, first + lane, 1)}});
+    }
+}
+
 /* With an offset for each lane, each reads one element; with one for all, they reach a region. */
 static void emit_indirect(struct emitter *e, const struct mir_inst *inst, unsigned first)
 {
@@ -364,6 +400,7 @@ static void emit_block(struct emitter *e, const struct mir_block *block)
         } else if (!mir_does_nothing(e->function, inst)) {
             for (unsigned half = 0; half <= inst->both_halves; half++)
                 (inst->op == GEN_SEND                           ? emit_send
+                 : mir_scatters(inst)                           ? emit_scatter
                  : inst->op == GEN_MOVI || inst->op == GEN_SMOV ? emit_indirect
                  : inst->op == GEN_MOV                          ? emit_move
                                                                 : emit_alu)(e, inst, half * MIR_MAX_LANES);

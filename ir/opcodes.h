@@ -26,6 +26,7 @@ enum ir_property {
     X(GROUP_ID,     group_id,     "w:",    "axis",               IR_LEAF)                                 \
     X(LOCAL_ID,     local_id,     "a:",    "axis",               IR_LEAF | IR_PER_LANE)                   \
     X(LANE,         lane,         "a:",    "",                   IR_LEAF | IR_PER_LANE)                   \
+    X(FIRST_ID,     first_id,     "a:",    "axis",               IR_LEAF) /* Lane 0's local id. */        \
     X(PARAMETER,    parameter,    "w:",    "index",              IR_LEAF | IR_PER_LANE)                   \
     X(PHI,          phi,          "a:t*",  "",                   0)                                       \
     /* Each lane's own copy, which outlasts later rounds of a loop that the lane has left. */             \

@@ -46,6 +46,7 @@ static const struct pass tuning[] = {
     PASS(lower_bools), /* After the last pass that could undo it. */
     PASS(remove_dead_code),
     PASS(analyse_divergence),
+    PASS(combine_atomics),
     {0},
 };
 

@@ -19,8 +19,9 @@ void ir_merge_accesses(struct ir_function *function); /* Needs a simplify before
 void ir_fuse(struct ir_function *function);           /* Multiplies and adds into fma. Needs use counts. */
 void ir_move_code(struct ir_function *function);      /* Out of loops, and down to where it is needed. */
 
-void ir_move_accesses(struct ir_function *function); /* Out of loops. Needs ir_move_code before it. */
-void ir_load_early(struct ir_function *function);    /* Needs resolved sources. */
+void ir_move_accesses(struct ir_function *function);   /* Out of loops. Needs ir_move_code before it. */
+void ir_combine_atomics(struct ir_function *function); /* After the analysis of divergence, which it keeps. */
+void ir_load_early(struct ir_function *function);      /* Needs resolved sources. */
 bool ir_repeat_loads(
     struct ir_function *function); /* In place of spills, after all else. Returns whether it did. */
 void ir_share_divisors(struct ir_function *function); /* Needs an estimate of divergence. */

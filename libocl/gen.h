@@ -102,6 +102,7 @@ local ulong *GEN_PURE __gen_local_scratch(void);
  * inactive one. */
 uint GEN_PURE __gen_sub_group_width(void);
 uint GEN_PURE __gen_lane(void);
+uint GEN_PURE __gen_first_local_id(uint axis); /* Lane 0's, even while it is inactive. */
 uint GEN_EFFECT __gen_ballot(int predicate);
 uint GEN_EFFECT __gen_shuffle(uint value, uint lane);
 

@@ -150,6 +150,11 @@ static inline unsigned mir_footprint(const struct mir_function *function, uint32
     return mir_vreg(function, vreg)->bytes << mir_has_two_halves(function, mir_vreg(function, vreg));
 }
 
+static inline bool mir_scatters(const struct mir_inst *inst)
+{
+    return inst->op == GEN_SMOV && inst->src[1].stride;
+}
+
 static inline unsigned mir_flag_count(const struct mir_function *function)
 {
     return function->width > MIR_MAX_LANES ? 2 : 4;

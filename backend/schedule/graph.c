@@ -51,6 +51,8 @@ static uint32_t latency_of(const struct mir_inst *inst)
 
 static uint32_t issue_clocks_of(const struct mir_inst *inst)
 {
+    if (mir_scatters(inst))
+        return 2U * inst->lanes << inst->both_halves;
     /* A copy will most likely go. */
     if (inst->op == GEN_MOV && inst->src->type == inst->dst->type && inst->src->stride == inst->dst->stride)
         return 0;

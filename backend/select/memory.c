@@ -115,12 +115,14 @@ static void atomic(struct selector *s, const struct ir_inst *inst, struct messag
     if (inst->space == IR_SPACE_GLOBAL) {
         message->info.desc |= gen_pack(GEN_DATA_TYPE, GEN_DATA1_A64_ATOMIC) |
                               gen_pack(GEN_A64_ATOMIC_QWORD, inst->type == IR_B64);
-        message_send_in_eights(s, message);
     } else {
-        message->info.desc |=
-            gen_pack(GEN_DATA_TYPE, GEN_DATA1_ATOMIC) | gen_pack(GEN_ATOMIC_SIMD8, select_lanes(s) == 8);
-        message_send(s, message);
+        message->info.desc |= gen_pack(GEN_DATA_TYPE, GEN_DATA1_ATOMIC) |
+                              gen_pack(GEN_ATOMIC_SIMD8, !message->per_lane || select_lanes(s) == 8);
     }
+    if (inst->space == IR_SPACE_GLOBAL && message->per_lane)
+        message_send_in_eights(s, message);
+    else
+        message_send(s, message);
 }
 
 static struct message new_access(struct selector *s, const struct ir_inst *inst)

@@ -96,7 +96,7 @@ struct mir_operand select_leaf(struct selector *s, const struct ir_inst *leaf)
 
     if (leaf->op == IR_GROUP_ID)
         return select_r0(s, group_dwords[leaf->axis]);
-    if (leaf->op == IR_LOCAL_ID) {
+    if (leaf->op == IR_LOCAL_ID || leaf->op == IR_FIRST_ID) {
         struct mir_vreg shape = {.bytes = id_bytes(s->function->width)};
 
         s->function->kernel->local_id_axes = MAX(s->function->kernel->local_id_axes, leaf->axis + 1U);

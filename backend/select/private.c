@@ -10,7 +10,7 @@
 enum { MAX_FRAME_BYTES = 96 * GEN_GRF_BYTES };
 
 struct frame_use {
-    bool is_unaligned, has_scattered_vectors, has_scattered_stores;
+    bool is_unaligned, has_scattered_vectors;
 };
 
 static struct frame_use survey(const struct ir_unit *unit)
@@ -24,7 +24,6 @@ static struct frame_use survey(const struct ir_unit *unit)
                     continue;
                 use.is_unaligned |= inst->flags & IR_UNALIGNED;
                 use.has_scattered_vectors |= inst->src[0]->divergent && inst->bytes > 4;
-                use.has_scattered_stores |= inst->src[0]->divergent && inst->op == IR_STORE;
             }
         }
     }
@@ -36,15 +35,10 @@ static unsigned frame_words(const struct cruller_kernel *kernel)
     return div_round_up(kernel->private_bytes, 4);
 }
 
-/* A destination has one address for all of its lanes. */
 bool select_can_keep_private(const struct ir_unit *source, unsigned width)
 {
-    if (!source->kernel->private_bytes || source->functions.count > 1 ||
-        frame_words(source->kernel) > MAX_FRAME_BYTES / 4 / width)
-        return false;
-
-    struct frame_use use = survey(source);
-    return !use.is_unaligned && !use.has_scattered_stores;
+    return source->kernel->private_bytes && source->functions.count == 1 &&
+           frame_words(source->kernel) <= MAX_FRAME_BYTES / 4 / width && !survey(source).is_unaligned;
 }
 
 bool select_can_interleave_private(const struct ir_unit *source)
@@ -161,7 +155,9 @@ static void access_registers(struct selector *s, const struct ir_inst *inst)
     struct message parts = {.per_lane = true};
 
     if (!s->frame.file) {
-        struct mir_vreg frame = {.bytes = 4 * frame_words(s->function->kernel) * s->function->width,
+        /* One more register takes what idle lanes scatter. */
+        struct mir_vreg frame = {.bytes = 4 * frame_words(s->function->kernel) * s->function->width +
+                                          GEN_GRF_BYTES,
                                  .is_part = true};
 
         s->frame = mir_reg(s->function, mir_add_vreg(s->function, frame), GEN_UD);

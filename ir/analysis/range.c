@@ -93,6 +93,7 @@ static uint64_t bound_of_inst(const struct ir_inst *value, unsigned depth)
 
     switch (value->op) {
     case IR_LOCAL_ID:
+    case IR_FIRST_ID:
         return MAX_LOCAL_ID;
     case IR_PAYLOAD:
         return value->field.kind == CRULLER_FIELD_LOCAL_SIZE ||

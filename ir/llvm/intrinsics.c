@@ -38,10 +38,10 @@ static struct ir_inst *bytes_of_arg(struct translator *t, LLVMValueRef call, uns
 
 static struct ir_inst *work_item_id(struct translator *t, LLVMValueRef call, unsigned op)
 {
-    struct ir_inst model = {.op = op, .type = op == IR_LOCAL_ID ? IR_B16 : IR_B32};
+    struct ir_inst model = {.op = op, .type = op == IR_GROUP_ID ? IR_B32 : IR_B16};
 
     model.axis = translate_literal(t, call, 0) % 3;
-    if (op == IR_LOCAL_ID && t->unit->kernel->required_group_size[model.axis] == 1)
+    if (op != IR_GROUP_ID && t->unit->kernel->required_group_size[model.axis] == 1)
         return ir_word(&t->b, 0);
     return ir_extend(&t->b, false, ir_bits(model.type), IR_B32, ir_leaf(t->b.function, &model));
 }
@@ -211,6 +211,7 @@ static const struct intrinsic {
     {"__gen_launch_word", field, CRULLER_FIELD_LAUNCH},
     {"__gen_data_address", field, CRULLER_FIELD_DATA_ADDRESS},
     {"__gen_local_id", work_item_id, IR_LOCAL_ID},
+    {"__gen_first_local_id", work_item_id, IR_FIRST_ID},
     {"__gen_group_id", work_item_id, IR_GROUP_ID},
     {"__gen_arg", bytes_of_arg, CRULLER_FIELD_VALUE},
     {"__gen_fence", synchronise, IR_FENCE},

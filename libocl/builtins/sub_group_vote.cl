@@ -16,10 +16,11 @@ BUILTIN uint get_enqueued_num_sub_groups(void)
                           __gen_enqueued_local_size(2));
 }
 
-/* The broadcast tells the back end that every lane has the same value. */
 BUILTIN uint get_sub_group_id(void)
 {
-    return sub_group_broadcast_first((uint)get_local_linear_id()) / __gen_sub_group_width();
+    uint row = __gen_first_local_id(2) * (uint)get_local_size(1) + __gen_first_local_id(1);
+
+    return (row * (uint)get_local_size(0) + __gen_first_local_id(0)) / __gen_sub_group_width();
 }
 
 BUILTIN uint get_sub_group_size(void)

@@ -8,6 +8,12 @@ enum {
     /* The EUs of a subslice share one data port, so a message to scratch memory is worth this much
        arithmetic. */
     INSTRUCTIONS_PER_MESSAGE = 16,
+    /* A kernel's arrays stay in registers anyway if they are this small, at a cost in instructions for each
+       access. */
+    MAX_FRAME_IN_REGISTERS = 192,
+    FIXED_ACCESS = 3,
+    INDEXED_LOAD = 8,
+    INDEXED_STORE = 14,
 };
 
 /* An access with a variable index can only be at `first` plus a multiple of `stride`. */
@@ -21,6 +27,7 @@ struct array {
     struct pass_context *ctx;
     struct access start;
     uint64_t size;
+    bool stays_in_registers;
     VEC(struct indexed) indexed;
     int64_t gain; /* In instructions. */
 };
@@ -42,7 +49,10 @@ static bool add_access(struct array *array, LLVMValueRef inst)
     vec_foreach (term, &indexed.offset.terms)
         indexed.stride = greatest_common_divisor(term->stride, indexed.stride);
 
-    array->gain += INSTRUCTIONS_PER_MESSAGE;
+    array->gain += !array->stays_in_registers    ? INSTRUCTIONS_PER_MESSAGE
+                   : !indexed.stride             ? FIXED_ACCESS
+                   : opcode_of(inst) == LLVMLoad ? INDEXED_LOAD
+                                                 : INDEXED_STORE;
     if (!indexed.stride)
         return !indexed.offset.terms.count;
 
@@ -132,12 +142,18 @@ static void erase_access(LLVMValueRef inst, LLVMValueRef result)
     }
 }
 
-static void select_elements(struct pass_context *ctx, LLVMValueRef variable)
+static uint64_t size_of(struct pass_context *ctx, LLVMValueRef variable)
+{
+    return LLVMABISizeOfType(ctx->layout, LLVMGetAllocatedType(variable));
+}
+
+static void select_elements(struct pass_context *ctx, LLVMValueRef variable, uint64_t frame_bytes)
 {
     struct array array = {
         .ctx = ctx,
         .start = {variable, LLVMGetAlignment(variable), false},
-        .size = LLVMABISizeOfType(ctx->layout, LLVMGetAllocatedType(variable)),
+        .size = size_of(ctx, variable),
+        .stays_in_registers = frame_bytes <= MAX_FRAME_IN_REGISTERS && is_kernel(ctx->function),
     };
 
     if (array.size > MAX_ARRAY_BYTES || !add_uses(&array, variable, false) || array.gain < 0)
@@ -152,7 +168,11 @@ static void select_elements(struct pass_context *ctx, LLVMValueRef variable)
 
 void select_array_elements(struct pass_context *ctx)
 {
+    uint64_t frame_bytes = 0;
+
+    foreach_inst (inst, LLVMGetEntryBasicBlock(ctx->function))
+        frame_bytes += LLVMIsAAllocaInst(inst) ? size_of(ctx, inst) : 0;
     foreach_inst (inst, LLVMGetEntryBasicBlock(ctx->function))
         if (LLVMIsAAllocaInst(inst) && LLVMGetOperand(inst, 0) == const_int(ctx->i32, 1))
-            select_elements(ctx, inst);
+            select_elements(ctx, inst, frame_bytes);
 }

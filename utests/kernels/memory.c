@@ -84,3 +84,45 @@ LOOP_TEST(interleaved_high_products_keep_their_own_carries, TWIN_MODES)
                         (ulong)((__int128)(long)a * (long)b >> 64) - ((a >> 32) * (uint)b >> 32));
     }
 }
+
+LOOP_TEST(atomics_on_one_address_give_each_work_item_its_own_range, TWIN_MODES)
+{
+    uint cells[6] = {5, 0, UINT32_MAX, 0, 0, 100000}, owners[ITEMS * 3 + 5] = {0};
+    uint sum = 0, bits = 0;
+
+    use_compiler_mode(_i);
+    GPU_RUN(gpu_kernel("kernel void k(global uint *cells, global uint *owners) {"
+                       "    uint i = get_global_id(0), count = i % 3 + 1; if (i % 5 == 0) return;"
+                       "    for (uint n = 0, first = atomic_add(cells, count); n < count; n++) "
+                       "atomic_inc(owners + first + n);"
+                       "    global uint *volatile anywhere = cells; atomic_sub(anywhere + 5, i);"
+                       "    atomic_max((global int *)cells + 1, (int)i - 50); atomic_min(cells + 2, i);"
+                       "    atomic_xor(cells + 3, i * i); atomic_inc(cells + 4); }",
+                       NULL),
+            GPU_GROUPS(ITEMS, GROUP), GPU_IN_OUT(cells), GPU_IN_OUT(owners));
+
+    uint end = 5, count = 0;
+    for (uint i = 0; i < ITEMS; i++) {
+        if (i % 5) {
+            end += i % 3 + 1;
+            sum += i;
+            bits ^= i * i;
+            count++;
+        }
+    }
+    ck_assert_mem_eq(cells, ((uint[]){end, 44, 1, bits, count, 100000 - sum}), sizeof(cells));
+    for (uint i = 0; i < ARRAY_SIZE(owners); i++)
+        ck_assert_uint_eq(owners[i], i >= 5 && i < end);
+}
+
+TWIN_TEST(
+    each_lane_stores_to_its_own_place_in_a_private_array, ushort stack[40]; uint top = 0; ulong sum = 0;
+    stack[top++] = (a & 7) + 1; while (top) {
+        ushort node = stack[--top];
+
+        sum = sum * 3 + node;
+        if (node < 40 && b >> node & 1) {
+            stack[top++] = 2 * node;
+            stack[top++] = 2 * node + 1;
+        }
+    } return sum;)
