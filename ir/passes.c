@@ -33,6 +33,7 @@ static const struct pass tuning[] = {
     PASS(simplify),
     PASS(share_addresses),
     PASS(simplify),
+
     PASS(load_early),
     PASS(merge_accesses),
     PASS(split_wide),
@@ -40,6 +41,8 @@ static const struct pass tuning[] = {
     PASS(simplify),
     PASS(remove_dead_code),
     {"ir.choose_lookups", NULL, ir_choose_lookups},
+    PASS(shorten),
+    PASS(remove_dead_code),
     PASS(fuse),
     PASS(remove_dead_code),
     PASS(move_code),

@@ -21,7 +21,9 @@ void ir_move_code(struct ir_function *function);      /* Out of loops, and down 
 
 void ir_move_accesses(struct ir_function *function);   /* Out of loops. Needs ir_move_code before it. */
 void ir_combine_atomics(struct ir_function *function); /* After the analysis of divergence, which it keeps. */
-void ir_load_early(struct ir_function *function);      /* Needs resolved sources. */
+
+void ir_shorten(struct ir_function *function);    /* Minima and maxima, to 16 bits. */
+void ir_load_early(struct ir_function *function); /* Needs resolved sources. */
 bool ir_repeat_loads(
     struct ir_function *function); /* In place of spills, after all else. Returns whether it did. */
 void ir_share_divisors(struct ir_function *function); /* Needs an estimate of divergence. */

@@ -67,8 +67,12 @@ static void load_or_store(struct selector *s, const struct ir_inst *inst, struct
         }
         message->result_count = words;
     }
-    for (unsigned i = 0; inst->op == IR_STORE && i < words; i++)
-        message_add(s, message, inst->src[1 + first + i]);
+    if (inst->op == IR_STORE && inst->bytes == 1 &&
+        select_saturated_byte(s, inst->src[1], &message->sources[message->source_count]))
+        message->source_count++;
+    else
+        for (unsigned i = 0; inst->op == IR_STORE && i < words; i++)
+            message_add(s, message, inst->src[1 + first + i]);
 
     /* Intel's compiler too takes the byte message for one lane's one word. */
     if (inst->bytes < 4 || inst->flags & IR_UNALIGNED || (inst->bytes == 4 && !message->per_lane))

@@ -68,7 +68,8 @@ static void select_inst(struct selector *s, const struct ir_inst *inst)
     default:
         if (inst->type == IR_BOOL)
             select_bool(s, inst);
-        else if (!select_is_view(inst))
+        else if (!select_is_view(inst) &&
+                 (inst->op != IR_OR || !select_word_of_bytes(s, inst, select_result(s, inst, UNSIGNED))))
             select_alu(s, inst, select_result(s, inst, SIGNED));
     }
 }

@@ -134,6 +134,11 @@ struct mir_inst *message_send(struct selector *s, const struct message *message)
 void message_await(struct selector *s, const struct mir_inst *send);
 void message_send_in_eights(struct selector *s, struct message *message);
 
+/* bytes.c: each returns whether the value is of its kind. The rest of a saturated byte's word is undefined.
+ */
+bool select_saturated_byte(struct selector *s, const struct ir_inst *value, struct mir_operand *word);
+bool select_word_of_bytes(struct selector *s, const struct ir_inst *inst, struct mir_operand dst);
+
 void select_alu(struct selector *s, const struct ir_inst *inst, struct mir_operand dst);
 struct mir_inst *select_on_words(struct selector *s, enum ir_op op, struct mir_operand dst,
                                  struct mir_operand x, struct mir_operand y);

@@ -137,6 +137,18 @@ struct mir_operand select_source(struct selector *s, const struct ir_inst *value
     if (value->type == IR_B32 && value->op == IR_SHR &&
         (ir_is_const(value->src[1], 16) || ir_is_const(value->src[1], 24)))
         return select_low_part(s, value, value->src[1]->value == 16 ? GEN_UW : GEN_UB);
+    if (value->type == IR_B32 && value->op == IR_SHR && ir_is_const(value->src[1], 8) &&
+        value->src[0]->op == IR_ZEXT && value->src[0]->bits == 16) {
+        struct mir_operand byte = select_low_part(s, value->src[0]->src[0], GEN_UW);
+
+        byte.byte++;
+        return retype(byte, GEN_UB);
+    }
+    if (value->op == IR_LOW && value->type == IR_B16 && value->src[0]->type == IR_B32 && kind == UNSIGNED) {
+        struct mir_operand word = select_source(s, value->src[0], kind);
+
+        return gen_type_size(word.type) > 2 ? retype(word, GEN_UW) : word;
+    }
     return select_value(s, value, kind);
 }
 

@@ -46,3 +46,10 @@ static inline bool ir_conflicts(const struct ir_inst *access, const struct ir_in
     return (access->op == IR_STORE || other->op == IR_STORE) &&
            ir_spaces_overlap(access->space, other->space, (access->flags | other->flags) & IR_RESTRICT);
 }
+
+/* The same, unless their addresses tell them apart. */
+static inline bool ir_must_keep_order(const struct ir_inst *access, const struct ir_inst *other)
+{
+    return ir_conflicts(access, other) && ((other->op != IR_LOAD && other->op != IR_STORE) ||
+                                           other->flags & IR_VOLATILE || !ir_are_apart(access, other));
+}

@@ -57,13 +57,14 @@ static struct ir_inst *synchronise(struct translator *t, LLVMValueRef call, unsi
     return ir_build(&t->b, &model);
 }
 
-/* Once a kernel can see its width, that must not be chosen by how it compiles. */
+/* Once a kernel can see its width, that must not be chosen by how it compiles. Programs written for Intel's
+ * driver, such as OpenCV, take required rows of 8 for sub-groups. */
 static struct ir_inst *across_lanes(struct translator *t, LLVMValueRef call, unsigned op)
 {
     struct ir_builder *b = &t->b;
 
     if (!t->unit->width)
-        t->unit->width = DEFAULT_SUB_GROUP_WIDTH;
+        t->unit->width = t->unit->kernel->required_group_size[0] == 8 ? 8 : DEFAULT_SUB_GROUP_WIDTH;
     switch (op) {
     case IR_LANE:
         return ir_extend(b, false, 16, IR_B32,

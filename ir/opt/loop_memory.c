@@ -57,9 +57,7 @@ static unsigned count_rivals(const struct loop *l, const struct ir_inst *access,
     for (unsigned i = 0; i < l->count; i++) {
         const struct ir_inst *other = l->accesses[i];
 
-        if (other && other != access && ir_conflicts(access, other) &&
-            ((other->op != IR_LOAD && other->op != IR_STORE) || other->flags & IR_VOLATILE ||
-             !ir_are_apart(access, other))) {
+        if (other && other != access && ir_must_keep_order(access, other)) {
             *last = i;
             count++;
         }

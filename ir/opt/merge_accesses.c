@@ -141,7 +141,7 @@ static bool can_pass_stores(struct merger *m, struct ir_inst *inst)
 {
 
     foreach_access (access, &m->stores)
-        if (ir_conflicts(access->inst, inst) && !ir_are_apart(access->inst, inst))
+        if (ir_must_keep_order(access->inst, inst))
             return false;
     return true;
 }

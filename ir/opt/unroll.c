@@ -4,6 +4,7 @@
 
 #include "ir/analysis/alias.h"
 #include "ir/analysis/order.h"
+#include "ir/analysis/range.h"
 #include "ir/analysis/slope.h"
 #include "ir/opt/rounds.h"
 #include "ir/passes.h"
@@ -186,12 +187,20 @@ void ir_unroll_wholly(struct ir_function *function)
     copy_first_rounds(function, false);
 }
 
+/* As in a loop over a tile's few last columns, which starts at a work-item's id. */
+static bool is_surely_short(const struct ir_counted_loop *loop)
+{
+    if (loop->rounds)
+        return loop->rounds < FACTOR;
+    return !loop->counts_down && loop->step->op == IR_CONST && loop->bound->op == IR_CONST &&
+           loop->bound->value / FACTOR < loop->step->value && ir_fits(loop->counter->src[!loop->back], 31);
+}
+
 static bool is_worth_unrolling(const struct ir_counted_loop *loop, const struct body *body)
 {
     const struct ir_block *latch = loop->header->latch;
 
-    if (body->has_loops || body->has_side_exits || body->has_other_effects ||
-        (loop->rounds && loop->rounds < FACTOR))
+    if (body->has_loops || body->has_side_exits || body->has_other_effects || is_surely_short(loop))
         return false;
     /* After lanes have gone different distances the counter is not uniform, and so could not index registers.
      */

@@ -58,3 +58,26 @@ TWIN_TEST(more_values_than_registers,
     return r;
 )
 /* clang-format on */
+
+TWIN_TEST(
+    a_network_sorts_bytes_and_shorts,
+    ushort v[6] = {(uchar)a, (uchar)(a >> 8), (ushort)b, (uint)b >> 16, (uint)a >> 24, (uchar)u};
+    ulong sum = 0; for (int i = 0; i < 6; i++) {
+        for (int j = i + 1; j < 6; j++) {
+            ushort least = v[i] < v[j] ? v[i] : v[j];
+            v[j] = v[i] < v[j] ? v[j] : v[i];
+            v[i] = least;
+        }
+        sum = sum * 65599 + v[i];
+    } return sum;)
+
+TWIN_TEST(saturated_bytes_make_a_word, int x = (short)a >> 6, y = (signed char)b * 3;
+          uint z = (uint)((float)(b >> 8 & 1023) * 0.375F); return (uint)(x < 0     ? 0
+                                                                          : x > 255 ? 255
+                                                                                    : x) |
+                                                                   (z < 255 ? z : 255) << 8 |
+                                                                   (uint)(y > 255 ? 255
+                                                                          : y < 0 ? 0
+                                                                                  : y)
+                                                                       << 16 |
+                                                                   (uint)(u + (ushort)b / 256) << 24;)

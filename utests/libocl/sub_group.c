@@ -120,3 +120,16 @@ LOOP_TEST(blocks_have_an_element_for_each_lane, 4)
         ck_assert_uint_eq(written[row][block_bytes], pixels[row][block_bytes]);
     }
 }
+
+TEST(required_rows_of_eight_are_the_sub_groups)
+{
+    cl_uint firsts[32];
+
+    GPU_RUN(gpu_kernel("__attribute__((reqd_work_group_size(8, 4, 1))) kernel void k(global uint *firsts) {"
+                       "    uint i = get_local_id(1) * 8 + get_local_id(0); firsts[i] = "
+                       "intel_sub_group_shuffle(i, 0); }",
+                       NULL),
+            ((struct gpu_range){{8, 4}, .local = {8, 4}}), GPU_OUT(firsts));
+    for (cl_uint i = 0; i < ARRAY_SIZE(firsts); i++)
+        ck_assert_uint_eq(firsts[i], i / 8 * 8);
+}
