@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include "cli/cli.h"
 
 static const struct output_kind {
@@ -110,6 +112,10 @@ static int compile(int argc, char **argv)
     struct job job = parse_job(argc, argv);
     enum cruller_emit emit = job.output_kind->emit;
     struct cruller_program program = {0};
+
+    /* Else the heaps of the compiler's threads would grow by a system call for each page. */
+    mallopt(M_TOP_PAD, 8 << 20);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
 
     protect_source(&job, job.output_path);
     protect_source(&job, job.dependency_path);

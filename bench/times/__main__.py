@@ -19,11 +19,12 @@ PARTS = {
     "simulator": simulator.measure,
     "checker": simulator.measure_checks,
 }
+ON_REQUEST = {"checker"}  # Oclgrind takes minutes over it.
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("bench/times/run", description=__doc__)
-    parser.add_argument("part", nargs="?", choices=PARTS, help="default: all")
+    parser.add_argument("part", nargs="?", choices=PARTS, help=f"default: all but {', '.join(ON_REQUEST)}")
     parser.add_argument("patterns", nargs="*", metavar="NAME", help="only the rows whose names start so")
     parser.add_argument("--runs", type=int, default=3, help="how many a median is taken of (default: 3)")
     parser.add_argument("--report", action="store_true", help="also rewrite the tables of docs/benchmarks.md")
@@ -49,7 +50,7 @@ def target_table(targets: list[Target]) -> str:
 
 def main() -> None:
     arguments = parse_arguments()
-    for part in [arguments.part] if arguments.part else PARTS:
+    for part in [arguments.part] if arguments.part else [part for part in PARTS if part not in ON_REQUEST]:
         outcome = PARTS[part](arguments.patterns, arguments.runs)
         sections = {part: f"{outcome.table}\n\n{machine()}"}
         if outcome.targets:

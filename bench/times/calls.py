@@ -3,6 +3,7 @@
 import json
 import statistics
 import subprocess
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,6 +56,8 @@ def duration(nanoseconds: float) -> str:
 def measure(patterns: list[str], runs: int) -> Outcome:
     listed = [Operation(*line.split(" ", 2)) for line in subprocess.check_output([PROGRAM], text=True).splitlines()]
     operations = {operation.name: operation for operation in listed}
+    if not warm_up(operations["launch-finish"]._replace(method="with-gpu"), "cruller", new_folder("calls")):
+        sys.exit("the timing model gives a launch no time")
     rows, targets, others = [], [], {}
     for operation in map(operations.__getitem__, choose(operations, patterns)):
         folder = new_folder(f"calls/{operation.name}")
