@@ -1,13 +1,17 @@
 # shellcheck shell=bash
 # The machine code in compiled programs, ours and Intel's.
 
-# extract_kernels PROGRAM FOLDER: writes FOLDER/KERNEL.krn for each section .text.KERNEL.
+# extract_kernels PROGRAM FOLDER: writes FOLDER/KERNEL.krn for each section .text.KERNEL, and
+# FOLDER/KERNEL.faster.krn for a kernel's second code.
 extract_kernels() {
     local name size dumps=()
 
     mkdir -p "$2"
     for name in $(readelf -SW "$1" | sed -n 's/.*\] \.text\.\([^ ]*\) .*/\1/p'); do
         dumps+=(--dump-section ".text.$name=$2/$name.krn")
+    done
+    for name in $(readelf -SW "$1" | sed -n 's/.*\] \.faster\.\([^ ]*\) .*/\1/p'); do
+        dumps+=(--dump-section ".faster.$name=$2/$name.faster.krn")
     done
     objcopy -I elf64-little "${dumps[@]}" "$1" "$2/copy"
     rm -f "$2/copy" "$2/Intel_Symbol_Table_Void_Program.krn" # A placeholder of IGC's, not a kernel.
@@ -39,7 +43,7 @@ unexpected_warnings() {
 # check_kernels PROGRAM FOLDER: each of our kernels must be valid, and iga64 must read it as we do and give back
 # its bytes without a warning. Whatever a check prints is a failure.
 check_kernels() {
-    local code name platform status=0
+    local code name part platform status=0
 
     case $DEVICE in
     bdw) platform=-p=8 ;;
@@ -49,9 +53,12 @@ check_kernels() {
     extract_kernels "$1" "$2"
     for code in "$2"/*.krn; do
         name=$(basename "$code" .krn)
+        part=d
+        [[ $name != *.faster ]] || part='!d'
         {
             iga64 "$platform" -d "$code" -o "$code.asm" || echo "iga64 cannot disassemble it"
-            "$CRULLER" disasm --kernel "$name" "$1" | squeeze_listing | diff <(squeeze_listing < "$code.asm") - || true
+            "$CRULLER" disasm --kernel "${name%.faster}" "$1" | sed "\,^// kernel .* (faster)(,,\$ $part" |
+                squeeze_listing | diff <(squeeze_listing < "$code.asm") - || true
             iga64 "$platform" -a -Wregions -Wtypes "$code.asm" -o "$code.again" 2>&1 | unexpected_warnings || true
             "$BUILD_DIR/tests/validate_code" "$DEVICE" --pairs "$code" || true
             cmp "$code" "$code.again" || true
