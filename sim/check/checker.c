@@ -1,12 +1,26 @@
 /* Launches, groups and their mailboxes, and barriers. */
+#include <sched.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "sim/check/state.h"
 
 enum { EVENT_WORDS = sizeof(struct check_event) / sizeof(uint32_t) };
 
-/* Groups share the launch's state if one is started on another core because it is stuck. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* Groups share the launch's state if one is started on another core because it is stuck. That is rare, and a
+ * mutex would take a tenth of the time. */
+static atomic_flag is_locked = ATOMIC_FLAG_INIT;
+
+static void lock(void)
+{
+    while (atomic_flag_test_and_set_explicit(&is_locked, memory_order_acquire))
+        sched_yield();
+}
+
+static void unlock(void)
+{
+    atomic_flag_clear_explicit(&is_locked, memory_order_release);
+}
 
 static struct checked_launch *launch_of(const struct group *group)
 {
@@ -172,11 +186,11 @@ static struct checked_group *open_group(struct group *group)
     return checks;
 }
 
-static struct visit begin_visit(struct eu_thread *thread)
+static inline struct visit begin_visit(struct eu_thread *thread)
 {
     if (!launch_of(thread->group))
         eu_stop(thread, "this kernel was built for 'cruller sim --check', and runs only there");
-    pthread_mutex_lock(&lock);
+    lock();
     return (struct visit){.dispatch = thread->group->dispatch,
                           .launch = launch_of(thread->group),
                           .group = open_group(thread->group),
@@ -212,7 +226,7 @@ void checker_receive(struct eu_thread *thread, uint32_t lanes, const uint64_t *a
         judge(&v);
         v.item->event = (struct check_event){0};
     }
-    pthread_mutex_unlock(&lock);
+    unlock();
 }
 
 void checker_answer(struct eu_thread *thread, uint32_t lanes, const uint64_t *addresses, uint32_t *answers)
@@ -223,7 +237,7 @@ void checker_answer(struct eu_thread *thread, uint32_t lanes, const uint64_t *ad
         open_mailbox(&v, addresses[lane]);
         answers[lane] = v.item->answer;
     }
-    pthread_mutex_unlock(&lock);
+    unlock();
 }
 
 void checker_end_group(struct group *group)
@@ -232,7 +246,7 @@ void checker_end_group(struct group *group)
 
     if (!launch_of(group))
         return;
-    pthread_mutex_lock(&lock);
+    lock();
     report_launch(launch_of(group));
     for (unsigned i = 0; checks && checks->barriers && i < CHECK_MAX_ITEMS; i++) {
         const struct progress *progress = &checks->items[i].progress;
@@ -246,7 +260,7 @@ void checker_end_group(struct group *group)
     }
     if (checks)
         checks->number = 0;
-    pthread_mutex_unlock(&lock);
+    unlock();
 }
 
 void checker_free_group(struct group *group)

@@ -101,6 +101,22 @@ static void move_plane(const struct message *m, const struct transfer *t, const 
     }
 }
 
+/* Returns false if the message is for memory. */
+static bool reach_mailboxes(struct eu_thread *thread, const struct transfer *t, uint32_t lanes,
+                            const void *payload, uint32_t *data)
+{
+    const uint64_t *addresses = payload;
+
+    if (!t->is_a64 || t->size != sizeof(uint32_t) || !lanes ||
+        !checker_is_mailbox(addresses[__builtin_ctz(lanes)]))
+        return false;
+    if (t->is_write)
+        checker_receive(thread, lanes, addresses, data, log2_floor(t->elements) + 1, t->width);
+    else
+        checker_answer(thread, lanes, addresses, data);
+    return true;
+}
+
 void transfer_run(const struct message *m, const struct transfer *t)
 {
     message_require(m, !t->complaint, t->complaint);
@@ -109,15 +125,9 @@ void transfer_run(const struct message *m, const struct transfer *t)
     struct lanes lanes = lanes_of(m, t->width, t->is_a64, t->is_write);
     message_expect(m, transfer_address_registers(t) + (t->is_write ? data_registers : 0),
                    t->is_write ? 0 : data_registers);
-    if (t->is_a64 && t->size == sizeof(uint32_t) && lanes.enabled &&
-        checker_is_mailbox(lane_address(m, &lanes, __builtin_ctz(lanes.enabled), t->alignment))) {
-        const uint64_t *addresses = (const uint64_t *)lanes.addresses;
-
-        if (!t->is_write)
-            return checker_answer(m->thread, lanes.enabled, addresses, m->response);
-        return checker_receive(m->thread, lanes.enabled, addresses, lanes.data,
-                               __builtin_popcount(t->elements), t->width);
-    }
+    if (reach_mailboxes(m->thread, t, lanes.enabled, lanes.addresses,
+                        t->is_write ? (uint32_t *)lanes.data : m->response))
+        return;
     lanes.scale = t->scale;
     if (t->is_untyped)
         lanes.enabled &= header_lanes(m);
@@ -148,6 +158,18 @@ static const struct gen_operand *data_operand(const struct gen_inst *inst, const
                : NULL;
 }
 
+/* Most messages of a checked kernel are events. */
+static const struct eu_step *checked_transfer(struct eu_thread *thread, const struct eu_step *step)
+{
+    const struct direct_transfer *direct = step->transfer;
+    uint32_t lanes = eu_enabled(thread, &step->mask);
+
+    if (!lanes || reach_mailboxes(thread, &direct->transfer, lanes, thread->general + direct->addresses,
+                                  (uint32_t *)(thread->general + direct->data)))
+        return step + 1;
+    return direct->vector_step(thread, step);
+}
+
 bool transfer_vectorize(struct eu_kernel *kernel, const struct eu_inst *inst,
                         const struct eu_vectors *vectors)
 {
@@ -168,8 +190,10 @@ bool transfer_vectorize(struct eu_kernel *kernel, const struct eu_inst *inst,
         .surface = t.is_a64 ? a64_index(inst) : index,
         .span = (log2_floor(t.elements) + 1) * t.size,
         .may_be_scratch = !t.is_a64 && is_stateless(index),
+        .vector_step = vectors->transfer,
     };
-    struct eu_step *step = eu_add_step(kernel, inst, vectors->transfer);
+    struct eu_step *step = eu_add_step(
+        kernel, inst, t.is_a64 && sim_options()->check_path ? checked_transfer : vectors->transfer);
     step->transfer = arena_copy(&kernel->arena, &direct, sizeof(direct));
     step->mask.lanes &= low_mask(t.width);
     return true;

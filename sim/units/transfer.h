@@ -42,6 +42,7 @@ struct direct_transfer {
     uint16_t surface;         /* In the group's table. */
     uint8_t span;             /* From a lane's address to the end of its last element. */
     bool may_be_scratch;
+    eu_handler *vector_step;
 };
 
 /* Adds such a step, or returns false. */
