@@ -85,7 +85,8 @@ int run_checked(const struct gen_device *device, char **argv)
     pthread_t reader;
     int ends[2];
 
-    if (pipe2(ends, O_CLOEXEC) || !(tally.records = fdopen(ends[0], "r")))
+    tally.records = pipe2(ends, O_CLOEXEC) ? NULL : fdopen(ends[0], "r");
+    if (!tally.records)
         fail("cannot make a pipe: %s", strerror(errno));
 
     /* A path outlasts the closing of inherited files, as by Python's subprocess. */

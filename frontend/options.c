@@ -164,7 +164,9 @@ bool build_options_parse(struct build_options *options, const struct cruller_req
         } else if (strcmp(word, "-g") == 0) {
             options->keeps_lines = true;
         } else if (strcmp(word, "-x") == 0 || strcmp(word, "-xspir") == 0) {
-            options->is_spir = word[2] || (++i < words.count && strcmp(words.items[i], "spir") == 0);
+            const char *language = word[2] || ++i == words.count ? word + 2 : words.items[i];
+
+            options->is_spir = strcmp(language, "spir") == 0;
             if (!options->is_spir)
                 return log_error(log, "build option '-x' takes only 'spir'");
         } else if (strncmp(word, SPEC_CONSTANT_OPTION, strlen(SPEC_CONSTANT_OPTION)) == 0) {

@@ -29,6 +29,7 @@
 #include <llvm-c/Core.h>
 
 #include "frontend/options.h"
+#include "hw/checks.h"
 #include "support/arena.h"
 #include "support/text.h"
 
@@ -44,8 +45,8 @@ enum legal_space {
 enum { LEGAL_MAX_ARGUMENT_WORDS = 24, LEGAL_MAX_RESULT_WORDS = 16 }; /* Of a subroutine. */
 
 /* As a 64-bit value, a private or local pointer is its offset plus a tag, so that it is never NULL. */
-#define LEGAL_PRIVATE_TAG (UINT64_C(1) << 62)
-#define LEGAL_LOCAL_TAG (UINT64_C(1) << 61)
+#define LEGAL_PRIVATE_TAG CHECK_PRIVATE_TAG
+#define LEGAL_LOCAL_TAG CHECK_LOCAL_TAG
 
 /* With -g, the debug line of each instruction is a position: its line, and above that the number of its file
  * among the program's sources. 0 is none. */

@@ -313,9 +313,11 @@ void check_constructs(struct pass_context *ctx)
     LLVMGetModuleInlineAsm(ctx->module, &assembly_length);
     if (assembly_length)
         pass_error(ctx, "module-level assembly is not supported");
-    if ((checker.culprit = LLVMGetFirstGlobalAlias(ctx->module)))
+    checker.culprit = LLVMGetFirstGlobalAlias(ctx->module);
+    if (checker.culprit)
         reject(&checker, "an alias");
-    if ((checker.culprit = LLVMGetFirstGlobalIFunc(ctx->module)))
+    checker.culprit = LLVMGetFirstGlobalIFunc(ctx->module);
+    if (checker.culprit)
         reject(&checker, "an ifunc");
     for (LLVMValueRef variable = LLVMGetFirstGlobal(ctx->module); variable;
          variable = LLVMGetNextGlobal(variable))

@@ -3,9 +3,6 @@
 
 #include "passes/check/checks.h"
 
-_Static_assert(CHECK_PRIVATE_TAG == LEGAL_PRIVATE_TAG && CHECK_LOCAL_TAG == LEGAL_LOCAL_TAG,
-               "pointers have these tags");
-
 enum { EVENT_WORDS = sizeof(struct check_event) / sizeof(uint32_t), STORE_WORDS = 4, LONGEST_TEXT = 240 };
 
 uint32_t add_text(struct checks *c, const char *text, size_t length)
