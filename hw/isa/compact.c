@@ -101,9 +101,10 @@ static void clear_immediate(struct word *full)
 static bool find_index(const struct compact_index *group, const struct word *full, struct word *compact)
 {
     uint64_t value = gather(full, &group->fields);
+    unsigned count = 1u << group->index.bits;
 
     UNROLLED
-    for (unsigned i = 0; i < 1u << group->index.bits; i++) {
+    for (unsigned i = 0; i < count; i++) {
         if (group->values[i] == value) {
             put(compact, group->index, i);
             return true;
