@@ -1,5 +1,6 @@
 """Runs the kernels of one file, and appends the CPU time of each launch to seconds.tsv."""
 
+import os
 import runpy
 import sys
 import time
@@ -14,6 +15,7 @@ from speed.hosts.common import context, queue, reals, save
 Kernel = cl.Kernel
 SHARE = 4  # One part in so many of each launch is run. All of it would take Oclgrind minutes.
 LEFT_OUT = {"sha256"}  # Oclgrind 21.10 lacks llvm.fshl, which its own optimiser makes of a rotation.
+LEFT_OUT.update(os.environ.get("LEFT_OUT", "").split())
 
 
 def timed_kernel(program: Any, name: str) -> Any:

@@ -48,6 +48,7 @@ def measure(patterns: list[str], _runs: int) -> Outcome:
 
 
 def measure_checks(patterns: list[str], _runs: int) -> Outcome:
+    os.environ["LEFT_OUT"] = "trace_spheres nbody"  # Oclgrind's checks crash on them.
     rows, gains = compare("checker", patterns, ["--check"], ["--data-races", "--uninitialized"])
     return Outcome(
         rows,
