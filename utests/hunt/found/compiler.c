@@ -1,4 +1,7 @@
-/* What the hunt has found, shrunk. Each runs in all the compiler's modes. */
+/* What the hunt has found, shrunk. */
+#include <stdio.h>
+
+#include "support/util.h"
 #include "utests/kernels/twin.h"
 
 enum { ITEMS = 29 };
@@ -32,3 +35,77 @@ TWIN_TEST(a_constant_goes_into_any_private_byte, {
 
     return first + second * third;
 })
+
+LOOP_TEST(an_address_from_a_loop_is_the_one_at_which_each_lane_left, TWIN_MODES)
+{
+    int table[ITEMS * 32], out[ITEMS], two[] = {2};
+
+    for (int i = 0; i < ITEMS * 32; i++)
+        table[i] = i;
+    use_compiler_mode(_i);
+    GPU_RUN(gpu_kernel("kernel void k(global int *out, global int *table, global int *two) {"
+                       "    uint id = get_global_id(0); global int *row = table + id * 32; int n = *two;"
+                       "    for (int i = 0; 1 < n; i++) {"
+                       "        if (row[i] == 12345) return;"
+                       "        row[31] = 7;"
+                       "        if (i == id) { out[id] = row[i]; break; } } }",
+                       NULL),
+            GPU_GROUPS(ITEMS, ITEMS), GPU_OUT(out), GPU_IN(table), GPU_IN(two));
+    for (int i = 0; i < ITEMS; i++)
+        ck_assert_int_eq(out[i], i * 32 + i);
+}
+
+TEST(a_test_for_zero_before_fmax_stays)
+{
+    int in[] = {0, 2, -3};
+    float out[3];
+
+    GPU_RUN(gpu_kernel("kernel void k(global float *out, global int *in) {"
+                       "    float x = -(float)in[get_global_id(0)];"
+                       "    out[get_global_id(0)] = x == 0 ? 0.0f : fmax(0.0f, x); }",
+                       NULL),
+            GPU_GROUPS(3, 3), GPU_OUT(out), GPU_IN(in));
+    ck_assert_mem_eq(out, ((float[]){0, 0, 3}), sizeof(out));
+}
+
+static const long steps[] = {1, 3, 5000000001};
+
+LOOP_TEST(a_loop_up_to_and_with_a_long_is_unrolled, ARRAY_SIZE(steps))
+{
+    long step = steps[_i], lasts[ITEMS], out[ITEMS];
+    char options[40];
+
+    for (int i = 0; i < ITEMS; i++)
+        lasts[i] = (i - 3) * step;
+    snprintf(options, sizeof(options), "-DSTEP=%ld", step);
+    GPU_RUN(gpu_kernel("kernel void k(global long *out, global long *lasts) {"
+                       "    long last = lasts[get_global_id(0)], sum = 0;\n"
+                       "#pragma unroll 4\n"
+                       "    for (long i = lasts[3]; i <= last; i += STEP) sum = (sum ^ i) + 1;"
+                       "    out[get_global_id(0)] = sum; }",
+                       options),
+            GPU_GROUPS(ITEMS, ITEMS), GPU_OUT(out), GPU_IN(lasts));
+    for (int item = 0; item < ITEMS; item++) {
+        long sum = 0;
+
+        for (long i = 0; i <= lasts[item]; i += step)
+            sum = (sum ^ i) + 1;
+        ck_assert_int_eq(out[item], sum);
+    }
+}
+
+TEST(a_cursor_goes_through_many_unrolled_loops)
+{
+    int in[64], out[64];
+
+    for (int i = 0; i < 64; i++)
+        in[i] = i * i / 16;
+    GPU_RUN(
+        gpu_kernel("kernel void k(global int *out, global int *in) { int k = 0;\n"
+                   "#pragma unroll\n"
+                   "    for (int i = 0; i < 64; i++) { while (in[i] != k && k < 200) k++; out[i] = k; } }",
+                   NULL),
+        GPU_GROUPS(1, 1), GPU_OUT(out), GPU_IN(in));
+    for (int i = 0; i < 64; i++)
+        ck_assert_int_eq(out[i], in[i] < 200 ? in[i] : 200);
+}
