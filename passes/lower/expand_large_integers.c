@@ -156,6 +156,40 @@ static LLVMValueRef build_small(struct pass_context *ctx, struct words words, LL
                : low;
 }
 
+/* 0 unless it is a constant below 2^63. */
+static uint64_t small_divisor(struct pass_context *ctx, struct words words)
+{
+    for (unsigned i = 0; i < words.count; i++)
+        if (!LLVMIsAConstantInt(words.at[i]) || (i >= 2 && !LLVMIsNull(words.at[i])))
+            return 0;
+
+    uint64_t divisor = LLVMConstIntGetZExtValue(build_small(ctx, words, ctx->i64));
+    return divisor <= INT64_MAX ? divisor : 0;
+}
+
+/* Long division, as the count of a loop's rounds needs. The rest and one more digit fit in 64 bits. */
+static void build_quotient(struct pass_context *ctx, struct words result, struct words a, uint64_t divisor)
+{
+    unsigned digit_bits = 1u << log2_floor(MIN(__builtin_clzll(divisor), 32));
+    LLVMValueRef rest = const_int(ctx->i64, 0);
+
+    for (unsigned i = result.count; i-- > 0;) {
+        LLVMValueRef word = build_wide(ctx, a.at[i]), quotient = const_int(ctx->i64, 0);
+
+        for (unsigned shift = 32; shift;) {
+            shift -= digit_bits;
+
+            LLVMValueRef digit = build_op_const(ctx, LLVMAnd, build_op_const(ctx, LLVMLShr, word, shift),
+                                                low_mask(digit_bits));
+            rest = build_op(ctx, LLVMOr, build_op_const(ctx, LLVMShl, rest, digit_bits), digit);
+            digit = build_op_const(ctx, LLVMUDiv, rest, divisor);
+            rest = build_op(ctx, LLVMSub, rest, build_op_const(ctx, LLVMMul, digit, divisor));
+            quotient = build_op(ctx, LLVMOr, quotient, build_op_const(ctx, LLVMShl, digit, shift));
+        }
+        result.at[i] = build_word(ctx, quotient, 0);
+    }
+}
+
 static bool build_binary(struct pass_context *ctx, LLVMOpcode opcode, struct words result, struct words a,
                          struct words b)
 {
@@ -165,6 +199,8 @@ static bool build_binary(struct pass_context *ctx, LLVMOpcode opcode, struct wor
         build_sum(ctx, opcode, result, a, b);
     } else if (opcode == LLVMMul) {
         build_product(ctx, result, a, b);
+    } else if (opcode == LLVMUDiv && small_divisor(ctx, b)) {
+        build_quotient(ctx, result, a, small_divisor(ctx, b));
     } else if (opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor) {
         for (unsigned i = 0; i < result.count; i++)
             result.at[i] = build_op(ctx, opcode, a.at[i], b.at[i]);

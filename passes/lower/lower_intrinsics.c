@@ -129,20 +129,28 @@ static LLVMValueRef lower_reduction(const struct call *call)
     return result;
 }
 
-/* The table's opcode is Sub for the least lane, and Add for the greatest. */
+/* The table's opcode is Sub for the lesser, and Add for the greater. */
+static LLVMValueRef build_extreme(const struct call *call, LLVMValueRef a, LLVMValueRef b)
+{
+    LLVMValueRef less = build_compare(call->ctx, call->is_signed ? LLVMIntSLT : LLVMIntULT, a, b);
+
+    return call->opcode == LLVMSub ? build_select(call->ctx, less, a, b)
+                                   : build_select(call->ctx, less, b, a);
+}
+
 static LLVMValueRef lower_extreme_lane(const struct call *call)
 {
-    struct pass_context *ctx = call->ctx;
-    LLVMValueRef result = build_get_lane(ctx, call->a, 0);
+    LLVMValueRef result = build_get_lane(call->ctx, call->a, 0);
 
-    for (unsigned lane = 1; lane < lane_count(call->type); lane++) {
-        LLVMValueRef next = build_get_lane(ctx, call->a, lane);
-        LLVMValueRef less = build_compare(ctx, call->is_signed ? LLVMIntSLT : LLVMIntULT, next, result);
-
-        result = call->opcode == LLVMSub ? build_select(ctx, less, next, result)
-                                         : build_select(ctx, less, result, next);
-    }
+    for (unsigned lane = 1; lane < lane_count(call->type); lane++)
+        result = build_extreme(call, build_get_lane(call->ctx, call->a, lane), result);
     return result;
+}
+
+/* LLVM counts the rounds of a loop with a 64-bit `<=` in 128 bits. Gen IR has the narrower forms. */
+static LLVMValueRef lower_large_extreme(const struct call *call)
+{
+    return call->bits > 64 ? build_extreme(call, call->a, call->b) : call->inst;
 }
 
 static LLVMValueRef lower_copysign(const struct call *call)
@@ -197,7 +205,7 @@ static LLVMValueRef lower_is_fpclass(const struct call *call)
 
 static const struct lowering {
     const char *name;
-    LLVMValueRef (*lower)(const struct call *call); /* Gives NULL for a call with no result. */
+    LLVMValueRef (*lower)(const struct call *call); /* NULL if it has no result; itself to keep it. */
     LLVMOpcode opcode;
     bool is_signed;
 } lowerings[] = {
@@ -231,6 +239,10 @@ static const struct lowering {
     {"vector.reduce.umin", lower_extreme_lane, LLVMSub, false},
     {"vector.reduce.smax", lower_extreme_lane, LLVMAdd, true},
     {"vector.reduce.umax", lower_extreme_lane, LLVMAdd, false},
+    {"smin", lower_large_extreme, LLVMSub, true},
+    {"umin", lower_large_extreme, LLVMSub, false},
+    {"smax", lower_large_extreme, LLVMAdd, true},
+    {"umax", lower_large_extreme, LLVMAdd, false},
     {"copysign", lower_copysign, 0, false},
     {"is.fpclass", lower_is_fpclass, 0, false},
 };
@@ -265,6 +277,8 @@ static void lower_call(struct pass_context *ctx, LLVMValueRef inst, const struct
     build_before(ctx, inst);
 
     LLVMValueRef result = lowering->lower(&call);
+    if (result == inst)
+        return;
     if (result)
         LLVMReplaceAllUsesWith(inst, result);
     LLVMInstructionEraseFromParent(inst);

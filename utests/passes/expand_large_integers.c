@@ -2,7 +2,9 @@
 
 #include "utests/passes/integer_cases.h"
 
-static const char *const operations[] = {COMMON_CASES, "%z = shl T %x, 33", "%z = ashr T %x, 64"};
+static const char *const operations[] = {
+    COMMON_CASES,        "%z = shl T %x, 33",          "%z = ashr T %x, 64",
+    "%z = udiv T %x, 3", "%z = udiv T %x, 5000000001", "%z = udiv T %x, 9223372036854775807"};
 
 LOOP_TEST(values_stay_the_same, ARRAY_SIZE(operations))
 {
