@@ -42,8 +42,11 @@ float GEN_PURE __gen_pow(float, float);
 GEN_ROUNDINGS(half)
 GEN_ROUNDINGS(float)
 
-/* saturate clamps to [0, 1], and a NaN to 0. */
+/* saturate clamps to [0, 1], and a NaN to 0. Of two zeros, min and max give either: LLVM folds its own to a
+ * certain one, and then drops a program's test for that case. */
 #define GEN_REAL_OPS(T)              \
+    T GEN_PURE __gen_min(T, T);      \
+    T GEN_PURE __gen_max(T, T);      \
     T GEN_PURE __gen_saturate(T);    \
     char GEN_PURE __gen_to_i8(T);    \
     uchar GEN_PURE __gen_to_u8(T);   \

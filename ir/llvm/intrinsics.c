@@ -256,6 +256,8 @@ static const struct intrinsic {
     {"__gen_trunc", real, IR_TRUNC},
     {"__gen_rint", real, IR_RINT},
     {"__gen_saturate", real, IR_SATURATE},
+    {"__gen_min", real, IR_FMIN},
+    {"__gen_max", real, IR_FMAX},
     {"llvm.fabs", real, IR_FABS},
     {"llvm.minnum", real, IR_FMIN},
     {"llvm.maxnum", real, IR_FMAX},

@@ -18,12 +18,12 @@ BUILTIN T mad(T x, T y, T z)
 
 BUILTIN T fmin(T x, T y)
 {
-    return __builtin_elementwise_min(x, y);
+    return __gen_min(x, y);
 }
 
 BUILTIN T fmax(T x, T y)
 {
-    return __builtin_elementwise_max(x, y);
+    return __gen_max(x, y);
 }
 
 BUILTIN T min(T x, T y)
