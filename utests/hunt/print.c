@@ -177,6 +177,8 @@ static const char *spelling_of(const struct printer *p, const struct node *node)
                                                               : plain[node->form];
     if (node->form == BOUND)
         return "(($T)(($U)$0 % $N))";
+    if (node->form == REINTERPRET && node->type->kind == REAL && KID(node, 0)->type->kind == REAL)
+        return "(isnan(as_$T(isnan($0) ? ($F)0 : $0)) ? ($T)0 : as_$T(isnan($0) ? ($F)0 : $0))";
     if (node->form == REINTERPRET)
         return node->type->kind == REAL ? "(isnan(as_$T($0)) ? ($T)0 : as_$T($0))"
                                         : "as_$T(isnan($0) ? ($F)0 : $0)";
