@@ -3,6 +3,7 @@
 #include "frontend/shim.h"
 #include "passes/common/loops.h"
 #include "passes/pipeline.h"
+#include "passes/prepare/loop_chains.h"
 
 /* In loops times blocks. */
 enum { MAX_WORK_TO_HOIST = 30000, MAX_WORK_TO_RESHAPE = 2000000 };
@@ -30,8 +31,11 @@ static void run_within(struct pass_context *ctx, uint64_t max_work, loop_filter 
     }
     if (has_work)
         run_llvm_passes(ctx, passes);
-    foreach_function (function, ctx->module)
+    foreach_function (function, ctx->module) {
         remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
+        if (has_work && prepare)
+            mend_loop_chains(ctx, function);
+    }
 }
 
 void hoist_from_loops(struct pass_context *ctx)
@@ -51,6 +55,7 @@ static bool tame_hints(struct pass_context *ctx, const loop_list *loops)
         else if (loop_hint(ctx, loop->back_branch, HINT_UNROLL_FULL))
             set_loop_hints(ctx, loop->back_branch, HINT_UNROLL, 0);
     }
+    cut_loop_chains(ctx, loops);
     return true;
 }
 
@@ -85,6 +90,8 @@ static bool leave_only_counts(struct pass_context *ctx, const loop_list *loops)
         else
             set_loop_hints(ctx, loop->back_branch, HINT_NO_UNROLL, 0);
     }
+    if (growth)
+        cut_loop_chains(ctx, loops);
     return growth;
 }
 
