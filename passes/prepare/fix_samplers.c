@@ -22,7 +22,10 @@ void fix_samplers(struct pass_context *ctx)
     vec_foreach (call, &calls) {
         LLVMValueRef bits = LLVMGetOperand(*call, 0);
 
-        build_before(ctx, *call);
+        /* Copies of it in an unrolled loop would meet in a phi, which looks like a choice at run time. */
+        build_before(ctx, LLVMIsConstant(bits)
+                              ? LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function_of(*call)))
+                              : *call);
         replace_inst(*call, build_pure_call(ctx, "__gen_sampler_literal", LLVMTypeOf(*call), &bits, 1));
     }
     foreach_function (function, ctx->module)

@@ -23,3 +23,13 @@ TEST(a_literal_passes_through_variables_and_calls)
     expect_count("__gen_sampler_literal", 1);
     expect_no_text("__gen_sampler_bits");
 }
+
+TEST(copies_of_a_literal_in_an_unrolled_loop_do_not_meet)
+{
+    compile("kernel void k(global float4 *p, image2d_t image, ulong n) {\n"
+            "#define READ read_imagef(image, CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST, (int2)(1, 0))\n"
+            "#pragma unroll 4\n"
+            "    for (;;) if (n > 1 && READ.y != 1) { *p = READ; break; } }",
+            NULL);
+    expect_count("__gen_sampler_literal", 1);
+}
