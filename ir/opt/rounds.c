@@ -159,6 +159,15 @@ static struct ir_inst *find_limit(struct ir_builder *b, const struct ir_counted_
     return limit;
 }
 
+/* A loop that tests before it steps ends up to two steps past its bound. Wrapped, that would pass for early.
+ */
+static struct ir_inst *may_wrap_at_end(struct ir_builder *b, const struct ir_counted_loop *loop)
+{
+    struct ir_inst *end = ir_binary(b, IR_ADD, ir_binary(b, IR_ADD, loop->bound, loop->step), loop->step);
+
+    return comes_before(b, loop, end, loop->bound);
+}
+
 static struct ir_inst *current_counter(const struct rounds *r)
 {
     struct ir_inst **value = r->state;
@@ -203,6 +212,8 @@ void rounds_add_if_remaining(struct rounds *r, unsigned factor, bool repeats)
     struct ir_inst *is_sound, *limit = find_limit(&b, r->loop, factor, &is_sound), **skipped = copy_state(r);
     struct ir_block *start = r->tail, *after = ir_add_block(function_of(r));
 
+    if (repeats && !r->loop->tests_next)
+        is_sound = ir_binary(&b, IR_AND, is_sound, ir_unary(&b, IR_NOT, may_wrap_at_end(&b, r->loop)));
     go_on_if(r, ir_binary(&b, IR_AND, is_sound, comes_before(&b, r->loop, current_counter(r), limit)), true,
              after);
 

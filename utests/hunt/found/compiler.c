@@ -1,4 +1,5 @@
 /* What the hunt has found, shrunk. */
+#include <limits.h>
 #include <stdio.h>
 
 #include "support/util.h"
@@ -108,4 +109,28 @@ TEST(a_cursor_goes_through_many_unrolled_loops)
         GPU_GROUPS(1, 1), GPU_OUT(out), GPU_IN(in));
     for (int i = 0; i < 64; i++)
         ck_assert_int_eq(out[i], in[i] < 200 ? in[i] : 200);
+}
+
+static const struct {
+    uint first;
+    int step;
+} ends[] = {{INT_MAX - 11, 1}, {UINT_MAX - 11, 1}, {(uint)INT_MIN + 11, -1}, {11, -1}};
+
+LOOP_TEST(an_unrolled_loop_ends_at_the_edge_of_its_type, ARRAY_SIZE(ends))
+{
+    char options[60];
+
+    snprintf(options, sizeof(options), "-DFIRST=%uu -DSTEP=%d", ends[_i].first, ends[_i].step);
+
+    cl_kernel kernel =
+        gpu_kernel("kernel void k(global uint *out, global uint *counts) {"
+                   "    uint end = FIRST + *counts * STEP;"
+                   "    for (uint i = FIRST; i != end; i += STEP) out[get_global_id(0)] = i; }",
+                   options);
+    for (uint count = 1; count < 20; count++) {
+        uint counts[] = {count}, out[1];
+
+        GPU_RUN(kernel, GPU_GROUPS(1, 1), GPU_OUT(out), GPU_IN(counts));
+        ck_assert_uint_eq(out[0], ends[_i].first + (count - 1) * ends[_i].step);
+    }
 }
