@@ -26,6 +26,7 @@ void fix_samplers(struct pass_context *ctx);
 void provide_local_memory(struct pass_context *ctx);
 void unpack_arguments(struct pass_context *ctx);
 void fold_array_offsets(struct pass_context *ctx);
+void keep_tangled_copies(struct pass_context *ctx);
 void hoist_from_loops(struct pass_context *ctx);
 void mark_loops_to_unroll(struct pass_context *ctx);
 void unroll_loops(struct pass_context *ctx);
