@@ -21,7 +21,11 @@ static void print_real(const struct type *type, double real, struct text *out)
     const char *suffix = type->bits == 16 ? "h" : type->bits == 32 ? "f" : "";
 
     if (!isfinite(real))
-        text_printf(out, "(%s)%s", type->name, isnan(real) ? "NAN" : real < 0 ? "-INFINITY" : "INFINITY");
+        /* Other drivers do not take NAN for a constant. */
+        text_printf(out, "(%s)%s", type->name,
+                    isnan(real) ? "__builtin_nanf(\"\")"
+                    : real < 0  ? "-INFINITY"
+                                : "INFINITY");
     else if (is_robust(type, real))
         text_printf(out, signbit(real) ? "(%.4f%s)" : "%.4f%s", real, suffix);
     else
