@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "hw/checks.h"
 #include "hw/commands.h"
 #include "hw/state.h"
 
@@ -75,6 +76,8 @@ static bool list_register_forms(const char *name, uint32_t opcode, const uint32_
 {
     switch (opcode) {
     case GEN_MI_LOAD_REGISTER_IMM:
+        if (command[1] == CHECK_LAUNCH_REGISTER) /* No GPU is ever sent this. */
+            return true;
         for (unsigned i = 1; i + 1 < dwords; i += 2) {
             list_register(name, command[i], lines);
             if (command[i] - GEN_REG_GPR0 >= GEN_GPR_COUNT * sizeof(uint64_t))
@@ -110,7 +113,8 @@ static const struct {
              GEN_BASE_ADDRESS(GEN_HEAP_SURFACE), GEN_BASE_BINDLESS_ADDRESS, GEN_BASE_BINDLESS_SIZE)},
     {GEN_STATE_SIP, AMOUNTS(DWORD(1), DWORD(2))},
     {GEN_GPGPU_CSR_BASE_ADDRESS, AMOUNTS(DWORD(1), DWORD(2))},
-    {GEN_MEDIA_VFE_STATE, AMOUNTS(GEN_VFE_SCRATCH_POINTER, GEN_VFE_SCRATCH_SIZE, GEN_VFE_STACK_SIZE)},
+    {GEN_MEDIA_VFE_STATE,
+     AMOUNTS(GEN_VFE_LAST_THREAD, GEN_VFE_SCRATCH_POINTER, GEN_VFE_SCRATCH_SIZE, GEN_VFE_STACK_SIZE)},
     {GEN_MEDIA_INTERFACE_DESCRIPTOR_LOAD, AMOUNTS(GEN_LOAD_BYTES, GEN_LOAD_OFFSET)},
     {GEN_GPGPU_WALKER, AMOUNTS(GEN_WALKER_DESCRIPTOR, GEN_WALKER_DATA_BYTES, GEN_WALKER_DATA_OFFSET,
                                GEN_WALKER_LAST_THREAD_X, AXIS(0), AXIS(1), AXIS(2), GEN_WALKER_RIGHT_MASK)},

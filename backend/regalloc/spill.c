@@ -225,6 +225,7 @@ static void give_slots(struct spiller *s)
 }
 
 /* Whole registers move, whatever lanes are enabled. */
+/* No lane is masked, so the kind of mask is free: it is the one that Intel's compiler uses. */
 static struct mir_inst *scratch_message(struct spiller *s, const struct value *value, bool writes)
 {
     struct mir_function *function = s->function;
@@ -237,7 +238,7 @@ static struct mir_inst *scratch_message(struct spiller *s, const struct value *v
     *(writes ? &inst->src[1] : inst->dst) = mir_reg(function, value->stand_in, GEN_UD);
     inst->message = (struct mir_message){
         .desc = gen_pack(GEN_DESC_HEADER, 1) | gen_pack(GEN_SCRATCH_MESSAGE, 1) |
-                gen_pack(GEN_SCRATCH_WRITE, writes) | gen_pack(GEN_SCRATCH_DWORD_MASK, 1) |
+                gen_pack(GEN_SCRATCH_WRITE, writes) | gen_pack(GEN_SCRATCH_DWORD_MASK, writes) |
                 gen_pack(GEN_SCRATCH_LOG2_REGISTERS, log2_floor(vreg->bytes / GEN_GRF_BYTES)) |
                 gen_pack(GEN_SCRATCH_OFFSET, value->slot / GEN_GRF_BYTES),
         .sfid = GEN_SFID_DATA0,

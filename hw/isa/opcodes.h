@@ -47,7 +47,7 @@ enum gen_opcode_property {
     X(CMP,     "cmp",     0x10, BASIC,      2, SUM,      GEN_OP_MODS | GEN_OP_COND)                         \
     X(CMPN,    "cmpn",    0x11, BASIC,      2, SUM,      GEN_OP_MODS | GEN_OP_COND)                         \
     X(CSEL,    "csel",    0x12, TERNARY,    3, FLOAT,    GEN_OP_ARITH | GEN_OP_NO_PRED)                     \
-    X(BFREV,   "bfrev",   0x17, BASIC,      1, UNSIGNED, 0)                                                 \
+    X(BFREV,   "bfrev",   0x17, BASIC,      1, DWORD,    0)                                                 \
     X(BFE,     "bfe",     0x18, TERNARY,    3, DWORD,    0)                                                 \
     X(BFI1,    "bfi1",    0x19, BASIC,      2, DWORD,    0)                                                 \
     X(BFI2,    "bfi2",    0x1a, TERNARY,    3, DWORD,    0)                                                 \

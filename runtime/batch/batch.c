@@ -24,7 +24,6 @@ enum {
     URB_ENTRY_REGISTERS = 0x782,
 
     FLUSH = GEN_PIPE_CS_STALL | GEN_PIPE_FLUSH_DATA,
-    INVALIDATE_READS = GEN_PIPE_INVALIDATE_TEXTURES | GEN_PIPE_INVALIDATE_CONSTANTS,
 };
 
 bool stream_init(struct stream *stream, const struct i915_node *node)
@@ -280,9 +279,12 @@ void batch_prepare_launch(struct batch *batch, bool uses_local_memory)
         batch->l3_layout = layout;
     }
 
-    /* An invalidation acts at once, without waiting for the stall in the same command. */
-    pipe_control(batch, GEN_PIPE_CS_STALL | INVALIDATE_READS |
-                            (is_first ? GEN_PIPE_INVALIDATE_STATE | GEN_PIPE_INVALIDATE_INSTRUCTIONS : 0));
+    /* An invalidation acts at once, without waiting for the stall in the same command. The flags are grouped
+     * as Intel's driver has them. Our code never reads through the constant cache. */
+    pipe_control(batch, FLUSH | GEN_PIPE_INVALIDATE_TEXTURES |
+                            (is_first ? GEN_PIPE_INVALIDATE_STATE | GEN_PIPE_AWAIT_WRITES : 0));
+    if (is_first)
+        pipe_control(batch, GEN_PIPE_CS_STALL | GEN_PIPE_INVALIDATE_INSTRUCTIONS);
 }
 
 /* Intel's WaDisableLSQCROPERFforOCL, as its driver applies it. */

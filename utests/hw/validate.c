@@ -88,6 +88,7 @@ TEST(sources)
     ALLOWS(invert, i.src[0].negate = true);
     BREAKS("no absolute value", invert, i.src[0].abs = true);
     BREAKS("no source modifier", invert, i.op = GEN_BFREV, i.src[0].negate = true);
+    ALLOWS(invert, i.op = GEN_BFREV, i.dst.type = i.src[0].type = GEN_D); /* As IGC has it. */
 }
 
 TEST(types)
