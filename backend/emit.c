@@ -175,6 +175,13 @@ static unsigned lanes_at_once(const struct mir_inst *inst)
     return divides || converts_half || inst->op == GEN_MACH ? MIN(lanes, 8) : lanes;
 }
 
+/* Intel's compiler gives a compare of bytes and shorts no wider a destination, even an absent one. */
+static bool compares_narrow_as_words(const struct gen_inst *inst)
+{
+    return inst->op == GEN_CMP && inst->dst.file != GEN_GRF && gen_type_size(inst->dst.type) == 4 &&
+           gen_type_size(inst->src[0].type) < 4 && gen_type_size(inst->src[1].type) < 4;
+}
+
 static void emit_alu(struct emitter *e, const struct mir_inst *inst, unsigned first)
 {
     unsigned lanes = lanes_at_once(inst);
@@ -189,6 +196,8 @@ static void emit_alu(struct emitter *e, const struct mir_inst *inst, unsigned fi
         /* Even for one lane, a narrow result has the spacing of the widest source. */
         if (lanes == 1 && inst->src->type != GEN_HF)
             part.dst.hstride = MAX(gen_type_size(inst->src->type) / gen_type_size(inst->dst->type), 1);
+        if (compares_narrow_as_words(&part))
+            part.dst = (struct gen_operand){.type = GEN_W, .hstride = 2};
         if (inst->op == GEN_MACH) {
             struct mir_operand low_factor = mir_half_word(inst->src[1], 0);
             struct gen_inst start = part;

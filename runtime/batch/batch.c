@@ -196,6 +196,8 @@ static void set_heaps(struct batch *batch)
     uint32_t *command = batch_add_command(batch, GEN_STATE_BASE_ADDRESS, chip->base_address_dwords);
     gen_set(command, GEN_COMMAND_LENGTH, chip->base_address_dwords - 2);
     gen_set(command, GEN_BASE_STATELESS_MOCS, chip->cached_mocs);
+    if (chip->base_address_dwords > gen_field_dword(GEN_BASE_BINDLESS_MODIFY))
+        gen_set(command, GEN_BASE_BINDLESS_MODIFY, true);
     for (unsigned heap = 0; heap < GEN_HEAP_COUNT; heap++) {
         gen_set(command, GEN_BASE_MODIFY(heap), true);
         gen_set(command, GEN_BASE_MOCS(heap), chip->cached_mocs);
