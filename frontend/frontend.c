@@ -10,13 +10,12 @@
 /* Clang's header of types and macros; it declares the standard functions by itself, as they are used. Intel's
  * come after it, and are left out unless they are needed. */
 extern const char prelude[], prelude_standard_end[], prelude_end[];
-__asm__(
-    ".pushsection .rodata\n"
-    "prelude: .incbin \"" BASE_HEADER "\"\n"
-    ".ascii \"#undef NAN\\n#define NAN __builtin_nanf(\\\"0x3fffff\\\")\\n\"\n" /* Clang's is no constant. */
-    "prelude_standard_end: .incbin \"" INTEL_HEADER "\"\n"
-    "prelude_end:\n"
-    ".popsection");
+__asm__(".pushsection .rodata\n"
+        "prelude: .incbin \"" BASE_HEADER "\"\n"
+        ".incbin \"" MENDED_HEADER "\"\n"
+        "prelude_standard_end: .incbin \"" INTEL_HEADER "\"\n"
+        "prelude_end:\n"
+        ".popsection");
 
 static const char *const fixed_arguments[] = {
     "-triple=spir64", "-xcl", "-O2", /* Without it Clang emits no inline function. */

@@ -42,8 +42,36 @@ void set_files(clang::CompilerInstance &compiler, llvm::vfs::FileSystem *files)
 {
     compiler.setVirtualFileSystem(files);
 }
+
+/* Clang 22 crashes when it emits the zero of `queue == 0` as a null pointer. */
+void mend_null_handles(clang::Stmt *statement)
+{
+    if (!statement)
+        return;
+    if (auto *block = llvm::dyn_cast<clang::BlockExpr>(statement))
+        mend_null_handles(block->getBody());
+    if (auto *cast = llvm::dyn_cast<clang::CastExpr>(statement))
+        if (cast->getCastKind() == clang::CK_NullToPointer && cast->getType()->isOpenCLSpecificType())
+            cast->setCastKind(clang::CK_ZeroToOCLOpaqueType);
+    for (clang::Stmt *child : statement->children())
+        mend_null_handles(child);
+}
+
+class MendBodies : public clang::ASTConsumer
+{
+    bool HandleTopLevelDecl(clang::DeclGroupRef group) override
+    {
+        for (clang::Decl *decl : group) {
+            auto *variable = llvm::dyn_cast<clang::VarDecl>(decl);
+
+            mend_null_handles(variable ? variable->getInit() : decl->getBody());
+        }
+        return true;
+    }
+};
 #else
 using KernelAttr = clang::OpenCLKernelAttr;
+using MendBodies = clang::ASTConsumer;
 
 clang::DiagnosticOptions *options_for_printer(clang::CompilerInstance &compiler)
 {
@@ -353,6 +381,7 @@ class EmitModule : public clang::ASTFrontendAction
         compiler.setExternalSemaSource(llvm::makeIntrusiveRefCnt<Builtins>());
         consumers.push_back(std::make_unique<StructLimits>(*limits));
         compiler.getPreprocessor().addPPCallbacks(std::move(limits));
+        consumers.push_back(std::make_unique<MendBodies>());
         if (!emits_unused)
             consumers.push_back(std::make_unique<DeferHelpers>());
         consumers.push_back(std::move(owned));

@@ -42,7 +42,7 @@ __SHUFFLES(long) __SHUFFLES(ulong)
 __SHUFFLES(double)
 #endif
 __BLOCKS(uint, ) __BLOCKS(uint, _ui) __BLOCKS(ushort, _us) __BLOCKS(uchar, _uc) __BLOCKS(ulong, _ul)
-__BLOCK(uchar, _uc, 16)
+__BLOCK(uchar, _uc, 16) __BLOCK(ushort, _us, 16) __BLOCK(ulong, _ul, 16)
 
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 __SHUFFLES(half)

@@ -131,7 +131,9 @@ const char *gen_type_rules(const struct alu_inst *alu)
     const struct gen_operand *last = &inst->src[alu->sources - 1];
 
     REQUIRE(has_signature(alu), "this opcode does not take this combination of types");
-    REQUIRE(inst->exec_size * MAX(element_size(&inst->dst), alu->type_size) <= 2 * GEN_GRF_BYTES,
+    /* IGC scatters one qword with 16 channels. */
+    REQUIRE(inst->exec_size * MAX(element_size(&inst->dst), alu->type_size) <= 2 * GEN_GRF_BYTES ||
+                (inst->op == GEN_SMOV && is_scalar(inst->src)),
             "the execution size times the widest type cannot exceed two registers");
     if (inst->op == GEN_MAD && !gen_types[inst->dst.type].is_float)
         REQUIRE(!alu->device->has_align16 && element_size(last) == 2,

@@ -73,9 +73,11 @@ BLOCKS(_uc)
 BLOCK(uchar16, _uc16)
 #elif BITS == 16
 BLOCKS(_us)
+BLOCK(ushort16, _us16)
 #elif BITS == 32
 BLOCKS()
 BLOCKS(_ui)
 #else
 BLOCKS(_ul)
+BLOCK(ulong16, _ul16)
 #endif

@@ -92,7 +92,7 @@ static uint32_t *pipe_control(struct batch *batch, uint32_t flags)
     uint32_t *command = batch_emit(batch, PIPE_CONTROL);
 
     /* Broadwell's manual allows no bare stall; Intel's driver always adds this. */
-    if (batch_chip(batch)->generation == 8)
+    if (batch_chip(batch)->generation == 8 && !(flags & GEN_PIPE_WRITE_MASK))
         flags |= GEN_PIPE_FLUSH_DATA;
     gen_set(command, GEN_PIPE_FLAGS, flags);
     return command;

@@ -144,8 +144,8 @@ TEST(every_command_has_help)
 
 TEST(statistics_can_be_json)
 {
-    write_text_file("k.cl", "kernel void k(void) __asm__(\"a\\\"b\"); kernel void k(void) {}");
-    ck_assert_contains(SUCCEEDS(CRULLER " compile --stats=json k.cl | tr -d ' \t\n'"),
+    write_text_file("k.ll", "define spir_kernel void @\"a\\22b\"() { ret void }");
+    ck_assert_contains(SUCCEEDS(CRULLER " compile --stats=json k.ll | tr -d ' \t\n'"),
                        "[{\"kernel\":\"a\\\"b\",\"width\":");
 }
 

@@ -88,12 +88,11 @@ TEST(images_and_samplers_reach_a_grandchild)
 TEST(a_queue_can_be_an_argument)
 {
     int out[3];
-    cl_kernel kernel =
-        gpu_kernel("kernel void f(global int *out, queue_t q) {"
-                   "  out[0] = q != CLK_NULL_QUEUE; out[1] = get_default_queue() == CLK_NULL_QUEUE;"
-                   "  enqueue_kernel(q, 0, ndrange_1D(1), ^{"
-                   "    enqueue_kernel(q, 0, ndrange_1D(1), ^{ out[2] = 5; }); }); }",
-                   CL2);
+    cl_kernel kernel = gpu_kernel("kernel void f(global int *out, queue_t q) {"
+                                  "  out[0] = q != 0; out[1] = get_default_queue() == CLK_NULL_QUEUE;"
+                                  "  enqueue_kernel(q, 0, ndrange_1D(1), ^{"
+                                  "    enqueue_kernel(q, 0, ndrange_1D(1), ^{ out[2] = 5; }); }); }",
+                                  CL2);
 
     ck_assert_int_eq(clSetKernelArg(kernel, 1, sizeof(cl_command_queue), &gpu()->queue),
                      CL_INVALID_DEVICE_QUEUE);

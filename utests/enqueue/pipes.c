@@ -11,7 +11,7 @@ static const char source[] =
     "  out[0] = get_pipe_num_packets(p); out[1] = get_pipe_max_packets(p); }"
     "kernel void put_runs(write_only pipe packet p, global int *is_valid, global int *lengths) {"
     "  int id = get_global_id(0); reserve_id_t r = reserve_write_pipe(p, lengths[id]);"
-    "  if (!(is_valid[id] = is_valid_reserve_id(r))) return;"
+    "  if (!(is_valid[id] = is_valid_reserve_id(r) + 2 * is_valid_reserve_id(CLK_NULL_RESERVE_ID))) return;"
     "  for (int i = 0; i < lengths[id]; i++) { packet x = {id * 10 + i, {1, 2}}; write_pipe(p, r, i, &x); }"
     "  commit_write_pipe(p, r); }"
     "kernel void get_in_order(read_only pipe packet p, global int *ids) { packet x;"

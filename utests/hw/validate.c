@@ -107,6 +107,7 @@ TEST(types)
     BREAKS("combination of types", widening, i.dst.type = GEN_UB);
     BREAKS("exceed two registers", to_double, i.exec_size = 16);
     BREAKS("exceed two registers", add, i.exec_size = 32);
+    ALLOWS(move, i = (struct gen_inst)INST(SMOV, 16, INDIRECT(DF, 0, 0, 1), {SCALAR(20, DF), IMM(1, UW)}));
 }
 
 TEST(conversions)

@@ -1,0 +1,13 @@
+/* For programs: macros that Clang's header gets wrong. */
+
+/* Clang's is no constant. */
+#undef NAN
+#define NAN __builtin_nanf("0x3fffff")
+
+/* These must be no constants: LLVM 22 crashes when it folds their casts. */
+#ifdef CLK_NULL_EVENT
+#undef CLK_NULL_EVENT
+#undef CLK_NULL_RESERVE_ID
+#define CLK_NULL_EVENT __builtin_astype((size_t){__SIZE_MAX__}, clk_event_t)
+#define CLK_NULL_RESERVE_ID __builtin_astype((size_t){__SIZE_MAX__}, reserve_id_t)
+#endif
