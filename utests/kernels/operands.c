@@ -8,11 +8,13 @@
 enum { ITEMS = 64, WIDTHS = 3 };
 
 /* Each is an expression in C and OpenCL C. */
-#define EXPRESSIONS(X)                                                                                    \
-    X(x + y)                                                                                              \
-    X(x *y) X(x &y) X(x | y) X(x ^ y) X(x < y ? 3 : 50) X(x == y ? 3 : 50) X(x < y ? x : y)               \
-        X(id % 3 ? x : y) X(x << (y & 31)) X(x >> (y & 31)) X(x << 3) X(x >> 3) X(x + 300) X(x & 0x12345) \
-            X(x | 0x12345) X(x ^ 0x12345) X(x * -300) X(x < 100 ? 3 : 50) X(id % 3 ? x : 0x12345)
+/* clang-format off */
+#define EXPRESSIONS(X)                                                                      \
+    X(x + y) X(x * y) X(x & y) X(x | y) X(x ^ y) X(x << (y & 31)) X(x >> (y & 31))          \
+    X(x < y ? 3 : 50) X(x == y ? 3 : 50) X(x < y ? x : y) X(id % 3 ? x : y)                 \
+    X(x + 300) X(x * -300) X(x & 0x12345) X(x | 0x12345) X(x ^ 0x12345) X(x << 3) X(x >> 3) \
+    X(x < 100 ? 3 : 50) X(id % 3 ? x : 0x12345)
+/* clang-format on */
 #define PLUS_ONE(expression) +1 /* NOLINT(bugprone-macro-parentheses) */
 #define ON_GPU(expression) "{ R x = xs[i], y = ys[i]; out[i] = " #expression "; i += get_global_size(0); }"
 #define ON_HOST(expression) (expression),
