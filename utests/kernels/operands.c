@@ -4,8 +4,9 @@
 
 #include "support/map.h"
 #include "utests/kernels/twin.h"
+#include "utests/libocl/integers.h"
 
-enum { ITEMS = 64, WIDTHS = 3 };
+enum { ITEMS = 64, WIDTHS = 3, TYPES = 6 /* All but the longs. */ };
 
 /* Each is an expression in C and OpenCL C. */
 /* clang-format off */
@@ -15,25 +16,18 @@ enum { ITEMS = 64, WIDTHS = 3 };
     X(x + 300) X(x * -300) X(x & 0x12345) X(x | 0x12345) X(x ^ 0x12345) X(x << 3) X(x >> 3) \
     X(x < 100 ? 3 : 50) X(id % 3 ? x : 0x12345)
 /* clang-format on */
-#define PLUS_ONE(expression) +1 /* NOLINT(bugprone-macro-parentheses) */
+#define PLUS_ONE(...) +1 /* NOLINT(bugprone-macro-parentheses) */
 #define ON_GPU(expression) "{ R x = xs[i], y = ys[i]; out[i] = " #expression "; i += get_global_size(0); }"
 #define ON_HOST(expression) (expression),
 
 enum { EXPRESSION_COUNT = EXPRESSIONS(PLUS_ONE), VALUES = ITEMS * EXPRESSION_COUNT };
 
-static const struct integer_type {
-    const char *name;
-    unsigned bytes;
-    bool is_signed;
-} types[] = {{"char", 1, true},    {"uchar", 1, false}, {"short", 2, true},
-             {"ushort", 2, false}, {"int", 4, true},    {"uint", 4, false}};
-
 static uint element(const void *array, size_t index, const struct integer_type *type)
 {
-    uint value = 0, sign = type->is_signed ? 1U << (8 * type->bytes - 1) : 0;
+    uint64_t bits = 0;
 
-    memcpy(&value, (const char *)array + index * type->bytes, type->bytes);
-    return (value ^ sign) - sign;
+    memcpy(&bits, (const char *)array + index * type->bits / 8, type->bits / 8);
+    return integer_from_bits(type, bits);
 }
 
 static uint as_signed(size_t which, uint id, int x, int y)
@@ -46,10 +40,10 @@ static uint as_unsigned(size_t which, uint id, uint x, uint y)
     return (uint[]){EXPRESSIONS(ON_HOST)}[which];
 }
 
-LOOP_TEST(operands_of_any_two_types, 2 * ARRAY_SIZE(types) * ARRAY_SIZE(types))
+LOOP_TEST(operands_of_any_two_types, 2 * TYPES * TYPES)
 {
-    const struct integer_type *first = &types[_i / 2 % ARRAY_SIZE(types)],
-                              *second = &types[_i / 2 / ARRAY_SIZE(types)];
+    const struct integer_type *first = &integer_types[_i / 2 % TYPES],
+                              *second = &integer_types[_i / 2 / TYPES];
     bool is_signed = _i % 2;
     uint xs[VALUES], ys[VALUES], out[VALUES];
     char options[64];
@@ -104,7 +98,7 @@ LOOP_TEST(atomics_in_each_space_with_and_without_a_result, 3 * 2 * WIDTHS)
     /* The last address may be in either of two buffers. */
     static const char *const spaces[] = {"-DSPACE=local -DCELL=shared+i%64", "-DSPACE=global -DCELL=spare+i",
                                          "-DSPACE=global -DCELL=(i*zero?olds:spare)+i"};
-    enum { COUNT = 13 * ITEMS };
+    enum { COUNT = (ATOMICS(PLUS_ONE))*ITEMS };
     bool returns = _i / WIDTHS % 2;
     uint before[COUNT], cells[COUNT], olds[COUNT], values[COUNT], spare[COUNT];
     char options[128];
