@@ -22,6 +22,8 @@
 #define EXPORT __attribute__((visibility("default")))
 #define EXPORT_ALIAS(name, target) EXPORT __typeof__(target) name __attribute__((alias(#target)))
 
+#define CALLER __builtin_return_address(0)
+
 /* The definition that this library hides. */
 #define NEXT(name)                                                          \
     ({                                                                      \
@@ -63,7 +65,7 @@ static void forget_closed_nodes(void)
     }
 }
 
-static int open_node(int flags, bool is_foreign)
+static int open_node(int flags, bool is_foreign, const void *caller)
 {
     int ends[2];
 
@@ -74,7 +76,7 @@ static int open_node(int flags, bool is_foreign)
     struct open_node *node = sim_alloc(sizeof(*node));
     fstat(ends[0], &node->identity);
     node->writing_end = ends[1];
-    node->file = node_open(is_foreign);
+    node->file = node_open(is_foreign, driver_at(caller));
 
     node_lock();
     forget_closed_nodes();
@@ -107,17 +109,17 @@ static bool is_in_device_folder(const char *path)
     return strncmp(path, DEVICE_FOLDER, length) == 0 && (path[length] == '/' || !path[length]);
 }
 
-static int open_file(int folder, const char *path, int flags, mode_t mode)
+static int open_file(int folder, const char *path, int flags, mode_t mode, const void *caller)
 {
     if (!is_in_device_folder(path))
         return NEXT(openat)(folder, path, flags, mode);
 
     bool has_other_vendor = fault_strikes(FAULT_OTHER_VENDOR);
     if (has_other_vendor && strcmp(path, FIRST_NODE) == 0)
-        return open_node(flags, true);
+        return open_node(flags, true, caller);
     if (strcmp(path, has_other_vendor ? SECOND_NODE : FIRST_NODE) != 0)
         return fail(ENOENT);
-    return fault_strikes(FAULT_DENIED) ? fail(EACCES) : open_node(flags, false);
+    return fault_strikes(FAULT_DENIED) ? fail(EACCES) : open_node(flags, false, caller);
 }
 
 static mode_t mode_argument(int flags, va_list args)
@@ -132,7 +134,7 @@ EXPORT int openat(int fd, const char *file, int oflag, ...)
     va_start(args, oflag);
     mode_t mode = mode_argument(oflag, args);
     va_end(args);
-    return open_file(fd, file, oflag, mode);
+    return open_file(fd, file, oflag, mode, CALLER);
 }
 
 EXPORT int open(const char *file, int oflag, ...)
@@ -142,18 +144,18 @@ EXPORT int open(const char *file, int oflag, ...)
     va_start(args, oflag);
     mode_t mode = mode_argument(oflag, args);
     va_end(args);
-    return open_file(AT_FDCWD, file, oflag, mode);
+    return open_file(AT_FDCWD, file, oflag, mode, CALLER);
 }
 
 /* Programs built with _FORTIFY_SOURCE call these two. */
 static int checked_open(const char *path, int flags)
 {
-    return open_file(AT_FDCWD, path, flags, 0);
+    return open_file(AT_FDCWD, path, flags, 0, CALLER);
 }
 
 static int checked_openat(int folder, const char *path, int flags)
 {
-    return open_file(folder, path, flags, 0);
+    return open_file(folder, path, flags, 0, CALLER);
 }
 
 EXPORT DIR *opendir(const char *name)

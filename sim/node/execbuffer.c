@@ -103,6 +103,7 @@ int gem_execbuffer(struct node_file *file, struct drm_i915_gem_execbuffer2 *args
     struct request *request = sim_alloc(sizeof(*request));
     request->objects = sim_alloc(args->buffer_count * sizeof(*request->objects));
     request->batch.memory.mappings = sim_alloc(args->buffer_count * sizeof(struct mapping));
+    request->batch.driver = file->driver;
     request->context = context;
     context->references++;
 

@@ -36,12 +36,13 @@ union argument {
 #undef X
 };
 
-struct node_file *node_open(bool is_foreign)
+struct node_file *node_open(bool is_foreign, enum driver driver)
 {
     struct node_file *file = sim_alloc(sizeof(*file));
 
     file->default_context = context_new();
     file->is_foreign = is_foreign;
+    file->driver = driver;
     return file;
 }
 

@@ -39,7 +39,8 @@ struct gem_context {
 struct node_file {
     struct handles objects, contexts;
     struct gem_context *default_context;
-    bool is_foreign; /* Another vendor's GPU, which only tells its name. */
+    enum driver driver; /* The one that opened it. */
+    bool is_foreign;    /* Another vendor's GPU, which only tells its name. */
     bool was_interrupted;
 };
 
@@ -47,7 +48,7 @@ struct node_file {
 void node_lock(void);
 void node_unlock(void);
 
-struct node_file *node_open(bool is_foreign);
+struct node_file *node_open(bool is_foreign, enum driver driver);
 void node_close(struct node_file *file);
 int node_ioctl(struct node_file *file, unsigned long request, void *argument);
 

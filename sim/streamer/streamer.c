@@ -369,6 +369,7 @@ bool streamer_run(struct streamer_state *state, const struct batch *batch)
 {
     struct streamer s = {.state = state, .batch = batch, .memory = &batch->memory, .next = batch->address};
 
+    driver_begin_batch(batch->driver);
     hazards_begin(&s.hazards, s.memory);
     while (!s.has_ended)
         execute(&s, fetch(&s));

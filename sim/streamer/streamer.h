@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hw/commands.h"
+#include "sim/drivers.h"
 #include "sim/host.h"
 #include "sim/memory.h"
 
@@ -24,6 +25,7 @@ struct streamer_state {
 };
 
 struct batch {
+    enum driver driver;
     struct memory memory;
     uint64_t address;
     uint64_t thread_limit; /* The batch hangs at the walker that would take it beyond this many threads. */
