@@ -11,11 +11,13 @@
 #define BEFORE_GEN11                                                                                         \
     .has_int64 = true, .has_doubles = true, .has_math_macros = true, .has_align16 = true,                    \
     .has_byte_src1 = true, .needs_nop_after_pow = true, .needs_flags_read = true, .has_send_overlap = true,  \
+    .needs_call_switch = true,                                                                               \
     .address_bits = 48, .may_prefetch_state = true, .l3_with_local_memory = 0x60000321,                      \
     .l3_without_local_memory = 0x80000340
 
 #define SINCE_GEN9                                                                                           \
     .has_half_math = true, .has_split_send = true, .has_a64_simd16 = true, .has_float_atomics = true,        \
+    .has_csel = true, .has_stateless_bytes = true, .has_block_bounds = true,                                 \
     .has_sample_lz = true, .cached_mocs = 2 << 1, .preemption = {0x2580, 0x60002}
 
 #define CORE                                                                                                 \
@@ -24,12 +26,14 @@
 
 #define GEN8(slices)                                                                                         \
     BEFORE_GEN11, CORE, .generation = 8, .scratch_slots = (slices) * 3 * 8 * 7, .timestamp_hz = 12500000,    \
+    .min_max_signals = true,                                                                                 \
     .needs_even_writes = true, .needs_data_headers = true, .barrier_id_mask = 0x0f000000,                    \
     .has_linear_local_sizes = true, .has_row_layouts = true, .base_address_dwords = 16, .cached_mocs = 0x78, \
     .preemption = {0x2248, 0x4}, .select_gpgpu = 0x0002
 
 #define GEN9                                                                                                 \
     BEFORE_GEN11, SINCE_GEN9, .generation = 9, .has_mixed_float = true, .barrier_id_mask = 0x8f000000,       \
+    .needs_sampler_header = true, .needs_long_samples = true, .needs_barrier_reset = true,                   \
     .base_address_dwords = 19, .select_gpgpu = 0x1312, .arbitration = {0xe404, 0x100}, .needs_early_stall = true
 
 #define GEN9_CORE(slices) GEN9, CORE, .scratch_slots = (slices) * 4 * 8 * 7, .timestamp_hz = 12000000
@@ -40,6 +44,7 @@
 
 #define GEN11                                                                                                \
     SINCE_GEN9, .generation = 11, .threads_per_eu = 7, .thread_ids_per_eu = 8, .timestamp_hz = 12000000,     \
+    .has_bindless_samplers = true, .needs_r2_unpreempted = true, .needs_final_fence = true,                  \
     .has_rotate = true, .has_local_fence = true, .barrier_id_mask = 0x7f000000, .has_llc = true,             \
     .base_address_dwords = 22, .l3_with_local_memory = 0xa0000720, .l3_without_local_memory = 0xa0000720,    \
     .goto_takes_true = true, .has_low_mach = true, .select_gpgpu = 0x5312,                                   \

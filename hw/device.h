@@ -39,16 +39,27 @@ struct gen_device {
     bool needs_even_writes;   /* A destination's channels divide evenly between its registers, or owords. */
     bool needs_nop_after_pow; /* See gen_validate_pair. */
     bool needs_flags_read;    /* A flag that was written must be read before the thread ends. */
+    bool needs_call_switch;   /* A thread switch after a call and at its target: Skylake workaround 0242. */
+    bool has_csel;
+    bool min_max_signals; /* While denormals are kept, sel with a condition picks a signalling NaN. */
 
     /* Messages. */
     bool has_split_send;
     bool has_send_overlap; /* A response may overwrite its own payload. */
     bool has_a64_simd16;
     bool has_float_atomics, has_int64_atomics;
-    bool has_sample_lz;       /* And ld_lz. Without them, the parameters of ld are u, level, v, r. */
-    bool needs_data_headers;  /* On typed messages, and on 32-bit stateless ones. */
-    bool has_local_fence;     /* Local memory is outside L3, and needs a fence of its own. */
-    uint32_t barrier_id_mask; /* A barrier's payload is zero but for these bits of r0.2, in its dword 2. */
+    bool has_sample_lz;         /* And ld_lz. Without them, the parameters of ld are u, level, v, r. */
+    bool needs_data_headers;    /* On typed messages, and on 32-bit stateless ones. */
+    bool has_local_fence;       /* Local memory is outside L3, and needs a fence of its own. */
+    bool has_stateless_bytes;   /* Byte scattered messages take 32-bit stateless addresses. */
+    bool has_block_bounds;      /* Oword block messages keep within their surface. */
+    bool has_bindless_samplers; /* A bit of the sampler's header, in which r0 has other data, selects them. */
+    bool needs_sampler_header;  /* On every message to the sampler, when preemption is on. */
+    bool needs_long_samples;    /* No answer of just one register: Skylake workaround 0752. */
+    bool needs_barrier_reset;   /* n0.0 is cleared before each barrier. */
+    bool needs_r2_unpreempted;  /* A send from r2 holds off preemption. */
+    bool needs_final_fence;     /* A thread that has written memory commits it before it ends. */
+    uint32_t barrier_id_mask;   /* A barrier's payload is zero but for these bits of r0.2, in its dword 2. */
 
     /* Memory and commands. */
     uint8_t address_bits;
