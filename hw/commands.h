@@ -25,6 +25,7 @@
     X(MEDIA_INTERFACE_DESCRIPTOR_LOAD, 0x70020000, 4)    \
     X(MEDIA_STATE_FLUSH,               0x70040000, 2)    \
     X(GPGPU_WALKER,                    0x71050000, 15)   \
+    X(BINDING_TABLE_POOL_ALLOC,        0x79190000, 4)    \
     X(PIPE_CONTROL,                    0x7a000000, 6)
 /* clang-format on */
 
@@ -123,6 +124,13 @@ enum {
     GEN_BASE_BINDLESS_SIZE = GEN_FIELD(18, 31, 12),
 };
 
+/* 3DSTATE_BINDING_TABLE_POOL_ALLOC, with which Mesa keeps binding tables apart from surface states. */
+enum {
+    GEN_POOL_ENABLED = GEN_BIT(1, 11),
+    GEN_POOL_ADDRESS = GEN_ADDRESS(1, 47, 12),
+    GEN_POOL_SIZE = GEN_ADDRESS(3, 31, 12),
+};
+
 /* MEDIA_VFE_STATE */
 enum {
     GEN_VFE_SCRATCH_SIZE = GEN_FIELD(1, 3, 0), /* A thread has GEN_MIN_SCRATCH_BYTES << this. */
@@ -130,6 +138,7 @@ enum {
     GEN_VFE_SCRATCH_POINTER = GEN_ADDRESS(1, 47, 10), /* From the general state base. */
     GEN_VFE_URB_ENTRIES = GEN_FIELD(3, 15, 8),
     GEN_VFE_LAST_THREAD = GEN_FIELD(3, 31, 16),
+    GEN_VFE_CURBE_SIZE = GEN_FIELD(5, 15, 0),      /* In registers. */
     GEN_VFE_URB_ENTRY_SIZE = GEN_FIELD(5, 31, 16), /* In registers. */
     GEN_MIN_SCRATCH_BYTES = 1 << 10,
     GEN_MAX_SCRATCH_BYTES = 2 << 20,
@@ -186,6 +195,7 @@ enum gen_register {
     GEN_REG_TIMESTAMP = 0x2358,         /* 36 bits, in two dwords. */
     GEN_REG_CONTEXT_TIMESTAMP = 0x23a8, /* Counts only while the context runs. */
     GEN_REG_GPR0 = 0x2600,              /* Sixteen qwords. */
+    GEN_REG_GT_MODE = 0x7008,
     GEN_REG_L3_CONTROL = 0x7034,
     GEN_REG_L3_QUEUE = 0xb118, /* Intel's driver changes it around kernels that fence images. */
 };
@@ -193,5 +203,6 @@ enum gen_register {
 enum {
     GEN_TIMESTAMP_BITS = 36,
     GEN_GPR_COUNT = 16,
+    GEN_GT_WIDE_BINDING_TABLES = GEN_BIT(0, 10), /* From Gen11: their pointers count eights of bytes. */
     GEN_L3_LOCAL_MEMORY = GEN_BIT(0, 0),
 };
