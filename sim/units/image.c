@@ -36,6 +36,8 @@ static inline uint64_t texel_offset(const struct surface *image, uint32_t x, uin
 {
     uint32_t layer = (z + image->first_layer) * image->layer_pitch, size = image->format->texel_bytes;
 
+    if (image->type == GEN_SURFACE_BUFFER)
+        return (uint64_t)x * image->pitch;
     if (image->tiling == GEN_TILED_Y)
         return gen_tiled_offset(GEN_TILED_Y, image->pitch, x * size, layer + y);
     return image->is_one_row ? ((uint64_t)layer + x) * size

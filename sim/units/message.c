@@ -43,7 +43,8 @@ struct surface *message_buffer(const struct message *m, bool is_a64, bool is_wri
 
     struct surface *surface =
         surface_find(m->thread, message_field(m, GEN_DESC_SURFACE), data_access(is_write));
-    message_require(m, !surface->format, "needs a raw buffer");
+    message_require(m, !surface->format || (surface->pitch == 1 && !is_write && driver_is(DRIVER_MESA)),
+                    "needs a raw buffer");
     return surface;
 }
 
@@ -141,7 +142,10 @@ static void end_thread(const struct message *m, enum gen_sfid function)
     struct eu_thread *thread = m->thread;
 
     message_require(m, function == GEN_SFID_SPAWNER, "ends the thread, but does not go to the spawner");
-    if (message_field(m, GEN_SPAWNER_FUNCTION) != GEN_SPAWNER_END_THREAD)
+    /* Gen11 has lost the bit that keeps the URB entry, and Mesa leaves it clear. */
+    bool may_be_bare = sim_options()->device->generation >= 11 && driver_is(DRIVER_MESA);
+    unsigned request = message_field(m, GEN_SPAWNER_FUNCTION);
+    if (request != GEN_SPAWNER_END_THREAD && (request || !may_be_bare))
         unknown(m);
     message_expect(m, 1, 0);
     message_require(m, gen_get(m->payload, GEN_R0_THREAD_SLOT) == thread->slot,

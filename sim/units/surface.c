@@ -23,13 +23,15 @@ static void require(const struct eu_thread *thread, bool condition, const char *
 static void read_buffer(const struct eu_thread *thread, struct surface *surface, const uint32_t *state)
 {
     uint64_t elements = gen_buffer_elements(state);
+    unsigned element_bytes = surface->format ? surface->format->texel_bytes : 1;
 
     surface->is_one_row = true;
     surface->extent[0] = elements;
     surface->extent[1] = surface->extent[2] = 1;
-    surface->size = elements * surface->pitch;
+    surface->size = (elements - 1) * surface->pitch + element_bytes;
     require(thread, surface->tiling == GEN_LINEAR, "is a tiled buffer");
-    require(thread, surface->pitch == (surface->format ? surface->format->texel_bytes : 1),
+    /* Mesa addresses its constants by the byte, and reads them as overlapping texels. */
+    require(thread, surface->pitch == element_bytes || (surface->pitch == 1 && driver_is(DRIVER_MESA)),
             "has a pitch that is not the size of its elements");
     require(thread, surface->format || (surface->address | surface->size) % sizeof(uint32_t) == 0,
             "is raw, but its address or size is not a multiple of 4");
