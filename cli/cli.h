@@ -109,3 +109,5 @@ int run_checked(const struct gen_device *device, char **argv);
 _Noreturn void exec_on_simulator(const struct gen_device *device, const char *icd, char **argv);
 bool is_on_simulator(void);
 void select_own_driver(void);
+const char *
+named_driver(void); /* The file that an enclosing `sim --icd` named, unless that is our own driver. */

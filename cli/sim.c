@@ -10,6 +10,8 @@
 
 #define SIMULATOR_NAME "libcruller-sim.so"
 #define DEVICE_VARIABLE "CRULLER_SIM_DEVICE"
+#define NAMED_DRIVER_VARIABLE "CRULLER_SIM_ICD"
+#define OWN_DRIVER CRULLER_LIBDIR "/cruller/libcruller-icd.so"
 #define SYSTEM_VENDORS "/etc/OpenCL/vendors"
 
 #ifdef __SANITIZE_ADDRESS__
@@ -57,7 +59,25 @@ static void select_driver(const char *icd_file_or_library)
 
 void select_own_driver(void)
 {
-    select_driver(installed_path(CRULLER_LIBDIR "/cruller/libcruller-icd.so"));
+    select_driver(installed_path(OWN_DRIVER));
+    unsetenv(NAMED_DRIVER_VARIABLE);
+}
+
+static void select_named_driver(const char *icd_file)
+{
+    char *library = read_file(icd_file).data;
+
+    library[strcspn(library, "\r\n")] = '\0';
+    select_driver(icd_file);
+    if (is_same_file(library, installed_path(OWN_DRIVER)))
+        unsetenv(NAMED_DRIVER_VARIABLE);
+    else
+        setenv(NAMED_DRIVER_VARIABLE, icd_file, true);
+}
+
+const char *named_driver(void)
+{
+    return getenv(NAMED_DRIVER_VARIABLE);
 }
 
 static char *find_icd_file(const char *name)
@@ -105,7 +125,7 @@ void exec_on_simulator(const struct gen_device *device, const char *icd, char **
 {
     name_forms_file(icd);
     if (icd)
-        select_driver(find_icd_file(icd));
+        select_named_driver(find_icd_file(icd));
     else
         select_own_driver();
     setenv(DEVICE_VARIABLE, arena_printf(&cli_arena, "%#x", device->pci_id), true);

@@ -209,6 +209,19 @@ static void load_argument(struct argument *argument)
         array_from_numbers(&argument->array, &argument->numbers);
 }
 
+/* The type of a wide integer does not tell how deep a picture of it is. It is as deep as what the run read.
+ */
+static void share_sample_depth(struct argument *arguments, uint32_t count)
+{
+    bool has_16_bit_samples = false;
+
+    for (uint32_t i = 0; i < count; i++)
+        has_16_bit_samples |= arguments[i].array.has_16_bit_samples;
+    for (uint32_t i = 0; i < count; i++)
+        if (!arguments[i].input || !has_extension(arguments[i].input, ".png"))
+            arguments[i].array.has_16_bit_samples = has_16_bit_samples;
+}
+
 struct argument *parse_arguments(const struct cruller_kernel *kernel, const struct words *words)
 {
     struct argument *arguments = arena_array(&cli_arena, struct argument, kernel->arg_count);
@@ -231,6 +244,7 @@ struct argument *parse_arguments(const struct cruller_kernel *kernel, const stru
     for (uint32_t i = 0; i < kernel->arg_count; i++)
         if (kernel->args[i].kind != CRULLER_ARG_SAMPLER)
             load_argument(&arguments[i]);
+    share_sample_depth(arguments, kernel->arg_count);
     return arguments;
 }
 

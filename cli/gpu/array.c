@@ -3,9 +3,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define PADDING " \t\r\"" /* What may stand around a number. */
-
 unsigned parse_sizes(const char *what, const char *text, size_t minimum, size_t sizes[3])
 {
     const char *rest = text;
@@ -75,56 +72,25 @@ void array_from_indices(struct array *array)
         scalar_store(&array->type, i, array->data, i);
 }
 
-static bool is_text_file(const char *path)
+/* What is written between numbers; NULL unless it is a text file. */
+static const char *text_separator(const char *path)
 {
-    return has_extension(path, ".txt") || has_extension(path, ".csv");
+    if (has_extension(path, ".csv"))
+        return ",";
+    if (has_extension(path, ".tsv"))
+        return "\t";
+    return has_extension(path, ".txt") ? " " : NULL;
 }
 
 bool is_raw_file(const char *path)
 {
-    return !is_text_file(path) && !has_extension(path, ".png");
+    return !text_separator(path) && !has_extension(path, ".png");
 }
 
-struct text_file {
-    const char *path, *separator;
-    unsigned line_number;
-};
-
-static void split_line(const struct array *array, const struct text_file *file, char *line,
-                       struct words *numbers)
+static void array_from_text(struct array *array, const char *path)
 {
-    if (!line[strspn(line, PADDING ",;")])
-        return;
-    for (char *field; (field = strsep(&line, file->separator));) {
-        uint32_t count_before = numbers->list.count;
-        uint64_t scratch;
+    struct words numbers = read_table(path, &array->type);
 
-        for (char *word; (word = strtok_r(field, PADDING, &field));) {
-            if (!scalar_parse(&array->type, word, &scratch, 0))
-                fail("%s:%u: '%.40s' is not a value of type %s", file->path, file->line_number, word,
-                     array->type.scalar_name);
-            vec_push(&cli_arena, &numbers->list, word);
-        }
-
-        /* Passing over it would shift all of the later numbers. */
-        if (numbers->list.count == count_before)
-            fail("%s:%u: a field has no number", file->path, file->line_number);
-    }
-}
-
-static void array_from_text(struct array *array, const char *path, struct bytes contents)
-{
-    struct words numbers = {0};
-    char *rest = contents.data;
-
-    if (strlen(rest) != contents.size)
-        fail("'%s' is not UTF-8 text", path);
-    if (strncmp(rest, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        rest += strlen(BYTE_ORDER_MARK);
-
-    /* Beside semicolons, a comma is a decimal comma, and must not cut a number in two. */
-    for (struct text_file file = {path, strchr(rest, ';') ? ";" : ",", 1}; rest; file.line_number++)
-        split_line(array, &file, strsep(&rest, "\n"), &numbers);
     if (array->size[0] && numbers.list.count != scalar_count(array))
         fail("'%s' has %u numbers, and %s needs %zu", path, numbers.list.count, array->name,
              scalar_count(array));
@@ -147,8 +113,8 @@ void array_from_file(struct array *array, const char *path)
 {
     if (has_extension(path, ".png"))
         array_from_picture(array, path);
-    else if (is_text_file(path))
-        array_from_text(array, path, read_file(path));
+    else if (text_separator(path))
+        array_from_text(array, path);
     else
         array_from_bytes(array, path, read_file(path));
 }
@@ -184,9 +150,9 @@ void array_print(const struct array *array)
 void array_to_file(const struct array *array, const char *path)
 {
     if (has_extension(path, ".png"))
-        write_file(path, picture_encode(array));
-    else if (is_text_file(path))
-        write_text(array, path, has_extension(path, ".csv") ? "," : " ", scalars_per_line(array));
+        array_to_picture(array, path);
+    else if (text_separator(path))
+        write_text(array, path, text_separator(path), scalars_per_line(array));
     else
         write_file(path, (struct bytes){array->data, array_bytes(array)});
 }

@@ -8,6 +8,7 @@ struct array {
     struct type type;
     size_t size[3]; /* In elements; zeros while it is unknown. */
     void *data;
+    bool has_16_bit_samples; /* Its integers come from a picture of 16 bits, or from a run that read one. */
 };
 
 static inline size_t array_count(const struct array *array)
@@ -34,4 +35,6 @@ void array_to_file(const struct array *array, const char *path);
 void array_print(const struct array *array);
 
 void picture_check(const struct array *array); /* Fails unless it can be a picture. */
-struct bytes picture_encode(const struct array *array);
+void array_to_picture(const struct array *array, const char *path);
+
+struct words read_table(const char *path, const struct type *type); /* The numbers of a text file. */

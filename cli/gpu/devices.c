@@ -20,26 +20,44 @@ const struct gen_device *find_gpu(const struct gen_device *simulated, int argc, 
 
     if ((is_on_simulator() || !simulated) && i915_open(&node, &passed_over)) {
         close(node.fd);
-        return node.chip;
+        if (!simulated || simulated->pci_id == node.chip->pci_id)
+            return node.chip;
+    } else {
+        fputs(text_string(&passed_over), stderr);
+        if (is_on_simulator())
+            fail("the simulator did not start");
     }
-    fputs(text_string(&passed_over), stderr);
-    if (is_on_simulator())
-        fail("the simulator did not start");
     if (!simulated) {
         simulated = gen_device_by_name(NULL);
         fprintf(stderr, "cruller: no Intel GPU to use, so this runs on the simulator (%s)\n",
                 simulated->marketing_name);
     }
-    exec_on_simulator(simulated, NULL, gpu_command_line(argc, argv));
+    exec_on_simulator(simulated, named_driver(), gpu_command_line(argc, argv));
+}
+
+void open_driver(cl_platform_id *platform, cl_device_id *device)
+{
+    const char *named = named_driver();
+    const char *driver = named ? arena_printf(&cli_arena, "the driver of '%s'", named) : "Cruller's driver";
+
+    if (!named)
+        select_own_driver();
+    if (clGetPlatformIDs(1, platform, NULL))
+        fail("the OpenCL loader could not load %s", driver);
+    if (clGetDeviceIDs(*platform, CL_DEVICE_TYPE_ALL, 1, device, NULL))
+        fail("%s does not offer the GPU", driver);
+}
+
+void expect_own_driver(void)
+{
+    if (named_driver())
+        fail("this command is about Cruller's own driver, and --icd has named '%s'", named_driver());
 }
 
 void open_own_driver(cl_platform_id *platform, cl_device_id *device)
 {
-    select_own_driver();
-    if (clGetPlatformIDs(1, platform, NULL))
-        fail("the OpenCL loader could not load Cruller's driver");
-    if (clGetDeviceIDs(*platform, CL_DEVICE_TYPE_GPU, 1, device, NULL))
-        fail("the driver does not offer the GPU");
+    expect_own_driver();
+    open_driver(platform, device);
 }
 
 bool describe_gpus(void)
@@ -63,6 +81,7 @@ bool describe_gpus(void)
 static int devices(int argc, char **argv)
 {
     expect_no_arguments(argc, argv);
+    expect_own_driver();
     return describe_gpus() ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

@@ -1,6 +1,9 @@
 #include "cli/gpu/execute.h"
 
+#include <libgen.h>
+
 #include "cli/gpu/gpu.h"
+#include "program/binary.h"
 
 /* What the driver last said of an error's cause. */
 static char explanation[512];
@@ -117,40 +120,114 @@ static uint64_t launch(cl_command_queue queue, cl_kernel kernel, const char *nam
     return end - start;
 }
 
-static cl_kernel load_kernel(cl_context context, cl_device_id device, struct bytes binary, const char *name)
+static cl_program load_binary(cl_context context, cl_device_id device, struct bytes binary, const char *path)
 {
     const unsigned char *bytes = binary.data;
     cl_int status;
     cl_program program = clCreateProgramWithBinary(context, 1, &device, &binary.size, &bytes, NULL, &status);
 
-    check(status, "load", name);
-    check(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), "load", name);
+    if (status && named_driver())
+        fail("the driver of '%s' cannot load '%s', which Cruller compiled: give it the source",
+             named_driver(), path);
+    check(status, "load", path);
+    check(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), "load", path);
+    return program;
+}
+
+/* A driver is given no file name, so it must be told of the source's folder. */
+static const char *option_line(const struct source *source)
+{
+    const char *folder = dirname(arena_strdup(&cli_arena, source->path));
+    const char *line = arena_printf(&cli_arena, strchr(folder, ' ') ? "-I \"%s\"" : "-I %s", folder);
+
+    vec_foreach (word, &source->options.list) {
+        /* Other drivers take quotes only around a value. */
+        size_t name_length = **word == '-' ? MIN(strlen(*word), 2) : 0;
+
+        if (strchr(*word, ' '))
+            line = arena_printf(&cli_arena, "%s %.*s \"%s\"", line, (int)name_length, *word,
+                                *word + name_length);
+        else
+            line = arena_printf(&cli_arena, "%s %s", line, *word);
+    }
+    return line;
+}
+
+static void print_build_log(cl_program program, cl_device_id device)
+{
+    size_t size = 0;
+
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+
+    char *log = arena_alloc(&cli_arena, size + 1);
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    fputs(log, stderr);
+}
+
+static cl_program build_source(cl_context context, cl_device_id device, const struct source *source)
+{
+    const char *text = source->contents.data;
+    bool is_text = strlen(text) == source->contents.size;
+    cl_int status;
+    cl_program program = is_text ? clCreateProgramWithSource(context, 1, &text, NULL, &status)
+                                 : clCreateProgramWithIL(context, text, source->contents.size, &status);
+
+    check(status, "load", source->path);
+    status = clBuildProgram(program, 0, NULL, option_line(source), NULL, NULL);
+    if (status) {
+        print_build_log(program, device);
+        fail("the driver of '%s' cannot build '%s': OpenCL error %d", named_driver(), source->path, status);
+    }
+    return program;
+}
+
+static cl_kernel load_kernel(cl_context context, cl_device_id device, const struct source *source,
+                             struct bytes binary, const char *name)
+{
+    bool builds = named_driver() && !program_is_binary(source->contents.data, source->contents.size);
+    cl_program program =
+        builds ? build_source(context, device, source) : load_binary(context, device, binary, source->path);
+    cl_int status;
     cl_kernel kernel = clCreateKernel(program, name, &status);
+
     check(status, "load", name);
     clReleaseProgram(program);
     return kernel;
 }
 
-uint64_t execute(struct bytes binary, const struct cruller_kernel *kernel, struct argument *arguments,
-                 const struct range *range)
+/* NULL if the device has no such queues. */
+static cl_command_queue create_device_queue(cl_context context, cl_device_id device)
+{
+    const cl_queue_properties on_device[] = {
+        CL_QUEUE_PROPERTIES,
+        CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+    cl_uint count = 0;
+    cl_int status;
+
+    clGetDeviceInfo(device, CL_DEVICE_MAX_ON_DEVICE_QUEUES, sizeof(count), &count, NULL);
+    if (!count)
+        return NULL;
+
+    cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, on_device, &status);
+    check(status, "open", "the GPU");
+    return queue;
+}
+
+uint64_t execute(const struct source *source, struct bytes binary, const struct cruller_kernel *kernel,
+                 struct argument *arguments, const struct range *range)
 {
     cl_platform_id platform;
     cl_device_id device;
     cl_int status;
 
-    open_own_driver(&platform, &device);
+    open_driver(&platform, &device);
     cl_context context = clCreateContext(NULL, 1, &device, note_cause, NULL, &status);
     check(status, "open", "the GPU");
     cl_command_queue queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &status);
     check(status, "open", "the GPU");
 
-    const cl_queue_properties on_device[] = {
-        CL_QUEUE_PROPERTIES,
-        CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
-    cl_command_queue device_queue = clCreateCommandQueueWithProperties(context, device, on_device, &status);
-    check(status, "open", "the GPU");
-
-    cl_kernel loaded = load_kernel(context, device, binary, kernel->name);
+    cl_command_queue device_queue = create_device_queue(context, device);
+    cl_kernel loaded = load_kernel(context, device, source, binary, kernel->name);
     for (uint32_t i = 0; i < kernel->arg_count; i++)
         check(set_argument(context, loaded, i, &arguments[i]), "pass", kernel->args[i].name);
 
@@ -164,7 +241,8 @@ uint64_t execute(struct bytes binary, const struct cruller_kernel *kernel, struc
             clReleaseSampler(argument->sampler);
     }
     clReleaseKernel(loaded);
-    clReleaseCommandQueue(device_queue);
+    if (device_queue)
+        clReleaseCommandQueue(device_queue);
     clReleaseCommandQueue(queue);
     clReleaseContext(context);
     return nanoseconds;

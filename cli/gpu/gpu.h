@@ -15,4 +15,9 @@ bool describe_gpus(void);
 /* Without a GPU, or if `simulated` names a chip, starts this command again on the simulator. */
 const struct gen_device *find_gpu(const struct gen_device *simulated, int argc, char **argv);
 
+/* Opens the named driver, or else our own. */
+void open_driver(cl_platform_id *platform, cl_device_id *device);
+
+/* These fail if another driver was named. */
+void expect_own_driver(void);
 void open_own_driver(cl_platform_id *platform, cl_device_id *device);

@@ -117,7 +117,7 @@ static int run(int argc, char **argv)
             fail("the output '%s' would replace the program", arguments[i].output);
     }
 
-    uint64_t nanoseconds = execute(binary, kernel, arguments, &job.range);
+    uint64_t nanoseconds = execute(&job.source, binary, kernel, arguments, &job.range);
     for (uint32_t i = 0; i < kernel->arg_count; i++)
         deliver(&arguments[i]);
     if (job.reports_time)
@@ -145,7 +145,7 @@ const struct command run_command = {
         "Each parameter of the kernel takes one argument, by name or in order. Its items are:\n"
         "  1,2.5,-3      The numbers of a value, buffer or image, repeated to fill it\n"
         "  ramp          0, 1, 2 and so on\n"
-        "  in:FILE       Read it: a .png picture, numbers in a .txt or .csv file, or else raw bytes\n"
+        "  in:FILE       Read it: a .png picture, numbers in a .txt, .csv or .tsv file, or else raw bytes\n"
         "  out:FILE      Write it after the run, in the same way\n"
         "  print         Print it after the run\n"
         "  size:SIZE     Its elements (default: those of its input, or one for each work-item)\n"

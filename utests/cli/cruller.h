@@ -3,6 +3,7 @@
 #include "utests/scratch.h"
 
 #define CRULLER "'" BINARY_DIR "/bin/cruller'"
+#define CRULLER_RUN "CRULLER_CACHE_MIB=0 " CRULLER " run "
 #define KERNEL(name) "'" SOURCE_DIR "/kernels/" name ".cl'"
 
 /* Gives what the command printed. */

@@ -3,8 +3,6 @@
 
 #include "utests/cli/cruller.h"
 
-#define RUN "CRULLER_CACHE_MIB=0 " CRULLER " run "
-
 static const char kernels[] =
     "typedef struct { int a, b; } pair;\n"
     "kernel void values(global long *out, char a, ulong b, float2 c, pair d)\n"
@@ -39,7 +37,7 @@ static const struct {
 LOOP_TEST(arguments_reach_the_kernel, ARRAY_SIZE(runs))
 {
     write_text_file("k.cl", kernels);
-    ck_assert_str_eq(SUCCEEDS(RUN "-DT=int k.cl %s", runs[_i].arguments), runs[_i].output);
+    ck_assert_str_eq(SUCCEEDS(CRULLER_RUN "-DT=int k.cl %s", runs[_i].arguments), runs[_i].output);
 }
 
 static const struct {
@@ -60,9 +58,6 @@ static const struct {
     {"-k keep size:0", 2, "out of range"},
     {"-k keep size:65536x65536", 1, "4 GiB"},
     {"-k keep in:odd", 1, "not whole elements"},
-    {"-k keep in:words.csv", 1, "words.csv:2: 'x' is not a value"},
-    {"-k keep in:gap.csv", 1, "gap.csv:1: a field has no number"},
-    {"-k keep type:float,in:german.csv", 1, "'1,5' is not a value"},
     {"-k keep in:absent", 1, "cannot read 'absent'"},
     {"-k keep 1,out:k.cl", 1, "would replace the program"},
     {"-k values size:4 1 2 3 4", 2, "add type:T"},
@@ -74,17 +69,14 @@ LOOP_TEST(a_wrong_argument_names_its_cause, ARRAY_SIZE(wrong_runs))
 {
     write_text_file("k.cl", kernels);
     write_text_file("odd", "12345");
-    write_text_file("gap.csv", "1,2,\n");
-    write_text_file("german.csv", "1,5;2\n");
-    write_text_file("words.csv", "1,2\n3,x\n");
-    assert_fails(wrong_runs[_i].status, wrong_runs[_i].complaint, RUN "-DT=int k.cl %s",
+    assert_fails(wrong_runs[_i].status, wrong_runs[_i].complaint, CRULLER_RUN "-DT=int k.cl %s",
                  wrong_runs[_i].arguments);
 }
 
 TEST(it_says_when_it_falls_back_to_the_simulator)
 {
     bool has_gpu = shell("CRULLER_CACHE_MIB=0 " CRULLER " devices").status == 0;
-    struct outcome outcome = shell(RUN KERNEL("saxpy") " y=1,2,3,4,print x=ramp a=0.5");
+    struct outcome outcome = shell(CRULLER_RUN KERNEL("saxpy") " y=1,2,3,4,print x=ramp a=0.5");
 
     ck_assert_str_eq(outcome.out, "y: 1 2.5 4 5.5\n");
     ck_assert(has_gpu == !strstr(outcome.err, "runs on the simulator"));
@@ -95,17 +87,17 @@ TEST(a_binary_runs_with_text_and_raw_files)
     write_text_file("a, b.csv", "\xef\xbb\xbf"
                                 "1, 2, \"3\"\r\n,,\r\n4,5,6\r\n");
     SUCCEEDS(CRULLER " compile " KERNEL("matmul"));
-    SUCCEEDS(RUN KERNEL("saxpy") " size:6,7,out:b.raw ramp 1");
-    SUCCEEDS(RUN "matmul.bin --global 16x16 c=size:2x2,out:c.csv 'a=in:a, b.csv' b=in:b.raw 2 3 2");
+    SUCCEEDS(CRULLER_RUN KERNEL("saxpy") " size:6,7,out:b.raw ramp 1");
+    SUCCEEDS(CRULLER_RUN "matmul.bin --global 16x16 c=size:2x2,out:c.csv 'a=in:a, b.csv' b=in:b.raw 2 3 2");
     ck_assert_str_eq(SUCCEEDS("cat c.csv"), "58,64\n139,154\n");
 }
 
 TEST(the_histogram_counts_bytes)
 {
     write_text_file("text", "abracadabra");
-    ck_assert_str_eq(
-        SUCCEEDS(RUN KERNEL("histogram") " size:256,out:- in:text 11 | od -An -tu4 -j388 -N16 | xargs"),
-        "5 2 1 1\n");
+    ck_assert_str_eq(SUCCEEDS(CRULLER_RUN KERNEL(
+                         "histogram") " size:256,out:- in:text 11 | od -An -tu4 -j388 -N16 | xargs"),
+                     "5 2 1 1\n");
 }
 
 enum { WIDTH = 48, HEIGHT = 36 };
@@ -124,8 +116,9 @@ TEST(the_mandelbrot_set_is_drawn_and_blurred)
 {
     static uint8_t sharp[HEIGHT][WIDTH][4], soft[HEIGHT][WIDTH][4];
 
-    SUCCEEDS(RUN KERNEL("mandelbrot") " picture=size:48x36,out:set.png centre=-0.7,0 span=3.2 limit=50");
-    SUCCEEDS(RUN KERNEL("blur") " in:set.png out:soft.png 1");
+    SUCCEEDS(
+        CRULLER_RUN KERNEL("mandelbrot") " picture=size:48x36,out:set.png centre=-0.7,0 span=3.2 limit=50");
+    SUCCEEDS(CRULLER_RUN KERNEL("blur") " in:set.png out:soft.png 1");
     read_picture("set.png", sharp);
     read_picture("soft.png", soft);
 

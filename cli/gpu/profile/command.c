@@ -65,6 +65,7 @@ static struct job parse_job(int argc, char **argv)
     }
     if (!parser.operands.list.count)
         fail_usage("give a command to run, as in 'cruller profile -- ./program'");
+    expect_own_driver();
     job.command = argv + argc - parser.operands.list.count;
     return job;
 }
