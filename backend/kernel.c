@@ -1,4 +1,6 @@
-/* Chooses the SIMD width: the one that promises to be fastest, of those at which nothing spills. */
+/* Chooses the SIMD width: the one that promises to be fastest, of those at which nothing spills. An attempt
+ * that fails, for whatever reason, gives way to the next. Only the last, which may spill, can fail the build.
+ */
 #include "backend/kernel.h"
 
 #include <math.h>
@@ -31,13 +33,17 @@ enum { FPUS_PER_EU = 2, BARRIERS_PER_SUBSLICE = 16 };
 /* For the copies, bank conflicts and waits for a register that SIMD32 gets when few are free. */
 #define CRAMPED_SLOWDOWN 1.15F
 
-enum outcome { DONE, DOES_NOT_FIT, FAILED };
+/* Only CRULLER_DEBUG=validate makes FAULTY of an attempt, so that no later one hides a fault of the compiler.
+ */
+enum outcome { DONE, DOES_NOT_FIT, FAULTY };
 
 struct job {
     struct ir_unit *source;
     const struct gen_device *device;
     const struct debug_options *debug;
     struct text *log;
+    size_t log_start; /* What follows is why the latest attempt failed. */
+    bool may_spill;
     float clocks_per_item; /* Of the code that was made. */
 };
 
@@ -48,8 +54,18 @@ struct plan {
     struct estimate estimate;
 };
 
+static void forget_errors(const struct job *job)
+{
+    if (job->log->length > job->log_start) {
+        job->log->length = job->log_start;
+        job->log->data[job->log_start] = 0;
+    }
+}
+
 static struct plan make_plan(const struct job *job, struct select_options options, unsigned budget)
 {
+    forget_errors(job);
+
     struct plan plan = {options, select_instructions(job->source, options, job->log), {0}};
 
     trace_step(job->source->trace, "backend.select");
@@ -122,7 +138,9 @@ static bool could_gain_from_narrower(const struct job *job, const struct plan *p
 
 static enum outcome carry_out(struct job *job, const struct plan *plan, unsigned spill_budget)
 {
-    for (uint32_t i = 0; plan->unit && i < plan->unit->function_count; i++) {
+    if (!plan->unit)
+        return DOES_NOT_FIT;
+    for (uint32_t i = 0; i < plan->unit->function_count; i++) {
         struct mir_function *function = &plan->unit->functions[i];
 
         mir_fold_compares(function);
@@ -134,10 +152,14 @@ static enum outcome carry_out(struct job *job, const struct plan *plan, unsigned
             return DOES_NOT_FIT;
         job->source->peak_position = function->peak_position ?: job->source->peak_position;
         if (job->debug->validate && !check_allocation(function, job->log))
-            return FAILED;
+            return FAULTY;
     }
-    if (!plan->unit || !emit_code(plan->unit, job->device, job->log))
-        return FAILED;
+    if (!emit_code(plan->unit, job->device, job->log)) {
+        bool lacks_scratch = plan->unit->kernel.scratch_bytes > PROGRAM_MAX_SCRATCH_BYTES;
+
+        return job->debug->validate && !lacks_scratch ? FAULTY : DOES_NOT_FIT;
+    }
+    forget_errors(job);
     trace_step(job->source->trace, "backend.emit");
     *job->source->kernel = plan->unit->kernel;
     job->clocks_per_item = clocks_per_item(job, plan);
@@ -168,10 +190,8 @@ static enum outcome try_widths(struct job *job, unsigned widest, unsigned narrow
         struct plan plan = make_plan(job, (struct select_options){width, false, private_in_registers}, ROOMY);
         if (plan.unit && plan.estimate.peak > WHOLE_FILE && plan.estimate.peak <= WITHIN_REACH)
             plan = thriftier(job, plan);
-        if (!plan.unit)
-            return FAILED;
         peak = plan.estimate.peak;
-        if (peak > WHOLE_FILE)
+        if (!plan.unit || peak > WHOLE_FILE)
             continue;
 
         enum outcome outcome = DOES_NOT_FIT;
@@ -201,7 +221,7 @@ static unsigned widest_useful(const struct job *job)
     return width;
 }
 
-static bool compile_code(struct job *job)
+static enum outcome compile_code(struct job *job)
 {
     unsigned required = job->source->width ? job->source->width : job->debug->width;
     unsigned widest = required ? required : widest_useful(job), narrowest = required ? required : 8;
@@ -212,15 +232,12 @@ static bool compile_code(struct job *job)
         outcome = try_widths(job, widest, narrowest, in_registers);
     if (outcome == DOES_NOT_FIT && ir_repeat_loads(vec_last(&job->source->functions)) && !job->debug->spill)
         outcome = try_widths(job, narrowest, narrowest, false);
-    if (outcome == DOES_NOT_FIT) {
+    if (outcome == DOES_NOT_FIT && job->may_spill) {
         struct plan plan = make_plan(job, (struct select_options){narrowest, .saves_registers = true}, ROOMY);
 
         outcome = carry_out(job, &plan, job->debug->spill ? FORCED_SPILLING : BEFORE_SPILLING);
     }
-    if (outcome == DOES_NOT_FIT)
-        log_error(job->log, "kernel '%s' has more live values than the registers and the spill space hold",
-                  job->source->kernel->name);
-    return outcome == DONE;
+    return outcome;
 }
 
 /* The estimate sees what rows save, but not what distinct buffers do. */
@@ -233,14 +250,33 @@ static bool is_worth_keeping(const struct job *faster, const struct job *general
                general->clocks_per_item * (kernel->needs_distinct_buffers ? DISTINCT_MAY_SEEM_SLOWER : 1);
 }
 
+/* Returns false only for a fault: the kernel can do without its second code. */
+static bool add_faster_code(const struct job *general)
+{
+    struct cruller_kernel *kernel = general->source->kernel;
+    struct job faster = *general;
+
+    faster.source = general->source->faster;
+    faster.may_spill = kernel->spill_count || general->debug->width || general->debug->spill;
+
+    enum outcome outcome = compile_code(&faster);
+    if (outcome == FAULTY)
+        return false;
+    forget_errors(&faster);
+    if (outcome == DONE && (general->debug->width || is_worth_keeping(&faster, general)))
+        kernel->faster = faster.source->kernel;
+    return true;
+}
+
 bool compile_kernel(struct ir_unit *source, const struct gen_device *device,
                     const struct debug_options *debug, struct text *log)
 {
-    struct job general = {source, device, debug, log, 0}, faster = {source->faster, device, debug, log, 0};
+    struct job job = {source, device, debug, log, .log_start = log->length, .may_spill = true};
 
-    if (!compile_code(&general) || (source->faster && !compile_code(&faster)))
-        return false;
-    if (source->faster && (debug->width || is_worth_keeping(&faster, &general)))
-        source->kernel->faster = source->faster->kernel;
-    return true;
+    if (compile_code(&job) == DONE)
+        return !source->faster || add_faster_code(&job);
+    if (log->length == job.log_start)
+        log_error(log, "kernel '%s' has more live values than the registers and %d MiB of scratch hold",
+                  source->kernel->name, PROGRAM_MAX_SCRATCH_BYTES >> 20);
+    return false;
 }

@@ -29,8 +29,8 @@ struct mir_operand {
     uint8_t type;   /* enum gen_type */
     uint8_t stride; /* In elements; zero gives all lanes the same. */
     bool negate, abs;
-    bool repeats; /* Each part of the instruction reads what the first does. */
-    uint16_t byte;
+    bool repeats;  /* Each part of the instruction reads what the first does. */
+    uint16_t byte; /* An instruction for one lane reaches a second half by adding its distance. */
     uint32_t vreg; /* For MIR_FLAG, as in struct gen_inst. */
     uint64_t imm;
 };
@@ -79,10 +79,17 @@ struct mir_inst {
 
 typedef VEC(uint32_t) mir_vreg_list;
 
+/* A register is live all through the blocks from `first` on, and none of them mentions it. */
+struct mir_span {
+    uint32_t vreg, first;
+};
+
 struct mir_block {
     const struct ir_block *ir;
     struct mir_inst *first, *last;
-    mir_vreg_list live_in, live_out;
+    mir_vreg_list live_in, live_out; /* Without the registers that pass in a span. */
+    VEC(struct mir_span) spans;      /* Those that end with this block. */
+    int span_bytes;                  /* The footprint of all that pass through it. */
 };
 
 struct mir_function {
@@ -91,6 +98,7 @@ struct mir_function {
     const struct gen_device *device;
     bool is_subroutine;
     uint32_t peak_position; /* If it spills: where in the source most is live. */
+    uint32_t spill_end;     /* Of the scratch that it and its callees spill to. */
     unsigned width;
     struct mir_block *blocks;
     uint32_t block_count;
@@ -209,7 +217,8 @@ void mir_mark_registers(const struct mir_function *function, uint32_t vreg, uint
 bool mir_may_overwrite(const struct mir_function *function, const struct mir_inst *inst,
                        const struct mir_operand *source);
 
-/* Fills `live_in` and `live_out`, for each lane's own path through the blocks. */
+/* Finds what is live in each block, for each lane's own path through them. In a huge function it may take a
+ * register for live where it is not. */
 void mir_find_liveness(struct mir_function *function);
 
 /* After scheduling, and before the flags are allocated. */

@@ -7,6 +7,9 @@ struct builder {
     struct ranges ranges;
     uint32_t *open_end; /* Going backwards: where the segment whose start is not found yet ends, or zero. */
     enum range_kind kind;
+
+    /* A segment tree of minima, over the position from which lanes wait for each block. */
+    uint32_t *waits_from;
 };
 
 /* Segments arrive from the last to the first. */
@@ -53,23 +56,63 @@ static uint32_t waiting_start(const struct builder *b, const struct ir_block *jo
     return b->ranges.block_start[from->index + !left_loop];
 }
 
+static void find_waits(struct builder *b)
+{
+    uint32_t count = b->function->block_count;
+
+    b->waits_from = arena_array(b->function->arena, uint32_t, 2 * (size_t)count);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct ir_block *block = b->function->blocks[i].ir;
+
+        b->waits_from[count + i] = ir_is_join(block) ? waiting_start(b, block) : b->ranges.block_start[i];
+    }
+    for (size_t i = count - 1; i > 0; i--)
+        b->waits_from[i] = MIN(b->waits_from[2 * i], b->waits_from[2 * i + 1]);
+}
+
+static uint32_t earliest_wait(const struct builder *b, uint32_t first_block, uint32_t last_block)
+{
+    uint32_t count = b->function->block_count, earliest = UINT32_MAX;
+
+    for (uint32_t low = count + first_block, end = count + last_block + 1; low < end; low /= 2, end /= 2) {
+        if (low % 2) {
+            earliest = MIN(earliest, b->waits_from[low]);
+            low++;
+        }
+        if (end % 2)
+            earliest = MIN(earliest, b->waits_from[end - 1]);
+    }
+    return earliest;
+}
+
+/* For a register that is live into each of these blocks, from the start of the first up to `end`. */
+static void add_live_in(struct builder *b, uint32_t vreg, uint32_t first_block, uint32_t last_block,
+                        uint32_t end)
+{
+    uint32_t start = b->ranges.block_start[first_block];
+
+    add_segment(b, vreg, start, end, 0);
+    if (b->kind == RANGES_OF_RUNNING_LANES && mir_vreg(b->function, vreg)->lane_bytes)
+        return;
+
+    uint32_t waits_from = earliest_wait(b, first_block, last_block);
+    if (waits_from < start)
+        add_segment(b, vreg, waits_from, start, 0);
+}
+
 static void visit_block(struct builder *b, const struct mir_block *block)
 {
-    uint32_t start = b->ranges.block_start[block->ir->index],
-             position = b->ranges.block_start[block->ir->index + 1];
+    uint32_t index = block->ir->index, position = b->ranges.block_start[index + 1];
 
+    vec_foreach (span, &block->spans)
+        add_live_in(b, span->vreg, span->first, index, position);
     vec_foreach (vreg, &block->live_out)
         b->open_end[*vreg] = position;
     for (const struct mir_inst *inst = block->last; inst; inst = inst->prev)
         visit_inst(b, inst, position -= 2);
-
-    uint32_t waits_from = ir_is_join(block->ir) ? waiting_start(b, block->ir) : start;
     vec_foreach (vreg, &block->live_in) {
-        add_segment(b, *vreg, start, b->open_end[*vreg], 0);
+        add_live_in(b, *vreg, index, index, b->open_end[*vreg]);
         b->open_end[*vreg] = 0;
-        if (waits_from < start &&
-            (b->kind == RANGES_OF_ALL_LANES || !mir_vreg(b->function, *vreg)->lane_bytes))
-            add_segment(b, *vreg, waits_from, start, 0);
     }
 }
 
@@ -91,6 +134,7 @@ struct ranges find_ranges(struct mir_function *function, enum range_kind kind)
             b.ranges.length += 2;
         b.ranges.block_start[block->ir->index + 1] = b.ranges.length;
     }
+    find_waits(&b);
     for (uint32_t i = function->block_count; i-- > 0;)
         visit_block(&b, &function->blocks[i]);
     return b.ranges;

@@ -71,7 +71,6 @@ static void note_written_registers(struct mir_function *function)
 /* Values of several sizes leave gaps, so room for all of them may not be a place for each. */
 static bool spill_until_assigned(struct mir_function *function, unsigned budget)
 {
-
     for (; budget >= MIN_BUDGET; budget -= budget / 8) {
         struct ranges ranges = find_ranges(function, RANGES_OF_ALL_LANES);
 
@@ -86,9 +85,12 @@ static bool spill_until_assigned(struct mir_function *function, unsigned budget)
 bool allocate_registers(struct mir_function *function, unsigned budget)
 {
     mir_foreach_block (block, function) {
-        mir_foreach_inst (inst, block)
-            if (inst->callee)
-                add_clobbers(function, inst);
+        mir_foreach_inst (inst, block) {
+            if (!inst->callee)
+                continue;
+            add_clobbers(function, inst);
+            function->spill_end = MAX(function->spill_end, inst->callee->spill_end);
+        }
     }
     if (!(budget ? spill_until_assigned(function, budget) : assign(function)))
         return false;

@@ -5,9 +5,7 @@
  * again. */
 #include "backend/regalloc/spill.h"
 
-#include "hw/messages.h"
-
-enum { MAX_SLOT_REGISTERS = 1 << 12 };
+#include "backend/regalloc/scratch.h"
 
 /* An instruction that mentions a register. */
 struct mention {
@@ -26,10 +24,6 @@ struct value {
     const struct segment *segment;
 };
 
-struct slot {
-    uint32_t offset, bytes, free_from;
-};
-
 struct spiller {
     struct mir_function *function;
     const struct ranges *ranges;
@@ -38,7 +32,6 @@ struct spiller {
     mir_vreg_list *starting; /* By position. */
     mir_vreg_list resident;
     unsigned pressure;
-    VEC(struct slot) slots;
 };
 
 static void add_mention(struct spiller *s, const struct mir_block *block, uint32_t vreg, uint32_t position,
@@ -191,62 +184,37 @@ static void choose_evictions(struct spiller *s, unsigned budget)
     }
 }
 
-static void give_slot(struct spiller *s, uint32_t vreg)
+static uint32_t end_of_life(const struct segment *segment)
 {
-    const struct segment *last = s->ranges->of[vreg];
-    uint32_t bytes = resident_bytes(s, vreg), start = last->start, index = 0;
-
-    while (last->next)
-        last = last->next;
-    while (index < s->slots.count &&
-           (s->slots.items[index].bytes != bytes || s->slots.items[index].free_from >= start))
-        index++;
-    if (index == s->slots.count) {
-        vec_push(s->function->arena, &s->slots, (struct slot){s->function->kernel->spill_bytes, bytes, 0});
-        s->function->kernel->spill_bytes += bytes;
-    }
-    s->slots.items[index].free_from = last->end;
-    s->values[vreg].slot = s->slots.items[index].offset;
+    while (segment->next)
+        segment = segment->next;
+    return segment->end;
 }
 
-static void give_slots(struct spiller *s)
+/* A value has its slot from the start of its first segment to the end of its last. Returns false when scratch
+ * is full. */
+static bool give_slots(struct spiller *s)
 {
+    struct arena *arena = s->function->arena;
+    struct spill_area area = spill_area_new(s->function);
+    mir_vreg_list *ended = arena_array(arena, mir_vreg_list, s->ranges->length / 2 + 1);
+
     for (uint32_t i = 0; i < s->ranges->length / 2; i++) {
+        vec_foreach (vreg, &ended[i])
+            return_slot(&area, resident_bytes(s, *vreg), s->values[*vreg].slot);
         vec_foreach (vreg, &s->starting[i]) {
             struct value *value = &s->values[*vreg];
 
-            if (value->is_spilled && !value->segment) {
-                give_slot(s, *vreg);
-                value->segment = s->ranges->of[*vreg];
-                value->next = value->first;
-            }
+            if (!value->is_spilled || value->segment)
+                continue;
+            value->segment = s->ranges->of[*vreg];
+            value->next = value->first;
+            if (!take_slot(&area, resident_bytes(s, *vreg), &value->slot))
+                return false;
+            vec_push(arena, &ended[(end_of_life(value->segment) + 1) / 2], *vreg);
         }
     }
-}
-
-/* Whole registers move, whatever lanes are enabled. */
-/* No lane is masked, so the kind of mask is free: it is the one that Intel's compiler uses. */
-static struct mir_inst *scratch_message(struct spiller *s, const struct value *value, bool writes)
-{
-    struct mir_function *function = s->function;
-    const struct mir_vreg *vreg = mir_vreg(function, value->stand_in);
-    struct mir_inst *inst = mir_new_inst(function, GEN_SEND, !writes, 1 + writes);
-
-    inst->lanes = vreg->bytes > GEN_GRF_BYTES ? 16 : 8;
-    inst->both_halves = mir_has_two_halves(function, vreg);
-    inst->src[0] = mir_reg(function, function->r0, GEN_UD);
-    *(writes ? &inst->src[1] : inst->dst) = mir_reg(function, value->stand_in, GEN_UD);
-    inst->message = (struct mir_message){
-        .desc = gen_pack(GEN_DESC_HEADER, 1) | gen_pack(GEN_SCRATCH_MESSAGE, 1) |
-                gen_pack(GEN_SCRATCH_WRITE, writes) | gen_pack(GEN_SCRATCH_DWORD_MASK, writes) |
-                gen_pack(GEN_SCRATCH_LOG2_REGISTERS, log2_floor(vreg->bytes / GEN_GRF_BYTES)) |
-                gen_pack(GEN_SCRATCH_OFFSET, value->slot / GEN_GRF_BYTES),
-        .sfid = GEN_SFID_DATA0,
-        .first_payload = 1,
-        .is_scratch = true,
-    };
-    *(writes ? &function->kernel->spill_count : &function->kernel->fill_count) += 1U << inst->both_halves;
-    return inst;
+    return true;
 }
 
 static void new_stand_in(struct spiller *s, uint32_t vreg)
@@ -262,42 +230,8 @@ static void ensure_loaded(struct spiller *s, struct mir_block *block, struct mir
 {
     if (!s->values[vreg].stand_in) {
         new_stand_in(s, vreg);
-        mir_insert(block, inst, scratch_message(s, &s->values[vreg], false));
+        insert_fill(s->function, block, inst, s->values[vreg].stand_in, s->values[vreg].slot);
     }
-}
-
-/* Copies all of a register, whatever lanes are enabled, to where it can follow a header. */
-static struct mir_inst *copy_to_part(struct mir_function *function, uint32_t vreg)
-{
-    struct mir_vreg shape = *mir_vreg(function, vreg);
-    struct mir_inst *copy = mir_new_inst(function, GEN_MOV, 1, 1);
-    enum gen_type type = shape.lane_bytes == 8 ? GEN_UQ : GEN_UD;
-
-    shape.is_part = true;
-    *copy->dst = mir_reg(function, mir_add_vreg(function, shape), type);
-    *copy->src = mir_reg(function, vreg, type);
-    copy->dst->stride = copy->src->stride = 1;
-    copy->lanes = shape.bytes / gen_type_size(type);
-    copy->both_halves = mir_has_two_halves(function, &shape);
-    return copy;
-}
-
-static void store_after(struct spiller *s, struct mir_block *block, const struct mir_inst *inst,
-                        uint32_t vreg)
-{
-    struct mir_inst *store = scratch_message(s, &s->values[vreg], true);
-
-    mir_insert(block, inst->next, store);
-    if (s->function->device->has_split_send)
-        return;
-
-    struct mir_inst *copies[] = {mir_copy_header(s->function, store->src[0], store->both_halves),
-                                 copy_to_part(s->function, store->src[1].vreg)};
-    for (unsigned i = 0; i < ARRAY_SIZE(copies); i++) {
-        mir_insert(block, store, copies[i]);
-        store->src[i] = *copies[i]->dst;
-    }
-    store->message.first_payload = 2;
 }
 
 /* Whether lanes that are not running have a value in the register that is about to be written. */
@@ -339,8 +273,10 @@ static void rewrite_inst(struct spiller *s, struct mir_block *block, struct mir_
             ensure_loaded(s, block, inst, def->vreg);
         else
             new_stand_in(s, def->vreg);
-        store_after(s, block, inst, def->vreg);
-        def->vreg = s->values[def->vreg].stand_in;
+
+        const struct value *value = &s->values[def->vreg];
+        insert_spill(s->function, block, inst->next, value->stand_in, value->slot);
+        def->vreg = value->stand_in;
     }
 }
 
@@ -356,12 +292,13 @@ bool spill(struct mir_function *function, const struct ranges *ranges, unsigned 
 
     find_mentions(&s);
     choose_evictions(&s, budget);
-    give_slots(&s);
+    if (!give_slots(&s))
+        return false;
     mir_foreach_block (block, function) {
         uint32_t position = ranges->block_start[block->ir->index];
 
         mir_foreach_inst (inst, block)
             rewrite_inst(&s, block, inst, position += 2);
     }
-    return function->kernel->spill_bytes <= MAX_SLOT_REGISTERS * GEN_GRF_BYTES;
+    return true;
 }

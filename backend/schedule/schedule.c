@@ -46,7 +46,7 @@ static void set_live(struct scheduler *s, uint32_t vreg, bool live)
 static void start_run(struct scheduler *s)
 {
     s->run++;
-    s->pressure = (struct pressure){0};
+    s->pressure = (struct pressure){.bytes = (int)s->block->span_bytes};
     vec_foreach (vreg, &s->block->live_out)
         set_live(s, *vreg, true);
     /* A mask for a later block waits in its own register. */
