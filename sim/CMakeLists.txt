@@ -5,7 +5,8 @@ add_compile_options(-fno-strict-aliasing -ffp-contract=off -fno-math-errno)
 
 file(GLOB sources CONFIGURE_DEPENDS drivers.c forms.c host.c memory.c */*.c)
 file(GLOB vector_sources CONFIGURE_DEPENDS eu/vector_*.c)
-list(REMOVE_ITEM sources ${vector_sources})
+file(GLOB preload_sources CONFIGURE_DEPENDS preload/*.c)
+list(REMOVE_ITEM sources ${vector_sources} ${preload_sources})
 add_library(sim STATIC ${sources})
 target_include_directories(sim SYSTEM PUBLIC ${SIM_DRM_INCLUDE_DIRS})
 target_compile_options(sim PRIVATE -frounding-math)
@@ -28,7 +29,7 @@ set_target_properties(sim_vectors_v3 sim_vectors_v4 PROPERTIES EXPORT_COMPILE_CO
 # Without instructions for floor and its like, the compiler would use a trick that assumes the default mode.
 target_compile_options(sim_vectors_v1 PRIVATE -frounding-math)
 
-add_library(cruller-sim SHARED preload.c)
+add_library(cruller-sim SHARED ${preload_sources})
 target_link_libraries(cruller-sim PRIVATE sim ${CMAKE_DL_LIBS})
 set_target_properties(cruller-sim PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cruller)
 install(TARGETS cruller-sim LIBRARY DESTINATION ${CRULLER_LIBDIR}/cruller)

@@ -10,7 +10,7 @@ static const struct {
     {"*/libigdrcl*.so", DRIVER_INTEL},
     {"*/libRusticlOpenCL.so*", DRIVER_MESA},
     {"*/libvulkan_intel*.so", DRIVER_MESA},
-    {"*/beignet/libcl.so", DRIVER_BEIGNET},
+    {"*/beignet/*libcl.so", DRIVER_BEIGNET},
 };
 
 static enum driver running;

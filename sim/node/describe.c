@@ -4,8 +4,9 @@
 
 #include "sim/node/node.h"
 
-enum { REVISION = 6, MMAP_OFFSET_VERSION = 4, TIGER_LAKE = 0x9a49 };
+enum { MMAP_OFFSET_VERSION = 4, TIGER_LAKE = 0x9a49 };
 
+#define GLOBAL_GTT_BYTES (UINT64_C(4) << 30)
 #define UNUSED __attribute__((unused))
 
 static void copy_string(char *buffer, __kernel_size_t *length, const char *text)
@@ -28,14 +29,42 @@ int describe_version(struct node_file *file, struct drm_version *args)
     return 0;
 }
 
+uint16_t describe_pci_id(void)
+{
+    return fault_strikes(FAULT_UNKNOWN_CHIP) ? TIGER_LAKE : sim_options()->device->pci_id;
+}
+
+/* Sharing objects and timelines are not modelled, so they are not offered. */
+int describe_capability(UNUSED struct node_file *file, struct drm_get_cap *args)
+{
+    switch (args->capability) {
+    case DRM_CAP_SYNCOBJ:
+    case DRM_CAP_TIMESTAMP_MONOTONIC:
+        args->value = 1;
+        return 0;
+    case DRM_CAP_PRIME:
+    case DRM_CAP_SYNCOBJ_TIMELINE:
+        args->value = 0;
+        return 0;
+    default:
+        return EINVAL;
+    }
+}
+
+int describe_aperture(UNUSED struct node_file *file, struct drm_i915_gem_get_aperture *args)
+{
+    args->aper_size = args->aper_available_size = GLOBAL_GTT_BYTES;
+    return 0;
+}
+
 /* Negative for a parameter that is not known. */
 static int parameter_value(const struct gen_device *device, int parameter)
 {
     switch (parameter) {
     case I915_PARAM_CHIPSET_ID:
-        return fault_strikes(FAULT_UNKNOWN_CHIP) ? TIGER_LAKE : device->pci_id;
+        return describe_pci_id();
     case I915_PARAM_REVISION:
-        return REVISION;
+        return PCI_REVISION;
     case I915_PARAM_SUBSLICE_TOTAL:
         return device->slices * device->subslices_per_slice;
     case I915_PARAM_EU_TOTAL:
@@ -43,12 +72,20 @@ static int parameter_value(const struct gen_device *device, int parameter)
     case I915_PARAM_CS_TIMESTAMP_FREQUENCY:
         return device->timestamp_hz;
     case I915_PARAM_HAS_SCHEDULER:
-        return I915_SCHEDULER_CAP_ENABLED | I915_SCHEDULER_CAP_PRIORITY | I915_SCHEDULER_CAP_PREEMPTION;
+        return I915_SCHEDULER_CAP_ENABLED | I915_SCHEDULER_CAP_PRIORITY |
+               (device->generation >= 9 ? I915_SCHEDULER_CAP_PREEMPTION : 0);
     case I915_PARAM_MMAP_GTT_VERSION:
         return MMAP_OFFSET_VERSION;
     case I915_PARAM_HAS_LLC:
         return device->has_llc;
+    case I915_PARAM_HAS_CONTEXT_ISOLATION:
+        return 1 << I915_ENGINE_CLASS_RENDER;
+    case I915_PARAM_HAS_ALIASING_PPGTT:
+        return I915_GEM_PPGTT_FULL;
     case I915_PARAM_MMAP_VERSION:
+    case I915_PARAM_HAS_RELAXED_FENCING:
+    case I915_PARAM_HAS_EXEC_HANDLE_LUT:
+    case I915_PARAM_HAS_EXEC_FENCE_ARRAY:
     case I915_PARAM_HAS_EXECBUF2:
     case I915_PARAM_HAS_WAIT_TIMEOUT:
     case I915_PARAM_HAS_EXEC_SOFTPIN:

@@ -4,8 +4,9 @@
 
 #include "sim/node/node.h"
 
-#define MODELLED_FLAGS \
-    (I915_EXEC_RING_MASK | I915_EXEC_NO_RELOC | I915_EXEC_HANDLE_LUT | I915_EXEC_BATCH_FIRST)
+#define MODELLED_FLAGS                                                                         \
+    (I915_EXEC_RING_MASK | I915_EXEC_NO_RELOC | I915_EXEC_HANDLE_LUT | I915_EXEC_BATCH_FIRST | \
+     I915_EXEC_FENCE_ARRAY)
 
 enum { BATCH_ALIGNMENT = 8 };
 
@@ -21,16 +22,13 @@ void request_free(struct request *request)
 
 static int check_placement(const struct drm_i915_gem_exec_object2 *entry, const struct mapping *mapping)
 {
-    unsigned address_bits =
-        entry->flags & EXEC_OBJECT_SUPPORTS_48B_ADDRESS ? sim_options()->device->address_bits : 32;
-
     if (entry->flags & __EXEC_OBJECT_UNKNOWN_FLAGS || (entry->alignment && !is_pow2(entry->alignment)))
         return EINVAL;
-    if (!(entry->flags & EXEC_OBJECT_PINNED) || entry->relocation_count)
-        sim_stop("object %u is not pinned, or has relocations: only soft pinning is modelled", entry->handle);
+    if (!(entry->flags & EXEC_OBJECT_PINNED))
+        return 0;
     if (entry->offset != (uint64_t)sign_extend(entry->offset, GEN_ADDRESS_BITS) ||
         mapping->address % MAX(entry->alignment, GEN_PAGE_BYTES) ||
-        mapping->address + mapping->size > UINT64_C(1) << address_bits)
+        mapping->address + mapping->size > address_limit(entry))
         return EINVAL;
     return 0;
 }
@@ -71,6 +69,8 @@ static int fill_request(struct request *request, const struct node_file *file,
     const struct mapping *batch = &request->batch.memory.mappings[batch_index];
     int error = add_objects(request, file, entries, args->buffer_count);
 
+    if (!error)
+        error = relocate_objects(request, args);
     if (error)
         return error;
     request->batch.address = batch->address + args->batch_start_offset;
@@ -88,8 +88,10 @@ int gem_execbuffer(struct node_file *file, struct drm_i915_gem_execbuffer2 *args
         (args->batch_start_offset | args->batch_len) % BATCH_ALIGNMENT)
         return EINVAL;
     if (args->flags & ~MODELLED_FLAGS || (args->flags & I915_EXEC_RING_MASK) > I915_EXEC_RENDER)
-        sim_stop("submission flags %#llx ask for fences or an engine that is not modelled", args->flags);
-    if (args->num_cliprects || args->cliprects_ptr || args->DR1 || args->DR4)
+        sim_stop("submission flags %#llx ask for sync files or an engine that is not modelled", args->flags);
+    if (!(args->flags & I915_EXEC_FENCE_ARRAY) && (args->num_cliprects || args->cliprects_ptr))
+        return EINVAL;
+    if (args->DR1 || args->DR4)
         return EINVAL;
     if (!args->buffers_ptr)
         return EFAULT;
@@ -108,6 +110,8 @@ int gem_execbuffer(struct node_file *file, struct drm_i915_gem_execbuffer2 *args
     context->references++;
 
     int error = fill_request(request, file, args);
+    if (!error)
+        error = sync_check_fences(file, args);
     if (error) {
         request_free(request);
         return error;
@@ -119,5 +123,6 @@ int gem_execbuffer(struct node_file *file, struct drm_i915_gem_execbuffer2 *args
     uint64_t number = queue_submit(request);
     for (size_t i = 0; i < request->batch.memory.count; i++)
         request->objects[i]->last_request = number;
+    sync_attach_fences(file, args, number);
     return 0;
 }

@@ -9,10 +9,17 @@
 /*    request                       argument                          handler */
 #define IOCTLS(X)                                                                           \
     X(VERSION,                      drm_version,                      describe_version)      \
+    X(GET_CAP,                      drm_get_cap,                      describe_capability)   \
+    X(SYNCOBJ_CREATE,               drm_syncobj_create,               sync_create)           \
+    X(SYNCOBJ_DESTROY,              drm_syncobj_destroy,              sync_destroy)          \
+    X(SYNCOBJ_RESET,                drm_syncobj_array,                sync_reset)            \
+    X(SYNCOBJ_SIGNAL,               drm_syncobj_array,                sync_signal)           \
+    X(SYNCOBJ_WAIT,                 drm_syncobj_wait,                 sync_wait)             \
     X(GEM_CLOSE,                    drm_gem_close,                    gem_close)             \
     X(I915_GETPARAM,                drm_i915_getparam,                describe_parameter)    \
     X(I915_QUERY,                   drm_i915_query,                   describe_items)        \
     X(I915_REG_READ,                drm_i915_reg_read,                describe_register)     \
+    X(I915_GEM_GET_APERTURE,        drm_i915_gem_get_aperture,        describe_aperture)     \
     X(I915_GEM_CREATE,              drm_i915_gem_create,              gem_create)            \
     X(I915_GEM_USERPTR,             drm_i915_gem_userptr,             gem_userptr)           \
     X(I915_GEM_MMAP,                drm_i915_gem_mmap,                gem_mmap)              \
@@ -20,6 +27,11 @@
     X(I915_GEM_SET_TILING,          drm_i915_gem_set_tiling,          gem_set_tiling)        \
     X(I915_GEM_GET_TILING,          drm_i915_gem_get_tiling,          gem_get_tiling)        \
     X(I915_GEM_SET_DOMAIN,          drm_i915_gem_set_domain,          gem_set_domain)        \
+    X(I915_GEM_SET_CACHING,         drm_i915_gem_caching,             gem_set_caching)       \
+    X(I915_GEM_PREAD,               drm_i915_gem_pread,               gem_pread)             \
+    X(I915_GEM_PWRITE,              drm_i915_gem_pwrite,              gem_pwrite)            \
+    X(I915_GEM_SW_FINISH,           drm_i915_gem_sw_finish,           gem_finish_writes)     \
+    X(I915_GEM_MADVISE,             drm_i915_gem_madvise,             gem_advise)            \
     X(I915_GEM_WAIT,                drm_i915_gem_wait,                gem_wait)              \
     X(I915_GEM_BUSY,                drm_i915_gem_busy,                gem_busy)              \
     X(I915_GEM_EXECBUFFER2,         drm_i915_gem_execbuffer2,         gem_execbuffer)        \
@@ -50,6 +62,7 @@ void node_close(struct node_file *file)
 {
     handles_free(&file->objects, gem_object_release);
     handles_free(&file->contexts, context_release);
+    handles_free(&file->sync_objects, free);
     context_release(file->default_context);
     free(file);
 }

@@ -7,7 +7,7 @@
 #include "sim/node/faults.h"
 #include "sim/streamer/streamer.h"
 
-/* Numbers from 1 for the objects or contexts of a file. */
+/* Numbers from 1 for the objects, contexts or sync objects of a file. */
 struct handles {
     void **items;
     uint32_t capacity, lowest_free;
@@ -26,6 +26,7 @@ struct gem_object {
     uint32_t tiling;
     uint64_t last_request; /* It is busy until this one is complete. */
     uint64_t last_listing; /* Finds an object that is listed twice in a submission. */
+    uint64_t address;      /* Where it was last placed, unless by the driver. Zero if nowhere. */
 };
 
 struct gem_context {
@@ -37,7 +38,7 @@ struct gem_context {
 };
 
 struct node_file {
-    struct handles objects, contexts;
+    struct handles objects, contexts, sync_objects;
     struct gem_context *default_context;
     enum driver driver; /* The one that opened it. */
     bool is_foreign;    /* Another vendor's GPU, which only tells its name. */
@@ -67,6 +68,11 @@ int gem_get_tiling(struct node_file *file, struct drm_i915_gem_get_tiling *args)
 int gem_set_domain(struct node_file *file, struct drm_i915_gem_set_domain *args);
 int gem_wait(struct node_file *file, struct drm_i915_gem_wait *args);
 int gem_busy(struct node_file *file, struct drm_i915_gem_busy *args);
+int gem_pread(struct node_file *file, struct drm_i915_gem_pread *args);
+int gem_pwrite(struct node_file *file, struct drm_i915_gem_pwrite *args);
+int gem_finish_writes(struct node_file *file, struct drm_i915_gem_sw_finish *args);
+int gem_advise(struct node_file *file, struct drm_i915_gem_madvise *args);
+int gem_set_caching(struct node_file *file, struct drm_i915_gem_caching *args);
 int gem_execbuffer(struct node_file *file, struct drm_i915_gem_execbuffer2 *args);
 
 struct gem_context *context_new(void);
@@ -79,6 +85,21 @@ int context_get_parameter(struct node_file *file, struct drm_i915_gem_context_pa
 int context_set_parameter(struct node_file *file, struct drm_i915_gem_context_param *args);
 int context_reset_stats(struct node_file *file, struct drm_i915_reset_stats *args);
 
+int sync_create(struct node_file *file, struct drm_syncobj_create *args);
+int sync_destroy(struct node_file *file, struct drm_syncobj_destroy *args);
+int sync_reset(struct node_file *file, struct drm_syncobj_array *args);
+int sync_signal(struct node_file *file, struct drm_syncobj_array *args);
+int sync_wait(struct node_file *file, struct drm_syncobj_wait *args);
+
+/* The array of fences of a submission: before it is made, and once its request has a number. */
+int sync_check_fences(const struct node_file *file, const struct drm_i915_gem_execbuffer2 *args);
+void sync_attach_fences(const struct node_file *file, const struct drm_i915_gem_execbuffer2 *args,
+                        uint64_t request);
+
+enum { PCI_VENDOR_INTEL = 0x8086, PCI_REVISION = 6 };
+uint16_t describe_pci_id(void);
+int describe_capability(struct node_file *file, struct drm_get_cap *args);
+int describe_aperture(struct node_file *file, struct drm_i915_gem_get_aperture *args);
 int describe_version(struct node_file *file, struct drm_version *args);
 int describe_parameter(struct node_file *file, struct drm_i915_getparam *args);
 int describe_items(struct node_file *file, struct drm_i915_query *args);
@@ -94,8 +115,23 @@ struct request {
 
 void request_free(struct request *request);
 
+static inline uint64_t address_limit(const struct drm_i915_gem_exec_object2 *entry)
+{
+    bool is_wide = entry->flags & EXEC_OBJECT_SUPPORTS_48B_ADDRESS;
+
+    return UINT64_C(1) << (is_wide ? sim_options()->device->address_bits : 32);
+}
+
+/* Gives an address to each object that is not pinned, and patches the relocations. The request's mappings
+ * must be in the order of the submission's entries. May give up the lock. */
+int relocate_objects(struct request *request, const struct drm_i915_gem_execbuffer2 *args);
+
 /* Requests run in order, on a thread of their own. Returns the request's number, which counts from 1. */
 uint64_t queue_submit(struct request *request);
 
 /* Gives up the lock while it waits. A negative timeout is none. Returns whether the request is complete. */
 bool queue_wait(uint64_t number, int64_t timeout_ns);
+
+/* Gives up the lock until a request completes, or queue_wake is called. Returns false at the deadline. */
+bool queue_sleep(uint64_t deadline_ns);
+void queue_wake(void);

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <linux/futex.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -205,6 +206,70 @@ int gem_set_domain(struct node_file *file, struct drm_i915_gem_set_domain *args)
     if (!error)
         queue_wait(object->last_request, -1);
     return error;
+}
+
+/* As i915 does, this waits for the GPU. The object may be closed meanwhile. */
+static int copy_bytes(struct node_file *file, const struct drm_i915_gem_pwrite *args, bool is_write)
+{
+    struct gem_object *object = handles_get(&file->objects, args->handle);
+    void *bytes = (void *)args->data_ptr;
+
+    if (!args->size)
+        return 0;
+    if (!bytes)
+        return EFAULT;
+    if (!object)
+        return ENOENT;
+    if (!holds(object, args->offset, args->size) || object->is_user_memory)
+        return EINVAL;
+
+    object->references++;
+    queue_wait(object->last_request, -1);
+    if (is_write)
+        memcpy(object->data + args->offset, bytes, args->size);
+    else
+        memcpy(bytes, object->data + args->offset, args->size);
+    gem_object_release(object);
+    return 0;
+}
+
+int gem_pread(struct node_file *file, struct drm_i915_gem_pread *args)
+{
+    return copy_bytes(file, (struct drm_i915_gem_pwrite *)args, false);
+}
+
+int gem_pwrite(struct node_file *file, struct drm_i915_gem_pwrite *args)
+{
+    return copy_bytes(file, args, true);
+}
+
+/* It flushes only what is being displayed. */
+int gem_finish_writes(struct node_file *file, struct drm_i915_gem_sw_finish *args)
+{
+    return handles_get(&file->objects, args->handle) ? 0 : ENOENT;
+}
+
+/* Memory is never short, so nothing is purged. */
+int gem_advise(struct node_file *file, struct drm_i915_gem_madvise *args)
+{
+    if (args->madv != I915_MADV_WILLNEED && args->madv != I915_MADV_DONTNEED)
+        return EINVAL;
+    if (!handles_get(&file->objects, args->handle))
+        return ENOENT;
+    args->retained = true;
+    return 0;
+}
+
+/* All memory is coherent here. */
+int gem_set_caching(struct node_file *file, struct drm_i915_gem_caching *args)
+{
+    const struct gem_object *object = handles_get(&file->objects, args->handle);
+
+    if (args->caching > I915_CACHING_DISPLAY)
+        return EINVAL;
+    if (!object)
+        return ENOENT;
+    return object->is_user_memory && args->caching != I915_CACHING_CACHED ? ENXIO : 0;
 }
 
 int gem_wait(struct node_file *file, struct drm_i915_gem_wait *args)

@@ -46,7 +46,7 @@ static void *run_requests(__attribute__((unused)) void *argument)
         queue.first = request->next;
         queue.completed++;
         request_free(request);
-        pthread_cond_broadcast(&queue.has_completed);
+        queue_wake();
     }
     return NULL;
 }
@@ -63,13 +63,24 @@ uint64_t queue_submit(struct request *request)
     return ++queue.submitted;
 }
 
+bool queue_sleep(uint64_t deadline_ns)
+{
+    struct timespec deadline = {deadline_ns / NANOSECONDS_PER_SECOND, deadline_ns % NANOSECONDS_PER_SECOND};
+
+    return pthread_cond_clockwait(&queue.has_completed, &lock, CLOCK_MONOTONIC, &deadline) != ETIMEDOUT;
+}
+
+void queue_wake(void)
+{
+    pthread_cond_broadcast(&queue.has_completed);
+}
+
 bool queue_wait(uint64_t number, int64_t timeout_ns)
 {
-    uint64_t end = sim_nanoseconds() + (timeout_ns < 0 ? INT64_MAX : timeout_ns);
-    struct timespec deadline = {end / NANOSECONDS_PER_SECOND, end % NANOSECONDS_PER_SECOND};
+    uint64_t deadline = sim_nanoseconds() + (timeout_ns < 0 ? INT64_MAX : timeout_ns);
 
     while (queue.completed < number && timeout_ns)
-        if (pthread_cond_clockwait(&queue.has_completed, &lock, CLOCK_MONOTONIC, &deadline) == ETIMEDOUT)
+        if (!queue_sleep(deadline))
             break;
     return queue.completed >= number;
 }

@@ -19,6 +19,7 @@ struct dispatch {
     uint32_t lanes, right_lanes, bottom_lanes;
     const uint8_t *payload; /* The cross-thread bytes, then those of each thread. */
     unsigned cross_thread_bytes, thread_bytes;
+    bool is_from_curbe; /* Then the cross-thread registers come first in a thread, too. */
 
     uint32_t binding_table, samplers; /* Offsets in their heaps. */
     uint32_t local_memory_bytes, scratch_bytes;

@@ -2,10 +2,12 @@
 
 #include <inttypes.h>
 
+#include "hw/isa.h"
 #include "hw/state.h"
 #include "sim/check/checker.h"
 #include "sim/forms.h"
 #include "sim/streamer/dispatch.h"
+#include "sim/streamer/skipped.h"
 #include "sim/timing/timing.h"
 
 struct streamer {
@@ -86,6 +88,10 @@ static uint32_t *find_register(const struct streamer *s, uint32_t offset)
         return &state->arbitration;
     if (offset && offset == device->coherency.offset)
         return &state->coherency;
+    if (offset == GEN_REG_GT_MODE && driver_is(DRIVER_MESA))
+        return &state->gt_mode;
+    if (is_skipped_register(offset))
+        return &state->skipped_register;
     sim_stop("%s at %#" PRIx64 " names the unknown register %#x", s->name, s->address, offset);
 }
 
@@ -200,6 +206,17 @@ static void set_bases(const struct streamer *s)
     }
 }
 
+static void set_binding_table_pool(const struct streamer *s)
+{
+    require(s, driver_is(DRIVER_MESA), "is 3D state");
+    require_idle(s, false);
+    s->state->binding_table_pool = (struct heap){
+        .base = gen_get(s->command, GEN_POOL_ADDRESS),
+        .size = gen_get(s->command, GEN_POOL_SIZE),
+        .is_set = gen_get(s->command, GEN_POOL_ENABLED),
+    };
+}
+
 static void set_front_end(const struct streamer *s)
 {
     const struct gen_device *device = sim_options()->device;
@@ -209,6 +226,7 @@ static void set_front_end(const struct streamer *s)
     state->has_vfe = true;
     state->scratch_offset = gen_get(s->command, GEN_VFE_SCRATCH_POINTER);
     state->scratch_size_code = gen_get(s->command, GEN_VFE_SCRATCH_SIZE);
+    state->curbe_room = gen_get(s->command, GEN_VFE_CURBE_SIZE) * GEN_GRF_BYTES;
     require(s, state->is_gpgpu, "comes before the GPGPU pipeline is selected");
     require(s, GEN_MIN_SCRATCH_BYTES << state->scratch_size_code <= GEN_MAX_SCRATCH_BYTES,
             "asks for too much scratch");
@@ -229,6 +247,18 @@ static void load_descriptors(const struct streamer *s)
                                       "an interface descriptor");
 }
 
+static void load_curbe(const struct streamer *s)
+{
+    struct streamer_state *state = s->state;
+    uint32_t offset = gen_get(s->command, GEN_LOAD_OFFSET);
+
+    state->curbe_bytes = gen_get(s->command, GEN_LOAD_BYTES);
+    require(s, state->has_vfe, "comes before MEDIA_VFE_STATE");
+    require(s, offset % GEN_INTERFACE_ALIGNMENT == 0, "has a misaligned offset");
+    require(s, state->curbe_bytes <= state->curbe_room, "loads more than MEDIA_VFE_STATE has allocated");
+    state->curbe = heap_address(&state->heaps[GEN_HEAP_DYNAMIC], offset, state->curbe_bytes, "the CURBE");
+}
+
 static void pipe_control(struct streamer *s)
 {
     uint32_t flags = gen_get(s->command, GEN_PIPE_FLAGS), write = flags & GEN_PIPE_WRITE_MASK;
@@ -240,7 +270,7 @@ static void pipe_control(struct streamer *s)
         return;
     require(s, write == GEN_PIPE_WRITE_VALUE || write == GEN_PIPE_WRITE_TIMESTAMP, "writes a depth count");
     require(s, !(flags & GEN_PIPE_GLOBAL_GTT), "writes outside the context's address space");
-    require(s, flags & GEN_PIPE_CS_STALL, "writes without a stall");
+    require(s, flags & GEN_PIPE_CS_STALL || driver_is(DRIVER_MESA), "writes without a stall");
 
     uint64_t value = write == GEN_PIPE_WRITE_VALUE ? gen_get(s->command, GEN_PIPE_VALUE) : sim_timestamp();
     write_memory(s, GEN_PIPE_ADDRESS, value, sizeof(value));
@@ -263,10 +293,18 @@ static bool is_valid_length(const struct command *command, uint32_t first_dword,
     return dwords == command->dwords || command->opcode == opcode_of(GEN_MI_MATH);
 }
 
+static uint32_t peek(const struct streamer *s)
+{
+    return *(const uint32_t *)memory_at(s->memory, s->next, sizeof(uint32_t), "a command");
+}
+
 /* Returns the command's first dword as GEN_COMMANDS names it. */
 static uint32_t fetch(struct streamer *s)
 {
-    uint32_t first = *(const uint32_t *)memory_at(s->memory, s->next, sizeof(first), "a command");
+    for (unsigned dwords; (dwords = skipped_command_dwords(peek(s)));)
+        s->next += dwords * sizeof(uint32_t);
+
+    uint32_t first = peek(s);
     const struct command *command = commands;
 
     while (command->opcode != opcode_of(first))
@@ -346,10 +384,14 @@ static void execute(struct streamer *s, uint32_t command)
         return select_pipeline(s);
     case GEN_STATE_BASE_ADDRESS:
         return set_bases(s);
+    case GEN_BINDING_TABLE_POOL_ALLOC:
+        return set_binding_table_pool(s);
     case GEN_MEDIA_VFE_STATE:
         return set_front_end(s);
     case GEN_MEDIA_INTERFACE_DESCRIPTOR_LOAD:
         return load_descriptors(s);
+    case GEN_MEDIA_CURBE_LOAD:
+        return load_curbe(s);
     case GEN_GPGPU_WALKER:
         return walk(s);
     case GEN_PIPE_CONTROL:

@@ -15,11 +15,16 @@ struct heap {
 struct streamer_state {
     bool is_gpgpu, has_vfe;
     struct heap heaps[GEN_HEAP_COUNT];
+    struct heap binding_table_pool; /* If set, binding tables are here, and not in the surface heap. */
     uint64_t scratch_offset;
     uint32_t scratch_size_code;
     uint64_t descriptors; /* The address and size of the interface descriptors. */
     uint32_t descriptor_bytes;
+    uint64_t curbe; /* The constant URB entry: the payload of walkers that have no indirect data. */
+    uint32_t curbe_bytes, curbe_room;
     uint32_t l3_control, l3_queue, preemption, arbitration, coherency;
+    uint32_t gt_mode;
+    uint32_t skipped_register;             /* Takes the writes to all of them. */
     struct checked_launch *checked_launch; /* Or NULL. */
     uint64_t general_registers[GEN_GPR_COUNT];
 };

@@ -42,6 +42,16 @@ static void write_r0(struct eu_thread *thread)
     gen_set(r0, GEN_R0_THREAD_SLOT, thread->slot);
 }
 
+static void write_payload(struct eu_thread *thread, const struct dispatch *d, unsigned index)
+{
+    uint8_t *r1 = thread->general + GEN_GRF_BYTES;
+    uint8_t *shared = d->is_from_curbe ? r1 : r1 + d->thread_bytes;
+    uint8_t *own = d->is_from_curbe ? r1 + d->cross_thread_bytes : r1;
+
+    memcpy(shared, d->payload, d->cross_thread_bytes);
+    memcpy(own, d->payload + d->cross_thread_bytes + index * d->thread_bytes, d->thread_bytes);
+}
+
 void threads_start(struct eu_thread *thread, struct group *group, unsigned index)
 {
     const struct dispatch *d = group->dispatch;
@@ -56,11 +66,8 @@ void threads_start(struct eu_thread *thread, struct group *group, unsigned index
     thread->index = index;
     eu_start_thread(thread, lanes, d->initial_control);
     write_r0(thread);
-    if (d->payload) {
-        uint8_t *r1 = thread->general + GEN_GRF_BYTES;
-        memcpy(r1, d->payload + d->cross_thread_bytes + index * d->thread_bytes, d->thread_bytes);
-        memcpy(r1 + d->thread_bytes, d->payload, d->cross_thread_bytes);
-    }
+    if (d->payload)
+        write_payload(thread, d, index);
 }
 
 void threads_check_progress(struct group *group)

@@ -67,12 +67,38 @@ static void read_payload(struct dispatch *d, const uint32_t *walker, const uint3
             "the payload does not fit the registers");
 
     unsigned size = d->cross_thread_bytes + d->threads * d->thread_bytes;
-    require(size <= gen_get(walker, GEN_WALKER_DATA_BYTES), "its indirect data is shorter than the payload");
-    if (size) {
+    unsigned indirect_bytes = gen_get(walker, GEN_WALKER_DATA_BYTES);
+
+    if (!size)
+        return;
+    d->is_from_curbe = !indirect_bytes && d->state->curbe_bytes;
+    if (d->is_from_curbe) {
+        require(size <= d->state->curbe_bytes, "the CURBE is shorter than the payload");
+        d->payload = memory_at(d->memory, d->state->curbe, size, "the CURBE");
+    } else {
+        require(size <= indirect_bytes, "its indirect data is shorter than the payload");
+
         uint64_t offset = gen_get(walker, GEN_WALKER_DATA_OFFSET);
         uint64_t address = heap_address(&d->state->heaps[GEN_HEAP_INDIRECT], offset, size, what);
         d->payload = memory_at(d->memory, address, size, what);
     }
+}
+
+/* Its offset from the surface state base. */
+static uint32_t find_binding_table(const struct streamer_state *state, const uint32_t *descriptor)
+{
+    enum { WIDE_POINTER_SHIFT = 3 };
+    uint32_t pointer = gen_get(descriptor, GEN_INTERFACE_BINDING_TABLE);
+
+    if (sim_options()->device->generation >= 11 && gen_unpack(GEN_GT_WIDE_BINDING_TABLES, state->gt_mode))
+        pointer <<= WIDE_POINTER_SHIFT;
+    if (!state->binding_table_pool.is_set)
+        return pointer;
+
+    uint64_t address = heap_address(&state->binding_table_pool, pointer, sizeof(uint32_t), "a binding table");
+    uint64_t offset = address - state->heaps[GEN_HEAP_SURFACE].base;
+    require(offset <= UINT32_MAX, "a pool of binding tables outside the surface heap is not modelled");
+    return offset;
 }
 
 static void read_resources(struct dispatch *d, const uint32_t *descriptor)
@@ -90,7 +116,7 @@ static void read_resources(struct dispatch *d, const uint32_t *descriptor)
 
     d->local_memory_bytes = local_bytes;
     d->scratch_bytes = GEN_MIN_SCRATCH_BYTES << d->state->scratch_size_code;
-    d->binding_table = gen_get(descriptor, GEN_INTERFACE_BINDING_TABLE);
+    d->binding_table = find_binding_table(d->state, descriptor);
     d->samplers = gen_get(descriptor, GEN_INTERFACE_SAMPLERS);
     d->has_barrier = gen_get(descriptor, GEN_INTERFACE_BARRIER);
     d->may_keep_denormals = gen_get(descriptor, GEN_INTERFACE_KERNEL_SETS_DENORMALS);

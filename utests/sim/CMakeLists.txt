@@ -1,5 +1,5 @@
 # Linking the simulator ahead of the C library has the effect of preloading it.
-cruller_test(sim SOURCES arithmetic.c chips.c flow.c images.c messages.c node.c rig.c stops.c vectors.c
+cruller_test(sim SOURCES arithmetic.c chips.c flow.c images.c messages.c node.c rig.c stops.c submissions.c vectors.c
     LIBRARIES cruller-sim sim)
 target_compile_options(test_sim PRIVATE -Wno-missing-field-initializers)
 target_link_options(test_sim PRIVATE LINKER:--no-as-needed)
@@ -15,3 +15,5 @@ endforeach()
 
 # Oclgrind's library cannot be preloaded ahead of a sanitizer's.
 set_tests_properties(check_oclgrind PROPERTIES DISABLED $<BOOL:${CRULLER_SANITIZE}>)
+
+add_subdirectory(vulkan)

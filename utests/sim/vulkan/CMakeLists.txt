@@ -1,0 +1,18 @@
+find_package(Vulkan REQUIRED)
+find_program(GLSLANG glslangValidator REQUIRED)
+
+add_custom_command(OUTPUT collatz.h
+    COMMAND ${GLSLANG} --quiet -V --vn shader -o collatz.h ${CMAKE_CURRENT_SOURCE_DIR}/collatz.comp
+    DEPENDS collatz.comp)
+add_executable(test_vulkan compute.c collatz.h)
+target_include_directories(test_vulkan SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(test_vulkan PRIVATE test_main Vulkan::Vulkan)
+set_target_properties(test_vulkan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+# anv serves Gen9 and later, and hasvk Broadwell. Naming Mesa's OpenCL driver files any forms under Mesa.
+foreach(chip bdw skl glk icl)
+    add_test(NAME vulkan_${chip}
+        COMMAND ${PROJECT_BINARY_DIR}/bin/cruller sim -d ${chip} --icd rusticl.icd -- $<TARGET_FILE:test_vulkan>)
+    set_tests_properties(vulkan_${chip} PROPERTIES
+        ENVIRONMENT "VK_LOADER_DRIVERS_SELECT=intel_*;MESA_SHADER_CACHE_DISABLE=true")
+endforeach()
