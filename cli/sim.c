@@ -73,6 +73,11 @@ static void select_named_driver(const char *icd_file)
         unsetenv(NAMED_DRIVER_VARIABLE);
     else
         setenv(NAMED_DRIVER_VARIABLE, icd_file, true);
+
+    /* Mesa's rusticl shows no GPU unless asked to, and fills compressed images by drawing, which is not
+     * simulated. */
+    setenv("RUSTICL_ENABLE", "iris", false);
+    setenv("INTEL_DEBUG", "noccs", false);
 }
 
 const char *named_driver(void)
