@@ -113,6 +113,7 @@ static bool identify(struct i915_node *node, struct text *passed_over)
         get_parameter(node->fd, I915_PARAM_CS_TIMESTAMP_FREQUENCY, chip->timestamp_hz);
     node->chip = &node->fitted;
     node->address_space_bytes = space.value;
+    node->can_preempt = get_parameter(node->fd, I915_PARAM_HAS_SCHEDULER, 0) & I915_SCHEDULER_CAP_PREEMPTION;
     read_topology(node);
     return true;
 }
@@ -163,12 +164,14 @@ void i915_context_destroy(const struct i915_node *node, uint32_t context)
              &(struct drm_i915_gem_context_destroy){.ctx_id = context});
 }
 
-bool i915_context_was_reset(const struct i915_node *node, uint32_t context)
+enum i915_reset i915_context_was_reset(const struct i915_node *node, uint32_t context)
 {
     struct drm_i915_reset_stats stats = {.ctx_id = context};
 
-    return drmIoctl(node->fd, DRM_IOCTL_I915_GET_RESET_STATS, &stats) == 0 &&
-           (stats.batch_active || stats.batch_pending);
+    drmIoctl(node->fd, DRM_IOCTL_I915_GET_RESET_STATS, &stats);
+    if (stats.batch_active)
+        return I915_RESET_GUILTY;
+    return stats.batch_pending ? I915_RESET_INNOCENT : I915_NO_RESET;
 }
 
 int i915_execute(const struct i915_node *node, uint32_t context, struct drm_i915_gem_exec_object2 *objects,

@@ -13,7 +13,8 @@ struct i915_node {
     struct gen_device fitted;      /* The chip's row, with the limits of the units that this one has. */
     uint32_t eu_count;
     uint64_t address_space_bytes;
-    bool was_denied; /* The search met a node that this user may not open. */
+    bool can_preempt; /* Otherwise nothing else runs before a batch has ended. */
+    bool was_denied;  /* The search met a node that this user may not open. */
 };
 
 /* Opens the first node that has a supported GPU. Adds a line to `passed_over` for each that has not. */
@@ -21,7 +22,9 @@ bool i915_open(struct i915_node *node, struct text *passed_over);
 
 bool i915_context_create(const struct i915_node *node, uint32_t *context);
 void i915_context_destroy(const struct i915_node *node, uint32_t context);
-bool i915_context_was_reset(const struct i915_node *node, uint32_t context);
+
+enum i915_reset { I915_NO_RESET, I915_RESET_INNOCENT, I915_RESET_GUILTY };
+enum i915_reset i915_context_was_reset(const struct i915_node *node, uint32_t context);
 
 /* The batch is in the last object. These return 0 or an errno. */
 int i915_execute(const struct i915_node *node, uint32_t context, struct drm_i915_gem_exec_object2 *objects,

@@ -10,7 +10,7 @@ static void destroy_event(void *object)
     cl_event event = object;
 
     /* Only a user event that was never set still has callbacks. */
-    for (struct event_callback *callback = event->callbacks, *next; callback; callback = next) {
+    for (struct status_callback *callback = event->status_callbacks, *next; callback; callback = next) {
         next = callback->next;
         free(callback);
     }
@@ -76,6 +76,19 @@ cl_int clSetUserEventStatus(cl_event event, cl_int execution_status)
     return scheduler_end_user_event(event, execution_status) ? CL_SUCCESS : CL_INVALID_OPERATION;
 }
 
+static void call_status_callback(struct callback *callback)
+{
+    const struct status_callback *due = (struct status_callback *)callback;
+
+    due->function(due->event, due->status, due->user_data);
+}
+
+static void finish_status_callback(struct callback *callback)
+{
+    object_drop(((struct status_callback *)callback)->event);
+    free(callback);
+}
+
 cl_int clSetEventCallback(cl_event event, cl_int command_exec_callback_type, event_notify pfn_notify,
                           void *user_data)
 {
@@ -84,12 +97,17 @@ cl_int clSetEventCallback(cl_event event, cl_int command_exec_callback_type, eve
     if (!pfn_notify || command_exec_callback_type < CL_COMPLETE || command_exec_callback_type > CL_SUBMITTED)
         return CL_INVALID_VALUE;
 
-    struct event_callback *callback = malloc(sizeof(*callback));
+    struct status_callback *callback = malloc(sizeof(*callback));
     if (!callback)
         return CL_OUT_OF_HOST_MEMORY;
-    *callback = (struct event_callback){NULL, command_exec_callback_type, pfn_notify, user_data};
-    if (!scheduler_defer_callback(event, callback))
-        event_run_callbacks(event, callback);
+    *callback = (struct status_callback){
+        .callback = {call_status_callback, finish_status_callback},
+        .event = event,
+        .status = command_exec_callback_type,
+        .function = pfn_notify,
+        .user_data = user_data,
+    };
+    scheduler_add_status_callback(callback);
     return CL_SUCCESS;
 }
 

@@ -1,13 +1,25 @@
 /* Events. Each command is one, whether or not the application asks for it. */
 #pragma once
 
+#include "runtime/queue/callbacks.h"
 #include "runtime/queue/queue.h"
 
 typedef void(CL_CALLBACK *event_notify)(cl_event event, cl_int status, void *user_data);
 
+/* The driver's own. It runs when the event settles, on the thread that takes that step. */
 struct event_callback {
     struct event_callback *next;
     cl_int trigger;
+    event_notify function;
+    void *user_data;
+};
+
+/* The application's. */
+struct status_callback {
+    struct callback callback;
+    struct status_callback *next;
+    cl_event event; /* Held once this is posted. */
+    cl_int status;  /* The one that it waits for, until the event fails. */
     event_notify function;
     void *user_data;
 };
@@ -35,6 +47,8 @@ struct _cl_event {
     /* The rest is under the scheduler's lock. */
     struct work *work;
     struct event_callback *callbacks;
+    struct status_callback *status_callbacks; /* Those that are not due yet. */
+    uint64_t callback_ticket;                 /* What a wait for it must also wait for. */
     struct dependency *dependencies, only_dependency;
     struct dependency_list waiters;
     unsigned unmet_dependencies;
@@ -43,7 +57,7 @@ struct _cl_event {
     uint64_t number;       /* Its place in the queue. */
     bool is_in_batch;
     bool follows_all; /* It waits for every earlier command of the queue. */
-    bool is_settled;  /* It has ended, its callbacks have run, and it holds no objects. */
+    bool is_settled;  /* It has ended, and holds no objects. */
     TAILQ_ENTRY(_cl_event) queue_link, stage_link;
 };
 

@@ -128,5 +128,11 @@ cl_int clFlush(cl_command_queue command_queue)
 
 cl_int clFinish(cl_command_queue command_queue)
 {
-    return queue_is_on_host(command_queue) ? scheduler_finish(command_queue) : CL_INVALID_COMMAND_QUEUE;
+    if (!queue_is_on_host(command_queue))
+        return CL_INVALID_COMMAND_QUEUE;
+
+    /* A callback may release the queue while we wait. */
+    cl_int status = scheduler_finish(object_hold(command_queue));
+    object_drop(command_queue);
+    return status;
 }

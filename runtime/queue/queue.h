@@ -18,6 +18,7 @@ struct _cl_command_queue {
     struct event_list commands; /* Those that have not settled, oldest first. */
     cl_event barrier;           /* The newest of them that every later command must follow. */
     uint64_t command_count;
+    uint64_t callback_ticket; /* The newest of any of its commands. */
 };
 
 extern const struct object_class queue_class;

@@ -1,14 +1,10 @@
 /* Which thread takes the scheduler's steps: whichever waits for a result, and otherwise a worker. */
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "program/printf_format.h"
 #include "runtime/queue/stages.h"
-
-/* This thread is inside a step, so a call that it makes comes from a callback. */
-static _Thread_local unsigned step_depth;
+#include "runtime/queue/threads.h"
 
 struct scheduler *scheduler_new(cl_context context)
 {
@@ -59,26 +55,13 @@ void scheduler_destroy(struct scheduler *scheduler)
     free_scheduler(scheduler);
 }
 
-static bool step(struct scheduler *scheduler, bool may_sleep)
-{
-    step_depth++;
-    bool stepped = take_step(scheduler, may_sleep);
-    step_depth--;
-    return stepped;
-}
-
 /* More launches often follow, and waking the worker for each would cost more than the launch. */
 static void nap(struct scheduler *scheduler)
 {
     enum { NAP_NANOSECONDS = 250000 };
-    struct timespec end;
 
-    clock_gettime(CLOCK_MONOTONIC, &end);
-    end.tv_nsec += NAP_NANOSECONDS;
-    end.tv_sec += end.tv_nsec / NANOSECONDS_PER_SECOND;
-    end.tv_nsec %= NANOSECONDS_PER_SECOND;
     scheduler->is_napping = true;
-    pthread_cond_clockwait(&scheduler->worker_call, &scheduler->lock, CLOCK_MONOTONIC, &end);
+    wait_until(&scheduler->worker_call, &scheduler->lock, monotonic_ns() + NAP_NANOSECONDS);
     scheduler->is_napping = false;
 }
 
@@ -88,7 +71,7 @@ static void *run_worker(void *argument)
 
     pthread_mutex_lock(&scheduler->lock);
     for (bool was_busy = false, is_busy; !scheduler->is_stopping; was_busy = is_busy) {
-        is_busy = step(scheduler, true);
+        is_busy = take_step(scheduler, true);
         if (!is_busy && was_busy)
             nap(scheduler);
         else if (!is_busy)
@@ -98,17 +81,6 @@ static void *run_worker(void *argument)
     if (scheduler->worker_must_free)
         free_scheduler(scheduler);
     return NULL;
-}
-
-/* The application's signals are not for the worker. */
-static void start_worker(struct scheduler *scheduler)
-{
-    sigset_t all, previous;
-
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    scheduler->has_worker = pthread_create(&scheduler->worker, NULL, run_worker, scheduler) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
 /* Ends a call: leaves what remains to be done to the worker, and to any thread that waits. Unless it is
@@ -121,7 +93,7 @@ static void hand_over(struct scheduler *scheduler, bool is_urgent)
     bool wakes_worker = has_steps && (has_commands || is_urgent || !scheduler->is_napping);
 
     if (has_steps && !scheduler->has_worker)
-        start_worker(scheduler);
+        scheduler->has_worker = start_driver_thread(&scheduler->worker, run_worker, scheduler);
     pthread_mutex_unlock(&scheduler->lock);
     if (wakes_worker)
         pthread_cond_signal(&scheduler->worker_call);
@@ -131,14 +103,8 @@ static void hand_over(struct scheduler *scheduler, bool is_urgent)
 
 static void work_or_sleep(struct scheduler *scheduler)
 {
-    if (!step(scheduler, true))
+    if (!take_step(scheduler, true))
         pthread_cond_wait(&scheduler->progress, &scheduler->lock);
-}
-
-/* A callback cannot wait for an event to settle, since it may be part of that itself. */
-static bool is_over(const struct _cl_event *event)
-{
-    return step_depth ? event_has_ended(event) : event->is_settled;
 }
 
 /* A marker or barrier without a wait list follows all earlier commands. Returns how many that takes. */
@@ -205,9 +171,11 @@ cl_int scheduler_enqueue(cl_event event, const struct enqueue *request)
         start_command(scheduler, event);
     if (event_has_ended(event))
         settle(scheduler, event);
-    while (request->blocking && !is_over(event))
+    while (request->blocking && !event->is_settled)
         work_or_sleep(scheduler);
     status = request->blocking ? event->status : scheduler->failure;
+
+    uint64_t ticket = request->blocking ? event->callback_ticket : 0;
 
     /* An idle GPU gets the launch at once. Its caller often waits next, so the worker is left asleep. */
     if (was_idle && event->is_in_batch && !event_has_ended(event) && scheduler->flight_count == 1) {
@@ -216,6 +184,7 @@ cl_int scheduler_enqueue(cl_event event, const struct enqueue *request)
     } else {
         hand_over(scheduler, !event->is_in_batch);
     }
+    callback_await(ticket);
     return status;
 }
 
@@ -226,22 +195,26 @@ void scheduler_flush(struct scheduler *scheduler, bool is_polled)
     hand_over(scheduler, is_polled);
 }
 
+static void hand_over_and_await(struct scheduler *scheduler, uint64_t ticket)
+{
+    hand_over(scheduler, true);
+    callback_await(ticket);
+}
+
 void scheduler_wait(cl_event event)
 {
     struct scheduler *scheduler = event->context->scheduler;
 
     pthread_mutex_lock(&scheduler->lock);
-    while (!is_over(event))
+    while (!event->is_settled)
         work_or_sleep(scheduler);
-    hand_over(scheduler, true);
+    hand_over_and_await(scheduler, event->callback_ticket);
 }
 
 static bool has_commands_up_to(cl_command_queue queue, uint64_t last_number)
 {
     cl_event event = TAILQ_FIRST(&queue->commands);
 
-    while (event && is_over(event))
-        event = TAILQ_NEXT(event, queue_link);
     return event && event->number <= last_number;
 }
 
@@ -255,16 +228,21 @@ cl_int scheduler_finish(cl_command_queue queue)
         work_or_sleep(scheduler);
 
     cl_int status = scheduler->failure;
-    hand_over(scheduler, true);
+    hand_over_and_await(scheduler, queue->callback_ticket);
     return status;
+}
+
+enum context_loss scheduler_loss(struct scheduler *scheduler)
+{
+    pthread_mutex_lock(&scheduler->lock);
+    enum context_loss loss = scheduler->loss;
+    pthread_mutex_unlock(&scheduler->lock);
+    return loss;
 }
 
 bool scheduler_has_hung(struct scheduler *scheduler)
 {
-    pthread_mutex_lock(&scheduler->lock);
-    bool has_hung = scheduler->has_hung;
-    pthread_mutex_unlock(&scheduler->lock);
-    return has_hung;
+    return scheduler_loss(scheduler) > LOSS_REFUSED;
 }
 
 bool scheduler_end_user_event(cl_event event, cl_int status)
@@ -274,14 +252,16 @@ bool scheduler_end_user_event(cl_event event, cl_int status)
 
     pthread_mutex_lock(&scheduler->lock);
     bool was_pending = !event_has_ended(event);
+    uint64_t ticket = 0;
     if (was_pending) {
         end_event(scheduler, object_hold(event), status);
+        ticket = event->callback_ticket;
 
         /* The worker may be asleep on a long launch. */
-        while (step(scheduler, false))
+        while (take_step(scheduler, false))
             continue;
     }
-    hand_over(scheduler, true);
+    hand_over_and_await(scheduler, ticket);
     object_drop(context);
     return was_pending;
 }
@@ -300,6 +280,21 @@ bool scheduler_defer_callback(cl_event event, struct event_callback *callback)
     hand_over(scheduler, true);
     object_drop(context);
     return is_deferred;
+}
+
+void scheduler_add_status_callback(struct status_callback *callback)
+{
+    cl_event event = callback->event;
+    cl_context context = object_hold(event->context);
+
+    pthread_mutex_lock(&context->scheduler->lock);
+    bool is_due = event->status <= callback->status;
+    callback->next = event->status_callbacks;
+    event->status_callbacks = callback;
+    if (is_due)
+        post_due_callbacks(event);
+    hand_over_and_await(context->scheduler, is_due && event_has_ended(event) ? event->callback_ticket : 0);
+    object_drop(context);
 }
 
 struct bo *scheduler_printf_buffer(struct scheduler *scheduler)

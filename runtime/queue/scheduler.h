@@ -1,4 +1,5 @@
-/* Runs the commands of a context in an order that their dependencies allow. docs/driver.md describes how. */
+/* Runs the commands of a context in an order that their dependencies allow. docs/real-gpu.md describes how.
+ */
 #pragma once
 
 #include "runtime/queue/event.h"
@@ -11,6 +12,16 @@ void scheduler_flush(struct scheduler *scheduler, bool is_polled); /* The caller
 void scheduler_wait(cl_event event);
 cl_int scheduler_finish(cl_command_queue queue);
 
+/* Why the context is lost. */
+enum context_loss {
+    LOSS_NONE,
+    LOSS_REFUSED,   /* i915 did not take a batch. */
+    LOSS_GUILTY,    /* i915 blames a reset on it, as it does on whatever ran when the whole GPU was reset. */
+    LOSS_INNOCENT,  /* i915 blames a reset on another context. */
+    LOSS_CANCELLED, /* A batch outlasted the request timeout. */
+};
+
+enum context_loss scheduler_loss(struct scheduler *scheduler);
 bool scheduler_has_hung(struct scheduler *scheduler);
 
 /* False if it had ended already. */
@@ -18,6 +29,8 @@ bool scheduler_end_user_event(cl_event event, cl_int status);
 
 /* False if the callback is due already; the caller then still owns it. */
 bool scheduler_defer_callback(cl_event event, struct event_callback *callback);
+
+void scheduler_add_status_callback(struct status_callback *callback);
 
 /* Launches that print take turns at it, and leave its first word zero. NULL when memory ran out. */
 struct bo *scheduler_printf_buffer(struct scheduler *scheduler);

@@ -2,9 +2,9 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "runtime/program/record.h"
+#include "runtime/queue/loss.h"
 
 /* Enough to keep the GPU busy. i915 cancels a batch 20 s after it got it, time in its queue included. */
 enum { MAX_FLIGHTS = 8, MAX_COST_IN_FLIGHT = 2 * BATCH_MAX_COST };
@@ -73,6 +73,42 @@ static void release_waiters(struct scheduler *scheduler, cl_event event)
     }
 }
 
+static void note_ticket(cl_event event, uint64_t ticket)
+{
+    event->callback_ticket = MAX(event->callback_ticket, ticket);
+    if (event->queue)
+        event->queue->callback_ticket = MAX(event->queue->callback_ticket, ticket);
+}
+
+static void post_callbacks_for(cl_event event, cl_int status)
+{
+    for (struct status_callback **link = &event->status_callbacks, *callback; (callback = *link);) {
+        if (callback->status != status) {
+            link = &callback->next;
+            continue;
+        }
+        *link = callback->next;
+        if (event->status < 0)
+            callback->status = event->status;
+        object_hold(event);
+        note_ticket(event, callback_post(&callback->callback));
+    }
+}
+
+void post_due_callbacks(cl_event event)
+{
+    for (cl_int status = CL_SUBMITTED; event->status_callbacks && status >= MAX(event->status, CL_COMPLETE);
+         status--)
+        post_callbacks_for(event, status);
+}
+
+static void set_status(cl_event event, cl_int status)
+{
+    event->status = status;
+    if (event->status_callbacks)
+        post_due_callbacks(event);
+}
+
 void end_event(struct scheduler *scheduler, cl_event event, cl_int status)
 {
     if (!event->failure)
@@ -83,7 +119,7 @@ void end_event(struct scheduler *scheduler, cl_event event, cl_int status)
         event->times[TIME_STARTED] = event->times[TIME_ENDED];
     if (scheduler->printing == event)
         scheduler->printing = NULL;
-    event->status = event->failure;
+    set_status(event, event->failure);
     release_waiters(scheduler, event);
     TAILQ_INSERT_TAIL(&scheduler->ended, event, stage_link);
 }
@@ -97,12 +133,14 @@ void settle(struct scheduler *scheduler, cl_event event)
     event->callbacks = NULL;
     event->work = NULL;
 
-    /* Both may call the application, which may call the driver. */
+    /* The destructors of its objects hold up those who wait for this event, and no other thread. */
     pthread_mutex_unlock(&scheduler->lock);
     event_run_callbacks(event, callbacks);
+    callbacks_start_deferring();
     work_free(work);
     pthread_mutex_lock(&scheduler->lock);
 
+    note_ticket(event, callbacks_deferred_ticket());
     event->is_settled = true;
     if (event->queue) {
         TAILQ_REMOVE(&event->queue->commands, event, queue_link);
@@ -113,6 +151,7 @@ void settle(struct scheduler *scheduler, cl_event event)
 
     pthread_mutex_unlock(&scheduler->lock);
     object_drop(event);
+    callbacks_stop_deferring();
     pthread_mutex_lock(&scheduler->lock);
 }
 
@@ -139,6 +178,15 @@ static void pass_through(struct scheduler *scheduler, cl_event event)
     end_event(scheduler, event, scheduler->failure);
 }
 
+/* Only the first launch of the oldest batch is known to have started. */
+static void note_running_launch(struct scheduler *scheduler)
+{
+    const struct flight *oldest = TAILQ_FIRST(&scheduler->flights);
+
+    if (oldest && oldest != scheduler->open_flight && oldest->first_launch->status == CL_SUBMITTED)
+        set_status(oldest->first_launch, CL_RUNNING);
+}
+
 void submit_open_flight(struct scheduler *scheduler)
 {
     struct flight *flight = scheduler->open_flight;
@@ -149,19 +197,21 @@ void submit_open_flight(struct scheduler *scheduler)
         flight->batch->error = ECANCELED;
     batch_submit(flight->batch);
     scheduler->open_flight = NULL;
+    note_running_launch(scheduler);
 }
 
-static bool open_flight(struct scheduler *scheduler, uint32_t scratch_per_thread)
+static bool open_flight(struct scheduler *scheduler, cl_event first_launch)
 {
     struct flight *flight = malloc(sizeof(*flight));
 
     if (flight)
-        flight->batch = batch_new(&scheduler->stream, scratch_per_thread);
+        flight->batch = batch_new(&scheduler->stream, launch_of(first_launch)->kernel->scratch_bytes);
     if (!flight || !flight->batch) {
         free(flight);
         return false;
     }
     TAILQ_INIT(&flight->events);
+    flight->first_launch = first_launch;
     TAILQ_INSERT_TAIL(&scheduler->flights, flight, link);
     scheduler->open_flight = flight;
     scheduler->flight_count++;
@@ -195,7 +245,7 @@ static void encode_launch(struct scheduler *scheduler, cl_event event)
             TAILQ_INSERT_HEAD(&scheduler->ready_launches, event, stage_link);
             return;
         }
-        if (!scheduler->open_flight && !open_flight(scheduler, launch->kernel->scratch_bytes)) {
+        if (!scheduler->open_flight && !open_flight(scheduler, event)) {
             scheduler->failure = event->failure = CL_OUT_OF_RESOURCES;
             pass_through(scheduler, event);
             return;
@@ -218,7 +268,7 @@ static bool take_printf_buffer(struct scheduler *scheduler, cl_event event)
 
 static void run_on_host(struct scheduler *scheduler, cl_event event)
 {
-    event->status = CL_RUNNING;
+    set_status(event, CL_RUNNING);
     submit_open_flight(scheduler);
     pthread_mutex_unlock(&scheduler->lock);
     record_time(event, TIME_STARTED);
@@ -232,7 +282,7 @@ void start_command(struct scheduler *scheduler, cl_event event)
     struct launch *launch = launch_of(event);
 
     if (event->status == CL_QUEUED) {
-        event->status = CL_SUBMITTED;
+        set_status(event, CL_SUBMITTED);
         record_time(event, TIME_SUBMITTED);
     }
     if (!event->failure)
@@ -244,17 +294,6 @@ void start_command(struct scheduler *scheduler, cl_event event)
         run_on_host(scheduler, event);
     else if (!launch->kernel->uses_printf || take_printf_buffer(scheduler, event))
         encode_launch(scheduler, event);
-}
-
-static void report_loss(cl_context context, int error)
-{
-    char cause[128];
-
-    if (error == EIO)
-        context_report(context, CL_OUT_OF_RESOURCES, "the GPU hung and was reset; this context is lost");
-    else
-        context_report(context, CL_OUT_OF_RESOURCES, "i915 refused a batch (%s); this context is lost",
-                       strerror_r(error, cause, sizeof(cause)));
 }
 
 static void end_passengers(struct scheduler *scheduler, struct flight *flight)
@@ -289,8 +328,9 @@ static void land_oldest_flight(struct scheduler *scheduler)
     scheduler->is_watched = true;
     pthread_mutex_unlock(&scheduler->lock);
     int error = batch_wait(flight->batch);
+    enum context_loss loss = LOSS_NONE;
     if (error && is_intact)
-        report_loss(scheduler->context, error);
+        loss = report_loss(scheduler->context, flight->batch, launch_of(flight->first_launch), error);
     else if (printing && is_intact)
         printing->work->run(printing->work);
     pthread_mutex_lock(&scheduler->lock);
@@ -298,12 +338,14 @@ static void land_oldest_flight(struct scheduler *scheduler)
 
     if (error)
         scheduler->failure = CL_OUT_OF_RESOURCES;
-    scheduler->has_hung |= error == EIO;
+    if (loss)
+        scheduler->loss = loss;
     end_passengers(scheduler, flight);
     TAILQ_REMOVE(&scheduler->flights, flight, link);
     scheduler->flight_count--;
     batch_free(flight->batch);
     free(flight);
+    note_running_launch(scheduler);
     pthread_cond_broadcast(&scheduler->progress);
 }
 

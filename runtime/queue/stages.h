@@ -11,6 +11,7 @@ struct flight {
     TAILQ_ENTRY(flight) link;
     struct batch *batch;
     struct event_list events;
+    cl_event first_launch; /* It may go on in later batches. */
 };
 
 struct scheduler {
@@ -26,7 +27,7 @@ struct scheduler {
 
     /* Once the GPU has lost work, no later result can be trusted: every command ends with this. */
     cl_int failure;
-    bool has_hung;
+    enum context_loss loss;
 
     struct stream stream;
     struct bo printf_buffer;
@@ -46,5 +47,6 @@ bool take_step(struct scheduler *scheduler, bool may_sleep);     /* False if the
 void settle(struct scheduler *scheduler, cl_event event);        /* It is among the ended. */
 
 void end_event(struct scheduler *scheduler, cl_event event, cl_int status);
+void post_due_callbacks(cl_event event);
 void submit_open_flight(struct scheduler *scheduler);
 void record_time(cl_event event, enum event_time which);
