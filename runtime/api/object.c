@@ -3,7 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/queue/callbacks.h"
+
 struct destructor {
+    struct callback callback; /* The newest runs them all. */
+    struct object *object;
     struct destructor *next;
     destructor_function function;
     void *user_data;
@@ -24,19 +28,41 @@ void *object_hold(void *object)
     return object;
 }
 
+static void destroy(struct object *object)
+{
+    object->class->destroy(object);
+    free(object);
+}
+
+static void call_destructors(struct callback *callback)
+{
+    for (struct destructor *each = (struct destructor *)callback; each; each = each->next)
+        each->function(each->object, each->user_data);
+}
+
+static void finish_destructors(struct callback *callback)
+{
+    struct destructor *newest = (struct destructor *)callback;
+
+    destroy(newest->object);
+    for (struct destructor *each = newest, *next; each; each = next) {
+        next = each->next;
+        free(each);
+    }
+}
+
 void object_drop(void *object)
 {
     struct object *header = object;
 
     if (!header || --header->holds)
         return;
-    for (struct destructor *destructor = header->destructors, *next; destructor; destructor = next) {
-        next = destructor->next;
-        destructor->function(object, destructor->user_data);
-        free(destructor);
-    }
-    header->class->destroy(object);
-    free(object);
+
+    struct destructor *newest = header->destructors;
+    if (newest)
+        callback_call(&newest->callback);
+    else
+        destroy(header);
 }
 
 cl_int object_retain(void *handle, const struct object_class *class)
@@ -73,7 +99,11 @@ cl_int object_add_destructor(void *handle, const struct object_class *class, des
     struct destructor *destructor = malloc(sizeof(*destructor));
     if (!destructor)
         return CL_OUT_OF_HOST_MEMORY;
-    *destructor = (struct destructor){object->destructors, function, user_data};
+    *destructor = (struct destructor){{.call = call_destructors, .finish = finish_destructors},
+                                      object,
+                                      object->destructors,
+                                      function,
+                                      user_data};
     while (!atomic_compare_exchange_weak(&object->destructors, &destructor->next, destructor))
         continue;
     return CL_SUCCESS;

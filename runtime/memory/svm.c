@@ -5,6 +5,7 @@
 
 #include "hw/commands.h"
 #include "runtime/memory/memory.h"
+#include "runtime/queue/callbacks.h"
 
 static int compare_ranges(const void *first, const void *second)
 {
@@ -76,12 +77,19 @@ struct free_work {
     void *pointers[];
 };
 
+static void call_free_function(void *arguments)
+{
+    struct free_work *job = arguments;
+
+    job->function(job->queue, job->count, job->pointers, job->user_data);
+}
+
 static void run_free(struct work *work)
 {
     struct free_work *job = (struct free_work *)work;
 
     if (job->function)
-        job->function(job->queue, job->count, job->pointers, job->user_data);
+        callback_call_with(call_free_function, job, sizeof(*job) + job->count * sizeof(void *), job->queue);
     for (cl_uint i = 0; !job->function && i < job->count; i++)
         clSVMFree(job->queue->context, job->pointers[i]);
 }

@@ -19,18 +19,30 @@ static void destroy_context(void *object)
 
 const struct object_class context_class = {CL_INVALID_CONTEXT, destroy_context};
 
+struct report {
+    cl_context context;
+    struct text message;
+};
+
+static void deliver_report(void *arguments)
+{
+    struct report *report = arguments;
+
+    report->context->notify(text_string(&report->message), NULL, 0, report->context->notify_data);
+    text_free(&report->message);
+}
+
 cl_int context_report(cl_context context, cl_int status, const char *format, ...)
 {
-    struct text message = {0};
+    struct report report = {.context = context};
     va_list args;
 
     if (!context->notify)
         return status;
     va_start(args, format);
-    text_vprintf(&message, format, args);
+    text_vprintf(&report.message, format, args);
     va_end(args);
-    context->notify(text_string(&message), NULL, 0, context->notify_data);
-    text_free(&message);
+    callback_call_with(deliver_report, &report, sizeof(report), context);
     return status;
 }
 

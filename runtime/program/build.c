@@ -5,6 +5,7 @@
 #include "runtime/program/program.h"
 
 #define ANY_POINTERS_OPTION "-cruller-any-pointers"
+#include "runtime/queue/callbacks.h"
 
 typedef void(CL_CALLBACK *program_notify)(cl_program program, void *user_data);
 
@@ -86,6 +87,19 @@ static bool can_be_remade(cl_program program)
     return has_source(program) || program->part_count;
 }
 
+struct notice {
+    program_notify notify;
+    cl_program program;
+    void *user_data;
+};
+
+static void deliver_notice(void *arguments)
+{
+    const struct notice *notice = arguments;
+
+    notice->notify(notice->program, notice->user_data);
+}
+
 static cl_int build(cl_program program, struct call call, struct cruller_request request,
                     enum cruller_program_kind kind)
 {
@@ -104,7 +118,8 @@ static cl_int build(cl_program program, struct call call, struct cruller_request
         module = program->module ? object_hold(program->module) : NULL;
     end_build(program, log, module);
     if (call.notify)
-        call.notify(program, call.user_data);
+        callback_call_with(deliver_notice, &(struct notice){call.notify, program, call.user_data},
+                           sizeof(struct notice), program);
     return status;
 }
 
