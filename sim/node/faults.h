@@ -1,4 +1,4 @@
-/* Failures of the kernel and the GPU, on request: CRULLER_SIM_FAULT=KIND or KIND:N. */
+/* Failures of the kernel and the GPU, on request: CRULLER_SIM_FAULT=KIND, KIND:N or KIND:FORM. */
 #pragma once
 
 #include "support/util.h"
@@ -9,6 +9,9 @@
     X(NO_MEMORY_FOR_BATCH, "nomem-execbuf")  \
     X(HANG, "hang")                          \
     X(HANG_CHECK, "hang-check")              \
+    X(INNOCENT_RESET, "innocent-reset")      \
+    X(HUNG_FORM, "hung-form")                \
+    X(WRONG_FORM, "wrong-form")              \
     X(WRONG_RESULT, "wrong-result")          \
     X(DENIED, "denied")                      \
     X(OTHER_VENDOR, "other-vendor")          \
@@ -25,3 +28,11 @@ bool fault_strikes(enum fault fault);
 
 /* N, for a fault whose number is a limit. UINT64_MAX unless that fault is asked for. */
 uint64_t fault_limit(enum fault fault);
+
+/* If a fault names one of the instruction's forms, adds a defective step for it and returns true. */
+struct eu_kernel;
+struct eu_inst;
+bool fault_add_step(struct eu_kernel *kernel, const struct eu_inst *inst);
+
+/* Whether such a step has hung since the last call. */
+bool fault_take_hang(void);
