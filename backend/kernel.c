@@ -221,6 +221,18 @@ static unsigned widest_useful(const struct job *job)
     return width;
 }
 
+/* Returns whether anything moved. */
+static bool move_code_for_registers(const struct ir_unit *source)
+{
+    bool has_changed = false;
+
+    vec_foreach (function, &source->functions) {
+        has_changed |= ir_raise_all_reducers(*function);
+        has_changed |= ir_rematerialise(*function);
+    }
+    return has_changed;
+}
+
 static enum outcome compile_code(struct job *job)
 {
     unsigned required = job->source->width ? job->source->width : job->debug->width;
@@ -232,6 +244,8 @@ static enum outcome compile_code(struct job *job)
         outcome = try_widths(job, widest, narrowest, in_registers);
     if (outcome == DOES_NOT_FIT && ir_repeat_loads(vec_last(&job->source->functions)) && !job->debug->spill)
         outcome = try_widths(job, narrowest, narrowest, false);
+    if (outcome == DOES_NOT_FIT && move_code_for_registers(job->source) && !job->debug->spill)
+        outcome = try_widths(job, widest, narrowest, false);
     if (outcome == DOES_NOT_FIT && job->may_spill) {
         struct plan plan = make_plan(job, (struct select_options){narrowest, .saves_registers = true}, ROOMY);
 

@@ -98,7 +98,7 @@ struct ir_block {
     VEC(struct ir_block *) preds;
 
     /* From ir_order_blocks. A loop is named by its header. */
-    struct ir_block *dominator;
+    struct ir_block *dominator, *far_dominator;
     uint32_t tree_first, tree_end; /* Its part of the dominator tree, in preorder. */
     struct ir_block *loop;
     struct ir_block *outer_loop, *latch; /* Of a header. */

@@ -50,6 +50,7 @@ static const struct pass tuning[] = {
     PASS(remove_dead_code),
     PASS(analyse_divergence),
     PASS(combine_atomics),
+    PASS(raise_reducers),
     {0},
 };
 

@@ -22,11 +22,17 @@ void ir_move_code(struct ir_function *function);      /* Out of loops, and down 
 void ir_move_accesses(struct ir_function *function);   /* Out of loops. Needs ir_move_code before it. */
 void ir_combine_atomics(struct ir_function *function); /* After the analysis of divergence, which it keeps. */
 
-void ir_shorten(struct ir_function *function);    /* Minima and maxima, to 16 bits. */
-void ir_load_early(struct ir_function *function); /* Needs resolved sources. */
-bool ir_repeat_loads(
-    struct ir_function *function); /* In place of spills, after all else. Returns whether it did. */
+void ir_shorten(struct ir_function *function);        /* Minima and maxima, to 16 bits. */
+void ir_load_early(struct ir_function *function);     /* Needs resolved sources. */
 void ir_share_divisors(struct ir_function *function); /* Needs an estimate of divergence. */
+
+/* Lowers register pressure. Needs use counts and the analysis of divergence, and keeps both. */
+void ir_raise_reducers(struct ir_function *function); /* Where that halves it. */
+
+/* The same in place of spills. They return whether they changed anything. */
+bool ir_raise_all_reducers(struct ir_function *function);
+bool ir_rematerialise(struct ir_function *function);
+bool ir_repeat_loads(struct ir_function *function);
 
 /* These need to know the whole kernel, and resolved sources. */
 void ir_mark_invariant_loads(struct ir_unit *unit);

@@ -175,15 +175,38 @@ static void make_loops_contiguous(struct ir_function *function)
     renumber(function);
 }
 
+/* A block comes after its dominators, so one that is later than the other cannot be the answer. */
 struct ir_block *ir_common_dominator(struct ir_block *a, struct ir_block *b)
 {
     while (a != b) {
-        if (a->index > b->index)
-            a = a->dominator;
+        if (a->index < b->index)
+            SWAP(a, b);
+        if (a->far_dominator && a->far_dominator->index >= b->index)
+            a = a->far_dominator;
         else
-            b = b->dominator;
+            a = a->dominator;
     }
     return a;
+}
+
+void ir_note_use(struct ir_block **needed_in, const struct ir_inst *value, struct ir_block *block)
+{
+    struct ir_block **needed = &needed_in[value->id];
+
+    if (!ir_has(value, IR_LEAF))
+        *needed = *needed ? ir_common_dominator(*needed, block) : block;
+}
+
+struct ir_block **ir_find_phi_uses(const struct ir_function *function)
+{
+    struct ir_block **needed_in = arena_array(function->arena, struct ir_block *, function->id_count);
+
+    ir_foreach_block (block, function) {
+        ir_foreach_phi (phi, block)
+            for (uint32_t i = 0; i < phi->src_count; i++)
+                ir_note_use(needed_in, phi->src[i], block->preds.items[i]);
+    }
+    return needed_in;
 }
 
 struct ir_block *ir_sequel(const struct ir_function *function, const struct ir_block *block)
@@ -206,17 +229,30 @@ struct ir_block *ir_sequel(const struct ir_function *function, const struct ir_b
     return NULL;
 }
 
+/* Skew-binary jump pointers (Myers, 1983) reach any dominator in a logarithmic number of steps. `jumps` has,
+ * by block, the length of its jump. */
+static void link_far_dominator(struct ir_block *block, uint32_t *jumps)
+{
+    struct ir_block *parent = block->dominator, *next = parent ? parent->far_dominator : NULL;
+    bool joins_two = next && jumps[parent->index] == jumps[next->index];
+
+    block->far_dominator = joins_two ? next->far_dominator : parent;
+    jumps[block->index] = joins_two ? 2 * jumps[parent->index] + 1 : !!parent;
+}
+
 /* In a reducible graph the backward edges add nothing, so one sweep is enough. */
 static void find_dominators(struct ir_function *function)
 {
     uint32_t count = function->blocks.count;
     uint32_t *size = arena_array(function->arena, uint32_t, count);
+    uint32_t *jumps = arena_array(function->arena, uint32_t, count);
 
     ir_foreach_block (block, function) {
         block->dominator = NULL;
         vec_foreach (pred, &block->preds)
             if ((*pred)->index < block->index)
                 block->dominator = block->dominator ? ir_common_dominator(block->dominator, *pred) : *pred;
+        link_far_dominator(block, jumps);
     }
     for (uint32_t i = count; i-- > 0;) {
         size[i]++;

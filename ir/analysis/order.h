@@ -26,6 +26,11 @@ static inline float ir_frequency(const struct ir_block *block)
 
 struct ir_block *ir_common_dominator(struct ir_block *a, struct ir_block *b);
 
+/* `needed_in` has, by value, the common dominator of the uses noted so far. The first function makes it, with
+ * the uses of all phis. */
+struct ir_block **ir_find_phi_uses(const struct ir_function *function);
+void ir_note_use(struct ir_block **needed_in, const struct ir_inst *value, struct ir_block *block);
+
 /* The nearest later block that runs once whenever `block` does, if only a few blocks and no loop lie between.
  */
 struct ir_block *ir_sequel(const struct ir_function *function, const struct ir_block *block);

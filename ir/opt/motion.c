@@ -30,18 +30,10 @@ static void hoist(struct ir_inst *inst)
         ir_move(outermost->dominator, outermost->dominator->last, inst);
 }
 
-static void note_use(struct ir_block **needed_in, const struct ir_inst *value, struct ir_block *block)
-{
-    struct ir_block **needed = &needed_in[value->id];
-
-    if (!ir_has(value, IR_LEAF))
-        *needed = *needed ? ir_common_dominator(*needed, block) : block;
-}
-
 static void sink(struct ir_inst *inst, struct ir_block *target)
 {
     while (target != inst->block && target->loop != inst->block->loop)
-        target = target->dominator;
+        target = ir_loop_contains(target->loop, inst->block) ? target->dominator : target->loop->dominator;
     if (target != inst->block)
         ir_move(target, ir_first_after_phis(target), inst);
 }
@@ -49,14 +41,11 @@ static void sink(struct ir_inst *inst, struct ir_block *target)
 /* Needs resolved sources, as ir_remove_dead_code leaves them. */
 void ir_move_code(struct ir_function *function)
 {
-    struct ir_block **needed_in = arena_array(function->arena, struct ir_block *, function->id_count);
+    struct ir_block **needed_in = ir_find_phi_uses(function);
 
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block)
             hoist(inst);
-        ir_foreach_phi (phi, block)
-            for (uint32_t i = 0; i < phi->src_count; i++)
-                note_use(needed_in, phi->src[i], block->preds.items[i]);
     }
     for (uint32_t i = function->blocks.count; i-- > 0;) {
         ir_foreach_inst_reverse (inst, function->blocks.items[i]) {
@@ -65,7 +54,7 @@ void ir_move_code(struct ir_function *function)
             if (ir_has(inst, IR_PURE) && needed_in[inst->id])
                 sink(inst, needed_in[inst->id]);
             ir_foreach_src (source, inst)
-                note_use(needed_in, *source, inst->block);
+                ir_note_use(needed_in, *source, inst->block);
         }
     }
 }

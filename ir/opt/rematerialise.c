@@ -1,0 +1,98 @@
+/* LLVM and ir_move_code hoist all that does not vary in a loop. A value that takes a few instructions is
+ * cheaper to make again in each round than to spill, so such values go back into the loops that are short of
+ * registers. */
+#include "ir/analysis/order.h"
+#include "ir/analysis/pressure.h"
+#include "ir/passes.h"
+
+/* What SIMD8 can hold between blocks, with room for the work within them. */
+enum { ROOM = 96 * IR_LANE_WORD };
+
+/* In instructions: about what it costs to issue a fill and to wait for it. */
+enum { MAX_WORK = 8, SLOW_WORK = 4 };
+
+struct sinker {
+    const float *costs;
+    float *work;
+    struct ir_block **needed_in; /* By value: the block that dominates the uses seen so far. */
+    bool *is_wanted;             /* By value: a user has moved. */
+    float *excess;               /* By header. */
+};
+
+/* By value: the instructions that move with it. */
+static float *find_work(const struct ir_function *function)
+{
+    float *work = arena_array(function->arena, float, function->id_count);
+
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block) {
+            if (!ir_has(inst, IR_PURE))
+                continue;
+            work[inst->id] = ir_has(inst, IR_SLOW) ? SLOW_WORK : 1;
+            ir_foreach_src (source, inst)
+                if ((*source)->uses == 1)
+                    work[inst->id] += work[(*source)->id];
+        }
+    }
+    return work;
+}
+
+static float *find_excess(const struct ir_function *function)
+{
+    const uint32_t *pressure = ir_estimate_pressure(function, NULL);
+    float *excess = arena_array(function->arena, float, function->blocks.count);
+
+    ir_foreach_block (block, function)
+        for (const struct ir_block *loop = block->loop; loop; loop = loop->outer_loop)
+            excess[loop->index] = MAX(excess[loop->index], (float)pressure[block->index] - ROOM);
+    return excess;
+}
+
+/* Whether it goes to `target`, which is in a loop that it is outside of. */
+static bool should_sink(struct sinker *s, const struct ir_inst *inst, const struct ir_block *target)
+{
+    float gain = (float)ir_footprint(inst) - s->costs[inst->id];
+    float *excess = &s->excess[target->loop->index];
+
+    if (s->is_wanted[inst->id] && inst->uses == 1)
+        return gain >= 0;
+    if (*excess <= 0 || gain <= 0 || s->work[inst->id] > MAX_WORK)
+        return false;
+    *excess -= gain;
+    return true;
+}
+
+static bool visit(struct sinker *s, struct ir_inst *inst)
+{
+    struct ir_block *target = s->needed_in[inst->id];
+    bool moves = ir_has(inst, IR_PURE) && inst->type != IR_BOOL && target &&
+                 !ir_loop_contains(target->loop, inst->block) &&
+                 ir_loop_contains(inst->block->loop, target) && should_sink(s, inst, target);
+
+    if (moves)
+        ir_move(target, ir_first_after_phis(target), inst);
+    ir_foreach_src (source, inst) {
+        ir_note_use(s->needed_in, *source, inst->block);
+        s->is_wanted[(*source)->id] |= moves;
+    }
+    return moves;
+}
+
+bool ir_rematerialise(struct ir_function *function)
+{
+    struct sinker s = {
+        .costs = ir_find_deferral_costs(function),
+        .work = find_work(function),
+        .needed_in = ir_find_phi_uses(function),
+        .is_wanted = arena_array(function->arena, bool, function->id_count),
+        .excess = find_excess(function),
+    };
+    bool has_moved = false;
+
+    for (uint32_t i = function->blocks.count; i-- > 0;) {
+        ir_foreach_inst_reverse (inst, function->blocks.items[i])
+            if (inst->op != IR_PHI)
+                has_moved |= visit(&s, inst);
+    }
+    return has_moved;
+}
