@@ -32,13 +32,16 @@ void context_release(void *context)
     free(released);
 }
 
-/* After a hang a context starts afresh, unless it asked to be banned instead. */
-void context_reset(struct gem_context *context)
+/* After a hang a context starts afresh, unless it is to blame and asked to be banned instead. */
+void context_reset(struct gem_context *context, bool is_guilty)
 {
-    context->hangs++;
+    if (is_guilty)
+        context->hangs++;
+    else
+        context->innocent_resets++;
     checker_begin_launch(&context->state, NULL);
     context->state = (struct streamer_state){0};
-    context->is_banned = !context->parameters[I915_CONTEXT_PARAM_RECOVERABLE];
+    context->is_banned = is_guilty && !context->parameters[I915_CONTEXT_PARAM_RECOVERABLE];
 }
 
 static bool is_modelled(uint64_t parameter)
@@ -138,6 +141,7 @@ int context_reset_stats(struct node_file *file, struct drm_i915_reset_stats *arg
     if (!context)
         return ENOENT;
     args->batch_active = context->hangs;
-    args->reset_count = args->batch_pending = 0;
+    args->batch_pending = context->innocent_resets;
+    args->reset_count = 0;
     return 0;
 }

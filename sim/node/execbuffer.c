@@ -53,6 +53,7 @@ static int add_objects(struct request *request, const struct node_file *file,
         if (error)
             return error;
 
+        aperture_close(object);
         object->last_listing = listing;
         object->references++;
         request->objects[i] = object;
@@ -117,7 +118,9 @@ int gem_execbuffer(struct node_file *file, struct drm_i915_gem_execbuffer2 *args
         return error;
     }
 
-    request->batch.thread_limit = fault_strikes(FAULT_HANG) ? 0 : fault_limit(FAULT_HANG_CHECK);
+    request->is_innocent = fault_strikes(FAULT_INNOCENT_RESET);
+    request->batch.thread_limit =
+        request->is_innocent || fault_strikes(FAULT_HANG) ? 0 : fault_limit(FAULT_HANG_CHECK);
     request->batch.skips_walkers = fault_strikes(FAULT_WRONG_RESULT);
 
     uint64_t number = queue_submit(request);

@@ -23,7 +23,10 @@ struct gem_object {
     uint8_t *data;
     uint64_t size;
     bool is_user_memory, has_mmap_offset;
-    uint32_t tiling;
+    uint32_t tiling, stride;
+    uint8_t *untiled; /* The view through the aperture, once it has been mapped. */
+    bool is_untiled_newer;
+    bool maps_aperture;    /* Its mmap offset was last asked for as one of the aperture. */
     uint64_t last_request; /* It is busy until this one is complete. */
     uint64_t last_listing; /* Finds an object that is listed twice in a submission. */
     uint64_t address;      /* Where it was last placed, unless by the driver. Zero if nowhere. */
@@ -33,7 +36,7 @@ struct gem_context {
     unsigned references;
     uint64_t parameters[I915_CONTEXT_PARAM_PERSISTENCE + 1];
     struct streamer_state state;
-    uint32_t hangs;
+    uint32_t hangs, innocent_resets;
     bool is_banned;
 };
 
@@ -56,6 +59,12 @@ int node_ioctl(struct node_file *file, unsigned long request, void *argument);
 /* Maps an object by the offset that DRM_IOCTL_I915_GEM_MMAP_OFFSET gave. `address` is in and out. */
 int node_mmap(struct node_file *file, void **address, size_t size, int protection, int flags, off_t offset);
 
+/* For a tiled object. Opening waits for the GPU, and returns the object's rows, in order; or NULL for lack of
+ * memory. Whatever else then touches the object must close the aperture first. */
+uint8_t *aperture_open(struct gem_object *object);
+void aperture_close(struct gem_object *object);
+
+void *gem_allocate_pages(uint64_t size); /* Or NULL. */
 void gem_object_release(void *item);
 int gem_pin_pages(const struct gem_object *object);
 int gem_create(struct node_file *file, struct drm_i915_gem_create *args);
@@ -78,7 +87,7 @@ int gem_execbuffer(struct node_file *file, struct drm_i915_gem_execbuffer2 *args
 struct gem_context *context_new(void);
 struct gem_context *context_find(const struct node_file *file, uint32_t id);
 void context_release(void *context);
-void context_reset(struct gem_context *context);
+void context_reset(struct gem_context *context, bool is_guilty);
 int context_create(struct node_file *file, struct drm_i915_gem_context_create_ext *args);
 int context_destroy(struct node_file *file, struct drm_i915_gem_context_destroy *args);
 int context_get_parameter(struct node_file *file, struct drm_i915_gem_context_param *args);
@@ -111,6 +120,7 @@ struct request {
     struct gem_context *context;
     struct gem_object **objects; /* As many as the batch has mappings. */
     struct batch batch;
+    bool is_innocent; /* If it hangs, another context is to blame. */
 };
 
 void request_free(struct request *request);

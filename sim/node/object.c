@@ -29,7 +29,16 @@ void gem_object_release(void *item)
         return;
     if (!object->is_user_memory)
         munmap(object->data, object->size);
+    if (object->untiled)
+        munmap(object->untiled, object->size);
     free(object);
+}
+
+void *gem_allocate_pages(uint64_t size)
+{
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+    return pages == MAP_FAILED ? NULL : pages;
 }
 
 int gem_create(struct node_file *file, struct drm_i915_gem_create *args)
@@ -41,8 +50,8 @@ int gem_create(struct node_file *file, struct drm_i915_gem_create *args)
     if (size / GEN_PAGE_BYTES > INT32_MAX)
         return E2BIG;
 
-    void *data = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (data == MAP_FAILED)
+    void *data = gem_allocate_pages(size);
+    if (!data)
         return ENOMEM;
     args->size = size;
     args->handle = add_object(file, (struct gem_object){.data = data, .size = size});
@@ -141,8 +150,7 @@ int gem_mmap_offset(struct node_file *file, struct drm_i915_gem_mmap_offset *arg
         return ENOENT;
     if (object->is_user_memory || args->flags == I915_MMAP_OFFSET_FIXED)
         return ENODEV;
-    if (args->flags == I915_MMAP_OFFSET_GTT && object->tiling != I915_TILING_NONE)
-        sim_stop("mapping a tiled object through the aperture is not modelled");
+    object->maps_aperture = args->flags == I915_MMAP_OFFSET_GTT;
     object->has_mmap_offset = true;
     args->offset = (uint64_t)args->handle << HANDLE_SHIFT;
     return 0;
@@ -150,17 +158,20 @@ int gem_mmap_offset(struct node_file *file, struct drm_i915_gem_mmap_offset *arg
 
 int node_mmap(struct node_file *file, void **address, size_t size, int protection, int flags, off_t offset)
 {
-    const struct gem_object *object = handles_get(&file->objects, offset >> HANDLE_SHIFT);
+    struct gem_object *object = handles_get(&file->objects, offset >> HANDLE_SHIFT);
 
     if (!object || !object->has_mmap_offset || offset & low_mask(HANDLE_SHIFT) || !holds(object, 0, size) ||
         !(flags & MAP_SHARED))
         return EINVAL;
-    *address =
-        mremap(object->data, 0, size, MREMAP_MAYMOVE | (flags & MAP_FIXED ? MREMAP_FIXED : 0), *address);
+
+    uint8_t *pages = object->maps_aperture && object->tiling ? aperture_open(object) : object->data;
+    if (!pages)
+        return ENOMEM;
+    *address = mremap(pages, 0, size, MREMAP_MAYMOVE | (flags & MAP_FIXED ? MREMAP_FIXED : 0), *address);
     return *address == MAP_FAILED || mprotect(*address, size, protection) ? errno : 0;
 }
 
-/* The GPU takes tiling from the surface state, so this is only a note on the object. */
+/* The GPU takes tiling from the surface state, so only the aperture heeds this. */
 int gem_set_tiling(struct node_file *file, struct drm_i915_gem_set_tiling *args)
 {
     struct gem_object *object = handles_get(&file->objects, args->handle);
@@ -174,7 +185,9 @@ int gem_set_tiling(struct node_file *file, struct drm_i915_gem_set_tiling *args)
         args->stride = 0;
     else if (args->tiling_mode > I915_TILING_LAST || !args->stride || args->stride % tile_width)
         return EINVAL;
+    aperture_close(object);
     object->tiling = args->tiling_mode;
+    object->stride = args->stride;
     args->swizzle_mode = I915_BIT_6_SWIZZLE_NONE;
     return 0;
 }
@@ -192,7 +205,7 @@ int gem_get_tiling(struct node_file *file, struct drm_i915_gem_get_tiling *args)
 
 int gem_set_domain(struct node_file *file, struct drm_i915_gem_set_domain *args)
 {
-    const struct gem_object *object = handles_get(&file->objects, args->handle);
+    struct gem_object *object = handles_get(&file->objects, args->handle);
 
     if (args->read_domains & ~(I915_GEM_DOMAIN_CPU | I915_GEM_DOMAIN_GTT | I915_GEM_DOMAIN_WC) ||
         (args->write_domain && args->write_domain != args->read_domains))
@@ -203,9 +216,17 @@ int gem_set_domain(struct node_file *file, struct drm_i915_gem_set_domain *args)
         return ENOENT;
 
     int error = gem_pin_pages(object);
-    if (!error)
-        queue_wait(object->last_request, -1);
-    return error;
+    if (error)
+        return error;
+
+    object->references++;
+    queue_wait(object->last_request, -1);
+    if (object->untiled && args->read_domains == I915_GEM_DOMAIN_GTT)
+        aperture_open(object);
+    else
+        aperture_close(object);
+    gem_object_release(object);
+    return 0;
 }
 
 /* As i915 does, this waits for the GPU. The object may be closed meanwhile. */
@@ -225,6 +246,7 @@ static int copy_bytes(struct node_file *file, const struct drm_i915_gem_pwrite *
 
     object->references++;
     queue_wait(object->last_request, -1);
+    aperture_close(object);
     if (is_write)
         memcpy(object->data + args->offset, bytes, args->size);
     else

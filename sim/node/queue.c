@@ -30,7 +30,7 @@ static void run_request(const struct request *request)
     node_lock();
 
     if (!has_ended)
-        context_reset(request->context);
+        context_reset(request->context, !request->is_innocent);
 }
 
 static void *run_requests(__attribute__((unused)) void *argument)

@@ -6,6 +6,7 @@
 #include "hw/state.h"
 #include "sim/check/checker.h"
 #include "sim/forms.h"
+#include "sim/node/faults.h"
 #include "sim/streamer/dispatch.h"
 #include "sim/streamer/skipped.h"
 #include "sim/timing/timing.h"
@@ -21,7 +22,7 @@ struct streamer {
     const char *name;
     const uint32_t *command;
     unsigned dwords;
-    bool has_ended;
+    bool has_ended, has_hung;
 };
 
 static const struct command {
@@ -346,13 +347,14 @@ static void walk(struct streamer *s)
     walker_read(&dispatch, s->command);
     hazards_start_walker(&s->hazards, overlaps_next_walker(*s));
     s->threads += dispatch.groups * dispatch.threads;
-    s->has_ended = s->threads > s->batch->thread_limit;
-    if (s->has_ended || s->batch->skips_walkers)
+    s->has_hung = s->threads > s->batch->thread_limit;
+    if (s->has_hung || s->batch->skips_walkers)
         return;
     if (sim_options()->is_timed)
         sim_spend_clocks(timing_run(&dispatch));
     else
         dispatch_run(&dispatch);
+    s->has_hung = fault_take_hang();
 }
 
 static void execute(struct streamer *s, uint32_t command)
@@ -413,8 +415,8 @@ bool streamer_run(struct streamer_state *state, const struct batch *batch)
 
     driver_begin_batch(batch->driver);
     hazards_begin(&s.hazards, s.memory);
-    while (!s.has_ended)
+    while (!s.has_ended && !s.has_hung)
         execute(&s, fetch(&s));
     hazards_end(&s.hazards);
-    return s.threads <= batch->thread_limit;
+    return !s.has_hung;
 }

@@ -227,6 +227,25 @@ TEST(a_hang_bans_a_context_that_cannot_recover)
     rig_finish();
 }
 
+TEST(an_innocent_context_is_not_banned)
+{
+    struct launch launch = {""};
+    struct drm_i915_reset_stats stats = {0};
+
+    setenv("CRULLER_SIM_FAULT", "innocent-reset:1", true);
+    rig_open();
+    ck_assert_int_eq(I915(GEM_CONTEXT_SETPARAM, gem_context_param, .param = I915_CONTEXT_PARAM_RECOVERABLE),
+                     0);
+    rig_load(launch);
+    rig_walker(launch);
+    store_mark(RIG_ADDRESS);
+    rig_finish();
+    EXPECT_DATA(0, 0);
+    ck_assert_int_eq(rig_ioctl(DRM_IOCTL_I915_GET_RESET_STATS, &stats), 0);
+    ck_assert(stats.batch_active == 0 && stats.batch_pending == 1);
+    rig_finish();
+}
+
 TEST(a_fault_strikes_on_the_chosen_occasion)
 {
     setenv("CRULLER_SIM_FAULT", "nomem-execbuf:2", true);

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
@@ -151,6 +152,35 @@ TEST(a_relocation_points_a_command_at_an_object)
 
     relocation.target_handle = 99;
     ck_assert_int_eq(submit(entries, 2, (struct drm_i915_gem_execbuffer2){0}), ENOENT);
+}
+
+TEST(the_aperture_shows_a_tiled_object_as_rows)
+{
+    enum { STRIDE = 256, X = 144, Y = 3 };
+    struct drm_i915_gem_create object = {.size = 2 * GEN_TILE_BYTES};
+    uint8_t found;
+
+    rig_open();
+    ck_assert_int_eq(rig_ioctl(DRM_IOCTL_I915_GEM_CREATE, &object), 0);
+
+    struct drm_i915_gem_set_tiling tiling = {object.handle, I915_TILING_Y, STRIDE};
+    struct drm_i915_gem_mmap_offset mapping = {object.handle, .flags = I915_MMAP_OFFSET_GTT};
+    ck_assert_int_eq(rig_ioctl(DRM_IOCTL_I915_GEM_SET_TILING, &tiling), 0);
+    ck_assert_int_eq(rig_ioctl(DRM_IOCTL_I915_GEM_MMAP_OFFSET, &mapping), 0);
+
+    /* The second tile, its second column of 32 rows of 16 bytes, and the row. */
+    struct drm_i915_gem_pwrite byte = {object.handle, .offset = GEN_TILE_BYTES + 32 * 16 + Y * 16, .size = 1,
+                                       .data_ptr = (uintptr_t)&found};
+    uint8_t *rows = mmap(NULL, object.size, PROT_READ | PROT_WRITE, MAP_SHARED, rig.node, mapping.offset);
+    rows[Y * STRIDE + X] = 7;
+    ck_assert_int_eq(rig_ioctl(DRM_IOCTL_I915_GEM_PREAD, &byte), 0);
+    ck_assert_uint_eq(found, 7);
+
+    struct drm_i915_gem_set_domain domain = {object.handle, I915_GEM_DOMAIN_GTT};
+    found = 9;
+    ck_assert_int_eq(rig_ioctl(DRM_IOCTL_I915_GEM_PWRITE, &byte), 0);
+    ck_assert_int_eq(rig_ioctl(DRM_IOCTL_I915_GEM_SET_DOMAIN, &domain), 0);
+    ck_assert_uint_eq(rows[Y * STRIDE + X], 9);
 }
 
 static void write_register(uint32_t offset)

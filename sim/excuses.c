@@ -1,0 +1,35 @@
+#include "sim/excuses.h"
+
+#include <string.h>
+
+#include "sim/drivers.h"
+
+/* Beside another source only the upper dword of the field is the immediate's. */
+static void narrow_immediate(struct gen_inst *inst)
+{
+    inst->src[1].imm >>= 32;
+}
+
+static const struct excuse {
+    unsigned drivers;
+    const char *rule;
+    void (*amend)(struct gen_inst *inst);
+} excuses[] = {
+    /* It packs bytes at odd offsets, as in `mov r32.1<4>:ub r16:hf`. */
+    {DRIVER_INTEL, "a conversion between integer and half writes one element to each dword", NULL},
+    {DRIVER_BEIGNET, "a 64-bit immediate must be the only source", narrow_immediate},
+    {DRIVER_BEIGNET, "the register does not exist", NULL}, /* A null register with a number. */
+    {DRIVER_BEIGNET, "the width cannot exceed the execution size", NULL},
+};
+
+bool excuse_instruction(struct gen_inst *inst, const char *rule)
+{
+    for (const struct excuse *excuse = excuses; excuse < excuses + ARRAY_SIZE(excuses); excuse++) {
+        if (!driver_is(excuse->drivers) || strcmp(excuse->rule, rule) != 0)
+            continue;
+        if (excuse->amend)
+            excuse->amend(inst);
+        return true;
+    }
+    return false;
+}
