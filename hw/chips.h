@@ -1,7 +1,8 @@
 /* Every chip, as X(family, PCI id, slices, subslices in a slice, EUs in a subslice, name after "Intel(R) ").
  * A family's name stands for its first row. A chip on sale may have fewer EUs, as the kernel will tell.
  *
- * Sources: the device lists of Intel's compute runtime 24.35 and, for what those lack, of Mesa 24.1. */
+ * Sources: the device lists of Intel's compute runtime 24.35 and, for what those lack, of Mesa 24.1.
+ * Linux 6.1 alone has 0x1632 to 0x163e and 0x8a70, and gives no size: they have their family's largest. */
 #pragma once
 
 /* clang-format off */
@@ -49,6 +50,12 @@
     X(bdw, 0x162b, 2, 3, 8, "Iris(R) Graphics 6100") \
     X(bdw, 0x162d, 2, 3, 8, "HD Graphics") \
     X(bdw, 0x162e, 2, 3, 8, "HD Graphics") \
+    X(bdw, 0x1632, 2, 3, 8, "HD Graphics") \
+    X(bdw, 0x1636, 2, 3, 8, "HD Graphics") \
+    X(bdw, 0x163a, 2, 3, 8, "HD Graphics") \
+    X(bdw, 0x163b, 2, 3, 8, "HD Graphics") \
+    X(bdw, 0x163d, 2, 3, 8, "HD Graphics") \
+    X(bdw, 0x163e, 2, 3, 8, "HD Graphics") \
     X(kbl, 0x5912, 1, 3, 8, "HD Graphics 630") \
     X(kbl, 0x5902, 1, 2, 6, "HD Graphics 610") \
     X(kbl, 0x5906, 1, 2, 6, "HD Graphics 610") \
@@ -140,6 +147,7 @@
     X(icl, 0x8a5b, 1, 4, 8, "HD Graphics") \
     X(icl, 0x8a5c, 1, 6, 8, "Iris(R) Plus Graphics") \
     X(icl, 0x8a5d, 1, 4, 8, "HD Graphics") \
+    X(icl, 0x8a70, 1, 8, 8, "HD Graphics") \
     X(icl, 0x8a71, 1, 1, 8, "HD Graphics") \
     X(ehl, 0x4571, 1, 4, 8, "UHD Graphics") \
     X(ehl, 0x4500, 1, 4, 8, "HD Graphics") \

@@ -26,6 +26,7 @@
     X(MEDIA_STATE_FLUSH,               0x70040000, 2)    \
     X(GPGPU_WALKER,                    0x71050000, 15)   \
     X(BINDING_TABLE_POOL_ALLOC,        0x79190000, 4)    \
+    X(3DSTATE_CC_STATE_POINTERS,       0x780e0000, 2)    \
     X(PIPE_CONTROL,                    0x7a000000, 6)
 /* clang-format on */
 
@@ -99,6 +100,9 @@ enum {
     GEN_SELECT_MASK = GEN_FIELD(0, 15, 8),
     GEN_PIPELINE_GPGPU = 2,
 };
+
+/* 3DSTATE_CC_STATE_POINTERS */
+enum { GEN_COLOUR_STATE_VALID = GEN_BIT(1, 0) };
 
 /* STATE_BASE_ADDRESS. A base or a size changes only if its modify bit is set. */
 enum gen_heap {
@@ -178,7 +182,9 @@ enum {
 
 enum gen_pipe_flag {
     GEN_PIPE_FLUSH_DEPTH = 1 << 0,
+    GEN_PIPE_SCOREBOARD_STALL = 1 << 1,
     GEN_PIPE_INVALIDATE_STATE = 1 << 2,
+    GEN_PIPE_INVALIDATE_CONSTANTS = 1 << 3,
     GEN_PIPE_FLUSH_DATA = 1 << 5,
     GEN_PIPE_AWAIT_WRITES = 1 << 7, /* Those of earlier PIPE_CONTROLs. */
     GEN_PIPE_INVALIDATE_TEXTURES = 1 << 10,
@@ -189,6 +195,10 @@ enum gen_pipe_flag {
     GEN_PIPE_WRITE_MASK = 3 << 14,
     GEN_PIPE_CS_STALL = 1 << 20,
     GEN_PIPE_GLOBAL_GTT = 1 << 24,
+
+    GEN_PIPE_FLUSH_ALL = GEN_PIPE_FLUSH_DEPTH | GEN_PIPE_FLUSH_DATA | GEN_PIPE_FLUSH_RENDER_TARGET,
+    GEN_PIPE_INVALIDATE_ALL = GEN_PIPE_INVALIDATE_STATE | GEN_PIPE_INVALIDATE_CONSTANTS |
+                              GEN_PIPE_INVALIDATE_TEXTURES | GEN_PIPE_INVALIDATE_INSTRUCTIONS,
 };
 
 enum gen_register {
@@ -204,5 +214,15 @@ enum {
     GEN_TIMESTAMP_BITS = 36,
     GEN_GPR_COUNT = 16,
     GEN_GT_WIDE_BINDING_TABLES = GEN_BIT(0, 10), /* From Gen11: their pointers count eights of bytes. */
+};
+
+/* GEN_REG_L3_CONTROL, whose shares are in ways, and GEN_REG_L3_QUEUE. */
+enum {
     GEN_L3_LOCAL_MEMORY = GEN_BIT(0, 0),
+    GEN_L3_URB_WAYS = GEN_FIELD(0, 7, 1),
+    GEN_L3_STOP_ON_ERROR = GEN_BIT(0, 9),
+    GEN_L3_READ_ONLY_WAYS = GEN_FIELD(0, 17, 11),
+    GEN_L3_DATA_WAYS = GEN_FIELD(0, 24, 18),
+    GEN_L3_COMMON_WAYS = GEN_FIELD(0, 31, 25),
+    GEN_L3_QUEUE_NO_READ_ONLY_SHORTCUT = 1 << 27,
 };

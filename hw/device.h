@@ -67,14 +67,22 @@ struct gen_device {
     bool has_row_layouts;   /* A 1D array lies as a 2D one does, and the slices of a 3D image have no pitch of
                                their own. */
     bool needs_early_stall; /* Before a PIPE_CONTROL that writes, not just in it: Skylake workaround 0673. */
-    bool may_prefetch_state;     /* Otherwise an interface descriptor counts no surfaces and no samplers. */
-    bool has_l3_queue;           /* A batch may write GEN_REG_L3_QUEUE, as kernels that fence images need. */
-    uint16_t select_gpgpu;       /* The low half of PIPELINE_SELECT. */
-    bool has_linear_local_sizes; /* See gen_local_size_code. */
-    uint8_t base_address_dwords; /* The length of STATE_BASE_ADDRESS. */
-    uint8_t cached_mocs;         /* The policy that uses every cache, for the MOCS fields. */
+    bool
+        needs_stall_partner; /* A PIPE_CONTROL that stalls must also flush, write, or stall the scoreboard. */
+    bool needs_scoreboard_stall;  /* Before the state cache is invalidated. */
+    bool needs_null_colour_state; /* Before the GPGPU pipeline is selected. */
+    bool corrupts_upper_dwords;   /* Of what a PIPE_CONTROL writes. */
+    bool may_prefetch_state;      /* Otherwise an interface descriptor counts no surfaces and no samplers. */
+    bool has_l3_queue;            /* GEN_REG_L3_QUEUE must change around kernels that fence images. */
+    uint16_t select_gpgpu;        /* The low half of PIPELINE_SELECT. */
+    bool has_linear_local_sizes;  /* See gen_local_size_code. */
+    uint8_t base_address_dwords;  /* The length of STATE_BASE_ADDRESS. */
+    uint8_t cached_mocs;          /* The policy that uses every cache, for the MOCS fields. */
+    uint8_t l3_ways;              /* That GEN_REG_L3_CONTROL may share out. */
     uint32_t l3_with_local_memory, l3_without_local_memory; /* For GEN_REG_L3_CONTROL. */
     struct gen_setting preemption, arbitration, coherency;  /* What every context starts by setting. */
+    struct gen_setting command_preemption; /* In place of `preemption`: a walker is never interrupted. */
+    struct gen_setting barrier_mode;       /* After the GPGPU pipeline is selected. */
 };
 
 /* Each gives NULL for a chip that is not supported. */

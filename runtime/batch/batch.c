@@ -91,11 +91,24 @@ static uint32_t *pipe_control(struct batch *batch, uint32_t flags)
 {
     uint32_t *command = batch_emit(batch, PIPE_CONTROL);
 
-    /* Broadwell's manual allows no bare stall; Intel's driver always adds this. */
-    if (batch_chip(batch)->generation == 8 && !(flags & GEN_PIPE_WRITE_MASK))
+    /* Intel's driver gives a stall this partner. */
+    if (batch_chip(batch)->needs_stall_partner &&
+        !(flags & (GEN_PIPE_WRITE_MASK | GEN_PIPE_SCOREBOARD_STALL)))
         flags |= GEN_PIPE_FLUSH_DATA;
     gen_set(command, GEN_PIPE_FLAGS, flags);
     return command;
+}
+
+/* An invalidation acts at once, without waiting for the stall in its command: one must come before. */
+static void invalidate_all_caches(struct batch *batch)
+{
+    uint32_t stall = GEN_PIPE_CS_STALL;
+
+    if (batch_chip(batch)->needs_scoreboard_stall) {
+        stall |= GEN_PIPE_SCOREBOARD_STALL;
+        pipe_control(batch, stall);
+    }
+    pipe_control(batch, stall | GEN_PIPE_INVALIDATE_ALL);
 }
 
 /* A write needs a stall of its own before it: Skylake workaround 0673. */
@@ -160,7 +173,7 @@ static void set_front_end(struct batch *batch)
 {
     struct stream *stream = batch->stream;
 
-    pipe_control(batch, FLUSH | GEN_PIPE_FLUSH_RENDER_TARGET | GEN_PIPE_FLUSH_DEPTH);
+    pipe_control(batch, GEN_PIPE_CS_STALL | GEN_PIPE_FLUSH_ALL);
 
     uint32_t *command = batch_emit(batch, MEDIA_VFE_STATE);
     gen_set(command, GEN_VFE_LAST_THREAD, stream->node->eu_count * stream->node->chip->thread_ids_per_eu - 1);
@@ -174,6 +187,14 @@ static void set_front_end(struct batch *batch)
         gen_set(command, GEN_VFE_SCRATCH_POINTER, SCRATCH_OFFSET);
         batch_use(batch, &stream->scratch);
     }
+}
+
+struct surface_state batch_scratch_surface(const struct batch *batch)
+{
+    const struct bo *scratch = &batch->stream->scratch;
+
+    return buffer_surface(batch_chip(batch), scratch->address - SCRATCH_OFFSET,
+                          SCRATCH_OFFSET + scratch->size);
 }
 
 static void set_heaps(struct batch *batch)
@@ -209,18 +230,28 @@ static void set_heaps(struct batch *batch)
     }
 }
 
-/* In the order of Intel's driver. Preempting between work-groups needs no system routine. */
-static void set_up_pipeline(struct batch *batch)
+/* Selecting a pipeline and dividing L3 both need an idle GPU with empty caches, as in Mesa. The rest is in
+ * the order of Intel's driver. Preempting between work-groups needs no system routine. */
+static void set_up_pipeline(struct batch *batch, uint32_t l3_control)
 {
     const struct gen_device *chip = batch_chip(batch);
 
+    if (chip->needs_null_colour_state)
+        batch_emit(batch, 3DSTATE_CC_STATE_POINTERS);
+    pipe_control(batch, GEN_PIPE_CS_STALL | GEN_PIPE_FLUSH_ALL);
+    invalidate_all_caches(batch);
     pipe_control(batch, GEN_PIPE_CS_STALL);
+
     apply_setting(batch, chip->arbitration);
     apply_setting(batch, chip->coherency);
     *batch_emit(batch, PIPELINE_SELECT) |= chip->select_gpgpu;
+    apply_setting(batch, chip->barrier_mode);
+    load_register(batch, GEN_REG_L3_CONTROL, l3_control);
+    batch->l3_control = l3_control;
     set_front_end(batch);
     apply_setting(batch, chip->preemption);
     set_heaps(batch);
+    invalidate_all_caches(batch);
 }
 
 static bool grow_scratch(struct batch *batch, uint32_t per_thread)
@@ -253,7 +284,6 @@ struct batch *batch_new(struct stream *stream, uint32_t scratch_per_thread)
         return NULL;
     }
     batch_add_state(batch, FIXED_STATE_END);
-    set_up_pipeline(batch);
     return batch;
 }
 
@@ -269,36 +299,36 @@ bool batch_has_room(const struct batch *batch, uint32_t state_bytes, uint32_t co
 void batch_prepare_launch(struct batch *batch, bool uses_local_memory)
 {
     const struct gen_device *chip = batch_chip(batch);
-    bool is_first = batch->l3_layout == L3_UNKNOWN;
-    enum l3_layout layout = uses_local_memory ? L3_WITH_LOCAL_MEMORY : L3_WITHOUT_LOCAL_MEMORY;
-
-    pipe_control(batch, FLUSH);
+    uint32_t l3_control = uses_local_memory ? chip->l3_with_local_memory : chip->l3_without_local_memory;
 
     /* Dividing L3 anew empties it, so a batch keeps local memory once it has needed some. */
-    if (layout > batch->l3_layout) {
-        load_register(batch, GEN_REG_L3_CONTROL,
-                      uses_local_memory ? chip->l3_with_local_memory : chip->l3_without_local_memory);
-        batch->l3_layout = layout;
+    if (batch->l3_control != l3_control && batch->l3_control != chip->l3_with_local_memory) {
+        set_up_pipeline(batch, l3_control);
+        return;
     }
 
-    /* An invalidation acts at once, without waiting for the stall in the same command. The flags are grouped
-     * as Intel's driver has them. Our code never reads through the constant cache. */
-    pipe_control(batch, FLUSH | GEN_PIPE_INVALIDATE_TEXTURES |
-                            (is_first ? GEN_PIPE_INVALIDATE_STATE | GEN_PIPE_AWAIT_WRITES : 0));
-    if (is_first)
-        pipe_control(batch, GEN_PIPE_CS_STALL | GEN_PIPE_INVALIDATE_INSTRUCTIONS);
+    /* Only the texture cache can hold what the last launch wrote: our code has no use for the constant one.
+     */
+    pipe_control(batch, FLUSH);
+    pipe_control(batch, FLUSH | GEN_PIPE_INVALIDATE_TEXTURES);
 }
 
-/* Intel's WaDisableLSQCROPERFforOCL, as its driver applies it. */
+/* Intel's WaDisableLSQCROPERFforOCL, as its driver applies it. The register is not part of the context, so
+ * the walker must not be interrupted. */
 void batch_let_sampler_see_writes(struct batch *batch, bool sees)
 {
-    const uint32_t no_read_only_shortcut = 1U << 27;
+    const struct gen_device *chip = batch_chip(batch);
 
-    if (!batch_chip(batch)->has_l3_queue)
+    if (!chip->has_l3_queue)
         return;
     pipe_control(batch, GEN_PIPE_CS_STALL);
-    modify_register(batch, GEN_REG_L3_QUEUE, sees ? GEN_ALU_OR : GEN_ALU_AND,
-                    sees ? no_read_only_shortcut : ~no_read_only_shortcut);
+    if (sees) {
+        apply_setting(batch, chip->command_preemption);
+        modify_register(batch, GEN_REG_L3_QUEUE, GEN_ALU_OR, GEN_L3_QUEUE_NO_READ_ONLY_SHORTCUT);
+    } else {
+        modify_register(batch, GEN_REG_L3_QUEUE, GEN_ALU_AND, ~GEN_L3_QUEUE_NO_READ_ONLY_SHORTCUT);
+        apply_setting(batch, chip->preemption);
+    }
 }
 
 void batch_stamp(struct batch *batch, uint64_t *time)
@@ -326,9 +356,10 @@ void batch_submit(struct batch *batch)
                                     STATE_BYTES, batch->commands_end - STATE_BYTES);
 }
 
-static uint64_t written_word(const struct batch *batch, uint32_t offset)
+/* Of the two dwords that a PIPE_CONTROL writes, Broadwell may corrupt the upper. */
+static uint32_t written_word(const struct batch *batch, uint32_t offset)
 {
-    return *(const uint64_t *)(batch->bo.map + offset);
+    return *(const uint32_t *)(batch->bo.map + offset);
 }
 
 int batch_wait(const struct batch *batch)
@@ -337,23 +368,24 @@ int batch_wait(const struct batch *batch)
     int error = batch->error ? batch->error : i915_wait(stream->node, batch->bo.handle);
 
     /* The wait also succeeds for a batch that a reset cut short. */
-    if (!error && (written_word(batch, DONE_MARK) != batch->serial ||
+    if (!error && (written_word(batch, DONE_MARK) != (uint32_t)batch->serial ||
                    i915_context_was_reset(stream->node, stream->context)))
         return EIO;
     return error;
 }
 
-static uint64_t nanoseconds_between(const struct stream *stream, uint64_t earlier_ticks, uint64_t later_ticks)
+/* A dword of ticks lasts for minutes. */
+static uint64_t nanoseconds_between(const struct stream *stream, uint32_t earlier_ticks, uint32_t later_ticks)
 {
-    uint64_t ticks = (later_ticks - earlier_ticks) & low_mask(GEN_TIMESTAMP_BITS);
+    uint32_t ticks = later_ticks - earlier_ticks;
 
-    return (unsigned __int128)ticks * NANOSECONDS_PER_SECOND / stream->node->chip->timestamp_hz;
+    return (uint64_t)ticks * NANOSECONDS_PER_SECOND / stream->node->chip->timestamp_hz;
 }
 
 void batch_deliver_stamps(const struct batch *batch)
 {
     struct stream *stream = batch->stream;
-    uint64_t first_ticks = written_word(batch, STAMPS);
+    uint32_t first_ticks = written_word(batch, STAMPS);
     uint64_t first_time = batch->submit_time;
 
     if (batch->knows_submit_ticks)
@@ -362,7 +394,7 @@ void batch_deliver_stamps(const struct batch *batch)
     /* The two clocks are not read at the same instant, which must not make batches seem to overlap. */
     first_time = MAX(first_time, stream->last_time);
     for (uint32_t i = 0; i < batch->stamp_count; i++) {
-        uint64_t ticks = written_word(batch, STAMPS + i * sizeof(uint64_t));
+        uint32_t ticks = written_word(batch, STAMPS + i * sizeof(uint64_t));
 
         stream->last_time = first_time + nanoseconds_between(stream, first_ticks, ticks);
         *batch->stamp_targets[i] = stream->last_time;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hw/commands.h"
+#include "runtime/batch/state.h"
 #include "runtime/i915/bo.h"
 
 /* What the batches of a context share. Its owner makes one call at a time, apart from batch_wait. */
@@ -28,8 +29,6 @@ enum {
     BATCH_MAX_COST = 1 << 18,
 };
 
-enum l3_layout { L3_UNKNOWN, L3_WITHOUT_LOCAL_MEMORY, L3_WITH_LOCAL_MEMORY };
-
 struct batch {
     struct stream *stream;
     uint64_t serial;
@@ -38,7 +37,7 @@ struct batch {
     struct bo bo; /* The state heaps, then the commands. */
     uint32_t state_end, commands_end;
     uint32_t cost;
-    enum l3_layout l3_layout;
+    uint32_t l3_control;        /* Zero until the first launch has set up the pipeline. */
     struct bo outgrown_scratch; /* Earlier batches may still use it. */
 
     struct drm_i915_gem_exec_object2 *objects;
@@ -77,6 +76,9 @@ uint32_t *batch_add_command(struct batch *batch, uint32_t first_dword, unsigned 
 #define batch_emit(batch, name) batch_add_command(batch, GEN_##name, GEN_##name##_DWORDS)
 
 void batch_use(struct batch *batch, struct bo *bo);
+
+/* What stateless messages reach of the scratch, as a surface. */
+struct surface_state batch_scratch_surface(const struct batch *batch);
 
 /* Waits for the earlier launches, and makes what they wrote visible to the next. */
 void batch_prepare_launch(struct batch *batch, bool uses_local_memory);
