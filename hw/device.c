@@ -27,7 +27,7 @@
 
 #define GEN8(slices)                                                                                         \
     BEFORE_GEN11, CORE, .generation = 8, .scratch_slots = (slices) * 3 * 8 * 7, .timestamp_hz = 12500000,    \
-    .min_max_signals = true,                                                                                 \
+    .min_max_signals = true, .fdiv_loses_denormals = true,                                                   \
     .needs_even_writes = true, .needs_data_headers = true, .barrier_id_mask = 0x0f000000,                    \
     .has_linear_local_sizes = true, .has_row_layouts = true, .base_address_dwords = 16, .cached_mocs = 0x78, \
     .preemption = {0x2248, 0x4}, .select_gpgpu = 0x0002, .needs_stall_partner = true,                        \

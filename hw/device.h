@@ -41,7 +41,8 @@ struct gen_device {
     bool needs_flags_read;    /* A flag that was written must be read before the thread ends. */
     bool needs_call_switch;   /* A thread switch after a call and at its target: Skylake workaround 0242. */
     bool has_csel;
-    bool min_max_signals; /* While denormals are kept, sel with a condition picks a signalling NaN. */
+    bool fdiv_loses_denormals; /* math.fdiv gives zero for a denormal divisor. */
+    bool min_max_signals;      /* While denormals are kept, sel with a condition picks a signalling NaN. */
 
     /* Messages. */
     bool has_split_send;
