@@ -15,6 +15,7 @@ struct sinker {
     const float *costs;
     float *work;
     struct ir_block **needed_in; /* By value: the block that dominates the uses seen so far. */
+    uint32_t *last_use;          /* By value: a block. */
     bool *is_wanted;             /* By value: a user has moved. */
     float *excess;               /* By header. */
 };
@@ -62,17 +63,37 @@ static bool should_sink(struct sinker *s, const struct ir_inst *inst, const stru
     return true;
 }
 
+static uint32_t *find_last_uses(const struct ir_function *function)
+{
+    uint32_t *last = arena_array(function->arena, uint32_t, function->id_count);
+
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block)
+            for (uint32_t i = 0; i < inst->src_count; i++)
+                last[inst->src[i]->id] = MAX(last[inst->src[i]->id], ir_use_block(inst, i)->index);
+    }
+    return last;
+}
+
+static bool is_used_only_in_inner_loop(const struct sinker *s, const struct ir_inst *inst)
+{
+    const struct ir_block *target = s->needed_in[inst->id];
+
+    return target && !ir_loop_contains(target->loop, inst->block) &&
+           ir_loop_contains(inst->block->loop, target) && s->last_use[inst->id] <= target->loop->latch->index;
+}
+
 static bool visit(struct sinker *s, struct ir_inst *inst)
 {
     struct ir_block *target = s->needed_in[inst->id];
-    bool moves = ir_has(inst, IR_PURE) && inst->type != IR_BOOL && target &&
-                 !ir_loop_contains(target->loop, inst->block) &&
-                 ir_loop_contains(inst->block->loop, target) && should_sink(s, inst, target);
+    bool moves = ir_has(inst, IR_PURE) && inst->type != IR_BOOL && is_used_only_in_inner_loop(s, inst) &&
+                 should_sink(s, inst, target);
 
     if (moves)
         ir_move(target, ir_first_after_phis(target), inst);
     ir_foreach_src (source, inst) {
         ir_note_use(s->needed_in, *source, inst->block);
+        s->last_use[(*source)->id] = MAX(s->last_use[(*source)->id], inst->block->index);
         s->is_wanted[(*source)->id] |= moves;
     }
     return moves;
@@ -84,6 +105,7 @@ bool ir_rematerialise(struct ir_function *function)
         .costs = ir_find_deferral_costs(function),
         .work = find_work(function),
         .needed_in = ir_find_phi_uses(function),
+        .last_use = find_last_uses(function),
         .is_wanted = arena_array(function->arena, bool, function->id_count),
         .excess = find_excess(function),
     };

@@ -1,3 +1,6 @@
+#include <limits.h>
+
+#include "ir/analysis/divergence.h"
 #include "utests/ir/expect.h"
 
 #define LOOP(before, inside)                                                                     \
@@ -60,4 +63,36 @@ static const char *const loops[][2] = {
 LOOP_TEST(an_access_leaves_its_loop_if_nothing_there_could_tell, ARRAY_SIZE(loops))
 {
     ck_assert_str_eq(accesses(loops[_i][0]), loops[_i][1]);
+}
+
+/* The loop reads 120 words that cannot move, and %a. */
+static unsigned loop_depth_of_product(const char *after)
+{
+    const char *before = VALUES "%a = mul.32 %i, %x;", *inside = "store %i, %a space=5 bytes=4;";
+
+    for (unsigned i = 0; i < 120; i++) {
+        before = arena_printf(test_arena(), "%s%%w%u = atomic.32 %%i, %%i space=5;", before, i);
+        inside = arena_printf(test_arena(), "%sstore %%i, %%w%u space=5 bytes=4;", inside, i);
+    }
+
+    struct ir_function *function =
+        parse_ir(arena_printf(test_arena(),
+                              "%sjump b1; b1: from b0, b1; %s%%t = timestamp.32; %%c = eq.bool %%t, %%i;"
+                              "branch %%c, b2, b1; b2: from b1; %sreturn",
+                              before, inside, after));
+    unsigned depth = UINT_MAX;
+
+    ir_analyse_divergence(function);
+    ir_rematerialise(function);
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block)
+            depth = inst->op == IR_MUL ? block->loop_depth : depth;
+    }
+    return depth;
+}
+
+TEST(a_value_enters_a_crowded_loop_unless_it_is_needed_afterwards)
+{
+    ck_assert_uint_eq(loop_depth_of_product(""), 1);
+    ck_assert_uint_eq(loop_depth_of_product("store %x, %a space=5 bytes=4;"), 0);
 }
