@@ -5,6 +5,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "runtime/i915/forks.h"
+
 #define DATA_BASE (2 * BO_CODE_BASE)
 
 struct range {
@@ -20,6 +22,21 @@ static struct zone {
     uint64_t next_block;
     struct range *unused[BLOCK_ORDER + 1];
 } code_zone = {.next_block = BO_CODE_BASE}, data_zone = {.next_block = DATA_BASE};
+
+static void lock_zones(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+static void unlock_zones(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+INNER_FORK_HANDLERS static void prepare_for_forks(void)
+{
+    pthread_atfork(lock_zones, unlock_zones, unlock_zones);
+}
 
 /* Without memory for the note, the range is lost. */
 static void push(struct range **list, uint64_t address)

@@ -7,7 +7,8 @@
 enum bo_zone {
     BO_ZONE_CODE, /* A kernel's start is a 32-bit offset from one base. */
     BO_ZONE_DATA,
-    BO_ZONE_SHARED, /* The address is that of the pages in this process. */
+    BO_ZONE_PRIVATE, /* The same, for memory that the application never sees. */
+    BO_ZONE_SHARED,  /* The address is that of the pages in this process. */
     BO_ZONE_COUNT,
 };
 

@@ -7,6 +7,7 @@
 #include <xf86drm.h>
 
 #include "hw/commands.h"
+#include "runtime/i915/forks.h"
 
 enum { MAX_SPARE_BYTES = 256 << 20, HUGE_PAGE_BYTES = 2 << 20, SIZES_PER_DOUBLING = 8 };
 
@@ -41,11 +42,22 @@ static struct spare_list *spares_like(uint64_t size, enum bo_zone zone)
     return &spares.lists[zone][log2_floor(size)][size / size_step(size) % SIZES_PER_DOUBLING];
 }
 
+static bool is_inherited(const struct bo *bo)
+{
+    return bo->generation != fork_generation;
+}
+
+/* A fork copies pinned pages at once, after waiting for the GPU, and i915 then has to pin them again. */
+static bool is_left_out_of_forks(const struct bo *bo)
+{
+    return bo->zone == BO_ZONE_CODE || bo->zone == BO_ZONE_PRIVATE;
+}
+
 static void release(const struct bo *bo)
 {
-    if (bo->handle)
+    if (bo->handle && !is_inherited(bo))
         drmCloseBufferHandle(bo->node->fd, bo->handle);
-    if (bo->owns_pages)
+    if (bo->owns_pages && !(is_inherited(bo) && is_left_out_of_forks(bo)))
         munmap(bo->map, bo->size);
     if (bo->address)
         address_return(bo->address, bo->size);
@@ -82,6 +94,21 @@ bool bo_drop_spares(void)
     return trim_spares(0);
 }
 
+static void lock_spares(void)
+{
+    pthread_mutex_lock(&spares.lock);
+}
+
+static void unlock_spares(void)
+{
+    pthread_mutex_unlock(&spares.lock);
+}
+
+INNER_FORK_HANDLERS static void prepare_for_forks(void)
+{
+    pthread_atfork(lock_spares, unlock_spares, unlock_spares);
+}
+
 static bool take_spare(struct bo *bo, uint64_t size, enum bo_zone zone)
 {
     if (size > MAX_SPARE_BYTES)
@@ -93,13 +120,19 @@ static bool take_spare(struct bo *bo, uint64_t size, enum bo_zone zone)
     if (is_found)
         *bo = unlist_spare(spare);
     pthread_mutex_unlock(&spares.lock);
-    return is_found;
+    if (!is_found || !is_inherited(bo))
+        return is_found;
+    release(bo);
+    bo_drop_spares();
+    return false;
 }
 
 static bool keep_spare(const struct bo *bo)
 {
-    struct spare *spare = bo->owns_pages && bo->size <= MAX_SPARE_BYTES ? malloc(sizeof(*spare)) : NULL;
+    if (!bo->owns_pages || bo->size > MAX_SPARE_BYTES || is_inherited(bo))
+        return false;
 
+    struct spare *spare = malloc(sizeof(*spare));
     if (!spare)
         return false;
     spare->bo = *bo;
@@ -141,13 +174,15 @@ static void map_pages(struct bo *bo, void *wanted)
         return;
     if (bo->size >= HUGE_PAGE_BYTES)
         madvise(pages, bo->size, MADV_HUGEPAGE);
+    if (is_left_out_of_forks(bo))
+        madvise(pages, bo->size, MADV_DONTFORK);
     bo->map = pages;
     bo->owns_pages = true;
 }
 
 static bool allocate(struct bo *bo, const struct i915_node *node, uint64_t size, enum bo_zone zone)
 {
-    *bo = (struct bo){.node = node, .zone = zone, .size = size};
+    *bo = (struct bo){.node = node, .generation = fork_generation, .zone = zone, .size = size};
 
     /* A GPU that cannot reach as high as Linux maps memory chooses the place of shared pages. */
     if (zone == BO_ZONE_SHARED && node->address_space_bytes > ADDRESS_RANGES_END) {
@@ -172,6 +207,7 @@ bool bo_wrap(struct bo *bo, const struct i915_node *node, void *memory, size_t s
     size_t lead = (uintptr_t)memory % GEN_PAGE_BYTES;
 
     *bo = (struct bo){.node = node,
+                      .generation = fork_generation,
                       .zone = BO_ZONE_DATA,
                       .map = (uint8_t *)memory - lead,
                       .size = align_up(lead + size, GEN_PAGE_BYTES)};

@@ -6,6 +6,7 @@
 struct bo {
     const struct i915_node *node; /* NULL in a zeroed one, which may be destroyed. */
     uint32_t handle;
+    unsigned generation; /* Of the process that made it. */
     enum bo_zone zone;
     bool owns_pages;
     bool is_recycled; /* It holds what its last user left. Otherwise it starts as zeros. */

@@ -3,15 +3,18 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
+#include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
 #include "hw/commands.h"
+#include "runtime/i915/forks.h"
 
-enum { FIRST_RENDER_MINOR = 128, RENDER_MINORS = 64 };
+enum { DRM_MAJOR_NUMBER = 226, FIRST_RENDER_MINOR = 128, RENDER_MINORS = 64, PCI_VENDOR_INTEL = 0x8086 };
 
 static uint32_t get_parameter(int fd, int name, uint32_t fallback)
 {
@@ -118,11 +121,32 @@ static bool identify(struct i915_node *node, struct text *passed_over)
     return true;
 }
 
+/* Opening another vendor's node would wake its GPU. Without sysfs, as in a chroot, nothing is ruled out. */
+static bool may_be_intels(const struct i915_node *node, int minor, struct text *passed_over)
+{
+    char path[sizeof("/sys/dev/char/226:128/device/vendor")], text[sizeof("0x8086")] = "";
+
+    snprintf(path, sizeof(path), "/sys/dev/char/%d:%d/device/vendor", DRM_MAJOR_NUMBER, minor);
+
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return true;
+
+    bool is_intels = read(fd, text, sizeof(text) - 1) <= 0 || strtoul(text, NULL, 16) == PCI_VENDOR_INTEL;
+    close(fd);
+    if (!is_intels)
+        text_printf(passed_over, "%s: its GPU is of the vendor %s, not Intel's\n", node->path, text);
+    return is_intels;
+}
+
 bool i915_open(struct i915_node *node, struct text *passed_over)
 {
     node->was_denied = false;
+    node->generation = fork_generation;
     for (int minor = FIRST_RENDER_MINOR; minor < FIRST_RENDER_MINOR + RENDER_MINORS; minor++) {
         snprintf(node->path, sizeof(node->path), DRM_RENDER_DEV_NAME, DRM_DIR_NAME, minor);
+        if (!may_be_intels(node, minor, passed_over))
+            continue;
         node->fd = open(node->path, O_RDWR | O_CLOEXEC);
         if (node->fd < 0) {
             node->was_denied |= errno == EACCES;
@@ -135,6 +159,40 @@ bool i915_open(struct i915_node *node, struct text *passed_over)
         }
     }
     return false;
+}
+
+static pthread_mutex_t claim_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct i915_node *claimed;
+
+/* While a child held the file, the parent's batches and pinned pages would outlive the parent. */
+static void close_in_child(void)
+{
+    claim_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    if (claimed) {
+        close(claimed->fd);
+        claimed->fd = -1;
+    }
+    claimed = NULL;
+}
+
+INNER_FORK_HANDLERS static void prepare_for_forks(void)
+{
+    pthread_atfork(NULL, NULL, close_in_child);
+}
+
+bool i915_claim(struct i915_node *node)
+{
+    pthread_mutex_lock(&claim_lock);
+    if (node->generation != fork_generation)
+        node->fd = open(node->path, O_RDWR | O_CLOEXEC);
+
+    bool is_open = node->fd >= 0;
+    if (is_open) {
+        node->generation = fork_generation;
+        claimed = node;
+    }
+    pthread_mutex_unlock(&claim_lock);
+    return is_open;
 }
 
 /* Older kernels lack these parameters, and the driver works without them. */

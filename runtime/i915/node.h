@@ -8,6 +8,7 @@
 
 struct i915_node {
     int fd;
+    unsigned generation; /* Of the process that opened it. */
     char path[sizeof("/dev/dri/renderD128")];
     const struct gen_device *chip; /* Points to `fitted`. */
     struct gen_device fitted;      /* The chip's row, with the limits of the units that this one has. */
@@ -19,6 +20,9 @@ struct i915_node {
 
 /* Opens the first node that has a supported GPU. Adds a line to `passed_over` for each that has not. */
 bool i915_open(struct i915_node *node, struct text *passed_over);
+
+/* Comes before each context. It opens the node again in a forked child, and has later children close it. */
+bool i915_claim(struct i915_node *node);
 
 bool i915_context_create(const struct i915_node *node, uint32_t *context);
 void i915_context_destroy(const struct i915_node *node, uint32_t context);

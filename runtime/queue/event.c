@@ -107,8 +107,11 @@ cl_int clSetEventCallback(cl_event event, cl_int command_exec_callback_type, eve
         .function = pfn_notify,
         .user_data = user_data,
     };
-    scheduler_add_status_callback(callback);
-    return CL_SUCCESS;
+
+    cl_int status = scheduler_add_status_callback(callback);
+    if (status)
+        free(callback);
+    return status;
 }
 
 cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list)
@@ -127,7 +130,7 @@ cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list)
         object_hold(event_list[i]);
     for (cl_uint i = 0; i < num_events; i++) {
         scheduler_wait(event_list[i]);
-        if (event_list[i]->status < 0)
+        if (event_list[i]->status != CL_COMPLETE)
             status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
         object_drop(event_list[i]);
     }

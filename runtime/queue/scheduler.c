@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "program/printf_format.h"
+#include "runtime/i915/forks.h"
 #include "runtime/queue/stages.h"
 #include "runtime/queue/threads.h"
 
@@ -14,6 +15,7 @@ struct scheduler *scheduler_new(cl_context context)
         return NULL;
     *scheduler = (struct scheduler){
         .context = context,
+        .generation = fork_generation,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .progress = PTHREAD_COND_INITIALIZER,
         .worker_call = PTHREAD_COND_INITIALIZER,
@@ -22,7 +24,7 @@ struct scheduler *scheduler_new(cl_context context)
         .ended = TAILQ_HEAD_INITIALIZER(scheduler->ended),
         .flights = TAILQ_HEAD_INITIALIZER(scheduler->flights),
     };
-    if (stream_init(&scheduler->stream, &context->device->node))
+    if (i915_claim(&context->device->node) && stream_init(&scheduler->stream, &context->device->node))
         return scheduler;
     free(scheduler);
     return NULL;
@@ -35,10 +37,27 @@ static void free_scheduler(struct scheduler *scheduler)
     free(scheduler);
 }
 
+/* False in a forked child, which has neither the hardware context nor the threads that may hold the lock. */
+static bool enter(struct scheduler *scheduler)
+{
+    if (scheduler->generation != fork_generation)
+        return false;
+    pthread_mutex_lock(&scheduler->lock);
+    return true;
+}
+
+static cl_int refuse_child(cl_context context)
+{
+    return context_report(context, CL_OUT_OF_RESOURCES,
+                          "a forked child cannot use its parent's context; it must create one of its own");
+}
+
 /* Every command holds the context, so none is left. The last of them may have settled on the worker. */
 void scheduler_destroy(struct scheduler *scheduler)
 {
-    pthread_mutex_lock(&scheduler->lock);
+    if (!enter(scheduler))
+        return free(scheduler);
+
     bool has_worker = scheduler->has_worker;
     bool is_worker = has_worker && pthread_equal(scheduler->worker, pthread_self());
     scheduler->is_stopping = true;
@@ -159,7 +178,9 @@ cl_int scheduler_enqueue(cl_event event, const struct enqueue *request)
     struct scheduler *scheduler = event->context->scheduler;
 
     record_time(event, TIME_QUEUED);
-    pthread_mutex_lock(&scheduler->lock);
+    if (!enter(scheduler))
+        return refuse_child(event->context);
+
     bool was_idle = !scheduler->flight_count;
     cl_int status = scheduler->failure;
     if (status || !join_queue(event, request)) {
@@ -190,7 +211,9 @@ cl_int scheduler_enqueue(cl_event event, const struct enqueue *request)
 
 void scheduler_flush(struct scheduler *scheduler, bool is_polled)
 {
-    pthread_mutex_lock(&scheduler->lock);
+    if (!enter(scheduler))
+        return;
+
     submit_open_flight(scheduler);
     hand_over(scheduler, is_polled);
 }
@@ -205,7 +228,9 @@ void scheduler_wait(cl_event event)
 {
     struct scheduler *scheduler = event->context->scheduler;
 
-    pthread_mutex_lock(&scheduler->lock);
+    if (!enter(scheduler))
+        return;
+
     while (!event->is_settled)
         work_or_sleep(scheduler);
     hand_over_and_await(scheduler, event->callback_ticket);
@@ -222,7 +247,9 @@ cl_int scheduler_finish(cl_command_queue queue)
 {
     struct scheduler *scheduler = queue->context->scheduler;
 
-    pthread_mutex_lock(&scheduler->lock);
+    if (!enter(scheduler))
+        return refuse_child(queue->context);
+
     uint64_t last_number = queue->command_count;
     while (has_commands_up_to(queue, last_number))
         work_or_sleep(scheduler);
@@ -240,17 +267,14 @@ enum context_loss scheduler_loss(struct scheduler *scheduler)
     return loss;
 }
 
-bool scheduler_has_hung(struct scheduler *scheduler)
-{
-    return scheduler_loss(scheduler) > LOSS_REFUSED;
-}
-
 bool scheduler_end_user_event(cl_event event, cl_int status)
 {
-    cl_context context = object_hold(event->context);
-    struct scheduler *scheduler = context->scheduler;
+    struct scheduler *scheduler = event->context->scheduler;
 
-    pthread_mutex_lock(&scheduler->lock);
+    if (!enter(scheduler))
+        return false;
+
+    cl_context context = object_hold(event->context);
     bool was_pending = !event_has_ended(event);
     uint64_t ticket = 0;
     if (was_pending) {
@@ -282,12 +306,14 @@ bool scheduler_defer_callback(cl_event event, struct event_callback *callback)
     return is_deferred;
 }
 
-void scheduler_add_status_callback(struct status_callback *callback)
+cl_int scheduler_add_status_callback(struct status_callback *callback)
 {
     cl_event event = callback->event;
-    cl_context context = object_hold(event->context);
 
-    pthread_mutex_lock(&context->scheduler->lock);
+    if (!enter(event->context->scheduler))
+        return refuse_child(event->context);
+
+    cl_context context = object_hold(event->context);
     bool is_due = event->status <= callback->status;
     callback->next = event->status_callbacks;
     event->status_callbacks = callback;
@@ -295,13 +321,16 @@ void scheduler_add_status_callback(struct status_callback *callback)
         post_due_callbacks(event);
     hand_over_and_await(context->scheduler, is_due && event_has_ended(event) ? event->callback_ticket : 0);
     object_drop(context);
+    return CL_SUCCESS;
 }
 
 struct bo *scheduler_printf_buffer(struct scheduler *scheduler)
 {
     struct bo *buffer = &scheduler->printf_buffer;
 
-    pthread_mutex_lock(&scheduler->lock);
+    if (!enter(scheduler))
+        return NULL;
+
     if (!buffer->node && bo_create(buffer, scheduler->stream.node, PRINTF_BUFFER_BYTES, BO_ZONE_DATA))
         memset(buffer->map, 0, PRINTF_HEADER_BYTES);
     bool exists = buffer->node;

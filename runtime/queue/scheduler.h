@@ -22,7 +22,6 @@ enum context_loss {
 };
 
 enum context_loss scheduler_loss(struct scheduler *scheduler);
-bool scheduler_has_hung(struct scheduler *scheduler);
 
 /* False if it had ended already. */
 bool scheduler_end_user_event(cl_event event, cl_int status);
@@ -30,7 +29,8 @@ bool scheduler_end_user_event(cl_event event, cl_int status);
 /* False if the callback is due already; the caller then still owns it. */
 bool scheduler_defer_callback(cl_event event, struct event_callback *callback);
 
-void scheduler_add_status_callback(struct status_callback *callback);
+/* Takes over the callback, unless it fails. */
+cl_int scheduler_add_status_callback(struct status_callback *callback);
 
 /* Launches that print take turns at it, and leave its first word zero. NULL when memory ran out. */
 struct bo *scheduler_printf_buffer(struct scheduler *scheduler);

@@ -16,6 +16,7 @@ struct flight {
 
 struct scheduler {
     cl_context context;
+    unsigned generation; /* Of the process that made it. */
     pthread_mutex_t lock;
     pthread_cond_t progress; /* An event has settled, or there is a step to take. */
 
