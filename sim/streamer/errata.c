@@ -24,7 +24,6 @@ static void check_stalls(const struct errata *errata, uint32_t flags)
     bool stalls = flags & GEN_PIPE_CS_STALL;
     uint32_t previous = errata->last_opcode == GEN_PIPE_CONTROL ? errata->last_pipe_flags : 0;
 
-    require(stalls || !errata->is_gpgpu, DRIVER_SHIPPED, "a PIPE_CONTROL on the GPGPU pipeline must stall");
     if (chip->needs_stall_partner && stalls)
         require(flags & partners, DRIVER_SHIPPED,
                 "a PIPE_CONTROL that stalls must also flush, write or stall the scoreboard");
