@@ -5,7 +5,6 @@
 
 static const uint32_t commands[] = {
     0x780d0000, /* 3DSTATE_MULTISAMPLE */
-    0x780e0000, /* 3DSTATE_CC_STATE_POINTERS */
     0x78220000, /* 3DSTATE_CPS */
     0x784c0000, /* 3DSTATE_WM_CHROMAKEY */
     0x78500000, /* 3DSTATE_RASTER */

@@ -89,11 +89,19 @@ static uint32_t *find_register(const struct streamer *s, uint32_t offset)
         return &state->arbitration;
     if (offset && offset == device->coherency.offset)
         return &state->coherency;
+    if (offset && offset == device->barrier_mode.offset)
+        return &state->barrier_mode;
     if (offset == GEN_REG_GT_MODE && driver_is(DRIVER_MESA))
         return &state->gt_mode;
     if (is_skipped_register(offset))
         return &state->skipped_register;
     sim_stop("%s at %#" PRIx64 " names the unknown register %#x", s->name, s->address, offset);
+}
+
+static void write_register(const struct streamer *s, uint32_t offset, uint32_t value)
+{
+    *find_register(s, offset) = value;
+    errata_check_register(&s->state->errata, offset, value);
 }
 
 static uint32_t read_register(const struct streamer *s)
@@ -134,7 +142,7 @@ static void load_register(const struct streamer *s)
     uint64_t address = gen_get(s->command, GEN_MI_REGISTER_MEMORY);
     const uint32_t *value = memory_at(s->memory, address, sizeof(*value), "the source of a register");
 
-    *find_register(s, gen_get(s->command, GEN_MI_REGISTER)) = *value;
+    write_register(s, gen_get(s->command, GEN_MI_REGISTER), *value);
 }
 
 static void begin_checked_launch(const struct streamer *s)
@@ -154,7 +162,7 @@ static void load_immediates(const struct streamer *s)
     if (sim_options()->check_path && gen_get(s->command, GEN_MI_REGISTER) == CHECK_LAUNCH_REGISTER)
         return begin_checked_launch(s);
     for (const uint32_t *pair = s->command; pair + 2 < s->command + s->dwords; pair += 2)
-        *find_register(s, gen_get(pair, GEN_MI_REGISTER)) = gen_get(pair, GEN_MI_REGISTER_VALUE);
+        write_register(s, gen_get(pair, GEN_MI_REGISTER), gen_get(pair, GEN_MI_REGISTER_VALUE));
 }
 
 static void store_immediate(const struct streamer *s)
@@ -274,7 +282,7 @@ static void pipe_control(struct streamer *s)
     require(s, flags & GEN_PIPE_CS_STALL || driver_is(DRIVER_MESA), "writes without a stall");
 
     uint64_t value = write == GEN_PIPE_WRITE_VALUE ? gen_get(s->command, GEN_PIPE_VALUE) : sim_timestamp();
-    write_memory(s, GEN_PIPE_ADDRESS, value, sizeof(value));
+    write_memory(s, GEN_PIPE_ADDRESS, errata_written_value(value), sizeof(value));
 }
 
 static uint32_t opcode_of(uint32_t first_dword)
@@ -378,8 +386,7 @@ static void execute(struct streamer *s, uint32_t command)
     case GEN_MI_STORE_REGISTER_MEM:
         return write_memory(s, GEN_MI_REGISTER_MEMORY, read_register(s), sizeof(uint32_t));
     case GEN_MI_LOAD_REGISTER_REG:
-        *find_register(s, gen_get(s->command, GEN_MI_TARGET_REGISTER)) = read_register(s);
-        return;
+        return write_register(s, gen_get(s->command, GEN_MI_TARGET_REGISTER), read_register(s));
     case GEN_MI_MATH:
         return calculate(s);
     case GEN_PIPELINE_SELECT:
@@ -400,6 +407,7 @@ static void execute(struct streamer *s, uint32_t command)
         return pipe_control(s);
     case GEN_MI_NOOP:
     case GEN_MEDIA_STATE_FLUSH:
+    case GEN_3DSTATE_CC_STATE_POINTERS:
     case GEN_MI_ARB_CHECK: /* This and the next two serve preemption, which never happens. */
     case GEN_STATE_SIP:
     case GEN_GPGPU_CSR_BASE_ADDRESS:
@@ -415,8 +423,13 @@ bool streamer_run(struct streamer_state *state, const struct batch *batch)
 
     driver_begin_batch(batch->driver);
     hazards_begin(&s.hazards, s.memory);
-    while (!s.has_ended && !s.has_hung)
-        execute(&s, fetch(&s));
+    while (!s.has_ended && !s.has_hung) {
+        uint32_t command = fetch(&s);
+
+        execute(&s, command);
+        if (!s.has_hung)
+            errata_check_command(&state->errata, command, s.command);
+    }
     hazards_end(&s.hazards);
     return !s.has_hung;
 }

@@ -5,6 +5,7 @@
 #include "sim/drivers.h"
 #include "sim/host.h"
 #include "sim/memory.h"
+#include "sim/streamer/errata.h"
 
 struct heap {
     uint64_t base, size;
@@ -22,9 +23,10 @@ struct streamer_state {
     uint32_t descriptor_bytes;
     uint64_t curbe; /* The constant URB entry: the payload of walkers that have no indirect data. */
     uint32_t curbe_bytes, curbe_room;
-    uint32_t l3_control, l3_queue, preemption, arbitration, coherency;
+    uint32_t l3_control, l3_queue, preemption, arbitration, coherency, barrier_mode;
     uint32_t gt_mode;
-    uint32_t skipped_register;             /* Takes the writes to all of them. */
+    uint32_t skipped_register; /* Takes the writes to all of them. */
+    struct errata errata;
     struct checked_launch *checked_launch; /* Or NULL. */
     uint64_t general_registers[GEN_GPR_COUNT];
 };

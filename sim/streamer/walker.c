@@ -141,6 +141,7 @@ void walker_read(struct dispatch *d, const uint32_t *walker)
     const uint32_t *descriptor = find_descriptor(d, walker);
 
     forms_note_interface(descriptor);
+    errata_check_interface(descriptor);
     read_groups(d, walker);
     read_threads(d, walker, descriptor);
     read_payload(d, walker, descriptor);

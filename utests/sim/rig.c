@@ -44,15 +44,32 @@ uint32_t *rig_pipe_control(uint32_t flags)
     return command;
 }
 
+void rig_load_register(uint32_t offset, uint32_t value)
+{
+    uint32_t *command = rig_emit(MI_LOAD_REGISTER_IMM);
+
+    gen_set(command, GEN_MI_REGISTER, offset);
+    gen_set(command, GEN_MI_REGISTER_VALUE, value);
+}
+
+void rig_empty_caches(void)
+{
+    rig_pipe_control(GEN_PIPE_CS_STALL | GEN_PIPE_FLUSH_ALL);
+    rig_pipe_control(GEN_PIPE_CS_STALL | GEN_PIPE_SCOREBOARD_STALL);
+    rig_pipe_control(GEN_PIPE_CS_STALL | GEN_PIPE_SCOREBOARD_STALL | GEN_PIPE_INVALIDATE_ALL);
+}
+
 static void set_up_pipeline(void)
 {
+    rig_emit(3DSTATE_CC_STATE_POINTERS);
+    rig_empty_caches();
+
     uint32_t *command = rig_emit(PIPELINE_SELECT);
     gen_set(command, GEN_SELECT_MASK, gen_field_mask(GEN_SELECT_PIPELINE));
     gen_set(command, GEN_SELECT_PIPELINE, GEN_PIPELINE_GPGPU);
-
-    command = rig_emit(MI_LOAD_REGISTER_IMM);
-    gen_set(command, GEN_MI_REGISTER, GEN_REG_L3_CONTROL);
-    gen_set(command, GEN_MI_REGISTER_VALUE, rig.device->l3_with_local_memory);
+    if (rig.device->barrier_mode.offset)
+        rig_load_register(rig.device->barrier_mode.offset, rig.device->barrier_mode.value);
+    rig_load_register(GEN_REG_L3_CONTROL, rig.device->l3_with_local_memory);
 
     command = rig_emit(MEDIA_VFE_STATE);
     gen_set(command, GEN_VFE_URB_ENTRIES, 1);
@@ -61,6 +78,8 @@ static void set_up_pipeline(void)
     command =
         rig_command(GEN_STATE_BASE_ADDRESS - GEN_STATE_BASE_ADDRESS_DWORDS + rig.device->base_address_dwords,
                     rig.device->base_address_dwords);
+    if (rig.device->base_address_dwords > gen_field_dword(GEN_BASE_BINDLESS_MODIFY))
+        gen_set(command, GEN_BASE_BINDLESS_MODIFY, true);
     for (enum gen_heap heap = 0; heap < GEN_HEAP_COUNT; heap++) {
         gen_set(command, GEN_BASE_MODIFY(heap), true);
         gen_set(command, GEN_BASE_ADDRESS(heap), RIG_ADDRESS);
@@ -69,6 +88,7 @@ static void set_up_pipeline(void)
             gen_set(command, GEN_BASE_SIZE(heap), sizeof(struct rig_memory));
         }
     }
+    rig_empty_caches();
 
     command = rig_emit(MEDIA_INTERFACE_DESCRIPTOR_LOAD);
     gen_set(command, GEN_LOAD_BYTES, GEN_INTERFACE_DWORDS * sizeof(uint32_t));
@@ -165,6 +185,7 @@ uint32_t *rig_walker(struct launch launch)
     gen_set(walker, GEN_WALKER_BOTTOM_MASK, UINT32_MAX);
     for (unsigned axis = 0; axis < 3; axis++)
         gen_set(walker, GEN_WALKER_END_GROUP(axis), axis ? 1 : MAX(launch.groups, 1));
+    rig_emit(MEDIA_STATE_FLUSH);
     return walker;
 }
 

@@ -55,6 +55,8 @@ void rig_open(void);
 #define rig_emit(name) rig_command(GEN_##name, GEN_##name##_DWORDS)
 uint32_t *rig_command(uint32_t first_dword, unsigned dwords);
 uint32_t *rig_pipe_control(uint32_t flags);
+void rig_load_register(uint32_t offset, uint32_t value);
+void rig_empty_caches(void);
 
 void rig_load(struct launch launch);
 uint32_t *rig_walker(struct launch launch);
