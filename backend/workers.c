@@ -12,6 +12,7 @@ static void keep_results(struct cruller_kernel *kernel, struct arena *results)
 {
     KEEP(kernel->code, kernel->code_size);
     KEEP(kernel->fields, kernel->field_count);
+    KEEP(kernel->far_fields, kernel->far_field_count);
     KEEP(kernel->surfaces, kernel->surface_count);
     KEEP(kernel->samplers, kernel->sampler_count);
     KEEP(kernel->lines, kernel->line_count);

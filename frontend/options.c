@@ -152,9 +152,7 @@ bool build_options_parse(struct build_options *options, const struct cruller_req
     for (uint32_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
 
-        if (strcmp(word, "-cruller-any-pointers") == 0) {
-            options->any_pointers = true;
-        } else if (strcmp(word, "-cruller-profile") == 0) {
+        if (strcmp(word, "-cruller-profile") == 0) {
             options->keeps_lines = options->times_regions = true;
         } else if (strcmp(word, CHECK_OPTION) == 0) {
             options->keeps_lines = options->has_checks = true;

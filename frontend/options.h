@@ -24,7 +24,6 @@ struct build_options {
     const char *text;   /* All of the options, as CL_PROGRAM_BUILD_OPTIONS reports them. */
     unsigned c_version; /* As __OPENCL_C_VERSION__ gives it. */
     unsigned math;      /* enum math_option */
-    bool any_pointers;  /* A pointer argument need not be the start of its buffer. */
     bool is_quiet;      /* -w */
     bool keeps_lines, times_regions, has_checks;
     struct trace *trace; /* May be NULL. */

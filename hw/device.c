@@ -16,6 +16,7 @@
     .l3_with_local_memory = 0x60000321
 
 #define SINCE_GEN9                                                                                           \
+    .has_4gib_surfaces = true,                                                                               \
     .has_half_math = true, .has_split_send = true, .has_a64_simd16 = true, .has_float_atomics = true,        \
     .has_csel = true, .has_stateless_bytes = true, .has_block_bounds = true,                                 \
     .has_sample_lz = true, .cached_mocs = 2 << 1, .preemption = {0x2580, 0x60002},                           \

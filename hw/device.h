@@ -64,6 +64,7 @@ struct gen_device {
 
     /* Memory and commands. */
     uint8_t address_bits;
+    bool has_4gib_surfaces; /* Otherwise a raw buffer surface covers at most 2 GiB. */
     bool has_llc;           /* It shares the processor's last cache. */
     bool has_row_layouts;   /* A 1D array lies as a 2D one does, and the slices of a 3D image have no pitch of
                                their own. */

@@ -37,7 +37,7 @@ enum ir_space {
     IR_SPACE_PRIVATE,
     IR_SPACE_DATA,
     IR_SPACE_PRINTF,
-    IR_SPACE_ARG, /* Plus the number of the argument. */
+    IR_SPACE_ARG, /* Plus the number of the argument. The far fields come after the last. */
 };
 
 enum ir_atomic {
@@ -180,6 +180,20 @@ static inline unsigned ir_bits(enum ir_type type)
 static inline bool ir_is_const(const struct ir_inst *inst, uint64_t value)
 {
     return inst->op == IR_CONST && inst->value == (value & low_mask(ir_bits(inst->type)));
+}
+
+/* The offset of a pointer argument in its surface. */
+static inline bool ir_is_bias(const struct ir_inst *inst)
+{
+    return inst->op == IR_PAYLOAD && inst->field.kind == CRULLER_FIELD_BIAS;
+}
+
+static inline struct cruller_field ir_field_of(const struct ir_inst *payload)
+{
+    return (struct cruller_field){.kind = payload->field.kind,
+                                  .index = payload->field.index,
+                                  .source_offset = payload->field.offset,
+                                  .size = payload->type == IR_B64 ? 8 : 4};
 }
 
 static inline uint32_t ir_operand_count(const struct ir_inst *inst)

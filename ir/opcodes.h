@@ -126,6 +126,8 @@ enum ir_property {
     /* The running lanes for which it is true, and the value that the lane given has. */                  \
     X(BALLOT,       ballot,       "w:b",   "",                   0)                                       \
     X(SHUFFLE,      shuffle,      "w:ww",  "",                   0)                                       \
+    /* The value of the first running lane. lower_first_lanes leaves none. */                             \
+    X(FIRST_LANE,   first_lane,   "a:t",   "",                   0)                                       \
     /* An operation over the running lanes: all of them, or those up to each. */                          \
     X(REDUCE,       reduce,       "w:w",   "combiner",           0)                                       \
     X(SCAN,         scan,         "w:w",   "combiner",           IR_PER_LANE)                             \

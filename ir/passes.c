@@ -11,15 +11,22 @@ struct pass {
 
 #define PASS(name) {"ir." #name, ir_##name, NULL}
 
-static const struct pass cleaning[] =
-    {
-        PASS(order_blocks),     PASS(simplify),
-        PASS(remove_dead_code), PASS(narrow), /* Before 64-bit products are taken apart. */
-        PASS(lower_arithmetic), PASS(simplify_flow),
-        PASS(simplify),         PASS(remove_dead_code),
-        PASS(narrow),           PASS(simplify_flow),
-        PASS(simplify),         PASS(remove_dead_code),
-        PASS(unroll_wholly),    {0},
+static const struct pass cleaning[] = {
+    PASS(order_blocks),
+    PASS(simplify),
+    {"ir.lower_first_lanes", NULL, ir_lower_first_lanes},
+    PASS(remove_dead_code),
+    PASS(narrow), /* Before 64-bit products are taken apart. */
+    PASS(lower_arithmetic),
+    PASS(simplify_flow),
+    PASS(simplify),
+    PASS(remove_dead_code),
+    PASS(narrow),
+    PASS(simplify_flow),
+    PASS(simplify),
+    PASS(remove_dead_code),
+    PASS(unroll_wholly),
+    {0},
 };
 
 /* These run for each of a kernel's codes. */
@@ -34,8 +41,10 @@ static const struct pass tuning[] = {
     PASS(share_addresses),
     PASS(simplify),
 
-    PASS(load_early),
+    PASS(remove_dead_code),
+    {"ir.lower_far_fields", NULL, ir_lower_far_fields},
     PASS(merge_accesses),
+    PASS(load_early), /* Not before: loads that may be out of bounds must not merge with valid ones. */
     PASS(split_wide),
     PASS(simplify_flow),
     PASS(simplify),

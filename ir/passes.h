@@ -40,6 +40,8 @@ void ir_presume(struct ir_unit *unit); /* Chooses the order of its lanes, and ma
 void ir_choose_lookups(const struct ir_unit *unit, struct ir_function *function);
 bool ir_suits_sampler(const struct ir_inst *load); /* Needs an estimate of divergence. */
 
+void ir_lower_first_lanes(const struct ir_unit *unit, struct ir_function *function);
+void ir_lower_far_fields(const struct ir_unit *unit, struct ir_function *function);
 void ir_split_wide(struct ir_function *function); /* 64-bit integers into words. */
 void ir_lower_arithmetic(
     struct ir_function *function); /* Division by constants, 64-bit products, Gen8's half math. */

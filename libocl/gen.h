@@ -108,6 +108,7 @@ uint GEN_PURE __gen_lane(void);
 uint GEN_PURE __gen_first_local_id(uint axis); /* Lane 0's, even while it is inactive. */
 uint GEN_EFFECT __gen_ballot(int predicate);
 uint GEN_EFFECT __gen_shuffle(uint value, uint lane);
+global void *GEN_PURE __gen_first_lane(const global void *pointer); /* That of the first active lane. */
 
 /* An operation over the words of the active lanes: of all, or of those up to each. */
 #define GEN_COMBINER(name)                     \
@@ -126,7 +127,8 @@ GEN_COMBINER(fmul);
 GEN_COMBINER(fmin);
 GEN_COMBINER(fmax);
 
-/* One row of an image, an element of 1, 2 or 4 bytes for each lane. x is in bytes. Lane 0 gives x and y. */
+/* One row of an image, an element of 1, 2 or 4 bytes for each lane. x is in bytes. The first active lane
+ * gives x and y. */
 #define GEN_ROWS(reader, writer)                                                          \
     uint GEN_EFFECT __gen_media_read(reader image2d_t, int x, int y, uint element_bytes); \
     void GEN_EFFECT __gen_media_write(writer image2d_t, int x, int y, uint element_bytes, uint value);

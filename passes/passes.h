@@ -9,7 +9,9 @@
  *   integers.
  * - Calls to the intrinsics of libocl/gen.h, known by their base names, and to these, which are not mangled:
  *       iN  __gen_arg.iN(i32 arg, i32 offset)    bytes of a value argument, naturally aligned
+ *       i32 __gen_bias(i32 arg, i32 low_zeros)   the offset of a pointer argument in its surface
  *       i64 __gen_data_address()
+ *       iN  __gen_first_lane.iN(iN value)
  *       sampler __gen_sampler_literal(i32 bits)
  *   The parameters of the kernel are used directly when they are scalars, images or samplers.
  * - Direct calls to subroutines, whose parameters are i32, i64, half, float or double. The result is void,

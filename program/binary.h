@@ -11,9 +11,16 @@ enum {
     PROGRAM_MAX_SURFACES = 240,
     PROGRAM_MAX_SAMPLERS = 16,
     PROGRAM_MAX_PAYLOAD_BYTES = 127 * 32,
+    PROGRAM_MAX_FAR_BYTES = 16 << 20,
     PROGRAM_MAX_SCRATCH_BYTES = 2 << 20,
     PROGRAM_MAX_WORDS_BYTES = 512 << 20, /* Under a surface of words. */
 };
+
+static inline bool program_arg_is_buffer(const struct cruller_arg *arg)
+{
+    return arg->kind == CRULLER_ARG_GLOBAL || arg->kind == CRULLER_ARG_CONSTANT ||
+           arg->kind == CRULLER_ARG_PIPE || arg->kind == CRULLER_ARG_QUEUE;
+}
 
 /* The result is on the heap; NULL when memory ran out. */
 void *program_write(const struct cruller_program *program, size_t *size);

@@ -14,12 +14,15 @@ static bool arg_is(const struct cruller_kernel *kernel, uint32_t index, unsigned
 
 static bool arg_is_valid(const struct cruller_arg *arg)
 {
+    if (arg->bias_group && arg->kind != CRULLER_ARG_GLOBAL && arg->kind != CRULLER_ARG_CONSTANT)
+        return false;
     return arg->kind <= CRULLER_ARG_QUEUE && (!arg->alignment || is_pow2(arg->alignment));
 }
 
-static bool field_is_valid(const struct cruller_kernel *kernel, const struct cruller_field *field)
+static bool field_is_valid(const struct cruller_kernel *kernel, const struct cruller_field *field,
+                           uint32_t room)
 {
-    if ((uint64_t)field->offset + field->size > kernel->payload_bytes)
+    if ((uint64_t)field->offset + field->size > room)
         return false;
 
     switch (field->kind) {
@@ -36,6 +39,8 @@ static bool field_is_valid(const struct cruller_kernel *kernel, const struct cru
         return field->size == 4 && field->index < AXES;
     case CRULLER_FIELD_IMAGE_WIDTH ... CRULLER_FIELD_IMAGE_CHANNEL_ORDER:
         return field->size == 4 && arg_is(kernel, field->index, KIND(IMAGE));
+    case CRULLER_FIELD_BIAS:
+        return field->size == 4 && field->index < kernel->arg_count && kernel->args[field->index].bias_group;
     case CRULLER_FIELD_LITERAL:
         return field->size == 4;
     case CRULLER_FIELD_SAMPLER_BITS:
@@ -51,6 +56,10 @@ static bool surface_is_valid(const struct cruller_kernel *kernel, const struct c
         return arg_is(kernel, surface->arg, BUFFER_KINDS | KIND(IMAGE));
     if (surface->kind == CRULLER_SURFACE_ARG_WORDS)
         return arg_is(kernel, surface->arg, BUFFER_KINDS);
+    if (surface->kind == CRULLER_SURFACE_SCRATCH)
+        return kernel->scratch_bytes;
+    if (surface->kind == CRULLER_SURFACE_FAR_FIELDS)
+        return kernel->far_bytes;
     return surface->kind == CRULLER_SURFACE_DATA || surface->kind == CRULLER_SURFACE_DATA_WORDS ||
            (surface->kind == CRULLER_SURFACE_PRINTF && kernel->uses_printf);
 }
@@ -77,7 +86,8 @@ static const char *invalid_part(const struct cruller_program *program, const str
     /* The hardware delivers a cross-thread payload only along with a thread's own. */
     if (!kernel->local_id_axes || kernel->local_id_axes > AXES)
         return "number of local ids";
-    if (kernel->payload_bytes % REGISTER_BYTES || kernel->payload_bytes > PROGRAM_MAX_PAYLOAD_BYTES)
+    if (kernel->payload_bytes % REGISTER_BYTES || kernel->payload_bytes > PROGRAM_MAX_PAYLOAD_BYTES ||
+        kernel->far_bytes > PROGRAM_MAX_FAR_BYTES)
         return "payload size";
     if (kernel->scratch_bytes > PROGRAM_MAX_SCRATCH_BYTES)
         return "scratch size";
@@ -92,8 +102,11 @@ static const char *invalid_part(const struct cruller_program *program, const str
         if (!arg_is_valid(&kernel->args[i]))
             return "argument";
     for (uint32_t i = 0; i < kernel->field_count; i++)
-        if (!field_is_valid(kernel, &kernel->fields[i]))
+        if (!field_is_valid(kernel, &kernel->fields[i], kernel->payload_bytes))
             return "payload field";
+    for (uint32_t i = 0; i < kernel->far_field_count; i++)
+        if (!field_is_valid(kernel, &kernel->far_fields[i], kernel->far_bytes))
+            return "far field";
     for (uint32_t i = 0; i < kernel->surface_count; i++)
         if (!surface_is_valid(kernel, &kernel->surfaces[i]))
             return "surface";

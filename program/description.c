@@ -42,9 +42,16 @@ struct member {
 /* Stored binaries hold these tags: never change or reuse one. */
 #define RECORD struct cruller_arg
 static const struct member arg_members[] = {
-    STRING(1, name),  STRING(2, type_name), PLAIN(3, kind),
-    PLAIN(4, size),   PLAIN(5, alignment),  PLAIN(6, image_type),
-    PLAIN(7, access), PLAIN(8, qualifiers), {0},
+    STRING(1, name),
+    STRING(2, type_name),
+    PLAIN(3, kind),
+    PLAIN(4, size),
+    PLAIN(5, alignment),
+    PLAIN(6, image_type),
+    PLAIN(7, access),
+    PLAIN(8, qualifiers),
+    PLAIN(9 | TAG_ESSENTIAL, bias_group),
+    {0},
 };
 #undef RECORD
 
@@ -69,7 +76,8 @@ static const struct member sampler_members[] = {FLAG(1, is_arg), PLAIN(2, value)
         PLAIN(10, local_id_axes), PLAIN(11, payload_bytes), PLAIN(13, private_bytes),                     \
         PLAIN(14, scratch_bytes), FLAG(15, uses_barrier), PLAIN(17, instruction_count),                   \
         PLAIN(18, register_count), PLAIN(19, spill_bytes), PLAIN(20, spill_count), PLAIN(21, fill_count), \
-        FLAG(23, lanes_in_tiles), WORDS(24, lines, line_count)
+        FLAG(23, lanes_in_tiles), WORDS(24, lines, line_count),                                           \
+        RECORDS(28 | TAG_ESSENTIAL, far_fields, far_field_count, field_members), PLAIN(29, far_bytes)
 
 #define RECORD struct cruller_kernel
 static const struct member faster_members[] = {

@@ -101,6 +101,19 @@ cl_kernel gpu_kernel_of(cl_program program, const char *name)
     return OWN(clCreateKernel(program, name, &status), status, clReleaseKernel);
 }
 
+cl_kernel gpu_kernel_of_binary(const void *binary, size_t size, const char *name)
+{
+    const unsigned char *bytes = binary;
+    cl_program loaded =
+        clCreateProgramWithBinary(gpu()->context, 1, &gpu()->device, &size, &bytes, NULL, NULL);
+
+    ck_assert_cl(clBuildProgram(loaded, 0, NULL, NULL, NULL, NULL));
+
+    cl_kernel kernel = gpu_kernel_of(loaded, name);
+    ck_assert_cl(clReleaseProgram(loaded));
+    return kernel;
+}
+
 cl_kernel gpu_kernel(const char *source, const char *options)
 {
     cl_kernel kernel = NULL;

@@ -26,6 +26,7 @@ const struct gpu *gpu(void);
 cl_program gpu_build(const char *source, const char *options);
 cl_kernel gpu_kernel_of(cl_program program, const char *name);
 cl_kernel gpu_kernel(const char *source, const char *options); /* The only kernel of the source. */
+cl_kernel gpu_kernel_of_binary(const void *binary, size_t size, const char *name);
 cl_command_queue gpu_queue(cl_command_queue_properties properties);
 cl_event gpu_user_event(void);
 

@@ -106,9 +106,8 @@ struct mir_operand select_leaf(struct selector *s, const struct ir_inst *leaf)
         return ids;
     }
 
-    unsigned size = leaf->type == IR_B64 ? 8 : 4;
-    struct cruller_field field = {leaf->field.kind, leaf->field.index, leaf->field.offset, size, 0};
-    return payload_at(s, add_field(s, field, size));
+    struct cruller_field field = ir_field_of(leaf);
+    return payload_at(s, add_field(s, field, field.size));
 }
 
 struct mir_operand select_lane_numbers(struct selector *s)
@@ -137,6 +136,10 @@ struct mir_operand select_private_offset(struct selector *s)
 
 unsigned select_surface(struct selector *s, enum cruller_surface_kind kind, unsigned arg, bool writes)
 {
+    const struct cruller_kernel *kernel = s->function->kernel;
+
+    if (kernel->far_bytes && kind == CRULLER_SURFACE_ARG && arg == kernel->arg_count)
+        kind = CRULLER_SURFACE_FAR_FIELDS;
     vec_foreach (surface, &s->payload->surfaces) {
         if (surface->kind == kind && surface->arg == arg) {
             surface->is_written |= writes;

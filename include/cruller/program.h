@@ -25,6 +25,11 @@ struct cruller_arg {
     uint32_t image_type; /* CL_MEM_OBJECT_IMAGE2D, and so on. */
     uint32_t access;     /* CL_KERNEL_ARG_ACCESS_* */
     uint32_t qualifiers; /* CL_KERNEL_ARG_TYPE_* */
+
+    /* The surface of a pointer starts some bytes before it, so that the code can reach what lies there.
+     * Pointers with the same number here share that distance; zero is for a surface that starts at the
+     * pointer. */
+    uint32_t bias_group;
 };
 
 /* Fields are 4 bytes, unless noted. `index` is an axis or the number of an argument. */
@@ -48,6 +53,7 @@ enum cruller_field_kind {
     CRULLER_FIELD_SAMPLER_BITS,        /* The CLK_* bits of a sampler argument. */
     CRULLER_FIELD_LITERAL,             /* `index` itself: a constant of the kernel's code. */
     CRULLER_FIELD_LAUNCH, /* One of three words that tell a kernel where it is in a family of launches. */
+    CRULLER_FIELD_BIAS,   /* Of the argument's `bias_group`: a multiple of 2 to the `source_offset`. */
     CRULLER_FIELD_KIND_COUNT
 };
 
@@ -66,6 +72,10 @@ enum cruller_surface_kind {
      */
     CRULLER_SURFACE_ARG_WORDS,
     CRULLER_SURFACE_DATA_WORDS,
+
+    /* The scratch of all threads, as a RAW surface in which the scratch pointer of r0 is an offset. */
+    CRULLER_SURFACE_SCRATCH,
+    CRULLER_SURFACE_FAR_FIELDS,
 };
 
 /* An entry of the binding table. */
@@ -121,14 +131,19 @@ struct cruller_kernel {
     bool lanes_in_tiles; /* Where a group is whole tiles of 4x4 work-items, each 16 lanes get one instead. */
 
     /* A second code for the kernel, or NULL. The driver takes it for a launch in which its surfaces of words
-     * are small enough and its needs are met. It has the same name, attributes, arguments, requirements,
-     * local variables and printf, and no `faster`. Only such a code can have needs. */
+     * are small enough, no pointer needs a bias, and its needs are met. It has the same name, attributes,
+     * arguments, requirements, local variables and printf, and no `faster`. Only such a code can have needs.
+     */
     struct cruller_kernel *faster;
     bool needs_rows;             /* The lanes of a thread agree in their ids along y and z. */
     bool needs_distinct_buffers; /* No argument whose surface is written shares memory with another. */
 
     struct cruller_line *lines; /* With -g, by ascending offset. */
     uint32_t line_count;
+
+    /* Fields of arguments for which the payload has no room. The driver writes them into a buffer. */
+    struct cruller_field *far_fields;
+    uint32_t far_field_count, far_bytes;
 
     uint32_t instruction_count, register_count, spill_bytes, spill_count, fill_count;
 };

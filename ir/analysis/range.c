@@ -156,6 +156,8 @@ static unsigned low_zeros(const struct ir_inst *value, unsigned depth)
 
     if (value->op == IR_CONST)
         return value->value ? (unsigned)__builtin_ctzll(value->value) : bits;
+    if (ir_is_bias(value))
+        return value->field.offset;
     if (!depth || (value->op != IR_ADD && value->op != IR_SUB && value->op != IR_OR && value->op != IR_AND &&
                    value->op != IR_MUL && value->op != IR_SHL))
         return 0;

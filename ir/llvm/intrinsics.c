@@ -36,6 +36,11 @@ static struct ir_inst *bytes_of_arg(struct translator *t, LLVMValueRef call, uns
     return ir_binary_imm(&t->b, IR_SHR, words, offset % 4 * 8);
 }
 
+static struct ir_inst *bias_of_arg(struct translator *t, LLVMValueRef call, unsigned kind)
+{
+    return ir_payload(&t->b, IR_B32, kind, translate_literal(t, call, 0), translate_literal(t, call, 1));
+}
+
 static struct ir_inst *work_item_id(struct translator *t, LLVMValueRef call, unsigned op)
 {
     struct ir_inst model = {.op = op, .type = op == IR_GROUP_ID ? IR_B32 : IR_B16};
@@ -77,6 +82,8 @@ static struct ir_inst *across_lanes(struct translator *t, LLVMValueRef call, uns
 
         return ir_binary(b, op, translate_operand(t, call, 0), lane);
     }
+    case IR_FIRST_LANE:
+        return ir_unary(b, op, translate_operand(t, call, 0));
     case IR_ROW_READ:
     case IR_ROW_WRITE:
         return translate_row_access(t, call, op);
@@ -215,6 +222,7 @@ static const struct intrinsic {
     {"__gen_first_local_id", work_item_id, IR_FIRST_ID},
     {"__gen_group_id", work_item_id, IR_GROUP_ID},
     {"__gen_arg", bytes_of_arg, CRULLER_FIELD_VALUE},
+    {"__gen_bias", bias_of_arg, CRULLER_FIELD_BIAS},
     {"__gen_fence", synchronise, IR_FENCE},
     {"__gen_barrier", synchronise, IR_BARRIER},
     {"__gen_timestamp", synchronise, IR_TIMESTAMP},
@@ -222,6 +230,7 @@ static const struct intrinsic {
     {"__gen_lane", across_lanes, IR_LANE},
     {"__gen_ballot", across_lanes, IR_BALLOT},
     {"__gen_shuffle", across_lanes, IR_SHUFFLE},
+    {"__gen_first_lane", across_lanes, IR_FIRST_LANE},
 #define COMBINER(name, op)                  \
     {"__gen_reduce_" #name, reduction, op}, \
     {                                       \

@@ -95,22 +95,6 @@ struct ir_inst *translate_store(struct translator *t, LLVMValueRef store)
     return ir_build(&t->b, &access);
 }
 
-/* Only the messages with 64-bit addresses have 64-bit atomics. */
-static void make_address_global(struct translator *t, struct ir_inst *access)
-{
-    if (access->space != IR_SPACE_DATA && access->space < IR_SPACE_ARG) {
-        translate_refuse(t, "a 64-bit atomic outside global memory", IR_B64);
-        return;
-    }
-
-    struct ir_inst *base =
-        access->space == IR_SPACE_DATA
-            ? ir_payload(&t->b, IR_B64, CRULLER_FIELD_DATA_ADDRESS, 0, 0)
-            : ir_payload(&t->b, IR_B64, CRULLER_FIELD_BUFFER_ADDRESS, access->space - IR_SPACE_ARG, 0);
-    access->src[0] = ir_binary(&t->b, IR_ADD, base, ir_extend(&t->b, false, 32, IR_B64, access->src[0]));
-    access->space = IR_SPACE_GLOBAL;
-}
-
 struct ir_inst *translate_atomic(struct translator *t, LLVMValueRef call, unsigned operation)
 {
     struct ir_inst *sources[3],
@@ -119,7 +103,7 @@ struct ir_inst *translate_atomic(struct translator *t, LLVMValueRef call, unsign
     set_address(t, &access, LLVMGetOperand(call, 0));
     access.operation = operation;
     if (access.type == IR_B64 && access.space != IR_SPACE_GLOBAL)
-        make_address_global(t, &access);
+        translate_refuse(t, "a 64-bit atomic outside global memory", IR_B64);
     for (; access.src_count < 2U + (operation == IR_ATOMIC_COMPARE_EXCHANGE); access.src_count++)
         sources[access.src_count] = translate_operand(t, call, access.src_count);
     return ir_build(&t->b, &access);
@@ -161,7 +145,7 @@ struct ir_inst *translate_row_access(struct translator *t, LLVMValueRef call, un
     access.bytes = translate_literal(t, call, 3);
     for (; access.src_count < 2; access.src_count++)
         sources[access.src_count] =
-            ir_binary_imm(&t->b, IR_SHUFFLE, translate_operand(t, call, 1 + access.src_count), 0);
+            ir_unary(&t->b, IR_FIRST_LANE, translate_operand(t, call, 1 + access.src_count));
     if (op == IR_ROW_WRITE)
         sources[access.src_count++] = translate_operand(t, call, 4);
     return ir_build(&t->b, &access);

@@ -105,6 +105,13 @@ static bool gains_from_rows(struct ir_function *function, const struct survey *g
     return cost < (1 - ROWS_MUST_SAVE) * general->cost;
 }
 
+static void presume_no_bias(struct ir_function *function)
+{
+    ir_foreach_inst (inst, function->blocks.items[0])
+        if (ir_is_bias(inst))
+            ir_replace(inst, ir_const(function, IR_B32, 0));
+}
+
 static void add_faster(struct ir_unit *unit, bool rows, bool distinct, unsigned max_width)
 {
     struct ir_unit *faster = unit->faster = arena_copy(unit->arena, unit, sizeof(*unit));
@@ -117,6 +124,7 @@ static void add_faster(struct ir_unit *unit, bool rows, bool distinct, unsigned 
     memset(&faster->functions, 0, sizeof(faster->functions));
     vec_push(unit->arena, &faster->functions, ir_copy_function(unit->functions.items[0]));
     faster->functions.items[0]->in_rows |= rows;
+    presume_no_bias(faster->functions.items[0]);
     ir_mark_invariant_loads(faster);
     ir_simplify(faster->functions.items[0]);
     ir_remove_dead_code(faster->functions.items[0]);

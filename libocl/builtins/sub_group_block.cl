@@ -33,7 +33,10 @@ HELPER uint split_row(ulong value, uint row)
 /* ELEMENT lets the same loop serve a scalar. */
 #define ELEMENTS(value) (sizeof(value) / sizeof(T))
 #define ELEMENT(value, i) ((private T *)&value)[i]
-#define IN_BUFFER(buffer, i) (buffer + __gen_lane())[i * __gen_sub_group_width()]
+
+/* The lanes should agree on the pointer. Where they do not, programs count on Intel's choice. */
+#define IN_BUFFER(buffer, i) \
+    ((global T *)__gen_first_lane(buffer) + __gen_lane())[i * __gen_sub_group_width()]
 
 #define BLOCK_READ(V, name, element, ...)                   \
     BUILTIN V intel_sub_group_block_read##name(__VA_ARGS__) \

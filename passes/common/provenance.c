@@ -1,9 +1,16 @@
 #include "passes/common/provenance.h"
 
+#include "program/binary.h"
+
 bool is_offset_pointer(LLVMValueRef value)
 {
     return opcode_of(value) == LLVMIntToPtr && int_width(LLVMTypeOf(LLVMGetOperand(value, 0))) == 32 &&
            space_of(value) != SPACE_CONSTANT && has_offset(space_of(value));
+}
+
+bool takes_first_lane(LLVMValueRef inst)
+{
+    return opcode_of(inst) == LLVMCall && is_pointer(inst) && is_gen_intrinsic(callee_of(inst), "first_lane");
 }
 
 bool derives_pointer(LLVMValueRef inst)
@@ -11,7 +18,7 @@ bool derives_pointer(LLVMValueRef inst)
     LLVMOpcode opcode = opcode_of(inst);
 
     return opcode == LLVMGetElementPtr || opcode == LLVMAddrSpaceCast || opcode == LLVMPHI ||
-           opcode == LLVMSelect || opcode == LLVMFreeze;
+           opcode == LLVMSelect || opcode == LLVMFreeze || takes_first_lane(inst);
 }
 
 static uintptr_t pack(struct provenance provenance)
@@ -60,7 +67,7 @@ static struct provenance compute(const struct map *found, LLVMValueRef inst)
         (opcode_of(inst) == LLVMGetElementPtr && LLVMIsNull(LLVMGetOperand(inst, 0))))
         return (struct provenance){within_type(inst, PROVENANCE_ANY), !is_offset_pointer(inst)};
 
-    for (int i = 0, count = LLVMGetNumOperands(inst); i < count; i++) {
+    for (unsigned i = 0, count = value_operand_count(inst); i < count; i++) {
         if (is_pointer(LLVMGetOperand(inst, i))) {
             struct provenance source = provenance_of(found, LLVMGetOperand(inst, i));
 
@@ -72,14 +79,35 @@ static struct provenance compute(const struct map *found, LLVMValueRef inst)
     return result;
 }
 
+/* The buffers after so many arguments find no room in the binding table, and are reached by their addresses.
+ */
+static unsigned count_args_with_surfaces(const struct cruller_kernel *kernel)
+{
+    /* Buffers and data may be read through the sampler too. The rest are printf, scratch and far fields. */
+    enum { SURFACES_PER_BUFFER = 2, OTHER_SURFACES = 5 };
+    unsigned surfaces = OTHER_SURFACES;
+
+    for (unsigned i = 0; i < kernel->arg_count; i++)
+        surfaces += kernel->args[i].kind == CRULLER_ARG_IMAGE;
+    for (unsigned i = 0; i < kernel->arg_count; i++) {
+        if (!program_arg_is_buffer(&kernel->args[i]))
+            continue;
+        surfaces += SURFACES_PER_BUFFER;
+        if (surfaces > PROGRAM_MAX_SURFACES)
+            return i;
+    }
+    return kernel->arg_count;
+}
+
 struct map find_provenance(struct pass_context *ctx, const value_list *instructions_in_order)
 {
     struct map found = {0};
     value_list pointers = {0};
+    unsigned with_surfaces = ctx->kernel ? count_args_with_surfaces(ctx->kernel) : 0;
 
     for (unsigned i = 0; i < LLVMCountParams(ctx->function); i++) {
         LLVMValueRef parameter = LLVMGetParam(ctx->function, i);
-        unsigned space = ctx->options->any_pointers ? LEGAL_GLOBAL : LEGAL_ARG + i;
+        unsigned space = i < with_surfaces ? LEGAL_ARG + i : LEGAL_GLOBAL;
 
         if (is_pointer(parameter))
             map_set_number(ctx, &found, parameter,

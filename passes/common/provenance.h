@@ -31,5 +31,14 @@ static inline bool has_offset(unsigned space)
 /* Whether `value` makes a pointer from an offset into the memory that its type names, as the passes do. */
 bool is_offset_pointer(LLVMValueRef value);
 
+/* Whether it is __gen_first_lane of a pointer. */
+bool takes_first_lane(LLVMValueRef inst);
+
+/* Without the function that a call names. */
+static inline unsigned value_operand_count(LLVMValueRef inst)
+{
+    return LLVMGetNumOperands(inst) - (opcode_of(inst) == LLVMCall);
+}
+
 /* Whether the pointer that `inst` gives comes from those among its operands. */
 bool derives_pointer(LLVMValueRef inst);

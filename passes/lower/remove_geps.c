@@ -1,5 +1,9 @@
 /* Turns pointers into integers. A pointer into known memory is reached by a 32-bit offset, any other by its
- * 64-bit address. Each of the two forms is computed only if something needs it. */
+ * 64-bit address. Each of the two forms is computed only if something needs it.
+ *
+ * An argument may point into the middle of an allocation, and an offset cannot be negative. So its surface
+ * starts earlier, and its own offset is that distance, the bias, which the driver gives at the launch.
+ * Arguments share one bias where they can, so that a[i] and b[i] still share one offset. */
 #include "passes/common/build.h"
 #include "passes/common/provenance.h"
 #include "passes/pipeline.h"
@@ -34,6 +38,15 @@ static unsigned memory_of(const struct removal *removal, LLVMValueRef pointer)
     return has_offset(space) ? space : LEGAL_GLOBAL;
 }
 
+/* Only the messages with 64-bit addresses have 64-bit atomics. */
+static unsigned memory_accessed_by(const struct removal *removal, LLVMValueRef access)
+{
+    unsigned space = memory_of(removal, LLVMGetOperand(access, address_operand(access)));
+    bool is_wide_atomic = opcode_of(access) == LLVMCall && int_width(LLVMTypeOf(access)) == 64;
+
+    return is_wide_atomic && is_global_space(space) ? LEGAL_GLOBAL : space;
+}
+
 /* Only buffers are large enough for a signed comparison of offsets to go wrong. */
 static bool can_compare_offsets(const struct removal *removal, LLVMValueRef compare)
 {
@@ -47,10 +60,8 @@ static bool can_compare_offsets(const struct removal *removal, LLVMValueRef comp
 /* The form that `inst` wants of its pointer operands; FORM_COUNT if it does not consume any. */
 static enum form form_wanted(const struct removal *removal, LLVMValueRef inst)
 {
-    int address = address_operand(inst);
-
-    if (address >= 0)
-        return memory_of(removal, LLVMGetOperand(inst, address)) == LEGAL_GLOBAL ? ADDRESS : OFFSET;
+    if (address_operand(inst) >= 0)
+        return memory_accessed_by(removal, inst) == LEGAL_GLOBAL ? ADDRESS : OFFSET;
     if (opcode_of(inst) == LLVMICmp && is_pointer(LLVMGetOperand(inst, 0)))
         return can_compare_offsets(removal, inst) ? OFFSET : ADDRESS;
     return opcode_of(inst) == LLVMPtrToInt ? ADDRESS : FORM_COUNT;
@@ -115,10 +126,48 @@ static LLVMValueRef build_address_of_offset(struct pass_context *ctx, LLVMValueR
     return build_op(ctx, LLVMAdd, build_resize(ctx, offset, ctx->i64, false), base);
 }
 
-static LLVMValueRef build_parameter_form(struct pass_context *ctx, LLVMValueRef parameter, enum form form)
+static bool is_dword_aligned(const struct pass_context *ctx, unsigned arg)
 {
+    LLVMAttributeRef alignment = get_attribute(ctx->function, arg + 1, "align");
+
+    return alignment && LLVMGetEnumAttributeValue(alignment) >= sizeof(uint32_t);
+}
+
+/* Surfaces start at a dword, so only aligned pointers can share. A shared bias makes each surface longer, for
+ * which the sampler's view of constant memory has less room than a raw one. */
+static unsigned first_with_same_bias(const struct pass_context *ctx, unsigned arg)
+{
+    const struct cruller_arg *args = ctx->kernel->args;
+
+    if (!is_dword_aligned(ctx, arg) || !ctx->options->device->has_4gib_surfaces)
+        return arg;
+    for (unsigned other = 0; other < arg; other++)
+        if (args[other].bias_group && args[other].kind == args[arg].kind && is_dword_aligned(ctx, other))
+            return other;
+    return arg;
+}
+
+static LLVMValueRef build_bias(struct pass_context *ctx, unsigned index)
+{
+    struct cruller_arg *arg = &ctx->kernel->args[index];
+
+    if (arg->kind != CRULLER_ARG_GLOBAL && arg->kind != CRULLER_ARG_CONSTANT)
+        return const_int(ctx->i32, 0);
+
+    unsigned first = first_with_same_bias(ctx, index);
+    unsigned low_zeros = is_dword_aligned(ctx, index) ? log2_floor(sizeof(uint32_t)) : 0;
+    LLVMValueRef arguments[] = {const_int(ctx->i32, first), const_int(ctx->i32, low_zeros)};
+
+    arg->bias_group = first + 1;
+    return build_pure_call(ctx, "__gen_bias", ctx->i32, arguments, ARRAY_SIZE(arguments));
+}
+
+static LLVMValueRef build_parameter_form(struct pass_context *ctx, unsigned index, enum form form)
+{
+    LLVMValueRef parameter = LLVMGetParam(ctx->function, index);
+
     if (space_of(parameter) != SPACE_LOCAL)
-        return form == OFFSET ? const_int(ctx->i32, 0) : build_as_int(ctx, parameter);
+        return form == OFFSET ? build_bias(ctx, index) : build_as_int(ctx, parameter);
 
     LLVMValueRef offset = build_cast(ctx, LLVMPtrToInt, parameter, ctx->i32);
     return form == OFFSET ? offset : build_address_of_offset(ctx, offset, LEGAL_LOCAL);
@@ -136,6 +185,13 @@ static LLVMValueRef build_gep_form(struct pass_context *ctx, LLVMValueRef gep, L
         base = build_op(ctx, LLVMAdd, base, build_op_const(ctx, LLVMMul, index, term->stride));
     }
     return build_op_const(ctx, LLVMAdd, base, offset.constant);
+}
+
+static LLVMValueRef build_first_lane(struct pass_context *ctx, LLVMValueRef value)
+{
+    const char *name = LLVMTypeOf(value) == ctx->i32 ? "__gen_first_lane.i32" : "__gen_first_lane.i64";
+
+    return build_pure_call(ctx, name, LLVMTypeOf(value), &value, 1);
 }
 
 /* The offset of a private or local pointer is the low half of its address, wherever that came from. */
@@ -159,8 +215,8 @@ static LLVMValueRef build_form(struct removal *removal, LLVMValueRef pointer, en
             return build_address_of_offset(ctx, LLVMGetOperand(pointer, 0), space_of(pointer));
         return build_resize(ctx, LLVMGetOperand(pointer, 0), form_type(ctx, form), false);
     default:
-        if (LLVMIsAArgument(pointer))
-            return build_parameter_form(ctx, pointer, form);
+        if (takes_first_lane(pointer))
+            return build_first_lane(ctx, operand_form(removal, pointer, 0, form));
         refuse(ctx, pointer, "this source of a pointer");
         return LLVMGetPoison(form_type(ctx, form));
     }
@@ -175,6 +231,15 @@ static void build_forms(struct removal *removal, LLVMValueRef pointer)
             forms->value[form] = build_form(removal, pointer, form);
 }
 
+static void build_parameter_forms(struct removal *removal, unsigned index)
+{
+    struct forms *forms = map_get(&removal->forms, LLVMGetParam(removal->ctx->function, index));
+
+    for (enum form form = OFFSET; forms && form < FORM_COUNT; form++)
+        if (forms->needed[form])
+            forms->value[form] = build_parameter_form(removal->ctx, index, form);
+}
+
 static void rewrite_consumer(struct removal *removal, LLVMValueRef inst, enum form form)
 {
     struct pass_context *ctx = removal->ctx;
@@ -182,7 +247,7 @@ static void rewrite_consumer(struct removal *removal, LLVMValueRef inst, enum fo
     LLVMValueRef value = operand_form(removal, inst, MAX(address, 0), form);
 
     if (address >= 0) {
-        set_address(ctx, inst, build_pointer(ctx, value, memory_of(removal, LLVMGetOperand(inst, address))));
+        set_address(ctx, inst, build_pointer(ctx, value, memory_accessed_by(removal, inst)));
     } else if (opcode_of(inst) == LLVMPtrToInt) {
         replace_inst(inst, build_resize(ctx, value, LLVMTypeOf(inst), false));
     } else {
@@ -214,7 +279,7 @@ void remove_geps(struct pass_context *ctx)
     find_needs(&removal, &instructions);
     build_at_entry(ctx);
     for (unsigned i = 0; i < LLVMCountParams(ctx->function); i++)
-        build_forms(&removal, LLVMGetParam(ctx->function, i));
+        build_parameter_forms(&removal, i);
 
     vec_foreach (inst, &instructions) {
         enum form wanted = form_wanted(&removal, *inst);

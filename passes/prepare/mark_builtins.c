@@ -22,7 +22,8 @@ void mark_builtins(struct pass_context *ctx)
     foreach_function (function, ctx->module) {
         if (!LLVMIsDeclaration(function) || LLVMGetIntrinsicID(function))
             continue;
-        if (is_pure(function))
+        /* What a lane gets from another depends on which of them run. */
+        if (is_pure(function) && !is_gen_intrinsic(function, "first_lane"))
             mark_pure(ctx, function);
 
         /* One call in place of two would choose its image or sampler at run time. */

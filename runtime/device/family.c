@@ -139,7 +139,7 @@ static cl_mem add_mem(struct family *family, cl_mem mem)
 static void fill_state(struct commands *commands, cl_mem memory)
 {
     const struct gen_device *chip = memory->context->device->node.chip;
-    const struct cruller_program *program = &commands->root->code_module->program;
+    const struct cruller_program *program = &commands->root->module->program;
     struct launch_state *state = commands->state = (struct launch_state *)memory->storage.base;
 
     if (memory->bo->is_recycled)

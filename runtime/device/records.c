@@ -66,7 +66,6 @@ static cl_int add_kernel(const struct commands *commands, struct command *comman
                                  program->kernel_count - program->block_count + record->slot);
     if (!command->kernel)
         return CL_OUT_OF_HOST_MEMORY;
-    kernel_choose_code(command->kernel, root->code_module);
     return set_arguments(command->kernel, record, command->parent->kernel) && set_range(command, record)
                ? CL_SUCCESS
                : CL_INVALID_VALUE;

@@ -90,7 +90,7 @@ static const struct constant {
     VALUE(LOCAL_MEM_TYPE, cl_device_local_mem_type, CL_LOCAL),
     VALUE(SVM_CAPABILITIES, cl_device_svm_capabilities, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER),
     VALUE(MAX_CONSTANT_ARGS, cl_uint, 64),
-    VALUE(MAX_PARAMETER_SIZE, size_t, 1024),
+    VALUE(MAX_PARAMETER_SIZE, size_t, 2048),
     VALUE(PRINTF_BUFFER_SIZE, size_t, PRINTF_CAPACITY),
     VALUE(PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, cl_uint, 0),
     VALUE(PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, cl_uint, 0),

@@ -1,8 +1,7 @@
-/* Setting the arguments of a kernel, and handing them to a launch. */
+/* Setting the arguments of a kernel. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "program/printf_format.h"
 #include "runtime/memory/memory.h"
 #include "runtime/memory/sampler.h"
 #include "runtime/program/kernel.h"
@@ -112,18 +111,38 @@ static bool is_in_binding_table(const struct cruller_kernel *code, uint32_t arg)
     return has_surface(code, CRULLER_SURFACE_ARG, arg) || has_surface(code, CRULLER_SURFACE_ARG_WORDS, arg);
 }
 
-/* Code that uses a surface for an argument cannot reach the memory before it, nor start inside a dword. */
-static cl_int accept_inner_pointer(cl_kernel kernel, uint32_t arg)
+static bool has_aligned_bias(const struct cruller_kernel *code, uint32_t arg)
 {
-    struct module *variant;
+    for (const struct cruller_field *field = code->fields; field < code->fields + code->field_count; field++)
+        if (field->kind == CRULLER_FIELD_BIAS &&
+            code->args[field->index].bias_group == code->args[arg].bias_group)
+            return field->source_offset;
+    return false;
+}
 
-    if (!is_in_binding_table(kernel->description, arg))
+static cl_int check_inner_pointer(cl_kernel kernel, uint32_t arg, size_t offset)
+{
+    const struct cruller_kernel *code = kernel->description;
+
+    if (!is_in_binding_table(code, arg))
         return CL_SUCCESS;
+    if (!code->args[arg].bias_group)
+        return context_report(
+            kernel->context, CL_INVALID_ARG_VALUE,
+            "the binary of kernel '%s' is from a Cruller that took no pointer into the middle of "
+            "an allocation: build it again from its source",
+            code->name);
+    if (offset % sizeof(uint32_t) && has_aligned_bias(code, arg))
+        return context_report(kernel->context, CL_INVALID_ARG_VALUE,
+                              "the pointer for argument '%s' is not aligned as its type, %s, requires",
+                              code->args[arg].name, code->args[arg].type_name);
+    return CL_SUCCESS;
+}
 
-    cl_int status = program_build_for_any_pointers(kernel->program, &variant);
-    if (!status)
-        kernel_choose_code(kernel, variant);
-    return status;
+/* As in C, a pointer may lie just past the end. */
+static cl_mem hold_allocation_of(cl_context context, const uint8_t *pointer)
+{
+    return pointer ? svm_hold(context, pointer) ?: svm_hold(context, pointer - 1) : NULL;
 }
 
 cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value)
@@ -134,14 +153,16 @@ cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void 
         return CL_INVALID_ARG_INDEX;
 
     enum cruller_arg_kind kind = kernel->description->args[arg_index].kind;
-    cl_mem allocation = svm_hold(kernel->context, arg_value);
+    cl_mem allocation = hold_allocation_of(kernel->context, arg_value);
     size_t offset = allocation ? (const uint8_t *)arg_value - allocation->storage.base : 0;
     cl_int status = CL_INVALID_ARG_VALUE;
 
     if ((kind == CRULLER_ARG_GLOBAL || kind == CRULLER_ARG_CONSTANT) && (allocation || !arg_value))
-        status = offset ? accept_inner_pointer(kernel, arg_index) : CL_SUCCESS;
-    if (!status)
+        status = offset ? check_inner_pointer(kernel, arg_index, offset) : CL_SUCCESS;
+    if (!status) {
         kernel->arguments[arg_index] = (struct argument){true, allocation, .mem_offset = offset};
+        kernel->had_inner_pointer |= offset != 0;
+    }
     object_drop(allocation);
     return status;
 }
@@ -186,155 +207,4 @@ uint64_t kernel_local_offset(const struct _cl_kernel *kernel, uint32_t index)
         offset += kernel->arguments[i].local_bytes;
     }
     return offset;
-}
-
-static bool shares_memory(const struct _cl_kernel *kernel, uint32_t arg)
-{
-    const struct _cl_mem *mem = kernel->arguments[arg].mem;
-
-    for (uint32_t i = 0; i < kernel->description->arg_count; i++) {
-        const struct _cl_mem *other = kernel->arguments[i].mem;
-
-        if (other && i != arg && mem->storage.base < other->storage.base + other->storage_size &&
-            other->storage.base < mem->storage.base + mem->storage_size)
-            return true;
-    }
-    return false;
-}
-
-static bool surface_suits(const struct _cl_kernel *kernel, const struct cruller_kernel *code,
-                          const struct cruller_surface *surface)
-{
-    bool is_words = surface->kind == CRULLER_SURFACE_ARG_WORDS;
-
-    if (surface->kind == CRULLER_SURFACE_DATA_WORDS)
-        return kernel->module->program.data_size <= PROGRAM_MAX_WORDS_BYTES;
-    if (!is_words && surface->kind != CRULLER_SURFACE_ARG)
-        return true;
-
-    const struct argument *argument = &kernel->arguments[surface->arg];
-    if (!argument->mem)
-        return true;
-    if (argument->mem_offset || (is_words && argument->mem->storage_size > PROGRAM_MAX_WORDS_BYTES))
-        return false;
-    return !code->needs_distinct_buffers || !surface->is_written || !shares_memory(kernel, surface->arg);
-}
-
-bool kernel_arguments_suit(const struct _cl_kernel *kernel, const struct cruller_kernel *code)
-{
-    for (uint32_t i = 0; i < code->surface_count; i++)
-        if (!surface_suits(kernel, code, &code->surfaces[i]))
-            return false;
-    return true;
-}
-
-static uint64_t range_field(const struct ndrange *range, const struct cruller_field *field)
-{
-    switch (field->kind) {
-    case CRULLER_FIELD_WORK_DIM:
-        return range->dimensions;
-    case CRULLER_FIELD_GLOBAL_OFFSET:
-        return range->offset[field->index];
-    case CRULLER_FIELD_GLOBAL_SIZE:
-        return range->global[field->index];
-    case CRULLER_FIELD_GROUP_COUNT:
-        return div_round_up(range->global[field->index], range->local[field->index]);
-    default:
-        return range->local[field->index];
-    }
-}
-
-static uint64_t argument_field(const struct _cl_kernel *kernel, const struct cruller_field *field)
-{
-    const struct argument *argument = &kernel->arguments[field->index];
-
-    switch (field->kind) {
-    case CRULLER_FIELD_BUFFER_ADDRESS:
-        return argument->mem ? mem_address(argument->mem) + argument->mem_offset : 0;
-    case CRULLER_FIELD_LOCAL_OFFSET:
-        return kernel_local_offset(kernel, field->index);
-    case CRULLER_FIELD_IMAGE_WIDTH:
-        return argument->mem->layout.size[0];
-    case CRULLER_FIELD_IMAGE_HEIGHT:
-        return argument->mem->layout.size[1];
-    case CRULLER_FIELD_IMAGE_DEPTH:
-    case CRULLER_FIELD_IMAGE_ARRAY_SIZE:
-        return argument->mem->layout.size[2];
-    case CRULLER_FIELD_IMAGE_CHANNEL_TYPE:
-        return argument->mem->format.image_channel_data_type;
-    case CRULLER_FIELD_IMAGE_CHANNEL_ORDER:
-        return argument->mem->format.image_channel_order;
-    default:
-        return argument->sampler_bits;
-    }
-}
-
-static void write_field(const struct _cl_kernel *kernel, const struct cruller_field *field,
-                        struct launch *launch)
-{
-    uint8_t *place = launch->payload + field->offset;
-    uint64_t number;
-
-    switch (field->kind) {
-    case CRULLER_FIELD_VALUE: {
-        uint32_t size = kernel->description->args[field->index].size;
-        const uint8_t *value = kernel->values + kernel->arguments[field->index].value_offset;
-
-        if (field->source_offset < size)
-            memcpy(place, value + field->source_offset, MIN(field->size, size - field->source_offset));
-        return;
-    }
-    case CRULLER_FIELD_LITERAL:
-        number = field->index;
-        break;
-    case CRULLER_FIELD_LAUNCH:
-        number = kernel->lineage->words[field->index];
-        break;
-    case CRULLER_FIELD_DATA_ADDRESS:
-        number = kernel->module->data.address;
-        break;
-    case CRULLER_FIELD_WORK_DIM ... CRULLER_FIELD_GROUP_COUNT:
-        number = range_field(&launch->range, field);
-        break;
-    default:
-        number = argument_field(kernel, field);
-        break;
-    }
-    memcpy(place, &number, field->size);
-}
-
-static struct surface_state surface_state(const struct _cl_kernel *kernel,
-                                          const struct cruller_surface *surface,
-                                          const struct bo *printf_buffer)
-{
-    const struct gen_device *chip = kernel->context->device->node.chip;
-    const struct module *module = kernel->module;
-    bool is_words = surface->kind == CRULLER_SURFACE_ARG_WORDS || surface->kind == CRULLER_SURFACE_DATA_WORDS;
-    __auto_type describe = is_words ? words_surface : buffer_surface;
-
-    if (surface->kind == CRULLER_SURFACE_DATA || surface->kind == CRULLER_SURFACE_DATA_WORDS)
-        return describe(chip, module->data.address, module->program.data_size);
-    if (surface->kind == CRULLER_SURFACE_PRINTF)
-        return describe(chip, printf_buffer->address, PRINTF_BUFFER_BYTES);
-
-    cl_mem mem = kernel->arguments[surface->arg].mem;
-    if (kernel->description->args[surface->arg].kind == CRULLER_ARG_IMAGE)
-        return mem->surface;
-    return mem ? describe(chip, mem_address(mem), mem->storage_size) : describe(chip, 0, 0);
-}
-
-void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch, const struct bo *printf_buffer)
-{
-    const struct cruller_kernel *description = launch->kernel;
-
-    for (uint32_t i = 0; i < description->field_count; i++)
-        write_field(kernel, &description->fields[i], launch);
-    for (uint32_t i = 0; i < description->surface_count; i++)
-        launch->surfaces[i] = surface_state(kernel, &description->surfaces[i], printf_buffer);
-    for (uint32_t i = 0; i < description->sampler_count; i++) {
-        const struct cruller_sampler *sampler = &description->samplers[i];
-
-        launch->sampler_bits[i] =
-            sampler->is_arg ? kernel->arguments[sampler->value].sampler_bits : sampler->value;
-    }
 }

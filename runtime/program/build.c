@@ -3,8 +3,6 @@
 #include <string.h>
 
 #include "runtime/program/program.h"
-
-#define ANY_POINTERS_OPTION "-cruller-any-pointers"
 #include "runtime/queue/callbacks.h"
 
 typedef void(CL_CALLBACK *program_notify)(cl_program program, void *user_data);
@@ -52,7 +50,7 @@ static bool has_source(cl_program program)
     return program->origin != PROGRAM_FROM_BINARY && program->origin != PROGRAM_FROM_LINK;
 }
 
-static bool begin_build(cl_program program, const char *options)
+static bool begin_build(cl_program program, const char *options, struct text *compiler_options)
 {
     pthread_mutex_lock(&program->lock);
     bool is_free = program->build_status != CL_BUILD_IN_PROGRESS && !program->kernel_count;
@@ -62,9 +60,8 @@ static bool begin_build(cl_program program, const char *options)
         text_printf(&program->options, "%s", options);
 
         /* The options of clBuildProgram are for source, and a binary is past that stage. */
-        text_free(&program->compiler_options);
         if (program->origin != PROGRAM_FROM_BINARY)
-            text_printf(&program->compiler_options, "%s%s", options, text_string(&program->constants));
+            text_printf(compiler_options, "%s%s", options, text_string(&program->constants));
     }
     pthread_mutex_unlock(&program->lock);
     return is_free;
@@ -80,11 +77,6 @@ static void end_build(cl_program program, struct text log, struct module *module
     pthread_mutex_unlock(&program->lock);
     text_free(&log);
     object_drop(module);
-}
-
-static bool can_be_remade(cl_program program)
-{
-    return has_source(program) || program->part_count;
 }
 
 struct notice {
@@ -103,19 +95,20 @@ static void deliver_notice(void *arguments)
 static cl_int build(cl_program program, struct call call, struct cruller_request request,
                     enum cruller_program_kind kind)
 {
-    struct text log = {0};
+    struct text log = {0}, options = {0};
     struct module *module = NULL;
     cl_int status = CL_SUCCESS;
 
-    if (!begin_build(program, call.options))
+    if (!begin_build(program, call.options, &options))
         return CL_INVALID_OPERATION;
-    request.options = text_string(&program->compiler_options);
-    if (program->options.truncated || program->compiler_options.truncated)
+    request.options = text_string(&options);
+    if (program->options.truncated || options.truncated)
         status = CL_OUT_OF_HOST_MEMORY;
-    else if (can_be_remade(program))
+    else if (has_source(program) || program->part_count)
         status = make_module(program, request, kind, &log, &module);
     else
         module = program->module ? object_hold(program->module) : NULL;
+    text_free(&options);
     end_build(program, log, module);
     if (call.notify)
         callback_call_with(deliver_notice, &(struct notice){call.notify, program, call.user_data},
@@ -216,50 +209,4 @@ cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_devic
         status = CL_LINKER_NOT_AVAILABLE;
     return object_result(program, status == CL_INVALID_BUILD_OPTIONS ? CL_INVALID_LINKER_OPTIONS : status,
                          errcode_ret);
-}
-
-/* An included file may have changed since the first build. */
-static bool has_same_interface(const struct cruller_program *first, const struct cruller_program *second)
-{
-    bool is_same = first->kernel_count == second->kernel_count && first->data_size == second->data_size;
-
-    for (uint32_t i = 0; is_same && i < first->kernel_count; i++) {
-        const struct cruller_kernel *a = &first->kernels[i], *b = &second->kernels[i];
-
-        is_same = strcmp(a->name, b->name) == 0 && a->arg_count == b->arg_count;
-        for (uint32_t j = 0; is_same && j < a->arg_count; j++)
-            is_same = a->args[j].kind == b->args[j].kind && a->args[j].size == b->args[j].size;
-    }
-    return is_same;
-}
-
-static void make_variant(cl_program program)
-{
-    struct text options = {0}, log = {0};
-    struct module *variant = NULL;
-
-    text_printf(&options, "%s " ANY_POINTERS_OPTION, text_string(&program->compiler_options));
-    if (!options.truncated)
-        make_module(program, (struct cruller_request){.options = options.data}, CRULLER_PROGRAM_EXECUTABLE,
-                    &log, &variant);
-    if (variant && has_same_interface(&program->module->program, &variant->program))
-        program->module->for_any_pointers = variant;
-    else
-        object_drop(variant);
-    text_free(&options);
-    text_free(&log);
-}
-
-cl_int program_build_for_any_pointers(cl_program program, struct module **variant)
-{
-    pthread_mutex_lock(&program->lock);
-    if (!program->module->for_any_pointers && can_be_remade(program))
-        make_variant(program);
-    *variant = program->module->for_any_pointers;
-    pthread_mutex_unlock(&program->lock);
-    if (*variant)
-        return CL_SUCCESS;
-    return context_report(program->context, CL_INVALID_ARG_VALUE,
-                          "to take a pointer into the middle of an allocation, this program must be built "
-                          "with " ANY_POINTERS_OPTION);
 }

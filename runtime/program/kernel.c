@@ -27,13 +27,6 @@ static void destroy_kernel(void *object)
 
 const struct object_class kernel_class = {CL_INVALID_KERNEL, destroy_kernel};
 
-void kernel_choose_code(cl_kernel kernel, struct module *module)
-{
-    kernel->description = &module->program.kernels[kernel->index];
-    kernel->code_module = module;
-    kernel->needs_family = kernel_needs_family(kernel->description);
-}
-
 cl_kernel kernel_new(cl_context context, cl_program program, struct module *module, uint32_t index)
 {
     const struct cruller_kernel *description = &module->program.kernels[index];
@@ -51,7 +44,8 @@ cl_kernel kernel_new(cl_context context, cl_program program, struct module *modu
     kernel->program = program ? object_hold(program) : NULL;
     kernel->module = object_hold(module);
     kernel->index = index;
-    kernel_choose_code(kernel, module);
+    kernel->description = description;
+    kernel->needs_family = kernel_needs_family(description);
     kernel->values = (uint8_t *)kernel->arguments + arguments_size;
     for (uint32_t i = 0; i < description->arg_count; i++) {
         if (description->args[i].kind == CRULLER_ARG_VALUE) {
@@ -133,7 +127,7 @@ cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret)
     cl_kernel clone = kernel_new(model->context, model->program, model->module, model->index);
     if (!clone)
         return object_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
-    kernel_choose_code(clone, model->code_module);
+    clone->had_inner_pointer = model->had_inner_pointer;
     memcpy(clone->arguments, model->arguments,
            clone->description->arg_count * sizeof(struct argument) + clone->values_size);
     return object_result(clone, kernel_set_indirect(clone, model->indirect_pointers, model->indirect_count),

@@ -29,14 +29,13 @@ struct _cl_kernel {
     cl_program program; /* NULL for one of the driver's own. */
     struct module *module;
     uint32_t index;
-
-    struct module *code_module;               /* `module`, or its variant. */
     const struct cruller_kernel *description; /* Of its general code. */
 
     /* Shared virtual memory that it reaches other than through its arguments. */
     void **indirect_pointers;
     size_t indirect_count;
 
+    bool had_inner_pointer; /* Otherwise every bias is zero. */
     bool needs_family;
     const struct lineage *lineage; /* Only while it is launched within one. */
 
@@ -49,7 +48,6 @@ extern const struct object_class kernel_class;
 
 /* NULL when memory ran out. */
 cl_kernel kernel_new(cl_context context, cl_program program, struct module *module, uint32_t index);
-void kernel_choose_code(cl_kernel kernel, struct module *module);
 cl_int kernel_set_indirect(cl_kernel kernel, const void *pointers, size_t count);
 
 /* Where the memory of a local argument starts. For `index` equal to the number of arguments, the total. */
@@ -58,9 +56,16 @@ uint64_t kernel_local_offset(const struct _cl_kernel *kernel, uint32_t index);
 /* Whether the present arguments are as this code of the kernel presumes. */
 bool kernel_arguments_suit(const struct _cl_kernel *kernel, const struct cruller_kernel *code);
 
+/* The driver's own memory for a launch. Each is NULL unless the code needs it. */
+struct launch_buffers {
+    struct bo *printf_output;
+    cl_mem far_fields;
+};
+
 /* Writes the present arguments into the payload, surfaces and samplers of a launch that has its code and
  * range. */
-void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch, const struct bo *printf_buffer);
+void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch,
+                 const struct launch_buffers *buffers);
 
 /* Checks the sizes, which are those of clEnqueueNDRangeKernel, and chooses a local size if none is given. */
 cl_int kernel_set_range(cl_kernel kernel, struct ndrange *range, cl_uint dimensions, const size_t *offset,

@@ -9,7 +9,6 @@ static void destroy_module(void *object)
 {
     struct module *module = object;
 
-    object_drop(module->for_any_pointers);
     bo_destroy(&module->code);
     bo_destroy(&module->data);
     arena_free(&module->arena);

@@ -26,9 +26,6 @@ struct module {
     struct bo code, data;
     struct code (*codes)[CODE_KINDS]; /* Of each kernel. */
 
-    /* The same kernels on the same data, built to take pointers into the middle of memory. May be NULL. */
-    struct module *for_any_pointers;
-
     atomic_bool is_recorded;
     struct module *recorded_before;
 };

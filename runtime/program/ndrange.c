@@ -12,8 +12,8 @@
 #include "runtime/program/record.h"
 #include "runtime/queue/scheduler.h"
 
-/* Beside those of its arguments, a launch uses the program's code and data, and the printf buffer. */
-enum { PROGRAM_OBJECTS = 3 };
+/* Beside those of its arguments, a launch uses the program's code and data, and the driver's buffers. */
+enum { PROGRAM_OBJECTS = 4 };
 
 struct kernel_work {
     struct work work;
@@ -35,10 +35,10 @@ static struct code *choose_code(cl_kernel kernel, const struct ndrange *range)
 {
     const struct cruller_kernel *faster = faster_code(kernel);
     bool is_faster = faster && groups_suit(range, faster);
-    struct code *code = &kernel->code_module->codes[kernel->index][is_faster ? CODE_FASTER : CODE_GENERAL];
+    struct code *code = &kernel->module->codes[kernel->index][is_faster ? CODE_FASTER : CODE_GENERAL];
 
     if (!code->thread_cost) {
-        record_code(kernel->code_module, kernel->index, is_faster);
+        record_code(kernel->module, kernel->index, is_faster);
         code->thread_cost = estimate_thread_cost(kernel->context->device->node.chip, code->description);
     }
     return code;
@@ -166,7 +166,7 @@ static void use_mem(struct kernel_work *work, cl_mem mem)
 static void use_objects(struct kernel_work *work, cl_kernel kernel)
 {
     work_hold(&work->work, kernel->module);
-    use_bo(&work->launch, &kernel->code_module->code);
+    use_bo(&work->launch, &kernel->module->code);
     use_bo(&work->launch, &kernel->module->data);
     use_bo(&work->launch, work->printf_buffer);
     for (uint32_t i = 0; i < kernel->description->arg_count; i++) {
@@ -184,18 +184,26 @@ static void use_objects(struct kernel_work *work, cl_kernel kernel)
         use_mem(work, kernel->lineage->mems[i]);
 }
 
-cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const struct ndrange *range)
+static cl_int get_buffers(cl_context context, const struct cruller_kernel *code,
+                          struct launch_buffers *buffers)
 {
-    const struct code *code = choose_code(kernel, range);
-    const struct cruller_kernel *description = code->description;
-    struct bo *printf_buffer = NULL;
-
-    if (description->uses_printf) {
-        printf_buffer = scheduler_printf_buffer(request->queue->context->scheduler);
-        if (!printf_buffer)
+    if (code->uses_printf) {
+        buffers->printf_output = scheduler_printf_buffer(context->scheduler);
+        if (!buffers->printf_output)
             return CL_OUT_OF_RESOURCES;
     }
+    if (!code->far_bytes)
+        return CL_SUCCESS;
+    buffers->far_fields = mem_new(context, CL_MEM_OBJECT_BUFFER, 0, NULL);
+    if (!buffers->far_fields)
+        return CL_OUT_OF_HOST_MEMORY;
+    return mem_allocate(buffers->far_fields, code->far_bytes, BO_ZONE_DATA);
+}
 
+static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, const struct code *code,
+                           const struct ndrange *range, const struct launch_buffers *buffers)
+{
+    const struct cruller_kernel *description = code->description;
     size_t max_bos = description->arg_count + kernel->indirect_count +
                      (kernel->lineage ? kernel->lineage->mem_count : 0) + PROGRAM_OBJECTS;
     size_t size = sizeof(struct kernel_work) + max_bos * sizeof(struct bo *) +
@@ -217,11 +225,12 @@ cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const str
         .payload = (uint8_t *)(surfaces + description->surface_count),
     };
     work->work.launch = &work->launch;
-    work->work.run = printf_buffer ? print_output : NULL;
+    work->work.run = buffers->printf_output ? print_output : NULL;
     work->module = kernel->module;
-    work->printf_buffer = printf_buffer;
+    work->printf_buffer = buffers->printf_output;
     use_objects(work, kernel);
-    kernel_bind(kernel, &work->launch, printf_buffer);
+    use_mem(work, buffers->far_fields);
+    kernel_bind(kernel, &work->launch, buffers);
     if (check_bytes) {
         struct check_launch *checks =
             (struct check_launch *)((uint8_t *)work + align_up(size, sizeof(uint64_t)));
@@ -230,6 +239,18 @@ cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const str
         work->launch.checks = checks;
     }
     return enqueue_submit(request, &work->work);
+}
+
+cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const struct ndrange *range)
+{
+    const struct code *code = choose_code(kernel, range);
+    struct launch_buffers buffers = {0};
+    cl_int status = get_buffers(kernel->context, code->description, &buffers);
+
+    if (!status)
+        status = enqueue_code(request, kernel, code, range, &buffers);
+    object_drop(buffers.far_fields);
+    return status;
 }
 
 static cl_int check_and_enqueue(const struct enqueue *request, cl_kernel kernel, cl_uint dimensions,

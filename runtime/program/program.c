@@ -11,7 +11,6 @@ static void destroy_program(void *object)
     text_free(&program->source);
     text_free(&program->options);
     text_free(&program->constants);
-    text_free(&program->compiler_options);
     text_free(&program->log);
     for (size_t i = 0; i < program->part_count; i++)
         object_drop(program->parts[i]);

@@ -26,8 +26,7 @@ struct _cl_program {
     pthread_mutex_t lock; /* For the rest. */
     cl_build_status build_status;
     struct text options, log;
-    struct text constants;        /* Build options for the specialisation constants that have been set. */
-    struct text compiler_options; /* Those that apply to its latest build. */
+    struct text constants; /* Build options for the specialisation constants that have been set. */
     struct module *module;
     unsigned kernel_count; /* While it has kernels, it cannot be built again. */
 };
@@ -39,6 +38,3 @@ cl_program program_new(cl_context context, enum program_origin origin, size_t ma
 
 /* The program's binary, held; NULL if it has none, or is being built. */
 struct module *program_hold_module(cl_program program);
-
-/* The program has kernels. Gives its module's `for_any_pointers`, which it builds if need be. */
-cl_int program_build_for_any_pointers(cl_program program, struct module **variant);

@@ -133,3 +133,34 @@ TEST(required_rows_of_eight_are_the_sub_groups)
     for (cl_uint i = 0; i < ARRAY_SIZE(firsts); i++)
         ck_assert_uint_eq(firsts[i], i / 8 * 8);
 }
+
+static const struct {
+    const char *body;
+    int first_lane;
+} uneven_pointers[] = {
+    {"WRITE(out + lane * 3, READ(in + 2 * lane));", 0},
+    {"WRITE(out, READ(lane % 2 ? out : in + lane));", 0},
+    {"if (lane >= 3) WRITE(out + (lane - 3) * 5, READ(in + lane * lane - 9));", 3},
+    {"int i = 0; while (in[i] != lane) i++; WRITE(out, READ(in + i));", 0},
+};
+
+LOOP_TEST(a_block_starts_at_the_pointer_of_the_first_lane, ARRAY_SIZE(uneven_pointers))
+{
+    enum { WIDTH = 16 };
+    struct text source = {0};
+    cl_uint in[4 * WIDTH], out[4 * WIDTH];
+
+    text_printf(
+        &source,
+        "#define READ intel_sub_group_block_read2\n#define WRITE intel_sub_group_block_write2\n"
+        "__attribute__((intel_reqd_sub_group_size(16))) kernel void f(global uint *out, global uint *in)"
+        "{ uint lane = get_sub_group_local_id(); %s }",
+        uneven_pointers[_i].body);
+    for (size_t i = 0; i < ARRAY_SIZE(in); i++)
+        in[i] = i;
+    GPU_RUN(gpu_kernel(source.data, NULL), GPU_GROUPS(WIDTH, WIDTH), GPU_OUT(out), GPU_IN(in));
+    for (int i = 0; i < 2 * WIDTH; i++)
+        if (i % WIDTH >= uneven_pointers[_i].first_lane)
+            ck_assert_int_eq(out[i], i);
+    text_free(&source);
+}

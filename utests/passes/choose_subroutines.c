@@ -14,7 +14,7 @@ TEST(two_paths_to_one_function_are_no_cycle)
     compile("int f(int x) { return x + 1; } int g(int x) { return f(x) * f(x + 2); }"
             "kernel void k(global int *p) { *p = g(f(*p)); }",
             NULL);
-    expect_no_text("call ");
+    expect_count("define ", 1);
 }
 
 /* Each level calls the one below twice. */

@@ -4,7 +4,7 @@ TEST(one_lane_is_stored_alone)
 {
     compile("kernel void k(global float4 *p, float x) { p->z = x; }", NULL);
     expect_no_text("load");
-    expect_text("inttoptr i32 8 ");
+    expect_text("add i32 %3, 8\n");
     expect_count("store i32", 1);
 }
 

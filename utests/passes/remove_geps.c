@@ -8,8 +8,10 @@ TEST(a_known_buffer_gets_an_offset)
     run_passes(LEGALISE,
                TWO_BUFFERS "%p = getelementptr {i8, [5 x i32]}, " GLOBAL " %b, i64 %i, i32 1, i64 2\n"
                            "store i32 0, " GLOBAL " %p\n ret void }");
-    expect_text("mul i32 %0, 24");
-    expect_text("add i32 %1, 12");
+    expect_text("%0 = call spir_func i32 @__gen_bias(i32 1, i32 0)");
+    expect_text("mul i32 %1, 24");
+    expect_text("add i32 %0, %2");
+    expect_text("add i32 %3, 12");
     expect_text("addrspace(257)");
     expect_no_text("ptrtoint");
 }
@@ -59,9 +61,12 @@ TEST(an_offset_from_null_is_an_address)
     expect_text("store i32 0, " GLOBAL);
 }
 
-TEST(arguments_that_may_point_anywhere_get_addresses)
+TEST(only_aligned_pointers_of_one_kind_share_a_bias)
 {
-    compile("kernel void k(global int *p, local int *l) { *p = *l; }", "-cruller-any-pointers");
-    expect_text(", " GLOBAL " %");
-    expect_no_text("addrspace(256)");
+    compile("kernel void k(global int *a, global float2 *b, global short *c, constant int *d)"
+            "{ *a = b->x + *c + *d; }",
+            "");
+    expect_count("@__gen_bias(i32 0, i32 2)", 2);
+    expect_text("@__gen_bias(i32 2, i32 0)");
+    expect_text("@__gen_bias(i32 3, i32 2)");
 }

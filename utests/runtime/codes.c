@@ -32,14 +32,9 @@ static cl_kernel load(const struct cruller_program *program)
 {
     size_t size;
     unsigned char *binary = program_write(program, &size);
-    cl_program loaded = clCreateProgramWithBinary(gpu()->context, 1, &gpu()->device, &size,
-                                                  (const unsigned char **)&binary, NULL, NULL);
+    cl_kernel kernel = gpu_kernel_of_binary(binary, size, "f");
 
     free(binary);
-    ck_assert_cl(clBuildProgram(loaded, 0, NULL, NULL, NULL, NULL));
-
-    cl_kernel kernel = gpu_kernel_of(loaded, "f");
-    ck_assert_cl(clReleaseProgram(loaded));
     return kernel;
 }
 

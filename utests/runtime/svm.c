@@ -41,7 +41,6 @@ TEST(a_kernel_follows_the_pointers_of_the_host)
     ck_assert_cl(clFinish(gpu()->queue));
 }
 
-/* The driver builds such a kernel a second time, which must share the program's variables. */
 TEST(an_argument_may_point_anywhere_inside_an_allocation)
 {
     char *text = allocate(16), letter;
@@ -60,6 +59,81 @@ TEST(an_argument_may_point_anywhere_inside_an_allocation)
     ck_assert_int_eq(letter, 'c' + 1);
     ck_assert_int_eq(clSetKernelArgSVMPointer(kernel, 2, &letter), CL_INVALID_ARG_VALUE);
     clSVMFree(gpu()->context, text);
+}
+
+static cl_kernel from_binary(const char *source, const char *options)
+{
+    cl_program built = gpu_build(source, options);
+    size_t size = INFO(size_t, clGetProgramInfo, built, CL_PROGRAM_BINARY_SIZES);
+    unsigned char *binary = malloc(size);
+
+    ck_assert_cl(clGetProgramInfo(built, CL_PROGRAM_BINARIES, sizeof(binary), &binary, NULL));
+
+    cl_kernel kernel = gpu_kernel_of_binary(binary, size, "f");
+    free(binary);
+    return kernel;
+}
+
+static const struct {
+    const char *options;
+    size_t size;
+} elements[] = {{"-DT=uchar -DSPACE=global", 1},
+                {"-DT=ushort -DSPACE=constant", 2},
+                {"-DT=uint -DSPACE=global", 4},
+                {"-DT=uint -DSPACE=constant", 4},
+                {"-DT=ulong -DSPACE=global", 8}};
+
+/* The pointers lie at different places, the last of them at the very end of its allocation. */
+LOOP_TEST(a_binary_takes_inner_pointers_beside_buffers, ARRAY_SIZE(elements))
+{
+    enum { COUNT = 37, ITEMS = 16 };
+    size_t size = elements[_i].size;
+    uint8_t *first = allocate(COUNT * size), *second = allocate(COUNT * size);
+    cl_kernel kernel =
+        from_binary("kernel void f(global uint *out, int back, SPACE T *a, SPACE T *b) {"
+                    "    int g = get_global_id(0);"
+                    "    out[g] = a[g - back] + a[-1] + a[0] + a[1] + a[2] + b[-1 - g * g % 7];"
+                    "}",
+                    elements[_i].options);
+    cl_uint out[ITEMS];
+
+    for (size_t i = 0; i < COUNT; i++) {
+        first[i * size] = i;
+        second[i * size] = 100 + i;
+    }
+    unmap(first);
+    unmap(second);
+    ck_assert_cl(clSetKernelArgSVMPointer(kernel, 3, second + COUNT * size));
+    for (cl_int place = 1; place < 8; place++) {
+        ck_assert_cl(clSetKernelArgSVMPointer(kernel, 2, first + place * size));
+        GPU_RUN(kernel, GPU_RANGE(ITEMS), GPU_OUT(out), GPU_VALUE(cl_int, place));
+        for (int item = 0; item < ITEMS; item++)
+            ck_assert_int_eq(out[item], item + 4 * place + 2 + 100 + COUNT - 1 - item * item % 7);
+    }
+    clSVMFree(gpu()->context, first);
+    clSVMFree(gpu()->context, second);
+}
+
+TEST(atomics_reach_back_from_an_inner_pointer)
+{
+    cl_ulong *counts = allocate(4 * sizeof(*counts)), result[4];
+    cl_kernel kernel = gpu_kernel("kernel void f(int i, global ulong *p) {\n"
+                                  "#ifdef cl_khr_int64_base_atomics\n"
+                                  "    atom_add(p + i, 1);\n"
+                                  "#else\n"
+                                  "    atomic_inc((global uint *)(p + i));\n"
+                                  "#endif\n"
+                                  "    atomic_inc((global uint *)(p + i - 1));"
+                                  "}",
+                                  NULL);
+
+    unmap(counts);
+    ck_assert_cl(clSetKernelArgSVMPointer(kernel, 1, counts + 3));
+    GPU_RUN(kernel, GPU_RANGE(20), GPU_VALUE(cl_int, -2));
+    ck_assert_cl(clEnqueueSVMMemcpy(gpu()->queue, CL_TRUE, result, counts, sizeof(result), NO_EVENTS));
+    ck_assert_mem_eq(result, ((cl_ulong[]){20, 20, 0, 0}), sizeof(result));
+    ck_assert_int_eq(clSetKernelArgSVMPointer(kernel, 1, (char *)counts + 1), CL_INVALID_ARG_VALUE);
+    clSVMFree(gpu()->context, counts);
 }
 
 TEST(fills_copies_and_buffers_reach_the_same_memory)

@@ -1,0 +1,190 @@
+/* Handing a kernel's arguments to a launch: its payload, surfaces and samplers. */
+#include <string.h>
+
+#include "program/printf_format.h"
+#include "runtime/memory/memory.h"
+#include "runtime/program/kernel.h"
+
+/* The least that lets each pointer of the argument's group reach the start of its allocation. */
+static uint32_t bias_of(const struct _cl_kernel *kernel, uint32_t arg)
+{
+    const struct cruller_kernel *description = kernel->description;
+    uint32_t group = description->args[arg].bias_group, bias = 0;
+
+    for (uint32_t i = 0; group && kernel->had_inner_pointer && i < description->arg_count; i++)
+        if (description->args[i].bias_group == group)
+            bias = MAX(bias, kernel->arguments[i].mem_offset);
+    return bias;
+}
+
+/* How far the surface of a buffer starts before its memory. */
+static uint32_t surface_lead(const struct _cl_kernel *kernel, uint32_t arg)
+{
+    return bias_of(kernel, arg) - kernel->arguments[arg].mem_offset;
+}
+
+static bool shares_memory(const struct _cl_kernel *kernel, uint32_t arg)
+{
+    const struct _cl_mem *mem = kernel->arguments[arg].mem;
+
+    for (uint32_t i = 0; i < kernel->description->arg_count; i++) {
+        const struct _cl_mem *other = kernel->arguments[i].mem;
+
+        if (other && i != arg && mem->storage.base < other->storage.base + other->storage_size &&
+            other->storage.base < mem->storage.base + mem->storage_size)
+            return true;
+    }
+    return false;
+}
+
+static bool surface_suits(const struct _cl_kernel *kernel, const struct cruller_kernel *code,
+                          const struct cruller_surface *surface)
+{
+    bool is_words = surface->kind == CRULLER_SURFACE_ARG_WORDS;
+
+    if (surface->kind == CRULLER_SURFACE_DATA_WORDS)
+        return kernel->module->program.data_size <= PROGRAM_MAX_WORDS_BYTES;
+    if (!is_words && surface->kind != CRULLER_SURFACE_ARG)
+        return true;
+
+    const struct argument *argument = &kernel->arguments[surface->arg];
+    if (!argument->mem)
+        return true;
+    if (code != kernel->description && (argument->mem_offset || bias_of(kernel, surface->arg)))
+        return false;
+    if (is_words &&
+        surface_lead(kernel, surface->arg) + argument->mem->storage_size > PROGRAM_MAX_WORDS_BYTES)
+        return false;
+    return !code->needs_distinct_buffers || !surface->is_written || !shares_memory(kernel, surface->arg);
+}
+
+bool kernel_arguments_suit(const struct _cl_kernel *kernel, const struct cruller_kernel *code)
+{
+    for (uint32_t i = 0; i < code->surface_count; i++)
+        if (!surface_suits(kernel, code, &code->surfaces[i]))
+            return false;
+    return true;
+}
+
+static uint64_t range_field(const struct ndrange *range, const struct cruller_field *field)
+{
+    switch (field->kind) {
+    case CRULLER_FIELD_WORK_DIM:
+        return range->dimensions;
+    case CRULLER_FIELD_GLOBAL_OFFSET:
+        return range->offset[field->index];
+    case CRULLER_FIELD_GLOBAL_SIZE:
+        return range->global[field->index];
+    case CRULLER_FIELD_GROUP_COUNT:
+        return div_round_up(range->global[field->index], range->local[field->index]);
+    default:
+        return range->local[field->index];
+    }
+}
+
+static uint64_t argument_field(const struct _cl_kernel *kernel, const struct cruller_field *field)
+{
+    const struct argument *argument = &kernel->arguments[field->index];
+
+    switch (field->kind) {
+    case CRULLER_FIELD_BUFFER_ADDRESS:
+        return argument->mem ? mem_address(argument->mem) + argument->mem_offset : 0;
+    case CRULLER_FIELD_BIAS:
+        return bias_of(kernel, field->index);
+    case CRULLER_FIELD_LOCAL_OFFSET:
+        return kernel_local_offset(kernel, field->index);
+    case CRULLER_FIELD_IMAGE_WIDTH:
+        return argument->mem->layout.size[0];
+    case CRULLER_FIELD_IMAGE_HEIGHT:
+        return argument->mem->layout.size[1];
+    case CRULLER_FIELD_IMAGE_DEPTH:
+    case CRULLER_FIELD_IMAGE_ARRAY_SIZE:
+        return argument->mem->layout.size[2];
+    case CRULLER_FIELD_IMAGE_CHANNEL_TYPE:
+        return argument->mem->format.image_channel_data_type;
+    case CRULLER_FIELD_IMAGE_CHANNEL_ORDER:
+        return argument->mem->format.image_channel_order;
+    default:
+        return argument->sampler_bits;
+    }
+}
+
+static void write_field(const struct _cl_kernel *kernel, const struct cruller_field *field,
+                        const struct launch *launch, uint8_t *memory)
+{
+    uint8_t *place = memory + field->offset;
+    uint64_t number;
+
+    switch (field->kind) {
+    case CRULLER_FIELD_VALUE: {
+        uint32_t size = kernel->description->args[field->index].size;
+        const uint8_t *value = kernel->values + kernel->arguments[field->index].value_offset;
+
+        if (field->source_offset < size)
+            memcpy(place, value + field->source_offset, MIN(field->size, size - field->source_offset));
+        return;
+    }
+    case CRULLER_FIELD_LITERAL:
+        number = field->index;
+        break;
+    case CRULLER_FIELD_LAUNCH:
+        number = kernel->lineage->words[field->index];
+        break;
+    case CRULLER_FIELD_DATA_ADDRESS:
+        number = kernel->module->data.address;
+        break;
+    case CRULLER_FIELD_WORK_DIM ... CRULLER_FIELD_GROUP_COUNT:
+        number = range_field(&launch->range, field);
+        break;
+    default:
+        number = argument_field(kernel, field);
+        break;
+    }
+    memcpy(place, &number, field->size);
+}
+
+static struct surface_state surface_state(const struct _cl_kernel *kernel,
+                                          const struct cruller_surface *surface,
+                                          const struct launch_buffers *buffers)
+{
+    const struct gen_device *chip = kernel->context->device->node.chip;
+    const struct module *module = kernel->module;
+    bool is_words = surface->kind == CRULLER_SURFACE_ARG_WORDS || surface->kind == CRULLER_SURFACE_DATA_WORDS;
+    __auto_type describe = is_words ? words_surface : buffer_surface;
+
+    if (surface->kind == CRULLER_SURFACE_DATA || surface->kind == CRULLER_SURFACE_DATA_WORDS)
+        return describe(chip, module->data.address, module->program.data_size);
+    if (surface->kind == CRULLER_SURFACE_PRINTF)
+        return describe(chip, buffers->printf_output->address, PRINTF_BUFFER_BYTES);
+    if (surface->kind == CRULLER_SURFACE_SCRATCH) /* Only the batch knows where it is. */
+        return describe(chip, 0, 0);
+    if (surface->kind == CRULLER_SURFACE_FAR_FIELDS)
+        return describe(chip, mem_address(buffers->far_fields), buffers->far_fields->storage_size);
+
+    cl_mem mem = kernel->arguments[surface->arg].mem;
+    if (kernel->description->args[surface->arg].kind == CRULLER_ARG_IMAGE)
+        return mem->surface;
+    if (!mem)
+        return describe(chip, 0, 0);
+
+    uint32_t lead = surface_lead(kernel, surface->arg);
+    return describe(chip, mem_address(mem) - lead, lead + mem->storage_size);
+}
+
+void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch, const struct launch_buffers *buffers)
+{
+    const struct cruller_kernel *description = launch->kernel;
+
+    for (uint32_t i = 0; i < description->field_count; i++)
+        write_field(kernel, &description->fields[i], launch, launch->payload);
+    for (uint32_t i = 0; i < description->far_field_count; i++)
+        write_field(kernel, &description->far_fields[i], launch, buffers->far_fields->storage.base);
+    for (uint32_t i = 0; i < description->surface_count; i++)
+        launch->surfaces[i] = surface_state(kernel, &description->surfaces[i], buffers);
+    for (uint32_t i = 0; i < description->sampler_count; i++) {
+        const struct cruller_sampler *sampler = &description->samplers[i];
+
+        launch->sampler_bits[i] =
+            sampler->is_arg ? kernel->arguments[sampler->value].sampler_bits : sampler->value;
+    }
+}
