@@ -1,5 +1,7 @@
 #include "sim/eu/flow.h"
 
+#include "sim/drivers.h"
+
 static bool is_loop(const struct gen_inst *inst)
 {
     return inst->op == GEN_WHILE || (inst->op == GEN_GOTO && inst->branch_control);
@@ -59,11 +61,13 @@ static void check_modelled(const struct eu_inst *inst)
 {
     const struct gen_inst *gen = &inst->gen;
     bool is_per_channel = form_of(gen) == GEN_FORM_BRANCH;
+    bool is_excused =
+        gen->op == GEN_ENDIF && driver_is(DRIVER_BEIGNET); /* An endif has no use for its mask. */
 
     if (gen->op == GEN_BRC || gen->op == GEN_BRD || gen->op == GEN_CALLA ||
         ((gen->op == GEN_JMPI || gen->op == GEN_CALL) && gen->src[0].file == GEN_GRF))
         eu_stop_at(inst, "brc, brd, and absolute or computed targets are not modelled");
-    if ((is_per_channel && gen->no_mask) ||
+    if ((is_per_channel && gen->no_mask && !is_excused) ||
         ((gen->op == GEN_IF || gen->op == GEN_ELSE) && gen->branch_control))
         eu_stop_at(inst,
                    "NoMask on a per-channel branch, and branch control on if or else, are not modelled");

@@ -5,6 +5,7 @@
 #include "sim/eu/flow.h"
 #include "sim/eu/interpret.h"
 #include "sim/eu/vectors.h"
+#include "sim/excuses.h"
 #include "sim/forms.h"
 #include "sim/units/transfer.h"
 #include "support/map.h"
@@ -44,7 +45,7 @@ static void decode(struct eu_kernel *kernel, const uint8_t *code, size_t limit)
             sim_stop("illegal instruction: the bytes at kernel offset %#zx do not decode", offset);
 
         const char *broken_rule = gen_validate(sim_options()->device, &inst.gen);
-        if (broken_rule)
+        if (broken_rule && !excuse_instruction(&inst.gen, broken_rule))
             eu_stop_at(&inst, arena_printf(&kernel->arena, "illegal instruction: %s", broken_rule));
         vec_push(&kernel->arena, &kernel->insts, inst);
         reach = MAX(reach, (int64_t)offset + eu_reach(&inst.gen, size));

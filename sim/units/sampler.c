@@ -41,8 +41,12 @@ static void read_sampler_state(struct sampler *s)
 
     bool has_border = false;
     for (unsigned axis = 0; axis < s->dimensions; axis++) {
-        enum gen_wrap wrap = s->wrap[axis] = gen_get(state, GEN_SAMPLER_WRAP(axis));
+        enum gen_wrap wrap = gen_get(state, GEN_SAMPLER_WRAP(axis));
 
+        /* This is Beignet's CLK_ADDRESS_NONE, for coordinates that stay inside the image. */
+        if (wrap == GEN_WRAP_REPEAT && !s->is_normalized && driver_is(DRIVER_BEIGNET))
+            wrap = GEN_WRAP_CLAMP;
+        s->wrap[axis] = wrap;
         message_require(m,
                         wrap == GEN_WRAP_CLAMP || wrap == GEN_WRAP_BORDER ||
                             (wrap <= GEN_WRAP_MIRROR && s->is_normalized),
