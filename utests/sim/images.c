@@ -119,7 +119,7 @@ static void sample_after_write(uint32_t first_flags, uint32_t second_flags)
     rig_image(GEN_SURFACE_2D, GEN_FORMAT_R8_UINT, 8, 1, 8);
     rig_walker(launch);
     rig_pipe_control(GEN_PIPE_CS_STALL | first_flags);
-    rig_pipe_control(second_flags);
+    rig_pipe_control(GEN_PIPE_CS_STALL | second_flags);
     rig_run(launch);
 }
 
