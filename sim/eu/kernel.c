@@ -7,6 +7,7 @@
 #include "sim/eu/vectors.h"
 #include "sim/excuses.h"
 #include "sim/forms.h"
+#include "sim/node/faults.h"
 #include "sim/units/transfer.h"
 #include "support/map.h"
 
@@ -104,7 +105,7 @@ static void translate(struct eu_kernel *kernel, struct eu_inst *inst, const stru
     if (inst->gen.pred > GEN_PRED_NORMAL)
         eu_add_step(kernel, inst, derive_predicate);
 
-    if (eu_add_flow(kernel, inst))
+    if (eu_add_flow(kernel, inst) || fault_add_step(kernel, inst))
         return;
     if (!vectors || !(is_send(&inst->gen) ? transfer_vectorize : eu_vectorize)(kernel, inst, vectors))
         eu_add_step(kernel, inst, is_send(&inst->gen) ? message_send : eu_interpret);
