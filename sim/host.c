@@ -19,12 +19,28 @@ enum { CACHE_LINE = 64 };
 
 static struct sim_options options;
 static _Atomic uint64_t modelled_ticks;
+static _Atomic uint64_t counted_ns = NANOSECONDS_PER_SECOND;
 
 static bool is_on(const char *variable)
 {
     const char *value = getenv(variable);
 
     return value && strcmp(value, "1") == 0;
+}
+
+/* Zero if it is not set. */
+static uint64_t read_number(const char *variable)
+{
+    const char *text = getenv(variable);
+    char *end;
+
+    if (!text)
+        return 0;
+
+    uint64_t number = strtoull(text, &end, 0);
+    if (*end)
+        sim_stop("%s takes a number, not '%s'", variable, text);
+    return number;
 }
 
 static void read_options(void)
@@ -42,6 +58,9 @@ static void read_options(void)
     options.check_path = getenv(CHECK_VARIABLE);
     options.is_timed =
         is_on("CRULLER_SIM_TIMING") || options.counts_path || options.profile_path || options.costs_path;
+    options.loop_ns = read_number("CRULLER_SIM_LOOP_NS");
+    if (options.is_timed && options.loop_ns)
+        sim_stop("CRULLER_SIM_LOOP_NS cannot be combined with the timing model");
     if (options.is_timed && options.check_path)
         sim_stop("the checks change the code, so they cannot be combined with the timing model");
     modelled_ticks = options.device->timestamp_hz; /* Drivers take 0 and 1 for stamps not yet written. */
@@ -57,16 +76,7 @@ const struct sim_options *sim_options(void)
 
 uint64_t sim_interleaving_seed(void)
 {
-    const char *text = getenv("CRULLER_SIM_INTERLEAVE");
-    char *end;
-
-    if (!text)
-        return 0;
-
-    uint64_t seed = strtoull(text, &end, 0);
-    if (*end)
-        sim_stop("CRULLER_SIM_INTERLEAVE takes a number, not '%s'", text);
-    return seed;
+    return read_number("CRULLER_SIM_INTERLEAVE");
 }
 
 void sim_stop(const char *format, ...)
@@ -175,7 +185,8 @@ uint64_t sim_nanoseconds(void)
 
 uint64_t sim_timestamp(void)
 {
-    __uint128_t scaled = (__uint128_t)sim_nanoseconds() * sim_options()->device->timestamp_hz;
+    uint64_t now = sim_options()->loop_ns ? counted_ns : sim_nanoseconds();
+    __uint128_t scaled = (__uint128_t)now * options.device->timestamp_hz;
 
     return (options.is_timed ? modelled_ticks : scaled / NANOSECONDS_PER_SECOND) &
            low_mask(GEN_TIMESTAMP_BITS);
@@ -187,4 +198,14 @@ void sim_spend_clocks(uint64_t clocks)
 
     modelled_ticks +=
         div_round_up(clocks * (device->timestamp_hz / 1000), device->max_clock_mhz * UINT64_C(1000));
+}
+
+void sim_spend_nanoseconds(uint64_t nanoseconds)
+{
+    counted_ns += nanoseconds;
+}
+
+uint64_t sim_counted_nanoseconds(void)
+{
+    return counted_ns;
 }

@@ -15,6 +15,7 @@ struct sim_options {
     const struct gen_device *device;
     bool math_error; /* The math unit is as wrong as its manual allows. */
     bool is_timed;
+    uint64_t loop_ns; /* Unless zero, time is counted, and an iteration of a loop takes this long. */
     const char *counts_path, *profile_path, *costs_path, *forms_path, *check_path; /* Or NULL. */
 };
 
@@ -42,3 +43,7 @@ uint64_t sim_timestamp(void); /* As the GPU counts time. */
 
 /* With the timing model, nothing else moves the timestamp. */
 void sim_spend_clocks(uint64_t clocks);
+
+/* The same for counted time. */
+void sim_spend_nanoseconds(uint64_t nanoseconds);
+uint64_t sim_counted_nanoseconds(void);

@@ -85,10 +85,25 @@ static int apply_extensions(struct gem_context *context, uint64_t chain)
     return 0;
 }
 
+/* Each ban of a context scores 3 against its file, which i915 bans at 9. */
+static bool is_file_banned(const struct node_file *file)
+{
+    unsigned bans = file->destroyed_bans;
+
+    for (uint32_t id = 1; id <= file->contexts.capacity; id++) {
+        const struct gem_context *context = context_find(file, id);
+
+        bans += context && context->is_banned;
+    }
+    return bans >= 3;
+}
+
 int context_create(struct node_file *file, struct drm_i915_gem_context_create_ext *args)
 {
     if (args->flags & I915_CONTEXT_CREATE_FLAGS_UNKNOWN)
         return EINVAL;
+    if (is_file_banned(file))
+        return EIO;
 
     struct gem_context *context = context_new();
     int error = apply_extensions(
@@ -108,6 +123,7 @@ int context_destroy(struct node_file *file, struct drm_i915_gem_context_destroy 
     struct gem_context *context = handles_remove(&file->contexts, args->ctx_id);
     if (!context)
         return ENOENT;
+    file->destroyed_bans += context->is_banned;
     context_release(context);
     return 0;
 }

@@ -48,7 +48,7 @@ static int add_objects(struct request *request, const struct node_file *file,
 
         struct mapping mapping = {entries[i].offset & low_mask(GEN_ADDRESS_BITS), object->size, object->data};
         int error = check_placement(&entries[i], &mapping);
-        if (!error && !object->last_request)
+        if (!error && (!object->last_request || object->process != node_process()))
             error = gem_pin_pages(object);
         if (error)
             return error;

@@ -52,6 +52,9 @@ struct node_file *node_open(bool is_foreign, enum driver driver)
 {
     struct node_file *file = sim_alloc(sizeof(*file));
 
+    handles_init(&file->objects);
+    handles_init(&file->contexts);
+    handles_init(&file->sync_objects);
     file->default_context = context_new();
     file->is_foreign = is_foreign;
     file->driver = driver;

@@ -10,9 +10,12 @@
 /* Numbers from 1 for the objects, contexts or sync objects of a file. */
 struct handles {
     void **items;
+    _Atomic pid_t *creators; /* Zero for a free number. Forked processes share these, as they do the file. */
+    pid_t *known_creators;   /* Of the items that this process has. */
     uint32_t capacity, lowest_free;
 };
 
+void handles_init(struct handles *handles);
 uint32_t handles_add(struct handles *handles, void *item);
 void *handles_get(const struct handles *handles, uint32_t handle); /* NULL for a bad handle. */
 void *handles_remove(struct handles *handles, uint32_t handle);
@@ -23,6 +26,7 @@ struct gem_object {
     uint8_t *data;
     uint64_t size;
     bool is_user_memory, has_mmap_offset;
+    pid_t process; /* Whose user memory it is. */
     uint32_t tiling, stride;
     uint8_t *untiled; /* The view through the aperture, once it has been mapped. */
     bool is_untiled_newer;
@@ -46,11 +50,14 @@ struct node_file {
     enum driver driver; /* The one that opened it. */
     bool is_foreign;    /* Another vendor's GPU, which only tells its name. */
     bool was_interrupted;
+    unsigned destroyed_bans; /* Banned contexts that are gone. */
 };
 
 /* One lock guards every file and the queue. All that follows needs it held. */
 void node_lock(void);
 void node_unlock(void);
+
+pid_t node_process(void);
 
 struct node_file *node_open(bool is_foreign, enum driver driver);
 void node_close(struct node_file *file);

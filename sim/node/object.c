@@ -18,6 +18,7 @@ static uint32_t add_object(struct node_file *file, struct gem_object description
 
     *object = description;
     object->references = 1;
+    object->process = node_process();
     return handles_add(&file->objects, object);
 }
 
@@ -77,6 +78,8 @@ int gem_pin_pages(const struct gem_object *object)
 {
     if (!object->is_user_memory)
         return 0;
+    if (object->process != node_process())
+        return EFAULT;
     return is_mapped(object->data, object->size) && is_writable(object->data) &&
                    is_writable(object->data + object->size - GEN_PAGE_BYTES)
                ? 0

@@ -1,6 +1,7 @@
 /* The render engine's queue. It runs beside the application, so a driver that does not wait is found out. */
 #include <errno.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "sim/node/node.h"
 
@@ -12,6 +13,13 @@ static struct {
     uint64_t submitted, completed;
     bool is_started;
 } queue = {.has_work = PTHREAD_COND_INITIALIZER, .has_completed = PTHREAD_COND_INITIALIZER};
+
+static pid_t process;
+
+pid_t node_process(void)
+{
+    return process;
+}
 
 void node_lock(void)
 {
@@ -26,10 +34,10 @@ void node_unlock(void)
 static void run_request(const struct request *request)
 {
     node_unlock();
-    bool has_ended = streamer_run(&request->context->state, &request->batch);
+    enum batch_outcome outcome = streamer_run(&request->context->state, &request->batch);
     node_lock();
 
-    if (!has_ended)
+    if (outcome == BATCH_HUNG)
         context_reset(request->context, !request->is_innocent);
 }
 
@@ -57,6 +65,7 @@ uint64_t queue_submit(struct request *request)
         pthread_detach(sim_start_thread(run_requests, NULL));
     queue.is_started = true;
 
+    request->batch.submit_time = sim_counted_nanoseconds();
     *(queue.first ? &queue.last->next : &queue.first) = request;
     queue.last = request;
     pthread_cond_signal(&queue.has_work);
@@ -95,6 +104,7 @@ static void before_fork(void)
 
 static void after_fork_in_child(void)
 {
+    process = getpid();
     queue.is_started = false;
     pthread_cond_init(&queue.has_work, NULL);
     pthread_cond_init(&queue.has_completed, NULL);
@@ -103,5 +113,6 @@ static void after_fork_in_child(void)
 
 __attribute__((constructor)) static void prepare_for_forks(void)
 {
+    process = getpid();
     pthread_atfork(before_fork, node_unlock, after_fork_in_child);
 }

@@ -197,6 +197,39 @@ static void interleave(struct crew *crew, uint64_t seed)
     free(workers);
 }
 
+/* False if the thread ends or has to wait first. */
+static bool run_to_next_iteration(struct eu_thread *thread)
+{
+    const struct eu_step *last;
+
+    do {
+        last = thread->resume;
+        eu_run_steps(thread, 1);
+    } while (thread->status == EU_PREEMPTED && thread->resume > last);
+    return thread->status == EU_PREEMPTED;
+}
+
+uint64_t dispatch_count_iterations(const struct dispatch *dispatch, uint64_t group, uint64_t limit)
+{
+    struct crew crew = {.dispatch = dispatch};
+    struct worker *worker = new_worker(&crew);
+    uint64_t iterations = 0;
+
+    start_whole_group(worker, group);
+    while (worker->group.thread_count && iterations <= limit) {
+        bool has_looped = false;
+
+        threads_check_progress(&worker->group);
+        for (unsigned place = 0; place < worker->group.thread_count;
+             place += keep_unless_ended(worker, place))
+            has_looped |= run_to_next_iteration(worker->threads[place]);
+        iterations += has_looped;
+    }
+    checker_end_group(&worker->group);
+    free_worker(worker);
+    return iterations;
+}
+
 static void work_together(struct crew *crew)
 {
     struct worker *first = new_worker(crew);

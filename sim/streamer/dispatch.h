@@ -32,3 +32,6 @@ void walker_read(struct dispatch *d, const uint32_t *walker);
 
 /* Runs every group, on as many host threads as are worth starting. */
 void dispatch_run(const struct dispatch *dispatch);
+
+/* Runs one group, and returns how often its slowest thread went round a loop. Gives up beyond `limit`. */
+uint64_t dispatch_count_iterations(const struct dispatch *dispatch, uint64_t group, uint64_t limit);

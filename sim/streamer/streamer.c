@@ -8,10 +8,12 @@
 #include "sim/forms.h"
 #include "sim/node/faults.h"
 #include "sim/streamer/dispatch.h"
+#include "sim/streamer/limits.h"
 #include "sim/streamer/skipped.h"
 #include "sim/timing/timing.h"
 
 struct streamer {
+    enum batch_outcome outcome;
     struct streamer_state *state;
     const struct batch *batch;
     const struct memory *memory;
@@ -22,7 +24,7 @@ struct streamer {
     const char *name;
     const uint32_t *command;
     unsigned dwords;
-    bool has_ended, has_hung;
+    bool has_ended;
 };
 
 static const struct command {
@@ -355,14 +357,18 @@ static void walk(struct streamer *s)
     walker_read(&dispatch, s->command);
     hazards_start_walker(&s->hazards, overlaps_next_walker(*s));
     s->threads += dispatch.groups * dispatch.threads;
-    s->has_hung = s->threads > s->batch->thread_limit;
-    if (s->has_hung || s->batch->skips_walkers)
+    if (s->threads > s->batch->thread_limit)
+        s->outcome = BATCH_HUNG;
+    else if (s->batch->skips_walkers)
         return;
-    if (sim_options()->is_timed)
+    else if (sim_options()->loop_ns)
+        s->outcome = run_within_limits(&dispatch, s->batch);
+    else if (sim_options()->is_timed)
         sim_spend_clocks(timing_run(&dispatch));
     else
         dispatch_run(&dispatch);
-    s->has_hung = fault_take_hang();
+    if (fault_take_hang())
+        s->outcome = BATCH_HUNG;
 }
 
 static void execute(struct streamer *s, uint32_t command)
@@ -417,19 +423,19 @@ static void execute(struct streamer *s, uint32_t command)
     }
 }
 
-bool streamer_run(struct streamer_state *state, const struct batch *batch)
+enum batch_outcome streamer_run(struct streamer_state *state, const struct batch *batch)
 {
     struct streamer s = {.state = state, .batch = batch, .memory = &batch->memory, .next = batch->address};
 
     driver_begin_batch(batch->driver);
     hazards_begin(&s.hazards, s.memory);
-    while (!s.has_ended && !s.has_hung) {
+    while (!s.has_ended && s.outcome == BATCH_DONE) {
         uint32_t command = fetch(&s);
 
         execute(&s, command);
-        if (!s.has_hung)
+        if (s.outcome == BATCH_DONE)
             errata_check_command(&state->errata, command, s.command);
     }
     hazards_end(&s.hazards);
-    return !s.has_hung;
+    return s.outcome;
 }

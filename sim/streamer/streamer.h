@@ -36,11 +36,14 @@ struct batch {
     struct memory memory;
     uint64_t address;
     uint64_t thread_limit; /* The batch hangs at the walker that would take it beyond this many threads. */
+    uint64_t submit_time;  /* By sim_counted_nanoseconds. */
     bool skips_walkers;
 };
 
-/* Returns false if the batch hangs. Only one may run at a time. */
-bool streamer_run(struct streamer_state *state, const struct batch *batch);
+enum batch_outcome { BATCH_DONE, BATCH_HUNG, BATCH_CANCELLED };
+
+/* Only one may run at a time. */
+enum batch_outcome streamer_run(struct streamer_state *state, const struct batch *batch);
 
 /* The address of a range of a heap. Stops the simulator, naming `what`, if it is out of bounds. */
 uint64_t heap_address(const struct heap *heap, uint64_t offset, uint64_t size, const char *what);

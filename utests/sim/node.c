@@ -195,11 +195,51 @@ TEST(threads_and_a_forked_child_can_submit)
     for (size_t i = 0; i < ARRAY_SIZE(threads); i++)
         pthread_join(threads[i], NULL);
     if (!fork()) {
-        rig.memory->data[0] = 0;
+        rig_open();
+        store_mark(RIG_ADDRESS);
         rig_finish();
         _exit(rig.memory->data[0] != MARK);
     }
     ck_assert(wait(&status) > 0 && status == 0);
+}
+
+TEST(a_forked_child_cannot_use_its_parents_memory_but_can_close_it)
+{
+    int status;
+
+    rig_open();
+    rig_finish();
+
+    struct drm_i915_gem_exec_object2 entry = rig_entry();
+    if (!fork()) {
+        int error = rig_submit_entries(&entry, 1, 0);
+
+        _exit(error != EFAULT ||
+              rig_ioctl(DRM_IOCTL_GEM_CLOSE, &(struct drm_gem_close){.handle = rig.handle}));
+    }
+    ck_assert(wait(&status) > 0 && status == 0);
+    ck_assert_int_eq(rig_submit_entries(&entry, 1, 0), ENOENT);
+}
+
+TEST(a_file_with_three_banned_contexts_gets_no_more)
+{
+    struct drm_i915_gem_context_create context = {0};
+
+    setenv("CRULLER_SIM_FAULT", "hang", true);
+    rig_open();
+    rig_load((struct launch){"", .groups = 1});
+    rig_walker((struct launch){"", .groups = 1});
+    for (int i = 0; i < 3; i++) {
+        struct drm_i915_gem_exec_object2 entry = rig_entry();
+
+        ck_assert_int_eq(rig_ioctl(DRM_IOCTL_I915_GEM_CONTEXT_CREATE, &context), 0);
+        ck_assert_int_eq(I915(GEM_CONTEXT_SETPARAM, gem_context_param, context.ctx_id,
+                              .param = I915_CONTEXT_PARAM_RECOVERABLE),
+                         0);
+        ck_assert_int_eq(rig_submit_entries(&entry, 1, context.ctx_id), 0);
+        rig_wait();
+    }
+    ck_assert_int_eq(rig_ioctl(DRM_IOCTL_I915_GEM_CONTEXT_CREATE, &context), EIO);
 }
 
 TEST(a_hang_bans_a_context_that_cannot_recover)
