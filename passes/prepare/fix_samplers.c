@@ -1,7 +1,20 @@
-/* Turns Clang's sampler initialisers into __gen_sampler_literal, and folds __gen_sampler_bits of those, so
- * that libocl's choices by addressing mode and filter cost nothing. */
+/* Turns Clang's sampler initialisers into __gen_sampler_literal, and answers what libocl asks of those, so
+ * that its choices by addressing mode and filter cost nothing. */
 #include "passes/common/build.h"
 #include "passes/pipeline.h"
+
+static bool is_literal(LLVMValueRef sampler)
+{
+    return is_gen_intrinsic(callee_of(sampler), "sampler_literal");
+}
+
+static void fold_is_literal(struct pass_context *ctx, LLVMValueRef function)
+{
+    value_list calls = calls_of(ctx, function);
+
+    vec_foreach (call, &calls)
+        replace_inst(*call, const_int(LLVMTypeOf(*call), is_literal(LLVMGetOperand(*call, 0))));
+}
 
 static void fold_bits(struct pass_context *ctx, LLVMValueRef function)
 {
@@ -10,7 +23,7 @@ static void fold_bits(struct pass_context *ctx, LLVMValueRef function)
     vec_foreach (call, &calls) {
         LLVMValueRef sampler = LLVMGetOperand(*call, 0);
 
-        if (is_gen_intrinsic(callee_of(sampler), "sampler_literal"))
+        if (is_literal(sampler))
             replace_inst(*call, LLVMGetOperand(sampler, 0));
     }
 }
@@ -28,7 +41,10 @@ void fix_samplers(struct pass_context *ctx)
                               : *call);
         replace_inst(*call, build_pure_call(ctx, "__gen_sampler_literal", LLVMTypeOf(*call), &bits, 1));
     }
-    foreach_function (function, ctx->module)
+    foreach_function (function, ctx->module) {
         if (is_gen_intrinsic(function, "sampler_bits"))
             fold_bits(ctx, function);
+        else if (is_gen_intrinsic(function, "sampler_is_literal"))
+            fold_is_literal(ctx, function);
+    }
 }
