@@ -12,7 +12,7 @@
     .has_int64 = true, .has_doubles = true, .has_math_macros = true, .has_align16 = true,                    \
     .has_byte_src1 = true, .needs_nop_after_pow = true, .needs_flags_read = true, .has_send_overlap = true,  \
     .needs_call_switch = true,                                                                               \
-    .address_bits = 48, .may_prefetch_state = true, .has_l3_queue = true,   \
+    .address_bits = 48, .may_prefetch_state = true, .needs_null_colour_state = true, .has_l3_queue = true,   \
     .l3_with_local_memory = 0x60000321
 
 #define SINCE_GEN9                                                                                           \
@@ -66,7 +66,7 @@
 #define FAMILY_whl(slices) GEN9_CORE(slices), .max_clock_mhz = 1150
 #define FAMILY_cml(slices) GEN9_CORE(slices), .max_clock_mhz = 1200
 #define FAMILY_apl(slices) GEN9_ATOM,         .max_clock_mhz = 750
-#define FAMILY_glk(slices) GEN9_ATOM,         .max_clock_mhz = 800
+#define FAMILY_glk(slices) GEN9_ATOM,         .max_clock_mhz = 800, .barrier_mode = {0x731c, 0x800000}
 #define FAMILY_icl(slices) GEN11_CORE,        .max_clock_mhz = 1100
 #define FAMILY_ehl(slices) GEN11_ATOM,        .max_clock_mhz = 850
 #define FAMILY_jsl(slices) GEN11_ATOM,        .max_clock_mhz = 900

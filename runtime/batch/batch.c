@@ -261,7 +261,7 @@ static bool grow_scratch(struct batch *batch, uint32_t per_thread)
 
     per_thread = 1U << log2_ceil(MAX(per_thread, GEN_MIN_SCRATCH_BYTES));
     if (!bo_create(&scratch, stream->node, (size_t)per_thread * stream->node->chip->scratch_slots,
-                   BO_ZONE_DATA))
+                   BO_ZONE_PRIVATE))
         return false;
     batch->outgrown_scratch = stream->scratch;
     stream->scratch = scratch;
@@ -278,7 +278,7 @@ struct batch *batch_new(struct stream *stream, uint32_t scratch_per_thread)
     batch->stream = stream;
     batch->serial = ++stream->last_serial;
     batch->commands_end = STATE_BYTES;
-    if (!bo_create(&batch->bo, stream->node, BATCH_BYTES, BO_ZONE_DATA) ||
+    if (!bo_create(&batch->bo, stream->node, BATCH_BYTES, BO_ZONE_PRIVATE) ||
         (scratch_per_thread > stream->scratch_per_thread && !grow_scratch(batch, scratch_per_thread))) {
         batch_free(batch);
         return NULL;
