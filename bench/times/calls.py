@@ -13,6 +13,7 @@ from speed.report import table
 from .common import CRULLER, Outcome, Target, choose, figure, least, new_folder, run
 
 PROGRAM = BUILD / "bench" / "times" / "host" / "host-cost"
+TENFOLD = "-tenfold"
 WANTED = {"start": 5, "build-first": 10, "build-second": 40, "cached-small": 1, "launch-flush": 2}
 
 
@@ -53,9 +54,28 @@ def duration(nanoseconds: float) -> str:
     return f"{figure(nanoseconds / 1000**unit)} {('ns', 'µs', 'ms', 's')[unit]}"
 
 
-def measure(patterns: list[str], runs: int) -> Outcome:
+def list_operations(are_growing: bool) -> dict[str, Operation]:
     listed = [Operation(*line.split(" ", 2)) for line in subprocess.check_output([PROGRAM], text=True).splitlines()]
-    operations = {operation.name: operation for operation in listed}
+    return {operation.name: operation for operation in listed if (operation.method == "growing") == are_growing}
+
+
+def measure_crowds(patterns: list[str], runs: int) -> Outcome:
+    """How the driver's time grows with the number of objects that are alive at once."""
+    operations = list_operations(are_growing=True)
+    rows = []
+    for name in choose((name for name in operations if not name.endswith(TENFOLD)), patterns):
+        folder = new_folder(f"crowds/{name}")
+        few, many = (
+            median(tuple(sample(operations[each], "cruller", folder) for _ in range(runs)))
+            for each in (name, name + TENFOLD)
+        )
+        cells = (f"{duration(each.host_ns)}, {each.mebibytes:.0f} MiB" for each in (few, many))
+        rows.append([operations[name].description, *cells, figure(many.host_ns / few.host_ns)])
+    return Outcome(table(["Made, and then ended", "10,000", "100,000", "Ratio of times"], rows), [])
+
+
+def measure(patterns: list[str], runs: int) -> Outcome:
+    operations = list_operations(are_growing=False)
     if not warm_up(operations["launch-finish"]._replace(method="with-gpu"), "cruller", new_folder("calls")):
         sys.exit("the timing model gives a launch no time")
     rows, targets, others = [], [], {}

@@ -8,6 +8,7 @@
 enum method {
     REPEATED,  /* The driver's CPU time, as the mean of many runs after the first. */
     WITH_GPU,  /* The same, for work that a driver may hand to the GPU: its modelled time is added. */
+    GROWING,   /* The same as REPEATED, under Cruller alone, beside the one whose name adds "-tenfold". */
     ONCE,      /* The wall time of one run, with no build cache. */
     FROM_DISK, /* The wall time of one run, with the cache that an earlier process filled. */
 };
@@ -20,7 +21,8 @@ struct operation {
 };
 
 /* Each list ends with a zeroed one. */
-extern const struct operation program_operations[], memory_operations[], command_operations[];
+extern const struct operation program_operations[], memory_operations[], command_operations[],
+    crowd_operations[];
 
 extern size_t size; /* Of the present operation. */
 extern cl_device_id device;

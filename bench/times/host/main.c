@@ -108,9 +108,13 @@ static void measure(const struct operation *operation)
 
 int main(int argc, char **argv)
 {
-    static const char *const methods[] = {
-        [REPEATED] = "repeated", [WITH_GPU] = "with-gpu", [ONCE] = "once", [FROM_DISK] = "from-disk"};
-    const struct operation *const lists[] = {program_operations, command_operations, memory_operations};
+    static const char *const methods[] = {[REPEATED] = "repeated",
+                                          [WITH_GPU] = "with-gpu",
+                                          [GROWING] = "growing",
+                                          [ONCE] = "once",
+                                          [FROM_DISK] = "from-disk"};
+    const struct operation *const lists[] = {program_operations, command_operations, memory_operations,
+                                             crowd_operations};
 
     for (size_t i = 0; i < ARRAY_SIZE(lists); i++) {
         for (const struct operation *operation = lists[i]; operation->name; operation++) {
