@@ -5,6 +5,13 @@
 
 #include "runtime/queue/callbacks.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <malloc.h>
+#include <sanitizer/asan_interface.h>
+#endif
+
+enum { RETIRED_OBJECTS = 64 };
+
 struct destructor {
     struct callback callback; /* The newest runs them all. */
     struct object *object;
@@ -28,10 +35,25 @@ void *object_hold(void *object)
     return object;
 }
 
+/* Many programs release an object once too often, and get an error code from Intel's driver. The loader reads
+ * the handle before we can, so the last few that were destroyed stay readable, as objects of no class. */
+static void retire(struct object *object)
+{
+    static _Atomic(struct object *) retired[RETIRED_OBJECTS];
+    static atomic_uint count;
+
+    object->class = NULL;
+#ifdef __SANITIZE_ADDRESS__
+    ASAN_POISON_MEMORY_REGION(&object->references,
+                              malloc_usable_size(object) - offsetof(struct object, references));
+#endif
+    free(atomic_exchange(&retired[count++ % RETIRED_OBJECTS], object));
+}
+
 static void destroy(struct object *object)
 {
     object->class->destroy(object);
-    free(object);
+    retire(object);
 }
 
 static void call_destructors(struct callback *callback)

@@ -92,9 +92,6 @@ static cl_int copy_sides(const struct enqueue *request, struct side to, struct s
     struct copy copy = {to.buffer, from.buffer, .size = {region[0], region[1], region[2]}};
     if (!resolve_side(&to, copy.size, &copy.to) || !resolve_side(&from, copy.size, &copy.from))
         return CL_INVALID_VALUE;
-    if (to.buffer == from.buffer && copy.to.view.row_pitch != copy.from.view.row_pitch &&
-        copy.to.view.slice_pitch != copy.from.view.slice_pitch)
-        return CL_INVALID_VALUE;
     if (to.buffer && from.buffer && to.buffer->bo == from.buffer->bo && boxes_overlap(&copy))
         return CL_MEM_COPY_OVERLAP;
     return enqueue_copy(request, &copy);

@@ -37,8 +37,10 @@ static bool is_allowed(const struct order *order, const struct channel_type *typ
         return device_has("cl_khr_depth_images") &&
                (type->name == CL_UNORM_INT16 || type->name == CL_FLOAT) &&
                (image_type == CL_MEM_OBJECT_IMAGE2D || image_type == CL_MEM_OBJECT_IMAGE2D_ARRAY);
-    return (order->is_writable || flags & CL_MEM_READ_ONLY) &&
-           (!order->is_srgb || type->numeric == GEN_UNORM);
+
+    /* The data port writes just one of the formats that have only alpha. */
+    bool is_writable = order->is_writable || (order->name == CL_A && type->name == CL_UNORM_INT8);
+    return (is_writable || flags & CL_MEM_READ_ONLY) && (!order->is_srgb || type->numeric == GEN_UNORM);
 }
 
 static const struct gen_format *surface_format(const struct order *order, const struct channel_type *type,
@@ -92,8 +94,8 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem
 
     if (!object_is(context, &context_class))
         return CL_INVALID_CONTEXT;
-    if (!mem_flags_are_valid(flags & ~CL_MEM_KERNEL_READ_AND_WRITE) || image_type < CL_MEM_OBJECT_IMAGE2D ||
-        image_type > CL_MEM_OBJECT_IMAGE1D_BUFFER || (image_formats && !num_entries))
+    if (image_type < CL_MEM_OBJECT_IMAGE2D || image_type > CL_MEM_OBJECT_IMAGE1D_BUFFER ||
+        (image_formats && !num_entries))
         return CL_INVALID_VALUE;
 
     for (size_t i = 0; i < ARRAY_SIZE(orders); i++) {

@@ -4,8 +4,11 @@
 #include "runtime/memory/memory.h"
 
 /* The hardware starts each layer of a 1D array on a multiple of 64 texels, of a 2D array on a fourth row,
- * and each slice of a 3D image on a row of tiles. Gen8 starts them all on a fourth row. */
+ * and each slice of a tiled 3D image on a row of tiles. Gen8 starts them all on a fourth row. */
 enum { LAYER_TEXEL_ALIGNMENT = 64, LAYER_ROW_ALIGNMENT = 4 };
+
+/* Block messages want linear rows to start on a cache line, and the sampler fetches one past the last. */
+enum { LINEAR_ROW_ALIGNMENT = DEVICE_CACHE_LINE_BYTES, LINEAR_PADDING = DEVICE_CACHE_LINE_BYTES };
 
 enum { MAX_ROW_PITCH = 256 << 10 };
 
@@ -21,7 +24,7 @@ static const struct shape {
     {CL_MEM_OBJECT_IMAGE1D_BUFFER, GEN_SURFACE_BUFFER, 1, false, DEVICE_MAX_IMAGE_BUFFER},
     {CL_MEM_OBJECT_IMAGE2D, GEN_SURFACE_2D, 2, false, DEVICE_MAX_IMAGE_2D},
     {CL_MEM_OBJECT_IMAGE2D_ARRAY, GEN_SURFACE_2D, 2, true, DEVICE_MAX_IMAGE_2D},
-    {CL_MEM_OBJECT_IMAGE3D, GEN_SURFACE_3D, 3, false, DEVICE_MAX_IMAGE_3D},
+    {CL_MEM_OBJECT_IMAGE3D, GEN_SURFACE_3D, 3, false, DEVICE_MAX_IMAGE_2D},
 };
 
 static const struct shape *shape_of(cl_mem_object_type type)
@@ -93,11 +96,20 @@ static bool has_suitable_parent(const cl_image_desc *desc)
            (desc->image_type == CL_MEM_OBJECT_IMAGE2D && object_is(desc->mem_object, &mem_class));
 }
 
-static cl_int describe_size(const cl_image_desc *desc, struct image_layout *layout)
+static size_t max_size_along(const struct gen_device *chip, const struct shape *shape, unsigned axis)
+{
+    if (axis == 2)
+        return DEVICE_MAX_IMAGE_LAYERS;
+    return shape->dimensions == 3 ? device_max_image_3d_side(chip) : shape->max_size;
+}
+
+static cl_int describe_size(const struct gen_device *chip, const cl_image_desc *desc,
+                            struct image_layout *layout)
 {
     const struct shape *shape = desc ? shape_of(desc->image_type) : NULL;
 
-    if (!shape || desc->num_mip_levels || desc->num_samples)
+    /* One level and one sample are what a plain image has. */
+    if (!shape || desc->num_mip_levels > 1 || desc->num_samples > 1)
         return CL_INVALID_IMAGE_DESCRIPTOR;
     if (!has_suitable_parent(desc))
         return CL_INVALID_IMAGE_DESCRIPTOR;
@@ -107,7 +119,7 @@ static cl_int describe_size(const cl_image_desc *desc, struct image_layout *layo
         bool is_layer = axis == 2 && shape->is_array;
         size_t size = is_layer ? desc->image_array_size : axis < shape->dimensions ? sizes[axis] : 1;
 
-        if (!size || size > (is_layer ? DEVICE_MAX_IMAGE_LAYERS : shape->max_size))
+        if (!size || size > max_size_along(chip, shape, axis))
             return CL_INVALID_IMAGE_SIZE;
         layout->size[axis] = size;
     }
@@ -121,49 +133,74 @@ static cl_int describe_mirror(cl_mem image, const cl_image_desc *desc, const voi
     struct extent size = whole_image(image);
     struct view *mirror = &image->mirror;
 
-    *mirror = (struct view){.row_pitch = desc->image_row_pitch, .slice_pitch = desc->image_slice_pitch};
-    if ((!host_ptr && !desc->buffer && (mirror->row_pitch || mirror->slice_pitch)) ||
-        !image_host_pitches(image, size, mirror) || mirror->row_pitch % image->layout.format->texel_bytes ||
+    *mirror = (struct view){.row_pitch = desc->image_row_pitch,
+                            .slice_pitch = host_ptr ? desc->image_slice_pitch : 0};
+    if ((!host_ptr && !desc->buffer && mirror->row_pitch) || !image_host_pitches(image, size, mirror) ||
+        mirror->row_pitch % image->layout.format->texel_bytes ||
         __builtin_mul_overflow(mirror->slice_pitch, size.z, &image->size))
         return CL_INVALID_IMAGE_DESCRIPTOR;
     return extent_bytes(size) > image->context->device->max_allocation_bytes ? CL_INVALID_IMAGE_SIZE
                                                                              : CL_SUCCESS;
 }
 
-/* Tiles keep neighbouring rows in one cache line, which is what the sampler's caches are built for. */
+/* Each of these returns the rows that the image takes. */
+static size_t lay_out_1d(struct image_layout *layout, struct extent size, const struct gen_device *chip)
+{
+    layout->row_pitch = align_up(layout->size[0], LAYER_TEXEL_ALIGNMENT) * layout->format->texel_bytes;
+    layout->rows_per_layer = chip->has_row_layouts ? LAYER_ROW_ALIGNMENT : 1;
+    return layout->rows_per_layer * size.z;
+}
+
+static size_t lay_out_linear(struct image_layout *layout, struct extent size)
+{
+    layout->row_pitch = align_up(size.x, LINEAR_ROW_ALIGNMENT);
+    layout->rows_per_layer = align_up(size.y, LAYER_ROW_ALIGNMENT);
+    return layout->rows_per_layer * size.z;
+}
+
+static size_t lay_out_tiled(struct image_layout *layout, struct extent size, const struct gen_device *chip)
+{
+    bool starts_slices_on_tiles = layout->type == GEN_SURFACE_3D && !chip->has_row_layouts;
+    unsigned tile_height = gen_tile_height(GEN_TILED_Y);
+
+    layout->tiling = GEN_TILED_Y;
+    layout->row_pitch = align_up(size.x, gen_tile_width(GEN_TILED_Y));
+    layout->rows_per_layer = align_up(size.y, starts_slices_on_tiles ? tile_height : LAYER_ROW_ALIGNMENT);
+    return align_up(layout->rows_per_layer * size.z, tile_height);
+}
+
+/* Tiles keep neighbouring rows in one cache line, which is what the sampler's caches are built for. But a
+ * chip without the shared cache snoops the process's pages, and its manual allows no tiles in those. */
 static cl_int allocate_texels(cl_mem image)
 {
+    const struct gen_device *chip = image->context->device->node.chip;
     struct image_layout *layout = &image->layout;
     struct extent size = whole_image(image);
-    bool by_rows = image->context->device->node.chip->has_row_layouts;
-    size_t rows;
+    size_t rows, padding = 0;
 
     if (layout->type == GEN_SURFACE_1D) {
-        layout->row_pitch = align_up(layout->size[0], LAYER_TEXEL_ALIGNMENT) * layout->format->texel_bytes;
-        layout->rows_per_layer = by_rows ? LAYER_ROW_ALIGNMENT : 1;
-        rows = layout->rows_per_layer * size.z;
+        rows = lay_out_1d(layout, size, chip);
+    } else if (chip->has_llc) {
+        rows = lay_out_tiled(layout, size, chip);
     } else {
-        layout->tiling = GEN_TILED_Y;
-        layout->row_pitch = align_up(size.x, gen_tile_width(layout->tiling));
-        layout->rows_per_layer =
-            align_up(size.y, layout->type == GEN_SURFACE_3D && !by_rows ? gen_tile_height(layout->tiling)
-                                                                        : LAYER_ROW_ALIGNMENT);
-        rows = align_up(layout->rows_per_layer * size.z, gen_tile_height(layout->tiling));
+        rows = lay_out_linear(layout, size);
+        padding = LINEAR_PADDING;
     }
     image->storage = (struct view){NULL, layout->row_pitch,
                                    (size_t)layout->row_pitch * layout->rows_per_layer, layout->tiling};
-    return mem_allocate(image, rows * layout->row_pitch, BO_ZONE_DATA);
+    return mem_allocate(image, rows * layout->row_pitch + padding, BO_ZONE_DATA);
 }
 
+/* The device asks for more, but Intel's driver takes rows that start on any texel and any dword. */
 static cl_int lay_over_buffer(cl_mem image, cl_mem buffer)
 {
-    size_t alignment = DEVICE_IMAGE_ALIGNMENT * image->layout.format->texel_bytes;
+    size_t alignment = MAX(image->layout.format->texel_bytes, sizeof(uint32_t));
 
     if (image->size > buffer->size)
         return CL_INVALID_IMAGE_DESCRIPTOR;
-    if (image->type == CL_MEM_OBJECT_IMAGE2D &&
-        (image->mirror.row_pitch % alignment || image->mirror.row_pitch > MAX_ROW_PITCH ||
-         (uintptr_t)buffer->mirror.base % alignment))
+    if (mem_address(buffer) % alignment ||
+        (image->type == CL_MEM_OBJECT_IMAGE2D &&
+         (image->mirror.row_pitch % alignment || image->mirror.row_pitch > MAX_ROW_PITCH)))
         return CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
     image->storage = image->mirror;
     image->layout.row_pitch = image->mirror.row_pitch;
@@ -225,7 +262,7 @@ cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *
     cl_int status = mem_check_creation(context, properties, flags, host_ptr);
 
     if (!status)
-        status = describe_size(image_desc, &layout);
+        status = describe_size(context->device->node.chip, image_desc, &layout);
     if (!status)
         status = format_find(image_format, effective_flags(flags, image_desc), image_desc->image_type,
                              &layout.format);

@@ -22,8 +22,15 @@ static cl_int copy_with_host(const struct enqueue *request, enum direction direc
 
     if (status)
         return status;
-    if (!host.base || !image_box(image, origin, region, &copy.from, &copy.size) ||
-        !image_host_pitches(image, copy.size, &copy.to.view))
+    if (!host.base || !image_box(image, origin, region, &copy.from, &copy.size))
+        return CL_INVALID_VALUE;
+
+    /* A pitch that no step is taken by may be anything. */
+    if (copy.size.z == 1)
+        copy.to.view.slice_pitch = 0;
+    if (copy.size.z == 1 && copy.size.y == 1)
+        copy.to.view.row_pitch = 0;
+    if (!image_host_pitches(image, copy.size, &copy.to.view))
         return CL_INVALID_VALUE;
     return enqueue_directed(request, copy, direction);
 }

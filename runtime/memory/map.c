@@ -1,66 +1,131 @@
 /* Mapping and unmapping. */
+#include <search.h>
 #include <stdlib.h>
 
 #include "runtime/memory/memory.h"
 
+struct mapping {
+    struct mapping *older; /* The one before it that gave the same pointer. */
+    void *pointer;
+    struct place place;
+    struct extent size;
+    cl_mem own_mirror; /* If the place is in that. */
+    bool writes;
+};
+
+/* Intel's driver and PoCL take every mix of the three. */
 bool map_flags_are_valid(cl_map_flags flags)
 {
-    return flags == CL_MAP_WRITE_INVALIDATE_REGION || !(flags & ~(CL_MAP_READ | CL_MAP_WRITE));
+    return !(flags & ~(CL_MAP_READ | CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION));
 }
 
-static void add_mapping(cl_mem mem, struct mapping *mapping)
+static int compare_pointers(const void *first, const void *second)
+{
+    uintptr_t a = (uintptr_t)((const struct mapping *)first)->pointer;
+    uintptr_t b = (uintptr_t)((const struct mapping *)second)->pointer;
+
+    return (a > b) - (a < b);
+}
+
+/* Frees the mapping if there is no memory to list it. */
+static bool add_mapping(cl_mem mem, struct mapping *mapping)
 {
     pthread_mutex_lock(&mem->mapping_lock);
-    mapping->next = mem->mappings;
-    mem->mappings = mapping;
+    struct mapping **newest = tsearch(mapping, &mem->mappings, compare_pointers);
+    if (newest) {
+        mapping->older = *newest == mapping ? NULL : *newest;
+        *newest = mapping;
+        mem->map_count++;
+    } else {
+        free(mapping);
+    }
     pthread_mutex_unlock(&mem->mapping_lock);
+    return newest;
 }
 
 /* Takes the newest mapping that gave this pointer. */
-static struct mapping *take_mapping(cl_mem mem, const void *pointer)
+static struct mapping *take_mapping(cl_mem mem, void *pointer)
 {
     pthread_mutex_lock(&mem->mapping_lock);
-    struct mapping **link = &mem->mappings;
-    while (*link && (*link)->pointer != pointer)
-        link = &(*link)->next;
+    struct mapping **newest = tfind(&(struct mapping){.pointer = pointer}, &mem->mappings, compare_pointers);
+    struct mapping *mapping = newest ? *newest : NULL;
 
-    struct mapping *mapping = *link;
+    if (mapping && mapping->older)
+        *newest = mapping->older;
+    else if (mapping)
+        tdelete(mapping, &mem->mappings, compare_pointers);
     if (mapping)
-        *link = mapping->next;
+        mem->map_count--;
     pthread_mutex_unlock(&mem->mapping_lock);
     return mapping;
 }
 
-static void create_mirror(cl_mem mem)
+static void free_mappings(void *newest)
 {
-    cl_mem buffer = mem_new(mem->context, CL_MEM_OBJECT_BUFFER, 0, NULL);
-
-    if (buffer)
-        buffer = object_result(buffer, mem_allocate(buffer, mem->size, BO_ZONE_DATA), NULL);
-    mem->own_mirror = buffer;
-    mem->mirror.base = buffer ? buffer->storage.base : NULL;
+    for (struct mapping *mapping = newest, *older; mapping; mapping = older) {
+        older = mapping->older;
+        free(mapping);
+    }
 }
 
-static bool provide_mirror(cl_mem mem)
+void mem_forget_mappings(cl_mem mem)
+{
+    tdestroy(mem->mappings, free_mappings);
+}
+
+/* NULL when memory ran out. */
+static cl_mem provide_own_mirror(cl_mem mem)
 {
     pthread_mutex_lock(&mem->mapping_lock);
-    if (!mem->mirror.base)
-        create_mirror(mem);
-    bool exists = mem->mirror.base;
+    if (!mem->own_mirror) {
+        cl_mem buffer = mem_new(mem->context, CL_MEM_OBJECT_BUFFER, 0, NULL);
+
+        if (buffer)
+            mem->own_mirror = object_result(buffer, mem_allocate(buffer, mem->size, BO_ZONE_DATA), NULL);
+    }
+
+    cl_mem mirror = mem->own_mirror;
     pthread_mutex_unlock(&mem->mapping_lock);
-    return exists;
+    return mirror;
 }
 
-/* Brings the mapped box in one of the two memories up to date, if `is_needed` and they are two. */
+/* NULL when memory ran out. Sets `is_current` if the mapped memory needs no copy from the storage. */
+static struct mapping *new_mapping(cl_mem mem, cl_map_flags flags, struct extent origin, struct extent size,
+                                   bool *is_current)
+{
+    struct mapping mapping = {.place = {mem->mirror, origin}, .size = size, .writes = flags != CL_MAP_READ};
+    bool is_read_only = mem_has_read_only_host(mem);
+
+    *is_current = is_read_only && !mapping.writes && !mem_was_written(mem);
+    if (!mem->mirror.base || (is_read_only && !*is_current)) {
+        mapping.own_mirror = provide_own_mirror(mem);
+        if (!mapping.own_mirror)
+            return NULL;
+        mapping.place.view.base = mapping.own_mirror->storage.base;
+    }
+    mapping.pointer = place_address(&mapping.place);
+
+    struct mapping *copy = malloc(sizeof(*copy));
+    if (copy)
+        *copy = mapping;
+    return copy;
+}
+
+enum update { UPDATE_NOTHING, UPDATE_MAPPING, UPDATE_STORAGE };
+
 static cl_int enqueue_update(const struct enqueue *request, cl_mem mem, const struct mapping *mapping,
-                             const struct view *to, const struct view *from, bool is_needed)
+                             enum update update)
 {
     struct copy copy = {
-        mem, mem->own_mirror, {*to, mapping->origin}, {*from, mapping->origin}, mapping->size};
+        mem, mapping->own_mirror, {mem->storage, mapping->place.origin}, mapping->place, mapping->size};
 
-    if (to == &mem->mirror)
+    if (update == UPDATE_NOTHING || copy.to.view.base == copy.from.view.base)
+        return enqueue_submit(request, NULL);
+    if (update == UPDATE_MAPPING) {
         SWAP(copy.to_mem, copy.from_mem);
-    return is_needed && to->base != from->base ? enqueue_copy(request, &copy) : enqueue_submit(request, NULL);
+        SWAP(copy.to, copy.from);
+    }
+    return enqueue_copy(request, &copy);
 }
 
 static void *map_result(void *pointer, cl_int status, cl_int *errcode_ret)
@@ -73,22 +138,20 @@ static void *map_result(void *pointer, cl_int status, cl_int *errcode_ret)
 static void *map_box(const struct enqueue *request, cl_mem mem, cl_map_flags flags, struct extent origin,
                      struct extent size, cl_int *errcode_ret)
 {
-    struct mapping *mapping = provide_mirror(mem) ? malloc(sizeof(*mapping)) : NULL;
+    bool overwrites = flags == CL_MAP_WRITE_INVALIDATE_REGION, is_current;
+    struct mapping *mapping = new_mapping(mem, flags, origin, size, &is_current);
 
     if (!mapping)
         return map_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
+    mem_prepare(mem, overwrites ? extent_bytes(size) : 0);
 
-    mem_prepare(mem, flags == CL_MAP_WRITE_INVALIDATE_REGION ? extent_bytes(size) : 0);
-
-    void *pointer = place_address(&(struct place){mem->mirror, origin});
-    *mapping = (struct mapping){NULL, pointer, origin, size, .writes = flags != CL_MAP_READ};
-
-    cl_int status = enqueue_update(request, mem, mapping, &mem->mirror, &mem->storage,
-                                   flags != CL_MAP_WRITE_INVALIDATE_REGION);
+    void *pointer = mapping->pointer;
+    cl_int status =
+        enqueue_update(request, mem, mapping, overwrites || is_current ? UPDATE_NOTHING : UPDATE_MAPPING);
     if (status)
         free(mapping);
-    else
-        add_mapping(mem, mapping);
+    else if (!add_mapping(mem, mapping))
+        status = CL_OUT_OF_HOST_MEMORY;
     return map_result(pointer, status, errcode_ret);
 }
 
@@ -119,11 +182,11 @@ void *clEnqueueMapImage(cl_command_queue command_queue, cl_mem image, cl_bool bl
 
     if (status)
         return map_result(NULL, status, errcode_ret);
-    if (!map_flags_are_valid(map_flags) || !image_box(image, origin, region, &place, &size) ||
-        !image_row_pitch || (!image_slice_pitch && image_has_slices(image)))
+    if (!map_flags_are_valid(map_flags) || !image_box(image, origin, region, &place, &size))
         return map_result(NULL, CL_INVALID_VALUE, errcode_ret);
 
-    *image_row_pitch = image->mirror.row_pitch;
+    if (image_row_pitch)
+        *image_row_pitch = image->mirror.row_pitch;
     if (image_slice_pitch)
         *image_slice_pitch = image_has_slices(image) ? image->mirror.slice_pitch : 0;
     return map_box(request, image, map_flags, place.origin, size, errcode_ret);
@@ -141,7 +204,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
     struct mapping *mapping = take_mapping(memobj, mapped_ptr);
     if (!mapping)
         return CL_INVALID_VALUE;
-    status = enqueue_update(request, memobj, mapping, &memobj->storage, &memobj->mirror, mapping->writes);
+    status = enqueue_update(request, memobj, mapping, mapping->writes ? UPDATE_STORAGE : UPDATE_NOTHING);
     if (status)
         add_mapping(memobj, mapping);
     else

@@ -9,10 +9,7 @@ static void destroy_mem(void *object)
 {
     cl_mem mem = object;
 
-    for (struct mapping *mapping = mem->mappings, *next; mapping; mapping = next) {
-        next = mapping->next;
-        free(mapping);
-    }
+    mem_forget_mappings(mem);
     bo_destroy(&mem->own_bo);
     if (mem->own_mirror)
         clReleaseMemObject(mem->own_mirror);
@@ -31,7 +28,7 @@ static bool has_at_most_one(cl_mem_flags flags)
 
 bool mem_flags_are_valid(cl_mem_flags flags)
 {
-    return !(flags & ~(MEM_KERNEL_ACCESS | MEM_HOST_ACCESS | MEM_HOST_POINTER)) &&
+    return !(flags & ~(MEM_KERNEL_ACCESS | MEM_HOST_ACCESS | MEM_HOST_POINTER | MEM_INTEL_HINTS)) &&
            has_at_most_one(flags & MEM_KERNEL_ACCESS) && has_at_most_one(flags & MEM_HOST_ACCESS) &&
            (!(flags & CL_MEM_USE_HOST_PTR) || has_at_most_one(flags & MEM_HOST_POINTER));
 }
@@ -175,17 +172,6 @@ cl_int clSetMemObjectDestructorCallback(cl_mem memobj, void(CL_CALLBACK *pfn_not
     return object_add_destructor(memobj, &mem_class, (destructor_function)pfn_notify, user_data);
 }
 
-static cl_uint count_mappings(cl_mem mem)
-{
-    cl_uint count = 0;
-
-    pthread_mutex_lock(&mem->mapping_lock);
-    for (const struct mapping *mapping = mem->mappings; mapping; mapping = mapping->next)
-        count++;
-    pthread_mutex_unlock(&mem->mapping_lock);
-    return count;
-}
-
 cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, QUERY_PARAMETERS)
 {
     if (!object_is(memobj, &mem_class))
@@ -201,7 +187,7 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, QUERY_PARAMETER
     case CL_MEM_HOST_PTR:
         return answer_as(QUERY, void *, memobj->host_ptr);
     case CL_MEM_MAP_COUNT:
-        return answer_as(QUERY, cl_uint, count_mappings(memobj));
+        return answer_as(QUERY, cl_uint, memobj->map_count);
     case CL_MEM_REFERENCE_COUNT:
         return answer_as(QUERY, cl_uint, memobj->object.references);
     case CL_MEM_CONTEXT:

@@ -26,12 +26,16 @@ struct _cl_mem {
     size_t storage_size;
     atomic_bool is_stale; /* The storage still holds what an earlier object left. */
 
-    /* The linear memory that maps point into. Where it is not the storage, maps and unmaps copy. An image
-     * gets a buffer of its own for this at its first map. */
+    /* The linear memory that maps point into. Where it is not the storage, maps and unmaps copy. An object
+     * that has none, or cannot write to it, gets a buffer of its own with the same pitches. */
     struct view mirror;
     cl_mem own_mirror;
-    struct mapping *mappings;
+    atomic_bool is_host_writable; /* Once that has been found out. */
+    atomic_bool was_written;      /* Since the storage was filled from the host pointer. */
+
     pthread_mutex_t mapping_lock;
+    void *mappings; /* A tree of tsearch, by pointer. */
+    atomic_uint map_count;
 
     /* Of an image. */
     cl_image_format format;
@@ -39,22 +43,18 @@ struct _cl_mem {
     struct surface_state surface;
 };
 
-struct mapping {
-    struct mapping *next;
-    void *pointer;
-    struct extent origin, size;
-    bool writes;
-};
-
 extern const struct object_class mem_class;
 
 #define MEM_KERNEL_ACCESS (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY)
 #define MEM_HOST_ACCESS (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)
 #define MEM_HOST_POINTER (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)
+#define MEM_INTEL_HINTS (0x1f << 19) /* About tiling, placement, compression and size. They have no effect. \
+                                      */
 #define MEM_MIGRATION_FLAGS (CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)
 
 bool mem_flags_are_valid(cl_mem_flags flags);
 bool map_flags_are_valid(cl_map_flags flags);
+void mem_forget_mappings(cl_mem mem);
 cl_int mem_check_creation(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
                           const void *host_ptr);
 
@@ -70,6 +70,13 @@ cl_int mem_share(cl_mem mem, cl_mem parent, size_t offset);
  * use of the storage starts with this, which clears it at the first, unless that writes all of the object.
  * `mem` may be NULL. */
 void mem_prepare(cl_mem mem, size_t written_bytes);
+
+/* Whether it has a host pointer that its storage cannot be copied back to. */
+bool mem_has_read_only_host(cl_mem mem);
+
+/* Until a command that may write the storage is enqueued, it equals the host's memory. `mem` may be NULL. */
+void mem_note_write(cl_mem mem);
+bool mem_was_written(cl_mem mem);
 
 static inline bool mem_is_buffer(cl_mem mem)
 {

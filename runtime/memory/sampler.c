@@ -28,7 +28,7 @@ cl_sampler clCreateSampler(cl_context context, cl_bool normalized_coords, cl_add
 
     if (!object_is(context, &context_class))
         return object_result(NULL, CL_INVALID_CONTEXT, errcode_ret);
-    if (normalized_coords > CL_TRUE || addressing >= ARRAY_SIZE(addressing_bits) ||
+    if (addressing >= ARRAY_SIZE(addressing_bits) ||
         (filter_mode != CL_FILTER_NEAREST && filter_mode != CL_FILTER_LINEAR))
         return object_result(NULL, CL_INVALID_VALUE, errcode_ret);
 
@@ -36,7 +36,7 @@ cl_sampler clCreateSampler(cl_context context, cl_bool normalized_coords, cl_add
     if (!sampler)
         return object_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
     sampler->context = object_hold(context);
-    sampler->normalized = normalized_coords;
+    sampler->normalized = normalized_coords != CL_FALSE;
     sampler->addressing = addressing_mode;
     sampler->filter = filter_mode;
     sampler->bits = (normalized_coords ? SAMPLER_NORMALIZED : 0) | addressing_bits[addressing] |

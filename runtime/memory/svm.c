@@ -28,9 +28,9 @@ cl_mem svm_hold(cl_context context, const void *pointer)
 
 void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
-    if (!object_is(context, &context_class) || flags & ~MEM_KERNEL_ACCESS || !mem_flags_are_valid(flags) ||
-        !size || size > context->device->max_allocation_bytes || alignment > GEN_PAGE_BYTES ||
-        (alignment && !is_pow2(alignment)))
+    if (!object_is(context, &context_class) || flags & ~(MEM_KERNEL_ACCESS | MEM_INTEL_HINTS) ||
+        !mem_flags_are_valid(flags) || !size || size > context->device->max_allocation_bytes ||
+        alignment > GEN_PAGE_BYTES || (alignment && !is_pow2(alignment)))
         return NULL;
 
     cl_mem allocation = mem_new(context, CL_MEM_OBJECT_BUFFER, flags, NULL);
@@ -180,8 +180,7 @@ cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_
     const struct enqueue *request = ENQUEUE(CL_COMMAND_SVM_MAP, blocking_map);
     cl_int status = enqueue_check(request);
 
-    if (!status &&
-        (!size || !map_flags_are_valid(flags) || !is_shared(command_queue->context, svm_ptr, size)))
+    if (!status && (!size || !map_flags_are_valid(flags) || !is_shared(command_queue->context, svm_ptr, 0)))
         status = CL_INVALID_VALUE;
     return status ? status : enqueue_submit(request, NULL);
 }

@@ -18,10 +18,32 @@ static void run_copy(struct work *work)
     copy_box(&copy->to, &copy->from, copy->size);
 }
 
+/* OpenCL lets a program read an object into the place that it has in the object's own host memory. */
+static bool reads_into_own_host(const struct copy *copy)
+{
+    cl_mem mem = copy->from_mem;
+
+    if (copy->to_mem || !mem || !mem->host_ptr)
+        return false;
+
+    struct place home = copy->from;
+    if (mem_is_image(mem))
+        home.view = mem->mirror;
+    home.view.base = mem->host_ptr;
+    return place_address(&copy->to) == place_address(&home);
+}
+
 cl_int enqueue_copy(const struct enqueue *request, const struct copy *copy)
 {
     cl_int status;
 
+    if (reads_into_own_host(copy) && mem_has_read_only_host(copy->from_mem)) {
+        if (mem_was_written(copy->from_mem))
+            return context_report(request->queue->context, CL_INVALID_VALUE,
+                                  "cannot read an object into its host memory, which is read-only");
+        return enqueue_submit(request, NULL);
+    }
+    mem_note_write(copy->to_mem);
     mem_prepare(copy->from_mem, 0);
     mem_prepare(copy->to_mem, extent_bytes(copy->size));
     if (try_copy_on_gpu(request, copy, &status))
@@ -59,6 +81,7 @@ cl_int enqueue_fill(const struct enqueue *request, const struct fill *fill)
 {
     cl_int status;
 
+    mem_note_write(fill->mem);
     mem_prepare(fill->mem, extent_bytes(fill->size));
     if (try_fill_on_gpu(request, fill, &status))
         return status;

@@ -54,7 +54,7 @@ static cl_int check_properties(const cl_context_properties *properties)
         if (pair[0] == CL_CONTEXT_PLATFORM) {
             if ((cl_platform_id)pair[1] != &the_platform)
                 return CL_INVALID_PLATFORM;
-        } else if (pair[0] != CL_CONTEXT_INTEROP_USER_SYNC || (pair[1] != CL_TRUE && pair[1] != CL_FALSE)) {
+        } else if (pair[0] != CL_CONTEXT_INTEROP_USER_SYNC && pair[0] != CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL) {
             return CL_INVALID_PROPERTY;
         }
     }

@@ -104,9 +104,7 @@ static const struct constant {
     VALUE(MAX_SAMPLERS, cl_uint, PROGRAM_MAX_SAMPLERS),
     VALUE(IMAGE2D_MAX_WIDTH, size_t, DEVICE_MAX_IMAGE_2D),
     VALUE(IMAGE2D_MAX_HEIGHT, size_t, DEVICE_MAX_IMAGE_2D),
-    VALUE(IMAGE3D_MAX_WIDTH, size_t, DEVICE_MAX_IMAGE_3D),
-    VALUE(IMAGE3D_MAX_HEIGHT, size_t, DEVICE_MAX_IMAGE_3D),
-    VALUE(IMAGE3D_MAX_DEPTH, size_t, DEVICE_MAX_IMAGE_3D),
+    VALUE(IMAGE3D_MAX_DEPTH, size_t, DEVICE_MAX_IMAGE_LAYERS),
     VALUE(IMAGE_MAX_ARRAY_SIZE, size_t, DEVICE_MAX_IMAGE_LAYERS),
     VALUE(IMAGE_MAX_BUFFER_SIZE, size_t, DEVICE_MAX_IMAGE_BUFFER),
 
@@ -237,6 +235,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, QUERY_PAR
         return answer_as(QUERY, size_t, chip->max_group_size);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
         return answer_as(QUERY, size_t, chip->max_group_size, chip->max_group_size, chip->max_group_size);
+    case CL_DEVICE_IMAGE3D_MAX_WIDTH:
+    case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
+        return answer_as(QUERY, size_t, device_max_image_3d_side(chip));
     case CL_DEVICE_GLOBAL_MEM_SIZE:
         return answer_as(QUERY, cl_ulong, device->memory_bytes);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:

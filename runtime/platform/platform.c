@@ -2,10 +2,10 @@
 
 #include <pthread.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "runtime/api/query.h"
-#include "runtime/builtin/builtin.h"
+#include "runtime/builtin/selftest.h"
+#include "runtime/platform/host_memory.h"
 
 /* Kernels reach a buffer by a 32-bit offset, which they may treat as signed. */
 #define MAX_ALLOCATION_BYTES (UINT64_C(2) << 30)
@@ -33,15 +33,16 @@ static void find_device(void)
 
     if (i915_open(&the_device.node, &passed_over)) {
         /* The GPU's memory is the host's, and is pinned while in use: leave half to everything else. */
-        uint64_t half = (uint64_t)sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE);
+        uint64_t half = host_memory_bytes("") / 2;
 
         the_device.memory_bytes = MIN(half, MAX_MEMORY_BYTES);
         the_device.max_allocation_bytes = MIN(the_device.memory_bytes / 2, MAX_ALLOCATION_BYTES);
         the_device.object.class = &device_class;
-        is_offered = device_is_trusted(&the_device);
-        if (!is_offered)
-            explain_absence(
-                "the GPU failed its self-test and is withheld; 'cruller selftest' tests it again\n");
+
+        const char *objection = selftest_objection(&the_device);
+        is_offered = !objection;
+        if (objection)
+            explain_absence(objection);
     } else if (the_device.node.was_denied) {
         explain_absence(text_string(&passed_over));
     }
@@ -120,7 +121,9 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_ui
 
     if (!is_platform_or_default(platform))
         return CL_INVALID_PLATFORM;
-    if (device_type != CL_DEVICE_TYPE_ALL && (!device_type || device_type & ~known))
+
+    /* Unknown bits may stand beside known ones: OpenCV keeps flags of its own there. */
+    if (!(device_type & known))
         return CL_INVALID_DEVICE_TYPE;
     if (!is_valid_request(num_entries, devices, num_devices))
         return CL_INVALID_VALUE;

@@ -19,11 +19,15 @@ enum {
     DEVICE_CACHE_LINE_BYTES = 64,
     DEVICE_IMAGE_ALIGNMENT = 4, /* In texels: of the start and the rows of an image on a buffer. */
     DEVICE_MAX_IMAGE_2D = 16384,
-    DEVICE_MAX_IMAGE_3D = 2048,
-    DEVICE_MAX_IMAGE_LAYERS = 2048,
+    DEVICE_MAX_IMAGE_LAYERS = 2048, /* And slices. */
     DEVICE_MAX_IMAGE_BUFFER = 1 << 27,
     DEVICE_QUEUE_PROPERTIES = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE,
 };
+
+static inline size_t device_max_image_3d_side(const struct gen_device *chip)
+{
+    return chip->has_row_layouts ? DEVICE_MAX_IMAGE_LAYERS : DEVICE_MAX_IMAGE_2D;
+}
 
 #define DRIVER_OPENCL_VERSION "OpenCL 3.0 Cruller " CRULLER_VERSION
 #define DRIVER_OPENCL_NUMERIC_VERSION CL_MAKE_VERSION(3, 0, 0)

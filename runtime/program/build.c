@@ -182,6 +182,20 @@ static cl_int gather_parts(cl_program program, cl_uint count, const cl_program *
     return CL_SUCCESS;
 }
 
+bool has_option(const char *options, const char *option)
+{
+    static const char blanks[] = " \t\n\r";
+
+    for (const char *word = options; *word; word += strspn(word, blanks)) {
+        size_t length = strcspn(word, blanks);
+
+        if (length == strlen(option) && strncmp(word, option, length) == 0)
+            return true;
+        word += length;
+    }
+    return false;
+}
+
 cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_device_id *device_list,
                          const char *options, cl_uint num_input_programs, const cl_program *input_programs,
                          program_notify pfn_notify, void *user_data, cl_int *errcode_ret)
@@ -194,7 +208,7 @@ cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_devic
         return object_result(NULL, status, errcode_ret);
 
     cl_program program = program_new(context, PROGRAM_FROM_LINK, num_input_programs);
-    bool is_library = strstr(CALL.options, "-create-library");
+    bool is_library = has_option(CALL.options, "-create-library");
     status = program ? gather_parts(program, num_input_programs, input_programs) : CL_OUT_OF_HOST_MEMORY;
     if (!status)
         status = build(program, CALL, (struct cruller_request){0},

@@ -220,7 +220,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
     if (arg_indx >= kernel->description->arg_count)
         return CL_INVALID_ARG_INDEX;
     if (kernel->program->origin != PROGRAM_FROM_LINK &&
-        !strstr(kernel->module->program.options, "-cl-kernel-arg-info"))
+        !has_option(kernel->module->program.options, "-cl-kernel-arg-info"))
         return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
 
     const struct cruller_arg *arg = &kernel->description->args[arg_indx];

@@ -162,8 +162,8 @@ static cl_int answer_program(cl_program program, cl_program_info name, struct qu
     bool is_built = module_is_executable(module);
 
     switch (name) {
-    case CL_PROGRAM_REFERENCE_COUNT:
-        return answer_as(query, cl_uint, program->object.references);
+    case CL_PROGRAM_REFERENCE_COUNT: /* Other drivers count its kernels too. */
+        return answer_as(query, cl_uint, program->object.references + program->kernel_count);
     case CL_PROGRAM_CONTEXT:
         return answer_as(query, cl_context, program->context);
     case CL_PROGRAM_NUM_DEVICES:

@@ -38,3 +38,5 @@ cl_program program_new(cl_context context, enum program_origin origin, size_t ma
 
 /* The program's binary, held; NULL if it has none, or is being built. */
 struct module *program_hold_module(cl_program program);
+
+bool has_option(const char *options, const char *option); /* As a whole word. */

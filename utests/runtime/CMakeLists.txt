@@ -4,8 +4,9 @@ target_link_libraries(test_gpu PUBLIC test_main opencl_old_calls OpenCL::OpenCL)
 add_library(test_scratch STATIC ../scratch.c)
 target_link_libraries(test_scratch PUBLIC test_main support)
 
-cruller_test(runtime ON_GPU LIBRARIES test_gpu SOURCES buffers.c callbacks.c events.c lifetimes.c programs.c)
-cruller_test(driver_launches ON_CHIPS LIBRARIES test_gpu program SOURCES arguments.c codes.c edges.c images.c launches.c platform.c svm.c)
+cruller_test(driver_launches ON_CHIPS LIBRARIES test_gpu program SOURCES arguments.c codes.c edges.c images.c launches.c leniency.c platform.c svm.c)
+cruller_test(runtime ON_GPU LIBRARIES test_gpu SOURCES buffers.c callbacks.c events.c forks.c lifetimes.c maps.c programs.c)
+cruller_test(host_memory SOURCES host_memory.c ${PROJECT_SOURCE_DIR}/runtime/platform/host_memory.c LIBRARIES test_scratch)
 cruller_test(driver_cache ON_GPU SOURCES cache.c LIBRARIES test_gpu test_scratch)
 
 # These need the simulator, to make things go wrong or to be another chip.

@@ -186,3 +186,11 @@ TEST(each_program_keeps_its_own_variables)
     ck_assert_int_eq(result_of(first), 12);
     ck_assert_int_eq(result_of(second), 11);
 }
+
+TEST(an_option_is_not_found_inside_another)
+{
+    cl_kernel kernel = gpu_kernel("kernel void f(int i) {}", "-DA=-cl-kernel-arg-info");
+
+    ck_assert_int_eq(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 0, NULL, &(size_t){0}),
+                     CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+}
