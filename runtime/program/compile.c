@@ -5,6 +5,7 @@
 
 #include "program/compiler_library.h"
 #include "runtime/cache/builds.h"
+#include "runtime/i915/forks.h"
 #include "runtime/platform/installation.h"
 #include "runtime/program/checking.h"
 #include "runtime/program/module.h"
@@ -116,6 +117,12 @@ cl_int module_build(cl_device_id device, struct cruller_request request, enum cr
         request.argument_count = ARRAY_SIZE(with_checks);
     }
     *built = NULL;
-    return load_cached(device, &request, kind, log, built) ? CL_SUCCESS
-                                                           : run_compiler(device, &request, kind, log, built);
+
+    /* LLVM has locks of its own, and the cache locks a file. */
+    cl_int status = CL_SUCCESS;
+    forks_hold_off();
+    if (!load_cached(device, &request, kind, log, built))
+        status = run_compiler(device, &request, kind, log, built);
+    forks_allow();
+    return status;
 }
