@@ -48,9 +48,10 @@ extern const struct object_class mem_class;
 #define MEM_KERNEL_ACCESS (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY)
 #define MEM_HOST_ACCESS (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)
 #define MEM_HOST_POINTER (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)
-#define MEM_INTEL_HINTS (0x1f << 19) /* About tiling, placement, compression and size. They have no effect. \
-                                      */
 #define MEM_MIGRATION_FLAGS (CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)
+
+/* Intel's flags about tiling, placement, compression and size. They have no effect. */
+#define MEM_INTEL_HINTS (0x1f << 19)
 
 bool mem_flags_are_valid(cl_mem_flags flags);
 bool map_flags_are_valid(cl_map_flags flags);

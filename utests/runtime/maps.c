@@ -24,8 +24,9 @@ TEST(maps_end_in_any_order_and_may_share_a_pointer)
     for (size_t i = 0; i < MAPS; i++) {
         cl_map_flags flags = i / PLACES == 1 ? CL_MAP_WRITE : CL_MAP_READ;
 
-        ck_assert_ptr_eq(clEnqueueMapBuffer(gpu()->queue, buffer, CL_TRUE, flags, i % PLACES, 1, NO_EVENTS, NULL),
-                         &host[i % PLACES]);
+        ck_assert_ptr_eq(
+            clEnqueueMapBuffer(gpu()->queue, buffer, CL_TRUE, flags, i % PLACES, 1, NO_EVENTS, NULL),
+            &host[i % PLACES]);
     }
     ck_assert_uint_eq(map_count(buffer), MAPS);
     fill_with_noise(host, sizeof(host));
@@ -52,7 +53,8 @@ struct object {
 
 static struct object read_only_object(enum kind kind)
 {
-    uint8_t *pages = mmap(NULL, PAGES * PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    uint8_t *pages =
+        mmap(NULL, PAGES * PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     size_t offset = kind == SUB_BUFFER ? 128 : kind == BUFFER ? 0 : 4;
     struct object object = {.is_image = kind >= IMAGE, .host = pages + offset};
     cl_context context = gpu()->context;
@@ -70,10 +72,10 @@ static struct object read_only_object(enum kind kind)
     } else if (object.is_image) {
         if (kind == IMAGE_OF_BUFFER)
             object.parent = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES, object.host, NULL);
-        object.mem = clCreateImage(context, object.parent ? 0 : CL_MEM_USE_HOST_PTR,
-                                   &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
-                                   &(cl_image_desc){CL_MEM_OBJECT_IMAGE2D, SIDE, SIDE, .buffer = object.parent},
-                                   object.parent ? NULL : object.host, NULL);
+        object.mem = clCreateImage(
+            context, object.parent ? 0 : CL_MEM_USE_HOST_PTR, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
+            &(cl_image_desc){CL_MEM_OBJECT_IMAGE2D, SIDE, SIDE, .buffer = object.parent},
+            object.parent ? NULL : object.host, NULL);
     } else {
         object.mem = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES, object.host, NULL);
     }
