@@ -25,6 +25,7 @@
     X(cl_khr_subgroup_non_uniform_vote, 1, 0, 0)       \
     X(cl_khr_subgroup_shuffle, 1, 0, 0)                \
     X(cl_khr_subgroup_shuffle_relative, 1, 0, 0)       \
+    X(cl_intel_media_block_io, 1, 0, 0)                \
     X(cl_intel_required_subgroup_size, 1, 0, 0)        \
     X(cl_intel_subgroups, 1, 0, 0)                     \
     X(cl_intel_subgroups_char, 1, 0, 0)                \

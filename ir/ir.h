@@ -85,6 +85,9 @@ struct ir_inst {
         struct {
             uint16_t image, sampler, sampler_is_literal;
         };
+        struct {
+            uint16_t : 16, : 16, width, height; /* After `image` and `bytes`. */
+        };
     };
     struct ir_block *block; /* NULL once removed. */
     struct ir_inst *prev, *next;

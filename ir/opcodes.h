@@ -119,9 +119,9 @@ enum ir_property {
     X(SAMPLE,       sample,       "u:w*",  "image sampler literal", IR_PER_LANE)                          \
     X(FETCH,        fetch,        "u:w*",  "image",              IR_PER_LANE)                             \
     X(IMAGE_WRITE,  image_write,  "-:w*",  "image",              IR_EFFECT)                               \
-    /* A row of an image from the byte and the line given, with an element for each lane. */              \
-    X(ROW_READ,     row_read,     "w:ww",  "image bytes",        IR_PER_LANE)                             \
-    X(ROW_WRITE,    row_write,    "-:www", "image bytes",        IR_EFFECT)                               \
+    /* A block of an image from the byte and the row given, with an element of `bytes` for each lane. */  \
+    X(BLOCK_READ,   block_read,   "w:ww",  "image bytes width height", IR_PER_LANE)                       \
+    X(BLOCK_WRITE,  block_write,  "-:www", "image bytes width height", IR_EFFECT)                         \
                                                                                                           \
     /* The running lanes for which it is true, and the value that the lane given has. */                  \
     X(BALLOT,       ballot,       "w:b",   "",                   0)                                       \

@@ -127,13 +127,15 @@ GEN_COMBINER(fmul);
 GEN_COMBINER(fmin);
 GEN_COMBINER(fmax);
 
-/* One row of an image, an element of 1, 2 or 4 bytes for each lane. x is in bytes. The first active lane
- * gives x and y. */
-#define GEN_ROWS(reader, writer)                                                          \
-    uint GEN_EFFECT __gen_media_read(reader image2d_t, int x, int y, uint element_bytes); \
-    void GEN_EFFECT __gen_media_write(writer image2d_t, int x, int y, uint element_bytes, uint value);
-GEN_ROWS(read_only, write_only)
-GEN_ROWS(read_write, read_write)
+/* A block of an image, of `width` by `height` elements of 1, 2 or 4 bytes. Its rows, each padded to a power
+ * of two, are dealt out to the lanes in turn, and this is turn number `index`. A width of zero is that of the
+ * sub-group. x is in bytes, and the first active lane gives x and y. The rest but `value` are literals. */
+#define GEN_BLOCK int x, int y, uint element_bytes, uint width, uint height, uint index
+#define GEN_BLOCKS(reader, writer)                                 \
+    uint GEN_EFFECT __gen_media_read(reader image2d_t, GEN_BLOCK); \
+    void GEN_EFFECT __gen_media_write(writer image2d_t, GEN_BLOCK, uint value);
+GEN_BLOCKS(read_only, write_only)
+GEN_BLOCKS(read_write, read_write)
 
 uint GEN_PURE __gen_sampler_bits(sampler_t); /* Its CLK_* bits. */
 

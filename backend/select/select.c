@@ -37,9 +37,9 @@ static void select_inst(struct selector *s, const struct ir_inst *inst)
     case IR_SCAN:
         select_lanes_op(s, inst);
         break;
-    case IR_ROW_READ:
-    case IR_ROW_WRITE:
-        select_row(s, inst);
+    case IR_BLOCK_READ:
+    case IR_BLOCK_WRITE:
+        select_media_block(s, inst);
         break;
     case IR_EXTRACT:
         s->values[inst->id].extract = s->values[inst->src[0]->id].extract;

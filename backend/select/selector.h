@@ -149,7 +149,7 @@ void select_private(struct selector *s, const struct ir_inst *inst);
 void select_frame_start(struct selector *s);
 void select_access_at(struct selector *s, const struct ir_inst *inst, struct mir_operand address,
                       unsigned first_word, unsigned words);
-void select_row(struct selector *s, const struct ir_inst *inst);
+void select_media_block(struct selector *s, const struct ir_inst *inst);
 void select_image(struct selector *s, const struct ir_inst *inst);
 void select_sampler_headers(struct selector *s);
 void select_fence(struct selector *s, const struct ir_inst *inst);

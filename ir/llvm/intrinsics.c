@@ -84,9 +84,9 @@ static struct ir_inst *across_lanes(struct translator *t, LLVMValueRef call, uns
     }
     case IR_FIRST_LANE:
         return ir_unary(b, op, translate_operand(t, call, 0));
-    case IR_ROW_READ:
-    case IR_ROW_WRITE:
-        return translate_row_access(t, call, op);
+    case IR_BLOCK_READ:
+    case IR_BLOCK_WRITE:
+        return translate_block_access(t, call, op);
     default:
         return ir_word(b, t->unit->width);
     }
@@ -249,8 +249,8 @@ static const struct intrinsic {
     COMBINER(fmin, IR_FMIN),
     COMBINER(fmax, IR_FMAX),
 
-    {"__gen_media_read", across_lanes, IR_ROW_READ},
-    {"__gen_media_write", across_lanes, IR_ROW_WRITE},
+    {"__gen_media_read", across_lanes, IR_BLOCK_READ},
+    {"__gen_media_write", across_lanes, IR_BLOCK_WRITE},
 
     {"__gen_rcp", real, IR_RCP},
     {"__gen_sqrt", real, IR_SQRT},

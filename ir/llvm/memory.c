@@ -1,6 +1,7 @@
 /* Loads, stores, atomics and images. */
 #include <CL/cl.h>
 
+#include "ir/block_shape.h"
 #include "ir/llvm/translator.h"
 #include "passes/passes.h"
 
@@ -136,17 +137,67 @@ struct ir_inst *translate_image_access(struct translator *t, LLVMValueRef call, 
     return ir_build(&t->b, &access);
 }
 
-struct ir_inst *translate_row_access(struct translator *t, LLVMValueRef call, unsigned op)
+/* The operands of __gen_media_read and __gen_media_write. */
+enum {
+    BLOCK_IMAGE,
+    BLOCK_X,
+    BLOCK_Y,
+    BLOCK_ELEMENT_BYTES,
+    BLOCK_WIDTH,
+    BLOCK_HEIGHT,
+    BLOCK_INDEX,
+    BLOCK_VALUE
+};
+
+/* The limits are those of cl_intel_media_block_io. A width of zero asks for rows of an element a lane. */
+static struct block_shape shape_of(struct translator *t, LLVMValueRef call, unsigned element_bytes)
+{
+    enum { MAX_WIDTH = 32, MAX_BYTES = 256 };
+    unsigned bytes = element_bytes * t->unit->width;
+    const struct ir_inst *columns = translate_operand(t, call, BLOCK_WIDTH);
+    const struct ir_inst *rows = translate_operand(t, call, BLOCK_HEIGHT);
+
+    if (columns->op != IR_CONST || rows->op != IR_CONST) {
+        translate_refuse(t, "a media block whose width or height is not a constant", IR_B32);
+        return (struct block_shape){0};
+    }
+    if (!columns->value)
+        return block_part(bytes, rows->value, 0, bytes);
+
+    uint64_t width = columns->value * element_bytes;
+    if (width % 4 || width > MAX_WIDTH || rows->value << log2_ceil(width) > MAX_BYTES) {
+        translate_refuse(
+            t, "a media block whose rows are not 4 to 32 bytes in steps of 4, or that is over 256 bytes",
+            IR_B32);
+        return (struct block_shape){0};
+    }
+    return block_part(width, rows->value, translate_literal(t, call, BLOCK_INDEX) * bytes, bytes);
+}
+
+static struct ir_inst *block_coordinate(struct translator *t, LLVMValueRef call, unsigned operand,
+                                        unsigned distance)
+{
+    struct ir_inst *start = ir_unary(&t->b, IR_FIRST_LANE, translate_operand(t, call, operand));
+
+    return ir_binary_imm(&t->b, IR_ADD, start, distance);
+}
+
+struct ir_inst *translate_block_access(struct translator *t, LLVMValueRef call, unsigned op)
 {
     struct ir_inst *sources[3],
-        access = {.op = op, .type = op == IR_ROW_READ ? IR_B32 : IR_VOID, .src = sources};
+        access = {.op = op, .type = op == IR_BLOCK_READ ? IR_B32 : IR_VOID, .src = sources};
 
-    access.image = translate_parameter(t, LLVMGetOperand(call, 0));
-    access.bytes = translate_literal(t, call, 3);
-    for (; access.src_count < 2; access.src_count++)
-        sources[access.src_count] =
-            ir_unary(&t->b, IR_FIRST_LANE, translate_operand(t, call, 1 + access.src_count));
-    if (op == IR_ROW_WRITE)
-        sources[access.src_count++] = translate_operand(t, call, 4);
+    access.image = translate_parameter(t, LLVMGetOperand(call, BLOCK_IMAGE));
+    access.bytes = translate_literal(t, call, BLOCK_ELEMENT_BYTES);
+
+    struct block_shape shape = shape_of(t, call, access.bytes);
+    if (!shape.width)
+        return op == IR_BLOCK_READ ? ir_word(&t->b, 0) : NULL;
+    access.width = shape.width;
+    access.height = shape.height;
+    sources[access.src_count++] = block_coordinate(t, call, BLOCK_X, shape.x);
+    sources[access.src_count++] = block_coordinate(t, call, BLOCK_Y, shape.y);
+    if (op == IR_BLOCK_WRITE)
+        sources[access.src_count++] = translate_operand(t, call, BLOCK_VALUE);
     return ir_build(&t->b, &access);
 }

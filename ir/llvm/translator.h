@@ -35,7 +35,7 @@ struct ir_inst *translate_store(struct translator *t, LLVMValueRef store);
 struct ir_inst *translate_atomic(struct translator *t, LLVMValueRef call, unsigned operation);
 struct ir_inst *translate_image_access(struct translator *t, LLVMValueRef call, unsigned op);
 
-struct ir_inst *translate_row_access(struct translator *t, LLVMValueRef call, unsigned op);
+struct ir_inst *translate_block_access(struct translator *t, LLVMValueRef call, unsigned op);
 
 /* subroutine.c */
 void translate_subroutine_parameters(struct translator *t, LLVMValueRef source);
