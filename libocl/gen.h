@@ -137,7 +137,8 @@ GEN_COMBINER(fmax);
 GEN_BLOCKS(read_only, write_only)
 GEN_BLOCKS(read_write, read_write)
 
-uint GEN_PURE __gen_sampler_bits(sampler_t); /* Its CLK_* bits. */
+uint GEN_PURE __gen_sampler_bits(sampler_t);       /* Its CLK_* bits. */
+uint GEN_PURE __gen_sampler_is_literal(sampler_t); /* Whether those are known at compile time. */
 
 #define GEN_IMAGE_QUERIES(IMAGE)                   \
     uint GEN_PURE __gen_image_width(IMAGE);        \
