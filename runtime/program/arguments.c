@@ -52,6 +52,31 @@ static cl_int set_queue(cl_kernel kernel, cl_uint index, cl_command_queue queue)
     return CL_SUCCESS;
 }
 
+/* The host's compiler may pad a vector of three or a struct otherwise. Intel's driver and PoCL let that pass.
+ * Between scalars, another size is another type. */
+static bool differ_by_padding(size_t size, size_t other)
+{
+    return MIN(size, other) > sizeof(cl_ulong) &&
+           align_up(size, sizeof(cl_uint4)) == align_up(other, sizeof(cl_uint4));
+}
+
+static cl_int set_value(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    const struct cruller_arg *arg = &kernel->description->args[index];
+    uint8_t *place = kernel->values + kernel->arguments[index].value_offset;
+
+    if (size != arg->size && !differ_by_padding(size, arg->size))
+        return context_report(kernel->context, CL_INVALID_ARG_SIZE,
+                              "argument %u (%s %s) of kernel '%s' has %u bytes, not %zu", index,
+                              arg->type_name, arg->name, kernel->description->name, arg->size, size);
+    if (!value)
+        return CL_INVALID_ARG_VALUE;
+    if (size < arg->size)
+        memset(place + size, 0, arg->size - size);
+    memcpy(place, value, MIN(size, arg->size));
+    return CL_SUCCESS;
+}
+
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
     const struct cruller_arg *arg = &kernel->description->args[index];
@@ -65,18 +90,16 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
         argument->local_bytes = MIN(size, UINT32_MAX);
         return CL_SUCCESS;
     }
-    if (size != (arg->kind == CRULLER_ARG_VALUE ? arg->size : sizeof(void *)))
+    if (arg->kind == CRULLER_ARG_VALUE)
+        return set_value(kernel, index, size, value);
+    if (size != sizeof(void *))
         return CL_INVALID_ARG_SIZE;
     if (arg->kind == CRULLER_ARG_QUEUE)
         return set_queue(kernel, index, handle_at(value));
-    if (arg->kind != CRULLER_ARG_VALUE && arg->kind != CRULLER_ARG_SAMPLER)
+    if (arg->kind != CRULLER_ARG_SAMPLER)
         return set_mem(kernel, index, value);
     if (!value)
         return CL_INVALID_ARG_VALUE;
-    if (arg->kind == CRULLER_ARG_VALUE) {
-        memcpy(kernel->values + argument->value_offset, value, size);
-        return CL_SUCCESS;
-    }
 
     cl_sampler sampler = handle_at(value);
     if (!object_is(sampler, &sampler_class))
@@ -190,6 +213,11 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, siz
         return kernel_set_indirect(kernel, param_value, param_value_size / sizeof(void *));
     if (param_name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && param_value_size == sizeof(cl_bool))
         return *(const cl_bool *)param_value ? CL_INVALID_OPERATION : CL_SUCCESS;
+
+    /* These are about Intel's unified shared memory, of which there is none. */
+    if (param_name >= CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL &&
+        param_name <= CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL)
+        return CL_SUCCESS;
     return CL_INVALID_VALUE;
 }
 

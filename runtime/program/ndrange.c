@@ -157,6 +157,8 @@ static void use_bo(struct launch *launch, struct bo *bo)
 static void use_mem(struct kernel_work *work, cl_mem mem)
 {
     if (mem) {
+        if (!(mem->flags & CL_MEM_READ_ONLY))
+            mem_note_write(mem);
         mem_prepare(mem, 0);
         work_hold(&work->work, mem);
         use_bo(&work->launch, mem->bo);
