@@ -75,7 +75,8 @@ static const struct {
      "int middle(float x) { return lost((float4)x); }"
      "kernel void f(global int *p) { *p = middle(*p); }",
      {"lost(float", "middle"}},
-    {"int odd(int n); int even(int n) { return n ? odd(n - 1) : 1; } int odd(int n) { return n ? even(n - 1) "
+    {"int odd(int n); int even(int n) { return n ? odd(n - 1) / n : 1; } int odd(int n) { return n ? even(n "
+     "- 1) "
      ": 0; }"
      "kernel void f(global int *p) { *p = even(*p); }",
      {"recurs", "even -> odd -> even"}},
