@@ -1,7 +1,7 @@
 /* Values of numeric types. */
 #include "utests/hunt/generator.h"
 
-static struct node *random_literal(struct generator *g, const struct type *type, bool is_small)
+struct node *random_literal(struct generator *g, const struct type *type, bool is_small)
 {
     struct value *value = arena_new(g->arena, struct value);
     bool is_same = chance(g, 50);
@@ -66,13 +66,15 @@ static MAKER(leaf)
     static const struct choice leaves[] = {
         {3, any_place}, {14, fitting_place}, {2, index_value}, {8, repeated_value}};
 
+    if (g->wants_samples)
+        return sample(g, type);
     /* A function may have nothing in scope that will do. */
     return chance(g, 4) || (g->wants_uniform && g->function->result)
                ? random_literal(g, type, false)
                : choose(g, leaves, ARRAY_SIZE(leaves), type, 0);
 }
 
-static bool applies(const struct generator *g, enum operation operation, const struct type *type)
+bool applies(const struct generator *g, enum operation operation, const struct type *type)
 {
     unsigned domain = type->kind == REAL ? ON_REALS : type->bits == 32 ? ON_INTEGERS | ON_WORDS : ON_INTEGERS;
 
@@ -125,8 +127,9 @@ static struct node *later_operand(struct generator *g, enum operation operation,
 
     if ((operation == OP_SHL || operation == OP_SHR || operation == OP_ROTATE) && chance(g, 70))
         return literal(g, type,
-                       chance(g, 50) ? below(g, type->bits)
-                                     : ONE_OF(g, 1, 2, 8, 16, 24, 31, 32, 63) % type->bits);
+                       chance(g, 50)
+                           ? below(g, type->bits)
+                           : ONE_OF(g, 1, 2, 8, 16, 24, 31, type->bits / 2, type->bits / 2, 63) % type->bits);
     if (chance(g, divides ? 45 : 30))
         return random_literal(g, type, chance(g, 25));
     return chance(g, divides ? 50 : 15) ? uniform_value(g, type, depth) : expression(g, type, depth - 1);
@@ -180,12 +183,15 @@ static struct node *limited(struct generator *g, const struct type *type, int de
     uint64_t other;
     struct node *node = operation_on(
         g, chosen, KIDS(limited(g, type, depth - 1, size), limited(g, type, (int)below(g, depth), &other)));
-    *size = chosen == OP_ADD ? *size + other : chosen == OP_MUL ? *size * other : *size | other;
+    *size = chosen == OP_ADD   ? *size + other
+            : chosen == OP_MUL ? *size * other
+            : chance(g, 50)    ? *size | other
+                               : MAX(*size, other);
     return node;
 }
 
 /* A test, a mask or a narrowing that an analysis of ranges could almost drop. */
-static MAKER(near_limit)
+MAKER(near_limit)
 {
     if (!is_integer(type))
         return NULL;
@@ -197,7 +203,7 @@ static MAKER(near_limit)
 
     if (chance(g, 50))
         node = with_number(g, ONE_OF(g, OP_LESS, OP_GREATER, OP_EQUAL), node,
-                           (int64_t)(size - (size >> 2) * below(g, 2) - below(g, 2)));
+                           (int64_t)(size - (size >> 2) * chance(g, 25) + below(g, 3) - 1));
     else if (chance(g, 50))
         node = with_number(g, OP_AND, node, (int64_t)low_mask(top));
     else if (chance(g, 50))
@@ -221,7 +227,7 @@ static unsigned precision_of(const struct type *type)
 }
 
 /* A conversion of what lies halfway between two reals, or above that by its last bit. */
-static MAKER(near_tie)
+MAKER(near_tie)
 {
     const struct type *from = other_type(g, type->lanes);
     unsigned kept = precision_of(type), bits = precision_of(from);
@@ -276,8 +282,11 @@ static MAKER(vector)
 static struct node *comparison(struct generator *g, const struct type *type, int depth)
 {
     enum operation chosen = between(g, OP_EQUAL, OP_AT_LEAST);
-    struct node *x = expression(g, type, depth - 1);
 
+    if (is_integer(type) && type->bits > 8 && chance(g, 20))
+        return operation_on(g, chosen, KIDS(widened(g, type, depth), widened(g, type, depth)));
+
+    struct node *x = expression(g, type, depth - 1);
     /* Equality is too rare otherwise. */
     if (is_integer(type) && chance(g, chosen <= OP_UNEQUAL ? 80 : 20)) {
         unsigned mask = ONE_OF(g, 1, 3, 3, 7);

@@ -3,6 +3,7 @@
 #include "utests/hunt/generator.h"
 
 enum { MAX_ITEMS = 320, MAX_GROUP = 128, MAX_LOCAL_BYTES = 30 << 10, MAX_BUFFERS = 40 };
+enum { DRILL_ITEMS = 48, DRILL_PROBES = 100 };
 
 static void choose_axis(struct generator *g, unsigned axis, unsigned most)
 {
@@ -110,6 +111,19 @@ static void choose_types(struct generator *g)
         vec_push(g->arena, &g->pointers, random_pointer(g));
 }
 
+static void choose_all_types(struct generator *g)
+{
+    unsigned features = g->program->features;
+
+    for (unsigned bits = 8; bits <= 64; bits *= 2) {
+        vec_push(g->arena, &g->scalars, number_type(SIGNED, bits, 1));
+        vec_push(g->arena, &g->scalars, number_type(UNSIGNED, bits, 1));
+        if (bits == 32 || (bits == 16 && features & HALVES) || (bits == 64 && features & DOUBLES))
+            vec_push(g->arena, &g->scalars, number_type(REAL, bits, 1));
+    }
+    vec_push(g->arena, &g->numbers, with_lanes(ANY_OF(g, &g->scalars), ONE_OF(g, 2, 3, 4)));
+}
+
 static const struct type *storable_type(struct generator *g)
 {
     return g->aggregates.count && chance(g, 20) ? ANY_OF(g, &g->aggregates) : ANY_OF(g, &g->numbers);
@@ -128,6 +142,8 @@ static void declare_input(struct generator *g, const struct type *element, enum 
 {
     unsigned length = element->size <= 8 && space == GLOBAL ? 1024 : element->size <= 32 ? 300 : 40;
 
+    if (chance(g, 40))
+        length = chance(g, 50) ? between(g, 5, 40) : length - between(g, 1, 7);
     declare(g, "in", array_type(g->arena, element, length), space, INPUT)->is_restrict = chance(g, 30);
 }
 
@@ -357,6 +373,26 @@ static void generate_kernel(struct generator *g)
     append(g, g->function->body, block(g, g->budget));
     for (unsigned i = 0; i < declared; i++)
         observe_variable(g, g->scope.items[i]);
+    for (unsigned count = ONE_OF(g, 0, 0, 0, 1, 2); count; count--)
+        append(g, g->function->body, edge_sweep(g, NULL, 0));
+    for (unsigned count = ONE_OF(g, 0, 0, 1, 3); count; count--)
+        append(g, g->function->body, probe(g));
+    place_buffers(g);
+    vec_push(g->arena, &g->program->functions, g->function);
+}
+
+/* Nothing but probes, of all types. */
+static void generate_drill(struct generator *g)
+{
+    g->program->range = (struct range){1, .global = {DRILL_ITEMS, 1, 1}, .local = {DRILL_ITEMS, 1, 1}};
+    g->likes_nans = chance(g, 50);
+    choose_all_types(g);
+    begin_function(g, 0);
+    g->global_index = declare_index(g, "id", GLOBAL);
+    declare(g, "n", INT, PRIVATE, ARGUMENT)->is_parameter = true;
+    declare(g, "u", INT, PRIVATE, UNIFORM)->is_parameter = true;
+    for (unsigned i = 0; i < DRILL_PROBES; i++)
+        append(g, g->function->body, probe(g));
     vec_push(g->arena, &g->program->functions, g->function);
 }
 
@@ -380,8 +416,15 @@ static struct program *attempt(struct arena *arena, uint64_t taste, unsigned fea
     struct generator *g = &(struct generator){arena, program, .taste = taste};
 
     program->arena = arena;
-    for (unsigned feature = 1; feature <= VERSION_2; feature *= 2)
-        program->features |= chance(g, feature == VERSION_2 ? 25 : 15) ? features & feature : 0;
+    if (chance(g, 10)) {
+        program->features = features & (HALVES | DOUBLES | ROUNDED_QUOTIENTS);
+        generate_drill(g);
+        return program;
+    }
+    for (unsigned feature = 1; feature <= INNER_POINTERS; feature *= 2)
+        program->features |= chance(g, feature >= VERSION_2 ? 25 : 12) ? features & feature : 0;
+    program->features |= chance(g, 8) ? features : 0;
+    program->is_reloaded = chance(g, 30);
     g->is_tame = chance(g, 50);
     program->would_relax = g->is_tame && chance(g, 50);
     g->has_barriers = chance(g, 35);

@@ -40,6 +40,8 @@ struct generator {
     struct setting setting;
     struct tangle tangle;
     bool wants_uniform;
+    bool wants_samples;    /* Leaves are elements of `samples`. */
+    variable_list samples; /* Inputs of different types, with an element for each work-item. */
     struct node *recent[RECENT], *last_element; /* For repeating values, and accessing neighbours. */
 };
 
@@ -116,13 +118,26 @@ struct node *linear_index(struct generator *g, const struct type *type, enum spa
 
 /* expressions.c */
 
+bool applies(const struct generator *g, enum operation operation, const struct type *type);
+struct node *random_literal(struct generator *g, const struct type *type, bool is_small);
+MAKER(near_limit);
+MAKER(near_tie);
 struct node *expression(struct generator *g, const struct type *type, int depth);
 struct node *converted(struct generator *g, const struct type *type,
                        struct node *node); /* From any number. */
 struct node *condition(struct generator *g, int depth);
 struct node *value_of(struct generator *g, const struct type *type); /* Of any kind. */
 
-/* statements.c, loops.c, sharing.c */
+/* probes.c */
+
+struct node *sample(struct generator *g, const struct type *type); /* Of which the compiler knows nothing. */
+struct node *probe(struct generator *g);
+
+/* placement.c */
+
+void place_buffers(struct generator *g);
+
+/* statements.c, loops.c, sharing.c, edges.c */
 
 struct node *block(struct generator *g, unsigned count);
 struct node *observe(struct generator *g, struct node *value);
@@ -136,6 +151,7 @@ struct node *counting_loop(struct generator *g, struct variable *counter, unsign
 MAKER(general_loop);
 MAKER(summing_loop);
 MAKER(walking_loop);
+MAKER(edge_sweep);
 MAKER(exchange);
 MAKER(converged_flow);
 MAKER(tally);

@@ -151,6 +151,15 @@ static const char *texel_spelling(const struct printer *p, const struct node *no
                         IMAGE_WIDTH, IMAGE_WIDTH);
 }
 
+static const char *inner_spelling(const struct printer *p, const struct variable *array)
+{
+    static const char *const spellings[][2] = {
+        {"$0[(int)$1 - ", "]"}, {"$0[(long)$1 - ", "]"}, {"($0 - ", ")[$1]"}};
+    const char *const *parts = spellings[array->index % ARRAY_SIZE(spellings)];
+
+    return arena_printf(p->program->arena, "%s%u%s", parts[0], array->entry, parts[1]);
+}
+
 static const char *spelling_of(const struct printer *p, const struct node *node)
 {
     static const char *const queries[] = {
@@ -172,6 +181,8 @@ static const char *spelling_of(const struct printer *p, const struct node *node)
         return "(get_group_id($N) * get_enqueued_local_size($N) + get_local_id($N) + get_global_offset($N))";
     if (node->form == ELEMENT && KID(node, 0)->form == VARIABLE && KID(node, 0)->variable->is_image)
         return texel_spelling(p, node);
+    if (node->form == ELEMENT && KID(node, 0)->form == VARIABLE && KID(node, 0)->variable->entry)
+        return inner_spelling(p, KID(node, 0)->variable);
     if (node->form == WORK_ITEM)
         return queries[node->query];
     if (node->form == CHOOSE && KID(node, 0)->type->lanes > 1 && node->number)

@@ -4,7 +4,10 @@
 #include "support/text.h"
 #include "utests/hunt/operations.h"
 
-enum { IMAGE_WIDTH = 12 };
+enum { IMAGE_WIDTH = 12, SUB_BUFFER_ALIGNMENT = 128 };
+
+/* What a pointer argument points into. */
+enum holder { OWN_BUFFER, SUB_BUFFER, SHARED_MEMORY };
 
 /* What the generator may do with a variable. */
 enum role {
@@ -35,6 +38,10 @@ struct variable {
     unsigned share;              /* Elements for each work-item. */
     bool is_interleaved;
     enum operation tally;
+
+    enum holder holder;
+    unsigned before, after; /* Bytes of the allocation around the array, which must stay as they are. */
+    unsigned entry; /* The element at which the argument points. Those before it have negative indices. */
 };
 
 typedef VEC(struct variable *) variable_list;
@@ -138,7 +145,8 @@ enum feature {
     DOUBLES = 2,
     LONG_ATOMICS = 4,
     ROUNDED_QUOTIENTS = 8,
-    VERSION_2 = 16, /* Generic pointers, and work-groups of unequal sizes. */
+    VERSION_2 = 16,      /* Generic pointers, and work-groups of unequal sizes. */
+    INNER_POINTERS = 32, /* Into shared virtual memory. */
 };
 
 struct program {
@@ -150,6 +158,7 @@ struct program {
     unsigned results_size;
     unsigned features;
     bool would_relax;
+    bool is_reloaded; /* It runs from its binary. */
 
     /* From the evaluator. */
     unsigned remarks;
@@ -162,6 +171,12 @@ struct program {
 static inline size_t volume(const size_t size[3])
 {
     return size[0] * size[1] * size[2];
+}
+
+static inline bool is_buffer(const struct variable *variable)
+{
+    return variable->is_parameter && !variable->is_image &&
+           (variable->space == GLOBAL || variable->space == CONSTANT);
 }
 
 static inline bool is_output(const struct variable *variable)

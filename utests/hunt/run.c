@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MAX_PLATFORMS = 16, MAX_INFO = 8192 };
+enum { MAX_PLATFORMS = 16, MAX_INFO = 8192, MARGIN_BYTE = 0xa7 };
 
 static struct {
     cl_device_id id;
@@ -13,12 +13,18 @@ static struct {
     unsigned features;
 } device;
 
+struct memory {
+    cl_mem buffer, parent;
+    uint8_t *shared;
+};
+
 struct run {
     const struct program *program;
     struct text *report;
     cl_program built;
     cl_kernel kernel;
-    cl_mem results, *buffers; /* By variable. */
+    cl_mem results;
+    struct memory *memories; /* By variable. */
 };
 
 #define CALL(r, function, ...) succeeds(r, #function, function(__VA_ARGS__))
@@ -35,12 +41,14 @@ static unsigned query_features(void)
     char extensions[MAX_INFO] = "";
     cl_device_fp_config single = 0;
     cl_bool generic = false, uneven = false;
+    cl_device_svm_capabilities shared = 0;
 
     clGetDeviceInfo(device.id, CL_DEVICE_EXTENSIONS, sizeof(extensions), extensions, NULL);
     clGetDeviceInfo(device.id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof(single), &single, NULL);
     clGetDeviceInfo(device.id, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, sizeof(generic), &generic, NULL);
     clGetDeviceInfo(device.id, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof(uneven), &uneven, NULL);
-    return (strstr(extensions, "cl_khr_fp16") ? HALVES : 0) |
+    clGetDeviceInfo(device.id, CL_DEVICE_SVM_CAPABILITIES, sizeof(shared), &shared, NULL);
+    return (shared ? INNER_POINTERS : 0) | (strstr(extensions, "cl_khr_fp16") ? HALVES : 0) |
            (strstr(extensions, "cl_khr_fp64") ? DOUBLES : 0) |
            (strstr(extensions, "cl_khr_int64_extended_atomics") ? LONG_ATOMICS : 0) |
            (single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? ROUNDED_QUOTIENTS : 0) |
@@ -70,6 +78,21 @@ static bool open_device(const struct run *r, const char *wanted)
     return succeeds(r, "opening the device", status);
 }
 
+static cl_int reload(struct run *r, const char *options)
+{
+    size_t size = 0;
+
+    clGetProgramInfo(r->built, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, NULL);
+
+    const unsigned char *binary = arena_alloc(r->program->arena, size);
+    cl_int status = clGetProgramInfo(r->built, CL_PROGRAM_BINARIES, sizeof(binary), &binary, NULL);
+    if (status)
+        return status;
+    clReleaseProgram(r->built);
+    r->built = clCreateProgramWithBinary(device.context, 1, &device.id, &size, &binary, NULL, &status);
+    return status ?: clBuildProgram(r->built, 0, NULL, options, NULL, NULL);
+}
+
 static bool build(struct run *r)
 {
     struct text source = {0}, options = {0};
@@ -81,6 +104,8 @@ static bool build(struct run *r)
     r->built = clCreateProgramWithSource(device.context, 1, (const char **)&source.data, NULL, &status);
     if (!status)
         status = clBuildProgram(r->built, 0, NULL, options.data, NULL, NULL);
+    if (!status && r->program->is_reloaded)
+        status = reload(r, options.data);
     if (!status)
         r->kernel = clCreateKernel(r->built, "hunted", &status);
     text_free(&source);
@@ -95,13 +120,54 @@ static bool build(struct run *r)
     return false;
 }
 
-static bool set_buffer(struct run *r, cl_uint index, cl_mem *buffer, void *data, size_t size)
+static bool set_results(struct run *r)
 {
+    size_t size = r->program->results_size;
     cl_int status;
 
-    *buffer = clCreateBuffer(device.context, CL_MEM_COPY_HOST_PTR, size, data, &status);
+    r->results = clCreateBuffer(device.context, CL_MEM_COPY_HOST_PTR, size,
+                                arena_alloc(r->program->arena, size), &status);
     return succeeds(r, "clCreateBuffer", status) &&
-           CALL(r, clSetKernelArg, r->kernel, index, sizeof(*buffer), buffer);
+           CALL(r, clSetKernelArg, r->kernel, 0, sizeof(cl_mem), &r->results);
+}
+
+static size_t allocation_size(const struct variable *array)
+{
+    return array->before + array->type->size + array->after;
+}
+
+static bool allocate(struct run *r, const struct variable *array)
+{
+    struct memory *memory = &r->memories[array->index];
+    size_t size = allocation_size(array);
+    uint8_t *bytes = memset(arena_alloc(r->program->arena, size), MARGIN_BYTE, size);
+    cl_int status;
+
+    memcpy(bytes + array->before, array->initial, array->type->size);
+    if (array->holder == SHARED_MEMORY) {
+        memory->shared = clSVMAlloc(device.context, CL_MEM_READ_WRITE, size, 0);
+        return CALL(r, clEnqueueSVMMemcpy, device.queue, CL_TRUE, memory->shared, bytes, size, 0, NULL, NULL);
+    }
+    memory->buffer = clCreateBuffer(device.context, CL_MEM_COPY_HOST_PTR, size, bytes, &status);
+    if (!status && array->holder == SUB_BUFFER) {
+        memory->parent = memory->buffer;
+        memory->buffer = clCreateSubBuffer(memory->parent, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                           &(cl_buffer_region){array->before, array->type->size}, &status);
+    }
+    return succeeds(r, "making a buffer", status);
+}
+
+static bool set_array(struct run *r, cl_uint index, const struct variable *array)
+{
+    const struct variable *owner = array->twin ?: array;
+    const struct memory *memory = &r->memories[owner->index];
+
+    if (!array->twin && !allocate(r, array))
+        return false;
+    if (array->holder != SHARED_MEMORY)
+        return CALL(r, clSetKernelArg, r->kernel, index, sizeof(cl_mem), &memory->buffer);
+    return CALL(r, clSetKernelArgSVMPointer, r->kernel, index,
+                memory->shared + owner->before + array->entry * array->type->element->size);
 }
 
 static bool set_image(struct run *r, cl_uint index, const struct variable *variable)
@@ -112,7 +178,7 @@ static bool set_image(struct run *r, cl_uint index, const struct variable *varia
     const cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D,
                                  .image_width = IMAGE_WIDTH,
                                  .image_height = variable->type->length / IMAGE_WIDTH};
-    cl_mem *image = &r->buffers[variable->index];
+    cl_mem *image = &r->memories[variable->index].buffer;
     cl_int status;
 
     *image = clCreateImage(device.context, CL_MEM_COPY_HOST_PTR, &format, &shape, variable->initial, &status);
@@ -123,8 +189,7 @@ static bool set_image(struct run *r, cl_uint index, const struct variable *varia
 static bool launch(struct run *r)
 {
     const struct range *range = &r->program->range;
-    size_t size = r->program->results_size;
-    bool ok = set_buffer(r, 0, &r->results, arena_alloc(r->program->arena, size), size);
+    bool ok = set_results(r);
     cl_uint index = 1;
 
     vec_foreach (each, &KERNEL(r->program)->variables) {
@@ -136,12 +201,8 @@ static bool launch(struct run *r)
             ok = CALL(r, clSetKernelArg, r->kernel, index++, variable->type->size, variable->initial);
         else if (variable->is_image)
             ok = set_image(r, index++, variable);
-        else if (variable->twin)
-            ok = CALL(r, clSetKernelArg, r->kernel, index++, sizeof(cl_mem),
-                      &r->buffers[variable->twin->index]);
         else
-            ok =
-                set_buffer(r, index++, &r->buffers[variable->index], variable->initial, variable->type->size);
+            ok = set_array(r, index++, variable);
     }
     return ok &&
            CALL(r, clEnqueueNDRangeKernel, device.queue, r->kernel, range->dimensions, range->offset,
@@ -182,16 +243,39 @@ static bool agree(const struct run *r, const struct type *type, const uint8_t *g
     return true;
 }
 
+static bool read_allocation(const struct run *r, const struct variable *array, uint8_t *bytes)
+{
+    const struct memory *memory = &r->memories[array->index];
+    cl_mem buffer = array->role == RESULT ? r->results : memory->parent ?: memory->buffer;
+    size_t size = allocation_size(array);
+
+    if (memory->shared)
+        return CALL(r, clEnqueueSVMMemcpy, device.queue, CL_TRUE, bytes, memory->shared, size, 0, NULL, NULL);
+    return CALL(r, clEnqueueReadBuffer, device.queue, buffer, CL_TRUE, array->offset, size, bytes, 0, NULL,
+                NULL);
+}
+
+static bool is_untouched(const uint8_t *margin, unsigned size)
+{
+    for (unsigned i = 0; i < size; i++)
+        if (margin[i] != MARGIN_BYTE)
+            return false;
+    return true;
+}
+
 static enum verdict check_output(const struct run *r, const struct variable *variable)
 {
     const struct type *element = variable->type->element;
-    uint8_t *got = arena_alloc(r->program->arena, variable->type->size),
-            *expected = r->program->memory[variable->index];
-    cl_mem buffer = variable->role == RESULT ? r->results : r->buffers[variable->index];
+    uint8_t *allocation = arena_alloc(r->program->arena, allocation_size(variable));
+    const uint8_t *got = allocation + variable->before, *expected = r->program->memory[variable->index];
 
-    if (!CALL(r, clEnqueueReadBuffer, device.queue, buffer, CL_TRUE, variable->offset, variable->type->size,
-              got, 0, NULL, NULL))
+    if (!read_allocation(r, variable, allocation))
         return CALL_FAILED;
+    if (!is_untouched(allocation, variable->before) ||
+        !is_untouched(got + variable->type->size, variable->after)) {
+        text_printf(r->report, "the memory around %s has changed", variable->name);
+        return WRONG_RESULT;
+    }
     for (unsigned i = 0; i < variable->type->length; i++, got += element->size, expected += element->size) {
         if (!agree(r, element, got, expected)) {
             text_printf(r->report, "%s[%u] is ", variable->name, i);
@@ -206,9 +290,16 @@ static enum verdict check_output(const struct run *r, const struct variable *var
 
 static void release(const struct run *r)
 {
-    for (unsigned i = 0; i < r->program->variables.count; i++)
-        if (r->buffers[i])
-            clReleaseMemObject(r->buffers[i]);
+    for (unsigned i = 0; i < r->program->variables.count; i++) {
+        const struct memory *memory = &r->memories[i];
+
+        if (memory->buffer)
+            clReleaseMemObject(memory->buffer);
+        if (memory->parent)
+            clReleaseMemObject(memory->parent);
+        if (memory->shared)
+            clSVMFree(device.context, memory->shared);
+    }
     if (r->results)
         clReleaseMemObject(r->results);
     if (r->kernel)
@@ -220,7 +311,7 @@ static void release(const struct run *r)
 enum verdict run_program(const struct program *program, const char *platform, struct text *report)
 {
     struct run r = {program, report,
-                    .buffers = arena_array(program->arena, cl_mem, program->variables.count)};
+                    .memories = arena_array(program->arena, struct memory, program->variables.count)};
 
     if (!device.queue && !open_device(&r, platform))
         return CALL_FAILED;

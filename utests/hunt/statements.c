@@ -293,7 +293,8 @@ struct node *block(struct generator *g, unsigned count)
                                                {6, converged_flow},
                                                {3, tally},
                                                {2, own_atomic},
-                                               {5, guarded_access}};
+                                               {5, guarded_access},
+                                               {6, edge_sweep}};
     struct node *node = empty_block(g);
 
     g->setting.depth++;

@@ -45,7 +45,8 @@ struct program *program_of(const struct plan *plan, uint64_t seed, struct arena 
     const struct gen_device *chip = chip_of(plan, seed);
 
     return generate_program(arena, seed,
-                            HALVES | VERSION_2 | ROUNDED_QUOTIENTS | (chip->has_doubles ? DOUBLES : 0) |
+                            HALVES | VERSION_2 | INNER_POINTERS | ROUNDED_QUOTIENTS |
+                                (chip->has_doubles ? DOUBLES : 0) |
                                 (chip->has_int64_atomics ? LONG_ATOMICS : 0));
 }
 

@@ -1,0 +1,35 @@
+/* How each buffer reaches the kernel. No placement changes a result. */
+#include "utests/hunt/generator.h"
+
+enum { PAGE = 4096 };
+
+/* An array that ends with its page has nothing mapped behind it. */
+static unsigned margin_before(struct generator *g, const struct variable *array)
+{
+    unsigned step = array->holder == SUB_BUFFER ? SUB_BUFFER_ALIGNMENT : array->type->alignment;
+
+    if (chance(g, 25))
+        return (PAGE - array->type->size % PAGE) / step * step;
+    return step * ONE_OF(g, 0, 0, 1, 1, 2, 3, below(g, 64));
+}
+
+static void place_buffer(struct generator *g, struct variable *array, bool may_share)
+{
+    if (array->twin)
+        array->holder = array->twin->holder;
+    else
+        array->holder = may_share && chance(g, 60) ? SHARED_MEMORY : chance(g, 20) ? SUB_BUFFER : OWN_BUFFER;
+    if (array->holder != OWN_BUFFER && !array->twin) {
+        array->before = margin_before(g, array);
+        array->after = chance(g, 50) ? 0 : between(g, 1, 64);
+    }
+    if (array->holder == SHARED_MEMORY && chance(g, 60))
+        array->entry = chance(g, 25) ? array->type->length - 1 : below(g, array->type->length);
+}
+
+void place_buffers(struct generator *g)
+{
+    vec_foreach (variable, &g->function->variables)
+        if (is_buffer(*variable))
+            place_buffer(g, *variable, g->program->features & INNER_POINTERS);
+}
