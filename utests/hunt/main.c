@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "utests/hunt/trial.h"
+#include "utests/hunt/plan.h"
 
 #define DEFAULT_CHIPS "skl,bdw,glk,icl"
 
@@ -21,9 +21,6 @@ static const char usage[] =
     "  --stop           End at the first failure\n"
     "  --shrink         Print each program that fails, made as small as it can be\n"
     "  --print          Print the programs, and run nothing\n";
-
-static const char *const verdict_names[] = {"passed",      "skipped", "wrong result", "failed build",
-                                            "failed call", "crash",   "hang"};
 
 struct hunt {
     struct plan plan;
@@ -39,73 +36,15 @@ struct failure {
     struct outcome outcome;
 };
 
-/* Numbers and positions in a message change as the program shrinks. */
-static bool is_same_message(const char *a, const char *b)
-{
-    for (;; a++, b++) {
-        a += strspn(a, "0123456789");
-        b += strspn(b, "0123456789");
-        if (*a != *b || !*a || *a == '\n')
-            return *a == *b;
-    }
-}
-
 static bool still_fails(const struct program *program, void *data)
 {
     struct failure *failure = data;
     struct outcome now = run_as_seed(failure->plan, failure->seed, program);
 
-    if (now.verdict != failure->outcome.verdict ||
-        (now.verdict != WRONG_RESULT && !is_same_message(now.report, failure->outcome.report)))
+    if (!is_same_failure(&now, &failure->outcome))
         return false;
     failure->outcome = now;
     return true;
-}
-
-static void print_sizes(const char *name, const size_t *sizes, unsigned count, struct text *out)
-{
-    for (unsigned i = 0; i < count; i++)
-        text_printf(out, "%s%zu", i ? "," : name, sizes[i]);
-}
-
-static void print_placement(const struct variable *array, struct text *out)
-{
-    static const char *const holders[] = {"a buffer", "a sub-buffer", "shared memory"};
-
-    text_printf(out, "\n   %s: ", array->name);
-    if (array->twin)
-        text_printf(out, "the memory of %s", array->twin->name);
-    else
-        text_printf(out, "%u elements in %s", array->type->length, holders[array->holder]);
-    if (array->before || array->after)
-        text_printf(out, ", with %u bytes before and %u after", array->before, array->after);
-    if (array->entry)
-        text_printf(out, "; points at element %u", array->entry);
-}
-
-static void show_program(const struct program *program, const char *report)
-{
-    const struct range *range = &program->range;
-    struct text text = {0};
-
-    text_printf(&text, "/* %s\n   options ", report);
-    print_options(program, &text);
-    print_sizes("\n   global ", range->global, range->dimensions, &text);
-    print_sizes(" local ", range->local, range->driver_chooses ? 0 : range->dimensions, &text);
-    print_sizes(" offset ", range->offset, range->dimensions, &text);
-    text_printf(&text, "%s", program->is_reloaded ? "\n   from its binary" : "");
-    vec_foreach (variable, &KERNEL(program)->variables) {
-        if (is_buffer(*variable))
-            print_placement(*variable, &text);
-        if ((*variable)->is_parameter && (*variable)->space == PRIVATE) {
-            text_printf(&text, "\n   %s = ", (*variable)->name);
-            print_value((*variable)->type, (*variable)->initial, &text);
-        }
-    }
-    text_printf(&text, " */");
-    print_program(program, &text);
-    puts(text_string(&text));
-    text_free(&text);
 }
 
 /* Without an outcome, as it was generated. */
@@ -114,12 +53,16 @@ static void show_seed(const struct plan *plan, uint64_t seed, const struct outco
     struct arena arena = {.out_of_memory = plan->out_of_memory};
     struct program *program = program_of(plan, seed, &arena);
     struct failure failure = {plan, seed, {0}};
+    struct text text = {0};
 
     if (outcome) {
         failure.outcome = *outcome;
         shrink_program(program, still_fails, &failure);
     }
-    show_program(program, arena_printf(&arena, "seed %" PRIu64 " %s", seed, failure.outcome.report));
+    describe_program(program, arena_printf(&arena, "seed %" PRIu64 " %s", seed, failure.outcome.report),
+                     &text);
+    puts(text_string(&text));
+    text_free(&text);
     arena_free(&arena);
 }
 

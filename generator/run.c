@@ -1,17 +1,9 @@
-#include "utests/hunt/run.h"
+#include "generator/run.h"
 
-#include <CL/cl.h>
 #include <math.h>
 #include <stdio.h>
 
-enum { MAX_PLATFORMS = 16, MAX_INFO = 8192, MARGIN_BYTE = 0xa7 };
-
-static struct {
-    cl_device_id id;
-    cl_context context;
-    cl_command_queue queue;
-    unsigned features;
-} device;
+enum { MARGIN_BYTE = 0xa7 };
 
 struct memory {
     cl_mem buffer, parent;
@@ -19,6 +11,7 @@ struct memory {
 };
 
 struct run {
+    const struct device *device;
     const struct program *program;
     struct text *report;
     cl_program built;
@@ -36,48 +29,6 @@ static bool succeeds(const struct run *r, const char *call, cl_int status)
     return !status;
 }
 
-static unsigned query_features(void)
-{
-    char extensions[MAX_INFO] = "";
-    cl_device_fp_config single = 0;
-    cl_bool generic = false, uneven = false;
-    cl_device_svm_capabilities shared = 0;
-
-    clGetDeviceInfo(device.id, CL_DEVICE_EXTENSIONS, sizeof(extensions), extensions, NULL);
-    clGetDeviceInfo(device.id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof(single), &single, NULL);
-    clGetDeviceInfo(device.id, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, sizeof(generic), &generic, NULL);
-    clGetDeviceInfo(device.id, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof(uneven), &uneven, NULL);
-    clGetDeviceInfo(device.id, CL_DEVICE_SVM_CAPABILITIES, sizeof(shared), &shared, NULL);
-    return (shared ? INNER_POINTERS : 0) | (strstr(extensions, "cl_khr_fp16") ? HALVES : 0) |
-           (strstr(extensions, "cl_khr_fp64") ? DOUBLES : 0) |
-           (strstr(extensions, "cl_khr_int64_extended_atomics") ? LONG_ATOMICS : 0) |
-           (single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? ROUNDED_QUOTIENTS : 0) |
-           (generic && uneven ? VERSION_2 : 0);
-}
-
-static bool open_device(const struct run *r, const char *wanted)
-{
-    cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint count = 0;
-    cl_int status;
-
-    clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
-    for (cl_uint i = 0; i < MIN(count, MAX_PLATFORMS) && !device.id; i++) {
-        char name[MAX_INFO] = "";
-
-        clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof(name), name, NULL);
-        if (strstr(name, wanted))
-            clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 1, &device.id, NULL);
-    }
-    if (!device.id)
-        return log_error(r->report, "no platform named '%s' has a device", wanted);
-    device.features = query_features();
-    device.context = clCreateContext(NULL, 1, &device.id, NULL, NULL, &status);
-    if (!status)
-        device.queue = clCreateCommandQueueWithProperties(device.context, device.id, NULL, &status);
-    return succeeds(r, "opening the device", status);
-}
-
 static cl_int reload(struct run *r, const char *options)
 {
     size_t size = 0;
@@ -89,19 +40,19 @@ static cl_int reload(struct run *r, const char *options)
     if (status)
         return status;
     clReleaseProgram(r->built);
-    r->built = clCreateProgramWithBinary(device.context, 1, &device.id, &size, &binary, NULL, &status);
+    r->built =
+        clCreateProgramWithBinary(r->device->context, 1, &r->device->id, &size, &binary, NULL, &status);
     return status ?: clBuildProgram(r->built, 0, NULL, options, NULL, NULL);
 }
 
 static bool build(struct run *r)
 {
     struct text source = {0}, options = {0};
-    size_t size = 0;
     cl_int status;
 
     print_program(r->program, &source);
     print_options(r->program, &options);
-    r->built = clCreateProgramWithSource(device.context, 1, (const char **)&source.data, NULL, &status);
+    r->built = clCreateProgramWithSource(r->device->context, 1, (const char **)&source.data, NULL, &status);
     if (!status)
         status = clBuildProgram(r->built, 0, NULL, options.data, NULL, NULL);
     if (!status && r->program->is_reloaded)
@@ -112,11 +63,8 @@ static bool build(struct run *r)
     text_free(&options);
     if (!status)
         return true;
-    clGetProgramBuildInfo(r->built, device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-
-    char *log = arena_alloc(r->program->arena, size + 1);
-    clGetProgramBuildInfo(r->built, device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    text_printf(r->report, "%s (status %d)", log, status);
+    append_build_log(r->device, r->built, r->report);
+    text_printf(r->report, " (status %d)", status);
     return false;
 }
 
@@ -125,7 +73,7 @@ static bool set_results(struct run *r)
     size_t size = r->program->results_size;
     cl_int status;
 
-    r->results = clCreateBuffer(device.context, CL_MEM_COPY_HOST_PTR, size,
+    r->results = clCreateBuffer(r->device->context, CL_MEM_COPY_HOST_PTR, size,
                                 arena_alloc(r->program->arena, size), &status);
     return succeeds(r, "clCreateBuffer", status) &&
            CALL(r, clSetKernelArg, r->kernel, 0, sizeof(cl_mem), &r->results);
@@ -145,10 +93,11 @@ static bool allocate(struct run *r, const struct variable *array)
 
     memcpy(bytes + array->before, array->initial, array->type->size);
     if (array->holder == SHARED_MEMORY) {
-        memory->shared = clSVMAlloc(device.context, CL_MEM_READ_WRITE, size, 0);
-        return CALL(r, clEnqueueSVMMemcpy, device.queue, CL_TRUE, memory->shared, bytes, size, 0, NULL, NULL);
+        memory->shared = clSVMAlloc(r->device->context, CL_MEM_READ_WRITE, size, 0);
+        return CALL(r, clEnqueueSVMMemcpy, r->device->queue, CL_TRUE, memory->shared, bytes, size, 0, NULL,
+                    NULL);
     }
-    memory->buffer = clCreateBuffer(device.context, CL_MEM_COPY_HOST_PTR, size, bytes, &status);
+    memory->buffer = clCreateBuffer(r->device->context, CL_MEM_COPY_HOST_PTR, size, bytes, &status);
     if (!status && array->holder == SUB_BUFFER) {
         memory->parent = memory->buffer;
         memory->buffer = clCreateSubBuffer(memory->parent, 0, CL_BUFFER_CREATE_TYPE_REGION,
@@ -181,7 +130,8 @@ static bool set_image(struct run *r, cl_uint index, const struct variable *varia
     cl_mem *image = &r->memories[variable->index].buffer;
     cl_int status;
 
-    *image = clCreateImage(device.context, CL_MEM_COPY_HOST_PTR, &format, &shape, variable->initial, &status);
+    *image =
+        clCreateImage(r->device->context, CL_MEM_COPY_HOST_PTR, &format, &shape, variable->initial, &status);
     return succeeds(r, "clCreateImage", status) &&
            CALL(r, clSetKernelArg, r->kernel, index, sizeof(*image), image);
 }
@@ -205,9 +155,9 @@ static bool launch(struct run *r)
             ok = set_array(r, index++, variable);
     }
     return ok &&
-           CALL(r, clEnqueueNDRangeKernel, device.queue, r->kernel, range->dimensions, range->offset,
+           CALL(r, clEnqueueNDRangeKernel, r->device->queue, r->kernel, range->dimensions, range->offset,
                 range->global, range->driver_chooses ? NULL : range->local, 0, NULL, NULL) &&
-           CALL(r, clFinish, device.queue);
+           CALL(r, clFinish, r->device->queue);
 }
 
 static bool numbers_agree(const struct run *r, const struct type *type, const uint8_t *got,
@@ -250,9 +200,10 @@ static bool read_allocation(const struct run *r, const struct variable *array, u
     size_t size = allocation_size(array);
 
     if (memory->shared)
-        return CALL(r, clEnqueueSVMMemcpy, device.queue, CL_TRUE, bytes, memory->shared, size, 0, NULL, NULL);
-    return CALL(r, clEnqueueReadBuffer, device.queue, buffer, CL_TRUE, array->offset, size, bytes, 0, NULL,
-                NULL);
+        return CALL(r, clEnqueueSVMMemcpy, r->device->queue, CL_TRUE, bytes, memory->shared, size, 0, NULL,
+                    NULL);
+    return CALL(r, clEnqueueReadBuffer, r->device->queue, buffer, CL_TRUE, array->offset, size, bytes, 0,
+                NULL, NULL);
 }
 
 static bool is_untouched(const uint8_t *margin, unsigned size)
@@ -298,7 +249,7 @@ static void release(const struct run *r)
         if (memory->parent)
             clReleaseMemObject(memory->parent);
         if (memory->shared)
-            clSVMFree(device.context, memory->shared);
+            clSVMFree(r->device->context, memory->shared);
     }
     if (r->results)
         clReleaseMemObject(r->results);
@@ -308,20 +259,20 @@ static void release(const struct run *r)
         clReleaseProgram(r->built);
 }
 
-enum verdict run_program(const struct program *program, const char *platform, struct text *report)
+enum verdict run_program(const struct device *device, const struct program *program, struct text *report)
 {
-    struct run r = {program, report,
+    struct run r = {device, program, report,
                     .memories = arena_array(program->arena, struct memory, program->variables.count)};
 
-    if (!device.queue && !open_device(&r, platform))
-        return CALL_FAILED;
-    if (program->features & ~device.features)
+    if (program->features & ~device->features)
         return SKIPPED;
 
     enum verdict verdict = !build(&r) ? BUILD_FAILED : !launch(&r) ? CALL_FAILED : PASSED;
     vec_foreach (variable, &program->variables)
         if (verdict == PASSED && is_output(*variable))
             verdict = check_output(&r, *variable);
+    if (verdict == CALL_FAILED && device_is_lost(device))
+        verdict = HUNG;
     release(&r);
     return verdict;
 }

@@ -3,7 +3,7 @@
  *
  * A sweep visits base + step for a run of steps that starts before the buffer, or ends after it, or both. It
  * is a loop or straight code. Each buffer is made for its sweep, with an exact size. */
-#include "utests/hunt/generator.h"
+#include "generator/generator.h"
 
 enum { MAX_STEPS = 12 };
 

@@ -1,5 +1,5 @@
 /* Values of numeric types. */
-#include "utests/hunt/generator.h"
+#include "generator/generator.h"
 
 struct node *random_literal(struct generator *g, const struct type *type, bool is_small)
 {

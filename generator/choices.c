@@ -1,8 +1,8 @@
 /* The generator's dice. */
 #include <math.h>
 
+#include "generator/generator.h"
 #include "support/map.h"
-#include "utests/hunt/generator.h"
 
 uint64_t random_bits(struct generator *g)
 {

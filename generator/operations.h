@@ -1,7 +1,7 @@
 /* What is done lane by lane: its spelling in OpenCL C, and its meaning. */
 #pragma once
 
-#include "utests/hunt/types.h"
+#include "generator/types.h"
 
 enum domain { ON_INTEGERS = 1, ON_REALS = 2, ON_NUMBERS = 3, ON_WORDS = 4 };
 

@@ -1,6 +1,6 @@
 /* A whole program: its launch, types, variables and functions. */
+#include "generator/generator.h"
 #include "support/map.h"
-#include "utests/hunt/generator.h"
 
 enum { MAX_ITEMS = 320, MAX_GROUP = 128, MAX_LOCAL_BYTES = 30 << 10, MAX_BUFFERS = 40 };
 enum { DRILL_ITEMS = 48, DRILL_PROBES = 100 };
@@ -442,6 +442,12 @@ static struct program *attempt(struct arena *arena, uint64_t taste, unsigned fea
         generate_function(g);
     generate_kernel(g);
     return program;
+}
+
+unsigned features_of(const struct gen_device *chip)
+{
+    return HALVES | VERSION_2 | INNER_POINTERS | ROUNDED_QUOTIENTS | (chip->has_doubles ? DOUBLES : 0) |
+           (chip->has_int64_atomics ? LONG_ATOMICS : 0);
 }
 
 struct program *generate_program(struct arena *arena, uint64_t seed, unsigned features)

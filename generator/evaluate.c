@@ -2,7 +2,7 @@
  * of a group run one after another, from barrier to barrier. */
 #include <math.h>
 
-#include "utests/hunt/program.h"
+#include "generator/program.h"
 
 enum { MAX_STEPS = 1500000, MAX_GROUP = 256, MANY = 0xffff, ALL_ATOMICS = 0xfffe };
 

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "utests/hunt/program.h"
+#include "generator/program.h"
 
 struct printer {
     const struct program *program;

@@ -1,4 +1,4 @@
-#include "utests/hunt/types.h"
+#include "generator/types.h"
 
 #include <stdio.h>
 

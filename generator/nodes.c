@@ -1,5 +1,5 @@
 /* Building the tree. */
-#include "utests/hunt/generator.h"
+#include "generator/generator.h"
 
 struct node *make_node(struct generator *g, struct node model, struct node *const *kids, unsigned count)
 {

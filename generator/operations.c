@@ -1,4 +1,4 @@
-#include "utests/hunt/operations.h"
+#include "generator/operations.h"
 
 #include <math.h>
 

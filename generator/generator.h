@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "utests/hunt/program.h"
+#include "generator/program.h"
 
 enum { RECENT = 8, MAX_LABELS = 3 };
 

@@ -1,5 +1,5 @@
 /* Index arithmetic as kernels have it: sums of scaled ids, counters and arguments, which rarely overflow. */
-#include "utests/hunt/generator.h"
+#include "generator/generator.h"
 
 const struct type *index_type(struct generator *g)
 {

@@ -1,8 +1,9 @@
 /* A generated program: a tree, with its launch and its inputs. */
 #pragma once
 
+#include "generator/operations.h"
+#include "hw/device.h"
 #include "support/text.h"
-#include "utests/hunt/operations.h"
 
 enum { IMAGE_WIDTH = 12, SUB_BUFFER_ALIGNMENT = 128 };
 
@@ -189,6 +190,8 @@ static inline bool is_relaxed(const struct program *program)
     return program->would_relax && !(program->remarks & IS_DELICATE);
 }
 
+unsigned features_of(const struct gen_device *chip);
+
 /* The program is evaluated, and its results are defined. */
 struct program *generate_program(struct arena *arena, uint64_t seed, unsigned features);
 
@@ -197,6 +200,8 @@ const char *evaluate_program(struct program *program, struct arena *arena);
 
 void print_program(const struct program *program, struct text *out);
 void print_options(const struct program *program, struct text *out);
+void describe_program(const struct program *program, const char *title,
+                      struct text *out); /* With its launch. */
 void print_value(const struct type *type, const uint8_t *bytes, struct text *out);
 
 /* Makes the program as small as it can be while `still_fails`. */

@@ -1,9 +1,8 @@
-/* A trial is one program on one chip, in one of the compiler's modes. Trials run in child processes, so that
- * a crash or a stop of the simulator ends only one. */
+/* The chip and the mode of the compiler with which the hunt tries each seed. */
 #pragma once
 
+#include "generator/trial.h"
 #include "hw/device.h"
-#include "utests/hunt/run.h"
 
 struct plan {
     const char *platform;
@@ -16,11 +15,6 @@ struct plan {
 struct progress {
     uint64_t seed;
     unsigned counts[VERDICT_COUNT];
-};
-
-struct outcome {
-    enum verdict verdict;
-    char report[2000];
 };
 
 const struct gen_device *chip_of(const struct plan *plan, uint64_t seed);

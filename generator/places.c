@@ -1,5 +1,5 @@
 /* Variables, their parts, and pointers to them. */
-#include "utests/hunt/generator.h"
+#include "generator/generator.h"
 
 enum {
     WRITABLE = ROLE(PLAIN) | ROLE(OWNED),

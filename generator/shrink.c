@@ -1,5 +1,5 @@
 /* Greedy shrinking. A step may well leave the results undefined; the evaluator then turns it down. */
-#include "utests/hunt/generator.h"
+#include "generator/generator.h"
 
 struct shrinker {
     struct program *program;

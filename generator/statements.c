@@ -1,5 +1,5 @@
 /* Assignments, calls, and control flow other than loops. */
-#include "utests/hunt/generator.h"
+#include "generator/generator.h"
 
 enum { MAX_DEPTH = 5, RESULT_ALIGNMENT = 128 };
 

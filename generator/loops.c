@@ -1,5 +1,5 @@
 /* Loops, all of which count. */
-#include "utests/hunt/generator.h"
+#include "generator/generator.h"
 
 enum { MAX_REPEATS = 48, MAX_SUMMING_REPEATS = 160, MAX_SMALL = 15 };
 

@@ -1,5 +1,5 @@
 /* Where work-items meet: barriers and atomics. No result depends on who comes first. */
-#include "utests/hunt/generator.h"
+#include "generator/generator.h"
 
 const struct type *atomic_type(struct generator *g)
 {

@@ -1,6 +1,6 @@
 /* Probes: single operations on fresh inputs, each stored at once. In the rest of a program, later operations
  * mask many a wrong value, and an operand is seldom at an edge. */
-#include "utests/hunt/generator.h"
+#include "generator/generator.h"
 
 static struct variable *samples_of(struct generator *g, const struct type *type)
 {

@@ -1,5 +1,5 @@
 /* How each buffer reaches the kernel. No placement changes a result. */
-#include "utests/hunt/generator.h"
+#include "generator/generator.h"
 
 enum { PAGE = 4096 };
 

@@ -1,0 +1,10 @@
+/* Runs generated programs through the ICD loader. */
+#pragma once
+
+#include "generator/device.h"
+#include "generator/program.h"
+
+enum verdict { PASSED, SKIPPED, WRONG_RESULT, BUILD_FAILED, CALL_FAILED, CRASHED, HUNG, VERDICT_COUNT };
+
+/* Tells `report` what went wrong. */
+enum verdict run_program(const struct device *device, const struct program *program, struct text *report);
