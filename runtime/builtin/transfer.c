@@ -1,13 +1,17 @@
-/* Large copies and fills, as launches. */
+/* Copies and fills as launches: large ones, and those for which the host would have to drain the GPU. */
 #include <string.h>
 
 #include "runtime/builtin/builtin.h"
 #include "runtime/program/kernel.h"
+#include "runtime/queue/scheduler.h"
 
 EMBED_SOURCE(transfer_source, "transfer.cl");
 
 /* Below these, the host is done before a launch would be. */
 enum { MIN_BYTES = 1 << 20, MIN_ROW_BYTES = 256 };
+
+/* Beyond this, the host's wait costs less than a launch of bytes or of short rows. */
+enum { MAX_CLUMSY_ITEMS = 1 << 18 };
 
 enum { GROUP_SIZE = 64, SMALL_UNIT = sizeof(cl_uint), LARGE_UNIT = sizeof(cl_uint4) };
 
@@ -29,12 +33,25 @@ static size_t alignment_bits(cl_mem mem, const struct place *place, struct exten
            (z ? place->view.slice_pitch : 0);
 }
 
-/* The bytes that each work-item would move; 0 if the GPU should not be used. */
-static size_t choose_unit(struct extent size, size_t alignment)
+/* The bytes that each work-item moves. */
+static size_t choose_unit(size_t alignment)
 {
-    if (extent_bytes(size) < MIN_BYTES || size.x < MIN_ROW_BYTES || alignment % SMALL_UNIT)
-        return 0;
+    if (alignment % SMALL_UNIT)
+        return 1;
     return alignment % LARGE_UNIT ? SMALL_UNIT : LARGE_UNIT;
+}
+
+static size_t items_in_row(struct extent size, size_t unit)
+{
+    return align_up(size.x / unit, GROUP_SIZE);
+}
+
+static bool suits_gpu(const struct enqueue *request, struct extent size, size_t unit)
+{
+    if (unit > 1 && size.x >= MIN_ROW_BYTES && extent_bytes(size) >= MIN_BYTES)
+        return true;
+    return extent_bytes(size) && items_in_row(size, unit) * size.y * size.z <= MAX_CLUMSY_ITEMS &&
+           !request->blocking && scheduler_follows_launch(request);
 }
 
 static cl_kernel create_kernel(cl_context context, const char *name)
@@ -75,7 +92,7 @@ static void set_side(cl_kernel kernel, cl_uint first_arg, cl_mem mem, const stru
 /* Takes over the kernel. */
 static cl_int launch(const struct enqueue *request, cl_kernel kernel, struct extent size, size_t unit)
 {
-    struct ndrange range = {3, .global = {align_up(size.x / unit, GROUP_SIZE), size.y, size.z},
+    struct ndrange range = {3, .global = {items_in_row(size, unit), size.y, size.z},
                             .local = {GROUP_SIZE, 1, 1}};
 
     clSetKernelArg(kernel, ARG_WIDTH, sizeof(cl_uint), &(cl_uint){size.x});
@@ -90,10 +107,13 @@ bool try_copy_on_gpu(const struct enqueue *request, const struct copy *copy, cl_
     if (!is_reachable(copy->to_mem) || !is_reachable(copy->from_mem))
         return false;
 
-    size_t unit = choose_unit(copy->size, alignment_bits(copy->to_mem, &copy->to, copy->size) |
-                                              alignment_bits(copy->from_mem, &copy->from, copy->size));
-    cl_kernel kernel =
-        unit ? create_kernel(request->queue->context, unit == LARGE_UNIT ? "copy_16" : "copy_4") : NULL;
+    size_t unit = choose_unit(alignment_bits(copy->to_mem, &copy->to, copy->size) |
+                              alignment_bits(copy->from_mem, &copy->from, copy->size));
+    if (!suits_gpu(request, copy->size, unit))
+        return false;
+
+    static const char *const names[] = {[1] = "copy_1", [SMALL_UNIT] = "copy_4", [LARGE_UNIT] = "copy_16"};
+    cl_kernel kernel = create_kernel(request->queue->context, names[unit]);
     if (!kernel)
         return false;
     set_side(kernel, ARG_TO, copy->to_mem, &copy->to);
@@ -104,18 +124,22 @@ bool try_copy_on_gpu(const struct enqueue *request, const struct copy *copy, cl_
 
 bool try_fill_on_gpu(const struct enqueue *request, const struct fill *fill, cl_int *status)
 {
-    size_t unit = is_reachable(fill->mem)
-                      ? choose_unit(fill->size, alignment_bits(fill->mem, &fill->to, fill->size))
-                      : 0;
-
-    if (unit < fill->pattern_size)
+    if (!is_reachable(fill->mem))
         return false;
 
-    cl_kernel kernel = create_kernel(request->queue->context, unit == LARGE_UNIT ? "fill_16" : "fill_4");
+    size_t unit = choose_unit(alignment_bits(fill->mem, &fill->to, fill->size));
+    if (!suits_gpu(request, fill->size, unit))
+        return false;
+
+    static const char *const names[] = {[1] = "fill_1", [SMALL_UNIT] = "fill_4", [LARGE_UNIT] = "fill_16"};
+    static const char *const long_names[] = {
+        [1] = "repeat_1", [SMALL_UNIT] = "repeat_4", [LARGE_UNIT] = "repeat_16"};
+    bool is_long = fill->pattern_size > unit;
+    cl_kernel kernel = create_kernel(request->queue->context, (is_long ? long_names : names)[unit]);
     if (!kernel)
         return false;
     set_side(kernel, ARG_TO, fill->mem, &fill->to);
-    clSetKernelArg(kernel, ARG_PATTERN, LARGE_UNIT, fill->pattern);
+    clSetKernelArg(kernel, ARG_PATTERN, is_long ? MAX_PATTERN_BYTES : unit, fill->pattern);
     *status = launch(request, kernel, fill->size, unit);
     return true;
 }

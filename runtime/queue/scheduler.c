@@ -209,6 +209,27 @@ cl_int scheduler_enqueue(cl_event event, const struct enqueue *request)
     return status;
 }
 
+static bool is_pending_on_gpu(const struct _cl_event *event)
+{
+    return event && !event_has_ended(event) && (event->is_in_batch || (event->work && event->work->launch));
+}
+
+bool scheduler_follows_launch(const struct enqueue *request)
+{
+    cl_command_queue queue = request->queue;
+    struct scheduler *scheduler = queue->context->scheduler;
+    bool in_order = !(queue->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+
+    if (!enter(scheduler))
+        return false;
+
+    bool follows = is_pending_on_gpu(in_order ? TAILQ_LAST(&queue->commands, event_list) : queue->barrier);
+    for (cl_uint i = 0; i < request->wait_count; i++)
+        follows |= is_pending_on_gpu(request->wait_list[i]);
+    pthread_mutex_unlock(&scheduler->lock);
+    return follows;
+}
+
 void scheduler_flush(struct scheduler *scheduler, bool is_polled)
 {
     if (!enter(scheduler))

@@ -8,6 +8,10 @@ struct scheduler *scheduler_new(cl_context context); /* NULL when there is no me
 void scheduler_destroy(struct scheduler *scheduler);
 
 cl_int scheduler_enqueue(cl_event event, const struct enqueue *request);
+
+/* Whether the host would have to wait for the GPU before it could run this command. */
+bool scheduler_follows_launch(const struct enqueue *request);
+
 void scheduler_flush(struct scheduler *scheduler, bool is_polled); /* The caller is looking for an end. */
 void scheduler_wait(cl_event event);
 cl_int scheduler_finish(cl_command_queue queue);
