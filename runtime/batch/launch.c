@@ -6,39 +6,54 @@ enum { REGISTER_BYTES = 32, MAX_PREFETCHED_SURFACES = 31, SAMPLERS_PER_PREFETCH 
 
 struct piece {
     uint32_t first_group[3], end_group[3], local[3];
-    uint32_t items_per_group, threads_per_group, cost;
+    uint32_t items_per_group, threads_per_group, waves;
 };
 
+/* A tiny last piece would not keep the GPU busy while the next batch is made. */
+static uint32_t even_step(uint32_t groups, uint32_t room)
+{
+    return groups <= room ? groups : div_round_up(groups, div_round_up(groups, room));
+}
+
+/* The room in a batch changes as the launch is timed. A piece that goes on along x or y must still keep the
+ * extent of the one before it on the later axes. */
 static struct piece next_piece(const struct launch *launch)
 {
     const struct ndrange *range = &launch->range;
-    uint32_t width = launch->kernel->simd_width;
-    uint32_t room = BATCH_MAX_COST / launch->thread_cost /
-                    div_round_up((uint64_t)range->local[0] * range->local[1] * range->local[2], width);
+    const uint32_t *next = launch->next_group;
+    uint32_t room = MAX(BATCH_MAX_COST / launch->wave_cost, 1) * launch->groups_per_wave;
+    unsigned free_axes = next[0] ? 1 : next[1] ? 2 : 3;
     struct piece piece = {.items_per_group = 1};
     uint32_t groups = 1;
 
+    for (unsigned axis = free_axes; axis < 3; axis++)
+        room = MAX(room / launch->steps[axis], 1);
     for (unsigned axis = 0; axis < 3; axis++) {
-        uint32_t first = launch->next_group[axis];
-        uint32_t whole_groups = range->global[axis] / range->local[axis];
-        uint32_t step = MAX(MIN(whole_groups, room), 1);
-        bool is_remainder = first == whole_groups;
+        uint32_t groups_left = range->global[axis] / range->local[axis] - next[axis];
+        uint32_t step = axis < free_axes ? MAX(even_step(groups_left, room), 1) : launch->steps[axis];
 
-        room /= step;
-        piece.first_group[axis] = first;
-        piece.end_group[axis] = first + (is_remainder ? 1 : MIN(step, whole_groups - first));
-        piece.local[axis] = is_remainder ? range->global[axis] % range->local[axis] : range->local[axis];
+        room = step < groups_left ? 1 : MAX(room / step, 1);
+        piece.first_group[axis] = next[axis];
+        piece.end_group[axis] = next[axis] + step;
+        piece.local[axis] = groups_left ? range->local[axis] : range->global[axis] % range->local[axis];
         piece.items_per_group *= piece.local[axis];
-        groups *= piece.end_group[axis] - first;
+        groups *= step;
     }
-    piece.threads_per_group = div_round_up(piece.items_per_group, width);
-    piece.cost = groups * piece.threads_per_group * launch->thread_cost;
+    piece.threads_per_group = div_round_up(piece.items_per_group, launch->kernel->simd_width);
+    piece.waves = div_round_up(groups, launch->groups_per_wave);
     return piece;
+}
+
+static uint32_t piece_cost(const struct launch *launch, const struct piece *piece)
+{
+    return MIN((uint64_t)piece->waves * launch->wave_cost, BATCH_MAX_COST);
 }
 
 /* Returns whether the piece was the last. */
 static bool step_past(struct launch *launch, const struct piece *piece)
 {
+    for (unsigned axis = 0; axis < 3; axis++)
+        launch->steps[axis] = piece->end_group[axis] - piece->first_group[axis];
     for (unsigned axis = 0; axis < 3; axis++) {
         if (piece->end_group[axis] < div_round_up(launch->range.global[axis], launch->range.local[axis])) {
             launch->next_group[axis] = piece->end_group[axis];
@@ -75,8 +90,11 @@ bool launch_fits(const struct launch *launch, const struct batch *batch)
 
     if (launch->checks)
         table_bytes += align_up(check_launch_bytes(launch->checks->argument_count), BATCH_STATE_ALIGNMENT);
-    return batch_has_room(batch, indirect_bytes(kernel, &piece) + table_bytes + descriptor_and_padding,
-                          piece.cost, kernel->scratch_bytes);
+
+    /* The batch keeps room for the stamps of profiling, but not for those of a sample. */
+    return batch->stamp_count + 4 <= BATCH_MAX_STAMPS &&
+           batch_has_room(batch, indirect_bytes(kernel, &piece) + table_bytes + descriptor_and_padding,
+                          piece_cost(launch, &piece), kernel->scratch_bytes);
 }
 
 static void *state_at(const struct batch *batch, uint32_t offset)
@@ -213,7 +231,7 @@ static void announce_checks(const struct check_launch *checks, struct batch *bat
     gen_set(command, GEN_MI_REGISTER_VALUE, offset);
 }
 
-bool launch_encode_piece(struct launch *launch, struct batch *batch)
+bool launch_encode_piece(struct launch *launch, struct batch *batch, struct cost_sample *sample)
 {
     struct piece piece = next_piece(launch);
     bool is_first = !(piece.first_group[0] | piece.first_group[1] | piece.first_group[2]);
@@ -221,19 +239,25 @@ bool launch_encode_piece(struct launch *launch, struct batch *batch)
 
     for (uint32_t i = 0; i < launch->bo_count; i++)
         batch_use(batch, launch->bos[i]);
-    batch->cost += piece.cost;
+    batch->cost += piece_cost(launch, &piece);
 
     batch_prepare_launch(batch, launch->local_bytes);
     if (is_first && launch->checks)
         announce_checks(launch->checks, batch);
     if (is_first && launch->start_time)
         batch_stamp(batch, launch->start_time);
+    if (sample) {
+        sample->waves = piece.waves;
+        batch_stamp(batch, &sample->start_time);
+    }
     if (launch->has_read_write_images)
         batch_let_sampler_see_writes(batch, true);
     load_interface(launch, &piece, batch);
     walk(launch, &piece, batch);
     if (launch->has_read_write_images)
         batch_let_sampler_see_writes(batch, false);
+    if (sample)
+        batch_stamp(batch, &sample->end_time);
     if (is_last && launch->end_time)
         batch_stamp(batch, launch->end_time);
     return is_last;

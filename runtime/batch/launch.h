@@ -18,10 +18,28 @@ static inline bool wants_tiles(const struct cruller_kernel *kernel)
     return kernel->lanes_in_tiles && !kernel->needs_rows;
 }
 
+/* What is known of the time of launches that are alike. */
+struct cost_record {
+    uint64_t key;
+    uint32_t wave_cost; /* Zero until it has been measured. */
+    uint32_t unsampled_cost;
+    uint32_t idle_count;
+};
+
+/* The time of one piece. */
+struct cost_sample {
+    struct cost_record *record;
+    uint64_t key; /* The record may have gone to other launches meanwhile. */
+    uint32_t waves;
+    uint64_t start_time, end_time;
+};
+
 struct launch {
     const struct cruller_kernel *kernel;
     uint64_t code_address;
+    uint32_t code_serial; /* Tells the code from others that have been at its address. */
     uint32_t thread_cost;
+    bool loops_depend_on_data;
     struct ndrange range;
     uint32_t local_bytes;
     bool has_read_write_images;
@@ -34,9 +52,15 @@ struct launch {
 
     uint64_t *start_time, *end_time; /* Where its time stamps go; NULL for none. */
     uint32_t next_group[3];          /* Where the next piece starts. */
+    uint32_t steps[3];               /* The groups of the last piece along each axis. */
+
+    /* From cost_predict. */
+    uint32_t groups_per_wave, waves, wave_cost;
+    struct cost_record own_record;
 };
 
 bool launch_fits(const struct launch *launch, const struct batch *batch);
 
-/* Adds the next piece, and says whether it was the last. A new batch has room for any piece. */
-bool launch_encode_piece(struct launch *launch, struct batch *batch);
+/* Adds the next piece, and says whether it was the last. A new batch has room for any piece. `sample`, if not
+ * NULL, gets its times with the batch's other stamps. */
+bool launch_encode_piece(struct launch *launch, struct batch *batch, struct cost_sample *sample);

@@ -6,8 +6,7 @@
 #include "runtime/program/record.h"
 #include "runtime/queue/loss.h"
 
-/* Enough to keep the GPU busy. i915 cancels a batch 20 s after it got it, time in its queue included. */
-enum { MAX_FLIGHTS = 8, MAX_COST_IN_FLIGHT = 2 * BATCH_MAX_COST };
+enum { MAX_FLIGHTS = 8 }; /* Enough to keep the GPU busy. */
 
 void record_time(cl_event event, enum event_time which)
 {
@@ -212,12 +211,15 @@ static bool open_flight(struct scheduler *scheduler, cl_event first_launch)
     }
     TAILQ_INIT(&flight->events);
     flight->first_launch = first_launch;
+    flight->sample_count = 0;
     TAILQ_INSERT_TAIL(&scheduler->flights, flight, link);
     scheduler->open_flight = flight;
     scheduler->flight_count++;
     return true;
 }
 
+/* i915's time limits count a batch's wait behind the others. With a new one they may cost two full batches.
+ */
 static bool may_encode(const struct scheduler *scheduler)
 {
     const struct flight *flight;
@@ -227,18 +229,32 @@ static bool may_encode(const struct scheduler *scheduler)
         return true;
     TAILQ_FOREACH(flight, &scheduler->flights, link)
     cost += flight->batch->cost;
-    return scheduler->flight_count < MAX_FLIGHTS && cost < MAX_COST_IN_FLIGHT;
+    return scheduler->flight_count < MAX_FLIGHTS && cost <= BATCH_MAX_COST;
+}
+
+/* Returns whether it was the last. */
+static bool encode_piece(struct flight *flight, struct launch *launch, struct cost_record *record)
+{
+    struct cost_sample *sample = NULL;
+
+    if (flight->sample_count < MAX_SAMPLES && cost_wants_sample(record, launch)) {
+        sample = &flight->samples[flight->sample_count++];
+        *sample = (struct cost_sample){.record = record, .key = record->key};
+    }
+    return launch_encode_piece(launch, flight->batch, sample);
 }
 
 static void encode_launch(struct scheduler *scheduler, cl_event event)
 {
     struct launch *launch = launch_of(event);
+    struct cost_record *record;
 
     if (event_is_profiled(event) || is_recording()) {
         launch->start_time = &event->times[TIME_STARTED];
         launch->end_time = &event->times[TIME_ENDED];
     }
     do {
+        record = cost_predict(&scheduler->costs, scheduler->stream.node, launch);
         if (scheduler->open_flight && !launch_fits(launch, scheduler->open_flight->batch))
             submit_open_flight(scheduler);
         if (!may_encode(scheduler)) {
@@ -251,7 +267,7 @@ static void encode_launch(struct scheduler *scheduler, cl_event event)
             return;
         }
         event->batch_serial = scheduler->open_flight->batch->serial;
-    } while (!launch_encode_piece(launch, scheduler->open_flight->batch));
+    } while (!encode_piece(scheduler->open_flight, launch, record));
     board(scheduler, event, scheduler->open_flight);
 }
 
@@ -300,8 +316,11 @@ static void end_passengers(struct scheduler *scheduler, struct flight *flight)
 {
     uint64_t now = scheduler->stream.last_time;
 
-    if (!scheduler->failure)
+    if (!scheduler->failure) {
         batch_deliver_stamps(flight->batch);
+        for (unsigned i = 0; i < flight->sample_count; i++)
+            cost_learn(scheduler->stream.node, &flight->samples[i]);
+    }
     for (cl_event event; (event = TAILQ_FIRST(&flight->events));) {
         if (launch_of(event) && !scheduler->failure && !event->failure)
             record_launch(launch_of(event), event->times[TIME_STARTED], event->times[TIME_ENDED]);
@@ -343,6 +362,7 @@ static void land_oldest_flight(struct scheduler *scheduler)
     end_passengers(scheduler, flight);
     TAILQ_REMOVE(&scheduler->flights, flight, link);
     scheduler->flight_count--;
+    scheduler->costs.idle_count += !scheduler->flight_count;
     batch_free(flight->batch);
     free(flight);
     note_running_launch(scheduler);

@@ -3,8 +3,10 @@
 
 #include <pthread.h>
 
-#include "runtime/batch/launch.h"
+#include "runtime/batch/cost.h"
 #include "runtime/queue/scheduler.h"
+
+enum { MAX_SAMPLES = 16 };
 
 /* A batch, and the commands that end with it. */
 struct flight {
@@ -12,6 +14,8 @@ struct flight {
     struct batch *batch;
     struct event_list events;
     cl_event first_launch; /* It may go on in later batches. */
+    unsigned sample_count;
+    struct cost_sample samples[MAX_SAMPLES];
 };
 
 struct scheduler {
@@ -31,6 +35,7 @@ struct scheduler {
     enum context_loss loss;
 
     struct stream stream;
+    struct cost_history costs;
     struct bo printf_buffer;
     cl_event printing; /* The launch that has the printf buffer. */
 
