@@ -151,11 +151,15 @@ static uint32_t add_binding_table(const struct launch *launch, struct batch *bat
     uint32_t count = launch->kernel->surface_count;
     uint32_t surfaces = batch_add_state(batch, count * sizeof(struct surface_state));
     uint32_t table = batch_add_state(batch, count * sizeof(uint32_t));
+    struct surface_state *states = state_at(batch, surfaces);
     uint32_t *entries = state_at(batch, table);
 
-    memcpy(state_at(batch, surfaces), launch->surfaces, count * sizeof(struct surface_state));
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_scratch = launch->kernel->surfaces[i].kind == CRULLER_SURFACE_SCRATCH;
+
+        states[i] = is_scratch ? batch_scratch_surface(batch) : launch->surfaces[i];
         entries[i] = surfaces + i * sizeof(struct surface_state);
+    }
     return table;
 }
 
