@@ -39,9 +39,13 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
     cl_int status = device == context->device ? check_flags(flags) : CL_INVALID_DEVICE;
     cl_queue_properties size = 0;
     for (const cl_queue_properties *pair = properties; !status && pair && pair[0]; pair += 2) {
-        bool is_size = pair[0] == CL_QUEUE_SIZE && flags & CL_QUEUE_ON_DEVICE;
+        bool is_size = pair[0] == CL_QUEUE_SIZE && (flags & CL_QUEUE_ON_DEVICE || !pair[1]);
 
-        if ((pair[0] != CL_QUEUE_PROPERTIES && !is_size) || property_is_repeated(properties, pair))
+        /* Programs give Intel's devices these without asking for the extensions. They have no effect. */
+        bool is_hint = pair[0] == CL_QUEUE_PRIORITY_KHR || pair[0] == CL_QUEUE_THROTTLE_KHR;
+
+        if ((pair[0] != CL_QUEUE_PROPERTIES && !is_size && !is_hint) ||
+            property_is_repeated(properties, pair))
             status = CL_INVALID_VALUE;
         size = is_size ? pair[1] : size;
     }
