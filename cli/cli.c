@@ -86,6 +86,17 @@ static void take_word(struct option_parser *parser, struct words *words)
     vec_push(&cli_arena, &words->list, parser->argv[optind++]);
 }
 
+static bool takes_next_word(const char *build_option)
+{
+    static const char *const options[] = {"-D", "-I",      "-U",        "-s",
+                                          "-x", "-triple", "-igc_opts", "-Xfinalizer"};
+
+    for (size_t i = 0; i < ARRAY_SIZE(options); i++)
+        if (strcmp(build_option, options[i]) == 0)
+            return true;
+    return false;
+}
+
 /* Takes the next word if it is no option of the command's own. */
 static bool take_foreign_word(struct option_parser *parser)
 {
@@ -103,7 +114,7 @@ static bool take_foreign_word(struct option_parser *parser)
         take_word(parser, &parser->operands);
     } else if (parser->build_options && word[1] != '-' && !strchr(parser->letters, word[1])) {
         take_word(parser, parser->build_options);
-        if (strchr("DIU", word[1]) && !word[2]) {
+        if (takes_next_word(word)) {
             if (optind == parser->argc)
                 fail_usage("option '%s' needs a value", word);
             take_word(parser, parser->build_options);
