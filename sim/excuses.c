@@ -17,6 +17,10 @@ static const struct excuse {
 } excuses[] = {
     /* It packs bytes at odd offsets, as in `mov r32.1<4>:ub r16:hf`. */
     {DRIVER_INTEL, "a conversion between integer and half writes one element to each dword", NULL},
+    /* These two on a single channel. */
+    {DRIVER_INTEL, "a destination narrower than the operation must be aligned to the operation's type", NULL},
+    {DRIVER_INTEL, "mixed precision takes no indirect source", NULL},
+    {DRIVER_MESA, "on this chip a response cannot overlap its payload", NULL},
     {DRIVER_BEIGNET, "a 64-bit immediate must be the only source", narrow_immediate},
     {DRIVER_BEIGNET, "the register does not exist", NULL}, /* A null register with a number. */
     {DRIVER_BEIGNET, "the width cannot exceed the execution size", NULL},

@@ -6,8 +6,10 @@ struct eu_thread *threads_new(const struct dispatch *d, unsigned slot)
 {
     struct eu_thread *thread = eu_new_thread(d->kernel, slot);
 
-    /* Slots are taken from the top, so that too small an allocation shows. */
-    unsigned scratch_slot = sim_options()->device->scratch_slots - 1 - slot;
+    /* Slots are taken from the top, so that too small an allocation shows. Beignet leaves no room for parts
+     * that are fused off. */
+    unsigned scratch_slot =
+        driver_is(DRIVER_BEIGNET) ? slot : sim_options()->device->scratch_slots - 1 - slot;
     thread->scratch_offset = d->state->scratch_offset + (uint64_t)scratch_slot * d->scratch_bytes;
     thread->may_keep_denormals = d->may_keep_denormals;
     return thread;
