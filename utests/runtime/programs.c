@@ -159,7 +159,7 @@ TEST(objects_link_with_headers_and_stored_libraries)
     ck_assert_int_eq(result_of(whole), 42);
     assert_not_created(clCreateKernel(user, "f", &status), CL_INVALID_PROGRAM_EXECUTABLE);
     assert_not_created(linked(NULL, 1, &whole, &status), CL_INVALID_OPERATION);
-    assert_not_created(linked("-DX", 1, &helper, &status), CL_INVALID_LINKER_OPTIONS);
+    assert_not_created(linked("-unheard-of", 1, &helper, &status), CL_INVALID_LINKER_OPTIONS);
     release_programs((cl_program[]){header, user, helper, library, stored, whole, NULL});
     free(binary);
 }
