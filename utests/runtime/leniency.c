@@ -139,3 +139,35 @@ TEST(a_kernel_writes_an_image_of_alpha)
         clEnqueueReadImage(gpu()->queue, image, CL_TRUE, AT(0), AT(3, 1, 1), 0, 0, texels, NO_EVENTS));
     ck_assert_mem_eq(texels, ((uint8_t[]){0, 51, 102}), sizeof(texels));
 }
+
+TEST(a_value_may_differ_in_its_padding)
+{
+    cl_kernel kernel =
+        gpu_kernel("typedef struct { int a, b, c; } triple;"
+                   "kernel void f(global int *out, int3 v, triple t, int i) { *out = v.z + t.c; }",
+                   NULL);
+    const cl_int numbers[] = {1, 2, 30, 4};
+    cl_int sum;
+
+    GPU_RUN(kernel, GPU_RANGE(1), GPU_OUT(sum), {GPU_ARG_PLAIN, numbers, 12}, {GPU_ARG_PLAIN, numbers, 16},
+            GPU_VALUE(cl_int, 0));
+    ck_assert_int_eq(sum, 60);
+    ck_assert_int_eq(clSetKernelArg(kernel, 1, 8, numbers), CL_INVALID_ARG_SIZE);
+    ck_assert_int_eq(clSetKernelArg(kernel, 3, 8, numbers), CL_INVALID_ARG_SIZE);
+    ck_assert_cl(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
+                                     sizeof(cl_bool), numbers));
+}
+
+TEST(a_queue_takes_hints)
+{
+    const cl_queue_properties hints[] = {CL_QUEUE_PRIORITY_KHR,
+                                         CL_QUEUE_PRIORITY_LOW_KHR,
+                                         CL_QUEUE_THROTTLE_KHR,
+                                         CL_QUEUE_THROTTLE_LOW_KHR,
+                                         CL_QUEUE_SIZE,
+                                         0,
+                                         0};
+
+    ck_assert_cl(clReleaseCommandQueue(
+        clCreateCommandQueueWithProperties(gpu()->context, gpu()->device, hints, NULL)));
+}

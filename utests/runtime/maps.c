@@ -143,3 +143,13 @@ TEST(a_fill_of_the_parent_shows_in_a_part_on_read_only_memory)
     ck_assert_mem_eq(map_whole(object, CL_MAP_READ), "abcd", 4);
     release(object);
 }
+
+TEST(a_kernel_writes_a_buffer_on_read_only_memory)
+{
+    struct object object = read_only_object(BUFFER);
+    cl_uint word = first_word(object.mem);
+
+    gpu_launch(step_kernel(object.mem, 5), GPU_RANGE(1));
+    ck_assert_uint_eq(*(cl_uint *)map_whole(object, CL_MAP_READ), word * 3 + 5);
+    release(object);
+}
