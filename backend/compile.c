@@ -24,12 +24,25 @@ struct compilation {
     struct text log, listing;
     struct trace *trace; /* NULL unless it is wanted. */
     enum cruller_status status;
+
+    /* Lines cost time, so a build has them only when it runs again after a failure. */
+    bool is_repeated;
+    bool has_module; /* Errors from then on come from LLVM's code, and need lines to be of use. */
+    VEC(const char *) kernel_positions;
 };
 
-static bool fits_device(struct compilation *c, const struct cruller_kernel *kernel)
+/* The errors of the back end are about a kernel as a whole. */
+static void log_for_kernel(struct compilation *c, uint32_t index, const struct text *messages)
+{
+    if (strncmp(text_string(messages), "error: ", strlen("error: ")) == 0)
+        text_printf(&c->log, "%s", c->kernel_positions.items[index]);
+    text_append(&c->log, messages->data, messages->length);
+}
+
+static bool fits_device(const struct compilation *c, const struct cruller_kernel *kernel, struct text *log)
 {
     return kernel->local_bytes <= c->device->local_memory_bytes ||
-           log_error(&c->log, "kernel '%s' has %u bytes of local variables; the limit is %u", kernel->name,
+           log_error(log, "kernel '%s' has %u bytes of local variables; the limit is %u", kernel->name,
                      kernel->local_bytes, c->device->local_memory_bytes);
 }
 
@@ -37,14 +50,18 @@ static bool hand_over_kernel(void *data, LLVMValueRef function, struct cruller_k
 {
     struct compilation *c = data;
 
-    if (!fits_device(c, kernel))
-        return false;
     if (!c->workers.jobs)
         workers_start(&c->workers, &c->arena, c->program.kernel_count);
 
     struct kernel_job *job = &c->workers.jobs[c->workers.submitted];
     job->arena.out_of_memory = c->arena.out_of_memory;
-    job->unit = ir_translate(function, kernel, &job->arena, &c->log);
+    vec_push(&c->arena, &c->kernel_positions, position_of(&c->arena, function));
+
+    struct text messages = {0};
+    job->unit =
+        fits_device(c, kernel, &messages) ? ir_translate(function, kernel, &job->arena, &messages) : NULL;
+    log_for_kernel(c, c->workers.submitted, &messages);
+    text_free(&messages);
     if (!job->unit)
         return false;
     job->unit->device = c->device;
@@ -58,17 +75,30 @@ static bool hand_over_kernel(void *data, LLVMValueRef function, struct cruller_k
     return true;
 }
 
+static LLVMModuleRef make_module(struct compilation *c)
+{
+    const struct cruller_request *request = c->request;
+    LLVMModuleRef module = request->object_count
+                               ? objects_link(c->context, request, &c->options, &c->arena, &c->log)
+                               : read_input(c->context, request, &c->options, c->result, &c->arena, &c->log);
+
+    if (!module)
+        return NULL;
+    c->has_module = true;
+    return request->object_count || complete_input(module, request, &c->options, &c->arena, &c->log) ? module
+                                                                                                     : NULL;
+}
+
 static enum cruller_status translate_source(struct compilation *c)
 {
     if (!build_options_parse(&c->options, c->request, &c->arena, &c->log))
         return CRULLER_BAD_OPTIONS;
     c->options.keep_calls = c->workers.debug.keep_calls;
     c->options.trace = c->trace;
+    c->options.keeps_lines |= c->is_repeated;
+    c->options.locates_errors = c->is_repeated;
 
-    LLVMModuleRef module =
-        c->request->object_count
-            ? objects_link(c->context, c->request, &c->options, &c->log)
-            : read_input(c->context, c->request, &c->options, c->result, &c->arena, &c->log);
+    LLVMModuleRef module = make_module(c);
     if (trace_step(c->trace, "clang.parse") && module)
         print_llvm(module, NULL, &c->trace->listing);
     if (module && c->request->emit == CRULLER_EMIT_OBJECT) {
@@ -119,7 +149,7 @@ static void collect_jobs(struct compilation *c)
     for (uint32_t i = 0; i < c->workers.submitted; i++) {
         const struct kernel_job *job = &c->workers.jobs[i];
 
-        text_append(&c->log, job->log.data, job->log.length);
+        log_for_kernel(c, i, &job->log);
         note_spills(c, &c->program.kernels[i], job->peak_position);
         if (c->status == CRULLER_OK)
             c->status = job->status;
@@ -183,7 +213,8 @@ static void compile(struct compilation *c)
     c->workers.stop_at_ir = c->request->emit == CRULLER_EMIT_IR || c->request->emit == CRULLER_EMIT_CFG;
     c->status = CRULLER_BAD_PROGRAM;
     c->context = LLVMContextCreate();
-    llvm_guard(c->context, &c->log, guarded_work, c);
+    if (!llvm_guard(c->context, &c->log, guarded_work, c))
+        c->has_module = false;
     workers_finish(&c->workers);
 
     trace_lap(c->trace);
@@ -198,6 +229,20 @@ static void compile(struct compilation *c)
         report_steps(&trace, c->result);
     text_free(&trace.listing);
     c->trace = NULL;
+}
+
+/* Gives the errors of a failed build their lines. */
+static void compile_again_with_lines(struct compilation *failed)
+{
+    struct cruller_result result = {0};
+    struct compilation c = {
+        .request = failed->request, .result = &result, .device = failed->device, .is_repeated = true};
+
+    compile(&c);
+    if (c.status == CRULLER_BAD_PROGRAM && c.has_module)
+        SWAP(c.log, failed->log);
+    text_free(&c.log);
+    cruller_result_free(&result);
 }
 
 enum cruller_status cruller_compile(const struct cruller_request *request, struct cruller_result *result)
@@ -216,6 +261,8 @@ enum cruller_status cruller_compile(const struct cruller_request *request, struc
         compile(&c);
     else
         log_error(&c.log, "unknown device '%s'", request->device);
+    if (c.status == CRULLER_BAD_PROGRAM && c.has_module)
+        compile_again_with_lines(&c);
     fesetenv(&hosts);
 
     if (c.status == CRULLER_OUT_OF_MEMORY)

@@ -7,3 +7,7 @@
 LLVMModuleRef read_input(LLVMContextRef context, const struct cruller_request *request,
                          const struct build_options *options, struct cruller_result *result,
                          struct arena *arena, struct text *log);
+
+/* Turns into calls of built-ins what only the source's own options give a meaning, so before any link. */
+bool complete_input(LLVMModuleRef module, const struct cruller_request *request,
+                    const struct build_options *options, struct arena *arena, struct text *log);

@@ -2,18 +2,20 @@
 
 #include <stdlib.h>
 
+#include "frontend/dialect.h"
 #include "frontend/shim.h"
 #include "hw/features.h"
 
 #define PRELUDE "/opencl-c-base.h"
 
 /* Clang's header of types and macros; it declares the standard functions by itself, as they are used. Intel's
- * come after it, and are left out unless they are needed. */
-extern const char prelude[], prelude_standard_end[], prelude_end[];
+ * functions come after it, and then Intel's dialect; each is left out unless it is needed. */
+extern const char prelude[], prelude_standard_end[], prelude_intel_end[], prelude_end[];
 __asm__(".pushsection .rodata\n"
         "prelude: .incbin \"" BASE_HEADER "\"\n"
         ".incbin \"" MENDED_HEADER "\"\n"
         "prelude_standard_end: .incbin \"" INTEL_HEADER "\"\n"
+        "prelude_intel_end: .incbin \"" DIALECT_HEADER "\"\n"
         "prelude_end:\n"
         ".popsection");
 
@@ -30,7 +32,16 @@ static const char *const fixed_arguments[] = {
     "-U__SPIR__", "-U__SPIR64__", "-D__IMAGE_SUPPORT__", "-DFP_FAST_FMAF", "-cl-ext=-all"};
 
 static const char *const line_arguments[] = {"-debug-info-kind=line-tables-only", "-dwarf-version=5",
-                                             "-gembed-source", "-fdebug-compilation-dir=."};
+                                             "-fdebug-compilation-dir=."};
+
+/* Intel's compiler is Clang 14. That has none of these warnings, so -Werror must not make errors of them. */
+static const char *const new_warnings[] = {"-Wno-error=c23-extensions", "-Wno-error=deprecated-non-prototype",
+                                           "-Wno-error=sync-alignment", "-Wno-error=unknown-directives",
+                                           "-Wno-error=unreachable-code-generic-assoc"};
+
+/* And these, which have become errors, are warnings there. */
+static const char *const old_warnings[] = {"-Wno-error=implicit-int", "-Wno-error=int-conversion",
+                                           "-Wno-error=incompatible-function-pointer-types"};
 
 typedef VEC(const char *) argument_list;
 
@@ -48,7 +59,7 @@ static void add_features(argument_list *list, const struct build_options *option
     static const struct {
         const char *name, *enable, *define;
         unsigned c_version; /* The first to have the macro. */
-    } features[] = {GEN_EXTENSIONS(EXTENSION) GEN_C_FEATURES(FEATURE)};
+    } features[] = {GEN_EXTENSIONS(EXTENSION) GEN_IL_EXTENSIONS(EXTENSION) GEN_C_FEATURES(FEATURE)};
 
     for (size_t i = 0; i < ARRAY_SIZE(features); i++) {
         if (!gen_device_offers(options->device, features[i].name))
@@ -57,20 +68,41 @@ static void add_features(argument_list *list, const struct build_options *option
         if (options->c_version >= features[i].c_version)
             vec_push(arena, list, features[i].define);
     }
+    if (options->c_version >= 200)
+        vec_push(arena, list,
+                 arena_printf(arena, "-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=%d", GEN_GLOBAL_VARIABLE_BYTES));
     if (options->device->has_doubles)
         vec_push(arena, list, "-DFP_FAST_FMA");
 }
 
-/* Clang must not take the name for an option. */
-static const char *source_name(const struct cruller_request *request, struct arena *arena)
+/* Of finite math Clang gets only the macros: see mark_finite.c. */
+static void add_math(argument_list *list, const struct build_options *options, struct arena *arena)
 {
-    const char *name = request->file_name && *request->file_name ? request->file_name : "<source>";
+    static const char *const finite[] = {"-U__FINITE_MATH_ONLY__", "-D__FINITE_MATH_ONLY__"};
+    static const char *const fast[] = {"-D__FAST_RELAXED_MATH__", "-D__FAST_MATH__"};
 
+    if (options->math & MATH_RELAXED)
+        vec_push(arena, list, "-cl-unsafe-math-optimizations");
+    if (options->math & MATH_FINITE)
+        add_arguments(list, finite, ARRAY_SIZE(finite), arena);
+    if (options->is_fast_relaxed)
+        add_arguments(list, fast, ARRAY_SIZE(fast), arena);
+}
+
+/* Clang must not take the name for an option. */
+static const char *source_name(const struct cruller_request *request, const struct build_options *options,
+                               struct arena *arena)
+{
+    const char *name = options->source_name ? options->source_name : request->file_name;
+
+    if (!name || !*name)
+        return "<source>";
     return *name == '-' ? arena_printf(arena, "./%s", name) : name;
 }
 
 static argument_list clang_arguments(const struct cruller_request *request,
-                                     const struct build_options *options, struct arena *arena)
+                                     const struct build_options *options, const struct dialect *dialect,
+                                     struct arena *arena)
 {
     argument_list list = {0};
 
@@ -81,22 +113,55 @@ static argument_list clang_arguments(const struct cruller_request *request,
     vec_push(arena, &list, "-fbracket-depth");
     vec_push(arena, &list, arena_printf(arena, "%d", MAX_BRACKET_DEPTH));
     add_features(&list, options, arena);
+    add_math(&list, options, arena);
     if (!options->has_checks) /* Their reports name variables. */
         vec_push(arena, &list, "-discard-value-names");
-    if (options->keeps_lines)
+
+    /* An object cannot be compiled again when its link fails. */
+    if (options->keeps_lines || request->emit == CRULLER_EMIT_OBJECT)
         add_arguments(&list, line_arguments, ARRAY_SIZE(line_arguments), arena);
+    if (options->keeps_lines)
+        vec_push(arena, &list, "-gembed-source");
+
     if (request->header_count)
         vec_push(arena, &list, "-I.");
     add_arguments(&list, options->clang_arguments.items, options->clang_arguments.count, arena);
-    vec_push(arena, &list, source_name(request, arena));
+    vec_push(arena, &list, "-I.");
+    add_arguments(&list, new_warnings, ARRAY_SIZE(new_warnings), arena);
+    if (!options->warnings_are_errors || options->is_quiet)
+        add_arguments(&list, old_warnings, ARRAY_SIZE(old_warnings), arena);
+    add_arguments(&list, dialect->arguments.items, dialect->arguments.count, arena);
+    vec_push(arena, &list, source_name(request, options, arena));
     return list;
 }
 
-static bool mentions_intel(const char *text, size_t size)
+static size_t prelude_size(const struct cruller_request *request, const struct dialect *dialect)
 {
     static const char prefix[] = "intel_sub_group";
 
-    return size && memmem(text, size, prefix, strlen(prefix));
+    if (dialect->parts.count)
+        return prelude_end - prelude;
+    if (request->source_size && memmem(request->source, request->source_size, prefix, strlen(prefix)))
+        return prelude_intel_end - prelude;
+    return prelude_standard_end - prelude;
+}
+
+static LLVMModuleRef run_clang(LLVMContextRef context, const struct cruller_request *request,
+                               const struct build_options *options, const struct dialect *dialect,
+                               struct cruller_result *result, struct arena *arena, struct text *log)
+{
+    argument_list arguments = clang_arguments(request, options, dialect, arena);
+    struct shim_job job = {
+        .arguments = arguments.items,
+        .argument_count = arguments.count,
+        .source = {vec_last(&arguments), request->source, request->source_size},
+        .prelude = {PRELUDE, prelude, prelude_size(request, dialect)},
+        .headers = request->headers,
+        .header_count = request->header_count,
+        .emits_unused = request->emit == CRULLER_EMIT_OBJECT,
+    };
+
+    return shim_compile(context, &job, result, log);
 }
 
 /* By its byte order mark. Clang looks for that only in the files that it reads itself. */
@@ -119,26 +184,18 @@ LLVMModuleRef frontend_compile(LLVMContextRef context, const struct cruller_requ
         return NULL;
     }
 
-    argument_list arguments = clang_arguments(request, options, arena);
+    struct dialect dialect = {0};
     size_t log_start = log->length;
-    bool needs_intel = mentions_intel(request->source, request->source_size);
-    struct shim_job job = {
-        .arguments = arguments.items,
-        .argument_count = arguments.count,
-        .source = {source_name(request, arena), request->source, request->source_size},
-        .prelude = {PRELUDE, prelude, (needs_intel ? prelude_end : prelude_standard_end) - prelude},
-        .headers = request->headers,
-        .header_count = request->header_count,
-        .emits_unused = request->emit == CRULLER_EMIT_OBJECT,
-    };
-    LLVMModuleRef module = shim_compile(context, &job, result, log);
+    LLVMModuleRef module = run_clang(context, request, options, &dialect, result, arena, log);
 
-    if (module || needs_intel || !mentions_intel(text_string(log) + log_start, log->length - log_start))
-        return module;
-
-    /* The name came from an included file, or from a macro. */
-    log->data[log->length = log_start] = 0;
-    free(result->inputs);
-    job.prelude.size = prelude_end - prelude;
-    return shim_compile(context, &job, result, log);
+    while (!module && dialect_extend(&dialect, text_string(log) + log_start, arena)) {
+        log->data[log->length = log_start] = 0;
+        free(result->inputs);
+        result->inputs = NULL;
+        module = run_clang(context, request, options, &dialect, result, arena, log);
+    }
+    if (module && !options->is_quiet)
+        vec_foreach (warning, &dialect.warnings)
+            text_printf(log, "%s", *warning);
+    return module;
 }

@@ -11,4 +11,4 @@ void object_write(LLVMModuleRef module, const struct build_options *options, str
 
 /* NULL on failure. Adds to `options` what the objects were compiled with. */
 LLVMModuleRef objects_link(LLVMContextRef context, const struct cruller_request *request,
-                           struct build_options *options, struct text *log);
+                           struct build_options *options, struct arena *arena, struct text *log);

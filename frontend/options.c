@@ -1,9 +1,10 @@
 #include "frontend/options.h"
-#include "hw/checks.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "frontend/intel_options.h"
+#include "hw/checks.h"
 #include "hw/features.h"
 #include "program/il.h"
 
@@ -18,18 +19,15 @@ static const struct {
     {"-Werror", FOR_CLANG, 0},
     {"-cl-single-precision-constant", FOR_CLANG, 0},
     {"-cl-mad-enable", FOR_CLANG, 0},
-    {"-cl-no-signed-zeros", FOR_CLANG | LINKING, 0},
-    {"-cl-finite-math-only", FOR_CLANG | LINKING, 0},
+    {"-cl-no-signed-zeros", FOR_CLANG, 0},
+    {"-cl-finite-math-only", COMPILING, MATH_FINITE},
     {"-cl-uniform-work-group-size", FOR_CLANG, 0},
-    {"-cl-unsafe-math-optimizations", FOR_CLANG | LINKING, MATH_RELAXED},
-    {"-cl-fast-relaxed-math", FOR_CLANG | LINKING, MATH_RELAXED},
+    {"-cl-unsafe-math-optimizations", COMPILING, MATH_RELAXED},
+    {"-cl-fast-relaxed-math", COMPILING, MATH_RELAXED | MATH_FINITE},
     {"-cl-fp32-correctly-rounded-divide-sqrt", FOR_CLANG, MATH_ROUNDED_DIVIDE_SQRT},
-    {"-cl-denorms-are-zero", COMPILING | LINKING, MATH_FLUSH_DENORMALS},
-    {"-cl-no-subgroup-ifp", COMPILING | LINKING, 0},
+    {"-cl-denorms-are-zero", COMPILING, MATH_FLUSH_DENORMALS},
+    {"-cl-no-subgroup-ifp", COMPILING, 0},
     {"-cl-kernel-arg-info", COMPILING, 0},
-    {"-spir-std=1.2", COMPILING, 0},
-    {"-spir-std=2.0", COMPILING, 0},
-    {"-cl-opt-disable", COMPILING, 0},
     {"-cl-strict-aliasing", COMPILING, 0},
     {"-cl-no-signed-zeroes", LINKING, 0}, /* The specification's spelling for the linker. */
     {"-create-library", LINKING, 0},
@@ -54,24 +52,76 @@ static bool needs_escape(char c)
     return c == '"' || c == '\\' || isspace((unsigned char)c);
 }
 
-/* Double quotes group, and a backslash protects a quote, a space or a backslash. */
+static bool ends_word(char c)
+{
+    return !c || isspace((unsigned char)c);
+}
+
+/* The length of a character constant that other rules would break up, or 0. */
+static size_t awkward_constant_length(const char *text)
+{
+    static const char *const constants[] = {"' '", "'\"'", "'\\\\'"};
+
+    for (size_t i = 0; i < ARRAY_SIZE(constants); i++)
+        if (strncmp(text, constants[i], strlen(constants[i])) == 0)
+            return strlen(constants[i]);
+    return 0;
+}
+
+/* Single quotes group only a whole value that has a space in it. Others are part of a constant or a path.
+ * `word` is what has come before `text`. Gives the closing quote, or NULL. */
+static const char *end_of_group(const char *word, size_t length, const char *text)
+{
+    bool starts_value = !length || word[length - 1] == '=' || (length == 2 && *word == '-');
+    const char *end = *text == '\'' && starts_value ? strchr(text + 1, '\'') : NULL;
+
+    if (!end || !ends_word(end[1]))
+        return NULL;
+    for (const char *c = text + 1; c < end; c++)
+        if (isspace((unsigned char)*c) && c[-1] != '\\')
+            return end;
+    return NULL;
+}
+
+/* Double quotes group, and a backslash protects a double quote, a space or a backslash. Gives the rest of
+ * `text`, or NULL if a quote is not closed. */
+static const char *read_word(char *word, const char *text)
+{
+    char *out = word;
+    bool quoted = false;
+
+    while (quoted ? *text : !ends_word(*text)) {
+        size_t constant_length = quoted ? 0 : awkward_constant_length(text);
+        const char *group_end = quoted ? NULL : end_of_group(word, out - word, text);
+
+        if (constant_length) {
+            out = mempcpy(out, text, constant_length);
+            text += constant_length;
+        } else if (group_end) {
+            out = mempcpy(out, text + 1, group_end - text - 1);
+            text = group_end + 1;
+        } else if (*text == '"') {
+            quoted = !quoted;
+            text++;
+        } else {
+            text += *text == '\\' && needs_escape(text[1]);
+            *out++ = *text++;
+        }
+    }
+    *out = 0;
+    return quoted ? NULL : text;
+}
+
 static bool split_words(word_list *words, const char *text, struct arena *arena, struct text *log)
 {
-    char *out = arena_alloc(arena, strlen(text) + 1);
+    char *word = arena_alloc(arena, strlen(text) + 1);
 
     while (*(text += strspn(text, " \t\n\v\f\r"))) {
-        bool quoted = false;
-
-        vec_push(arena, words, out);
-        for (; *text && (quoted || !isspace((unsigned char)*text)); text++) {
-            if (*text == '"')
-                quoted = !quoted;
-            else
-                *out++ = *text == '\\' && needs_escape(text[1]) ? *++text : *text;
-        }
-        *out++ = 0;
-        if (quoted)
-            return log_error(log, "a quote is not closed in build option '%s'", vec_last(words));
+        text = read_word(word, text);
+        if (!text)
+            return log_error(log, "a quote is not closed in build option '%s'", word);
+        vec_push(arena, words, word);
+        word += strlen(word) + 1;
     }
     return true;
 }
@@ -83,22 +133,27 @@ static const char *join_words(const struct cruller_request *request, struct aren
     size_t size = strlen(options) + 1;
 
     for (size_t i = 0; i < request->argument_count; i++)
-        size += 2 * strlen(request->arguments[i]) + 1;
+        size += 2 * strlen(request->arguments[i]) + 3;
 
     char *text = arena_alloc(arena, size), *out = stpcpy(text, options);
     for (size_t i = 0; i < request->argument_count; i++) {
         if (out != text)
             *out++ = ' ';
+
+        /* A single quote must not pair with one of another word. */
+        const char *quote = strchr(request->arguments[i], '\'') || !*request->arguments[i] ? "\"" : "";
+        out = stpcpy(out, quote);
         for (const char *c = request->arguments[i]; *c; c++) {
             if (needs_escape(*c))
                 *out++ = '\\';
             *out++ = *c;
         }
+        out = stpcpy(out, quote);
     }
     return text;
 }
 
-static bool parse_flag(struct build_options *options, const char *word, enum use use, struct arena *arena)
+static bool parse_flag(struct build_options *options, const char *word, unsigned use, struct arena *arena)
 {
     for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
         if (!(flags[i].uses & use) || strcmp(word, flags[i].name) != 0)
@@ -107,6 +162,8 @@ static bool parse_flag(struct build_options *options, const char *word, enum use
             vec_push(arena, &options->clang_arguments, word);
         options->math |= flags[i].math;
         options->is_quiet |= strcmp(word, "-w") == 0;
+        options->is_fast_relaxed |= strcmp(word, "-cl-fast-relaxed-math") == 0;
+        options->warnings_are_errors |= strcmp(word, "-Werror") == 0;
         options->uniform_groups |= strcmp(word, "-cl-uniform-work-group-size") == 0;
         return true;
     }
@@ -133,53 +190,139 @@ static bool parse_spec_constant(struct build_options *options, const char *setti
     return isdigit((unsigned char)*setting) && id <= UINT32_MAX && *end == '=';
 }
 
-static bool takes_value(const char *word)
+struct parser {
+    struct build_options *options;
+    word_list words;
+    uint32_t next;
+    bool links;
+    word_list ignored; /* Those that a program may think have an effect. */
+    struct arena *arena;
+    struct text *log;
+};
+
+/* The rest of `word` after `name_length` characters, or else the next word. NULL if there is neither. */
+static const char *take_value(struct parser *parser, const char *word, size_t name_length)
 {
-    return word[0] == '-' && word[1] && strchr("DUI", word[1]);
+    if (word[name_length])
+        return word + name_length;
+    if (parser->next < parser->words.count)
+        return parser->words.items[parser->next++];
+    log_error(parser->log, "build option '%s' needs a value", word);
+    return NULL;
+}
+
+static bool parse_preprocessor_option(struct parser *parser, const char *word)
+{
+    const char *value = take_value(parser, word, 2);
+
+    if (value && *value) {
+        vec_push(parser->arena, &parser->options->clang_arguments, arena_strndup(parser->arena, word, 2));
+        vec_push(parser->arena, &parser->options->clang_arguments, value);
+    }
+    return value;
+}
+
+static bool parse_language(struct parser *parser, const char *word)
+{
+    const char *language = take_value(parser, word, 2);
+
+    if (!language)
+        return false;
+    parser->options->is_spir = strcmp(language, "spir") == 0 || strcmp(language, "spir64") == 0;
+    return parser->options->is_spir || strcmp(language, "cl") == 0 ||
+           log_error(parser->log, "build option '-x' takes only 'spir' or 'cl'");
+}
+
+static bool parse_triple(struct parser *parser, const char *word)
+{
+    const char *triple = take_value(parser, word, strlen(word));
+
+    return triple && (strcmp(triple, "spir64") == 0 ||
+                      log_error(parser->log, "build option '-triple' takes only 'spir64'"));
+}
+
+/* Those that take no value, and are not in `flags`. */
+static bool parse_switch(struct build_options *options, const char *word, struct arena *arena)
+{
+    if (strcmp(word, "-cruller-profile") == 0)
+        options->keeps_lines = options->times_regions = true;
+    else if (strcmp(word, CHECK_OPTION) == 0)
+        options->keeps_lines = options->has_checks = true;
+    else if (strcmp(word, "-g") == 0 || strcmp(word, "-gline-tables-only") == 0)
+        options->keeps_lines = true;
+    else if (strcmp(word, "-cl-replace-global-offsets-by-zero") == 0)
+        options->ignores_offsets = true;
+    else if (strcmp(word, "-cl-opt-disable") == 0)
+        vec_push(arena, &options->clang_arguments, "-U__OPTIMIZE__");
+    else
+        return parse_c_version(options, word);
+    return true;
+}
+
+static bool starts_with(const char *word, const char *prefix)
+{
+    return strncmp(word, prefix, strlen(prefix)) == 0;
+}
+
+static bool parse_intel_option(struct parser *parser, const char *word)
+{
+    switch (classify_intel_option(word)) {
+    case INTEL_OPTION_FLAG:
+        return true;
+    case INTEL_OPTION_WITH_VALUE:
+        return take_value(parser, word, strlen(word));
+    case INTEL_OPTION_MISTAKE:
+        vec_push(parser->arena, &parser->ignored, word);
+        return true;
+    default:
+        return log_error(parser->log, "unknown %s option '%s'", parser->links ? "link" : "build", word);
+    }
+}
+
+/* Programs give the linker the compiler's options too. Those for Clang then have no effect. */
+static bool parse_option(struct parser *parser, const char *word)
+{
+    struct build_options *options = parser->options;
+
+    if (parse_flag(options, word, parser->links ? COMPILING | LINKING : COMPILING, parser->arena) ||
+        parse_switch(options, word, parser->arena))
+        return true;
+    if (starts_with(word, "-D") || starts_with(word, "-U") || starts_with(word, "-I"))
+        return parse_preprocessor_option(parser, word);
+    if (starts_with(word, "-x"))
+        return parse_language(parser, word);
+    if (strcmp(word, "-triple") == 0)
+        return parse_triple(parser, word);
+    if (strcmp(word, "-s") == 0) {
+        options->source_name = take_value(parser, word, 2);
+        return options->source_name;
+    }
+    if (starts_with(word, SPEC_CONSTANT_OPTION))
+        return parse_spec_constant(options, word + strlen(SPEC_CONSTANT_OPTION), parser->arena) ||
+               log_error(parser->log, "build option '%s' must be " SPEC_CONSTANT_OPTION "ID=VALUE", word);
+    return parse_intel_option(parser, word);
 }
 
 bool build_options_parse(struct build_options *options, const struct cruller_request *request,
                          struct arena *arena, struct text *log)
 {
-    word_list words = {0};
+    struct parser parser = {.options = options, .links = request->object_count, .arena = arena, .log = log};
 
     *options = (struct build_options){.device = gen_device_by_name(request->device),
                                       .text = join_words(request, arena),
                                       .c_version = DEFAULT_C_VERSION};
-    if (!split_words(&words, options->text, arena, log))
+    if (!split_words(&parser.words, options->text, arena, log))
         return false;
+    while (parser.next < parser.words.count)
+        if (!parse_option(&parser, parser.words.items[parser.next++]))
+            return false;
 
-    for (uint32_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i];
-
-        if (strcmp(word, "-cruller-profile") == 0) {
-            options->keeps_lines = options->times_regions = true;
-        } else if (strcmp(word, CHECK_OPTION) == 0) {
-            options->keeps_lines = options->has_checks = true;
-        } else if (request->object_count) {
-            if (!parse_flag(options, word, LINKING, arena))
-                return log_error(log, "unknown link option '%s'", word);
-        } else if (strcmp(word, "-g") == 0) {
-            options->keeps_lines = true;
-        } else if (strcmp(word, "-x") == 0 || strcmp(word, "-xspir") == 0) {
-            const char *language = word[2] || ++i == words.count ? word + 2 : words.items[i];
-
-            options->is_spir = strcmp(language, "spir") == 0;
-            if (!options->is_spir)
-                return log_error(log, "build option '-x' takes only 'spir'");
-        } else if (strncmp(word, SPEC_CONSTANT_OPTION, strlen(SPEC_CONSTANT_OPTION)) == 0) {
-            if (!parse_spec_constant(options, word + strlen(SPEC_CONSTANT_OPTION), arena))
-                return log_error(log, "build option '%s' must be " SPEC_CONSTANT_OPTION "ID=VALUE", word);
-        } else if (takes_value(word)) {
-            const char *value = word[2] || ++i == words.count ? word + 2 : words.items[i];
-
-            if (!*value)
-                return log_error(log, "build option '%s' needs a value", word);
-            vec_push(arena, &options->clang_arguments, arena_strndup(arena, word, 2));
-            vec_push(arena, &options->clang_arguments, value);
-        } else if (!parse_flag(options, word, COMPILING, arena) && !parse_c_version(options, word)) {
-            return log_error(log, "unknown build option '%s'", word);
-        }
-    }
+    /* Intel's compiler ignores this version, but its driver takes it for one after 2.0. */
+    vec_foreach (word, &parser.ignored)
+        if (strcmp(*word, "-cl-std=CL2.1") == 0 && !options->uniform_groups)
+            options->allows_uneven_groups = true;
+    if (!options->is_quiet)
+        vec_foreach (word, &parser.ignored)
+            text_printf(log, "warning: build option '%s' has no meaning, and is ignored\n", *word);
     return true;
 }

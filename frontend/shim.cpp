@@ -17,14 +17,17 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Sema/Lookup.h>
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 namespace
@@ -99,6 +102,27 @@ class DeferHelpers : public clang::ASTConsumer
             function->setStorageClass(clang::SC_Extern);
             function->setInlineSpecified(true);
             function->addAttr(clang::GNUInlineAttr::CreateImplicit(function->getASTContext()));
+        }
+        return true;
+    }
+};
+
+/* In C99, `inline` alone makes a definition that only its own file can call. Intel's compiler follows GNU C,
+ * where kernels and other objects can too. */
+class ExportInline : public clang::ASTConsumer
+{
+    bool HandleTopLevelDecl(clang::DeclGroupRef group) override
+    {
+        for (clang::Decl *decl : group) {
+            auto *function = llvm::dyn_cast<clang::FunctionDecl>(decl);
+
+            if (!function || !function->doesThisDeclarationHaveABody() || !function->isInlined() ||
+                !function->isExternallyVisible() || function->getStorageClass() == clang::SC_Extern ||
+                function->isInlineDefinitionExternallyVisible())
+                continue;
+            function->setInlineSpecified(false);
+            if (!function->hasAttr<KernelAttr>())
+                function->addAttr(clang::WeakAttr::CreateImplicit(function->getASTContext()));
         }
         return true;
     }
@@ -356,6 +380,24 @@ void embed_missing_sources(llvm::Module &module, clang::SourceManager &sources)
     }
 }
 
+/* Line tables have nothing on variables. */
+void place_variables(llvm::Module &module, clang::CodeGenerator &generator, clang::SourceManager &sources)
+{
+    llvm::LLVMContext &context = module.getContext();
+
+    for (llvm::GlobalVariable &variable : module.globals()) {
+        const clang::Decl *decl = generator.GetDeclForMangledName(variable.getName());
+        clang::PresumedLoc place =
+            sources.getPresumedLoc(decl ? decl->getLocation() : clang::SourceLocation());
+        if (place.isInvalid())
+            continue;
+
+        std::string position = place.getFilename() + (":" + std::to_string(place.getLine()));
+        variable.setMetadata(POSITION_METADATA,
+                             llvm::MDNode::get(context, llvm::MDString::get(context, position)));
+    }
+}
+
 /* Unlike EmitLLVMOnlyAction, this sets up no pass pipeline. */
 class EmitModule : public clang::ASTFrontendAction
 {
@@ -384,6 +426,7 @@ class EmitModule : public clang::ASTFrontendAction
         consumers.push_back(std::make_unique<MendBodies>());
         if (!emits_unused)
             consumers.push_back(std::make_unique<DeferHelpers>());
+        consumers.push_back(std::make_unique<ExportInline>());
         consumers.push_back(std::move(owned));
         return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
     }
@@ -391,8 +434,13 @@ class EmitModule : public clang::ASTFrontendAction
     void EndSourceFileAction() override
     {
         module = std::unique_ptr<llvm::Module>(generator->ReleaseModule());
-        if (module && !module->debug_compile_units().empty())
-            embed_missing_sources(*module, getCompilerInstance().getSourceManager());
+        if (!module || module->debug_compile_units().empty())
+            return;
+
+        clang::CompilerInstance &compiler = getCompilerInstance();
+        place_variables(*module, *generator, compiler.getSourceManager());
+        if (compiler.getCodeGenOpts().EmbedSource)
+            embed_missing_sources(*module, compiler.getSourceManager());
     }
 
     llvm::LLVMContext &context;
@@ -591,6 +639,20 @@ void shim_merge_blocks(LLVMValueRef function)
 
     for (llvm::BasicBlock *block : blocks)
         llvm::MergeBlockIntoPredecessor(block);
+}
+
+unsigned shim_significant_bits(LLVMTargetDataRef layout, LLVMValueRef value, bool is_signed)
+{
+    if (is_signed)
+        return llvm::ComputeMaxSignificantBits(llvm::unwrap(value), *llvm::unwrap(layout));
+    return llvm::computeKnownBits(llvm::unwrap(value), *llvm::unwrap(layout)).countMaxActiveBits();
+}
+
+bool shim_inline(LLVMValueRef call)
+{
+    llvm::InlineFunctionInfo details;
+
+    return llvm::InlineFunction(*llvm::unwrap<llvm::CallBase>(call), details).isSuccess();
 }
 
 const char *shim_raw_data(LLVMValueRef array, size_t *size)

@@ -3,6 +3,7 @@
 
 #include <cruller/compiler.h>
 #include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
 #include <pthread.h>
 
 #ifdef __cplusplus
@@ -11,6 +12,9 @@ extern "C" {
 
 #include "frontend/limits.h"
 #include "support/text.h"
+
+/* In a module with lines, each program-scope variable has metadata of this kind: the string "FILE:LINE". */
+#define POSITION_METADATA "cruller.position"
 
 struct shim_job {
     const char *const *arguments; /* Those of `clang -cc1`. */
@@ -35,6 +39,13 @@ void shim_promote(LLVMValueRef variable);
 
 /* Joins each block to its predecessor, where neither has another neighbour on that side. */
 void shim_merge_blocks(LLVMValueRef function);
+
+/* How many low bits are known to give the integer, or each lane, when extended with zeros or with their sign.
+ */
+unsigned shim_significant_bits(LLVMTargetDataRef layout, LLVMValueRef value, bool is_signed);
+
+/* Puts the callee's body in the place of a direct call. False if LLVM cannot. */
+bool shim_inline(LLVMValueRef call);
 
 /* The elements of a ConstantDataArray, as memory holds them. */
 const char *shim_raw_data(LLVMValueRef array, size_t *size);

@@ -74,5 +74,8 @@ static inline bool gen_reads_spirv(uint32_t version)
 /* Whether -cl-fp32-correctly-rounded-divide-sqrt is supported. */
 #define GEN_SINGLE_ROUNDED_DIVIDE 1
 
+/* CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, which is a macro of OpenCL C too. */
+#define GEN_GLOBAL_VARIABLE_BYTES (1 << 20)
+
 /* The device's version, as __OPENCL_VERSION__ gives it. */
 #define GEN_OPENCL_VERSION 300

@@ -84,26 +84,27 @@ static struct recipe find_recipe(LLVMValueRef function, unsigned flags)
     return (struct recipe){entry ? FORWARD_LANES : LEAVE, entry};
 }
 
-static bool check_types(LLVMModuleRef staging, LLVMModuleRef piece, struct text *log)
+static bool check_types(LLVMModuleRef staging, LLVMModuleRef piece, struct text *culprit)
 {
     foreach_function (definition, piece) {
         LLVMValueRef declaration = LLVMGetNamedFunction(staging, symbol_of(definition));
 
-        if (declaration && LLVMGlobalGetValueType(declaration) != LLVMGlobalGetValueType(definition))
-            return log_error(log, "the built-in function %s is declared with the wrong type",
-                             symbol_of(definition));
+        if (declaration && LLVMGlobalGetValueType(declaration) != LLVMGlobalGetValueType(definition)) {
+            text_printf(culprit, "%s", symbol_of(definition));
+            return false;
+        }
     }
     return true;
 }
 
 /* The piece is read lazily, so only the bodies that `staging` declares are parsed. */
-static bool link_piece(LLVMModuleRef staging, const struct archive_entry *entry, struct text *log)
+static bool link_piece(LLVMModuleRef staging, const struct archive_entry *entry, struct text *culprit)
 {
     LLVMModuleRef piece =
         load_lazily(LLVMGetModuleContext(staging), archive_at(entry->piece), entry->piece_size);
 
     copy_target(piece, staging);
-    if (!check_types(staging, piece, log)) {
+    if (!check_types(staging, piece, culprit)) {
         LLVMDisposeModule(piece);
         return false;
     }
@@ -121,7 +122,7 @@ static void forward(LLVMValueRef function, struct recipe recipe)
 }
 
 /* Forwarding comes first, so that one link of a piece serves all who need it. A piece may declare more. */
-static bool define_all(LLVMModuleRef staging, unsigned flags, struct text *log)
+static bool define_all(LLVMModuleRef staging, unsigned flags, struct text *culprit)
 {
     for (;;) {
         const struct archive_entry *missing = NULL;
@@ -136,7 +137,7 @@ static bool define_all(LLVMModuleRef staging, unsigned flags, struct text *log)
         }
         if (!missing)
             return true;
-        if (!link_piece(staging, missing, log))
+        if (!link_piece(staging, missing, culprit))
             return false;
     }
 }
@@ -152,7 +153,7 @@ static void hide_helpers(LLVMModuleRef staging, LLVMModuleRef module)
     }
 }
 
-bool libocl_link(LLVMModuleRef module, unsigned flags, struct text *log)
+bool libocl_link(LLVMModuleRef module, unsigned flags, struct text *culprit)
 {
     LLVMModuleRef staging = LLVMModuleCreateWithNameInContext("libocl", LLVMGetModuleContext(module));
 
@@ -162,14 +163,14 @@ bool libocl_link(LLVMModuleRef module, unsigned flags, struct text *log)
             declare_like(staging, function);
     }
 
-    bool defined = define_all(staging, flags, log);
+    bool defined = define_all(staging, flags, culprit);
     if (!defined || !LLVMGetFirstFunction(staging)) {
         LLVMDisposeModule(staging);
         return defined;
     }
     hide_helpers(staging, module);
     if (LLVMLinkModules2(module, staging))
-        return log_error(log, "the program clashes with the built-in library");
+        return false;
 
     /* Clang gives this linkage to nothing in OpenCL C. */
     foreach_function (function, module) {

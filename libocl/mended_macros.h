@@ -11,3 +11,11 @@
 #define CLK_NULL_EVENT __builtin_astype((size_t){__SIZE_MAX__}, clk_event_t)
 #define CLK_NULL_RESERVE_ID __builtin_astype((size_t){__SIZE_MAX__}, reserve_id_t)
 #endif
+
+/* Intel's header has these before OpenCL C 3.0 too. */
+#if __OPENCL_C_VERSION__ < 200
+#define __opencl_c_images 1
+#elif __OPENCL_C_VERSION__ == 200
+#define __opencl_c_3d_image_writes 1
+#define __opencl_c_subgroups 1
+#endif

@@ -31,6 +31,7 @@
 #include <llvm-c/Core.h>
 
 #include "frontend/options.h"
+#include "frontend/position.h"
 #include "hw/checks.h"
 #include "support/arena.h"
 #include "support/text.h"
@@ -49,23 +50,6 @@ enum { LEGAL_MAX_ARGUMENT_WORDS = 24, LEGAL_MAX_RESULT_WORDS = 16 }; /* Of a sub
 /* As a 64-bit value, a private or local pointer is its offset plus a tag, so that it is never NULL. */
 #define LEGAL_PRIVATE_TAG CHECK_PRIVATE_TAG
 #define LEGAL_LOCAL_TAG CHECK_LOCAL_TAG
-
-/* With -g, the debug line of each instruction is a position: its line, and above that the number of its file
- * among the program's sources. 0 is none. */
-enum { POSITION_LINE_BITS = 22 };
-
-static inline uint32_t pack_position(uint32_t source, uint32_t line)
-{
-    return !line || line >> POSITION_LINE_BITS || source >> (32 - POSITION_LINE_BITS)
-               ? 0
-               : source << POSITION_LINE_BITS | line;
-}
-
-static inline struct cruller_line unpack_position(uint32_t position, uint32_t offset)
-{
-    return (struct cruller_line){offset, position >> POSITION_LINE_BITS,
-                                 position & low_mask(POSITION_LINE_BITS)};
-}
 
 /* Takes each kernel in order, as soon as it and its subroutines are legal. False stops the passes. */
 struct kernel_consumer {

@@ -48,6 +48,8 @@ static const struct step {
     MODULE(promote_variables),
     MODULE(tidy_functions),
     MODULE(link_light_builtins),
+    MODULE(remove_recursion),
+    MODULE(zero_global_offsets),
     MODULE(choose_subroutines),
     MODULE(inline_calls),
     MODULE(mark_builtins),
@@ -70,6 +72,7 @@ static const struct step {
 
     /* The long built-ins come last: they are optimised already, and LLVM would be slow to find that out. */
     MODULE(lower_printf),
+    FUNCTION(narrow_operators),
     FUNCTION(lower_operators),
     MODULE(link_heavy_builtins),
     MODULE(choose_subroutines),
@@ -91,6 +94,7 @@ static const struct step {
     FUNCTION(remove_dead_code), /* So that no load is widened for a lane that nothing reads. */
     KERNEL(mark_restrict),
     FUNCTION(merge_accesses),
+    FUNCTION(mark_finite),
     FUNCTION(complete_positions),
     FUNCTION(check_legal),
 };

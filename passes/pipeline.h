@@ -16,6 +16,8 @@ void describe_sources(struct pass_context *ctx);
 void strip_attributes(struct pass_context *ctx);
 void narrow_lane_stores(struct pass_context *ctx);
 void promote_variables(struct pass_context *ctx);
+void remove_recursion(struct pass_context *ctx);
+void zero_global_offsets(struct pass_context *ctx);
 void choose_subroutines(struct pass_context *ctx);
 void link_light_builtins(struct pass_context *ctx);
 void link_heavy_builtins(struct pass_context *ctx);
@@ -39,6 +41,7 @@ void insert_checks(struct pass_context *ctx);
 
 /* lower/: from there to the legal form. */
 void lower_printf(struct pass_context *ctx);
+void narrow_operators(struct pass_context *ctx);
 void lower_operators(struct pass_context *ctx);
 void lower_control_flow(struct pass_context *ctx);
 void flatten_calls(struct pass_context *ctx);
@@ -55,5 +58,6 @@ void promote_odd_integers(struct pass_context *ctx);
 void remove_geps(struct pass_context *ctx);
 void merge_accesses(struct pass_context *ctx);
 void remove_dead_code(struct pass_context *ctx);
+void mark_finite(struct pass_context *ctx);
 void complete_positions(struct pass_context *ctx); /* Beside describe_sources. */
 void check_legal(struct pass_context *ctx);

@@ -1,4 +1,5 @@
-/* Turns LLVM's atomic instructions, and the intrinsics that Clang never makes of OpenCL C, into built-ins. */
+/* Turns LLVM's atomic instructions, and the intrinsics that only Clang's __builtin_ functions and other
+ * generators make, into built-ins. */
 #include "frontend/il/builtins.h"
 #include "frontend/il/steps.h"
 
@@ -67,8 +68,6 @@ static LLVMValueRef build_access(struct pass_context *ctx, LLVMValueRef inst)
 {
     bool loads = opcode_of(inst) == LLVMLoad;
 
-    if (LLVMGetOrdering(inst) == LLVMAtomicOrderingNotAtomic)
-        return NULL;
     return build_atomic_builtin(
         ctx, loads ? "load" : "store",
         atomic_of(ctx, inst, address_operand(inst), accessed_type(inst), LLVMGetOrdering(inst)),
@@ -153,40 +152,73 @@ static const struct {
     {"vector.reduce.fmax", build_reduction, "fmax"},
 };
 
-/* NULL to keep the instruction. */
-static LLVMValueRef build_replacement(struct pass_context *ctx, LLVMValueRef inst)
+static void replace_if_built(LLVMValueRef inst, LLVMValueRef replacement)
+{
+    if (replacement)
+        replace_inst(inst, replacement);
+}
+
+static void replace_calls(struct pass_context *ctx, LLVMValueRef function)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(intrinsics); i++) {
+        value_list calls =
+            calls_of(ctx, is_llvm_intrinsic(function, intrinsics[i].intrinsic) ? function : NULL);
+
+        vec_foreach (call, &calls) {
+            build_before(ctx, *call);
+            replace_if_built(*call, intrinsics[i].build(ctx, *call, intrinsics[i].detail));
+        }
+    }
+}
+
+static LLVMValueRef build_memory_fence(struct pass_context *ctx, LLVMValueRef inst __attribute__((unused)))
+{
+    return build_fence(ctx, "mem_fence", FENCE_LOCAL | FENCE_GLOBAL);
+}
+
+/* Gives NULL to keep the instruction. */
+typedef LLVMValueRef replacer(struct pass_context *ctx, LLVMValueRef inst);
+
+static replacer *replacer_of(LLVMValueRef inst)
 {
     switch (opcode_of(inst)) {
     case LLVMLoad:
     case LLVMStore:
-        return build_access(ctx, inst);
+        return LLVMGetOrdering(inst) == LLVMAtomicOrderingNotAtomic ? NULL : build_access;
     case LLVMAtomicRMW:
-        return build_update(ctx, inst);
+        return build_update;
     case LLVMAtomicCmpXchg:
-        return build_exchange_pair(ctx, inst);
+        return build_exchange_pair;
     case LLVMFence:
-        return build_fence(ctx, "mem_fence", FENCE_LOCAL | FENCE_GLOBAL);
+        return build_memory_fence;
+    case LLVMCall:
+        return LLVMIsAInlineAsm(LLVMGetCalledValue(inst)) ? build_empty_assembly : NULL;
     default:
-        for (size_t i = 0; i < ARRAY_SIZE(intrinsics) && LLVMIsAIntrinsicInst(inst); i++)
-            if (is_llvm_intrinsic(callee_of(inst), intrinsics[i].intrinsic))
-                return intrinsics[i].build(ctx, inst, intrinsics[i].detail);
         return NULL;
+    }
+}
+
+static void replace_instructions(struct pass_context *ctx, LLVMBasicBlockRef block)
+{
+    for (LLVMValueRef inst = LLVMGetFirstInstruction(block), next; inst && !ctx->failed; inst = next) {
+        replacer *build = replacer_of(inst);
+
+        next = LLVMGetNextInstruction(inst);
+        if (build) {
+            build_before(ctx, inst);
+            replace_if_built(inst, build(ctx, inst));
+        }
     }
 }
 
 void call_builtins(struct pass_context *ctx)
 {
     foreach_function (function, ctx->module) {
-        value_list instructions = all_instructions(ctx, function);
-
         ctx->function = function;
-        vec_foreach (inst, &instructions) {
-            build_before(ctx, *inst);
-
-            LLVMValueRef replacement = ctx->failed ? NULL : build_replacement(ctx, *inst);
-            if (replacement)
-                replace_inst(*inst, replacement);
-        }
+        if (LLVMGetIntrinsicID(function))
+            replace_calls(ctx, function);
+        foreach_block (block, function)
+            replace_instructions(ctx, block);
     }
     ctx->function = NULL;
 }

@@ -78,7 +78,7 @@ static void adopt(struct pass_context *ctx)
 
     for (size_t i = 0; i < ARRAY_SIZE(steps) && !ctx->failed; i++)
         steps[i](ctx);
-    if (!ctx->failed)
+    if (!ctx->failed && !ctx->options->locates_errors)
         LLVMStripModuleDebugInfo(ctx->module);
     mark_module(ctx, FOREIGN_MARK);
 }

@@ -25,16 +25,23 @@
         return old;                                                                         \
     }
 
-#define UNLESS_LOCAL(name, arguments, ...)                                                    \
+#define GENERIC(name, updated, arguments, ...)                                                \
     HELPER OVERLOADED ulong __gen_atomic_##name(volatile generic ulong *address, __VA_ARGS__) \
     {                                                                                         \
+        if (to_private(address)) {                                                            \
+            ulong old = *(volatile private ulong *)address;                                   \
+                                                                                              \
+            *(volatile private ulong *)address = updated;                                     \
+            return old;                                                                       \
+        }                                                                                     \
         if (to_local(address))                                                                \
             return __gen_atomic_##name((volatile local ulong *)address, LIST arguments);      \
         return __gen_atomic_##name((volatile global ulong *)address, LIST arguments);         \
     }
 
 #define LIST(...) __VA_ARGS__
-#define EMULATED(name, updated) LOCKED(name, updated, ulong value) UNLESS_LOCAL(name, (value), ulong value)
+#define EMULATED(name, updated) \
+    LOCKED(name, updated, ulong value) GENERIC(name, updated, (value), ulong value)
 
 EMULATED(add, old + value)
 EMULATED(sub, old - value)
@@ -47,7 +54,7 @@ EMULATED(umin, min(old, value))
 EMULATED(umax, max(old, value))
 EMULATED(exchange, value)
 LOCKED(compare_exchange, old == expected ? desired : old, ulong expected, ulong desired)
-UNLESS_LOCAL(compare_exchange, (expected, desired), ulong expected, ulong desired)
+GENERIC(compare_exchange, old == expected ? desired : old, (expected, desired), ulong expected, ulong desired)
 #endif
 
 /* X(name in OpenCL C, name of the intrinsic, ...) */

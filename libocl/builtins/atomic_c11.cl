@@ -70,8 +70,25 @@ EACH_ATOMIC_SPACE(ACCESSORS)
 
 #if KIND != KIND_REAL
 #define ARITHMETIC(space) EACH_ATOMIC_ARITHMETIC(FETCH, space, T)
-EACH_ATOMIC_SPACE(ARITHMETIC)
+#else
+/* Intel's compiler has these of cl_ext_float_atomics. */
+#define RETRIED(name, updated, space)                                            \
+    HELPER OVERLOADED T retry_##name(OBJECT(space), T value, memory_order order) \
+    {                                                                            \
+        T old = ATOMIC(or, space, object, 0);                                    \
+                                                                                 \
+        while (!compare(object, &old, updated, order))                           \
+            continue;                                                            \
+        return old;                                                              \
+    }                                                                            \
+    FORMS(T, atomic_fetch_##name, ONE_ORDER, retry_##name(object, value, order), OBJECT(space), T value)
+#define ARITHMETIC(space)                 \
+    RETRIED(add, old + value, space)      \
+    RETRIED(sub, old - value, space)      \
+    RETRIED(min, fmin(old, value), space) \
+    RETRIED(max, fmax(old, value), space)
 #endif
+EACH_ATOMIC_SPACE(ARITHMETIC)
 
 #if KIND == KIND_UNSIGNED && BITS == 64
 #define POINTER_ARITHMETIC(space) FETCH(add, add, space, ptrdiff_t) FETCH(sub, sub, space, ptrdiff_t)

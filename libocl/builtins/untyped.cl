@@ -4,6 +4,7 @@
 #include "divide64.cl"
 #include "enqueue.cl"
 #include "image.cl"
+#include "integer128.cl"
 #include "math/native.cl"
 #include "pipe.cl"
 #include "profile.cl"

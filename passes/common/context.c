@@ -2,6 +2,7 @@
 
 #include <llvm-c/Transforms/PassBuilder.h>
 
+#include "passes/common/describe.h"
 #include "passes/common/query.h"
 
 void pass_context_init(struct pass_context *ctx, LLVMModuleRef module, const struct build_options *options,
@@ -49,21 +50,52 @@ void for_each_function(struct pass_context *ctx, bool subroutines_too,
     ctx->function = NULL;
 }
 
+static void __attribute__((format(printf, 3, 0))) report(struct pass_context *ctx, LLVMValueRef culprit,
+                                                         const char *format, va_list args)
+{
+    if (ctx->failed && ctx->function)
+        return;
+    ctx->failed = true;
+
+    const char *position = position_of(&ctx->scratch, culprit);
+    LLVMValueRef function = ctx->function;
+    if (!function && LLVMIsAInstruction(culprit))
+        function = function_of(culprit);
+
+    text_printf(ctx->log, "%serror: ", *position ? position : position_of(&ctx->scratch, function));
+    if (function)
+        text_printf(ctx->log, "in %s '%s': ", is_kernel(function) ? "kernel" : "function",
+                    demangle(&ctx->scratch, name_of(function)));
+    text_vprintf(ctx->log, format, args);
+    text_printf(ctx->log, "\n");
+}
+
 void pass_error(struct pass_context *ctx, const char *format, ...)
 {
     va_list args;
 
-    if (ctx->failed && ctx->function)
-        return;
-    ctx->failed = true;
-    text_printf(ctx->log, "error: ");
-    if (ctx->function)
-        text_printf(ctx->log, "in %s '%s': ", ctx->kernel ? "kernel" : "function",
-                    demangle(&ctx->scratch, name_of(ctx->function)));
     va_start(args, format);
-    text_vprintf(ctx->log, format, args);
+    report(ctx, NULL, format, args);
     va_end(args);
-    text_printf(ctx->log, "\n");
+}
+
+void pass_error_at(struct pass_context *ctx, LLVMValueRef culprit, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    report(ctx, culprit, format, args);
+    va_end(args);
+}
+
+/* For input that has no lines, LLVM's own text is all that tells one instruction from another. */
+static void quote_llvm(struct pass_context *ctx, LLVMValueRef value)
+{
+    char *text = LLVMPrintValueToString(value);
+    const char *start = text + strspn(text, " \n");
+
+    text_printf(ctx->log, "note: in LLVM's terms: %.*s\n", (int)MIN(strcspn(start, "\n"), 300), start);
+    LLVMDisposeMessage(text);
 }
 
 void refuse(struct pass_context *ctx, LLVMValueRef value, const char *what)
@@ -71,10 +103,10 @@ void refuse(struct pass_context *ctx, LLVMValueRef value, const char *what)
     if (ctx->failed)
         return;
 
-    char *text = LLVMPrintValueToString(value);
-    const char *start = text + strspn(text, " \n");
-    pass_error(ctx, "%s is not supported: %.*s", what, (int)MIN(strcspn(start, "\n"), 300), start);
-    LLVMDisposeMessage(text);
+    const char *words = describe_value(&ctx->scratch, value);
+    pass_error_at(ctx, value, "%s is not supported%s%s", what, words ? ": " : "", words ? words : "");
+    if (!LLVMGetNamedMetadataNumOperands(ctx->module, "llvm.dbg.cu"))
+        quote_llvm(ctx, value);
 }
 
 void run_llvm_passes(struct pass_context *ctx, const char *passes)

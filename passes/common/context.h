@@ -41,8 +41,10 @@ void pass_context_free(struct pass_context *ctx);
 void for_each_function(struct pass_context *ctx, bool subroutines_too,
                        void (*work)(struct pass_context *ctx, void *data), void *data);
 
-/* These stop the pipeline once the current pass has ended. Only the first error of a function is logged. */
+/* These stop the pipeline once the current pass has ended. Only the first error of a function is logged.
+ * It names the line of the culprit, or else of the current function. */
 void pass_error(struct pass_context *ctx, const char *format, ...) PRINTF_LIKE(2);
+void pass_error_at(struct pass_context *ctx, LLVMValueRef culprit, const char *format, ...) PRINTF_LIKE(3);
 void refuse(struct pass_context *ctx, LLVMValueRef value, const char *what);
 
 /* Runs passes of LLVM's own, named as for `opt -passes`. */

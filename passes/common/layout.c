@@ -12,7 +12,7 @@ uint32_t reserve_memory(struct pass_context *ctx, uint32_t *used, LLVMValueRef v
     uint64_t end = start + MIN(size, MAX_BYTES + 1) * MIN(count, MAX_BYTES + 1);
 
     if (end > MAX_BYTES) {
-        pass_error(ctx, "variables take more than %d bytes", MAX_BYTES);
+        pass_error_at(ctx, variable, "variables take more than %d bytes", MAX_BYTES);
         return 0;
     }
     *used = end;

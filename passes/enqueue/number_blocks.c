@@ -12,7 +12,8 @@ void number_blocks(struct pass_context *ctx)
             LLVMGetLinkage(function) == LLVMInternalLinkage)
             vec_push(&ctx->scratch, &blocks, function);
     if (blocks.count > MAX_BLOCKS)
-        pass_error(ctx, "the program launches %u blocks, and the limit is %d", blocks.count, MAX_BLOCKS);
+        pass_error_at(ctx, blocks.items[MAX_BLOCKS], "the program launches %u blocks, and the limit is %d",
+                      blocks.count, MAX_BLOCKS);
     vec_foreach (block, &blocks) {
         LLVMReplaceAllUsesWith(LLVMConstPtrToInt(*block, ctx->i32),
                                const_int(ctx->i32, ctx->program->block_count++));

@@ -12,7 +12,7 @@ static void number_image(struct pass_context *ctx, LLVMValueRef call)
             return;
         }
     }
-    pass_error(ctx, "in '%s', a block captures an image that is chosen at run time", name_of(function));
+    pass_error_at(ctx, call, "a block captures an image that is chosen at run time");
 }
 
 void number_images(struct pass_context *ctx)

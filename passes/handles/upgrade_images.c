@@ -122,8 +122,9 @@ static void upgrade_image_call(struct pass_context *ctx, LLVMValueRef call, cons
     if (name)
         replace_inst(call, build_call(ctx, name, LLVMTypeOf(call), arguments.items, arguments.count));
     else
-        pass_error(ctx, "the image or sampler of a call of '%s' is not one of the kernel's arguments",
-                   demangle(&ctx->scratch, old_name));
+        pass_error_at(ctx, call,
+                      "the image or sampler of a call of '%s' is not one of the kernel's arguments",
+                      demangle(&ctx->scratch, old_name));
 }
 
 static void drop_old_samplers(struct pass_context *ctx)

@@ -167,8 +167,9 @@ static uint64_t small_divisor(struct pass_context *ctx, struct words words)
     return divisor <= INT64_MAX ? divisor : 0;
 }
 
-/* Long division, as the count of a loop's rounds needs. The rest and one more digit fit in 64 bits. */
-static void build_quotient(struct pass_context *ctx, struct words result, struct words a, uint64_t divisor)
+/* Long division, which returns the remainder. That and one more digit fit in 64 bits. */
+static LLVMValueRef build_quotient(struct pass_context *ctx, struct words result, struct words a,
+                                   uint64_t divisor)
 {
     unsigned digit_bits = 1u << log2_floor(MIN(__builtin_clzll(divisor), 32));
     LLVMValueRef rest = const_int(ctx->i64, 0);
@@ -188,6 +189,7 @@ static void build_quotient(struct pass_context *ctx, struct words result, struct
         }
         result.at[i] = build_word(ctx, quotient, 0);
     }
+    return rest;
 }
 
 static bool build_binary(struct pass_context *ctx, LLVMOpcode opcode, struct words result, struct words a,
@@ -201,6 +203,11 @@ static bool build_binary(struct pass_context *ctx, LLVMOpcode opcode, struct wor
         build_product(ctx, result, a, b);
     } else if (opcode == LLVMUDiv && small_divisor(ctx, b)) {
         build_quotient(ctx, result, a, small_divisor(ctx, b));
+    } else if (opcode == LLVMURem && small_divisor(ctx, b)) {
+        LLVMValueRef rest = build_quotient(ctx, result, a, small_divisor(ctx, b));
+
+        for (unsigned i = 0; i < result.count; i++)
+            result.at[i] = i < 2 ? build_word(ctx, rest, i) : const_int(ctx->i32, 0);
     } else if (opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor) {
         for (unsigned i = 0; i < result.count; i++)
             result.at[i] = build_op(ctx, opcode, a.at[i], b.at[i]);

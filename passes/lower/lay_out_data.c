@@ -25,9 +25,9 @@ static void reserve(struct data *data, LLVMValueRef constant)
         for (int i = 0; i < LLVMGetNumOperands(constant); i++)
             reserve(data, LLVMGetOperand(constant, i));
     } else if (!LLVMIsAGlobalVariable(constant)) {
-        pass_error(ctx, "a pointer to function '%s' is not supported", name_of(constant));
+        pass_error_at(ctx, constant, "a pointer to function '%s' is not supported", name_of(constant));
     } else if (LLVMIsDeclaration(constant)) {
-        pass_error(ctx, "undefined variable '%s'", name_of(constant));
+        pass_error_at(ctx, constant, "undefined variable '%s'", name_of(constant));
     } else if (!map_get(&data->offsets, constant)) {
         uint32_t offset =
             reserve_memory(ctx, &ctx->program->data_size, constant, LLVMGlobalGetValueType(constant), 1);

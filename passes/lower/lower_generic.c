@@ -1,5 +1,5 @@
 /* Deals with the generic pointers whose memory is not known until run time: each access through one branches
- * on its tag. Also lowers to_global, to_local and to_private. */
+ * on its tag. Also lowers to_global, to_local and to_private, and atomics on private memory. */
 #include "passes/common/build.h"
 #include "passes/common/provenance.h"
 #include "passes/pipeline.h"
@@ -34,10 +34,49 @@ static void lower_conversion(struct pass_context *ctx, LLVMValueRef call, unsign
         replace_inst(call, space == (is_global_space(known) ? SPACE_GLOBAL : known) ? cast : null);
 }
 
-static bool may_be_in(const struct pass_context *ctx, LLVMValueRef access, unsigned space)
+/* What the atomic intrinsic `call` stores when it finds `old`. */
+static LLVMValueRef build_updated(struct pass_context *ctx, LLVMValueRef call, LLVMValueRef old)
+{
+    static const struct {
+        const char *name;
+        LLVMOpcode opcode;
+        LLVMIntPredicate keeps_old;
+    } updates[] = {
+        {"atomic_add", LLVMAdd, 0},     {"atomic_sub", LLVMSub, 0},     {"atomic_and", LLVMAnd, 0},
+        {"atomic_or", LLVMOr, 0},       {"atomic_xor", LLVMXor, 0},     {"atomic_smin", 0, LLVMIntSLT},
+        {"atomic_smax", 0, LLVMIntSGT}, {"atomic_umin", 0, LLVMIntULT}, {"atomic_umax", 0, LLVMIntUGT},
+    };
+    LLVMValueRef value = LLVMGetOperand(call, 1);
+
+    for (size_t i = 0; i < ARRAY_SIZE(updates); i++) {
+        if (!is_gen_intrinsic(callee_of(call), updates[i].name))
+            continue;
+        if (updates[i].opcode)
+            return build_op(ctx, updates[i].opcode, old, value);
+        return build_select(ctx, build_compare(ctx, updates[i].keeps_old, old, value), old, value);
+    }
+    if (is_gen_intrinsic(callee_of(call), "atomic_exchange"))
+        return value;
+    return build_select(ctx, build_compare(ctx, LLVMIntEQ, old, value), LLVMGetOperand(call, 2), old);
+}
+
+/* No other work-item can reach private memory, so a load and a store will do. */
+static LLVMValueRef replace_private_atomic(struct pass_context *ctx, LLVMValueRef call, LLVMValueRef pointer)
+{
+    struct access access = {pointer, type_bits(ctx, LLVMTypeOf(call)) / 8, false};
+
+    build_before(ctx, call);
+
+    LLVMValueRef old = build_load(ctx, LLVMTypeOf(call), access);
+    build_store(ctx, build_updated(ctx, call, old), access);
+    replace_inst(call, old);
+    return old;
+}
+
+static bool may_be_in(const struct pass_context *ctx, unsigned space)
 {
     if (space == SPACE_PRIVATE)
-        return opcode_of(access) != LLVMCall && (!ctx->kernel || ctx->kernel->private_bytes);
+        return !ctx->kernel || ctx->kernel->private_bytes;
     if (!ctx->kernel)
         return true;
     for (unsigned i = 0; i < ctx->kernel->arg_count; i++)
@@ -57,7 +96,10 @@ static void build_case(struct pass_context *ctx, LLVMBasicBlockRef block, LLVMVa
     LLVMValueRef copy = LLVMInstructionClone(access);
     LLVMInsertIntoBuilder(ctx->builder, copy);
     LLVMBuildBr(ctx->builder, LLVMGetInstructionParent(access));
-    copy = set_address(ctx, copy, pointer);
+    if (space == SPACE_PRIVATE && opcode_of(copy) == LLVMCall)
+        copy = replace_private_atomic(ctx, copy, pointer);
+    else
+        copy = set_address(ctx, copy, pointer);
     if (phi)
         LLVMAddIncoming(phi, &copy, &block, 1);
 }
@@ -72,7 +114,7 @@ static void lower_access(struct pass_context *ctx, LLVMValueRef access)
 
     LLVMValueRef phi = LLVMGetFirstUse(access) ? LLVMBuildPhi(ctx->builder, LLVMTypeOf(access), "") : NULL;
     for (size_t i = 0; i < ARRAY_SIZE(tagged_spaces); i++) {
-        if (!may_be_in(ctx, access, tagged_spaces[i]))
+        if (!may_be_in(ctx, tagged_spaces[i]))
             continue;
 
         LLVMBasicBlockRef match = LLVMInsertBasicBlockInContext(ctx->llvm, join, "");
@@ -117,5 +159,7 @@ void lower_generic(struct pass_context *ctx)
             lower_conversion(ctx, users.items[i], spaces[i]);
         else if (spaces[i] == PROVENANCE_ANY)
             lower_access(ctx, users.items[i]);
+        else if (spaces[i] == LEGAL_PRIVATE && opcode_of(users.items[i]) == LLVMCall)
+            replace_private_atomic(ctx, users.items[i], generic_operand(users.items[i]));
     }
 }

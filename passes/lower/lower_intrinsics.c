@@ -147,10 +147,72 @@ static LLVMValueRef lower_extreme_lane(const struct call *call)
     return result;
 }
 
-/* LLVM counts the rounds of a loop with a 64-bit `<=` in 128 bits. Gen IR has the narrower forms. */
+/* Gen IR has the forms of these for up to 64 bits. */
 static LLVMValueRef lower_large_extreme(const struct call *call)
 {
     return call->bits > 64 ? build_extreme(call, call->a, call->b) : call->inst;
+}
+
+static LLVMValueRef lower_large_abs(const struct call *call)
+{
+    struct pass_context *ctx = call->ctx;
+
+    if (call->bits <= 64)
+        return call->inst;
+
+    LLVMValueRef negated = build_op(ctx, LLVMSub, LLVMConstNull(call->type), call->a);
+    return build_select(ctx, build_compare_const(ctx, LLVMIntSLT, call->a, 0), negated, call->a);
+}
+
+static LLVMValueRef lower_large_saturation(const struct call *call)
+{
+    struct pass_context *ctx = call->ctx;
+
+    if (call->bits <= 64)
+        return call->inst;
+
+    LLVMValueRef result = build_op(ctx, call->opcode, call->a, call->b), ones = LLVMConstAllOnes(call->type);
+    LLVMValueRef limit = call->opcode == LLVMAdd ? ones : LLVMConstNull(call->type);
+    if (call->is_signed) {
+        LLVMValueRef sign = build_op_const(ctx, LLVMAShr, call->a, call->bits - 1);
+
+        limit = build_op(ctx, LLVMXor, sign, build_op_const(ctx, LLVMLShr, ones, 1));
+    }
+    return build_select(ctx, build_overflow(call, result), limit, result);
+}
+
+/* Adds up the counts of the words. The table's opcode is the shift that brings zeros in where they are
+ * counted, or Add to count ones. */
+static LLVMValueRef lower_large_count(const struct call *call)
+{
+    struct pass_context *ctx = call->ctx;
+
+    if (call->bits <= 64)
+        return call->inst;
+
+    LLVMTypeRef word_type = with_int_lanes(ctx, call->type, 32);
+    LLVMValueRef total = LLVMConstNull(word_type);
+    unsigned words = div_round_up(call->bits, 32), id = LLVMGetIntrinsicID(callee_of(call->inst));
+    for (unsigned i = 0; i < words; i++) {
+        unsigned start = 32 * (call->opcode == LLVMShl ? words - 1 - i : i);
+        LLVMValueRef word =
+            build_resize(ctx, build_op_const(ctx, LLVMLShr, call->a, start), word_type, false);
+        LLVMValueRef arguments[] = {word, const_int(ctx->i1, false)};
+        LLVMValueRef count = build_intrinsic(ctx, id, arguments, LLVMGetNumArgOperands(call->inst));
+        LLVMValueRef sum = build_op(ctx, LLVMAdd, total, count);
+
+        total = call->opcode == LLVMAdd
+                    ? sum
+                    : build_select(ctx, build_compare_const(ctx, LLVMIntEQ, word, 0), sum, count);
+    }
+
+    /* The top word may have bits that the number lacks. */
+    if (call->opcode == LLVMLShr)
+        total = build_op_const(ctx, LLVMSub, total, 32 * words - call->bits);
+    else
+        total = build_select(ctx, build_compare_const(ctx, LLVMIntUGT, total, call->bits),
+                             const_int(word_type, call->bits), total);
+    return build_resize(ctx, total, call->type, false);
 }
 
 static LLVMValueRef lower_copysign(const struct call *call)
@@ -215,6 +277,7 @@ static const struct lowering {
     {"experimental.noalias.scope.decl", lower_hint, 0, false},
     {"prefetch", lower_hint, 0, false},
     {"trap", lower_hint, 0, false},
+    {"debugtrap", lower_hint, 0, false},
     {"var.annotation", lower_hint, 0, false},
     {"ptr.annotation", lower_hint, 0, false},
     {"is.constant", lower_is_constant, 0, false},
@@ -243,6 +306,14 @@ static const struct lowering {
     {"umin", lower_large_extreme, LLVMSub, false},
     {"smax", lower_large_extreme, LLVMAdd, true},
     {"umax", lower_large_extreme, LLVMAdd, false},
+    {"abs", lower_large_abs, 0, true},
+    {"sadd.sat", lower_large_saturation, LLVMAdd, true},
+    {"uadd.sat", lower_large_saturation, LLVMAdd, false},
+    {"ssub.sat", lower_large_saturation, LLVMSub, true},
+    {"usub.sat", lower_large_saturation, LLVMSub, false},
+    {"ctpop", lower_large_count, LLVMAdd, false},
+    {"ctlz", lower_large_count, LLVMLShr, false},
+    {"cttz", lower_large_count, LLVMShl, false},
     {"copysign", lower_copysign, 0, false},
     {"is.fpclass", lower_is_fpclass, 0, false},
 };

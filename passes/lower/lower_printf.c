@@ -84,7 +84,8 @@ static void lower_call(struct pass_context *ctx, LLVMValueRef call)
     vec_foreach (field, &fields)
         size += padded_size(ctx, *field);
     if (size > PRINTF_MAX_RECORD_BYTES)
-        pass_error(ctx, "the arguments of a printf take more than %d bytes", PRINTF_MAX_RECORD_BYTES);
+        pass_error_at(ctx, call, "the arguments of a printf take more than %d bytes",
+                      PRINTF_MAX_RECORD_BYTES);
 
     LLVMValueRef start = build_on_counter(ctx, "__gen_atomic_add", size);
     build_on_counter(ctx, "__gen_atomic_umin", PRINTF_CAPACITY); /* So that it never wraps around. */

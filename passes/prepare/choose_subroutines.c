@@ -1,5 +1,5 @@
 /* Exempts from inlining the functions whose copies would add too much code. Callees are decided first, so no
- * tree of calls can multiply without bound. */
+ * tree of calls can multiply without bound. Needs remove_recursion. */
 #include <llvm-c/DebugInfo.h>
 
 #include "passes/common/build.h"
@@ -154,8 +154,8 @@ static void decide(struct pass_context *ctx, const struct map *nodes, LLVMValueR
             foreach_inst (inst, block)
                 measure(nodes, node, inst);
     if (node->size > MAX_FUNCTION_SIZE)
-        pass_error(ctx, "function '%s' has more than %d instructions once its calls are inlined",
-                   demangle(&ctx->scratch, name_of(function)), MAX_FUNCTION_SIZE);
+        pass_error_at(ctx, function, "function '%s' has more than %d instructions once its calls are inlined",
+                      demangle(&ctx->scratch, name_of(function)), MAX_FUNCTION_SIZE);
     else if (node->most_calls && !node->needs_kernel && is_worth_calling(ctx, function, node) &&
              can_be_called(ctx, function))
         make_subroutine(ctx, function);
@@ -183,7 +183,8 @@ void choose_subroutines(struct pass_context *ctx)
         if (is_kernel(function) || is_subroutine(function))
             total += ((struct node *)map_get(&nodes, function))->size;
         if (total > MAX_PROGRAM_SIZE)
-            pass_error(ctx, "the program has more than %d instructions once its calls are inlined",
-                       MAX_PROGRAM_SIZE);
+            pass_error_at(ctx, function,
+                          "the program has more than %d instructions once its calls are inlined",
+                          MAX_PROGRAM_SIZE);
     }
 }

@@ -182,6 +182,10 @@ static void describe_kernel(struct pass_context *ctx, void *data __attribute__((
     describe_numbers(ctx, "work_group_size_hint", (uint32_t[3]){0}, 3);
     describe_numbers(ctx, "reqd_work_group_size", kernel->required_group_size, 3);
     describe_numbers(ctx, "intel_reqd_sub_group_size", &kernel->required_simd_width, 1);
+
+    uint32_t width = kernel->required_simd_width;
+    if (width && width != 8 && width != 16 && width != 32)
+        pass_error(ctx, "intel_reqd_sub_group_size is %u; it must be 8, 16 or 32", width);
 }
 
 void describe_kernels(struct pass_context *ctx)

@@ -12,7 +12,19 @@ static void link_library(struct pass_context *ctx, unsigned flags)
         flags |= LIBOCL_RELAXED_MATH;
     if (ctx->options->math & MATH_ROUNDED_DIVIDE_SQRT)
         flags |= LIBOCL_ROUNDED_SQRT;
-    ctx->failed |= !libocl_link(ctx->module, flags, ctx->log);
+
+    struct text culprit = {0};
+    if (libocl_link(ctx->module, flags, &culprit))
+        return;
+
+    const char *symbol = arena_strdup(&ctx->scratch, text_string(&culprit));
+    text_free(&culprit);
+    if (*symbol)
+        pass_error_at(ctx, LLVMGetNamedFunction(ctx->module, symbol),
+                      "the built-in function '%s' is declared with the wrong type",
+                      demangle(&ctx->scratch, symbol));
+    else
+        pass_error(ctx, "the program clashes with the built-in library");
 }
 
 static bool needs_definition(LLVMValueRef function)
@@ -41,8 +53,8 @@ static void report_undefined(struct pass_context *ctx, LLVMValueRef function)
     unsigned length;
     const char *caller = note ? LLVMGetStringAttributeValue(note, &length) : "the built-in library";
 
-    pass_error(ctx, "undefined function '%s', called from '%s'", demangle(&ctx->scratch, name_of(function)),
-               demangle(&ctx->scratch, caller));
+    pass_error_at(ctx, function, "undefined function '%s', called from '%s'",
+                  demangle(&ctx->scratch, name_of(function)), demangle(&ctx->scratch, caller));
 }
 
 void link_light_builtins(struct pass_context *ctx)
@@ -56,6 +68,8 @@ void link_light_builtins(struct pass_context *ctx)
 void link_heavy_builtins(struct pass_context *ctx)
 {
     link_library(ctx, 0);
+    if (ctx->failed)
+        return;
     foreach_function (function, ctx->module)
         if (needs_definition(function))
             report_undefined(ctx, function);

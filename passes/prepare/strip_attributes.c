@@ -36,6 +36,11 @@ void strip_attributes(struct pass_context *ctx)
         if (list)
             LLVMDeleteGlobal(list);
     }
+    for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(ctx->module); alias;
+         alias = LLVMGetNextGlobalAlias(alias)) {
+        LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
+        LLVMSetLinkage(alias, LLVMInternalLinkage);
+    }
     foreach_function (function, ctx->module)
         if (!LLVMIsDeclaration(function))
             strip_function(ctx, function);

@@ -64,6 +64,22 @@ TEST(warnings_obey_their_options)
     expect_clean(source, "-w");
 }
 
+TEST(what_older_compilers_warn_of_is_an_error_only_on_request)
+{
+    const char *source = "kernel void k(global long *p) { const n = 1; *p = p + n; }";
+
+    ck_assert_int_eq(compile_file(NULL, source, NULL), 1);
+    ck_assert_int_eq(compile_file(NULL, source, "-Werror"), -1);
+}
+
+TEST(the_dialect_hides_no_other_error)
+{
+    ck_assert_int_eq(compile_file(NULL, "kernel void k(global int *p) { half h = ctz(*p);\n oops(); }", NULL),
+                     -1);
+    expect_message("<source>:2:2: error");
+    expect_message("1 error generated");
+}
+
 TEST(only_reached_functions_are_emitted)
 {
     ck_assert_int_eq(

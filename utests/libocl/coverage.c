@@ -32,7 +32,7 @@ static const struct version {
 static bool is_lowered_later(LLVMValueRef function)
 {
     return LLVMGetIntrinsicID(function) || strstr(symbol_of(function), "__gen_") ||
-           strcmp(symbol_of(function), "__to_local") == 0;
+           strncmp(symbol_of(function), "__to_", strlen("__to_")) == 0;
 }
 
 /* The passes handle printf and the functions of pipes, queues and their events. The header declares some

@@ -1,3 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 cruller_test(passes SOURCES ${sources} LIBRARIES passes llvm_shared)
 cruller_test(language SOURCES on_gpu/language.c LIBRARIES test_gpu ON_GPU)
+cruller_test(integer128 SOURCES on_gpu/integer128.c LIBRARIES test_gpu ON_CHIPS)
+cruller_test(dialect SOURCES on_gpu/dialect.c LIBRARIES test_gpu ON_GPU)

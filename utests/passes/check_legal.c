@@ -3,7 +3,7 @@
 static const struct {
     const char *code, *complaint;
 } faults[] = {
-    {"frem float 1.0, %f", "this operation is not supported: %1 = frem"},
+    {"frem float 1.0, %f", "this operation is not supported: remainder"},
     {"udiv i64 1, %l", "this operation"},
     {"trunc i64 %l to i33", "a value of this type"},
     {"load i32, " GLOBAL " %p", "this address"},

@@ -2,7 +2,7 @@
 
 TEST(recursion_is_refused_with_its_cycle)
 {
-    compile("int even(int); int odd(int n) { return n ? even(n - 1) : 0; }"
+    compile("int even(int); int odd(int n) { return n ? even(n - 1) / n : 0; }"
             "int even(int n) { return n ? odd(n - 1) : 1; }"
             "kernel void k(global int *p) { *p = even(*p); }",
             NULL);

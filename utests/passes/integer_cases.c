@@ -34,8 +34,9 @@ void expect_legal_integers(const char *operation, unsigned bits)
     append_for_width(&body, before, bits);
     append_for_width(&body, operation, bits);
     append_for_width(&body, after, bits);
-    expect_same_values(PASSES(promote_odd_integers, expand_large_integers, remove_dead_code, check_legal),
-                       text_string(&body));
+    expect_same_values(
+        PASSES(lower_intrinsics, promote_odd_integers, expand_large_integers, remove_dead_code, check_legal),
+        text_string(&body));
     text_free(&body);
 
     snprintf(type, sizeof(type), " i%u ", bits);

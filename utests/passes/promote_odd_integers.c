@@ -2,9 +2,6 @@
 
 #include "utests/passes/integer_cases.h"
 
-#define CALL(name) "%z = call T @llvm." name ".T(T %x, T %y)"
-#define COUNT(name) "%z = call T @llvm." name ".T(T %x, i1 false)"
-
 static const char *const operations[] = {
     COMMON_CASES,
     BINARY("udiv"),
