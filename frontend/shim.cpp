@@ -22,6 +22,7 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/KnownBits.h>
@@ -631,6 +632,17 @@ void shim_promote(LLVMValueRef variable)
     for (llvm::User *user : llvm::unwrap(variable)->users())
         accesses.push_back(llvm::cast<llvm::Instruction>(user));
     llvm::LoadAndStorePromoter(accesses, updater).run(accesses);
+}
+
+void shim_find_dominators(const LLVMBasicBlockRef *blocks, size_t count, LLVMBasicBlockRef *dominators)
+{
+    llvm::DominatorTree tree(*llvm::unwrap(blocks[0])->getParent());
+
+    for (size_t i = 0; i < count; i++) {
+        llvm::DomTreeNode *dominator = tree.getNode(llvm::unwrap(blocks[i]))->getIDom();
+
+        dominators[i] = dominator ? llvm::wrap(dominator->getBlock()) : nullptr;
+    }
 }
 
 void shim_merge_blocks(LLVMValueRef function)

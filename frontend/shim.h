@@ -37,6 +37,9 @@ bool llvm_guard(LLVMContextRef context, struct text *log, void (*work)(void *dat
 /* Replaces the loads and stores of an alloca, which are all its uses, by values and phis. */
 void shim_promote(LLVMValueRef variable);
 
+/* Gives the immediate dominator of each of a function's reachable blocks; NULL for its entry. */
+void shim_find_dominators(const LLVMBasicBlockRef *blocks, size_t count, LLVMBasicBlockRef *dominators);
+
 /* Joins each block to its predecessor, where neither has another neighbour on that side. */
 void shim_merge_blocks(LLVMValueRef function);
 

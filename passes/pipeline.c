@@ -1,31 +1,7 @@
 #include "passes/pipeline.h"
 
+#include "passes/prepare/clean_up.h"
 #include "support/trace.h"
-
-#define INSTCOMBINE "instcombine<no-verify-fixpoint>"
-
-/* Each function is tidied once, before inlining makes copies of it. */
-static void tidy_functions(struct pass_context *ctx)
-{
-    /* simplifycfg would run loads that the source does not, and the checks would see them. */
-    run_llvm_passes(ctx, ctx->options->has_checks ? "globaldce,function(sroa<preserve-cfg>)"
-                                                  : "globaldce,function(sroa,early-cse,simplifycfg)");
-}
-
-static void inline_calls(struct pass_context *ctx)
-{
-    run_llvm_passes(ctx, "always-inline,globaldce");
-}
-
-static void simplify(struct pass_context *ctx)
-{
-    run_llvm_passes(ctx, "function(sroa,early-cse," INSTCOMBINE ",simplifycfg)");
-}
-
-static void simplify_again(struct pass_context *ctx)
-{
-    run_llvm_passes(ctx, "function(sroa,early-cse<memssa>," INSTCOMBINE ",adce)");
-}
 
 enum scope { OF_MODULE, OF_KERNELS, OF_FUNCTIONS };
 

@@ -10,6 +10,12 @@ HELPER bool has_address_mode(sampler_t sampler, uint mode)
     return (__gen_sampler_bits(sampler) & ADDRESS_MODE_MASK) == mode;
 }
 
+/* Only integer texels need the fetch. For the rest it is not worth a branch on the sampler. */
+HELPER bool fetches_border(sampler_t sampler, bool is_integer)
+{
+    return (is_integer || __gen_sampler_is_literal(sampler)) && has_address_mode(sampler, CLK_ADDRESS_CLAMP);
+}
+
 HELPER float snap_to_border(float x, sampler_t sampler)
 {
     bool nearest = !(__gen_sampler_bits(sampler) & CLK_FILTER_LINEAR);
@@ -80,7 +86,7 @@ HELPER int texel_index(float x, sampler_t sampler, uint size)
 #define SAMPLED_ACCESS(suffix, kind, IMAGE, SHAPE, width, is_integer)                                  \
     BUILTIN TEXEL_##kind read_image##suffix(read_only IMAGE image, sampler_t sampler, int##width at)   \
     {                                                                                                  \
-        if (!has_address_mode(sampler, CLK_ADDRESS_CLAMP))                                             \
+        if (!fetches_border(sampler, is_integer))                                                      \
             return UNPACK_##kind(__gen_image_sample(image, sampler, SHAPE(AS_FLOAT, AS_FLOAT)));       \
         return UNPACK_##kind(__gen_image_fetch(image, SHAPE(AS_IS, CLAMPED_LAYER)));                   \
     }                                                                                                  \
