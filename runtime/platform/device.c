@@ -26,7 +26,6 @@ static const cl_name_version languages[] = {GEN_C_VERSIONS(LANGUAGE_VERSION)};
 
 enum {
     INTEL_VENDOR_ID = 0x8086,
-    GLOBAL_VARIABLE_BYTES = 1 << 20,
     NARROWEST_SIMD = 8,
     L3_BYTES_PER_SLICE = 512 << 10, /* What is left for data beside local memory and the URB. */
     IEEE_FLOATS = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
@@ -121,9 +120,9 @@ static const struct constant {
     VECTOR_WIDTH("cl_khr_fp64", DOUBLE, 1),
     WITH("__opencl_c_read_write_images", MAX_READ_WRITE_IMAGE_ARGS, cl_uint, 64),
     WITH("__opencl_c_program_scope_global_variables", MAX_GLOBAL_VARIABLE_SIZE, size_t,
-         GLOBAL_VARIABLE_BYTES),
+         GEN_GLOBAL_VARIABLE_BYTES),
     WITH("__opencl_c_program_scope_global_variables", GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, size_t,
-         GLOBAL_VARIABLE_BYTES),
+         GEN_GLOBAL_VARIABLE_BYTES),
     WITH("__opencl_c_generic_address_space", GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_TRUE),
     WITH("__opencl_c_work_group_collective_functions", WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool,
          CL_TRUE),
