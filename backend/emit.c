@@ -36,17 +36,36 @@ static uint32_t code_size(const struct emitter *e)
     return e->code.count * sizeof(*e->code.items);
 }
 
+static void refuse(struct emitter *e, const char *problem, const struct gen_inst *inst, uint32_t offset)
+{
+    if (e->failed)
+        return;
+    log_error(e->log, "%s: internal fault: an instruction is illegal: %s", e->function->kernel->name,
+              problem);
+    gen_print(e->device, inst, offset, e->log);
+    text_printf(e->log, "\n");
+    e->failed = true;
+}
+
+static void check_whole_code(struct emitter *e)
+{
+    const uint8_t *code = (const uint8_t *)e->code.items;
+    size_t offset;
+    const char *problem = gen_validate_code(e->device, code, code_size(e), &offset);
+    struct gen_inst inst;
+
+    if (!problem)
+        return;
+    gen_decode(e->device, code + offset, code_size(e) - offset, &inst);
+    refuse(e, problem, &inst, offset);
+}
+
 static size_t encode(struct emitter *e, const struct gen_inst *inst, bool compact, uint64_t words[2])
 {
-    const char *problem = gen_validate(e->device, inst);
+    const char *problem = gen_validate(e->device, inst) ?: gen_validate_precautions(e->device, inst);
 
-    if (problem && !e->failed) {
-        log_error(e->log, "%s: internal fault: an instruction is illegal: %s", e->function->kernel->name,
-                  problem);
-        gen_print(e->device, inst, code_size(e), e->log);
-        text_printf(e->log, "\n");
-        e->failed = true;
-    }
+    if (problem)
+        refuse(e, problem, inst, code_size(e));
     return problem ? GEN_INST_BYTES : gen_encode(e->device, inst, compact, (uint8_t *)words);
 }
 
@@ -258,6 +277,8 @@ static void emit_send(struct emitter *e, const struct mir_inst *inst, unsigned f
                                    inst->src_count - message->first_payload, first);
 
     send.op = more ? GEN_SENDS : GEN_SEND;
+    send.thread_control = gen_send_thread_control(e->device, &send);
+    send.dst.type = inst->lanes == MIR_MAX_LANES ? GEN_W : GEN_UD;
     send.dst.hstride = 1;
     send.desc = message->desc | gen_pack(GEN_DESC_RESPONSE_LENGTH, answer) |
                 gen_pack(GEN_DESC_MESSAGE_LENGTH, payload);
@@ -266,8 +287,7 @@ static void emit_send(struct emitter *e, const struct mir_inst *inst, unsigned f
     if (message->is_scratch && first)
         send.desc += gen_pack(GEN_SCRATCH_OFFSET, answer + payload - 1 + more);
 
-    /* Skylake's notification count must be reset before each barrier, as Intel's compiler does. */
-    if (message->sfid == GEN_SFID_GATEWAY)
+    if (message->sfid == GEN_SFID_GATEWAY && e->device->needs_barrier_reset)
         append(e, &(struct gen_inst){.op = GEN_MOV,
                                      .exec_size = 1,
                                      .no_mask = true,
@@ -356,9 +376,11 @@ static void emit_indirect(struct emitter *e, const struct mir_inst *inst, unsign
     append(e, &move);
 }
 
-/* Skylake needs a thread switch after a call and at its target, as Intel's compiler makes. */
+/* After a call, and at its target. */
 static void emit_thread_switch(struct emitter *e)
 {
+    if (!e->device->needs_call_switch)
+        return;
     append(e, &(struct gen_inst){.op = GEN_MOV,
                                  .exec_size = 1,
                                  .no_mask = true,
@@ -473,7 +495,8 @@ static void emit_function(struct emitter *e)
                                   .thread_control = GEN_THREAD_SWITCH,
                                   .dst = as_destination(special(GEN_ARF_CONTROL)),
                                   .src = {special(GEN_ARF_CONTROL), immediate(GEN_UW, e->unit->float_mode)}});
-    if (!function->is_subroutine && e->device->generation >= 11 && e->unit->gathers_registers)
+    /* The address registers of idle lanes are followed too, so they must be valid. */
+    if (!function->is_subroutine && e->unit->gathers_registers)
         append(e, &(struct gen_inst){.op = GEN_MOV,
                                      .exec_size = MIR_MAX_LANES,
                                      .no_mask = true,
@@ -497,5 +520,6 @@ bool emit_code(struct mir_unit *unit, const struct gen_device *device, struct te
         emit_function(&e);
     }
     resolve_branches(&e);
+    check_whole_code(&e);
     return !e.failed && describe_kernel(&e);
 }

@@ -182,6 +182,16 @@ const char *gen_validate(const struct gen_device *device, const struct gen_inst 
 const char *gen_validate_pair(const struct gen_device *device, const struct gen_inst *previous,
                               const struct gen_inst *next);
 
+/* The same for the rules that only the compiler is held to: see hw/isa/validate_precautions.c. */
+const char *gen_validate_precautions(const struct gen_device *device, const struct gen_inst *inst);
+
+/* What those rules ask of this send. */
+enum gen_thread_control gen_send_thread_control(const struct gen_device *device, const struct gen_inst *send);
+
+/* The rule about several instructions that a whole kernel breaks, and where; or NULL. */
+const char *gen_validate_code(const struct gen_device *device, const uint8_t *code, size_t size,
+                              size_t *offset);
+
 /* The rule that a whole kernel breaks by ending with a flag unread, and where; or NULL. */
 const char *gen_validate_flags(const struct gen_device *device, const uint8_t *code, size_t size,
                                size_t *offset);

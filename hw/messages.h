@@ -23,9 +23,6 @@ enum {
     GEN_R0_THREAD_SLOT = GEN_FIELD(GEN_R0_SCRATCH, 9, 0),
 };
 
-/* A barrier's payload is zero but for these bits of r0.2, in its dword 2. */
-#define GEN_BARRIER_ID_MASK 0x8f000000u
-
 /* cr0.0. A denormal bit that is set keeps denormals; clear, they are flushed. */
 enum {
     GEN_CR0_ALTERNATE_FLOAT = GEN_BIT(0, 0),
@@ -106,6 +103,7 @@ enum {
     GEN_UNTYPED_SIMD = GEN_FIELD(0, 13, 12),    /* enum gen_untyped_simd */
     GEN_TYPED_SLOTS = GEN_FIELD(0, 13, 12),     /* enum gen_typed_slots */
     GEN_HEADER_LANE_MASK = GEN_FIELD(7, 15, 0), /* With a header, only these lanes take part. */
+    GEN_HEADER_ABOVE_LANE_MASK = GEN_FIELD(7, 31, 16),
 };
 
 enum gen_untyped_simd { GEN_UNTYPED_SIMD16 = 1, GEN_UNTYPED_SIMD8 = 2 };
@@ -198,6 +196,8 @@ enum {
     GEN_SAMPLER_HALF_RESULTS = GEN_BIT(0, 30),
     GEN_HEADER_TEXEL_OFFSETS = GEN_FIELD(2, 11, 0), /* Signed nibbles: r, v, u from the lowest. */
     GEN_HEADER_CHANNELS_OFF = GEN_FIELD(2, 15, 12),
+    GEN_HEADER_SAMPLER_MODES = GEN_FIELD(2, 31, 16), /* For graphics and media. r0 has the barrier here. */
+    GEN_HEADER_BINDLESS_SAMPLER = GEN_BIT(3, 0),     /* Since Gen11. r0 has the scratch size here. */
 };
 
 enum gen_sampler_type {

@@ -1,4 +1,7 @@
-/* The flag registers are a cache of the masks, which starts each block empty. */
+/* The flag registers are a cache of the masks, which starts each block empty.
+ *
+ * Before Gen11 a thread must read each half of a flag register that it has written, before it ends. What is
+ * unread where a block is left is read at the end, whichever way the thread goes there. */
 #include "backend/regalloc/regalloc.h"
 
 enum { MAX_FLAGS = 4, NO_FLAG = -1, LOOK_AHEAD = 64 };
@@ -103,6 +106,12 @@ static int fetch(struct cache *c, struct mir_inst *before, uint32_t mask)
     return flag;
 }
 
+/* Intel's compiler does no other logic on flag registers. */
+static bool may_name_flags(const struct mir_inst *inst)
+{
+    return inst->op == GEN_MOV || (inst->op != GEN_XOR && inst->dst->type == GEN_UW);
+}
+
 /* Only the first source of an instruction can be a flag register. */
 static void visit_mask_operands(struct cache *c, struct mir_inst *inst)
 {
@@ -112,13 +121,14 @@ static void visit_mask_operands(struct cache *c, struct mir_inst *inst)
         uint32_t mask = inst->src[i].vreg;
         int flag = find(c, mask);
 
-        if (flag != NO_FLAG && !i && !inst->src[i].negate)
+        if (flag != NO_FLAG && !i && !inst->src[i].negate && may_name_flags(inst))
             inst->src[i] = flag_operand(c, flag);
         else if (flag != NO_FLAG)
             save(c, inst, flag);
         c->uses_left[mask]--;
     }
-    if (is_mask(c, inst->dst) && distance_to_predicate(inst, inst->dst->vreg) < LOOK_AHEAD) {
+    if (is_mask(c, inst->dst) && may_name_flags(inst) &&
+        distance_to_predicate(inst, inst->dst->vreg) < LOOK_AHEAD) {
         int flag = vacate(c, inst);
 
         hold(c, flag, inst->dst->vreg);
@@ -172,6 +182,64 @@ static void visit_block(struct cache *c)
     empty(c, first_branch);
 }
 
+static unsigned halves_named(const struct mir_operand *operand)
+{
+    return operand->file == MIR_FLAG
+               ? low_mask(gen_type_size(operand->type) / sizeof(uint16_t)) << operand->vreg
+               : 0;
+}
+
+static unsigned halves_of_lanes(const struct mir_inst *inst)
+{
+    bool takes_both = inst->both_halves || inst->lanes > MIR_MAX_LANES;
+
+    return low_mask(1 + takes_both) << (inst->flag + inst->first_lane / MIR_MAX_LANES);
+}
+
+static unsigned unread_after(const struct mir_inst *inst, unsigned unread)
+{
+    if (inst->op == GEN_CALL)
+        return low_mask(MAX_FLAGS);
+    if (inst->is_predicated)
+        unread &= ~halves_of_lanes(inst);
+    if (inst->src_count)
+        unread &= ~halves_named(inst->src);
+    if (inst->dst_count)
+        unread |= halves_named(inst->dst);
+    return inst->cond && inst->op != GEN_SEL ? unread | halves_of_lanes(inst) : unread;
+}
+
+static unsigned find_unread_halves(const struct mir_function *function)
+{
+    unsigned anywhere = 0;
+
+    mir_foreach_block (block, function) {
+        unsigned unread = 0;
+
+        mir_foreach_inst (inst, block) {
+            unread = unread_after(inst, unread);
+            if (inst->target || !inst->next || inst->op == GEN_CALL)
+                anywhere |= unread;
+        }
+    }
+    return anywhere;
+}
+
+static void read_flags_at_end(struct mir_function *function, struct mir_block *block, unsigned unread)
+{
+    for (unsigned half = 0; half < MAX_FLAGS; half += 2) {
+        struct mir_operand whole = {.file = MIR_FLAG, .type = GEN_UD, .vreg = half};
+
+        if (!(unread & halves_named(&whole)))
+            continue;
+
+        struct mir_inst *read = mir_new_inst(function, GEN_MOV, 1, 1);
+        read->dst->type = GEN_UD;
+        *read->src = whole;
+        mir_insert(block, block->last, read);
+    }
+}
+
 void allocate_flags(struct mir_function *function)
 {
     struct cache c = {.function = function,
@@ -188,4 +256,11 @@ void allocate_flags(struct mir_function *function)
         c.block = block;
         visit_block(&c);
     }
+    if (!function->device->needs_flags_read)
+        return;
+
+    unsigned unread = find_unread_halves(function);
+    mir_foreach_block (block, function)
+        if (block->last && block->last->message.ends_thread)
+            read_flags_at_end(function, block, unread);
 }

@@ -105,6 +105,7 @@ static void end_thread(struct selector *s)
         .source_count = 1,
     };
 
+    select_final_fence(s);
     select_copy_r0(s, message.sources[0]);
     message_send(s, &message);
 }

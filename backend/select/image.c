@@ -2,18 +2,27 @@
 #include "backend/select/selector.h"
 #include "hw/messages.h"
 
-/* Only a header can switch channels off. Each kind is made once, at the start of the kernel. */
+/* On Gen8 only a header can switch channels off. Later the length of the response does that too, but Gen9
+ * needs a header all the same. */
+static bool needs_header(const struct gen_device *device, unsigned channels)
+{
+    return device->needs_sampler_header || (channels < IR_MAX_TUPLE && !device->has_sample_lz);
+}
+
+/* Each kind is made once, at the start of the kernel. */
 static struct mir_operand header_for(struct selector *s, unsigned channels)
 {
-    if (!s->sampler_headers[channels])
-        s->sampler_headers[channels] = select_register(s).vreg;
-    return mir_reg(s->function, s->sampler_headers[channels], GEN_UD);
+    uint32_t *header = &s->sampler_headers[channels - 1];
+
+    if (!*header)
+        *header = select_register(s).vreg;
+    return mir_reg(s->function, *header, GEN_UD);
 }
 
 void select_sampler_headers(struct selector *s)
 {
-    for (unsigned channels = 1; channels < IR_MAX_TUPLE; channels++) {
-        if (!s->sampler_headers[channels])
+    for (unsigned channels = 1; channels <= IR_MAX_TUPLE; channels++) {
+        if (!s->sampler_headers[channels - 1])
             continue;
 
         struct mir_operand header = header_for(s, channels);
@@ -41,10 +50,13 @@ static void add_coordinates(struct selector *s, const struct ir_inst *inst, stru
     }
 }
 
+/* A guard is left out: no driver predicates these messages, and any coordinates are harmless. */
 static void read_image(struct selector *s, const struct ir_inst *inst, struct message *message)
 {
     unsigned channels = message_take_tuple(s, message, inst);
 
+    if (channels == 1 && select_lanes(s) == 8 && s->function->device->needs_long_samples)
+        channels = message->result_count = 2;
     message->info.sfid = GEN_SFID_SAMPLER;
     message->info.desc |=
         gen_pack(GEN_SAMPLER_TYPE, sampler_type(s->function->device, inst)) |
@@ -52,11 +64,10 @@ static void read_image(struct selector *s, const struct ir_inst *inst, struct me
     if (inst->op == IR_SAMPLE)
         message->info.desc |=
             gen_pack(GEN_SAMPLER_INDEX, select_sampler(s, !inst->sampler_is_literal, inst->sampler));
-    if (channels < IR_MAX_TUPLE) {
+    if (needs_header(s->function->device, channels)) {
         message->info.desc |= gen_pack(GEN_DESC_HEADER, 1);
         message->sources[message->source_count++] = header_for(s, channels);
     }
-    message_guard(s, message, inst);
     add_coordinates(s, inst, message);
     if (inst->flags & IR_INVARIANT) {
         message_send(s, message);
@@ -69,12 +80,25 @@ static void read_image(struct selector *s, const struct ir_inst *inst, struct me
     message_await(s, message_send(s, message));
 }
 
+static void add_typed_header(struct selector *s, struct message *message)
+{
+    if (!s->function->device->needs_data_headers)
+        return;
+
+    struct mir_operand header = select_register(s), lanes = header;
+    emit_for_thread(emit(s, GEN_MOV, header, mir_imm(GEN_UD, 0)), 8);
+    lanes.byte = 4 * gen_field_dword(GEN_HEADER_LANE_MASK);
+    emit(s, GEN_MOV, lanes, mir_imm(GEN_UD, gen_field_mask(GEN_HEADER_LANE_MASK)))->merges = true;
+    message->info.desc |= gen_pack(GEN_DESC_HEADER, 1);
+    message->sources[message->source_count++] = header;
+}
+
 static void write_image(struct selector *s, const struct ir_inst *inst, struct message *message)
 {
     message->info.sfid = GEN_SFID_DATA1;
     message->info.access = MIR_WRITES;
     message->info.space = MIR_SPACE_IMAGES;
-    message_add_data_header(s, message);
+    add_typed_header(s, message);
     message->info.first_payload = message->source_count + inst->src_count - IR_MAX_TUPLE;
     message->info.desc |=
         gen_pack(GEN_DATA_TYPE, GEN_DATA1_TYPED_WRITE) | gen_pack(GEN_TYPED_SLOTS, GEN_TYPED_LOW_SLOTS);

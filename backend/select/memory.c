@@ -8,8 +8,11 @@ static unsigned surface_of(struct selector *s, const struct ir_inst *access)
 
     switch (access->space) {
     case IR_SPACE_GLOBAL:
-    case IR_SPACE_PRIVATE:
         return GEN_SURFACE_STATELESS;
+    case IR_SPACE_PRIVATE:
+        return s->function->device->has_stateless_bytes
+                   ? GEN_SURFACE_STATELESS
+                   : select_surface(s, CRULLER_SURFACE_SCRATCH, 0, false);
     case IR_SPACE_LOCAL:
         return GEN_SURFACE_LOCAL;
     case IR_SPACE_DATA:
@@ -106,12 +109,31 @@ static enum gen_atomic atomic_op(const struct ir_inst *inst)
     return ops[inst->operation];
 }
 
+static struct mir_operand negated_word(struct selector *s, const struct ir_inst *value)
+{
+    struct mir_operand word = select_value_or_imm(s, value, SIGNED);
+
+    if (word.file == MIR_IMM)
+        return mir_imm(GEN_UD, -word.imm);
+
+    struct mir_operand result = select_temp(s, GEN_D, word.stride);
+    word.negate = true;
+    emit(s, GEN_MOV, result, word);
+    return retype(result, GEN_UD);
+}
+
 static void atomic(struct selector *s, const struct ir_inst *inst, struct message *message)
 {
     enum gen_atomic op = atomic_op(inst);
 
-    for (unsigned i = 0; i < gen_atomic_operands(op); i++)
-        message_add(s, message, inst->src[1 + i]);
+    /* Intel's compiler and Mesa subtract only at 64-bit addresses. */
+    if (op == GEN_ATOMIC_SUB && inst->space != IR_SPACE_GLOBAL) {
+        op = GEN_ATOMIC_ADD;
+        message->sources[message->source_count++] = negated_word(s, inst->src[1]);
+    } else {
+        for (unsigned i = 0; i < gen_atomic_operands(op); i++)
+            message_add(s, message, inst->src[1 + i]);
+    }
     if (s->values[inst->id].place.file)
         message->results[message->result_count++] = select_result(s, inst, UNSIGNED);
     message->info.desc |= gen_pack(GEN_ATOMIC_OP, op) | gen_pack(GEN_ATOMIC_RETURNS, message->result_count);
@@ -151,9 +173,7 @@ void select_access_at(struct selector *s, const struct ir_inst *inst, struct mir
 {
     struct message message = new_access(s, inst);
 
-    message_add_data_header(s, &message);
     message.sources[message.source_count++] = address;
-    message.info.first_payload = message.source_count;
     load_or_store(s, inst, &message, first_word, words);
 }
 
@@ -236,10 +256,21 @@ static void send_and_wait(struct selector *s, enum gen_sfid sfid, uint32_t desc)
     message_await(s, message_send(s, &message));
 }
 
+static uint32_t committing_fence(void)
+{
+    return gen_pack(GEN_DATA_TYPE, GEN_DATA0_FENCE) | gen_pack(GEN_FENCE_COMMIT, 1);
+}
+
+void select_final_fence(struct selector *s)
+{
+    if (s->function->device->needs_final_fence)
+        send_and_wait(s, GEN_SFID_DATA0, committing_fence());
+}
+
 void select_fence(struct selector *s, const struct ir_inst *inst)
 {
     bool images = inst->memory & IR_MEMORY_IMAGE;
-    uint32_t fence = gen_pack(GEN_DATA_TYPE, GEN_DATA0_FENCE) | gen_pack(GEN_FENCE_COMMIT, 1);
+    uint32_t fence = committing_fence();
 
     /* Where local memory keeps a thread's accesses in order, only the scheduler has to be held back. */
     if (inst->memory & ~IR_MEMORY_LOCAL)

@@ -17,19 +17,6 @@ void message_guard(struct selector *s, struct message *message, const struct ir_
         message->guard = select_condition(s, access->src[access->src_count - 1], message->per_lane);
 }
 
-void message_add_data_header(struct selector *s, struct message *message)
-{
-    if (!s->function->device->needs_data_headers)
-        return;
-
-    struct mir_operand header = select_register(s), lanes = header;
-    emit_for_thread(emit(s, GEN_MOV, header, mir_imm(GEN_UD, 0)), 8);
-    lanes.byte = 4 * gen_field_dword(GEN_HEADER_LANE_MASK);
-    emit(s, GEN_MOV, lanes, mir_imm(GEN_UD, gen_field_mask(GEN_HEADER_LANE_MASK)))->merges = true;
-    message->info.desc |= gen_pack(GEN_DESC_HEADER, 1);
-    message->sources[message->source_count++] = header;
-}
-
 void message_add(struct selector *s, struct message *message, const struct ir_inst *value)
 {
     struct mir_operand operand = select_value_or_imm(s, value, UNSIGNED);

@@ -120,8 +120,10 @@ static void move_word(struct selector *s, const struct ir_inst *inst, struct mir
     row.byte = place.file == MIR_IMM ? place.imm : 0;
     if (inst->op == IR_STORE && value.file != MIR_IMM)
         value = retype(value, row.type);
-    else if (inst->op == IR_STORE && inst->bytes < 4)
+    else if (inst->op == IR_STORE && inst->bytes == 2)
         value = mir_imm(GEN_UW, value.imm);
+    else if (inst->op == IR_STORE && inst->bytes == 1) /* Only a byte can go to any byte of a row. */
+        value = select_literal(s, value.imm, GEN_UB);
 
     struct mir_inst *move;
     if (inst->op == IR_STORE)

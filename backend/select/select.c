@@ -144,6 +144,7 @@ struct mir_unit *select_instructions(const struct ir_unit *source, struct select
                                             .is_subroutine = i + 1 < unit->function_count,
                                             .width = options.width};
         s.interleaves_private = interleaves_private;
+        s.flushes_denormals = source->flush_denormals;
         select_function(&s);
         if (uses_floats(s.source))
             unit->float_mode = gen_pack(GEN_CR0_HALF_DENORMALS, 1) | gen_pack(GEN_CR0_DOUBLE_DENORMALS, 1) |

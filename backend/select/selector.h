@@ -49,10 +49,10 @@ struct selector {
     uint32_t payload_registers[GEN_GRF_COUNT];
     uint32_t whole_payload; /* Stands for all of it, which calls and returns keep alive. */
     struct mir_operand return_address;
-    bool interleaves_private;
+    bool interleaves_private, flushes_denormals;
     struct mir_operand frame,
         lane_start; /* Private variables in registers; where each lane's first word is. */
-    uint32_t sampler_headers[IR_MAX_TUPLE]; /* By the number of channels to read. */
+    uint32_t sampler_headers[IR_MAX_TUPLE]; /* By the last channel to read. */
 };
 
 struct condition {
@@ -75,6 +75,9 @@ struct mir_operand select_mask(struct selector *s);
 
 /* legalise.c: moves the sources of `inst` that the chip cannot take as they are. */
 void select_legalise_sources(struct selector *s, struct mir_inst *inst);
+
+/* float_errata.c: replaces those sources of `inst` for which the chip would give a wrong result. */
+void select_avoid_float_errata(struct selector *s, const struct ir_inst *inst, struct mir_operand sources[2]);
 
 /* values.c: where a value is. */
 enum gen_type select_type(enum ir_type type, enum kind kind);
@@ -125,7 +128,6 @@ struct message {
 };
 
 void message_guard(struct selector *s, struct message *message, const struct ir_inst *access);
-void message_add_data_header(struct selector *s, struct message *message); /* If the chip needs one. */
 void message_add(struct selector *s, struct message *message, const struct ir_inst *value);
 void message_add_in_place(struct selector *s, struct message *message, const struct ir_inst *value);
 void message_add_address(struct selector *s, struct message *message, const struct ir_inst *address);
@@ -153,6 +155,7 @@ void select_media_block(struct selector *s, const struct ir_inst *inst);
 void select_image(struct selector *s, const struct ir_inst *inst);
 void select_sampler_headers(struct selector *s);
 void select_fence(struct selector *s, const struct ir_inst *inst);
+void select_final_fence(struct selector *s); /* If the chip needs one. */
 void select_barrier(struct selector *s);
 void select_timestamp(struct selector *s, const struct ir_inst *inst);
 void select_lanes_op(struct selector *s, const struct ir_inst *inst);
