@@ -85,7 +85,7 @@ static bool is_open(const struct eu_thread *thread, const struct direct_transfer
 {
     return surface && surface->uses >> data_access(direct->transfer.is_write) & 1 && !surface->format &&
            surface->window.size >= direct->span && !thread->accesses &&
-           (!direct->may_be_scratch || thread->has_used_scratch);
+           (!surface->is_general_heap || thread->has_used_scratch);
 }
 
 const struct eu_step *AT_THIS_LEVEL(eu_transfer)(struct eu_thread *thread, const struct eu_step *step)

@@ -94,6 +94,8 @@ void data_atomic(struct message *m, bool is_a64, bool is_float)
                     "has an unknown atomic operation");
     message_require(m, !is_float || sim_options()->device->has_float_atomics,
                     "is a float atomic, which this chip lacks");
+    message_require(m, !is_qword || sim_options()->device->has_int64_atomics,
+                    "is a 64-bit atomic, which this chip lacks");
     message_expect(m, lanes.address_registers + operands * plane_registers, returns * plane_registers);
 
     eu_foreach_lane (lane, lanes.enabled & header_lanes(m)) {

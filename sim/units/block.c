@@ -25,16 +25,24 @@ static void move(const struct message *m, struct block block, bool is_write)
         return;
     }
 
+    /* Without a check of bounds, the hardware reads what lies beyond, and destroys it. */
+    bool has_bounds = sim_options()->device->has_block_bounds;
     for (unsigned i = 0; i < block.dwords; i++) {
         if (!(block.mask >> (block.first + i) % MESSAGE_LANES & 1))
             continue;
 
         uint32_t *memory = (uint32_t *)surface_at(m->thread, block.surface, block.address + i * sizeof(*data),
                                                   sizeof(*data));
-        if (!is_write)
-            data[i] = memory ? *memory : 0;
-        else if (memory)
+        if (memory && is_write)
             *memory = data[i];
+        else if (memory)
+            data[i] = *memory;
+        else if (is_write)
+            message_require(m, has_bounds, "writes beyond its surface, which this chip does not prevent");
+        else if (has_bounds)
+            data[i] = 0;
+        else
+            sim_poison(&data[i], sizeof(*data));
     }
 }
 
@@ -65,6 +73,9 @@ void data_block(struct message *m, bool is_aligned, bool is_write)
     struct block block = oword_block(m, false, is_write);
     uint32_t offset = gen_get(m->header, GEN_HEADER_OFFSET);
 
+    message_require(
+        m, message_field(m, GEN_DESC_SURFACE) != GEN_SURFACE_LOCAL || sim_options()->device->generation >= 11,
+        "moves a block of local memory, which this chip cannot");
     block.address = (uint32_t)(message_base(m) + (is_aligned ? offset * GEN_OWORD_BYTES : offset));
     if (is_aligned)
         block.mask = is_write ? m->lanes : whole_owords(m->lanes);
@@ -103,6 +114,9 @@ void data_scratch(struct message *m)
 
     message_require(m, m->header && gen_get(m->header, GEN_R0_SCRATCH_POINTER) == m->thread->scratch_offset,
                     "needs a header with the scratch pointer of r0");
+    message_require(
+        m, gen_get(m->header, GEN_R0_SCRATCH_SIZE) == m->thread->group->dispatch->state->scratch_size_code,
+        "needs a header with the scratch size of r0");
     message_require(m,
                     offset + registers * GEN_GRF_BYTES <= m->thread->group->dispatch->scratch_bytes &&
                         block.address + registers * GEN_GRF_BYTES <= block.surface->size,

@@ -26,7 +26,8 @@ struct surface {
     const struct gen_format *format; /* NULL if raw. */
     enum gen_tiling tiling;
     bool is_array, is_one_row;
-    uint32_t extent[3]; /* The third counts the layers of any array. */
+    bool is_general_heap; /* Stateless memory, or a buffer that starts where it does: scratch lies there. */
+    uint32_t extent[3];   /* The third counts the layers of any array. */
     uint32_t pitch, layer_pitch, first_layer;
     uint8_t swizzle[4];
 };

@@ -17,7 +17,8 @@ static inline struct lanes lanes_of(const struct message *m, unsigned width, boo
 {
     unsigned address_dwords = width << is_a64;
 
-    message_require(m, !is_a64 || !m->header, "cannot have a header");
+    if (m->header)
+        message_check_lane_header(m, is_a64);
     return (struct lanes){
         .surface = message_buffer(m, is_a64, is_write),
         .width = width,
@@ -45,5 +46,9 @@ static inline uint64_t lane_address(const struct message *m, const struct lanes 
 
 static inline uint32_t header_lanes(const struct message *m)
 {
-    return m->header ? gen_get(m->header, GEN_HEADER_LANE_MASK) : UINT32_MAX;
+    if (!m->header)
+        return UINT32_MAX;
+    message_require(m, !gen_get(m->header, GEN_HEADER_ABOVE_LANE_MASK) || driver_is(DRIVER_SHIPPED),
+                    "has a header with bits set above its mask of lanes");
+    return gen_get(m->header, GEN_HEADER_LANE_MASK);
 }

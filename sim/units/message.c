@@ -35,16 +35,16 @@ struct surface *message_buffer(const struct message *m, bool is_a64, bool is_wri
                         "has 64-bit addresses, but no stateless surface index");
         return surface_find(m->thread, a64_index(m->thread->inst), data_access(is_write));
     }
-    if (is_stateless(message_field(m, GEN_DESC_SURFACE))) {
+    if (is_stateless(message_field(m, GEN_DESC_SURFACE)))
         message_require(m, m->header || !sim_options()->device->needs_data_headers,
                         "needs a header on this chip");
-        message_open_scratch(m);
-    }
 
     struct surface *surface =
         surface_find(m->thread, message_field(m, GEN_DESC_SURFACE), data_access(is_write));
     message_require(m, !surface->format || (surface->pitch == 1 && !is_write && driver_is(DRIVER_MESA)),
                     "needs a raw buffer");
+    if (surface->is_general_heap)
+        message_open_scratch(m);
     return surface;
 }
 
@@ -55,6 +55,18 @@ uint32_t message_base(const struct message *m)
                : 0;
 }
 
+/* Unlike block messages, these add all of dword 5 to their addresses, as Mesa found. */
+void message_check_lane_header(const struct message *m, bool is_a64)
+{
+    unsigned index = message_field(m, GEN_DESC_SURFACE);
+
+    message_require(m, !is_a64, "cannot have a header");
+    message_require(m, index != GEN_SURFACE_LOCAL || sim_options()->device->needs_data_headers,
+                    "is for local memory, and so cannot have a header on this chip");
+    message_require(m, !is_stateless(index) || !gen_get(m->header, GEN_R0_THREAD_SLOT),
+                    "has a header whose base address is not a multiple of 1024");
+}
+
 static _Noreturn void unknown(const struct message *m)
 {
     eu_stop(m->thread, "unknown message, with descriptor %#010x", m->descriptor);
@@ -62,7 +74,14 @@ static _Noreturn void unknown(const struct message *m)
 
 static void fence(struct message *m)
 {
+    const struct gen_device *device = sim_options()->device;
+    unsigned index = message_field(m, GEN_DESC_SURFACE);
+
     message_require(m, m->header, "needs a header");
+    message_require(m, !index || (index == GEN_SURFACE_LOCAL && device->has_local_fence),
+                    "is a fence for memory that has none of its own");
+    message_require(m, message_field(m, GEN_FENCE_COMMIT) || device->generation < 11,
+                    "is a fence, which must commit on this chip");
     message_expect(m, 0, message_field(m, GEN_FENCE_COMMIT));
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
     sim_poison(m->response, m->response_registers * GEN_GRF_BYTES);
@@ -133,6 +152,8 @@ static void gateway(const struct message *m)
     message_require(
         m, (m->payload[GEN_R0_BARRIER] & sim_options()->device->barrier_id_mask) == group_barrier(group),
         "names another group's barrier");
+    message_require(m, m->payload[GEN_R0_BARRIER] == group_barrier(group),
+                    "has bits set beside its barrier's id, where a count or a predicate is asked for");
     if (++group->barrier_arrivals == group->dispatch->threads)
         group_open_barrier(group);
 }
@@ -160,6 +181,9 @@ static void deliver(struct message *m, enum gen_sfid function)
 {
     struct transfer transfer;
 
+    if (function == GEN_SFID_CONSTANT)
+        message_require(m, message_field(m, GEN_DESC_SURFACE) != GEN_SURFACE_LOCAL,
+                        "asks the constant cache for local memory");
     if (transfer_decode(function, m->descriptor, &transfer))
         return transfer_run(m, &transfer);
     switch (function) {

@@ -1,6 +1,7 @@
 /* A message on its way to a shared function. */
 #pragma once
 
+#include "sim/drivers.h"
 #include "sim/eu/kernel.h"
 #include "sim/units/group.h"
 
@@ -40,6 +41,9 @@ void message_open_scratch(const struct message *m);
 
 /* What the header, if any, adds to stateless 32-bit addresses. */
 uint32_t message_base(const struct message *m);
+
+/* Stops the simulator unless a message with an address for each lane may have this header. */
+void message_check_lane_header(const struct message *m, bool is_a64);
 
 /* The messages. */
 void data_atomic(struct message *m, bool is_a64, bool is_float);

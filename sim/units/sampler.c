@@ -22,6 +22,11 @@ typedef void sample_function(const struct sampler *sampler, colour_planes colour
 static void read_sampler_state(struct sampler *s)
 {
     const struct message *m = s->message;
+
+    if (m->header && sim_options()->device->has_bindless_samplers)
+        message_require(m, !gen_get(m->header, GEN_HEADER_BINDLESS_SAMPLER),
+                        "has a header that selects the heap of bindless samplers");
+
     uint32_t table =
         m->header ? gen_get(m->header, GEN_R0_SAMPLER_POINTER) : m->thread->group->dispatch->samplers;
     uint32_t offset = table + message_field(m, GEN_SAMPLER_INDEX) * GEN_SAMPLER_DWORDS * sizeof(uint32_t);
@@ -250,6 +255,22 @@ static void flush_cache(const struct message *m)
     sim_poison(m->response, GEN_GRF_BYTES);
 }
 
+/* Returns the channels that the answer has. */
+static unsigned read_header(const struct message *m)
+{
+    unsigned channels = low_mask(COLOUR_CHANNELS);
+
+    if (!m->header)
+        return channels;
+    channels &= ~gen_get(m->header, GEN_HEADER_CHANNELS_OFF);
+    message_require(m, channels, "has a header that leaves out every channel");
+    message_require(m, !gen_get(m->header, GEN_HEADER_SAMPLER_MODES),
+                    "has a header with bits set in the upper half of dword 2");
+    message_require(m, !gen_get(m->header, GEN_HEADER_TEXEL_OFFSETS),
+                    "has texel offsets, which are not modelled");
+    return channels;
+}
+
 void sampler_message(struct message *m)
 {
     if (message_field(m, GEN_SAMPLER_TYPE) == GEN_SAMPLE_CACHE_FLUSH)
@@ -258,23 +279,21 @@ void sampler_message(struct message *m)
     const struct message_type *types = sim_options()->device->has_sample_lz ? gen9_types : gen8_types;
     const struct message_type *type = &types[message_field(m, GEN_SAMPLER_TYPE)];
     unsigned simd = message_field(m, GEN_SAMPLER_SIMD);
-    unsigned channels_off = m->header ? gen_get(m->header, GEN_HEADER_CHANNELS_OFF) : 0;
+    unsigned channels = read_header(m);
     struct sampler s = {.message = m, .image = message_image(m, ACCESS_SAMPLE)};
 
     if (!type->function)
         eu_stop(m->thread, "unknown message to the sampler, with descriptor %#010x", m->descriptor);
     message_require(m, simd == GEN_SAMPLER_SIMD8 || simd == GEN_SAMPLER_SIMD16,
                     "is neither SIMD8 nor SIMD16");
-    message_require(m,
-                    !message_field(m, GEN_SAMPLER_HALF_PARAMETERS) &&
-                        !message_field(m, GEN_SAMPLER_HALF_RESULTS) &&
-                        !(m->header && gen_get(m->header, GEN_HEADER_TEXEL_OFFSETS)),
-                    "has halves or texel offsets, which are not modelled");
+    message_require(
+        m, !message_field(m, GEN_SAMPLER_HALF_PARAMETERS) && !message_field(m, GEN_SAMPLER_HALF_RESULTS),
+        "has halves, which are not modelled");
     s.dimensions = image_dimensions(s.image);
     if (type->function == sample_nearest)
         read_sampler_state(&s);
 
     eu_suspend_rounding(m->thread);
-    answer(&s, type, simd == GEN_SAMPLER_SIMD8 ? 8 : 16, ~channels_off & low_mask(COLOUR_CHANNELS));
+    answer(&s, type, simd == GEN_SAMPLER_SIMD8 ? 8 : 16, channels);
     eu_resume_rounding(m->thread);
 }

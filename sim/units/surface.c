@@ -128,9 +128,12 @@ static struct surface *new_surface(const struct eu_thread *thread, unsigned inde
     } else if (is_stateless(index)) {
         surface->address = heap_address(general, 0, 1, "stateless memory");
         surface->size = general->size;
+        surface->is_general_heap = true;
     } else {
         require(thread, index < GEN_BINDING_TABLE_ENTRIES, "index is reserved");
         read_state(thread, surface, index);
+        surface->is_general_heap =
+            surface->address == general->base && thread->scratch_offset < surface->size;
     }
     return surface;
 }
@@ -155,7 +158,7 @@ struct surface *surface_find(struct eu_thread *thread, unsigned index, enum acce
 void group_close_surfaces(struct group *group)
 {
     for (size_t i = 0; i < ARRAY_SIZE(group->surfaces); i++) {
-        if (i < GEN_BINDING_TABLE_ENTRIES && group->surfaces[i] &&
+        if (i < GEN_BINDING_TABLE_ENTRIES && group->surfaces[i] && !group->surfaces[i]->is_general_heap &&
             group->surfaces[i]->uses >> ACCESS_WRITE & 1)
             hazards_surface_written(group->dispatch->hazards, group->surfaces[i]->address);
         free(group->surfaces[i]);
@@ -189,7 +192,8 @@ static uint8_t *locate_local(const struct group *group, struct surface *surface,
 {
     uint64_t within = offset % sim_options()->device->local_memory_bytes;
 
-    surface->window = (struct mapping){offset - within, surface->size, group->local_memory};
+    surface->window =
+        (struct mapping){.address = offset - within, .size = surface->size, .data = group->local_memory};
     return mapping_holds(&surface->window, offset, size) ? group->local_memory + within : NULL;
 }
 

@@ -60,6 +60,22 @@ static struct transfer a64_scattered(uint32_t descriptor, bool is_write)
     };
 }
 
+static const char *chip_complaint(const struct transfer *transfer, uint32_t descriptor)
+{
+    const struct gen_device *device = sim_options()->device;
+    bool moves_bytes = !transfer->is_untyped && transfer->scale == 1;
+
+    if (transfer->is_a64)
+        return transfer->width > 8 && !device->has_a64_simd16
+                   ? "has 64-bit addresses, which this chip takes only as SIMD8"
+                   : NULL;
+    /* Mesa reaches its scratch so, against the Broadwell manual. */
+    if (moves_bytes && is_stateless(gen_unpack(GEN_DESC_SURFACE, descriptor)) &&
+        !device->has_stateless_bytes && !driver_is(DRIVER_MESA))
+        return "scatters bytes at 32-bit stateless addresses, which this chip cannot";
+    return NULL;
+}
+
 bool transfer_decode(enum gen_sfid function, uint32_t descriptor, struct transfer *transfer)
 {
     unsigned type = gen_unpack(GEN_DATA_TYPE, descriptor);
@@ -79,8 +95,7 @@ bool transfer_decode(enum gen_sfid function, uint32_t descriptor, struct transfe
         *transfer = scattered(descriptor, sizeof(uint32_t), false);
     else
         return false;
-    if (transfer->is_a64 && transfer->width > 8 && !sim_options()->device->has_a64_simd16)
-        transfer->complaint = "has 64-bit addresses, which this chip takes only as SIMD8";
+    transfer->complaint = transfer->complaint ?: chip_complaint(transfer, descriptor);
     return true;
 }
 
@@ -189,7 +204,6 @@ bool transfer_vectorize(struct eu_kernel *kernel, const struct eu_inst *inst,
         .data = data_operand(gen, &t)->nr * GEN_GRF_BYTES,
         .surface = t.is_a64 ? a64_index(inst) : index,
         .span = (log2_floor(t.elements) + 1) * t.size,
-        .may_be_scratch = !t.is_a64 && is_stateless(index),
         .vector_step = vectors->transfer,
     };
     struct eu_step *step = eu_add_step(

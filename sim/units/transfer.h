@@ -41,7 +41,6 @@ struct direct_transfer {
     uint16_t addresses, data; /* Offsets in the thread. */
     uint16_t surface;         /* In the group's table. */
     uint8_t span;             /* From a lane's address to the end of its last element. */
-    bool may_be_scratch;
     eu_handler *vector_step;
 };
 

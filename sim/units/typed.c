@@ -88,6 +88,10 @@ void data_media_block(struct message *m, bool is_write)
     message_require(m, m->header, "needs a header");
     message_require(m, image->type == GEN_SURFACE_2D, "needs a 2D surface");
 
+    uint32_t size_bits = gen_field_mask(GEN_MEDIA_LAST_COLUMN) | gen_field_mask(GEN_MEDIA_LAST_ROW);
+    message_require(m, !(m->header[gen_field_dword(GEN_MEDIA_LAST_ROW)] & ~size_bits),
+                    "has a header with a mask, a pitch or an offset, which are not modelled");
+
     int32_t left = gen_get(m->header, GEN_MEDIA_X), top = gen_get(m->header, GEN_MEDIA_Y);
     unsigned width = gen_get(m->header, GEN_MEDIA_LAST_COLUMN) + 1,
              height = gen_get(m->header, GEN_MEDIA_LAST_ROW) + 1;
