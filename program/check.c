@@ -56,6 +56,8 @@ static bool surface_is_valid(const struct cruller_kernel *kernel, const struct c
         return arg_is(kernel, surface->arg, BUFFER_KINDS | KIND(IMAGE));
     if (surface->kind == CRULLER_SURFACE_ARG_WORDS)
         return arg_is(kernel, surface->arg, BUFFER_KINDS);
+    if (surface->kind == CRULLER_SURFACE_ARG_BLOCKS)
+        return arg_is(kernel, surface->arg, KIND(IMAGE));
     if (surface->kind == CRULLER_SURFACE_SCRATCH)
         return kernel->scratch_bytes;
     if (surface->kind == CRULLER_SURFACE_FAR_FIELDS)

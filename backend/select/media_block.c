@@ -41,7 +41,7 @@ static void send_block(struct selector *s, const struct ir_inst *inst, struct bl
 {
     bool writes = inst->op == IR_BLOCK_WRITE;
     struct message message = {
-        .info = {.desc = select_surface(s, CRULLER_SURFACE_ARG, inst->image, writes) |
+        .info = {.desc = select_surface(s, CRULLER_SURFACE_ARG_BLOCKS, inst->image, writes) |
                          gen_pack(GEN_DESC_HEADER, 1) |
                          gen_pack(GEN_DATA_TYPE,
                                   writes ? GEN_DATA1_MEDIA_BLOCK_WRITE : GEN_DATA1_MEDIA_BLOCK_READ),

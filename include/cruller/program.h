@@ -76,6 +76,7 @@ enum cruller_surface_kind {
     /* The scratch of all threads, as a RAW surface in which the scratch pointer of r0 is an offset. */
     CRULLER_SURFACE_SCRATCH,
     CRULLER_SURFACE_FAR_FIELDS,
+    CRULLER_SURFACE_ARG_BLOCKS, /* An image, for media block messages. */
 };
 
 /* An entry of the binding table. */

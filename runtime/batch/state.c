@@ -62,6 +62,19 @@ struct surface_state image_surface(const struct gen_device *chip, uint64_t addre
     return surface;
 }
 
+/* Media block messages take the width of a surface for a number of dwords, and know no wider texels. */
+struct surface_state blocks_surface(const struct gen_device *chip, uint64_t address,
+                                    const struct image_layout *layout)
+{
+    struct image_layout in_dwords = *layout;
+    uint64_t dwords = div_round_up((uint64_t)layout->size[0] * layout->format->texel_bytes, sizeof(uint32_t));
+
+    in_dwords.size[0] = MIN(dwords, gen_field_mask(GEN_SURFACE_LAST_X) + 1);
+    if (layout->format->texel_bytes > sizeof(uint32_t))
+        in_dwords.format = gen_format_by_id(GEN_FORMAT_R32_UINT);
+    return image_surface(chip, address, &in_dwords);
+}
+
 static enum gen_wrap wrap_mode(uint32_t bits)
 {
     /* OpenCL leaves repeating undefined for unnormalised coordinates, and the hardware forbids it. */

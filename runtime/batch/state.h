@@ -23,6 +23,8 @@ struct surface_state buffer_surface(const struct gen_device *chip, uint64_t addr
 struct surface_state words_surface(const struct gen_device *chip, uint64_t address, uint64_t size);
 struct surface_state image_surface(const struct gen_device *chip, uint64_t address,
                                    const struct image_layout *layout);
+struct surface_state blocks_surface(const struct gen_device *chip, uint64_t address,
+                                    const struct image_layout *layout);
 
 /* A sampler as OpenCL C writes it: the CLK_* bits. */
 enum {

@@ -162,6 +162,8 @@ static struct surface_state surface_state(const struct _cl_kernel *kernel,
         return describe(chip, mem_address(buffers->far_fields), buffers->far_fields->storage_size);
 
     cl_mem mem = kernel->arguments[surface->arg].mem;
+    if (surface->kind == CRULLER_SURFACE_ARG_BLOCKS)
+        return blocks_surface(chip, mem_address(mem), &mem->layout);
     if (kernel->description->args[surface->arg].kind == CRULLER_ARG_IMAGE)
         return mem->surface;
     if (!mem)

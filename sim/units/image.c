@@ -44,12 +44,16 @@ static inline uint64_t texel_offset(const struct surface *image, uint32_t x, uin
                              : gen_tiled_offset(image->tiling, image->pitch, x * size, layer + y);
 }
 
+uint8_t *image_texel_anywhere(const struct eu_thread *thread, struct surface *image, uint32_t x, uint32_t y,
+                              uint32_t z)
+{
+    return surface_at(thread, image, texel_offset(image, x, y, z), image->format->texel_bytes);
+}
+
 uint8_t *image_texel(const struct eu_thread *thread, struct surface *image, uint32_t x, uint32_t y,
                      uint32_t z)
 {
-    return is_inside(image, x, y, z)
-               ? surface_at(thread, image, texel_offset(image, x, y, z), image->format->texel_bytes)
-               : NULL;
+    return is_inside(image, x, y, z) ? image_texel_anywhere(thread, image, x, y, z) : NULL;
 }
 
 __attribute__((flatten)) void texels_find(struct texels *texels, const struct eu_thread *thread,

@@ -41,7 +41,10 @@ static inline bool is_integer_format(const struct gen_format *format)
 void image_arrange(const struct surface *image, position_planes coordinates);
 
 uint8_t *image_texel(const struct eu_thread *thread, struct surface *image, uint32_t x, uint32_t y,
-                     uint32_t z); /* Or NULL. */
+                     uint32_t z); /* The same without the bounds. */
+uint8_t *image_texel_anywhere(const struct eu_thread *thread, struct surface *image, uint32_t x, uint32_t y,
+                              uint32_t z);
+/* Or NULL. */
 void texels_find(struct texels *texels, const struct eu_thread *thread, struct surface *image, uint32_t lanes,
                  position_planes positions);
 

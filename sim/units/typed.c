@@ -72,13 +72,15 @@ static uint8_t *media_byte(const struct message *m, struct surface *image, int64
                            bool is_write)
 {
     int64_t size = image->format->texel_bytes, within = x & (size - 1);
-    int32_t position[] = {(x - within) / size, y};
+    int64_t column = (x - within) / size, rows = image->extent[1];
 
-    for (unsigned axis = 0; axis < 2 && !is_write; axis++)
-        position[axis] = MAX(0, MIN(position[axis], (int32_t)image->extent[axis] - 1));
-
-    uint8_t *texel = image_texel(m->thread, image, position[0], position[1], 0);
-    return texel ? texel + within : NULL;
+    /* To these messages the width of a surface counts dwords: Broxton's manual, volume 2c,
+     * RENDER_SURFACE_STATE. */
+    int64_t columns = div_round_up(image->extent[0] * sizeof(uint32_t), size);
+    int64_t nearest_column = MAX(0, MIN(column, columns - 1)), nearest_row = MAX(0, MIN(y, rows - 1));
+    if (is_write && (nearest_column != column || nearest_row != y))
+        return NULL;
+    return image_texel_anywhere(m->thread, image, nearest_column, nearest_row, 0) + within;
 }
 
 void data_media_block(struct message *m, bool is_write)

@@ -62,3 +62,17 @@ LOOP_TEST(a_media_block_moves_exactly_its_shape, ARRAY_SIZE(shapes))
     }
     ck_assert_mem_eq(to, expected, sizeof(to));
 }
+
+TEST(a_read_past_the_right_edge_repeats_the_last_texel)
+{
+    cl_kernel kernel = gpu_kernel(
+        "__attribute__((intel_reqd_sub_group_size(8)))"
+        "kernel void f(global uchar *out, read_only image2d_t from) {"
+        "    out[get_local_id(0)] = intel_sub_group_media_block_read_uc((int2)(60, 0), 8, 1, from);"
+        "}",
+        NULL);
+    uint8_t from[ROWS][ROW_BYTES] = {{[ROW_BYTES - 4] = 1, 2, 3, 4}}, out[8];
+
+    GPU_RUN(kernel, GPU_GROUPS(8, 8), GPU_OUT(out), GPU_MEM(image_of(from)));
+    ck_assert_mem_eq(out, ((uint8_t[]){1, 2, 3, 4, 4, 4, 4, 4}), sizeof(out));
+}

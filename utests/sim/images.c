@@ -103,7 +103,7 @@ TEST(layers_of_an_array_are_rounded_and_clamped)
 TEST(a_media_block_repeats_the_edge)
 {
     rig_open();
-    rig_image(GEN_SURFACE_2D, GEN_FORMAT_R8_UINT, 4, 2, 4);
+    rig_image(GEN_SURFACE_2D, GEN_FORMAT_R8_UINT, 1, 2, 4); /* One dword wide. */
     memcpy(rig.memory->image, "\1\2\3\4\5\6\7\10", 8);
     rig_run((struct launch){
         "mov (1|M0) r20.0<1>:d -2:w\nmov (1|M0) r20.1<1>:d 1:w\nmov (1|M0) r20.2<1>:d 0x10007:d\n"
