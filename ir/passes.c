@@ -2,6 +2,7 @@
 
 #include "ir/analysis/divergence.h"
 #include "ir/analysis/order.h"
+#include "ir/analysis/trip_counts.h"
 
 struct pass {
     const char *name;
@@ -86,6 +87,8 @@ bool ir_optimise(struct ir_unit *unit, bool validate, struct text *log)
     ir_mark_invariant_loads(unit);
     if (!run_passes(unit, cleaning, validate, log))
         return false;
+    vec_foreach (function, &unit->functions)
+        unit->kernel->loops_depend_on_data |= ir_loops_depend_on_data(*function);
     ir_presume(unit);
     trace_step(unit->trace, "ir.presume");
     return run_passes(unit, tuning, validate, log) &&

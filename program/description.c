@@ -77,7 +77,8 @@ static const struct member sampler_members[] = {FLAG(1, is_arg), PLAIN(2, value)
         PLAIN(14, scratch_bytes), FLAG(15, uses_barrier), PLAIN(17, instruction_count),                   \
         PLAIN(18, register_count), PLAIN(19, spill_bytes), PLAIN(20, spill_count), PLAIN(21, fill_count), \
         FLAG(23, lanes_in_tiles), WORDS(24, lines, line_count),                                           \
-        RECORDS(28 | TAG_ESSENTIAL, far_fields, far_field_count, field_members), PLAIN(29, far_bytes)
+        RECORDS(28 | TAG_ESSENTIAL, far_fields, far_field_count, field_members), PLAIN(29, far_bytes),    \
+        FLAG(30, loops_depend_on_data)
 
 #define RECORD struct cruller_kernel
 static const struct member faster_members[] = {

@@ -129,6 +129,7 @@ struct cruller_kernel {
     bool allows_uneven_groups; /* The global size need not be a multiple of the local size. */
     bool uses_barrier;
     bool uses_printf;
+    bool loops_depend_on_data; /* Whether or how long a loop runs may depend on memory, or on floats. */
     bool lanes_in_tiles; /* Where a group is whole tiles of 4x4 work-items, each 16 lanes get one instead. */
 
     /* A second code for the kernel, or NULL. The driver takes it for a launch in which its surfaces of words

@@ -12,7 +12,7 @@
 struct code {
     const struct cruller_kernel *description; /* NULL if there is none. */
     uint64_t address;
-    _Atomic uint32_t thread_cost; /* Zero until its first launch. */
+    _Atomic uint32_t serial, thread_cost; /* Zero until its first launch. */
 };
 
 enum code_kind { CODE_GENERAL, CODE_FASTER, CODE_KINDS };

@@ -38,6 +38,9 @@ static struct code *choose_code(cl_kernel kernel, const struct ndrange *range)
     struct code *code = &kernel->module->codes[kernel->index][is_faster ? CODE_FASTER : CODE_GENERAL];
 
     if (!code->thread_cost) {
+        static _Atomic uint32_t last_serial;
+
+        code->serial = ++last_serial;
         record_code(kernel->module, kernel->index, is_faster);
         code->thread_cost = estimate_thread_cost(kernel->context->device->node.chip, code->description);
     }
@@ -219,7 +222,9 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
     work->launch = (struct launch){
         .kernel = description,
         .code_address = code->address,
+        .code_serial = code->serial,
         .thread_cost = code->thread_cost,
+        .loops_depend_on_data = description->loops_depend_on_data,
         .range = *range,
         .local_bytes = kernel_local_offset(kernel, description->arg_count),
         .bos = work->bos,
