@@ -6,6 +6,7 @@
 struct mapping {
     uint64_t address, size;
     uint8_t *data;
+    bool is_snooped; /* The pages of a process, on a chip that does not share the last cache. */
 };
 
 struct memory {

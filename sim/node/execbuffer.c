@@ -46,7 +46,8 @@ static int add_objects(struct request *request, const struct node_file *file,
         if (object->last_listing == listing)
             return EINVAL;
 
-        struct mapping mapping = {entries[i].offset & low_mask(GEN_ADDRESS_BITS), object->size, object->data};
+        struct mapping mapping = {entries[i].offset & low_mask(GEN_ADDRESS_BITS), object->size, object->data,
+                                  .is_snooped = object->is_user_memory && !sim_options()->device->has_llc};
         int error = check_placement(&entries[i], &mapping);
         if (!error && (!object->last_request || object->process != node_process()))
             error = gem_pin_pages(object);
