@@ -111,6 +111,7 @@ static struct mir_inst *simple(struct selector *s, const struct ir_inst *inst, s
 
     for (unsigned i = 0; i < inst->src_count; i++)
         sources[i] = simple_source(s, inst, i);
+    select_avoid_float_errata(s, inst, sources);
 
     struct mir_inst *result =
         select_emit(s, form->op, retype(dst, select_type(inst->type, form->kind)), inst->src_count, sources);

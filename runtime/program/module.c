@@ -1,4 +1,5 @@
 #include "runtime/program/module.h"
+#include "runtime/program/repair.h"
 
 #include <string.h>
 
@@ -87,7 +88,8 @@ static cl_int load(struct module *module, const struct i915_node *node, const vo
     arena->out_of_memory = &out_of_memory;
 
     if (!program_read(binary, size, arena, &module->program, log) ||
-        !suits_chip(&module->program, node->chip, log))
+        !suits_chip(&module->program, node->chip, log) ||
+        !repair_program(&module->program, node->chip, arena, log))
         return CL_INVALID_BINARY;
     module->binary = arena_copy(arena, binary, size);
     module->binary_size = size;

@@ -29,7 +29,7 @@ void fuzz(uint8_t *data, size_t size, struct arena *arena __attribute__((unused)
     data++;
     size--;
     if (gen_disassemble(device, data, size, text))
-        gen_validate_flags(device, data, size, &offset);
+        gen_validate_code(device, data, size, &offset);
     for (size_t length; (length = gen_decode(device, data, size, &inst)); data += length, size -= length) {
         bool is_valid = !gen_validate(device, &inst);
 
