@@ -382,8 +382,9 @@ static void generate_kernel(struct generator *g)
 }
 
 /* Nothing but probes, of all types. */
-static void generate_drill(struct generator *g)
+static void make_drill(struct generator *g, unsigned features)
 {
+    g->program->features = features & (HALVES | DOUBLES | ROUNDED_QUOTIENTS);
     g->program->range = (struct range){1, .global = {DRILL_ITEMS, 1, 1}, .local = {DRILL_ITEMS, 1, 1}};
     g->likes_nans = chance(g, 50);
     choose_all_types(g);
@@ -410,15 +411,14 @@ static bool fits_any_device(const struct program *program)
     return local_bytes <= MAX_LOCAL_BYTES && buffers <= MAX_BUFFERS && constant_buffers <= 8;
 }
 
-static struct program *attempt(struct arena *arena, uint64_t taste, unsigned features)
+static struct program *attempt(struct arena *arena, uint64_t taste, unsigned features, unsigned drill_percent)
 {
     struct program *program = arena_new(arena, struct program);
     struct generator *g = &(struct generator){arena, program, .taste = taste};
 
     program->arena = arena;
-    if (chance(g, 10)) {
-        program->features = features & (HALVES | DOUBLES | ROUNDED_QUOTIENTS);
-        generate_drill(g);
+    if (chance(g, drill_percent)) {
+        make_drill(g, features);
         return program;
     }
     for (unsigned feature = 1; feature <= INNER_POINTERS; feature *= 2)
@@ -450,12 +450,23 @@ unsigned features_of(const struct gen_device *chip)
            (chip->has_int64_atomics ? LONG_ATOMICS : 0);
 }
 
-struct program *generate_program(struct arena *arena, uint64_t seed, unsigned features)
+static struct program *first_defined(struct arena *arena, uint64_t seed, unsigned features,
+                                     unsigned drill_percent)
 {
     for (uint64_t tries = 1;; tries++) {
-        struct program *program = attempt(arena, hash_mix(hash_mix(tries, 0), seed), features);
+        struct program *program = attempt(arena, hash_mix(hash_mix(tries, 0), seed), features, drill_percent);
 
         if (fits_any_device(program) && !evaluate_program(program, arena))
             return program;
     }
+}
+
+struct program *generate_program(struct arena *arena, uint64_t seed, unsigned features)
+{
+    return first_defined(arena, seed, features, 10);
+}
+
+struct program *generate_drill(struct arena *arena, uint64_t seed, unsigned features)
+{
+    return first_defined(arena, ~seed, features, 100);
 }

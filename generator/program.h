@@ -194,6 +194,8 @@ unsigned features_of(const struct gen_device *chip);
 
 /* The program is evaluated, and its results are defined. */
 struct program *generate_program(struct arena *arena, uint64_t seed, unsigned features);
+struct program *generate_drill(struct arena *arena, uint64_t seed,
+                               unsigned features); /* Single operations. */
 
 /* Runs the launch on the host, and guards what needs it. Returns why the results are not defined, or NULL. */
 const char *evaluate_program(struct program *program, struct arena *arena);

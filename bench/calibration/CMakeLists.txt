@@ -5,7 +5,7 @@ add_executable(calibration-banks EXCLUDE_FROM_ALL banks.c)
 target_link_libraries(calibration-banks PRIVATE calibration_bare)
 
 add_executable(calibration-micro EXCLUDE_FROM_ALL micro.c)
-target_link_libraries(calibration-micro PRIVATE hw OpenCL::OpenCL)
+target_link_libraries(calibration-micro PRIVATE selftest)
 
 add_library(calibration-shorten MODULE EXCLUDE_FROM_ALL shorten.c)
 target_link_libraries(calibration-shorten PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})

@@ -22,6 +22,6 @@ short_clpeak() {
 } | awk -f "$here/clpeak.awk" | awk -v limit=10 -f "$here/table.awk"
 echo
 {
-    timed "$micro" "$here"
+    timed "$micro"
     "$banks"
 } | awk -v limit=20 -f "$here/table.awk"

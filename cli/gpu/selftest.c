@@ -1,9 +1,45 @@
 #include "runtime/builtin/selftest.h"
 
 #include <stdlib.h>
-#include <sys/utsname.h>
+#include <unistd.h>
 
 #include "cli/gpu/gpu.h"
+#include "runtime/i915/node.h"
+#include "selftest/full.h"
+#include "selftest/rates/compare.h"
+#include "selftest/report.h"
+
+#define DEFAULT_REPORT "cruller-selftest.txt"
+
+struct request {
+    bool is_full, lists;
+    const char *prefix, *report_path, *benchmark;
+};
+
+static struct request parse_request(int argc, char **argv)
+{
+    static const struct option names[] = {
+        {"full", no_argument, NULL, 'f'},       {"only", required_argument, NULL, 'n'},
+        {"list", no_argument, NULL, 'l'},       {"output", required_argument, NULL, 'o'},
+        {"rate", required_argument, NULL, 'r'}, {0},
+    };
+    struct option_parser parser = {argc, argv, "o:", .names = names};
+    struct request request = {.prefix = "", .report_path = DEFAULT_REPORT};
+
+    for (int option; (option = next_option(&parser));) {
+        request.is_full = true;
+        request.lists |= option == 'l';
+        if (option == 'n')
+            request.prefix = optarg;
+        else if (option == 'o')
+            request.report_path = optarg;
+        else if (option == 'r')
+            request.benchmark = optarg;
+    }
+    if (parser.operands.list.count)
+        fail_usage("this command takes only options");
+    return request;
+}
 
 static void show(const char *text)
 {
@@ -11,34 +47,71 @@ static void show(const char *text)
     fflush(stdout);
 }
 
-static int selftest(int argc, char **argv)
+static bool run_short_test(void)
 {
-    struct utsname system;
     cl_platform_id platform;
     cl_device_id device;
 
-    expect_no_arguments(argc, argv);
-    uname(&system);
-    printf("Cruller " CRULLER_VERSION " on %s %s (%s)\n", system.sysname, system.release, system.machine);
+    puts(describe_system());
     if (!describe_gpus())
-        return EXIT_FAILURE;
-
-    /* The driver must offer the device whatever an earlier test found. */
-    setenv(SELFTEST_VARIABLE, "off", true);
+        return false;
     open_own_driver(&platform, &device);
 
     __typeof__(clRunSelfTestCRULLER) *run =
         clGetExtensionFunctionAddressForPlatform(platform, "clRunSelfTestCRULLER");
     bool passed = run(device, show);
-    puts(passed ? "The GPU passed." : "The GPU did not pass. Please put all of this text in a bug report.");
-    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+    puts(passed ? "The GPU passed."
+                : "The GPU did not pass. Please run 'cruller selftest --full', and report a bug.");
+    return passed;
+}
+
+static bool serve_full_request(const struct request *request)
+{
+    static struct text passed_over;
+    static struct i915_node node;
+
+    if (!i915_open(&node, &passed_over)) {
+        describe_gpus();
+        return false;
+    }
+    close(node.fd);
+    select_own_driver();
+    if (request->benchmark) {
+        print_measurement(request->benchmark);
+        return true;
+    }
+    if (request->lists) {
+        print_case_names(node.chip, request->prefix);
+        return true;
+    }
+
+    bool passed = run_full_test(node.chip, node.eu_count, request->prefix, request->report_path);
+    printf("The report is in %s.%s\n", request->report_path,
+           passed ? "" : " Please attach it to a bug report.");
+    return passed;
+}
+
+static int selftest(int argc, char **argv)
+{
+    struct request request = parse_request(argc, argv);
+
+    /* The driver must offer the device whatever an earlier test found. */
+    setenv(SELFTEST_VARIABLE, "off", true);
+    return (request.is_full ? serve_full_request(&request) : run_short_test()) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 const struct command selftest_command = {
     .name = "selftest",
     .run = selftest,
-    .help = "Usage: cruller selftest\n"
-            "Run the test kernels on the GPU, and print a report fit for a bug tracker.\n"
-            "The driver remembers the verdict, and withholds a GPU that failed.\n"
-            "'cruller sim -- cruller selftest' tests the simulator.\n",
+    .help =
+        "Usage: cruller selftest [OPTION]...\n"
+        "Run a few kernels on the GPU. The driver remembers the verdict, and withholds a GPU that failed.\n"
+        "\n"
+        "      --full         Run thousands of cases, and write a report to attach to a bug\n"
+        "      --only PREFIX  The same, with only the cases whose names start so\n"
+        "      --list         Print the names of those cases, and run nothing\n"
+        "  -o, --output FILE  Where the report goes (default: " DEFAULT_REPORT ")\n"
+        "      --rate NAME    Run one benchmark briefly; print its rate and its results' checksum\n"
+        "\n"
+        "'cruller sim -- cruller selftest' tests the simulator.\n",
 };

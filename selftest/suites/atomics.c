@@ -1,0 +1,113 @@
+/* Every atomic operation, with and without its result, on words of each work-item's own and on shared ones.
+ */
+#include "selftest/suites/spaces.h"
+
+/* The words: one for each work-item with a result, one without, and a few that all share. */
+enum { SILENT = ITEMS, SHARED = 2 * ITEMS, SHARED_WORDS = 3, UNIFORM_WORD = SHARED + SHARED_WORDS, WORDS };
+
+static const struct atomic {
+    const char *name, *operands;
+    enum operation operation;
+    bool commutes;
+} atomics[] = {
+    {"add", ", x", OP_ADD, true},
+    {"sub", ", x", OP_SUB, true},
+    {"inc", "", OP_ADD, true},
+    {"dec", "", OP_SUB, true},
+    {"and", ", x", OP_AND, true},
+    {"or", ", x", OP_OR, true},
+    {"xor", ", x", OP_XOR, true},
+    {"min", ", x", OP_MIN, true},
+    {"max", ", x", OP_MAX, true},
+    {"xchg", ", x", OP_EXCHANGE, false},
+    {"cmpxchg", ", x, y", OP_COMPARE_EXCHANGE, false},
+};
+
+static cl_kernel atomic_kernel(const struct atomic *atomic, const struct type *type, enum reach reach)
+{
+    const char *start =
+        arena_printf(&case_arena, "    global T *%swords = memory;\n", pointer_qualifier(reach));
+
+    if (reach == IN_LOCAL)
+        start = "    local T words[WORDS];\n"
+                "    for (uint i = id; i < WORDS; i += ITEMS)\n"
+                "        words[i] = memory[i];\n"
+                "    barrier(CLK_LOCAL_MEM_FENCE);\n";
+    return build_kernel(
+        "typedef %s T;\n"
+        "enum { ITEMS = %d, SILENT = %d, SHARED = %d, SHARED_WORDS = %d, WORDS = %d };\n"
+        "#define ATOMIC(i) atom_%s(&words[i]%s)\n"
+        "kernel void test(global T *memory, global T *old, global T *operands)\n{\n"
+        "    uint id = get_global_id(0);\n"
+        "    T x = operands[id], y = operands[ITEMS + id];\n%s"
+        "    old[id] = ATOMIC(id);\n"
+        "    ATOMIC(SILENT + id);\n%s%s}\n",
+        type->name, ITEMS, SILENT, SHARED, SHARED_WORDS, WORDS, atomic->name, atomic->operands, start,
+        atomic->commutes
+            ? "    ATOMIC(SHARED + id % SHARED_WORDS);\n    if (id % 2)\n        ATOMIC(WORDS - 1);\n"
+            : "",
+        reach == IN_LOCAL ? "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                            "    for (uint i = id; i < WORDS; i += ITEMS)\n"
+                            "        memory[i] = words[i];\n"
+                          : "");
+}
+
+static void apply(const struct atomic *atomic, struct array *words, unsigned index,
+                  const struct array *operands, unsigned id)
+{
+    union lane x = *atomic->operands ? element(operands, id) : (union lane){1};
+    unsigned remarks = 0;
+
+    set_element(words, index,
+                operate(atomic->operation, words->type,
+                        (union lane[]){element(words, index), x, element(operands, ITEMS + id)}, &remarks));
+}
+
+static void test_atomic(const struct atomic *atomic, const struct type *type, enum reach reach)
+{
+    struct array *words = random_array(type, WORDS), *old = random_array(type, ITEMS);
+    struct array *operands = random_array(type, 2 * ITEMS);
+
+    /* Some compares must find their word equal. */
+    for (unsigned id = 0; id < ITEMS; id += 3) {
+        set_element(words, id, element(operands, id));
+        set_element(words, SILENT + id, element(operands, id));
+    }
+    RUN(atomic_kernel(atomic, type, reach), buffer_of(words), buffer_of(old), buffer_of(operands));
+    for (unsigned id = 0; id < ITEMS; id++) {
+        set_element(old, id, element(words, id));
+        apply(atomic, words, id, operands, id);
+        apply(atomic, words, SILENT + id, operands, id);
+        if (atomic->commutes)
+            apply(atomic, words, SHARED + id % SHARED_WORDS, operands, id);
+        if (atomic->commutes && id % 2)
+            apply(atomic, words, UNIFORM_WORD, operands, id);
+    }
+    expect(old);
+    expect(words);
+}
+
+static void walk_types(const struct atomic *atomic, enum reach reach)
+{
+    bool minds_sign = atomic->operation == OP_MIN || atomic->operation == OP_MAX;
+
+    for (unsigned bits = 32; bits <= (tested_chip->has_int64_atomics ? 64 : 32); bits *= 2) {
+        for (enum kind kind = minds_sign ? SIGNED : UNSIGNED; kind <= UNSIGNED; kind++) {
+            const struct type *type = number_type(kind, bits, 1);
+
+            foreach_width (width)
+                if (begin_case(mode_of_width(width), "%s/%s/%s/simd%u", reach_names[reach], atomic->name,
+                               type->name, width))
+                    test_atomic(atomic, type, reach);
+        }
+    }
+}
+
+static void walk(void)
+{
+    for (enum reach reach = 0; reach <= IN_LOCAL; reach++)
+        for (size_t i = 0; i < ARRAY_SIZE(atomics); i++)
+            walk_types(&atomics[i], reach);
+}
+
+const struct suite atomics_suite = {"atomics", .walk = walk};
