@@ -266,8 +266,3 @@ const char *selftest_objection(cl_device_id device)
     free(remembered);
     return objections[MIN(verdict, FAILED)];
 }
-
-bool device_is_trusted(cl_device_id device)
-{
-    return !selftest_objection(device);
-}
