@@ -27,6 +27,7 @@ enum batch_outcome run_within_limits(const struct dispatch *dispatch, const stru
     uint64_t loop_ns = sim_options()->loop_ns, wave = groups_in_wave(dispatch);
     uint64_t max_iterations = (can_preempt ? PREEMPT_TIMEOUT : HEARTBEAT_TIMEOUT) / loop_ns;
     uint64_t deadline = batch->submit_time + (can_preempt ? REQUEST_TIMEOUT : HEARTBEAT_TIMEOUT);
+    uint64_t start = sim_counted_nanoseconds();
 
     for (uint64_t first = 0; first < dispatch->groups; first += wave) {
         uint64_t slowest = 0;
@@ -39,6 +40,9 @@ enum batch_outcome run_within_limits(const struct dispatch *dispatch, const stru
             slowest = MAX(slowest, iterations);
         }
         sim_spend_nanoseconds(WAVE_WITHOUT_LOOPS_NS + slowest * loop_ns);
+        if (dispatch->state->errata.preempts_commands_only &&
+            sim_counted_nanoseconds() - start > PREEMPT_TIMEOUT)
+            return BATCH_HUNG;
         if (sim_counted_nanoseconds() > deadline)
             return can_preempt ? BATCH_CANCELLED : BATCH_HUNG;
     }
