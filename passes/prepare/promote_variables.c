@@ -1,26 +1,52 @@
-/* For each variable that is assigned in several blocks, SROA walks all blocks that those dominate: with a
- * counter for each of thousands of loops, that is quadratic. This looks only where the variable is live. */
-#include "frontend/shim.h"
-#include "passes/common/query.h"
+/* SSA construction for large functions. For each variable that is assigned in several blocks, SROA walks all
+ * blocks that those dominate, which is quadratic.
+ *
+ * A variable's definitions are the blocks that assign it and their iterated frontier (Cytron et al., 1991).
+ * Sorted in preorder of the dominator tree, they cut the blocks into runs that one definition reaches, so a
+ * load finds its value by bisection. A phi is made only when something reads it. */
+#include <stdlib.h>
+
+#include "passes/common/build.h"
 #include "passes/pipeline.h"
+#include "passes/prepare/frontiers.h"
 
-/* Few variables can have more uses, and for those SROA is the quicker. */
-enum { MIN_BLOCKS = 500, MAX_USES = 256 };
+/* Below this, SROA is the quicker. */
+enum { MIN_BLOCKS = 500 };
 
-static bool is_worth_promoting(LLVMValueRef variable)
+struct definition {
+    uint32_t block;
+    LLVMValueRef store; /* The last in its block; NULL for a phi, which comes first. */
+    LLVMValueRef phi;
+};
+
+/* From block `first` on, up to the next run, the variable leaves each block with this definition. */
+struct run {
+    uint32_t first;
+    struct definition *definition; /* NULL if it is unset. */
+};
+
+struct promoter {
+    struct pass_context *ctx;
+    struct dominator_tree *tree;
+    LLVMTypeRef type;
+    VEC(struct definition) definitions;
+    VEC(struct run) runs;
+    value_list empty_phis;
+};
+
+static bool is_worth_promoting(const struct dominator_tree *tree, LLVMValueRef variable)
 {
     LLVMBasicBlockRef first = NULL;
     bool several = false;
-    unsigned uses = 0;
 
     foreach_use (use, variable) {
         LLVMValueRef user = LLVMGetUser(use);
         bool stores = opcode_of(user) == LLVMStore && LLVMGetOperand(user, 0) != variable;
 
         if ((!stores && opcode_of(user) != LLVMLoad) || LLVMGetVolatile(user) ||
-            accessed_type(user) != LLVMGetAllocatedType(variable) || ++uses > MAX_USES)
+            accessed_type(user) != LLVMGetAllocatedType(variable))
             return false;
-        if (stores) {
+        if (stores && map_get(&tree->numbers, LLVMGetInstructionParent(user))) {
             several |= first && first != LLVMGetInstructionParent(user);
             first = LLVMGetInstructionParent(user);
         }
@@ -28,11 +54,165 @@ static bool is_worth_promoting(LLVMValueRef variable)
     return several;
 }
 
+static uint32_t block_of(const struct promoter *p, LLVMValueRef inst)
+{
+    return map_get_number(&p->tree->numbers, LLVMGetInstructionParent(inst)) - 1;
+}
+
+static int in_preorder(const void *left, const void *right)
+{
+    const struct definition *a = left, *b = right;
+
+    return a->block != b->block ? (int)(a->block - b->block) : !!a->store - !!b->store;
+}
+
+static void find_definitions(struct promoter *p, const value_list *accesses)
+{
+    struct arena *scratch = &p->ctx->scratch;
+    number_list blocks = {0};
+
+    vec_foreach (access, accesses) {
+        if (opcode_of(*access) != LLVMStore)
+            continue;
+        if (!blocks.count || vec_last(&blocks) != block_of(p, *access)) {
+            vec_push(scratch, &blocks, block_of(p, *access));
+            vec_push(scratch, &p->definitions, {.block = vec_last(&blocks)});
+        }
+        vec_last(&p->definitions).store = *access;
+    }
+
+    number_list frontier = iterated_frontier(p->tree, &blocks);
+    vec_foreach (block, &frontier)
+        vec_push(scratch, &p->definitions, {.block = *block});
+    qsort(p->definitions.items, p->definitions.count, sizeof(*p->definitions.items), in_preorder);
+}
+
+static void find_runs(struct promoter *p)
+{
+    struct arena *scratch = &p->ctx->scratch;
+    VEC(struct definition *) open = {0};
+
+    vec_push(scratch, &p->runs, {0, NULL});
+    for (uint32_t i = 0; i <= p->definitions.count; i++) {
+        uint32_t block = i < p->definitions.count ? p->definitions.items[i].block : p->tree->count;
+
+        while (open.count && p->tree->nodes[vec_last(&open)->block].end <= block) {
+            uint32_t end = p->tree->nodes[vec_pop(&open)->block].end;
+
+            vec_push(scratch, &p->runs, {end, open.count ? vec_last(&open) : NULL});
+        }
+        if (i < p->definitions.count) {
+            vec_push(scratch, &open, &p->definitions.items[i]);
+            vec_push(scratch, &p->runs, {block, vec_last(&open)});
+        }
+    }
+}
+
+/* The last run that starts at `block` or before. */
+static const struct run *run_of(const struct promoter *p, uint32_t block)
+{
+    uint32_t low = 0, high = p->runs.count;
+
+    while (high - low > 1) {
+        uint32_t middle = (low + high) / 2;
+
+        if (p->runs.items[middle].first <= block)
+            low = middle;
+        else
+            high = middle;
+    }
+    return &p->runs.items[low];
+}
+
+static LLVMValueRef value_of(struct promoter *p, struct definition *definition)
+{
+    if (!definition)
+        return LLVMGetUndef(p->type);
+    if (definition->store)
+        return LLVMGetOperand(definition->store, 0);
+    if (!definition->phi) {
+        build_before(p->ctx, LLVMGetFirstInstruction(p->tree->nodes[definition->block].block));
+        definition->phi = LLVMBuildPhi(p->ctx->builder, p->type, "");
+        vec_push(&p->ctx->scratch, &p->empty_phis, definition->phi);
+    }
+    return definition->phi;
+}
+
+/* The run before that of a store has what the store replaces. */
+static LLVMValueRef value_at_start(struct promoter *p, uint32_t block)
+{
+    const struct run *run = run_of(p, block);
+    bool is_assigned_here = run->definition && run->definition->store && run->definition->block == block;
+
+    return value_of(p, run[-is_assigned_here].definition);
+}
+
+static void fill_phi(struct promoter *p, LLVMValueRef phi)
+{
+    foreach_use (use, LLVMBasicBlockAsValue(LLVMGetInstructionParent(phi))) {
+        if (!LLVMIsAInstruction(LLVMGetUser(use)))
+            continue;
+
+        LLVMBasicBlockRef from = LLVMGetInstructionParent(LLVMGetUser(use));
+        uintptr_t number = map_get_number(&p->tree->numbers, from);
+        LLVMValueRef value = value_of(p, number ? run_of(p, number - 1)->definition : NULL);
+        LLVMAddIncoming(phi, &value, &from, 1);
+    }
+}
+
+/* A value may be a load that is yet to be replaced, so the stores that hold the values go last. */
+static void promote(struct promoter *p, const value_list *accesses)
+{
+    value_list stores = {0};
+
+    find_definitions(p, accesses);
+    find_runs(p);
+    vec_foreach (access, accesses) {
+        if (opcode_of(*access) == LLVMStore)
+            vec_push(&p->ctx->scratch, &stores, *access);
+        else if (stores.count && block_of(p, vec_last(&stores)) == block_of(p, *access))
+            replace_inst(*access, LLVMGetOperand(vec_last(&stores), 0));
+        else
+            replace_inst(*access, value_at_start(p, block_of(p, *access)));
+    }
+    while (p->empty_phis.count)
+        fill_phi(p, vec_pop(&p->empty_phis));
+    vec_foreach (store, &stores)
+        LLVMInstructionEraseFromParent(*store);
+}
+
+/* What cannot be reached keeps its accesses, and SROA removes those with the variable. */
+static void promote_in_function(struct pass_context *ctx, LLVMValueRef function)
+{
+    struct dominator_tree tree = find_dominator_tree(ctx, function);
+    struct map accesses = {0}; /* By variable, in preorder. */
+    value_list variables = {0};
+
+    foreach_inst (inst, LLVMGetEntryBasicBlock(function)) {
+        if (LLVMIsAAllocaInst(inst) && is_worth_promoting(&tree, inst)) {
+            vec_push(&ctx->scratch, &variables, inst);
+            map_set(&ctx->scratch, &accesses, inst, arena_new(&ctx->scratch, value_list));
+        }
+    }
+    for (uint32_t i = 0; i < tree.count; i++) {
+        foreach_inst (inst, tree.nodes[i].block) {
+            int address = address_operand(inst);
+            value_list *list = address >= 0 ? map_get(&accesses, LLVMGetOperand(inst, address)) : NULL;
+
+            if (list)
+                vec_push(&ctx->scratch, list, inst);
+        }
+    }
+    vec_foreach (variable, &variables) {
+        struct promoter p = {ctx, &tree, .type = LLVMGetAllocatedType(*variable)};
+
+        promote(&p, map_get(&accesses, *variable));
+    }
+}
+
 void promote_variables(struct pass_context *ctx)
 {
     foreach_function (function, ctx->module)
         if (LLVMCountBasicBlocks(function) >= MIN_BLOCKS)
-            foreach_inst (inst, LLVMGetEntryBasicBlock(function))
-                if (LLVMIsAAllocaInst(inst) && is_worth_promoting(inst))
-                    shim_promote(inst);
+            promote_in_function(ctx, function);
 }
