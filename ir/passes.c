@@ -13,7 +13,7 @@ struct pass {
 #define PASS(name) {"ir." #name, ir_##name, NULL}
 
 static const struct pass cleaning[] = {
-    PASS(order_blocks),
+    PASS(make_reducible),
     PASS(simplify),
     {"ir.lower_first_lanes", NULL, ir_lower_first_lanes},
     PASS(remove_dead_code),

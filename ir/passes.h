@@ -7,6 +7,8 @@
  * invalid is named in `log`. */
 bool ir_optimise(struct ir_unit *unit, bool validate, struct text *log);
 
+void ir_make_reducible(struct ir_function *function); /* Takes any control flow, and orders the blocks. */
+
 void ir_simplify(struct ir_function *function);         /* Local rewrites, and sharing of equal values. */
 void ir_remove_dead_code(struct ir_function *function); /* Also counts the uses of what is left. */
 void ir_simplify_flow(struct ir_function *function);    /* Folds, flattens and merges blocks. */

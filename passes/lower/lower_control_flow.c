@@ -1,4 +1,4 @@
-/* Leaves only branches, in reducible control flow, and no block that cannot be reached. */
+/* Leaves only branches, and no block that cannot be reached. */
 #include "passes/common/query.h"
 #include "passes/pipeline.h"
 
@@ -13,7 +13,7 @@ static bool has_unreachable_blocks(struct pass_context *ctx)
 
 void lower_control_flow(struct pass_context *ctx)
 {
-    run_llvm_passes(ctx, "function(simplifycfg,lower-switch,fix-irreducible)");
+    run_llvm_passes(ctx, "function(simplifycfg,lower-switch)");
 
     /* lower-switch may strand what followed a default that it has ruled out. simplifycfg would remove that,
      * but also make the switch again. */

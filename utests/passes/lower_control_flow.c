@@ -8,13 +8,3 @@ TEST(a_switch_becomes_branches)
     expect_no_text("switch");
     expect_count("store ", 4);
 }
-
-TEST(a_loop_with_two_entries_gets_one_header)
-{
-    run_passes(PASSES(lower_control_flow),
-               "declare i1 @f()\n" KERNEL "(i1 %c) { br i1 %c, label %a, label %b\n"
-               "a: %x = call i1 @f()\n br i1 %x, label %b, label %end\n"
-               "b: %y = call i1 @f()\n call i1 @f()\n br i1 %y, label %a, label %end\n"
-               "end: ret void }");
-    expect_text("irr.guard:");
-}
