@@ -15,6 +15,7 @@ PARTS = {
     "compiling": compiling.measure,
     "layers": layers.measure,
     "calls": calls.measure,
+    "crowds": calls.measure_crowds,
     "growth": growth.measure,
     "simulator": simulator.measure,
     "checker": simulator.measure_checks,
