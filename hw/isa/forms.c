@@ -116,6 +116,10 @@ static void list_message(const struct gen_inst *inst, uint32_t descriptor, struc
                                gen_unpack(GEN_EX_DESC_LENGTH, inst->ex_desc)));
     text_printf(out, "\n");
     FORM(" to %#x, %u channels%s", function, inst->exec_size, inst->desc_in_a0 ? ", descriptor in a0" : "");
+    if (inst->pred)
+        FORM(" to %#x, predicated", function);
+    if (inst->exec_size > 8 && inst->dst.file == GEN_GRF)
+        FORM(" of %u channels, %u-byte destination", inst->exec_size, element_size(&inst->dst));
 }
 
 void gen_list_forms(const struct gen_inst *inst, uint32_t descriptor, struct text *out)
