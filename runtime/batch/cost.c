@@ -28,8 +28,6 @@ enum {
     SAFE_WAVES = 12,
     SAFE_WAVES_WITHOUT_PREEMPTION = 5,
 
-    FEWEST_BARRIERS = 16, /* In a subslice of any chip. */
-
     SAMPLE_INTERVAL = BATCH_MAX_COST / 16,
     MAX_SPEED_UP = 4, /* From one sample to the next, which may have been of a part with little to do. */
 };
@@ -59,9 +57,13 @@ uint32_t estimate_thread_cost(const struct gen_device *chip, const struct crulle
     return MIN(cost, MAX_THREAD_COST);
 }
 
-static uint32_t safe_waves(const struct i915_node *node)
+static uint32_t safe_waves(const struct i915_node *node, const struct launch *launch)
 {
-    return node->can_preempt ? SAFE_WAVES : SAFE_WAVES_WITHOUT_PREEMPTION;
+    if (!node->can_preempt)
+        return SAFE_WAVES_WITHOUT_PREEMPTION;
+
+    /* batch_let_sampler_see_writes puts the whole piece under the preemption timeout. */
+    return launch->has_read_write_images && node->chip->has_l3_queue ? 1 : SAFE_WAVES;
 }
 
 static uint64_t mix(uint64_t hash, uint64_t value)
@@ -107,7 +109,7 @@ static void size_up(const struct i915_node *node, struct launch *launch)
     uint64_t groups = 1;
 
     if (launch->kernel->uses_barrier)
-        per_subslice = MIN(per_subslice, FEWEST_BARRIERS);
+        per_subslice = MIN(per_subslice, 1U << __builtin_popcount(chip->barrier_id_mask));
     if (launch->local_bytes)
         per_subslice =
             MIN(per_subslice, chip->local_memory_bytes /
@@ -116,6 +118,7 @@ static void size_up(const struct i915_node *node, struct launch *launch)
         groups = MIN(groups * div_round_up(range->global[axis], range->local[axis]), UINT32_MAX);
 
     launch->groups_per_wave = MAX(per_subslice * node->eu_count / chip->eus_per_subslice, 1);
+    launch->safe_waves = safe_waves(node, launch);
     launch->waves = div_round_up(groups, launch->groups_per_wave);
 
     uint64_t key = mix(mix(launch->code_address, launch->code_serial), items);
@@ -139,10 +142,9 @@ static struct cost_record *find_record(struct cost_history *history, uint64_t ke
     return victim;
 }
 
-static struct cost_record *choose_record(struct cost_history *history, const struct i915_node *node,
-                                         struct launch *launch)
+static struct cost_record *choose_record(struct cost_history *history, struct launch *launch)
 {
-    if (launch->loops_depend_on_data && launch->waves > 2 * safe_waves(node))
+    if (launch->loops_depend_on_data && launch->waves > 2 * launch->safe_waves)
         return &launch->own_record;
 
     struct cost_record *record = find_record(history, launch->own_record.key);
@@ -157,12 +159,12 @@ struct cost_record *cost_predict(struct cost_history *history, const struct i915
     if (!launch->waves)
         size_up(node, launch);
 
-    struct cost_record *record = choose_record(history, node, launch);
+    struct cost_record *record = choose_record(history, launch);
     uint32_t cost = record->wave_cost;
     uint32_t least_cost = node->eu_count * node->chip->threads_per_eu * launch->thread_cost;
 
     if (!cost && has_loops(launch))
-        cost = BATCH_MAX_COST / safe_waves(node);
+        cost = BATCH_MAX_COST / launch->safe_waves;
     launch->wave_cost = MAX(cost, least_cost);
     return record;
 }
@@ -175,10 +177,10 @@ bool cost_wants_sample(struct cost_record *record, const struct launch *launch)
     return cost >= SAMPLE_INTERVAL;
 }
 
-void cost_learn(const struct i915_node *node, const struct cost_sample *sample)
+void cost_learn(const struct cost_sample *sample)
 {
     uint64_t wave_ns = MAX((sample->end_time - sample->start_time) / sample->waves, 1);
-    uint64_t slow_waves = MIN(safe_waves(node), LONG_BATCH_NS / wave_ns);
+    uint64_t slow_waves = MIN(sample->safe_waves, LONG_BATCH_NS / wave_ns);
     uint64_t waves = MAX(MAX(BATCH_NS / wave_ns, slow_waves), 1);
     struct cost_record *record = sample->record;
 

@@ -23,4 +23,4 @@ struct cost_record *cost_predict(struct cost_history *history, const struct i915
 bool cost_wants_sample(struct cost_record *record, const struct launch *launch);
 
 /* The sample's batch is over. */
-void cost_learn(const struct i915_node *node, const struct cost_sample *sample);
+void cost_learn(const struct cost_sample *sample);

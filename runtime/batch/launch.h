@@ -30,7 +30,7 @@ struct cost_record {
 struct cost_sample {
     struct cost_record *record;
     uint64_t key; /* The record may have gone to other launches meanwhile. */
-    uint32_t waves;
+    uint32_t waves, safe_waves;
     uint64_t start_time, end_time;
 };
 
@@ -55,7 +55,7 @@ struct launch {
     uint32_t steps[3];               /* The groups of the last piece along each axis. */
 
     /* From cost_predict. */
-    uint32_t groups_per_wave, waves, wave_cost;
+    uint32_t groups_per_wave, waves, safe_waves, wave_cost;
     struct cost_record own_record;
 };
 

@@ -239,7 +239,8 @@ static bool encode_piece(struct flight *flight, struct launch *launch, struct co
 
     if (flight->sample_count < MAX_SAMPLES && cost_wants_sample(record, launch)) {
         sample = &flight->samples[flight->sample_count++];
-        *sample = (struct cost_sample){.record = record, .key = record->key};
+        *sample =
+            (struct cost_sample){.record = record, .key = record->key, .safe_waves = launch->safe_waves};
     }
     return launch_encode_piece(launch, flight->batch, sample);
 }
@@ -319,7 +320,7 @@ static void end_passengers(struct scheduler *scheduler, struct flight *flight)
     if (!scheduler->failure) {
         batch_deliver_stamps(flight->batch);
         for (unsigned i = 0; i < flight->sample_count; i++)
-            cost_learn(scheduler->stream.node, &flight->samples[i]);
+            cost_learn(&flight->samples[i]);
     }
     for (cl_event event; (event = TAILQ_FIRST(&flight->events));) {
         if (launch_of(event) && !scheduler->failure && !event->failure)
