@@ -12,6 +12,3 @@
 /* False if the host should do it. Otherwise `status` is that of the enqueue. */
 bool try_copy_on_gpu(const struct enqueue *request, const struct copy *copy, cl_int *status);
 bool try_fill_on_gpu(const struct enqueue *request, const struct fill *fill, cl_int *status);
-
-/* Runs the self-test, unless its verdict is remembered or it is turned off. */
-bool device_is_trusted(cl_device_id device);

@@ -72,34 +72,224 @@ TEST(a_long_launch_is_not_taken_for_a_hang)
     ck_assert_uint_eq(first_word(word), 1);
 }
 
+/* Groups have one thread each. The simulator's default chip and Broadwell hold this many at once. */
+enum { WAVE = 168 };
+
+/* An iteration takes 100 ms, so that 100 waves of five are valid but outlast every limit on a batch. */
+static void count_time_on(const char *chip)
+{
+    setenv("CRULLER_SIM_DEVICE", chip, true);
+    setenv("CRULLER_SIM_LOOP_NS", "100000000", true);
+}
+
+/* Each launch adds 1 to the second word for each of its work-items. The squares prevent unrolling. */
+static const char spinning_source[] = "kernel void spin(global uint *words, uint n) {"
+                                      "    uint x = get_global_id(0), trips = TRIPS;"
+                                      "    for (uint i = 0; i * i < trips * trips; i++) x = x * x + 1;"
+                                      "    words[2] = x;"
+                                      "    atomic_inc(words + 1);"
+                                      "}";
+
+/* The trip count is passed both as an argument and in memory. */
+static void assert_spins(cl_kernel kernel, cl_uint trips, unsigned launches, struct gpu_range range)
+{
+    cl_uint words[3] = {trips};
+    cl_mem buffer = gpu_buffer(words, sizeof(words));
+
+    GPU_SET_ARGS(kernel, GPU_MEM(buffer), GPU_VALUE(cl_uint, trips));
+    for (unsigned i = 0; i < launches; i++)
+        gpu_launch(kernel, range);
+    gpu_read(buffer, words, sizeof(words));
+    ck_assert_uint_eq(words[1], launches * range.global[0]);
+}
+
+static const char *const timed_chips[] = {"skl", "bdw"};
+static const char *const trip_counts[] = {"-DTRIPS=n", "-DTRIPS=words[0]"};
+
+LOOP_TEST(a_long_launch_stays_within_the_time_limits, ARRAY_SIZE(timed_chips))
+{
+    count_time_on(timed_chips[_i]);
+    assert_spins(gpu_kernel(spinning_source, trip_counts[0]), 5, 1, GPU_GROUPS(100 * WAVE, 1));
+}
+
+LOOP_TEST(a_launch_may_be_far_heavier_than_the_ones_before, 4)
+{
+    count_time_on(timed_chips[_i % 2]);
+
+    cl_kernel kernel = gpu_kernel(spinning_source, trip_counts[_i / 2]);
+    assert_spins(kernel, 0, 2, GPU_GROUPS(100 * WAVE, 1));
+    assert_spins(kernel, 5, 1, GPU_GROUPS(100 * WAVE, 1));
+}
+
+LOOP_TEST(many_slow_launches_do_not_pile_up_even_after_fast_ones, 4)
+{
+    count_time_on(timed_chips[_i % 2]);
+
+    cl_kernel kernel = gpu_kernel(spinning_source, trip_counts[_i / 2]);
+    assert_spins(kernel, 0, 300, GPU_GROUPS(1, 1));
+    assert_spins(kernel, 5, 300, GPU_GROUPS(1, 1));
+}
+
+/* On Gen9 such a walker cannot be preempted, so all of its waves together must end within 640 ms. */
+TEST(a_slow_launch_with_a_read_write_image_stays_within_the_preemption_timeout)
+{
+    const char *source = "kernel void f(read_write image1d_t image, global uint *count, uint n) {"
+                         "    uint4 x = get_global_id(0);"
+                         "    for (uint i = 0; i * i < n * n; i++) x = x * x;"
+                         "    write_imageui(image, 1, x);"
+                         "    atomic_inc(count);"
+                         "}";
+    cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 2};
+    cl_uint count = 0;
+
+    count_time_on("skl");
+
+    cl_mem image = gpu_image(0, (cl_image_format){CL_R, CL_UNSIGNED_INT32}, shape, NULL);
+    GPU_RUN(gpu_kernel(source, "-cl-std=CL3.0"), GPU_GROUPS(20 * WAVE, 1), GPU_MEM(image), GPU_IN_OUT(count),
+            GPU_VALUE(cl_uint, 5));
+    ck_assert_uint_eq(count, 20 * WAVE);
+}
+
+TEST(a_new_program_does_not_inherit_the_time_of_one_at_its_address)
+{
+    const char *source = spinning_source;
+
+    count_time_on("skl");
+    for (int i = 0; i < 2; i++) {
+        cl_program program = clCreateProgramWithSource(gpu()->context, 1, &source, NULL, NULL);
+
+        ck_assert_cl(clBuildProgram(program, 0, NULL, i ? "-DTRIPS=n-4" : "-DTRIPS=n-9", NULL, NULL));
+
+        cl_kernel kernel = clCreateKernel(program, "spin", NULL);
+        assert_spins(kernel, 9, 1, GPU_GROUPS(100 * WAVE, 1));
+        ck_assert_cl(clReleaseKernel(kernel) | clReleaseProgram(program));
+    }
+}
+
+/* The fault counts batches. At the first size these launches would need over 80. */
+TEST(batches_of_a_fast_kernel_grow)
+{
+    count_time_on("skl");
+    inject("hang:20");
+
+    cl_kernel kernel = gpu_kernel(spinning_source, trip_counts[0]);
+    for (int i = 0; i < 10; i++)
+        assert_spins(kernel, 0, 1, GPU_GROUPS(100 * WAVE, 1));
+}
+
+/* Some stretches of groups are slow, so the size of the pieces changes in mid-row, and the last are uneven.
+ */
+LOOP_TEST(pieces_of_changing_size_cover_a_launch_once, 3)
+{
+    static const size_t sizes[][3] = {{9001, 7, 3}, {301, 201, 3}, {21, 21, 401}};
+    const char *source =
+        "kernel void f(global uchar *visits, uint n) {"
+        "    uint place = get_global_linear_id(), x = place;"
+        "    for (uint i = 0; i * i < (place / 20000 % 3 == 1 ? n * n : 0); i++) x = x * x + 1;"
+        "    visits[place] += 1 + (x == 0xabcdef01);"
+        "}";
+    const size_t *size = sizes[_i], count = size[0] * size[1] * size[2];
+    uint8_t *visits = calloc(count, 1);
+
+    count_time_on("skl");
+    GPU_RUN(gpu_kernel(source, "-cl-std=CL3.0"),
+            ((struct gpu_range){.global = {size[0], size[1], size[2]}, .local = {2, 2, 2}}),
+            GPU_IN_OUT_BYTES(visits, count), GPU_VALUE(cl_uint, 3));
+    for (size_t i = 0; i < count; i++)
+        if (visits[i] != 1)
+            ck_abort_msg("work-item %zu ran %u times", i, visits[i]);
+    free(visits);
+}
+
+enum { TRANSFER_BYTES = 4096, IMAGE_SIDE = 40 };
+
+/* Of each alignment, and with patterns both shorter and longer than that. */
+static void enqueue_small_transfers(cl_mem buffer, cl_mem image)
+{
+    cl_command_queue queue = gpu()->queue;
+    uint8_t pattern[128];
+
+    fill_with_noise(pattern, sizeof(pattern));
+    for (size_t size = 1; size <= sizeof(pattern); size *= 2) {
+        ck_assert_cl(clEnqueueFillBuffer(queue, buffer, pattern, size, 7 * size, 5 * size, NO_EVENTS));
+        ck_assert_cl(
+            clEnqueueCopyBuffer(queue, buffer, buffer, 3 * size, 2048 + 7 * size, 5 * size, NO_EVENTS));
+    }
+    ck_assert_cl(clEnqueueFillBuffer(queue, buffer, "x", 1, 1600, 48, NO_EVENTS));
+    ck_assert_cl(
+        clEnqueueCopyBufferToImage(queue, buffer, image, 1, AT(0), AT(IMAGE_SIDE, IMAGE_SIDE, 1), NO_EVENTS));
+    ck_assert_cl(clEnqueueFillImage(queue, image, (cl_uint[4]){99}, AT(13, 30), AT(9, 5, 1), NO_EVENTS));
+    ck_assert_cl(clEnqueueCopyImageToBuffer(queue, image, buffer, AT(11, 28), AT(21, 9, 1), 3701, NO_EVENTS));
+}
+
+/* The host does the first round, as nothing is ahead of it. A second batch would hang. */
+TEST(small_copies_and_fills_join_the_batch_of_the_launches_around_them)
+{
+    uint8_t start[TRANSFER_BYTES], results[2][TRANSFER_BYTES];
+
+    inject("hang:2");
+    fill_with_noise(start, sizeof(start));
+
+    cl_kernel kernel = step_kernel(gpu_buffer(NULL, 4), 1);
+    cl_event gate = gpu_user_event();
+    for (int on_gpu = 0; on_gpu < 2; on_gpu++) {
+        cl_mem buffer = gpu_buffer(start, sizeof(start));
+        cl_image_desc shape = {
+            .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = IMAGE_SIDE, .image_height = IMAGE_SIDE};
+        cl_mem image = gpu_image(0, (cl_image_format){CL_R, CL_UNSIGNED_INT8}, shape, NULL);
+
+        if (on_gpu)
+            ck_assert_cl(clEnqueueTask(gpu()->queue, kernel, 1, &gate, NULL));
+        enqueue_small_transfers(buffer, image);
+        if (on_gpu)
+            ck_assert_cl(clEnqueueTask(gpu()->queue, kernel, NO_EVENTS) |
+                         clSetUserEventStatus(gate, CL_COMPLETE));
+        gpu_read(buffer, results[on_gpu], TRANSFER_BYTES);
+    }
+    ck_assert_mem_eq(results[0], results[1], TRANSFER_BYTES);
+}
+
+static void CL_CALLBACK keep_message(const char *message, const void *details, size_t size, void *kept)
+{
+    (void)details, (void)size;
+    *(char **)kept = strdup(message);
+}
+
 static const struct {
-    const char *options, *fault;
-    size_t groups;
-} costly_kernels[] = {
-    {"-DOUTER=n -DINNER=1 -DSTEP=", "hang-check:33000", 34000},
-    {"-DOUTER=n -DINNER=n -DSTEP=", "hang-check:9000", 10000},
-    {"-DOUTER=1 -DINNER=1 -DSTEP=if(n>1){X8(X8(X8(X8(x=rotate(x*x,n);))))}", "hang-check:33000", 34000},
+    const char *chip, *fault;
+    cl_uint trips;
+    const char *explanation;
+} losses[] = {
+    {"skl", "", 10, "kernel 'spin'"},
+    {"icl", "", 10, "preempt_timeout_ms"},
+    {"bdw", "", 100, "heartbeat_interval_ms"},
+    {"skl", "nomem-execbuf", 0, "refused a batch"},
+    {"skl", "innocent-reset", 0, "another context"},
 };
 
-LOOP_TEST(a_kernel_with_loops_or_much_code_goes_out_in_smaller_pieces, ARRAY_SIZE(costly_kernels))
+LOOP_TEST(a_lost_context_says_why, ARRAY_SIZE(losses))
 {
-    const char *source = "#define X8(s) s s s s s s s s\n"
-                         "kernel void f(global uint *last, uint n) {"
-                         "    uint x = n;"
-                         "    for (uint i = 0; i < OUTER; i++) {"
-                         "        for (uint j = 0; j < INNER; j++) x = x * x + 1;"
-                         "        x ^= 4;"
-                         "    }"
-                         "    STEP"
-                         "    if (get_group_id(0) == get_num_groups(0) - 1) *last = x;"
-                         "}";
+    const char *source = spinning_source;
+    char *message = NULL;
 
-    inject(costly_kernels[_i].fault);
+    count_time_on(losses[_i].chip);
+    inject(losses[_i].fault);
 
-    cl_mem word = gpu_buffer(NULL, 4);
-    cl_kernel kernel = gpu_kernel(source, costly_kernels[_i].options);
-    GPU_RUN(kernel, GPU_GROUPS(costly_kernels[_i].groups, 1), GPU_MEM(word), GPU_VALUE(cl_uint, 1));
-    ck_assert_uint_eq(first_word(word), 6);
+    cl_context context = clCreateContext(NULL, 1, &gpu()->device, keep_message, &message, NULL);
+    cl_command_queue queue = clCreateCommandQueue(context, gpu()->device, 0, NULL);
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    cl_mem buffer = clCreateBuffer(context, 0, 3 * sizeof(cl_uint), NULL, NULL);
+    ck_assert_cl(clBuildProgram(program, 0, NULL, trip_counts[0], NULL, NULL));
+
+    cl_kernel kernel = clCreateKernel(program, "spin", NULL);
+    GPU_SET_ARGS(kernel, GPU_MEM(buffer), GPU_VALUE(cl_uint, losses[_i].trips));
+    clEnqueueTask(queue, kernel, NO_EVENTS);
+    ck_assert_int_eq(clFinish(queue), CL_OUT_OF_RESOURCES);
+    ck_assert_ptr_nonnull(message);
+    ck_assert_contains(message, losses[_i].explanation);
+    free(message);
+    ck_assert_cl(clReleaseKernel(kernel) | clReleaseProgram(program) | clReleaseMemObject(buffer) |
+                 clReleaseCommandQueue(queue) | clReleaseContext(context));
 }
 
 #define CRULLER "'" BINARY_DIR "/bin/cruller'"
