@@ -124,8 +124,12 @@ enum gen_heap {
 enum {
     GEN_BASE_STATELESS_MOCS = GEN_FIELD(3, 22, 16),
     GEN_BASE_BINDLESS_MODIFY = GEN_BIT(16, 0), /* These are from Gen9. */
+    GEN_BASE_BINDLESS_MOCS = GEN_FIELD(16, 10, 4),
     GEN_BASE_BINDLESS_ADDRESS = GEN_ADDRESS(16, 47, 12),
-    GEN_BASE_BINDLESS_SIZE = GEN_FIELD(18, 31, 12),
+    GEN_BASE_BINDLESS_SIZE = GEN_FIELD(18, 31, 12), /* The index of the last surface state. */
+    GEN_BASE_SAMPLERS_MODIFY = GEN_BIT(19, 0),      /* These are from Gen11, for bindless samplers. */
+    GEN_BASE_SAMPLERS_MOCS = GEN_FIELD(19, 10, 4),
+    GEN_BASE_SAMPLERS_ADDRESS = GEN_ADDRESS(19, 47, 12),
 };
 
 /* 3DSTATE_BINDING_TABLE_POOL_ALLOC, with which Mesa keeps binding tables apart from surface states. */

@@ -32,7 +32,7 @@
     .needs_even_writes = true, .needs_data_headers = true, .barrier_id_mask = 0x0f000000,                    \
     .has_linear_local_sizes = true, .has_row_layouts = true, .base_address_dwords = 16, .cached_mocs = 0x78, \
     .preemption = {0x2248, 0x4}, .select_gpgpu = 0x0002, .needs_stall_partner = true,                        \
-    .needs_scoreboard_stall = true, .corrupts_upper_dwords = true
+    .needs_scoreboard_stall = true, .corrupts_upper_dwords = true, .blends_missing_alpha = true
 
 #define GEN9                                                                                                 \
     BEFORE_GEN11, SINCE_GEN9, .generation = 9, .has_mixed_float = true, .barrier_id_mask = 0x8f000000,       \
@@ -52,7 +52,8 @@
     .has_rotate = true, .has_local_fence = true, .barrier_id_mask = 0x7f000000, .has_llc = true,             \
     .base_address_dwords = 22, .l3_with_local_memory = 0xa0000720, .l3_without_local_memory = 0xa0000720,    \
     .goto_takes_true = true, .has_low_mach = true, .select_gpgpu = 0x5312,                                   \
-    .arbitration = {0xe48c, 0xc0008}, .coherency = {0xe5f4, 0x100010}, .l3_ways = 96
+    .arbitration = {0xe48c, 0xc0008}, .coherency = {0xe5f4, 0x100010}, .l3_ways = 96,                        \
+    .discards_taps = true, .has_thread_preemption_bit = true
 
 #define GEN11_CORE GEN11, .scratch_slots = 8 * 8 * 8, .address_bits = 48, .has_int64_atomics = true
 #define GEN11_ATOM GEN11, .scratch_slots = 4 * 8 * 8, .address_bits = 36

@@ -74,13 +74,16 @@ struct gen_device {
     bool needs_scoreboard_stall;  /* Before the state cache is invalidated. */
     bool needs_null_colour_state; /* Before the GPGPU pipeline is selected. */
     bool corrupts_upper_dwords;   /* Of what a PIPE_CONTROL writes. */
-    bool may_prefetch_state;      /* Otherwise an interface descriptor counts no surfaces and no samplers. */
-    bool has_l3_queue;            /* GEN_REG_L3_QUEUE must change around kernels that fence images. */
-    uint16_t select_gpgpu;        /* The low half of PIPELINE_SELECT. */
-    bool has_linear_local_sizes;  /* See gen_local_size_code. */
-    uint8_t base_address_dwords;  /* The length of STATE_BASE_ADDRESS. */
-    uint8_t cached_mocs;          /* The policy that uses every cache, for the MOCS fields. */
-    uint8_t l3_ways;              /* That GEN_REG_L3_CONTROL may share out. */
+    bool blends_missing_alpha;    /* With the border's, for some formats, unless the swizzle makes it one. */
+    bool discards_taps;           /* Of a filter, unless GEN_SURFACE_KEEP_ALL_TAPS is set. */
+    bool has_thread_preemption_bit; /* GEN_INTERFACE_NO_THREAD_PREEMPTION. */
+    bool may_prefetch_state;     /* Otherwise an interface descriptor counts no surfaces and no samplers. */
+    bool has_l3_queue;           /* GEN_REG_L3_QUEUE must change around kernels that fence images. */
+    uint16_t select_gpgpu;       /* The low half of PIPELINE_SELECT. */
+    bool has_linear_local_sizes; /* See gen_local_size_code. */
+    uint8_t base_address_dwords; /* The length of STATE_BASE_ADDRESS. */
+    uint8_t cached_mocs;         /* The policy that uses every cache, for the MOCS fields. */
+    uint8_t l3_ways;             /* That GEN_REG_L3_CONTROL may share out. */
     uint32_t l3_with_local_memory, l3_without_local_memory; /* For GEN_REG_L3_CONTROL. */
     struct gen_setting preemption, arbitration, coherency;  /* What every context starts by setting. */
     struct gen_setting command_preemption; /* In place of `preemption`: a walker is never interrupted. */

@@ -12,6 +12,7 @@ enum {
     GEN_INTERFACE_ALTERNATE_FLOAT = GEN_BIT(2, 16),
     GEN_INTERFACE_SINGLE_FLOW = GEN_BIT(2, 18),
     GEN_INTERFACE_KERNEL_SETS_DENORMALS = GEN_BIT(2, 19), /* Otherwise floats are always flushed. */
+    GEN_INTERFACE_NO_THREAD_PREEMPTION = GEN_BIT(2, 20),  /* From Gen11. */
     GEN_INTERFACE_SAMPLER_PREFETCH = GEN_FIELD(3, 4, 2),  /* In fours. */
     GEN_INTERFACE_SAMPLERS = GEN_ADDRESS(3, 31, 5),       /* From the dynamic state base. */
     GEN_INTERFACE_SURFACE_PREFETCH = GEN_FIELD(4, 4, 0),
@@ -37,6 +38,7 @@ enum {
     GEN_SURFACE_IS_ARRAY = GEN_BIT(0, 28),
     GEN_SURFACE_TYPE = GEN_FIELD(0, 31, 29),       /* enum gen_surface_type */
     GEN_SURFACE_LAYER_PITCH = GEN_FIELD(1, 14, 0), /* In fours of rows; of texels, for a 1D array. */
+    GEN_SURFACE_KEEP_ALL_TAPS = GEN_BIT(1, 15),    /* From Gen11: "sample tap discard disable". */
     GEN_SURFACE_MOCS = GEN_FIELD(1, 30, 24),
     GEN_SURFACE_LAST_X = GEN_FIELD(2, 13, 0),
     GEN_SURFACE_LAST_Y = GEN_FIELD(2, 29, 16),
@@ -55,7 +57,14 @@ enum {
 /* What a read gives for red (0) to alpha (3): enum gen_swizzle. */
 #define GEN_SURFACE_SWIZZLE(channel) GEN_FIELD(7, 27 - 3 * (channel), 25 - 3 * (channel))
 
-enum gen_swizzle { GEN_SWIZZLE_ZERO, GEN_SWIZZLE_ONE, GEN_SWIZZLE_RED = 4 /* Then green, blue, alpha. */ };
+enum gen_swizzle {
+    GEN_SWIZZLE_ZERO,
+    GEN_SWIZZLE_ONE,
+    GEN_SWIZZLE_RED = 4,
+    GEN_SWIZZLE_GREEN,
+    GEN_SWIZZLE_BLUE,
+    GEN_SWIZZLE_ALPHA,
+};
 
 enum gen_surface_type {
     GEN_SURFACE_1D,
@@ -88,8 +97,10 @@ enum {
     GEN_SAMPLER_DWORDS = 4,
     GEN_SAMPLER_MIN_FILTER = GEN_FIELD(0, 16, 14), /* enum gen_filter, as is the next. */
     GEN_SAMPLER_MAG_FILTER = GEN_FIELD(0, 19, 17),
+    GEN_SAMPLER_MIP_FILTER = GEN_FIELD(0, 21, 20),
     GEN_SAMPLER_LOD_PRECLAMP = GEN_FIELD(0, 28, 27),
     GEN_SAMPLER_DISABLED = GEN_BIT(0, 31),
+    GEN_SAMPLER_LOD_RANGE = GEN_FIELD(1, 31, 8),
     GEN_SAMPLER_BORDER = GEN_ADDRESS(2, 23, 6),         /* From the dynamic state base. */
     GEN_SAMPLER_UNNORMALIZED = GEN_BIT(3, 10),          /* Only with the two clamping modes. */
     GEN_SAMPLER_ROUND_ADDRESSES = GEN_FIELD(3, 18, 13), /* Intel's driver sets all for linear filtering. */

@@ -197,6 +197,25 @@ struct surface_state batch_scratch_surface(const struct batch *batch)
                           SCRATCH_OFFSET + scratch->size);
 }
 
+/* Nothing uses them, but Intel's driver leaves none of them unset. */
+static void set_bindless_heaps(const struct batch *batch, uint32_t *command)
+{
+    const struct gen_device *chip = batch_chip(batch);
+
+    if (chip->base_address_dwords > gen_field_dword(GEN_BASE_BINDLESS_MODIFY)) {
+        gen_set(command, GEN_BASE_BINDLESS_MODIFY, true);
+        gen_set(command, GEN_BASE_BINDLESS_ADDRESS, batch->bo.address);
+        gen_set(command, GEN_BASE_BINDLESS_SIZE, STATE_BYTES / sizeof(struct surface_state) - 1);
+    }
+    if (chip->has_bindless_samplers) {
+        gen_set(command, GEN_BASE_BINDLESS_MOCS, chip->cached_mocs);
+        gen_set(command, GEN_BASE_SAMPLERS_MODIFY, true);
+        gen_set(command, GEN_BASE_SAMPLERS_MOCS, chip->cached_mocs);
+        gen_set(command, GEN_BASE_SAMPLERS_ADDRESS, batch->bo.address);
+    }
+}
+
+/* As with Intel's driver, the heaps that the host fills anew for each batch are not cached. */
 static void set_heaps(struct batch *batch)
 {
     const struct stream *stream = batch->stream;
@@ -208,7 +227,7 @@ static void set_heaps(struct batch *batch)
                               UINT32_MAX},
         [GEN_HEAP_SURFACE] = {batch->bo.address, 0},
         [GEN_HEAP_DYNAMIC] = {batch->bo.address, STATE_BYTES},
-        [GEN_HEAP_INDIRECT] = {batch->bo.address, STATE_BYTES},
+        [GEN_HEAP_INDIRECT] = {batch->bo.address, UINT32_MAX},
         [GEN_HEAP_INSTRUCTION] = {BO_CODE_BASE, UINT32_MAX},
     };
 
@@ -217,11 +236,10 @@ static void set_heaps(struct batch *batch)
     uint32_t *command = batch_add_command(batch, GEN_STATE_BASE_ADDRESS, chip->base_address_dwords);
     gen_set(command, GEN_COMMAND_LENGTH, chip->base_address_dwords - 2);
     gen_set(command, GEN_BASE_STATELESS_MOCS, chip->cached_mocs);
-    if (chip->base_address_dwords > gen_field_dword(GEN_BASE_BINDLESS_MODIFY))
-        gen_set(command, GEN_BASE_BINDLESS_MODIFY, true);
+    gen_set(command, GEN_BASE_MOCS(GEN_HEAP_INSTRUCTION), chip->cached_mocs);
+    set_bindless_heaps(batch, command);
     for (unsigned heap = 0; heap < GEN_HEAP_COUNT; heap++) {
         gen_set(command, GEN_BASE_MODIFY(heap), true);
-        gen_set(command, GEN_BASE_MOCS(heap), chip->cached_mocs);
         gen_set(command, GEN_BASE_ADDRESS(heap), heaps[heap].address);
         if (heaps[heap].size) {
             gen_set(command, GEN_BASE_SIZE_MODIFY(heap), true);

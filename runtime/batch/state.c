@@ -1,5 +1,7 @@
 #include "runtime/batch/state.h"
 
+#include <string.h>
+
 static struct surface_state new_surface(const struct gen_device *chip, enum gen_surface_type type,
                                         unsigned format, uint64_t address)
 {
@@ -11,8 +13,6 @@ static struct surface_state new_surface(const struct gen_device *chip, enum gen_
     gen_set(surface.dwords, GEN_SURFACE_MOCS, chip->cached_mocs);
     gen_set(surface.dwords, GEN_SURFACE_HORIZONTAL_ALIGNMENT, GEN_SURFACE_ALIGN_4);
     gen_set(surface.dwords, GEN_SURFACE_VERTICAL_ALIGNMENT, GEN_SURFACE_ALIGN_4);
-    for (unsigned channel = 0; channel < 4; channel++)
-        gen_set(surface.dwords, GEN_SURFACE_SWIZZLE(channel), GEN_SWIZZLE_RED + channel);
     return surface;
 }
 
@@ -36,21 +36,49 @@ struct surface_state words_surface(const struct gen_device *chip, uint64_t addre
                 : new_surface(chip, GEN_SURFACE_NULL, GEN_FORMAT_R32_UINT, 0);
 }
 
+/* The manual leaves a colour that the format lacks undefined. These are the choices of Intel's driver. */
+static enum gen_swizzle colour_swizzle(const struct gen_format *format, unsigned colour)
+{
+    if (strchr(format->channels, "RGB"[colour]) || strchr(format->channels, 'I'))
+        return GEN_SWIZZLE_RED + colour;
+    return strchr(format->channels, 'L') ? GEN_SWIZZLE_RED : GEN_SWIZZLE_ZERO;
+}
+
+static void set_channels(const struct gen_device *chip, uint32_t *surface, const struct gen_format *format)
+{
+    enum { ALPHA = 3 };
+    bool has_alpha = strpbrk(format->channels, "AI");
+
+    for (unsigned colour = 0; colour < ALPHA; colour++)
+        gen_set(surface, GEN_SURFACE_SWIZZLE(colour), colour_swizzle(format, colour));
+    gen_set(surface, GEN_SURFACE_SWIZZLE(ALPHA),
+            !has_alpha && chip->blends_missing_alpha ? GEN_SWIZZLE_ONE : GEN_SWIZZLE_ALPHA);
+    gen_set(surface, GEN_SURFACE_KEEP_ALL_TAPS, has_alpha && chip->discards_taps);
+}
+
+/* In rows; but in texels for a 1D array that lies in one row. */
+static uint32_t layer_pitch(const struct gen_device *chip, const struct image_layout *layout)
+{
+    if (layout->size[2] == 1 || (layout->type == GEN_SURFACE_3D && chip->has_row_layouts))
+        return 0;
+    if (layout->type == GEN_SURFACE_1D && !chip->has_row_layouts)
+        return layout->row_pitch / layout->format->texel_bytes;
+    return layout->rows_per_layer;
+}
+
 struct surface_state image_surface(const struct gen_device *chip, uint64_t address,
                                    const struct image_layout *layout)
 {
     struct surface_state surface = new_surface(chip, layout->type, layout->format->id, address);
     uint32_t *dwords = surface.dwords;
 
+    set_channels(chip, dwords, layout->format);
     if (layout->type == GEN_SURFACE_BUFFER) {
         gen_set_buffer_elements(dwords, layout->size[0]);
         gen_set(dwords, GEN_SURFACE_LAST_PITCH_BYTE, layout->format->texel_bytes - 1);
         return surface;
     }
 
-    uint32_t layer_pitch = layout->type == GEN_SURFACE_1D && !chip->has_row_layouts
-                               ? layout->row_pitch / layout->format->texel_bytes
-                               : layout->rows_per_layer;
     gen_set(dwords, GEN_SURFACE_TILING, layout->tiling);
     gen_set(dwords, GEN_SURFACE_IS_ARRAY, layout->is_array);
     gen_set(dwords, GEN_SURFACE_LAST_X, layout->size[0] - 1);
@@ -58,7 +86,7 @@ struct surface_state image_surface(const struct gen_device *chip, uint64_t addre
     gen_set(dwords, GEN_SURFACE_LAST_Z, layout->size[2] - 1);
     gen_set(dwords, GEN_SURFACE_LAST_WRITABLE_Z, layout->size[2] - 1);
     gen_set(dwords, GEN_SURFACE_LAST_PITCH_BYTE, layout->row_pitch - 1);
-    gen_set(dwords, GEN_SURFACE_LAYER_PITCH, layout->size[2] > 1 ? layer_pitch / 4 : 0);
+    gen_set(dwords, GEN_SURFACE_LAYER_PITCH, layer_pitch(chip, layout) / 4);
     return surface;
 }
 

@@ -1,9 +1,11 @@
 #include "sim/streamer/errata.h"
 
 #include "hw/commands.h"
+#include "hw/formats.h"
 #include "hw/state.h"
 #include "sim/drivers.h"
 #include "sim/host.h"
+#include "sim/streamer/state_log.h"
 
 /* Stops unless the rule holds, or the batch is from a driver that is known to ship in breach of it. */
 static void require(bool holds, unsigned excused, const char *rule)
@@ -24,6 +26,7 @@ static void check_stalls(const struct errata *errata, uint32_t flags)
     bool stalls = flags & GEN_PIPE_CS_STALL;
     uint32_t previous = errata->last_opcode == GEN_PIPE_CONTROL ? errata->last_pipe_flags : 0;
 
+    require(stalls || !errata->is_gpgpu, DRIVER_SHIPPED, "a PIPE_CONTROL on the GPGPU pipeline must stall");
     if (chip->needs_stall_partner && stalls)
         require(flags & partners, DRIVER_SHIPPED,
                 "a PIPE_CONTROL that stalls must also flush, write or stall the scoreboard");
@@ -62,6 +65,14 @@ static void check_select(struct errata *errata, const uint32_t *command)
             "PIPELINE_SELECT needs all caches flushed, and then invalidated");
 }
 
+/* From Gen9 on, a MOCS field is an index into i915's table, which has only three entries on every chip. */
+static bool is_defined_mocs(unsigned mocs)
+{
+    enum { LAST_ENTRY = 2 };
+
+    return sim_options()->device->generation < 9 || (mocs % 2 == 0 && mocs / 2 <= LAST_ENTRY);
+}
+
 static void check_bases(struct errata *errata, const uint32_t *command)
 {
     require(errata->flushed & GEN_PIPE_FLUSH_RENDER_TARGET, DRIVER_SHIPPED,
@@ -71,6 +82,8 @@ static void check_bases(struct errata *errata, const uint32_t *command)
                 "STATE_BASE_ADDRESS always changes the bindless size, so it must set the bindless base");
     if (gen_get(command, GEN_BASE_SIZE_MODIFY(GEN_HEAP_GENERAL)))
         errata->has_general_size = gen_get(command, GEN_BASE_SIZE(GEN_HEAP_GENERAL));
+    require(is_defined_mocs(gen_get(command, GEN_BASE_STATELESS_MOCS)), DRIVER_SHIPPED,
+            "STATE_BASE_ADDRESS names a caching policy that i915 does not define");
     errata->has_stale_state_cache = true;
 }
 
@@ -114,8 +127,22 @@ static void check_walker(struct errata *errata)
     errata->has_unused_descriptor = false;
 }
 
+static void log_command(uint32_t opcode, const uint32_t *command)
+{
+    switch (opcode) {
+#define X(name, opcode, dwords) \
+    case GEN_##name:            \
+        return state_log(#name, command, (dwords) == 1 ? 1 : gen_get(command, GEN_COMMAND_LENGTH) + 2);
+        GEN_COMMANDS(X)
+#undef X
+    default:
+        return;
+    }
+}
+
 void errata_check_command(struct errata *errata, uint32_t opcode, const uint32_t *command)
 {
+    log_command(opcode, command);
     if (errata->last_opcode == GEN_GPGPU_WALKER)
         require(opcode == GEN_MEDIA_STATE_FLUSH && !command[1], 0,
                 "a MEDIA_STATE_FLUSH without options must follow a walker");
@@ -176,6 +203,7 @@ void errata_check_register(struct errata *errata, uint32_t offset, uint32_t valu
 {
     const struct gen_device *chip = sim_options()->device;
 
+    state_log("register", (uint32_t[]){offset, value}, 2);
     if (offset == GEN_REG_L3_CONTROL)
         check_l3_division(errata, value);
     else if (offset == GEN_REG_L3_QUEUE)
@@ -199,6 +227,7 @@ void errata_check_interface(const uint32_t *state)
     unsigned thread_registers = gen_get(state, GEN_INTERFACE_THREAD_REGISTERS);
     unsigned sampler_prefetch = gen_get(state, GEN_INTERFACE_SAMPLER_PREFETCH);
 
+    state_log("interface", state, GEN_INTERFACE_DWORDS);
     require(thread_registers <= MAX_THREAD_REGISTERS, 0,
             "a thread cannot get more than 63 registers of its own");
     require(thread_registers || !gen_get(state, GEN_INTERFACE_CROSS_THREAD_REGISTERS), DRIVER_MESA,
@@ -207,4 +236,50 @@ void errata_check_interface(const uint32_t *state)
     if (!sim_options()->device->may_prefetch_state)
         require(!sampler_prefetch && !gen_get(state, GEN_INTERFACE_SURFACE_PREFETCH), DRIVER_SHIPPED,
                 "this chip cannot prefetch surface or sampler states");
+}
+
+static void check_layers(const uint32_t *state)
+{
+    unsigned type = gen_get(state, GEN_SURFACE_TYPE);
+    unsigned tiling = gen_get(state, GEN_SURFACE_TILING);
+    unsigned layer_rows = gen_get(state, GEN_SURFACE_LAYER_PITCH) * 4;
+
+    if (type != GEN_SURFACE_3D) {
+        require(gen_get(state, GEN_SURFACE_IS_ARRAY) || !gen_get(state, GEN_SURFACE_LAST_Z), DRIVER_BEIGNET,
+                "a 1D or 2D surface with layers must be an array");
+        return;
+    }
+    require(!gen_get(state, GEN_SURFACE_IS_ARRAY), DRIVER_SHIPPED, "a 3D surface cannot be an array");
+    if (tiling != GEN_LINEAR && !sim_options()->device->has_row_layouts)
+        require(layer_rows % gen_tile_height(tiling) == 0, DRIVER_BEIGNET,
+                "the slices of a tiled 3D surface must start on a tile");
+}
+
+void errata_check_surface(const uint32_t *state)
+{
+    enum { MAX_TYPED_ELEMENTS = 1 << 27 };
+    unsigned type = gen_get(state, GEN_SURFACE_TYPE);
+    unsigned format = gen_get(state, GEN_SURFACE_FORMAT);
+    bool may_blend_alpha =
+        format == GEN_FORMAT_R32_FLOAT || format == GEN_FORMAT_RG32_FLOAT || format == GEN_FORMAT_RG8_UNORM;
+
+    state_log("surface", state, GEN_SURFACE_DWORDS);
+    if (type == GEN_SURFACE_BUFFER && format != GEN_FORMAT_RAW)
+        require(gen_buffer_elements(state) <= MAX_TYPED_ELEMENTS, DRIVER_SHIPPED,
+                "a buffer with a format cannot have more than 2^27 elements");
+    if (type > GEN_SURFACE_3D)
+        return;
+    check_layers(state);
+    if (may_blend_alpha && sim_options()->device->blends_missing_alpha)
+        require(gen_get(state, GEN_SURFACE_SWIZZLE(3)) == GEN_SWIZZLE_ONE, DRIVER_SHIPPED,
+                "this format's alpha is wrong at the border, unless the swizzle makes it one");
+}
+
+void errata_check_sampler(const uint32_t *state, const void *border)
+{
+    state_log("sampler", state, GEN_SAMPLER_DWORDS);
+    state_log("border", border, GEN_BORDER_DWORDS);
+    if (gen_get(state, GEN_SAMPLER_UNNORMALIZED))
+        require(!gen_get(state, GEN_SAMPLER_MIP_FILTER) && !gen_get(state, GEN_SAMPLER_LOD_RANGE),
+                DRIVER_SHIPPED, "a sampler for unnormalized coordinates cannot have mipmaps");
 }

@@ -11,7 +11,9 @@ enum freshness { FRESH, IN_DATA_CACHE, STALE_IN_SAMPLER };
 
 struct object_history {
     enum freshness freshness;
-    uint8_t *writers; /* For each byte, which of the overlapping walkers wrote it last. */
+    _Atomic uint64_t sampled_as_words,
+        sampled_as_texels; /* Where such surfaces start, since the last invalidation. */
+    uint8_t *writers;      /* For each byte, which of the overlapping walkers wrote it last. */
 };
 
 void hazards_begin(struct hazards *hazards, const struct memory *memory)
@@ -57,6 +59,10 @@ void hazards_pipe_control(struct hazards *hazards, uint32_t flags)
             *freshness = FRESH;
         else if (*freshness == IN_DATA_CACHE && flushes)
             *freshness = STALE_IN_SAMPLER;
+        if (flags & GEN_PIPE_INVALIDATE_TEXTURES) {
+            hazards->objects[i].sampled_as_words = 0;
+            hazards->objects[i].sampled_as_texels = 0;
+        }
     }
     if (stalls)
         forget_writers(hazards);
@@ -98,4 +104,19 @@ bool hazards_may_sample(const struct hazards *hazards, uint64_t address)
     const struct mapping *mapping = memory_find(hazards->memory, address);
 
     return !mapping || history_of(hazards, mapping)->freshness == FRESH;
+}
+
+bool hazards_keep_one_view(struct hazards *hazards, uint64_t address, bool is_words)
+{
+    const struct mapping *mapping = memory_find(hazards->memory, address);
+
+    if (!mapping)
+        return true;
+
+    struct object_history *history = history_of(hazards, mapping);
+    if (is_words)
+        history->sampled_as_words = address;
+    else
+        history->sampled_as_texels = address;
+    return history->sampled_as_words != history->sampled_as_texels;
 }
