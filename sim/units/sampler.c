@@ -1,6 +1,7 @@
 /* The sampler, for images without mipmaps. */
 #include <math.h>
 
+#include "sim/eu/half.h"
 #include "sim/forms.h"
 #include "sim/units/image.h"
 
@@ -224,19 +225,33 @@ static const struct message_type gen9_types[32] = {
     [GEN_SAMPLE_RESINFO] = {measure, 1, {LEVEL}},
 };
 
+/* Each channel is a register of halves, whatever the width. */
+static void respond_with_halves(const struct sampler *s, colour_planes colours, unsigned channels)
+{
+    colour_planes swizzled;
+    struct message whole = {.response = &swizzled[0][0].bits};
+    uint16_t(*response)[MESSAGE_LANES] = (void *)s->message->response;
+
+    image_respond(&whole, s->image, colours, channels, s->lanes, MESSAGE_LANES);
+    for (int i = 0; i < __builtin_popcount(channels); i++)
+        eu_foreach_lane (lane, s->lanes)
+            response[i][lane] = half_from_float(swizzled[i][lane].real);
+}
+
 static void answer(struct sampler *s, const struct message_type *type, unsigned width, unsigned channels)
 {
     const struct message *m = s->message;
     sample_function *function = s->is_linear ? sample_linear : type->function;
     unsigned count = m->payload_registers * REGISTER_DWORDS / width;
+    bool has_halves = message_field(m, GEN_SAMPLER_HALF_RESULTS);
+    unsigned channel_registers = has_halves ? 1 : width / REGISTER_DWORDS;
 
     /* From Gen9 a short response leaves out the last channels, as Mesa has it do. */
     while (sim_options()->device->has_sample_lz && !m->header && channels > 1 &&
-           __builtin_popcount(channels) * width > m->response_registers * REGISTER_DWORDS)
+           __builtin_popcount(channels) * channel_registers > m->response_registers)
         channels >>= 1;
     message_require(m, count >= 1 && count <= type->count, "has the wrong number of parameters");
-    message_expect(m, count * width / REGISTER_DWORDS,
-                   __builtin_popcount(channels) * width / REGISTER_DWORDS);
+    message_expect(m, count * width / REGISTER_DWORDS, __builtin_popcount(channels) * channel_registers);
 
     s->lanes = m->lanes & low_mask(width);
     for (unsigned i = 0; i < count; i++)
@@ -244,7 +259,10 @@ static void answer(struct sampler *s, const struct message_type *type, unsigned 
 
     colour_planes colours;
     function(s, colours);
-    image_respond(m, function == measure ? NULL : s->image, colours, channels, s->lanes, width);
+    if (has_halves)
+        respond_with_halves(s, colours, channels);
+    else
+        image_respond(m, function == measure ? NULL : s->image, colours, channels, s->lanes, width);
 }
 
 static void flush_cache(const struct message *m)
@@ -286,9 +304,14 @@ void sampler_message(struct message *m)
         eu_stop(m->thread, "unknown message to the sampler, with descriptor %#010x", m->descriptor);
     message_require(m, simd == GEN_SAMPLER_SIMD8 || simd == GEN_SAMPLER_SIMD16,
                     "is neither SIMD8 nor SIMD16");
+    message_require(m, !message_field(m, GEN_SAMPLER_HALF_PARAMETERS),
+                    "has 16-bit parameters, which are not modelled");
+    /* How the hardware rounds them is not written down, so they are for Intel's driver alone. */
     message_require(
-        m, !message_field(m, GEN_SAMPLER_HALF_PARAMETERS) && !message_field(m, GEN_SAMPLER_HALF_RESULTS),
-        "has halves, which are not modelled");
+        m,
+        !message_field(m, GEN_SAMPLER_HALF_RESULTS) ||
+            (driver_is(DRIVER_INTEL) && type->function != measure && !is_integer_format(s.image->format)),
+        "has 16-bit results, which are not modelled");
     s.dimensions = image_dimensions(s.image);
     if (type->function == sample_nearest)
         read_sampler_state(&s);
