@@ -37,6 +37,14 @@ static void read_buffer(const struct eu_thread *thread, struct surface *surface,
             "is raw, but its address or size is not a multiple of 4");
 }
 
+static bool is_snooped(const struct eu_thread *thread, uint64_t address)
+{
+    const struct mapping *mapping =
+        memory_find(thread->group->dispatch->memory, address & low_mask(GEN_ADDRESS_BITS));
+
+    return mapping && mapping->is_snooped;
+}
+
 static void check_layout(const struct eu_thread *thread, const struct surface *surface, const uint32_t *state)
 {
     bool is_tiled = surface->tiling != GEN_LINEAR;
@@ -52,6 +60,8 @@ static void check_layout(const struct eu_thread *thread, const struct surface *s
             "has a reserved alignment");
     require(thread, !is_tiled || (surface->tiling >= GEN_TILED_X && !surface->is_one_row),
             "has a tiling that its type cannot have");
+    require(thread, !is_tiled || !is_snooped(thread, surface->address),
+            "is tiled, and lies in snooped memory");
     require(thread, surface->address % (is_tiled ? GEN_TILE_BYTES : texel_bytes) == 0,
             "has a misaligned address");
     if (surface->is_one_row)
