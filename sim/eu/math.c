@@ -78,6 +78,10 @@ static double worst(enum gen_math function, double a, double b, double result)
 
 double eu_math(enum gen_math function, enum gen_type type, double a, double b)
 {
+    if (function == GEN_MATH_FDIV && sim_options()->device->fdiv_loses_denormals && b != 0 &&
+        fabs(b) < FLT_MIN)
+        return 0;
+
     double result = exact(function, a, b);
     bool is_special = !isfinite((float)result) || (result == 0 && function != GEN_MATH_LOG);
 

@@ -32,6 +32,19 @@ static bool holds_despite_nan(enum gen_cond cond, double a, double b)
     return (isnan(b) && (cond == GEN_COND_LT || cond == GEN_COND_GE)) || EU_HOLDS(cond, a, b);
 }
 
+static bool passes_on_signalling_nans(const struct eu_thread *thread, const struct gen_inst *inst)
+{
+    return sim_options()->device->min_max_signals && !(thread->flushed_types >> inst->src[0].type & 1);
+}
+
+static double extreme(const struct eu_thread *thread, const struct gen_inst *inst, const double raw[2],
+                      const double flushed[2])
+{
+    if ((issignaling(raw[0]) || issignaling(raw[1])) && passes_on_signalling_nans(thread, inst))
+        return NAN;
+    return raw[!holds_despite_nan(inst->cond, flushed[0], flushed[1])];
+}
+
 static double compute(const struct eu_thread *thread, const struct gen_inst *inst, enum gen_type type,
                       const double src[3], double accumulator)
 {
@@ -80,7 +93,7 @@ void eu_compute_real(struct eu_thread *thread, const struct gen_inst *inst, unsi
     if (inst->op == GEN_MOV || inst->op == GEN_SMOV) {
         lane->result = lane->src[0];
     } else if (inst->op == GEN_SEL) {
-        lane->result = lane->src[!(inst->cond ? holds_despite_nan(inst->cond, src[0], src[1]) : lane->flag)];
+        lane->result = inst->cond ? extreme(thread, inst, lane->src, src) : lane->src[!lane->flag];
     } else if (inst->op == GEN_CSEL) {
         lane->result = lane->src[!EU_HOLDS(inst->cond, src[2], 0)];
     } else if (inst->op == GEN_CMP) {

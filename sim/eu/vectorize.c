@@ -161,7 +161,7 @@ static eu_handler *const *math_operation(const struct builder *b)
     case GEN_MATH_RSQRT:
         return b->vectors->rsqrt_f32;
     case GEN_MATH_FDIV:
-        return b->vectors->divide_f32;
+        return sim_options()->device->fdiv_loses_denormals ? b->vectors->math_f32 : b->vectors->divide_f32;
     default:
         return b->vectors->math_f32;
     }
@@ -208,6 +208,8 @@ static eu_handler *const *operation_of(const struct builder *b, enum domain doma
             return NULL;
         return b->gen->op == GEN_ROL ? b->vectors->rol_u32 : b->vectors->ror_u32;
     case GEN_SEL:
+        if (domain >= F32 && sim_options()->device->min_max_signals)
+            return NULL;
         return b->gen->cond == GEN_COND_LT   ? BY_DOMAIN(min, domain)
                : b->gen->cond == GEN_COND_GE ? BY_DOMAIN(max, domain)
                                              : NULL;
