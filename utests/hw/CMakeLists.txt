@@ -1,4 +1,4 @@
-cruller_test(hw SOURCES chips.c decode.c encode.c iga.c instructions.c print.c validate.c LIBRARIES hw)
+cruller_test(hw SOURCES chips.c decode.c encode.c iga.c instructions.c precautions.c print.c validate.c LIBRARIES hw)
 
 add_executable(validate_code validate_code.c)
 target_link_libraries(validate_code PRIVATE hw)

@@ -1,6 +1,7 @@
 /* Runs the validator over files of raw instructions, whoever compiled them.
  * Usage: validate_code DEVICE [--pairs | --forms] FILE...
- * With --forms it lists their forms instead. */
+ * With --pairs it adds the rules that only Cruller's code is held to. With --forms it lists their forms
+ * instead. */
 #include <err.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -29,9 +30,8 @@ static bool list_forms(const uint8_t *code, size_t size)
     return at == size;
 }
 
-static bool validate_code(const char *path, const uint8_t *code, size_t size, bool pairs)
+static bool validate_code(const char *path, const uint8_t *code, size_t size, bool is_strict)
 {
-    struct gen_inst previous = {.op = GEN_NOP};
     bool valid = true;
 
     for (size_t at = 0, length; at < size; at += length) {
@@ -44,9 +44,8 @@ static bool validate_code(const char *path, const uint8_t *code, size_t size, bo
         }
 
         const char *rule = gen_validate(device, &inst);
-        if (!rule && pairs)
-            rule = gen_validate_pair(device, &previous, &inst);
-        previous = inst;
+        if (!rule && is_strict)
+            rule = gen_validate_precautions(device, &inst);
         if (rule) {
             struct text text = {0};
 
@@ -58,7 +57,7 @@ static bool validate_code(const char *path, const uint8_t *code, size_t size, bo
     }
 
     size_t end;
-    const char *rule = gen_validate_flags(device, code, size, &end);
+    const char *rule = is_strict ? gen_validate_code(device, code, size, &end) : NULL;
     if (rule)
         printf("%s: %s, at offset %zu\n", path, rule, end);
     return valid && !rule;
