@@ -178,12 +178,26 @@ void ir_end_block(struct ir_function *function, struct ir_block *block, struct i
     block->succ[1] = other;
 }
 
+void ir_set_pred(struct ir_block *block, unsigned index, struct ir_block *pred)
+{
+    block->preds.items[index] = pred;
+    pred->pred_hints[pred->succ[1] == block] = index;
+}
+
+/* A search leaves hints for all predecessors, so that thousands of them do not make it quadratic. */
 unsigned ir_pred_index(const struct ir_block *block, const struct ir_block *pred)
 {
-    unsigned index = 0;
+    unsigned index = block->preds.count;
 
-    while (index < block->preds.count && block->preds.items[index] != pred)
-        index++;
+    for (unsigned edge = 0; edge < 2; edge++)
+        if (pred->pred_hints[edge] < block->preds.count && block->preds.items[pred->pred_hints[edge]] == pred)
+            return pred->pred_hints[edge];
+    for (unsigned i = block->preds.count; i-- > 0;) {
+        struct ir_block *other = block->preds.items[i];
+
+        other->pred_hints[other->succ[1] == block] = i;
+        index = other == pred ? i : index;
+    }
     return index;
 }
 
@@ -191,7 +205,8 @@ void ir_remove_pred(struct ir_block *block, unsigned index)
 {
     unsigned last = --block->preds.count;
 
-    block->preds.items[index] = block->preds.items[last];
+    if (index < last)
+        ir_set_pred(block, index, block->preds.items[last]);
     ir_foreach_phi (phi, block) {
         phi->src[index] = phi->src[last];
         phi->src_count = last;
@@ -202,7 +217,8 @@ void ir_add_pred(struct ir_function *function, struct ir_block *block, struct ir
 {
     unsigned count = block->preds.count;
 
-    vec_push(function->arena, &block->preds, pred);
+    vec_push(function->arena, &block->preds, NULL);
+    ir_set_pred(block, count, pred);
     ir_foreach_phi (phi, block) {
         struct ir_inst **sources = arena_array(function->arena, struct ir_inst *, count + 1);
 
@@ -224,7 +240,7 @@ struct ir_block *ir_split_exit(struct ir_function *function, const struct ir_blo
     struct ir_block *exit = ir_add_block(function);
 
     vec_push(function->arena, &exit->preds, latch);
-    old->preds.items[ir_pred_index(old, latch)] = exit;
+    ir_set_pred(old, ir_pred_index(old, latch), exit);
     ir_retarget(latch, old, exit);
     ir_end_block(function, exit, NULL, old, NULL);
     return exit;

@@ -99,6 +99,7 @@ struct ir_block {
     struct ir_inst *first, *last;
     struct ir_block *succ[2]; /* A branch goes to the first when true. They differ. */
     VEC(struct ir_block *) preds;
+    uint32_t pred_hints[2]; /* Where it was last seen among the predecessors of each successor. */
 
     /* From ir_order_blocks. A loop is named by its header. */
     struct ir_block *dominator, *far_dominator;
@@ -242,6 +243,7 @@ struct ir_block *ir_add_block(struct ir_function *function);
 void ir_end_block(struct ir_function *function, struct ir_block *block, struct ir_inst *condition,
                   struct ir_block *taken, struct ir_block *other);
 unsigned ir_pred_index(const struct ir_block *block, const struct ir_block *pred);
+void ir_set_pred(struct ir_block *block, unsigned index, struct ir_block *pred);
 void ir_remove_pred(struct ir_block *block, unsigned index);
 /* Adds `pred`, for which the phis take what they take for predecessor number `like`. */
 void ir_add_pred(struct ir_function *function, struct ir_block *block, struct ir_block *pred, unsigned like);

@@ -3,7 +3,7 @@
 #include "ir/analysis/order.h"
 #include "ir/passes.h"
 
-enum { MAX_SHORT_BLOCK = 48 };
+enum { MAX_SHORT_BLOCK = 48, MAX_PHI_TO_GROW = 64 };
 
 static void fold_branch(struct ir_function *function, struct ir_block *block)
 {
@@ -41,7 +41,7 @@ static bool absorb_successor(struct ir_block *block)
         struct ir_block *after = block->succ[i] = next->succ[i];
 
         if (after)
-            after->preds.items[ir_pred_index(after, next)] = block;
+            ir_set_pred(after, ir_pred_index(after, next), block);
         next->succ[i] = NULL;
     }
     next->preds.count = 0;
@@ -74,17 +74,24 @@ static void bypass_if_empty(struct ir_function *function, struct ir_block *block
     if (!block->first || block->first->op != IR_JUMP || target->latch || block->latch)
         return;
 
+    /* A phi is copied to make room for another source. */
+    if (block->preds.count > 1 && target->first->op == IR_PHI && target->preds.count > MAX_PHI_TO_GROW)
+        return;
+
+    unsigned place = ir_pred_index(target, block);
     for (uint32_t i = block->preds.count; i-- > 0;) {
         struct ir_block *pred = block->preds.items[i];
 
         if (pred->succ[0] == target || pred->succ[1] == target)
             continue;
-        ir_add_pred(function, target, pred, ir_pred_index(target, block));
         ir_retarget(pred, block, target);
         ir_remove_pred(block, i);
+        if (block->preds.count)
+            ir_add_pred(function, target, pred, place);
+        else
+            ir_set_pred(target, place, pred);
     }
     if (!block->preds.count && block->index) {
-        ir_remove_pred(target, ir_pred_index(target, block));
         ir_remove(block->first);
         block->succ[0] = NULL;
     }

@@ -4,6 +4,25 @@
 
 #include "passes/common/build.h"
 
+unsigned count_predecessors(LLVMBasicBlockRef block)
+{
+    unsigned count = 0;
+
+    foreach_use (use, LLVMBasicBlockAsValue(block))
+        count++;
+    return count;
+}
+
+unsigned count_phis(LLVMBasicBlockRef block)
+{
+    unsigned count = 0;
+
+    for (LLVMValueRef inst = LLVMGetFirstInstruction(block); LLVMIsAPHINode(inst);
+         inst = LLVMGetNextInstruction(inst))
+        count++;
+    return count;
+}
+
 loop_list find_loops(struct pass_context *ctx, LLVMValueRef function)
 {
     block_list blocks = blocks_in_order(ctx, function);

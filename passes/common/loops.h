@@ -15,6 +15,9 @@ struct loop {
 
 typedef VEC(struct loop) loop_list;
 
+unsigned count_predecessors(LLVMBasicBlockRef block); /* A switch counts for each of its edges. */
+unsigned count_phis(LLVMBasicBlockRef block);
+
 loop_list find_loops(struct pass_context *ctx, LLVMValueRef function); /* Inner ones first. */
 block_list blocks_of_loop(struct pass_context *ctx, const struct loop *loop);
 

@@ -1,6 +1,7 @@
 /* Leaves only branches, and no block that cannot be reached. */
 #include "passes/common/query.h"
 #include "passes/pipeline.h"
+#include "passes/prepare/clean_up.h"
 
 static bool has_unreachable_blocks(struct pass_context *ctx)
 {
@@ -13,7 +14,7 @@ static bool has_unreachable_blocks(struct pass_context *ctx)
 
 void lower_control_flow(struct pass_context *ctx)
 {
-    run_llvm_passes(ctx, "function(simplifycfg,lower-switch)");
+    RUN_CLEAN_UPS(ctx, SIMPLIFY_CFG, LOWER_SWITCH);
 
     /* lower-switch may strand what followed a default that it has ruled out. simplifycfg would remove that,
      * but also make the switch again. */

@@ -1,20 +1,61 @@
-/* Runs LLVM's loop passes. For each loop they may walk the whole function, LICM several times over, so they
- * skip the functions that have too many. Gen IR hoists what touches no memory in any case. */
+/* Runs LLVM's loop passes. For each loop they may walk the whole function, LICM several times over, and they
+ * walk a loop for each of its variables and exits. So they skip the functions where that comes to too much.
+ * Gen IR hoists what touches no memory in any case. */
 #include "frontend/shim.h"
 #include "passes/common/loops.h"
 #include "passes/pipeline.h"
 #include "passes/prepare/loop_chains.h"
 
-/* In loops times blocks. */
-enum { MAX_WORK_TO_HOIST = 30000, MAX_WORK_TO_RESHAPE = 2000000 };
+/* In visits to blocks: of the whole function, once for each loop; and of the loops' own blocks. */
+struct work {
+    uint64_t in_function, in_loops;
+};
+
+static const struct work to_rotate = {2000000, 300000}, to_hoist = {30000, 300000},
+                         to_unroll = {2000000, 3000000};
 
 /* In instructions: what `#pragma unroll N` may make of one loop, and add to one function. */
 enum { MAX_UNROLLED_SIZE = 16384, MAX_GROWTH = 4 * MAX_UNROLLED_SIZE };
 
 typedef bool loop_filter(struct pass_context *ctx, const loop_list *loops);
 
+/* A loop is walked for each variable, each exit, each inner loop, and each edge to its busiest block. */
+static uint64_t work_in_loop(struct pass_context *ctx, const struct loop *loop, const struct map *headers)
+{
+    block_list blocks = blocks_of_loop(ctx, loop);
+    uint64_t walks = count_phis(loop->header);
+    int64_t exits = count_predecessors(loop->header);
+    unsigned busiest = 0;
+
+    vec_foreach (block, &blocks) {
+        unsigned edges_in = count_predecessors(*block);
+
+        exits += (int64_t)LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(*block)) - edges_in;
+        busiest = MAX(busiest, edges_in);
+        walks += !!map_get(headers, *block);
+    }
+    return (walks + MAX(exits, 0) + busiest) * blocks.count;
+}
+
+static bool is_within(struct pass_context *ctx, LLVMValueRef function, const loop_list *loops,
+                      struct work most)
+{
+    uint64_t block_count = LLVMCountBasicBlocks(function), work = 0;
+    struct map headers = {0};
+
+    if (loops->count * block_count > most.in_function)
+        return false;
+    vec_foreach (loop, loops) {
+        map_set(&ctx->scratch, &headers, loop->header, loop->header);
+        work += work_in_loop(ctx, loop, &headers);
+        if (work > most.in_loops)
+            return false;
+    }
+    return true;
+}
+
 /* Runs `passes` on the functions that `prepare` accepts. */
-static void run_within(struct pass_context *ctx, uint64_t max_work, loop_filter *prepare, const char *passes)
+static void run_within(struct pass_context *ctx, struct work most, loop_filter *prepare, const char *passes)
 {
     bool has_work = false;
 
@@ -23,8 +64,7 @@ static void run_within(struct pass_context *ctx, uint64_t max_work, loop_filter 
             continue;
 
         loop_list loops = find_loops(ctx, function);
-        if (loops.count && (uint64_t)loops.count * LLVMCountBasicBlocks(function) <= max_work &&
-            (!prepare || prepare(ctx, &loops)))
+        if (loops.count && is_within(ctx, function, &loops, most) && (!prepare || prepare(ctx, &loops)))
             has_work = true;
         else
             add_attribute(function, LLVMAttributeFunctionIndex, "optnone");
@@ -40,8 +80,8 @@ static void run_within(struct pass_context *ctx, uint64_t max_work, loop_filter 
 
 void hoist_from_loops(struct pass_context *ctx)
 {
-    run_within(ctx, MAX_WORK_TO_RESHAPE, NULL, "function(loop(loop-rotate))");
-    run_within(ctx, MAX_WORK_TO_HOIST, NULL, "function(loop-mssa(licm))");
+    run_within(ctx, to_rotate, NULL, "function(loop(loop-rotate))");
+    run_within(ctx, to_hoist, NULL, "function(loop-mssa(licm))");
 }
 
 /* LLVM obeys a count, or a demand for all, whatever size comes of it. Counts wait until sizes are known. */
@@ -98,9 +138,9 @@ static bool leave_only_counts(struct pass_context *ctx, const loop_list *loops)
 /* SROA sees through no arithmetic, so the constant indices must be folded for it. */
 void unroll_loops(struct pass_context *ctx)
 {
-    run_within(ctx, MAX_WORK_TO_RESHAPE, tame_hints,
+    run_within(ctx, to_unroll, tame_hints,
                "function(loop(loop-deletion,loop-unroll-full),instsimplify,sroa)");
-    run_within(ctx, MAX_WORK_TO_RESHAPE, leave_only_counts, "function(loop-unroll,instsimplify,sroa)");
+    run_within(ctx, to_unroll, leave_only_counts, "function(loop-unroll,instsimplify,sroa)");
 
     /* Else instcombine would sink instructions down the chain of copies, one block at a time. */
     foreach_function (function, ctx->module)
