@@ -1,5 +1,5 @@
 # Linking the simulator ahead of the C library has the effect of preloading it.
-cruller_test(sim SOURCES arithmetic.c chips.c errata.c flow.c images.c messages.c node.c rig.c stops.c
+cruller_test(sim SOURCES arithmetic.c chips.c errata.c flow.c headers.c images.c messages.c node.c rig.c stops.c
     submissions.c vectors.c
     LIBRARIES cruller-sim sim)
 target_compile_options(test_sim PRIVATE -Wno-missing-field-initializers)
