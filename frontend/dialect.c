@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define HALF_PART "-D__DIALECT_HALF", "'half' needs '#pragma OPENCL EXTENSION cl_khr_fp16 : enable'"
+
 /* The macros select from libocl/intel_dialect.h. An error calls for the first part that it matches. */
 static const struct dialect_part {
     const char *clue; /* In the error's message. */
@@ -23,12 +25,14 @@ static const struct dialect_part {
     {"'bit_reverse'", "-D__DIALECT_BIT_REVERSE", "'bit_reverse' needs cl_khr_extended_bit_ops"},
     {"'atomic_fetch_", "-D__DIALECT_REAL_ATOMICS", "atomic arithmetic on reals needs cl_ext_float_atomics"},
     {"identifier 'CLK_", "-D__DIALECT_YUV", "this channel order needs an extension"},
-    {"half", "-D__DIALECT_HALF", "'half' needs '#pragma OPENCL EXTENSION cl_khr_fp16 : enable'"},
+    {"half", HALF_PART},
 };
 
-/* No message names NULL, but the source and the macros that are shown under it do. */
-static const struct dialect_part null_part = {"NULL", "-D__DIALECT_NULL",
-                                              "NULL is a pointer, not the integer 0"};
+/* Those whose clue is in the source or the notes that are shown under the message. */
+static const struct dialect_part parts_by_notes[] = {
+    {"illegal type 'half'", HALF_PART},
+    {"NULL", "-D__DIALECT_NULL", "NULL is a pointer, not the integer 0"},
+};
 
 static const char error_mark[] = ": error: ";
 
@@ -57,7 +61,10 @@ static const struct dialect_part *find_part(const char *message, const char *end
     for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
         if (is_between(parts[i].clue, message, strchrnul(message, '\n')))
             return &parts[i];
-    return is_between(null_part.clue, message, end) ? &null_part : NULL;
+    for (size_t i = 0; i < ARRAY_SIZE(parts_by_notes); i++)
+        if (is_between(parts_by_notes[i].clue, message, end))
+            return &parts_by_notes[i];
+    return NULL;
 }
 
 bool dialect_extend(struct dialect *dialect, const char *diagnostics, struct arena *arena)

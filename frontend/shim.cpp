@@ -7,6 +7,7 @@
 
 #include <clang/AST/ASTMutationListener.h>
 #include <clang/AST/Attr.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
@@ -29,7 +30,6 @@
 #include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 namespace
 {
@@ -359,6 +359,16 @@ class Printer : public clang::TextDiagnosticPrinter
     bool is_shown = true;
 };
 
+/* Intel's compiler lacks these warnings, and no option can spare them from -Werror without the rest of their
+ * groups. */
+void drop_new_warnings(clang::DiagnosticsEngine &engine)
+{
+    for (unsigned warning :
+         {clang::diag::warn_float_compare_literal, clang::diag::warn_pure_function_returns_void,
+          clang::diag::warn_const_attr_with_pure_attr})
+        engine.setSeverity(warning, clang::diag::Severity::Ignored, {});
+}
+
 /* Clang leaves out the text of a header if it first meets that in a macro's expansion. */
 void embed_missing_sources(llvm::Module &module, clang::SourceManager &sources)
 {
@@ -591,6 +601,8 @@ LLVMModuleRef shim_compile(LLVMContextRef context, const shim_job *job, cruller_
     bool ok = clang::CompilerInvocation::CreateFromArgs(
         compiler.getInvocation(), {job->arguments, job->argument_count}, compiler.getDiagnostics());
     compiler.createDiagnostics(&printer, false);
+    if (compiler.getDiagnostics().getWarningsAsErrors())
+        drop_new_warnings(compiler.getDiagnostics());
     compiler.setVerboseOutputStream(stream);
     for (const cruller_file &file : {job->source, job->prelude})
         compiler.getPreprocessorOpts().addRemappedFile(file.name, buffer_of(file).release());
@@ -622,16 +634,6 @@ bool llvm_guard(LLVMContextRef context, text *log, void (*work)(void *), void *d
 char *shim_demangle(const char *symbol)
 {
     return llvm::StringRef(symbol).starts_with("_Z") ? llvm::itaniumDemangle(symbol) : nullptr;
-}
-
-void shim_promote(LLVMValueRef variable)
-{
-    llvm::SmallVector<llvm::Instruction *> accesses;
-    llvm::SSAUpdater updater;
-
-    for (llvm::User *user : llvm::unwrap(variable)->users())
-        accesses.push_back(llvm::cast<llvm::Instruction>(user));
-    llvm::LoadAndStorePromoter(accesses, updater).run(accesses);
 }
 
 void shim_find_dominators(const LLVMBasicBlockRef *blocks, size_t count, LLVMBasicBlockRef *dominators)

@@ -34,9 +34,6 @@ LLVMModuleRef shim_compile(LLVMContextRef context, const struct shim_job *job, s
  * used nor disposed of. */
 bool llvm_guard(LLVMContextRef context, struct text *log, void (*work)(void *data), void *data);
 
-/* Replaces the loads and stores of an alloca, which are all its uses, by values and phis. */
-void shim_promote(LLVMValueRef variable);
-
 /* Gives the immediate dominator of each of a function's reachable blocks; NULL for its entry. */
 void shim_find_dominators(const LLVMBasicBlockRef *blocks, size_t count, LLVMBasicBlockRef *dominators);
 

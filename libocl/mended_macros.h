@@ -12,6 +12,12 @@
 #define CLK_NULL_RESERVE_ID __builtin_astype((size_t){__SIZE_MAX__}, reserve_id_t)
 #endif
 
+/* As in Intel's header. The specification has no NULL before 2.0, and programs pass it for events. */
+#if __OPENCL_C_VERSION__ < 200
+#undef NULL
+#define NULL 0
+#endif
+
 /* Intel's header has these before OpenCL C 3.0 too. */
 #if __OPENCL_C_VERSION__ < 200
 #define __opencl_c_images 1

@@ -3,7 +3,7 @@
  * A legal module has kernels and subroutines as definitions, and in them only:
  * - Values of type i1, i8, i16, i32, i64, half, float and double. The operands may be undef or poison, but
  *   never constant expressions.
- * - br, ret and unreachable, in reducible control flow, with every block reachable; phi, select, freeze,
+ * - br, ret and unreachable, with every block reachable; phi, select, freeze,
  *   compares, casts and arithmetic. There is no frem, no fdiv of doubles, and no 64-bit division or remainder
  *   but by a constant. On i1 there is only and, or, xor, select, phi, freeze and the casts to and from
  *   integers.

@@ -64,6 +64,9 @@ static const char *check_call(LLVMValueRef call)
     while (first < count && (first == address_operand(call) ||
                              type_is(LLVMTypeOf(LLVMGetOperand(call, first)), LLVMTargetExtTypeKind)))
         first++;
+    for (int i = 0; i < first; i++)
+        if (i != address_operand(call) && LLVMIsConstant(LLVMGetOperand(call, i)))
+            return "an image or sampler that is neither an argument nor a literal";
     return check_scalars(call, first, count);
 }
 

@@ -24,6 +24,8 @@ static const struct {
     {"", KERNEL "\n volatile int *a = (int *)(size_t)__builtin_alloca(*p);\n a[*p] = 1; }", "size is not a constant"},
     {"", "kernel void k(global float4 *p, image2d_t a, image2d_t b) {\n *p = read_imagef(p->x > 0 ? a : b, (int2)0);\n }",
      "chosen at run time"},
+    {"", "kernel void k(global float4 *p, image2d_t a) { const int bits = CLK_FILTER_NEAREST;\n"
+         "*p = read_imagef(a, bits, p->xy);\n }", "neither an argument nor a literal"},
     {"", "\nconstant char huge[1L << 31] = {0};\n" KERNEL "*p = huge[*p + p[1]] + (size_t)huge; }", "variables take more"},
     {"", "int sine(int) __asm__(\"_Z3sinf\");" KERNEL "\n *p = sine(*p);\n }", "'sin(float)' is declared with the wrong"},
     {"", "\n__attribute__((intel_reqd_sub_group_size(4))) " KERNEL "\n }", "8, 16 or 32"},

@@ -57,6 +57,23 @@ TEST(objects_and_libraries_link)
         strstr(link_two(object(CALLER, NULL), library, CRULLER_OK)->output, "store i32 42"));
 }
 
+TEST(an_inline_function_serves_other_objects_too)
+{
+#define INLINE_F "inline int f(void) { return 40; }"
+    struct cruller_file helper = object(INLINE_F "constant int n = 2;", NULL);
+
+    ck_assert_ptr_nonnull(strstr(link_two(object(CALLER, NULL), helper, CRULLER_OK)->output, "store i32 42"));
+    link_two(object(INLINE_F "kernel void k(global int *p) { *p = f(); }", NULL), helper, CRULLER_OK);
+}
+
+TEST(a_linked_program_has_lines_only_on_request)
+{
+    struct cruller_file helper = object("int f(void) { return 1; } constant int n = 2;", NULL);
+
+    ck_assert_ptr_null(strstr(link_two(object(CALLER, NULL), helper, CRULLER_OK)->output, "!dbg"));
+    ck_assert_ptr_nonnull(strstr(link_two(object(CALLER, "-g"), helper, CRULLER_OK)->output, "!dbg"));
+}
+
 TEST(missing_and_double_definitions_are_named)
 {
     struct cruller_file caller = object(CALLER, NULL);

@@ -45,7 +45,10 @@ static const struct program {
      {-64, 32 + 0x8000, -96 + 0x4000, 96 + 0xc000}, "bit_reverse"},
     {"", BODY("out[id] = CLK_NV12_INTEL;"), {0x410e, 0x410e, 0x410e, 0x410e}, "channel order"},
     {"", BODY("out[id] = ^(int x) { return x + 1; }(id);"), {1, 2, 3, 4}, "blocks"},
-    {"", BODY("local int copy[4]; event_t done = async_work_group_copy(copy, in, 4, NULL);"
+    {"-Werror", "#define NULL 0\n" BODY("out[id] = ((float2)(NULL)).x + sizeof(NULL);"), {4, 4, 4, 4}, NULL},
+    {"-Werror", "__attribute__((pure)) void f(void) {}" BODY("float x = in[id]; out[id] = x != 0.1;"), {1, 1, 1, 1}, NULL},
+    {"", "typedef struct { half h; } s; kernel void other(s by_value) {}" BODY("out[id] = 1;"), {1, 1, 1, 1}, "'half'"},
+    {"-cl-std=CL2.0", BODY("local int copy[4]; event_t done = async_work_group_copy(copy, in, 4, NULL);"
               "wait_group_events(1, &done); out[id] = copy[id];"), {3, 4, 5, 6}, "NULL"},
     {"-cl-std=CL2.0", BODY("local atomic_float sum, most; atomic_init(&sum, 0); atomic_init(&most, 0);"
                            "barrier(CLK_LOCAL_MEM_FENCE); atomic_fetch_add(&sum, in[id] * 0.5f);"
