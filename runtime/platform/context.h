@@ -18,7 +18,7 @@ struct _cl_context {
 
     pthread_mutex_t lock;     /* For the rest. */
     void *svm_allocations;    /* A tree of tsearch, by address. */
-    struct module *transfers; /* The kernels for large copies and fills. */
+    struct module *transfers; /* The kernels for copies and fills. */
     bool has_tried_transfers;
     cl_command_queue default_queue; /* On the device. Not held. */
     struct family *last_family;     /* Of those that run, or wait for their turn. */
