@@ -64,6 +64,7 @@ static void read_sampler_state(struct sampler *s)
                find_state(m->thread, GEN_HEAP_DYNAMIC, gen_get(state, GEN_SAMPLER_BORDER), GEN_BORDER_DWORDS,
                           "a border colour"),
                sizeof(s->border));
+    errata_check_sampler(state, s->border);
 }
 
 static int32_t wrap_index(enum gen_wrap wrap, int32_t index, int32_t size)

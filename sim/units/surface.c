@@ -105,6 +105,7 @@ static void read_state(const struct eu_thread *thread, struct surface *surface, 
         find_state(thread, GEN_HEAP_SURFACE, offset, GEN_SURFACE_DWORDS, "a surface state");
     unsigned format = gen_get(state, GEN_SURFACE_FORMAT);
     forms_note_surface(state);
+    errata_check_surface(state);
     surface->type = gen_get(state, GEN_SURFACE_TYPE);
     if (surface->type == GEN_SURFACE_NULL)
         return;
@@ -148,6 +149,19 @@ static struct surface *new_surface(const struct eu_thread *thread, unsigned inde
     return surface;
 }
 
+static void check_sampler_cache(const struct eu_thread *thread, const struct surface *surface)
+{
+    struct hazards *hazards = thread->group->dispatch->hazards;
+    bool is_words =
+        surface->type == GEN_SURFACE_BUFFER && surface->format == gen_format_by_id(GEN_FORMAT_R32_UINT);
+
+    require(thread, hazards_may_sample(hazards, surface->address),
+            "was written earlier in the batch: that needs a flush of the data cache, then an "
+            "invalidation of textures");
+    require(thread, hazards_keep_one_view(hazards, surface->address, is_words) || driver_is(DRIVER_SHIPPED),
+            "is in the sampler's cache with another format");
+}
+
 struct surface *surface_find(struct eu_thread *thread, unsigned index, enum access access)
 {
     struct group *group = thread->group;
@@ -157,9 +171,7 @@ struct surface *surface_find(struct eu_thread *thread, unsigned index, enum acce
 
     struct surface *surface = group->surfaces[index];
     if (access == ACCESS_SAMPLE && !(surface->uses >> ACCESS_SAMPLE & 1))
-        require(thread, hazards_may_sample(group->dispatch->hazards, surface->address),
-                "was written earlier in the batch: that needs a flush of the data cache, then an "
-                "invalidation of textures");
+        check_sampler_cache(thread, surface);
     surface->access = access;
     surface->uses |= 1 << access;
     return surface;
