@@ -134,6 +134,9 @@ enum gen_thread_control gen_send_thread_control(const struct gen_device *device,
 
 static const char *send_precautions(const struct gen_device *device, const struct gen_inst *inst)
 {
+    REQUIRE(is_null(&inst->dst) == !gen_unpack(GEN_DESC_RESPONSE_LENGTH, inst->desc),
+            "a send has a destination just if it has a response");
+    /* The type goes into the mask of channels that is sent, even that of the null register. */
     REQUIRE(inst->exec_size < 16 || element_size(&inst->dst) == 2,
             "a send on 16 channels has a destination of words");
     REQUIRE(inst->thread_control == gen_send_thread_control(device, inst),

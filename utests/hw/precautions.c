@@ -29,6 +29,7 @@ static const struct {
     {"bdw", NULL, MESSAGE(8, UD, 20, 0xc, 0x02106e00, .pred = GEN_PRED_NORMAL)},
     {"skl", "of words", MESSAGE(16, UD, 20, 0xc, 0x04205e00)},
     {"skl", NULL, MESSAGE(16, W, 20, 0xc, 0x04205e00)},
+    {"skl", "just if it has a response", MESSAGE(8, UD, 20, 0xc, 0x04026e00)},
     {"icl", "from r2", MESSAGE(8, UD, 2, 0xc, 0x02106e00)},
     {"icl", NULL, MESSAGE(8, UD, 2, 0xc, 0x02106e00, .thread_control = GEN_THREAD_NO_PREEMPT)},
     {"skl", "just the ratio", INST(MOV, 8, STRIDED_DST(10, UB, 4), {IMM(0xffec, UW)})},
