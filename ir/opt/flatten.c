@@ -96,7 +96,7 @@ static void merge_sides(struct ir_function *function, struct ir_block *block, st
     hoist_side(&b, sides[1], false);
     ir_foreach_phi (phi, join)
         phi->src[first] = ir_select(&b, block->last->src[0], phi->src[first], phi->src[second]);
-    join->preds.items[first] = block;
+    ir_set_pred(join, first, block);
     ir_remove_pred(join, second);
 }
 
@@ -134,7 +134,7 @@ static bool flatten_triangle(struct ir_function *function, struct ir_block *bloc
     struct ir_builder b = ir_builder_before(function, block->last);
     struct ir_inst *enters = edge ? ir_unary(&b, IR_NOT, first_test) : first_test;
     struct ir_inst *goes_on = side_edge ? second_test : ir_unary(&b, IR_NOT, second_test);
-    beyond->preds.items[ir_pred_index(beyond, side)] = block;
+    ir_set_pred(beyond, ir_pred_index(beyond, side), block);
     ir_end_block(function, block, ir_binary(&b, IR_AND, enters, goes_on), beyond, join);
     block->last->divergent = block->last->src[0]->divergent;
     return true;
