@@ -17,13 +17,23 @@ bool ir_suits_sampler(const struct ir_inst *load)
            abs(ir_lane_slope(load->src[0])) >= (load->bytes < 4 ? IR_SLOPE_ERRATIC : FAR_APART);
 }
 
-/* The sampler reaches 512 MiB. The driver sees to that for constant memory, and for a second code. */
+static bool has_images(const struct cruller_kernel *kernel)
+{
+    for (uint32_t i = 0; i < kernel->arg_count; i++)
+        if (kernel->args[i].kind == CRULLER_ARG_IMAGE)
+            return true;
+    return false;
+}
+
+/* The sampler reaches 512 MiB, and its cache cannot hold one address both as words and as an image's texels.
+ * The driver sees to both for a second code, and to the first for constant memory. */
 static bool is_within_reach(const struct ir_unit *unit, const struct ir_inst *load)
 {
     if (load->space == IR_SPACE_DATA || unit->kernel->needs_distinct_buffers)
         return true;
     return load->space - (unsigned)IR_SPACE_ARG < unit->kernel->arg_count &&
-           unit->kernel->args[load->space - IR_SPACE_ARG].kind == CRULLER_ARG_CONSTANT;
+           unit->kernel->args[load->space - IR_SPACE_ARG].kind == CRULLER_ARG_CONSTANT &&
+           !has_images(unit->kernel);
 }
 
 static void look_up(struct ir_function *function, struct ir_inst *extract)

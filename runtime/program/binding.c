@@ -23,13 +23,15 @@ static uint32_t surface_lead(const struct _cl_kernel *kernel, uint32_t arg)
     return bias_of(kernel, arg) - kernel->arguments[arg].mem_offset;
 }
 
-static bool shares_memory(const struct _cl_kernel *kernel, uint32_t arg)
+static bool shares_memory(const struct _cl_kernel *kernel, uint32_t arg, bool only_with_images)
 {
     const struct _cl_mem *mem = kernel->arguments[arg].mem;
 
     for (uint32_t i = 0; i < kernel->description->arg_count; i++) {
         const struct _cl_mem *other = kernel->arguments[i].mem;
 
+        if (only_with_images && kernel->description->args[i].kind != CRULLER_ARG_IMAGE)
+            continue;
         if (other && i != arg && mem->storage.base < other->storage.base + other->storage_size &&
             other->storage.base < mem->storage.base + mem->storage_size)
             return true;
@@ -55,7 +57,12 @@ static bool surface_suits(const struct _cl_kernel *kernel, const struct cruller_
     if (is_words &&
         surface_lead(kernel, surface->arg) + argument->mem->storage_size > PROGRAM_MAX_WORDS_BYTES)
         return false;
-    return !code->needs_distinct_buffers || !surface->is_written || !shares_memory(kernel, surface->arg);
+
+    /* The sampler's cache cannot hold one address in two formats. */
+    if (is_words && code != kernel->description && shares_memory(kernel, surface->arg, true))
+        return false;
+    return !code->needs_distinct_buffers || !surface->is_written ||
+           !shares_memory(kernel, surface->arg, false);
 }
 
 bool kernel_arguments_suit(const struct _cl_kernel *kernel, const struct cruller_kernel *code)
