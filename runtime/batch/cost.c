@@ -171,7 +171,7 @@ struct cost_record *cost_predict(struct cost_history *history, const struct i915
 
 bool cost_wants_sample(struct cost_record *record, const struct launch *launch)
 {
-    uint64_t cost = record->unsampled_cost + (uint64_t)launch->waves * launch->wave_cost;
+    uint32_t cost = record->unsampled_cost + launch->piece.cost;
 
     record->unsampled_cost = cost < SAMPLE_INTERVAL ? cost : 0;
     return cost >= SAMPLE_INTERVAL;

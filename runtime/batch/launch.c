@@ -4,11 +4,6 @@
 
 enum { REGISTER_BYTES = 32, MAX_PREFETCHED_SURFACES = 31, SAMPLERS_PER_PREFETCH = 4 };
 
-struct piece {
-    uint32_t first_group[3], end_group[3], local[3];
-    uint32_t items_per_group, threads_per_group, waves;
-};
-
 /* A tiny last piece would not keep the GPU busy while the next batch is made. */
 static uint32_t even_step(uint32_t groups, uint32_t room)
 {
@@ -17,51 +12,43 @@ static uint32_t even_step(uint32_t groups, uint32_t room)
 
 /* The room in a batch changes as the launch is timed. A piece that goes on along x or y must still keep the
  * extent of the one before it on the later axes. */
-static struct piece next_piece(const struct launch *launch)
+void launch_plan_piece(struct launch *launch)
 {
     const struct ndrange *range = &launch->range;
     const uint32_t *next = launch->next_group;
+    struct piece *piece = &launch->piece;
     uint32_t room = MAX(BATCH_MAX_COST / launch->wave_cost, 1) * launch->groups_per_wave;
     unsigned free_axes = next[0] ? 1 : next[1] ? 2 : 3;
-    struct piece piece = {.items_per_group = 1};
-    uint32_t groups = 1;
 
     for (unsigned axis = free_axes; axis < 3; axis++)
-        room = MAX(room / launch->steps[axis], 1);
+        room = MAX(room / piece->groups[axis], 1);
+    piece->is_last = true;
     for (unsigned axis = 0; axis < 3; axis++) {
         uint32_t groups_left = range->global[axis] / range->local[axis] - next[axis];
-        uint32_t step = axis < free_axes ? MAX(even_step(groups_left, room), 1) : launch->steps[axis];
+        uint32_t remainder = range->global[axis] % range->local[axis];
 
-        room = step < groups_left ? 1 : MAX(room / step, 1);
-        piece.first_group[axis] = next[axis];
-        piece.end_group[axis] = next[axis] + step;
-        piece.local[axis] = groups_left ? range->local[axis] : range->global[axis] % range->local[axis];
-        piece.items_per_group *= piece.local[axis];
-        groups *= step;
+        if (axis < free_axes)
+            piece->groups[axis] = MAX(even_step(groups_left, room), 1);
+        room = piece->groups[axis] < groups_left ? 1 : MAX(room / piece->groups[axis], 1);
+        piece->first_group[axis] = next[axis];
+        piece->local[axis] = groups_left ? range->local[axis] : remainder;
+        piece->is_last &= piece->groups[axis] == groups_left + (remainder > 0);
     }
-    piece.threads_per_group = div_round_up(piece.items_per_group, launch->kernel->simd_width);
-    piece.waves = div_round_up(groups, launch->groups_per_wave);
-    return piece;
+    piece->items_per_group = piece->local[0] * piece->local[1] * piece->local[2];
+    piece->threads_per_group = div_round_up(piece->items_per_group, launch->kernel->simd_width);
+    piece->waves = div_round_up((uint64_t)piece->groups[0] * piece->groups[1] * piece->groups[2],
+                                launch->groups_per_wave);
+    piece->cost = MIN((uint64_t)piece->waves * launch->wave_cost, BATCH_MAX_COST);
 }
 
-static uint32_t piece_cost(const struct launch *launch, const struct piece *piece)
+static void step_past_piece(struct launch *launch)
 {
-    return MIN((uint64_t)piece->waves * launch->wave_cost, BATCH_MAX_COST);
-}
-
-/* Returns whether the piece was the last. */
-static bool step_past(struct launch *launch, const struct piece *piece)
-{
-    for (unsigned axis = 0; axis < 3; axis++)
-        launch->steps[axis] = piece->end_group[axis] - piece->first_group[axis];
     for (unsigned axis = 0; axis < 3; axis++) {
-        if (piece->end_group[axis] < div_round_up(launch->range.global[axis], launch->range.local[axis])) {
-            launch->next_group[axis] = piece->end_group[axis];
-            return false;
-        }
+        launch->next_group[axis] += launch->piece.groups[axis];
+        if (launch->next_group[axis] < div_round_up(launch->range.global[axis], launch->range.local[axis]))
+            return;
         launch->next_group[axis] = 0;
     }
-    return true;
 }
 
 static uint32_t local_id_bytes_per_axis(const struct cruller_kernel *kernel)
@@ -83,7 +70,7 @@ static uint32_t indirect_bytes(const struct cruller_kernel *kernel, const struct
 bool launch_fits(const struct launch *launch, const struct batch *batch)
 {
     const struct cruller_kernel *kernel = launch->kernel;
-    struct piece piece = next_piece(launch);
+    const struct piece *piece = &launch->piece;
     uint32_t table_bytes = kernel->surface_count * (sizeof(struct surface_state) + sizeof(uint32_t)) +
                            kernel->sampler_count * GEN_SAMPLER_DWORDS * sizeof(uint32_t);
     uint32_t descriptor_and_padding = 3 * BATCH_STATE_ALIGNMENT;
@@ -93,8 +80,8 @@ bool launch_fits(const struct launch *launch, const struct batch *batch)
 
     /* The batch keeps room for the stamps of profiling, but not for those of a sample. */
     return batch->stamp_count + 4 <= BATCH_MAX_STAMPS &&
-           batch_has_room(batch, indirect_bytes(kernel, &piece) + table_bytes + descriptor_and_padding,
-                          piece_cost(launch, &piece), kernel->scratch_bytes);
+           batch_has_room(batch, indirect_bytes(kernel, piece) + table_bytes + descriptor_and_padding,
+                          piece->cost, kernel->scratch_bytes);
 }
 
 static void *state_at(const struct batch *batch, uint32_t offset)
@@ -102,32 +89,47 @@ static void *state_at(const struct batch *batch, uint32_t offset)
     return batch->bo.map + offset;
 }
 
-static bool wraps(uint32_t *counter, uint32_t step, uint32_t end)
+/* Where the ids of the next work-item go. */
+struct id_cursor {
+    uint16_t *thread;
+    uint32_t lane;
+};
+
+/* Of `count` work-items along x. */
+static void write_row_of_ids(const struct cruller_kernel *kernel, struct id_cursor *cursor, uint32_t x,
+                             uint32_t y, uint32_t z, uint32_t count)
 {
-    *counter = *counter + step < end ? *counter + step : 0;
-    return !*counter;
+    uint32_t axes = kernel->local_id_axes, axis_stride = local_id_bytes_per_axis(kernel) / sizeof(uint16_t);
+
+    for (uint32_t done = 0, run; done < count; done += run) {
+        uint16_t *ids = cursor->thread + cursor->lane;
+
+        run = MIN(count - done, kernel->simd_width - cursor->lane);
+        for (uint32_t i = 0; i < run; i++)
+            ids[i] = x + done + i;
+        for (uint32_t i = 0; axes > 1 && i < run; i++)
+            ids[axis_stride + i] = y;
+        for (uint32_t i = 0; axes > 2 && i < run; i++)
+            ids[2 * axis_stride + i] = z;
+        cursor->lane += run;
+        if (cursor->lane == kernel->simd_width)
+            *cursor = (struct id_cursor){cursor->thread + axes * axis_stride, 0};
+    }
 }
 
 /* Without tiles, the whole plane of a group is one. */
-static void write_local_ids(const struct cruller_kernel *kernel, const struct piece *piece, uint16_t *ids)
+static void write_local_ids(const struct cruller_kernel *kernel, const struct piece *piece,
+                            struct id_cursor cursor)
 {
     const uint32_t *local = piece->local;
     bool is_tiled = wants_tiles(kernel) && local[0] % LANE_TILE_SIDE == 0 && local[1] % LANE_TILE_SIDE == 0;
     uint32_t width = is_tiled ? LANE_TILE_SIDE : local[0], height = is_tiled ? LANE_TILE_SIDE : local[1];
-    uint32_t axis_stride = local_id_bytes_per_axis(kernel) / sizeof(*ids);
-    uint32_t left = 0, top = 0, x = 0, y = 0, z = 0;
 
-    for (uint32_t item = 0, lane = 0; item < piece->items_per_group; item++) {
-        ids[lane] = left + x;
-        if (kernel->local_id_axes > 1)
-            ids[axis_stride + lane] = top + y;
-        if (kernel->local_id_axes > 2)
-            ids[2 * axis_stride + lane] = z;
-        if (wraps(&lane, 1, kernel->simd_width))
-            ids += kernel->local_id_axes * axis_stride;
-        z += wraps(&x, 1, width) && wraps(&y, 1, height) && wraps(&left, width, local[0]) &&
-             wraps(&top, height, local[1]);
-    }
+    for (uint32_t z = 0; z < local[2]; z++)
+        for (uint32_t top = 0; top < local[1]; top += height)
+            for (uint32_t left = 0; left < local[0]; left += width)
+                for (uint32_t y = top; y < top + height; y++)
+                    write_row_of_ids(kernel, &cursor, left, y, z, width);
 }
 
 static uint32_t add_indirect_data(const struct launch *launch, const struct piece *piece, struct batch *batch)
@@ -142,7 +144,7 @@ static uint32_t add_indirect_data(const struct launch *launch, const struct piec
         if (field->kind == CRULLER_FIELD_LOCAL_SIZE)
             memcpy(payload + field->offset, &piece->local[field->index], field->size);
     }
-    write_local_ids(kernel, piece, state_at(batch, offset + kernel->payload_bytes));
+    write_local_ids(kernel, piece, (struct id_cursor){state_at(batch, offset + kernel->payload_bytes), 0});
     return offset;
 }
 
@@ -218,7 +220,7 @@ static void walk(const struct launch *launch, const struct piece *piece, struct 
     gen_set(walker, GEN_WALKER_BOTTOM_MASK, UINT32_MAX);
     for (unsigned axis = 0; axis < 3; axis++) {
         gen_set(walker, GEN_WALKER_FIRST_GROUP(axis), piece->first_group[axis]);
-        gen_set(walker, GEN_WALKER_END_GROUP(axis), piece->end_group[axis]);
+        gen_set(walker, GEN_WALKER_END_GROUP(axis), piece->first_group[axis] + piece->groups[axis]);
     }
 
     /* Skylake workaround 0243. */
@@ -237,13 +239,12 @@ static void announce_checks(const struct check_launch *checks, struct batch *bat
 
 bool launch_encode_piece(struct launch *launch, struct batch *batch, struct cost_sample *sample)
 {
-    struct piece piece = next_piece(launch);
-    bool is_first = !(piece.first_group[0] | piece.first_group[1] | piece.first_group[2]);
-    bool is_last = step_past(launch, &piece);
+    const struct piece *piece = &launch->piece;
+    bool is_first = !(piece->first_group[0] | piece->first_group[1] | piece->first_group[2]);
 
     for (uint32_t i = 0; i < launch->bo_count; i++)
         batch_use(batch, launch->bos[i]);
-    batch->cost += piece_cost(launch, &piece);
+    batch->cost += piece->cost;
 
     batch_prepare_launch(batch, launch->local_bytes);
     if (is_first && launch->checks)
@@ -251,18 +252,20 @@ bool launch_encode_piece(struct launch *launch, struct batch *batch, struct cost
     if (is_first && launch->start_time)
         batch_stamp(batch, launch->start_time);
     if (sample) {
-        sample->waves = piece.waves;
+        sample->waves = piece->waves;
         batch_stamp(batch, &sample->start_time);
     }
     if (launch->has_read_write_images)
         batch_let_sampler_see_writes(batch, true);
-    load_interface(launch, &piece, batch);
-    walk(launch, &piece, batch);
+    load_interface(launch, piece, batch);
+    walk(launch, piece, batch);
     if (launch->has_read_write_images)
         batch_let_sampler_see_writes(batch, false);
     if (sample)
         batch_stamp(batch, &sample->end_time);
-    if (is_last && launch->end_time)
+    if (piece->is_last && launch->end_time)
         batch_stamp(batch, launch->end_time);
-    return is_last;
+    if (!piece->is_last)
+        step_past_piece(launch);
+    return piece->is_last;
 }

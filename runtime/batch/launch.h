@@ -34,6 +34,12 @@ struct cost_sample {
     uint64_t start_time, end_time;
 };
 
+struct piece {
+    uint32_t first_group[3], groups[3], local[3];
+    uint32_t items_per_group, threads_per_group, waves, cost;
+    bool is_last;
+};
+
 struct launch {
     const struct cruller_kernel *kernel;
     uint64_t code_address;
@@ -52,15 +58,18 @@ struct launch {
 
     uint64_t *start_time, *end_time; /* Where its time stamps go; NULL for none. */
     uint32_t next_group[3];          /* Where the next piece starts. */
-    uint32_t steps[3];               /* The groups of the last piece along each axis. */
+    struct piece piece;              /* From launch_plan_piece. */
 
     /* From cost_predict. */
     uint32_t groups_per_wave, waves, safe_waves, wave_cost;
     struct cost_record own_record;
 };
 
+/* Chooses the next piece by the present wave cost. */
+void launch_plan_piece(struct launch *launch);
+
 bool launch_fits(const struct launch *launch, const struct batch *batch);
 
-/* Adds the next piece, and says whether it was the last. A new batch has room for any piece. `sample`, if not
+/* Adds that piece, and says whether it was the last. A new batch has room for any piece. `sample`, if not
  * NULL, gets its times with the batch's other stamps. */
 bool launch_encode_piece(struct launch *launch, struct batch *batch, struct cost_sample *sample);

@@ -39,8 +39,8 @@ static struct pool {
 } pool;
 
 static _Thread_local struct {
-    enum { ROLE_CALLER, ROLE_DEFERRING, ROLE_IN_CALLBACK, ROLE_FINISHING } role, role_before_deferring;
-    uint64_t deferred_ticket;
+    enum { ROLE_CALLER, ROLE_IN_CALLBACK, ROLE_FINISHING } role;
+    uint64_t *deferred_ticket;
 } this_thread;
 
 /* A forked child has none of the threads, and the callbacks are its parent's. */
@@ -178,15 +178,12 @@ void callback_await(uint64_t ticket)
 
 void callback_call(struct callback *callback)
 {
-    switch (this_thread.role) {
-    case ROLE_FINISHING: /* An object takes its parent along, and one wait should cover both. */
-        return run(callback);
-    case ROLE_DEFERRING:
-        this_thread.deferred_ticket = callback_post(callback);
-        return;
-    default:
-        return callback_await(callback_post(callback));
-    }
+    if (this_thread.deferred_ticket)
+        *this_thread.deferred_ticket = callback_post(callback);
+    else if (this_thread.role == ROLE_FINISHING)
+        run(callback); /* An object takes its parent along, and one wait should cover both. */
+    else
+        callback_await(callback_post(callback));
 }
 
 struct closure {
@@ -222,19 +219,7 @@ void callback_call_with(void (*function)(void *arguments), void *arguments, size
     callback_call(&closure->callback);
 }
 
-void callbacks_start_deferring(void)
+void callbacks_defer(uint64_t *ticket)
 {
-    this_thread.role_before_deferring = this_thread.role;
-    this_thread.role = ROLE_DEFERRING;
-    this_thread.deferred_ticket = 0;
-}
-
-void callbacks_stop_deferring(void)
-{
-    this_thread.role = this_thread.role_before_deferring;
-}
-
-uint64_t callbacks_deferred_ticket(void)
-{
-    return this_thread.deferred_ticket;
+    this_thread.deferred_ticket = ticket;
 }

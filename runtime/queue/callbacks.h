@@ -24,7 +24,5 @@ void callback_call(struct callback *callback);
 /* The same for `function` on a copy of its arguments, with a hold on `object` meanwhile. */
 void callback_call_with(void (*function)(void *arguments), void *arguments, size_t size, void *object);
 
-/* Between these two, callback_call does not wait. */
-void callbacks_start_deferring(void);
-void callbacks_stop_deferring(void);
-uint64_t callbacks_deferred_ticket(void); /* The newest since the start, or zero. */
+/* Until this is called with NULL, callback_call on this thread does not wait, but leaves its ticket there. */
+void callbacks_defer(uint64_t *ticket);

@@ -127,6 +127,7 @@ void settle(struct scheduler *scheduler, cl_event event)
 {
     struct event_callback *callbacks = event->callbacks;
     struct work *work = event->work;
+    uint64_t ticket = 0;
 
     TAILQ_REMOVE(&scheduler->ended, event, stage_link);
     event->callbacks = NULL;
@@ -135,11 +136,12 @@ void settle(struct scheduler *scheduler, cl_event event)
     /* The destructors of its objects hold up those who wait for this event, and no other thread. */
     pthread_mutex_unlock(&scheduler->lock);
     event_run_callbacks(event, callbacks);
-    callbacks_start_deferring();
+    callbacks_defer(&ticket);
     work_free(work);
     pthread_mutex_lock(&scheduler->lock);
 
-    note_ticket(event, callbacks_deferred_ticket());
+    if (ticket)
+        note_ticket(event, ticket);
     event->is_settled = true;
     if (event->queue) {
         TAILQ_REMOVE(&event->queue->commands, event, queue_link);
@@ -150,7 +152,7 @@ void settle(struct scheduler *scheduler, cl_event event)
 
     pthread_mutex_unlock(&scheduler->lock);
     object_drop(event);
-    callbacks_stop_deferring();
+    callbacks_defer(NULL);
     pthread_mutex_lock(&scheduler->lock);
 }
 
@@ -256,6 +258,7 @@ static void encode_launch(struct scheduler *scheduler, cl_event event)
     }
     do {
         record = cost_predict(&scheduler->costs, scheduler->stream.node, launch);
+        launch_plan_piece(launch);
         if (scheduler->open_flight && !launch_fits(launch, scheduler->open_flight->batch))
             submit_open_flight(scheduler);
         if (!may_encode(scheduler)) {
