@@ -185,6 +185,7 @@ static void load_interface(const struct launch *launch, const struct piece *piec
 
     gen_set(interface, GEN_INTERFACE_KERNEL, launch->code_address - BO_CODE_BASE);
     gen_set(interface, GEN_INTERFACE_KERNEL_SETS_DENORMALS, true);
+    gen_set(interface, GEN_INTERFACE_NO_THREAD_PREEMPTION, chip->has_thread_preemption_bit);
     gen_set(interface, GEN_INTERFACE_THREADS, piece->threads_per_group);
     gen_set(interface, GEN_INTERFACE_THREAD_REGISTERS, thread_bytes(kernel) / REGISTER_BYTES);
     gen_set(interface, GEN_INTERFACE_CROSS_THREAD_REGISTERS, kernel->payload_bytes / REGISTER_BYTES);
