@@ -288,6 +288,16 @@ enum context_loss scheduler_loss(struct scheduler *scheduler)
     return loss;
 }
 
+void scheduler_note_running(cl_event event)
+{
+    struct scheduler *scheduler = event->context->scheduler;
+
+    pthread_mutex_lock(&scheduler->lock);
+    if (event->status == CL_QUEUED)
+        set_status(event, CL_RUNNING);
+    pthread_mutex_unlock(&scheduler->lock);
+}
+
 bool scheduler_end_user_event(cl_event event, cl_int status)
 {
     struct scheduler *scheduler = event->context->scheduler;

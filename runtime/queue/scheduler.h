@@ -27,6 +27,9 @@ enum context_loss {
 
 enum context_loss scheduler_loss(struct scheduler *scheduler);
 
+/* For a command that only waits, while others do its work. */
+void scheduler_note_running(cl_event event);
+
 /* False if it had ended already. */
 bool scheduler_end_user_event(cl_event event, cl_int status);
 

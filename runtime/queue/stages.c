@@ -101,7 +101,7 @@ void post_due_callbacks(cl_event event)
         post_callbacks_for(event, status);
 }
 
-static void set_status(cl_event event, cl_int status)
+void set_status(cl_event event, cl_int status)
 {
     event->status = status;
     if (event->status_callbacks)

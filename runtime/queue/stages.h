@@ -53,6 +53,7 @@ bool take_step(struct scheduler *scheduler, bool may_sleep);     /* False if the
 void settle(struct scheduler *scheduler, cl_event event);        /* It is among the ended. */
 
 void end_event(struct scheduler *scheduler, cl_event event, cl_int status);
+void set_status(cl_event event, cl_int status);
 void post_due_callbacks(cl_event event);
 void submit_open_flight(struct scheduler *scheduler);
 void record_time(cl_event event, enum event_time which);
