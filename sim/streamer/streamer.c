@@ -331,6 +331,10 @@ enum batch_outcome streamer_run(struct streamer_state *state, const struct batch
         if (s.outcome == BATCH_DONE)
             errata_check_command(&state->errata, command, s.command);
     }
+
+    /* The context goes on, but the rest of this sequence of commands never comes. */
+    if (s.outcome == BATCH_CANCELLED)
+        state->errata = (struct errata){0};
     hazards_end(&s.hazards);
     return s.outcome;
 }
