@@ -22,6 +22,7 @@ struct emitter {
     bool failed;
 
     VEC(uint64_t) code;
+    VEC(struct gen_summary) summaries; /* One for each word of the code. */
     VEC(struct branch) branches;
     VEC(struct cruller_line) lines;
     uint32_t *function_offset, *block_offset;
@@ -47,11 +48,11 @@ static void refuse(struct emitter *e, const char *problem, const struct gen_inst
     e->failed = true;
 }
 
-static void check_whole_code(struct emitter *e)
+static void check_paths(struct emitter *e)
 {
     const uint8_t *code = (const uint8_t *)e->code.items;
     size_t offset;
-    const char *problem = gen_validate_code(e->device, code, code_size(e), &offset);
+    const char *problem = gen_validate_paths(e->device, e->summaries.items, code_size(e), &offset);
     struct gen_inst inst;
 
     if (!problem)
@@ -60,36 +61,49 @@ static void check_whole_code(struct emitter *e)
     refuse(e, problem, &inst, offset);
 }
 
-static size_t encode(struct emitter *e, const struct gen_inst *inst, bool compact, uint64_t words[2])
+/* Writes it over the words at `offset`, and returns its size. */
+static size_t encode(struct emitter *e, const struct gen_inst *inst, bool compact, uint32_t offset)
 {
     const char *problem = gen_validate(e->device, inst) ?: gen_validate_precautions(e->device, inst);
+    size_t word = offset / sizeof(*e->code.items);
 
-    if (problem)
-        refuse(e, problem, inst, code_size(e));
-    return problem ? GEN_INST_BYTES : gen_encode(e->device, inst, compact, (uint8_t *)words);
+    if (problem) {
+        refuse(e, problem, inst, offset);
+        return GEN_INST_BYTES;
+    }
+
+    size_t size = gen_encode(e->device, inst, compact, (uint8_t *)&e->code.items[word]);
+    e->summaries.items[word] = gen_summarise(e->device, inst, size);
+    return size;
+}
+
+/* Returns the offset of room for an instruction that is not compacted. */
+static uint32_t make_room(struct emitter *e, const struct gen_inst *inst)
+{
+    uint32_t offset = code_size(e);
+
+    while (code_size(e) < offset + GEN_INST_BYTES) {
+        vec_push(e->function->arena, &e->code, 0);
+        vec_push(e->function->arena, &e->summaries, (struct gen_summary){0});
+    }
+    e->function->kernel->instruction_count++;
+    e->previous = *inst;
+    return offset;
 }
 
 static void append(struct emitter *e, const struct gen_inst *inst)
 {
-    uint64_t words[2] = {0};
-
     if (gen_validate_pair(e->device, &e->previous, inst))
         append(e, &(struct gen_inst){.op = GEN_NOP, .exec_size = 1});
-    e->previous = *inst;
-
-    size_t size = encode(e, inst, true, words);
-    for (size_t i = 0; i < size / sizeof(*words); i++)
-        vec_push(e->function->arena, &e->code, words[i]);
-    e->function->kernel->instruction_count++;
+    if (encode(e, inst, true, make_room(e, inst)) == GEN_COMPACT_BYTES) {
+        e->code.count--;
+        e->summaries.count--;
+    }
 }
 
 static void append_branch(struct emitter *e, struct gen_inst inst, const uint32_t *jip, const uint32_t *uip)
 {
-    vec_push(e->function->arena, &e->branches, (struct branch){inst, code_size(e), jip, uip});
-    vec_push(e->function->arena, &e->code, 0);
-    vec_push(e->function->arena, &e->code, 0);
-    e->function->kernel->instruction_count++;
-    e->previous = inst;
+    vec_push(e->function->arena, &e->branches, (struct branch){inst, make_room(e, &inst), jip, uip});
 }
 
 static int32_t distance(const struct branch *branch, const uint32_t *target)
@@ -102,7 +116,7 @@ static void resolve_branches(struct emitter *e)
     vec_foreach (branch, &e->branches) {
         branch->inst.jip = distance(branch, branch->jip);
         branch->inst.uip = branch->inst.op == GEN_GOTO ? distance(branch, branch->uip) : 0;
-        encode(e, &branch->inst, false, &e->code.items[branch->offset / sizeof(*e->code.items)]);
+        encode(e, &branch->inst, false, branch->offset);
     }
 }
 
@@ -520,6 +534,7 @@ bool emit_code(struct mir_unit *unit, const struct gen_device *device, struct te
         emit_function(&e);
     }
     resolve_branches(&e);
-    check_whole_code(&e);
+    if (!e.failed)
+        check_paths(&e);
     return !e.failed && describe_kernel(&e);
 }

@@ -188,7 +188,22 @@ const char *gen_validate_precautions(const struct gen_device *device, const stru
 /* What those rules ask of this send. */
 enum gen_thread_control gen_send_thread_control(const struct gen_device *device, const struct gen_inst *send);
 
-/* The rule about several instructions that a whole kernel breaks, and where; or NULL. */
+/* What the rules about paths need to know of an instruction: see hw/isa/validate_code.c. A kernel has one for
+ * each 8 bytes of code, and distances count these. */
+struct gen_summary {
+    uint8_t length; /* Zero within an instruction. */
+    uint8_t incurs, settles, forbids, owed;
+    bool switches_thread, calls, returns, falls_through;
+    int32_t jip, uip;
+};
+
+struct gen_summary gen_summarise(const struct gen_device *device, const struct gen_inst *inst, size_t size);
+
+/* The rule that some path through a kernel of `size` bytes breaks, and where; or NULL. */
+const char *gen_validate_paths(const struct gen_device *device, struct gen_summary *summaries, size_t size,
+                               size_t *offset);
+
+/* The same from the code, and with the rules about pairs. */
 const char *gen_validate_code(const struct gen_device *device, const uint8_t *code, size_t size,
                               size_t *offset);
 
