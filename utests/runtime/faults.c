@@ -255,16 +255,18 @@ static void CL_CALLBACK keep_message(const char *message, const void *details, s
     *(char **)kept = strdup(message);
 }
 
+/* In the last, the groups get 200,000 times slower in mid-launch. */
 static const struct {
-    const char *chip, *fault;
-    cl_uint trips;
+    const char *chip, *fault, *options;
+    size_t groups;
     const char *explanation;
 } losses[] = {
-    {"skl", "", 10, "kernel 'spin'"},
-    {"icl", "", 10, "preempt_timeout_ms"},
-    {"bdw", "", 100, "heartbeat_interval_ms"},
-    {"skl", "nomem-execbuf", 0, "refused a batch"},
-    {"skl", "innocent-reset", 0, "another context"},
+    {"skl", "", "-DTRIPS=10*n", 1, "kernel 'spin'"},
+    {"icl", "", "-DTRIPS=10*n", 1, "preempt_timeout_ms"},
+    {"bdw", "", "-DTRIPS=100*n", 1, "heartbeat_interval_ms"},
+    {"skl", "nomem-execbuf", "-DTRIPS=n", 1, "refused a batch"},
+    {"skl", "innocent-reset", "-DTRIPS=n", 1, "another context"},
+    {"skl", "", "-DTRIPS=(x>50000?5*n:0)", 100000, "request_timeout_ms"},
 };
 
 LOOP_TEST(a_lost_context_says_why, ARRAY_SIZE(losses))
@@ -279,11 +281,11 @@ LOOP_TEST(a_lost_context_says_why, ARRAY_SIZE(losses))
     cl_command_queue queue = clCreateCommandQueue(context, gpu()->device, 0, NULL);
     cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
     cl_mem buffer = clCreateBuffer(context, 0, 3 * sizeof(cl_uint), NULL, NULL);
-    ck_assert_cl(clBuildProgram(program, 0, NULL, trip_counts[0], NULL, NULL));
+    ck_assert_cl(clBuildProgram(program, 0, NULL, losses[_i].options, NULL, NULL));
 
     cl_kernel kernel = clCreateKernel(program, "spin", NULL);
-    GPU_SET_ARGS(kernel, GPU_MEM(buffer), GPU_VALUE(cl_uint, losses[_i].trips));
-    clEnqueueTask(queue, kernel, NO_EVENTS);
+    GPU_SET_ARGS(kernel, GPU_MEM(buffer), GPU_VALUE(cl_uint, 1));
+    clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &losses[_i].groups, AT(1), NO_EVENTS);
     ck_assert_int_eq(clFinish(queue), CL_OUT_OF_RESOURCES);
     ck_assert_ptr_nonnull(message);
     ck_assert_contains(message, losses[_i].explanation);
