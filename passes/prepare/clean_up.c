@@ -7,7 +7,7 @@
 #include "passes/common/loops.h"
 
 /* At these sizes the quadratic part takes about as long as all the rest of the compilation. */
-enum { MAX_BRANCHES = 1500, MAX_PREDECESSORS = 500, MAX_PHIS = 400, MAX_CALLS_IN_BLOCK = 64 };
+enum { MAX_BRANCHES = 1000, MAX_PREDECESSORS = 500, MAX_PHIS = 400, MAX_CALLS_IN_BLOCK = 64 };
 
 enum hazard {
     MANY_BRANCHES = 1,     /* For each branch, early-cse visits all uses of its condition. */

@@ -10,8 +10,9 @@
 #include "passes/pipeline.h"
 #include "passes/prepare/frontiers.h"
 
-/* Below this, SROA is the quicker. */
-enum { MIN_BLOCKS = 500 };
+/* Below both, SROA is the quicker. It sorts the accesses of a variable, and numbers the instructions of its
+ * blocks. */
+enum { MIN_BLOCKS = 500, MIN_ACCESSES = 2000 };
 
 struct definition {
     uint32_t block;
@@ -34,11 +35,13 @@ struct promoter {
     value_list empty_phis;
 };
 
-static bool is_worth_promoting(const struct dominator_tree *tree, LLVMValueRef variable)
-{
-    LLVMBasicBlockRef first = NULL;
-    bool several = false;
+/* Clang puts a function's variables first. */
+#define foreach_leading_alloca(inst, function)                                          \
+    for (LLVMValueRef inst = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)); \
+         LLVMIsAAllocaInst(inst); inst = LLVMGetNextInstruction(inst))
 
+static bool is_only_loaded_and_stored(LLVMValueRef variable)
+{
     foreach_use (use, variable) {
         LLVMValueRef user = LLVMGetUser(use);
         bool stores = opcode_of(user) == LLVMStore && LLVMGetOperand(user, 0) != variable;
@@ -46,12 +49,8 @@ static bool is_worth_promoting(const struct dominator_tree *tree, LLVMValueRef v
         if ((!stores && opcode_of(user) != LLVMLoad) || LLVMGetVolatile(user) ||
             accessed_type(user) != LLVMGetAllocatedType(variable))
             return false;
-        if (stores && map_get(&tree->numbers, LLVMGetInstructionParent(user))) {
-            several |= first && first != LLVMGetInstructionParent(user);
-            first = LLVMGetInstructionParent(user);
-        }
     }
-    return several;
+    return true;
 }
 
 static uint32_t block_of(const struct promoter *p, LLVMValueRef inst)
@@ -84,7 +83,8 @@ static void find_definitions(struct promoter *p, const value_list *accesses)
     number_list frontier = iterated_frontier(p->tree, &blocks);
     vec_foreach (block, &frontier)
         vec_push(scratch, &p->definitions, {.block = *block});
-    qsort(p->definitions.items, p->definitions.count, sizeof(*p->definitions.items), in_preorder);
+    if (p->definitions.count)
+        qsort(p->definitions.items, p->definitions.count, sizeof(*p->definitions.items), in_preorder);
 }
 
 static void find_runs(struct promoter *p)
@@ -188,8 +188,9 @@ static void promote_in_function(struct pass_context *ctx, LLVMValueRef function)
     struct map accesses = {0}; /* By variable, in preorder. */
     value_list variables = {0};
 
-    foreach_inst (inst, LLVMGetEntryBasicBlock(function)) {
-        if (LLVMIsAAllocaInst(inst) && is_worth_promoting(&tree, inst)) {
+    foreach_leading_alloca(inst, function)
+    {
+        if (is_only_loaded_and_stored(inst)) {
             vec_push(&ctx->scratch, &variables, inst);
             map_set(&ctx->scratch, &accesses, inst, arena_new(&ctx->scratch, value_list));
         }
@@ -210,9 +211,18 @@ static void promote_in_function(struct pass_context *ctx, LLVMValueRef function)
     }
 }
 
+static bool is_large(LLVMValueRef function)
+{
+    unsigned accesses = 0;
+
+    foreach_leading_alloca(variable, function)
+        foreach_use (use, variable) if (++accesses == MIN_ACCESSES) return true;
+    return accesses && LLVMCountBasicBlocks(function) >= MIN_BLOCKS;
+}
+
 void promote_variables(struct pass_context *ctx)
 {
     foreach_function (function, ctx->module)
-        if (LLVMCountBasicBlocks(function) >= MIN_BLOCKS)
+        if (!LLVMIsDeclaration(function) && is_large(function))
             promote_in_function(ctx, function);
 }

@@ -20,6 +20,19 @@ TEST(the_counters_of_many_loops_become_phis)
     expect_no_text("phi");
 }
 
+TEST(a_variable_of_an_inner_scope_gets_no_phi_where_nothing_reads_it)
+{
+    struct text source = {0};
+
+    text_printf(&source, "kernel void k(global int *p) {");
+    for (unsigned i = 0; i < 200; i++)
+        text_printf(&source, "{ int t = 1; if (p[%u]) t = 2; if (t == p[0]) return; }", i);
+    text_printf(&source, "}");
+    run_passes_on_source(PASSES(promote_variables), text_string(&source), NULL);
+    text_free(&source);
+    expect_count("phi i32", 200);
+}
+
 TEST(but_for_one_that_is_volatile_or_has_its_address_taken)
 {
     promote_in_loops(200, "volatile int i = 0");
