@@ -61,6 +61,7 @@ static const struct pass tuning[] = {
     PASS(analyse_divergence),
     PASS(combine_atomics),
     PASS(raise_reducers),
+    PASS(limit_hoisted_scalars),
     {0},
 };
 

@@ -28,8 +28,9 @@ void ir_shorten(struct ir_function *function);        /* Minima and maxima, to 1
 void ir_load_early(struct ir_function *function);     /* Needs resolved sources. */
 void ir_share_divisors(struct ir_function *function); /* Needs an estimate of divergence. */
 
-/* Lowers register pressure. Needs use counts and the analysis of divergence, and keeps both. */
+/* These lower register pressure. They need use counts and the analysis of divergence, and keep both. */
 void ir_raise_reducers(struct ir_function *function); /* Where that halves it. */
+void ir_limit_hoisted_scalars(struct ir_function *function);
 
 /* The same in place of spills. They return whether they changed anything. */
 bool ir_raise_all_reducers(struct ir_function *function);

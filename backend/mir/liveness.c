@@ -8,7 +8,7 @@
 #include "backend/mir/mir.h"
 
 /* In edges followed. */
-enum { STEPS_PER_REGISTER = 32, SHARED_STEPS_PER_REGISTER = 32 };
+enum { STEPS_PER_REGISTER = 32, SHARED_STEPS = 100000, SHARED_STEPS_PER_REGISTER = 4 };
 
 /* A block that writes a register, or reads it before writing it. */
 struct mention {
@@ -175,7 +175,7 @@ void mir_find_liveness(struct mir_function *function)
         .live_out = arena_array(arena, uint32_t, function->block_count),
         .entered = arena_array(arena, uint32_t, function->block_count),
         .left = arena_array(arena, uint32_t, function->block_count),
-        .shared_steps = (uint64_t)SHARED_STEPS_PER_REGISTER * function->vregs.count,
+        .shared_steps = SHARED_STEPS + (uint64_t)SHARED_STEPS_PER_REGISTER * function->vregs.count,
     };
 
     mir_foreach_block (block, function)

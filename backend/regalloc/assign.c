@@ -9,6 +9,7 @@ typedef unsigned __int128 row;
 enum {
     COLUMNS = GEN_GRF_COUNT,
     DWORDS = GEN_GRF_BYTES / 4,
+    BAND = 32,
     SHORT_LIFE = 96,
     MAX_SCALAR_SPREAD = 6,
     NOWHERE = -1
@@ -18,8 +19,12 @@ enum {
 
 struct grid {
     row *taken;
+    /* By band of positions, so that a long life takes few steps: what is taken all through it, and is then
+     * not in `taken`; and what is taken anywhere in it. */
+    row *through, *anywhere;
     /* By position: the first columns of the per-lane values that start there, and that end there. */
     row *starts, *ends;
+    size_t size;   /* Of all those, which follow one another. */
     unsigned next; /* Where the search for a short-lived unit begins. */
 };
 
@@ -78,14 +83,47 @@ static unsigned highest(row set)
     return set >> 64 ? 64 + log2_floor(set >> 64) : log2_floor(set);
 }
 
+static row taken_at(const struct grid *grid, uint32_t position)
+{
+    return grid->taken[position] | grid->through[position / BAND];
+}
+
+static bool covers_band(const struct segment *segment, uint32_t position)
+{
+    return position % BAND == 0 && position + BAND <= segment->end;
+}
+
+static row taken_during(const struct grid *grid, const struct segment *segment)
+{
+    row taken = 0;
+
+    for (uint32_t position = segment->start; position < segment->end;) {
+        bool is_band = covers_band(segment, position);
+
+        taken |= is_band ? grid->anywhere[position / BAND] : taken_at(grid, position);
+        position += is_band ? BAND : 1;
+    }
+    return taken;
+}
+
+static void take_during(struct grid *grid, const struct segment *segment, row taken)
+{
+    for (uint32_t position = segment->start; position < segment->end;) {
+        bool is_band = covers_band(segment, position);
+
+        *(is_band ? &grid->through[position / BAND] : &grid->taken[position]) |= taken;
+        grid->anywhere[position / BAND] |= taken;
+        position += is_band ? BAND : 1;
+    }
+}
+
 /* A result may take the very place of a source that ends there, but must not start inside it. */
 static row blocked_for_member(const struct grid *grid, const struct unit *unit, uint32_t member)
 {
     row taken = 0, ending = 0, starting = 0, blocked = 0;
 
     for (const struct segment *segment = unit->ranges[member]; segment; segment = segment->next) {
-        for (uint32_t position = segment->start; position < segment->end; position++)
-            taken |= grid->taken[position];
+        taken |= taken_during(grid, segment);
         if (unit->per_lane) {
             ending |= segment->start % 2 ? grid->ends[segment->start] : 0;
             starting |= segment->end % 2 ? grid->starts[segment->end] : 0;
@@ -117,8 +155,7 @@ static void occupy(struct grid *grid, struct unit *unit, unsigned column)
         if (unit->two_halves)
             taken |= taken << MIR_HALF_DISTANCE;
         for (const struct segment *segment = unit->ranges[i]; segment; segment = segment->next) {
-            for (uint32_t position = segment->start; position < segment->end; position++)
-                grid->taken[position] |= taken;
+            take_during(grid, segment, taken);
             if (unit->per_lane) {
                 grid->starts[segment->start] |= columns(column, 1);
                 grid->ends[segment->end] |= columns(column, 1);
@@ -129,15 +166,21 @@ static void occupy(struct grid *grid, struct unit *unit, unsigned column)
 
 static struct grid new_grid(const struct assignment *a)
 {
-    size_t rows = a->groups->classes.ranges.length + 1;
-    row *memory = (row *)align_up((uintptr_t)arena_array(a->function->arena, row, 3 * rows + 1), sizeof(row));
+    size_t rows = a->groups->classes.ranges.length + 1, bands = div_round_up(rows, BAND);
+    struct grid grid = {.size = (3 * rows + 2 * bands) * sizeof(row)};
 
-    return (struct grid){.taken = memory, .starts = memory + rows, .ends = memory + 2 * rows};
+    grid.taken =
+        (row *)align_up((uintptr_t)arena_alloc(a->function->arena, grid.size + sizeof(row)), sizeof(row));
+    grid.starts = grid.taken + rows;
+    grid.ends = grid.starts + rows;
+    grid.through = grid.ends + rows;
+    grid.anywhere = grid.through + bands;
+    return grid;
 }
 
-static void clear_grid(const struct assignment *a, struct grid *grid)
+static void clear_grid(struct grid *grid)
 {
-    memset(grid->taken, 0, 3 * (a->groups->classes.ranges.length + 1) * sizeof(row));
+    memset(grid->taken, 0, grid->size);
     grid->next = 0;
 }
 
@@ -235,7 +278,7 @@ static row without_bank_conflicts(const struct unit *unit, row free)
 
 static bool place_registers(struct assignment *a, struct grid *grid, const struct strategy *strategy)
 {
-    clear_grid(a, grid);
+    clear_grid(grid);
     vec_foreach (unit, &a->pinned)
         occupy(grid, *unit, (*unit)->column);
     vec_foreach (unit, &a->registers)
@@ -263,7 +306,7 @@ static struct unit *add_bank(struct assignment *a, const struct grid *grid, unsi
     for (uint32_t position = a->groups->classes.ranges.length; position-- > 0;) {
         struct segment *later = bank->ranges[0];
 
-        if (!(grid->taken[position] & columns(first_column, DWORDS)))
+        if (!(taken_at(grid, position) & columns(first_column, DWORDS)))
             continue;
         if (!later || later->start != position + 1) {
             bank->ranges[0] = arena_new(a->function->arena, struct segment);
@@ -280,11 +323,10 @@ static struct unit *add_bank(struct assignment *a, const struct grid *grid, unsi
  * for any write to the same register, so short-lived scalars take turns in `spread` more of them. */
 static void pack_scalars(struct assignment *a, struct grid *grid, unsigned spread)
 {
-
     struct unit *banks[COLUMNS / DWORDS] = {0};
     uint32_t left = 0, turn = 0;
 
-    clear_grid(a, grid);
+    clear_grid(grid);
     vec_foreach (unit, &a->scalars) {
         row free = free_columns(grid, *unit) & (width_of(*unit) == 2 ? EVEN_COLUMNS : ~(row)0);
 

@@ -12,8 +12,12 @@ uint32_t class_leader(const struct classes *classes, uint32_t vreg)
 
     while (classes->parent[leader])
         leader = classes->parent[leader];
-    if (leader != vreg)
+    while (vreg != leader) {
+        uint32_t parent = classes->parent[vreg];
+
         classes->parent[vreg] = leader;
+        vreg = parent;
+    }
     return leader;
 }
 

@@ -4,8 +4,8 @@
 
 #include "ir/ir.h"
 
-/* The unit is a scalar word. A word for each lane counts as at SIMD16. */
-enum { IR_LANE_WORD = 16 };
+/* The unit is a scalar word. A word for each lane counts as at SIMD8, where it is a register. */
+enum { IR_LANE_WORD = 8 };
 
 unsigned ir_footprint(const struct ir_inst *value);
 

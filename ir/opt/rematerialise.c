@@ -8,6 +8,9 @@
 /* What SIMD8 can hold between blocks, with room for the work within them. */
 enum { ROOM = 96 * IR_LANE_WORD };
 
+/* Of the cheap scalars that a loop reads. More would cost SIMD32 its registers, to save little. */
+enum { MAX_HOISTED_SCALARS = 128 };
+
 /* In instructions: about what it costs to issue a fill and to wait for it. */
 enum { MAX_WORK = 8, SLOW_WORK = 4 };
 
@@ -17,7 +20,8 @@ struct sinker {
     struct ir_block **needed_in; /* By value: the block that dominates the uses seen so far. */
     uint32_t *last_use;          /* By value: a block. */
     bool *is_wanted;             /* By value: a user has moved. */
-    float *excess;               /* By header. */
+    float *excess;               /* By header: the pressure to be rid of. */
+    uint32_t *scalars_kept;      /* By header. */
 };
 
 /* By value: the instructions that move with it. */
@@ -57,8 +61,10 @@ static bool should_sink(struct sinker *s, const struct ir_inst *inst, const stru
 
     if (s->is_wanted[inst->id] && inst->uses == 1)
         return gain >= 0;
-    if (*excess <= 0 || gain <= 0 || s->work[inst->id] > MAX_WORK)
+    if (gain <= 0 || s->work[inst->id] > MAX_WORK)
         return false;
+    if (*excess <= 0)
+        return !inst->divergent && ++s->scalars_kept[target->loop->index] > MAX_HOISTED_SCALARS;
     *excess -= gain;
     return true;
 }
@@ -99,7 +105,7 @@ static bool visit(struct sinker *s, struct ir_inst *inst)
     return moves;
 }
 
-bool ir_rematerialise(struct ir_function *function)
+static bool sink_into_loops(struct ir_function *function, float *excess)
 {
     struct sinker s = {
         .costs = ir_find_deferral_costs(function),
@@ -107,7 +113,8 @@ bool ir_rematerialise(struct ir_function *function)
         .needed_in = ir_find_phi_uses(function),
         .last_use = find_last_uses(function),
         .is_wanted = arena_array(function->arena, bool, function->id_count),
-        .excess = find_excess(function),
+        .excess = excess,
+        .scalars_kept = arena_array(function->arena, uint32_t, function->blocks.count),
     };
     bool has_moved = false;
 
@@ -117,4 +124,31 @@ bool ir_rematerialise(struct ir_function *function)
                 has_moved |= visit(&s, inst);
     }
     return has_moved;
+}
+
+bool ir_rematerialise(struct ir_function *function)
+{
+    return sink_into_loops(function, find_excess(function));
+}
+
+/* ir_move_code leaves what only a loop needs in its preheader. */
+static bool has_long_preheader(const struct ir_function *function)
+{
+    ir_foreach_block (block, function) {
+        unsigned count = 0;
+
+        if (!block->latch)
+            continue;
+        ir_foreach_inst (inst, block->dominator)
+            count += ir_has(inst, IR_PURE) && !inst->divergent;
+        if (count > MAX_HOISTED_SCALARS)
+            return true;
+    }
+    return false;
+}
+
+void ir_limit_hoisted_scalars(struct ir_function *function)
+{
+    if (has_long_preheader(function))
+        sink_into_loops(function, arena_array(function->arena, float, function->blocks.count));
 }

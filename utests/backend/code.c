@@ -108,3 +108,20 @@ TEST(the_width_is_the_widest_that_does_not_spill)
         ck_assert_uint_le(kernel->spill_count, counts[i] > 115 ? counts[i] - 115 : 0);
     }
 }
+
+TEST(a_second_code_that_cannot_be_built_is_left_out)
+{
+    struct ir_unit *unit = optimised_unit(LANES "store %a, %u space=5 bytes=4; return");
+    struct debug_options debug = {.validate = true};
+    struct text log = {0};
+
+    unit->faster = optimised_unit(LANES "store %a, %v space=5 bytes=4; return");
+    unit->faster->kernel->payload_bytes = 2 * GEN_GRF_COUNT * GEN_GRF_BYTES;
+    ck_assert(!compile_kernel(unit->faster, gen_device_by_name(NULL), &debug, &log));
+    text_free(&log);
+
+    ck_assert(compile_kernel(unit, gen_device_by_name(NULL), &debug, &log));
+    ck_assert_str_eq(text_string(&log), "");
+    ck_assert_ptr_null(unit->kernel->faster);
+    text_free(&log);
+}

@@ -96,3 +96,19 @@ TEST(cheap_values_stay_in_a_loop_that_has_no_room_for_them)
         ck_assert_uint_eq(out[x], hash);
     }
 }
+
+TEST(a_loop_keeps_its_width_though_it_reads_many_cheap_scalars)
+{
+    struct text source = {0};
+    size_t width;
+
+    text_printf(&source, "kernel void k(global uint *out, uint u) { uint x = get_global_id(0), hash = 1;"
+                         "    for (uint round = 0; round < u; round++) {");
+    for (unsigned i = 0; i < 5 * TERMS; i++)
+        text_printf(&source, "hash = hash * x + (u ^ %u);", 1000 + i);
+    text_printf(&source, "} out[x] = hash; }");
+    ck_assert_cl(clGetKernelWorkGroupInfo(without_spills(&source), gpu()->device,
+                                          CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, sizeof(width), &width,
+                                          NULL));
+    ck_assert_uint_eq(width, 32);
+}

@@ -61,3 +61,41 @@ TEST(a_loop_gets_one_way_in_and_one_way_back)
     ck_assert_uint_eq(blocks[3]->loop_depth, 1);
     ck_assert_int_eq(blocks[5]->last->op, IR_RETURN);
 }
+
+/* Entries 1 to `count` form a ring. Each has a phi, and a block before the ring that may jump to it. */
+static const char *ring(unsigned count)
+{
+    const char *text = VALUES "jump b1;";
+
+    for (unsigned i = 1; i <= count; i++)
+        text =
+            arena_printf(test_arena(), "%sb%u: from b%u; %%c%u = eq.bool %%i, %u:32; branch %%c%u, b%u, b%u;",
+                         text, i, i - 1, i, i, i, count + i, i < count ? i + 1 : 2 * count + 1);
+    for (unsigned i = 1; i <= count; i++) {
+        unsigned before = i > 1 ? i - 1 : count;
+
+        text = arena_printf(
+            test_arena(),
+            "%sb%u: from b%u, b%u; %%v%u = phi.32 %%x, %%w%u; %%w%u = atomic.32 %%v%u, %%i space=5;"
+            "jump b%u;",
+            text, count + i, i, count + before, i, before, i, i, count + i % count + 1);
+    }
+    return arena_printf(test_arena(), "%sb%u: from b%u; return", text, 2 * count + 1, count);
+}
+
+TEST(the_entries_of_a_cycle_share_one_loop_and_its_phis)
+{
+    struct text log = {0};
+    struct ir_function *function = try_to_parse_ir(ring(20), &log);
+    unsigned loops = 0;
+
+    ck_assert_msg(function, "%s", text_string(&log));
+    ir_make_reducible(function);
+    ir_remove_dead_code(function);
+    ck_assert_msg(ir_validate(function, &log), "%s", text_string(&log));
+    ir_foreach_block (block, function)
+        loops += !!block->latch;
+    ck_assert_uint_eq(loops, 1);
+    /* The value and the choice, each at the way in, the header and the way back. */
+    ck_assert_uint_eq(count_ops(function, IR_PHI, IR_B32), 6);
+}
