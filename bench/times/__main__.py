@@ -27,7 +27,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("bench/times/run", description=__doc__)
     parser.add_argument("part", nargs="?", choices=PARTS, help=f"default: all but {', '.join(ON_REQUEST)}")
     parser.add_argument("patterns", nargs="*", metavar="NAME", help="only the rows whose names start so")
-    parser.add_argument("--runs", type=int, default=3, help="how many a median is taken of (default: 3)")
+    parser.add_argument("--runs", type=int, default=3, help="how many runs a figure is taken from (default: 3)")
     parser.add_argument("--report", action="store_true", help="also rewrite the tables of docs/benchmarks.md")
     arguments = parser.parse_args()
     if arguments.report and arguments.patterns:

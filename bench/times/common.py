@@ -7,7 +7,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -68,7 +68,9 @@ def cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def cost_of(command: Command, folder: Path, runs: int) -> Cost:
+def cost_of(
+    command: Command, folder: Path, runs: int, summarise: Callable[[list[float]], float] = statistics.median
+) -> Cost:
     """GNU time starts the first run, which would otherwise inherit this process's peak memory."""
     walls, cpus = [], []
     for starter in [["time", "-f%M", "-o", "memory"]] + [[]] * (runs - 1):
@@ -76,7 +78,7 @@ def cost_of(command: Command, folder: Path, runs: int) -> Cost:
         run([*starter, *command], folder)
         walls.append(1000 * (time.perf_counter() - wall))
         cpus.append(1000 * (cpu_seconds() - cpu))
-    return Cost(statistics.median(walls), statistics.median(cpus), int((folder / "memory").read_text()) / 1024)
+    return Cost(summarise(walls), summarise(cpus), int((folder / "memory").read_text()) / 1024)
 
 
 def figure(value: float) -> str:
