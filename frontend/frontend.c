@@ -32,7 +32,11 @@ static const char *const fixed_arguments[] = {
     "-U__SPIR__", "-U__SPIR64__", "-D__IMAGE_SUPPORT__", "-DFP_FAST_FMAF", "-cl-ext=-all"};
 
 static const char *const line_arguments[] = {"-debug-info-kind=line-tables-only", "-dwarf-version=5",
-                                             "-fdebug-compilation-dir=."};
+                                             "-gembed-source", "-fdebug-compilation-dir=."};
+
+/* The least that gives an error its line. With DWARF 5 Clang would also describe each callee. */
+static const char *const cheap_line_arguments[] = {"-debug-info-kind=line-tables-only", "-dwarf-version=4",
+                                                   "-gno-column-info", "-fdebug-compilation-dir=."};
 
 /* Intel's compiler is Clang 14. That has none of these warnings, so -Werror must not make errors of them. */
 static const char *const new_warnings[] = {"-Wno-error=c23-extensions", "-Wno-error=deprecated-non-prototype",
@@ -117,11 +121,10 @@ static argument_list clang_arguments(const struct cruller_request *request,
     if (!options->has_checks) /* Their reports name variables. */
         vec_push(arena, &list, "-discard-value-names");
 
-    /* An object cannot be compiled again when its link fails. */
-    if (options->keeps_lines || request->emit == CRULLER_EMIT_OBJECT)
-        add_arguments(&list, line_arguments, ARRAY_SIZE(line_arguments), arena);
     if (options->keeps_lines)
-        vec_push(arena, &list, "-gembed-source");
+        add_arguments(&list, line_arguments, ARRAY_SIZE(line_arguments), arena);
+    else if (request->emit == CRULLER_EMIT_OBJECT) /* It cannot be compiled again when its link fails. */
+        add_arguments(&list, cheap_line_arguments, ARRAY_SIZE(cheap_line_arguments), arena);
 
     if (request->header_count)
         vec_push(arena, &list, "-I.");
