@@ -1,4 +1,5 @@
-add_library(frontend STATIC dialect.c frontend.c intel_options.c limits.c objects.c options.c position.c shim.cpp)
+add_library(frontend STATIC dialect.c frontend.c intel_options.c limits.c objects.c options.c position.c shim.cpp
+    words.c)
 target_link_libraries(frontend PUBLIC hw support llvm_headers)
 add_subdirectory(il)
 
