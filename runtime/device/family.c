@@ -116,7 +116,7 @@ static void CL_CALLBACK on_gate_ended(cl_event gate, cl_int status, void *data)
     if (status)
         family->commands.status = status;
     family->visible->times[TIME_SUBMITTED] = host_time();
-    atomic_compare_exchange_strong(&family->visible->status, &(cl_int){CL_QUEUED}, CL_RUNNING);
+    scheduler_note_running(family->visible);
 
     pthread_mutex_lock(&context->lock);
     bool must_wait = context->last_family;
