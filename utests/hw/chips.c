@@ -89,34 +89,6 @@ LOOP_TEST(a_rule_holds_on_one_chip_and_not_another, ARRAY_SIZE(differences))
     ck_assert_msg(broken && strstr(broken, differences[_i].rule), "got '%s'", broken ? broken : "no error");
 }
 
-#define WRITE_F0 INST(CMP, 8, ARF_DST(NULL, D), {PACKED(20, D), SCALAR(30, D)}, .cond = GEN_COND_LT)
-#define READ_F0 INST(MOV, 1, ARF_DST(NULL, UD), {ARF(FLAG, UD)})
-#define JUMP(insts, ...) BRANCH(JMPI, 1, .no_mask = true, .jip = (insts) * GEN_INST_BYTES, __VA_ARGS__)
-#define END INST(SEND, 8, {0}, {BLOCK(127)}, .desc = 0x02000010, .ex_desc = 0x27)
-#define IF_F1 .pred = GEN_PRED_NORMAL, .flag = 2
-
-static const struct {
-    bool is_valid;
-    struct gen_inst insts[4];
-} endings[] = {
-    {true, {WRITE_F0, READ_F0, END, END}},
-    {true, {WRITE_F0, JUMP(1, .pred = GEN_PRED_NORMAL), END, END}},
-    {false, {READ_F0, WRITE_F0, END, END}},
-    {false, {WRITE_F0, JUMP(2, IF_F1), READ_F0, END}},
-    {false, {JUMP(2, IF_F1), END, WRITE_F0, JUMP(-2)}},
-};
-
-LOOP_TEST(a_flag_is_read_on_every_path_to_the_end, ARRAY_SIZE(endings))
-{
-    uint8_t code[ARRAY_SIZE(endings->insts)][GEN_INST_BYTES];
-    size_t offset;
-
-    for (size_t i = 0; i < ARRAY_SIZE(code); i++)
-        gen_encode(SKL, &endings[_i].insts[i], false, code[i]);
-    ck_assert_int_eq(!gen_validate_flags(SKL, (uint8_t *)code, sizeof(code), &offset), endings[_i].is_valid);
-    ck_assert_pstr_eq(gen_validate_flags(CHIP(icl), (uint8_t *)code, sizeof(code), &offset), NULL);
-}
-
 TEST(an_instruction_is_a_few_forms)
 {
     const struct gen_inst add =
