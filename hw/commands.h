@@ -129,7 +129,6 @@ enum {
     GEN_BASE_BINDLESS_SIZE = GEN_FIELD(18, 31, 12), /* The index of the last surface state. */
     GEN_BASE_SAMPLERS_MODIFY = GEN_BIT(19, 0),      /* These are from Gen11, for bindless samplers. */
     GEN_BASE_SAMPLERS_MOCS = GEN_FIELD(19, 10, 4),
-    GEN_BASE_SAMPLERS_ADDRESS = GEN_ADDRESS(19, 47, 12),
 };
 
 /* 3DSTATE_BINDING_TABLE_POOL_ALLOC, with which Mesa keeps binding tables apart from surface states. */
@@ -190,7 +189,7 @@ enum gen_pipe_flag {
     GEN_PIPE_INVALIDATE_STATE = 1 << 2,
     GEN_PIPE_INVALIDATE_CONSTANTS = 1 << 3,
     GEN_PIPE_FLUSH_DATA = 1 << 5,
-    GEN_PIPE_AWAIT_WRITES = 1 << 7, /* Those of earlier PIPE_CONTROLs. */
+    GEN_PIPE_NOTIFY = 1 << 8,
     GEN_PIPE_INVALIDATE_TEXTURES = 1 << 10,
     GEN_PIPE_INVALIDATE_INSTRUCTIONS = 1 << 11,
     GEN_PIPE_FLUSH_RENDER_TARGET = 1 << 12,
@@ -199,6 +198,7 @@ enum gen_pipe_flag {
     GEN_PIPE_WRITE_MASK = 3 << 14,
     GEN_PIPE_CS_STALL = 1 << 20,
     GEN_PIPE_GLOBAL_GTT = 1 << 24,
+    GEN_PIPE_FLUSH_L3 = 1 << 27, /* As i915 names it. It clears local memory. */
 
     GEN_PIPE_FLUSH_ALL = GEN_PIPE_FLUSH_DEPTH | GEN_PIPE_FLUSH_DATA | GEN_PIPE_FLUSH_RENDER_TARGET,
     GEN_PIPE_INVALIDATE_ALL = GEN_PIPE_INVALIDATE_STATE | GEN_PIPE_INVALIDATE_CONSTANTS |

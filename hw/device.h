@@ -72,6 +72,7 @@ struct gen_device {
     bool
         needs_stall_partner; /* A PIPE_CONTROL that stalls must also flush, write, or stall the scoreboard. */
     bool needs_scoreboard_stall;  /* Before the state cache is invalidated. */
+    bool needs_l3_flush;          /* Before L3 is divided. */
     bool needs_null_colour_state; /* Before the GPGPU pipeline is selected. */
     bool corrupts_upper_dwords;   /* Of what a PIPE_CONTROL writes. */
     bool blends_missing_alpha;    /* With the border's, for some formats, unless the swizzle makes it one. */

@@ -211,7 +211,6 @@ static void set_bindless_heaps(const struct batch *batch, uint32_t *command)
         gen_set(command, GEN_BASE_BINDLESS_MOCS, chip->cached_mocs);
         gen_set(command, GEN_BASE_SAMPLERS_MODIFY, true);
         gen_set(command, GEN_BASE_SAMPLERS_MOCS, chip->cached_mocs);
-        gen_set(command, GEN_BASE_SAMPLERS_ADDRESS, batch->bo.address);
     }
 }
 
@@ -258,7 +257,7 @@ static void set_up_pipeline(struct batch *batch, uint32_t l3_control)
         batch_emit(batch, 3DSTATE_CC_STATE_POINTERS);
     pipe_control(batch, GEN_PIPE_CS_STALL | GEN_PIPE_FLUSH_ALL);
     invalidate_all_caches(batch);
-    pipe_control(batch, GEN_PIPE_CS_STALL);
+    pipe_control(batch, GEN_PIPE_CS_STALL | (chip->needs_l3_flush ? GEN_PIPE_FLUSH_L3 : 0));
 
     apply_setting(batch, chip->arbitration);
     apply_setting(batch, chip->coherency);
@@ -359,7 +358,8 @@ void batch_submit(struct batch *batch)
 {
     const struct stream *stream = batch->stream;
 
-    write_when_idle(batch, GEN_PIPE_FLUSH_DATA | GEN_PIPE_WRITE_VALUE, DONE_MARK);
+    /* The flags with which Intel's driver ends a batch. */
+    write_when_idle(batch, GEN_PIPE_FLUSH_DATA | GEN_PIPE_NOTIFY | GEN_PIPE_WRITE_VALUE, DONE_MARK);
     batch_emit(batch, MI_BATCH_BUFFER_END);
     if (batch->commands_end % sizeof(uint64_t))
         batch_emit(batch, MI_NOOP);

@@ -196,6 +196,10 @@ static void check_l3_division(struct errata *errata, uint32_t value)
             "L3 must be set to stop on an uncorrectable error");
     require(has_empty_caches(errata), DRIVER_SHIPPED,
             "a division of L3 needs all caches flushed, and then invalidated");
+    if (sim_options()->device->needs_l3_flush && errata->has_divided_l3)
+        require(errata->flushed & GEN_PIPE_FLUSH_L3, DRIVER_MESA | DRIVER_BEIGNET,
+                "a new division of L3 needs a flush of L3 itself");
+    errata->has_divided_l3 = true;
     errata->has_front_end_for_l3 = false;
 }
 

@@ -11,7 +11,7 @@ struct errata {
     uint32_t flushed, invalidated; /* PIPE_CONTROL flags since the last walker: the second after the first. */
     unsigned media_flushes_owed;
     bool has_null_colour_state, has_barrier_mode, has_stale_state_cache, has_unused_descriptor;
-    bool has_front_end_for_l3, has_general_size;
+    bool has_divided_l3, has_front_end_for_l3, has_general_size;
     bool is_gpgpu, preempts_commands_only, has_l3_shortcut_off;
 };
 

@@ -65,6 +65,36 @@ LOOP_TEST(a_chip_passes_the_self_test_and_shares_addresses_with_the_host, ARRAY_
     ck_assert_contains(shell("'" BINARY_DIR "/bin/cruller' selftest").out, "The GPU passed");
 }
 
+/* Far-flung loads go to the sampler as words, but its cache cannot hold one address in two formats. */
+TEST(a_kernel_reads_the_same_memory_as_a_buffer_and_as_an_image)
+{
+    enum { COUNT = 256, STEPS = 16 };
+    static const char source[] =
+        "kernel void f(global uint *out, global uint *next, image1d_buffer_t bytes) {"
+        "    uint i = get_global_id(0);"
+        "    for (uint step = out[i]; step; step--) i = next[i];"
+        "    out[get_global_id(0)] = read_imageui(bytes, (int)i).x;"
+        "}";
+    cl_uint next[COUNT], out[COUNT];
+
+    for (unsigned i = 0; i < COUNT; i++) {
+        next[i] = (i + 1) % COUNT;
+        out[i] = STEPS;
+    }
+
+    cl_mem memories[] = {gpu_buffer(out, sizeof(out)), gpu_buffer(next, sizeof(next)), NULL};
+    cl_image_desc over_next = {CL_MEM_OBJECT_IMAGE1D_BUFFER, COUNT, .buffer = memories[1]};
+    cl_kernel kernel = gpu_kernel(source, NULL);
+
+    memories[2] = gpu_image(CL_MEM_READ_ONLY, (cl_image_format){CL_RGBA, CL_UNSIGNED_INT8}, over_next, NULL);
+    for (unsigned i = 0; i < ARRAY_SIZE(memories); i++)
+        ck_assert_cl(clSetKernelArg(kernel, i, sizeof(cl_mem), &memories[i]));
+    gpu_launch(kernel, GPU_RANGE(COUNT));
+    gpu_read(memories[0], out, sizeof(out));
+    for (unsigned i = 0; i < COUNT; i++)
+        ck_assert_uint_eq(out[i], (i + STEPS + 1) % COUNT);
+}
+
 #define CRULLER "'" BINARY_DIR "/bin/cruller'"
 
 static const struct {

@@ -20,8 +20,8 @@ ALL = 0xFFFFFFFF
 # The bits of each dword that say where things lie, or how many surfaces and payload registers the compiler chose.
 PLACES = {
     "STATE_BASE_ADDRESS": {
-        **dict.fromkeys((1, 4, 6, 8, 10, 16, 19), 0xFFFFF000),
-        **dict.fromkeys((2, 5, 7, 9, 11, 17, 18, 20), ALL),
+        **dict.fromkeys((1, 4, 6, 8, 10, 16), 0xFFFFF000),
+        **dict.fromkeys((2, 5, 7, 9, 11, 17, 18), ALL),
     },
     "MEDIA_VFE_STATE": {1: 0xFFFFFC00, 2: 0xFFFF},
     "MEDIA_INTERFACE_DESCRIPTOR_LOAD": {3: ALL},
