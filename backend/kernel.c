@@ -69,6 +69,8 @@ static struct plan make_plan(const struct job *job, struct select_options option
     struct plan plan = {options, select_instructions(job->source, options, job->log), {0}};
 
     trace_step(job->source->trace, "backend.select");
+    for (uint32_t i = 0; plan.unit && i < plan.unit->function_count; i++)
+        plan.unit->functions[i].scratch = job->source->scratch ?: job->source->arena;
     for (uint32_t i = 0; plan.unit && i < plan.unit->function_count && !job->debug->no_schedule; i++) {
         mir_find_liveness(&plan.unit->functions[i]);
         schedule(&plan.unit->functions[i], budget - (options.width > MIR_MAX_LANES ? SIMD32_LOSS : 0),

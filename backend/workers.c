@@ -35,6 +35,7 @@ static bool compile_job(const struct workers *workers, struct kernel_job *job)
     keep_results(job->unit->kernel, &job->results);
     job->peak_position = job->unit->peak_position;
     arena_free(&job->arena);
+    arena_free(&job->scratch);
     trace_step(job->trace, "backend.free");
     return true;
 }
@@ -44,7 +45,8 @@ static void run_job(const struct workers *workers, struct kernel_job *job)
     jmp_buf out_of_memory;
 
     trace_lap(job->trace);
-    job->arena.out_of_memory = job->results.out_of_memory = &out_of_memory;
+    job->unit->scratch = &job->scratch;
+    job->arena.out_of_memory = job->scratch.out_of_memory = job->results.out_of_memory = &out_of_memory;
     if (setjmp(out_of_memory))
         job->status = CRULLER_OUT_OF_MEMORY;
     else
@@ -124,6 +126,7 @@ void workers_free(struct workers *workers)
 {
     for (uint32_t i = 0; i < workers->count; i++) {
         arena_free(&workers->jobs[i].arena);
+        arena_free(&workers->jobs[i].scratch);
         arena_free(&workers->jobs[i].results);
         text_free(&workers->jobs[i].log);
         if (workers->jobs[i].trace)

@@ -11,6 +11,7 @@ enum { MAX_WORKERS = 15, WORKER_STACK_BYTES = 64 << 20 };
 
 struct kernel_job {
     struct arena arena;   /* For the unit. */
+    struct arena scratch; /* Likewise. */
     struct arena results; /* For what its description points to, so that the other can go at once. */
     struct ir_unit *unit;
     struct trace *trace;    /* May be NULL. */

@@ -32,7 +32,7 @@ struct ir_inst *ir_share(struct ir_builder *b, struct ir_inst *inst)
     if (!can_share(inst))
         return inst;
 
-    struct ir_inst **slot = ir_table_slot(b->function->arena, b->known, inst);
+    struct ir_inst **slot = ir_table_slot(b->function->scratch, b->known, inst);
     if (!reusable(b, *slot, inst))
         *slot = inst;
     return *slot;
@@ -49,7 +49,7 @@ struct ir_inst *ir_build(struct ir_builder *b, struct ir_inst *model)
         return simpler;
 
     struct ir_inst **slot =
-        b->known && can_share(model) ? ir_table_slot(b->function->arena, b->known, model) : NULL;
+        b->known && can_share(model) ? ir_table_slot(b->function->scratch, b->known, model) : NULL;
     if (slot && reusable(b, *slot, model))
         return *slot;
 

@@ -147,7 +147,7 @@ struct ir_function *ir_new_function(struct arena *arena, const char *name)
 {
     struct ir_function *function = arena_new(arena, struct ir_function);
 
-    function->arena = arena;
+    function->arena = function->scratch = arena;
     function->name = name;
     ir_add_block(function);
     return function;

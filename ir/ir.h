@@ -122,6 +122,7 @@ struct ir_table {
 
 struct ir_function {
     struct arena *arena;
+    struct arena *scratch; /* For what a pass needs only while it runs. It may be the same arena. */
     const char *name;
     VEC(struct ir_block *) blocks; /* The entry is first, and has no predecessor. One block returns. */
     uint32_t id_count;
@@ -135,6 +136,8 @@ struct ir_function {
 /* A kernel with the subroutines that it reaches. They take and return words. */
 struct ir_unit {
     struct arena *arena;
+    struct arena
+        *scratch; /* Emptied between passes, so that each finds its memory in the cache. May be NULL. */
     struct cruller_kernel *kernel;
     VEC(struct ir_function *) functions; /* Each before its callers, so the kernel's own is the last. */
     unsigned width;                      /* Zero when the code is right at any SIMD width. */

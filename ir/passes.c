@@ -69,11 +69,14 @@ static bool run_passes(struct ir_unit *unit, const struct pass *passes, bool val
 {
     vec_foreach (function, &unit->functions) {
         (*function)->device = unit->device;
+        (*function)->scratch = unit->scratch ?: unit->arena;
         for (const struct pass *pass = passes; pass->name; pass++) {
             if (pass->run)
                 pass->run(*function);
             else
                 pass->run_in_unit(unit, *function);
+            if (unit->scratch)
+                arena_clear(unit->scratch);
             if (trace_step(unit->trace, pass->name))
                 ir_print(*function, &unit->trace->listing);
             if (validate && !ir_validate(*function, log))

@@ -33,7 +33,7 @@ static void mention(struct liveness *l, uint32_t vreg, uint32_t block, bool writ
     if (!vreg)
         return;
     if (!last || last->block != block) {
-        l->mentions[vreg] = arena_new(l->function->arena, struct mention);
+        l->mentions[vreg] = arena_new(l->function->scratch, struct mention);
         *l->mentions[vreg] = (struct mention){.block = block, .reads_first = !writes, .next = last};
     }
     l->mentions[vreg]->writes |= writes;
@@ -166,7 +166,7 @@ static void note_hull(const struct liveness *l, uint32_t vreg)
 
 void mir_find_liveness(struct mir_function *function)
 {
-    struct arena *arena = function->arena;
+    struct arena *arena = function->scratch;
     struct liveness l = {
         .function = function,
         .mentions = arena_array(arena, struct mention *, function->vregs.count),

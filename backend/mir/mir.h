@@ -94,6 +94,7 @@ struct mir_block {
 
 struct mir_function {
     struct arena *arena;
+    struct arena *scratch;         /* For analyses, until mir_clear_scratch. It may be the same arena. */
     struct cruller_kernel *kernel; /* The unit's. */
     const struct gen_device *device;
     bool is_subroutine;
@@ -140,6 +141,12 @@ struct mir_unit {
 static inline struct mir_vreg *mir_vreg(const struct mir_function *function, uint32_t vreg)
 {
     return &function->vregs.items[vreg];
+}
+
+static inline void mir_clear_scratch(const struct mir_function *function)
+{
+    if (function->scratch != function->arena)
+        arena_clear(function->scratch);
 }
 
 static inline bool mir_same_shape(const struct mir_vreg *a, const struct mir_vreg *b)

@@ -170,7 +170,7 @@ static struct grid new_grid(const struct assignment *a)
     struct grid grid = {.size = (3 * rows + 2 * bands) * sizeof(row)};
 
     grid.taken =
-        (row *)align_up((uintptr_t)arena_alloc(a->function->arena, grid.size + sizeof(row)), sizeof(row));
+        (row *)align_up((uintptr_t)arena_alloc(a->function->scratch, grid.size + sizeof(row)), sizeof(row));
     grid.starts = grid.taken + rows;
     grid.ends = grid.starts + rows;
     grid.through = grid.ends + rows;
@@ -300,7 +300,7 @@ static bool place_registers(struct assignment *a, struct grid *grid, const struc
 /* A register of scalars lives while any of them does. */
 static struct unit *add_bank(struct assignment *a, const struct grid *grid, unsigned first_column)
 {
-    struct unit *bank = arena_new(a->function->arena, struct unit);
+    struct unit *bank = arena_new(a->function->scratch, struct unit);
 
     *bank = (struct unit){.count = 1, .starts = {0, 1}};
     for (uint32_t position = a->groups->classes.ranges.length; position-- > 0;) {
@@ -309,13 +309,13 @@ static struct unit *add_bank(struct assignment *a, const struct grid *grid, unsi
         if (!(taken_at(grid, position) & columns(first_column, DWORDS)))
             continue;
         if (!later || later->start != position + 1) {
-            bank->ranges[0] = arena_new(a->function->arena, struct segment);
+            bank->ranges[0] = arena_new(a->function->scratch, struct segment);
             *bank->ranges[0] = (struct segment){.end = position + 1, .next = later};
         }
         bank->ranges[0]->start = position;
     }
     measure(bank);
-    vec_push(a->function->arena, &a->registers, bank);
+    vec_push(a->function->scratch, &a->registers, bank);
     return bank;
 }
 
@@ -358,7 +358,7 @@ static void add_unit(struct assignment *a, uint32_t leader)
     const struct mir_vreg *vreg = mir_vreg(a->function, leader);
     const struct group alone = {1, {leader}}, *group = a->groups->of[leader] ? a->groups->of[leader] : &alone;
     bool is_scalar = vreg->bytes < GEN_GRF_BYTES;
-    struct unit *unit = arena_new(a->function->arena, struct unit);
+    struct unit *unit = arena_new(a->function->scratch, struct unit);
 
     *unit = (struct unit){
         .leader = leader,
@@ -377,7 +377,7 @@ static void add_unit(struct assignment *a, uint32_t leader)
         a->offset[group->members[i]] = unit->starts[i] * GEN_GRF_BYTES;
     }
     measure(unit);
-    vec_push(a->function->arena, vreg->pinned ? &a->pinned : is_scalar ? &a->scalars : &a->registers, unit);
+    vec_push(a->function->scratch, vreg->pinned ? &a->pinned : is_scalar ? &a->scalars : &a->registers, unit);
 }
 
 static void add_partners(struct assignment *a, const struct mir_inst *mad, uint32_t weight)
@@ -389,9 +389,9 @@ static void add_partners(struct assignment *a, const struct mir_inst *mad, uint3
     if (a->unit_of[first] == a->unit_of[second])
         return;
     weight <<= mad->src[1].stride && mad->src[2].stride;
-    vec_push(a->function->arena, &a->unit_of[first]->partners,
+    vec_push(a->function->scratch, &a->unit_of[first]->partners,
              (struct partner){a->unit_of[second], offsets_differ, weight});
-    vec_push(a->function->arena, &a->unit_of[second]->partners,
+    vec_push(a->function->scratch, &a->unit_of[second]->partners,
              (struct partner){a->unit_of[first], offsets_differ, weight});
 }
 
@@ -409,8 +409,8 @@ bool assign_locations(struct mir_function *function, const struct groups *groups
     struct assignment a = {
         .function = function,
         .groups = groups,
-        .unit_of = arena_array(function->arena, struct unit *, function->vregs.count),
-        .offset = arena_array(function->arena, uint16_t, function->vregs.count),
+        .unit_of = arena_array(function->scratch, struct unit *, function->vregs.count),
+        .offset = arena_array(function->scratch, uint16_t, function->vregs.count),
     };
     struct grid grid = new_grid(&a);
 

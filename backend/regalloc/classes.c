@@ -2,8 +2,8 @@
 
 struct classes classes_new(struct mir_function *function, struct ranges ranges)
 {
-    return (struct classes){ranges, arena_array(function->arena, uint32_t, function->vregs.count),
-                            arena_array(function->arena, struct segment *, function->vregs.count)};
+    return (struct classes){ranges, arena_array(function->scratch, uint32_t, function->vregs.count),
+                            arena_array(function->scratch, struct segment *, function->vregs.count)};
 }
 
 uint32_t class_leader(const struct classes *classes, uint32_t vreg)

@@ -6,7 +6,7 @@ static void add_group(struct mir_function *function, struct groups *groups, cons
     if (count < 2)
         return;
 
-    struct group *group = arena_new(function->arena, struct group);
+    struct group *group = arena_new(function->scratch, struct group);
     for (; group->count < count; group->count++) {
         group->members[group->count] = parts[group->count].vreg;
         groups->of[parts[group->count].vreg] = group;
@@ -68,7 +68,7 @@ static void coalesce_copies(struct mir_function *function, struct groups *groups
 struct groups find_groups(struct mir_function *function, struct ranges ranges, bool coalesce)
 {
     struct groups groups = {classes_new(function, ranges),
-                            arena_array(function->arena, struct group *, function->vregs.count)};
+                            arena_array(function->scratch, struct group *, function->vregs.count)};
 
     mir_foreach_block (block, function) {
         mir_foreach_inst (inst, block) {

@@ -19,7 +19,7 @@ static void add_segment(struct builder *b, uint32_t vreg, uint32_t start, uint32
     bool runs_on = first && first->start == end && end % 2 == 0 && !mir_vreg(b->function, vreg)->is_phi;
 
     if (!first || (first->start >= end && !runs_on)) {
-        first = arena_new(b->function->arena, struct segment);
+        first = arena_new(b->function->scratch, struct segment);
         *first = (struct segment){start, end, copy_of, .next = b->ranges.of[vreg]};
         b->ranges.of[vreg] = first;
     } else if (start < first->start) {
@@ -60,7 +60,7 @@ static void find_waits(struct builder *b)
 {
     uint32_t count = b->function->block_count;
 
-    b->waits_from = arena_array(b->function->arena, uint32_t, 2 * (size_t)count);
+    b->waits_from = arena_array(b->function->scratch, uint32_t, 2 * (size_t)count);
     for (uint32_t i = 0; i < count; i++) {
         const struct ir_block *block = b->function->blocks[i].ir;
 
@@ -118,11 +118,13 @@ static void visit_block(struct builder *b, const struct mir_block *block)
 
 struct ranges find_ranges(struct mir_function *function, enum range_kind kind)
 {
+    mir_clear_scratch(function);
+
     struct builder b = {
         .function = function,
-        .ranges.of = arena_array(function->arena, struct segment *, function->vregs.count),
-        .ranges.block_start = arena_array(function->arena, uint32_t, function->block_count + 1),
-        .open_end = arena_array(function->arena, uint32_t, function->vregs.count),
+        .ranges.of = arena_array(function->scratch, struct segment *, function->vregs.count),
+        .ranges.block_start = arena_array(function->scratch, uint32_t, function->block_count + 1),
+        .open_end = arena_array(function->scratch, uint32_t, function->vregs.count),
         .kind = kind,
     };
 
@@ -142,7 +144,7 @@ struct ranges find_ranges(struct mir_function *function, enum range_kind kind)
 
 unsigned peak_pressure(const struct mir_function *function, struct ranges *ranges)
 {
-    int *change = arena_array(function->arena, int, ranges->length + 1), bytes = 0, peak = 0;
+    int *change = arena_array(function->scratch, int, ranges->length + 1), bytes = 0, peak = 0;
 
     for (uint32_t vreg = 1; vreg < function->vregs.count; vreg++) {
         for (const struct segment *segment = ranges->of[vreg]; segment; segment = segment->next) {

@@ -23,6 +23,7 @@ struct ranges {
  * shape leaves those alone, since it writes only the lanes that run; any other might not. */
 enum range_kind { RANGES_OF_RUNNING_LANES, RANGES_OF_ALL_LANES };
 
+/* Starts by clearing the scratch arena, in which the ranges and all that is built on them live. */
 struct ranges find_ranges(struct mir_function *function, enum range_kind kind);
 
 /* The most bytes that are live at once. */

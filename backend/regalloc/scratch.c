@@ -11,7 +11,7 @@ enum { AREA_REGISTERS = PROGRAM_MAX_SCRATCH_BYTES / GEN_GRF_BYTES };
 
 struct spill_area spill_area_new(struct mir_function *function)
 {
-    struct spill_area area = {function, bitset_new(function->arena, AREA_REGISTERS),
+    struct spill_area area = {function, bitset_new(function->scratch, AREA_REGISTERS),
                               function->spill_end / GEN_GRF_BYTES};
 
     memset(area.free, 0xff, BITSET_WORDS(AREA_REGISTERS) * sizeof(*area.free));

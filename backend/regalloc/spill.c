@@ -44,7 +44,7 @@ static void add_mention(struct spiller *s, const struct mir_block *block, uint32
         value->spill_cost += ir_frequency(block->ir);
     if (later && later->position == position)
         return;
-    value->first = value->next = arena_new(s->function->arena, struct mention);
+    value->first = value->next = arena_new(s->function->scratch, struct mention);
     *value->first = (struct mention){.position = position, .block = block, .next = later};
     if (later && later->block != block)
         later->starts_afresh = true;
@@ -65,7 +65,7 @@ static void find_mentions(struct spiller *s)
     for (uint32_t vreg = 1; vreg < s->value_count; vreg++) {
         s->values[vreg].segment = s->ranges->of[vreg];
         for (const struct segment *segment = s->ranges->of[vreg]; segment; segment = segment->next)
-            vec_push(s->function->arena, &s->starting[segment->start / 2], vreg);
+            vec_push(s->function->scratch, &s->starting[segment->start / 2], vreg);
     }
 }
 
@@ -81,7 +81,7 @@ static void keep_until(struct spiller *s, uint32_t vreg, uint32_t until)
     struct value *value = &s->values[vreg];
 
     if (!value->resident_until) {
-        vec_push(s->function->arena, &s->resident, vreg);
+        vec_push(s->function->scratch, &s->resident, vreg);
         s->pressure += resident_bytes(s, vreg);
     }
     value->resident_until = MAX(value->resident_until, until);
@@ -195,7 +195,7 @@ static uint32_t end_of_life(const struct segment *segment)
  * is full. */
 static bool give_slots(struct spiller *s)
 {
-    struct arena *arena = s->function->arena;
+    struct arena *arena = s->function->scratch;
     struct spill_area area = spill_area_new(s->function);
     mir_vreg_list *ended = arena_array(arena, mir_vreg_list, s->ranges->length / 2 + 1);
 
@@ -285,9 +285,9 @@ bool spill(struct mir_function *function, const struct ranges *ranges, unsigned 
     struct spiller s = {
         .function = function,
         .ranges = ranges,
-        .values = arena_array(function->arena, struct value, function->vregs.count),
+        .values = arena_array(function->scratch, struct value, function->vregs.count),
         .value_count = function->vregs.count,
-        .starting = arena_array(function->arena, mir_vreg_list, ranges->length / 2),
+        .starting = arena_array(function->scratch, mir_vreg_list, ranges->length / 2),
     };
 
     find_mentions(&s);

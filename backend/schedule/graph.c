@@ -36,7 +36,7 @@ struct block_builder {
 
 static void depend(struct block_builder *b, uint32_t node, uint32_t on, uint32_t latency)
 {
-    vec_push(b->shared->function->arena, &b->graph.nodes[node].needs, (struct dependency){on, latency});
+    vec_push(b->shared->function->scratch, &b->graph.nodes[node].needs, (struct dependency){on, latency});
     b->graph.nodes[on].user_count++;
 }
 
@@ -127,7 +127,7 @@ static void note_read(struct block_builder *b, uint32_t node, uint32_t vreg)
     if (!vreg || state->writer == number || state->last_reader == number)
         return;
     state->last_reader = number;
-    vec_push(shared->function->arena, &b->graph.nodes[node].reads, vreg);
+    vec_push(shared->function->scratch, &b->graph.nodes[node].reads, vreg);
     if (state->writer > shared->base) {
         uint32_t writer = state->writer - shared->base - 1;
 
@@ -142,7 +142,7 @@ static void note_write(struct block_builder *b, uint32_t node, uint32_t vreg)
 
     if (vreg && state->writer != number) {
         state->writer = number;
-        vec_push(b->shared->function->arena, &b->graph.nodes[node].writes, vreg);
+        vec_push(b->shared->function->scratch, &b->graph.nodes[node].writes, vreg);
     }
 }
 
@@ -202,7 +202,7 @@ struct graph graph_build(struct graph_builder *builder, const struct mir_block *
     for (const struct mir_inst *counted = inst; counted && !counted->is_fixed; counted = counted->next)
         count += !counted->continues;
 
-    b.graph.nodes = arena_array(builder->function->arena, struct node, count);
+    b.graph.nodes = arena_array(builder->function->scratch, struct node, count);
     while (b.graph.count < count)
         inst = add_node(&b, inst);
     b.graph.end = inst;

@@ -192,7 +192,7 @@ static void reorder(const struct graph *graph, struct mir_block *block, const ui
  * peak and the clock of the order that it took. */
 static void schedule_block(struct scheduler *s, struct mir_block *block, int budget)
 {
-    struct arena *arena = s->function->arena;
+    struct arena *arena = s->function->scratch;
     const int limits[] = {budget * 15 / 16, budget * 13 / 16, budget / 2, 0};
     uint32_t count = s->graph.count, *order = arena_array(arena, uint32_t, count), *best = NULL;
 
@@ -244,6 +244,7 @@ void schedule(struct mir_function *function, unsigned budget, struct estimate *e
                           .live = arena_array(function->arena, uint32_t, function->vregs.count)};
 
     mir_foreach_block (block, function) {
+        mir_clear_scratch(function);
         s.block = block;
         s.graph = graph_build(&builder, block);
         schedule_block(&s, block, (int)budget);

@@ -132,9 +132,9 @@ static void analyse(struct ir_function *function, struct ir_inst **spreads)
     uint32_t count = function->blocks.count;
     struct analysis a = {
         .function = function,
-        .pending = bitset_new(function->arena, count),
-        .first_exit = arena_array(function->arena, uint32_t, count),
-        .next_exit = arena_array(function->arena, uint32_t, count),
+        .pending = bitset_new(function->scratch, count),
+        .first_exit = arena_array(function->scratch, uint32_t, count),
+        .next_exit = arena_array(function->scratch, uint32_t, count),
         .spread = spreads,
     };
 
@@ -152,7 +152,7 @@ static void analyse(struct ir_function *function, struct ir_inst **spreads)
 
 void ir_analyse_divergence(struct ir_function *function)
 {
-    analyse(function, arena_array(function->arena, struct ir_inst *, function->id_count));
+    analyse(function, arena_array(function->scratch, struct ir_inst *, function->id_count));
 }
 
 void ir_estimate_divergence(struct ir_function *function)

@@ -21,9 +21,9 @@ static void detach_unreached(const struct ir_function *function, const uint64_t 
 static void sort_forward(struct ir_function *function)
 {
     uint32_t count = function->blocks.count, depth = 0, first = count;
-    struct ir_block **stack = arena_array(function->arena, struct ir_block *, count);
-    struct ir_block **order = arena_array(function->arena, struct ir_block *, count);
-    uint64_t *reached = bitset_new(function->arena, count);
+    struct ir_block **stack = arena_array(function->scratch, struct ir_block *, count);
+    struct ir_block **order = arena_array(function->scratch, struct ir_block *, count);
+    uint64_t *reached = bitset_new(function->scratch, count);
 
     stack[depth++] = function->blocks.items[0];
     bitset_add(reached, 0);
@@ -52,7 +52,7 @@ static void claim_loop_body(struct ir_function *function, struct ir_block *heade
 {
     VEC(struct ir_block *) work = {0};
 
-    vec_push(function->arena, &work, latch);
+    vec_push(function->scratch, &work, latch);
     while (work.count) {
         struct ir_block *block = vec_pop(&work);
 
@@ -67,7 +67,7 @@ static void claim_loop_body(struct ir_function *function, struct ir_block *heade
         }
         vec_foreach (pred, &block->preds)
             if ((*pred)->index < block->index)
-                vec_push(function->arena, &work, *pred);
+                vec_push(function->scratch, &work, *pred);
     }
 }
 
@@ -151,9 +151,9 @@ static bool give_loops_one_way_in_and_back(struct ir_function *function)
 static void make_loops_contiguous(struct ir_function *function)
 {
     uint32_t count = function->blocks.count, next_outside = 0;
-    uint32_t *size = arena_array(function->arena, uint32_t, count);
-    uint32_t *next_inside = arena_array(function->arena, uint32_t, count);
-    struct ir_block **old = arena_copy(function->arena, function->blocks.items, count * sizeof(*old));
+    uint32_t *size = arena_array(function->scratch, uint32_t, count);
+    uint32_t *next_inside = arena_array(function->scratch, uint32_t, count);
+    struct ir_block **old = arena_copy(function->scratch, function->blocks.items, count * sizeof(*old));
 
     for (uint32_t i = count; i-- > 0;) {
         const struct ir_block *parent = old[i]->latch ? old[i]->outer_loop : old[i]->loop;
@@ -199,7 +199,7 @@ void ir_note_use(struct ir_block **needed_in, const struct ir_inst *value, struc
 
 struct ir_block **ir_find_phi_uses(const struct ir_function *function)
 {
-    struct ir_block **needed_in = arena_array(function->arena, struct ir_block *, function->id_count);
+    struct ir_block **needed_in = arena_array(function->scratch, struct ir_block *, function->id_count);
 
     ir_foreach_block (block, function) {
         ir_foreach_phi (phi, block)
@@ -244,8 +244,8 @@ static void link_far_dominator(struct ir_block *block, uint32_t *jumps)
 static void find_dominators(struct ir_function *function)
 {
     uint32_t count = function->blocks.count;
-    uint32_t *size = arena_array(function->arena, uint32_t, count);
-    uint32_t *jumps = arena_array(function->arena, uint32_t, count);
+    uint32_t *size = arena_array(function->scratch, uint32_t, count);
+    uint32_t *jumps = arena_array(function->scratch, uint32_t, count);
 
     ir_foreach_block (block, function) {
         block->dominator = NULL;

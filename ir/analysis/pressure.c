@@ -29,8 +29,8 @@ static uint32_t last_block_to_need(const struct ir_block *made, const struct ir_
 /* A value counts as live in all blocks from its definition to its last use. */
 uint32_t *ir_estimate_pressure(const struct ir_function *function, struct ir_block *const *places)
 {
-    uint32_t *pressure = arena_array(function->arena, uint32_t, function->blocks.count + 1);
-    uint32_t *last_use = arena_array(function->arena, uint32_t, function->id_count);
+    uint32_t *pressure = arena_array(function->scratch, uint32_t, function->blocks.count + 1);
+    uint32_t *last_use = arena_array(function->scratch, uint32_t, function->id_count);
 
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
@@ -60,7 +60,7 @@ uint32_t *ir_estimate_pressure(const struct ir_function *function, struct ir_blo
 
 float *ir_find_deferral_costs(const struct ir_function *function)
 {
-    float *costs = arena_array(function->arena, float, function->id_count);
+    float *costs = arena_array(function->scratch, float, function->id_count);
 
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {

@@ -43,7 +43,7 @@ void ir_lower_bools(struct ir_function *function)
                 widen_phi(function, phi);
     }
 
-    struct ir_inst **words = arena_array(function->arena, struct ir_inst *, function->id_count);
+    struct ir_inst **words = arena_array(function->scratch, struct ir_inst *, function->id_count);
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
             ir_resolve_sources(inst);

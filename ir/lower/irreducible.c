@@ -122,7 +122,7 @@ static bool is_in(const struct finder *f, const struct ir_block *block, uint32_t
 static void move_to(struct finder *f, block_list *list, struct ir_block *block, uint32_t set)
 {
     f->set_of[block->index] = set;
-    vec_push(f->function->arena, list, block);
+    vec_push(f->function->scratch, list, block);
 }
 
 static void add_in_postorder(struct finder *f, struct ir_block *root, uint32_t set, uint32_t seen)
@@ -137,7 +137,7 @@ static void add_in_postorder(struct finder *f, struct ir_block *root, uint32_t s
         else if (is_in(f, block->succ[1], set))
             move_to(f, &f->stack, block->succ[1], seen);
         else
-            vec_push(f->function->arena, &f->postorder, vec_pop(&f->stack));
+            vec_push(f->function->scratch, &f->postorder, vec_pop(&f->stack));
     }
 }
 
@@ -163,7 +163,7 @@ static void treat_component(struct finder *f, struct ir_block *root, uint32_t se
     f->entries.count = 0;
     for (uint32_t i = first; i < f->work.count; i++)
         if (f->work.count - first == 1 || is_entry(f, f->work.items[i], set))
-            vec_push(f->function->arena, &f->entries, f->work.items[i]);
+            vec_push(f->function->scratch, &f->entries, f->work.items[i]);
     vec_foreach (entry, &f->entries)
         f->set_of[(*entry)->index] = SETTLED;
     if (f->entries.count > 1)
@@ -192,10 +192,10 @@ static void search_last_set(struct finder *f)
 void ir_make_reducible(struct ir_function *function)
 {
     struct finder f = {function, function->blocks.count,
-                       .set_of = arena_array(function->arena, uint32_t, function->blocks.count)};
+                       .set_of = arena_array(function->scratch, uint32_t, function->blocks.count)};
 
     ir_foreach_block (block, function)
-        vec_push(function->arena, &f.work, block);
+        vec_push(function->scratch, &f.work, block);
     while (f.work.count) {
         if (is_in(&f, vec_last(&f.work), SETTLED))
             f.work.count--;

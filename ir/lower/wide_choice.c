@@ -114,8 +114,8 @@ const uint64_t *ir_choose_splits(struct ir_function *function)
     if (!has_wide_values(function))
         return NULL;
 
-    struct web *webs = arena_array(function->arena, struct web, function->id_count);
-    uint64_t *chosen = bitset_new(function->arena, function->id_count);
+    struct web *webs = arena_array(function->scratch, struct web, function->id_count);
+    uint64_t *chosen = bitset_new(function->scratch, function->id_count);
     ir_estimate_divergence(function);
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block)

@@ -8,7 +8,7 @@ static bool is_root(const struct ir_inst *inst)
 
 void ir_remove_dead_code(struct ir_function *function)
 {
-    struct ir_inst **work = arena_array(function->arena, struct ir_inst *, function->id_count);
+    struct ir_inst **work = arena_array(function->scratch, struct ir_inst *, function->id_count);
     size_t count = 0;
 
     ir_foreach_block (block, function) {

@@ -29,13 +29,13 @@ static bool can_narrow(const struct ir_inst *inst)
 
 static uint64_t *find_wide_values(struct ir_function *function)
 {
-    uint64_t *wide = bitset_new(function->arena, function->id_count);
+    uint64_t *wide = bitset_new(function->scratch, function->id_count);
     VEC(struct ir_inst *) users = {0};
 
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
             if (inst->op != IR_LOW && !can_narrow(inst))
-                vec_push(function->arena, &users, inst);
+                vec_push(function->scratch, &users, inst);
         }
     }
     while (users.count) {
@@ -44,7 +44,7 @@ static uint64_t *find_wide_values(struct ir_function *function)
         ir_foreach_src (source, user) {
             if (can_narrow(*source) && !bitset_has(wide, (*source)->id)) {
                 bitset_add(wide, (*source)->id);
-                vec_push(function->arena, &users, *source);
+                vec_push(function->scratch, &users, *source);
             }
         }
     }
@@ -75,7 +75,7 @@ void ir_narrow(struct ir_function *function)
                 inst->type = IR_B32;
                 if (inst->op == IR_UMUL_WIDE || inst->op == IR_SMUL_WIDE)
                     inst->op = IR_MUL;
-                vec_push(function->arena, &narrowed, inst);
+                vec_push(function->scratch, &narrowed, inst);
             }
         }
     }

@@ -40,7 +40,7 @@ static struct ir_block *first_in_same_loop(const struct ir_function *function, s
 
 static struct ir_block **find_earliest(const struct ir_function *function)
 {
-    struct ir_block **earliest = arena_array(function->arena, struct ir_block *, function->id_count);
+    struct ir_block **earliest = arena_array(function->scratch, struct ir_block *, function->id_count);
 
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
@@ -61,7 +61,7 @@ static struct ir_block **find_earliest(const struct ir_function *function)
 /* By block: the last one up to it that starts crowded, or zero. */
 static uint32_t *find_last_crowded(const struct ir_function *function, const uint32_t *pressure)
 {
-    uint32_t *last = arena_array(function->arena, uint32_t, function->blocks.count);
+    uint32_t *last = arena_array(function->scratch, uint32_t, function->blocks.count);
 
     for (uint32_t i = 1; i < function->blocks.count; i++)
         last[i] = pressure[i] > CROWDED ? i : last[i - 1];
@@ -77,7 +77,7 @@ static void raise_to(struct ir_block **places, const struct ir_inst *inst, struc
 /* By value: where it is to go, or NULL. */
 static struct ir_block **choose_places(const struct ir_function *function, const uint32_t *pressure)
 {
-    struct ir_block **places = arena_array(function->arena, struct ir_block *, function->id_count);
+    struct ir_block **places = arena_array(function->scratch, struct ir_block *, function->id_count);
     struct ir_block **earliest = find_earliest(function);
     const uint32_t *last_crowded = find_last_crowded(function, pressure);
     const float *costs = ir_find_deferral_costs(function);

@@ -27,7 +27,7 @@ struct sinker {
 /* By value: the instructions that move with it. */
 static float *find_work(const struct ir_function *function)
 {
-    float *work = arena_array(function->arena, float, function->id_count);
+    float *work = arena_array(function->scratch, float, function->id_count);
 
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
@@ -45,7 +45,7 @@ static float *find_work(const struct ir_function *function)
 static float *find_excess(const struct ir_function *function)
 {
     const uint32_t *pressure = ir_estimate_pressure(function, NULL);
-    float *excess = arena_array(function->arena, float, function->blocks.count);
+    float *excess = arena_array(function->scratch, float, function->blocks.count);
 
     ir_foreach_block (block, function)
         for (const struct ir_block *loop = block->loop; loop; loop = loop->outer_loop)
@@ -71,7 +71,7 @@ static bool should_sink(struct sinker *s, const struct ir_inst *inst, const stru
 
 static uint32_t *find_last_uses(const struct ir_function *function)
 {
-    uint32_t *last = arena_array(function->arena, uint32_t, function->id_count);
+    uint32_t *last = arena_array(function->scratch, uint32_t, function->id_count);
 
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block)
@@ -112,9 +112,9 @@ static bool sink_into_loops(struct ir_function *function, float *excess)
         .work = find_work(function),
         .needed_in = ir_find_phi_uses(function),
         .last_use = find_last_uses(function),
-        .is_wanted = arena_array(function->arena, bool, function->id_count),
+        .is_wanted = arena_array(function->scratch, bool, function->id_count),
         .excess = excess,
-        .scalars_kept = arena_array(function->arena, uint32_t, function->blocks.count),
+        .scalars_kept = arena_array(function->scratch, uint32_t, function->blocks.count),
     };
     bool has_moved = false;
 
@@ -150,5 +150,5 @@ static bool has_long_preheader(const struct ir_function *function)
 void ir_limit_hoisted_scalars(struct ir_function *function)
 {
     if (has_long_preheader(function))
-        sink_into_loops(function, arena_array(function->arena, float, function->blocks.count));
+        sink_into_loops(function, arena_array(function->scratch, float, function->blocks.count));
 }

@@ -30,7 +30,7 @@ static unsigned bits_of(const uint8_t *bits, const struct ir_inst *inst)
 
 void ir_shorten(struct ir_function *function)
 {
-    uint8_t *bits = arena_array(function->arena, uint8_t, function->id_count);
+    uint8_t *bits = arena_array(function->scratch, uint8_t, function->id_count);
     VEC(struct ir_inst *) network = {0};
 
     ir_foreach_block (block, function) {
@@ -41,7 +41,7 @@ void ir_shorten(struct ir_function *function)
                 bits[inst->src[0]->id] <= inst->bits)
                 ir_replace(inst, inst->src[0]);
             else if (is_extreme(inst) && bits[inst->id])
-                vec_push(function->arena, &network, inst);
+                vec_push(function->scratch, &network, inst);
         }
     }
     for (uint32_t i = 0; i < network.count && network.count >= MIN_NETWORK; i++) {

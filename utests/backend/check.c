@@ -9,6 +9,7 @@ static struct mir_function *allocated(const char *source)
     struct mir_function *function =
         select_instructions(optimised_unit(source), (struct select_options){.width = 16}, &log)->functions;
 
+    function->scratch = function->arena;
     allocate_flags(function);
     coalesce_phis(function);
     ck_assert(allocate_registers(function, 0));
