@@ -157,6 +157,9 @@ enum {
     GEN_LOAD_OFFSET = GEN_FIELD(3, 31, 0), /* From the dynamic state base; a multiple of 64. */
 };
 
+/* MEDIA_STATE_FLUSH: "watermark required" and "flush to go". */
+enum { GEN_MEDIA_FLUSH_OPTIONS = GEN_FIELD(1, 7, 6) };
+
 /* GPGPU_WALKER. Its indirect data is the cross-thread registers, then those of each thread in turn. The
  * group ids run from the first to below the end. */
 enum {

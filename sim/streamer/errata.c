@@ -144,7 +144,7 @@ void errata_check_command(struct errata *errata, uint32_t opcode, const uint32_t
 {
     log_command(opcode, command);
     if (errata->last_opcode == GEN_GPGPU_WALKER)
-        require(opcode == GEN_MEDIA_STATE_FLUSH && !command[1], 0,
+        require(opcode == GEN_MEDIA_STATE_FLUSH && !gen_get(command, GEN_MEDIA_FLUSH_OPTIONS), 0,
                 "a MEDIA_STATE_FLUSH without options must follow a walker");
 
     switch (opcode) {

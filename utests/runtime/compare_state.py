@@ -65,6 +65,8 @@ DIFFERENCES = (
     Difference("kbl|cfl|bxt", ".*", "register 0x7034", 0, 0xE0000061),  # The division of L3.
     Difference("glk", ".*", "register 0x731c", 0, 0x800000),  # The barrier mode.
     Difference("bdw", "scratch", "MEDIA_VFE_STATE", 1, 0xFF),  # Intel's private array is in a buffer.
+    Difference("bdw", "scratch", "buffer", 2, ALL),  # Ours is behind a surface of the scratch's size.
+    Difference("bdw", "scratch", "buffer", 3, 0xFFE00000),
     Difference(".*", ".*", "null surface", 2, ALL),  # A null surface's size.
     Difference(".*", ".*", "null surface", 3, 0xFFE00000),
     Difference("bdw", ".*", "image", 7, 0x60000),  # A missing alpha.

@@ -54,7 +54,7 @@ KERNEL fenced(global float4 *out, read_write image2d_t image) {
     for name, n, _ in IMAGES.values()
 )
 SOURCE += "".join(
-    f"KERNEL sample_{name}(global float4 *out, {name} i, sampler_t s) {{ *out = read_imagef(i, s, (float{n})ID); }}\n"
+    f"KERNEL sample_{name}(global float4 *out, {name} i, sampler_t s){{ out[ID] = read_imagef(i, s, (float{n})ID); }}\n"
     for name, n, _ in SAMPLED.values()
 )
 

@@ -76,7 +76,8 @@ TEST(the_media_commands_keep_their_order)
 {
     EXPECT_BREACH("skl", "flushes the render target", walk_and_flush(), set_front_end(1));
     EXPECT_BREACH("skl", "63 URB entries", set_front_end(64));
-    EXPECT_BREACH("skl", "must follow a walker", walk(), rig.next[-1] = 1);
+    EXPECT_BREACH("skl", "must follow a walker", walk(),
+                  gen_set(rig.next - GEN_MEDIA_STATE_FLUSH_DWORDS, GEN_MEDIA_FLUSH_OPTIONS, 1));
     EXPECT_BREACH("skl", "two MEDIA_STATE_FLUSH", walk_and_flush(),
                   rig_emit(MEDIA_INTERFACE_DESCRIPTOR_LOAD));
     EXPECT_BREACH("kbl", "part two loads", rig_emit(MEDIA_INTERFACE_DESCRIPTOR_LOAD));
