@@ -76,12 +76,10 @@ static MAKER(leaf)
 
 bool applies(const struct generator *g, enum operation operation, const struct type *type)
 {
-    unsigned domain = type->kind == REAL ? ON_REALS : type->bits == 32 ? ON_INTEGERS | ON_WORDS : ON_INTEGERS;
-
     if (type->kind == REAL && (operation == OP_DIV || operation == OP_SQRT))
         return !g->is_tame &&
                (type->bits == 64 || (type->bits == 32 && g->program->features & ROUNDED_QUOTIENTS));
-    return operations[operation].domain & domain;
+    return takes_type(operation, type);
 }
 
 static enum operation random_operation(struct generator *g, const struct type *type)

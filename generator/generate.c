@@ -2,8 +2,7 @@
 #include "generator/generator.h"
 #include "support/map.h"
 
-enum { MAX_ITEMS = 320, MAX_GROUP = 128, MAX_LOCAL_BYTES = 30 << 10, MAX_BUFFERS = 40 };
-enum { DRILL_ITEMS = 48, DRILL_PROBES = 100 };
+enum { MAX_ITEMS = 320, MAX_GROUP = 128, MAX_LOCAL_BYTES = 30 << 10, MAX_BUFFERS = 40, SEEDS_PER_DRILL = 12 };
 
 static void choose_axis(struct generator *g, unsigned axis, unsigned most)
 {
@@ -111,26 +110,13 @@ static void choose_types(struct generator *g)
         vec_push(g->arena, &g->pointers, random_pointer(g));
 }
 
-static void choose_all_types(struct generator *g)
-{
-    unsigned features = g->program->features;
-
-    for (unsigned bits = 8; bits <= 64; bits *= 2) {
-        vec_push(g->arena, &g->scalars, number_type(SIGNED, bits, 1));
-        vec_push(g->arena, &g->scalars, number_type(UNSIGNED, bits, 1));
-        if (bits == 32 || (bits == 16 && features & HALVES) || (bits == 64 && features & DOUBLES))
-            vec_push(g->arena, &g->scalars, number_type(REAL, bits, 1));
-    }
-    vec_push(g->arena, &g->numbers, with_lanes(ANY_OF(g, &g->scalars), ONE_OF(g, 2, 3, 4)));
-}
-
 static const struct type *storable_type(struct generator *g)
 {
     return g->aggregates.count && chance(g, 20) ? ANY_OF(g, &g->aggregates) : ANY_OF(g, &g->numbers);
 }
 
-static struct variable *declare(struct generator *g, const char *prefix, const struct type *type,
-                                enum space space, enum role role)
+struct variable *declare(struct generator *g, const char *prefix, const struct type *type, enum space space,
+                         enum role role)
 {
     struct variable *variable = new_variable(g, prefix, type, space, role);
 
@@ -252,7 +238,7 @@ static void declare_privates(struct generator *g, unsigned words)
             declare_pointer(g, *type);
 }
 
-static void begin_function(struct generator *g, int budget)
+void begin_function(struct generator *g, int budget)
 {
     g->function = arena_new(g->arena, struct function);
     g->function->name = arena_printf(g->arena, "function%u", g->program->functions.count);
@@ -283,7 +269,7 @@ static void generate_function(struct generator *g)
     vec_push(g->arena, &g->program->functions, g->function);
 }
 
-static struct variable *declare_index(struct generator *g, const char *name, enum space space)
+struct variable *declare_index(struct generator *g, const char *name, enum space space)
 {
     struct variable *variable = declare(g, name, index_type(g), PRIVATE, FIXED);
 
@@ -381,22 +367,6 @@ static void generate_kernel(struct generator *g)
     vec_push(g->arena, &g->program->functions, g->function);
 }
 
-/* Nothing but probes, of all types. */
-static void make_drill(struct generator *g, unsigned features)
-{
-    g->program->features = features & (HALVES | DOUBLES | ROUNDED_QUOTIENTS);
-    g->program->range = (struct range){1, .global = {DRILL_ITEMS, 1, 1}, .local = {DRILL_ITEMS, 1, 1}};
-    g->likes_nans = chance(g, 50);
-    choose_all_types(g);
-    begin_function(g, 0);
-    g->global_index = declare_index(g, "id", GLOBAL);
-    declare(g, "n", INT, PRIVATE, ARGUMENT)->is_parameter = true;
-    declare(g, "u", INT, PRIVATE, UNIFORM)->is_parameter = true;
-    for (unsigned i = 0; i < DRILL_PROBES; i++)
-        append(g, g->function->body, probe(g));
-    vec_push(g->arena, &g->program->functions, g->function);
-}
-
 static bool fits_any_device(const struct program *program)
 {
     size_t local_bytes = 0, buffers = 0, constant_buffers = 0;
@@ -411,16 +381,12 @@ static bool fits_any_device(const struct program *program)
     return local_bytes <= MAX_LOCAL_BYTES && buffers <= MAX_BUFFERS && constant_buffers <= 8;
 }
 
-static struct program *attempt(struct arena *arena, uint64_t taste, unsigned features, unsigned drill_percent)
+static struct program *attempt(struct arena *arena, uint64_t taste, unsigned features)
 {
     struct program *program = arena_new(arena, struct program);
     struct generator *g = &(struct generator){arena, program, .taste = taste};
 
     program->arena = arena;
-    if (chance(g, drill_percent)) {
-        make_drill(g, features);
-        return program;
-    }
     for (unsigned feature = 1; feature <= INNER_POINTERS; feature *= 2)
         program->features |= chance(g, feature >= VERSION_2 ? 25 : 12) ? features & feature : 0;
     program->features |= chance(g, 8) ? features : 0;
@@ -444,29 +410,31 @@ static struct program *attempt(struct arena *arena, uint64_t taste, unsigned fea
     return program;
 }
 
+const struct type *scalar_at(unsigned index, unsigned features)
+{
+    enum { INTEGERS = 8 };
+
+    if (index < INTEGERS)
+        return number_type(index % 2 ? UNSIGNED : SIGNED, 8 << index / 2, 1);
+
+    unsigned bits = (features & HALVES ? 16 : 32) << (index - INTEGERS);
+    return bits <= (features & DOUBLES ? 64 : 32) ? number_type(REAL, bits, 1) : NULL;
+}
+
 unsigned features_of(const struct gen_device *chip)
 {
     return HALVES | VERSION_2 | INNER_POINTERS | ROUNDED_QUOTIENTS | (chip->has_doubles ? DOUBLES : 0) |
            (chip->has_int64_atomics ? LONG_ATOMICS : 0);
 }
 
-static struct program *first_defined(struct arena *arena, uint64_t seed, unsigned features,
-                                     unsigned drill_percent)
+struct program *generate_program(struct arena *arena, uint64_t seed, unsigned features)
 {
+    if (hash_mix(hash_mix(1, seed), 0) % SEEDS_PER_DRILL == 0)
+        return generate_drill(arena, seed, features);
     for (uint64_t tries = 1;; tries++) {
-        struct program *program = attempt(arena, hash_mix(hash_mix(tries, 0), seed), features, drill_percent);
+        struct program *program = attempt(arena, hash_mix(hash_mix(tries, 0), seed), features);
 
         if (fits_any_device(program) && !evaluate_program(program, arena))
             return program;
     }
-}
-
-struct program *generate_program(struct arena *arena, uint64_t seed, unsigned features)
-{
-    return first_defined(arena, seed, features, 10);
-}
-
-struct program *generate_drill(struct arena *arena, uint64_t seed, unsigned features)
-{
-    return first_defined(arena, ~seed, features, 100);
 }

@@ -128,9 +128,18 @@ struct node *converted(struct generator *g, const struct type *type,
 struct node *condition(struct generator *g, int depth);
 struct node *value_of(struct generator *g, const struct type *type); /* Of any kind. */
 
+/* generate.c */
+
+void begin_function(struct generator *g, int budget);
+struct variable *declare(struct generator *g, const char *prefix, const struct type *type, enum space space,
+                         enum role role);
+struct variable *declare_index(struct generator *g, const char *name, enum space space);
+
 /* probes.c */
 
 struct node *sample(struct generator *g, const struct type *type); /* Of which the compiler knows nothing. */
+struct node *sample_at(struct generator *g, const struct type *type, unsigned shift); /* One of three. */
+struct node *uniform_sample(struct generator *g, const struct type *type);
 struct node *probe(struct generator *g);
 
 /* placement.c */

@@ -5,10 +5,17 @@
 typedef __int128 wide;
 
 const struct operation_info operations[] = {
-#define X(name, ...) {__VA_ARGS__},
+#define X(name, ...) {#name, __VA_ARGS__},
     OPERATIONS(X)
 #undef X
 };
+
+bool takes_type(enum operation operation, const struct type *type)
+{
+    unsigned domain = type->kind == REAL ? ON_REALS : type->bits == 32 ? ON_INTEGERS | ON_WORDS : ON_INTEGERS;
+
+    return operations[operation].domain & domain;
+}
 
 static wide widen(const struct type *type, union lane x)
 {

@@ -65,6 +65,7 @@ enum operation {
 };
 
 struct operation_info {
+    const char *name;
     unsigned operands, domain, weight;
     const char *plain, *guarded;
 };
@@ -81,6 +82,8 @@ enum remark {
 
 /* In the order of the suffixes of convert_T. */
 enum rounding { TO_ZERO, TO_EVEN, UPWARD, DOWNWARD, ROUNDING_COUNT };
+
+bool takes_type(enum operation operation, const struct type *type); /* False for compares and exchanges. */
 
 union lane operate(enum operation operation, const struct type *type, const union lane operands[3],
                    unsigned *remarks);

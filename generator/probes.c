@@ -14,12 +14,19 @@ static struct variable *samples_of(struct generator *g, const struct type *type)
     return vec_last(&g->samples);
 }
 
+struct node *uniform_sample(struct generator *g, const struct type *type)
+{
+    return element_of(g, use(g, samples_of(g, type)), literal(g, INT, below(g, 12)));
+}
+
+struct node *sample_at(struct generator *g, const struct type *type, unsigned shift)
+{
+    return element_of(g, use(g, samples_of(g, type)), with_number(g, OP_ADD, use(g, g->global_index), shift));
+}
+
 struct node *sample(struct generator *g, const struct type *type)
 {
-    struct node *index = g->wants_uniform ? literal(g, INT, below(g, 12))
-                                          : with_number(g, OP_ADD, use(g, g->global_index), below(g, 3));
-
-    return element_of(g, use(g, samples_of(g, type)), index);
+    return g->wants_uniform ? uniform_sample(g, type) : sample_at(g, type, below(g, 3));
 }
 
 static MAKER(varying)
@@ -29,10 +36,7 @@ static MAKER(varying)
 
 static MAKER(uniform)
 {
-    g->wants_uniform = true;
-    struct node *node = sample(g, type);
-    g->wants_uniform = false;
-    return node;
+    return uniform_sample(g, type);
 }
 
 static struct node *operand(struct generator *g, const struct type *type);
@@ -44,7 +48,7 @@ static MAKER(extended)
 
     if (from->bits >= type->bits || is_integer(from) != is_integer(type))
         return NULL;
-    return cast(g, type, chance(g, 80) ? sample(g, from) : uniform(g, from, 0));
+    return cast(g, type, chance(g, 80) ? sample(g, from) : uniform_sample(g, from));
 }
 
 /* An instruction can often do this to its source. */

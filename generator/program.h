@@ -194,8 +194,15 @@ unsigned features_of(const struct gen_device *chip);
 
 /* The program is evaluated, and its results are defined. */
 struct program *generate_program(struct arena *arena, uint64_t seed, unsigned features);
-struct program *generate_drill(struct arena *arena, uint64_t seed,
-                               unsigned features); /* Single operations. */
+
+/* The same, for kernels of single operations: random ones, or one with every mix of operands. */
+struct program *generate_drill(struct arena *arena, uint64_t seed, unsigned features);
+struct program *generate_table(struct arena *arena, enum operation operation, const struct type *type,
+                               unsigned features);
+struct program *generate_conversions(struct arena *arena, const struct type *to, unsigned features);
+
+/* The scalar types in turn, and then NULL. */
+const struct type *scalar_at(unsigned index, unsigned features);
 
 /* Runs the launch on the host, and guards what needs it. Returns why the results are not defined, or NULL. */
 const char *evaluate_program(struct program *program, struct arena *arena);

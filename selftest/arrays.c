@@ -11,17 +11,6 @@ static struct {
     VEC(cl_kernel) kernels;
 } objects;
 
-const struct type *scalar_at(unsigned index)
-{
-    enum { INTEGERS = 8 };
-
-    if (index < INTEGERS)
-        return number_type(index % 2 ? UNSIGNED : SIGNED, 8 << index / 2, 1);
-
-    unsigned bits = 16 << (index - INTEGERS);
-    return bits <= (tested_chip->has_doubles ? 64 : 32) ? number_type(REAL, bits, 1) : NULL;
-}
-
 void seed_arrays(const char *name)
 {
     for (random_state = 0; *name; name++)

@@ -17,9 +17,9 @@ struct array {
 #define UCHAR number_type(UNSIGNED, 8, 1)
 #define FLOAT number_type(REAL, 32, 1)
 
-/* The scalar types of the chip in turn, and then NULL. */
-const struct type *scalar_at(unsigned index);
-#define foreach_scalar(type) for (unsigned type##_index = 0; (type = scalar_at(type##_index)); type##_index++)
+#define foreach_scalar(type)                                                                    \
+    for (unsigned type##_index = 0; (type = scalar_at(type##_index, features_of(tested_chip))); \
+         type##_index++)
 
 /* A case gets the same data however it is reached. */
 void seed_arrays(const char *name);

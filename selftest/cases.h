@@ -15,7 +15,8 @@ struct suite {
     void (*walk)(void);
 
     /* Describes a smaller program that fails as the case did. May be NULL. */
-    void (*shrink)(const char *name, const struct outcome *outcome, struct text *out);
+    void (*shrink)(const struct suite *suite, const char *name, const struct outcome *outcome,
+                   struct text *out);
 };
 
 extern const struct suite first_use_suite, commands_suite, memory_suite, atomics_suite, math_suite,

@@ -91,7 +91,7 @@ static void report_smallest(struct test *test)
 
     if (large->name) {
         report("\nShrinking %s\n", large->name);
-        large->suite->shrink(large->name, &large->stretch.outcome, &shrunk);
+        large->suite->shrink(large->suite, large->name, &large->stretch.outcome, &shrunk);
         large->stretch.source = text_string(&shrunk);
     }
     if (size_of(large) < size_of(smallest))

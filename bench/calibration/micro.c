@@ -11,7 +11,7 @@ int main(void)
 
     open_gpu("");
     for (const struct benchmark *b = benchmarks; b < benchmarks + benchmark_count; b++) {
-        double rate = measure(b, false).rate;
+        double rate = measure(b, "", false).rate;
 
         printf("%s\t%s\t%g\t%g\t%g\t%s\n", b->name, b->unit, b->lowest, b->highest,
                is_latency(b) ? rate * gigahertz : rate / gigahertz * b->gigahertz, b->source);

@@ -2,6 +2,10 @@
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
+#ifndef FACTOR
+#define FACTOR(usual) usual
+#endif
+
 kernel void measure(global T *data, int rounds)
 {
     size_t id = get_global_id(0);

@@ -10,6 +10,9 @@
 
 #define TIMING_VARIABLE "CRULLER_SIM_TIMING"
 
+/* Our compiler would join the steps of a chain that multiplies integers by one factor. */
+#define SQUARES "-DFACTOR(usual)=x"
+
 /* By benchmark. The children fill it in. */
 static struct comparison {
     struct measurement measured, modelled;
@@ -22,7 +25,7 @@ void print_measurement(const char *name)
             continue;
         open_gpu("Cruller");
 
-        struct measurement measurement = measure(each, false);
+        struct measurement measurement = measure(each, SQUARES, false);
         printf("%g %" PRIx64 "\n", measurement.rate, measurement.checksum);
         return;
     }
@@ -57,7 +60,7 @@ static struct measurement run_model(const struct benchmark *benchmark)
 static void compare_with_model(const struct benchmark *benchmark, struct comparison *comparison)
 {
     note_source(arena_printf(&case_arena, "/* options %s */\n%s", benchmark->options, benchmark->kernel));
-    comparison->measured = measure(benchmark, !getenv(TIMING_VARIABLE));
+    comparison->measured = measure(benchmark, SQUARES, !getenv(TIMING_VARIABLE));
     comparison->modelled = run_model(benchmark);
 
     /* Only the bits of the math unit's results may differ. */

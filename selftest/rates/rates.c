@@ -1,6 +1,7 @@
 #include "selftest/rates/rates.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "support/embed.h"
 #include "support/map.h"
@@ -33,16 +34,15 @@ enum { STEADY_NANOSECONDS = 20000000, NOISY_RUNS = 3 };
         MANY_ROUNDS, 16 * ((blocks) + (texels))
 #define LOCAL(stride) local_source, "-DSTRIDE=" #stride, 12 * LARGEST_GROUP, 32, MANY_ROUNDS, 128
 
-/* Integers are squared, since a compiler can join the steps of a chain that multiplies by one factor. */
 const struct benchmark benchmarks[] = {
     {"float fma", "GFLOPS", 410, 410, 1.1, "G9B 1", RATE(float, "fma(x,a,b)", 2)},
     {"half fma", "GFLOPS", 803, 803, 1.1, "G9B 1", RATE(half, "fma(x,a,b)", 2)},
     {"double fma", "GFLOPS", 90, 94, 1.1, "G9B 1", RATE(double, "fma(x,u,v)", 2)},
     {"half mul by a vector", "Gop/s", 400, 400, 1.1, "G9B 1", RATE(half, "x*v", 1)},
     {"half mul by a scalar", "Gop/s", 205, 205, 1.1, "G9B 1", RATE(half, "x*a", 1)},
-    {"short mul by a vector", "Gop/s", 352, 352, 1.1, "G9B 1", RATE(short, "x*x", 1)},
+    {"short mul by a vector", "Gop/s", 352, 352, 1.1, "G9B 1", RATE(short, "x*FACTOR(v)", 1)},
     {"int add and xor", "Gop/s", 200, 200, 1.1, "G9B 1", RATE(int, "(x+b)^a", 2)},
-    {"int mul", "Gop/s", 100, 100, 1.1, "G9B 1", RATE(int, "x*x", 1)},
+    {"int mul", "Gop/s", 100, 100, 1.1, "G9B 1", RATE(int, "x*FACTOR(a)", 1)},
     {"long add and xor", "Gop/s", 50, 50, 1.1, "G9B 1", RATE(long, "(x+b)^a", 2)},
     {"long mul", "Gop/s", 12, 15, 1.1, "G9B 1", RATE(long, "x*v", 1)},
     {"native_exp and mul", "Gop/s", 44, 44, 1.0, "G9B 5", RATE(float, "native_exp(x*-a)", 1)},
@@ -50,8 +50,8 @@ const struct benchmark benchmarks[] = {
     {"dependent float fma", "clocks", 13.4, 13.4, 1.1, "G9B 1", LATENCY(float, "fma(x,a,b)")},
     {"dependent half fma", "clocks", 10.9, 10.9, 1.1, "G9B 1", LATENCY(half, "fma(x,a,b)")},
     {"dependent double fma", "clocks", 43.1, 43.1, 1.1, "G9B 1", LATENCY(double, "fma(x,a,b)")},
-    {"dependent int mul", "clocks", 23.2, 23.2, 1.1, "G9B 1", LATENCY(int, "x*x")},
-    {"dependent short mul", "clocks", 12.7, 12.7, 1.1, "G9B 1", LATENCY(short, "x*x")},
+    {"dependent int mul", "clocks", 23.2, 23.2, 1.1, "G9B 1", LATENCY(int, "x*FACTOR(a)")},
+    {"dependent short mul", "clocks", 12.7, 12.7, 1.1, "G9B 1", LATENCY(short, "x*FACTOR(a)")},
     {"dependent read from L3", "clocks", 147, 147, 1.1, "G9B 3", CHASE(64, 1024)},
     {"dependent read from the LLC", "clocks", 220, 293, 1.1, "G9B 3", CHASE(2048, 16384)},
     {"dependent read from DRAM", "clocks", 440, 440, 1.1, "G9B 3", CHASE(16384, 1024)},
@@ -83,11 +83,15 @@ bool is_latency(const struct benchmark *benchmark)
     return benchmark->items < LARGEST_GROUP;
 }
 
-static struct rig set_up(const struct benchmark *benchmark)
+static struct rig set_up(const struct benchmark *benchmark, const char *more_options)
 {
     static const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT32};
     static const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, IMAGE_SIDE, .image_height = IMAGE_SIDE};
-    cl_program program = build_program(benchmark->kernel, benchmark->options);
+    char options[256];
+
+    snprintf(options, sizeof(options), "%s %s", benchmark->options, more_options);
+
+    cl_program program = build_program(benchmark->kernel, options);
     struct rig rig = {benchmark, .kernel = CREATE(clCreateKernel, program, "measure")};
     cl_uint arguments;
 
@@ -139,9 +143,9 @@ static uint64_t checksum_of(const struct rig *rig)
 }
 
 /* The difference of a run and one twice as long leaves out the start. */
-struct measurement measure(const struct benchmark *benchmark, bool is_noisy)
+struct measurement measure(const struct benchmark *benchmark, const char *more_options, bool is_noisy)
 {
-    struct rig rig = set_up(benchmark);
+    struct rig rig = set_up(benchmark, more_options);
     int rounds = benchmark->rounds;
     double once = nanoseconds_of(&rig, rounds);
     uint64_t checksum = checksum_of(&rig);

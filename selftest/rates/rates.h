@@ -26,4 +26,4 @@ struct measurement {
 bool is_latency(const struct benchmark *benchmark);
 
 /* `is_noisy` is for hardware: it takes the best of several runs, each long enough for the clock to rise. */
-struct measurement measure(const struct benchmark *benchmark, bool is_noisy);
+struct measurement measure(const struct benchmark *benchmark, const char *more_options, bool is_noisy);

@@ -11,9 +11,6 @@ enum { SAMPLES = 4 * ITEMS };
 #define PLAIN(X, name, least, most, ulp) X(name, #name "(x)", name##l(x), least, most, ulp)
 #define BINARY(X, name, least, most, ulp) X(name, #name "(x, y)", name##l(x, y), least, most, ulp)
 #define FUNCTIONS(X)                                                                       \
-    X(divide, "x / y", x / y, -100, 100, 2.5)                                              \
-    X(reciprocal, "1 / x", 1 / x, 0.01, 100, 2.5)                                          \
-    X(rsqrt, "rsqrt(x)", 1 / sqrtl(x), 0.01, 100, 2)                                       \
     X(powr, "powr(x, y)", powl(x, y), 0.1, 10, 16)                                         \
     X(pown, "pown(x, (int)y)", powl(x, (int)y), -10, 10, 16)                               \
     X(rootn, "rootn(x, 3)", cbrtl(x), -100, 100, 16)                                       \
@@ -27,10 +24,8 @@ enum { SAMPLES = 4 * ITEMS };
     X(saturate, "clamp(x * y, (T)0, (T)1)", fminl(fmaxl(x *y, 0), 1), -1, 1, 0)            \
     X(sign, "sign(x)", (x > 0) - (x < 0), -1, 1, 0)                                        \
     X(maxmag, "maxmag(x, y)", fabsl(x) > y ? x : y, -4, 4, 0)                              \
-    PLAIN(X, sqrt, 0, 100, 3)                                                              \
     PLAIN(X, cbrt, -100, 100, 2)                                                           \
     PLAIN(X, exp, -8, 8, 3)                                                                \
-    PLAIN(X, exp2, -12, 12, 3)                                                             \
     PLAIN(X, exp10, -4, 4, 3)                                                              \
     PLAIN(X, expm1, -2, 2, 3)                                                              \
     PLAIN(X, log, 0.01, 4, 3)                                                              \
@@ -63,6 +58,14 @@ enum { SAMPLES = 4 * ITEMS };
     BINARY(X, fdim, -4, 8, 0)                                                              \
     BINARY(X, copysign, -4, 4, 0)
 
+/* These are one instruction, or nearly. */
+#define SHORT_FUNCTIONS(X)                           \
+    X(divide, "x / y", x / y, -100, 100, 2.5)        \
+    X(reciprocal, "1 / x", 1 / x, 0.01, 100, 2.5)    \
+    X(rsqrt, "rsqrt(x)", 1 / sqrtl(x), 0.01, 100, 2) \
+    PLAIN(X, sqrt, 0, 100, 3)                        \
+    PLAIN(X, exp2, -12, 12, 3)
+
 /* Single instructions of the math unit, on floats. Their error is absolute, and relative above 1. */
 #define NATIVE_ERROR 0.001
 #define NATIVE(X, name, least, most) X(native_##name, "native_" #name "(x)", name##l(x), least, most, 0)
@@ -83,6 +86,7 @@ enum { SAMPLES = 4 * ITEMS };
         return reference;                                                                \
     }
 FUNCTIONS(X)
+SHORT_FUNCTIONS(X)
 NATIVE_FUNCTIONS(X)
 #undef X
 
@@ -91,20 +95,53 @@ static const struct function_case {
     const char *name, *spelling;
     long double (*reference)(long double x, long double y);
     double least, most, ulp;
-} functions[] = {FUNCTIONS(X)}, native_functions[] = {NATIVE_FUNCTIONS(X)};
+} functions[] = {FUNCTIONS(X)}, short_functions[] = {SHORT_FUNCTIONS(X)},
+  native_functions[] = {NATIVE_FUNCTIONS(X)};
 #undef X
 
-/* How x reaches the function. An instruction can modify its source, and is narrower for a uniform one. */
-static const struct source {
-    const char *name, *spelling;
-    bool is_uniform;
-    int sign;
-} sources[] = {
-    {"plain", "in[id]", false, 1},
-    {"negated", "-in[id]", false, -1},
-    {"absolute", "fabs(in[id])", false, 0},
-    {"uniform", "in[0]", true, 1},
+/* An instruction can modify its sources and clamp its result, and is narrower for uniform operands. */
+static const struct variant {
+    const char *name;
+    unsigned modified; /* 0 is x, and 1 is y. */
+    bool is_negated, is_absolute, is_uniform, is_clamped;
+} variants[] = {
+    {.name = "plain"},
+    {"uniform", .is_uniform = true},
+    {"clamped", .is_clamped = true},
+    {"minus-x", 0, .is_negated = true},
+    {"abs-x", 0, .is_absolute = true},
+    {"minus-abs-x", 0, .is_negated = true, .is_absolute = true},
+    {"minus-y", 1, .is_negated = true},
+    {"abs-y", 1, .is_absolute = true},
+    {"minus-abs-y", 1, .is_negated = true, .is_absolute = true},
 };
+
+static int sign_of(const struct variant *variant, unsigned which)
+{
+    return which == variant->modified && variant->is_negated ? -1 : 1;
+}
+
+static double operand(const struct variant *variant, const struct array *in, unsigned which, unsigned id)
+{
+    double x = element(in, which * SAMPLES + (variant->is_uniform ? 0 : id)).real;
+
+    return sign_of(variant, which) * (which == variant->modified && variant->is_absolute ? fabs(x) : x);
+}
+
+static cl_kernel function_kernel(const struct function_case *function, const struct type *type,
+                                 const struct variant *variant)
+{
+    const char *modifiers[] = {"", ""};
+
+    modifiers[variant->modified] = arena_printf(&case_arena, "%s%s", variant->is_negated ? "-" : "", variant->is_absolute ? "fabs" : "");
+    return build_kernel("typedef %s T;\n"
+                        "kernel void test(global T *out, global T *in)\n{\n"
+                        "    uint id = get_global_id(0), i = %s;\n"
+                        "    T x = %s(in[i]), y = %s(in[%d + i]), result = %s;\n"
+                        "    out[id] = %s;\n}\n",
+                        type->name, variant->is_uniform ? "0" : "id", modifiers[0], modifiers[1], SAMPLES, function->spelling,
+                        variant->is_clamped ? "clamp(result, (T)0, (T)1)" : "result");
+}
 
 static double epsilon_of(const struct type *type)
 {
@@ -112,30 +149,22 @@ static double epsilon_of(const struct type *type)
 }
 
 static void test_function(const struct function_case *function, const struct type *type,
-                          const struct source *source, bool is_native)
+                          const struct variant *variant, bool is_native)
 {
     struct array *in = random_array(type, 2 * SAMPLES), *out = random_array(type, SAMPLES);
-    cl_kernel kernel = build_kernel("typedef %s T;\n"
-                                    "kernel void test(global T *out, global T *in)\n{\n"
-                                    "    uint id = get_global_id(0);\n"
-                                    "    T x = %s, y = in[%d + %s];\n"
-                                    "    out[id] = %s;\n}\n",
-                                    type->name, source->spelling, SAMPLES, source->is_uniform ? "0" : "id",
-                                    function->spelling);
+    cl_kernel kernel = function_kernel(function, type, variant);
 
     for (unsigned i = 0; i < SAMPLES; i++) {
-        set_real(in, i, (source->sign ?: -1) * random_between(function->least, function->most));
-        set_real(in, SAMPLES + i, random_between(0.5, 4));
+        set_real(in, i, sign_of(variant, 0) * random_between(function->least, function->most));
+        set_real(in, SAMPLES + i, sign_of(variant, 1) * random_between(0.5, 4));
     }
     set_arguments(kernel, HANDLES(buffer_of(out), buffer_of(in)));
     launch(kernel, SAMPLES, ITEMS);
     for (unsigned id = 0; id < SAMPLES; id++) {
-        unsigned i = source->is_uniform ? 0 : id;
-        double x = element(in, i).real;
+        long double result =
+            function->reference(operand(variant, in, 0, id), operand(variant, in, 1, id));
 
-        set_real(
-            out, id,
-            function->reference(source->sign ? source->sign * x : fabs(x), element(in, SAMPLES + i).real));
+        set_real(out, id, variant->is_clamped ? fminl(fmaxl(result, 0), 1) : result);
     }
 
     /* The reference is rounded too. Halves may be denormal. */
@@ -146,23 +175,38 @@ static void test_function(const struct function_case *function, const struct typ
     expect(out);
 }
 
-static void walk_sources(const struct function_case *function, const struct type *type, bool is_native)
+/* The power of a negative base is not defined. */
+static bool suits(const struct variant *variant, const struct function_case *function)
 {
-    for (size_t i = 0; i < ARRAY_SIZE(sources); i++)
-        foreach_width (width)
-            if (begin_case(mode_of_width(width), "%s/%s/%s/simd%u", function->name, type->name,
-                           sources[i].name, width))
-                test_function(function, type, &sources[i], is_native);
+    if (variant->modified)
+        return strchr(function->spelling, 'y');
+    return !(variant->is_negated && variant->is_absolute && strstr(function->name, "pow"));
 }
 
-static void walk_types(const struct function_case *function)
+static void walk_variants(const struct function_case *function, const struct type *type, bool is_native)
+{
+    for (const struct variant *variant = variants; variant < variants + ARRAY_SIZE(variants); variant++) {
+        if (!suits(variant, function))
+            continue;
+        foreach_width (width)
+            if (begin_case(mode_of_width(width), "%s/%s/%s/simd%u", function->name, type->name, variant->name,
+                           width))
+                test_function(function, type, variant, is_native);
+    }
+}
+
+static void walk_types(const struct function_case *function, bool is_short)
 {
     const struct type *type;
 
-    foreach_scalar (type)
-        if (type->kind == REAL && (type->bits > 16 || !strstr(function->name, "large")) &&
-            begin_case(ANY_WIDTH, "%s/%s", function->name, type->name))
-            test_function(function, type, sources, false);
+    foreach_scalar (type) {
+        if (type->kind != REAL || (type->bits == 16 && strstr(function->name, "large")))
+            continue;
+        if (is_short && type->bits < 64)
+            walk_variants(function, type, false);
+        else if (begin_case(ANY_WIDTH, "%s/%s", function->name, type->name))
+            test_function(function, type, variants, false);
+    }
 }
 
 static long double exact_value(const struct type *type, union lane x)
@@ -220,9 +264,11 @@ static void walk(void)
     const struct type *type;
 
     for (size_t i = 0; i < ARRAY_SIZE(native_functions); i++)
-        walk_sources(&native_functions[i], FLOAT, true);
+        walk_variants(&native_functions[i], FLOAT, true);
     for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
-        walk_types(&functions[i]);
+        walk_types(&functions[i], false);
+    for (size_t i = 0; i < ARRAY_SIZE(short_functions); i++)
+        walk_types(&short_functions[i], true);
     foreach_scalar (type)
         if (type->kind == REAL)
             walk_roundings(type);

@@ -152,6 +152,23 @@ static void test_block(const struct type *type, unsigned count, unsigned width, 
     expect(out);
 }
 
+/* Only a required width keeps a kernel with subroutines at 32 lanes. */
+static void test_call(unsigned width)
+{
+    struct array *words = random_array(UINT, ITEMS);
+
+    RUN(build_kernel("uint triple(uint x)\n{\n    return 3 * x;\n}\n"
+                     "__attribute__((intel_reqd_sub_group_size(%u)))\n"
+                     "kernel void test(global uint *words)\n{\n"
+                     "    uint id = get_global_id(0), x = triple(words[id]);\n"
+                     "    words[id] = id %% 3 ? triple(x) : x;\n}\n",
+                     width),
+        buffer_of(words));
+    for (unsigned id = 0; id < ITEMS; id++)
+        set_element(words, id, (union lane){element(words, id).bits * (id % 3 ? 9 : 3)});
+    expect(words);
+}
+
 static void walk_type(const struct type *type, unsigned width)
 {
     for (size_t i = 0; i < ARRAY_SIZE(moves) && type->kind == UNSIGNED; i++)
@@ -182,6 +199,9 @@ static void walk(void)
     foreach_scalar (type)
         foreach_width (width)
             walk_type(type, width);
+    foreach_width (width)
+        if (begin_case("calls", "call/simd%u", width))
+            test_call(width);
 }
 
 const struct suite sub_groups_suite = {"sub-groups", .walk = walk};

@@ -28,7 +28,7 @@ static const struct {
     {"icl", "sub-groups/block/global/ushort4"},
     {"glk", "formats/RG16"},
     {"bdw", "images/2d-array/RGBA32_FLOAT/border"},
-    {"icl", "operations/001"},
+    {"icl", "operations/SHR/long"},
     {"skl", "programs/001"},
 };
 
@@ -40,10 +40,10 @@ LOOP_TEST(a_sound_gpu_passes, ARRAY_SIZE(samples))
 
 TEST(a_wrong_opcode_is_shrunk_to_its_operation)
 {
-    ck_assert_int_eq(run_cases("skl", "wrong-form:types cbit", "operations/001"), 1);
-    ck_assert_contains(report, "FAILED operations/001: wrong result");
+    ck_assert_int_eq(run_cases("skl", "wrong-form:types cbit", "operations/POPCOUNT/uint"), 1);
+    ck_assert_contains(report, "FAILED operations/POPCOUNT/uint: wrong result");
 
-    const char *smallest = strstr(report, "The smallest failing case is operations/001");
+    const char *smallest = strstr(report, "The smallest failing case is operations/POPCOUNT/uint");
     ck_assert_msg(smallest, "%s", report);
 
     const char *operation = strstr(smallest, "popcount(");
