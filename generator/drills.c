@@ -88,7 +88,8 @@ static struct node *apply(struct generator *g, enum operation operation, struct 
 static void add_result_uses(struct generator *g, enum operation operation, const struct type *type)
 {
     for (enum operation test = OP_EQUAL; test <= OP_AT_LEAST; test++) {
-        struct node *x = element_of(g, KID(sample(g, type), 0), with_number(g, OP_XOR, use(g, g->global_index), test - OP_EQUAL + 1));
+        struct node *x = element_of(g, KID(sample(g, type), 0),
+                                    with_number(g, OP_XOR, use(g, g->global_index), test - OP_EQUAL + 1));
 
         add_result(g, with_number(g, test, apply(g, operation, x, sample(g, type)), 0));
     }
@@ -141,7 +142,9 @@ static void add_conversions(struct generator *g, const struct type *to, struct n
 
     for (enum rounding rounding = 0; rounding < roundings; rounding++)
         for (int saturates = 0; saturates <= is_integer(to); saturates++)
-            add_result(g, make_node(g, (struct node){CONVERT, to, .saturates = saturates, .rounding = rounding}, KIDS(x)));
+            add_result(g,
+                       make_node(g, (struct node){CONVERT, to, .saturates = saturates, .rounding = rounding},
+                                 KIDS(x)));
 }
 
 struct program *generate_conversions(struct arena *arena, const struct type *to, unsigned features)

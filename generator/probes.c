@@ -60,9 +60,18 @@ static MAKER(modified)
     return operation_on(g, modifier, KIDS(operand(g, type)));
 }
 
+/* The compiler knows its range, which the program's types do not show. */
+static MAKER(small_id)
+{
+    const struct range *range = &g->program->range;
+
+    return range->driver_chooses ? NULL : cast(g, type, cast(g, INT, work_item(g, LOCAL_ID, 0)));
+}
+
 static struct node *operand(struct generator *g, const struct type *type)
 {
-    static const struct choice forms[] = {{8, varying}, {3, uniform}, {20, extended}, {2, modified}};
+    static const struct choice forms[] = {
+        {8, varying}, {3, uniform}, {20, extended}, {2, modified}, {4, small_id}};
 
     return choose(g, forms, ARRAY_SIZE(forms), type, 0);
 }
@@ -101,6 +110,15 @@ static MAKER(operation)
     return chance(g, 20) ? converted(g, with_lanes(ANY_OF(g, &g->scalars), type->lanes), result) : result;
 }
 
+/* Each of these has many rules for constants. */
+static MAKER(by_constant)
+{
+    enum operation chosen = ONE_OF(g, OP_MUL, OP_DIV, OP_DIV, OP_REM, OP_SHL, OP_SHR, OP_AND, OP_ROTATE);
+
+    return applies(g, chosen, type) ? operation_on(g, chosen, KIDS(operand(g, type), edge_constant(g, type)))
+                                    : NULL;
+}
+
 static struct node *test(struct generator *g, const struct type *type)
 {
     struct node *node = applied(g, between(g, OP_EQUAL, OP_AT_LEAST), with_lanes(type, 1));
@@ -110,7 +128,8 @@ static struct node *test(struct generator *g, const struct type *type)
 
 static MAKER(decision)
 {
-    struct node *holds = test(g, type);
+    /* Compares of the widest integers have the most ways to be narrowed. */
+    struct node *holds = test(g, is_integer(type) && chance(g, 30) ? number_type(type->kind, 64, 1) : type);
     const struct type *result = ANY_OF(g, &g->scalars);
 
     if (chance(g, 40))
@@ -130,7 +149,7 @@ static MAKER(combination)
 
 struct node *probe(struct generator *g)
 {
-    static const struct choice forms[] = {{10, operation}, {12, decision}, {3, conversion},
+    static const struct choice forms[] = {{10, operation}, {12, decision}, {8, by_constant}, {3, conversion},
                                           {6, near_limit}, {8, near_tie},  {4, combination}};
     const type_list *types = chance(g, 90) ? &g->scalars : &g->numbers;
 

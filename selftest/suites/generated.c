@@ -129,10 +129,10 @@ static void walk_operations(void)
         }
     }
     foreach_scalar (type)
-        visit((struct recipe){arena_printf(&cli_arena, "CONVERT/%s", type->name), ++seed, CONVERSIONS, .type = type});
+        visit((struct recipe){arena_printf(&cli_arena, "CONVERT/%s", type->name), ++seed, CONVERSIONS,
+                              .type = type});
     for (seed = 1; seed <= DRILLS; seed++)
-        visit((struct recipe){arena_printf(&cli_arena, "random/%03u", seed), PROGRAMS + seed,
-                              .kind = DRILL});
+        visit((struct recipe){arena_printf(&cli_arena, "random/%03u", seed), PROGRAMS + seed, .kind = DRILL});
 }
 
 static void shrink(const struct suite *suite, const char *name, const struct outcome *outcome,

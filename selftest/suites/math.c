@@ -133,14 +133,15 @@ static cl_kernel function_kernel(const struct function_case *function, const str
 {
     const char *modifiers[] = {"", ""};
 
-    modifiers[variant->modified] = arena_printf(&case_arena, "%s%s", variant->is_negated ? "-" : "", variant->is_absolute ? "fabs" : "");
+    modifiers[variant->modified] =
+        arena_printf(&case_arena, "%s%s", variant->is_negated ? "-" : "", variant->is_absolute ? "fabs" : "");
     return build_kernel("typedef %s T;\n"
                         "kernel void test(global T *out, global T *in)\n{\n"
                         "    uint id = get_global_id(0), i = %s;\n"
                         "    T x = %s(in[i]), y = %s(in[%d + i]), result = %s;\n"
                         "    out[id] = %s;\n}\n",
-                        type->name, variant->is_uniform ? "0" : "id", modifiers[0], modifiers[1], SAMPLES, function->spelling,
-                        variant->is_clamped ? "clamp(result, (T)0, (T)1)" : "result");
+                        type->name, variant->is_uniform ? "0" : "id", modifiers[0], modifiers[1], SAMPLES,
+                        function->spelling, variant->is_clamped ? "clamp(result, (T)0, (T)1)" : "result");
 }
 
 static double epsilon_of(const struct type *type)
@@ -161,8 +162,7 @@ static void test_function(const struct function_case *function, const struct typ
     set_arguments(kernel, HANDLES(buffer_of(out), buffer_of(in)));
     launch(kernel, SAMPLES, ITEMS);
     for (unsigned id = 0; id < SAMPLES; id++) {
-        long double result =
-            function->reference(operand(variant, in, 0, id), operand(variant, in, 1, id));
+        long double result = function->reference(operand(variant, in, 0, id), operand(variant, in, 1, id));
 
         set_real(out, id, variant->is_clamped ? fminl(fmaxl(result, 0), 1) : result);
     }
