@@ -11,7 +11,7 @@ enum {
     /* A binding table must lie within 64 KiB of the surface base. */
     STATE_BYTES = 64 << 10,
     BATCH_BYTES = 128 << 10,
-    MAX_LAUNCH_COMMAND_BYTES = 1 << 10, /* With room left for the end of the batch. */
+    MAX_LAUNCH_COMMAND_BYTES = 2 << 10, /* With room to set up the pipeline, and to end the batch. */
 
     /* The start of the state: the border colour, then what the GPU writes, in cache lines of its own. */
     DONE_MARK = BATCH_BORDER_COLOUR + GEN_BORDER_ALIGNMENT,

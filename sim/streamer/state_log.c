@@ -11,7 +11,10 @@ static void open_log(void)
 {
     const char *path = getenv("CRULLER_SIM_STATE_LOG");
 
-    if (path && !(log_file = fopen(path, "ae")))
+    if (!path)
+        return;
+    log_file = fopen(path, "ae");
+    if (!log_file)
         sim_stop("cannot write to %s, which CRULLER_SIM_STATE_LOG names", path);
 }
 
