@@ -83,7 +83,7 @@ static enum traffic_kind kind_of(const struct chip *chip, const struct timed_thr
         return TRAFFIC_LOCAL;
     if (is_atomic(thread->cost))
         return TRAFFIC_ATOMIC;
-    if (surface == surfaces[GEN_SURFACE_STATELESS] || surface == surfaces[GEN_SURFACE_STATELESS_INCOHERENT])
+    if (surface->is_general_heap)
         return surface->access == ACCESS_WRITE ? TRAFFIC_SCRATCH_WRITE : TRAFFIC_SCRATCH_READ;
     return surface->access == ACCESS_WRITE ? TRAFFIC_WRITE : TRAFFIC_READ;
 }
