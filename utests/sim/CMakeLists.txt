@@ -17,4 +17,11 @@ endforeach()
 # Oclgrind's library cannot be preloaded ahead of a sanitizer's.
 set_tests_properties(check_oclgrind PROPERTIES DISABLED $<BOOL:${CRULLER_SANITIZE}>)
 
+find_program(PIGLIT_TESTER cl-program-tester PATHS /usr/lib/x86_64-linux-gnu/piglit/bin REQUIRED)
+add_test(NAME intel_halves
+    COMMAND ${PROJECT_BINARY_DIR}/bin/cruller sim -d icl --icd intel.icd --
+            ${PIGLIT_TESTER} ${CMAKE_CURRENT_SOURCE_DIR}/intel_halves.cl)
+set_tests_properties(intel_halves PROPERTIES
+    PASS_REGULAR_EXPRESSION "\"result\": \"pass\"" ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+
 add_subdirectory(vulkan)
