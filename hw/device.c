@@ -48,6 +48,7 @@
 #define GEN11                                                                                                \
     SINCE_GEN9, .generation = 11, .threads_per_eu = 7, .thread_ids_per_eu = 8, .timestamp_hz = 12000000,     \
     .has_bindless_samplers = true, .needs_r2_unpreempted = true, .needs_final_fence = true,                  \
+    .has_read_only_cache = true,                                                                             \
     .has_rotate = true, .has_local_fence = true, .barrier_id_mask = 0x7f000000, .has_llc = true,             \
     .base_address_dwords = 22, .l3_with_local_memory = 0xa0000720, .l3_without_local_memory = 0xa0000720,    \
     .goto_takes_true = true, .has_low_mach = true, .select_gpgpu = 0x5312, .arbitration = {0xe48c, 0xc0008}, \

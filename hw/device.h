@@ -60,6 +60,7 @@ struct gen_device {
     bool needs_barrier_reset;   /* n0.0 is cleared before each barrier. */
     bool needs_r2_unpreempted;  /* A send from r2 holds off preemption. */
     bool needs_final_fence;     /* A thread that has written memory commits it before it ends. */
+    bool has_read_only_cache;   /* In the data port. A fence that acquires must invalidate it. */
     uint32_t barrier_id_mask;   /* A barrier's payload is zero but for these bits of r0.2, in its dword 2. */
 
     /* Memory and commands. */
