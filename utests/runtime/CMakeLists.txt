@@ -34,3 +34,7 @@ endif()
 # Debian's PyOpenCL is for Debian's Python, whose own leaks are not ours to report.
 add_test(NAME pyopencl COMMAND cruller sim -- /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/pyopencl_kernels.py)
 set_tests_properties(pyopencl PROPERTIES ENVIRONMENT "PYOPENCL_NO_CACHE=1;CRULLER_CACHE_MIB=0;ASAN_OPTIONS=detect_leaks=0")
+
+add_test(NAME compare_state
+    COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/compare_state.py $<TARGET_FILE:cruller> bdw skl glk icl)
+set_tests_properties(compare_state PROPERTIES ENVIRONMENT PYOPENCL_NO_CACHE=1 DISABLED $<BOOL:${CRULLER_SANITIZE}>)
