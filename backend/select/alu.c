@@ -241,7 +241,9 @@ static struct mir_inst *multiply_add(struct selector *s, const struct ir_inst *i
 
 static bool can_saturate(const struct ir_inst *inst)
 {
-    return inst->op == IR_FMA || (simple_ops[inst->op].kind == REAL && simple_ops[inst->op].op != GEN_SEL);
+    const struct simple *form = &simple_ops[inst->op];
+
+    return inst->op == IR_FMA || (form->kind == REAL && form->op != GEN_SEL && inst->op != IR_FDIV);
 }
 
 static void saturate(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
@@ -277,9 +279,14 @@ static bool changes_sign(const struct ir_inst *value)
     return value->op == IR_FNEG || value->op == IR_FABS;
 }
 
+static bool is_negation(const struct ir_inst *value)
+{
+    return value->op == IR_SUB && value->type == IR_B32 && ir_is_const(value->src[0], 0);
+}
+
 static struct mir_operand negatable_source(struct selector *s, const struct ir_inst *value)
 {
-    if (value->op != IR_SUB || value->type != IR_B32 || !ir_is_const(value->src[0], 0))
+    if (!is_negation(value))
         return select_source(s, value, SIGNED);
 
     struct mir_operand negated = select_value(s, value->src[1], SIGNED);
@@ -293,15 +300,14 @@ static void choose(struct selector *s, const struct ir_inst *inst, struct mir_op
     const struct ir_inst *x = inst->src[1], *y = inst->src[2];
     enum kind kind = changes_sign(x) || changes_sign(y) ? REAL : SIGNED;
 
-    if (x->op == IR_CONST && y->op != IR_CONST) {
+    if ((x->op == IR_CONST && y->op != IR_CONST) || (is_negation(y) && !is_negation(x))) {
         SWAP(x, y);
         condition.inverse ^= true;
     }
 
     struct mir_operand first = kind == SIGNED ? negatable_source(s, x) : select_source(s, x, kind);
     struct mir_inst *result =
-        emit(s, GEN_SEL, retype(dst, select_type(inst->type, kind)), first,
-             kind == SIGNED && y->op == IR_SUB ? negatable_source(s, y) : select_source_or_imm(s, y, kind));
+        emit(s, GEN_SEL, retype(dst, select_type(inst->type, kind)), first, select_source_or_imm(s, y, kind));
     result->predicate = condition.mask;
     result->inverse = condition.inverse;
 }

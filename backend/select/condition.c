@@ -75,7 +75,7 @@ struct condition select_condition(struct selector *s, const struct ir_inst *valu
     return (struct condition){selected->place.vreg, inverse ^ selected->is_inverted};
 }
 
-static enum gen_cond reversed(enum gen_cond cond)
+enum gen_cond select_reversed(enum gen_cond cond)
 {
     static const uint8_t reverse[] = {
         [GEN_COND_EQ] = GEN_COND_EQ, [GEN_COND_NE] = GEN_COND_NE, [GEN_COND_GT] = GEN_COND_LT,
@@ -85,11 +85,13 @@ static enum gen_cond reversed(enum gen_cond cond)
     return reverse[cond];
 }
 
-static struct mir_inst *new_compare(struct selector *s, const struct ir_inst *compare, bool inverse)
+static struct mir_inst *new_compare(struct selector *s, const struct ir_inst *compare, bool inverse,
+                                    bool is_chained)
 {
     enum kind kind = compare->op >= IR_FEQ ? REAL : compare->op == IR_ULT ? UNSIGNED : SIGNED;
     const struct ir_inst *x = compare->src[0], *y = compare->src[1];
-    bool tests_bits = compare->op == IR_EQ && ir_is_const(y, 0) && x->op == IR_AND && x->uses == 1;
+    bool is_mask = x->op == IR_AND && x->uses == 1 && x->type != IR_B64;
+    bool tests_bits = compare->op == IR_EQ && ir_is_const(y, 0) && is_mask && !is_chained;
     struct mir_inst *inst = mir_new_inst(s->function, tests_bits ? GEN_AND : GEN_CMP, 1, 2);
 
     inst->cond = modifier(compare, inverse);
@@ -98,7 +100,7 @@ static struct mir_inst *new_compare(struct selector *s, const struct ir_inst *co
         x = x->src[0];
     } else if (x->op == IR_CONST) {
         SWAP(x, y);
-        inst->cond = reversed(inst->cond);
+        inst->cond = select_reversed(inst->cond);
     }
     inst->dst->type = select_type(x->type, kind);
     inst->src[0] = select_source(s, x, kind);
@@ -110,8 +112,8 @@ static struct mir_inst *emit_compare(struct selector *s, const struct ir_inst *r
                                      const struct ir_inst *compare, bool inverse)
 {
     const struct selected *selected = &s->values[result->id];
-    struct mir_inst *inst =
-        select_append(s, new_compare(s, compare, inverse), result->divergent || selected->all_lanes);
+    struct mir_inst *inst = select_append(s, new_compare(s, compare, inverse, selected->chained),
+                                          result->divergent || selected->all_lanes);
 
     inst->no_mask = !result->divergent;
     inst->condition = selected->place.vreg;

@@ -1,4 +1,4 @@
-/* Rules on operands that only some chips have. */
+/* The Atoms' rules on the regions of 64-bit instructions. */
 #include "backend/select/selector.h"
 
 static bool has_qwords(const struct mir_inst *inst)
@@ -20,13 +20,11 @@ static void move_source(struct selector *s, struct mir_operand *source, struct m
     *source = place;
 }
 
-static enum gen_type widened(enum gen_type type, unsigned size)
+static enum gen_type as_dword(enum gen_type type)
 {
-    bool is_signed = type == GEN_B || type == GEN_W;
-
-    return gen_type_size(type) >= size
-               ? type
-               : select_type(size == 2 ? IR_B16 : IR_B32, is_signed ? SIGNED : UNSIGNED);
+    if (gen_type_size(type) >= 4)
+        return type;
+    return type == GEN_B || type == GEN_W ? GEN_D : GEN_UD;
 }
 
 void select_legalise_sources(struct selector *s, struct mir_inst *inst)
@@ -35,12 +33,10 @@ void select_legalise_sources(struct selector *s, struct mir_inst *inst)
 
     if (inst->op == GEN_SEND || inst->op == GEN_CALL || inst->op == GEN_RET)
         return;
-    if (!device->has_byte_src1 && inst->src_count > 1 && gen_type_size(inst->src[1].type) == 1)
-        move_source(s, &inst->src[1], select_temp(s, widened(inst->src[1].type, 2), inst->src[1].stride));
     if (!device->has_strict_qwords || !has_qwords(inst))
         return;
     mir_foreach_use (source, inst)
         if (source->stride &&
             (source->stride * gen_type_size(source->type) != 8 || source->byte % GEN_GRF_BYTES))
-            move_source(s, source, retype(select_temp(s, GEN_UQ, true), widened(source->type, 4)));
+            move_source(s, source, retype(select_temp(s, GEN_UQ, true), as_dword(source->type)));
 }

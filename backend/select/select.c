@@ -118,6 +118,7 @@ static void select_function(struct selector *s)
     start_bundle(s, true);
     if (function->is_subroutine)
         select_subroutine_start(s);
+    select_type_mixes(s);
 }
 
 struct mir_unit *select_instructions(const struct ir_unit *source, struct select_options options,

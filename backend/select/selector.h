@@ -79,6 +79,9 @@ void select_legalise_sources(struct selector *s, struct mir_inst *inst);
 /* float_errata.c: replaces those sources of `inst` for which the chip would give a wrong result. */
 void select_avoid_float_errata(struct selector *s, const struct ir_inst *inst, struct mir_operand sources[2]);
 
+/* type_mixes.c: for the whole function, once it is selected. */
+void select_type_mixes(struct selector *s);
+
 /* values.c: where a value is. */
 enum gen_type select_type(enum ir_type type, enum kind kind);
 struct mir_operand retype(struct mir_operand operand, enum gen_type type); /* The low part, if narrower. */
@@ -114,6 +117,7 @@ bool select_finish_payload(struct mir_unit *unit, const struct payload *payload,
 void select_plan_conditions(struct selector *s);
 struct condition select_condition(struct selector *s, const struct ir_inst *value, bool all_lanes);
 struct mir_operand select_mask_source(struct selector *s, const struct ir_inst *value, bool all_lanes);
+enum gen_cond select_reversed(enum gen_cond cond); /* For the sources in the other order. */
 void select_bool(struct selector *s, const struct ir_inst *inst);
 
 /* message.c: a message is put together here, and then sent. */
