@@ -31,7 +31,7 @@ static void note_lines(struct text *lines)
 static uint64_t digest(uint32_t descriptor, const struct gen_header_form *header)
 {
     const uint64_t prime = 0x100000001b3;
-    uint64_t sum = descriptor * prime + header->copied_from_r0;
+    uint64_t sum = (descriptor * prime + header->copied_from_r0) * prime + header->says_nothing;
 
     for (size_t i = 0; i < ARRAY_SIZE(header->controls); i++)
         sum = sum * prime + header->controls[i];

@@ -4,6 +4,8 @@
 #include "hw/messages.h"
 
 #define ALL UINT32_MAX
+#define ID 0x8f000000U /* Of a barrier. */
+#define MEDIA_SIZE 0x003f003fU
 
 struct header_kind {
     const char *name;
@@ -11,13 +13,18 @@ struct header_kind {
 };
 
 static const struct header_kind sampler = {"sampler",
-                                           {[GEN_R0_SAMPLERS] =
-                                                ALL << 1}}, /* Bit 0 chooses the heap, from Gen10 on. */
-    barrier = {"barrier", {0}}, end_of_thread = {"end of thread", {0}}, fence = {"fence", {0}},
-                                scratch = {"scratch", {0}}, block = {"block", {[2] = ALL}},
-                                a64_block = {"A64 block", {ALL, ALL}},
-                                media_block = {"media block", {ALL, ALL, 0x003f003f}}, typed = {"typed", {0}},
-                                scattered = {"scattered", {0}};
+                                           {[GEN_R0_SAMPLERS] = ALL << 1}}; /* Bit 0 chooses a heap. */
+static const struct header_kind end_of_thread = {"end of thread", {0}};
+static const struct header_kind fence = {"fence", {0}};
+static const struct header_kind scratch = {"scratch", {0}};
+static const struct header_kind typed = {"typed", {0}};
+static const struct header_kind scattered = {"scattered", {0}};
+static const struct header_kind media_block = {"media block", {ALL, ALL, MEDIA_SIZE}};
+static const struct header_kind barrier = {"barrier", {ID, ID, ID, ID, ID, ID, ID, ID}};
+
+/* Intel's compiler leaves the rest of these headers as it finds the register. */
+static const struct header_kind block = {"block", {ALL, ALL, ALL, ALL, ALL, ALL, ALL, ALL}};
+static const struct header_kind stateless_block = {"stateless block", {ALL, ALL, ALL, ALL, ALL, 0, ALL, ALL}};
 
 static const struct header_kind *kind_on_port_0(uint32_t descriptor)
 {
@@ -27,7 +34,8 @@ static const struct header_kind *kind_on_port_0(uint32_t descriptor)
     case GEN_DATA0_BLOCK_READ:
     case GEN_DATA0_UNALIGNED_BLOCK_READ:
     case GEN_DATA0_BLOCK_WRITE:
-        return &block;
+        return gen_unpack(GEN_DESC_SURFACE, descriptor) < GEN_BINDING_TABLE_ENTRIES ? &block
+                                                                                    : &stateless_block;
     case GEN_DATA0_FENCE:
         return &fence;
     default:
@@ -40,7 +48,7 @@ static const struct header_kind *kind_on_port_1(uint32_t descriptor)
     switch (gen_unpack(GEN_DATA_TYPE, descriptor)) {
     case GEN_DATA1_A64_BLOCK_READ:
     case GEN_DATA1_A64_BLOCK_WRITE:
-        return &a64_block;
+        return &block;
     case GEN_DATA1_MEDIA_BLOCK_READ:
     case GEN_DATA1_MEDIA_BLOCK_WRITE:
         return &media_block;
@@ -84,7 +92,9 @@ struct gen_header_form gen_header_form(const struct gen_inst *inst, uint32_t des
     struct gen_header_form form = {0};
 
     for (unsigned i = 0; i < GEN_HEADER_DWORDS; i++) {
-        if (!kind->amounts[i] && header[i] && header[i] == r0[i])
+        if (kind->amounts[i] == ALL || (!kind->amounts[i] && !header[i] && !r0[i]))
+            form.says_nothing |= 1U << i;
+        else if (!kind->amounts[i] && header[i] == r0[i])
             form.copied_from_r0 |= 1U << i;
         else
             form.controls[i] = header[i] & ~kind->amounts[i];
@@ -96,6 +106,8 @@ void gen_list_header_forms(const struct gen_inst *inst, uint32_t descriptor,
                            const struct gen_header_form *form, struct text *out)
 {
     for (unsigned i = 0; i < GEN_HEADER_DWORDS; i++) {
+        if (form->says_nothing >> i & 1)
+            continue;
         text_printf(out, "header %s dword %u: ", kind_of(inst, descriptor)->name, i);
         if (form->copied_from_r0 >> i & 1)
             text_printf(out, "r0\n");

@@ -7,7 +7,8 @@ enum { GEN_HEADER_DWORDS = 8 };
 
 struct gen_header_form {
     uint32_t controls[GEN_HEADER_DWORDS];
-    uint32_t copied_from_r0; /* A bit for each dword that is r0's, and not zero. Its controls are zero. */
+    /* A bit for each dword that has no controls: it is r0's; or it is an amount, or zero as r0's is. */
+    uint16_t copied_from_r0, says_nothing;
 };
 
 /* The payloads of a barrier and of the end of a thread count as headers. */

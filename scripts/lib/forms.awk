@@ -1,45 +1,112 @@
-# For scripts/forms. Reads the attested forms, Intel's recording, and ours without repeats.
-FNR == 1 { file++ }
+# For scripts/forms. Reads the attested forms, the table of evidence, and recordings that are named for their drivers.
+BEGIN {
+    class_count = split("gen8 gen9 atom gen11", classes)
+    letter_of["intel.icd"] = "I"
+    letter_of["rusticl.icd"] = "M"
+    letter_of["beignet.icd"] = "B"
+}
 
-file == 1 && /^[^# ]/ { source = $0 }
-file == 1 && sub(/^ +/, "") { source_of["^(" $0 ")$"] = source }
-file == 1 { next }
+function class_of(chip) {
+    if (chip == "bdw")
+        return "gen8"
+    if (chip ~ /^(apl|glk)$/)
+        return "atom"
+    return chip ~ /^(icl|ehl|jsl)$/ ? "gen11" : "gen9"
+}
+
+function base_name(path) {
+    sub(/.*\//, "", path)
+    return path
+}
+
+/^#/ || /^$/ { next }
+
+FILENAME ~ /attested\.txt$/ {
+    if (sub(/^ +/, "")) {
+        patterns[++pattern_count] = "^(" $0 ")$"
+        pattern_classes[pattern_count] = source_classes
+    } else {
+        source_classes = " " substr($0, 1, index($0, ":") - 1) " "
+    }
+    next
+}
+
+FILENAME ~ /evidence\.tsv$/ {
+    split($0, cells, "\t")
+    for (i = 1; i <= class_count; i++)
+        for (j = 1; j <= length(cells[i + 1]); j++)
+            seen[cells[1], classes[i], substr(cells[i + 1], j, 1)]
+    listed[cells[1]]
+    next
+}
 
 { form = substr($0, length($1) + 2) }
-file == 2 { intel_runs[$0]; intel_knows[form] }
-file == 3 {
-    chips[form] = chips[form] " " $1
-    if (!($0 in intel_runs))
-        lacks_chip[form]
+base_name(FILENAME) in letter_of { seen[form, class_of($1), letter_of[base_name(FILENAME)]] }
+base_name(FILENAME) == "cruller" {
+    ours[form, class_of($1)]
+    listed[form]
 }
 
-function attester(form,    pattern) {
-    for (pattern in source_of)
-        if (form ~ pattern)
-            return source_of[pattern]
-    return ""
+function drivers_of(form, class,    letters, i) {
+    for (i = 1; i <= 3; i++)
+        if ((form, class, substr("IMB", i, 1)) in seen)
+            letters = letters substr("IMB", i, 1)
+    return letters
 }
 
-function print_row(kind) {
-    printf "%-8s %7d %10d %11d %9d %5d\n", kind, count[kind, "ours"], count[kind, "same"], count[kind, "other"],
-        count[kind, "attested"], count[kind, "left"]
+function is_attested(form, class,    i) {
+    for (i = 1; i <= pattern_count; i++)
+        if (index(pattern_classes[i], " " class " ") && form ~ patterns[i])
+            return 1
+    return 0
+}
+
+# The Atoms are Gen9, but have rules of their own for 64-bit operands and for products.
+function is_alike_on_gen9(form) {
+    return form !~ /8-byte|64 bits| (u?q|df)( |$)|^(types|control) (mul|mach) |^(command|state) /
+}
+
+function verdict_on(form, class,    drivers) {
+    drivers = drivers_of(form, class)
+    if (class ~ /^(gen9|atom)$/ && is_alike_on_gen9(form))
+        drivers = drivers_of(form, "gen9") drivers_of(form, "atom")
+    if (drivers)
+        return drivers ~ /I/ ? "intel" : "others"
+    return is_attested(form, class) ? "attested" : "left"
+}
+
+function write_row(form,    row, i) {
+    for (i = 1; i <= class_count; i++)
+        row = row "\t" (drivers_of(form, classes[i]) ? drivers_of(form, classes[i]) : "-")
+    if (row ~ /[IMB]/)
+        print form row | "LC_ALL=C sort >> " table
+}
+
+function judge(form,    i, verdict, lacking) {
+    for (i = 1; i <= class_count; i++) {
+        if (!((form, classes[i]) in ours))
+            continue
+        verdict = verdict_on(form, classes[i])
+        count[classes[i], verdict]++
+        count[classes[i], "ours"]++
+        if (verdict == "left" || (all && verdict == "attested"))
+            lacking = lacking " " classes[i] (verdict == "left" ? "" : " attested")
+        failed = failed || verdict == "left"
+    }
+    if (lacking)
+        print form " (" substr(lacking, 2) ")" | "sort"
 }
 
 END {
-    for (form in chips) {
-        source = form in intel_knows ? "" : attester(form)
-        verdict = !(form in lacks_chip) ? "same" : form in intel_knows ? "other" : source ? "attested" : "left"
-        split(form, words)
-        count[words[1], verdict]++
-        count[words[1], "ours"]++
-        count["all", verdict]++
-        count["all", "ours"]++
-        if (verdict == "left" || (all && source))
-            print form " (" substr(chips[form], 2) ")" (source ? ": " source : "") | "sort"
+    for (form in listed) {
+        judge(form)
+        if (table)
+            write_row(form)
     }
     close("sort")
-    printf "\n%-8s %7s %10s %11s %9s %5s\n", "", "Cruller", "same chips", "other chips", "attested", "left"
-    rows = split("types region control message command state all", kinds)
-    for (i = 1; i <= rows; i++)
-        print_row(kinds[i])
+    printf "\n%-6s %7s %7s %15s %9s %5s\n", "", "Cruller", "Intel's", "Mesa or Beignet", "Attested", "Left"
+    for (i = 1; i <= class_count; i++)
+        printf "%-6s %7d %7d %15d %9d %5d\n", classes[i], count[classes[i], "ours"], count[classes[i], "intel"],
+            count[classes[i], "others"], count[classes[i], "attested"], count[classes[i], "left"]
+    exit failed
 }

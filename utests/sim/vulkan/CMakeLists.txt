@@ -1,10 +1,16 @@
 find_package(Vulkan REQUIRED)
 find_program(GLSLANG glslangValidator REQUIRED)
 
-add_custom_command(OUTPUT collatz.h
-    COMMAND ${GLSLANG} --quiet -V --vn shader -o collatz.h ${CMAKE_CURRENT_SOURCE_DIR}/collatz.comp
-    DEPENDS collatz.comp)
-add_executable(test_vulkan compute.c collatz.h)
+function(add_shader name source)
+    add_custom_command(OUTPUT ${name}.h
+        COMMAND ${GLSLANG} --quiet -V ${ARGN} --vn ${name} -o ${name}.h ${CMAKE_CURRENT_SOURCE_DIR}/${source}
+        DEPENDS ${source})
+endfunction()
+add_shader(arithmetic arithmetic.comp)
+add_shader(collatz collatz.comp)
+add_shader(doubles arithmetic.comp -DHAS_DOUBLES)
+add_shader(messages messages.comp)
+add_executable(test_vulkan compute.c arithmetic.h collatz.h doubles.h messages.h)
 target_include_directories(test_vulkan SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(test_vulkan PRIVATE test_main Vulkan::Vulkan)
 set_target_properties(test_vulkan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

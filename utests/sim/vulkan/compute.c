@@ -1,7 +1,10 @@
 /* Mesa's Vulkan driver runs a compute shader on the simulator. */
 #include <vulkan/vulkan.h>
 
+#include "arithmetic.h"
 #include "collatz.h"
+#include "doubles.h"
+#include "messages.h"
 #include "utests/test.h"
 
 #define SUCCEED(call) ck_assert_int_eq(call, VK_SUCCESS)
@@ -95,14 +98,14 @@ static void describe_buffer(struct job *job)
     vkUpdateDescriptorSets(job->device, 1, write, 0, NULL);
 }
 
-static void make_pipeline(struct job *job)
+static void make_pipeline(struct job *job, const uint32_t *shader, size_t size)
 {
     const VkPushConstantRange constants = {VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(uint32_t)};
     const VkPipelineLayoutCreateInfo *layout =
         INFO(VkPipelineLayoutCreateInfo, PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1,
              .pSetLayouts = &job->set_layout, .pushConstantRangeCount = 1, .pPushConstantRanges = &constants);
-    const VkShaderModuleCreateInfo *code = INFO(VkShaderModuleCreateInfo, SHADER_MODULE_CREATE_INFO,
-                                                .codeSize = sizeof(shader), .pCode = shader);
+    const VkShaderModuleCreateInfo *code =
+        INFO(VkShaderModuleCreateInfo, SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = shader);
     VkShaderModule module;
 
     SUCCEED(vkCreatePipelineLayout(job->device, layout, NULL, &job->layout));
@@ -175,18 +178,53 @@ static uint32_t collatz_steps(uint32_t number)
     return count;
 }
 
+/* The numbers start as 1, 2, 3 and so on. */
+static void run_shader(struct job *job, const uint32_t *shader, size_t size)
+{
+    open_device(job);
+    make_buffer(job);
+    describe_buffer(job);
+    make_pipeline(job, shader, size);
+    record_dispatch(job);
+    for (uint32_t i = 0; i < COUNT; i++)
+        job->numbers[i] = i + 1;
+    run(job);
+}
+
+static void expect_doubling(const uint32_t *shader, size_t size)
+{
+    struct job job;
+
+    run_shader(&job, shader, size);
+    for (uint32_t i = 0; i < COUNT; i++)
+        ck_assert_uint_eq(job.numbers[i], 2 * (i + 1));
+    release(&job);
+}
+
+TEST(messages_to_a_bound_buffer_give_right_answers)
+{
+    expect_doubling(messages, sizeof(messages));
+}
+
+TEST(arithmetic_of_each_width_gives_right_answers)
+{
+    VkPhysicalDeviceFeatures features;
+    struct job job = {0};
+
+    open_device(&job);
+    vkGetPhysicalDeviceFeatures(job.chip, &features);
+    release(&job);
+    if (features.shaderFloat64)
+        expect_doubling(doubles, sizeof(doubles));
+    else
+        expect_doubling(arithmetic, sizeof(arithmetic));
+}
+
 TEST(a_compute_shader_gives_right_answers)
 {
     struct job job;
 
-    open_device(&job);
-    make_buffer(&job);
-    describe_buffer(&job);
-    make_pipeline(&job);
-    record_dispatch(&job);
-    for (uint32_t i = 0; i < COUNT; i++)
-        job.numbers[i] = i + 1;
-    run(&job);
+    run_shader(&job, collatz, sizeof(collatz));
     for (uint32_t i = 0; i < COUNT; i++) {
         uint32_t mirror = i ^ (GROUP_SIZE - 1);
 
