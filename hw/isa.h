@@ -207,10 +207,6 @@ const char *gen_validate_paths(const struct gen_device *device, struct gen_summa
 const char *gen_validate_code(const struct gen_device *device, const uint8_t *code, size_t size,
                               size_t *offset);
 
-/* The rule that a whole kernel breaks by ending with a flag unread, and where; or NULL. */
-const char *gen_validate_flags(const struct gen_device *device, const uint8_t *code, size_t size,
-                               size_t *offset);
-
 /* Appends a line for each form in the instruction: its types, controls, operand kinds, regions and message.
  * `descriptor` is that of a send, wherever it comes from. */
 void gen_list_forms(const struct gen_inst *inst, uint32_t descriptor, struct text *out);

@@ -185,7 +185,11 @@ static inline unsigned gen_atomic_operands(enum gen_atomic op)
 }
 
 /* A fence has a header. With commit, it answers with one register once earlier writes are visible. */
-enum { GEN_FENCE_COMMIT = GEN_BIT(0, 13), GEN_FENCE_FLUSH_DATA = GEN_BIT(0, 12) };
+enum {
+    GEN_FENCE_COMMIT = GEN_BIT(0, 13),
+    GEN_FENCE_FLUSH_DATA = GEN_BIT(0, 12),
+    GEN_FENCE_INVALIDATE = GEN_BIT(0, 8), /* The read-only cache of Gen11. */
+};
 
 /* The sampler. Parameters left off the end of a message are zero. It answers with four channels. */
 enum {

@@ -106,29 +106,22 @@ static int fetch(struct cache *c, struct mir_inst *before, uint32_t mask)
     return flag;
 }
 
-/* Intel's compiler does no other logic on flag registers. */
-static bool may_name_flags(const struct mir_inst *inst)
-{
-    return inst->op == GEN_MOV || (inst->op != GEN_XOR && inst->dst->type == GEN_UW);
-}
-
-/* Only the first source of an instruction can be a flag register. */
+/* Only a move names a flag register: no driver does logic on them on every chip. */
 static void visit_mask_operands(struct cache *c, struct mir_inst *inst)
 {
-    if (inst->src_count == 2 && find(c, inst->src[1].vreg) != NO_FLAG && !inst->src[1].negate)
-        SWAP(inst->src[0], inst->src[1]);
+    bool is_move = inst->op == GEN_MOV;
+
     for (int i = inst->src_count - 1; i >= 0 && is_mask(c, &inst->src[i]); i--) {
         uint32_t mask = inst->src[i].vreg;
         int flag = find(c, mask);
 
-        if (flag != NO_FLAG && !i && !inst->src[i].negate && may_name_flags(inst))
+        if (flag != NO_FLAG && is_move && !inst->src[i].negate)
             inst->src[i] = flag_operand(c, flag);
         else if (flag != NO_FLAG)
             save(c, inst, flag);
         c->uses_left[mask]--;
     }
-    if (is_mask(c, inst->dst) && may_name_flags(inst) &&
-        distance_to_predicate(inst, inst->dst->vreg) < LOOK_AHEAD) {
+    if (is_move && is_mask(c, inst->dst) && distance_to_predicate(inst, inst->dst->vreg) < LOOK_AHEAD) {
         int flag = vacate(c, inst);
 
         hold(c, flag, inst->dst->vreg);

@@ -2,13 +2,22 @@
 #include "backend/select/selector.h"
 #include "hw/messages.h"
 
+/* Intel's compiler too takes the byte message for one lane's one word. */
+static bool moves_bytes(const struct ir_inst *access)
+{
+    return access->op != IR_ATOMIC &&
+           (access->bytes < 4 || access->flags & IR_UNALIGNED || (access->bytes == 4 && !access->divergent));
+}
+
 static unsigned surface_of(struct selector *s, const struct ir_inst *access)
 {
     bool writes = access->op != IR_LOAD;
 
     switch (access->space) {
-    case IR_SPACE_GLOBAL:
-        return GEN_SURFACE_STATELESS;
+    case IR_SPACE_GLOBAL: /* i915 makes the two alike. Each message gets the one that other drivers give it.
+                           */
+        return access->op == IR_ATOMIC || moves_bytes(access) ? GEN_SURFACE_STATELESS
+                                                              : GEN_SURFACE_STATELESS_INCOHERENT;
     case IR_SPACE_PRIVATE:
         return s->function->device->has_stateless_bytes
                    ? GEN_SURFACE_STATELESS
@@ -77,8 +86,7 @@ static void load_or_store(struct selector *s, const struct ir_inst *inst, struct
         for (unsigned i = 0; inst->op == IR_STORE && i < words; i++)
             message_add(s, message, inst->src[1 + first + i]);
 
-    /* Intel's compiler too takes the byte message for one lane's one word. */
-    if (inst->bytes < 4 || inst->flags & IR_UNALIGNED || (inst->bytes == 4 && !message->per_lane))
+    if (moves_bytes(inst))
         describe_bytes(message, inst, is_simd16);
     else
         describe_words(message, inst, words, is_simd16);
@@ -151,6 +159,21 @@ static void atomic(struct selector *s, const struct ir_inst *inst, struct messag
         message_send(s, message);
 }
 
+/* On Gen8 no driver writes four bytes to a surface without one. */
+static void add_byte_header(struct selector *s, struct message *message, const struct ir_inst *access)
+{
+    bool is_surface = access->space != IR_SPACE_GLOBAL && access->space != IR_SPACE_LOCAL;
+
+    if (!s->function->device->needs_data_headers || !is_surface || access->op != IR_STORE ||
+        access->bytes != 4 || !moves_bytes(access))
+        return;
+
+    struct mir_operand header = select_register(s);
+    emit_for_thread(emit(s, GEN_MOV, header, mir_imm(GEN_UD, 0)), 8);
+    message->info.desc |= gen_pack(GEN_DESC_HEADER, 1);
+    message->sources[message->source_count++] = header;
+}
+
 static struct message new_access(struct selector *s, const struct ir_inst *inst)
 {
     struct message message = {
@@ -165,6 +188,7 @@ static struct message new_access(struct selector *s, const struct ir_inst *inst)
     };
 
     message_guard(s, &message, inst);
+    add_byte_header(s, &message, inst);
     return message;
 }
 
@@ -240,7 +264,7 @@ void select_memory(struct selector *s, const struct ir_inst *inst)
         load_or_store(s, inst, &message, 0, div_round_up(inst->bytes, 4));
 }
 
-static void send_and_wait(struct selector *s, enum gen_sfid sfid, uint32_t desc)
+static void send_and_wait(struct selector *s, enum gen_sfid sfid, uint32_t desc, struct mir_operand header)
 {
     struct message message = {
         .info = {.desc = desc | gen_pack(GEN_DESC_HEADER, 1),
@@ -248,7 +272,7 @@ static void send_and_wait(struct selector *s, enum gen_sfid sfid, uint32_t desc)
                  .first_payload = 1,
                  .access = MIR_FENCES},
         .lanes = 8,
-        .sources = {select_r0(s, 0)},
+        .sources = {header},
         .source_count = 1,
         .result_count = 1,
     };
@@ -256,33 +280,52 @@ static void send_and_wait(struct selector *s, enum gen_sfid sfid, uint32_t desc)
     message_await(s, message_send(s, &message));
 }
 
-static uint32_t committing_fence(void)
+static void commit(struct selector *s, uint32_t options)
 {
-    return gen_pack(GEN_DATA_TYPE, GEN_DATA0_FENCE) | gen_pack(GEN_FENCE_COMMIT, 1);
+    uint32_t fence = gen_pack(GEN_DATA_TYPE, GEN_DATA0_FENCE) | gen_pack(GEN_FENCE_COMMIT, 1);
+
+    send_and_wait(s, GEN_SFID_DATA0, fence | options, select_r0(s, 0));
+}
+
+static void flush_sampler(struct selector *s)
+{
+    struct mir_operand header = select_r0(s, 0);
+
+    if (s->function->device->has_bindless_samplers) {
+        struct mir_operand pointer = header = select_register(s);
+
+        select_copy_r0(s, header);
+        pointer.byte = 4 * GEN_R0_SAMPLERS;
+        emit(s, GEN_AND, pointer, select_r0(s, GEN_R0_SAMPLERS),
+             mir_imm(GEN_UD, gen_field_mask(GEN_R0_SAMPLER_POINTER)))
+            ->merges = true;
+    }
+    send_and_wait(s, GEN_SFID_SAMPLER,
+                  gen_pack(GEN_SAMPLER_TYPE, GEN_SAMPLE_CACHE_FLUSH) |
+                      gen_pack(GEN_SAMPLER_SIMD, GEN_SAMPLER_SIMD32),
+                  header);
 }
 
 void select_final_fence(struct selector *s)
 {
     if (s->function->device->needs_final_fence)
-        send_and_wait(s, GEN_SFID_DATA0, committing_fence());
+        commit(s, 0);
 }
 
 void select_fence(struct selector *s, const struct ir_inst *inst)
 {
     bool images = inst->memory & IR_MEMORY_IMAGE;
-    uint32_t fence = committing_fence();
+    uint32_t acquire = gen_pack(GEN_FENCE_INVALIDATE, s->function->device->has_read_only_cache);
 
     /* Where local memory keeps a thread's accesses in order, only the scheduler has to be held back. */
     if (inst->memory & ~IR_MEMORY_LOCAL)
-        send_and_wait(s, GEN_SFID_DATA0, fence | gen_pack(GEN_FENCE_FLUSH_DATA, images));
+        commit(s, acquire | gen_pack(GEN_FENCE_FLUSH_DATA, images));
     if (inst->memory & IR_MEMORY_LOCAL && s->function->device->has_local_fence)
-        send_and_wait(s, GEN_SFID_DATA0, fence | GEN_SURFACE_LOCAL);
+        commit(s, GEN_SURFACE_LOCAL);
     else if (!(inst->memory & ~IR_MEMORY_LOCAL))
         select_append(s, mir_new_inst(s->function, GEN_NOP, 0, 0), false)->message.access = MIR_FENCES;
     if (images)
-        send_and_wait(s, GEN_SFID_SAMPLER,
-                      gen_pack(GEN_SAMPLER_TYPE, GEN_SAMPLE_CACHE_FLUSH) |
-                          gen_pack(GEN_SAMPLER_SIMD, GEN_SAMPLER_SIMD32));
+        flush_sampler(s);
 }
 
 void select_barrier(struct selector *s)

@@ -179,8 +179,23 @@ static void access_registers(struct selector *s, const struct ir_inst *inst)
     }
 }
 
+/* Without variables there is no scratch, and the private arm of a generic pointer is never taken. */
+static void access_nothing(struct selector *s, const struct ir_inst *inst)
+{
+    struct message parts = {.per_lane = true};
+    unsigned words = inst->op == IR_LOAD ? message_take_tuple(s, &parts, inst) : 0;
+
+    for (unsigned word = 0; word < words; word++)
+        if (parts.results[word].file)
+            emit(s, GEN_MOV, parts.results[word], mir_imm(GEN_UD, 0));
+}
+
 void select_private(struct selector *s, const struct ir_inst *inst)
 {
+    if (!s->function->kernel->private_bytes) {
+        access_nothing(s, inst);
+        return;
+    }
     if (s->options.private_in_registers) {
         access_registers(s, inst);
         return;

@@ -71,3 +71,12 @@ static inline bool divides_evenly(const struct gen_inst *inst, unsigned boundary
     return dst->byte >= boundary || destination_byte(dst, inst->exec_size - 1) < boundary ||
            (destination_byte(dst, half - 1) < boundary && destination_byte(dst, half) >= boundary);
 }
+
+/* Whether a source lies in one register, or half in each of two. */
+static inline bool is_read_evenly(const struct gen_inst *inst, const struct gen_operand *src)
+{
+    unsigned half = inst->exec_size / 2;
+
+    return source_byte(src, inst->exec_size - 1) < GEN_GRF_BYTES ||
+           (source_byte(src, half - 1) < GEN_GRF_BYTES && source_byte(src, half) >= GEN_GRF_BYTES);
+}

@@ -27,14 +27,6 @@ static bool destroys_own_source(const struct gen_inst *inst, const struct gen_op
            dst->nr <= register_at(src, source_byte(src, last));
 }
 
-static bool is_read_evenly(const struct gen_inst *inst, const struct gen_operand *src)
-{
-    unsigned half = inst->exec_size / 2;
-
-    return source_byte(src, inst->exec_size - 1) < GEN_GRF_BYTES ||
-           (source_byte(src, half - 1) < GEN_GRF_BYTES && source_byte(src, half) >= GEN_GRF_BYTES);
-}
-
 static bool writes_both_owords_of_one_register(const struct gen_inst *inst)
 {
     unsigned last_byte = destination_byte(&inst->dst, inst->exec_size - 1);

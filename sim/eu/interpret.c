@@ -178,8 +178,11 @@ const struct eu_step *eu_interpret(struct eu_thread *thread, const struct eu_ste
     }
     if (is_arf(&inst->src[0], GEN_ARF_TIMESTAMP))
         read_clock(thread);
-    for (unsigned i = 0; i < e.sources; i++)
+    for (unsigned i = 0; i < e.sources; i++) {
+        if (enabled)
+            eu_check_indirect_source(thread, inst, &inst->src[i]);
         eu_read_elements(thread, &inst->src[i], enabled, e.elements[i]);
+    }
     if (e.properties & GEN_OP_READS_ACC)
         eu_read_elements(thread, &e.accumulator, enabled, e.accumulator_elements);
 

@@ -9,6 +9,10 @@
 
 eu_handler eu_interpret;
 
+/* Stops the simulator if the address register puts the source's region where it may not lie. */
+void eu_check_indirect_source(const struct eu_thread *thread, const struct gen_inst *inst,
+                              const struct gen_operand *src);
+
 /* A move within the general registers that changes no bit, as private arrays and shuffles use. */
 bool eu_is_indirect_copy(const struct gen_inst *inst);
 eu_handler eu_copy_indirect;

@@ -80,6 +80,8 @@ static void fence(struct message *m)
     message_require(m, m->header, "needs a header");
     message_require(m, !index || (index == GEN_SURFACE_LOCAL && device->has_local_fence),
                     "is a fence for memory that has none of its own");
+    message_require(m, !message_field(m, GEN_FENCE_INVALIDATE) || (device->has_read_only_cache && !index),
+                    "is a fence that invalidates a cache which its memory does not have");
     message_require(m, message_field(m, GEN_FENCE_COMMIT) || device->generation < 11,
                     "is a fence, which must commit on this chip");
     message_expect(m, 0, message_field(m, GEN_FENCE_COMMIT));

@@ -1,6 +1,7 @@
 /* What would go wrong on some chip, were its errata not heeded. */
 #include <float.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/text.h"
@@ -121,4 +122,54 @@ LOOP_TEST(a_divisor_may_be_denormal, TWIN_MODES)
     for (size_t i = 0; i < ARRAY_SIZE(x); i++)
         ck_assert_msg(out[0][i] == x[i] / y[i] && out[1][i] == x[i] / y[1],
                       "%a / %a gives %a, and by %a gives %a", x[i], y[i], out[0][i], y[1], out[1][i]);
+}
+
+TEST(a_generic_pointer_needs_no_private_variables)
+{
+    ulong words[ITEMS][2];
+
+    for (uint i = 0; i < ITEMS; i++)
+        words[i][0] = i * 0x0101010101;
+    setenv("CRULLER_DEBUG", "validate,calls", 1);
+    GPU_RUN(gpu_kernel("union U { ulong a; uchar b[8]; }; void f(union U *p) { p[1] = p[0]; }"
+                       "kernel void k(global union U *g) { f(g + get_global_id(0) * 2); }",
+                       "-cl-std=CL2.0"),
+            GPU_RANGE(ITEMS), GPU_IN_OUT(words));
+    for (uint i = 0; i < ITEMS; i++)
+        ck_assert_uint_eq(words[i][1], i * 0x0101010101);
+}
+
+TEST(an_image_fence_shows_what_was_written)
+{
+    static const uint zeros[ITEMS];
+    cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = ITEMS, .image_height = 1};
+    cl_mem image = gpu_image(CL_MEM_READ_WRITE, (cl_image_format){CL_R, CL_UNSIGNED_INT32}, shape, zeros);
+    uint out[ITEMS];
+
+    GPU_RUN(
+        gpu_kernel(
+            "kernel void k(global uint *out, read_write image2d_t image) {"
+            "    int2 at = (int2)(get_global_id(0), 0); write_imageui(image, at, 7 * at.x);"
+            "    atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);"
+            "    out[at.x] = read_imageui(image, at).x; }",
+            "-cl-std=CL2.0"),
+        GPU_RANGE(ITEMS), GPU_OUT(out), GPU_MEM(image));
+    for (uint i = 0; i < ITEMS; i++)
+        ck_assert_uint_eq(out[i], 7 * i);
+}
+
+LOOP_TEST(a_word_goes_to_any_byte, TWIN_MODES)
+{
+    uchar out[ITEMS][5];
+
+    use_compiler_mode(_i);
+    GPU_RUN(gpu_kernel("struct __attribute__((packed)) odd { uchar tag; uint word; };"
+                       "kernel void k(global struct odd *out) {"
+                       "    out[get_global_id(0)].word = get_global_id(0) * 0x01020304; }",
+                       NULL),
+            GPU_RANGE(ITEMS), GPU_OUT(out));
+    for (uint i = 0; i < ITEMS; i++) {
+        ck_assert_uint_eq(out[i][0], GPU_POISON);
+        ck_assert_mem_eq(&out[i][1], &(uint){i * 0x01020304}, sizeof(uint));
+    }
 }

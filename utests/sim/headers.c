@@ -1,4 +1,4 @@
-/* What a message's header may hold, and which addresses go with which message, on each chip. */
+/* What a message's header may hold, and which addresses go with which message or region, on each chip. */
 #include <string.h>
 
 #include "utests/sim/rig.h"
@@ -12,6 +12,8 @@
 #define BARRIER(extra)                                                                    \
     "(W) and (8|M0) r20.0<1>:ud r0.2<0;1,0>:ud 0x8f000000:ud\n(W) or (1|M0) r20.2<1>:ud " \
     "r20.2<0;1,0>:ud " #extra ":ud\n(W) send (1|M0) null r20 0x3 0x02000004\n(W) wait n0.0<0;1,0>:ud"
+#define GATHER_FROM(byte, lanes) \
+    ZEROS "(W) mov (1|M0) a0.0<1>:uw " #byte ":uw\nmov (" #lanes "|M0) r10.0<1>:d r[a0.0]<1;1,0>:d"
 #define ODD_DWORD_3 "(W) or (1|M0) r20.3<1>:ud r20.3<0;1,0>:ud 1:uw\n"
 
 /* Without a complaint, a row is the near miss of the one before. */
@@ -37,6 +39,12 @@ static const struct {
     {"skl", "scratch size", COPY_R0 ODD_DWORD_3 SEND(0xA, 0x021C0000)},
     {"skl", "none of its own", COPY_R0 SEND(0xA, 0x0219E0FE)},
     {"icl", NULL, COPY_R0 SEND(0xA, 0x0219E0FE)},
+    {"skl", "invalidates a cache", COPY_R0 SEND(0xA, 0x0219E100)},
+    {"icl", NULL, COPY_R0 SEND(0xA, 0x0219E100)},
+    {"skl", "half in each of two", GATHER_FROM(644, 16)},
+    {"skl", NULL, GATHER_FROM(644, 8)},
+    {"bdw", "half in each of two", GATHER_FROM(644, 8)},
+    {"bdw", NULL, GATHER_FROM(656, 8)},
     {"icl", "must commit", COPY_R0 "send (8|M0) null r20 0xA 0x0209C000"},
     {"skl", "beside its barrier", BARRIER(0x8000)},
     {"skl", NULL, BARRIER(0)},
