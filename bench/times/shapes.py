@@ -77,8 +77,16 @@ def guarded_variables(count: int) -> str:
 
 
 @usually(20)
+def guarded_elements(count: int) -> str:
+    """The same for the elements of an array."""
+    updates = (f"if (p[i + t] > {j}.5f) v[{j}] += b;" for j in range(count))
+    uses = (f"b = b * a + v[{j}];" for j in range(count))
+    return kernel([f"float v[{count}] = {{0}};", "for (int t = 0; t < n; t++) {", *updates, "}", *uses])
+
+
+@usually(20)
 def variables_across_branches(count: int) -> str:
-    """The same with a store under each `if`, which therefore stays a branch."""
+    """A store under each `if` makes it stay a branch."""
     updates = (f"if (p[i + t] > {j}.5f) {{ v{j} += b; p[i + {j}] = v{j}; }}" for j in range(count))
     return around_variables(count, ["for (int t = 0; t < n; t++) {", *updates, "}"])
 

@@ -5,6 +5,7 @@
 #include "frontend/shim.h"
 #include "passes/common/build.h"
 #include "passes/common/loops.h"
+#include "passes/pipeline.h"
 
 /* At these sizes the quadratic part takes about as long as all the rest of the compilation. */
 enum { MAX_BRANCHES = 1000, MAX_PREDECESSORS = 500, MAX_PHIS = 400, MAX_CALLS_IN_BLOCK = 64 };
@@ -120,8 +121,10 @@ void inline_calls(struct pass_context *ctx)
             shim_merge_blocks(function);
 }
 
+/* Inlining has freed the variables whose addresses were passed. */
 void simplify(struct pass_context *ctx)
 {
+    promote_variables(ctx);
     RUN_CLEAN_UPS(ctx, SROA, CSE, INSTCOMBINE, SIMPLIFY_CFG);
 }
 

@@ -19,11 +19,12 @@ enum { MAX_UNROLLED_SIZE = 16384, MAX_GROWTH = 4 * MAX_UNROLLED_SIZE };
 
 typedef bool loop_filter(struct pass_context *ctx, const loop_list *loops);
 
-/* A loop is walked for each variable, each exit, each inner loop, and each edge to its busiest block. */
+/* The blocks and phis of a loop are walked for each variable, each exit, each inner loop, and each edge to
+ * its busiest block. */
 static uint64_t work_in_loop(struct pass_context *ctx, const struct loop *loop, const struct map *headers)
 {
     block_list blocks = blocks_of_loop(ctx, loop);
-    uint64_t walks = count_phis(loop->header);
+    uint64_t variables = count_phis(loop->header), walks = variables;
     int64_t exits = count_predecessors(loop->header);
     unsigned busiest = 0;
 
@@ -34,7 +35,7 @@ static uint64_t work_in_loop(struct pass_context *ctx, const struct loop *loop, 
         busiest = MAX(busiest, edges_in);
         walks += !!map_get(headers, *block);
     }
-    return (walks + MAX(exits, 0) + busiest) * blocks.count;
+    return (walks + MAX(exits, 0) + busiest) * (blocks.count + variables);
 }
 
 static bool is_within(struct pass_context *ctx, LLVMValueRef function, const loop_list *loops,

@@ -8,11 +8,15 @@
 
 #include "passes/common/build.h"
 #include "passes/pipeline.h"
+#include "passes/prepare/clean_up.h"
 #include "passes/prepare/frontiers.h"
 
 /* Below both, SROA is the quicker. It sorts the accesses of a variable, and numbers the instructions of its
  * blocks. */
 enum { MIN_BLOCKS = 500, MIN_ACCESSES = 2000 };
+
+/* Fewer are not worth running SROA twice. */
+enum { MIN_MEMBER_LOADS = 300 };
 
 struct definition {
     uint32_t block;
@@ -34,11 +38,6 @@ struct promoter {
     VEC(struct run) runs;
     value_list empty_phis;
 };
-
-/* Clang puts a function's variables first. */
-#define foreach_leading_alloca(inst, function)                                          \
-    for (LLVMValueRef inst = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)); \
-         LLVMIsAAllocaInst(inst); inst = LLVMGetNextInstruction(inst))
 
 static bool is_only_loaded_and_stored(LLVMValueRef variable)
 {
@@ -188,9 +187,8 @@ static void promote_in_function(struct pass_context *ctx, LLVMValueRef function)
     struct map accesses = {0}; /* By variable, in preorder. */
     value_list variables = {0};
 
-    foreach_leading_alloca(inst, function)
-    {
-        if (is_only_loaded_and_stored(inst)) {
+    foreach_inst (inst, LLVMGetEntryBasicBlock(function)) {
+        if (LLVMIsAAllocaInst(inst) && is_only_loaded_and_stored(inst)) {
             vec_push(&ctx->scratch, &variables, inst);
             map_set(&ctx->scratch, &accesses, inst, arena_new(&ctx->scratch, value_list));
         }
@@ -211,18 +209,109 @@ static void promote_in_function(struct pass_context *ctx, LLVMValueRef function)
     }
 }
 
-static bool is_large(LLVMValueRef function)
+static value_list private_loads(struct pass_context *ctx, LLVMValueRef function)
 {
+    value_list loads = {0};
+
+    foreach_block (block, function)
+        foreach_inst (inst, block)
+            if (LLVMIsALoadInst(inst) && space_of(LLVMGetOperand(inst, 0)) == SPACE_PRIVATE)
+                vec_push(&ctx->scratch, &loads, inst);
+    return loads;
+}
+
+static void set_volatile(const value_list *loads, bool is_volatile)
+{
+    vec_foreach (load, loads)
+        LLVMSetVolatile(*load, is_volatile);
+}
+
+/* SROA takes apart a struct or an array whose loads are volatile, but leaves its members in memory. Returns
+ * whether the loads were worth making so. */
+static bool pin_members(struct pass_context *ctx, LLVMValueRef function)
+{
+    value_list loads = private_loads(ctx, function);
+
+    vec_foreach (load, &loads)
+        if (LLVMGetVolatile(*load))
+            return false;
+    if (loads.count < MIN_MEMBER_LOADS)
+        return false;
+    set_volatile(&loads, true);
+    return true;
+}
+
+static bool zeroes_scalar(const struct pass_context *ctx, LLVMValueRef inst)
+{
+    LLVMValueRef variable = is_llvm_intrinsic(callee_of(inst), "memset") ? LLVMGetOperand(inst, 0) : NULL;
+
+    if (!LLVMIsAAllocaInst(variable) || is_aggregate(LLVMGetAllocatedType(variable)))
+        return false;
+
+    LLVMValueRef size = const_int(ctx->i64, LLVMABISizeOfType(ctx->layout, LLVMGetAllocatedType(variable)));
+    bool is_volatile = !LLVMIsNull(LLVMGetOperand(inst, 3));
+    return LLVMIsNull(LLVMGetOperand(inst, 1)) && LLVMGetOperand(inst, 2) == size && !is_volatile;
+}
+
+/* SROA has left each member its share of an initialiser of zeros, as a memset. */
+static void unpin_members(struct pass_context *ctx, LLVMValueRef function)
+{
+    value_list loads = private_loads(ctx, function), memsets = {0};
+
+    set_volatile(&loads, false);
+    foreach_block (block, function)
+        foreach_inst (inst, block)
+            if (zeroes_scalar(ctx, inst))
+                vec_push(&ctx->scratch, &memsets, inst);
+    vec_foreach (call, &memsets) {
+        LLVMValueRef variable = LLVMGetOperand(*call, 0);
+
+        build_before(ctx, *call);
+        build_store(ctx, LLVMConstNull(LLVMGetAllocatedType(variable)),
+                    (struct access){variable, LLVMGetAlignment(variable), false});
+        LLVMInstructionEraseFromParent(*call);
+    }
+}
+
+/* Clang puts a function's variables first. */
+static bool has_many_accesses(LLVMValueRef function)
+{
+    LLVMValueRef variable = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
     unsigned accesses = 0;
 
-    foreach_leading_alloca(variable, function)
-        foreach_use (use, variable) if (++accesses == MIN_ACCESSES) return true;
-    return accesses && LLVMCountBasicBlocks(function) >= MIN_BLOCKS;
+    for (; LLVMIsAAllocaInst(variable); variable = LLVMGetNextInstruction(variable))
+        foreach_use (use, variable)
+            if (++accesses == MIN_ACCESSES)
+                return true;
+    return false;
+}
+
+static bool has_variables(LLVMValueRef function)
+{
+    foreach_inst (inst, LLVMGetEntryBasicBlock(function))
+        if (LLVMIsAAllocaInst(inst))
+            return true;
+    return false;
 }
 
 void promote_variables(struct pass_context *ctx)
 {
-    foreach_function (function, ctx->module)
-        if (!LLVMIsDeclaration(function) && is_large(function))
-            promote_in_function(ctx, function);
+    value_list pinned = {0};
+
+    foreach_function (function, ctx->module) {
+        bool has_many_blocks = LLVMCountBasicBlocks(function) >= MIN_BLOCKS;
+
+        if (LLVMIsDeclaration(function) ||
+            !(has_many_blocks ? has_variables(function) : has_many_accesses(function)))
+            continue;
+        promote_in_function(ctx, function);
+        if (has_many_blocks && pin_members(ctx, function))
+            vec_push(&ctx->scratch, &pinned, function);
+    }
+    if (pinned.count)
+        RUN_CLEAN_UPS(ctx, SROA_WITHOUT_BRANCHES);
+    vec_foreach (function, &pinned) {
+        unpin_members(ctx, *function);
+        promote_in_function(ctx, *function);
+    }
 }

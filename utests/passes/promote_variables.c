@@ -33,6 +33,20 @@ TEST(a_variable_of_an_inner_scope_gets_no_phi_where_nothing_reads_it)
     expect_count("phi i32", 200);
 }
 
+TEST(the_elements_of_an_array_become_phis)
+{
+    struct text source = {0};
+
+    text_printf(&source, "kernel void k(global int *p) { float v[300] = {0};");
+    for (unsigned i = 0; i < 300; i++)
+        text_printf(&source, "if (p[%u]) v[%u]++; p[1] = v[%u];", i, i, i);
+    text_printf(&source, "}");
+    run_passes_on_source(PASSES(promote_variables), text_string(&source), NULL);
+    text_free(&source);
+    expect_count("phi float", 300);
+    expect_no_text("volatile");
+}
+
 TEST(but_for_one_that_is_volatile_or_has_its_address_taken)
 {
     promote_in_loops(200, "volatile int i = 0");
