@@ -24,6 +24,11 @@ static const struct excuse {
     {DRIVER_BEIGNET, "a 64-bit immediate must be the only source", narrow_immediate},
     {DRIVER_BEIGNET, "the register does not exist", NULL}, /* A null register with a number. */
     {DRIVER_BEIGNET, "the width cannot exceed the execution size", NULL},
+    {DRIVER_BEIGNET, "a single row needs a vertical stride of its width times its horizontal stride", NULL},
+    {DRIVER_BEIGNET, "on this chip the results must be split evenly between two registers", NULL},
+    /* It multiplies packed dwords on the Atoms. */
+    {DRIVER_BEIGNET, "on this chip each channel of a 64-bit operation keeps to one qword of the register",
+     NULL},
 };
 
 bool excuse_instruction(struct gen_inst *inst, const char *rule)
