@@ -214,7 +214,7 @@ enum gen_sampler_type {
     GEN_SAMPLE_CACHE_FLUSH = 31, /* A header alone, as SIMD32. It answers with one register. */
 };
 
-enum gen_sampler_simd { GEN_SAMPLER_SIMD8 = 1, GEN_SAMPLER_SIMD16, GEN_SAMPLER_SIMD32 };
+enum gen_sampler_simd { GEN_SAMPLER_SIMD4X2, GEN_SAMPLER_SIMD8, GEN_SAMPLER_SIMD16, GEN_SAMPLER_SIMD32 };
 
 /* The gateway and the thread spawner take one register, and no header bit. */
 enum { GEN_GATEWAY_FUNCTION = GEN_FIELD(0, 2, 0), GEN_GATEWAY_BARRIER = 4 };

@@ -41,8 +41,9 @@ struct surface *message_buffer(const struct message *m, bool is_a64, bool is_wri
 
     struct surface *surface =
         surface_find(m->thread, message_field(m, GEN_DESC_SURFACE), data_access(is_write));
-    message_require(m, !surface->format || (surface->pitch == 1 && !is_write && driver_is(DRIVER_MESA)),
-                    "needs a raw buffer");
+    message_require(
+        m, !surface->format || (surface->pitch == 1 && !is_write && driver_is(DRIVER_MESA | DRIVER_BEIGNET)),
+        "needs a raw buffer");
     if (surface->is_general_heap)
         message_open_scratch(m);
     return surface;

@@ -266,6 +266,20 @@ static void answer(struct sampler *s, const struct message_type *type, unsigned 
         image_respond(m, function == measure ? NULL : s->image, colours, channels, s->lanes, width);
 }
 
+/* Beignet loads uniform constants so. Each half of a register has a texel's index first, and gets its
+ * channels. */
+static void load_two_texels(const struct message *m, struct surface *buffer)
+{
+    struct sampler s = {.message = m, .image = buffer, .lanes = 3};
+    position_planes positions = {{m->payload[0], m->payload[COLOUR_CHANNELS]}};
+    colour_planes colours;
+
+    message_expect(m, 1, 1);
+    fetch(&s, s.lanes, positions, colours);
+    for (unsigned i = 0; i < REGISTER_DWORDS; i++)
+        m->response[i] = colours[i % COLOUR_CHANNELS][i / COLOUR_CHANNELS].bits;
+}
+
 static void flush_cache(const struct message *m)
 {
     message_require(m, m->header && message_field(m, GEN_SAMPLER_SIMD) == GEN_SAMPLER_SIMD32,
@@ -303,6 +317,9 @@ void sampler_message(struct message *m)
 
     if (!type->function)
         eu_stop(m->thread, "unknown message to the sampler, with descriptor %#010x", m->descriptor);
+    if (simd == GEN_SAMPLER_SIMD4X2 && type->function == load && s.image->type == GEN_SURFACE_BUFFER &&
+        driver_is(DRIVER_BEIGNET))
+        return load_two_texels(m, s.image);
     message_require(m, simd == GEN_SAMPLER_SIMD8 || simd == GEN_SAMPLER_SIMD16,
                     "is neither SIMD8 nor SIMD16");
     message_require(m, !message_field(m, GEN_SAMPLER_HALF_PARAMETERS),

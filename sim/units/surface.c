@@ -30,8 +30,10 @@ static void read_buffer(const struct eu_thread *thread, struct surface *surface,
     surface->extent[1] = surface->extent[2] = 1;
     surface->size = (elements - 1) * surface->pitch + element_bytes;
     require(thread, surface->tiling == GEN_LINEAR, "is a tiled buffer");
-    /* Mesa addresses its constants by the byte, and reads them as overlapping texels. */
-    require(thread, surface->pitch == element_bytes || (surface->pitch == 1 && driver_is(DRIVER_MESA)),
+    /* Mesa and Beignet address their constants by the byte, and read them as overlapping texels. */
+    require(thread,
+            surface->pitch == element_bytes ||
+                (surface->pitch == 1 && driver_is(DRIVER_MESA | DRIVER_BEIGNET)),
             "has a pitch that is not the size of its elements");
     require(thread, surface->format || (surface->address | surface->size) % sizeof(uint32_t) == 0,
             "is raw, but its address or size is not a multiple of 4");
