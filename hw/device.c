@@ -30,7 +30,8 @@
     .needs_data_headers = true, .barrier_id_mask = 0x0f000000, .has_linear_local_sizes = true,               \
     .has_row_layouts = true, .base_address_dwords = 16, .cached_mocs = 0x78, .preemption = {0x2248, 0x4},    \
     .select_gpgpu = 0x0002, .needs_stall_partner = true, .needs_scoreboard_stall = true,                     \
-    .corrupts_upper_dwords = true, .blends_missing_alpha = true, .needs_l3_flush = true
+    .corrupts_upper_dwords = true, .blends_missing_alpha = true, .needs_l3_flush = true,                     \
+    .spare_scratch_slots = 8 * 7
 
 #define GEN9                                                                                                 \
     BEFORE_GEN11, SINCE_GEN9, .generation = 9, .has_mixed_float = true, .barrier_id_mask = 0x8f000000,       \
@@ -43,7 +44,8 @@
 /* The HD 500 has one bank of L3, with too few ways for the Core parts' layout without local memory. */
 #define GEN9_ATOM                                                                                            \
     GEN9, .threads_per_eu = 6, .thread_ids_per_eu = 6, .scratch_slots = 3 * 6 * 6, .timestamp_hz = 19200000, \
-    .has_strict_qwords = true, .l3_ways = 80, .l3_without_local_memory = 0x60000321
+    .has_strict_qwords = true, .l3_ways = 80, .l3_without_local_memory = 0x60000321,                         \
+    .spare_scratch_slots = 6 * 6
 
 #define GEN11                                                                                                \
     SINCE_GEN9, .generation = 11, .threads_per_eu = 7, .thread_ids_per_eu = 8, .timestamp_hz = 12000000,     \
@@ -55,7 +57,7 @@
     .coherency = {0xe5f4, 0x100010}, .l3_ways = 96, .discards_taps = true, .has_thread_preemption_bit = true
 
 #define GEN11_CORE GEN11, .scratch_slots = 8 * 8 * 8, .address_bits = 48, .has_int64_atomics = true
-#define GEN11_ATOM GEN11, .scratch_slots = 4 * 8 * 8, .address_bits = 36
+#define GEN11_ATOM GEN11, .scratch_slots = 4 * 8 * 8, .spare_scratch_slots = 4 * 8 * 8, .address_bits = 36
 
 /* The clock is that of the family's first chip. */
 #define FAMILY_bdw(slices) GEN8(slices),      .max_clock_mhz = 950

@@ -18,6 +18,7 @@ struct gen_device {
     uint8_t slices, subslices_per_slice, eus_per_subslice, threads_per_eu;
     uint8_t thread_ids_per_eu; /* What MEDIA_VFE_STATE counts, in place of the threads. */
     uint16_t scratch_slots; /* Threads index scratch by their place on the chip, fused-off parts included. */
+    uint16_t spare_scratch_slots; /* For each slice: what Mesa or Beignet allocates beyond Intel's driver. */
     uint16_t max_clock_mhz;
     uint16_t max_group_size;
     uint32_t local_memory_bytes;
@@ -118,4 +119,9 @@ static inline unsigned gen_device_eus(const struct gen_device *device)
 static inline unsigned gen_device_threads(const struct gen_device *device)
 {
     return gen_device_eus(device) * device->threads_per_eu;
+}
+
+static inline unsigned gen_device_safe_scratch_slots(const struct gen_device *device)
+{
+    return device->scratch_slots + device->slices * device->spare_scratch_slots;
 }

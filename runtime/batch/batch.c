@@ -274,11 +274,11 @@ static void set_up_pipeline(struct batch *batch, uint32_t l3_control)
 static bool grow_scratch(struct batch *batch, uint32_t per_thread)
 {
     struct stream *stream = batch->stream;
+    size_t slots = gen_device_safe_scratch_slots(stream->node->chip);
     struct bo scratch = {0};
 
     per_thread = 1U << log2_ceil(MAX(per_thread, GEN_MIN_SCRATCH_BYTES));
-    if (!bo_create(&scratch, stream->node, (size_t)per_thread * stream->node->chip->scratch_slots,
-                   BO_ZONE_PRIVATE))
+    if (!bo_create(&scratch, stream->node, per_thread * slots, BO_ZONE_PRIVATE))
         return false;
     batch->outgrown_scratch = stream->scratch;
     stream->scratch = scratch;

@@ -28,6 +28,16 @@ TEST(each_row_is_whole)
     }
 }
 
+/* Four subslices a slice, and from Gen11 eight subslices of 64 threads. */
+TEST(scratch_is_as_large_as_any_driver_makes_it)
+{
+    ck_assert_uint_eq(gen_device_safe_scratch_slots(CHIP(0x1626)), 448);
+    ck_assert_uint_eq(gen_device_safe_scratch_slots(CHIP(skl)), 224);
+    ck_assert_uint_eq(gen_device_safe_scratch_slots(CHIP(0x5a85)), 144);
+    ck_assert_uint_eq(gen_device_safe_scratch_slots(CHIP(icl)), 512);
+    ck_assert_uint_eq(gen_device_safe_scratch_slots(CHIP(jsl)), 512);
+}
+
 TEST(code_suits_only_chips_that_can_run_it)
 {
     ck_assert(gen_device_suits(CHIP(skl), CHIP(cml)) && gen_device_suits(CHIP(glk), CHIP(kbl)));
