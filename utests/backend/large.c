@@ -66,7 +66,10 @@ static uint32_t after_gotos(uint32_t x)
 
     for (uint32_t label = 0; label < COUNT;) {
         a = a * 5 + label * label;
-        label = a & 4 && fuel && fuel-- ? target_of(label) : label + 1;
+
+        bool jumps = a & 4 && fuel;
+        fuel -= jumps;
+        label = jumps ? target_of(label) : label + 1;
     }
     return a;
 }
