@@ -15,6 +15,9 @@
  * blocks. */
 enum { MIN_BLOCKS = 500, MIN_ACCESSES = 2000 };
 
+/* A function with fewer fits in the cache as it is. */
+enum { MIN_ACCESSES_TO_PACK = 30000 };
+
 /* Fewer are not worth running SROA twice. */
 enum { MIN_MEMBER_LOADS = 300 };
 
@@ -159,25 +162,48 @@ static void fill_phi(struct promoter *p, LLVMValueRef phi)
     }
 }
 
-/* A value may be a load that is yet to be replaced, so the stores that hold the values go last. */
+/* A value may be a load that is yet to be replaced, so the accesses stay for now. */
 static void promote(struct promoter *p, const value_list *accesses)
 {
-    value_list stores = {0};
+    LLVMValueRef store = NULL;
 
     find_definitions(p, accesses);
     find_runs(p);
     vec_foreach (access, accesses) {
         if (opcode_of(*access) == LLVMStore)
-            vec_push(&p->ctx->scratch, &stores, *access);
-        else if (stores.count && block_of(p, vec_last(&stores)) == block_of(p, *access))
-            replace_inst(*access, LLVMGetOperand(vec_last(&stores), 0));
+            store = *access;
+        else if (store && block_of(p, store) == block_of(p, *access))
+            LLVMReplaceAllUsesWith(*access, LLVMGetOperand(store, 0));
         else
-            replace_inst(*access, value_at_start(p, block_of(p, *access)));
+            LLVMReplaceAllUsesWith(*access, value_at_start(p, block_of(p, *access)));
     }
     while (p->empty_phis.count)
         fill_phi(p, vec_pop(&p->empty_phis));
-    vec_foreach (store, &stores)
-        LLVMInstructionEraseFromParent(*store);
+}
+
+/* Takes it out of the code, but keeps its memory taken. */
+static void retire(struct pass_context *ctx, value_list *retired, LLVMValueRef inst)
+{
+    LLVMInstructionRemoveFromParent(inst);
+    vec_push(&ctx->scratch, retired, inst);
+}
+
+/* Most of Clang's instructions were the accesses. Each later pass would miss the cache at each of the rest,
+ * and at each new one that fills a gap. Copies that are made before anything is freed lie side by side. */
+static void pack_instructions(struct pass_context *ctx, LLVMValueRef function, value_list *retired)
+{
+    foreach_block (block, function) {
+        foreach_inst (inst, block) {
+            LLVMValueRef copy = LLVMInstructionClone(inst);
+
+            build_before(ctx, inst);
+            LLVMSetCurrentDebugLocation2(ctx->builder, NULL); /* Or it would replace the copy's. */
+            LLVMInsertIntoBuilder(ctx->builder, copy);
+            LLVMReplaceAllUsesWith(inst, copy);
+            retire(ctx, retired, inst);
+            inst = copy;
+        }
+    }
 }
 
 /* What cannot be reached keeps its accesses, and SROA removes those with the variable. */
@@ -185,7 +211,7 @@ static void promote_in_function(struct pass_context *ctx, LLVMValueRef function)
 {
     struct dominator_tree tree = find_dominator_tree(ctx, function);
     struct map accesses = {0}; /* By variable, in preorder. */
-    value_list variables = {0};
+    value_list variables = {0}, retired = {0};
 
     foreach_inst (inst, LLVMGetEntryBasicBlock(function)) {
         if (LLVMIsAAllocaInst(inst) && is_only_loaded_and_stored(inst)) {
@@ -204,9 +230,16 @@ static void promote_in_function(struct pass_context *ctx, LLVMValueRef function)
     }
     vec_foreach (variable, &variables) {
         struct promoter p = {ctx, &tree, .type = LLVMGetAllocatedType(*variable)};
+        const value_list *list = map_get(&accesses, *variable);
 
-        promote(&p, map_get(&accesses, *variable));
+        promote(&p, list);
+        vec_foreach (access, list)
+            retire(ctx, &retired, *access);
     }
+    if (retired.count >= MIN_ACCESSES_TO_PACK)
+        pack_instructions(ctx, function, &retired);
+    vec_foreach (inst, &retired)
+        LLVMDeleteInstruction(*inst);
 }
 
 static value_list private_loads(struct pass_context *ctx, LLVMValueRef function)
