@@ -34,7 +34,7 @@ static const struct signature types_SCATTER[] = {SAME(NARROW | SHORT_REAL | QWOR
 static const struct signature types_SELECT[] = {SAME(NARROW), WIDE_INTEGERS, REALS, {0}};
 static const struct signature types_SUM[] = {{NARROW | SHORT_REAL, NARROW}, WIDE_INTEGERS, REALS, {0}};
 static const struct signature types_PRODUCT[] = {SAME(NARROW), {QWORDS, NARROW}, REALS, {0}};
-static const struct signature types_MAC[] = {{NARROW, BYTES | WORDS}, REALS, {0}};
+static const struct signature types_MAC[] = {SAME(NARROW), REALS, {0}};
 static const struct signature types_INTEGER[] = {SAME(NARROW), WIDE_INTEGERS, {0}};
 static const struct signature types_NARROW[] = {SAME(NARROW), {0}};
 static const struct signature types_DWORD[] = {SAME(DWORDS), {0}};
@@ -135,6 +135,7 @@ const char *gen_type_rules(const struct alu_inst *alu)
     REQUIRE(inst->exec_size * MAX(element_size(&inst->dst), alu->type_size) <= 2 * GEN_GRF_BYTES ||
                 (inst->op == GEN_SMOV && is_scalar(inst->src)),
             "the execution size times the widest type cannot exceed two registers");
+    REQUIRE(inst->op != GEN_MAC || !(alu->source_types & DWORDS), "mac multiplies no dwords");
     if (inst->op == GEN_MAD && !gen_types[inst->dst.type].is_float)
         REQUIRE(!alu->device->has_align16 && element_size(last) == 2,
                 "an integer mad needs Align1, and a word as its last factor");
