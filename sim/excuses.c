@@ -20,6 +20,8 @@ static const struct excuse {
     /* These two on a single channel. */
     {DRIVER_INTEL, "a destination narrower than the operation must be aligned to the operation's type", NULL},
     {DRIVER_INTEL, "mixed precision takes no indirect source", NULL},
+    {DRIVER_INTEL, "mac multiplies no dwords", NULL}, /* A dword by a word, on Gen11. */
+    {DRIVER_MESA, "the second source of mul and mach takes no modifier when they work as a pair", NULL},
     {DRIVER_MESA, "on this chip a response cannot overlap its payload", NULL},
     {DRIVER_BEIGNET, "a 64-bit immediate must be the only source", narrow_immediate},
     {DRIVER_BEIGNET, "the register does not exist", NULL}, /* A null register with a number. */
