@@ -62,8 +62,9 @@ int descriptor_open(int flags, bool is_foreign, enum driver driver)
 static struct node_file *lock_file(int descriptor)
 {
     struct stat identity;
+    bool is_open = descriptor >= 0 && NEXT(fstat)(descriptor, &identity) == 0;
 
-    if (descriptor < 0 || NEXT(fstat)(descriptor, &identity) || !S_ISFIFO(identity.st_mode))
+    if (!is_open || !S_ISFIFO(identity.st_mode))
         return NULL;
 
     node_lock();
