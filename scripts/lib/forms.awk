@@ -61,9 +61,9 @@ function is_attested(form, class,    i) {
     return 0
 }
 
-# The Atoms are Gen9, but have rules of their own for 64-bit operands and for products.
+# The Atoms are Gen9, but have rules of their own for 64-bit operands, products and commands.
 function is_alike_on_gen9(form) {
-    return form !~ /8-byte|64 bits| (u?q|df)( |$)|^(types|control) (mul|mach) |^(command|state) /
+    return form !~ /8-byte|64 bits| (u?q|df)( |$)|^(types|control) (mul|mach) |^(command|state register) /
 }
 
 function verdict_on(form, class,    drivers) {

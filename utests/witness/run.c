@@ -8,7 +8,7 @@
 #include "support/text.h"
 #include "support/util.h"
 
-enum { BUFFER_BYTES = 128 << 10, SIDE = 8, MAX_KERNELS = 64 };
+enum { BUFFER_BYTES = 128 << 10, SIDE = 8, MAX_KERNELS = 64, FORCE_LINEAR_STORAGE_INTEL = 1 << 19 };
 
 static cl_context context;
 
@@ -41,15 +41,41 @@ static const struct {
     {"image3d_t", {CL_MEM_OBJECT_IMAGE3D, SIDE, SIDE, .image_depth = SIDE}},
 };
 
-static cl_mem new_image(cl_image_desc shape)
+/* A kernel with images runs once for each of these. */
+static const struct variant {
+    cl_channel_order order;
+    cl_addressing_mode addressing;
+    cl_filter_mode filter;
+    cl_bool is_normalised;
+} variants[] = {
+    {CL_RGBA, CL_ADDRESS_CLAMP, CL_FILTER_LINEAR, true},
+    {CL_RGBA, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, true},
+    {CL_R, CL_ADDRESS_CLAMP, CL_FILTER_LINEAR, false},
+    {CL_R, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, false},
+    {CL_RG, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR, true},
+    {CL_RG, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, true},
+    {CL_RGBA, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR, false},
+    {CL_RGBA, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, false},
+    {CL_RGBA, CL_ADDRESS_REPEAT, CL_FILTER_LINEAR, true},
+    {CL_RGBA, CL_ADDRESS_REPEAT, CL_FILTER_NEAREST, true},
+    {CL_RGBA, CL_ADDRESS_MIRRORED_REPEAT, CL_FILTER_LINEAR, true},
+    {CL_RGBA, CL_ADDRESS_MIRRORED_REPEAT, CL_FILTER_NEAREST, true},
+};
+
+/* Intel's driver tiles images unless it is told not to, which the others do not understand. */
+static cl_mem new_image(cl_image_desc shape, const struct variant *variant)
 {
+    cl_image_format format = {variant->order, CL_UNORM_INT8};
+    cl_mem image = NULL;
+
     if (shape.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
         shape.buffer = new_buffer();
-    return clCreateImage(context, CL_MEM_READ_WRITE, &(cl_image_format){CL_RGBA, CL_UNORM_INT8}, &shape, NULL,
-                         NULL);
+    if (variant->filter == CL_FILTER_NEAREST)
+        image = clCreateImage(context, FORCE_LINEAR_STORAGE_INTEL, &format, &shape, NULL, NULL);
+    return image ? image : clCreateImage(context, 0, &format, &shape, NULL, NULL);
 }
 
-static cl_int set_argument(cl_kernel kernel, cl_uint index, const char *type)
+static cl_int set_argument(cl_kernel kernel, cl_uint index, const char *type, const struct variant *variant)
 {
     static const char *const integers[] = {"char", "short", "int", "long"};
 
@@ -58,27 +84,34 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, const char *type)
             return clSetKernelArg(kernel, index, (size_t)1 << i, &(cl_long){1});
     for (size_t i = 0; i < ARRAY_SIZE(images); i++)
         if (strcmp(type, images[i].type) == 0)
-            return clSetKernelArg(kernel, index, sizeof(cl_mem), &(cl_mem){new_image(images[i].shape)});
+            return clSetKernelArg(kernel, index, sizeof(cl_mem),
+                                  &(cl_mem){new_image(images[i].shape, variant)});
     if (strcmp(type, "sampler_t") != 0)
         return clSetKernelArg(kernel, index, sizeof(cl_mem), &(cl_mem){new_buffer()});
 
-    cl_sampler sampler = clCreateSampler(context, CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_LINEAR, NULL);
+    cl_sampler sampler =
+        clCreateSampler(context, variant->is_normalised, variant->addressing, variant->filter, NULL);
     return clSetKernelArg(kernel, index, sizeof(cl_sampler), &sampler);
 }
 
-/* Groups along every axis, so that each of r0's dwords has a value in some thread. */
-static void run_kernel(cl_command_queue queue, cl_kernel kernel)
+/* Groups along every axis, so that each of r0's dwords has a value in some thread. Returns whether it has
+ * images. */
+static bool run_kernel(cl_command_queue queue, cl_kernel kernel, const struct variant *variant)
 {
+    const size_t global_size[] = {128, 2, 2}, local_size[] = {64, 1, 1};
+    bool has_images = false;
     char type[64];
     cl_event event;
 
     for (cl_uint i = 0; !clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_TYPE_NAME, sizeof(type), type, NULL);
-         i++)
-        check(set_argument(kernel, i, type), type);
-    check(clEnqueueNDRangeKernel(queue, kernel, 3, NULL, (size_t[]){128, 2, 2}, (size_t[]){64, 1, 1}, 0, NULL,
-                                 &event),
+         i++) {
+        check(set_argument(kernel, i, type, variant), type);
+        has_images |= strstr(type, "image") != NULL;
+    }
+    check(clEnqueueNDRangeKernel(queue, kernel, 3, NULL, global_size, local_size, 0, NULL, &event),
           "a launch");
     check(clFinish(queue), "a kernel");
+    return has_images;
 }
 
 static cl_program build(cl_device_id device, const char *path, const char *options)
@@ -119,6 +152,8 @@ int main(int argc, char **argv)
     check(clCreateKernelsInProgram(build(device, argv[1], argv[2]), MAX_KERNELS, kernels, &count),
           "the kernels");
     for (cl_uint i = 0; i < count; i++)
-        run_kernel(queue, kernels[i]);
+        for (size_t variant = 0; variant < ARRAY_SIZE(variants); variant++)
+            if (!run_kernel(queue, kernels[i], &variants[variant]))
+                break;
     return EXIT_SUCCESS;
 }
