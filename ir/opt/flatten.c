@@ -15,9 +15,10 @@ enum {
     TOO_MUCH = 100
 };
 
+/* Not reads of images: the sampler takes no guard, so it would work for every lane. */
 static bool is_access(const struct ir_inst *inst)
 {
-    return inst->op == IR_LOAD || inst->op == IR_STORE || inst->op == IR_SAMPLE || inst->op == IR_FETCH;
+    return inst->op == IR_LOAD || inst->op == IR_STORE;
 }
 
 static unsigned cost_of(const struct ir_inst *inst)
