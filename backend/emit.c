@@ -230,7 +230,7 @@ static void emit_alu(struct emitter *e, const struct mir_inst *inst, unsigned fi
         if (lanes == 1 && inst->src->type != GEN_HF)
             part.dst.hstride = MAX(gen_type_size(inst->src->type) / gen_type_size(inst->dst->type), 1);
         if (compares_narrow_as_words(&part))
-            part.dst = (struct gen_operand){.type = GEN_W, .hstride = 2};
+            part.dst = (struct gen_operand){.type = GEN_W, .hstride = 1};
         if (inst->op == GEN_MACH) {
             struct mir_operand low_factor = mir_half_word(inst->src[1], 0);
             struct gen_inst start = part;

@@ -14,10 +14,8 @@ static unsigned surface_of(struct selector *s, const struct ir_inst *access)
     bool writes = access->op != IR_LOAD;
 
     switch (access->space) {
-    case IR_SPACE_GLOBAL: /* i915 makes the two alike. Each message gets the one that other drivers give it.
-                           */
-        return access->op == IR_ATOMIC || moves_bytes(access) ? GEN_SURFACE_STATELESS
-                                                              : GEN_SURFACE_STATELESS_INCOHERENT;
+    case IR_SPACE_GLOBAL:
+        return GEN_SURFACE_STATELESS;
     case IR_SPACE_PRIVATE:
         return s->function->device->has_stateless_bytes
                    ? GEN_SURFACE_STATELESS
@@ -39,6 +37,9 @@ static void describe_words(struct message *message, const struct ir_inst *inst, 
     static const uint8_t types[2][2] = {{GEN_DATA1_UNTYPED_READ, GEN_DATA1_UNTYPED_WRITE},
                                         {GEN_DATA1_A64_UNTYPED_READ, GEN_DATA1_A64_UNTYPED_WRITE}};
 
+    /* i915 makes the two stateless surfaces alike. Each message gets the one that other drivers give it. */
+    if (inst->space == IR_SPACE_GLOBAL && count != 3)
+        gen_set(&message->info.desc, GEN_DESC_SURFACE, GEN_SURFACE_STATELESS_INCOHERENT);
     message->info.desc |=
         gen_pack(GEN_DATA_TYPE, types[inst->space == IR_SPACE_GLOBAL][inst->op == IR_STORE]) |
         gen_pack(GEN_CHANNELS_OFF, ~low_mask(count)) |

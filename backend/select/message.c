@@ -149,15 +149,16 @@ static void gather_sources(struct selector *s, const struct message *message, st
             continue;
         }
         /* The two payloads must not overlap. A move that changes the type is not taken for a copy. */
-        if (repeats_first_payload(message, first, i)) {
-            stands_alone = false;
-            source = retype(source, gen_type_size(source.type) == 8 ? GEN_Q : GEN_D);
-        }
-        send->src[i] = is_header ? source : place_of(s, message, message->sources[i], stands_alone);
+        bool repeats = repeats_first_payload(message, first, i);
+        send->src[i] = is_header ? source : place_of(s, message, source, stands_alone && !repeats);
+
+        struct mir_operand part = send->src[i];
+        if (repeats)
+            part.type = gen_type_size(part.type) == 8 ? GEN_Q : GEN_D;
         if (message->makers[i])
             make_part(s, message, message->makers[i], send->src[i]);
         else if (send->src[i].vreg != source.vreg)
-            restrict_lanes(message, emit(s, GEN_MOV, send->src[i], from_lane(source, message->first_lane)));
+            restrict_lanes(message, emit(s, GEN_MOV, part, from_lane(source, message->first_lane)));
     }
 }
 

@@ -120,11 +120,24 @@ static struct mir_operand place_for(struct selector *s, const struct mir_inst *u
     return place;
 }
 
+static enum gen_type with_sign_of(enum gen_type model, enum gen_type type)
+{
+    unsigned size = gen_type_size(type);
+
+    return select_type(size == 2   ? IR_B16
+                       : size == 4 ? IR_B32
+                                   : IR_B64,
+                       is_signed(model) ? SIGNED : UNSIGNED);
+}
+
 static void widen(struct selector *s, struct mir_inst *user, struct mir_operand *source, enum gen_type type)
 {
     struct mir_inst *move = mir_new_inst(s->function, GEN_MOV, 1, 1);
 
-    *move->dst = source->stride ? place_for(s, user, type) : select_temp(s, type, false);
+    /* Not every driver moves a number to a wider type of the other sign. */
+    enum gen_type moved_type = with_sign_of(source->type, type);
+
+    *move->dst = source->stride ? place_for(s, user, moved_type) : select_temp(s, moved_type, false);
     *move->src = *source;
     move->src->negate = move->src->abs = false;
     if (source->stride) {
@@ -140,6 +153,7 @@ static void widen(struct selector *s, struct mir_inst *user, struct mir_operand 
     mir_insert(s->block, user, move);
 
     struct mir_operand widened = *move->dst;
+    widened.type = type;
     widened.negate = source->negate;
     widened.abs = source->abs;
     *source = widened;

@@ -39,6 +39,7 @@ static cl_kernel stored_kernel(const char *name)
     static const char *const files[] = {"stored-bdw.bin", "stored-glk.bin", "stored-ehl.bin"};
     cl_kernel kernel = NULL;
 
+    unsetenv("CRULLER_SIM_FORMS"); /* Its forms are those of an earlier compiler. */
     for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
         struct text binary = contents_of(files[i]);
 
@@ -74,13 +75,14 @@ LOOP_TEST(bytes_survive_in_scratch, 2)
 LOOP_TEST(the_size_of_scratch_does_not_choose_the_sampler, 2)
 {
     static const float texels[] = {10000, 20000, 30000, 40000};
+    cl_kernel kernel = errata_kernel("sample_beside_scratch", _i);
     cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 4, .image_height = 1};
     cl_mem image = gpu_image(CL_MEM_READ_ONLY, (cl_image_format){CL_R, CL_FLOAT}, shape, texels);
     cl_sampler sampler = gpu_sampler(false, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST);
     uint out[ITEMS];
 
-    GPU_RUN(errata_kernel("sample_beside_scratch", _i), GPU_RANGE(ITEMS), GPU_OUT(out),
-            GPU_VALUE(cl_int, COUNT), GPU_MEM(image), GPU_VALUE(cl_sampler, sampler));
+    GPU_RUN(kernel, GPU_RANGE(ITEMS), GPU_OUT(out), GPU_VALUE(cl_int, COUNT), GPU_MEM(image),
+            GPU_VALUE(cl_sampler, sampler));
     for (uint i = 0; i < ITEMS; i++)
         ck_assert_uint_eq(out[i], i + 3 * (i * 7 % COUNT) + (uint)texels[i % 4]);
 }

@@ -4,13 +4,26 @@
 __attribute__((noinline)) int mix_bits(int x, int n)
 {
     for (int i = 0; i < (x & 7) + n; i++)
-        x = x * 5 + (x >> 3);
+        x = (x << 2) ^ (x >> 3);
     return x;
 }
 
 KERNEL calls(global int *out, int n)
 {
     out[ID] = mix_bits(ID, n) + (ID % 3 ? mix_bits(out[ID], n) : 0);
+}
+
+__attribute__((noinline)) int follow(int x, global int *p)
+{
+    while (p[x] > 3 && x < 1000)
+        x += p[x];
+    return x;
+}
+
+KERNEL calls_with_pointers(global int *p)
+{
+    if (p[ID] > 5)
+        p[ID] = follow(ID, p);
 }
 
 KERNEL loops(global int *out, global int *in, int n)
@@ -27,6 +40,22 @@ KERNEL loops(global int *out, global int *in, int n)
     next:;
     }
     out[ID] = sum;
+}
+
+KERNEL returns_from_loops(global int *p)
+{
+    for (int i = 0; i < 4 + (ID & 3); i++) {
+        for (int j = 0; j < 3 + (ID & 1); j++) {
+            if (p[j + ID] == 3)
+                goto next;
+            if (p[j * ID & 63] == 4)
+                return;
+            p[ID] += i;
+        }
+        p[ID] ^= 4;
+    next:;
+    }
+    p[ID] += 2;
 }
 
 KERNEL conditions(global int *restrict out, global int *restrict in, int n)
@@ -55,6 +84,19 @@ KERNEL spills(global int16 *out, global int16 *in, int n)
 #pragma unroll
     for (int i = 0; i < VALUES; i++)
         out[ID + i * 64] = values[i];
+}
+
+KERNEL spills_of_pairs(global float2 *p)
+{
+    float2 pairs[49];
+
+#pragma unroll
+    for (int i = 0; i < 49; i++)
+        pairs[i] = p[ID * 49 + i];
+    barrier(CLK_GLOBAL_MEM_FENCE);
+#pragma unroll
+    for (int i = 0; i < 49; i++)
+        p[ID * 49 + 48 - i] = pairs[i];
 }
 
 #ifdef cl_intel_subgroups

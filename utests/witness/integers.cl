@@ -81,6 +81,21 @@ OPERATIONS(words, short, ushort)
 OPERATIONS(dwords, int, uint)
 OPERATIONS(qwords, long, ulong)
 
+#define COMPARISONS(name, T)                                                                     \
+    KERNEL name(global int *restrict out, global volatile T *restrict in, T n)                   \
+    {                                                                                            \
+        int row = 0, column = 0;                                                                 \
+                                                                                                 \
+        KEEP(n < 9 ? ID : 7), KEEP(X == n ? ID : 7), KEEP(n < X ? ID : 7), KEEP(X > 9 ? ID : 7); \
+        KEEP(X < (short)ID ? ID : 7), KEEP((char)((short)X >> 8) < 3 ? ID : 7),                  \
+            KEEP((uchar)X == (uchar)n ? ID : 7);                                                 \
+    }
+
+COMPARISONS(byte_orders, char)
+COMPARISONS(unsigned_byte_orders, uchar)
+COMPARISONS(word_orders, short)
+COMPARISONS(dword_orders, int)
+
 KERNEL packed(global int *restrict out, global volatile int *restrict in, int n)
 {
     int row = 0, column = 0;

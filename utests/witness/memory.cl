@@ -30,6 +30,14 @@ KERNEL addresses(global uint *a, global uint *b, int n)
     ACCESSES(global);
 }
 
+KERNEL triples(global float3 *out, global float *in)
+{
+    global float3 *volatile unknown = out;
+
+    out[ID] = vload3(ID, in) + unknown[ID];
+    unknown[ID + 64].xyz = out[ID + 1];
+}
+
 KERNEL local_memory(global uint *out, int n)
 {
     local uint to[2048], from[2048];

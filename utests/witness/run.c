@@ -80,7 +80,7 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, const char *type, co
     static const char *const integers[] = {"char", "short", "int", "long"};
 
     for (size_t i = 0; i < ARRAY_SIZE(integers); i++)
-        if (strcmp(type, integers[i]) == 0)
+        if (strcmp(type + (*type == 'u'), integers[i]) == 0)
             return clSetKernelArg(kernel, index, (size_t)1 << i, &(cl_long){1});
     for (size_t i = 0; i < ARRAY_SIZE(images); i++)
         if (strcmp(type, images[i].type) == 0)
@@ -105,7 +105,11 @@ static bool run_kernel(cl_command_queue queue, cl_kernel kernel, const struct va
 
     for (cl_uint i = 0; !clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_TYPE_NAME, sizeof(type), type, NULL);
          i++) {
-        check(set_argument(kernel, i, type, variant), type);
+        cl_int status = set_argument(kernel, i, type, variant);
+
+        if (status == CL_INVALID_MEM_OBJECT) /* The driver lacks this format. */
+            return true;
+        check(status, type);
         has_images |= strstr(type, "image") != NULL;
     }
     check(clEnqueueNDRangeKernel(queue, kernel, 3, NULL, global_size, local_size, 0, NULL, &event),

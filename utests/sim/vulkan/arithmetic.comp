@@ -11,7 +11,7 @@ void main()
     uint number = numbers[gl_GlobalInvocationID.x], one = limit - 99, wrong = 0;
     int high, low;
 
-    imulExtended(int(number), -int(one), high, low);
+    imulExtended(int(number), int(one - 2), high, low);
     wrong |= uint(high + 1) | (uint(-low) ^ number);
     wrong |= uint(findLSB(number * 2 + one));
 #ifdef HAS_DOUBLES
