@@ -113,5 +113,5 @@ const struct command selftest_command = {
         "  -o, --output FILE  Where the report goes (default: " DEFAULT_REPORT ")\n"
         "      --rate NAME    Run one benchmark briefly; print its rate and its results' checksum\n"
         "\n"
-        "'cruller sim -- cruller selftest' tests the simulator.\n",
+        "Each option implies --full. 'cruller sim -- cruller selftest' tests the simulator.\n",
 };

@@ -156,7 +156,7 @@ struct measurement measure(const struct benchmark *benchmark, const char *more_o
     }
 
     double twice = nanoseconds_of(&rig, 2 * rounds);
-    for (int run = 1; is_noisy && run < NOISY_RUNS; run++) {
+    for (int run = 1; is_noisy && run < NOISY_RUNS && once < 2 * STEADY_NANOSECONDS; run++) {
         once = fmin(once, nanoseconds_of(&rig, rounds));
         twice = fmin(twice, nanoseconds_of(&rig, 2 * rounds));
     }

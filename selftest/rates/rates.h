@@ -25,5 +25,6 @@ struct measurement {
 
 bool is_latency(const struct benchmark *benchmark);
 
-/* `is_noisy` is for hardware: it takes the best of several runs, each long enough for the clock to rise. */
+/* `is_noisy` is for hardware: it makes runs long enough for the clock to rise, and takes the best of several
+ * unless they are longer still. */
 struct measurement measure(const struct benchmark *benchmark, const char *more_options, bool is_noisy);
