@@ -83,15 +83,24 @@ static struct node *apply(struct generator *g, enum operation operation, struct 
     return operation_on(g, operation, kids, operations[operation].operands);
 }
 
-/* An instruction can compare its result with zero, or clamp a real. Each has operands of its own, so that its
- * result has no other use. */
+/* Of operands that no other entry has, so that the result has no other use. */
+static struct node *fresh_result(struct generator *g, enum operation operation, const struct type *type,
+                                 unsigned number)
+{
+    struct node *index = with_number(g, OP_XOR, use(g, g->global_index), number + 1);
+
+    return apply(g, operation, element_of(g, KID(sample(g, type), 0), index), sample(g, type));
+}
+
+/* An instruction can compare its result with zero, keeping it or not, or clamp a real. */
 static void add_result_uses(struct generator *g, enum operation operation, const struct type *type)
 {
     for (enum operation test = OP_EQUAL; test <= OP_AT_LEAST; test++) {
-        struct node *x = element_of(g, KID(sample(g, type), 0),
-                                    with_number(g, OP_XOR, use(g, g->global_index), test - OP_EQUAL + 1));
+        struct node *kept = fresh_result(g, operation, type, 2 * (test - OP_EQUAL));
+        struct node *dropped = fresh_result(g, operation, type, 2 * (test - OP_EQUAL) + 1);
 
-        add_result(g, with_number(g, test, apply(g, operation, x, sample(g, type)), 0));
+        add_result(g, NODE(g, CHOOSE, type, with_number(g, test, kept, 0), sample(g, type), kept));
+        append(g, g->function->body, when(g, with_number(g, test, dropped, 0), observe(g, sample(g, type))));
     }
     if (!is_integer(type)) {
         struct node *result = apply(g, operation, sample_at(g, type, 1), sample_at(g, type, 2));

@@ -147,7 +147,8 @@ static struct node *writing_sweep(struct generator *g)
     unsigned length = share * volume(g->program->range.global) - missing - below(g, share + 2);
     struct sweep sweep = {.first = -(int)missing, .end = (int)(share - missing), .is_atomic = is_atomic};
 
-    sweep.array = new_variable(g, "ragged", array_type(g->arena, element, length), GLOBAL, OWNED);
+    sweep.array =
+        new_variable(g, "ragged", array_type(g->arena, element, length), GLOBAL, is_atomic ? TALLY : OWNED);
     sweep.array->tally = commutative_atomic(g);
     sweep.base = with_number(g, OP_MUL, cast(g, INT, use(g, g->global_index)), share);
     sweep.factor = expression(g, element, 0);

@@ -1,7 +1,7 @@
 /* Loads and stores of every size and alignment, in every space. */
 #include "selftest/suites/spaces.h"
 
-enum { SLOTS = 16, UNIFORM_SLOT = 5 };
+enum { SLOTS = 16, UNIFORM_SLOT = 5, PADDING = 1024 };
 
 struct access {
     enum reach reach;
@@ -51,6 +51,7 @@ static const char *prologue(enum reach reach)
                "        STORE(local, from, id, LOAD(global, in, id));\n"
                "    barrier(CLK_LOCAL_MEM_FENCE);\n";
     case IN_PRIVATE:
+    case IN_SCRATCH:
         return "    uchar from[BYTES] __attribute__((aligned(128)));\n"
                "    for (uint i = id; i < id + SLOTS; i++)\n"
                "        STORE(private, from, i % SLOTS, LOAD(global, in, i % SLOTS));\n";
@@ -70,15 +71,15 @@ static void test_access(const struct access *access)
 
 #define X(written, read, holds) \
     "    if (" #holds ")\n        STORE(global, target, " #written ", LOAD(SPACE, from, " #read "));\n"
-    cl_kernel kernel =
-        build_kernel("#define SPACE %s\n"
-                     "enum { ITEMS = %d, SLOTS = %d, START = %u, BYTES = %zu };\n%s"
-                     "kernel void test(global uchar *out, %s uchar *in)\n{\n"
-                     "    uint id = get_global_id(0), uniform = get_num_groups(0) * %u;\n"
-                     "    global uchar *%starget = out;\n%s%s}\n",
-                     reach_names[reach == BY_ADDRESS ? BY_SURFACE : reach], ITEMS, SLOTS, start, in->count,
-                     accessors(access), reach == IN_CONSTANT ? "constant" : "global", uniform,
-                     pointer_qualifier(reach), prologue(reach), COPIES(X));
+    cl_kernel kernel = build_kernel("#define SPACE %s\n"
+                                    "enum { ITEMS = %d, SLOTS = %d, START = %u, BYTES = %zu };\n%s"
+                                    "kernel void test(global uchar *out, %s uchar *in)\n{\n"
+                                    "    uint id = get_global_id(0), uniform = get_num_groups(0) * %u;\n"
+                                    "    global uchar *%starget = out;\n%s%s}\n",
+                                    reach_names[reach == BY_ADDRESS ? BY_SURFACE : MIN(reach, IN_PRIVATE)],
+                                    ITEMS, SLOTS, start, in->count + (reach == IN_SCRATCH ? PADDING : 0),
+                                    accessors(access), reach == IN_CONSTANT ? "constant" : "global", uniform,
+                                    pointer_qualifier(reach), prologue(reach), COPIES(X));
 #undef X
     RUN(kernel, buffer_of(out), buffer_of(in));
     for (unsigned id = 0; id < ITEMS; id++) {
