@@ -83,25 +83,35 @@ static struct node *apply(struct generator *g, enum operation operation, struct 
     return operation_on(g, operation, kids, operations[operation].operands);
 }
 
-/* Of operands that no other entry has, so that the result has no other use. */
-static struct node *fresh_result(struct generator *g, enum operation operation, const struct type *type,
-                                 unsigned number)
+/* Of operands that no other entry has, so that the result has no other use. They are sums, since an integer
+ * of 64 bits that comes straight from memory is kept as two words. */
+static struct node *fresh_result(struct generator *g, enum operation operation, const struct type *type)
 {
-    struct node *index = with_number(g, OP_XOR, use(g, g->global_index), number + 1);
+    struct node *x = OPERATION(g, ADD, sample(g, type), random_literal(g, type, false));
+    struct node *y = OPERATION(g, ADD, sample(g, type), sample(g, type));
 
-    return apply(g, operation, element_of(g, KID(sample(g, type), 0), index), sample(g, type));
+    return apply(g, operation, x, y);
 }
 
-/* An instruction can compare its result with zero, keeping it or not, or clamp a real. */
-static void add_result_uses(struct generator *g, enum operation operation, const struct type *type)
+/* An instruction can compare its result with zero, keeping it or not. */
+static void add_tests(struct generator *g, enum operation operation, const struct type *type)
 {
     for (enum operation test = OP_EQUAL; test <= OP_AT_LEAST; test++) {
-        struct node *kept = fresh_result(g, operation, type, 2 * (test - OP_EQUAL));
-        struct node *dropped = fresh_result(g, operation, type, 2 * (test - OP_EQUAL) + 1);
+        struct node *kept = fresh_result(g, operation, type), *dropped = fresh_result(g, operation, type);
 
         add_result(g, NODE(g, CHOOSE, type, with_number(g, test, kept, 0), sample(g, type), kept));
         append(g, g->function->body, when(g, with_number(g, test, dropped, 0), observe(g, sample(g, type))));
     }
+}
+
+static void add_result_uses(struct generator *g, enum operation operation, const struct type *type)
+{
+    add_tests(g, operation, type);
+    g->wants_uniform = true;
+    add_tests(g, operation, type);
+    g->wants_uniform = false;
+
+    /* An instruction can clamp a real. */
     if (!is_integer(type)) {
         struct node *result = apply(g, operation, sample_at(g, type, 1), sample_at(g, type, 2));
 

@@ -308,7 +308,7 @@ static void declare_parameters(struct generator *g)
         if (texel->kind == REAL)
             image->initial = random_data(g, image->type, true); /* A sampler need not keep denormals. */
     }
-    if (chance(g, 40)) {
+    if (chance(g, g->program->features & LONG_ATOMICS ? 80 : 35)) {
         const struct type *word = atomic_type(g);
         struct variable *array =
             declare(g, "tally", array_type(g->arena, word, ONE_OF(g, 1, 4, 16, 37)), GLOBAL, TALLY);
@@ -359,6 +359,7 @@ static void generate_kernel(struct generator *g)
     append(g, g->function->body, block(g, g->budget));
     for (unsigned i = 0; i < declared; i++)
         observe_variable(g, g->scope.items[i]);
+    append(g, g->function->body, chance(g, 60) ? tally(g, NULL, 0) : NULL);
     for (unsigned count = ONE_OF(g, 0, 0, 0, 1, 2); count; count--)
         append(g, g->function->body, edge_sweep(g, NULL, 0));
     for (unsigned count = ONE_OF(g, 0, 0, 1, 3); count; count--)

@@ -5,7 +5,7 @@ const struct type *atomic_type(struct generator *g)
 {
     enum kind kind = ONE_OF(g, SIGNED, UNSIGNED);
 
-    return number_type(kind, g->program->features & LONG_ATOMICS && chance(g, 50) ? 64 : 32, 1);
+    return number_type(kind, g->program->features & LONG_ATOMICS && chance(g, 70) ? 64 : 32, 1);
 }
 
 enum operation commutative_atomic(struct generator *g)

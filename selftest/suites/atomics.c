@@ -33,23 +33,23 @@ static cl_kernel atomic_kernel(const struct atomic *atomic, const struct type *t
                 "    for (uint i = id; i < WORDS; i += ITEMS)\n"
                 "        words[i] = memory[i];\n"
                 "    barrier(CLK_LOCAL_MEM_FENCE);\n";
-    return build_kernel(
-        "typedef %s T;\n"
-        "enum { ITEMS = %d, SILENT = %d, SHARED = %d, SHARED_WORDS = %d, WORDS = %d };\n"
-        "#define ATOMIC(i) atom_%s(&words[i]%s)\n"
-        "kernel void test(global T *memory, global T *old, global T *operands)\n{\n"
-        "    uint id = get_global_id(0);\n"
-        "    T x = operands[id], y = operands[ITEMS + id];\n%s"
-        "    old[id] = ATOMIC(id);\n"
-        "    ATOMIC(SILENT + id);\n%s%s}\n",
-        type->name, ITEMS, SILENT, SHARED, SHARED_WORDS, WORDS, atomic->name, atomic->operands, start,
-        atomic->commutes
-            ? "    ATOMIC(SHARED + id % SHARED_WORDS);\n    if (id % 2)\n        ATOMIC(WORDS - 1);\n"
-            : "",
-        reach == IN_LOCAL ? "    barrier(CLK_LOCAL_MEM_FENCE);\n"
-                            "    for (uint i = id; i < WORDS; i += ITEMS)\n"
-                            "        memory[i] = words[i];\n"
-                          : "");
+    return build_kernel("typedef %s T;\n"
+                        "enum { ITEMS = %d, SILENT = %d, SHARED = %d, SHARED_WORDS = %d, WORDS = %d };\n"
+                        "#define ATOMIC(i) atom_%s(&words[i]%s)\n"
+                        "kernel void test(global T *memory, global T *old, global T *operands)\n{\n"
+                        "    uint id = get_global_id(0);\n"
+                        "    T x = operands[id], y = operands[ITEMS + id];\n%s"
+                        "    old[id] = ATOMIC(id);\n"
+                        "    ATOMIC(SILENT + id);\n%s%s}\n",
+                        type->name, ITEMS, SILENT, SHARED, SHARED_WORDS, WORDS, atomic->name,
+                        atomic->operands, start,
+                        atomic->commutes ? "    if (id % 2)\n        ATOMIC(WORDS - 1);\n"
+                                           "    x = (short)operands[0];\n    ATOMIC(SHARED + id % SHARED_WORDS);\n"
+                                         : "",
+                        reach == IN_LOCAL ? "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                                            "    for (uint i = id; i < WORDS; i += ITEMS)\n"
+                                            "        memory[i] = words[i];\n"
+                                          : "");
 }
 
 static void apply(const struct atomic *atomic, struct array *words, unsigned index,
@@ -73,13 +73,15 @@ static void test_atomic(const struct atomic *atomic, const struct type *type, en
         set_element(words, id, element(operands, id));
         set_element(words, SILENT + id, element(operands, id));
     }
+    /* The kernel widens this one from a short. */
+    set_element(operands, 0, (union lane){.integer = (int16_t)random_word()});
     RUN(atomic_kernel(atomic, type, reach), buffer_of(words), buffer_of(old), buffer_of(operands));
     for (unsigned id = 0; id < ITEMS; id++) {
         set_element(old, id, element(words, id));
         apply(atomic, words, id, operands, id);
         apply(atomic, words, SILENT + id, operands, id);
         if (atomic->commutes)
-            apply(atomic, words, SHARED + id % SHARED_WORDS, operands, id);
+            apply(atomic, words, SHARED + id % SHARED_WORDS, operands, 0);
         if (atomic->commutes && id % 2)
             apply(atomic, words, UNIFORM_WORD, operands, id);
     }
