@@ -44,7 +44,9 @@ static cl_kernel atomic_kernel(const struct atomic *atomic, const struct type *t
                         type->name, ITEMS, SILENT, SHARED, SHARED_WORDS, WORDS, atomic->name,
                         atomic->operands, start,
                         atomic->commutes ? "    if (id % 2)\n        ATOMIC(WORDS - 1);\n"
-                                           "    x = (short)operands[0];\n    ATOMIC(SHARED + id % SHARED_WORDS);\n"
+                                           "    x = operands[0] * 3;\n"
+                                           "    for (uint i = 0; i <= get_num_groups(0); i++)\n        "
+                                           "ATOMIC(SHARED + (id + i) % SHARED_WORDS);\n"
                                          : "",
                         reach == IN_LOCAL ? "    barrier(CLK_LOCAL_MEM_FENCE);\n"
                                             "    for (uint i = id; i < WORDS; i += ITEMS)\n"
@@ -73,18 +75,17 @@ static void test_atomic(const struct atomic *atomic, const struct type *type, en
         set_element(words, id, element(operands, id));
         set_element(words, SILENT + id, element(operands, id));
     }
-    /* The kernel widens this one from a short. */
-    set_element(operands, 0, (union lane){.integer = (int16_t)random_word()});
     RUN(atomic_kernel(atomic, type, reach), buffer_of(words), buffer_of(old), buffer_of(operands));
     for (unsigned id = 0; id < ITEMS; id++) {
         set_element(old, id, element(words, id));
         apply(atomic, words, id, operands, id);
         apply(atomic, words, SILENT + id, operands, id);
-        if (atomic->commutes)
-            apply(atomic, words, SHARED + id % SHARED_WORDS, operands, 0);
         if (atomic->commutes && id % 2)
             apply(atomic, words, UNIFORM_WORD, operands, id);
     }
+    set_element(operands, 0, (union lane){element(operands, 0).bits * 3});
+    for (unsigned i = 0; i < 2 * ITEMS && atomic->commutes; i++)
+        apply(atomic, words, SHARED + (i / 2 + i % 2) % SHARED_WORDS, operands, 0);
     expect(old);
     expect(words);
 }

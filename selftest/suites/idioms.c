@@ -5,16 +5,22 @@
 #include "selftest/arrays.h"
 
 /* X(name, the body of a function of a and b) */
-#define IDIOMS(X) \
-    X(small_difference, return (a ^ b) == 5;) \
-    X(walk_over_bits, ulong sum = a + b; for (unsigned i = 0; i < 20; i++) { if (a >> i & 1) continue; \
-        for (unsigned j = 0; j < (b & 7) && (a >> j & 3) != 3; j++) sum = sum * 3 + j + i; \
-        if (sum % 5 == 4) break; } return sum;)
+#define IDIOMS(X)                                                              \
+    X(small_difference, return (a ^ b) == 5;)                                  \
+    X(                                                                         \
+        walk_over_bits, ulong sum = a + b; for (unsigned i = 0; i < 20; i++) { \
+            if (a >> i & 1)                                                    \
+                continue;                                                      \
+            for (unsigned j = 0; j < (b & 7) && (a >> j & 3) != 3; j++)        \
+                sum = sum * 3 + j + i;                                         \
+            if (sum % 5 == 4)                                                  \
+                break;                                                         \
+        } return sum;)
 
-#define X(name, ...) \
+#define X(name, ...)                    \
     static ulong name(ulong a, ulong b) \
-    { \
-        __VA_ARGS__ \
+    {                                   \
+        __VA_ARGS__                     \
     }
 IDIOMS(X)
 #undef X
@@ -41,7 +47,8 @@ static void test_idiom(const struct idiom *idiom)
                      idiom->body, ITEMS),
         buffer_of(out), buffer_of(in));
     for (unsigned id = 0; id < ITEMS; id++)
-        set_element(out, id, (union lane){idiom->reference(element(in, id).bits, element(in, ITEMS + id).bits)});
+        set_element(out, id,
+                    (union lane){idiom->reference(element(in, id).bits, element(in, ITEMS + id).bits)});
     expect(out);
 }
 
