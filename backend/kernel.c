@@ -145,6 +145,8 @@ static enum outcome carry_out(struct job *job, const struct plan *plan, unsigned
     for (uint32_t i = 0; i < plan->unit->function_count; i++) {
         struct mir_function *function = &plan->unit->functions[i];
 
+        /* A tighter schedule is still to be tried, and costs less than the copies. */
+        function->must_coalesce = !plan->options.saves_registers;
         mir_fold_compares(function);
         allocate_flags(function);
         coalesce_phis(function);

@@ -98,6 +98,7 @@ struct mir_function {
     struct cruller_kernel *kernel; /* The unit's. */
     const struct gen_device *device;
     bool is_subroutine;
+    bool must_coalesce;     /* Allocation fails rather than copy all that messages send and receive. */
     uint32_t peak_position; /* If it spills: where in the source most is live. */
     uint32_t spill_end;     /* Of the scratch that it and its callees spill to. */
     unsigned width;

@@ -29,7 +29,7 @@ static bool assign(struct mir_function *function)
         peak < COMFORTABLE && !function->is_subroutine ? (COMFORTABLE - peak) / GEN_GRF_BYTES : 0;
 
     return (peak <= FILE_BYTES + COPY_ALLOWANCE && try_to_assign(function, ranges, true, spare)) ||
-           (peak <= FILE_BYTES &&
+           (peak <= FILE_BYTES && !function->must_coalesce &&
             try_to_assign(function, find_ranges(function, RANGES_OF_ALL_LANES), false, 0));
 }
 
