@@ -59,6 +59,7 @@ struct mir_inst {
     bool both_halves;
     bool saturate;
     bool merges;    /* Keeps part of what its destination held. */
+    bool widens;    /* A move that select_type_mixes has added. */
     bool continues; /* Is scheduled as one with the instruction before it. */
     bool is_fixed;  /* Stays at the start or the end of its block. */
     uint8_t cond, math;
@@ -113,9 +114,9 @@ struct mir_unit {
     struct cruller_kernel kernel;   /* The description so far. */
     struct mir_function *functions; /* As in the Gen IR unit. */
     uint32_t function_count;
-    bool gathers_registers; /* Gen11 then reads through the entries of a0 for idle lanes too, so they must be
-                               valid. */
-    uint32_t float_mode;    /* Bits to set in cr0. */
+    bool
+        gathers_registers; /* Idle lanes then read through their entries of a0 too, so those must be valid. */
+    uint32_t float_mode;   /* Bits to set in cr0. */
     struct cruller_field *private_offset; /* The literal that says where private variables start, if any. */
 };
 

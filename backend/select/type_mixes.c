@@ -7,6 +7,8 @@
 
 enum cost { FREE, RESPELLED = 1, MOVED = 8, IMPOSSIBLE = 64 };
 
+enum { MAX_SHARING_DISTANCE = 12 };
+
 struct choice {
     const struct gen_type_mix *mix;
     bool swaps;
@@ -130,33 +132,55 @@ static enum gen_type with_sign_of(enum gen_type model, enum gen_type type)
                        is_signed(model) ? SIGNED : UNSIGNED);
 }
 
-static void widen(struct selector *s, struct mir_inst *user, struct mir_operand *source, enum gen_type type)
+static bool is_same_operand(const struct mir_operand *a, const struct mir_operand *b)
+{
+    return a->file == b->file && a->type == b->type && a->stride == b->stride && a->byte == b->byte &&
+           a->vreg == b->vreg && a->imm == b->imm;
+}
+
+/* A minimum and a maximum of the same bytes often come together. */
+static const struct mir_inst *same_move_before(const struct mir_inst *user, const struct mir_inst *move)
+{
+    const struct mir_inst *inst = user->prev;
+
+    for (unsigned i = 0; inst && i < MAX_SHARING_DISTANCE; i++, inst = inst->prev) {
+        if (inst->widens && is_same_operand(inst->src, move->src) && inst->dst->type == move->dst->type &&
+            inst->lanes == move->lanes && inst->first_lane == move->first_lane &&
+            inst->no_mask == move->no_mask)
+            return inst;
+        mir_foreach_def (def, inst)
+            if (def->vreg == move->src->vreg)
+                return NULL;
+    }
+    return NULL;
+}
+
+static struct mir_operand widen(struct selector *s, struct mir_inst *user, struct mir_operand source,
+                                enum gen_type type)
 {
     struct mir_inst *move = mir_new_inst(s->function, GEN_MOV, 1, 1);
 
-    /* Not every driver moves a number to a wider type of the other sign. */
-    enum gen_type moved_type = with_sign_of(source->type, type);
-
-    *move->dst = source->stride ? place_for(s, user, moved_type) : select_temp(s, moved_type, false);
-    *move->src = *source;
+    move->widens = true;
+    move->dst->type = with_sign_of(source.type, type); /* Not every driver changes the sign as well. */
+    *move->src = source;
     move->src->negate = move->src->abs = false;
-    if (source->stride) {
+    if (source.stride) {
         move->lanes = user->lanes;
         move->first_lane = user->first_lane;
         move->no_mask = user->no_mask;
         move->both_halves = user->both_halves;
     }
+
+    const struct mir_inst *earlier = same_move_before(user, move);
+    if (earlier)
+        return *earlier->dst;
+    *move->dst = source.stride ? place_for(s, user, move->dst->type) : select_temp(s, move->dst->type, false);
     move->position = user->position;
     move->is_fixed = user->is_fixed;
     move->continues = user->continues;
     user->continues = true;
     mir_insert(s->block, user, move);
-
-    struct mir_operand widened = *move->dst;
-    widened.type = type;
-    widened.negate = source->negate;
-    widened.abs = source->abs;
-    *source = widened;
+    return *move->dst;
 }
 
 static void take_mix(struct selector *s, struct mir_inst *inst, struct choice choice)
@@ -170,12 +194,16 @@ static void take_mix(struct selector *s, struct mir_inst *inst, struct choice ch
     for (unsigned i = 0; i < 2; i++) {
         struct mir_operand *source = &inst->src[i];
 
-        if (moves[i])
-            widen(s, inst, source, choice.mix->src[i]);
-        else if (source->file == MIR_IMM)
+        if (moves[i]) {
+            struct mir_operand widened = widen(s, inst, *source, choice.mix->src[i]);
+
+            widened.negate = source->negate;
+            widened.abs = source->abs;
+            *source = widened;
+        } else if (source->file == MIR_IMM) {
             *source = mir_imm(choice.mix->src[i], value_of(source));
-        else
-            source->type = choice.mix->src[i];
+        }
+        source->type = choice.mix->src[i];
     }
 
     /* Emission narrows the absent destination of a compare, and gives it its spacing. */

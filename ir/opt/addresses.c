@@ -8,7 +8,7 @@
 #include "ir/passes.h"
 #include "support/map.h"
 
-enum { DEPTH = 7 };
+enum { DEPTH = 8 };
 
 /* Steady terms are those that the access's loop does not change. */
 enum term { STEADY_LANES, CHANGING_LANES, STEADY_UNIFORM, CHANGING_UNIFORM, CONSTANT, TERM_COUNT };

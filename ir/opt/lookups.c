@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "ir/analysis/divergence.h"
+#include "ir/analysis/range.h"
 #include "ir/analysis/slope.h"
 #include "ir/builder.h"
 #include "ir/passes.h"
@@ -36,11 +37,24 @@ static bool is_within_reach(const struct ir_unit *unit, const struct ir_inst *lo
            !has_images(unit->kernel);
 }
 
+/* Shifting the parts of a sum often cancels the shift that made one of them. */
+static struct ir_inst *word_index(struct ir_builder *b, struct ir_inst *address)
+{
+    for (unsigned i = 0; address->op == IR_ADD && i < 2; i++) {
+        struct ir_inst *bias = address->src[i], *offset = address->src[1 - i];
+
+        if (ir_is_bias(bias) && ir_low_zeros(bias) >= 2 && ir_fits(offset, 31))
+            return ir_binary(b, IR_ADD, ir_binary_imm(b, IR_SHR, offset, 2),
+                             ir_binary_imm(b, IR_SHR, bias, 2));
+    }
+    return ir_binary_imm(b, IR_SHR, address, 2);
+}
+
 static void look_up(struct ir_function *function, struct ir_inst *extract)
 {
     struct ir_inst *load = extract->src[0], *address = load->src[0];
     struct ir_builder b = ir_builder_before(function, load);
-    struct ir_inst *sources[] = {ir_binary_imm(&b, IR_SHR, address, 2), load->src[load->src_count - 1]};
+    struct ir_inst *sources[] = {word_index(&b, address), load->src[load->src_count - 1]};
     struct ir_inst model = {.op = IR_LOOKUP,
                             .type = IR_TUPLE,
                             .flags = load->flags,
