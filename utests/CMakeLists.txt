@@ -29,6 +29,6 @@ function(cruller_test name)
     set_tests_properties(${runs} PROPERTIES ENVIRONMENT CRULLER_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
 endfunction()
 
-foreach(folder support hw program frontend libocl passes ir backend sim runtime timing kernels enqueue il hunt witness fuzz cli packaging)
+foreach(folder support hw program frontend libocl passes ir backend sim runtime timing kernels enqueue il hunt selftest witness fuzz cli packaging)
     add_subdirectory(${folder})
 endforeach()

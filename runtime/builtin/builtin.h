@@ -2,12 +2,10 @@
 #pragma once
 
 #include "runtime/memory/memory.h"
+#include "support/embed.h"
 
 /* Defines `name` as the text of a file of this folder. */
-#define EMBED_SOURCE(name, file)                                                                   \
-    __asm__(".pushsection .rodata\n" #name ":\n.incbin \"" BUILTIN_FOLDER "/" file "\"\n.byte 0\n" \
-            ".popsection");                                                                        \
-    __attribute__((visibility("hidden"))) extern const char name[]
+#define EMBED_SOURCE(name, file) EMBED_TEXT(name, BUILTIN_FOLDER "/" file)
 
 /* False if the host should do it. Otherwise `status` is that of the enqueue. */
 bool try_copy_on_gpu(const struct enqueue *request, const struct copy *copy, cl_int *status);
