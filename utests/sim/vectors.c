@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "hw/isa/rules.h"
 #include "hw/messages.h"
 #include "sim/eu/interpret.h"
 #include "sim/eu/operands.h"
@@ -86,7 +87,7 @@ static void add_operands(struct gen_inst *inst)
         inst->src[0].file = GEN_ARF;
         inst->src[0].nr = GEN_ARF_ACC;
     }
-    if (inst->op == GEN_MOV && one_in(4) && inst->src[0].file == GEN_GRF) {
+    if (inst->op == GEN_MOV && one_in(4) && inst->src[0].file == GEN_GRF && is_read_evenly(inst, inst->src)) {
         struct gen_operand *operand = one_in(2) ? &inst->dst : &inst->src[0];
 
         operand->indirect = true;
