@@ -26,7 +26,8 @@ static const char *const fixed_arguments[] = {
     /* Real kernels pun types and pass on values that they never set, and other compilers let them. */
     "-relaxed-aliasing", "-no-enable-noundef-analysis",
 
-    "-nostdsysteminc", "-nobuiltininc", "-fdeclare-opencl-builtins", "-include", PRELUDE,
+    "-nostdsysteminc", "-nobuiltininc", "-isystem", SHIM_SYSTEM_FOLDER, "-fdeclare-opencl-builtins",
+    "-include", PRELUDE,
 
     /* The header would claim every extension for SPIR. */
     "-U__SPIR__", "-U__SPIR64__", "-D__IMAGE_SUPPORT__", "-DFP_FAST_FMAF", "-cl-ext=-all"};

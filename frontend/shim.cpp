@@ -473,6 +473,8 @@ class Files : public llvm::vfs::ProxyFileSystem
         std::ignore = headers.setCurrentWorkingDirectory("/");
         for (const cruller_file &header : llvm::ArrayRef(job.headers, job.header_count))
             headers.addFile(header.name, 0, buffer_of(header));
+        for (const char *name : {SHIM_SYSTEM_FOLDER "/opencl-c.h", SHIM_SYSTEM_FOLDER "/opencl-c-base.h"})
+            headers.addFile(name, 0, llvm::MemoryBuffer::getMemBuffer(""));
     }
 
     void report_inputs(cruller_result &result) const

@@ -16,6 +16,9 @@ extern "C" {
 /* In a module with lines, each program-scope variable has metadata of this kind: the string "FILE:LINE". */
 #define POSITION_METADATA "cruller.position"
 
+/* It is on no disk. Its headers are empty, since every program has what they declare. */
+#define SHIM_SYSTEM_FOLDER "/<cruller>"
+
 struct shim_job {
     const char *const *arguments; /* Those of `clang -cc1`. */
     size_t argument_count;

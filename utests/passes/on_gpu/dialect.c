@@ -20,6 +20,7 @@ static const struct program {
     {"-s " SOURCE_DIR "/utests/frontend/k.cl", "#include \"included.h\"\n" BODY("out[id] = __FILE__[0];"),
      {'/', '/', '/', '/'}, NULL},
     {"-cl-opt-disable", "#ifndef __OPTIMIZE__\n" BODY("out[id] = id;") "\n#endif", {0, 1, 2, 3}, NULL},
+    {"-Werror", "#include <opencl-c.h>\n" BODY("out[id] = abs(-id);"), {0, 1, 2, 3}, NULL},
 
     {"", "twice(x) { return 2 * x; }" BODY("const n = in[id]; out[id] = twice(n);"), {6, 8, 10, 12},
      "type specifier missing"},
