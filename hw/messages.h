@@ -194,6 +194,7 @@ enum {
 /* The sampler. Parameters left off the end of a message are zero. It answers with four channels. */
 enum {
     GEN_SAMPLER_INDEX = GEN_FIELD(0, 11, 8),
+    GEN_SAMPLERS_PER_TABLE = 16,
     GEN_SAMPLER_TYPE = GEN_FIELD(0, 16, 12), /* enum gen_sampler_type */
     GEN_SAMPLER_SIMD = GEN_FIELD(0, 18, 17), /* enum gen_sampler_simd */
     GEN_SAMPLER_HALF_PARAMETERS = GEN_BIT(0, 29),

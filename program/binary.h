@@ -9,7 +9,7 @@
 /* What a kernel may ask of the driver. */
 enum {
     PROGRAM_MAX_SURFACES = 240,
-    PROGRAM_MAX_SAMPLERS = 16,
+    PROGRAM_MAX_SAMPLERS = 320, /* As many as the arguments can be, and each literal. */
     PROGRAM_MAX_PAYLOAD_BYTES = 127 * 32,
     PROGRAM_MAX_FAR_BYTES = 16 << 20,
     PROGRAM_MAX_SCRATCH_BYTES = 2 << 20,

@@ -1,6 +1,7 @@
 /* Images: the sampler reads them, and the data port writes them. */
 #include "backend/select/selector.h"
 #include "hw/messages.h"
+#include "hw/state.h"
 
 /* On Gen8 only a header can switch channels off. Later the length of the response does that too, but Gen9
  * needs a header all the same. */
@@ -19,18 +20,36 @@ static struct mir_operand header_for(struct selector *s, unsigned channels)
     return mir_reg(s->function, *header, GEN_UD);
 }
 
+static void make_header(struct selector *s, struct mir_operand header, unsigned channels)
+{
+    select_copy_r0(s, header);
+    header.byte = 4 * gen_field_dword(GEN_HEADER_CHANNELS_OFF);
+    emit(s, GEN_MOV, header, mir_imm(GEN_UD, gen_pack(GEN_HEADER_CHANNELS_OFF, ~low_mask(channels))))
+        ->merges = true;
+}
+
+/* A descriptor can name only the first samplers of a table, so for the others the header has a later one. */
+static struct mir_operand header_from_sampler(struct selector *s, unsigned channels, unsigned first)
+{
+    struct mir_operand header = select_register(s), table = header, start = select_temp(s, GEN_UD, false);
+
+    make_header(s, header, needs_header(s->function->device, channels) ? channels : IR_MAX_TUPLE);
+    emit(s, GEN_AND, start, select_r0(s, GEN_R0_SAMPLERS),
+         mir_imm(GEN_UD, gen_field_mask(GEN_R0_SAMPLER_POINTER)));
+    table.byte = 4 * GEN_R0_SAMPLERS;
+    emit(s, GEN_ADD, table, start, mir_imm(GEN_UD, first * GEN_SAMPLER_DWORDS * sizeof(uint32_t)))->merges =
+        true;
+    return header;
+}
+
 void select_sampler_headers(struct selector *s)
 {
     for (unsigned channels = 1; channels <= IR_MAX_TUPLE; channels++) {
         if (!s->sampler_headers[channels - 1])
             continue;
 
-        struct mir_operand header = header_for(s, channels);
         s->in_bundle = false;
-        select_copy_r0(s, header);
-        header.byte = 4 * gen_field_dword(GEN_HEADER_CHANNELS_OFF);
-        emit(s, GEN_MOV, header, mir_imm(GEN_UD, gen_pack(GEN_HEADER_CHANNELS_OFF, ~low_mask(channels))))
-            ->merges = true;
+        make_header(s, header_for(s, channels), channels);
     }
 }
 
@@ -61,12 +80,15 @@ static void read_image(struct selector *s, const struct ir_inst *inst, struct me
     message->info.desc |=
         gen_pack(GEN_SAMPLER_TYPE, sampler_type(s->function->device, inst)) |
         gen_pack(GEN_SAMPLER_SIMD, select_lanes(s) == 16 ? GEN_SAMPLER_SIMD16 : GEN_SAMPLER_SIMD8);
-    if (inst->op == IR_SAMPLE)
-        message->info.desc |=
-            gen_pack(GEN_SAMPLER_INDEX, select_sampler(s, !inst->sampler_is_literal, inst->sampler));
-    if (needs_header(s->function->device, channels)) {
+
+    unsigned sampler =
+        inst->op == IR_SAMPLE ? select_sampler(s, !inst->sampler_is_literal, inst->sampler) : 0;
+    unsigned first_sampler = sampler - sampler % GEN_SAMPLERS_PER_TABLE;
+    message->info.desc |= gen_pack(GEN_SAMPLER_INDEX, sampler - first_sampler);
+    if (first_sampler || needs_header(s->function->device, channels)) {
         message->info.desc |= gen_pack(GEN_DESC_HEADER, 1);
-        message->sources[message->source_count++] = header_for(s, channels);
+        message->sources[message->source_count++] =
+            first_sampler ? header_from_sampler(s, channels, first_sampler) : header_for(s, channels);
     }
     add_coordinates(s, inst, message);
     if (inst->flags & IR_INVARIANT) {

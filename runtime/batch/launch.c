@@ -1,5 +1,7 @@
 #include "runtime/batch/launch.h"
 
+#include "hw/messages.h"
+
 #include <string.h>
 
 enum { REGISTER_BYTES = 32, MAX_PREFETCHED_SURFACES = 31, SAMPLERS_PER_PREFETCH = 4 };
@@ -199,7 +201,7 @@ static void load_interface(const struct launch *launch, const struct piece *piec
         gen_set(interface, GEN_INTERFACE_SURFACE_PREFETCH,
                 MIN(kernel->surface_count, MAX_PREFETCHED_SURFACES));
         gen_set(interface, GEN_INTERFACE_SAMPLER_PREFETCH,
-                div_round_up(kernel->sampler_count, SAMPLERS_PER_PREFETCH));
+                div_round_up(MIN(kernel->sampler_count, GEN_SAMPLERS_PER_TABLE), SAMPLERS_PER_PREFETCH));
     }
 
     batch_emit(batch, MEDIA_STATE_FLUSH);

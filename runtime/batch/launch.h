@@ -51,7 +51,7 @@ struct launch {
     bool has_read_write_images;
     uint8_t *payload; /* Complete but for the local size, which may differ between pieces. */
     struct surface_state *surfaces;
-    uint32_t sampler_bits[PROGRAM_MAX_SAMPLERS];
+    uint32_t *sampler_bits;
     struct bo **bos;
     uint32_t bo_count;
     const struct check_launch *checks; /* NULL unless it is checked. */

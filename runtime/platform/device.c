@@ -1,5 +1,6 @@
 /* What the device tells about itself. */
 #include "hw/features.h"
+#include "hw/messages.h"
 #include "program/binary.h"
 #include "program/printf_format.h"
 #include "program/queue_format.h"
@@ -100,7 +101,7 @@ static const struct constant {
     VALUE(MAX_WRITE_IMAGE_ARGS, cl_uint, 64),
     VALUE(IMAGE_PITCH_ALIGNMENT, cl_uint, DEVICE_IMAGE_ALIGNMENT),
     VALUE(IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint, DEVICE_IMAGE_ALIGNMENT),
-    VALUE(MAX_SAMPLERS, cl_uint, PROGRAM_MAX_SAMPLERS),
+    VALUE(MAX_SAMPLERS, cl_uint, GEN_SAMPLERS_PER_TABLE),
     VALUE(IMAGE2D_MAX_WIDTH, size_t, DEVICE_MAX_IMAGE_2D),
     VALUE(IMAGE2D_MAX_HEIGHT, size_t, DEVICE_MAX_IMAGE_2D),
     VALUE(IMAGE3D_MAX_DEPTH, size_t, DEVICE_MAX_IMAGE_LAYERS),

@@ -20,7 +20,7 @@ struct kernel_work {
     struct launch launch;
     struct module *module;
     struct bo *printf_buffer;
-    struct bo *bos[]; /* Then the surfaces and the payload. */
+    struct bo *bos[]; /* Then the surfaces, the samplers and the payload. */
 };
 
 /* NULL unless the kernel has one that suits its arguments. */
@@ -212,13 +212,15 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
     size_t max_bos = description->arg_count + kernel->indirect_count +
                      (kernel->lineage ? kernel->lineage->mem_count : 0) + PROGRAM_OBJECTS;
     size_t size = sizeof(struct kernel_work) + max_bos * sizeof(struct bo *) +
-                  description->surface_count * sizeof(struct surface_state) + description->payload_bytes;
+                  description->surface_count * sizeof(struct surface_state) +
+                  description->sampler_count * sizeof(uint32_t) + description->payload_bytes;
     size_t check_bytes = is_checking() ? check_launch_bytes(description->arg_count) : 0;
     struct kernel_work *work = work_new(align_up(size, sizeof(uint64_t)) + check_bytes, max_bos);
     if (!work)
         return CL_OUT_OF_HOST_MEMORY;
 
     struct surface_state *surfaces = (struct surface_state *)(work->bos + max_bos);
+    uint32_t *sampler_bits = (uint32_t *)(surfaces + description->surface_count);
     work->launch = (struct launch){
         .kernel = description,
         .code_address = code->address,
@@ -229,7 +231,8 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
         .local_bytes = kernel_local_offset(kernel, description->arg_count),
         .bos = work->bos,
         .surfaces = surfaces,
-        .payload = (uint8_t *)(surfaces + description->surface_count),
+        .sampler_bits = sampler_bits,
+        .payload = (uint8_t *)(sampler_bits + description->sampler_count),
     };
     work->work.launch = &work->launch;
     work->work.run = buffers->printf_output ? print_output : NULL;

@@ -54,8 +54,12 @@ static void add_scratch_surface(struct cruller_kernel *kernel, struct arena *are
 static bool repair_kernel(struct cruller_kernel *kernel, const struct gen_device *chip, struct arena *arena,
                           struct text *log)
 {
-    if (!(kernel->sampler_count && chip->has_bindless_samplers) &&
-        !(kernel->scratch_bytes && !chip->has_stateless_bytes))
+    /* A kernel with more samplers is newer than the fault, and needs its headers. */
+    bool may_choose_heap = chip->has_bindless_samplers && kernel->sampler_count &&
+                           kernel->sampler_count <= GEN_SAMPLERS_PER_TABLE;
+    bool may_scatter_bytes = !chip->has_stateless_bytes && kernel->scratch_bytes;
+
+    if (!may_choose_heap && !may_scatter_bytes)
         return true;
 
     uint8_t *code = arena_copy(arena, kernel->code, kernel->code_size);

@@ -106,3 +106,33 @@ TEST(a_struct_may_fill_the_parameter_size)
     GPU_RUN(kernel, GPU_RANGE(sizeof(in)), GPU_OUT(out), {GPU_ARG_PLAIN, in, sizeof(in)});
     ck_assert_mem_eq(out, in, sizeof(in));
 }
+
+/* The samplers differ in their filters, so that each has a weight of its own in the sum. */
+TEST(samplers_may_fill_the_parameter_size)
+{
+    const float texels[] = {0, 4};
+    cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 2, .image_height = 1};
+    cl_mem image = gpu_image(CL_MEM_READ_ONLY, (cl_image_format){CL_R, CL_FLOAT}, shape, texels);
+    const cl_sampler samplers[] = {gpu_sampler(false, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST),
+                                   gpu_sampler(false, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR)};
+    size_t count = parameter_bytes() / sizeof(cl_sampler) - 2;
+    struct text source = {0};
+    cl_uint sum, expected = 0;
+
+    text_printf(&source, "kernel void k(global uint *sum, read_only image2d_t image");
+    for (size_t i = 0; i < count; i++)
+        text_printf(&source, ", sampler_t s%zu", i);
+    text_printf(&source, ") { uint s = 0;");
+    for (size_t i = 0; i < count; i++)
+        text_printf(&source, "s = s * 3 + (uint)read_imagef(image, s%zu, (float2)(0.75f, 0.5f)).x;", i);
+    text_printf(&source, "*sum = s; }");
+
+    cl_kernel kernel = gpu_kernel(source.data, NULL);
+    for (size_t i = 0; i < count; i++) {
+        ck_assert_cl(clSetKernelArg(kernel, 2 + i, sizeof(cl_sampler), &samplers[value_of(i) % 2]));
+        expected = expected * 3 + value_of(i) % 2;
+    }
+    GPU_RUN(kernel, GPU_RANGE(1), GPU_OUT(sum), GPU_MEM(image));
+    ck_assert_uint_eq(sum, expected);
+    text_free(&source);
+}
