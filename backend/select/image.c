@@ -33,7 +33,7 @@ static struct mir_operand header_from_sampler(struct selector *s, unsigned chann
 {
     struct mir_operand header = select_register(s), table = header, start = select_temp(s, GEN_UD, false);
 
-    make_header(s, header, needs_header(s->function->device, channels) ? channels : IR_MAX_TUPLE);
+    make_header(s, header, channels);
     emit(s, GEN_AND, start, select_r0(s, GEN_R0_SAMPLERS),
          mir_imm(GEN_UD, gen_field_mask(GEN_R0_SAMPLER_POINTER)));
     table.byte = 4 * GEN_R0_SAMPLERS;

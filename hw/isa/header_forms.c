@@ -14,6 +14,7 @@ struct header_kind {
 
 static const struct header_kind sampler = {"sampler",
                                            {[GEN_R0_SAMPLERS] = ALL << 1}}; /* Bit 0 chooses a heap. */
+static const struct header_kind sampler_flush = {"sampler flush", {[GEN_R0_SAMPLERS] = ALL}};
 static const struct header_kind end_of_thread = {"end of thread", {0}};
 static const struct header_kind fence = {"fence", {0}};
 static const struct header_kind scratch = {"scratch", {0}};
@@ -64,7 +65,7 @@ static const struct header_kind *kind_of(const struct gen_inst *inst, uint32_t d
 {
     switch (inst->ex_desc & GEN_EX_DESC_SFID) {
     case GEN_SFID_SAMPLER:
-        return &sampler;
+        return gen_unpack(GEN_SAMPLER_TYPE, descriptor) == GEN_SAMPLE_CACHE_FLUSH ? &sampler_flush : &sampler;
     case GEN_SFID_GATEWAY:
         return &barrier;
     case GEN_SFID_SPAWNER:

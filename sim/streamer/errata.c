@@ -236,7 +236,8 @@ void errata_check_interface(const uint32_t *state)
             "a thread cannot get more than 63 registers of its own");
     require(thread_registers || !gen_get(state, GEN_INTERFACE_CROSS_THREAD_REGISTERS), DRIVER_MESA,
             "indirect data with cross-thread registers needs one for each thread too");
-    require(sampler_prefetch <= MAX_SAMPLER_PREFETCH, 0, "no more than 16 samplers can be prefetched");
+    require(sampler_prefetch <= MAX_SAMPLER_PREFETCH, DRIVER_INTEL,
+            "no more than 16 samplers can be prefetched");
     if (!sim_options()->device->may_prefetch_state)
         require(!sampler_prefetch && !gen_get(state, GEN_INTERFACE_SURFACE_PREFETCH), DRIVER_SHIPPED,
                 "this chip cannot prefetch surface or sampler states");

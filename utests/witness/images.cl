@@ -6,7 +6,28 @@
 
 #define FETCH(i) read_imagef(image, AT(int, i))
 #define SAMPLE(i) read_imagef(image, sampler, AT(float, i))
+
+/* Past the 16th, a sampler needs a header on every chip. Only Intel's driver takes so many. */
+#ifdef cl_intel_subgroups
+#define FOUR(USE, name) USE(name##0), USE(name##1), USE(name##2), USE(name##3)
+#define SIXTEEN(USE) FOUR(USE, a), FOUR(USE, b), FOUR(USE, c), FOUR(USE, d)
+#define DECLARE(name) sampler_t name
+#define SAMPLE_WITH(name) KEEP(read_imagef(image, name, AT(float, 0)).x)
+#define MANY_SAMPLERS(name, IMAGE)                                                               \
+    KERNEL name##_with_many_samplers(global float *out, read_only IMAGE image, SIXTEEN(DECLARE), \
+                                     sampler_t sampler)                                          \
+    {                                                                                            \
+        int row = 0;                                                                             \
+                                                                                                 \
+        SIXTEEN(SAMPLE_WITH);                                                                    \
+        CHANNELS(SAMPLE);                                                                        \
+    }
+#else
+#define MANY_SAMPLERS(name, IMAGE)
+#endif
+
 #define SAMPLED(name, IMAGE)                                                                          \
+    MANY_SAMPLERS(name, IMAGE)                                                                        \
     KERNEL name(global float *out, read_only IMAGE image, sampler_t sampler, write_only IMAGE target) \
     {                                                                                                 \
         local int shared[64];                                                                         \
