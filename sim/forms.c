@@ -6,7 +6,6 @@
 #include "hw/commands.h"
 #include "hw/isa/header_forms.h"
 #include "hw/state.h"
-#include "sim/streamer/threads.h"
 
 enum { MAX_DWORDS = 32 };
 
@@ -49,12 +48,9 @@ static const struct eu_step *note_instruction(struct eu_thread *thread, const st
     if (!is_branch(&inst->gen) && !eu_channels(thread, &step->mask))
         return step + 1;
     if (has_header) {
-        uint32_t r0[GEN_HEADER_DWORDS];
+        const uint32_t *dwords = (const uint32_t *)(thread->general + inst->gen.src[0].nr * GEN_GRF_BYTES);
 
-        threads_write_r0(thread, r0);
-        header =
-            gen_header_form(&inst->gen, descriptor,
-                            (const uint32_t *)(thread->general + inst->gen.src[0].nr * GEN_GRF_BYTES), r0);
+        header = gen_header_form(&inst->gen, descriptor, dwords, thread->first_r0);
     }
     if (inst->noted_as == digest(descriptor, &header))
         return step + 1;

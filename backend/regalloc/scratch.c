@@ -1,6 +1,6 @@
 /* A scratch block message has its offset in the descriptor, and so reaches 128 KiB. Beyond that, a stateless
- * oword block message has it in a copy of r0, whose scratch pointer the data port adds. Intel's compiler
- * divides the work in the same way (visa/SpillManagerGMRF.cpp, SCRATCH_MSG_LIMIT). */
+ * oword block message has it in a copy of r0, whose scratch pointer the data port adds. Mesa divides the work
+ * in the same way on Gen8 (brw_fs_reg_allocate.cpp, emit_unspill). */
 #include "backend/regalloc/scratch.h"
 
 #include "hw/messages.h"
@@ -78,7 +78,7 @@ static uint32_t far_descriptor(unsigned registers, bool writes)
 {
     return gen_pack(GEN_DATA_TYPE, writes ? GEN_DATA0_BLOCK_WRITE : GEN_DATA0_BLOCK_READ) |
            gen_pack(GEN_BLOCK_SIZE, GEN_BLOCK_2 + log2_floor(registers)) |
-           gen_pack(GEN_DESC_SURFACE, GEN_SURFACE_STATELESS);
+           gen_pack(GEN_DESC_SURFACE, GEN_SURFACE_STATELESS_INCOHERENT);
 }
 
 static struct mir_inst *new_message(struct mir_function *function, uint32_t vreg, uint32_t offset,

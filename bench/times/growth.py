@@ -1,5 +1,7 @@
 """How the time and memory of a compilation grow with the program."""
 
+from itertools import pairwise
+
 from speed.report import table
 
 from .common import CRULLER, Cost, Outcome, choose, cost_of, figure, new_folder
@@ -18,7 +20,7 @@ def compile_shape(shape: Shape, size: int, runs: int) -> tuple[Cost, bool]:
 
 
 def steepest(values: list[float]) -> str:
-    ratio = max(larger / smaller for smaller, larger in zip(values, values[1:]))
+    ratio = max(larger / smaller for smaller, larger in pairwise(values))
     return f"{ratio:.1f}" if ratio <= MOST_GROWTH else f"**{ratio:.1f}**"
 
 

@@ -48,6 +48,7 @@ struct eu_thread {
     unsigned slot;             /* Its place on the chip. */
     unsigned index;            /* In its group. */
     uint64_t scratch_offset;
+    uint32_t first_r0[GEN_GRF_BYTES / sizeof(uint32_t)];
 
     uint32_t parked[]; /* The channels that wait at each of the kernel's meeting points. */
 };

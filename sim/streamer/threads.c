@@ -27,12 +27,12 @@ void threads_start_group(struct group *group, uint64_t number)
     group->barrier_arrivals = 0;
 }
 
-void threads_write_r0(const struct eu_thread *thread, uint32_t *r0)
+static void write_r0(struct eu_thread *thread)
 {
     const struct group *group = thread->group;
     const struct dispatch *d = group->dispatch;
+    uint32_t *r0 = memset(thread->general, 0, GEN_GRF_BYTES);
 
-    memset(r0, 0, GEN_GRF_BYTES);
     r0[GEN_R0_GROUP_X] = group->id[0];
     r0[GEN_R0_GROUP_Y] = group->id[1];
     r0[GEN_R0_GROUP_Z] = group->id[2];
@@ -67,7 +67,8 @@ void threads_start(struct eu_thread *thread, struct group *group, unsigned index
     thread->group = group;
     thread->index = index;
     eu_start_thread(thread, lanes, d->initial_control);
-    threads_write_r0(thread, (uint32_t *)thread->general);
+    write_r0(thread);
+    memcpy(thread->first_r0, thread->general, sizeof(thread->first_r0));
     if (d->payload)
         write_payload(thread, d, index);
 }

@@ -11,6 +11,3 @@ void threads_start(struct eu_thread *thread, struct group *group, unsigned index
 
 /* Stops the simulator if all the threads that are left wait at the barrier. */
 void threads_check_progress(struct group *group);
-
-/* What the thread had in r0 at its start. */
-void threads_write_r0(const struct eu_thread *thread, uint32_t *r0);
