@@ -1,5 +1,7 @@
 #include "backend/regalloc/ranges.h"
 
+enum { SKIP_STRIDE = 32 };
+
 struct classes classes_new(struct mir_function *function, struct ranges ranges)
 {
     return (struct classes){ranges, arena_array(function->scratch, uint32_t, function->vregs.count),
@@ -21,6 +23,26 @@ uint32_t class_leader(const struct classes *classes, uint32_t vreg)
     return leader;
 }
 
+/* The last segment from `segment` on that ends by `position`; `segment` itself if no later one does. A long
+ * walk leaves skips behind for the next. Merging keeps the order of a class, so they stay right. */
+static struct segment *last_ending_by(struct segment *segment, uint32_t position)
+{
+    struct segment *anchor = segment;
+    unsigned steps = 0;
+
+    while (segment->next && segment->next->end <= position) {
+        bool skips = segment->skip && segment->skip->end <= position;
+
+        segment = skips ? segment->skip : segment->next;
+        if (skips || ++steps == SKIP_STRIDE) {
+            anchor->skip = segment;
+            anchor = segment;
+            steps = 0;
+        }
+    }
+    return segment;
+}
+
 /* The last segment of `leader` that ends before `other` starts, if any. A class tends to grow at its end, so
  * the bookmark keeps that linear. */
 static struct segment *last_before(const struct classes *classes, uint32_t leader, uint32_t other)
@@ -28,12 +50,12 @@ static struct segment *last_before(const struct classes *classes, uint32_t leade
     uint32_t start = classes->ranges.of[other] ? classes->ranges.of[other]->start : 0;
     struct segment *last = classes->bookmark[leader];
 
-    if (last && last->end > start)
-        last = NULL;
-    for (struct segment *next = last ? last->next : classes->ranges.of[leader]; next && next->end <= start;
-         next = next->next)
-        last = classes->bookmark[leader] = next;
-    return last;
+    if (!last || last->end > start)
+        last = classes->ranges.of[leader];
+    if (!last || last->end > start)
+        return NULL;
+    classes->bookmark[leader] = last_ending_by(last, start);
+    return classes->bookmark[leader];
 }
 
 static struct segment *first_after(const struct classes *classes, uint32_t leader, const struct segment *last)
@@ -44,8 +66,8 @@ static struct segment *first_after(const struct classes *classes, uint32_t leade
 /* Segments may overlap if the later one starts as a copy of the other: they hold the same value. */
 bool classes_interfere(const struct classes *classes, uint32_t a, uint32_t b)
 {
-    const struct segment *first = first_after(classes, a, last_before(classes, a, b));
-    const struct segment *second = first_after(classes, b, last_before(classes, b, a));
+    struct segment *first = first_after(classes, a, last_before(classes, a, b));
+    struct segment *second = first_after(classes, b, last_before(classes, b, a));
 
     while (first && second) {
         if (first->start < second->end && second->start < first->end) {
@@ -57,9 +79,9 @@ bool classes_interfere(const struct classes *classes, uint32_t a, uint32_t b)
                 return true;
         }
         if (first->end < second->end)
-            first = first->next;
+            first = last_ending_by(first, second->start)->next;
         else
-            second = second->next;
+            second = last_ending_by(second, first->start)->next;
     }
     return false;
 }
@@ -82,11 +104,14 @@ void classes_merge(struct classes *classes, uint32_t leader, uint32_t other)
         first = first->next;
         if (last && next->start < last->end) {
             last->end = MAX(last->end, next->end);
+            next->end = UINT32_MAX; /* It has left the class, so no skip to it may be taken. */
         } else {
             *(last ? &last->next : &classes->ranges.of[leader]) = next;
             last = next;
             if (!second)
                 return; /* The rest follows it already. */
+            last = last_ending_by(last, second->start);
+            first = last->next;
         }
     }
     if (last)

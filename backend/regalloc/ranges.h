@@ -10,6 +10,7 @@ struct segment {
     uint32_t copy_of;  /* The source, if a copy starts it. */
     bool is_rewritten; /* Some lanes get a new value within it, while others wait. */
     struct segment *next;
+    struct segment *skip; /* A later one of its class, or NULL. See last_ending_by. */
 };
 
 struct ranges {
