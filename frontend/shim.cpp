@@ -668,7 +668,8 @@ bool shim_inline(LLVMValueRef call)
 {
     llvm::InlineFunctionInfo details;
 
-    return llvm::InlineFunction(*llvm::unwrap<llvm::CallBase>(call), details).isSuccess();
+    return llvm::InlineFunction(*llvm::unwrap<llvm::CallBase>(call), details, /*MergeAttributes=*/true)
+        .isSuccess();
 }
 
 const char *shim_raw_data(LLVMValueRef array, size_t *size)

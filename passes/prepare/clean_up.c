@@ -14,6 +14,7 @@ enum hazard {
     MANY_BRANCHES = 1,     /* For each branch, early-cse visits all uses of its condition. */
     MANY_PREDECESSORS = 2, /* For each edge to a block, simplifycfg and instcombine visit the others. */
     MANY_PHIS = 4,         /* For each phi, instcombine visits the others of its block. */
+    MANY_TESTS = 8,        /* For each comparison of an integer, instcombine visits the branches on it. */
 };
 
 static const struct {
@@ -24,13 +25,32 @@ static const struct {
     [SROA_WITHOUT_BRANCHES] = {"sroa<preserve-cfg>"},
     [CSE] = {"early-cse", MANY_BRANCHES},
     [CSE_OF_MEMORY] = {"early-cse<memssa>", MANY_BRANCHES},
-    [INSTCOMBINE] = {"instcombine<no-verify-fixpoint>", MANY_PREDECESSORS | MANY_PHIS},
+    [INSTCOMBINE] = {"instcombine<no-verify-fixpoint>", MANY_PREDECESSORS | MANY_PHIS | MANY_TESTS},
     [SIMPLIFY_CFG] = {"simplifycfg", MANY_PREDECESSORS},
     [DEAD_CODE] = {"adce", MANY_PREDECESSORS},
     [LOWER_SWITCH] = {"lower-switch"},
 };
 
-static unsigned find_hazards(LLVMValueRef function)
+static bool tests_one_integer_often(struct pass_context *ctx, LLVMValueRef function)
+{
+    struct map tests_of = {0};
+
+    foreach_block (block, function) {
+        LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block));
+
+        if (!branch || !LLVMIsConditional(branch) || !LLVMIsAICmpInst(LLVMGetCondition(branch)))
+            continue;
+
+        LLVMValueRef tested = LLVMGetOperand(LLVMGetCondition(branch), 0);
+        uintptr_t tests = map_get_number(&tests_of, tested) + 1;
+        if (tests > MAX_BRANCHES)
+            return true;
+        map_set_number(ctx, &tests_of, tested, tests);
+    }
+    return false;
+}
+
+static unsigned find_hazards(struct pass_context *ctx, LLVMValueRef function)
 {
     unsigned hazards = 0, branches = 0;
 
@@ -39,7 +59,9 @@ static unsigned find_hazards(LLVMValueRef function)
         hazards |= count_predecessors(block) > MAX_PREDECESSORS ? MANY_PREDECESSORS : 0;
         hazards |= count_phis(block) > MAX_PHIS ? MANY_PHIS : 0;
     }
-    return hazards | (branches > MAX_BRANCHES ? MANY_BRANCHES : 0);
+    if (branches > MAX_BRANCHES)
+        hazards |= MANY_BRANCHES | (tests_one_integer_often(ctx, function) ? MANY_TESTS : 0);
+    return hazards;
 }
 
 static void run_despite(struct pass_context *ctx, const enum clean_up *list, unsigned hazards)
@@ -63,7 +85,7 @@ void run_clean_ups(struct pass_context *ctx, const enum clean_up *list)
     foreach_function (function, ctx->module) {
         if (LLVMIsDeclaration(function))
             continue;
-        map_set_number(ctx, &hazards_of, function, find_hazards(function));
+        map_set_number(ctx, &hazards_of, function, find_hazards(ctx, function));
         kinds |= 1U << map_get_number(&hazards_of, function);
     }
     for (unsigned hazards = 0; kinds >> hazards; hazards++) {
@@ -108,6 +130,26 @@ static bool split_blocks_with_many_calls(struct pass_context *ctx, LLVMValueRef 
     return has_split;
 }
 
+/* LLVM's always-inline does the same, but first finds the frequencies of all blocks, which is quadratic in
+ * the depth of loops. A function goes as soon as it is unused, so that nothing more is inlined into it. */
+static void inline_marked_functions(struct pass_context *ctx)
+{
+    value_list marked = {0};
+
+    foreach_function (function, ctx->module)
+        if (!LLVMIsDeclaration(function) &&
+            get_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline"))
+            vec_push(&ctx->scratch, &marked, function);
+    vec_foreach (function, &marked) {
+        value_list calls = calls_of(ctx, *function);
+
+        vec_foreach (call, &calls)
+            shim_inline(*call);
+        if (!LLVMGetFirstUse(*function) && LLVMGetLinkage(*function) != LLVMExternalLinkage)
+            LLVMDeleteFunction(*function);
+    }
+}
+
 /* For each call, the inliner moves the rest of its block to a new one. */
 void inline_calls(struct pass_context *ctx)
 {
@@ -115,7 +157,8 @@ void inline_calls(struct pass_context *ctx)
 
     foreach_function (function, ctx->module)
         has_split |= split_blocks_with_many_calls(ctx, function);
-    run_llvm_passes(ctx, "always-inline,globaldce");
+    inline_marked_functions(ctx);
+    run_llvm_passes(ctx, "globaldce");
     foreach_function (function, ctx->module)
         if (has_split && !LLVMIsDeclaration(function))
             shim_merge_blocks(function);
