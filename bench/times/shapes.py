@@ -77,8 +77,15 @@ def guarded_variables(count: int) -> str:
 
 
 @usually(20)
+def guarded_variables_without_a_loop(count: int) -> str:
+    """All the guards test one integer."""
+    updates = (f"if (x > {j}) {{ v{j} += v{(j + 1) % count}; p[{j}] = v{j}; }}" for j in range(count))
+    return around_variables(count, ["int x = p[i + 1];", *updates])
+
+
+@usually(20)
 def guarded_elements(count: int) -> str:
-    """The same for the elements of an array."""
+    """Elements of an array, each updated under an `if` of its own, all in one loop."""
     updates = (f"if (p[i + t] > {j}.5f) v[{j}] += b;" for j in range(count))
     uses = (f"b = b * a + v[{j}];" for j in range(count))
     return kernel([f"float v[{count}] = {{0}};", "for (int t = 0; t < n; t++) {", *updates, "}", *uses])
@@ -95,6 +102,31 @@ def variables_across_branches(count: int) -> str:
 def irreducible_gotos(count: int) -> str:
     """Each label may jump to one far away, so that all form one cycle with many ways in."""
     return kernel(f"l{j}: a = a * b + {j}; if (a > p[{j}]) goto l{(j * 7919 + 13) % count};" for j in range(count))
+
+
+@usually(25)
+def gotos_over_several_variables(count: int) -> str:
+    """As above, with four variables that take turns, and a way out at each label."""
+    steps = (
+        f"l{j}: v{j % 4} += as_int(p[{j}]) ^ v{(j + 1) % 4}; if (--n < 0) goto end;"
+        f" if (v{j % 4} & 1) goto l{(j * 37 + 11) % count};"
+        for j in range(count)
+    )
+    return kernel(["int v0 = i, v1 = 1, v2 = 2, v3 = 3;", *steps, "end: a += v0 + v1 + v2 + v3;"])
+
+
+@usually(25)
+def ladder_of_gotos(count: int) -> str:
+    """Each label may jump to the one before, and the last is a second way in."""
+    rungs = (f"l{j}: a = a * b + p[{j}]; if (a < {j}) goto l{max(j - 1, 0)};" for j in range(count))
+    return kernel([f"if (a > b) goto l{count - 1};", *rungs])
+
+
+@usually(25)
+def gotos_that_nest_loops(count: int) -> str:
+    """All the labels come first, and then a jump back to each."""
+    labels = (f"l{j}: a = a * b + p[{j}];" for j in range(count))
+    return kernel([*labels, *(f"if (a < p[{j}]) goto l{j}; b += a;" for j in range(count))])
 
 
 @usually(25)
