@@ -18,6 +18,7 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Sema/Lookup.h>
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/InlineCost.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Demangle/Demangle.h>
@@ -662,6 +663,11 @@ unsigned shim_significant_bits(LLVMTargetDataRef layout, LLVMValueRef value, boo
     if (is_signed)
         return llvm::ComputeMaxSignificantBits(llvm::unwrap(value), *llvm::unwrap(layout));
     return llvm::computeKnownBits(llvm::unwrap(value), *llvm::unwrap(layout)).countMaxActiveBits();
+}
+
+bool shim_can_inline(LLVMValueRef function)
+{
+    return llvm::isInlineViable(*llvm::unwrap<llvm::Function>(function)).isSuccess();
 }
 
 bool shim_inline(LLVMValueRef call)

@@ -47,6 +47,9 @@ void shim_merge_blocks(LLVMValueRef function);
  */
 unsigned shim_significant_bits(LLVMTargetDataRef layout, LLVMValueRef value, bool is_signed);
 
+/* False for one that calls itself, takes the address of a label, or the like. */
+bool shim_can_inline(LLVMValueRef function);
+
 /* Puts the callee's body in the place of a direct call. False if LLVM cannot. */
 bool shim_inline(LLVMValueRef call);
 

@@ -143,6 +143,8 @@ static void inline_marked_functions(struct pass_context *ctx)
     vec_foreach (function, &marked) {
         value_list calls = calls_of(ctx, *function);
 
+        if (calls.count && !shim_can_inline(*function))
+            continue;
         vec_foreach (call, &calls)
             shim_inline(*call);
         if (!LLVMGetFirstUse(*function) && LLVMGetLinkage(*function) != LLVMExternalLinkage)
