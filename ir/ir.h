@@ -105,7 +105,7 @@ struct ir_block {
     struct ir_block *dominator, *far_dominator;
     uint32_t tree_first, tree_end; /* Its part of the dominator tree, in preorder. */
     struct ir_block *loop;
-    struct ir_block *outer_loop, *latch; /* Of a header. */
+    struct ir_block *outer_loop, *far_loop, *latch; /* Of a header. */
     uint32_t loop_depth;
 
     /* From ir_analyse_divergence. */

@@ -135,10 +135,12 @@ static uint32_t end_of_loops(const struct liveness *l, uint32_t vreg, const stru
     const struct ir_block *start = blocks[first->reads_first ? 0 : first->block].ir;
     uint32_t end = 0;
 
-    for (const struct mention *m = l->mentions[vreg]; m; m = m->next)
-        for (const struct ir_block *loop = blocks[m->block].ir->loop; !ir_loop_contains(loop, start);
-             loop = loop->outer_loop)
+    for (const struct mention *m = l->mentions[vreg]; m; m = m->next) {
+        const struct ir_block *loop = ir_outermost_loop_without(blocks[m->block].ir->loop, start);
+
+        if (loop)
             end = MAX(end, loop->latch->index + 1);
+    }
     return end;
 }
 

@@ -10,6 +10,7 @@ struct analysis {
     uint32_t
         *first_exit; /* By header: a list, through `next_exit`, of the blocks that wait during its loop. */
     uint32_t *next_exit;
+    uint32_t *left_to_depth; /* By header: lanes leave it early, and those around it down to this depth. */
     struct ir_inst **spread; /* By value; NULL for an estimate. */
     bool again;
 };
@@ -69,15 +70,28 @@ static void visit_inst(struct analysis *a, struct ir_inst *inst)
     inst->divergent |= is_divergent(a->function, inst);
 }
 
+/* Marks the loops from `loop` out to `outermost`, up to one from which an earlier call has marked the rest.
+ */
+static void mark_left_early(struct analysis *a, struct ir_block *loop, const struct ir_block *outermost)
+{
+    for (; loop != outermost->outer_loop; loop = loop->outer_loop) {
+        if (loop->lanes_leave_early && a->left_to_depth[loop->index] <= outermost->loop_depth)
+            return;
+        a->again |= !loop->lanes_leave_early;
+        loop->lanes_leave_early = true;
+        a->left_to_depth[loop->index] = outermost->loop_depth;
+    }
+}
+
 static void wait_on_edge(struct analysis *a, struct ir_block *block, unsigned edge)
 {
     struct ir_block *target = block->succ[edge];
-    uint32_t from = block->index;
+    const struct ir_block *left = ir_outermost_loop_without(block->loop, target);
+    uint32_t from = left ? left->index : block->index;
 
-    for (struct ir_block *loop = block->loop; !ir_loop_contains(loop, target); loop = loop->outer_loop) {
-        a->again |= !loop->lanes_leave_early || loop->index < target->waiting_from;
-        loop->lanes_leave_early = true;
-        from = loop->index;
+    if (left) {
+        a->again |= from < target->waiting_from;
+        mark_left_early(a, block->loop, left);
     }
     block->waits[edge] = true;
     target->waiting_from = MIN(target->waiting_from, from);
@@ -135,6 +149,7 @@ static void analyse(struct ir_function *function, struct ir_inst **spreads)
         .pending = bitset_new(function->scratch, count),
         .first_exit = arena_array(function->scratch, uint32_t, count),
         .next_exit = arena_array(function->scratch, uint32_t, count),
+        .left_to_depth = arena_array(function->scratch, uint32_t, count),
         .spread = spreads,
     };
 

@@ -47,6 +47,22 @@ static void sort_forward(struct ir_function *function)
     renumber(function);
 }
 
+/* While the loops are being found, `far_loop` is the outermost that a search from there has reached. */
+static struct ir_block *outermost_so_far(struct ir_block *loop)
+{
+    struct ir_block *outermost = loop;
+
+    while (outermost->far_loop)
+        outermost = outermost->far_loop;
+    while (loop != outermost) {
+        struct ir_block *next = loop->far_loop;
+
+        loop->far_loop = outermost;
+        loop = next;
+    }
+    return outermost;
+}
+
 /* Walks back from a latch, and steps over the loops that are known already. */
 static void claim_loop_body(struct ir_function *function, struct ir_block *header, struct ir_block *latch)
 {
@@ -57,11 +73,10 @@ static void claim_loop_body(struct ir_function *function, struct ir_block *heade
         struct ir_block *block = vec_pop(&work);
 
         if (block->loop) {
-            for (block = block->loop; block->outer_loop;)
-                block = block->outer_loop;
+            block = outermost_so_far(block->loop);
             if (block == header)
                 continue;
-            block->outer_loop = header;
+            block->outer_loop = block->far_loop = header;
         } else {
             block->loop = header;
         }
@@ -74,7 +89,7 @@ static void claim_loop_body(struct ir_function *function, struct ir_block *heade
 static void find_loops(struct ir_function *function)
 {
     ir_foreach_block (block, function)
-        block->loop = block->outer_loop = block->latch = NULL;
+        block->loop = block->outer_loop = block->far_loop = block->latch = NULL;
 
     for (uint32_t i = function->blocks.count; i-- > 0;) {
         struct ir_block *header = function->blocks.items[i];
@@ -268,6 +283,25 @@ static void find_dominators(struct ir_function *function)
     }
 }
 
+/* The same jump pointers in the tree of loops, where the length of a jump is a difference of depths. */
+static void link_far_loop(struct ir_block *header)
+{
+    struct ir_block *parent = header->outer_loop, *next = parent ? parent->far_loop : NULL;
+    bool joins_two = next && next->far_loop &&
+                     parent->loop_depth - next->loop_depth == next->loop_depth - next->far_loop->loop_depth;
+
+    header->far_loop = joins_two ? next->far_loop : parent;
+}
+
+struct ir_block *ir_outermost_loop_without(struct ir_block *loop, const struct ir_block *block)
+{
+    if (ir_loop_contains(loop, block))
+        return NULL;
+    while (!ir_loop_contains(loop->outer_loop, block))
+        loop = ir_loop_contains(loop->far_loop, block) ? loop->outer_loop : loop->far_loop;
+    return loop;
+}
+
 void ir_order_blocks(struct ir_function *function)
 {
     do {
@@ -277,4 +311,6 @@ void ir_order_blocks(struct ir_function *function)
     } while (give_loops_one_way_in_and_back(function));
     make_loops_contiguous(function);
     find_dominators(function);
+    ir_foreach_block (block, function)
+        link_far_loop(block);
 }

@@ -18,6 +18,9 @@ static inline bool ir_loop_contains(const struct ir_block *loop, const struct ir
     return !loop || (loop->index <= block->index && block->index <= loop->latch->index);
 }
 
+/* The outermost of `loop` and the loops around it that does not contain `block`; NULL if `loop` does. */
+struct ir_block *ir_outermost_loop_without(struct ir_block *loop, const struct ir_block *block);
+
 /* A guess at how often it runs: eight times for each loop around it. */
 static inline float ir_frequency(const struct ir_block *block)
 {

@@ -19,11 +19,9 @@ static const struct ir_block *place_of(const struct ir_inst *inst, struct ir_blo
 /* A loop that reads a value from outside needs it in every round. */
 static uint32_t last_block_to_need(const struct ir_block *made, const struct ir_block *used)
 {
-    uint32_t last = used->index;
+    const struct ir_block *loop = ir_outermost_loop_without(used->loop, made);
 
-    for (const struct ir_block *loop = used->loop; !ir_loop_contains(loop, made); loop = loop->outer_loop)
-        last = loop->latch->index;
-    return last;
+    return loop ? loop->latch->index : used->index;
 }
 
 /* A value counts as live in all blocks from its definition to its last use. */

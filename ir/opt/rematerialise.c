@@ -47,9 +47,16 @@ static float *find_excess(const struct ir_function *function)
     const uint32_t *pressure = ir_estimate_pressure(function, NULL);
     float *excess = arena_array(function->scratch, float, function->blocks.count);
 
-    ir_foreach_block (block, function)
-        for (const struct ir_block *loop = block->loop; loop; loop = loop->outer_loop)
-            excess[loop->index] = MAX(excess[loop->index], (float)pressure[block->index] - ROOM);
+    /* Backwards, so that a header comes after the rest of its loop, and passes the result outwards. */
+    for (uint32_t i = function->blocks.count; i-- > 0;) {
+        const struct ir_block *loop = function->blocks.items[i]->loop;
+
+        if (!loop)
+            continue;
+        excess[loop->index] = MAX(excess[loop->index], (float)pressure[i] - ROOM);
+        if (loop->index == i && loop->outer_loop)
+            excess[loop->outer_loop->index] = MAX(excess[loop->outer_loop->index], excess[i]);
+    }
     return excess;
 }
 

@@ -101,3 +101,49 @@ TEST(a_function_returns_from_many_places)
         text_printf(&body, "if (table[%u] >= x * x * x * 7) return %u + x;\n", i, i);
     expect_results(&body, after_returns);
 }
+
+static uint32_t after_jumps_back(uint32_t x)
+{
+    uint32_t a = x, fuel = x % 4;
+
+    for (uint32_t first = 0; first < COUNT;) {
+        for (uint32_t i = first; i < COUNT; i++)
+            a = a * 5 + i * i;
+        for (first = 0; first < COUNT && !(fuel && (a >> 4) % COUNT == first); first++)
+            continue;
+        fuel--;
+    }
+    return a;
+}
+
+TEST(gotos_nest_many_loops_and_leave_many_at_once)
+{
+    struct text body = {0};
+
+    text_printf(&body, "uint fuel = x %% 4;");
+    for (unsigned i = 0; i < COUNT; i++)
+        text_printf(&body, "l%u: a = a * 5 + table[%u];\n", i, i);
+    for (unsigned i = 0; i < COUNT; i++)
+        text_printf(&body, "if (fuel && (a >> 4) %% %u == %u) { fuel--; goto l%u; }\n", COUNT, i, i);
+    expect_results(&body, after_jumps_back);
+}
+
+static uint32_t after_tests(uint32_t x)
+{
+    uint32_t a = x;
+
+    for (uint32_t i = 0; i < 2 * COUNT; i++)
+        if (x * x > i)
+            a = a * 5 + (i / 2) * (i / 2);
+    return a;
+}
+
+TEST(many_branches_test_one_integer)
+{
+    struct text body = {0};
+
+    text_printf(&body, "uint square = x * x;");
+    for (unsigned i = 0; i < 2 * COUNT; i++)
+        text_printf(&body, "if (square > %u) a = a * 5 + table[%u];\n", i, i / 2);
+    expect_results(&body, after_tests);
+}
