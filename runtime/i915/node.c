@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -124,7 +125,7 @@ static bool identify(struct i915_node *node, struct text *passed_over)
 /* Opening another vendor's node would wake its GPU. Without sysfs, as in a chroot, nothing is ruled out. */
 static bool may_be_intels(const struct i915_node *node, int minor, struct text *passed_over)
 {
-    char path[sizeof("/sys/dev/char/226:128/device/vendor")], text[sizeof("0x8086")] = "";
+    char path[PATH_MAX];
 
     snprintf(path, sizeof(path), "/sys/dev/char/%d:%d/device/vendor", DRM_MAJOR_NUMBER, minor);
 
