@@ -125,7 +125,7 @@ static bool identify(struct i915_node *node, struct text *passed_over)
 /* Opening another vendor's node would wake its GPU. Without sysfs, as in a chroot, nothing is ruled out. */
 static bool may_be_intels(const struct i915_node *node, int minor, struct text *passed_over)
 {
-    char path[PATH_MAX];
+    char path[PATH_MAX], text[sizeof("0x8086")] = "";
 
     snprintf(path, sizeof(path), "/sys/dev/char/%d:%d/device/vendor", DRM_MAJOR_NUMBER, minor);
 
