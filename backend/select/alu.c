@@ -37,7 +37,7 @@ static const struct simple {
     [IR_CEIL] = {GEN_RNDU, REAL},
     [IR_TRUNC] = {GEN_RNDZ, REAL},
     [IR_RINT] = {GEN_RNDE, REAL},
-    [IR_FDIV] = {GEN_MATH, REAL, .math = GEN_MATH_FDIV},
+    [IR_FDIV] = {GEN_MATH, REAL, .math = GEN_MATH_FDIV, .plain = true},
     [IR_RCP] = {GEN_MATH, REAL, .math = GEN_MATH_INV},
     [IR_SQRT] = {GEN_MATH, REAL, .math = GEN_MATH_SQRT},
     [IR_RSQRT] = {GEN_MATH, REAL, .math = GEN_MATH_RSQRT},

@@ -41,7 +41,13 @@ FILENAME ~ /evidence\.tsv$/ {
 }
 
 { form = substr($0, length($1) + 2) }
-base_name(FILENAME) in letter_of { seen[form, class_of($1), letter_of[base_name(FILENAME)]] }
+base_name(FILENAME) in letter_of {
+    seen[form, class_of($1), letter_of[base_name(FILENAME)]]
+
+    # Other drivers leave stray values in headers and state, so of those only ours are kept.
+    if ($2 ~ /^(types|region|control|message)$/)
+        listed[form]
+}
 base_name(FILENAME) == "cruller" {
     ours[form, class_of($1)]
     listed[form]
