@@ -20,8 +20,8 @@ struct suite {
 };
 
 extern const struct suite first_use_suite, commands_suite, memory_suite, atomics_suite, math_suite,
-    sub_groups_suite, formats_suite, images_suite, idioms_suite, operations_suite, programs_suite,
-    rates_suite;
+    sub_groups_suite, formats_suite, images_suite, arguments_suite, idioms_suite, operations_suite,
+    programs_suite, rates_suite;
 
 extern const struct gen_device *tested_chip;
 

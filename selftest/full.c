@@ -8,8 +8,9 @@
 enum { MAX_FAILURES = 10, MAX_HANGS = 2 };
 
 static const struct suite *const suites[] = {
-    &first_use_suite, &commands_suite, &memory_suite, &atomics_suite,    &math_suite,     &sub_groups_suite,
-    &formats_suite,   &images_suite,   &idioms_suite, &operations_suite, &programs_suite, &rates_suite};
+    &first_use_suite,  &commands_suite, &memory_suite, &atomics_suite,   &math_suite,
+    &sub_groups_suite, &formats_suite,  &images_suite, &arguments_suite, &idioms_suite,
+    &operations_suite, &programs_suite, &rates_suite};
 
 struct tally {
     unsigned passed, failed, hung, not_run;
