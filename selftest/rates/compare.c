@@ -8,8 +8,6 @@
 #include "selftest/rates/rates.h"
 #include "selftest/report.h"
 
-#define TIMING_VARIABLE "CRULLER_SIM_TIMING"
-
 /* Our compiler would join the steps of a chain that multiplies integers by one factor. */
 #define SQUARES "-DFACTOR(usual)=x"
 
@@ -43,7 +41,7 @@ static struct measurement run_model(const struct benchmark *benchmark)
         const char *words[] = {"selftest", "--rate", benchmark->name, NULL};
 
         dup2(STDERR_FILENO, STDOUT_FILENO);
-        setenv(TIMING_VARIABLE, "1", true);
+        setenv("CRULLER_SIM_TIMING", "1", true);
         unsetenv("CRULLER_SIM_FAULT");
         unsetenv("CRULLER_SIM_FORMS");
         unsetenv("CRULLER_FORMS_DIR");
@@ -60,7 +58,7 @@ static struct measurement run_model(const struct benchmark *benchmark)
 static void compare_with_model(const struct benchmark *benchmark, struct comparison *comparison)
 {
     note_source(arena_printf(&case_arena, "/* options %s */\n%s", benchmark->options, benchmark->kernel));
-    comparison->measured = measure(benchmark, SQUARES, !getenv(TIMING_VARIABLE));
+    comparison->measured = measure(benchmark, SQUARES, !is_on_simulator());
     comparison->modelled = run_model(benchmark);
 
     /* Only the bits of the math unit's results may differ. */

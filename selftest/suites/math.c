@@ -111,6 +111,7 @@ static const struct variant {
     {"minus-x", 0, .is_negated = true},
     {"abs-x", 0, .is_absolute = true},
     {"minus-abs-x", 0, .is_negated = true, .is_absolute = true},
+    {"uniform-y", 1, .is_uniform = true},
     {"minus-y", 1, .is_negated = true},
     {"abs-y", 1, .is_absolute = true},
     {"minus-abs-y", 1, .is_negated = true, .is_absolute = true},
@@ -121,9 +122,15 @@ static int sign_of(const struct variant *variant, unsigned which)
     return which == variant->modified && variant->is_negated ? -1 : 1;
 }
 
+/* If x is uniform, so is y. */
+static bool is_uniform(const struct variant *variant, unsigned which)
+{
+    return variant->is_uniform && which >= variant->modified;
+}
+
 static double operand(const struct variant *variant, const struct array *in, unsigned which, unsigned id)
 {
-    double x = element(in, which * SAMPLES + (variant->is_uniform ? 0 : id)).real;
+    double x = element(in, which * SAMPLES + (is_uniform(variant, which) ? 0 : id)).real;
 
     return sign_of(variant, which) * (which == variant->modified && variant->is_absolute ? fabs(x) : x);
 }
@@ -137,11 +144,12 @@ static cl_kernel function_kernel(const struct function_case *function, const str
         arena_printf(&case_arena, "%s%s", variant->is_negated ? "-" : "", variant->is_absolute ? "fabs" : "");
     return build_kernel("typedef %s T;\n"
                         "kernel void test(global T *out, global T *in)\n{\n"
-                        "    uint id = get_global_id(0), i = %s;\n"
-                        "    T x = %s(in[i]), y = %s(in[%d + i]), result = %s;\n"
+                        "    uint id = get_global_id(0), i = %s, j = %s;\n"
+                        "    T x = %s(in[i]), y = %s(in[%d + j]), result = %s;\n"
                         "    out[id] = %s;\n}\n",
-                        type->name, variant->is_uniform ? "0" : "id", modifiers[0], modifiers[1], SAMPLES,
-                        function->spelling, variant->is_clamped ? "clamp(result, (T)0, (T)1)" : "result");
+                        type->name, is_uniform(variant, 0) ? "0" : "id", is_uniform(variant, 1) ? "0" : "id",
+                        modifiers[0], modifiers[1], SAMPLES, function->spelling,
+                        variant->is_clamped ? "clamp(result, (T)0, (T)1)" : "result");
 }
 
 static double epsilon_of(const struct type *type)
