@@ -29,6 +29,7 @@ TEST(an_icd_file_names_the_driver)
     assert_fails(1, "cannot read 'absent.icd'", CRULLER " sim --icd absent.icd -- true");
 }
 
+#ifndef __SANITIZE_ADDRESS__ /* It refuses the RTLD_DEEPBIND of Intel's driver. */
 #define ON_INTEL FOREIGN CRULLER " sim --icd intel.icd -- " CRULLER
 
 TEST(run_uses_the_named_driver)
@@ -44,6 +45,7 @@ TEST(run_uses_the_named_driver)
     ck_assert_str_eq(SUCCEEDS(CRULLER_RUN "'my kernels/k.cl' 0,print"), "out: 0\n");
     assert_fails(1, "give it the source", CRULLER " compile 'my kernels/k.cl' && " ON_INTEL " run k.bin 0");
 }
+#endif
 
 TEST(no_command_takes_cruller_in_place_of_the_named_driver)
 {

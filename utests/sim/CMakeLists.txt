@@ -22,6 +22,6 @@ add_test(NAME intel_halves
     COMMAND ${PROJECT_BINARY_DIR}/bin/cruller sim -d icl --icd intel.icd --
             ${PIGLIT_TESTER} ${CMAKE_CURRENT_SOURCE_DIR}/intel_halves.cl)
 set_tests_properties(intel_halves PROPERTIES
-    PASS_REGULAR_EXPRESSION "\"result\": \"pass\"" ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+    PASS_REGULAR_EXPRESSION "\"result\": \"pass\"" DISABLED $<BOOL:${CRULLER_SANITIZE}>)
 
 add_subdirectory(vulkan)
