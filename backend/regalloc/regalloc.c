@@ -33,7 +33,7 @@ static bool assign(struct mir_function *function)
             try_to_assign(function, find_ranges(function, RANGES_OF_ALL_LANES), false, 0));
 }
 
-/* A call writes all that its callee does. */
+/* A call writes all that its callee does, but for the payload: only code that never returns writes that. */
 static void add_clobbers(struct mir_function *function, struct mir_inst *call)
 {
     uint64_t lost[BITSET_WORDS(GEN_GRF_COUNT)];
@@ -42,6 +42,7 @@ static void add_clobbers(struct mir_function *function, struct mir_inst *call)
     memcpy(lost, call->callee->written, sizeof(lost));
     mir_foreach_def (def, call)
         mir_mark_registers(function, def->vreg, lost, bitset_remove);
+    mir_mark_registers(function, call->src[call->src_count - 1].vreg, lost, bitset_remove);
     bitset_foreach (reg, lost, GEN_GRF_COUNT)
         count++;
 

@@ -134,3 +134,21 @@ LOOP_TEST(an_unrolled_loop_ends_at_the_edge_of_its_type, ARRAY_SIZE(ends))
         ck_assert_uint_eq(out[0], ends[_i].first + (count - 1) * ends[_i].step);
     }
 }
+
+LOOP_TEST(a_callee_that_never_returns_leaves_its_caller_the_payload, TWIN_MODES)
+{
+    int out[2];
+
+    use_compiler_mode(_i);
+    GPU_RUN(gpu_kernel("__attribute__((noinline)) void spin(volatile global int *p) { for (;;) *p += 1; }"
+                       "struct s { uint4 a; float b; };"
+                       "__attribute__((noinline)) struct s stall(void) {"
+                       "    struct s s = {(uint4)(1, 2, 3, 4), 5}; for (int i = 1; 1; i = 1) {} return s; }"
+                       "kernel void k(global int *out, int n) {"
+                       "    if (n == 1) spin(out);"
+                       "    if (n == 2) out[0] = stall().a.y;"
+                       "    out[get_global_id(0)] = n; }",
+                       NULL),
+            GPU_GROUPS(2, 2), GPU_OUT(out), GPU_VALUE(int, 3));
+    ck_assert_mem_eq(out, ((int[]){3, 3}), sizeof(out));
+}
