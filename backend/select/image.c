@@ -69,7 +69,7 @@ static void add_coordinates(struct selector *s, const struct ir_inst *inst, stru
     }
 }
 
-/* A guard is left out: no driver predicates these messages, and any coordinates are harmless. */
+/* A guard is left out: no driver predicates these messages, and coordinates out of bounds are harmless. */
 static void read_image(struct selector *s, const struct ir_inst *inst, struct message *message)
 {
     unsigned channels = message_take_tuple(s, message, inst);

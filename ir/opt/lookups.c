@@ -50,11 +50,24 @@ static struct ir_inst *word_index(struct ir_builder *b, struct ir_inst *address)
     return ir_binary_imm(b, IR_SHR, address, 2);
 }
 
-static void look_up(struct ir_function *function, struct ir_inst *extract)
+/* The sampler ignores a guard, and a surface with a bias may begin before its memory. So the lanes that must
+ * not load ask beyond its end. */
+static struct ir_inst *safe_index(struct ir_builder *b, const struct ir_unit *unit,
+                                  const struct ir_inst *load)
+{
+    struct ir_inst *index = word_index(b, load->src[0]);
+    bool has_bias = load->space != IR_SPACE_DATA && !unit->kernel->needs_distinct_buffers;
+
+    if (!has_bias || !(load->flags & IR_GUARDED))
+        return index;
+    return ir_select(b, load->src[load->src_count - 1], index, ir_const(b->function, IR_B32, UINT32_MAX));
+}
+
+static void look_up(const struct ir_unit *unit, struct ir_function *function, struct ir_inst *extract)
 {
     struct ir_inst *load = extract->src[0], *address = load->src[0];
     struct ir_builder b = ir_builder_before(function, load);
-    struct ir_inst *sources[] = {word_index(&b, address), load->src[load->src_count - 1]};
+    struct ir_inst *sources[] = {safe_index(&b, unit, load), load->src[load->src_count - 1]};
     struct ir_inst model = {.op = IR_LOOKUP,
                             .type = IR_TUPLE,
                             .flags = load->flags,
@@ -88,5 +101,5 @@ void ir_choose_lookups(const struct ir_unit *unit, struct ir_function *function)
         }
     }
     vec_foreach (extract, &chosen)
-        look_up(function, *extract);
+        look_up(unit, function, *extract);
 }
