@@ -117,21 +117,21 @@ LOOP_TEST(a_binary_takes_inner_pointers_beside_buffers, ARRAY_SIZE(elements))
 /* The bias of `far` makes the surface of `table` begin 16 MiB before its memory. */
 TEST(a_guarded_lookup_stays_out_of_what_lies_before_a_buffer)
 {
-    enum { FAR = 1 << 22, ITEMS = 16, STEP = 1 << 18 };
+    enum { FAR = 1 << 22, ITEMS = 16 };
     cl_int *far = allocate((FAR + 1) * sizeof(cl_int)), table[] = {7}, out[ITEMS];
     cl_kernel kernel =
-        from_binary("kernel void f(global int *out, constant int *table, int step, constant int *far) {"
-                    "    int g = get_global_id(0), i = -g * g / 16 * step;"
-                    "    out[g] = (i >= 0 ? table[i] : 0) + *far;"
+        from_binary("kernel void f(global int *out, constant int *table, int n, constant int *far) {"
+                    "    int g = get_global_id(0);"
+                    "    out[g] = (g < n ? table[-65536 * g] : 0) + *far;"
                     "}",
                     NULL);
 
     far[FAR] = 100;
     unmap(far);
     ck_assert_cl(clSetKernelArgSVMPointer(kernel, 3, far + FAR));
-    GPU_RUN(kernel, GPU_RANGE(ITEMS), GPU_OUT(out), GPU_IN(table), GPU_VALUE(cl_int, STEP));
+    GPU_RUN(kernel, GPU_RANGE(ITEMS), GPU_OUT(out), GPU_IN(table), GPU_VALUE(cl_int, 1));
     for (int item = 0; item < ITEMS; item++)
-        ck_assert_int_eq(out[item], item < 4 ? 107 : 100);
+        ck_assert_int_eq(out[item], item == 0 ? 107 : 100);
     clSVMFree(gpu()->context, far);
 }
 
