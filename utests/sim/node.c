@@ -161,13 +161,8 @@ TEST(commands_calculate_with_registers)
 
 TEST(a_batch_runs_beside_the_application)
 {
-    struct launch launch = {"mov (8|M0) r20.0<1>:ud 0:uw\nSPIN:\nsend (1|M0) r21 r20 0xC 0x02106E00\n"
-                            "cmp (1|M0) (eq)f0.0 null<1>:d r21.0<0;1,0>:d 0:w\n(W&f0.0) jmpi SPIN",
-                            .keeps_data = true};
-
     rig_open();
-    rig_load(launch);
-    rig_walker(launch);
+    rig_spinning_walker();
     ck_assert_int_eq(submit_with(create_object(), 0, 0), 0);
     ck_assert_int_eq(I915(GEM_WAIT, gem_wait, rig.handle, .timeout_ns = 1000), ETIME);
     __atomic_store_n(rig.memory->data, 1, __ATOMIC_RELAXED);

@@ -258,3 +258,13 @@ void expect_child_stop(const char *text)
                   "wanted a stop with '%s', got status %#x with '%s'", text, status, message);
     close(child_errors);
 }
+
+void rig_spinning_walker(void)
+{
+    struct launch launch = {"mov (8|M0) r20.0<1>:ud 0:uw\nSPIN:\nsend (1|M0) r21 r20 0xC 0x02106E00\n"
+                            "cmp (1|M0) (eq)f0.0 null<1>:d r21.0<0;1,0>:d 0:w\n(W&f0.0) jmpi SPIN",
+                            .keeps_data = true};
+
+    rig_load(launch);
+    rig_walker(launch);
+}

@@ -60,6 +60,7 @@ void rig_empty_caches(void);
 
 void rig_load(struct launch launch);
 uint32_t *rig_walker(struct launch launch);
+void rig_spinning_walker(void); /* Its thread runs until the first dword of the data is not zero. */
 
 struct drm_i915_gem_exec_object2 rig_entry(void);
 int rig_submit_entries(struct drm_i915_gem_exec_object2 *entries, unsigned count, uint32_t context);

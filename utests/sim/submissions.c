@@ -83,13 +83,8 @@ static int submit_with_fence(uint32_t handle, uint32_t flags)
 
 TEST(a_sync_object_is_signalled_when_its_batch_ends)
 {
-    struct launch launch = {"mov (8|M0) r20.0<1>:ud 0:uw\nSPIN:\nsend (1|M0) r21 r20 0xC 0x02106E00\n"
-                            "cmp (1|M0) (eq)f0.0 null<1>:d r21.0<0;1,0>:d 0:w\n(W&f0.0) jmpi SPIN",
-                            .keeps_data = true};
-
     rig_open();
-    rig_load(launch);
-    rig_walker(launch);
+    rig_spinning_walker();
 
     uint32_t handle = create_sync_object(0);
     ck_assert_int_eq(submit_with_fence(handle, I915_EXEC_FENCE_SIGNAL), 0);
