@@ -114,9 +114,8 @@ struct mir_unit {
     struct cruller_kernel kernel;   /* The description so far. */
     struct mir_function *functions; /* As in the Gen IR unit. */
     uint32_t function_count;
-    bool
-        gathers_registers; /* Idle lanes then read through their entries of a0 too, so those must be valid. */
-    uint32_t float_mode;   /* Bits to set in cr0. */
+    bool gathers_registers; /* Idle lanes then read through a0 too, so their entries must be valid. */
+    uint32_t float_mode;    /* Bits to set in cr0. */
     struct cruller_field *private_offset; /* The literal that says where private variables start, if any. */
 };
 

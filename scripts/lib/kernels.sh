@@ -60,7 +60,7 @@ check_kernels() {
             "$CRULLER" disasm --kernel "${name%.faster}" "$1" | sed "\,^// kernel .* (faster)(,,\$ $part" |
                 squeeze_listing | diff <(squeeze_listing < "$code.asm") - || true
             iga64 "$platform" -a -Wregions -Wtypes "$code.asm" -o "$code.again" 2>&1 | unexpected_warnings || true
-            "$BUILD_DIR/tests/validate_code" "$DEVICE" --pairs "$code" || true
+            "$BUILD_DIR/tests/validate_code" "$DEVICE" --precautions "$code" || true
             cmp "$code" "$code.again" || true
         } > "$code.log" 2>&1
         if [[ -s $code.log ]]; then

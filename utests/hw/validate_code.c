@@ -1,6 +1,6 @@
 /* Runs the validator over files of raw instructions, whoever compiled them.
- * Usage: validate_code DEVICE [--pairs | --forms] FILE...
- * With --pairs it adds the rules that only Cruller's code is held to. With --forms it lists their forms
+ * Usage: validate_code DEVICE [--precautions | --forms] FILE...
+ * With --precautions it adds the rules that only Cruller's code is held to. With --forms it lists their forms
  * instead. */
 #include <err.h>
 #include <fcntl.h>
@@ -77,7 +77,7 @@ static bool validate_file(const char *path, const char *option)
 
     bool valid = strcmp(option, "--forms") == 0
                      ? list_forms(code, status.st_size)
-                     : validate_code(path, code, status.st_size, strcmp(option, "--pairs") == 0);
+                     : validate_code(path, code, status.st_size, strcmp(option, "--precautions") == 0);
     munmap(code, status.st_size);
     close(fd);
     return valid;
