@@ -9,7 +9,7 @@ set(CRULLER_LLVM_VERSION 19 CACHE STRING "Major version of Clang and LLVM")
 include(cmake/Settings.cmake)
 include(cmake/Llvm.cmake)
 
-foreach(folder support hw program frontend libocl passes ir backend runtime sim cli generator selftest examples packaging bench/speed bench/times/host)
+foreach(folder support hw program llvm libocl frontend passes ir backend compiler runtime sim cli generator selftest examples packaging bench/speed bench/times/host)
     add_subdirectory(${folder})
 endforeach()
 

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "frontend/limits.h"
+#include "program/source_limit.h"
 
 static struct bytes read_up_to(const char *path, size_t limit)
 {

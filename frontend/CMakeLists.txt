@@ -1,6 +1,6 @@
-add_library(frontend STATIC dialect.c frontend.c intel_options.c limits.c objects.c options.c position.c shim.cpp
-    words.c)
-target_link_libraries(frontend PUBLIC hw support llvm_headers)
+file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
+add_library(frontend STATIC ${sources})
+target_link_libraries(frontend PUBLIC hw llvm_helpers)
 add_subdirectory(il)
 
 set(base_header ${CRULLER_CLANG_HEADERS}/opencl-c-base.h)

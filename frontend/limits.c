@@ -68,15 +68,3 @@ const char *count_member(struct struct_extent *whole, struct struct_extent membe
                ? "the struct has more than the limit of 1,048,576 members, with those of the structs in it"
                : NULL;
 }
-
-bool start_thread(pthread_t *thread, size_t stack_bytes, void *(*work)(void *data), void *data)
-{
-    pthread_attr_t attributes;
-
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, stack_bytes);
-
-    bool started = pthread_create(thread, &attributes, work, data) == 0;
-    pthread_attr_destroy(&attributes);
-    return started;
-}

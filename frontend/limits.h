@@ -1,13 +1,11 @@
 /* How large a source may be. Clang itself would take any, until memory or its stack ran out. */
 #pragma once
 
-#include <pthread.h>
-
+#include "program/source_limit.h"
 #include "support/util.h"
 
 enum {
-    MAX_SOURCE_BYTES = 64 << 20, /* With the files that it includes. */
-    MAX_TOKENS = 8 << 20,        /* That the parser reads; and again that macros make on the way. */
+    MAX_TOKENS = 8 << 20, /* That the parser reads; and again that macros make on the way. */
     MAX_EXPRESSION_TOKENS = 1 << 17,
     MAX_CONDITION_BYTES = 1 << 16, /* Of an #if. */
     MAX_INCLUSIONS = 1 << 16,
@@ -15,8 +13,7 @@ enum {
     MAX_STRUCT_MEMBERS = 1 << 20, /* With those of the structs in it. An array counts as one element. */
     MAX_WARNINGS_SHOWN = 1000,
 
-    /* Of LLVM's thread. The parser may use a part; later walks over the same tree take more. */
-    STACK_BYTES = 128 << 20,
+    /* A part of the stack of LLVM's thread: later walks over the same tree take more. */
     MAX_PARSER_STACK_BYTES = 16 << 20,
 };
 
@@ -51,6 +48,3 @@ struct struct_extent {
 const char *count_file(struct token_counter *counter, const char *text, size_t size);
 const char *count_token(struct token_counter *counter, enum token_class token);
 const char *count_member(struct struct_extent *whole, struct struct_extent member);
-
-/* The application's threads, and its default for new ones, may have little stack. */
-bool start_thread(pthread_t *thread, size_t stack_bytes, void *(*work)(void *data), void *data);

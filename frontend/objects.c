@@ -6,8 +6,8 @@
 #include <llvm-c/Linker.h>
 #include <stdlib.h>
 
-#include "frontend/position.h"
-#include "frontend/shim.h"
+#include "llvm/position.h"
+#include "llvm/shim.h"
 
 /* Named metadata with the math options of each compilation. LLVM's linker joins the lists. */
 static const char math_list[] = "cruller.math";

@@ -4,6 +4,7 @@
  * memory and each barrier. The simulator judges them, and sends its findings to the command. */
 #pragma once
 
+#include "hw/pointer_tags.h"
 #include "support/util.h"
 
 #define CHECK_OPTION "-cruller-check"
@@ -37,10 +38,6 @@ static inline size_t check_launch_bytes(size_t argument_count)
 {
     return sizeof(struct check_launch) + argument_count * sizeof(struct check_argument);
 }
-
-/* As numbers, pointers that are not global are an offset plus one of these. */
-#define CHECK_PRIVATE_TAG (UINT64_C(1) << 62)
-#define CHECK_LOCAL_TAG (UINT64_C(1) << 61)
 
 /* A work-item's mailbox is the element of this array that has its local ids as the bytes of its index.
  * Writing `site` posts the event, and clears the mailbox. Reading gives the lanes that the last access found

@@ -4,4 +4,4 @@ target_link_libraries(ir PUBLIC support hw m)
 
 file(GLOB sources CONFIGURE_DEPENDS llvm/*.c)
 add_library(ir_llvm STATIC ${sources})
-target_link_libraries(ir_llvm PUBLIC ir passes llvm_headers)
+target_link_libraries(ir_llvm PUBLIC ir llvm_helpers)

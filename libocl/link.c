@@ -9,8 +9,8 @@
 
 #include "libocl/archive.h"
 #include "libocl/forward.h"
-#include "libocl/llvm.h"
 #include "libocl/mangling.h"
+#include "llvm/modules.h"
 
 __asm__(".pushsection .rodata\n"
         ".balign 16\n"

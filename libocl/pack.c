@@ -8,10 +8,10 @@
 #include <string.h>
 
 #include "libocl/archive.h"
-#include "libocl/llvm.h"
 #include "libocl/mangling.h"
 #include "support/text.h"
 #include "support/vec.h"
+#include "llvm/modules.h"
 
 #define MAX_PIECE_FUNCTIONS 24
 #define HEAVY_INSTRUCTIONS 16

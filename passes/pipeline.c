@@ -1,7 +1,10 @@
-#include "passes/pipeline.h"
-
+#include "passes/common/pipeline.h"
+#include "passes/enqueue/enqueue.h"
+#include "passes/handles/handles.h"
+#include "passes/passes.h"
 #include "passes/prepare/clean_up.h"
 #include "support/trace.h"
+#include "llvm/describe.h"
 
 enum scope { OF_MODULE, OF_KERNELS, OF_FUNCTIONS };
 
@@ -74,14 +77,6 @@ static const struct step {
     FUNCTION(complete_positions),
     FUNCTION(check_legal),
 };
-
-void print_llvm(LLVMModuleRef module, LLVMValueRef function, struct text *out)
-{
-    char *printed = function ? LLVMPrintValueToString(function) : LLVMPrintModuleToString(module);
-
-    text_append(out, printed, strlen(printed));
-    LLVMDisposeMessage(printed);
-}
 
 struct steps {
     const struct step *first, *end;

@@ -1,1 +1,3 @@
-add_library(support STATIC arena.c map.c text.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(support STATIC ${sources})
+target_link_libraries(support PUBLIC Threads::Threads)

@@ -10,4 +10,4 @@ add_custom_command(OUTPUT spirv_grammar.c
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(il STATIC ${sources} spirv_grammar.c)
-target_link_libraries(il PUBLIC passes)
+target_link_libraries(il PUBLIC frontend program)

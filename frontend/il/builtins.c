@@ -1,7 +1,7 @@
 #include "frontend/il/builtins.h"
 
-#include "passes/handles/arguments.h"
-#include "passes/handles/images.h"
+#include "llvm/arguments.h"
+#include "llvm/images.h"
 
 /* The Itanium ABI writes a compound type once, and refers back to it by its number after that. */
 struct mangler {

@@ -1,7 +1,7 @@
 /* Calls of the built-in functions of OpenCL C, under the names that Clang would give them. */
 #pragma once
 
-#include "passes/handles/edit.h"
+#include "llvm/edit.h"
 
 /* An argument, with what its LLVM type leaves open of its type in OpenCL C. */
 struct operand {

@@ -1,7 +1,7 @@
 /* Refuses, by name, what is valid LLVM but has no counterpart in OpenCL C. The passes may then assume that it
  * is absent. */
 #include "frontend/il/steps.h"
-#include "passes/handles/images.h"
+#include "llvm/images.h"
 
 enum { MAX_INTEGER_BITS = 1024, MAX_LANES = 1024, MAX_NESTING = 256, MAX_SCALARS_IN_VALUE = 1 << 16 };
 

@@ -4,8 +4,8 @@
 #include <llvm-c/DebugInfo.h>
 
 #include "frontend/il/steps.h"
-#include "passes/handles/arguments.h"
 #include "program/il.h"
+#include "llvm/arguments.h"
 
 /* That of Clang's spir64. */
 #define DATA_LAYOUT "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1"

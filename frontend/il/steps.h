@@ -3,7 +3,8 @@
 
 #include <cruller/compiler.h>
 
-#include "passes/handles/edit.h"
+#include "frontend/options.h"
+#include "llvm/edit.h"
 
 /* One of these makes the module. */
 LLVMModuleRef parse_llvm(LLVMContextRef context, const struct cruller_request *request, struct text *log);

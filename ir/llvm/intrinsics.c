@@ -1,7 +1,7 @@
 /* The table from the demangled names of intrinsics to Gen IR. */
 #include "ir/llvm/translator.h"
 #include "ir/lower/integer.h"
-#include "passes/demangle.h"
+#include "llvm/demangle.h"
 
 enum { SIGNED = 1 << 8, DEFAULT_SUB_GROUP_WIDTH = 16 };
 

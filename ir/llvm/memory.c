@@ -3,7 +3,7 @@
 
 #include "ir/block_shape.h"
 #include "ir/llvm/translator.h"
-#include "passes/passes.h"
+#include "llvm/legal.h"
 
 enum { MAX_COORDINATES = 3 };
 

@@ -1,6 +1,6 @@
 /* Calls. Whatever its type, a parameter or a result travels as one or two words. */
 #include "ir/llvm/translator.h"
-#include "passes/common/query.h"
+#include "llvm/query.h"
 
 struct words {
     struct ir_inst *items[IR_MAX_CALL_WORDS];

@@ -2,7 +2,7 @@
 #include "ir/llvm/translate.h"
 
 #include "ir/llvm/translator.h"
-#include "passes/common/query.h"
+#include "llvm/query.h"
 
 struct visit {
     LLVMBasicBlockRef block;

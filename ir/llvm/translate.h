@@ -1,4 +1,4 @@
-/* From a legal scalar LLVM kernel (passes/passes.h) to Gen IR. */
+/* From a legal scalar LLVM kernel (llvm/legal.h) to Gen IR. */
 #pragma once
 
 #include <llvm-c/Core.h>

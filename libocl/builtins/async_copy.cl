@@ -1,6 +1,6 @@
 /* Copies between global and local memory, shared out among the work-items and done at once. */
+#include "libocl/type.h"
 #include "sub_group.h"
-#include "type.h"
 
 /* One side is local memory, so the count fits in 32 bits. */
 #define COPY(V, UNIT, TO, FROM, to_index, from_index)                                                        \

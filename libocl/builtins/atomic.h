@@ -1,7 +1,7 @@
 /* The atomic intrinsics that the hardware lacks: those on 64 bits of local memory. */
 #pragma once
 
-#include "type.h"
+#include "libocl/type.h"
 
 #if BITS == 64
 /* Every lane goes through the whole loop, and those without the lock change nothing. Were the update in a

@@ -1,6 +1,6 @@
 /* Reductions, scans and broadcasts over sub-groups and work-groups. An operation is always a literal. */
+#include "libocl/type.h"
 #include "sub_group.h"
-#include "type.h"
 
 #define MAX_SUB_GROUP_SIZE 32
 

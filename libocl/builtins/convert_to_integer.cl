@@ -1,5 +1,5 @@
 /* Conversions to an integer type T from every type. */
-#include "type.h"
+#include "libocl/type.h"
 
 #define FROM_INTEGER_ROUNDED(rounding, F)                                                          \
     BUILTIN T CONVERT(rounding)(F x)                                                               \

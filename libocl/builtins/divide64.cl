@@ -1,5 +1,5 @@
 /* 64-bit division, which the hardware lacks. */
-#include "prelude.h"
+#include "libocl/prelude.h"
 
 struct division {
     ulong quotient, remainder;

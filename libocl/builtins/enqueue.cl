@@ -1,6 +1,6 @@
 /* Device-side enqueue. A kernel only writes records and counts references: the driver does the rest, at times
  * when no such kernel runs. Clang's calls come here by way of passes/enqueue/ and passes/handles/. */
-#include "prelude.h"
+#include "libocl/prelude.h"
 #include "program/queue_format.h"
 
 HELPER global struct launch_state *state(void)

@@ -1,6 +1,6 @@
 /* Images. Reads with CLK_ADDRESS_CLAMP take the two precautions of Intel's compiler: a negative coordinate
  * becomes -1, lest the sampler round it up to texel 0, and integer texels are fetched instead of sampled. */
-#include "prelude.h"
+#include "libocl/prelude.h"
 
 #define ADDRESS_MODE_MASK \
     (CLK_ADDRESS_CLAMP_TO_EDGE | CLK_ADDRESS_CLAMP | CLK_ADDRESS_REPEAT | CLK_ADDRESS_MIRRORED_REPEAT)

@@ -1,5 +1,5 @@
 /* The integer functions. */
-#include "type.h"
+#include "libocl/type.h"
 
 #define INTRINSIC(name) CAT(__gen_, BY_SIGN(name))
 

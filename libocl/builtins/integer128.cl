@@ -1,6 +1,6 @@
 /* Division and conversions of 128-bit integers, the type of a constant that ends in LL or ULL. They are
  * passed as two halves, the low one first, since a subroutine takes nothing wider than 64 bits. */
-#include "prelude.h"
+#include "libocl/prelude.h"
 
 typedef unsigned long long u128;
 

@@ -1,6 +1,6 @@
 /* Pipes: a ring of packets behind a header. Clang's calls come here by way of passes/handles/lower_handles.c.
  * A reservation has its number of packets in the upper half, and its place in the lower. */
-#include "prelude.h"
+#include "libocl/prelude.h"
 #include "program/queue_format.h"
 
 #define NO_RESERVATION ULONG_MAX

@@ -1,5 +1,5 @@
 /* For passes/prepare/time_regions.c. A sum is two words, since not every chip has 64-bit atomics. */
-#include "prelude.h"
+#include "libocl/prelude.h"
 
 HELPER uint count_groups(void)
 {

@@ -1,5 +1,5 @@
 /* Choosing by bits and by lanes. */
-#include "type.h"
+#include "libocl/type.h"
 
 BUILTIN T bitselect(T a, T b, T mask)
 {

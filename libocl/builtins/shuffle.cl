@@ -1,5 +1,5 @@
 /* Permuting the lanes of vectors. */
-#include "type.h"
+#include "libocl/type.h"
 
 #define SHUFFLE(from, to)                                                                    \
     BUILTIN VECTOR(T, to) shuffle(VECTOR(T, from) x, VECTOR(U, to) mask)                     \

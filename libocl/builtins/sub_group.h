@@ -1,7 +1,7 @@
 /* A sub-group is a hardware thread: consecutive work-items, one a lane. A set of lanes is a bit mask. */
 #pragma once
 
-#include "prelude.h"
+#include "libocl/prelude.h"
 
 HELPER uint work_group_items(void)
 {

@@ -1,6 +1,6 @@
 /* Intel's block reads and writes. Element i of a vector comes from row i of an image, or from the ith run of
  * one element per lane in a buffer. A media block has a shape of its own. */
-#include "type.h"
+#include "libocl/type.h"
 
 #define ONE_ROW 0, 1, 0
 

@@ -1,6 +1,6 @@
 /* Passing values between the lanes of a sub-group. */
+#include "libocl/type.h"
 #include "sub_group.h"
-#include "type.h"
 
 BUILTIN T sub_group_shuffle(T x, uint lane)
 {

@@ -1,6 +1,6 @@
 /* The templates: compiled once for each scalar type T. The linker makes the vector form of an element-wise
  * function from its scalar form, or from lane_NAME where the lanes of a vector behave differently. */
-#include "type.h"
+#include "libocl/type.h"
 
 #include "async_copy.cl"
 #include "collective.cl"

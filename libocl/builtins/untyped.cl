@@ -1,5 +1,5 @@
 /* The functions that are not templates. */
-#include "prelude.h"
+#include "libocl/prelude.h"
 
 #include "divide64.cl"
 #include "enqueue.cl"

@@ -1,5 +1,5 @@
 /* Vector loads and stores, as scalar accesses: a later pass merges what the alignment allows. */
-#include "type.h"
+#include "libocl/type.h"
 
 #define VLOAD(space, width)                                                      \
     BUILTIN VECTOR(T, width) vload##width(size_t offset, const space T *address) \

@@ -1,5 +1,5 @@
 /* Loads and stores of floats that are kept as halves. */
-#include "prelude.h"
+#include "libocl/prelude.h"
 
 #define LOAD_SCALAR(space, ...)                                        \
     BUILTIN float vload_half(size_t offset, const space half *address) \

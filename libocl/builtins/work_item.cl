@@ -1,6 +1,6 @@
 /* Work-item queries, barriers and fences. Arithmetic is in 32 bits, so the optimiser knows that ids are
  * small. */
-#include "prelude.h"
+#include "libocl/prelude.h"
 
 #define GLOBAL_ID(axis)                                                              \
     (__gen_group_id(axis) * __gen_enqueued_local_size(axis) + __gen_local_id(axis) + \

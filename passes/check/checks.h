@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hw/checks.h"
-#include "passes/common/build.h"
+#include "llvm/build.h"
 
 /* What prepare_checks leaves for insert_checks: a kind of metadata, and two functions. */
 #define SOURCE_MARK "cruller-source"

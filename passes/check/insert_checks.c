@@ -1,7 +1,7 @@
 /* With -cruller-check, posts the events of hw/checks.h. That comes before any optimisation which adds, widens
  * or moves an access, so the events are those of the source. */
 #include "passes/check/checks.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
 
 enum { COPY_DIGEST_BYTES = 16 };
 

@@ -2,7 +2,7 @@
  * be indexed out of bounds or read before they are written, which accesses are the source's own volatile
  * ones, and which fences are sub-group barriers. */
 #include "passes/check/checks.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
 
 enum first_access { UNTOUCHED, STORED, MAYBE_LOADED };
 

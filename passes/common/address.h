@@ -1,7 +1,7 @@
 /* Integer addresses as sums of multiples of unknown values, which shows how far apart two of them are. */
 #pragma once
 
-#include "passes/common/query.h"
+#include "llvm/query.h"
 
 enum { MAX_ADDRESS_TERMS = 8 };
 

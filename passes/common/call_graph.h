@@ -1,7 +1,7 @@
 /* Who calls whom, among the functions that have bodies. */
 #pragma once
 
-#include "passes/common/query.h"
+#include "llvm/query.h"
 
 /* One for each call. */
 value_list callees_of(struct pass_context *ctx, LLVMValueRef function);

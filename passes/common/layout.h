@@ -1,7 +1,7 @@
 /* What the passes that give variables their places have in common. */
 #pragma once
 
-#include "passes/common/build.h"
+#include "llvm/build.h"
 
 /* Returns the offset of `count` more of `type`, in memory of which `*used` bytes are taken. */
 uint32_t reserve_memory(struct pass_context *ctx, uint32_t *used, LLVMValueRef variable, LLVMTypeRef type,

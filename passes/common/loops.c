@@ -2,7 +2,7 @@
 
 #include <llvm-c/DebugInfo.h>
 
-#include "passes/common/build.h"
+#include "llvm/build.h"
 
 unsigned count_predecessors(LLVMBasicBlockRef block)
 {

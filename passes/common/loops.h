@@ -1,7 +1,7 @@
 /* Loops, as far as the C API shows them: by the branches that go back, and the hints that those carry. */
 #pragma once
 
-#include "passes/common/query.h"
+#include "llvm/query.h"
 
 #define HINT_UNROLL "llvm.loop.unroll.enable"    /* Fully, within LLVM's limit of 16,384 instructions. */
 #define HINT_UNROLL_FULL "llvm.loop.unroll.full" /* The same, with no limit. */

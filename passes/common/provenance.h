@@ -1,7 +1,7 @@
 /* Which memory each pointer of a kernel points into. */
 #pragma once
 
-#include "passes/common/query.h"
+#include "llvm/query.h"
 
 /* Beside those of enum legal_space. */
 enum {

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "passes/common/build.h"
+#include "llvm/build.h"
 
 struct splitter;
 

@@ -1,7 +1,7 @@
 /* Device-side enqueue: docs/enqueue.md describes it. Each pass is described atop the file of its name. */
 #pragma once
 
-#include "passes/common/context.h"
+#include "llvm/context.h"
 
 /* The name of a block's kernel starts so. */
 #define BLOCK_PREFIX "block."

@@ -1,9 +1,10 @@
 #include "passes/enqueue/frames.h"
 
+#include "frontend/options.h"
 #include "passes/enqueue/enqueue.h"
-#include "passes/handles/arguments.h"
-#include "passes/handles/images.h"
 #include "program/queue_format.h"
+#include "llvm/arguments.h"
+#include "llvm/images.h"
 
 enum {
     HEADER_BYTES =

@@ -2,7 +2,7 @@
  * that on their way from the parent to the block's kernel. Images and samplers travel beside it. */
 #pragma once
 
-#include "passes/handles/edit.h"
+#include "llvm/edit.h"
 
 struct literal {
     LLVMValueRef variable; /* NULL if the block captures nothing. */

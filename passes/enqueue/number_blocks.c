@@ -1,7 +1,7 @@
 /* Moves the kernels of blocks behind the others, and gives each its place among them as its slot. */
 #include "passes/enqueue/enqueue.h"
-#include "passes/handles/edit.h"
 #include "program/queue_format.h"
+#include "llvm/edit.h"
 
 void number_blocks(struct pass_context *ctx)
 {

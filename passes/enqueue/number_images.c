@@ -1,6 +1,6 @@
 /* A block's kernel gets an image as the number of the parent's argument, which inlining has made known. */
-#include "passes/common/build.h"
 #include "passes/enqueue/enqueue.h"
+#include "llvm/build.h"
 
 static void number_image(struct pass_context *ctx, LLVMValueRef call)
 {

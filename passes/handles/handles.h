@@ -1,7 +1,7 @@
 /* The passes that give images, samplers, pipes, queues and events the types that the others expect. */
 #pragma once
 
-#include "passes/common/context.h"
+#include "llvm/context.h"
 
 void upgrade_images(struct pass_context *ctx);
 void lower_handles(struct pass_context *ctx);

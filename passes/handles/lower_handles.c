@@ -1,10 +1,11 @@
 /* Gives the objects of OpenCL C 2.0 plain types: a pipe becomes a global pointer, and a queue, an event or a
  * reservation an i64. Calls of their built-ins go to libocl's functions for those types. This also mends what
  * Clang makes of CLK_NULL_EVENT and of comparisons, which is not valid LLVM. */
-#include "passes/handles/edit.h"
+#include "frontend/options.h"
 #include "passes/handles/handles.h"
-#include "passes/handles/images.h"
 #include "program/queue_format.h"
+#include "llvm/edit.h"
+#include "llvm/images.h"
 
 LLVMValueRef launch_options(const struct pass_context *ctx)
 {

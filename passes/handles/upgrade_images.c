@@ -4,10 +4,10 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "passes/handles/edit.h"
+#include "passes/common/pipeline.h"
 #include "passes/handles/handles.h"
-#include "passes/handles/images.h"
-#include "passes/pipeline.h"
+#include "llvm/edit.h"
+#include "llvm/images.h"
 
 #define SAMPLER_INITIALIZER "__translate_sampler_initializer"
 

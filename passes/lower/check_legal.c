@@ -1,6 +1,6 @@
 /* Refuses a kernel that is not in the form that passes.h describes, and names what is wrong with it. */
+#include "passes/common/pipeline.h"
 #include "passes/common/provenance.h"
-#include "passes/pipeline.h"
 
 static bool is_scalar(LLVMTypeRef type)
 {

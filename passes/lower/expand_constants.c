@@ -1,7 +1,7 @@
 /* Turns constant expressions into instructions, so that later passes meet only plain constants and variables.
  */
-#include "passes/common/build.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
 
 static bool is_compound(LLVMValueRef value)
 {

@@ -1,6 +1,6 @@
 /* Splits integers of more than 64 bits, which promote_odd_integers has made whole words, into those words. */
+#include "passes/common/pipeline.h"
 #include "passes/common/splitter.h"
-#include "passes/pipeline.h"
 
 struct words {
     LLVMValueRef *at; /* The lowest first. */

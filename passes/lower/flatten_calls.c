@@ -2,8 +2,8 @@
  * integers as i32, and pointers as i64. The lanes of a result come back as a struct. */
 #include <llvm-c/DebugInfo.h>
 
-#include "passes/common/build.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
 
 typedef VEC(LLVMTypeRef) type_list;
 

@@ -1,7 +1,7 @@
 /* Gathers the program-scope variables and literals that kernels can reach into the program's data. */
-#include "frontend/shim.h"
 #include "passes/common/layout.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/shim.h"
 
 struct data {
     struct pass_context *ctx;

@@ -3,7 +3,7 @@
 #include "passes/common/call_graph.h"
 #include "passes/common/layout.h"
 #include "passes/common/lifetimes.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
 #include "support/bitset.h"
 
 static void place_private(struct pass_context *ctx, LLVMValueRef variable, uint32_t *used)

@@ -1,7 +1,7 @@
 /* Leaves only branches, and no block that cannot be reached. */
-#include "passes/common/query.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
 #include "passes/prepare/clean_up.h"
+#include "llvm/query.h"
 
 static bool has_unreachable_blocks(struct pass_context *ctx)
 {

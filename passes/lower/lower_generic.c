@@ -1,10 +1,11 @@
 /* Deals with the generic pointers whose memory is not known until run time: each access through one branches
  * on its tag. Also lowers to_global, to_local and to_private, and atomics on private memory. */
-#include "passes/common/build.h"
+#include "hw/pointer_tags.h"
+#include "passes/common/pipeline.h"
 #include "passes/common/provenance.h"
-#include "passes/pipeline.h"
+#include "llvm/build.h"
 
-enum { TAG_SHIFT = __builtin_ctzll(LEGAL_LOCAL_TAG | LEGAL_PRIVATE_TAG) };
+enum { TAG_SHIFT = __builtin_ctzll(LOCAL_POINTER_TAG | PRIVATE_POINTER_TAG) };
 
 static LLVMValueRef build_is_in(struct pass_context *ctx, LLVMValueRef pointer, unsigned space)
 {
@@ -16,7 +17,7 @@ static LLVMValueRef build_is_in(struct pass_context *ctx, LLVMValueRef pointer, 
     }
     LLVMValueRef tag = build_op_const(ctx, LLVMLShr, build_as_int(ctx, pointer), TAG_SHIFT);
     return build_compare_const(ctx, LLVMIntEQ, build_resize(ctx, tag, ctx->i32, false),
-                               (space == SPACE_LOCAL ? LEGAL_LOCAL_TAG : LEGAL_PRIVATE_TAG) >> TAG_SHIFT);
+                               (space == SPACE_LOCAL ? LOCAL_POINTER_TAG : PRIVATE_POINTER_TAG) >> TAG_SHIFT);
 }
 
 static void lower_conversion(struct pass_context *ctx, LLVMValueRef call, unsigned known)

@@ -1,7 +1,7 @@
 /* Turns those of LLVM's intrinsics that Gen IR lacks into plain instructions, on scalars and vectors alike.
  */
-#include "passes/common/build.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
 
 struct call {
     struct pass_context *ctx;

@@ -1,6 +1,6 @@
 /* Turns memcpy, memmove and memset into loads and stores, in a loop when they are long. */
-#include "passes/common/build.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
 
 enum { MAX_UNROLLED_BYTES = 128, LARGEST_UNIT = 16 };
 

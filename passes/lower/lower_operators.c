@@ -1,7 +1,7 @@
 /* Turns the operators that the hardware lacks, and LLVM's intrinsics for math functions, into calls of
  * libocl. */
-#include "passes/common/build.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
 
 /* libocl divides in 64 and 128 bits. */
 static unsigned library_width(LLVMTypeRef type)

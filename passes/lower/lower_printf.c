@@ -1,8 +1,8 @@
 /* Turns each printf into stores of a record, laid out as program/printf_format.h says. */
-#include "passes/common/build.h"
 #include "passes/common/call_graph.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
 #include "program/printf_format.h"
+#include "llvm/build.h"
 
 /* NULL unless `pointer` is a literal. */
 static const char *literal_text(struct pass_context *ctx, LLVMValueRef pointer)

@@ -3,8 +3,8 @@
  * and programs that ask for relaxed math still use them as marks. */
 #include <math.h>
 
-#include "passes/common/query.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/query.h"
 
 static bool is_special(LLVMValueRef value)
 {

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #include "passes/common/address.h"
-#include "passes/common/build.h"
+#include "passes/common/pipeline.h"
 #include "passes/common/provenance.h"
-#include "passes/pipeline.h"
+#include "llvm/build.h"
 
 /* These bound the work for each access. */
 enum { MAX_OPEN_GROUPS = 24, MAX_MEMBERS = 64 };

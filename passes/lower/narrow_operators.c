@@ -1,8 +1,8 @@
 /* Does a division or a conversion of integers wider than 64 bits at a machine width, where their values are
  * known to fit. Most such integers come from a narrow one and a constant that ends in ULL. */
-#include "frontend/shim.h"
-#include "passes/common/build.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
+#include "llvm/shim.h"
 
 static bool is_large(LLVMValueRef value)
 {

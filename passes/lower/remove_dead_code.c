@@ -1,6 +1,6 @@
 /* Removes the instructions on which no effect of the kernel depends, cycles of phis included. */
-#include "passes/common/build.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
 
 void remove_dead_code(struct pass_context *ctx)
 {

@@ -4,9 +4,10 @@
  * An argument may point into the middle of an allocation, and an offset cannot be negative. So its surface
  * starts earlier, and its own offset is that distance, the bias, which the driver gives at the launch.
  * Arguments share one bias where they can, so that a[i] and b[i] still share one offset. */
-#include "passes/common/build.h"
+#include "hw/pointer_tags.h"
+#include "passes/common/pipeline.h"
 #include "passes/common/provenance.h"
-#include "passes/pipeline.h"
+#include "llvm/build.h"
 
 enum form { OFFSET, ADDRESS, FORM_COUNT };
 
@@ -119,9 +120,9 @@ static LLVMValueRef operand_form(struct removal *removal, LLVMValueRef inst, uns
 
 static LLVMValueRef build_address_of_offset(struct pass_context *ctx, LLVMValueRef offset, unsigned space)
 {
-    LLVMValueRef base = space == LEGAL_DATA
-                            ? build_pure_call(ctx, "__gen_data_address", ctx->i64, NULL, 0)
-                            : const_int(ctx->i64, space == LEGAL_LOCAL ? LEGAL_LOCAL_TAG : LEGAL_PRIVATE_TAG);
+    LLVMValueRef base = space == LEGAL_DATA ? build_pure_call(ctx, "__gen_data_address", ctx->i64, NULL, 0)
+                                            : const_int(ctx->i64, space == LEGAL_LOCAL ? LOCAL_POINTER_TAG
+                                                                                       : PRIVATE_POINTER_TAG);
 
     return build_op(ctx, LLVMAdd, build_resize(ctx, offset, ctx->i64, false), base);
 }

@@ -1,7 +1,7 @@
 /* Splits vectors, structs and arrays into their scalars. Only the results of calls stay whole.
  */
+#include "passes/common/pipeline.h"
 #include "passes/common/splitter.h"
-#include "passes/pipeline.h"
 
 static bool is_compound(LLVMTypeRef type)
 {

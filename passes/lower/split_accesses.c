@@ -1,8 +1,8 @@
 /* Splits every load and store into accesses of i32, or of i16 or i8 where the size demands it.
  * merge_accesses joins them again, once it is known which are needed. */
-#include "passes/common/build.h"
-#include "passes/handles/images.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
+#include "llvm/images.h"
 
 /* The integer, or vector of them, in which a value of `type` travels. */
 static LLVMTypeRef carrier_type(struct pass_context *ctx, LLVMTypeRef type)

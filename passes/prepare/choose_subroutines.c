@@ -2,9 +2,9 @@
  * tree of calls can multiply without bound. Needs remove_recursion. */
 #include <llvm-c/DebugInfo.h>
 
-#include "passes/common/build.h"
 #include "passes/common/call_graph.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
 
 /* In instructions, of which one on a vector counts for each lane. */
 enum {
@@ -80,7 +80,7 @@ static unsigned word_count(const struct pass_context *ctx, LLVMTypeRef type)
     if (type_is(type, LLVMVoidTypeKind))
         return 0;
     if (!is_float(lane) && !type_is(lane, LLVMPointerTypeKind) && (!int_width(lane) || int_width(lane) > 64))
-        return LEGAL_MAX_ARGUMENT_WORDS + 1;
+        return LEGAL_MAX_ARGUMENT_DWORDS + 1;
     return lane_count(type) * div_round_up(type_bits(ctx, lane), 32);
 }
 
@@ -94,8 +94,8 @@ static bool can_be_called(struct pass_context *ctx, LLVMValueRef function)
             return false;
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
         words += word_count(ctx, LLVMTypeOf(LLVMGetParam(function, i)));
-    return !is_kernel(function) && words <= LEGAL_MAX_ARGUMENT_WORDS &&
-           word_count(ctx, LLVMGetReturnType(type)) <= LEGAL_MAX_RESULT_WORDS;
+    return !is_kernel(function) && words <= LEGAL_MAX_ARGUMENT_DWORDS &&
+           word_count(ctx, LLVMGetReturnType(type)) <= LEGAL_MAX_RESULT_DWORDS;
 }
 
 static bool is_worth_calling(const struct pass_context *ctx, LLVMValueRef function, const struct node *node)

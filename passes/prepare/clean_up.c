@@ -2,10 +2,10 @@
  * passes, which do much the same, do the work alone. */
 #include "passes/prepare/clean_up.h"
 
-#include "frontend/shim.h"
-#include "passes/common/build.h"
 #include "passes/common/loops.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
+#include "llvm/shim.h"
 
 /* At these sizes the quadratic part takes about as long as all the rest of the compilation. */
 enum { MAX_BRANCHES = 1000, MAX_PREDECESSORS = 500, MAX_PHIS = 400, MAX_CALLS_IN_BLOCK = 64 };

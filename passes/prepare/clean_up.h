@@ -1,7 +1,7 @@
 /* The steps of the pipeline that run LLVM's inliner and its general clean-ups. */
 #pragma once
 
-#include "passes/common/context.h"
+#include "llvm/context.h"
 
 enum clean_up {
     SROA = 1,

@@ -1,8 +1,8 @@
 /* Lists the kernels in the program's description, with what Clang's metadata says of them. */
 #include <CL/cl.h>
 
-#include "passes/handles/edit.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/edit.h"
 
 /* NULL when the kernel has no such metadata. */
 static LLVMValueRef metadata_operand(struct pass_context *ctx, const char *name, unsigned index)

@@ -3,7 +3,7 @@
 #include <llvm-c/DebugInfo.h>
 
 #include "passes/common/loops.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
 
 struct sources {
     struct map numbers; /* Of LLVM's files, plus 1. */

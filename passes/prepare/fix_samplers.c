@@ -1,7 +1,7 @@
 /* Turns Clang's sampler initialisers into __gen_sampler_literal, and answers what libocl asks of those, so
  * that its choices by addressing mode and filter cost nothing. */
-#include "passes/common/build.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
 
 static bool is_literal(LLVMValueRef sampler)
 {

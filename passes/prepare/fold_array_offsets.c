@@ -1,7 +1,7 @@
 /* instcombine turns each constant index into a byte offset, and after each walks all uses of the array. For
  * an array with many uses, this does the first without the second. */
-#include "passes/common/build.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
 
 enum { MIN_USES = 200 };
 

@@ -7,7 +7,7 @@
  * subtree. A segment tree then lists the keys up to a level within a range, each target once. */
 #include "passes/prepare/frontiers.h"
 
-#include "frontend/shim.h"
+#include "llvm/shim.h"
 
 enum { TAKEN = INT32_MAX };
 

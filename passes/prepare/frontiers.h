@@ -1,7 +1,7 @@
 /* A function's dominator tree, and iterated dominance frontiers at a cost that follows their size. */
 #pragma once
 
-#include "passes/common/context.h"
+#include "llvm/context.h"
 
 /* The reachable blocks are numbered in preorder of the tree. */
 struct tree_node {

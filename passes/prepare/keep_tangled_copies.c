@@ -1,7 +1,7 @@
 /* instcombine reads a constant in place of a private copy that is never changed. Over pointers into the copy
  * that meet in phis and selects, it takes exponential time. It leaves a volatile copy alone. */
-#include "passes/common/build.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
 
 enum { MAX_MEETINGS = 12, VOLATILE_OPERAND = 3 };
 

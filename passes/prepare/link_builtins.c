@@ -1,7 +1,7 @@
 /* Links libocl in two steps, and names the functions that neither it nor the program defines. */
 #include "libocl/link.h"
-#include "passes/common/query.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/query.h"
 
 /* An attribute of a declaration, which remembers through inlining who called it. */
 static const char caller_key[] = "cruller-caller";

@@ -1,6 +1,6 @@
 #include "passes/prepare/loop_chains.h"
 
-#include "passes/common/build.h"
+#include "llvm/build.h"
 
 #define CUT "cruller.cut"
 

@@ -1,7 +1,7 @@
 /* Gives the functions that are only declared their true attributes. Clang calls them all convergent, which
  * would keep even get_global_id inside loops. */
-#include "passes/common/query.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/query.h"
 
 static void mark_pure(struct pass_context *ctx, LLVMValueRef function)
 {

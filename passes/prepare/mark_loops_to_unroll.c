@@ -1,7 +1,7 @@
 /* Asks LLVM to unroll fully the loops whose counters index small private arrays. With constant indices the
  * arrays become registers, which is worth far more code than LLVM's usual limit allows. */
 #include "passes/common/loops.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
 
 /* A work-item has 512 bytes of registers at the narrowest SIMD width; not all of an array is live at once. */
 enum { MAX_ARRAY_BYTES = 1024 };

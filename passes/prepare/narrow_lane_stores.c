@@ -1,7 +1,7 @@
 /* Clang assigns to `p->x` or `p->xy` by reading the whole vector and writing it back. That costs a read, and
  * undoes what other work-items write to the other lanes meanwhile. This stores the assigned lanes alone. */
-#include "passes/common/build.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
 
 /* The load of what `store` writes back; NULL if it is not such an assignment. */
 static LLVMValueRef find_read(LLVMValueRef store)

@@ -1,10 +1,10 @@
 /* Runs LLVM's loop passes. For each loop they may walk the whole function, LICM several times over, and they
  * walk a loop for each of its variables and exits. So they skip the functions where that comes to too much.
  * Gen IR hoists what touches no memory in any case. */
-#include "frontend/shim.h"
 #include "passes/common/loops.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
 #include "passes/prepare/loop_chains.h"
+#include "llvm/shim.h"
 
 /* In visits to blocks: of the whole function, once for each loop; and of the loops' own blocks. */
 struct work {

@@ -6,10 +6,10 @@
  * load finds its value by bisection. A phi is made only when something reads it. */
 #include <stdlib.h>
 
-#include "passes/common/build.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
 #include "passes/prepare/clean_up.h"
 #include "passes/prepare/frontiers.h"
+#include "llvm/build.h"
 
 /* Below both, SROA is the quicker. It sorts the accesses of a variable, and numbers the instructions of its
  * blocks. */

@@ -4,7 +4,7 @@
 #include <CL/cl.h>
 
 #include "passes/common/call_graph.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
 
 static bool synchronises(LLVMValueRef callee)
 {

@@ -1,7 +1,7 @@
 /* Makes the local variables that libocl asks for: the lock of its 64-bit atomics, which the work-group clears
  * before anything else, and the words in which its sub-groups leave their results. */
-#include "passes/common/build.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
 
 enum { MAX_SUB_GROUPS = 64 };
 

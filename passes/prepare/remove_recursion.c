@@ -4,9 +4,9 @@
  * 2. LLVM makes loops of its tail calls, also of those whose results are summed or multiplied.
  * 3. Each call with a constant argument that is left in a kernel is inlined and the kernel simplified, again
  *    and again, in the hope that the constants end the recursion. Past a budget it is refused. */
-#include "frontend/shim.h"
 #include "passes/common/call_graph.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/shim.h"
 
 enum {
     BUDGET = 100000, /* Instructions that are copied or simplified, beyond the free rounds. */

@@ -1,7 +1,7 @@
 /* Frees short private arrays of their variable indices, so that SROA makes registers of them: a load chooses
  * among all the elements, and a store rewrites each of them with its old value or the new one. */
-#include "passes/common/build.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
 
 enum {
     MAX_ARRAY_BYTES = 128,

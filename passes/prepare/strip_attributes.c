@@ -1,6 +1,6 @@
 /* Makes all but the kernels internal, and has every call inlined, whatever the source asked for. */
-#include "passes/common/query.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/query.h"
 
 static void strip_call(LLVMValueRef call)
 {

@@ -3,9 +3,9 @@
  * means. */
 #include <stdlib.h>
 
-#include "passes/common/build.h"
 #include "passes/common/loops.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
 
 enum { MAX_REGIONS = 32 }; /* Each keeps a register busy. */
 

@@ -1,7 +1,7 @@
 /* Reads vector and struct arguments through __gen_arg. A struct becomes a private variable, which SROA takes
  * apart: the pieces that nothing reads then disappear, and with them their place in the payload. */
-#include "passes/common/build.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
 
 static LLVMValueRef build_piece(struct pass_context *ctx, unsigned arg, uint64_t offset, unsigned bits)
 {

@@ -1,7 +1,7 @@
 /* With -cl-replace-global-offsets-by-zero, kernels take no notice of the offset that they are launched with.
  */
-#include "passes/common/build.h"
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
+#include "llvm/build.h"
 
 void zero_global_offsets(struct pass_context *ctx)
 {

@@ -36,7 +36,7 @@ void describe_for_checks(const struct _cl_kernel *kernel, const struct ndrange *
         cl_mem mem = kernel->arguments[i].mem;
 
         if (arg->kind == CRULLER_ARG_LOCAL) {
-            note->address = CHECK_LOCAL_TAG + kernel_local_offset(kernel, i);
+            note->address = LOCAL_POINTER_TAG + kernel_local_offset(kernel, i);
             note->size = kernel->arguments[i].local_bytes;
         } else if (mem && (arg->kind == CRULLER_ARG_GLOBAL || arg->kind == CRULLER_ARG_CONSTANT)) {
             note->address = mem_address(mem);

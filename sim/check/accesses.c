@@ -7,7 +7,7 @@ static enum memory_kind memory_of(uint64_t address)
 {
     uint64_t tag = address & TAG_MASK;
 
-    return tag == CHECK_LOCAL_TAG ? LOCAL : tag == CHECK_PRIVATE_TAG ? PRIVATE : GLOBAL;
+    return tag == LOCAL_POINTER_TAG ? LOCAL : tag == PRIVATE_POINTER_TAG ? PRIVATE : GLOBAL;
 }
 
 static void extend(struct set_bytes *bytes, uint32_t size)
@@ -227,7 +227,7 @@ static inline void check_lanes(struct visit *v, const struct check_site *site, u
         follow_values(v, &v->item->private_memory, first, count);
     } else if (memory_of(v->place.address) == LOCAL) {
         follow_values(v, &v->group->local_memory, first, count);
-        check_sharing(v, &v->group->local_shadow, v->place.address - CHECK_LOCAL_TAG);
+        check_sharing(v, &v->group->local_shadow, v->place.address - LOCAL_POINTER_TAG);
     } else if (v->place.region) {
         check_global(v, v->place.region);
     }

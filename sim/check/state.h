@@ -4,7 +4,7 @@
 #include "sim/check/checker.h"
 #include "sim/check/shadow.h"
 
-#define TAG_MASK (~(CHECK_LOCAL_TAG - 1))
+#define TAG_MASK (~(LOCAL_POINTER_TAG - 1))
 
 /* A buffer, a local argument or a variable. */
 struct region {

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "frontend/il/il.h"
-#include "frontend/shim.h"
 #include "program/il.h"
 #include "utests/fuzz/target.h"
+#include "llvm/shim.h"
 
 struct job {
     struct cruller_request request;

@@ -8,8 +8,8 @@
 #include "frontend/frontend.h"
 #include "hw/features.h"
 #include "libocl/link.h"
-#include "libocl/llvm.h"
 #include "utests/test.h"
+#include "llvm/modules.h"
 
 #define ENABLE(name, ...) ",+" #name
 #define DEFINE(name, ...) " -D" #name

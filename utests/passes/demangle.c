@@ -1,4 +1,4 @@
-#include "passes/demangle.h"
+#include "llvm/demangle.h"
 
 #include "utests/test.h"
 

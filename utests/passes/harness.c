@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 #include "frontend/frontend.h"
-#include "passes/common/query.h"
+#include "passes/passes.h"
+#include "llvm/query.h"
 
 static struct outcome last;
 static struct arena arena;

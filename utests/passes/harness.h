@@ -1,7 +1,7 @@
 /* Runs passes on a module given as LLVM text. Its kernel is named k. */
 #pragma once
 
-#include "passes/pipeline.h"
+#include "passes/common/pipeline.h"
 #include "utests/test.h"
 
 #define KERNEL "define spir_kernel void @k"

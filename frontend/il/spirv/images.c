@@ -1,4 +1,4 @@
-#include "passes/handles/images.h"
+#include "llvm/images.h"
 
 #include <CL/cl.h>
 

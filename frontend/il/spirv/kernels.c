@@ -1,8 +1,8 @@
 /* Makes a kernel, described as Clang would, for each entry point. It calls the entry point's function. */
 #include "frontend/il/spirv/reader.h"
-#include "passes/handles/arguments.h"
-#include "passes/handles/images.h"
 #include "program/il.h"
+#include "llvm/arguments.h"
+#include "llvm/images.h"
 
 /* A queue is passed as its memory, and a struct as a pointer to a copy. */
 static LLVMTypeRef parameter_type(const struct reader *r, const struct type *type)

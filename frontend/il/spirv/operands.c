@@ -1,6 +1,6 @@
 /* Takes the operands of the current instruction, one after another. */
 #include "frontend/il/spirv/reader.h"
-#include "passes/handles/images.h"
+#include "llvm/images.h"
 
 struct entry *entry_of(struct reader *r, uint32_t id)
 {

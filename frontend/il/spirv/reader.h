@@ -6,6 +6,7 @@
 
 #include "frontend/il/builtins.h"
 #include "frontend/il/spirv/grammar.h"
+#include "frontend/options.h"
 
 struct type {
     SpvOp op;

@@ -1,6 +1,6 @@
 /* Barriers, atomics and asynchronous copies. Every memory scope gets the widest that the device has. */
 #include "frontend/il/spirv/reader.h"
-#include "passes/handles/images.h"
+#include "llvm/images.h"
 
 enum {
     ALL_MEMORY = SpvMemorySemanticsWorkgroupMemoryMask | SpvMemorySemanticsCrossWorkgroupMemoryMask |

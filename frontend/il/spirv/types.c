@@ -1,5 +1,5 @@
 #include "frontend/il/spirv/reader.h"
-#include "passes/handles/images.h"
+#include "llvm/images.h"
 
 enum { MAX_DEPTH = 255 }; /* SPIR-V's own limit. */
 

@@ -1,5 +1,5 @@
 /* The short forms of float math. The linker takes relaxed_NAME for NAME under relaxed math. */
-#include "../prelude.h"
+#include "libocl/prelude.h"
 
 #define UNARY(name, value) FUNCTION(float, name, (float x), value)
 #define BINARY(name, value) FUNCTION(float, name, (float x, float y), value)

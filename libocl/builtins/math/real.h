@@ -1,7 +1,7 @@
 /* The layout of a real type T, and exact operations on it. */
 #pragma once
 
-#include "../type.h"
+#include "libocl/type.h"
 
 #define FRACTION_BITS (DIGITS - 1)
 #define FRACTION_MASK (((U)1 << FRACTION_BITS) - 1)

@@ -1,9 +1,8 @@
 /* The passes. Each is described atop the file of its name. */
 #pragma once
 
-#include "passes/common/context.h"
-#include "passes/enqueue/enqueue.h"
-#include "passes/handles/handles.h"
+#include "frontend/options.h"
+#include "llvm/context.h"
 
 /* For tests. Runs one of these: on the module, or on each function in turn, as the pipeline does. False if it
  * failed. */

@@ -1,4 +1,4 @@
-#include "backend/graphviz.h"
+#include "compiler/graphviz.h"
 
 static void append_quoted(struct text *out, const char *text)
 {

@@ -3,14 +3,16 @@
 #include <fenv.h>
 #include <stdlib.h>
 
-#include "backend/graphviz.h"
-#include "backend/input.h"
-#include "backend/workers.h"
+#include "compiler/graphviz.h"
+#include "compiler/input.h"
+#include "compiler/workers.h"
 #include "frontend/objects.h"
-#include "frontend/shim.h"
 #include "ir/llvm/translate.h"
 #include "passes/passes.h"
 #include "program/binary.h"
+#include "llvm/describe.h"
+#include "llvm/position.h"
+#include "llvm/shim.h"
 
 struct compilation {
     const struct cruller_request *request;

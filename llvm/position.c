@@ -1,9 +1,9 @@
-#include "frontend/position.h"
+#include "llvm/position.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-#include "frontend/shim.h"
+#include "llvm/shim.h"
 
 enum { MAX_USERS_DEEP = 4, MAX_USERS_WIDE = 8 };
 

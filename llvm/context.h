@@ -3,13 +3,17 @@
 
 #include <llvm-c/Target.h>
 
-#include "libocl/llvm.h"
-#include "passes/passes.h"
 #include "support/map.h"
+#include "support/text.h"
 #include "support/vec.h"
+#include "llvm/legal.h"
+#include "llvm/modules.h"
+#include "llvm/position.h"
 
 /* The address spaces of Clang's spir64 target. */
 enum { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_GENERIC };
+
+struct build_options;
 
 struct pass_context {
     LLVMModuleRef module;

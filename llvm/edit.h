@@ -1,7 +1,7 @@
 /* Changes to functions, and readings of their metadata, that LLVM's C API makes long. */
 #pragma once
 
-#include "passes/common/build.h"
+#include "llvm/build.h"
 
 /* Named metadata that marks a module, or a part of a linked one, as not being from our own Clang. */
 #define FOREIGN_MARK "cruller.foreign"

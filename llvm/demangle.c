@@ -1,9 +1,9 @@
-#include "passes/demangle.h"
+#include "llvm/demangle.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "frontend/shim.h"
+#include "llvm/shim.h"
 
 struct base_name demangle_base_name(const char *symbol)
 {

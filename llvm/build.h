@@ -2,7 +2,7 @@
  * Those that compute on integers work on vectors of them too. */
 #pragma once
 
-#include "passes/common/query.h"
+#include "llvm/query.h"
 
 /* Of any intrinsic or library function that a pass calls. */
 enum { MAX_CALL_ARGUMENTS = 16 };

@@ -1,7 +1,7 @@
 /* The scalar type T that a template is being compiled for, and its relatives. */
 #pragma once
 
-#include "prelude.h"
+#include "libocl/prelude.h"
 
 #define KIND_SIGNED 1
 #define KIND_UNSIGNED 2

@@ -1,6 +1,6 @@
-#include "passes/handles/arguments.h"
+#include "llvm/arguments.h"
 
-#include "passes/handles/images.h"
+#include "llvm/images.h"
 
 const char *opencl_type_name(struct pass_context *ctx, LLVMTypeRef type)
 {

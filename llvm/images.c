@@ -1,8 +1,8 @@
-#include "passes/handles/images.h"
+#include "llvm/images.h"
 
 #include <spirv/unified1/spirv.h>
 
-#include "passes/common/build.h"
+#include "llvm/build.h"
 
 const struct image_shape image_shapes[] = {
     {"image1d", SpvDim1D, false, false, 1},

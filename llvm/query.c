@@ -1,4 +1,4 @@
-#include "passes/common/query.h"
+#include "llvm/query.h"
 
 uint64_t member_count(LLVMTypeRef aggregate)
 {

@@ -1,6 +1,6 @@
-#include "passes/common/describe.h"
+#include "llvm/describe.h"
 
-#include "passes/common/query.h"
+#include "llvm/query.h"
 
 static const char *describe_type(struct arena *arena, LLVMTypeRef type)
 {
@@ -96,4 +96,12 @@ const char *describe_value(struct arena *arena, LLVMValueRef value)
     if (LLVMIsAGlobalValue(value))
         return arena_printf(arena, "'%s'", demangle(arena, name_of(value)));
     return describe_type(arena, LLVMTypeOf(value));
+}
+
+void print_llvm(LLVMModuleRef module, LLVMValueRef function, struct text *out)
+{
+    char *printed = function ? LLVMPrintValueToString(function) : LLVMPrintModuleToString(module);
+
+    text_append(out, printed, strlen(printed));
+    LLVMDisposeMessage(printed);
 }

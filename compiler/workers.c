@@ -1,10 +1,10 @@
-#include "backend/workers.h"
+#include "compiler/workers.h"
 
 #include <sched.h>
 
-#include "frontend/limits.h"
 #include "ir/passes.h"
-#include "passes/passes.h"
+#include "support/thread.h"
+#include "llvm/position.h"
 
 #define KEEP(pointer, count) pointer = arena_copy(results, pointer, (count) * sizeof(*(pointer)))
 

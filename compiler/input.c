@@ -1,4 +1,4 @@
-#include "backend/input.h"
+#include "compiler/input.h"
 
 #include "frontend/il/il.h"
 #include "frontend/il/steps.h"

@@ -1,7 +1,7 @@
 /* Descriptions of a kernel's arguments like Clang's, for kernels that come without. */
 #pragma once
 
-#include "passes/handles/edit.h"
+#include "llvm/edit.h"
 
 /* Fills in what is missing or empty. */
 void describe_arguments(struct pass_context *ctx, LLVMValueRef kernel);

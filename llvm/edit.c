@@ -1,4 +1,4 @@
-#include "passes/handles/edit.h"
+#include "llvm/edit.h"
 
 void mark_module(struct pass_context *ctx, const char *mark)
 {

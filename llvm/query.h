@@ -1,8 +1,8 @@
 /* Short questions about LLVM's types and values. */
 #pragma once
 
-#include "passes/common/context.h"
-#include "passes/demangle.h"
+#include "llvm/context.h"
+#include "llvm/demangle.h"
 
 static inline bool type_is(LLVMTypeRef type, LLVMTypeKind kind)
 {
@@ -121,7 +121,7 @@ bool is_gen_intrinsic(LLVMValueRef function, const char *prefix);
 
 /* Whether `function` is LLVM's intrinsic "llvm.NAME", for any types. */
 bool is_llvm_intrinsic(LLVMValueRef function, const char *name);
-bool is_legal_intrinsic(LLVMValueRef function); /* One of those that passes.h lists. */
+bool is_legal_intrinsic(LLVMValueRef function); /* One of those that legal.h lists. */
 
 /* Whether `function` is what Clang makes of to_global, to_local or to_private. */
 bool is_space_conversion(LLVMValueRef function);

@@ -1,7 +1,7 @@
 /* The types that Clang gives images and samplers, for code that does not come from Clang. */
 #pragma once
 
-#include "passes/common/query.h"
+#include "llvm/query.h"
 
 enum image_access { IMAGE_READ_ONLY, IMAGE_WRITE_ONLY, IMAGE_READ_WRITE, IMAGE_ACCESS_COUNT };
 

@@ -1,4 +1,4 @@
-#include "passes/common/build.h"
+#include "llvm/build.h"
 
 #include <llvm-c/DebugInfo.h>
 

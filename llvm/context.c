@@ -1,9 +1,9 @@
-#include "passes/common/context.h"
+#include "llvm/context.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
 
-#include "passes/common/describe.h"
-#include "passes/common/query.h"
+#include "llvm/describe.h"
+#include "llvm/query.h"
 
 void pass_context_init(struct pass_context *ctx, LLVMModuleRef module, const struct build_options *options,
                        struct arena *arena, struct cruller_program *program, struct text *log)

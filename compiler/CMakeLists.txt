@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(cruller-compiler SHARED ${sources})
+target_link_libraries(cruller-compiler PRIVATE backend ir_llvm il passes frontend program llvm Threads::Threads)
+target_link_options(cruller-compiler PRIVATE LINKER:-z,defs)
+install(TARGETS cruller-compiler LIBRARY DESTINATION ${CRULLER_LIBDIR})
