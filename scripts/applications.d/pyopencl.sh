@@ -1,0 +1,5 @@
+# shellcheck shell=bash
+
+check_pyopencl() {
+    simulate "$PYTHON" utests/applications/arrays.py
+}
