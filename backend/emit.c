@@ -22,7 +22,7 @@ struct emitter {
     bool failed;
 
     VEC(uint64_t) code;
-    VEC(struct gen_summary) summaries; /* One for each word of the code. */
+    VEC(struct gen_summary) summaries; /* One for each qword of the code. */
     VEC(struct branch) branches;
     VEC(struct cruller_line) lines;
     uint32_t *function_offset, *block_offset;
@@ -61,19 +61,19 @@ static void check_paths(struct emitter *e)
     refuse(e, problem, &inst, offset);
 }
 
-/* Writes it over the words at `offset`, and returns its size. */
+/* Writes it over the qwords at `offset`, and returns its size. */
 static size_t encode(struct emitter *e, const struct gen_inst *inst, bool compact, uint32_t offset)
 {
     const char *problem = gen_validate(e->device, inst) ?: gen_validate_precautions(e->device, inst);
-    size_t word = offset / sizeof(*e->code.items);
+    size_t qword = offset / sizeof(*e->code.items);
 
     if (problem) {
         refuse(e, problem, inst, offset);
         return GEN_INST_BYTES;
     }
 
-    size_t size = gen_encode(e->device, inst, compact, (uint8_t *)&e->code.items[word]);
-    e->summaries.items[word] = gen_summarise(e->device, inst, size);
+    size_t size = gen_encode(e->device, inst, compact, (uint8_t *)&e->code.items[qword]);
+    e->summaries.items[qword] = gen_summarise(e->device, inst, size);
     return size;
 }
 
@@ -209,7 +209,7 @@ static unsigned lanes_at_once(const struct mir_inst *inst)
 }
 
 /* Intel's compiler gives a compare of bytes and shorts no wider a destination, even an absent one. */
-static bool compares_narrow_as_words(const struct gen_inst *inst)
+static bool compares_narrow_as_dwords(const struct gen_inst *inst)
 {
     return inst->op == GEN_CMP && inst->dst.file != GEN_GRF && gen_type_size(inst->dst.type) == 4 &&
            gen_type_size(inst->src[0].type) < 4 && gen_type_size(inst->src[1].type) < 4;
@@ -229,10 +229,10 @@ static void emit_alu(struct emitter *e, const struct mir_inst *inst, unsigned fi
         /* Even for one lane, a narrow result has the spacing of the widest source. */
         if (lanes == 1 && inst->src->type != GEN_HF)
             part.dst.hstride = MAX(gen_type_size(inst->src->type) / gen_type_size(inst->dst->type), 1);
-        if (compares_narrow_as_words(&part))
+        if (compares_narrow_as_dwords(&part))
             part.dst = (struct gen_operand){.type = GEN_W, .hstride = 1};
         if (inst->op == GEN_MACH) {
-            struct mir_operand low_factor = mir_half_word(inst->src[1], 0);
+            struct mir_operand low_factor = mir_word_of(inst->src[1], 0);
             struct gen_inst start = part;
 
             start.op = GEN_MUL;
@@ -251,15 +251,15 @@ static void emit_move(struct emitter *e, const struct mir_inst *inst, unsigned f
         emit_alu(e, inst, first);
         return;
     }
-    for (unsigned word = 0; word < 2; word++) {
+    for (unsigned dword = 0; dword < 2; dword++) {
         struct mir_operand operands[] = {*inst->dst, *inst->src};
         struct mir_inst part = *inst;
 
         for (struct mir_operand *operand = operands; operand < operands + 2; operand++) {
             operand->type = GEN_UD;
             operand->stride *= 2;
-            operand->byte += 4 * word;
-            operand->imm = (uint32_t)(operand->imm >> 32 * word);
+            operand->byte += 4 * dword;
+            operand->imm = (uint32_t)(operand->imm >> 32 * dword);
         }
         part.dst = operands;
         part.src = operands + 1;

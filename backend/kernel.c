@@ -15,13 +15,13 @@
 /* In bytes. The allocator needs some room for gaps and for lanes that wait, and more of it in SIMD32. */
 enum {
     WHOLE_FILE = GEN_GRF_COUNT * GEN_GRF_BYTES,
-    WITHIN_REACH = WHOLE_FILE * 3 / 2,
-    ROOMY = 120 * GEN_GRF_BYTES,
-    TIGHT = 100 * GEN_GRF_BYTES,
+    REDUCIBLE_PRESSURE = WHOLE_FILE * 3 / 2,
+    DEFAULT_BUDGET = 120 * GEN_GRF_BYTES,
+    REDUCED_BUDGET = 100 * GEN_GRF_BYTES,
     SIMD32_LOSS = 12 * GEN_GRF_BYTES,
-    CRAMPED = 96 * GEN_GRF_BYTES,
-    BEFORE_SPILLING = 124 * GEN_GRF_BYTES,
-    FORCED_SPILLING = 16 * GEN_GRF_BYTES,
+    SIMD32_HIGH_PRESSURE = 96 * GEN_GRF_BYTES,
+    SPILL_BUDGET = 124 * GEN_GRF_BYTES,
+    FORCED_SPILL_BUDGET = 16 * GEN_GRF_BYTES,
 };
 
 enum { FPUS_PER_EU = 2, BARRIERS_PER_SUBSLICE = 16 };
@@ -31,7 +31,7 @@ enum { FPUS_PER_EU = 2, BARRIERS_PER_SUBSLICE = 16 };
 #define DISTINCT_MAY_SEEM_SLOWER 2.0F
 
 /* For the copies, bank conflicts and waits for a register that SIMD32 gets when few are free. */
-#define CRAMPED_SLOWDOWN 1.15F
+#define HIGH_PRESSURE_SLOWDOWN 1.15F
 
 /* Only CRULLER_DEBUG=validate makes FAULTY of an attempt, so that no later one hides a fault of the compiler.
  */
@@ -81,10 +81,10 @@ static struct plan make_plan(const struct job *job, struct select_options option
 }
 
 /* A few more instructions, in an order that hides less latency, may still be better than half the width. */
-static struct plan thriftier(const struct job *job, struct plan plan)
+static struct plan with_reduced_budget(const struct job *job, struct plan plan)
 {
     plan.options.saves_registers = true;
-    return make_plan(job, plan.options, TIGHT);
+    return make_plan(job, plan.options, REDUCED_BUDGET);
 }
 
 static uint64_t group_size(const struct job *job)
@@ -116,10 +116,10 @@ static float least_clocks_per_item(const struct job *job, const struct plan *pla
            (float)plan->options.width;
 }
 
-static bool is_cramped(const struct plan *plan)
+static bool has_high_pressure(const struct plan *plan)
 {
     return plan->options.width > MIR_MAX_LANES &&
-           (plan->estimate.need > CRAMPED || plan->options.saves_registers);
+           (plan->estimate.need > SIMD32_HIGH_PRESSURE || plan->options.saves_registers);
 }
 
 static float clocks_per_item(const struct job *job, const struct plan *plan)
@@ -129,7 +129,7 @@ static float clocks_per_item(const struct job *job, const struct plan *plan)
     float least = least_clocks_per_item(job, plan), ratio = for_threads / (float)plan->options.width / least;
 
     /* Where the two limits are close, each sometimes holds the other up. */
-    return least * sqrtf(hypotf(1, ratio * ratio)) * (is_cramped(plan) ? CRAMPED_SLOWDOWN : 1);
+    return least * sqrtf(hypotf(1, ratio * ratio)) * (has_high_pressure(plan) ? HIGH_PRESSURE_SLOWDOWN : 1);
 }
 
 static bool could_gain_from_narrower(const struct job *job, const struct plan *plan)
@@ -176,7 +176,7 @@ static enum outcome carry_out_without_spills(struct job *job, struct plan plan)
 
     if (outcome != DOES_NOT_FIT || plan.options.saves_registers)
         return outcome;
-    plan = thriftier(job, plan);
+    plan = with_reduced_budget(job, plan);
     return carry_out(job, &plan, 0);
 }
 
@@ -188,12 +188,14 @@ static enum outcome try_widths(struct job *job, unsigned widest, unsigned narrow
     unsigned peak = 0;
 
     for (unsigned width = widest; width >= narrowest; width /= 2, peak /= 2) {
-        if (peak > WITHIN_REACH || (private_in_registers && !select_can_keep_private(job->source, width)))
+        if (peak > REDUCIBLE_PRESSURE ||
+            (private_in_registers && !select_can_keep_private(job->source, width)))
             continue;
 
-        struct plan plan = make_plan(job, (struct select_options){width, false, private_in_registers}, ROOMY);
-        if (plan.unit && plan.estimate.peak > WHOLE_FILE && plan.estimate.peak <= WITHIN_REACH)
-            plan = thriftier(job, plan);
+        struct plan plan =
+            make_plan(job, (struct select_options){width, false, private_in_registers}, DEFAULT_BUDGET);
+        if (plan.unit && plan.estimate.peak > WHOLE_FILE && plan.estimate.peak <= REDUCIBLE_PRESSURE)
+            plan = with_reduced_budget(job, plan);
         peak = plan.estimate.peak;
         if (!plan.unit || peak > WHOLE_FILE)
             continue;
@@ -251,9 +253,10 @@ static enum outcome compile_code(struct job *job)
     if (outcome == DOES_NOT_FIT && move_code_for_registers(job->source) && !job->debug->spill)
         outcome = try_widths(job, widest, narrowest, false);
     if (outcome == DOES_NOT_FIT && job->may_spill) {
-        struct plan plan = make_plan(job, (struct select_options){narrowest, .saves_registers = true}, ROOMY);
+        struct plan plan =
+            make_plan(job, (struct select_options){narrowest, .saves_registers = true}, DEFAULT_BUDGET);
 
-        outcome = carry_out(job, &plan, job->debug->spill ? FORCED_SPILLING : BEFORE_SPILLING);
+        outcome = carry_out(job, &plan, job->debug->spill ? FORCED_SPILL_BUDGET : SPILL_BUDGET);
     }
     return outcome;
 }

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c analysis/*.c lower/*.c opt/*.c text/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c analysis/*.c build/*.c lower/*.c opt/*.c text/*.c)
 add_library(ir STATIC ${sources})
 target_link_libraries(ir PUBLIC support hw m)
 

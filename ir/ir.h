@@ -1,5 +1,5 @@
 /* Gen IR: scalar SSA, one function for each kernel. A value has a size; its users decide what it means.
- * Integers narrower than 32 bits live in words, and B16 is for halves. */
+ * Integers narrower than 32 bits live in dwords, and B16 is for halves. */
 #pragma once
 
 #include <cruller/program.h>
@@ -54,7 +54,7 @@ enum ir_atomic {
     IR_ATOMIC_COMPARE_EXCHANGE,
 };
 
-enum { IR_MAX_ATTRIBUTES = 4, IR_MAX_TUPLE = 4, IR_MAX_CALL_WORDS = 24 };
+enum { IR_MAX_ATTRIBUTES = 4, IR_MAX_TUPLE = 4, IR_MAX_CALL_DWORDS = 24 };
 
 /* What a fence orders: the CLK_*_MEM_FENCE bits. */
 enum ir_memory { IR_MEMORY_LOCAL = 1, IR_MEMORY_GLOBAL = 2, IR_MEMORY_IMAGE = 4 };
@@ -133,7 +133,7 @@ struct ir_function {
     const struct gen_device *device;
 };
 
-/* A kernel with the subroutines that it reaches. They take and return words. */
+/* A kernel with the subroutines that it reaches. They take and return dwords. */
 struct ir_unit {
     struct arena *arena;
     struct arena

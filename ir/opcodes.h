@@ -1,8 +1,8 @@
 /* The operations of Gen IR.
  *
- * A signature is the result, a colon and the sources: b is a bool, w 32 bits, q 64 bits, u a tuple of words,
+ * A signature is the result, a colon and the sources: b is a bool, w 32 bits, q 64 bits, u a tuple of dwords,
  * t the type of the result, s the type of the first source, a any type, - nothing, and * any more like the
- * last, or words. */
+ * last, or dwords. */
 #pragma once
 
 enum ir_property {
@@ -29,8 +29,8 @@ enum ir_property {
     X(FIRST_ID,     first_id,     "a:",    "axis",               IR_LEAF) /* Lane 0's local id. */        \
     X(PARAMETER,    parameter,    "w:",    "index",              IR_LEAF | IR_PER_LANE)                   \
     X(PHI,          phi,          "a:t*",  "",                   0)                                       \
-    /* Each lane's own copy, which outlasts later rounds of a loop that the lane has left. */             \
-    X(SPREAD,       spread,       "a:t",   "",                   IR_PER_LANE)                             \
+    /* Each lane's own copy, which outlasts later iterations of a loop that the lane has left. */             \
+    X(BROADCAST,    broadcast,    "a:t",   "",                   IR_PER_LANE)                             \
     X(SELECT,       select,       "a:btt", "",                   IR_PURE)                                 \
                                                                                                           \
     X(ADD,          add,          "a:tt",  "",                   IR_SYMMETRIC)                            \
@@ -106,16 +106,16 @@ enum ir_property {
     X(U2F,          u2f,          "a:a",   "",                   IR_PURE)                                 \
     X(S2F,          s2f,          "a:a",   "",                   IR_PURE)                                 \
                                                                                                           \
-    /* The first source is the address. The rest of a word that is loaded in part is undefined. */        \
+    /* The first source is the address. The rest of a dword that is loaded in part is undefined. */        \
     X(LOAD,         load,         "u:a",   "space bytes",        0)                                       \
     X(STORE,        store,        "-:aw*", "space bytes",        IR_EFFECT)                               \
     X(ATOMIC,       atomic,       "a:at*", "space operation",    IR_EFFECT | IR_PER_LANE)                 \
-    /* A load of word number so-and-so through the sampler, from memory that does not change. */          \
-    X(LOOKUP,       lookup,       "u:w",   "space",              IR_PER_LANE)                             \
+    /* A load of dword number so-and-so through the sampler, from memory that does not change. */          \
+    X(SAMPLER_LOAD,       sampler_load,       "u:w",   "space",              IR_PER_LANE)                             \
     X(TIMESTAMP,    timestamp,    "w:",    "",                   IR_EFFECT)                               \
     X(FENCE,        fence,        "-:",    "memory",             IR_EFFECT)                               \
     X(BARRIER,      barrier,      "-:",    "",                   IR_EFFECT)                               \
-    /* The sources are the coordinates, and then the four words of a texel to write. */                   \
+    /* The sources are the coordinates, and then the four dwords of a texel to write. */                   \
     X(SAMPLE,       sample,       "u:w*",  "image sampler literal", IR_PER_LANE)                          \
     X(FETCH,        fetch,        "u:w*",  "image",              IR_PER_LANE)                             \
     X(IMAGE_WRITE,  image_write,  "-:w*",  "image",              IR_EFFECT)                               \

@@ -32,9 +32,9 @@ static const struct pass cleaning[] = {
 
 /* These run for each of a kernel's codes. */
 static const struct pass tuning[] = {
-    PASS(move_code), /* The next passes go by where values are made. */
+    PASS(global_code_motion), /* The next passes go by where values are made. */
     PASS(move_accesses),
-    PASS(regroup),
+    PASS(reassociate),
     PASS(share_divisors),
     PASS(remove_dead_code),
     PASS(unroll),
@@ -50,12 +50,12 @@ static const struct pass tuning[] = {
     PASS(simplify_flow),
     PASS(simplify),
     PASS(remove_dead_code),
-    {"ir.choose_lookups", NULL, ir_choose_lookups},
-    PASS(shorten),
+    {"ir.choose_sampler_loads", NULL, ir_choose_sampler_loads},
+    PASS(narrow_to_16_bits),
     PASS(remove_dead_code),
     PASS(fuse),
     PASS(remove_dead_code),
-    PASS(move_code),
+    PASS(global_code_motion),
     PASS(lower_bools), /* After the last pass that could undo it. */
     PASS(remove_dead_code),
     PASS(analyse_divergence),

@@ -54,8 +54,8 @@ static const char *check_place(const struct ir_inst *inst)
     if (inst->op == IR_PHI && inst->src_count != block->preds.count)
         return "a phi has a source for each predecessor";
     if (inst->op == IR_EXTRACT &&
-        (inst->index >= IR_MAX_CALL_WORDS || ir_resolve(inst->src[0])->block != block))
-        return "an extract takes a word of a tuple in its own block";
+        (inst->index >= IR_MAX_CALL_DWORDS || ir_resolve(inst->src[0])->block != block))
+        return "an extract takes a dword of a tuple in its own block";
     return NULL;
 }
 

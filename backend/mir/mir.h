@@ -35,8 +35,8 @@ struct mir_operand {
     uint64_t imm;
 };
 
-/* How a message is ordered with others. No instruction at all passes one that divides. */
-enum mir_access { MIR_UNORDERED, MIR_READS, MIR_WRITES, MIR_FENCES, MIR_DIVIDES };
+/* How a message is ordered with others. No instruction at all passes a scheduling barrier. */
+enum mir_access { MIR_UNORDERED, MIR_READS, MIR_WRITES, MIR_FENCES, MIR_SCHEDULING_BARRIER };
 enum { MIR_SPACE_IMAGES = UINT16_MAX };
 
 struct mir_message {
@@ -187,14 +187,14 @@ static inline struct mir_operand mir_imm(enum gen_type type, uint64_t bits)
         .file = MIR_IMM, .type = type, .imm = bits & low_mask(8 * gen_type_size(type))};
 }
 
-static inline struct mir_operand mir_half_word(struct mir_operand word, unsigned half)
+static inline struct mir_operand mir_word_of(struct mir_operand dword, unsigned half)
 {
-    if (word.file == MIR_IMM)
-        return mir_imm(GEN_UW, word.imm >> 16 * half);
-    word.type = GEN_UW;
-    word.stride *= 2;
-    word.byte += 2 * half;
-    return word;
+    if (dword.file == MIR_IMM)
+        return mir_imm(GEN_UW, dword.imm >> 16 * half);
+    dword.type = GEN_UW;
+    dword.stride *= 2;
+    dword.byte += 2 * half;
+    return dword;
 }
 
 uint32_t mir_add_vreg(struct mir_function *function, struct mir_vreg vreg);

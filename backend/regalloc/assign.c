@@ -11,7 +11,7 @@ enum {
     DWORDS = GEN_GRF_BYTES / 4,
     BAND = 32,
     SHORT_LIFE = 96,
-    MAX_SCALAR_SPREAD = 6,
+    MAX_ROTATING_REGISTERS = 6,
     NOWHERE = -1
 };
 
@@ -232,7 +232,7 @@ static int by_size(const void *left, const void *right)
 /* Rotating through the file keeps an instruction from waiting on an unrelated one; packing fits more. */
 static const struct strategy {
     int (*order)(const void *, const void *);
-    bool rotates, minds_banks;
+    bool rotates, avoids_bank_conflicts;
 } strategies[] = {
     {long_ones_first, true, true}, {by_area, false, true},  {by_size, false, true},
     {by_area, false, false},       {by_size, false, false},
@@ -290,7 +290,7 @@ static bool place_registers(struct assignment *a, struct grid *grid, const struc
 
         if (!free)
             return false;
-        if (strategy->minds_banks)
+        if (strategy->avoids_bank_conflicts)
             free = without_bank_conflicts(*unit, free);
         occupy(grid, *unit, choose_column(a, grid, *unit, free, strategy->rotates));
     }
@@ -298,39 +298,39 @@ static bool place_registers(struct assignment *a, struct grid *grid, const struc
 }
 
 /* A register of scalars lives while any of them does. */
-static struct unit *add_bank(struct assignment *a, const struct grid *grid, unsigned first_column)
+static struct unit *add_scalar_register(struct assignment *a, const struct grid *grid, unsigned first_column)
 {
-    struct unit *bank = arena_new(a->function->scratch, struct unit);
+    struct unit *holder = arena_new(a->function->scratch, struct unit);
 
-    *bank = (struct unit){.count = 1, .starts = {0, 1}};
+    *holder = (struct unit){.count = 1, .starts = {0, 1}};
     for (uint32_t position = a->groups->classes.ranges.length; position-- > 0;) {
-        struct segment *later = bank->ranges[0];
+        struct segment *later = holder->ranges[0];
 
         if (!(taken_at(grid, position) & columns(first_column, DWORDS)))
             continue;
         if (!later || later->start != position + 1) {
-            bank->ranges[0] = arena_new(a->function->scratch, struct segment);
-            *bank->ranges[0] = (struct segment){.end = position + 1, .next = later};
+            holder->ranges[0] = arena_new(a->function->scratch, struct segment);
+            *holder->ranges[0] = (struct segment){.end = position + 1, .next = later};
         }
-        bank->ranges[0]->start = position;
+        holder->ranges[0]->start = position;
     }
-    measure(bank);
-    vec_push(a->function->scratch, &a->registers, bank);
-    return bank;
+    measure(holder);
+    vec_push(a->function->scratch, &a->registers, holder);
+    return holder;
 }
 
 /* Packs as many as one grid holds, and leaves the others on the list. The hardware makes an instruction wait
- * for any write to the same register, so short-lived scalars take turns in `spread` more of them. */
-static void pack_scalars(struct assignment *a, struct grid *grid, unsigned spread)
+ * for any write to the same register, so short-lived scalars take turns in `rotating` more of them. */
+static void pack_scalars(struct assignment *a, struct grid *grid, unsigned rotating)
 {
-    struct unit *banks[COLUMNS / DWORDS] = {0};
+    struct unit *holders[COLUMNS / DWORDS] = {0};
     uint32_t left = 0, turn = 0;
 
     clear_grid(grid);
     vec_foreach (unit, &a->scalars) {
         row free = free_columns(grid, *unit) & (width_of(*unit) == 2 ? EVEN_COLUMNS : ~(row)0);
 
-        unsigned first = (*unit)->is_short && spread ? (1 + turn++ % spread) * DWORDS : 0;
+        unsigned first = (*unit)->is_short && rotating ? (1 + turn++ % rotating) * DWORDS : 0;
 
         (*unit)->column = NOWHERE;
         if (free)
@@ -344,10 +344,10 @@ static void pack_scalars(struct assignment *a, struct grid *grid, unsigned sprea
             continue;
         }
 
-        struct unit **bank = &banks[unit->column / DWORDS];
-        if (!*bank)
-            *bank = add_bank(a, grid, unit->column / DWORDS * DWORDS);
-        a->unit_of[unit->leader] = *bank;
+        struct unit **holder = &holders[unit->column / DWORDS];
+        if (!*holder)
+            *holder = add_scalar_register(a, grid, unit->column / DWORDS * DWORDS);
+        a->unit_of[unit->leader] = *holder;
         a->offset[unit->leader] = unit->column % DWORDS * 4;
     }
     a->scalars.count = left;
@@ -419,7 +419,7 @@ bool assign_locations(struct mir_function *function, const struct groups *groups
             add_unit(&a, vreg);
     sort_units(&a.scalars, long_ones_first);
     while (a.scalars.count)
-        pack_scalars(&a, &grid, MIN(spare_registers / 2, MAX_SCALAR_SPREAD));
+        pack_scalars(&a, &grid, MIN(spare_registers / 2, MAX_ROTATING_REGISTERS));
 
     find_partners(&a);
 

@@ -8,7 +8,7 @@ enum {
     FILE_BYTES = GEN_GRF_COUNT * GEN_GRF_BYTES,
     /* Pressure counts a value and its copy in a payload twice, though they will often share. */
     COPY_ALLOWANCE = 12 * GEN_GRF_BYTES,
-    COMFORTABLE = 112 * GEN_GRF_BYTES,
+    LOW_PRESSURE = 112 * GEN_GRF_BYTES,
     MIN_BUDGET = 8 * GEN_GRF_BYTES,
 };
 
@@ -26,7 +26,7 @@ static bool assign(struct mir_function *function)
     unsigned peak = peak_pressure(function, &ranges);
 
     unsigned spare =
-        peak < COMFORTABLE && !function->is_subroutine ? (COMFORTABLE - peak) / GEN_GRF_BYTES : 0;
+        peak < LOW_PRESSURE && !function->is_subroutine ? (LOW_PRESSURE - peak) / GEN_GRF_BYTES : 0;
 
     return (peak <= FILE_BYTES + COPY_ALLOWANCE && try_to_assign(function, ranges, true, spare)) ||
            (peak <= FILE_BYTES && !function->must_coalesce &&

@@ -18,7 +18,7 @@ enum { MAX_OPEN_ACCESSES = 64 };
 /* Nodes are numbered from 1 through the whole function. */
 struct vreg_state {
     uint32_t writer, last_reader;
-    uint32_t successor; /* The register that takes this one's place in the next round of a loop. */
+    uint32_t successor; /* The register that takes this one's place in the next iteration of a loop. */
 };
 
 struct access {
@@ -31,7 +31,7 @@ struct block_builder {
     struct graph graph;
     struct access open[MAX_OPEN_ACCESSES];
     unsigned open_count;
-    uint32_t divider; /* One more than the last node that divides. */
+    uint32_t after_barrier; /* One more than the last node that is a scheduling barrier. */
 };
 
 static void depend(struct block_builder *b, uint32_t node, uint32_t on, uint32_t latency)
@@ -111,11 +111,11 @@ static void order_access(struct block_builder *b, uint32_t node, struct mir_mess
     b->open[b->open_count++] = (struct access){node, message};
 }
 
-static void divide(struct block_builder *b, uint32_t node)
+static void add_barrier(struct block_builder *b, uint32_t node)
 {
-    for (uint32_t earlier = b->divider; earlier < node; earlier++)
+    for (uint32_t earlier = b->after_barrier; earlier < node; earlier++)
         depend(b, node, earlier, 0);
-    b->divider = node + 1;
+    b->after_barrier = node + 1;
 }
 
 static void note_read(struct block_builder *b, uint32_t node, uint32_t vreg)
@@ -152,8 +152,8 @@ static struct mir_inst *add_node(struct block_builder *b, struct mir_inst *inst)
     struct node *node = &b->graph.nodes[index];
 
     node->first = inst;
-    if (b->divider)
-        depend(b, index, b->divider - 1, 0);
+    if (b->after_barrier)
+        depend(b, index, b->after_barrier - 1, 0);
     do {
         note_read(b, index, inst->predicate);
         mir_foreach_use (use, inst)
@@ -163,8 +163,8 @@ static struct mir_inst *add_node(struct block_builder *b, struct mir_inst *inst)
         note_write(b, index, inst->condition);
         mir_foreach_def (def, inst)
             note_write(b, index, def->vreg);
-        if (inst->message.access == MIR_DIVIDES)
-            divide(b, index);
+        if (inst->message.access == MIR_SCHEDULING_BARRIER)
+            add_barrier(b, index);
         else if (inst->message.access)
             order_access(b, index, inst->message);
         node->issue_clocks += issue_clocks_of(inst);

@@ -7,7 +7,7 @@
 /* How many ready nodes are compared, which keeps the time linear. */
 enum { WINDOW = 48, BRANCH_CLOCKS = 8 };
 
-/* A guess at how many more rounds the slowest lane needs when there are twice as many lanes. */
+/* A guess at how many more iterations the slowest lane needs when there are twice as many lanes. */
 #define DRIFT_PER_DOUBLING 0.12F
 
 struct pressure {

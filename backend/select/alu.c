@@ -63,7 +63,7 @@ static struct mir_operand logic_source(struct selector *s, const struct ir_inst 
     return inverted;
 }
 
-/* A 64-bit add, or a short shift, can widen one word by itself. */
+/* A 64-bit add, or a short shift, can widen one dword by itself. */
 static bool widens_source(const struct ir_inst *inst, unsigned index)
 {
     const struct ir_inst *other = inst->src[!index];
@@ -93,8 +93,8 @@ static struct mir_operand simple_source(struct selector *s, const struct ir_inst
     return (may_be_imm ? select_source_or_imm : select_source)(s, value, form->kind);
 }
 
-struct mir_inst *select_on_words(struct selector *s, enum ir_op op, struct mir_operand dst,
-                                 struct mir_operand x, struct mir_operand y)
+struct mir_inst *select_on_dwords(struct selector *s, enum ir_op op, struct mir_operand dst,
+                                  struct mir_operand x, struct mir_operand y)
 {
     const struct simple *form = &simple_ops[op];
     enum gen_type type = select_type(IR_B32, form->kind);
@@ -143,8 +143,8 @@ static void multiply_by_halves(struct selector *s, struct mir_operand dst, struc
     struct mir_operand low = select_temp(s, GEN_D, dst.stride), high = select_temp(s, GEN_D, dst.stride);
     struct mir_operand shifted = select_temp(s, GEN_D, dst.stride);
 
-    emit(s, GEN_MUL, high, x, mir_half_word(y, 1));
-    emit(s, GEN_MUL, low, x, mir_half_word(y, 0));
+    emit(s, GEN_MUL, high, x, mir_word_of(y, 1));
+    emit(s, GEN_MUL, low, x, mir_word_of(y, 0));
     emit(s, GEN_SHL, shifted, high, mir_imm(GEN_D, 16));
     emit(s, GEN_ADD, dst, low, shifted);
 }
@@ -340,7 +340,7 @@ static void pack(struct selector *s, const struct ir_inst *inst, struct mir_oper
         inst->op == IR_PACK ? select_value_or_imm(s, inst->src[1], UNSIGNED) : mir_imm(GEN_UD, 0);
 
     emit(s, GEN_MOV, retype(dst, GEN_UD), low);
-    emit(s, GEN_MOV, high_word(dst), high)->merges = true;
+    emit(s, GEN_MOV, high_dword(dst), high)->merges = true;
 }
 
 static struct mir_operand moved_value(struct selector *s, const struct ir_inst *inst)
@@ -353,7 +353,7 @@ static struct mir_operand moved_value(struct selector *s, const struct ir_inst *
 
     struct mir_operand x = select_value(s, inst->src[0], SIGNED);
     x.abs = inst->op == IR_ABS;
-    return inst->op == IR_HIGH ? retype(high_word(x), GEN_D) : x;
+    return inst->op == IR_HIGH ? retype(high_dword(x), GEN_D) : x;
 }
 
 void select_alu(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
@@ -363,7 +363,7 @@ void select_alu(struct selector *s, const struct ir_inst *inst, struct mir_opera
         return;
     }
     switch (inst->op) {
-    case IR_SPREAD:
+    case IR_BROADCAST:
     case IR_ABS:
     case IR_ZEXT:
     case IR_SEXT:

@@ -7,7 +7,7 @@ static struct mir_operand link_register(struct selector *s)
     return select_pinned(s, MIR_FROM_CALL_AREA, 0, (struct mir_vreg){.bytes = GEN_GRF_BYTES});
 }
 
-static struct mir_operand call_word(struct selector *s, unsigned index)
+static struct mir_operand call_dword(struct selector *s, unsigned index)
 {
     struct mir_vreg shape = {.bytes = 4 * select_lanes(s), .lane_bytes = 4};
 
@@ -22,7 +22,7 @@ static struct mir_operand whole_payload(struct selector *s)
     return mir_reg(s->function, s->whole_payload, GEN_UD);
 }
 
-/* Its sources are `first`, the words of `inst`, and the payload. */
+/* Its sources are `first`, the dwords of `inst`, and the payload. */
 static struct mir_inst *transfer(struct selector *s, enum gen_opcode op, unsigned dst_count,
                                  struct mir_operand first, const struct ir_inst *inst)
 {
@@ -30,7 +30,7 @@ static struct mir_inst *transfer(struct selector *s, enum gen_opcode op, unsigne
 
     jump->src[0] = first;
     for (uint32_t i = 0; i < inst->src_count; i++) {
-        jump->src[1 + i] = call_word(s, i);
+        jump->src[1 + i] = call_dword(s, i);
         emit(s, GEN_MOV, jump->src[1 + i], select_value_or_imm(s, inst->src[i], UNSIGNED));
     }
     jump->src[1 + inst->src_count] = whole_payload(s);
@@ -52,7 +52,7 @@ void select_call(struct selector *s, const struct ir_inst *inst)
     call->callee = &s->unit->functions[inst->subroutine];
     *result++ = link_register(s);
     for (const struct ir_inst *part = s->values[inst->id].extract; part; part = s->values[part->id].extract) {
-        *result = call_word(s, part->index);
+        *result = call_dword(s, part->index);
         emit(s, GEN_MOV, select_result(s, part, UNSIGNED), *result++);
     }
 }
@@ -73,5 +73,5 @@ void select_subroutine_start(struct selector *s)
         emit_for_thread(emit(s, GEN_MOV, s->return_address, link), 2);
     ir_foreach_inst (inst, s->block->ir)
         if (inst->op == IR_PARAMETER && s->values[inst->id].place.file)
-            emit(s, GEN_MOV, select_result(s, inst, UNSIGNED), call_word(s, inst->index));
+            emit(s, GEN_MOV, select_result(s, inst, UNSIGNED), call_dword(s, inst->index));
 }

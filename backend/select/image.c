@@ -131,7 +131,7 @@ static void write_image(struct selector *s, const struct ir_inst *inst, struct m
 
 static unsigned surface_of(struct selector *s, const struct ir_inst *inst)
 {
-    if (inst->op != IR_LOOKUP)
+    if (inst->op != IR_SAMPLER_LOAD)
         return select_surface(s, CRULLER_SURFACE_ARG, inst->image, ir_has(inst, IR_EFFECT));
     if (inst->space == IR_SPACE_DATA)
         return select_surface(s, CRULLER_SURFACE_DATA_WORDS, 0, false);

@@ -30,7 +30,7 @@ static void ballot(struct selector *s, const struct ir_inst *inst)
     emit(s, GEN_MOV, select_result(s, inst, UNSIGNED), lanes);
 }
 
-/* In bytes from the first lane's word. */
+/* In bytes from the first lane's dword. */
 static struct mir_operand offset_of_lane(struct selector *s, const struct ir_inst *lane)
 {
     struct mir_operand number = retype(select_value(s, lane, UNSIGNED), GEN_UW);
@@ -73,18 +73,19 @@ static uint32_t identity_of(enum ir_op combiner)
     return identities[combiner];
 }
 
-static struct mir_operand words_from(struct mir_operand row, unsigned first, unsigned stride)
+static struct mir_operand dwords_from(struct mir_operand row, unsigned first, unsigned stride)
 {
     row.byte = 4 * first;
     row.stride = stride;
     return row;
 }
 
-/* All lanes' words side by side, with the identity for those that do not run. */
+/* All lanes' dwords side by side, with the identity for those that do not run. */
 static struct mir_operand gather_row(struct selector *s, const struct ir_inst *inst)
 {
     struct mir_vreg shape = {.bytes = 4 * s->function->width, .is_part = true};
-    struct mir_operand row = words_from(mir_reg(s->function, mir_add_vreg(s->function, shape), GEN_UD), 0, 1);
+    struct mir_operand row =
+        dwords_from(mir_reg(s->function, mir_add_vreg(s->function, shape), GEN_UD), 0, 1);
 
     emit_for_thread(emit(s, GEN_MOV, row, mir_imm(GEN_UD, identity_of(inst->combiner))), s->function->width);
     emit(s, GEN_MOV, row, select_value_or_imm(s, inst->src[0], UNSIGNED))->merges = true;
@@ -92,11 +93,12 @@ static struct mir_operand gather_row(struct selector *s, const struct ir_inst *i
 }
 
 static void combine_into(struct selector *s, const struct ir_inst *inst, unsigned count,
-                         struct mir_operand words, struct mir_operand others)
+                         struct mir_operand dwords, struct mir_operand others)
 {
-    struct mir_inst *step = emit_for_thread(select_on_words(s, inst->combiner, words, others, words), count);
+    struct mir_inst *step =
+        emit_for_thread(select_on_dwords(s, inst->combiner, dwords, others, dwords), count);
 
-    step->dst->stride = words.stride;
+    step->dst->stride = dwords.stride;
     step->merges = true;
 }
 
@@ -105,25 +107,26 @@ static void reduce(struct selector *s, const struct ir_inst *inst)
     struct mir_operand row = gather_row(s, inst);
 
     for (unsigned half = s->function->width / 2; half > 1; half /= 2)
-        combine_into(s, inst, half, row, words_from(row, half, 1));
-    select_on_words(s, inst->combiner, select_result(s, inst, UNSIGNED), words_from(row, 0, 0),
-                    words_from(row, 1, 0));
+        combine_into(s, inst, half, row, dwords_from(row, half, 1));
+    select_on_dwords(s, inst->combiner, select_result(s, inst, UNSIGNED), dwords_from(row, 0, 0),
+                     dwords_from(row, 1, 0));
 }
 
-/* Each step adds the last word of a run to all of the next run (Sklansky, 1960). */
+/* Each step adds the last dword of a run to all of the next run (Sklansky, 1960). */
 static void scan(struct selector *s, const struct ir_inst *inst)
 {
     struct mir_operand row = gather_row(s, inst);
     unsigned width = s->function->width, lanes = select_lanes(s);
 
     for (unsigned first = 0; first < width; first += lanes) {
-        combine_into(s, inst, lanes / 2, words_from(row, first + 1, 2), words_from(row, first, 2));
-        for (unsigned word = 2; word < 4; word++)
-            combine_into(s, inst, lanes / 4, words_from(row, first + word, 4), words_from(row, first + 1, 4));
+        combine_into(s, inst, lanes / 2, dwords_from(row, first + 1, 2), dwords_from(row, first, 2));
+        for (unsigned dword = 2; dword < 4; dword++)
+            combine_into(s, inst, lanes / 4, dwords_from(row, first + dword, 4),
+                         dwords_from(row, first + 1, 4));
     }
     for (unsigned run = 4; run < width; run *= 2)
         for (unsigned first = run; first < width; first += 2 * run)
-            combine_into(s, inst, run, words_from(row, first, 1), words_from(row, first - 1, 0));
+            combine_into(s, inst, run, dwords_from(row, first, 1), dwords_from(row, first - 1, 0));
     emit(s, GEN_MOV, select_result(s, inst, UNSIGNED), row);
 }
 

@@ -2,7 +2,7 @@
 #include "backend/select/selector.h"
 #include "hw/messages.h"
 
-/* Intel's compiler too takes the byte message for one lane's one word. */
+/* Intel's compiler too takes the byte message for one lane's one dword. */
 static bool moves_bytes(const struct ir_inst *access)
 {
     return access->op != IR_ATOMIC &&
@@ -31,8 +31,8 @@ static unsigned surface_of(struct selector *s, const struct ir_inst *access)
     }
 }
 
-static void describe_words(struct message *message, const struct ir_inst *inst, unsigned count,
-                           bool is_simd16)
+static void describe_dwords(struct message *message, const struct ir_inst *inst, unsigned count,
+                            bool is_simd16)
 {
     static const uint8_t types[2][2] = {{GEN_DATA1_UNTYPED_READ, GEN_DATA1_UNTYPED_WRITE},
                                         {GEN_DATA1_A64_UNTYPED_READ, GEN_DATA1_A64_UNTYPED_WRITE}};
@@ -62,9 +62,9 @@ static void describe_bytes(struct message *message, const struct ir_inst *inst, 
     }
 }
 
-/* Moves those words of the access. */
+/* Moves those dwords of the access. */
 static void load_or_store(struct selector *s, const struct ir_inst *inst, struct message *message,
-                          unsigned first, unsigned words)
+                          unsigned first, unsigned dwords)
 {
     bool in_eights =
         message->per_lane && inst->space == IR_SPACE_GLOBAL && !s->function->device->has_a64_simd16;
@@ -72,28 +72,28 @@ static void load_or_store(struct selector *s, const struct ir_inst *inst, struct
 
     if (inst->op == IR_LOAD) {
         message_take_tuple(s, message, inst);
-        memmove(message->results, message->results + first, words * sizeof(*message->results));
+        memmove(message->results, message->results + first, dwords * sizeof(*message->results));
         if (!(inst->flags & IR_VOLATILE)) {
             message->info.access = inst->flags & IR_INVARIANT ? MIR_UNORDERED : MIR_READS;
-            while (words && !message->results[words - 1].file)
-                words--;
+            while (dwords && !message->results[dwords - 1].file)
+                dwords--;
         }
-        message->result_count = words;
+        message->result_count = dwords;
     }
     if (inst->op == IR_STORE && inst->bytes == 1 &&
         select_saturated_byte(s, inst->src[1], &message->sources[message->source_count]))
         message->source_count++;
     else
-        for (unsigned i = 0; inst->op == IR_STORE && i < words; i++)
+        for (unsigned i = 0; inst->op == IR_STORE && i < dwords; i++)
             message_add(s, message, inst->src[1 + first + i]);
 
     if (moves_bytes(inst))
         describe_bytes(message, inst, is_simd16);
     else
-        describe_words(message, inst, words, is_simd16);
-    if (words && in_eights)
+        describe_dwords(message, inst, dwords, is_simd16);
+    if (dwords && in_eights)
         message_send_in_eights(s, message);
-    else if (words)
+    else if (dwords)
         message_send(s, message);
 }
 
@@ -118,16 +118,16 @@ static enum gen_atomic atomic_op(const struct ir_inst *inst)
     return ops[inst->operation];
 }
 
-static struct mir_operand negated_word(struct selector *s, const struct ir_inst *value)
+static struct mir_operand negated_dword(struct selector *s, const struct ir_inst *value)
 {
-    struct mir_operand word = select_value_or_imm(s, value, SIGNED);
+    struct mir_operand dword = select_value_or_imm(s, value, SIGNED);
 
-    if (word.file == MIR_IMM)
-        return mir_imm(GEN_UD, -word.imm);
+    if (dword.file == MIR_IMM)
+        return mir_imm(GEN_UD, -dword.imm);
 
-    struct mir_operand result = select_temp(s, GEN_D, word.stride);
-    word.negate = true;
-    emit(s, GEN_MOV, result, word);
+    struct mir_operand result = select_temp(s, GEN_D, dword.stride);
+    dword.negate = true;
+    emit(s, GEN_MOV, result, dword);
     return retype(result, GEN_UD);
 }
 
@@ -138,7 +138,7 @@ static void atomic(struct selector *s, const struct ir_inst *inst, struct messag
     /* Intel's compiler and Mesa subtract only at 64-bit addresses. */
     if (op == GEN_ATOMIC_SUB && inst->space != IR_SPACE_GLOBAL) {
         op = GEN_ATOMIC_ADD;
-        message->sources[message->source_count++] = negated_word(s, inst->src[1]);
+        message->sources[message->source_count++] = negated_dword(s, inst->src[1]);
     } else {
         for (unsigned i = 0; i < gen_atomic_operands(op); i++)
             message_add(s, message, inst->src[1 + i]);
@@ -194,12 +194,12 @@ static struct message new_access(struct selector *s, const struct ir_inst *inst)
 }
 
 void select_access_at(struct selector *s, const struct ir_inst *inst, struct mir_operand address,
-                      unsigned first_word, unsigned words)
+                      unsigned first_dword, unsigned dwords)
 {
     struct message message = new_access(s, inst);
 
     message.sources[message.source_count++] = address;
-    load_or_store(s, inst, &message, first_word, words);
+    load_or_store(s, inst, &message, first_dword, dwords);
 }
 
 bool select_is_block_load(const struct ir_inst *inst)
@@ -227,8 +227,8 @@ static void ask_for_oword(struct selector *s, const struct ir_inst *inst, struct
     message->lanes = 8;
 }
 
-/* Local memory has no block read, but four lanes can read a word each. */
-static void ask_for_words(struct selector *s, const struct ir_inst *inst, struct message *message)
+/* Local memory has no block read, but four lanes can read a dword each. */
+static void ask_for_dwords(struct selector *s, const struct ir_inst *inst, struct message *message)
 {
     struct mir_operand offsets = retype(select_literal(s, UINT64_C(0x000c000800040000), GEN_UQ), GEN_UW);
 
@@ -237,13 +237,13 @@ static void ask_for_words(struct selector *s, const struct ir_inst *inst, struct
     emit_for_thread(
         emit(s, GEN_ADD, message->sources[0], offsets, select_value_or_imm(s, inst->src[0], UNSIGNED)),
         message->lanes);
-    describe_words(message, inst, 1, false);
+    describe_dwords(message, inst, 1, false);
 }
 
 static void load_block(struct selector *s, const struct ir_inst *inst, struct message *message)
 {
     message->sources[message->source_count++] = select_register(s);
-    (inst->space == IR_SPACE_LOCAL ? ask_for_words : ask_for_oword)(s, inst, message);
+    (inst->space == IR_SPACE_LOCAL ? ask_for_dwords : ask_for_oword)(s, inst, message);
     message->info.access = inst->flags & IR_INVARIANT ? MIR_UNORDERED : MIR_READS;
     message->results[message->result_count++] = s->values[inst->id].place;
     message_send(s, message);
@@ -352,5 +352,5 @@ void select_timestamp(struct selector *s, const struct ir_inst *inst)
 {
     struct mir_operand clock = {.file = MIR_TIMESTAMP, .type = GEN_UD};
 
-    emit(s, GEN_MOV, select_value(s, inst, UNSIGNED), clock)->message.access = MIR_DIVIDES;
+    emit(s, GEN_MOV, select_value(s, inst, UNSIGNED), clock)->message.access = MIR_SCHEDULING_BARRIER;
 }

@@ -65,7 +65,7 @@ void message_add_address(struct selector *s, struct message *message, const stru
         message_add(s, message, address);
 }
 
-/* Makes the extracts of `tuple` the results. Returns how many words are needed. */
+/* Makes the extracts of `tuple` the results. Returns how many dwords are needed. */
 unsigned message_take_tuple(struct selector *s, struct message *message, const struct ir_inst *tuple)
 {
     for (const struct ir_inst *part = s->values[tuple->id].extract; part;

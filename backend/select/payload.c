@@ -42,7 +42,7 @@ static struct mir_operand payload_at(struct selector *s, unsigned offset)
     return operand;
 }
 
-static unsigned add_literal_word(struct selector *s, uint32_t bits, unsigned alignment)
+static unsigned add_literal_dword(struct selector *s, uint32_t bits, unsigned alignment)
 {
     s->payload->literal_bytes += 4;
     return add_field(s, (struct cruller_field){.kind = CRULLER_FIELD_LITERAL, .index = bits, .size = 4},
@@ -57,9 +57,9 @@ struct mir_operand select_literal(struct selector *s, uint64_t bits, enum gen_ty
     uintptr_t place = (uintptr_t)map_get(literals, key);
 
     if (!place && key && s->payload->literal_bytes < MAX_LITERAL_BYTES) {
-        place = add_literal_word(s, bits, is_wide ? 8 : 4) + 1;
+        place = add_literal_dword(s, bits, is_wide ? 8 : 4) + 1;
         if (is_wide)
-            add_literal_word(s, bits >> 32, 4);
+            add_literal_dword(s, bits >> 32, 4);
         map_set(s->function->arena, literals, key, (void *)place);
     }
     if (place)
@@ -128,7 +128,7 @@ struct mir_operand select_lane_numbers(struct selector *s)
 struct mir_operand select_private_offset(struct selector *s)
 {
     if (!s->payload->private_offset_field) {
-        add_literal_word(s, 0, 4);
+        add_literal_dword(s, 0, 4);
         s->payload->private_offset_field = s->payload->fields.count;
     }
     return payload_at(s, s->payload->fields.items[s->payload->private_offset_field - 1].offset);

@@ -1,7 +1,7 @@
 /* Private variables that are indexed at run time.
  *
- * Where it can be, the frame is interleaved: a row for each word, with a column for each lane. Lanes that use
- * the same index then touch one row, in scratch or in registers. Otherwise each lane's variables lie
+ * Where it can be, the frame is interleaved: a row for each dword, with a column for each lane. Lanes that
+ * use the same index then touch one row, in scratch or in registers. Otherwise each lane's variables lie
  * together. */
 #include "backend/select/selector.h"
 #include "hw/messages.h"
@@ -30,7 +30,7 @@ static struct frame_use survey(const struct ir_unit *unit)
     return use;
 }
 
-static unsigned frame_words(const struct cruller_kernel *kernel)
+static unsigned frame_dwords(const struct cruller_kernel *kernel)
 {
     return div_round_up(kernel->private_bytes, 4);
 }
@@ -38,7 +38,7 @@ static unsigned frame_words(const struct cruller_kernel *kernel)
 bool select_can_keep_private(const struct ir_unit *source, unsigned width)
 {
     return source->kernel->private_bytes && source->functions.count == 1 &&
-           frame_words(source->kernel) <= MAX_FRAME_BYTES / 4 / width && !survey(source).is_unaligned;
+           frame_dwords(source->kernel) <= MAX_FRAME_BYTES / 4 / width && !survey(source).is_unaligned;
 }
 
 bool select_can_interleave_private(const struct ir_unit *source)
@@ -83,7 +83,7 @@ void select_frame_start(struct selector *s)
     struct mir_operand thread = compute(s, GEN_AND, select_r0(s, GEN_R0_SCRATCH), pointer_bits);
     struct mir_operand start = compute(s, GEN_ADD, thread, select_private_offset(s));
     struct mir_operand pitch =
-        select_literal(s, s->interleaves_private ? 4 : 4 * frame_words(s->function->kernel), GEN_UD);
+        select_literal(s, s->interleaves_private ? 4 : 4 * frame_dwords(s->function->kernel), GEN_UD);
     emit(s, GEN_ADD, s->lane_start, compute(s, GEN_MUL, pitch, select_lane_numbers(s)), start);
 }
 
@@ -97,8 +97,8 @@ static struct mir_operand interleaved(struct selector *s, struct mir_operand off
     if (bytes >= 4)
         return compute(s, GEN_SHL, offset, mir_imm(offset.type, log2_floor(width)));
 
-    struct mir_operand word = compute(s, GEN_AND, offset, mir_imm(offset.type, ~UINT64_C(3)));
-    return compute(s, GEN_ADD, offset, compute(s, GEN_MUL, word, mir_imm(GEN_UW, width - 1)));
+    struct mir_operand dword = compute(s, GEN_AND, offset, mir_imm(offset.type, ~UINT64_C(3)));
+    return compute(s, GEN_ADD, offset, compute(s, GEN_MUL, dword, mir_imm(GEN_UW, width - 1)));
 }
 
 static struct mir_operand rows_further(struct selector *s, struct mir_operand place, unsigned rows)
@@ -110,8 +110,8 @@ static struct mir_operand rows_further(struct selector *s, struct mir_operand pl
     return compute(s, GEN_ADD, place, mir_imm(place.type, bytes));
 }
 
-static void move_word(struct selector *s, const struct ir_inst *inst, struct mir_operand place,
-                      struct mir_operand value)
+static void move_dword(struct selector *s, const struct ir_inst *inst, struct mir_operand place,
+                       struct mir_operand value)
 {
     struct mir_operand row = s->frame;
 
@@ -138,7 +138,7 @@ static void move_word(struct selector *s, const struct ir_inst *inst, struct mir
 /* An index that is out of range must not reach other registers. */
 static struct mir_operand offset_in_frame(struct selector *s, const struct ir_inst *inst)
 {
-    uint32_t size = 4 * frame_words(s->function->kernel), last = size - MIN(size, inst->bytes);
+    uint32_t size = 4 * frame_dwords(s->function->kernel), last = size - MIN(size, inst->bytes);
 
     if (inst->src[0]->op == IR_CONST || inst->src[0]->op == IR_UNDEF)
         return mir_imm(GEN_UW, MIN(inst->src[0]->value, last));
@@ -158,7 +158,7 @@ static void access_registers(struct selector *s, const struct ir_inst *inst)
 
     if (!s->frame.file) {
         /* One more register takes what idle lanes scatter. */
-        struct mir_vreg frame = {.bytes = 4 * frame_words(s->function->kernel) * s->function->width +
+        struct mir_vreg frame = {.bytes = 4 * frame_dwords(s->function->kernel) * s->function->width +
                                           GEN_GRF_BYTES,
                                  .is_part = true};
 
@@ -170,12 +170,13 @@ static void access_registers(struct selector *s, const struct ir_inst *inst)
         place = compute(s, GEN_ADD, place, lane_start(s));
     if (inst->op == IR_LOAD)
         message_take_tuple(s, &parts, inst);
-    for (unsigned word = 0; word < div_round_up(inst->bytes, 4); word++) {
-        struct mir_operand value =
-            inst->op == IR_LOAD ? parts.results[word] : select_value_or_imm(s, inst->src[1 + word], UNSIGNED);
+    for (unsigned dword = 0; dword < div_round_up(inst->bytes, 4); dword++) {
+        struct mir_operand value = inst->op == IR_LOAD
+                                       ? parts.results[dword]
+                                       : select_value_or_imm(s, inst->src[1 + dword], UNSIGNED);
 
         if (value.file)
-            move_word(s, inst, rows_further(s, place, word), value);
+            move_dword(s, inst, rows_further(s, place, dword), value);
     }
 }
 
@@ -183,11 +184,11 @@ static void access_registers(struct selector *s, const struct ir_inst *inst)
 static void access_nothing(struct selector *s, const struct ir_inst *inst)
 {
     struct message parts = {.per_lane = true};
-    unsigned words = inst->op == IR_LOAD ? message_take_tuple(s, &parts, inst) : 0;
+    unsigned dwords = inst->op == IR_LOAD ? message_take_tuple(s, &parts, inst) : 0;
 
-    for (unsigned word = 0; word < words; word++)
-        if (parts.results[word].file)
-            emit(s, GEN_MOV, parts.results[word], mir_imm(GEN_UD, 0));
+    for (unsigned dword = 0; dword < dwords; dword++)
+        if (parts.results[dword].file)
+            emit(s, GEN_MOV, parts.results[dword], mir_imm(GEN_UD, 0));
 }
 
 void select_private(struct selector *s, const struct ir_inst *inst)
@@ -202,10 +203,10 @@ void select_private(struct selector *s, const struct ir_inst *inst)
     }
 
     struct mir_operand place = select_value_or_imm(s, inst->src[0], UNSIGNED);
-    unsigned words = div_round_up(inst->bytes, 4), step = s->interleaves_private ? 1 : words;
+    unsigned dwords = div_round_up(inst->bytes, 4), step = s->interleaves_private ? 1 : dwords;
     if (s->interleaves_private)
         place = interleaved(s, place, inst->bytes);
-    for (unsigned word = 0; word < words; word += step)
-        select_access_at(s, inst, compute(s, GEN_ADD, lane_start(s), rows_further(s, place, word)), word,
+    for (unsigned dword = 0; dword < dwords; dword += step)
+        select_access_at(s, inst, compute(s, GEN_ADD, lane_start(s), rows_further(s, place, dword)), dword,
                          step);
 }

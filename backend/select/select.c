@@ -50,7 +50,7 @@ static void select_inst(struct selector *s, const struct ir_inst *inst)
     case IR_ATOMIC:
         (inst->space == IR_SPACE_PRIVATE ? select_private : select_memory)(s, inst);
         break;
-    case IR_LOOKUP:
+    case IR_SAMPLER_LOAD:
     case IR_SAMPLE:
     case IR_FETCH:
     case IR_IMAGE_WRITE:
@@ -69,7 +69,7 @@ static void select_inst(struct selector *s, const struct ir_inst *inst)
         if (inst->type == IR_BOOL)
             select_bool(s, inst);
         else if (!select_is_view(inst) &&
-                 (inst->op != IR_OR || !select_word_of_bytes(s, inst, select_result(s, inst, UNSIGNED))))
+                 (inst->op != IR_OR || !select_dword_of_bytes(s, inst, select_result(s, inst, UNSIGNED))))
             select_alu(s, inst, select_result(s, inst, SIGNED));
     }
 }

@@ -28,7 +28,7 @@ struct payload {
     VEC(struct cruller_field) fields;
     VEC(struct cruller_surface) surfaces;
     VEC(struct cruller_sampler) samplers;
-    struct map literals[2]; /* For words and for 64-bit values: their offsets, plus one. */
+    struct map literals[2]; /* For dwords and for 64-bit values: their offsets, plus one. */
     unsigned literal_bytes;
     uint32_t private_offset_field; /* Plus one. */
 };
@@ -51,7 +51,7 @@ struct selector {
     struct mir_operand return_address;
     bool interleaves_private, flushes_denormals;
     struct mir_operand frame,
-        lane_start; /* Private variables in registers; where each lane's first word is. */
+        lane_start; /* Private variables in registers; where each lane's first dword is. */
     uint32_t sampler_headers[IR_MAX_TUPLE]; /* By the last channel to read. */
 };
 
@@ -85,7 +85,7 @@ void select_type_mixes(struct selector *s);
 /* values.c: where a value is. */
 enum gen_type select_type(enum ir_type type, enum kind kind);
 struct mir_operand retype(struct mir_operand operand, enum gen_type type); /* The low part, if narrower. */
-struct mir_operand high_word(struct mir_operand operand);
+struct mir_operand high_dword(struct mir_operand operand);
 struct mir_operand from_lane(struct mir_operand operand, unsigned lane); /* Of a per-lane register. */
 struct mir_operand select_value(struct selector *s, const struct ir_inst *value,
                                 enum kind kind); /* A register. */
@@ -140,21 +140,21 @@ struct mir_inst *message_send(struct selector *s, const struct message *message)
 void message_await(struct selector *s, const struct mir_inst *send);
 void message_send_in_eights(struct selector *s, struct message *message);
 
-/* bytes.c: each returns whether the value is of its kind. The rest of a saturated byte's word is undefined.
+/* bytes.c: each returns whether the value is of its kind. The rest of a saturated byte's dword is undefined.
  */
-bool select_saturated_byte(struct selector *s, const struct ir_inst *value, struct mir_operand *word);
-bool select_word_of_bytes(struct selector *s, const struct ir_inst *inst, struct mir_operand dst);
+bool select_saturated_byte(struct selector *s, const struct ir_inst *value, struct mir_operand *dword);
+bool select_dword_of_bytes(struct selector *s, const struct ir_inst *inst, struct mir_operand dst);
 
 void select_alu(struct selector *s, const struct ir_inst *inst, struct mir_operand dst);
-struct mir_inst *select_on_words(struct selector *s, enum ir_op op, struct mir_operand dst,
-                                 struct mir_operand x, struct mir_operand y);
-bool select_is_block_load(const struct ir_inst *inst); /* Its words arrive side by side. */
+struct mir_inst *select_on_dwords(struct selector *s, enum ir_op op, struct mir_operand dst,
+                                  struct mir_operand x, struct mir_operand y);
+bool select_is_block_load(const struct ir_inst *inst); /* Its dwords arrive side by side. */
 void select_memory(struct selector *s, const struct ir_inst *inst);
 bool select_can_interleave_private(const struct ir_unit *source);
 void select_private(struct selector *s, const struct ir_inst *inst);
 void select_frame_start(struct selector *s);
 void select_access_at(struct selector *s, const struct ir_inst *inst, struct mir_operand address,
-                      unsigned first_word, unsigned words);
+                      unsigned first_dword, unsigned dwords);
 void select_media_block(struct selector *s, const struct ir_inst *inst);
 void select_image(struct selector *s, const struct ir_inst *inst);
 void select_sampler_headers(struct selector *s);

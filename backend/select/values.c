@@ -20,7 +20,7 @@ struct mir_operand retype(struct mir_operand operand, enum gen_type type)
     return operand;
 }
 
-struct mir_operand high_word(struct mir_operand operand)
+struct mir_operand high_dword(struct mir_operand operand)
 {
     operand.byte += 4;
     return retype(operand, GEN_UD);
@@ -70,7 +70,7 @@ struct mir_operand select_value(struct selector *s, const struct ir_inst *value,
     if (select_is_view(value) && value->src_count) {
         struct mir_operand whole = select_value(s, value->src[0], UNSIGNED);
 
-        return retype(value->op == IR_HIGH ? high_word(whole) : whole, type);
+        return retype(value->op == IR_HIGH ? high_dword(whole) : whole, type);
     }
     if (!selected->place.file)
         selected->place =
@@ -145,9 +145,9 @@ struct mir_operand select_source(struct selector *s, const struct ir_inst *value
         return retype(byte, GEN_UB);
     }
     if (value->op == IR_LOW && value->type == IR_B16 && value->src[0]->type == IR_B32 && kind == UNSIGNED) {
-        struct mir_operand word = select_source(s, value->src[0], kind);
+        struct mir_operand dword = select_source(s, value->src[0], kind);
 
-        return gen_type_size(word.type) > 2 ? retype(word, GEN_UW) : word;
+        return gen_type_size(dword.type) > 2 ? retype(dword, GEN_UW) : dword;
     }
     return select_value(s, value, kind);
 }

@@ -1,7 +1,7 @@
 #include "ir/analysis/alias.h"
 
 #include "ir/analysis/range.h"
-#include "ir/opt/rewrite.h"
+#include "ir/build/rewrite.h"
 
 struct ir_place ir_place_of(const struct ir_inst *access)
 {
@@ -9,7 +9,7 @@ struct ir_place ir_place_of(const struct ir_inst *access)
 
     if (address->op == IR_CONST && address->type == IR_B32)
         return (struct ir_place){NULL, (int32_t)address->value};
-    if (ir_is_with_const(address, IR_ADD) && (address->type == IR_B32 || ir_is_signed_word(address->src[1])))
+    if (ir_is_with_const(address, IR_ADD) && (address->type == IR_B32 || ir_is_signed_dword(address->src[1])))
         return (struct ir_place){address->src[0], (int32_t)address->src[1]->value};
     return (struct ir_place){address, 0};
 }

@@ -33,7 +33,7 @@ static bool as_small_number(const struct ir_inst *value, int64_t *number)
     return value->op == IR_CONST && value->type >= IR_B32 && *number > -(1 << 28) && *number < 1 << 28;
 }
 
-static uint32_t count_rounds(const struct ir_counted_loop *loop, enum ir_op test)
+static uint32_t find_trip_count(const struct ir_counted_loop *loop, enum ir_op test)
 {
     int64_t first, step, bound;
 
@@ -71,6 +71,6 @@ bool ir_find_counter(struct ir_block *header, struct ir_counted_loop *loop)
     loop->is_strict = test->op == IR_EQ || again_if_true;
     loop->counts_down =
         loop->step->op == IR_CONST && sign_extend(loop->step->value, ir_bits(loop->step->type)) < 0;
-    loop->rounds = count_rounds(loop, test->op);
+    loop->trip_count = find_trip_count(loop, test->op);
     return test->op == IR_EQ || loop->counts_down == (side == again_if_true);
 }

@@ -3,14 +3,14 @@
 
 #include "ir/ir.h"
 
-/* Its latch goes round again at least while `counter`, or its next value, has not reached `bound`. */
+/* Its latch repeats at least while `counter`, or its next value, has not reached `bound`. */
 struct ir_counted_loop {
     struct ir_block *header;
     unsigned back; /* Which predecessor of the header the latch is. */
     struct ir_inst *counter, *step, *bound;
     bool tests_next, counts_down, is_strict;
     enum ir_op less;
-    uint32_t rounds; /* How many the latch allows, if that is known, or else zero. */
+    uint32_t trip_count; /* Zero if it is not known. */
 };
 
 /* Needs resolved sources. */

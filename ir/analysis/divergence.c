@@ -1,7 +1,7 @@
 #include "ir/analysis/divergence.h"
 
 #include "ir/analysis/order.h"
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 #include "support/bitset.h"
 
 struct analysis {
@@ -10,8 +10,8 @@ struct analysis {
     uint32_t
         *first_exit; /* By header: a list, through `next_exit`, of the blocks that wait during its loop. */
     uint32_t *next_exit;
-    uint32_t *left_to_depth; /* By header: lanes leave it early, and those around it down to this depth. */
-    struct ir_inst **spread; /* By value; NULL for an estimate. */
+    uint32_t *left_to_depth;    /* By header: lanes leave it early, and those around it down to this depth. */
+    struct ir_inst **broadcast; /* By value; NULL for an estimate. */
     bool again;
 };
 
@@ -43,15 +43,15 @@ static bool lanes_bring_it_at_different_times(const struct ir_inst *value, const
     return false;
 }
 
-static struct ir_inst *spread(struct analysis *a, struct ir_inst *value)
+static struct ir_inst *broadcast(struct analysis *a, struct ir_inst *value)
 {
-    if (!a->spread[value->id]) {
+    if (!a->broadcast[value->id]) {
         struct ir_builder b = ir_builder_after(a->function, value);
 
-        a->spread[value->id] = ir_unary(&b, IR_SPREAD, value);
-        a->spread[value->id]->divergent = true;
+        a->broadcast[value->id] = ir_unary(&b, IR_BROADCAST, value);
+        a->broadcast[value->id]->divergent = true;
     }
-    return a->spread[value->id];
+    return a->broadcast[value->id];
 }
 
 static void visit_inst(struct analysis *a, struct ir_inst *inst)
@@ -62,8 +62,8 @@ static void visit_inst(struct analysis *a, struct ir_inst *inst)
 
         if (source->divergent || !lanes_bring_it_at_different_times(source, ir_use_block(inst, i)))
             continue;
-        if (a->spread)
-            inst->src[i] = spread(a, source);
+        if (a->broadcast)
+            inst->src[i] = broadcast(a, source);
         else
             inst->divergent = true;
     }
@@ -141,7 +141,7 @@ static void sweep(struct analysis *a)
     }
 }
 
-static void analyse(struct ir_function *function, struct ir_inst **spreads)
+static void analyse(struct ir_function *function, struct ir_inst **broadcasts)
 {
     uint32_t count = function->blocks.count;
     struct analysis a = {
@@ -150,7 +150,7 @@ static void analyse(struct ir_function *function, struct ir_inst **spreads)
         .first_exit = arena_array(function->scratch, uint32_t, count),
         .next_exit = arena_array(function->scratch, uint32_t, count),
         .left_to_depth = arena_array(function->scratch, uint32_t, count),
-        .spread = spreads,
+        .broadcast = broadcasts,
     };
 
     ir_foreach_block (block, function) {

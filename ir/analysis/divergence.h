@@ -7,7 +7,7 @@
 
 #include "ir/ir.h"
 
-/* Needs ordered blocks, and no bool that crosses a phi or leaves its loop. Spreads the values that lanes
+/* Needs ordered blocks, and no bool that crosses a phi or leaves its loop. Broadcasts the values that lanes
  * carry out of a loop at different times. */
 void ir_analyse_divergence(struct ir_function *function);
 

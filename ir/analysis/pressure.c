@@ -8,7 +8,7 @@ unsigned ir_footprint(const struct ir_inst *value)
         return 0;
     if (value->type == IR_BOOL)
         return 1;
-    return (value->divergent ? IR_LANE_WORD : 1) << (value->type == IR_B64);
+    return (value->divergent ? IR_LANE_DWORD : 1) << (value->type == IR_B64);
 }
 
 static const struct ir_block *place_of(const struct ir_inst *inst, struct ir_block *const *places)
@@ -16,7 +16,7 @@ static const struct ir_block *place_of(const struct ir_inst *inst, struct ir_blo
     return places && places[inst->id] ? places[inst->id] : inst->block;
 }
 
-/* A loop that reads a value from outside needs it in every round. */
+/* A loop that reads a value from outside needs it in every iteration. */
 static uint32_t last_block_to_need(const struct ir_block *made, const struct ir_block *used)
 {
     const struct ir_block *loop = ir_outermost_loop_without(used->loop, made);

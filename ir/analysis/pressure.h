@@ -4,8 +4,8 @@
 
 #include "ir/ir.h"
 
-/* The unit is a scalar word. A word for each lane counts as at SIMD8, where it is a register. */
-enum { IR_LANE_WORD = 8 };
+/* The unit is a scalar dword. A dword for each lane counts as at SIMD8, where it is a register. */
+enum { IR_LANE_DWORD = 8 };
 
 unsigned ir_footprint(const struct ir_inst *value);
 

@@ -12,8 +12,8 @@ static inline bool ir_fits(const struct ir_inst *value, unsigned bits)
     return ir_upper_bound(value) <= low_mask(bits);
 }
 
-/* Whether a 64-bit value is its low word, sign-extended. */
-static inline bool ir_is_signed_word(const struct ir_inst *value)
+/* Whether a 64-bit value is its low dword, sign-extended. */
+static inline bool ir_is_signed_dword(const struct ir_inst *value)
 {
     if (value->op == IR_CONST)
         return sign_extend(value->value, 32) == (int64_t)value->value;

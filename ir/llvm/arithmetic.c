@@ -34,7 +34,7 @@ static struct ir_inst *refined_quotient(struct ir_builder *b, struct ir_inst *x,
     struct ir_inst *rest = ir_fma(b, ir_unary(b, IR_FNEG, rough), y, x);
     struct ir_inst *better = ir_fma(b, rest, ir_unary(b, IR_RCP, y), rough);
 
-    return ir_select(b, ir_binary(b, IR_FLT, ir_word(b, 0), ir_unary(b, IR_FABS, rest)), better, rough);
+    return ir_select(b, ir_binary(b, IR_FLT, ir_dword(b, 0), ir_unary(b, IR_FABS, rest)), better, rough);
 }
 
 static struct ir_inst *real_division(struct translator *t, LLVMValueRef inst)
@@ -124,11 +124,11 @@ static struct ir_inst *real_compare(struct translator *t, LLVMValueRef inst)
 
 static struct ir_inst *truncation(struct translator *t, struct ir_inst *x, enum ir_type type)
 {
-    struct ir_inst *word = ir_low(&t->b, x);
+    struct ir_inst *dword = ir_low(&t->b, x);
 
     if (type != IR_BOOL)
-        return word;
-    return ir_unary(&t->b, IR_NOT, ir_binary_imm(&t->b, IR_EQ, ir_binary_imm(&t->b, IR_AND, word, 1), 0));
+        return dword;
+    return ir_unary(&t->b, IR_NOT, ir_binary_imm(&t->b, IR_EQ, ir_binary_imm(&t->b, IR_AND, dword, 1), 0));
 }
 
 static struct ir_inst *extension(struct translator *t, LLVMValueRef inst, bool is_signed, enum ir_type type)

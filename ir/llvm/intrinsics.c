@@ -1,6 +1,6 @@
 /* The table from the demangled names of intrinsics to Gen IR. */
+#include "ir/build/integer.h"
 #include "ir/llvm/translator.h"
-#include "ir/lower/integer.h"
 #include "llvm/demangle.h"
 
 enum { SIGNED = 1 << 8, DEFAULT_SUB_GROUP_WIDTH = 16 };
@@ -19,7 +19,7 @@ static struct ir_inst *field(struct translator *t, LLVMValueRef call, unsigned k
     const uint32_t *required = t->unit->kernel->required_group_size;
 
     if (kind == CRULLER_FIELD_ENQUEUED_LOCAL_SIZE && required[0] && axis < 3)
-        return ir_word(&t->b, required[axis]);
+        return ir_dword(&t->b, required[axis]);
     return ir_payload(&t->b, translate_type(LLVMTypeOf(call)), kind, axis, 0);
 }
 
@@ -31,9 +31,9 @@ static struct ir_inst *field_of_arg(struct translator *t, LLVMValueRef call, uns
 static struct ir_inst *bytes_of_arg(struct translator *t, LLVMValueRef call, unsigned kind)
 {
     unsigned arg = translate_literal(t, call, 0), offset = translate_literal(t, call, 1);
-    struct ir_inst *words = ir_payload(&t->b, translate_type(LLVMTypeOf(call)), kind, arg, offset & ~3U);
+    struct ir_inst *dwords = ir_payload(&t->b, translate_type(LLVMTypeOf(call)), kind, arg, offset & ~3U);
 
-    return ir_binary_imm(&t->b, IR_SHR, words, offset % 4 * 8);
+    return ir_binary_imm(&t->b, IR_SHR, dwords, offset % 4 * 8);
 }
 
 static struct ir_inst *bias_of_arg(struct translator *t, LLVMValueRef call, unsigned kind)
@@ -47,7 +47,7 @@ static struct ir_inst *work_item_id(struct translator *t, LLVMValueRef call, uns
 
     model.axis = translate_literal(t, call, 0) % 3;
     if (op != IR_GROUP_ID && t->unit->kernel->required_group_size[model.axis] == 1)
-        return ir_word(&t->b, 0);
+        return ir_dword(&t->b, 0);
     return ir_extend(&t->b, false, ir_bits(model.type), IR_B32, ir_leaf(t->b.function, &model));
 }
 
@@ -88,7 +88,7 @@ static struct ir_inst *across_lanes(struct translator *t, LLVMValueRef call, uns
     case IR_BLOCK_WRITE:
         return translate_block_access(t, call, op);
     default:
-        return ir_word(b, t->unit->width);
+        return ir_dword(b, t->unit->width);
     }
 }
 

@@ -192,7 +192,7 @@ struct ir_inst *translate_block_access(struct translator *t, LLVMValueRef call, 
 
     struct block_shape shape = shape_of(t, call, access.bytes);
     if (!shape.width)
-        return op == IR_BLOCK_READ ? ir_word(&t->b, 0) : NULL;
+        return op == IR_BLOCK_READ ? ir_dword(&t->b, 0) : NULL;
     access.width = shape.width;
     access.height = shape.height;
     sources[access.src_count++] = block_coordinate(t, call, BLOCK_X, shape.x);

@@ -1,9 +1,9 @@
-/* What the parts of the translation share. An i8 or i16 becomes a word whose upper bits are undefined. */
+/* What the parts of the translation share. An i8 or i16 becomes a dword whose upper bits are undefined. */
 #pragma once
 
 #include <llvm-c/Core.h>
 
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 #include "support/map.h"
 
 struct translator {

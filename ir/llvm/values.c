@@ -1,6 +1,6 @@
 /* Types, constants and parameters. */
+#include "ir/build/rewrite.h"
 #include "ir/llvm/translator.h"
-#include "ir/opt/rewrite.h"
 
 struct ir_inst *translate_refuse(struct translator *t, const char *problem, enum ir_type type)
 {
@@ -82,7 +82,7 @@ struct ir_inst *translate_extended(struct translator *t, LLVMValueRef inst, unsi
     unsigned bits = integer_bits(LLVMGetOperand(inst, index));
 
     if (bits == 1)
-        return ir_select(&t->b, x, ir_word(&t->b, is_signed ? UINT32_MAX : 1), ir_word(&t->b, 0));
+        return ir_select(&t->b, x, ir_dword(&t->b, is_signed ? UINT32_MAX : 1), ir_dword(&t->b, 0));
     return bits < 32 ? ir_extend(&t->b, is_signed, bits, IR_B32, x) : x;
 }
 

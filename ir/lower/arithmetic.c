@@ -1,14 +1,14 @@
-/* Gen multiplies words only, and divides slowly. Division by a constant follows Granlund and Montgomery
+/* Gen multiplies dwords only, and divides slowly. Division by a constant follows Granlund and Montgomery
  * (1994). */
 #include "ir/analysis/range.h"
-#include "ir/lower/integer.h"
+#include "ir/build/integer.h"
 #include "ir/passes.h"
 
 static struct ir_inst *multiply_64(struct ir_builder *b, struct ir_inst *x, struct ir_inst *y)
 {
     struct ir_inst *x0 = ir_low(b, x), *y0 = ir_low(b, y);
 
-    if (ir_is_signed_word(x) && ir_is_signed_word(y))
+    if (ir_is_signed_dword(x) && ir_is_signed_dword(y))
         return ir_binary(b, IR_SMUL_WIDE, x0, y0);
 
     struct ir_inst *product = ir_binary(b, IR_UMUL_WIDE, x0, y0);
@@ -107,9 +107,9 @@ static struct ir_inst *lower(struct ir_builder *b, const struct ir_inst *inst)
         return NULL;
     if (inst->type == IR_B64 && ir_fits(inst->src[0], 32) && ir_fits(inst->src[1], 31)) {
         enum ir_op op = inst->op == IR_UDIV || inst->op == IR_SDIV ? IR_UDIV : IR_UREM;
-        struct ir_inst *word = ir_low(b, inst->src[0]);
+        struct ir_inst *dword = ir_low(b, inst->src[0]);
 
-        return ir_extend(b, false, 32, IR_B64, divide_by_const(b, op, word, ir_low(b, inst->src[1])));
+        return ir_extend(b, false, 32, IR_B64, divide_by_const(b, op, dword, ir_low(b, inst->src[1])));
     }
     return divide_by_const(b, inst->op, inst->src[0], inst->src[1]);
 }

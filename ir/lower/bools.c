@@ -1,20 +1,20 @@
 /* A bool is a mask with a bit for each lane, which is written whole. So it cannot be where lanes that come at
- * different times leave their own part: in a phi, or after a loop. There it travels as a word. */
+ * different times leave their own part: in a phi, or after a loop. There it travels as a dword. */
 #include "ir/analysis/order.h"
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 #include "ir/passes.h"
 
-static struct ir_inst *to_word(struct ir_builder *b, struct ir_inst *condition)
+static struct ir_inst *to_dword(struct ir_builder *b, struct ir_inst *condition)
 {
     if (condition->op == IR_UNDEF)
-        return ir_word(b, 0);
-    return ir_select(b, condition, ir_word(b, UINT32_MAX), ir_word(b, 0));
+        return ir_dword(b, 0);
+    return ir_select(b, condition, ir_dword(b, UINT32_MAX), ir_dword(b, 0));
 }
 
 /* Made by hand, since the builder would see through the select. */
-static struct ir_inst *from_word(struct ir_function *function, struct ir_inst *before, struct ir_inst *word)
+static struct ir_inst *from_dword(struct ir_function *function, struct ir_inst *before, struct ir_inst *dword)
 {
-    struct ir_inst *sources[] = {word, ir_const(function, IR_B32, 0)};
+    struct ir_inst *sources[] = {dword, ir_const(function, IR_B32, 0)};
     struct ir_inst *test = ir_copy_inst(
         function, &(struct ir_inst){.op = IR_SLT, .type = IR_BOOL, .src = sources, .src_count = 2});
 
@@ -30,9 +30,9 @@ static void widen_phi(struct ir_function *function, struct ir_inst *phi)
     for (uint32_t i = 0; i < phi->src_count; i++) {
         struct ir_builder b = ir_builder_before(function, block->preds.items[i]->last);
 
-        wide->src[i] = to_word(&b, ir_resolve(phi->src[i]));
+        wide->src[i] = to_dword(&b, ir_resolve(phi->src[i]));
     }
-    ir_replace(phi, from_word(function, ir_first_after_phis(block), wide));
+    ir_replace(phi, from_dword(function, ir_first_after_phis(block), wide));
 }
 
 void ir_lower_bools(struct ir_function *function)
@@ -43,7 +43,7 @@ void ir_lower_bools(struct ir_function *function)
                 widen_phi(function, phi);
     }
 
-    struct ir_inst **words = arena_array(function->scratch, struct ir_inst *, function->id_count);
+    struct ir_inst **dwords = arena_array(function->scratch, struct ir_inst *, function->id_count);
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
             ir_resolve_sources(inst);
@@ -51,13 +51,13 @@ void ir_lower_bools(struct ir_function *function)
                 if ((*source)->type != IR_BOOL || ir_loop_contains((*source)->block->loop, block))
                     continue;
 
-                struct ir_inst **word = &words[(*source)->id];
-                if (!*word) {
+                struct ir_inst **dword = &dwords[(*source)->id];
+                if (!*dword) {
                     struct ir_builder b = ir_builder_after(function, *source);
 
-                    *word = to_word(&b, *source);
+                    *dword = to_dword(&b, *source);
                 }
-                *source = from_word(function, inst, *word);
+                *source = from_dword(function, inst, *dword);
             }
         }
     }

@@ -5,7 +5,7 @@
 
 #include "hw/isa.h"
 #include "ir/analysis/order.h"
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 #include "ir/passes.h"
 
 struct far_field {
@@ -58,7 +58,7 @@ static int compare_ranks(const void *left, const void *right)
 static struct ir_inst *load_field(const struct lowering *l, struct ir_builder *b,
                                   const struct ir_inst *payload)
 {
-    struct ir_inst *address = ir_word(b, l->fields[payload->id].offset);
+    struct ir_inst *address = ir_dword(b, l->fields[payload->id].offset);
     struct ir_inst model = {
         .op = IR_LOAD, .type = IR_TUPLE, .flags = IR_INVARIANT, .src = &address, .src_count = 1};
 

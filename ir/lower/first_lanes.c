@@ -3,7 +3,7 @@
  * is added after the shuffle, so that neighbouring block reads share one. */
 #include "ir/analysis/divergence.h"
 #include "ir/analysis/order.h"
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 #include "ir/passes.h"
 #include "support/map.h"
 
@@ -19,7 +19,7 @@ struct lowering {
 static struct ir_inst *first_running_lane(struct lowering *l)
 {
     if (!l->lanes_may_wait)
-        return ir_word(&l->b, 0);
+        return ir_dword(&l->b, 0);
     if (!l->lane) {
         struct ir_inst *running = ir_unary(&l->b, IR_BALLOT, ir_const(l->b.function, IR_BOOL, true));
 

@@ -6,7 +6,7 @@
  * Each edge moves at most once. Only one entry runs after the hub, so the entries share its phis, and the
  * function grows by no more than its edges times the phis of one block. */
 #include "ir/analysis/order.h"
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 #include "ir/passes.h"
 
 typedef VEC(struct ir_block *) block_list;

@@ -1,7 +1,7 @@
 #include "ir/lower/pairs.h"
 
-#include "ir/lower/integer.h"
-#include "ir/opt/rewrite.h"
+#include "ir/build/integer.h"
+#include "ir/build/rewrite.h"
 
 struct pair pair_of(struct ir_builder *b, struct ir_inst *value)
 {
@@ -17,7 +17,7 @@ struct pair pair_select(struct ir_builder *b, struct ir_inst *condition, struct 
 
 static struct ir_inst *as_number(struct ir_builder *b, struct ir_inst *condition)
 {
-    return ir_select(b, condition, ir_word(b, 1), ir_word(b, 0));
+    return ir_select(b, condition, ir_dword(b, 1), ir_dword(b, 0));
 }
 
 struct pair pair_add(struct ir_builder *b, struct pair x, struct pair y)
@@ -36,10 +36,10 @@ struct pair pair_subtract(struct ir_builder *b, struct pair x, struct pair y)
 
 struct pair pair_negate_if(struct ir_builder *b, struct ir_inst *condition, struct pair x)
 {
-    return pair_select(b, condition, pair_subtract(b, (struct pair){ir_word(b, 0), ir_word(b, 0)}, x), x);
+    return pair_select(b, condition, pair_subtract(b, (struct pair){ir_dword(b, 0), ir_dword(b, 0)}, x), x);
 }
 
-/* Bits pass from the `giver` word to the other. They go in two steps, since a count of 32 would count as 0.
+/* Bits pass from the `giver` dword to the other. They go in two steps, since a count of 32 would count as 0.
  */
 struct pair pair_shift(struct ir_builder *b, enum ir_op op, struct pair x, struct ir_inst *count)
 {
@@ -50,7 +50,7 @@ struct pair pair_shift(struct ir_builder *b, enum ir_op op, struct pair x, struc
     passed = ir_binary(b, against, passed, ir_unary(b, IR_NOT, count));
     taker = ir_binary(b, IR_OR, ir_binary(b, along, taker, count), passed);
 
-    struct ir_inst *fill = op == IR_SAR ? ir_binary_imm(b, IR_SAR, giver, 31) : ir_word(b, 0);
+    struct ir_inst *fill = op == IR_SAR ? ir_binary_imm(b, IR_SAR, giver, 31) : ir_dword(b, 0);
     struct ir_inst *is_short = ir_binary_imm(b, IR_EQ, ir_binary_imm(b, IR_AND, count, 32), 0);
     giver = ir_binary(b, op, giver, count);
     if (op == IR_SHL)
@@ -67,7 +67,7 @@ struct ir_inst *pair_compare(struct ir_builder *b, enum ir_op op, struct pair x,
     return op == IR_EQ ? by_low : ir_binary(b, IR_OR, by_low, ir_binary(b, op, x.high, y.high));
 }
 
-/* The leading word is converted, with its last bit standing for all that follow, and then scaled. */
+/* The leading dword is converted, with its last bit standing for all that follow, and then scaled. */
 struct ir_inst *pair_to_float(struct ir_builder *b, bool is_signed, struct pair x)
 {
     enum { BIAS = 127, FRACTION_BITS = 23 };
@@ -82,7 +82,7 @@ struct ir_inst *pair_to_float(struct ir_builder *b, bool is_signed, struct pair 
     struct ir_inst *leading =
         ir_convert(b, IR_U2F, IR_B32, ir_binary(b, IR_OR, x.high, ir_binary_imm(b, IR_UMIN, x.low, 1)));
     struct ir_inst *scale =
-        ir_binary_imm(b, IR_SHL, ir_binary(b, IR_SUB, ir_word(b, BIAS + 32), zeros), FRACTION_BITS);
+        ir_binary_imm(b, IR_SHL, ir_binary(b, IR_SUB, ir_dword(b, BIAS + 32), zeros), FRACTION_BITS);
     struct ir_inst *size = ir_binary(b, IR_FMUL, leading, scale);
     return ir_select(b, is_negative, ir_unary(b, IR_FNEG, size), size);
 }
@@ -92,20 +92,20 @@ static struct ir_inst *real(struct ir_builder *b, double value)
     return ir_real_const(b->function, IR_B32, value);
 }
 
-/* Each step is exact, since a float has at most 24 bits to share between the words. */
+/* Each step is exact, since a float has at most 24 bits to share between the dwords. */
 struct pair pair_from_float(struct ir_builder *b, bool is_signed, struct ir_inst *x)
 {
     struct ir_inst *size = is_signed ? ir_unary(b, IR_FABS, x) : x;
     struct ir_inst *high = ir_convert(b, IR_F2U, IR_B32, ir_binary(b, IR_FMUL, size, real(b, 0x1p-32)));
     struct ir_inst *rest = ir_fma(b, ir_convert(b, IR_U2F, IR_B32, high), real(b, -0x1p32), size);
     struct pair result = {ir_convert(b, IR_F2U, IR_B32, rest), high};
-    struct pair limit = {ir_word(b, UINT32_MAX), ir_word(b, is_signed ? INT32_MAX : UINT32_MAX)};
+    struct pair limit = {ir_dword(b, UINT32_MAX), ir_dword(b, is_signed ? INT32_MAX : UINT32_MAX)};
 
     if (is_signed) {
         struct ir_inst *is_negative = ir_binary(b, IR_FLT, x, real(b, 0));
 
         result = pair_negate_if(b, is_negative, result);
-        limit = pair_select(b, is_negative, (struct pair){ir_word(b, 0), ir_word(b, 1U << 31)}, limit);
+        limit = pair_select(b, is_negative, (struct pair){ir_dword(b, 0), ir_dword(b, 1U << 31)}, limit);
     }
     return pair_select(b, ir_binary(b, IR_FLE, real(b, is_signed ? 0x1p63 : 0x1p64), size), limit, result);
 }

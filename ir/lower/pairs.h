@@ -1,7 +1,7 @@
-/* 64-bit integer arithmetic on two words. */
+/* 64-bit integer arithmetic on two dwords. */
 #pragma once
 
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 
 struct pair {
     struct ir_inst *low, *high;
@@ -15,6 +15,6 @@ struct pair pair_negate_if(struct ir_builder *b, struct ir_inst *condition, stru
 struct pair pair_shift(struct ir_builder *b, enum ir_op op, struct pair x, struct ir_inst *count);
 struct ir_inst *pair_compare(struct ir_builder *b, enum ir_op op, struct pair x, struct pair y);
 
-/* These round and saturate as Gen IR's conversions do. */
+/* These iteration and saturate as Gen IR's conversions do. */
 struct ir_inst *pair_to_float(struct ir_builder *b, bool is_signed, struct pair x);
 struct pair pair_from_float(struct ir_builder *b, bool is_signed, struct ir_inst *x);

@@ -1,11 +1,11 @@
-/* 64-bit integer operations become operations on words, where that is faster or the chip has no others.
- * Addresses and the operands of atomics stay wide: each is packed from two words. */
+/* 64-bit integer operations become operations on dwords, where that is faster or the chip has no others.
+ * Addresses and the operands of atomics stay wide: each is packed from two dwords. */
 #include "ir/lower/pairs.h"
 #include "ir/lower/wide_choice.h"
 #include "ir/passes.h"
 #include "support/bitset.h"
 
-static struct pair word_by_word(struct ir_builder *b, enum ir_op op, struct pair x, struct pair y)
+static struct pair dword_by_dword(struct ir_builder *b, enum ir_op op, struct pair x, struct pair y)
 {
     struct ir_inst *low = ir_binary(b, op, x.low, y.low);
 
@@ -17,13 +17,13 @@ static struct pair split_binary(struct ir_builder *b, enum ir_op op, struct pair
     if (op == IR_ADD || op == IR_SUB)
         return (op == IR_ADD ? pair_add : pair_subtract)(b, x, y);
     if (op >= IR_AND)
-        return word_by_word(b, op, x, y);
+        return dword_by_dword(b, op, x, y);
 
     struct ir_inst *is_less = pair_compare(b, op == IR_UMIN || op == IR_UMAX ? IR_ULT : IR_SLT, x, y);
     return op == IR_UMIN || op == IR_SMIN ? pair_select(b, is_less, x, y) : pair_select(b, is_less, y, x);
 }
 
-/* The words are NULL if it stays as it is. */
+/* The dwords are NULL if it stays as it is. */
 static struct pair split(struct ir_builder *b, const struct ir_inst *inst)
 {
     struct pair wide[3] = {0};
@@ -62,12 +62,12 @@ static struct pair split(struct ir_builder *b, const struct ir_inst *inst)
     }
 }
 
-static struct ir_inst *on_words(struct ir_builder *b, const struct ir_inst *inst)
+static struct ir_inst *on_dwords(struct ir_builder *b, const struct ir_inst *inst)
 {
     if (inst->type == IR_B64) {
-        struct pair words = split(b, inst);
+        struct pair dwords = split(b, inst);
 
-        return words.low ? ir_binary(b, IR_PACK, words.low, words.high) : NULL;
+        return dwords.low ? ir_binary(b, IR_PACK, dwords.low, dwords.high) : NULL;
     }
     if (inst->src[0]->type != IR_B64 || inst->op == IR_LOW || inst->op == IR_HIGH)
         return NULL;
@@ -79,7 +79,7 @@ static struct ir_inst *on_words(struct ir_builder *b, const struct ir_inst *inst
 
 struct split_phi {
     struct ir_inst *whole;
-    struct pair words;
+    struct pair dwords;
 };
 
 typedef VEC(struct split_phi) phi_list;
@@ -108,14 +108,14 @@ static void split_phis(struct splitter *s, struct ir_block *block)
     }
 }
 
-static void feed_words(struct ir_function *function, const struct split_phi *phi)
+static void feed_dwords(struct ir_function *function, const struct split_phi *phi)
 {
     for (uint32_t i = 0; i < phi->whole->src_count; i++) {
-        struct ir_builder b = ir_builder_before(function, phi->words.low->block->preds.items[i]->last);
+        struct ir_builder b = ir_builder_before(function, phi->dwords.low->block->preds.items[i]->last);
         struct pair source = pair_of(&b, ir_resolve(phi->whole->src[i]));
 
-        phi->words.low->src[i] = source.low;
-        phi->words.high->src[i] = source.high;
+        phi->dwords.low->src[i] = source.low;
+        phi->dwords.high->src[i] = source.high;
     }
 }
 
@@ -133,7 +133,7 @@ void ir_split_wide(struct ir_function *function)
     vec_foreach (phi, &s.phis) {
         struct ir_builder b = ir_builder_before(function, ir_first_after_phis(phi->whole->block));
 
-        ir_replace(phi->whole, ir_binary(&b, IR_PACK, phi->words.low, phi->words.high));
+        ir_replace(phi->whole, ir_binary(&b, IR_PACK, phi->dwords.low, phi->dwords.high));
     }
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
@@ -142,11 +142,11 @@ void ir_split_wide(struct ir_function *function)
             ir_resolve_sources(inst);
 
             struct ir_builder b = ir_builder_before(function, inst);
-            struct ir_inst *lowered = is_chosen(&s, inst) ? on_words(&b, inst) : NULL;
+            struct ir_inst *lowered = is_chosen(&s, inst) ? on_dwords(&b, inst) : NULL;
             if (lowered)
                 ir_replace(inst, lowered);
         }
     }
     vec_foreach (phi, &s.phis)
-        feed_words(function, phi);
+        feed_dwords(function, phi);
 }

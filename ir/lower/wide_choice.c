@@ -1,4 +1,4 @@
-/* A 64-bit instruction on all lanes costs as much as four on words, and moves between the two forms are dear
+/* A 64-bit instruction on all lanes costs as much as four on dwords, and moves between the two forms are dear
  * too. So values that are worked on together are all kept whole or all split, whichever is cheaper. */
 #include "ir/lower/wide_choice.h"
 
@@ -6,8 +6,8 @@
 #include "ir/analysis/order.h"
 #include "support/bitset.h"
 
-/* In instructions on words. */
-enum { WHOLE_COST = 4, PACKING_COST = 4, WORD_MOVE_COST = 2, CANNOT_SPLIT = -1 };
+/* In instructions on dwords. */
+enum { WHOLE_COST = 4, PACKING_COST = 4, DWORD_MOVE_COST = 2, CANNOT_SPLIT = -1 };
 
 struct web {
     struct web *parent;
@@ -80,7 +80,7 @@ static void visit(struct web *webs, const struct ir_inst *inst)
 
     if (could_split(inst)) {
         int whole = inst->op == IR_PHI                          ? 0
-                    : inst->op == IR_LOW || inst->op == IR_HIGH ? WORD_MOVE_COST
+                    : inst->op == IR_LOW || inst->op == IR_HIGH ? DWORD_MOVE_COST
                                                                 : WHOLE_COST;
 
         root_of(own)->saving += ir_frequency(inst->block) * (float)(whole - split_cost(inst));

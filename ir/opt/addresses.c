@@ -4,7 +4,7 @@
  * constant. */
 #include "ir/analysis/divergence.h"
 #include "ir/analysis/order.h"
-#include "ir/opt/rewrite.h"
+#include "ir/build/rewrite.h"
 #include "ir/passes.h"
 #include "support/map.h"
 
@@ -63,7 +63,7 @@ static struct sum take_apart_sum(struct ir_builder *b, const struct ir_inst *val
         if (value->op == IR_ADD || !y.terms[i])
             x.terms[i] = plus(b, x.terms[i], y.terms[i]);
         else
-            x.terms[i] = ir_binary(b, IR_SUB, x.terms[i] ? x.terms[i] : ir_word(b, 0), y.terms[i]);
+            x.terms[i] = ir_binary(b, IR_SUB, x.terms[i] ? x.terms[i] : ir_dword(b, 0), y.terms[i]);
     }
     return x;
 }

@@ -1,6 +1,6 @@
 /* Atomics on one address take turns. So lanes that agree on the address combine their operands, and the
  * thread makes one atomic for all. */
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 #include "ir/passes.h"
 
 static const uint8_t combiners[] = {

@@ -1,14 +1,14 @@
 /* The math unit takes 26 clocks to divide eight lanes, and only one of an EU's two FPUs has it. When all
  * lanes have the same divisor, it divides once, and the lanes multiply. */
 
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 #include "ir/passes.h"
 
 /* With the inverse rounded down, the first quotient is at most one too small. */
 static struct ir_inst *divide_unsigned(struct ir_builder *b, bool wants_quotient, struct ir_inst *x,
                                        struct ir_inst *y)
 {
-    struct ir_inst *inverse = ir_binary(b, IR_UDIV, ir_word(b, UINT32_MAX), y);
+    struct ir_inst *inverse = ir_binary(b, IR_UDIV, ir_dword(b, UINT32_MAX), y);
     struct ir_inst *quotient = ir_binary(b, IR_UMUL_HIGH, x, inverse);
     struct ir_inst *rest = ir_binary(b, IR_SUB, x, ir_binary(b, IR_MUL, quotient, y));
 

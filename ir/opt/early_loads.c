@@ -1,7 +1,7 @@
 /* A few loads of constant places go to the start of the kernel, where their wait is hidden. They cannot
  * fault, since a surface answers with zeros beyond its end. */
 #include "ir/analysis/alias.h"
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 #include "ir/passes.h"
 
 enum { MAX_EARLY_LOADS = 12, BLOCK_READ_BYTES = 16 };

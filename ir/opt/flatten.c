@@ -1,7 +1,7 @@
 /* A branch costs a few instructions, and lanes that disagree run both sides anyway. So short sides run
  * unconditionally, with their accesses guarded, and selects pick the results. The loads of neighbouring sides
  * can then be under way at once. */
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 #include "ir/passes.h"
 
 /* A branch can skip its side altogether, so only a very short one goes, unless that frees a slow

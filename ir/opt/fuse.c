@@ -1,4 +1,4 @@
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 #include "ir/passes.h"
 
 /* A product from an outer loop is better left there. */

@@ -1,8 +1,8 @@
-/* An access to one place in each round of an inner loop happens once instead, if nothing else there could
+/* An access to one place in each iteration of an inner loop happens once instead, if nothing else there could
  * reach that place: a load before the loop, and a store after it. */
 #include "ir/analysis/alias.h"
 #include "ir/analysis/order.h"
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 #include "ir/passes.h"
 
 enum { MAX_ACCESSES = 32 };
@@ -65,7 +65,7 @@ static unsigned count_rivals(const struct loop *l, const struct ir_inst *access,
     return count;
 }
 
-/* With `store`, each later round gets what the one before has stored. */
+/* With `store`, each later iteration gets what the one before has stored. */
 static void hoist_load(const struct loop *l, struct ir_inst *load, const struct ir_inst *store)
 {
     struct ir_block *block = load->block, *preheader = l->header->dominator;
@@ -76,15 +76,15 @@ static void hoist_load(const struct loop *l, struct ir_inst *load, const struct 
         if (inst->op != IR_EXTRACT || inst->src[0] != load)
             continue;
 
-        struct ir_inst *word = ir_extract(l->function, load, inst->index);
+        struct ir_inst *dword = ir_extract(l->function, load, inst->index);
         if (store) {
             struct ir_inst *phi = ir_add_phi(l->function, l->header, IR_B32);
 
-            phi->src[!back] = word;
+            phi->src[!back] = dword;
             phi->src[back] = store->src[1 + inst->index];
-            word = phi;
+            dword = phi;
         }
-        ir_replace(inst, word);
+        ir_replace(inst, dword);
     }
 }
 
@@ -141,5 +141,5 @@ void ir_move_accesses(struct ir_function *function)
         return;
     ir_order_blocks(function);
     ir_remove_dead_code(function);
-    ir_move_code(function);
+    ir_global_code_motion(function);
 }

@@ -1,9 +1,9 @@
-/* Accesses to neighbouring words, and loads of neighbouring bytes, become one message. Unrolling and shared
+/* Accesses to neighbouring dwords, and loads of neighbouring bytes, become one message. Unrolling and shared
  * addresses bring them together after the LLVM passes have done their merging. A load moves up to the first
  * of its run, and a store down to the last. */
 #include "ir/analysis/alias.h"
 #include "ir/analysis/order.h"
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 #include "ir/passes.h"
 
 enum { WINDOW = 96, MAX_BYTES = 4 * IR_MAX_TUPLE };
@@ -22,7 +22,7 @@ struct window {
 struct merger {
     struct ir_function *function;
     struct window loads, stores;
-    bool made_words;              /* Of bytes. */
+    bool made_dwords;             /* Of bytes. */
     struct ir_inst **merged_into; /* By load. */
     uint8_t *place;               /* Its byte within that. */
 };
@@ -48,7 +48,7 @@ static struct access *find_next(struct window *window, const struct access *firs
     return NULL;
 }
 
-/* Only bytes that are asked for are read: a word that runs past the end of a buffer reads as zero. */
+/* Only bytes that are asked for are read: a dword that runs past the end of a buffer reads as zero. */
 static unsigned find_run(struct window *window, struct access *first, struct access **run, unsigned *bytes)
 {
     unsigned limit = first->inst->bytes < 4 ? 4 : MAX_BYTES, count = 0;
@@ -83,10 +83,10 @@ static void merge_run(struct merger *m, struct window *window, struct access *fi
     model.src_count = 1;
     model.bytes = bytes;
     model.flags |= first->inst->bytes < 4 ? IR_UNALIGNED : 0;
-    m->made_words |= bytes == 4;
+    m->made_dwords |= bytes == 4;
     for (unsigned i = 0; i < count; i++)
-        for (unsigned word = 1; word < run[i]->inst->src_count; word++)
-            sources[model.src_count++] = run[i]->inst->src[word];
+        for (unsigned dword = 1; dword < run[i]->inst->src_count; dword++)
+            sources[model.src_count++] = run[i]->inst->src[dword];
 
     struct ir_inst *merged = ir_build(&b, &model);
     for (unsigned i = 0; i < count; i++) {
@@ -193,9 +193,9 @@ static void redirect(struct merger *m, struct ir_inst *extract)
     const struct ir_inst *load = extract->src[0];
     struct ir_builder b = ir_builder_before(m->function, extract);
     unsigned place = m->place[load->id];
-    struct ir_inst *word = ir_extract(m->function, m->merged_into[load->id], extract->index + place / 4);
+    struct ir_inst *dword = ir_extract(m->function, m->merged_into[load->id], extract->index + place / 4);
 
-    ir_replace(extract, ir_binary_imm(&b, IR_SHR, word, place % 4 * 8));
+    ir_replace(extract, ir_binary_imm(&b, IR_SHR, dword, place % 4 * 8));
 }
 
 static bool merge_once(struct ir_function *function)
@@ -216,10 +216,10 @@ static bool merge_once(struct ir_function *function)
             if (inst->op == IR_EXTRACT && inst->src[0]->id < id_count && m.merged_into[inst->src[0]->id])
                 redirect(&m, inst);
     }
-    return m.made_words;
+    return m.made_dwords;
 }
 
-/* Words that turn out to be aligned can merge again. */
+/* Dwords that turn out to be aligned can merge again. */
 void ir_merge_accesses(struct ir_function *function)
 {
     if (!merge_once(function))

@@ -1,10 +1,10 @@
-/* size_t makes index arithmetic 64 bits wide, at four times the cost. Where only the low word of a result is
- * ever read, the operation is done on words. */
-#include "ir/opt/rewrite.h"
+/* size_t makes index arithmetic 64 bits wide, at four times the cost. Where only the low dword of a result is
+ * ever read, the operation is done on dwords. */
+#include "ir/build/rewrite.h"
 #include "ir/passes.h"
 #include "support/bitset.h"
 
-/* Whether the low word of the result depends only on the low words of the sources. */
+/* Whether the low dword of the result depends only on the low dwords of the sources. */
 static bool can_narrow(const struct ir_inst *inst)
 {
     switch (inst->op) {

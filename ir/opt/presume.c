@@ -3,8 +3,8 @@
 #include "ir/analysis/alias.h"
 #include "ir/analysis/divergence.h"
 #include "ir/analysis/order.h"
-#include "ir/analysis/slope.h"
-#include "ir/copy.h"
+#include "ir/analysis/stride.h"
+#include "ir/build/copy.h"
 #include "ir/passes.h"
 
 /* Costs count instructions on all lanes. A loop is taken to run eight times. */
@@ -44,7 +44,8 @@ static bool is_held_back(const struct ir_inst *load, const struct ir_inst *store
         return false;
     if (loop_stores || (stored && stored->block == load->block && stored->space != load->space))
         return true;
-    return load->block->loop && ir_suits_sampler(load) && ir_lane_slope(load->src[0]) == IR_SLOPE_ERRATIC;
+    return load->block->loop && ir_suits_sampler(load) &&
+           ir_lane_stride(load->src[0]) == IR_STRIDE_NON_AFFINE;
 }
 
 static bool writes_buffer(const struct ir_inst *inst)
@@ -63,7 +64,7 @@ static void survey_block(const struct ir_block *block, bool loop_stores, struct 
         survey->held_back += is_held_back(inst, stored, loop_stores) ? runs * MESSAGE_COST : 0;
         survey->image_reads += inst->op == IR_SAMPLE || inst->op == IR_FETCH ? runs : 0;
         if (ir_is_access(inst) && inst->divergent && ir_is_buffer(inst->space) &&
-            ir_lane_slope(inst->src[0]) != IR_SLOPE_ERRATIC)
+            ir_lane_stride(inst->src[0]) != IR_STRIDE_NON_AFFINE)
             survey->lane_messages += runs;
         survey->uses_later_axes |= inst->op == IR_LOCAL_ID && inst->axis;
         survey->cooperates |= inst->op == IR_BARRIER || (ir_is_access(inst) && inst->space == IR_SPACE_LOCAL);

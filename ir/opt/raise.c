@@ -1,5 +1,5 @@
-/* LLVM and ir_move_code sink pure code to its uses. A running sum then leaves the blocks that make its terms,
- * and all terms stay live to the end. This pass undoes that where registers are short.
+/* LLVM and ir_global_code_motion sink pure code to its uses. A running sum then leaves the blocks that make
+ * its terms, and all terms stay live to the end. This pass undoes that where registers are short.
  *
  * An instruction is a reducer if its sources take more room than its result. One that stands beyond a crowded
  * block rises to the earliest block in which its sources can be had, and takes the pure ones with it. All
@@ -9,7 +9,7 @@
 #include "ir/passes.h"
 
 /* Between blocks. With more than this, SIMD32 and SIMD16 have too little left for the work within them. */
-enum { CROWDED = 16 * IR_LANE_WORD, NARROW = 48 * IR_LANE_WORD };
+enum { CROWDED = 16 * IR_LANE_DWORD, NARROW = 48 * IR_LANE_DWORD };
 
 struct crowding {
     uint32_t peak;

@@ -1,12 +1,12 @@
-/* LLVM and ir_move_code hoist all that does not vary in a loop. A value that takes a few instructions is
- * cheaper to make again in each round than to spill, so such values go back into the loops that are short of
- * registers. */
+/* LLVM and ir_global_code_motion hoist all that does not vary in a loop. A value that takes a few
+ * instructions is cheaper to make again in each iteration than to spill, so such values go back into the
+ * loops that are short of registers. */
 #include "ir/analysis/order.h"
 #include "ir/analysis/pressure.h"
 #include "ir/passes.h"
 
 /* What SIMD8 can hold between blocks, with room for the work within them. */
-enum { ROOM = 96 * IR_LANE_WORD };
+enum { ROOM = 96 * IR_LANE_DWORD };
 
 /* Of the cheap scalars that a loop reads. More would cost SIMD32 its registers, to save little. */
 enum { MAX_HOISTED_SCALARS = 128 };
@@ -138,7 +138,7 @@ bool ir_rematerialise(struct ir_function *function)
     return sink_into_loops(function, find_excess(function));
 }
 
-/* ir_move_code leaves what only a loop needs in its preheader. */
+/* ir_global_code_motion leaves what only a loop needs in its preheader. */
 static bool has_long_preheader(const struct ir_function *function)
 {
     ir_foreach_block (block, function) {

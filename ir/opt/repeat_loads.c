@@ -1,6 +1,6 @@
 /* A value that comes from unchanging memory is cheaper to read again than to spill: each block that uses it
  * gets a load of its own. */
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 #include "ir/passes.h"
 
 static bool can_repeat(const struct ir_inst *value, const struct ir_block *user)
@@ -32,14 +32,14 @@ bool ir_repeat_loads(struct ir_function *function)
                 if (!can_repeat(*source, block))
                     continue;
 
-                struct ir_inst **word = &copies[(*source)->id], **load = &copies[(*source)->src[0]->id];
+                struct ir_inst **dword = &copies[(*source)->id], **load = &copies[(*source)->src[0]->id];
                 if (!*load || (*load)->block != block)
                     *load = copy_before(function, inst, (*source)->src[0]);
-                if (!*word || (*word)->block != block) {
-                    *word = copy_before(function, inst, *source);
-                    (*word)->src[0] = *load;
+                if (!*dword || (*dword)->block != block) {
+                    *dword = copy_before(function, inst, *source);
+                    (*dword)->src[0] = *load;
                 }
-                *source = *word;
+                *source = *dword;
             }
         }
     }

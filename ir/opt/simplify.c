@@ -1,6 +1,6 @@
 /* One sweep in dominance order: rewrite each instruction, or else share it with an equal one. */
 #include "ir/analysis/range.h"
-#include "ir/opt/rewrite.h"
+#include "ir/build/rewrite.h"
 #include "ir/passes.h"
 
 /* The one value that a phi merges, if there is only one. */
@@ -23,7 +23,8 @@ static struct ir_inst *simplified(struct ir_builder *b, struct ir_inst *inst)
     ir_resolve_sources(inst);
     if (inst->op == IR_PHI)
         return only_source(inst) ?: inst;
-    /* Packed structures promise no alignment, but their addresses often have it. Surfaces start at a word. */
+    /* Packed structures promise no alignment, but their addresses often have it. Surfaces start at a dword.
+     */
     if (inst->flags & IR_UNALIGNED && inst->bytes == 4 && inst->space != IR_SPACE_GLOBAL &&
         ir_low_zeros(inst->src[0]) >= 2)
         inst->flags &= ~IR_UNALIGNED;

@@ -1,17 +1,17 @@
 /* Unrolls counted loops: wholly, so that the counter becomes constants, or in part, so that the accesses of
- * several rounds are under way at once, and merge. */
+ * several iterations are under way at once, and merge. */
 #include <stdlib.h>
 
 #include "ir/analysis/alias.h"
 #include "ir/analysis/order.h"
 #include "ir/analysis/range.h"
-#include "ir/analysis/slope.h"
-#include "ir/opt/rounds.h"
+#include "ir/analysis/stride.h"
+#include "ir/opt/iterations.h"
 #include "ir/passes.h"
 
-enum { FACTOR = 4, FACTOR_FOR_STREAMS = 8, MAX_NESTING = 3, MAX_ROUNDS_TO_PEEL = 8 };
+enum { FACTOR = 4, FACTOR_FOR_STREAMS = 8, MAX_NESTING = 3, MAX_ITERATIONS_TO_PEEL = 8 };
 
-/* In instructions: of the whole unrolled loop, and then of one round. */
+/* In instructions: of the whole unrolled loop, and then of one iteration. */
 enum {
     MAX_WHOLE_SIZE = 400,
     MAX_SIZE_WITH_NEIGHBOURS = 96,
@@ -24,14 +24,14 @@ enum {
 struct body {
     unsigned size;
     bool has_loops, has_side_exits, has_loads, has_private_accesses;
-    bool has_neighbours; /* An access goes on where that of the round before ended. */
+    bool has_neighbours; /* An access goes on where that of the iteration before ended. */
     bool has_other_effects;
     bool reads_buffers;
 };
 
 struct unroller {
     struct ir_function *function;
-    struct rounds rounds;
+    struct iterations iterations;
     bool *leaks; /* By header: a value of the loop is used outside it, other than by a phi at an exit. */
     struct ir_block **exits; /* By header: where phis are being added for those values. */
 };
@@ -40,7 +40,7 @@ static bool has_neighbours(const struct ir_counted_loop *loop, const struct ir_i
 {
     return access->op != IR_ATOMIC && access->bytes <= 8 && loop->step->op == IR_CONST &&
            ir_dominates(access->block, loop->header->latch) &&
-           llabs((int64_t)ir_loop_slope(access->src[0], loop->counter) * (int32_t)loop->step->value) ==
+           llabs((int64_t)ir_loop_stride(access->src[0], loop->counter) * (int32_t)loop->step->value) ==
                access->bytes;
 }
 
@@ -101,12 +101,12 @@ static bool can_copy(struct unroller *u, const struct ir_counted_loop *loop, con
 
 static bool is_worth_unrolling_wholly(struct unroller *u, const struct ir_counted_loop *loop)
 {
-    if (!loop->rounds || loop->rounds > MAX_WHOLE_SIZE / 4)
+    if (!loop->trip_count || loop->trip_count > MAX_WHOLE_SIZE / 4)
         return false;
 
     struct body body = survey(u->function, loop);
-    return loop->rounds == 1 ||
-           (loop->rounds * body.size <= MAX_WHOLE_SIZE && !body.has_loops && can_copy(u, loop, &body));
+    return loop->trip_count == 1 ||
+           (loop->trip_count * body.size <= MAX_WHOLE_SIZE && !body.has_loops && can_copy(u, loop, &body));
 }
 
 static bool starts_uniform(const struct ir_counted_loop *loop, const struct ir_inst *value)
@@ -116,12 +116,12 @@ static bool starts_uniform(const struct ir_counted_loop *loop, const struct ir_i
            !value->src[!loop->back]->divergent;
 }
 
-/* An inner loop is cheaper in the first round if it works on values that all lanes then share. */
+/* An inner loop is cheaper in the first iteration if it works on values that all lanes then share. */
 static bool is_worth_peeling(struct unroller *u, const struct ir_counted_loop *loop)
 {
     unsigned cheaper = 0;
 
-    if (loop->rounds < 2 || loop->rounds > MAX_ROUNDS_TO_PEEL)
+    if (loop->trip_count < 2 || loop->trip_count > MAX_ITERATIONS_TO_PEEL)
         return false;
 
     struct body body = survey(u->function, loop);
@@ -149,7 +149,7 @@ static void tidy(struct ir_function *function)
 }
 
 /* Inner loops first, and none around another that is chosen. Returns whether any was. */
-static bool copy_first_rounds(struct ir_function *function, bool all)
+static bool copy_first_iterations(struct ir_function *function, bool all)
 {
     struct unroller u = {.function = function};
     uint32_t first_chosen = function->blocks.count;
@@ -168,11 +168,11 @@ static bool copy_first_rounds(struct ir_function *function, bool all)
     if (!chosen.count)
         return false;
 
-    u.rounds.copier = ir_copier_new(function, function);
+    u.iterations.copier = ir_copier_new(function, function);
     vec_foreach (loop, &chosen) {
-        rounds_start(&u.rounds, loop);
-        rounds_add(&u.rounds, all ? loop->rounds - 1 : 1);
-        (all ? rounds_end_in_last_round : rounds_end_in_loop)(&u.rounds);
+        iterations_start(&u.iterations, loop);
+        iterations_add(&u.iterations, all ? loop->trip_count - 1 : 1);
+        (all ? iterations_end_in_last_iteration : iterations_end_in_loop)(&u.iterations);
     }
     tidy(function);
     ir_simplify(function);
@@ -182,16 +182,16 @@ static bool copy_first_rounds(struct ir_function *function, bool all)
 
 void ir_unroll_wholly(struct ir_function *function)
 {
-    for (int level = 0; level < MAX_NESTING && copy_first_rounds(function, true); level++)
+    for (int level = 0; level < MAX_NESTING && copy_first_iterations(function, true); level++)
         continue;
-    copy_first_rounds(function, false);
+    copy_first_iterations(function, false);
 }
 
 /* As in a loop over a tile's few last columns, which starts at a work-item's id. */
 static bool is_surely_short(const struct ir_counted_loop *loop)
 {
-    if (loop->rounds)
-        return loop->rounds < FACTOR;
+    if (loop->trip_count)
+        return loop->trip_count < FACTOR;
     return !loop->counts_down && loop->step->op == IR_CONST && loop->bound->op == IR_CONST &&
            loop->bound->value / FACTOR < loop->step->value && ir_fits(loop->counter->src[!loop->back], 31);
 }
@@ -208,9 +208,9 @@ static bool is_worth_unrolling(const struct ir_counted_loop *loop, const struct 
         return false;
     if (body->has_neighbours)
         return body->size <= MAX_SIZE_WITH_NEIGHBOURS;
-    return latch == loop->header && body->size <= (body->has_loads ? MAX_SIZE_WITH_LOADS
-                                                   : loop->rounds  ? MAX_SIZE_OF_KNOWN_COUNT
-                                                                   : MAX_SIZE);
+    return latch == loop->header && body->size <= (body->has_loads    ? MAX_SIZE_WITH_LOADS
+                                                   : loop->trip_count ? MAX_SIZE_OF_KNOWN_COUNT
+                                                                      : MAX_SIZE);
 }
 
 /* Makes the values of the loops that have an entry in `exits` leave through phis there. */
@@ -241,23 +241,23 @@ struct choice {
     struct body body;
 };
 
-static void unroll_in_part(struct rounds *rounds, const struct choice *choice)
+static void unroll_in_part(struct iterations *iterations, const struct choice *choice)
 {
-    rounds_start(rounds, &choice->loop);
-    if (choice->loop.rounds) {
+    iterations_start(iterations, &choice->loop);
+    if (choice->loop.trip_count) {
         bool streams = choice->body.reads_buffers && choice->body.size <= MAX_SIZE_OF_STREAM &&
-                       choice->loop.rounds % FACTOR_FOR_STREAMS < FACTOR &&
-                       choice->loop.rounds >= FACTOR_FOR_STREAMS;
+                       choice->loop.trip_count % FACTOR_FOR_STREAMS < FACTOR &&
+                       choice->loop.trip_count >= FACTOR_FOR_STREAMS;
         unsigned factor = streams ? FACTOR_FOR_STREAMS : FACTOR;
 
-        rounds_add(rounds, choice->loop.rounds % factor);
-        rounds_end_in_multiples(rounds, factor);
+        iterations_add(iterations, choice->loop.trip_count % factor);
+        iterations_end_in_multiples(iterations, factor);
         return;
     }
-    rounds_add_if_remaining(rounds, FACTOR, true);
+    iterations_add_if_remaining(iterations, FACTOR, true);
     if (choice->body.has_neighbours)
-        rounds_add_if_remaining(rounds, FACTOR / 2, false);
-    rounds_end_in_loop(rounds);
+        iterations_add_if_remaining(iterations, FACTOR / 2, false);
+    iterations_end_in_loop(iterations);
 }
 
 void ir_unroll(struct ir_function *function)
@@ -281,15 +281,15 @@ void ir_unroll(struct ir_function *function)
 
     u.exits = arena_array(function->arena, struct ir_block *, block_count);
     vec_foreach (choice, &chosen)
-        if (!choice->loop.rounds)
+        if (!choice->loop.trip_count)
             u.exits[choice->loop.header->index] = ir_split_exit(function, choice->loop.header);
     close_loops(&u, block_count);
 
     /* A bound or a step may have come out of an earlier loop, and is now a phi. */
     vec_foreach (choice, &chosen)
         ir_find_counter(choice->loop.header, &choice->loop);
-    u.rounds.copier = ir_copier_new(function, function);
+    u.iterations.copier = ir_copier_new(function, function);
     vec_foreach (choice, &chosen)
-        unroll_in_part(&u.rounds, choice);
+        unroll_in_part(&u.iterations, choice);
     tidy(function);
 }

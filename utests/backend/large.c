@@ -30,7 +30,7 @@ static uint32_t after_guarded_updates(uint32_t x)
 
     for (uint32_t i = 0; i < COUNT; i++)
         v[i] = x + i;
-    for (uint32_t round = 0; round < x % 3; round++)
+    for (uint32_t iteration = 0; iteration < x % 3; iteration++)
         for (uint32_t i = 0; i < COUNT; i++)
             for (uint32_t left = (v[(i + 1) % COUNT] >> 1) % 3; left; left--)
                 v[i] = v[i] * 3 + 1;
@@ -45,7 +45,7 @@ TEST(many_variables_cross_many_blocks_of_a_loop)
 
     for (unsigned i = 0; i < COUNT; i++)
         text_printf(&body, "uint v%u = x + %u;", i, i);
-    text_printf(&body, "for (uint round = 0; round < x %% 3; round++) {");
+    text_printf(&body, "for (uint iteration = 0; iteration < x %% 3; iteration++) {");
     for (unsigned i = 0; i < COUNT; i++)
         text_printf(&body, "for (uint left = (v%u >> 1) %% 3; left; left--) v%u = v%u * 3 + 1;\n",
                     (i + 1) % COUNT, i, i);

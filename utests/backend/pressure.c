@@ -82,7 +82,7 @@ TEST(cheap_values_stay_in_a_loop_that_has_no_room_for_them)
     struct text source = {0};
 
     text_printf(&source, "kernel void k(global uint *out) { uint x = get_global_id(0), hash = 1;"
-                         "    for (uint round = 0; round < x; round++) {");
+                         "    for (uint iteration = 0; iteration < x; iteration++) {");
     for (unsigned i = 0; i < TERMS; i++)
         text_printf(&source, "hash = hash * ((x ^ %u) + 77) + 1;", 1000 + i);
     text_printf(&source, "} out[x] = hash; }");
@@ -103,7 +103,7 @@ TEST(a_loop_keeps_its_width_though_it_reads_many_cheap_scalars)
     size_t width;
 
     text_printf(&source, "kernel void k(global uint *out, uint u) { uint x = get_global_id(0), hash = 1;"
-                         "    for (uint round = 0; round < u; round++) {");
+                         "    for (uint iteration = 0; iteration < u; iteration++) {");
     for (unsigned i = 0; i < 5 * TERMS; i++)
         text_printf(&source, "hash = hash * x + (u ^ %u);", 1000 + i);
     text_printf(&source, "} out[x] = hash; }");

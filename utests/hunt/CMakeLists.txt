@@ -4,4 +4,4 @@ set_target_properties(hunt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_
 
 add_test(NAME hunt COMMAND cruller sim -- $<TARGET_FILE:hunt> 1 400)
 
-cruller_test(found SOURCES found/compiler.c ../kernels/twin.c LIBRARIES test_gpu support ON_CHIPS)
+cruller_test(found SOURCES found/compiler.c ../kernels/reference.c LIBRARIES test_gpu support ON_CHIPS)

@@ -42,6 +42,6 @@ TEST(a_counter_stays_uniform_in_a_loop_that_lanes_leave_at_different_times)
 
     ck_assert(!together[2]->first->divergent);
     ck_assert(!apart[1]->first->divergent);
-    ck_assert_int_eq(apart[2]->first->src[1]->op, IR_SPREAD);
+    ck_assert_int_eq(apart[2]->first->src[1]->op, IR_BROADCAST);
     ck_assert_uint_eq(apart[2]->waiting_from, 1);
 }

@@ -4,7 +4,8 @@
 #include "ir/passes.h"
 #include "utests/test.h"
 
-/* The start of a function that has the words %x and %y, the 64-bit values %p and %q, and a per-lane word %i.
+/* The start of a function that has the dwords %x and %y, the 64-bit values %p and %q, and a per-lane dword
+ * %i.
  */
 #define VALUES                                                                   \
     "%x = payload.32 index=0; %y = payload.32 index=1; %p = payload.64 index=2;" \
@@ -13,7 +14,7 @@
 /* Ends that keep %r alive. */
 #define KEEP_32 "; store 0:32, %r space=1 bytes=4; return"
 #define KEEP_64 "; %low = low.32 %r; %high = high.32 %r; store %low, %high space=1 bytes=4; return"
-#define KEEP_BOOL "; %word = select.32 %r, %x, %y; store 0:32, %word space=1 bytes=4; return"
+#define KEEP_BOOL "; %dword = select.32 %r, %x, %y; store 0:32, %dword space=1 bytes=4; return"
 
 struct arena *test_arena(void);
 

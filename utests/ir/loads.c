@@ -51,7 +51,7 @@ static const char *const cases[][2] = {
      "2 1"},
 };
 
-LOOP_TEST(loads_merge_across_rounds_but_not_across_stores, ARRAY_SIZE(cases))
+LOOP_TEST(loads_merge_across_iterations_but_not_across_stores, ARRAY_SIZE(cases))
 {
     ck_assert_str_eq(load_sizes(cases[_i][0]), cases[_i][1]);
 }

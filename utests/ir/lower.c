@@ -1,5 +1,5 @@
 #include "ir/analysis/divergence.h"
-#include "ir/opt/rewrite.h"
+#include "ir/build/rewrite.h"
 #include "utests/ir/expect.h"
 
 static const uint64_t interesting[] = {
@@ -73,7 +73,7 @@ LOOP_TEST(division_and_products_by_constants_are_exact, 2)
     }
 }
 
-TEST(a_bool_crosses_a_phi_as_a_word)
+TEST(a_bool_crosses_a_phi_as_a_dword)
 {
     expect_ir(ir_lower_bools,
               VALUES "%c = eq.bool %x, %y; branch %c, b1, b2; b1: from b0; barrier; jump b2;"

@@ -9,9 +9,10 @@
 
 TEST(what_does_not_vary_leaves_the_loop)
 {
-    expect_ir(ir_move_code, LOOP("", "%a = mul.32 %x, %y;"), LOOP("%a = mul.32 %x, %y;", ""));
-    expect_unchanged(ir_move_code, LOOP("", "%a = mul.32 %n, %y;"));
-    expect_unchanged(ir_move_code, LOOP("", "%t = load.tuple %x space=5 bytes=4; %a = extract.32 %t;"));
+    expect_ir(ir_global_code_motion, LOOP("", "%a = mul.32 %x, %y;"), LOOP("%a = mul.32 %x, %y;", ""));
+    expect_unchanged(ir_global_code_motion, LOOP("", "%a = mul.32 %n, %y;"));
+    expect_unchanged(ir_global_code_motion,
+                     LOOP("", "%t = load.tuple %x space=5 bytes=4; %a = extract.32 %t;"));
 }
 
 #define GUARDED(before, inside)                                                   \
@@ -20,7 +21,7 @@ TEST(what_does_not_vary_leaves_the_loop)
 
 TEST(a_value_sinks_to_its_use)
 {
-    expect_ir(ir_move_code, GUARDED("%a = mul.32 %x, %y;", ""), GUARDED("", "%a = mul.32 %x, %y;"));
+    expect_ir(ir_global_code_motion, GUARDED("%a = mul.32 %x, %y;", ""), GUARDED("", "%a = mul.32 %x, %y;"));
 }
 
 /* The accesses in their order, with the loop between brackets. */
@@ -65,7 +66,7 @@ LOOP_TEST(an_access_leaves_its_loop_if_nothing_there_could_tell, ARRAY_SIZE(loop
     ck_assert_str_eq(accesses(loops[_i][0]), loops[_i][1]);
 }
 
-/* The loop reads 120 words that cannot move, and %a. */
+/* The loop reads 120 dwords that cannot move, and %a. */
 static unsigned loop_depth_of_product(const char *after)
 {
     const char *before = VALUES "%a = mul.32 %i, %x;", *inside = "store %i, %a space=5 bytes=4;";

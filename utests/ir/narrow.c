@@ -1,6 +1,6 @@
 #include "utests/ir/expect.h"
 
-TEST(an_index_is_computed_in_words)
+TEST(an_index_is_computed_in_dwords)
 {
     expect_ir(ir_narrow,
               VALUES "%a = sext.64 %x bits=32; %b = mul.64 %a, 12:64; %c = add.64 %b, 0x100000004:64; %r = "
@@ -17,7 +17,7 @@ TEST(a_loop_counter_is_too)
               "%c = eq.bool %m, 64:32; branch %c, b2, b1; b2: from b1; return");
 }
 
-TEST(what_reaches_a_high_word_stays_wide)
+TEST(what_reaches_a_high_dword_stays_wide)
 {
     expect_unchanged(ir_narrow, VALUES "%r = add.64 %p, %q" KEEP_64);
     expect_unchanged(ir_narrow, VALUES "%a = add.64 %p, %q; %b = shr.64 %a, 1:32; %r = low.32 %b" KEEP_32);

@@ -9,7 +9,7 @@
 
 static unsigned lookups(const struct ir_unit *unit)
 {
-    return count_ops(unit->functions.items[0], IR_LOOKUP, IR_TUPLE);
+    return count_ops(unit->functions.items[0], IR_SAMPLER_LOAD, IR_TUPLE);
 }
 
 TEST(scattered_reads_of_a_buffer_go_to_the_sampler_only_if_no_other_is_the_same)

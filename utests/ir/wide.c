@@ -14,7 +14,7 @@ static unsigned wide_xors(const char *source, const char *chip)
 #define ADDRESS \
     "%a = atomic.64 %p, %q; %w = xor.64 %a, %p; %t = load.tuple %w bytes=4; %r = extract.32 %t" KEEP_32
 
-TEST(logic_between_words_is_done_on_words)
+TEST(logic_between_dwords_is_done_on_dwords)
 {
     ck_assert_uint_eq(wide_xors(VALUES LOGIC, "skl"), 0);
 }

@@ -1,7 +1,7 @@
-#include "utests/kernels/twin.h"
+#include "utests/kernels/reference.h"
 
 /* clang-format off */
-TWIN_TEST(bytes_and_shorts,
+REFERENCE_TEST(bytes_and_shorts,
     uchar c = a; signed char d = b; ushort e = b >> 8; short f = a >> 3;
     ulong r = (uchar)(c * d + u);
     r = r * 31 + (signed char)(d >> (c & 7)) + (uchar)(c >> (e & 7)) + (short)(f / (d | 1));
@@ -9,7 +9,7 @@ TWIN_TEST(bytes_and_shorts,
     return r ^ (ulong)(long)f << 20;
 )
 
-TWIN_TEST(words,
+REFERENCE_TEST(dwords,
     uint x = a, y = b; int s = x, t = y;
     ulong r = x * y + (x >> (y & 31)) + (s >> (y & 31)) + (x << (u & 31));
     r = r * 31 + x / (y | 1) + x % (y | 1) + (t > 0 ? s / t + s % t : 7);
@@ -17,7 +17,7 @@ TWIN_TEST(words,
     return r * 31 + (s < t ? s : t) + (x > y ? x : y) + (~x & y) + (x - y) + (5 - x);
 )
 
-TWIN_TEST(longs,
+REFERENCE_TEST(longs,
     long s = a, t = b;
     ulong r = a * b + (a >> (b & 63)) + (s >> (b & 63)) + (a << (u & 63)) + (a << 33) + (s >> 40);
     r = r * 31 + a / (b | 1) + a % (b | 1) + (t > 0 ? s / t + s % t : 7);
@@ -26,31 +26,31 @@ TWIN_TEST(longs,
     return r * 31 + (s < t) + 2 * (a < b) + 4 * (a == u) + 8 * (s < -5) + (s > t ? a : b) + (a & 0xffffffff00000f00);
 )
 
-TWIN_TEST(floats,
+REFERENCE_TEST(floats,
     union { float f; uint bits; } r;
     float x = (int)a, y = (uint)b * 0x1p-20f;
     r.f = (x * y - (float)(long)a) * 0.25f + (float)b + (x < y ? -x : y) - (float)u;
     return r.bits + (long)(y * 1000) + (int)(x * 0.125f) + !(x >= y);
 )
 
-TWIN_TEST(doubles,
+REFERENCE_TEST(doubles,
     union { double f; ulong bits; } r;
     double x = (long)a, y = b, z = (int)u;
     r.f = (x * y - z) / (y + 3) + (float)x + (x <= y ? -z : 0.1);
     return r.bits + (ulong)(y * 0.3) + (long)(x * 0.25) + (int)(z * 0.5);
 )
 
-TWIN_TEST(conditions,
+REFERENCE_TEST(conditions,
     float x = a % 7 ? (float)(a % 100) : (float)(b % 2) * __builtin_inff() * 0, y = b % 100;
     int p = !(x < y), q = a > b, s = u > 3, t = x != y;
     return (p && q ? 1 : 0) + (p || s ? 2 : 0) + (!q && !s ? 4 : 0) + (p != t ? 8 : 0) + (q ? p : s) * 16 +
            ((p && t) || (q && s) ? 32 : 0) + (s && u < 9 ? a : b) * 64;
 )
 
-TWIN_TEST(more_values_than_registers,
+REFERENCE_TEST(more_values_than_registers,
     uint v[160];
     _Pragma("GCC unroll 160") for (uint i = 0; i < 160; i++) v[i] = (i ? v[i - 1] : a) * 2654435761u + b + i;
-    for (uint round = 0; round < (b & 3); round++) {
+    for (uint iteration = 0; iteration < (b & 3); iteration++) {
         _Pragma("GCC unroll 160") for (uint i = 0; i < 160; i++) v[i] ^= v[(i + 77) % 160] >> 3;
     }
     ulong r = 0;
@@ -59,7 +59,7 @@ TWIN_TEST(more_values_than_registers,
 )
 /* clang-format on */
 
-TWIN_TEST(
+REFERENCE_TEST(
     a_network_sorts_bytes_and_shorts,
     ushort v[6] = {(uchar)a, (uchar)(a >> 8), (ushort)b, (uint)b >> 16, (uint)a >> 24, (uchar)u};
     ulong sum = 0; for (int i = 0; i < 6; i++) {
@@ -71,13 +71,13 @@ TWIN_TEST(
         sum = sum * 65599 + v[i];
     } return sum;)
 
-TWIN_TEST(saturated_bytes_make_a_word, int x = (short)a >> 6, y = (signed char)b * 3;
-          uint z = (uint)((float)(b >> 8 & 1023) * 0.375F); return (uint)(x < 0     ? 0
-                                                                          : x > 255 ? 255
-                                                                                    : x) |
-                                                                   (z < 255 ? z : 255) << 8 |
-                                                                   (uint)(y > 255 ? 255
-                                                                          : y < 0 ? 0
-                                                                                  : y)
-                                                                       << 16 |
-                                                                   (uint)(u + (ushort)b / 256) << 24;)
+REFERENCE_TEST(saturated_bytes_make_a_dword, int x = (short)a >> 6, y = (signed char)b * 3;
+               uint z = (uint)((float)(b >> 8 & 1023) * 0.375F); return (uint)(x < 0     ? 0
+                                                                               : x > 255 ? 255
+                                                                                         : x) |
+                                                                        (z < 255 ? z : 255) << 8 |
+                                                                        (uint)(y > 255 ? 255
+                                                                               : y < 0 ? 0
+                                                                                       : y)
+                                                                            << 16 |
+                                                                        (uint)(u + (ushort)b / 256) << 24;)

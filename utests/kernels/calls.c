@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "support/text.h"
-#include "utests/kernels/twin.h"
+#include "utests/kernels/reference.h"
 
 enum { ITEMS = 100 };
 

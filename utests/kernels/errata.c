@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "support/text.h"
-#include "utests/kernels/twin.h"
+#include "utests/kernels/reference.h"
 
 enum { ITEMS = 96, COUNT = 1000 };
 
@@ -87,7 +87,7 @@ LOOP_TEST(the_size_of_scratch_does_not_choose_the_sampler, 2)
         ck_assert_uint_eq(out[i], i + 3 * (i * 7 % COUNT) + (uint)texels[i % 4]);
 }
 
-LOOP_TEST(a_signalling_nan_loses_to_any_number, TWIN_MODES)
+LOOP_TEST(a_signalling_nan_loses_to_any_number, DEBUG_MODES)
 {
     const uint in[] = {0x7f800001, 0x40000000, 0xff900000, 0x7fc00000,
                        0xc0400000, 0x7fa00000, 0x00000001, 0x7f800002};
@@ -109,7 +109,7 @@ LOOP_TEST(a_signalling_nan_loses_to_any_number, TWIN_MODES)
     ck_assert_uint_eq(out[2][0], 0x3f800000);
 }
 
-LOOP_TEST(a_divisor_may_be_denormal, TWIN_MODES)
+LOOP_TEST(a_divisor_may_be_denormal, DEBUG_MODES)
 {
     const float x[] = {0x1p-140f, -0x1p-20f, 1, 0, 6, FLT_MAX},
                 y[] = {0x1p-141f, 0x1p-130f, -0x1p-149f, 0x1p-127f, 4, 2};
@@ -128,17 +128,17 @@ LOOP_TEST(a_divisor_may_be_denormal, TWIN_MODES)
 
 TEST(a_generic_pointer_needs_no_private_variables)
 {
-    ulong words[ITEMS][2];
+    ulong dwords[ITEMS][2];
 
     for (uint i = 0; i < ITEMS; i++)
-        words[i][0] = i * 0x0101010101;
+        dwords[i][0] = i * 0x0101010101;
     setenv("CRULLER_DEBUG", "validate,calls", 1);
     GPU_RUN(gpu_kernel("union U { ulong a; uchar b[8]; }; void f(union U *p) { p[1] = p[0]; }"
                        "kernel void k(global union U *g) { f(g + get_global_id(0) * 2); }",
                        "-cl-std=CL2.0"),
-            GPU_RANGE(ITEMS), GPU_IN_OUT(words));
+            GPU_RANGE(ITEMS), GPU_IN_OUT(dwords));
     for (uint i = 0; i < ITEMS; i++)
-        ck_assert_uint_eq(words[i][1], i * 0x0101010101);
+        ck_assert_uint_eq(dwords[i][1], i * 0x0101010101);
 }
 
 TEST(an_image_fence_shows_what_was_written)
@@ -160,14 +160,14 @@ TEST(an_image_fence_shows_what_was_written)
         ck_assert_uint_eq(out[i], 7 * i);
 }
 
-LOOP_TEST(a_word_goes_to_any_byte, TWIN_MODES)
+LOOP_TEST(a_dword_goes_to_any_byte, DEBUG_MODES)
 {
     uchar out[ITEMS][5];
 
     use_compiler_mode(_i);
-    GPU_RUN(gpu_kernel("struct __attribute__((packed)) odd { uchar tag; uint word; };"
+    GPU_RUN(gpu_kernel("struct __attribute__((packed)) odd { uchar tag; uint dword; };"
                        "kernel void k(global struct odd *out) {"
-                       "    out[get_global_id(0)].word = get_global_id(0) * 0x01020304; }",
+                       "    out[get_global_id(0)].dword = get_global_id(0) * 0x01020304; }",
                        NULL),
             GPU_RANGE(ITEMS), GPU_OUT(out));
     for (uint i = 0; i < ITEMS; i++) {

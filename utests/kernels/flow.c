@@ -1,7 +1,7 @@
-#include "utests/kernels/twin.h"
+#include "utests/kernels/reference.h"
 
 /* clang-format off */
-TWIN_TEST(lanes_leave_loops_at_different_times,
+REFERENCE_TEST(lanes_leave_loops_at_different_times,
     uint i, last = 0; ulong r = 0;
     for (i = 0; i < 20; i++) {
         last = i * i + u;
@@ -14,7 +14,7 @@ TWIN_TEST(lanes_leave_loops_at_different_times,
     return r * 1000 + i + last;
 )
 
-TWIN_TEST(uniform_branches_inside_divergent_ones,
+REFERENCE_TEST(uniform_branches_inside_divergent_ones,
     ulong r = 1;
     if (a & 1) {
         if (u == 5) goto late;
@@ -27,7 +27,7 @@ late:
     return r + u / 3;
 )
 
-TWIN_TEST(switches_fall_through,
+REFERENCE_TEST(switches_fall_through,
     ulong r = 0;
     for (uint i = 0; i < 4; i++) {
         switch ((a >> 4 * i) % 11) {
@@ -43,7 +43,7 @@ TWIN_TEST(switches_fall_through,
     return r;
 )
 
-TWIN_TEST(a_loop_with_two_entries,
+REFERENCE_TEST(a_loop_with_two_entries,
     uint n = b & 15; ulong r = u;
     if (a & 2) goto second;
 first:
@@ -55,13 +55,13 @@ second:
     return r + 1;
 )
 
-TWIN_TEST(variables_that_swap,
+REFERENCE_TEST(variables_that_swap,
     uint x = a, y = b, z = u, s = 1, t = 2; int flag = a & 4;
     for (uint i = 0; i < a % 9; i++) { uint old = x; x = y; y = z; z = old; old = s; s = t; t += old; flag = !flag && x > y; }
     return (((ulong)x * 3 + y) * 5 + z) * 7 + s * 100 + t + (flag ? 1000 : 0);
 )
 
-TWIN_TEST(counted_loops_near_the_ends_of_their_range,
+REFERENCE_TEST(counted_loops_near_the_ends_of_their_range,
     ulong r = 0;
     for (int i = 0x7fffffff - (int)(a % 13); i < 0x7fffffff; i++) r = r * 3 ^ i;
     for (uint i = b % 11; i > 0; i--) r = r * 5 ^ i;
@@ -71,16 +71,16 @@ TWIN_TEST(counted_loops_near_the_ends_of_their_range,
     return r;
 )
 
-TWIN_TEST(private_arrays_with_uniform_stores,
-    uint words[44]; uchar bytes[9];
-    for (uint i = 0; i < 44 + u % 2 * 44; i++) { words[i * 3 % 44] = a + i; bytes[i % 9] = b >> (i & 31); }
-    return words[b % 44] * 1000ul + bytes[a % 9] + words[u % 44];
+REFERENCE_TEST(private_arrays_with_uniform_stores,
+    uint dwords[44]; uchar bytes[9];
+    for (uint i = 0; i < 44 + u % 2 * 44; i++) { dwords[i * 3 % 44] = a + i; bytes[i % 9] = b >> (i & 31); }
+    return dwords[b % 44] * 1000ul + bytes[a % 9] + dwords[u % 44];
 )
 
-TWIN_TEST(private_arrays,
-    uint words[40]; uchar bytes[13]; ulong longs[5];
-    for (uint i = 0; i < 40; i++) { words[i] = a + i; bytes[i % 13] = b >> i; longs[i % 5] = a * i; }
-    for (uint i = 0; i < (b & 15); i++) { words[(a + i * u) % 40] += bytes[(b + i) % 13]; longs[words[i] % 5] ^= b; }
-    return words[b % 40] + longs[a % 5] + bytes[u % 13];
+REFERENCE_TEST(private_arrays,
+    uint dwords[40]; uchar bytes[13]; ulong longs[5];
+    for (uint i = 0; i < 40; i++) { dwords[i] = a + i; bytes[i % 13] = b >> i; longs[i % 5] = a * i; }
+    for (uint i = 0; i < (b & 15); i++) { dwords[(a + i * u) % 40] += bytes[(b + i) % 13]; longs[dwords[i] % 5] ^= b; }
+    return dwords[b % 40] + longs[a % 5] + bytes[u % 13];
 )
 /* clang-format on */

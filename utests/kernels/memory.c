@@ -1,8 +1,8 @@
-#include "utests/kernels/twin.h"
+#include "utests/kernels/reference.h"
 
 enum { ITEMS = 96, GROUP = 48 };
 
-LOOP_TEST(a_barrier_in_a_loop_orders_local_memory, TWIN_MODES)
+LOOP_TEST(a_barrier_in_a_loop_orders_local_memory, DEBUG_MODES)
 {
     int data[ITEMS];
 
@@ -24,7 +24,7 @@ LOOP_TEST(a_barrier_in_a_loop_orders_local_memory, TWIN_MODES)
     }
 }
 
-LOOP_TEST(a_pointer_to_either_buffer_takes_a_full_address, TWIN_MODES)
+LOOP_TEST(a_pointer_to_either_buffer_takes_a_full_address, DEBUG_MODES)
 {
     uint even[2 * ITEMS] = {0}, odd[2 * ITEMS] = {0};
 
@@ -61,7 +61,7 @@ TEST(one_buffer_in_two_arguments_keeps_its_accesses_in_order)
 }
 
 /* Other drivers have let one product's hidden accumulator write land between the halves of another. */
-LOOP_TEST(interleaved_high_products_keep_their_own_carries, TWIN_MODES)
+LOOP_TEST(interleaved_high_products_keep_their_own_carries, DEBUG_MODES)
 {
     ulong x[ITEMS], out[ITEMS];
 
@@ -85,7 +85,7 @@ LOOP_TEST(interleaved_high_products_keep_their_own_carries, TWIN_MODES)
     }
 }
 
-LOOP_TEST(atomics_on_one_address_give_each_work_item_its_own_range, TWIN_MODES)
+LOOP_TEST(atomics_on_one_address_give_each_work_item_its_own_range, DEBUG_MODES)
 {
     uint cells[6] = {5, 0, UINT32_MAX, 0, 0, 100000}, owners[ITEMS * 3 + 5] = {0};
     uint sum = 0, bits = 0;
@@ -115,7 +115,7 @@ LOOP_TEST(atomics_on_one_address_give_each_work_item_its_own_range, TWIN_MODES)
         ck_assert_uint_eq(owners[i], i >= 5 && i < end);
 }
 
-TWIN_TEST(
+REFERENCE_TEST(
     each_lane_stores_to_its_own_place_in_a_private_array, ushort stack[40]; uint top = 0; ulong sum = 0;
     stack[top++] = (a & 7) + 1; while (top) {
         ushort node = stack[--top];

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "support/map.h"
-#include "utests/kernels/twin.h"
+#include "utests/kernels/reference.h"
 #include "utests/libocl/integers.h"
 
 enum { ITEMS = 64, WIDTHS = 3, TYPES = 6 /* All but the longs. */ };

@@ -3,11 +3,11 @@
 #include <stdio.h>
 
 #include "support/util.h"
-#include "utests/kernels/twin.h"
+#include "utests/kernels/reference.h"
 
 enum { ITEMS = 29 };
 
-LOOP_TEST(a_copy_does_not_follow_what_some_lanes_then_change, TWIN_MODES)
+LOOP_TEST(a_copy_does_not_follow_what_some_lanes_then_change, DEBUG_MODES)
 {
     uint in[ITEMS][4], first[ITEMS][4], second[ITEMS][4];
 
@@ -30,14 +30,14 @@ LOOP_TEST(a_copy_does_not_follow_what_some_lanes_then_change, TWIN_MODES)
     }
 }
 
-TWIN_TEST(a_constant_goes_into_any_private_byte, {
+REFERENCE_TEST(a_constant_goes_into_any_private_byte, {
     volatile ushort first = 1;
     volatile uchar second = 2, third = 0xf3;
 
     return first + second * third;
 })
 
-LOOP_TEST(an_address_from_a_loop_is_the_one_at_which_each_lane_left, TWIN_MODES)
+LOOP_TEST(an_address_from_a_loop_is_the_one_at_which_each_lane_left, DEBUG_MODES)
 {
     int table[ITEMS * 32], out[ITEMS], two[] = {2};
 
@@ -135,7 +135,7 @@ LOOP_TEST(an_unrolled_loop_ends_at_the_edge_of_its_type, ARRAY_SIZE(ends))
     }
 }
 
-LOOP_TEST(a_callee_that_never_returns_leaves_its_caller_the_payload, TWIN_MODES)
+LOOP_TEST(a_callee_that_never_returns_leaves_its_caller_the_payload, DEBUG_MODES)
 {
     int out[2];
 

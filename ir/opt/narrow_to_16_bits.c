@@ -1,7 +1,7 @@
 /* Networks of minima and maxima on bytes and shorts, as in median filters, run on 16 bits: at twice the rate,
  * in half the registers. */
-#include "ir/builder.h"
-#include "ir/opt/rewrite.h"
+#include "ir/build/builder.h"
+#include "ir/build/rewrite.h"
 #include "ir/passes.h"
 
 enum { MIN_NETWORK = 8 };
@@ -28,7 +28,7 @@ static unsigned bits_of(const uint8_t *bits, const struct ir_inst *inst)
                : 0;
 }
 
-void ir_shorten(struct ir_function *function)
+void ir_narrow_to_16_bits(struct ir_function *function)
 {
     uint8_t *bits = arena_array(function->scratch, uint8_t, function->id_count);
     VEC(struct ir_inst *) network = {0};

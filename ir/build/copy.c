@@ -1,4 +1,4 @@
-#include "ir/copy.h"
+#include "ir/build/copy.h"
 
 #include "ir/analysis/order.h"
 

@@ -1,13 +1,13 @@
-#include "ir/lower/integer.h"
+#include "ir/build/integer.h"
 
 static struct ir_inst *high(struct ir_builder *b, struct ir_inst *x)
 {
     return ir_unary(b, IR_HIGH, x);
 }
 
-static struct ir_inst *add_word(struct ir_builder *b, struct ir_inst *x, struct ir_inst *word)
+static struct ir_inst *add_dword(struct ir_builder *b, struct ir_inst *x, struct ir_inst *dword)
 {
-    return ir_binary(b, IR_ADD, x, ir_extend(b, false, 32, IR_B64, word));
+    return ir_binary(b, IR_ADD, x, ir_extend(b, false, 32, IR_B64, dword));
 }
 
 static struct ir_inst *sign_mask(struct ir_builder *b, struct ir_inst *x)
@@ -20,13 +20,13 @@ static struct ir_inst *unsigned_high_64(struct ir_builder *b, struct ir_inst *x,
 {
     struct ir_inst *x0 = ir_low(b, x), *x1 = high(b, x), *y0 = ir_low(b, y), *y1 = high(b, y);
     struct ir_inst *lowest = ir_binary(b, IR_UMUL_WIDE, x0, y0);
-    struct ir_inst *first = add_word(b, ir_binary(b, IR_UMUL_WIDE, x1, y0), high(b, lowest));
+    struct ir_inst *first = add_dword(b, ir_binary(b, IR_UMUL_WIDE, x1, y0), high(b, lowest));
     struct ir_inst *crossed = ir_binary(b, IR_UMUL_WIDE, x0, y1);
-    struct ir_inst *second = add_word(b, crossed, ir_low(b, first));
+    struct ir_inst *second = add_dword(b, crossed, ir_low(b, first));
     struct ir_inst *highest = ir_binary(b, IR_UMUL_WIDE, x1, y1);
 
-    highest = add_word(b, highest, high(b, first));
-    return add_word(b, highest, high(b, second));
+    highest = add_dword(b, highest, high(b, first));
+    return add_dword(b, highest, high(b, second));
 }
 
 struct ir_inst *ir_mul_high(struct ir_builder *b, bool is_signed, struct ir_inst *x, struct ir_inst *y)

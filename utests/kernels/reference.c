@@ -1,4 +1,4 @@
-#include "utests/kernels/twin.h"
+#include "utests/kernels/reference.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +11,7 @@ enum { GROUP = 75, ITEMS = 4 * GROUP };
 
 void use_compiler_mode(int mode)
 {
-    static const char *const modes[TWIN_MODES] = {
+    static const char *const modes[DEBUG_MODES] = {
         "validate,simd8",       "validate,simd16",       "validate,simd32",
         "validate,simd8,spill", "validate,simd16,spill", "validate,noschedule,calls",
     };
@@ -28,7 +28,7 @@ static ulong input(unsigned index)
     return index % 3 ? random >> (random % 4 * 19) : edges[random % ARRAY_SIZE(edges)];
 }
 
-void run_twin(const char *body, ulong (*on_host)(ulong a, ulong b, ulong u), int mode)
+void compare_with_reference(const char *body, ulong (*on_host)(ulong a, ulong b, ulong u), int mode)
 {
     static const ulong uniforms[] = {0, 5, 0xfedcba9876543217};
     ulong a[ITEMS], b[ITEMS], out[ITEMS];
@@ -43,9 +43,9 @@ void run_twin(const char *body, ulong (*on_host)(ulong a, ulong b, ulong u), int
 
     ck_assert_int_gt(asprintf(&source,
                               "#pragma OPENCL FP_CONTRACT OFF\n"
-                              "ulong twin(ulong a, ulong b, ulong u) { %s }\n"
+                              "ulong reference(ulong a, ulong b, ulong u) { %s }\n"
                               "kernel void k(global ulong *out, global ulong *a, global ulong *b, ulong u) {"
-                              "    size_t i = get_global_id(0); out[i] = twin(a[i], b[i], u); }",
+                              "    size_t i = get_global_id(0); out[i] = reference(a[i], b[i], u); }",
                               body),
                      0);
     use_compiler_mode(mode);

@@ -1,7 +1,7 @@
 /* Operations on constants. The host's floating-point environment is the default one. */
 #include <math.h>
 
-#include "ir/opt/rewrite.h"
+#include "ir/build/rewrite.h"
 
 union real {
     uint64_t bits;

@@ -4,8 +4,8 @@
 
 #include "ir/analysis/divergence.h"
 #include "ir/analysis/range.h"
-#include "ir/analysis/slope.h"
-#include "ir/builder.h"
+#include "ir/analysis/stride.h"
+#include "ir/build/builder.h"
 #include "ir/passes.h"
 
 enum { FAR_APART = 32 };
@@ -15,7 +15,7 @@ bool ir_suits_sampler(const struct ir_inst *load)
     return load->op == IR_LOAD && load->bytes <= 4 && load->src[0]->divergent &&
            load->space >= IR_SPACE_DATA && load->space != IR_SPACE_PRINTF &&
            !(load->flags & (IR_UNALIGNED | IR_VOLATILE)) &&
-           abs(ir_lane_slope(load->src[0])) >= (load->bytes < 4 ? IR_SLOPE_ERRATIC : FAR_APART);
+           abs(ir_lane_stride(load->src[0])) >= (load->bytes < 4 ? IR_STRIDE_NON_AFFINE : FAR_APART);
 }
 
 static bool has_images(const struct cruller_kernel *kernel)
@@ -26,7 +26,7 @@ static bool has_images(const struct cruller_kernel *kernel)
     return false;
 }
 
-/* The sampler reaches 512 MiB, and its cache cannot hold one address both as words and as an image's texels.
+/* The sampler reaches 512 MiB, and its cache cannot hold one address both as dwords and as an image's texels.
  * The driver sees to both for a second code, and to the first for constant memory. */
 static bool is_within_reach(const struct ir_unit *unit, const struct ir_inst *load)
 {
@@ -38,7 +38,7 @@ static bool is_within_reach(const struct ir_unit *unit, const struct ir_inst *lo
 }
 
 /* Shifting the parts of a sum often cancels the shift that made one of them. */
-static struct ir_inst *word_index(struct ir_builder *b, struct ir_inst *address)
+static struct ir_inst *dword_index(struct ir_builder *b, struct ir_inst *address)
 {
     for (unsigned i = 0; address->op == IR_ADD && i < 2; i++) {
         struct ir_inst *bias = address->src[i], *offset = address->src[1 - i];
@@ -55,7 +55,7 @@ static struct ir_inst *word_index(struct ir_builder *b, struct ir_inst *address)
 static struct ir_inst *safe_index(struct ir_builder *b, const struct ir_unit *unit,
                                   const struct ir_inst *load)
 {
-    struct ir_inst *index = word_index(b, load->src[0]);
+    struct ir_inst *index = dword_index(b, load->src[0]);
     bool has_bias = load->space != IR_SPACE_DATA && !unit->kernel->needs_distinct_buffers;
 
     if (!has_bias || !(load->flags & IR_GUARDED))
@@ -63,12 +63,13 @@ static struct ir_inst *safe_index(struct ir_builder *b, const struct ir_unit *un
     return ir_select(b, load->src[load->src_count - 1], index, ir_const(b->function, IR_B32, UINT32_MAX));
 }
 
-static void look_up(const struct ir_unit *unit, struct ir_function *function, struct ir_inst *extract)
+static void load_through_sampler(const struct ir_unit *unit, struct ir_function *function,
+                                 struct ir_inst *extract)
 {
     struct ir_inst *load = extract->src[0], *address = load->src[0];
     struct ir_builder b = ir_builder_before(function, load);
     struct ir_inst *sources[] = {safe_index(&b, unit, load), load->src[load->src_count - 1]};
-    struct ir_inst model = {.op = IR_LOOKUP,
+    struct ir_inst model = {.op = IR_SAMPLER_LOAD,
                             .type = IR_TUPLE,
                             .flags = load->flags,
                             .src = sources,
@@ -76,13 +77,13 @@ static void look_up(const struct ir_unit *unit, struct ir_function *function, st
 
     model.space = load->space;
 
-    struct ir_inst *word = ir_extract(function, ir_build(&b, &model), 0);
-    word->divergent = true;
+    struct ir_inst *dword = ir_extract(function, ir_build(&b, &model), 0);
+    dword->divergent = true;
     ir_replace(extract,
-               load->bytes < 4 ? ir_binary(&b, IR_SHR, word, ir_binary_imm(&b, IR_SHL, address, 3)) : word);
+               load->bytes < 4 ? ir_binary(&b, IR_SHR, dword, ir_binary_imm(&b, IR_SHL, address, 3)) : dword);
 }
 
-void ir_choose_lookups(const struct ir_unit *unit, struct ir_function *function)
+void ir_choose_sampler_loads(const struct ir_unit *unit, struct ir_function *function)
 {
     VEC(struct ir_inst *) chosen = {0};
     bool is_estimated = false;
@@ -101,5 +102,5 @@ void ir_choose_lookups(const struct ir_unit *unit, struct ir_function *function)
         }
     }
     vec_foreach (extract, &chosen)
-        look_up(unit, function, *extract);
+        load_through_sampler(unit, function, *extract);
 }

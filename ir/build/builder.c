@@ -1,7 +1,7 @@
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 
 #include "ir/analysis/order.h"
-#include "ir/opt/rewrite.h"
+#include "ir/build/rewrite.h"
 
 struct ir_builder ir_builder_after(struct ir_function *function, struct ir_inst *value)
 {
@@ -96,9 +96,9 @@ struct ir_inst *ir_binary(struct ir_builder *b, enum ir_op op, struct ir_inst *x
 
 struct ir_inst *ir_binary_imm(struct ir_builder *b, enum ir_op op, struct ir_inst *x, uint64_t y)
 {
-    bool takes_word = ir_ops[op].signature[3] == 'w';
+    bool takes_dword = ir_ops[op].signature[3] == 'w';
 
-    return ir_binary(b, op, x, ir_const(b->function, takes_word ? IR_B32 : x->type, y));
+    return ir_binary(b, op, x, ir_const(b->function, takes_dword ? IR_B32 : x->type, y));
 }
 
 struct ir_inst *ir_fma(struct ir_builder *b, struct ir_inst *x, struct ir_inst *y, struct ir_inst *z)

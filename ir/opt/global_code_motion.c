@@ -39,7 +39,7 @@ static void sink(struct ir_inst *inst, struct ir_block *target)
 }
 
 /* Needs resolved sources, as ir_remove_dead_code leaves them. */
-void ir_move_code(struct ir_function *function)
+void ir_global_code_motion(struct ir_function *function)
 {
     struct ir_block **needed_in = ir_find_phi_uses(function);
 

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "ir/analysis/range.h"
-#include "ir/opt/rewrite.h"
+#include "ir/build/rewrite.h"
 
 static bool is_real(const struct ir_inst *x, double value)
 {
@@ -90,7 +90,7 @@ static struct ir_inst *rewrite_clamp(struct ir_builder *b, enum ir_op op, struct
     return NULL;
 }
 
-static struct ir_inst *convert_from_word(struct ir_builder *b, const struct ir_inst *inst, struct ir_inst *x)
+static struct ir_inst *convert_from_dword(struct ir_builder *b, const struct ir_inst *inst, struct ir_inst *x)
 {
     if (x->type != IR_B64)
         return NULL;
@@ -127,7 +127,7 @@ struct ir_inst *ir_rewrite_float(struct ir_builder *b, const struct ir_inst *ins
         return x->op == IR_F2F && x->src[0]->type == inst->type && x->type > inst->type ? x->src[0] : NULL;
     case IR_U2F:
     case IR_S2F:
-        return convert_from_word(b, inst, x);
+        return convert_from_dword(b, inst, x);
     default:
         return NULL;
     }

@@ -2,7 +2,7 @@
  * or NULL. `inst` need not be in a block yet. */
 #pragma once
 
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 
 /* Tries all of those below. May reorder the sources of `inst`, which puts a constant second. */
 struct ir_inst *ir_rewrite(struct ir_builder *b, struct ir_inst *inst);

@@ -36,14 +36,14 @@ struct ir_inst *ir_select(struct ir_builder *b, struct ir_inst *condition, struc
 struct ir_inst *ir_convert(struct ir_builder *b, enum ir_op op, enum ir_type type, struct ir_inst *x);
 struct ir_inst *ir_extend(struct ir_builder *b, bool is_signed, unsigned bits, enum ir_type type,
                           struct ir_inst *x);
-struct ir_inst *ir_low(struct ir_builder *b, struct ir_inst *x); /* The low word. */
+struct ir_inst *ir_low(struct ir_builder *b, struct ir_inst *x); /* The low dword. */
 struct ir_inst *ir_negate(struct ir_builder *b, struct ir_inst *x);
 struct ir_inst *ir_extract(struct ir_function *function, struct ir_inst *tuple,
                            unsigned index); /* Beside the tuple. */
 struct ir_inst *ir_payload(struct ir_builder *b, enum ir_type type, enum cruller_field_kind kind,
                            unsigned index, unsigned offset);
 
-static inline struct ir_inst *ir_word(struct ir_builder *b, uint32_t value)
+static inline struct ir_inst *ir_dword(struct ir_builder *b, uint32_t value)
 {
     return ir_const(b->function, IR_B32, value);
 }

@@ -1,6 +1,6 @@
 /* Identities of integer arithmetic. */
 #include "ir/analysis/range.h"
-#include "ir/opt/rewrite.h"
+#include "ir/build/rewrite.h"
 
 static bool is_negation(const struct ir_inst *inst)
 {
@@ -73,12 +73,12 @@ static struct ir_inst *rewrite_and(struct ir_builder *b, struct ir_inst *x, stru
     return join_constants(b, IR_AND, x, y);
 }
 
-static bool is_word_in_high_half(const struct ir_inst *x)
+static bool is_dword_in_high_half(const struct ir_inst *x)
 {
     return x->op == IR_PACK && ir_is_const(x->src[0], 0);
 }
 
-/* The value of which `x` is some bits, left in their places. Taking a word apart and putting it together
+/* The value of which `x` is some bits, left in their places. Taking a dword apart and putting it together
  * again is how vectors of bytes and halves are copied. */
 static struct ir_inst *bits_of(struct ir_inst *x, uint64_t *mask)
 {
@@ -108,9 +108,9 @@ static struct ir_inst *rewrite_or(struct ir_builder *b, struct ir_inst *x, struc
         return ir_binary_imm(b, IR_AND, whole, x_mask | y_mask);
     if (y->op == IR_CONST && y->value <= low_mask(ir_low_zeros(x)))
         return ir_binary(b, IR_ADD, x, y);
-    if (is_word_in_high_half(x))
+    if (is_dword_in_high_half(x))
         SWAP(x, y);
-    if (is_word_in_high_half(y) && ir_fits(x, 32))
+    if (is_dword_in_high_half(y) && ir_fits(x, 32))
         return ir_binary(b, IR_PACK, ir_low(b, x), y->src[1]);
     return join_constants(b, IR_OR, x, y);
 }
@@ -124,12 +124,12 @@ static struct ir_inst *rewrite_xor(struct ir_builder *b, struct ir_inst *x, stru
     return ir_is_const(y, UINT64_MAX) ? ir_unary(b, IR_NOT, x) : join_constants(b, IR_XOR, x, y);
 }
 
-/* A shift by a word or more moves one word to the other half. */
-static struct ir_inst *shift_across_words(struct ir_builder *b, enum ir_op op, struct ir_inst *x,
-                                          unsigned count)
+/* A shift by a dword or more moves one dword to the other half. */
+static struct ir_inst *shift_across_dwords(struct ir_builder *b, enum ir_op op, struct ir_inst *x,
+                                           unsigned count)
 {
     if (op == IR_SHL)
-        return ir_binary(b, IR_PACK, ir_word(b, 0), ir_binary_imm(b, op, ir_low(b, x), count - 32));
+        return ir_binary(b, IR_PACK, ir_dword(b, 0), ir_binary_imm(b, op, ir_low(b, x), count - 32));
     return ir_extend(b, op == IR_SAR, 32, IR_B64, ir_binary_imm(b, op, ir_unary(b, IR_HIGH, x), count - 32));
 }
 
@@ -141,7 +141,7 @@ static struct ir_inst *rewrite_shift_by_const(struct ir_builder *b, enum ir_op o
     if (!count)
         return x;
     if (count >= 32)
-        return shift_across_words(b, op, x, count);
+        return shift_across_dwords(b, op, x, count);
     if (ir_is_with_const(x, op) && x->src[1]->value + count < bits)
         return ir_binary_imm(b, op, x->src[0], x->src[1]->value + count);
     if (op == IR_SHR && bits == 64 && ir_fits(x, 32) && x->op != IR_PHI)

@@ -2,7 +2,7 @@
  * when a and b do not change in the loop. */
 #include "ir/analysis/divergence.h"
 #include "ir/analysis/order.h"
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 #include "ir/passes.h"
 
 static bool is_associative(const struct ir_inst *inst)
@@ -19,7 +19,7 @@ static unsigned rank_of(const struct ir_inst *value)
     return 2 * value->block->loop_depth + value->divergent;
 }
 
-static bool regroup(struct ir_function *function, struct ir_inst *outer, unsigned index)
+static bool reassociate(struct ir_function *function, struct ir_inst *outer, unsigned index)
 {
     struct ir_inst *inner = outer->src[index], *last = outer->src[!index];
 
@@ -44,12 +44,12 @@ static bool regroup(struct ir_function *function, struct ir_inst *outer, unsigne
     return true;
 }
 
-void ir_regroup(struct ir_function *function)
+void ir_reassociate(struct ir_function *function)
 {
     ir_estimate_divergence(function);
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block)
-            if (is_associative(inst) && !regroup(function, inst, 0))
-                regroup(function, inst, 1);
+            if (is_associative(inst) && !reassociate(function, inst, 0))
+                reassociate(function, inst, 1);
     }
 }

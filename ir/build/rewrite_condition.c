@@ -1,6 +1,6 @@
 /* Compares, logic on bools, and selects. */
 #include "ir/analysis/range.h"
-#include "ir/opt/rewrite.h"
+#include "ir/build/rewrite.h"
 
 static struct ir_inst *truth(struct ir_builder *b, bool value)
 {
@@ -28,12 +28,12 @@ static struct ir_inst *rewrite_logic(struct ir_builder *b, enum ir_op op, struct
     return y->value == (op == IR_AND) ? x : y;
 }
 
-static struct ir_inst *compare_as_words(struct ir_builder *b, enum ir_op op, struct ir_inst *x,
-                                        struct ir_inst *y)
+static struct ir_inst *compare_as_dwords(struct ir_builder *b, enum ir_op op, struct ir_inst *x,
+                                         struct ir_inst *y)
 {
     if (ir_fits(x, 32) && ir_fits(y, 32))
         return ir_binary(b, op == IR_SLT ? IR_ULT : op, ir_low(b, x), ir_low(b, y));
-    if (ir_is_signed_word(x) && ir_is_signed_word(y))
+    if (ir_is_signed_dword(x) && ir_is_signed_dword(y))
         return ir_binary(b, op, ir_low(b, x), ir_low(b, y));
     return op == IR_SLT && ir_is_const(y, 0) ? ir_binary_imm(b, IR_SLT, ir_unary(b, IR_HIGH, x), 0) : NULL;
 }
@@ -58,7 +58,7 @@ static struct ir_inst *rewrite_compare(struct ir_builder *b, enum ir_op op, stru
         return truth(b, op == IR_ULT);
     if (op == IR_SLT && ir_is_const(y, 0) && ir_fits(x, ir_bits(x->type) - 1))
         return truth(b, false);
-    return x->type == IR_B64 ? compare_as_words(b, op, x, y) : NULL;
+    return x->type == IR_B64 ? compare_as_dwords(b, op, x, y) : NULL;
 }
 
 /* Gen has no select on flags. */

@@ -1,21 +1,21 @@
-#include "ir/opt/rounds.h"
+#include "ir/opt/iterations.h"
 
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 
 enum { MAX_STEP_BITS = 24 };
 
-static struct ir_function *function_of(const struct rounds *r)
+static struct ir_function *function_of(const struct iterations *r)
 {
     return r->copier.to;
 }
 
-static void jump(struct rounds *r, struct ir_block *target)
+static void jump(struct iterations *r, struct ir_block *target)
 {
     ir_end_block(function_of(r), r->tail, NULL, target, NULL);
     vec_push(function_of(r)->arena, &target->preds, r->tail);
 }
 
-static struct ir_inst **copy_state(const struct rounds *r)
+static struct ir_inst **copy_state(const struct iterations *r)
 {
     unsigned count = 0;
 
@@ -26,7 +26,7 @@ static struct ir_inst **copy_state(const struct rounds *r)
     return r->state ? memcpy(state, r->state, count * sizeof(*state)) : state;
 }
 
-static void take_state(struct rounds *r, unsigned pred)
+static void take_state(struct iterations *r, unsigned pred)
 {
     struct ir_inst **value = r->state;
 
@@ -35,7 +35,7 @@ static void take_state(struct rounds *r, unsigned pred)
             pred == r->loop->back ? ir_copy_of(&r->copier, phi->src[pred]) : ir_resolve(phi->src[pred]);
 }
 
-void rounds_start(struct rounds *r, const struct ir_counted_loop *loop)
+void iterations_start(struct iterations *r, const struct ir_counted_loop *loop)
 {
     r->loop = loop;
     r->copier.first = loop->header->index;
@@ -46,7 +46,7 @@ void rounds_start(struct rounds *r, const struct ir_counted_loop *loop)
     take_state(r, !loop->back);
 }
 
-void rounds_add(struct rounds *r, unsigned count)
+void iterations_add(struct iterations *r, unsigned count)
 {
     while (count--) {
         struct ir_inst **value = r->state;
@@ -61,7 +61,7 @@ void rounds_add(struct rounds *r, unsigned count)
 }
 
 /* Makes `block` the tail, where the state from the tail meets that from one more edge. Returns the phis. */
-static struct ir_inst **meet_at(struct rounds *r, struct ir_block *block, struct ir_block *other)
+static struct ir_inst **meet_at(struct iterations *r, struct ir_block *block, struct ir_block *other)
 {
     struct ir_inst **value = r->state;
 
@@ -77,13 +77,13 @@ static struct ir_inst **meet_at(struct rounds *r, struct ir_block *block, struct
     return copy_state(r);
 }
 
-static void feed_other_edge(const struct rounds *r, struct ir_inst **phis, struct ir_inst *const *values)
+static void feed_other_edge(const struct iterations *r, struct ir_inst **phis, struct ir_inst *const *values)
 {
     ir_foreach_phi (phi, r->loop->header)
         (*phis++)->src[1] = *values++;
 }
 
-static struct ir_inst **start_loop(struct rounds *r, struct ir_block *latch)
+static struct ir_inst **start_loop(struct iterations *r, struct ir_block *latch)
 {
     struct ir_block *header = ir_add_block(function_of(r));
 
@@ -91,7 +91,7 @@ static struct ir_inst **start_loop(struct rounds *r, struct ir_block *latch)
     return meet_at(r, header, latch);
 }
 
-void rounds_end_in_loop(struct rounds *r)
+void iterations_end_in_loop(struct iterations *r)
 {
     struct ir_block *header = r->loop->header;
     struct ir_inst **value = r->state;
@@ -109,21 +109,21 @@ static struct ir_block *exit_of(const struct ir_counted_loop *loop)
     return latch->succ[latch->succ[0] == loop->header];
 }
 
-void rounds_end_in_last_round(struct rounds *r)
+void iterations_end_in_last_iteration(struct iterations *r)
 {
-    rounds_end_in_loop(r);
+    iterations_end_in_loop(r);
     ir_remove_pred(r->loop->header, r->loop->back);
     ir_end_block(function_of(r), r->loop->header->latch, NULL, exit_of(r->loop), NULL);
 }
 
-void rounds_end_in_multiples(struct rounds *r, unsigned factor)
+void iterations_end_in_multiples(struct iterations *r, unsigned factor)
 {
     struct ir_block *header = r->loop->header;
     struct ir_inst **phis = start_loop(r, header->latch);
     struct ir_block *new_header = r->tail;
 
-    rounds_add(r, factor - 1);
-    rounds_end_in_loop(r);
+    iterations_add(r, factor - 1);
+    iterations_end_in_loop(r);
     ir_foreach_phi (phi, header)
         (*phis++)->src[1] = phi->src[r->loop->back];
     ir_remove_pred(header, r->loop->back);
@@ -136,7 +136,7 @@ static struct ir_inst *comes_before(struct ir_builder *b, const struct ir_counte
     return ir_binary(b, loop->less, loop->counts_down ? y : x, loop->counts_down ? x : y);
 }
 
-/* The value that the counter must not have reached, if `factor` rounds are to follow. */
+/* The value that the counter must not have reached, if `factor` iterations are to follow. */
 static struct ir_inst *find_limit(struct ir_builder *b, const struct ir_counted_loop *loop, unsigned factor,
                                   struct ir_inst **is_sound)
 {
@@ -168,7 +168,7 @@ static struct ir_inst *may_wrap_at_end(struct ir_builder *b, const struct ir_cou
     return comes_before(b, loop, end, loop->bound);
 }
 
-static struct ir_inst *current_counter(const struct rounds *r)
+static struct ir_inst *current_counter(const struct iterations *r)
 {
     struct ir_inst **value = r->state;
 
@@ -177,7 +177,7 @@ static struct ir_inst *current_counter(const struct rounds *r)
     return *value;
 }
 
-static struct ir_builder builder_at_tail(const struct rounds *r)
+static struct ir_builder builder_at_tail(const struct iterations *r)
 {
     struct ir_inst *last = r->tail->last;
 
@@ -186,7 +186,7 @@ static struct ir_builder builder_at_tail(const struct rounds *r)
 }
 
 /* Goes on in a new block if `condition` is `when`. The caller tells `other` of its predecessor. */
-static void go_on_if(struct rounds *r, struct ir_inst *condition, bool when, struct ir_block *other)
+static void go_on_if(struct iterations *r, struct ir_inst *condition, bool when, struct ir_block *other)
 {
     struct ir_block *next = ir_add_block(function_of(r));
 
@@ -195,7 +195,7 @@ static void go_on_if(struct rounds *r, struct ir_inst *condition, bool when, str
     r->tail = next;
 }
 
-static void leave_if_done(struct rounds *r)
+static void leave_if_done(struct iterations *r)
 {
     const struct ir_block *latch = r->loop->header->latch;
     struct ir_inst *test = ir_copy_of(&r->copier, latch->last->src[0]);
@@ -206,7 +206,7 @@ static void leave_if_done(struct rounds *r)
              exit_of(r->loop));
 }
 
-void rounds_add_if_remaining(struct rounds *r, unsigned factor, bool repeats)
+void iterations_add_if_remaining(struct iterations *r, unsigned factor, bool repeats)
 {
     struct ir_builder b = builder_at_tail(r);
     struct ir_inst *is_sound, *limit = find_limit(&b, r->loop, factor, &is_sound), **skipped = copy_state(r);
@@ -219,7 +219,7 @@ void rounds_add_if_remaining(struct rounds *r, unsigned factor, bool repeats)
 
     struct ir_inst **phis = repeats ? start_loop(r, NULL) : NULL;
     struct ir_block *header = r->tail;
-    rounds_add(r, factor);
+    iterations_add(r, factor);
     if (repeats) {
         header->preds.items[1] = r->tail;
         feed_other_edge(r, phis, r->state);

@@ -1,4 +1,4 @@
-#include "ir/opt/rewrite.h"
+#include "ir/build/rewrite.h"
 
 static bool goes_second(const struct ir_inst *x, const struct ir_inst *y)
 {

@@ -1,6 +1,6 @@
 /* Extensions, and the halves of 64-bit values. */
 #include "ir/analysis/range.h"
-#include "ir/opt/rewrite.h"
+#include "ir/build/rewrite.h"
 
 static bool is_extension(const struct ir_inst *inst)
 {
@@ -47,7 +47,7 @@ static struct ir_inst *rewrite_high(struct ir_builder *b, struct ir_inst *x)
         return x->src[1];
     if (x->op == IR_SEXT)
         return ir_binary_imm(b, IR_SAR, x->src[0], 31);
-    return ir_fits(x, 32) ? ir_word(b, 0) : NULL;
+    return ir_fits(x, 32) ? ir_dword(b, 0) : NULL;
 }
 
 static struct ir_inst *rewrite_pack(struct ir_builder *b, struct ir_inst *low, struct ir_inst *high)
