@@ -9,8 +9,8 @@ file(GLOB i915_sources CONFIGURE_DEPENDS i915/*.c)
 add_library(i915 STATIC ${i915_sources})
 target_link_libraries(i915 PUBLIC hw PkgConfig::LIBDRM Threads::Threads)
 
-file(GLOB sources CONFIGURE_DEPENDS api/*.c batch/*.c builtin/*.c cache/*.c device/*.c memory/*.c platform/*.c
-    program/*.c queue/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM sources ${i915_sources})
 add_library(cruller-icd MODULE ${sources})
 target_link_libraries(cruller-icd PRIVATE i915 opencl_old_calls program)
 

@@ -11,7 +11,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "runtime/platform/installation.h"
+#include "runtime/base/installation.h"
 
 /* The folder may be one that the user chose, so only files with this prefix are ever removed. */
 #define ENTRY_PREFIX "cruller-entry-"

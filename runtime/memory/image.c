@@ -1,5 +1,5 @@
 /* Creating images, and their geometry. Inside the driver the layers of an array are always along z. */
-#include "runtime/api/query.h"
+#include "runtime/base/query.h"
 #include "runtime/memory/format.h"
 #include "runtime/memory/memory.h"
 

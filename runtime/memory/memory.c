@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "runtime/api/query.h"
+#include "runtime/base/query.h"
 
 static void destroy_mem(void *object)
 {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "runtime/api/query.h"
+#include "runtime/base/query.h"
 #include "runtime/batch/state.h"
 
 static void destroy_sampler(void *object)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/platform/context.h"
+#include "runtime/queue/context.h"
 
 struct _cl_sampler {
     struct object object;

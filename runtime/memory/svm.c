@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "hw/commands.h"
+#include "runtime/base/callbacks.h"
 #include "runtime/memory/memory.h"
-#include "runtime/queue/callbacks.h"
 
 static int compare_ranges(const void *first, const void *second)
 {

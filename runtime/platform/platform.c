@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
-#include "runtime/api/query.h"
+#include "runtime/base/query.h"
 #include "runtime/builtin/selftest.h"
 #include "runtime/platform/host_memory.h"
 

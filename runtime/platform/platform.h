@@ -1,7 +1,7 @@
 /* The platform and its device. Gen GPUs are part of the processor, so a machine has one at most. */
 #pragma once
 
-#include "runtime/api/object.h"
+#include "runtime/base/object.h"
 #include "runtime/i915/node.h"
 
 struct _cl_platform_id {

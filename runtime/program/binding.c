@@ -135,7 +135,7 @@ static void write_field(const struct _cl_kernel *kernel, const struct cruller_fi
         number = field->index;
         break;
     case CRULLER_FIELD_LAUNCH:
-        number = kernel->lineage->words[field->index];
+        number = kernel->tree_bindings->words[field->index];
         break;
     case CRULLER_FIELD_DATA_ADDRESS:
         number = kernel->module->data.address;

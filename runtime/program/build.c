@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/base/callbacks.h"
 #include "runtime/program/program.h"
-#include "runtime/queue/callbacks.h"
 
 typedef void(CL_CALLBACK *program_notify)(cl_program program, void *user_data);
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "program/compiler_library.h"
+#include "runtime/base/installation.h"
 #include "runtime/cache/builds.h"
 #include "runtime/i915/forks.h"
-#include "runtime/platform/installation.h"
 #include "runtime/program/checking.h"
 #include "runtime/program/module.h"
 #include "runtime/program/record.h"

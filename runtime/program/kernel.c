@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "runtime/api/query.h"
-#include "runtime/device/family.h"
+#include "runtime/base/query.h"
+#include "runtime/device_enqueue/tree.h"
 
 static void count_kernel(cl_program program, int change)
 {
@@ -45,7 +45,7 @@ cl_kernel kernel_new(cl_context context, cl_program program, struct module *modu
     kernel->module = object_hold(module);
     kernel->index = index;
     kernel->description = description;
-    kernel->needs_family = kernel_needs_family(description);
+    kernel->needs_tree = kernel_needs_tree(description);
     kernel->values = (uint8_t *)kernel->arguments + arguments_size;
     for (uint32_t i = 0; i < description->arg_count; i++) {
         if (description->args[i].kind == CRULLER_ARG_VALUE) {

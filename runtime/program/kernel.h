@@ -16,8 +16,8 @@ struct argument {
     };
 };
 
-/* What a kernel has from its family: see runtime/device/family.h. */
-struct lineage {
+/* What a kernel has from its device-enqueue tree: see runtime/device_enqueue/tree.h. */
+struct tree_bindings {
     uint32_t words[3]; /* For CRULLER_FIELD_LAUNCH. */
     const cl_mem *mems;
     size_t mem_count;
@@ -36,8 +36,8 @@ struct _cl_kernel {
     size_t indirect_count;
 
     bool had_inner_pointer; /* Otherwise every bias is zero. */
-    bool needs_family;
-    const struct lineage *lineage; /* Only while it is launched within one. */
+    bool needs_tree;
+    const struct tree_bindings *tree_bindings; /* Only while it is launched within one. */
 
     uint8_t *values; /* After the arguments. */
     size_t values_size;

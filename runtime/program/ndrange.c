@@ -4,7 +4,7 @@
 
 #include "program/printf_format.h"
 #include "runtime/batch/cost.h"
-#include "runtime/device/family.h"
+#include "runtime/device_enqueue/tree.h"
 #include "runtime/memory/memory.h"
 #include "runtime/program/checking.h"
 #include "runtime/program/groups.h"
@@ -185,8 +185,8 @@ static void use_objects(struct kernel_work *work, cl_kernel kernel)
         use_mem(work, allocation);
         object_drop(allocation);
     }
-    for (size_t i = 0; kernel->lineage && i < kernel->lineage->mem_count; i++)
-        use_mem(work, kernel->lineage->mems[i]);
+    for (size_t i = 0; kernel->tree_bindings && i < kernel->tree_bindings->mem_count; i++)
+        use_mem(work, kernel->tree_bindings->mems[i]);
 }
 
 static cl_int get_buffers(cl_context context, const struct cruller_kernel *code,
@@ -210,7 +210,7 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
 {
     const struct cruller_kernel *description = code->description;
     size_t max_bos = description->arg_count + kernel->indirect_count +
-                     (kernel->lineage ? kernel->lineage->mem_count : 0) + PROGRAM_OBJECTS;
+                     (kernel->tree_bindings ? kernel->tree_bindings->mem_count : 0) + PROGRAM_OBJECTS;
     size_t size = sizeof(struct kernel_work) + max_bos * sizeof(struct bo *) +
                   description->surface_count * sizeof(struct surface_state) +
                   description->sampler_count * sizeof(uint32_t) + description->payload_bytes;
@@ -277,7 +277,7 @@ static cl_int check_and_enqueue(const struct enqueue *request, cl_kernel kernel,
         return status;
     if (range_is_empty(&range))
         return enqueue_submit(request, NULL);
-    return (kernel->needs_family ? family_enqueue : kernel_enqueue)(request, kernel, &range);
+    return (kernel->needs_tree ? tree_enqueue : kernel_enqueue)(request, kernel, &range);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,

@@ -2,7 +2,7 @@
 #include "runtime/program/program.h"
 
 #include "program/il.h"
-#include "runtime/api/query.h"
+#include "runtime/base/query.h"
 
 static void destroy_program(void *object)
 {

@@ -2,8 +2,8 @@
 
 #include <pthread.h>
 
-#include "runtime/platform/context.h"
 #include "runtime/program/module.h"
+#include "runtime/queue/context.h"
 
 enum program_origin {
     PROGRAM_FROM_SOURCE,

@@ -1,5 +1,5 @@
 /* A sub-group is a hardware thread, so these answers follow from the kernel's SIMD width. */
-#include "runtime/api/query.h"
+#include "runtime/base/query.h"
 #include "runtime/program/kernel.h"
 
 static bool is_size_list(size_t bytes)

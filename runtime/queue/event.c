@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "runtime/api/query.h"
+#include "runtime/base/query.h"
 #include "runtime/queue/scheduler.h"
 
 static void destroy_event(void *object)

@@ -1,7 +1,7 @@
 /* Events. Each command is one, whether or not the application asks for it. */
 #pragma once
 
-#include "runtime/queue/callbacks.h"
+#include "runtime/base/callbacks.h"
 #include "runtime/queue/queue.h"
 
 typedef void(CL_CALLBACK *event_notify)(cl_event event, cl_int status, void *user_data);

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "runtime/api/query.h"
-#include "runtime/device/device_queue.h"
+#include "runtime/base/query.h"
+#include "runtime/device_enqueue/device_queue.h"
 #include "runtime/queue/scheduler.h"
 
 static void destroy_queue(void *object)

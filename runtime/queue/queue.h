@@ -3,7 +3,7 @@
 
 #include <sys/queue.h>
 
-#include "runtime/platform/context.h"
+#include "runtime/queue/context.h"
 
 TAILQ_HEAD(event_list, _cl_event);
 

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "program/printf_format.h"
+#include "runtime/base/threads.h"
 #include "runtime/i915/forks.h"
 #include "runtime/queue/stages.h"
-#include "runtime/queue/threads.h"
 
 struct scheduler *scheduler_new(cl_context context)
 {

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "runtime/base/installation.h"
 #include "runtime/cache/builds.h"
 #include "runtime/cache/store.h"
-#include "runtime/platform/installation.h"
 #include "utests/fuzz/target.h"
 
 struct installation installation;

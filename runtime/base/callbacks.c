@@ -7,13 +7,13 @@
  * callbacks have run when a wait for it returns, and that the waiter may hold a mutex which they take. So a
  * waiter does wait for them, but gives up on one that runs for longer than `patience`. Each time shortens the
  * patience, so that a program of the second kind loses little more than a second in all. */
-#include "runtime/queue/callbacks.h"
+#include "runtime/base/callbacks.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/api/object.h"
-#include "runtime/queue/threads.h"
+#include "runtime/base/object.h"
+#include "runtime/base/threads.h"
 
 #define TAKEOVER_NS (50 * MILLISECOND_NS)
 #define IDLE_NS (1000 * MILLISECOND_NS)

@@ -4,9 +4,9 @@
 #include "program/binary.h"
 #include "program/printf_format.h"
 #include "program/queue_format.h"
-#include "runtime/api/query.h"
+#include "runtime/base/query.h"
 #include "runtime/batch/batch.h"
-#include "runtime/device/device_queue.h"
+#include "runtime/device_enqueue/device_queue.h"
 #include "runtime/platform/platform.h"
 #include "runtime/program/checking.h"
 

@@ -21,7 +21,7 @@ struct _cl_context {
     struct module *transfers; /* The kernels for copies and fills. */
     bool has_tried_transfers;
     cl_command_queue default_queue; /* On the device. Not held. */
-    struct family *last_family;     /* Of those that run, or wait for their turn. */
+    struct tree *last_tree;         /* Of those that run, or wait for their turn. */
 };
 
 extern const struct object_class context_class;

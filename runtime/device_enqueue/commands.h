@@ -1,9 +1,9 @@
-/* The commands of a family. They run in rounds, and between two rounds the driver has their memory to itself.
+/* The commands of a tree. They run in rounds, and between two rounds the driver has their memory to itself.
  */
 #pragma once
 
 #include "program/queue_format.h"
-#include "runtime/device/device_queue.h"
+#include "runtime/device_enqueue/device_queue.h"
 #include "runtime/program/kernel.h"
 
 enum { MAX_ROUND = 256 };
@@ -28,7 +28,7 @@ TAILQ_HEAD(command_list, command);
 struct commands {
     cl_command_queue queue; /* The driver's own, in order. */
     cl_kernel root;         /* A copy, with the arguments of the launch. */
-    struct lineage lineage;
+    struct tree_bindings bindings;
     struct launch_state *state;
     cl_mem default_records; /* May be NULL. */
 
@@ -50,7 +50,7 @@ cl_event commands_start_round(struct commands *commands);
 void commands_end_round(struct commands *commands);
 
 /* records.c: moves the records of a queue to the head of the waiting commands. Returns an error for the
- * family. */
+ * tree. */
 cl_int commands_drain(struct commands *commands, cl_mem records);
 
 /* NULL when memory ran out. */

@@ -1,8 +1,8 @@
-#include "runtime/platform/context.h"
+#include "runtime/queue/context.h"
 
 #include <stdlib.h>
 
-#include "runtime/api/query.h"
+#include "runtime/base/query.h"
 #include "runtime/i915/bo.h"
 #include "runtime/queue/scheduler.h"
 

@@ -1,7 +1,7 @@
 /* Pipes. The host only makes them: libocl/builtins/pipe.cl does the rest. */
 #include "program/queue_format.h"
-#include "runtime/api/query.h"
-#include "runtime/device/device_queue.h"
+#include "runtime/base/query.h"
+#include "runtime/device_enqueue/device_queue.h"
 
 static cl_int check_pipe(cl_context context, cl_mem_flags flags, cl_uint packet_size, cl_uint max_packets,
                          const cl_pipe_properties *properties)

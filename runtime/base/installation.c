@@ -1,4 +1,4 @@
-#include "runtime/platform/installation.h"
+#include "runtime/base/installation.h"
 
 #include <dlfcn.h>
 #include <libgen.h>

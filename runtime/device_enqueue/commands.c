@@ -1,4 +1,4 @@
-#include "runtime/device/commands.h"
+#include "runtime/device_enqueue/commands.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,16 +52,16 @@ static bool write_into(const struct bo *bo, uint64_t address, const void *bytes,
     return is_inside;
 }
 
-/* Only to memory that the family can reach. */
+/* Only to memory that the tree can reach. */
 static void deliver_durations(const struct commands *commands, const struct device_event *event)
 {
-    const struct lineage *lineage = &commands->lineage;
+    const struct tree_bindings *bindings = &commands->bindings;
     bool is_done = write_into(&commands->root->module->data, event->destination, event->durations,
                               sizeof(event->durations));
 
-    for (size_t i = 0; i < lineage->mem_count && !is_done; i++)
+    for (size_t i = 0; i < bindings->mem_count && !is_done; i++)
         is_done =
-            write_into(lineage->mems[i]->bo, event->destination, event->durations, sizeof(event->durations));
+            write_into(bindings->mems[i]->bo, event->destination, event->durations, sizeof(event->durations));
 }
 
 static void complete_event(const struct commands *commands, const struct command *command)
@@ -164,8 +164,8 @@ cl_event commands_start_round(struct commands *commands)
         struct command *command = commands->round[i];
         struct enqueue request = {commands->queue, CL_COMMAND_NDRANGE_KERNEL, .event = &command->launch};
 
-        commands->lineage.words[LAUNCH_NUMBER] = i;
-        command->kernel->lineage = &commands->lineage;
+        commands->bindings.words[LAUNCH_NUMBER] = i;
+        command->kernel->tree_bindings = &commands->bindings;
         command->status = kernel_enqueue(&request, command->kernel, &command->range);
         last = command->launch ? command->launch : last;
     }

@@ -1,4 +1,4 @@
-#include "runtime/queue/threads.h"
+#include "runtime/base/threads.h"
 
 #include <signal.h>
 #include <time.h>

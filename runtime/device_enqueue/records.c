@@ -1,7 +1,7 @@
 /* Makes commands of the records in a device queue. A kernel can write anything there, so all is checked. */
 #include <string.h>
 
-#include "runtime/device/commands.h"
+#include "runtime/device_enqueue/commands.h"
 
 /* A recursion without end stops here, and not when the host's memory does. */
 enum { MAX_ALIVE = 1 << 20 };

@@ -1,9 +1,9 @@
-#include "runtime/api/object.h"
+#include "runtime/base/object.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/queue/callbacks.h"
+#include "runtime/base/callbacks.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <malloc.h>

@@ -1,4 +1,4 @@
-#include "runtime/device/device_queue.h"
+#include "runtime/device_enqueue/device_queue.h"
 
 #include "program/queue_format.h"
 
