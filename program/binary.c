@@ -48,8 +48,19 @@ static void start_libelf(void)
     pthread_once(&once, set_elf_version);
 }
 
+#define INTEL_NOTE_OWNER "IntelGT"
+#define SHT_ZEBIN_ZEINFO 0xff000011
+#define NT_INTELGT_PRODUCT_CONFIG 6
+
+struct intel_note {
+    Elf64_Nhdr header;
+    char owner[sizeof(INTEL_NOTE_OWNER)];
+    uint32_t ip_version;
+};
+
 struct writer {
     Elf *elf;
+    struct intel_note intel_note;
     struct text names;
     bool failed;
 };
@@ -78,7 +89,7 @@ static Elf_Data *add_section(struct writer *writer, struct new_section section)
     data->d_buf = (void *)section.bytes;
     data->d_size = section.size;
     data->d_align = section.alignment;
-    text_printf(&writer->names, "%s%s%c", section.name, section.name_suffix, '\0');
+    text_printf(&writer->names, "%s%s%c", section.name, section.name_suffix ?: "", '\0');
     return data;
 }
 
@@ -87,6 +98,25 @@ static void add_code(struct writer *writer, const char *prefix, const char *name
 {
     add_section(writer, (struct new_section){prefix, name, SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR,
                                              CODE_ALIGNMENT, code->code, code->code_size});
+}
+
+/* oneDNN's nGEN builds a kernel and looks in the binary for what Intel's compiler writes: this type of
+ * section, and a note. A note that named the product's family would let it patch its own code into the
+ * binary. */
+static void add_intel_sections(struct writer *writer)
+{
+    writer->intel_note = (struct intel_note){
+        .header = {.n_namesz = sizeof(INTEL_NOTE_OWNER),
+                   .n_descsz = sizeof(uint32_t),
+                   .n_type = NT_INTELGT_PRODUCT_CONFIG},
+        .owner = INTEL_NOTE_OWNER,
+    };
+    add_section(writer, (struct new_section){.name = ".ze_info", .type = SHT_ZEBIN_ZEINFO, .alignment = 1});
+    add_section(writer, (struct new_section){.name = ".note.intelgt.compat",
+                                             .type = SHT_NOTE,
+                                             .alignment = sizeof(Elf64_Word),
+                                             .bytes = &writer->intel_note,
+                                             .size = sizeof(writer->intel_note)});
 }
 
 static bool add_sections(struct writer *writer, const struct cruller_program *program,
@@ -111,6 +141,7 @@ static bool add_sections(struct writer *writer, const struct cruller_program *pr
     for (uint32_t i = 0; i < program->kernel_count; i++)
         if (program->kernels[i].faster)
             add_code(writer, FASTER_PREFIX, program->kernels[i].name, program->kernels[i].faster);
+    add_intel_sections(writer);
     if (writer->failed || writer->names.truncated)
         return false;
     names->d_buf = writer->names.data;

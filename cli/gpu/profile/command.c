@@ -6,7 +6,7 @@
 
 #include "cli/gpu/gpu.h"
 #include "cli/gpu/profile/profile.h"
-#include "runtime/program/record.h"
+#include "program/record_format.h"
 
 enum { DEFAULT_ANNOTATED_KERNELS = 3 };
 

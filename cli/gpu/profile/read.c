@@ -6,7 +6,7 @@
 
 #include "cli/gpu/profile/profile.h"
 #include "hw/isa.h"
-#include "runtime/program/record.h"
+#include "program/record_format.h"
 #include "support/map.h"
 
 enum { PROCESS_BITS = 22, MAX_NUMBERS = 10 };
