@@ -10,6 +10,17 @@ static const struct gen_format formats[] = {
      .id = (code)},
     GEN_FORMATS(X)
 #undef X
+#define X(name, layout, code)                                   \
+    {.channels = "GBR",                                         \
+     .yuv_name = #name,                                         \
+     .yuv_layout = GEN_YUV_##layout,                            \
+     .channel_count = 3,                                        \
+     .channel_bytes = 1,                                        \
+     .texel_bytes = GEN_YUV_##layout == GEN_YUV_PACKED ? 2 : 1, \
+     .numeric = GEN_UNORM,                                      \
+     .id = (code)},
+        GEN_YUV_FORMATS(X)
+#undef X
 };
 
 const struct gen_format *gen_format_by_id(unsigned id)

@@ -60,18 +60,36 @@ enum gen_numeric { GEN_UNORM, GEN_SNORM, GEN_UINT, GEN_SINT, GEN_FLOAT, GEN_SRGB
     X(A,        8,    UNORM,   324) \
     X(I,        8,    UNORM,   325) \
     X(L,        8,    UNORM,   326)
-/* clang-format on */
+
+/* Only the sampler reads these, and it converts nothing: Y is green, U is blue and V is red. A packed format
+ * has four bytes, in the order of its name, for two texels side by side. NV12 has a plane of Y, and below it a
+ * plane with one U and V for each square of four texels. */
+/*    name  layout  id */
+#define GEN_YUV_FORMATS(X) \
+    X(YUYV, PACKED, 386)   \
+    X(VYUY, PACKED, 387)   \
+    X(YVYU, PACKED, 399)   \
+    X(UYVY, PACKED, 400)   \
+    X(NV12, PLANAR, 421)
 
 /* Such as GEN_FORMAT_RGBA8_UNORM. */
 enum gen_format_id {
 #define X(channels, bits, numeric, id) GEN_FORMAT_##channels##bits##_##numeric = (id),
     GEN_FORMATS(X)
 #undef X
-        GEN_FORMAT_RAW = 511, /* A buffer for untyped, scattered and block messages. */
+#define X(name, layout, id) GEN_FORMAT_##name = (id),
+    GEN_YUV_FORMATS(X)
+#undef X
+    GEN_FORMAT_RAW = 511, /* A buffer for untyped, scattered and block messages. */
 };
+/* clang-format on */
+
+enum gen_yuv_layout { GEN_NOT_YUV, GEN_YUV_PACKED, GEN_YUV_PLANAR };
 
 struct gen_format {
     char channels[5];
+    char yuv_name[5];
+    uint8_t yuv_layout; /* enum gen_yuv_layout */
     uint8_t channel_count, channel_bytes, texel_bytes;
     uint8_t numeric; /* enum gen_numeric */
     uint16_t id;
