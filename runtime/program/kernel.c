@@ -219,7 +219,8 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
         return CL_INVALID_KERNEL;
     if (arg_indx >= kernel->description->arg_count)
         return CL_INVALID_ARG_INDEX;
-    if (kernel->program->origin != PROGRAM_FROM_LINK &&
+    /* Intel's driver answers for OpenCL C without being asked to, and oneDNN counts on that. */
+    if (kernel->program->origin == PROGRAM_FROM_SPIRV &&
         !has_option(kernel->module->program.options, "-cl-kernel-arg-info"))
         return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
 

@@ -187,10 +187,11 @@ TEST(each_program_keeps_its_own_variables)
     ck_assert_int_eq(result_of(second), 11);
 }
 
-TEST(an_option_is_not_found_inside_another)
+TEST(arguments_are_described_without_the_option)
 {
-    cl_kernel kernel = gpu_kernel("kernel void f(int i) {}", "-DA=-cl-kernel-arg-info");
+    char type[16];
 
-    ck_assert_int_eq(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 0, NULL, &(size_t){0}),
-                     CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+    ck_assert_cl(clGetKernelArgInfo(gpu_kernel("kernel void f(global unsigned short *p) {}", NULL), 0,
+                                    CL_KERNEL_ARG_TYPE_NAME, sizeof(type), type, NULL));
+    ck_assert_str_eq(type, "ushort*");
 }
