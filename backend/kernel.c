@@ -9,8 +9,9 @@
 #include "backend/regalloc/regalloc.h"
 #include "backend/schedule/schedule.h"
 #include "backend/select/select.h"
-#include "ir/passes.h"
+#include "ir/pipeline/pipeline.h"
 #include "program/binary.h"
+#include "support/debug_words.h"
 
 /* In bytes. The allocator needs some room for gaps and for lanes that wait, and more of it in SIMD32. */
 enum {
@@ -227,16 +228,13 @@ static unsigned widest_useful(const struct job *job)
     return width;
 }
 
-/* Returns whether anything moved. */
-static bool move_code_for_registers(const struct ir_unit *source)
+/* Tries those widths if the step has changed anything. */
+static enum outcome try_after(struct job *job, enum ir_result step, unsigned widest, unsigned narrowest)
 {
-    bool has_changed = false;
-
-    vec_foreach (function, &source->functions) {
-        has_changed |= ir_raise_all_reducers(*function);
-        has_changed |= ir_rematerialise(*function);
-    }
-    return has_changed;
+    if (step == IR_FAULTY)
+        return FAULTY;
+    return step == IR_CHANGED && !job->debug->spill ? try_widths(job, widest, narrowest, false)
+                                                    : DOES_NOT_FIT;
 }
 
 static enum outcome compile_code(struct job *job)
@@ -248,10 +246,10 @@ static enum outcome compile_code(struct job *job)
     for (int in_registers = 1; in_registers >= 0 && outcome == DOES_NOT_FIT && !job->debug->spill;
          in_registers--)
         outcome = try_widths(job, widest, narrowest, in_registers);
-    if (outcome == DOES_NOT_FIT && ir_repeat_loads(vec_last(&job->source->functions)) && !job->debug->spill)
-        outcome = try_widths(job, narrowest, narrowest, false);
-    if (outcome == DOES_NOT_FIT && move_code_for_registers(job->source) && !job->debug->spill)
-        outcome = try_widths(job, widest, narrowest, false);
+    if (outcome == DOES_NOT_FIT)
+        outcome = try_after(job, ir_reload(job->source, job->debug, job->log), narrowest, narrowest);
+    if (outcome == DOES_NOT_FIT)
+        outcome = try_after(job, ir_relieve_pressure(job->source, job->debug, job->log), widest, narrowest);
     if (outcome == DOES_NOT_FIT && job->may_spill) {
         struct plan plan =
             make_plan(job, (struct select_options){narrowest, .saves_registers = true}, DEFAULT_BUDGET);
@@ -287,6 +285,19 @@ static bool add_faster_code(const struct job *general)
     if (outcome == DONE && (general->debug->width || is_worth_keeping(&faster, general)))
         kernel->faster = faster.source->kernel;
     return true;
+}
+
+bool check_skipped_steps(const struct debug_options *debug, struct text *log)
+{
+    const char *words = debug->words;
+
+    for (struct debug_word name; debug_next_word(&words, "skip=backend.", &name);)
+        if (!debug_word_is(name, "schedule"))
+            return log_error(
+                log,
+                "CRULLER_DEBUG: 'backend.%.*s' cannot be skipped; of the back end, only backend.schedule can",
+                name.length, name.text);
+    return ir_check_skipped(debug, log);
 }
 
 bool compile_kernel(struct ir_unit *source, const struct gen_device *device,

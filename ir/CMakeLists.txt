@@ -1,4 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c analysis/*.c build/*.c lower/*.c opt/*.c text/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
+list(FILTER sources EXCLUDE REGEX "/llvm/[^/]*$")
 add_library(ir STATIC ${sources})
 target_link_libraries(ir PUBLIC support hw m)
 

@@ -3,7 +3,8 @@
 #include "support/map.h"
 
 const struct ir_op_info ir_ops[IR_OP_COUNT] = {
-#define X(id, name, signature, attributes, properties) {#name, signature, attributes, properties},
+#define X(id, name, signature, classes, properties, attributes) \
+    {#name, signature, attributes, classes, properties},
     IR_OPCODES(X)
 #undef X
 };
@@ -19,6 +20,7 @@ struct ir_inst *ir_copy_inst(struct ir_function *function, const struct ir_inst 
     inst->value = model->value;
     inst->position = model->position;
     inst->id = function->id_count++;
+    function->classes |= ir_ops[inst->op].classes;
     inst->src_count = model->src_count;
     inst->src = (struct ir_inst **)(inst + 1);
     for (uint32_t i = 0; model->src && i < model->src_count; i++)
@@ -31,14 +33,26 @@ void ir_insert(struct ir_block *block, struct ir_inst *before, struct ir_inst *i
     inst->block = block;
     inst->next = before;
     inst->prev = before ? before->prev : block->last;
-    *(inst->prev ? &inst->prev->next : &block->first) = inst;
-    *(before ? &before->prev : &block->last) = inst;
+    if (inst->prev)
+        inst->prev->next = inst;
+    else
+        block->first = inst;
+    if (before)
+        before->prev = inst;
+    else
+        block->last = inst;
 }
 
 void ir_remove(struct ir_inst *inst)
 {
-    *(inst->prev ? &inst->prev->next : &inst->block->first) = inst->next;
-    *(inst->next ? &inst->next->prev : &inst->block->last) = inst->prev;
+    if (inst->prev)
+        inst->prev->next = inst->next;
+    else
+        inst->block->first = inst->next;
+    if (inst->next)
+        inst->next->prev = inst->prev;
+    else
+        inst->block->last = inst->prev;
     inst->block = NULL;
 }
 
@@ -68,6 +82,15 @@ struct ir_inst *ir_first_after_phis(const struct ir_block *block)
     while (inst && inst->op == IR_PHI)
         inst = inst->next;
     return inst;
+}
+
+struct ir_inst *ir_first_place_after(const struct ir_inst *value)
+{
+    struct ir_inst *next = value->next;
+
+    while (next->op == IR_PHI || ir_has(next, IR_LEAF))
+        next = next->next;
+    return next;
 }
 
 struct ir_inst *ir_add_phi(struct ir_function *function, struct ir_block *block, enum ir_type type)
@@ -170,7 +193,9 @@ void ir_end_block(struct ir_function *function, struct ir_block *block, struct i
 
     if (condition)
         end = (struct ir_inst){.op = IR_BRANCH, .src = &condition, .src_count = 1};
-    end.position = function->position ?: block->last ? block->last->position : 0;
+    end.position = function->position;
+    if (!end.position && block->last)
+        end.position = block->last->position;
     if (block->last && ir_has(block->last, IR_ENDS_BLOCK))
         ir_remove(block->last);
     ir_insert(block, NULL, ir_copy_inst(function, &end));
@@ -181,7 +206,7 @@ void ir_end_block(struct ir_function *function, struct ir_block *block, struct i
 void ir_set_pred(struct ir_block *block, unsigned index, struct ir_block *pred)
 {
     block->preds.items[index] = pred;
-    pred->pred_hints[pred->succ[1] == block] = index;
+    pred->pred_hints[ir_edge_to(pred, block)] = index;
 }
 
 /* A search leaves hints for all predecessors, so that thousands of them do not make it quadratic. */
@@ -195,8 +220,9 @@ unsigned ir_pred_index(const struct ir_block *block, const struct ir_block *pred
     for (unsigned i = block->preds.count; i-- > 0;) {
         struct ir_block *other = block->preds.items[i];
 
-        other->pred_hints[other->succ[1] == block] = i;
-        index = other == pred ? i : index;
+        other->pred_hints[ir_edge_to(other, block)] = i;
+        if (other == pred)
+            index = i;
     }
     return index;
 }
@@ -231,12 +257,12 @@ void ir_add_pred(struct ir_function *function, struct ir_block *block, struct ir
 
 void ir_retarget(struct ir_block *block, const struct ir_block *from, struct ir_block *to)
 {
-    block->succ[block->succ[0] != from] = to;
+    block->succ[ir_edge_to(block, from)] = to;
 }
 
 struct ir_block *ir_split_exit(struct ir_function *function, const struct ir_block *header)
 {
-    struct ir_block *latch = header->latch, *old = latch->succ[latch->succ[0] == header];
+    struct ir_block *latch = header->latch, *old = ir_other_succ(latch, header);
     struct ir_block *exit = ir_add_block(function);
 
     vec_push(function->arena, &exit->preds, latch);

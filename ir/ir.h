@@ -1,4 +1,4 @@
-/* Gen IR: scalar SSA, one function for each kernel. A value has a size; its users decide what it means.
+/* Gen IR: scalar SSA. A value has a size; its users decide what it means.
  * Integers narrower than 32 bits live in dwords, and B16 is for halves. */
 #pragma once
 
@@ -127,17 +127,20 @@ struct ir_function {
     VEC(struct ir_block *) blocks; /* The entry is first, and has no predecessor. One block returns. */
     uint32_t id_count;
     struct ir_table leaves;
-    uint32_t
-        position; /* For new instructions, during translation. Later they take that of their neighbour. */
-    bool in_rows; /* The lanes of a thread agree in their ids along y and z. */
+    /* For new instructions, during translation. Later they take that of their neighbour. */
+    uint32_t position;
+    unsigned classes;           /* enum ir_class: at least those of its instructions. */
+    unsigned valid;             /* enum ir_state. Whoever changes the function outside a pass clears it. */
+    const struct ir_unit *unit; /* While passes run. */
+    bool in_rows;               /* The lanes of a thread agree in their ids along y and z. */
     const struct gen_device *device;
 };
 
 /* A kernel with the subroutines that it reaches. They take and return dwords. */
 struct ir_unit {
     struct arena *arena;
-    struct arena
-        *scratch; /* Emptied between passes, so that each finds its memory in the cache. May be NULL. */
+    /* Emptied between passes, so that each finds its memory in the cache. May be NULL. */
+    struct arena *scratch;
     struct cruller_kernel *kernel;
     VEC(struct ir_function *) functions; /* Each before its callers, so the kernel's own is the last. */
     unsigned width;                      /* Zero when the code is right at any SIMD width. */
@@ -151,7 +154,8 @@ struct ir_unit {
 
 struct ir_op_info {
     const char *name, *signature, *attributes;
-    unsigned properties;
+    uint16_t classes;    /* enum ir_class */
+    uint16_t properties; /* enum ir_property */
 };
 
 extern const struct ir_op_info ir_ops[IR_OP_COUNT];
@@ -177,6 +181,12 @@ extern const struct ir_op_info ir_ops[IR_OP_COUNT];
 static inline bool ir_has(const struct ir_inst *inst, enum ir_property property)
 {
     return ir_ops[inst->op].properties & property;
+}
+
+/* Whether it is in any of those classes. */
+static inline bool ir_is(const struct ir_inst *inst, enum ir_class classes)
+{
+    return ir_ops[inst->op].classes & classes;
 }
 
 static inline unsigned ir_bits(enum ir_type type)
@@ -208,9 +218,16 @@ static inline uint32_t ir_operand_count(const struct ir_inst *inst)
     return inst->src_count - !!(inst->flags & IR_GUARDED);
 }
 
-static inline bool ir_is_compare(const struct ir_inst *inst)
+/* Whether `inst` is `op` with a constant second source. */
+static inline bool ir_is_with_const(const struct ir_inst *inst, enum ir_op op)
 {
-    return inst->op >= IR_EQ && inst->op <= IR_FLE;
+    return inst->op == op && inst->src[1]->op == IR_CONST;
+}
+
+/* Of an instruction with two sources, the one that is not number `index`. */
+static inline struct ir_inst *ir_other_source(const struct ir_inst *inst, unsigned index)
+{
+    return inst->src[1 - index];
 }
 
 static inline struct ir_inst *ir_resolve(struct ir_inst *inst)
@@ -225,6 +242,17 @@ static inline unsigned ir_succ_count(const struct ir_block *block)
     return !!block->succ[0] + !!block->succ[1];
 }
 
+/* Which of the edges of `block` leads to `succ`. */
+static inline unsigned ir_edge_to(const struct ir_block *block, const struct ir_block *succ)
+{
+    return block->succ[1] == succ ? 1 : 0;
+}
+
+static inline struct ir_block *ir_other_succ(const struct ir_block *block, const struct ir_block *succ)
+{
+    return block->succ[1 - ir_edge_to(block, succ)];
+}
+
 /* Instructions. */
 struct ir_inst *ir_copy_inst(struct ir_function *function, const struct ir_inst *model);
 void ir_insert(struct ir_block *block, struct ir_inst *before, struct ir_inst *inst); /* NULL: at the end. */
@@ -233,6 +261,7 @@ void ir_move(struct ir_block *block, struct ir_inst *before, struct ir_inst *ins
 void ir_replace(struct ir_inst *inst, struct ir_inst *replacement);
 void ir_resolve_sources(struct ir_inst *inst);
 struct ir_inst *ir_first_after_phis(const struct ir_block *block);
+struct ir_inst *ir_first_place_after(const struct ir_inst *value); /* Past any phis and leaves. */
 struct ir_inst *ir_add_phi(struct ir_function *function, struct ir_block *block, enum ir_type type);
 struct ir_inst *ir_leaf(struct ir_function *function, const struct ir_inst *model);
 struct ir_inst *ir_const(struct ir_function *function, enum ir_type type, uint64_t value);
@@ -258,4 +287,5 @@ struct ir_block *ir_split_exit(struct ir_function *function, const struct ir_blo
 void ir_print(const struct ir_function *function, struct text *out);
 void ir_print_inst(const struct ir_inst *inst, struct text *out);
 struct ir_function *ir_parse(struct arena *arena, const char *source, struct text *log);
+const char *ir_check_types(const struct ir_inst *inst); /* What is wrong with them, or NULL. */
 bool ir_validate(const struct ir_function *function, struct text *log);

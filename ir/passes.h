@@ -1,55 +1,92 @@
-/* The passes over Gen IR. Each takes and leaves a function whose blocks are in order. */
+/* The passes over Gen IR, in their order. A row declares `bool ir_NAME(struct ir_function *)`, which returns
+ * whether it changed anything.
+ *
+ * The runner gives a pass what it needs, so no row is a clean-up. If the pass made progress, only what it
+ * preserves still holds afterwards. A pass does not run on a function that has none of the classes that it
+ * works on. AGAIN runs an earlier row once more, if anything has changed since. */
 #pragma once
 
 #include "ir/ir.h"
 
-/* Runs all of them, and ends with the divergence analysis. With `validate`, a pass that leaves the function
- * invalid is named in `log`. */
-bool ir_optimise(struct ir_unit *unit, bool validate, struct text *log);
+/* What may hold of a function. */
+enum ir_state {
+    IR_ORDER = 1 << 0,    /* ir_order_blocks: the order of blocks, dominators and loops. */
+    IR_SIMPLE = 1 << 1,   /* ir_simplify: no local rewrite applies, and equal values are shared. */
+    IR_USES = 1 << 2,     /* ir_remove_dead_code: no dead code, resolved sources, and use counts. */
+    IR_ESTIMATE = 1 << 3, /* ir_estimate_divergence. */
+    IR_DIVERGENCE =
+        1 << 4, /* ir_analyse_divergence, which includes the estimate. Bools must have been lowered. */
 
-void ir_make_reducible(struct ir_function *function); /* Takes any control flow, and orders the blocks. */
+    IR_CLEAN = IR_ORDER | IR_SIMPLE | IR_USES,
+    IR_FINAL = IR_ORDER | IR_USES | IR_ESTIMATE | IR_DIVERGENCE, /* As selection needs it. */
+};
 
-void ir_simplify(struct ir_function *function);         /* Local rewrites, and sharing of equal values. */
-void ir_remove_dead_code(struct ir_function *function); /* Also counts the uses of what is left. */
-void ir_simplify_flow(struct ir_function *function);    /* Folds, flattens and merges blocks. */
-void ir_narrow(struct ir_function *function);           /* 32-bit arithmetic where the high half is unused. */
-void ir_share_addresses(struct ir_function *function);  /* Neighbouring accesses add constants to one base. */
-void ir_reassociate(struct ir_function *function);      /* Cheap operands meet first. Needs use counts. */
-void ir_unroll_wholly(struct ir_function *function);    /* Loops of few iterations. Needs use counts. */
-void ir_unroll(struct ir_function *function); /* Small counted loops, whatever their count. Likewise. */
-void ir_merge_accesses(struct ir_function *function); /* Needs a simplify before and after. */
-void ir_fuse(struct ir_function *function);           /* Multiplies and adds into fma. Needs use counts. */
-void ir_global_code_motion(struct ir_function *function); /* Out of loops, and down to where it is needed. */
+bool ir_simplify(struct ir_function *function);
+bool ir_remove_dead_code(struct ir_function *function);
 
-void ir_move_accesses(
-    struct ir_function *function); /* Out of loops. Needs ir_global_code_motion before it. */
-void ir_combine_atomics(struct ir_function *function); /* After the analysis of divergence, which it keeps. */
+/* clang-format off */
+/*       name                   kind      works on       needs                             preserves */
+#define IR_CLEANING_PASSES(PASS, AGAIN)                                                                            \
+    PASS(make_reducible,        REQUIRED, ANY,           0,                                0)                      \
+    PASS(lower_first_lanes,     REQUIRED, IR_CROSS_LANE, IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \
+    /* Before 64-bit products are taken apart. */                                                                  \
+    PASS(narrow,                OPTIONAL, ANY,           IR_CLEAN,                         IR_ORDER)               \
+    PASS(lower_arithmetic,      REQUIRED, ANY,           IR_ORDER | IR_SIMPLE,             IR_ORDER)               \
+    PASS(simplify_flow,         OPTIONAL, ANY,           IR_CLEAN | IR_ESTIMATE,           0)                      \
+    AGAIN(narrow)                                                                                                  \
+    AGAIN(simplify_flow)                                                                                           \
+    PASS(unroll_wholly,         OPTIONAL, ANY,           IR_CLEAN | IR_ESTIMATE,           IR_CLEAN)
 
-void ir_narrow_to_16_bits(struct ir_function *function); /* Minima and maxima, to 16 bits. */
-void ir_load_early(struct ir_function *function);        /* Needs resolved sources. */
-void ir_share_divisors(struct ir_function *function);    /* Needs an estimate of divergence. */
+/* For each variant of a kernel. */
+#define IR_TUNING_PASSES(PASS, AGAIN)                                                                              \
+    /* The next passes go by where values are made. */                                                             \
+    PASS(global_code_motion,    OPTIONAL, ANY,           IR_CLEAN,                         IR_CLEAN)               \
+    PASS(move_accesses,         OPTIONAL, IR_ACCESS,     IR_ORDER | IR_USES,               0)                      \
+    AGAIN(global_code_motion)                                                                                      \
+    PASS(reassociate,           OPTIONAL, ANY,           IR_ORDER | IR_USES | IR_ESTIMATE, IR_ORDER | IR_ESTIMATE) \
+    PASS(share_divisors,        OPTIONAL, IR_DIVISION,   IR_ORDER | IR_ESTIMATE,           IR_ORDER | IR_ESTIMATE) \
+    PASS(unroll,                OPTIONAL, ANY,           IR_ORDER | IR_USES | IR_ESTIMATE, IR_CLEAN)               \
+    PASS(share_addresses,       OPTIONAL, IR_ACCESS,     IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \
+    PASS(lower_far_fields,      REQUIRED, ANY,           IR_CLEAN,                         IR_ORDER | IR_SIMPLE)   \
+    PASS(merge_accesses,        OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
+    /* Not before: loads that may be out of bounds must not merge with valid ones. */                              \
+    PASS(load_early,            OPTIONAL, IR_ACCESS,     IR_ORDER | IR_USES,               IR_ORDER)               \
+    PASS(split_wide,            REQUIRED, ANY,           IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \
+    AGAIN(simplify_flow)                                                                                           \
+    PASS(choose_sampler_loads,  OPTIONAL, IR_ACCESS,     IR_CLEAN | IR_ESTIMATE,           IR_ORDER | IR_SIMPLE)   \
+    PASS(narrow_to_16_bits,     OPTIONAL, ANY,           IR_ORDER | IR_SIMPLE,             IR_ORDER | IR_SIMPLE)   \
+    PASS(fuse,                  OPTIONAL, IR_FLOAT,      IR_CLEAN,                         IR_ORDER | IR_SIMPLE)   \
+    AGAIN(global_code_motion)                                                                                      \
+    /* No later pass may need IR_SIMPLE, which would undo it. */                                                   \
+    PASS(lower_bools,           REQUIRED, ANY,           IR_ORDER | IR_SIMPLE,             IR_ORDER)               \
+    PASS(combine_atomics,       OPTIONAL, IR_ACCESS,     IR_FINAL,                         IR_FINAL & ~IR_USES)    \
+    PASS(raise_reducers,        OPTIONAL, ANY,           IR_FINAL,                         IR_FINAL)               \
+    PASS(limit_hoisted_scalars, OPTIONAL, ANY,           IR_FINAL,                         IR_FINAL)
 
-/* These lower register pressure. They need use counts and the analysis of divergence, and keep both. */
-void ir_raise_reducers(struct ir_function *function); /* Where that halves it. */
-void ir_limit_hoisted_scalars(struct ir_function *function);
+/* The back end's two steps in place of spills. */
+#define IR_RELOADING_PASSES(PASS, AGAIN)                                                                           \
+    PASS(repeat_loads,          OPTIONAL, ANY,           IR_FINAL,                         IR_FINAL & ~IR_USES)
 
-/* The same in place of spills. They return whether they changed anything. */
-bool ir_raise_all_reducers(struct ir_function *function);
-bool ir_rematerialise(struct ir_function *function);
-bool ir_repeat_loads(struct ir_function *function);
+#define IR_PRESSURE_PASSES(PASS, AGAIN)                                                                            \
+    PASS(raise_all_reducers,    OPTIONAL, ANY,           IR_FINAL,                         IR_FINAL)               \
+    PASS(rematerialise,         OPTIONAL, ANY,           IR_FINAL,                         IR_FINAL)
+/* clang-format on */
+
+#define IR_NO_ROW(name)
+#define IR_ALL_PASSES(PASS)              \
+    IR_CLEANING_PASSES(PASS, IR_NO_ROW)  \
+    IR_TUNING_PASSES(PASS, IR_NO_ROW)    \
+    IR_RELOADING_PASSES(PASS, IR_NO_ROW) \
+    IR_PRESSURE_PASSES(PASS, IR_NO_ROW)
+
+#define X(name, ...) bool ir_##name(struct ir_function *function);
+IR_ALL_PASSES(X)
+#undef X
 
 /* These need to know the whole kernel, and resolved sources. */
 void ir_mark_invariant_loads(struct ir_unit *unit);
 void ir_presume(struct ir_unit *unit); /* Chooses the order of its lanes, and may give it a second code. */
-void ir_choose_sampler_loads(const struct ir_unit *unit, struct ir_function *function);
+
 bool ir_suits_sampler(const struct ir_inst *load); /* Needs an estimate of divergence. */
 
-void ir_lower_first_lanes(const struct ir_unit *unit, struct ir_function *function);
-void ir_lower_far_fields(const struct ir_unit *unit, struct ir_function *function);
-void ir_split_wide(struct ir_function *function); /* 64-bit integers into dwords. */
-void ir_lower_arithmetic(
-    struct ir_function *function); /* Division by constants, 64-bit products, Gen8's half math. */
-void ir_lower_bools(struct ir_function *function); /* Those that cross a phi or leave a loop become dwords. */
-
-/* Turns a short branch at the end of `block` into selects. Returns whether it did. */
-bool ir_flatten_branch(struct ir_function *function, struct ir_block *block);
+bool ir_optimise(struct ir_unit *unit, bool validate, struct text *log);

@@ -19,7 +19,7 @@ static bool type_fits(char letter, enum ir_type type, const struct ir_inst *inst
     }
 }
 
-static const char *check_types(const struct ir_inst *inst)
+const char *ir_check_types(const struct ir_inst *inst)
 {
     const char *signature = ir_ops[inst->op].signature, *letter = signature + 2;
     char repeated = 'w';
@@ -134,7 +134,7 @@ bool ir_validate(const struct ir_function *function, struct text *log)
     uint64_t **non_dominators = find_non_dominators(function, function->arena);
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
-            const char *problem = check_types(inst) ?: check_place(inst) ?: check_sources(inst, non_dominators, seen);
+            const char *problem = ir_check_types(inst) ?: check_place(inst) ?: check_sources(inst, non_dominators, seen);
 
             if (problem) {
                 log_error(log, "%s: in b%u: %s:", function->name, block->index, problem);

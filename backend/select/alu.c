@@ -25,6 +25,7 @@ static const struct simple {
     [IR_CLZ] = {GEN_LZD, UNSIGNED, .plain = true},
     [IR_LOWEST_BIT] = {GEN_FBL, UNSIGNED, .plain = true},
     [IR_POPCOUNT] = {GEN_CBIT, UNSIGNED, .plain = true},
+    [IR_BIT_REVERSE] = {GEN_BFREV, UNSIGNED, .plain = true},
     [IR_UDIV] = {GEN_MATH, UNSIGNED, .math = GEN_MATH_QUOTIENT, .plain = true},
     [IR_SDIV] = {GEN_MATH, SIGNED, .math = GEN_MATH_QUOTIENT, .plain = true},
     [IR_UREM] = {GEN_MATH, UNSIGNED, .math = GEN_MATH_REMAINDER, .plain = true},
@@ -83,12 +84,12 @@ static struct mir_operand simple_source(struct selector *s, const struct ir_inst
 
     if (form->plain)
         return select_value(s, value, form->kind);
-    if (inst->op >= IR_AND && inst->op <= IR_XOR)
+    if (ir_is(inst, IR_LOGIC))
         return logic_source(s, value, may_be_imm);
     if (inst->src_count == 2 && widens_source(inst, index))
         return select_extension(s, value);
     /* A narrow source would make a shift by a variable count that narrow. */
-    if (inst->op >= IR_SHL && inst->op <= IR_SAR && inst->src[1]->op != IR_CONST)
+    if (ir_is(inst, IR_SHIFT) && inst->src[1]->op != IR_CONST)
         return select_value(s, value, form->kind);
     return (may_be_imm ? select_source_or_imm : select_source)(s, value, form->kind);
 }

@@ -88,7 +88,7 @@ enum gen_cond select_reversed(enum gen_cond cond)
 static struct mir_inst *new_compare(struct selector *s, const struct ir_inst *compare, bool inverse,
                                     bool is_chained)
 {
-    enum kind kind = compare->op >= IR_FEQ ? REAL : compare->op == IR_ULT ? UNSIGNED : SIGNED;
+    enum kind kind = ir_is(compare, IR_FLOAT) ? REAL : compare->op == IR_ULT ? UNSIGNED : SIGNED;
     const struct ir_inst *x = compare->src[0], *y = compare->src[1];
     bool is_mask = x->op == IR_AND && x->uses == 1 && x->type != IR_B64;
     bool tests_bits = compare->op == IR_EQ && ir_is_const(y, 0) && is_mask && !is_chained;
@@ -134,7 +134,7 @@ void select_bool(struct selector *s, const struct ir_inst *inst)
     const struct selected *selected = &s->values[inst->id];
     bool all_lanes = inst->divergent || selected->all_lanes;
 
-    if (ir_is_compare(inst)) {
+    if (ir_is(inst, IR_COMPARE)) {
         emit_compare(s, inst, inst, false);
     } else if (selected->chained) {
         bool inverse = selected->is_inverted;

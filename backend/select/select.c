@@ -93,7 +93,7 @@ static bool uses_floats(const struct ir_function *source)
 {
     ir_foreach_block (block, source) {
         ir_foreach_inst (inst, block)
-            if (inst->op >= IR_FEQ && inst->op <= IR_S2F)
+            if (ir_is(inst, IR_FLOAT))
                 return true;
     }
     return false;

@@ -1,7 +1,6 @@
 #include "ir/analysis/alias.h"
 
 #include "ir/analysis/range.h"
-#include "ir/build/rewrite.h"
 
 struct ir_place ir_place_of(const struct ir_inst *access)
 {

@@ -20,7 +20,7 @@ static inline bool ir_spaces_overlap(unsigned a, unsigned b, bool either_is_rest
 
 static inline bool ir_is_access(const struct ir_inst *inst)
 {
-    return inst->op == IR_LOAD || inst->op == IR_STORE || inst->op == IR_ATOMIC;
+    return ir_is(inst, IR_ACCESS);
 }
 
 /* An address as a value and a constant. `base` is NULL if it is all constant. */

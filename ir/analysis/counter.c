@@ -16,7 +16,7 @@ static bool find_step(struct ir_counted_loop *loop, struct ir_inst *tested)
 
     for (unsigned i = 0; i < 2 && next->op == IR_ADD; i++) {
         loop->counter = next->src[i];
-        loop->step = next->src[!i];
+        loop->step = ir_other_source(next, i);
         loop->tests_next = tested == next;
         if (loop->counter->op == IR_PHI && loop->counter->block == loop->header &&
             loop->counter->src[loop->back] == next && is_steady(loop, loop->step) &&
@@ -37,7 +37,7 @@ static uint32_t find_trip_count(const struct ir_counted_loop *loop, enum ir_op t
 {
     int64_t first, step, bound;
 
-    if (!as_small_number(loop->counter->src[!loop->back], &first) || !as_small_number(loop->step, &step) ||
+    if (!as_small_number(loop->counter->src[loop->entry], &first) || !as_small_number(loop->step, &step) ||
         !as_small_number(loop->bound, &bound) || !step)
         return 0;
     first += loop->tests_next ? step : 0;
@@ -63,14 +63,17 @@ bool ir_find_counter(struct ir_block *header, struct ir_counted_loop *loop)
         return false;
 
     *loop = (struct ir_counted_loop){.header = header, .back = ir_pred_index(header, latch)};
-    unsigned side = is_steady(loop, test->src[0]);
-    loop->bound = test->src[!side];
-    if (!is_steady(loop, loop->bound) || !find_step(loop, test->src[side]))
+    loop->entry = 1 - loop->back;
+
+    bool bound_is_first = is_steady(loop, test->src[0]);
+    struct ir_inst *tested = bound_is_first ? test->src[1] : test->src[0];
+    loop->bound = bound_is_first ? test->src[0] : test->src[1];
+    if (!is_steady(loop, loop->bound) || !find_step(loop, tested))
         return false;
     loop->less = test->op == IR_ULT ? IR_ULT : IR_SLT;
     loop->is_strict = test->op == IR_EQ || again_if_true;
     loop->counts_down =
         loop->step->op == IR_CONST && sign_extend(loop->step->value, ir_bits(loop->step->type)) < 0;
     loop->trip_count = find_trip_count(loop, test->op);
-    return test->op == IR_EQ || loop->counts_down == (side == again_if_true);
+    return test->op == IR_EQ || loop->counts_down == (bound_is_first == again_if_true);
 }

@@ -6,7 +6,7 @@
 /* Its latch repeats at least while `counter`, or its next value, has not reached `bound`. */
 struct ir_counted_loop {
     struct ir_block *header;
-    unsigned back; /* Which predecessor of the header the latch is. */
+    unsigned entry, back; /* Which predecessors of the header the preheader and the latch are. */
     struct ir_inst *counter, *step, *bound;
     bool tests_next, counts_down, is_strict;
     enum ir_op less;

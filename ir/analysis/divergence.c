@@ -1,14 +1,29 @@
+/* A forward data-flow analysis that starts with all values uniform and no lane waiting, and sweeps the blocks
+ * in their order until nothing changes. Each sweep applies three rules:
+ *
+ * Data. A value diverges if a source does, or if it differs between lanes by nature, as a local id does.
+ *
+ * Control. Lanes wait on a forward edge if its branch diverges, or if it passes a block at which others wait:
+ * the thread must stop there first. The target is then a join. Its phis diverge, since lanes come by
+ * different edges.
+ *
+ * Time. A loop with a waiting exit is left by its lanes in different iterations. A value that is uniform
+ * within it diverges after it, so its users there read a broadcast of it, which each lane stops writing when
+ * it leaves.
+ *
+ * All three only ever add divergence. Another sweep is needed only when news has to go back to a loop's
+ * header. */
 #include "ir/analysis/divergence.h"
 
 #include "ir/analysis/order.h"
-#include "ir/build/builder.h"
+
 #include "support/bitset.h"
 
 struct analysis {
     struct ir_function *function;
     uint64_t *pending; /* Blocks ahead of the sweep at which lanes may be waiting. */
-    uint32_t
-        *first_exit; /* By header: a list, through `next_exit`, of the blocks that wait during its loop. */
+                       /* By header: a list, through `next_exit`, of the blocks that wait during its loop. */
+    uint32_t *first_exit;
     uint32_t *next_exit;
     uint32_t *left_to_depth;    /* By header: lanes leave it early, and those around it down to this depth. */
     struct ir_inst **broadcast; /* By value; NULL for an estimate. */
@@ -23,7 +38,7 @@ static bool is_divergent(const struct ir_function *function, const struct ir_ins
         return true;
     if ((inst->op == IR_LOAD || inst->op == IR_STORE) && inst->space == IR_SPACE_PRIVATE)
         return true;
-    if (inst->op >= IR_BALLOT && inst->op <= IR_REDUCE)
+    if (ir_is(inst, IR_CROSS_LANE))
         return inst->op == IR_SHUFFLE && inst->src[0]->divergent && inst->src[1]->divergent;
     /* Only floats have a scalar form of the three-source instruction. */
     if (inst->op == IR_FMA && inst->type != IR_B32)
@@ -45,13 +60,21 @@ static bool lanes_bring_it_at_different_times(const struct ir_inst *value, const
 
 static struct ir_inst *broadcast(struct analysis *a, struct ir_inst *value)
 {
-    if (!a->broadcast[value->id]) {
-        struct ir_builder b = ir_builder_after(a->function, value);
+    struct ir_inst *copy = a->broadcast[value->id];
 
-        a->broadcast[value->id] = ir_unary(&b, IR_BROADCAST, value);
-        a->broadcast[value->id]->divergent = true;
+    if (!copy) {
+        struct ir_inst model = {.op = IR_BROADCAST, .type = value->type, .src = &value, .src_count = 1};
+        struct ir_inst *next = ir_first_place_after(value);
+
+        model.position = next->position;
+        copy = a->broadcast[value->id] = ir_copy_inst(a->function, &model);
+        copy->divergent = true;
+        ir_insert(next->block, next, copy);
+        value->uses++;
     }
-    return a->broadcast[value->id];
+    value->uses--;
+    copy->uses++;
+    return copy;
 }
 
 static void visit_inst(struct analysis *a, struct ir_inst *inst)

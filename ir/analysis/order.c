@@ -1,3 +1,12 @@
+/* Four steps, each about linear in the size of the graph:
+ *
+ * 1. Sort the blocks in reverse postorder. In a reducible graph an edge then goes backwards only to a loop's
+ * header.
+ * 2. Find the loops, innermost first, by walking back from each latch. Union-find steps over the loops that
+ * are known already (Tarjan, 1974). Where a loop has several ways in or back, add a block and start again.
+ * 3. Move each loop's blocks together.
+ * 4. Find the dominators in one sweep (Cooper, Harvey and Kennedy, 2001), and number their tree so that a
+ * test of dominance is two comparisons. */
 #include "ir/analysis/order.h"
 
 #include "support/bitset.h"
@@ -180,9 +189,12 @@ static void make_loops_contiguous(struct ir_function *function)
     for (uint32_t i = 0; i < count; i++) {
         const struct ir_block *parent = old[i]->latch ? old[i]->outer_loop : old[i]->loop;
         uint32_t *next = parent ? &next_inside[parent->index] : &next_outside;
-        uint32_t place = old[i]->succ[0] ? *next : count - 1;
+        uint32_t place = count - 1; /* That of the return. */
 
-        *next += old[i]->succ[0] ? size[i] : 0;
+        if (old[i]->succ[0]) {
+            place = *next;
+            *next += size[i];
+        }
         next_inside[i] = place + 1;
         old[i]->loop_depth = (parent ? parent->loop_depth : 0) + !!old[i]->latch;
         function->blocks.items[place] = old[i];

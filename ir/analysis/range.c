@@ -29,9 +29,9 @@ static uint64_t bound_of_binary(const struct ir_inst *value, unsigned depth)
         return !constant || __builtin_mul_overflow(x, UINT64_C(1) << shift, &result) ? UINT64_MAX : result;
     case IR_SAR:
     case IR_SHR:
-        return value->op == IR_SAR && x >> (ir_bits(value->type) - 1) ? UINT64_MAX
-               : constant                                             ? x >> shift
-                                                                      : x;
+        if (value->op == IR_SAR && x >> (ir_bits(value->type) - 1))
+            return UINT64_MAX;
+        return constant ? x >> shift : x;
     case IR_SMIN:
         return (x | y) >> (ir_bits(value->type) - 1) ? MAX(x, y) : MIN(x, y);
     case IR_SMAX:
@@ -75,9 +75,9 @@ static uint64_t bound_of_phi(const struct ir_inst *phi, unsigned depth)
     if (phi->src_count != 2 || !phi->src[0] || !phi->src[1] || !phi->block)
         return UINT64_MAX;
 
-    unsigned back = phi->block->preds.items[1]->index > phi->block->preds.items[0]->index;
+    unsigned back = phi->block->preds.items[1]->index > phi->block->preds.items[0]->index ? 1 : 0;
     const struct ir_inst *next = phi->src[back];
-    uint64_t start = bound(phi->src[!back], depth);
+    uint64_t start = bound(ir_other_source(phi, back), depth);
     if (start == low_mask(ir_bits(phi->type)) || (next->op == IR_SHR && next->src[0] == phi))
         return start;
 
@@ -161,9 +161,10 @@ static unsigned low_zeros(const struct ir_inst *value, unsigned depth)
     if (!depth || (value->op != IR_ADD && value->op != IR_SUB && value->op != IR_OR && value->op != IR_AND &&
                    value->op != IR_MUL && value->op != IR_SHL))
         return 0;
-    y = value->op != IR_SHL             ? low_zeros(value->src[1], depth - 1)
-        : value->src[1]->op == IR_CONST ? value->src[1]->value % bits
-                                        : 0;
+    if (value->op != IR_SHL)
+        y = low_zeros(value->src[1], depth - 1);
+    else
+        y = value->src[1]->op == IR_CONST ? value->src[1]->value % bits : 0;
     if (!y && value->op != IR_AND && value->op != IR_MUL && value->op != IR_SHL)
         return 0;
     x = low_zeros(value->src[0], depth - 1);

@@ -55,7 +55,7 @@ static int32_t stride_of_phi(struct walk *walk, const struct ir_inst *phi)
         const struct ir_inst *start = *source;
 
         while (start->op == IR_ADD && (!start->src[0]->divergent || !start->src[1]->divergent))
-            start = start->src[start->src[1]->divergent];
+            start = start->src[1]->divergent ? start->src[1] : start->src[0];
         if (start != phi)
             stride = longer_stride(stride, stride_of(walk, start));
     }
@@ -66,8 +66,10 @@ static int32_t stride_of(struct walk *walk, const struct ir_inst *value)
 {
     if (walk->counter ? !ir_loop_contains(walk->counter->block, value->block) : !value->divergent)
         return 0;
-    if (value == walk->counter || value->op == IR_LANE || value->op == IR_LOCAL_ID)
-        return value->op != IR_LOCAL_ID || !value->axis;
+    if (value->op == IR_LOCAL_ID)
+        return value->axis ? 0 : 1;
+    if (value == walk->counter || value->op == IR_LANE)
+        return 1;
     if (++walk->visits > MAX_VISITS)
         return IR_STRIDE_NON_AFFINE;
     if (value->op == IR_PHI)
@@ -77,7 +79,7 @@ static int32_t stride_of(struct walk *walk, const struct ir_inst *value)
 
         return longer_stride(first, stride_of(walk, value->src[2]));
     }
-    if (value->op < IR_ADD || value->op > IR_PACK)
+    if (!ir_is(value, IR_INTEGER | IR_RESIZE))
         return IR_STRIDE_NON_AFFINE;
     return value->src_count == 2 ? stride_of_binary(walk, value) : stride_of(walk, value->src[0]);
 }

@@ -20,7 +20,7 @@ static void add(struct slice *slice, struct ir_inst *inst)
 static bool is_data(const struct ir_inst *inst)
 {
     return inst->type == IR_TUPLE || inst->op == IR_ATOMIC || inst->op == IR_BLOCK_READ ||
-           inst->op == IR_PARAMETER || inst->op == IR_FEQ || inst->op == IR_FLT || inst->op == IR_FLE;
+           inst->op == IR_PARAMETER || (ir_is(inst, IR_COMPARE) && ir_is(inst, IR_FLOAT));
 }
 
 static bool leaves_loop(const struct ir_block *block)

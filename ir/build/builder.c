@@ -5,11 +5,7 @@
 
 struct ir_builder ir_builder_after(struct ir_function *function, struct ir_inst *value)
 {
-    struct ir_inst *next = value->next;
-
-    while (next->op == IR_PHI || ir_has(next, IR_LEAF))
-        next = next->next;
-    return ir_builder_before(function, next);
+    return ir_builder_before(function, ir_first_place_after(value));
 }
 
 static bool can_share(const struct ir_inst *inst)
@@ -54,7 +50,9 @@ struct ir_inst *ir_build(struct ir_builder *b, struct ir_inst *model)
         return *slot;
 
     struct ir_inst *inst = ir_copy_inst(b->function, model);
-    inst->position = b->function->position ?: b->before ? b->before->position : 0;
+    inst->position = b->function->position;
+    if (!inst->position && b->before)
+        inst->position = b->before->position;
     ir_insert(b->block, b->before, inst);
     ir_foreach_src (source, inst)
         inst->divergent |= (*source)->divergent;

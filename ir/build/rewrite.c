@@ -22,9 +22,9 @@ struct ir_inst *ir_rewrite(struct ir_builder *b, struct ir_inst *inst)
     with_flags.flags = inst->flags;
     if (inst->op == IR_SELECT || inst->type == IR_BOOL)
         return ir_rewrite_condition(&with_flags, inst);
-    if (inst->op >= IR_FADD)
+    if (ir_is(inst, IR_FLOAT))
         return ir_rewrite_float(&with_flags, inst);
-    if (inst->op >= IR_ZEXT)
+    if (ir_is(inst, IR_RESIZE))
         return ir_rewrite_width(&with_flags, inst);
     return ir_rewrite_integer(&with_flags, inst);
 }

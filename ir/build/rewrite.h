@@ -16,9 +16,3 @@ struct ir_inst *ir_rewrite_float(struct ir_builder *b, const struct ir_inst *ins
 /* Constants of type B16, B32 and B64 as real numbers. */
 double ir_real_value(const struct ir_inst *constant);
 struct ir_inst *ir_real_const(struct ir_function *function, enum ir_type type, double value);
-
-/* Whether `inst` is `op` with a constant second source. */
-static inline bool ir_is_with_const(const struct ir_inst *inst, enum ir_op op)
-{
-    return inst->op == op && inst->src[1]->op == IR_CONST;
-}

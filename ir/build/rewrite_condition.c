@@ -50,7 +50,7 @@ static struct ir_inst *rewrite_compare(struct ir_builder *b, enum ir_op op, stru
         return ir_select(b, x->src[0], ir_binary(b, op, x->src[1], y), ir_binary(b, op, x->src[2], y));
     if (selects_constants(y) && x->op == IR_CONST)
         return ir_select(b, y->src[0], ir_binary(b, op, x, y->src[1]), ir_binary(b, op, x, y->src[2]));
-    if (op >= IR_FEQ)
+    if (ir_ops[op].classes & IR_FLOAT)
         return NULL;
     if (x == y)
         return truth(b, op == IR_EQ);
@@ -106,7 +106,7 @@ static struct ir_inst *rewrite_select(struct ir_builder *b, struct ir_inst *cond
         return ir_select(b, condition, x, y->src[2]);
     if (x->type == IR_BOOL)
         return select_as_logic(b, condition, x, y);
-    return ir_is_compare(condition) ? select_as_extreme(b, condition, x, y) : NULL;
+    return ir_is(condition, IR_COMPARE) ? select_as_extreme(b, condition, x, y) : NULL;
 }
 
 struct ir_inst *ir_rewrite_condition(struct ir_builder *b, const struct ir_inst *inst)
@@ -117,7 +117,7 @@ struct ir_inst *ir_rewrite_condition(struct ir_builder *b, const struct ir_inst 
         return rewrite_select(b, x, inst->src[1], inst->src[2]);
     if (inst->op == IR_NOT)
         return x->op == IR_NOT ? x->src[0] : NULL;
-    if (ir_is_compare(inst))
+    if (ir_is(inst, IR_COMPARE))
         return rewrite_compare(b, inst->op, x, inst->src[1]);
     return rewrite_logic(b, inst->op, x, inst->src[1]);
 }

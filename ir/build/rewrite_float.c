@@ -101,7 +101,7 @@ static struct ir_inst *convert_from_dword(struct ir_builder *b, const struct ir_
 
 struct ir_inst *ir_rewrite_float(struct ir_builder *b, const struct ir_inst *inst)
 {
-    struct ir_inst *x = inst->src[0], *y = inst->src[inst->src_count > 1];
+    struct ir_inst *x = inst->src[0], *y = inst->src_count > 1 ? inst->src[1] : NULL;
 
     switch (inst->op) {
     case IR_FADD:

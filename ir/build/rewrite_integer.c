@@ -34,7 +34,7 @@ static struct ir_inst *rewrite_sub(struct ir_builder *b, struct ir_inst *x, stru
     if (y->op == IR_CONST)
         return ir_binary_imm(b, IR_ADD, x, -y->value);
     if (x->op == IR_ADD && (x->src[0] == y || x->src[1] == y))
-        return x->src[x->src[0] == y];
+        return x->src[0] == y ? x->src[1] : x->src[0];
     if (ir_is_with_const(y, IR_AND) && y->src[0] == x)
         return ir_binary_imm(b, IR_AND, x, ~y->src[1]->value);
     return is_negation(y) ? ir_binary(b, IR_ADD, x, y->src[1]) : NULL;

@@ -66,7 +66,10 @@ struct ir_inst *ir_rewrite_width(struct ir_builder *b, const struct ir_inst *ins
         return rewrite_high(b, inst->src[0]);
     case IR_PACK:
         return rewrite_pack(b, inst->src[0], inst->src[1]);
-    default:
+    case IR_ZEXT:
+    case IR_SEXT:
         return rewrite_extension(b, inst);
+    default:
+        return NULL;
     }
 }

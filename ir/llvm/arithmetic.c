@@ -215,16 +215,37 @@ static struct ir_inst *cast(struct translator *t, LLVMValueRef inst, LLVMOpcode 
     }
 }
 
+/* IR_OP_COUNT if no one operation stands for it. */
+static enum ir_op binary_op(LLVMOpcode opcode)
+{
+    static const struct {
+        uint8_t op;
+        bool exists;
+    } ops[] = {
+        [LLVMAdd] = {IR_ADD, true},   [LLVMSub] = {IR_SUB, true},   [LLVMMul] = {IR_MUL, true},
+        [LLVMAnd] = {IR_AND, true},   [LLVMOr] = {IR_OR, true},     [LLVMXor] = {IR_XOR, true},
+        [LLVMFAdd] = {IR_FADD, true}, [LLVMFMul] = {IR_FMUL, true}, [LLVMUDiv] = {IR_UDIV, true},
+        [LLVMSDiv] = {IR_SDIV, true}, [LLVMURem] = {IR_UREM, true}, [LLVMSRem] = {IR_SREM, true},
+        [LLVMShl] = {IR_SHL, true},   [LLVMLShr] = {IR_SHR, true},  [LLVMAShr] = {IR_SAR, true},
+    };
+
+    return opcode < ARRAY_SIZE(ops) && ops[opcode].exists ? ops[opcode].op : IR_OP_COUNT;
+}
+
+static struct ir_inst *binary(struct translator *t, LLVMValueRef inst, enum ir_op op)
+{
+    if (ir_ops[op].classes & IR_DIVISION)
+        return division(t, inst, op);
+    if (ir_ops[op].classes & IR_SHIFT)
+        return shift(t, inst, op);
+    return plain_binary(t, inst, op);
+}
+
 struct ir_inst *translate_arithmetic(struct translator *t, LLVMValueRef inst)
 {
-    static const uint8_t ops[] = {
-        [LLVMAdd] = IR_ADD,   [LLVMSub] = IR_SUB,   [LLVMMul] = IR_MUL,   [LLVMAnd] = IR_AND,
-        [LLVMOr] = IR_OR,     [LLVMXor] = IR_XOR,   [LLVMFAdd] = IR_FADD, [LLVMFMul] = IR_FMUL,
-        [LLVMUDiv] = IR_UDIV, [LLVMSDiv] = IR_SDIV, [LLVMURem] = IR_UREM, [LLVMSRem] = IR_SREM,
-        [LLVMShl] = IR_SHL,   [LLVMLShr] = IR_SHR,  [LLVMAShr] = IR_SAR,
-    };
+
     LLVMOpcode opcode = LLVMGetInstructionOpcode(inst);
-    enum ir_op op = opcode < ARRAY_SIZE(ops) ? ops[opcode] : IR_CONST;
+    enum ir_op op = binary_op(opcode);
     enum ir_type type = translate_type(LLVMTypeOf(inst));
     struct ir_inst *x, *y;
 
@@ -234,12 +255,8 @@ struct ir_inst *translate_arithmetic(struct translator *t, LLVMValueRef inst)
     if (op == IR_OR && type != IR_BOOL && LLVMGetIsDisjoint(inst) &&
         LLVMIsAConstantInt(LLVMGetOperand(inst, 1)))
         op = IR_ADD;
-    if (op >= IR_UDIV && op <= IR_SREM)
-        return division(t, inst, op);
-    if (op >= IR_SHL && op <= IR_SAR)
-        return shift(t, inst, op);
-    if (op != IR_CONST)
-        return plain_binary(t, inst, op);
+    if (op != IR_OP_COUNT)
+        return binary(t, inst, op);
 
     switch (opcode) {
     case LLVMFSub:

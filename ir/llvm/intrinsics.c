@@ -1,4 +1,5 @@
-/* The table from the demangled names of intrinsics to Gen IR. */
+/* From the demangled names of intrinsics to Gen IR. One that is not in the table, and is __gen_ with the name
+ * of an integer or float operation, is that operation. */
 #include "ir/build/integer.h"
 #include "ir/llvm/translator.h"
 #include "llvm/demangle.h"
@@ -116,7 +117,7 @@ static struct ir_inst *scan(struct translator *t, LLVMValueRef call, unsigned co
 static struct ir_inst *real(struct translator *t, LLVMValueRef call, unsigned op)
 {
     struct ir_inst *sources[3], model = {.op = op, .flags = t->b.flags, .src = sources};
-    bool floats_only = op >= IR_FLOOR;
+    bool floats_only = ir_ops[op].classes & IR_NO_HALVES;
 
     for (; model.src_count < LLVMGetNumArgOperands(call); model.src_count++) {
         struct ir_inst *x = translate_operand(t, call, model.src_count);
@@ -158,7 +159,9 @@ static struct ir_inst *saturating(struct translator *t, LLVMValueRef call, unsig
 
     if (integer_bits(call) < 32)
         return clamp_to_bits(&t->b, ir_binary(&t->b, op, x, y), integer_bits(call), is_signed);
-    return (op == IR_ADD ? ir_add_saturated : ir_sub_saturated)(&t->b, is_signed, x, y);
+    if (op == IR_ADD)
+        return ir_add_saturated(&t->b, is_signed, x, y);
+    return ir_sub_saturated(&t->b, is_signed, x, y);
 }
 
 static struct ir_inst *high_product(struct translator *t, LLVMValueRef call, unsigned is_signed)
@@ -252,19 +255,6 @@ static const struct intrinsic {
     {"__gen_media_read", across_lanes, IR_BLOCK_READ},
     {"__gen_media_write", across_lanes, IR_BLOCK_WRITE},
 
-    {"__gen_rcp", real, IR_RCP},
-    {"__gen_sqrt", real, IR_SQRT},
-    {"__gen_rsqrt", real, IR_RSQRT},
-    {"__gen_log2", real, IR_LOG2},
-    {"__gen_exp2", real, IR_EXP2},
-    {"__gen_sin", real, IR_SIN},
-    {"__gen_cos", real, IR_COS},
-    {"__gen_pow", real, IR_POW},
-    {"__gen_floor", real, IR_FLOOR},
-    {"__gen_ceil", real, IR_CEIL},
-    {"__gen_trunc", real, IR_TRUNC},
-    {"__gen_rint", real, IR_RINT},
-    {"__gen_saturate", real, IR_SATURATE},
     {"__gen_min", real, IR_FMIN},
     {"__gen_max", real, IR_FMAX},
     {"llvm.fabs", real, IR_FABS},
@@ -329,7 +319,43 @@ static const struct intrinsic {
     {"__gen_image_write", translate_image_access, IR_IMAGE_WRITE},
 };
 
-static const struct intrinsic *find_intrinsic(const char *symbol)
+/* Its operands must have the sizes of the signature. */
+static struct ir_inst *as_it_is(struct translator *t, LLVMValueRef call, unsigned op)
+{
+    struct ir_inst *sources[3];
+    struct ir_inst model = {
+        .op = op, .type = translate_type(LLVMTypeOf(call)), .flags = t->b.flags, .src = sources};
+
+    for (; model.src_count < LLVMGetNumArgOperands(call) && model.src_count < ARRAY_SIZE(sources);
+         model.src_count++)
+        sources[model.src_count] = translate_operand(t, call, model.src_count);
+    if (ir_check_types(&model))
+        return translate_refuse(t, "an intrinsic with operands of the wrong types", model.type);
+    return ir_build(&t->b, &model);
+}
+
+static const struct intrinsic *find_operation(struct arena *arena, struct base_name name)
+{
+    static const char prefix[] = "__gen_";
+    size_t skipped = strlen(prefix);
+
+    if (name.length <= skipped || memcmp(name.text, prefix, skipped) != 0)
+        return NULL;
+    name.text += skipped;
+    name.length -= skipped;
+    for (unsigned op = 0; op < IR_OP_COUNT; op++) {
+        if (!(ir_ops[op].classes & (IR_INTEGER | IR_FLOAT)) || !base_name_is(name, ir_ops[op].name))
+            continue;
+
+        struct intrinsic *intrinsic = arena_new(arena, struct intrinsic);
+        intrinsic->translate = ir_ops[op].classes & IR_NO_HALVES ? real : as_it_is;
+        intrinsic->detail = op;
+        return intrinsic;
+    }
+    return NULL;
+}
+
+static const struct intrinsic *find_intrinsic(struct arena *arena, const char *symbol)
 {
     struct base_name name = demangle_base_name(symbol);
     const char *type_suffix = memrchr(name.text, '.', name.length);
@@ -339,7 +365,7 @@ static const struct intrinsic *find_intrinsic(const char *symbol)
     for (const struct intrinsic *entry = intrinsics; entry < intrinsics + ARRAY_SIZE(intrinsics); entry++)
         if (base_name_is(name, entry->name))
             return entry;
-    return NULL;
+    return find_operation(arena, name);
 }
 
 struct ir_inst *translate_call(struct translator *t, LLVMValueRef call)
@@ -354,7 +380,7 @@ struct ir_inst *translate_call(struct translator *t, LLVMValueRef call)
         size_t length;
         const char *symbol = LLVMGetValueName2(callee, &length);
 
-        intrinsic = find_intrinsic(length ? symbol : "");
+        intrinsic = find_intrinsic(arena, length ? symbol : "");
         if (!intrinsic)
             return translate_refuse(t, arena_printf(arena, "a call to '%.*s'", (int)length, symbol),
                                     translate_type(LLVMTypeOf(call)));

@@ -90,8 +90,9 @@ unsigned translate_literal(struct translator *t, LLVMValueRef inst, unsigned ind
 {
     struct ir_inst *x = translate_operand(t, inst, index);
 
-    return (x->op == IR_CONST ? x : translate_refuse(t, "a variable where a literal is needed", IR_B32))
-        ->value;
+    if (x->op != IR_CONST)
+        x = translate_refuse(t, "a variable where a literal is needed", IR_B32);
+    return x->value;
 }
 
 unsigned translate_parameter(struct translator *t, LLVMValueRef value)

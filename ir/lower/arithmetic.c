@@ -103,7 +103,7 @@ static struct ir_inst *lower(struct ir_builder *b, const struct ir_inst *inst)
         return in_floats(b, inst);
     if (inst->op == IR_MUL && inst->type == IR_B64)
         return multiply_64(b, inst->src[0], inst->src[1]);
-    if (inst->op < IR_UDIV || inst->op > IR_SREM || inst->src[1]->op != IR_CONST)
+    if (!ir_is(inst, IR_DIVISION) || inst->src[1]->op != IR_CONST)
         return NULL;
     if (inst->type == IR_B64 && ir_fits(inst->src[0], 32) && ir_fits(inst->src[1], 31)) {
         enum ir_op op = inst->op == IR_UDIV || inst->op == IR_SDIV ? IR_UDIV : IR_UREM;
@@ -114,16 +114,21 @@ static struct ir_inst *lower(struct ir_builder *b, const struct ir_inst *inst)
     return divide_by_const(b, inst->op, inst->src[0], inst->src[1]);
 }
 
-void ir_lower_arithmetic(struct ir_function *function)
+bool ir_lower_arithmetic(struct ir_function *function)
 {
+    bool progress = false;
+
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
             struct ir_builder b = ir_builder_before(function, inst);
 
             ir_resolve_sources(inst);
             struct ir_inst *lowered = lower(&b, inst);
-            if (lowered)
+            if (lowered) {
                 ir_replace(inst, lowered);
+                progress = true;
+            }
         }
     }
+    return progress;
 }

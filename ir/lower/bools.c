@@ -35,8 +35,10 @@ static void widen_phi(struct ir_function *function, struct ir_inst *phi)
     ir_replace(phi, from_dword(function, ir_first_after_phis(block), wide));
 }
 
-void ir_lower_bools(struct ir_function *function)
+bool ir_lower_bools(struct ir_function *function)
 {
+    uint32_t id_count = function->id_count;
+
     ir_foreach_block (block, function) {
         ir_foreach_phi (phi, block)
             if (phi->type == IR_BOOL)
@@ -61,4 +63,5 @@ void ir_lower_bools(struct ir_function *function)
             }
         }
     }
+    return function->id_count > id_count;
 }

@@ -107,8 +107,9 @@ static void make_far(struct lowering *l, const struct ir_inst *payload)
 }
 
 /* Subroutines get the kernel's arguments as parameters. */
-void ir_lower_far_fields(const struct ir_unit *unit, struct ir_function *function)
+bool ir_lower_far_fields(struct ir_function *function)
 {
+    const struct ir_unit *unit = function->unit;
     VEC(struct ir_inst *) payloads = {0};
     unsigned bytes = 0, room = room_for_arguments(unit);
 
@@ -119,11 +120,14 @@ void ir_lower_far_fields(const struct ir_unit *unit, struct ir_function *functio
         }
     }
     if (bytes <= room)
-        return;
+        return false;
 
-    struct lowering l = {function, unit->kernel,
-                         arena_array(function->arena, struct far_field, function->id_count),
-                         function->id_count};
+    struct lowering l = {
+        .function = function,
+        .kernel = unit->kernel,
+        .fields = arena_array(function->arena, struct far_field, function->id_count),
+        .id_count = function->id_count,
+    };
     unit->kernel->far_fields = arena_array(unit->arena, struct cruller_field, payloads.count);
     qsort(payloads.items, payloads.count, sizeof(*payloads.items), compare_ranks);
     bytes = 0;
@@ -134,5 +138,5 @@ void ir_lower_far_fields(const struct ir_unit *unit, struct ir_function *functio
     }
     ir_foreach_block (block, function)
         load_in_block(&l, block);
-    ir_remove_dead_code(function);
+    return true;
 }

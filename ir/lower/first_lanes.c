@@ -51,7 +51,8 @@ static struct ir_inst *of_first_lane(struct lowering *l, struct ir_inst *value, 
         return value;
     for (unsigned i = 0; depth && value->op == IR_ADD && i < 2; i++)
         if (lanes_agree(l, ir_resolve(value->src[i])))
-            return ir_binary(&l->b, IR_ADD, of_first_lane(l, value->src[1 - i], depth - 1), value->src[i]);
+            return ir_binary(&l->b, IR_ADD, of_first_lane(l, ir_other_source(value, i), depth - 1),
+                             value->src[i]);
 
     struct ir_inst *result = map_get(&l->shuffled, value);
     if (!result || result->block != l->b.block) {
@@ -61,24 +62,13 @@ static struct ir_inst *of_first_lane(struct lowering *l, struct ir_inst *value, 
     return result;
 }
 
-static bool has_first_lanes(const struct ir_function *function)
-{
-    ir_foreach_block (block, function) {
-        ir_foreach_inst (inst, block)
-            if (inst->op == IR_FIRST_LANE)
-                return true;
-    }
-    return false;
-}
-
-void ir_lower_first_lanes(const struct ir_unit *unit, struct ir_function *function)
+bool ir_lower_first_lanes(struct ir_function *function)
 {
     struct lowering l = {0};
-    uint32_t waiting_from = function == vec_last(&unit->functions) ? UINT32_MAX : 0;
+    uint32_t waiting_from = function == vec_last(&function->unit->functions) ? UINT32_MAX : 0;
 
-    if (!has_first_lanes(function))
-        return;
-    ir_estimate_divergence(function);
+    bool progress = false;
+
     for (uint32_t i = function->blocks.count; i-- > 0;) {
         struct ir_block *block = function->blocks.items[i];
 
@@ -89,9 +79,10 @@ void ir_lower_first_lanes(const struct ir_unit *unit, struct ir_function *functi
                 continue;
             l.b = ir_builder_before(function, inst);
             ir_replace(inst, of_first_lane(&l, inst->src[0], MAX_DEPTH));
+            progress = true;
         }
         if (ir_is_join(block))
             waiting_from = MIN(waiting_from, block->waiting_from);
     }
-    ir_simplify(function);
+    return progress;
 }

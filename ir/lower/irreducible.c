@@ -5,7 +5,7 @@
  *
  * Each edge moves at most once. Only one entry runs after the hub, so the entries share its phis, and the
  * function grows by no more than its edges times the phis of one block. */
-#include "ir/analysis/order.h"
+
 #include "ir/build/builder.h"
 #include "ir/passes.h"
 
@@ -101,7 +101,7 @@ static void dispatch(struct hub *hub, struct ir_block *block, struct ir_block **
 
 static void add_hub(struct ir_function *function, const block_list *entries)
 {
-    struct hub hub = {function, .block = ir_add_block(function)};
+    struct hub hub = {.function = function, .block = ir_add_block(function)};
     uint32_t first_edge = 0;
 
     vec_foreach (entry, entries)
@@ -189,9 +189,10 @@ static void search_last_set(struct finder *f)
 }
 
 /* All blocks but the last, which returns, must be reachable. */
-void ir_make_reducible(struct ir_function *function)
+bool ir_make_reducible(struct ir_function *function)
 {
-    struct finder f = {function, function->blocks.count,
+    struct finder f = {.function = function,
+                       .old_count = function->blocks.count,
                        .set_of = arena_array(function->scratch, uint32_t, function->blocks.count)};
 
     ir_foreach_block (block, function)
@@ -202,5 +203,5 @@ void ir_make_reducible(struct ir_function *function)
         else
             search_last_set(&f);
     }
-    ir_order_blocks(function);
+    return function->blocks.count > f.old_count;
 }

@@ -14,9 +14,11 @@ static struct pair dword_by_dword(struct ir_builder *b, enum ir_op op, struct pa
 
 static struct pair split_binary(struct ir_builder *b, enum ir_op op, struct pair x, struct pair y)
 {
-    if (op == IR_ADD || op == IR_SUB)
-        return (op == IR_ADD ? pair_add : pair_subtract)(b, x, y);
-    if (op >= IR_AND)
+    if (op == IR_ADD)
+        return pair_add(b, x, y);
+    if (op == IR_SUB)
+        return pair_subtract(b, x, y);
+    if (ir_ops[op].classes & IR_LOGIC)
         return dword_by_dword(b, op, x, y);
 
     struct ir_inst *is_less = pair_compare(b, op == IR_UMIN || op == IR_UMAX ? IR_ULT : IR_SLT, x, y);
@@ -73,8 +75,8 @@ static struct ir_inst *on_dwords(struct ir_builder *b, const struct ir_inst *ins
         return NULL;
 
     struct pair x = pair_of(b, inst->src[0]);
-    return ir_is_compare(inst) ? pair_compare(b, inst->op, x, pair_of(b, inst->src[1]))
-                               : pair_to_float(b, inst->op == IR_S2F, x);
+    return ir_is(inst, IR_COMPARE) ? pair_compare(b, inst->op, x, pair_of(b, inst->src[1]))
+                                   : pair_to_float(b, inst->op == IR_S2F, x);
 }
 
 struct split_phi {
@@ -88,6 +90,7 @@ struct splitter {
     struct ir_function *function;
     const uint64_t *chosen; /* NULL: all. */
     uint32_t id_count;
+    bool progress;
     phi_list phis;
 };
 
@@ -119,14 +122,14 @@ static void feed_dwords(struct ir_function *function, const struct split_phi *ph
     }
 }
 
-void ir_split_wide(struct ir_function *function)
+bool ir_split_wide(struct ir_function *function)
 {
     struct splitter s = {.function = function, .id_count = function->id_count};
 
     if (function->device->has_int64) {
         s.chosen = ir_choose_splits(function);
         if (!s.chosen)
-            return;
+            return false;
     }
     ir_foreach_block (block, function)
         split_phis(&s, block);
@@ -143,10 +146,13 @@ void ir_split_wide(struct ir_function *function)
 
             struct ir_builder b = ir_builder_before(function, inst);
             struct ir_inst *lowered = is_chosen(&s, inst) ? on_dwords(&b, inst) : NULL;
-            if (lowered)
+            if (lowered) {
                 ir_replace(inst, lowered);
+                s.progress = true;
+            }
         }
     }
     vec_foreach (phi, &s.phis)
         feed_dwords(function, phi);
+    return s.progress || function->id_count > s.id_count;
 }

@@ -1,8 +1,9 @@
 /* A 64-bit instruction on all lanes costs as much as four on dwords, and moves between the two forms are dear
- * too. So values that are worked on together are all kept whole or all split, whichever is cheaper. */
+ * too. So union-find joins the operations that feed one another into webs. A web adds up what splitting would
+ * save, weighed by how often each block runs, less the moves at its edges; and is split as a whole if that is
+ * positive. */
 #include "ir/lower/wide_choice.h"
 
-#include "ir/analysis/divergence.h"
 #include "ir/analysis/order.h"
 #include "support/bitset.h"
 
@@ -21,6 +22,13 @@ static struct web *root_of(struct web *web)
         web = web->parent;
     }
     return web;
+}
+
+static int whole_cost(const struct ir_inst *inst)
+{
+    if (inst->op == IR_PHI)
+        return 0;
+    return inst->op == IR_LOW || inst->op == IR_HIGH ? DWORD_MOVE_COST : WHOLE_COST;
 }
 
 static int split_cost(const struct ir_inst *inst)
@@ -79,11 +87,8 @@ static void visit(struct web *webs, const struct ir_inst *inst)
     struct web *own = &webs[inst->id];
 
     if (could_split(inst)) {
-        int whole = inst->op == IR_PHI                          ? 0
-                    : inst->op == IR_LOW || inst->op == IR_HIGH ? DWORD_MOVE_COST
-                                                                : WHOLE_COST;
 
-        root_of(own)->saving += ir_frequency(inst->block) * (float)(whole - split_cost(inst));
+        root_of(own)->saving += ir_frequency(inst->block) * (float)(whole_cost(inst) - split_cost(inst));
     }
     ir_foreach_src (source, inst) {
         struct web *web = root_of(&webs[(*source)->id]);
@@ -94,7 +99,9 @@ static void visit(struct web *webs, const struct ir_inst *inst)
             root_of(own)->saving += web->saving;
             web->parent = root_of(own);
         } else {
-            (could_split(inst) ? root_of(own) : web)->saving -= ir_frequency(inst->block) * PACKING_COST;
+            struct web *payer = could_split(inst) ? root_of(own) : web;
+
+            payer->saving -= ir_frequency(inst->block) * PACKING_COST;
         }
     }
 }
@@ -116,7 +123,7 @@ const uint64_t *ir_choose_splits(struct ir_function *function)
 
     struct web *webs = arena_array(function->scratch, struct web, function->id_count);
     uint64_t *chosen = bitset_new(function->scratch, function->id_count);
-    ir_estimate_divergence(function);
+
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block)
             visit(webs, inst);

@@ -2,7 +2,7 @@
  * costs several times what scalar work does. An address is therefore taken apart into terms and summed again:
  * what a loop does not change first, then what neighbouring accesses share, and last what is uniform or
  * constant. */
-#include "ir/analysis/divergence.h"
+
 #include "ir/analysis/order.h"
 #include "ir/build/rewrite.h"
 #include "ir/passes.h"
@@ -15,8 +15,8 @@ enum term { STEADY_LANES, CHANGING_LANES, STEADY_UNIFORM, CHANGING_UNIFORM, CONS
 
 struct sum {
     struct ir_inst *terms[TERM_COUNT]; /* NULL for zero. */
-    bool is_worth_it; /* There is a constant, or a uniform term that changes or has counted, somewhere inside.
-                       */
+    /* There is a constant, or a uniform term that changes or has counted, somewhere inside. */
+    bool is_worth_it;
 };
 
 struct address {
@@ -32,14 +32,16 @@ static enum term term_of(const struct ir_builder *b, const struct ir_inst *value
 
     if (value->op == IR_CONST)
         return CONSTANT;
-    return value->divergent ? changes ? CHANGING_LANES : STEADY_LANES
-           : changes        ? CHANGING_UNIFORM
-                            : STEADY_UNIFORM;
+    if (value->divergent)
+        return changes ? CHANGING_LANES : STEADY_LANES;
+    return changes ? CHANGING_UNIFORM : STEADY_UNIFORM;
 }
 
 static struct ir_inst *plus(struct ir_builder *b, struct ir_inst *x, struct ir_inst *y)
 {
-    return x && y ? ir_binary(b, IR_ADD, x, y) : x ? x : y;
+    if (x && y)
+        return ir_binary(b, IR_ADD, x, y);
+    return x ? x : y;
 }
 
 static struct sum whole(const struct ir_builder *b, struct ir_inst *value)
@@ -71,7 +73,7 @@ static struct sum take_apart_sum(struct ir_builder *b, const struct ir_inst *val
 static struct sum take_apart_product(struct ir_builder *b, const struct ir_inst *value, unsigned factor,
                                      unsigned depth)
 {
-    struct sum sum = take_apart(b, value->src[!factor], depth);
+    struct sum sum = take_apart(b, ir_other_source(value, factor), depth);
 
     if (value->src[factor]->op != IR_CONST) {
         sum.terms[STEADY_UNIFORM] = plus(b, sum.terms[STEADY_UNIFORM], sum.terms[CONSTANT]);
@@ -144,24 +146,30 @@ static void analyse_block(struct ir_builder *b, struct map *first_address, struc
     }
 }
 
-void ir_share_addresses(struct ir_function *function)
+bool ir_share_addresses(struct ir_function *function)
 {
     struct ir_table known = {0};
     struct ir_builder b = {.function = function, .known = &known};
     struct map first_address = {0}, shared = {0};
     address_list addresses = {0};
 
-    ir_estimate_divergence(function);
+    uint32_t id_count = function->id_count;
+    bool progress = false;
+
     ir_foreach_block (block, function) {
         b.block = block;
         analyse_block(&b, &first_address, &shared, &addresses);
     }
     vec_foreach (address, &addresses) {
+        const struct ir_inst *old = address->access->src[0];
+
         if (address->if_alone)
             address->access->src[0] = address->if_alone;
         if (map_get(&shared, address->base)) {
             b = ir_builder_before(function, address->access);
             address->access->src[0] = plus(&b, plus(&b, address->base, address->rest), address->constant);
         }
+        progress |= address->access->src[0] != old;
     }
+    return progress || function->id_count > id_count;
 }

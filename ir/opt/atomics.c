@@ -46,7 +46,7 @@ static void combine(struct ir_function *function, struct ir_inst *atomic)
     ir_replace(atomic, ir_binary(&b, atomic->operation == IR_ATOMIC_ADD ? IR_ADD : IR_SUB, once, earlier));
 }
 
-void ir_combine_atomics(struct ir_function *function)
+bool ir_combine_atomics(struct ir_function *function)
 {
     uint32_t id_count = function->id_count;
 
@@ -55,6 +55,5 @@ void ir_combine_atomics(struct ir_function *function)
             if (can_combine(inst))
                 combine(function, inst);
     }
-    if (function->id_count > id_count)
-        ir_remove_dead_code(function);
+    return function->id_count > id_count;
 }

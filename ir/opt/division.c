@@ -30,16 +30,21 @@ static struct ir_inst *divide(struct ir_builder *b, enum ir_op op, struct ir_ins
     return ir_select(b, is_negative, ir_negate(b, size), size);
 }
 
-void ir_share_divisors(struct ir_function *function)
+bool ir_share_divisors(struct ir_function *function)
 {
+    bool progress = false;
+
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
             struct ir_builder b = ir_builder_before(function, inst);
 
             ir_resolve_sources(inst);
-            if (inst->op >= IR_UDIV && inst->op <= IR_SREM && inst->type == IR_B32 &&
-                inst->src[0]->divergent && !inst->src[1]->divergent)
+            if (ir_is(inst, IR_DIVISION) && inst->type == IR_B32 && inst->src[0]->divergent &&
+                !inst->src[1]->divergent) {
                 ir_replace(inst, divide(&b, inst->op, inst->src[0], inst->src[1]));
+                progress = true;
+            }
         }
     }
+    return progress;
 }

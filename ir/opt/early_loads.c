@@ -17,7 +17,7 @@ static bool is_safe_early(const struct ir_inst *load)
 
 static void move_to_entry(struct ir_function *function, struct ir_inst *load)
 {
-    struct ir_block *entry = function->blocks.items[0];
+    struct ir_block *entry = function->blocks.items[0], *home = load->block;
     struct ir_builder b = ir_builder_before(function, entry->last);
     struct ir_place place = ir_place_of(load);
 
@@ -26,27 +26,32 @@ static void move_to_entry(struct ir_function *function, struct ir_inst *load)
     load->src_count = 1;
     load->flags &= ~IR_GUARDED;
     ir_move(entry, entry->last, load);
+    ir_foreach_inst (inst, home)
+        if (inst->op == IR_EXTRACT && inst->src[0] == load)
+            ir_move(entry, entry->last, inst);
 }
 
-void ir_load_early(struct ir_function *function)
+bool ir_load_early(struct ir_function *function)
 {
     struct ir_inst *loads[MAX_EARLY_LOADS];
     unsigned count = 0;
+    bool progress = false;
 
-    ir_remove_dead_code(function);
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
             if (inst->op != IR_LOAD || !is_safe_early(inst))
                 continue;
             if (count == MAX_EARLY_LOADS)
-                return;
+                return false;
             loads[count++] = inst;
         }
     }
 
-    for (unsigned i = 0; i < count; i++)
-        if (loads[i]->block != function->blocks.items[0])
+    for (unsigned i = 0; i < count; i++) {
+        if (loads[i]->block != function->blocks.items[0]) {
             move_to_entry(function, loads[i]);
-    if (count)
-        ir_simplify(function); /* Which brings their extracts along. */
+            progress = true;
+        }
+    }
+    return progress;
 }

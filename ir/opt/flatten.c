@@ -1,8 +1,9 @@
 /* A branch costs a few instructions, and lanes that disagree run both sides anyway. So short sides run
  * unconditionally, with their accesses guarded, and selects pick the results. The loads of neighbouring sides
  * can then be under way at once. */
+#include "ir/opt/flatten.h"
+
 #include "ir/build/builder.h"
-#include "ir/passes.h"
 
 /* A branch can skip its side altogether, so only a very short one goes, unless that frees a slow
  * load that some lanes will most likely make. */
@@ -26,9 +27,10 @@ static unsigned cost_of(const struct ir_inst *inst)
     if (inst->op == IR_FNEG || inst->op == IR_FABS || inst->op == IR_NOT || inst->op == IR_EXTRACT)
         return 0;
     if (is_access(inst))
-        return inst->space == IR_SPACE_PRIVATE && (inst->op == IR_LOAD || inst->op == IR_STORE) ? TOO_MUCH
-                                                                                                : ACCESS_COST;
-    return !ir_has(inst, IR_PURE) ? TOO_MUCH : ir_has(inst, IR_SLOW) ? SLOW_COST : 1;
+        return inst->space == IR_SPACE_PRIVATE ? TOO_MUCH : ACCESS_COST;
+    if (!ir_has(inst, IR_PURE))
+        return TOO_MUCH;
+    return ir_has(inst, IR_SLOW) ? SLOW_COST : 1;
 }
 
 /* The cost of running `side` for all lanes; too much if it does not belong to `block` alone. */
@@ -117,9 +119,9 @@ static bool flatten_diamond(struct ir_function *function, struct ir_block *block
 /* One successor is a side that goes on to the other, at once or after a second test, as in `a && b`. */
 static bool flatten_triangle(struct ir_function *function, struct ir_block *block, unsigned edge)
 {
-    struct ir_block *side = block->succ[edge], *join = block->succ[!edge];
-    unsigned side_edge = side->succ[1] == join;
-    struct ir_block *beyond = side->succ[!side_edge];
+    struct ir_block *side = block->succ[edge], *join = ir_other_succ(block, side);
+    unsigned side_edge = ir_edge_to(side, join);
+    struct ir_block *beyond = ir_other_succ(side, join);
 
     if (side->succ[side_edge] != join || join->latch || (beyond && beyond->latch) ||
         side_cost(block, side) + select_count(join, block, side) / 2 > MAX_COST)

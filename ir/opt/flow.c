@@ -1,26 +1,30 @@
 /* Simplifies the control-flow graph. A block that is dropped is left empty, and without edges. */
 #include "ir/analysis/divergence.h"
 #include "ir/analysis/order.h"
+#include "ir/opt/flatten.h"
 #include "ir/passes.h"
 
 enum { MAX_SHORT_BLOCK = 48, MAX_PHI_TO_GROW = 64 };
 
-static void fold_branch(struct ir_function *function, struct ir_block *block)
+static bool fold_branch(struct ir_function *function, struct ir_block *block)
 {
     if (block->last->op != IR_BRANCH)
-        return;
+        return false;
 
-    ir_resolve_sources(block->last);
     struct ir_inst *condition = block->last->src[0];
     if (condition->op == IR_NOT) {
         block->last->src[0] = condition->src[0];
         SWAP(block->succ[0], block->succ[1]);
-    } else if (condition->op == IR_CONST || condition->op == IR_UNDEF) {
-        struct ir_block *untaken = block->succ[condition->value];
-
-        ir_remove_pred(untaken, ir_pred_index(untaken, block));
-        ir_end_block(function, block, NULL, block->succ[!condition->value], NULL);
+        return true;
     }
+    if (condition->op != IR_CONST && condition->op != IR_UNDEF)
+        return false;
+
+    struct ir_block *taken = condition->value ? block->succ[0] : block->succ[1];
+    struct ir_block *untaken = ir_other_succ(block, taken);
+    ir_remove_pred(untaken, ir_pred_index(untaken, block));
+    ir_end_block(function, block, NULL, taken, NULL);
+    return true;
 }
 
 static bool absorb_successor(struct ir_block *block)
@@ -49,11 +53,14 @@ static bool absorb_successor(struct ir_block *block)
 }
 
 /* Forwards, so that each instruction of a chain of blocks moves once. */
-static void absorb_chains(struct ir_function *function)
+static bool absorb_chains(struct ir_function *function)
 {
+    bool progress = false;
+
     ir_foreach_block (block, function)
         while (block->last && absorb_successor(block))
-            continue;
+            progress = true;
+    return progress;
 }
 
 /* Only such a block could be part of a side that is flattened. */
@@ -67,18 +74,18 @@ static bool is_short(const struct ir_block *block)
 }
 
 /* Edges into a loop's header stay as they are: it has one way in and one way back. */
-static void bypass_if_empty(struct ir_function *function, struct ir_block *block)
+static bool bypass_if_empty(struct ir_function *function, struct ir_block *block)
 {
     struct ir_block *target = block->succ[0];
 
     if (!block->first || block->first->op != IR_JUMP || target->latch || block->latch)
-        return;
+        return false;
 
     /* A phi is copied to make room for another source. */
     if (block->preds.count > 1 && target->first->op == IR_PHI && target->preds.count > MAX_PHI_TO_GROW)
-        return;
+        return false;
 
-    unsigned place = ir_pred_index(target, block);
+    unsigned place = ir_pred_index(target, block), pred_count = block->preds.count;
     for (uint32_t i = block->preds.count; i-- > 0;) {
         struct ir_block *pred = block->preds.items[i];
 
@@ -95,26 +102,44 @@ static void bypass_if_empty(struct ir_function *function, struct ir_block *block
         ir_remove(block->first);
         block->succ[0] = NULL;
     }
+    return block->preds.count < pred_count;
 }
 
-void ir_simplify_flow(struct ir_function *function)
+/* Backwards, so that inner branches are flat before the outer ones are looked at. */
+static bool flatten_branches(struct ir_function *function)
 {
-    ir_foreach_block (block, function)
-        fold_branch(function, block);
-    ir_order_blocks(function);
-    ir_estimate_divergence(function);
+    bool progress = false;
 
-    absorb_chains(function);
-    /* Backwards, so that inner branches are flat before the outer ones are looked at. */
     for (uint32_t i = function->blocks.count; i-- > 0;) {
         struct ir_block *block = function->blocks.items[i];
 
-        while (block->last && ir_flatten_branch(function, block))
+        while (block->last && ir_flatten_branch(function, block)) {
             if (is_short(block->succ[0]))
                 absorb_successor(block);
+            progress = true;
+        }
     }
-    absorb_chains(function);
+    return progress;
+}
+
+bool ir_simplify_flow(struct ir_function *function)
+{
+    uint32_t id_count = function->id_count;
+    bool progress = false;
+
+    ir_foreach_block (block, function) {
+        ir_resolve_sources(block->last);
+        progress |= fold_branch(function, block);
+    }
+    /* A branch that became a jump has taken blocks and divergence with it. */
+    if (function->id_count > id_count) {
+        ir_order_blocks(function);
+        ir_estimate_divergence(function);
+    }
+    progress |= absorb_chains(function);
+    progress |= flatten_branches(function);
+    progress |= absorb_chains(function);
     ir_foreach_block (block, function)
-        bypass_if_empty(function, block);
-    ir_order_blocks(function);
+        progress |= bypass_if_empty(function, block);
+    return progress;
 }

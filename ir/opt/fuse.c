@@ -19,17 +19,20 @@ static bool fuse_source(struct ir_function *function, struct ir_inst *sum, unsig
 
     struct ir_builder b = ir_builder_before(function, sum);
     struct ir_inst *factor = negated ? ir_unary(&b, IR_FNEG, product->src[0]) : product->src[0];
-    ir_replace(sum, ir_fma(&b, factor, product->src[1], sum->src[!index]));
+    ir_replace(sum, ir_fma(&b, factor, product->src[1], ir_other_source(sum, index)));
     return true;
 }
 
-void ir_fuse(struct ir_function *function)
+bool ir_fuse(struct ir_function *function)
 {
+    bool progress = false;
+
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
             ir_resolve_sources(inst);
-            if (inst->op == IR_FADD && inst->flags & IR_CONTRACT && !fuse_source(function, inst, 1))
-                fuse_source(function, inst, 0);
+            if (inst->op == IR_FADD && inst->flags & IR_CONTRACT)
+                progress |= fuse_source(function, inst, 1) || fuse_source(function, inst, 0);
         }
     }
+    return progress;
 }

@@ -11,21 +11,31 @@ static bool is_invariant(const struct ir_inst *inst, const struct ir_block *loop
     return true;
 }
 
-/* A flag cannot be held across a loop, and fetching one back costs as much as the compare. A load rises only
- * from a header, which is sure to run. */
+/* A flag cannot be held across a loop, and fetching one back costs as much as the compare. */
+static bool may_rise(const struct ir_inst *inst)
+{
+    if (inst->op == IR_LOAD)
+        return inst->flags & IR_INVARIANT;
+    return ir_has(inst, IR_PURE) && inst->type != IR_BOOL;
+}
+
 static void hoist(struct ir_inst *inst)
 {
     struct ir_block *outermost = NULL;
 
     if (inst->op == IR_EXTRACT && inst->src[0]->block != inst->block)
         ir_move(inst->src[0]->block, inst->src[0]->next, inst);
-    if (ir_has(inst, IR_PURE) ? inst->type == IR_BOOL : inst->op != IR_LOAD || !(inst->flags & IR_INVARIANT))
+    if (!may_rise(inst))
         return;
-    for (struct ir_block *loop = inst->block->loop;
-         loop && is_invariant(inst, loop) &&
-         (inst->op != IR_LOAD || (outermost ? outermost->dominator : inst->block) == loop);
-         loop = loop->outer_loop)
+    for (struct ir_block *loop = inst->block->loop; loop && is_invariant(inst, loop);
+         loop = loop->outer_loop) {
+        const struct ir_block *place = outermost ? outermost->dominator : inst->block;
+
+        /* Only a header is sure to run. */
+        if (inst->op == IR_LOAD && place != loop)
+            break;
         outermost = loop;
+    }
     if (outermost)
         ir_move(outermost->dominator, outermost->dominator->last, inst);
 }
@@ -38,14 +48,16 @@ static void sink(struct ir_inst *inst, struct ir_block *target)
         ir_move(target, ir_first_after_phis(target), inst);
 }
 
-/* Needs resolved sources, as ir_remove_dead_code leaves them. */
-void ir_global_code_motion(struct ir_function *function)
+bool ir_global_code_motion(struct ir_function *function)
 {
     struct ir_block **needed_in = ir_find_phi_uses(function);
+    bool progress = false;
 
     ir_foreach_block (block, function) {
-        ir_foreach_inst (inst, block)
+        ir_foreach_inst (inst, block) {
             hoist(inst);
+            progress |= inst->block != block;
+        }
     }
     for (uint32_t i = function->blocks.count; i-- > 0;) {
         ir_foreach_inst_reverse (inst, function->blocks.items[i]) {
@@ -53,8 +65,10 @@ void ir_global_code_motion(struct ir_function *function)
                 break;
             if (ir_has(inst, IR_PURE) && needed_in[inst->id])
                 sink(inst, needed_in[inst->id]);
+            progress |= inst->block->index != i;
             ir_foreach_src (source, inst)
                 ir_note_use(needed_in, *source, inst->block);
         }
     }
+    return progress;
 }

@@ -40,10 +40,10 @@ void iterations_start(struct iterations *r, const struct ir_counted_loop *loop)
     r->loop = loop;
     r->copier.first = loop->header->index;
     r->copier.last = loop->header->latch->index;
-    r->tail = loop->header->preds.items[!loop->back];
+    r->tail = loop->header->preds.items[loop->entry];
     r->state = NULL;
     r->state = copy_state(r);
-    take_state(r, !loop->back);
+    take_state(r, loop->entry);
 }
 
 void iterations_add(struct iterations *r, unsigned count)
@@ -97,16 +97,14 @@ void iterations_end_in_loop(struct iterations *r)
     struct ir_inst **value = r->state;
 
     ir_end_block(function_of(r), r->tail, NULL, header, NULL);
-    header->preds.items[!r->loop->back] = r->tail;
+    header->preds.items[r->loop->entry] = r->tail;
     ir_foreach_phi (phi, header)
-        phi->src[!r->loop->back] = *value++;
+        phi->src[r->loop->entry] = *value++;
 }
 
 static struct ir_block *exit_of(const struct ir_counted_loop *loop)
 {
-    const struct ir_block *latch = loop->header->latch;
-
-    return latch->succ[latch->succ[0] == loop->header];
+    return ir_other_succ(loop->header->latch, loop->header);
 }
 
 void iterations_end_in_last_iteration(struct iterations *r)
@@ -181,7 +179,8 @@ static struct ir_builder builder_at_tail(const struct iterations *r)
 {
     struct ir_inst *last = r->tail->last;
 
-    return (struct ir_builder){function_of(r), r->tail,
+    return (struct ir_builder){.function = function_of(r),
+                               .block = r->tail,
                                .before = last && ir_has(last, IR_ENDS_BLOCK) ? last : NULL};
 }
 

@@ -80,7 +80,7 @@ static void hoist_load(const struct loop *l, struct ir_inst *load, const struct 
         if (store) {
             struct ir_inst *phi = ir_add_phi(l->function, l->header, IR_B32);
 
-            phi->src[!back] = dword;
+            phi->src[1 - back] = dword;
             phi->src[back] = store->src[1 + inst->index];
             dword = phi;
         }
@@ -121,7 +121,7 @@ static bool empty_loop(struct loop *l)
     return changed;
 }
 
-void ir_move_accesses(struct ir_function *function)
+bool ir_move_accesses(struct ir_function *function)
 {
     VEC(struct loop) loops = {0};
     bool changed = false;
@@ -137,9 +137,5 @@ void ir_move_accesses(struct ir_function *function)
     }
     vec_foreach (loop, &loops)
         changed |= empty_loop(loop);
-    if (!changed)
-        return;
-    ir_order_blocks(function);
-    ir_remove_dead_code(function);
-    ir_global_code_motion(function);
+    return changed;
 }

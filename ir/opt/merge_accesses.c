@@ -1,6 +1,10 @@
 /* Accesses to neighbouring dwords, and loads of neighbouring bytes, become one message. Unrolling and shared
- * addresses bring them together after the LLVM passes have done their merging. A load moves up to the first
- * of its run, and a store down to the last. */
+ * addresses bring them together after the LLVM passes have done their merging.
+ *
+ * A sweep goes through blocks that always run together, and keeps a window of open loads and one of open
+ * stores. An instruction that an open access could not pass closes that access. Of those that close together,
+ * runs with one base and consecutive offsets merge: a load moves up to the first of its run, and a store down
+ * to the last. */
 #include "ir/analysis/alias.h"
 #include "ir/analysis/order.h"
 #include "ir/build/builder.h"
@@ -22,6 +26,7 @@ struct window {
 struct merger {
     struct ir_function *function;
     struct window loads, stores;
+    bool progress;
     bool made_dwords;             /* Of bytes. */
     struct ir_inst **merged_into; /* By load. */
     uint8_t *place;               /* Its byte within that. */
@@ -83,6 +88,7 @@ static void merge_run(struct merger *m, struct window *window, struct access *fi
     model.src_count = 1;
     model.bytes = bytes;
     model.flags |= first->inst->bytes < 4 ? IR_UNALIGNED : 0;
+    m->progress = true;
     m->made_dwords |= bytes == 4;
     for (unsigned i = 0; i < count; i++)
         for (unsigned dword = 1; dword < run[i]->inst->src_count; dword++)
@@ -198,7 +204,7 @@ static void redirect(struct merger *m, struct ir_inst *extract)
     ir_replace(extract, ir_binary_imm(&b, IR_SHR, dword, place % 4 * 8));
 }
 
-static bool merge_once(struct ir_function *function)
+static bool merge_once(struct ir_function *function, bool *made_dwords)
 {
     uint32_t id_count = function->id_count;
     bool *visited = arena_array(function->arena, bool, function->blocks.count);
@@ -216,15 +222,19 @@ static bool merge_once(struct ir_function *function)
             if (inst->op == IR_EXTRACT && inst->src[0]->id < id_count && m.merged_into[inst->src[0]->id])
                 redirect(&m, inst);
     }
-    return m.made_dwords;
+    *made_dwords = m.made_dwords;
+    return m.progress;
 }
 
 /* Dwords that turn out to be aligned can merge again. */
-void ir_merge_accesses(struct ir_function *function)
+bool ir_merge_accesses(struct ir_function *function)
 {
-    if (!merge_once(function))
-        return;
-    ir_remove_dead_code(function);
-    ir_simplify(function);
-    merge_once(function);
+    bool made_dwords, progress = merge_once(function, &made_dwords);
+
+    if (made_dwords) {
+        ir_remove_dead_code(function);
+        ir_simplify(function);
+        merge_once(function, &made_dwords);
+    }
+    return progress;
 }

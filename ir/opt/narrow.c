@@ -63,8 +63,7 @@ static void narrow_sources(struct ir_function *function, struct ir_inst *inst)
     }
 }
 
-/* Needs resolved sources, as ir_remove_dead_code leaves them. */
-void ir_narrow(struct ir_function *function)
+bool ir_narrow(struct ir_function *function)
 {
     const uint64_t *wide = find_wide_values(function);
     VEC(struct ir_inst *) narrowed = {0};
@@ -81,6 +80,5 @@ void ir_narrow(struct ir_function *function)
     }
     vec_foreach (inst, &narrowed)
         narrow_sources(function, *inst);
-    if (narrowed.count)
-        ir_simplify(function);
+    return narrowed.count > 0;
 }

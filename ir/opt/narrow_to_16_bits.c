@@ -28,23 +28,28 @@ static unsigned bits_of(const uint8_t *bits, const struct ir_inst *inst)
                : 0;
 }
 
-void ir_narrow_to_16_bits(struct ir_function *function)
+bool ir_narrow_to_16_bits(struct ir_function *function)
 {
     uint8_t *bits = arena_array(function->scratch, uint8_t, function->id_count);
     VEC(struct ir_inst *) network = {0};
+    bool progress = false;
 
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
             ir_resolve_sources(inst);
             bits[inst->id] = bits_of(bits, inst);
             if (inst->op == IR_ZEXT && bits[inst->id] && bits[inst->src[0]->id] &&
-                bits[inst->src[0]->id] <= inst->bits)
+                bits[inst->src[0]->id] <= inst->bits) {
                 ir_replace(inst, inst->src[0]);
-            else if (is_extreme(inst) && bits[inst->id])
+                progress = true;
+            } else if (is_extreme(inst) && bits[inst->id]) {
                 vec_push(function->scratch, &network, inst);
+            }
         }
     }
-    for (uint32_t i = 0; i < network.count && network.count >= MIN_NETWORK; i++) {
+    if (network.count < MIN_NETWORK)
+        return progress;
+    for (uint32_t i = 0; i < network.count; i++) {
         struct ir_inst *inst = network.items[i];
         struct ir_builder b = ir_builder_before(function, inst);
         struct ir_inst *x = ir_convert(&b, IR_LOW, IR_B16, inst->src[0]);
@@ -52,4 +57,5 @@ void ir_narrow_to_16_bits(struct ir_function *function)
 
         ir_replace(inst, ir_extend(&b, false, 16, IR_B32, shorter));
     }
+    return true;
 }

@@ -119,10 +119,9 @@ static bool raise_reducers(struct ir_function *function, bool would_spill)
     return true;
 }
 
-void ir_raise_reducers(struct ir_function *function)
+bool ir_raise_reducers(struct ir_function *function)
 {
-    if (function->blocks.count > 1)
-        raise_reducers(function, false);
+    return function->blocks.count > 1 && raise_reducers(function, false);
 }
 
 bool ir_raise_all_reducers(struct ir_function *function)

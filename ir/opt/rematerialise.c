@@ -70,10 +70,14 @@ static bool should_sink(struct sinker *s, const struct ir_inst *inst, const stru
         return gain >= 0;
     if (gain <= 0 || s->work[inst->id] > MAX_WORK)
         return false;
-    if (*excess <= 0)
-        return !inst->divergent && ++s->scalars_kept[target->loop->index] > MAX_HOISTED_SCALARS;
-    *excess -= gain;
-    return true;
+    if (*excess > 0) {
+        *excess -= gain;
+        return true;
+    }
+    if (inst->divergent)
+        return false;
+    s->scalars_kept[target->loop->index]++;
+    return s->scalars_kept[target->loop->index] > MAX_HOISTED_SCALARS;
 }
 
 static uint32_t *find_last_uses(const struct ir_function *function)
@@ -154,8 +158,9 @@ static bool has_long_preheader(const struct ir_function *function)
     return false;
 }
 
-void ir_limit_hoisted_scalars(struct ir_function *function)
+bool ir_limit_hoisted_scalars(struct ir_function *function)
 {
-    if (has_long_preheader(function))
-        sink_into_loops(function, arena_array(function->scratch, float, function->blocks.count));
+    if (!has_long_preheader(function))
+        return false;
+    return sink_into_loops(function, arena_array(function->scratch, float, function->blocks.count));
 }

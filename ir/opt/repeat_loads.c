@@ -43,6 +43,6 @@ bool ir_repeat_loads(struct ir_function *function)
             }
         }
     }
-    ir_remove_dead_code(function);
+
     return function->id_count > id_count;
 }

@@ -2,7 +2,6 @@
  * own, so it gets the loads whose lanes lie far apart, as Mesa's indexed constants do. */
 #include <stdlib.h>
 
-#include "ir/analysis/divergence.h"
 #include "ir/analysis/range.h"
 #include "ir/analysis/stride.h"
 #include "ir/build/builder.h"
@@ -83,10 +82,10 @@ static void load_through_sampler(const struct ir_unit *unit, struct ir_function 
                load->bytes < 4 ? ir_binary(&b, IR_SHR, dword, ir_binary_imm(&b, IR_SHL, address, 3)) : dword);
 }
 
-void ir_choose_sampler_loads(const struct ir_unit *unit, struct ir_function *function)
+bool ir_choose_sampler_loads(struct ir_function *function)
 {
+    const struct ir_unit *unit = function->unit;
     VEC(struct ir_inst *) chosen = {0};
-    bool is_estimated = false;
 
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
@@ -94,13 +93,12 @@ void ir_choose_sampler_loads(const struct ir_unit *unit, struct ir_function *fun
 
             if (!load || load->op != IR_LOAD || !(load->flags & IR_INVARIANT) || !is_within_reach(unit, load))
                 continue;
-            if (!is_estimated)
-                ir_estimate_divergence(function);
-            is_estimated = true;
+
             if (ir_suits_sampler(load))
                 vec_push(function->arena, &chosen, inst);
         }
     }
     vec_foreach (extract, &chosen)
         load_through_sampler(unit, function, *extract);
+    return chosen.count > 0;
 }

@@ -34,10 +34,12 @@ static struct ir_inst *simplified(struct ir_builder *b, struct ir_inst *inst)
     return ir_rewrite(b, inst) ?: ir_share(b, inst);
 }
 
-void ir_simplify(struct ir_function *function)
+bool ir_simplify(struct ir_function *function)
 {
     struct ir_table known = {0};
     struct ir_builder b = {.function = function, .known = &known};
+    uint32_t id_count = function->id_count;
+    bool progress = false;
 
     ir_foreach_block (block, function) {
         b.block = block;
@@ -47,6 +49,8 @@ void ir_simplify(struct ir_function *function)
             struct ir_inst *simpler = simplified(&b, inst);
             if (simpler != inst)
                 ir_replace(inst, simpler);
+            progress |= inst->block != block;
         }
     }
+    return progress || function->id_count > id_count;
 }

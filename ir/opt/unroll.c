@@ -1,8 +1,17 @@
-/* Unrolls counted loops: wholly, so that the counter becomes constants, or in part, so that the accesses of
- * several iterations are under way at once, and merge. */
+/* Unrolls counted loops, in three ways:
+ *
+ * Wholly, when the trip count is known and small, so that the counter becomes constants. Inner loops go
+ * first, and the result is cleaned up before the next level is measured.
+ *
+ * By peeling the first iteration, when its values are still uniform and an inner loop gains from that.
+ *
+ * In part, so that the accesses of several iterations are under way at once, and merge. With a known trip
+ * count the odd iterations come first. With an unknown one, an unrolled loop runs while enough iterations are
+ * sure to remain, and the original does the rest. */
 #include <stdlib.h>
 
 #include "ir/analysis/alias.h"
+#include "ir/analysis/divergence.h"
 #include "ir/analysis/order.h"
 #include "ir/analysis/range.h"
 #include "ir/analysis/stride.h"
@@ -113,7 +122,7 @@ static bool starts_uniform(const struct ir_counted_loop *loop, const struct ir_i
 {
     value = value->op == IR_FNEG ? value->src[0] : value;
     return value->op == IR_PHI && value->block == loop->header && value->divergent &&
-           !value->src[!loop->back]->divergent;
+           !value->src[loop->entry]->divergent;
 }
 
 /* An inner loop is cheaper in the first iteration if it works on values that all lanes then share. */
@@ -128,28 +137,43 @@ static bool is_worth_peeling(struct unroller *u, const struct ir_counted_loop *l
     if (!body.has_loops || body.size > MAX_WHOLE_SIZE)
         return false;
     for (uint32_t i = loop->header->index; i <= loop->header->latch->index; i++) {
-        ir_foreach_inst (inst, u->function->blocks.items[i])
-            for (unsigned n = 0;
-                 n < 2 && inst->block->loop != loop->header && inst->src_count == 2 && ir_has(inst, IR_PURE);
-                 n++)
-                cheaper += starts_uniform(loop, inst->src[n]) && !inst->src[!n]->divergent;
+        ir_foreach_inst (inst, u->function->blocks.items[i]) {
+            if (inst->block->loop == loop->header || inst->src_count != 2 || !ir_has(inst, IR_PURE))
+                continue;
+            for (unsigned n = 0; n < 2; n++)
+                if (starts_uniform(loop, inst->src[n]) && !ir_other_source(inst, n)->divergent)
+                    cheaper++;
+        }
     }
     return cheaper > 1 && can_copy(u, loop, &body);
 }
 
 typedef VEC(struct ir_counted_loop) loop_list;
 
-static void tidy(struct ir_function *function)
+/* So that the loops around can be judged by what is left. */
+static void clean_up(struct ir_function *function)
 {
     ir_order_blocks(function);
-    ir_remove_dead_code(
-        function); /* First, or a test that is made after a loop would be shared with one in it. */
+    /* First, or a test that is made after a loop would be shared with one in it. */
+    ir_remove_dead_code(function);
     ir_simplify(function);
-    ir_simplify_flow(function);
+    ir_estimate_divergence(function);
+    if (ir_simplify_flow(function)) {
+        ir_order_blocks(function);
+        ir_simplify(function);
+    }
+    ir_remove_dead_code(function);
+}
+
+enum copying { WHOLE_LOOP, FIRST_ITERATION };
+
+static bool is_worth_copying(struct unroller *u, const struct ir_counted_loop *loop, enum copying copying)
+{
+    return copying == WHOLE_LOOP ? is_worth_unrolling_wholly(u, loop) : is_worth_peeling(u, loop);
 }
 
 /* Inner loops first, and none around another that is chosen. Returns whether any was. */
-static bool copy_first_iterations(struct ir_function *function, bool all)
+static bool copy_first_iterations(struct ir_function *function, enum copying copying)
 {
     struct unroller u = {.function = function};
     uint32_t first_chosen = function->blocks.count;
@@ -160,7 +184,7 @@ static bool copy_first_iterations(struct ir_function *function, bool all)
         struct ir_counted_loop loop;
 
         if (header->latch && header->latch->index < first_chosen && ir_find_counter(header, &loop) &&
-            (all ? is_worth_unrolling_wholly : is_worth_peeling)(&u, &loop)) {
+            is_worth_copying(&u, &loop, copying)) {
             vec_push(function->arena, &chosen, loop);
             first_chosen = i;
         }
@@ -171,20 +195,27 @@ static bool copy_first_iterations(struct ir_function *function, bool all)
     u.iterations.copier = ir_copier_new(function, function);
     vec_foreach (loop, &chosen) {
         iterations_start(&u.iterations, loop);
-        iterations_add(&u.iterations, all ? loop->trip_count - 1 : 1);
-        (all ? iterations_end_in_last_iteration : iterations_end_in_loop)(&u.iterations);
+        if (copying == WHOLE_LOOP) {
+            iterations_add(&u.iterations, loop->trip_count - 1);
+            iterations_end_in_last_iteration(&u.iterations);
+        } else {
+            iterations_add(&u.iterations, 1);
+            iterations_end_in_loop(&u.iterations);
+        }
     }
-    tidy(function);
-    ir_simplify(function);
-    ir_remove_dead_code(function);
+    clean_up(function);
     return true;
 }
 
-void ir_unroll_wholly(struct ir_function *function)
+bool ir_unroll_wholly(struct ir_function *function)
 {
-    for (int level = 0; level < MAX_NESTING && copy_first_iterations(function, true); level++)
-        continue;
-    copy_first_iterations(function, false);
+    unsigned levels = 0;
+
+    while (levels < MAX_NESTING && copy_first_iterations(function, WHOLE_LOOP))
+        levels++;
+
+    bool has_peeled = copy_first_iterations(function, FIRST_ITERATION);
+    return levels || has_peeled;
 }
 
 /* As in a loop over a tile's few last columns, which starts at a work-item's id. */
@@ -193,7 +224,7 @@ static bool is_surely_short(const struct ir_counted_loop *loop)
     if (loop->trip_count)
         return loop->trip_count < FACTOR;
     return !loop->counts_down && loop->step->op == IR_CONST && loop->bound->op == IR_CONST &&
-           loop->bound->value / FACTOR < loop->step->value && ir_fits(loop->counter->src[!loop->back], 31);
+           loop->bound->value / FACTOR < loop->step->value && ir_fits(loop->counter->src[loop->entry], 31);
 }
 
 static bool is_worth_unrolling(const struct ir_counted_loop *loop, const struct body *body)
@@ -208,9 +239,11 @@ static bool is_worth_unrolling(const struct ir_counted_loop *loop, const struct 
         return false;
     if (body->has_neighbours)
         return body->size <= MAX_SIZE_WITH_NEIGHBOURS;
-    return latch == loop->header && body->size <= (body->has_loads    ? MAX_SIZE_WITH_LOADS
-                                                   : loop->trip_count ? MAX_SIZE_OF_KNOWN_COUNT
-                                                                      : MAX_SIZE);
+    if (latch != loop->header)
+        return false;
+    if (body->has_loads)
+        return body->size <= MAX_SIZE_WITH_LOADS;
+    return body->size <= (loop->trip_count ? MAX_SIZE_OF_KNOWN_COUNT : MAX_SIZE);
 }
 
 /* Makes the values of the loops that have an entry in `exits` leave through phis there. */
@@ -260,7 +293,7 @@ static void unroll_in_part(struct iterations *iterations, const struct choice *c
     iterations_end_in_loop(iterations);
 }
 
-void ir_unroll(struct ir_function *function)
+bool ir_unroll(struct ir_function *function)
 {
     uint32_t block_count = function->blocks.count;
     struct unroller u = {.function = function};
@@ -277,8 +310,7 @@ void ir_unroll(struct ir_function *function)
             vec_push(function->arena, &chosen, (struct choice){loop, body});
     }
     if (!chosen.count)
-        return;
-
+        return false;
     u.exits = arena_array(function->arena, struct ir_block *, block_count);
     vec_foreach (choice, &chosen)
         if (!choice->loop.trip_count)
@@ -291,5 +323,6 @@ void ir_unroll(struct ir_function *function)
     u.iterations.copier = ir_copier_new(function, function);
     vec_foreach (choice, &chosen)
         unroll_in_part(&u.iterations, choice);
-    tidy(function);
+    clean_up(function);
+    return true;
 }

@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
+#include "ir/analysis/divergence.h"
 #include "ir/analysis/order.h"
+#include "ir/pipeline/claims.h"
 
 static struct arena arena;
 
@@ -37,15 +39,22 @@ struct ir_function *parse_ir(const char *source)
     return function;
 }
 
-struct ir_unit *optimised_unit(const char *source)
+struct ir_unit *parse_unit(const char *source)
 {
     struct ir_unit *unit = arena_new(&arena, struct ir_unit);
-    struct text log = {0};
 
     *unit = (struct ir_unit){.arena = &arena, .kernel = arena_new(&arena, struct cruller_kernel)};
     unit->kernel->name = "test";
     unit->device = gen_device_by_name(NULL);
     vec_push(&arena, &unit->functions, parse_ir(source));
+    return unit;
+}
+
+struct ir_unit *optimised_unit(const char *source)
+{
+    struct ir_unit *unit = parse_unit(source);
+    struct text log = {0};
+
     ck_assert_msg(ir_optimise(unit, true, &log), "%s", text_string(&log));
     return unit;
 }
@@ -68,12 +77,23 @@ const char *print_ir(struct ir_function *function)
     return copy;
 }
 
-void expect_ir(void (*pass)(struct ir_function *), const char *source, const char *expected)
+bool run_pass(bool (*pass)(struct ir_function *), struct ir_function *function)
+{
+    ir_estimate_divergence(function);
+
+    uint64_t fingerprint = ir_fingerprint(function);
+    bool progress = pass(function);
+    ck_assert(progress || ir_fingerprint(function) == fingerprint);
+    ir_order_blocks(function);
+    return progress;
+}
+
+void expect_ir(bool (*pass)(struct ir_function *), const char *source, const char *expected)
 {
     struct ir_function *function = parse_ir(source);
     struct text log = {0};
 
-    pass(function);
+    run_pass(pass, function);
     ck_assert_msg(ir_validate(function, &log), "%s", text_string(&log));
     ir_remove_dead_code(function);
 

@@ -21,13 +21,17 @@ struct arena *test_arena(void);
 /* Ordered, without dead code, and freed when the test ends. */
 struct ir_function *parse_ir(const char *source);
 struct ir_function *try_to_parse_ir(const char *source, struct text *log);
+struct ir_unit *parse_unit(const char *source);
 struct ir_unit *optimised_unit(const char *source);
 const char *print_ir(struct ir_function *function); /* With values numbered in order. */
 unsigned count_ops(const struct ir_function *function, enum ir_op op, enum ir_type type);
 
-void expect_ir(void (*pass)(struct ir_function *), const char *source, const char *expected);
+/* With an estimate of divergence before, and the blocks in order after. */
+bool run_pass(bool (*pass)(struct ir_function *), struct ir_function *function);
 
-static inline void expect_unchanged(void (*pass)(struct ir_function *), const char *source)
+void expect_ir(bool (*pass)(struct ir_function *), const char *source, const char *expected);
+
+static inline void expect_unchanged(bool (*pass)(struct ir_function *), const char *source)
 {
     expect_ir(pass, source, source);
 }

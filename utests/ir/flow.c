@@ -1,3 +1,4 @@
+#include "ir/analysis/order.h"
 #include "utests/ir/expect.h"
 
 #define TEST_X VALUES "%c = eq.bool %x, 0:32;"
@@ -90,7 +91,8 @@ TEST(the_entries_of_a_cycle_share_one_loop_and_its_phis)
     unsigned loops = 0;
 
     ck_assert_msg(function, "%s", text_string(&log));
-    ir_make_reducible(function);
+    ck_assert(ir_make_reducible(function));
+    ir_order_blocks(function);
     ir_remove_dead_code(function);
     ck_assert_msg(ir_validate(function, &log), "%s", text_string(&log));
     ir_foreach_block (block, function)

@@ -1,5 +1,5 @@
 /* Unrolling, and the merging of loads that it allows. */
-#include "ir/analysis/divergence.h"
+
 #include "utests/ir/expect.h"
 
 /* The sizes of the loads in each block that has any. */
@@ -61,13 +61,13 @@ LOOP_TEST(loads_merge_across_iterations_but_not_across_stores, ARRAY_SIZE(cases)
                   "store %i, %u space=6 bytes=4; jump b2; b2: from b0, b1; return"
 #define READ(address, flags) "%t = load.tuple " address " space=5 bytes=4 " flags "; %u = extract.32 %t;"
 
-static unsigned loads_in_entry(void (*pass)(struct ir_function *), const char *source)
+static unsigned loads_in_entry(bool (*pass)(struct ir_function *), const char *source)
 {
     struct ir_function *function = parse_ir(source);
     unsigned count = 0;
 
-    ir_estimate_divergence(function);
-    pass(function);
+    run_pass(pass, function);
+    ir_remove_dead_code(function);
     ir_foreach_inst (inst, function->blocks.items[0])
         count += inst->op == IR_LOAD;
     return count;
@@ -80,13 +80,8 @@ TEST(only_an_unchanging_constant_place_is_read_at_the_start)
     ck_assert_uint_eq(loads_in_entry(ir_load_early, BEHIND_A_BRANCH("", READ("%i", "invariant"))), 0);
 }
 
-static void repeat_loads(struct ir_function *function)
-{
-    ir_repeat_loads(function);
-}
-
 TEST(only_unchanging_memory_is_read_again_where_it_is_used)
 {
-    ck_assert_uint_eq(loads_in_entry(repeat_loads, BEHIND_A_BRANCH(READ("%i", "invariant"), "")), 0);
-    ck_assert_uint_eq(loads_in_entry(repeat_loads, BEHIND_A_BRANCH(READ("%i", ""), "")), 1);
+    ck_assert_uint_eq(loads_in_entry(ir_repeat_loads, BEHIND_A_BRANCH(READ("%i", "invariant"), "")), 0);
+    ck_assert_uint_eq(loads_in_entry(ir_repeat_loads, BEHIND_A_BRANCH(READ("%i", ""), "")), 1);
 }

@@ -34,7 +34,7 @@ static const char *accesses(const char *body)
                      VALUES, body));
     const char *list = "";
 
-    ir_move_accesses(function);
+    run_pass(ir_move_accesses, function);
     ir_foreach_block (block, function) {
         list = arena_printf(test_arena(), "%s%s", list, block->latch ? "[" : "");
         ir_foreach_inst (inst, block)

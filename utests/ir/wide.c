@@ -5,7 +5,7 @@ static unsigned wide_xors(const char *source, const char *chip)
     struct ir_function *function = parse_ir(source);
 
     function->device = gen_device_by_name(chip);
-    ir_split_wide(function);
+    run_pass(ir_split_wide, function);
     ir_remove_dead_code(function);
     return count_ops(function, IR_XOR, IR_B64);
 }
