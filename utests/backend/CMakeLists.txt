@@ -1,3 +1,7 @@
 cruller_test(backend SOURCES check.c code.c errata.c LIBRARIES test_ir_text backend)
 cruller_test(spills SOURCES spills.c LIBRARIES test_gpu support ON_CHIPS)
 cruller_test(large SOURCES large.c pressure.c LIBRARIES test_gpu support ON_GPU)
+
+set(check_counts /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/counts/check.py $<TARGET_FILE:cruller>)
+add_test(NAME counts COMMAND ${check_counts})
+add_custom_target(record-counts COMMAND ${check_counts} --record DEPENDS cruller cruller-compiler VERBATIM)
