@@ -35,7 +35,8 @@ bool stream_init(struct stream *stream, const struct i915_node *node)
 void stream_destroy(struct stream *stream)
 {
     i915_context_destroy(stream->node, stream->context);
-    bo_destroy(&stream->scratch);
+    bo_drop(stream->scratch);
+    free(stream->object_indices);
 }
 
 uint64_t host_time(void)
@@ -51,40 +52,107 @@ uint32_t batch_add_state(struct batch *batch, size_t bytes)
     uint32_t offset = batch->state_end;
 
     batch->state_end += align_up(bytes, BATCH_STATE_ALIGNMENT);
-    memset(batch->bo.map + offset, 0, batch->state_end - offset);
+    memset(batch->bo->map + offset, 0, batch->state_end - offset);
     return offset;
 }
 
 uint32_t *batch_add_command(struct batch *batch, uint32_t first_dword, unsigned dwords)
 {
-    uint32_t *command = memset(batch->bo.map + batch->commands_end, 0, dwords * sizeof(*command));
+    uint32_t *command = memset(batch->bo->map + batch->commands_end, 0, dwords * sizeof(*command));
 
     command[0] = first_dword;
     batch->commands_end += dwords * sizeof(*command);
     return command;
 }
 
-void batch_use(struct batch *batch, struct bo *bo)
+/* Makes an array hold at least `wanted` elements. The new ones are zero. */
+static void *grow_array(void *array, size_t *capacity, size_t wanted, size_t element_bytes)
 {
-    if (bo->listed_in == batch->serial)
-        return;
-    if (batch->object_count == batch->object_capacity) {
-        uint32_t capacity = MAX(2 * batch->object_capacity, 16);
-        void *objects = reallocarray(batch->objects, capacity, sizeof(*batch->objects));
+    if (wanted <= *capacity)
+        return array;
 
-        if (!objects) {
-            batch->error = ENOMEM;
-            return;
-        }
-        batch->objects = objects;
-        batch->object_capacity = capacity;
+    size_t new_capacity = MAX(2 * wanted, 16);
+    uint8_t *grown = reallocarray(array, new_capacity, element_bytes);
+    if (grown) {
+        memset(grown + *capacity * element_bytes, 0, (new_capacity - *capacity) * element_bytes);
+        *capacity = new_capacity;
     }
-    bo->listed_in = batch->serial;
-    batch->objects[batch->object_count++] = (struct drm_i915_gem_exec_object2){
+    return grown;
+}
+
+/* NULL when memory ran out. */
+static struct drm_i915_gem_exec_object2 *add_object(struct batch *batch, const struct bo *bo)
+{
+    struct stream *stream = batch->stream;
+    uint32_t *indices = grow_array(stream->object_indices, &stream->object_index_count,
+                                   (size_t)bo->handle + 1, sizeof(*indices));
+
+    if (!indices)
+        return NULL;
+    stream->object_indices = indices;
+
+    struct drm_i915_gem_exec_object2 *objects =
+        grow_array(batch->objects, &batch->object_capacity, batch->object_count + 1, sizeof(*objects));
+    if (!objects)
+        return NULL;
+    batch->objects = objects;
+
+    uint32_t index = batch->object_count++;
+    indices[bo->handle] = index;
+    objects[index] = (struct drm_i915_gem_exec_object2){
         .handle = bo->handle,
         .offset = bo->address,
         .flags = EXEC_OBJECT_PINNED | EXEC_OBJECT_SUPPORTS_48B_ADDRESS,
     };
+    return &objects[index];
+}
+
+/* Contexts share objects, so an object cannot note its own index. Handles are small numbers. */
+static struct drm_i915_gem_exec_object2 *find_object(const struct batch *batch, uint32_t handle)
+{
+    const struct stream *stream = batch->stream;
+
+    if (handle >= stream->object_index_count)
+        return NULL;
+
+    uint32_t index = stream->object_indices[handle];
+    bool is_listed = index < batch->object_count && batch->objects[index].handle == handle;
+    return is_listed ? &batch->objects[index] : NULL;
+}
+
+void batch_use(struct batch *batch, struct bo *bo, enum access access)
+{
+    struct drm_i915_gem_exec_object2 *object = find_object(batch, bo->handle);
+
+    if (!object)
+        object = add_object(batch, bo);
+    if (!object)
+        batch->error = ENOMEM;
+    else if (access == ACCESS_WRITE)
+        object->flags |= EXEC_OBJECT_WRITE;
+}
+
+void batch_set_address(struct batch *batch, uint32_t *dwords, unsigned field, struct location location)
+{
+    if (location.bo)
+        batch_use(batch, location.bo, ACCESS_READ);
+    gen_set(dwords, field, location_address(location));
+}
+
+static int64_t instruction_base(const struct batch *batch)
+{
+    return (int64_t)batch->stream->node->addresses->code.start;
+}
+
+void batch_set_code_address(struct batch *batch, uint32_t *dwords, unsigned field, struct location code)
+{
+    code.offset -= instruction_base(batch);
+    batch_set_address(batch, dwords, field, code);
+}
+
+static struct location general_base(const struct stream *stream)
+{
+    return (struct location){stream->scratch, stream->scratch ? -SCRATCH_OFFSET : 0};
 }
 
 static uint32_t *pipe_control(struct batch *batch, uint32_t flags)
@@ -111,13 +179,14 @@ static void invalidate_all_caches(struct batch *batch)
     pipe_control(batch, stall | GEN_PIPE_INVALIDATE_ALL);
 }
 
-/* A write needs a stall of its own before it: Skylake workaround 0673. */
+/* A write needs a stall of its own before it: Skylake workaround 0673. It is not declared, since i915 refuses
+ * a batch that says it writes its own object. */
 static void write_when_idle(struct batch *batch, uint32_t flags, uint32_t offset)
 {
     pipe_control(batch, GEN_PIPE_CS_STALL);
 
     uint32_t *command = pipe_control(batch, GEN_PIPE_CS_STALL | flags);
-    gen_set(command, GEN_PIPE_ADDRESS, batch->bo.address + offset);
+    batch_set_address(batch, command, GEN_PIPE_ADDRESS, (struct location){batch->bo, offset});
     gen_set(command, GEN_PIPE_VALUE, batch->serial);
 }
 
@@ -185,27 +254,27 @@ static void set_front_end(struct batch *batch)
         gen_set(command, GEN_VFE_SCRATCH_SIZE, size);
         gen_set(command, GEN_VFE_STACK_SIZE, size);
         gen_set(command, GEN_VFE_SCRATCH_POINTER, SCRATCH_OFFSET);
-        batch_use(batch, &stream->scratch);
+        batch_use(batch, stream->scratch, ACCESS_WRITE);
     }
 }
 
 struct surface_state batch_scratch_surface(const struct batch *batch)
 {
-    const struct bo *scratch = &batch->stream->scratch;
+    const struct stream *stream = batch->stream;
+    uint64_t size = stream->scratch ? SCRATCH_OFFSET + stream->scratch->size : 0;
 
-    return buffer_surface(batch_chip(batch), scratch->address - SCRATCH_OFFSET,
-                          SCRATCH_OFFSET + scratch->size);
+    return buffer_surface(batch_chip(batch), general_base(stream), size);
 }
 
 /* Nothing uses them, but Intel's driver leaves none of them unset. */
-static void set_bindless_heaps(const struct batch *batch, uint32_t *command)
+static void set_bindless_heaps(struct batch *batch, uint32_t *command)
 {
     const struct gen_device *chip = batch_chip(batch);
 
     if (chip->base_address_dwords > gen_field_dword(GEN_BASE_BINDLESS_MODIFY)) {
         gen_set(command, GEN_BASE_BINDLESS_MODIFY, true);
-        gen_set(command, GEN_BASE_BINDLESS_ADDRESS, batch->bo.address);
-        gen_set(command, GEN_BASE_BINDLESS_SIZE, STATE_BYTES / sizeof(struct surface_state) - 1);
+        batch_set_address(batch, command, GEN_BASE_BINDLESS_ADDRESS, (struct location){.bo = batch->bo});
+        gen_set(command, GEN_BASE_BINDLESS_SIZE, STATE_BYTES / BATCH_SURFACE_BYTES - 1);
     }
     if (chip->has_bindless_samplers) {
         gen_set(command, GEN_BASE_BINDLESS_MOCS, chip->cached_mocs);
@@ -220,14 +289,14 @@ static void set_heaps(struct batch *batch)
     const struct stream *stream = batch->stream;
     const struct gen_device *chip = batch_chip(batch);
     const struct {
-        uint64_t address, size;
+        struct location base;
+        uint64_t size;
     } heaps[GEN_HEAP_COUNT] = {
-        [GEN_HEAP_GENERAL] = {stream->scratch_per_thread ? stream->scratch.address - SCRATCH_OFFSET : 0,
-                              UINT32_MAX},
-        [GEN_HEAP_SURFACE] = {batch->bo.address, 0},
-        [GEN_HEAP_DYNAMIC] = {batch->bo.address, STATE_BYTES},
-        [GEN_HEAP_INDIRECT] = {batch->bo.address, UINT32_MAX},
-        [GEN_HEAP_INSTRUCTION] = {BO_CODE_BASE, UINT32_MAX},
+        [GEN_HEAP_GENERAL] = {general_base(stream), UINT32_MAX},
+        [GEN_HEAP_SURFACE] = {{.bo = batch->bo}, 0},
+        [GEN_HEAP_DYNAMIC] = {{.bo = batch->bo}, STATE_BYTES},
+        [GEN_HEAP_INDIRECT] = {{.bo = batch->bo}, UINT32_MAX},
+        [GEN_HEAP_INSTRUCTION] = {{.offset = instruction_base(batch)}, UINT32_MAX},
     };
 
     pipe_control(batch, FLUSH | GEN_PIPE_INVALIDATE_TEXTURES);
@@ -239,7 +308,7 @@ static void set_heaps(struct batch *batch)
     set_bindless_heaps(batch, command);
     for (unsigned heap = 0; heap < GEN_HEAP_COUNT; heap++) {
         gen_set(command, GEN_BASE_MODIFY(heap), true);
-        gen_set(command, GEN_BASE_ADDRESS(heap), heaps[heap].address);
+        batch_set_address(batch, command, GEN_BASE_ADDRESS(heap), heaps[heap].base);
         if (heaps[heap].size) {
             gen_set(command, GEN_BASE_SIZE_MODIFY(heap), true);
             gen_set(command, GEN_BASE_SIZE(heap), heaps[heap].size);
@@ -275,10 +344,11 @@ static bool grow_scratch(struct batch *batch, uint32_t per_thread)
 {
     struct stream *stream = batch->stream;
     size_t slots = gen_device_safe_scratch_slots(stream->node->chip);
-    struct bo scratch = {0};
 
     per_thread = 1U << log2_ceil(MAX(per_thread, GEN_MIN_SCRATCH_BYTES));
-    if (!bo_create(&scratch, stream->node, per_thread * slots, BO_ZONE_PRIVATE))
+
+    struct bo *scratch = bo_create(stream->node, per_thread * slots, BO_ZONE_PRIVATE);
+    if (!scratch)
         return false;
     batch->outgrown_scratch = stream->scratch;
     stream->scratch = scratch;
@@ -295,8 +365,12 @@ struct batch *batch_new(struct stream *stream, uint32_t scratch_per_thread)
     batch->stream = stream;
     batch->serial = ++stream->last_serial;
     batch->commands_end = STATE_BYTES;
-    if (!bo_create(&batch->bo, stream->node, BATCH_BYTES, BO_ZONE_PRIVATE) ||
-        (scratch_per_thread > stream->scratch_per_thread && !grow_scratch(batch, scratch_per_thread))) {
+    batch->bo = bo_create(stream->node, BATCH_BYTES, BO_ZONE_PRIVATE);
+
+    bool has_scratch = scratch_per_thread <= stream->scratch_per_thread;
+    if (batch->bo && !has_scratch)
+        has_scratch = grow_scratch(batch, scratch_per_thread);
+    if (!batch->bo || !has_scratch) {
         batch_free(batch);
         return NULL;
     }
@@ -363,7 +437,13 @@ void batch_submit(struct batch *batch)
     batch_emit(batch, MI_BATCH_BUFFER_END);
     if (batch->commands_end % sizeof(uint64_t))
         batch_emit(batch, MI_NOOP);
-    batch_use(batch, &batch->bo);
+
+    /* i915 finds the commands in the last object. */
+    if (!batch->error) {
+        struct drm_i915_gem_exec_object2 *own = find_object(batch, batch->bo->handle);
+
+        SWAP(*own, batch->objects[batch->object_count - 1]);
+    }
 
     if (batch->stamp_count) {
         batch->submit_time = host_time();
@@ -375,18 +455,18 @@ void batch_submit(struct batch *batch)
 }
 
 /* Of the two dwords that a PIPE_CONTROL writes, Broadwell may corrupt the upper. */
-static uint32_t written_word(const struct batch *batch, uint32_t offset)
+static uint32_t written_dword(const struct batch *batch, uint32_t offset)
 {
-    return *(const uint32_t *)(batch->bo.map + offset);
+    return *(const uint32_t *)(batch->bo->map + offset);
 }
 
 int batch_wait(const struct batch *batch)
 {
     const struct stream *stream = batch->stream;
-    int error = batch->error ? batch->error : i915_wait(stream->node, batch->bo.handle);
+    int error = batch->error ? batch->error : i915_wait(stream->node, batch->bo->handle);
 
     /* The wait also succeeds for a batch that a reset cut short. */
-    if (!error && (written_word(batch, DONE_MARK) != (uint32_t)batch->serial ||
+    if (!error && (written_dword(batch, DONE_MARK) != (uint32_t)batch->serial ||
                    i915_context_was_reset(stream->node, stream->context)))
         return EIO;
     return error;
@@ -403,7 +483,7 @@ static uint64_t nanoseconds_between(const struct stream *stream, uint32_t earlie
 void batch_deliver_stamps(const struct batch *batch)
 {
     struct stream *stream = batch->stream;
-    uint32_t first_ticks = written_word(batch, STAMPS);
+    uint32_t first_ticks = written_dword(batch, STAMPS);
     uint64_t first_time = batch->submit_time;
 
     if (batch->knows_submit_ticks)
@@ -412,7 +492,7 @@ void batch_deliver_stamps(const struct batch *batch)
     /* The two clocks are not read at the same instant, which must not make batches seem to overlap. */
     first_time = MAX(first_time, stream->last_time);
     for (uint32_t i = 0; i < batch->stamp_count; i++) {
-        uint32_t ticks = written_word(batch, STAMPS + i * sizeof(uint64_t));
+        uint32_t ticks = written_dword(batch, STAMPS + i * sizeof(uint64_t));
 
         stream->last_time = first_time + nanoseconds_between(stream, first_ticks, ticks);
         *batch->stamp_targets[i] = stream->last_time;
@@ -421,8 +501,8 @@ void batch_deliver_stamps(const struct batch *batch)
 
 void batch_free(struct batch *batch)
 {
-    bo_destroy(&batch->bo);
-    bo_destroy(&batch->outgrown_scratch);
+    bo_drop(batch->bo);
+    bo_drop(batch->outgrown_scratch);
     free(batch->objects);
     free(batch);
 }

@@ -5,14 +5,19 @@
 #include "runtime/batch/state.h"
 #include "runtime/i915/bo.h"
 
-/* What the batches of a context share. Its owner makes one call at a time, apart from batch_wait. */
+/* What the batches of a context share. Its owner makes one call at a time, apart from batch_wait, and fills
+ * one batch at a time. */
 struct stream {
     const struct i915_node *node;
     uint32_t context;
     uint64_t last_serial;
     uint64_t last_time; /* The latest time stamp that a batch has given. */
-    struct bo scratch;
+    struct bo *scratch;
     uint32_t scratch_per_thread;
+
+    /* By handle: where the open batch lists the object, if it does. Other entries are left over. */
+    uint32_t *object_indices;
+    size_t object_index_count;
 };
 
 bool stream_init(struct stream *stream, const struct i915_node *node);
@@ -34,14 +39,14 @@ struct batch {
     uint64_t serial;
     int error; /* An errno. */
 
-    struct bo bo; /* The state heaps, then the commands. */
+    struct bo *bo; /* The state heaps, then the commands. */
     uint32_t state_end, commands_end;
     uint32_t cost;
-    uint32_t l3_control;        /* Zero until the first launch has set up the pipeline. */
-    struct bo outgrown_scratch; /* Earlier batches may still use it. */
+    uint32_t l3_control;         /* Zero until the first launch has set up the pipeline. */
+    struct bo *outgrown_scratch; /* Earlier batches may still use it. */
 
     struct drm_i915_gem_exec_object2 *objects;
-    uint32_t object_count, object_capacity;
+    size_t object_count, object_capacity;
 
     uint64_t *stamp_targets[BATCH_MAX_STAMPS];
     uint32_t stamp_count;
@@ -69,13 +74,23 @@ bool batch_has_room(const struct batch *batch, uint32_t state_bytes, uint32_t co
 
 /* Returns an offset that is valid in the surface, dynamic and indirect heaps, and aligned for any state. */
 uint32_t batch_add_state(struct batch *batch, size_t bytes);
+enum { BATCH_SURFACE_BYTES = GEN_SURFACE_DWORDS * sizeof(uint32_t) };
 enum { BATCH_STATE_ALIGNMENT = 64, BATCH_BORDER_COLOUR = 0 /* The offset of a transparent black one. */ };
 
 /* Returns the command, zeroed but for its first dword. */
 uint32_t *batch_add_command(struct batch *batch, uint32_t first_dword, unsigned dwords);
 #define batch_emit(batch, name) batch_add_command(batch, GEN_##name, GEN_##name##_DWORDS)
 
-void batch_use(struct batch *batch, struct bo *bo);
+/* i915 orders the batch after other users' writes to the object, and if it writes, after their reads too.
+ * The caller keeps the object alive until the batch has ended. */
+void batch_use(struct batch *batch, struct bo *bo, enum access access);
+
+/* Every GPU address in a batch, its states and its payloads is written by this. It uses the object for
+ * reading. `dwords` is in the batch. */
+void batch_set_address(struct batch *batch, uint32_t *dwords, unsigned field, struct location location);
+
+/* The same for code, whose address is an offset from the instruction base. */
+void batch_set_code_address(struct batch *batch, uint32_t *dwords, unsigned field, struct location code);
 
 /* What stateless messages reach of the scratch, as a surface. */
 struct surface_state batch_scratch_surface(const struct batch *batch);

@@ -85,10 +85,10 @@ static uint64_t mix_magnitudes(uint64_t hash, const struct launch *launch)
         const struct cruller_field *field = &launch->kernel->fields[i];
 
         for (uint32_t at = 0; at < field->size && may_bound_a_loop(field->kind); at += sizeof(int32_t)) {
-            int32_t word = 0;
+            int32_t dword = 0;
 
-            memcpy(&word, launch->payload + field->offset + at, MIN(sizeof(word), field->size - at));
-            hash = mix(hash, 2 * __builtin_clrsb(word) + (word < 0));
+            memcpy(&dword, launch->payload + field->offset + at, MIN(sizeof(dword), field->size - at));
+            hash = mix(hash, 2 * __builtin_clrsb(dword) + (dword < 0));
         }
     }
     return hash;
@@ -121,7 +121,7 @@ static void size_up(const struct i915_node *node, struct launch *launch)
     launch->safe_waves = safe_waves(node, launch);
     launch->waves = div_round_up(groups, launch->groups_per_wave);
 
-    uint64_t key = mix(mix(launch->code_address, launch->code_serial), items);
+    uint64_t key = mix(mix(location_address(launch->code), launch->code_serial), items);
     key = mix(key, log2_ceil(MIN(groups, launch->groups_per_wave)));
     launch->own_record.key = has_loops(launch) ? mix_magnitudes(key, launch) : key;
 }

@@ -1,15 +1,31 @@
+/* A launch becomes one walker for each of its pieces.
+ *
+ * The groups of a walker all have one size, so the smaller groups at the edge of an uneven range make pieces
+ * of their own. A piece is also cut to the waves that fit a batch (see cost.c): it takes whole rows of groups
+ * if it can, then whole planes. Pieces follow each other along x, then y, then z. Each gets its own payload,
+ * local ids, binding table and samplers in the batch's heaps. */
 #include "runtime/batch/launch.h"
-
-#include "hw/messages.h"
 
 #include <string.h>
 
-enum { REGISTER_BYTES = 32, MAX_PREFETCHED_SURFACES = 31, SAMPLERS_PER_PREFETCH = 4 };
+#include "hw/isa.h"
+#include "hw/messages.h"
+
+enum { MAX_PREFETCHED_SURFACES = 31, SAMPLERS_PER_PREFETCH = 4 };
+enum { POINTER_FIELD = GEN_FIELD(0, 63, 0) };
 
 /* A tiny last piece would not keep the GPU busy while the next batch is made. */
 static uint32_t even_step(uint32_t groups, uint32_t room)
 {
     return groups <= room ? groups : div_round_up(groups, div_round_up(groups, room));
+}
+
+/* Those up to the first that an earlier piece has begun. */
+static unsigned count_free_axes(const uint32_t next_group[3])
+{
+    if (next_group[0])
+        return 1;
+    return next_group[1] ? 2 : 3;
 }
 
 /* The room in a batch changes as the launch is timed. A piece that goes on along x or y must still keep the
@@ -20,7 +36,7 @@ void launch_plan_piece(struct launch *launch)
     const uint32_t *next = launch->next_group;
     struct piece *piece = &launch->piece;
     uint32_t room = MAX(BATCH_MAX_COST / launch->wave_cost, 1) * launch->groups_per_wave;
-    unsigned free_axes = next[0] ? 1 : next[1] ? 2 : 3;
+    unsigned free_axes = count_free_axes(next);
 
     for (unsigned axis = free_axes; axis < 3; axis++)
         room = MAX(room / piece->groups[axis], 1);
@@ -55,7 +71,7 @@ static void step_past_piece(struct launch *launch)
 
 static uint32_t local_id_bytes_per_axis(const struct cruller_kernel *kernel)
 {
-    return align_up(kernel->simd_width * sizeof(uint16_t), REGISTER_BYTES);
+    return align_up(kernel->simd_width * sizeof(uint16_t), GEN_GRF_BYTES);
 }
 
 static uint32_t thread_bytes(const struct cruller_kernel *kernel)
@@ -73,7 +89,7 @@ bool launch_fits(const struct launch *launch, const struct batch *batch)
 {
     const struct cruller_kernel *kernel = launch->kernel;
     const struct piece *piece = &launch->piece;
-    uint32_t table_bytes = kernel->surface_count * (sizeof(struct surface_state) + sizeof(uint32_t)) +
+    uint32_t table_bytes = kernel->surface_count * (BATCH_SURFACE_BYTES + sizeof(uint32_t)) +
                            kernel->sampler_count * GEN_SAMPLER_DWORDS * sizeof(uint32_t);
     uint32_t descriptor_and_padding = 3 * BATCH_STATE_ALIGNMENT;
 
@@ -88,7 +104,7 @@ bool launch_fits(const struct launch *launch, const struct batch *batch)
 
 static void *state_at(const struct batch *batch, uint32_t offset)
 {
-    return batch->bo.map + offset;
+    return batch->bo->map + offset;
 }
 
 /* Where the ids of the next work-item go. */
@@ -146,6 +162,11 @@ static uint32_t add_indirect_data(const struct launch *launch, const struct piec
         if (field->kind == CRULLER_FIELD_LOCAL_SIZE)
             memcpy(payload + field->offset, &piece->local[field->index], field->size);
     }
+    for (uint32_t i = 0; i < launch->pointer_count; i++) {
+        const struct launch_pointer *pointer = &launch->pointers[i];
+
+        batch_set_address(batch, state_at(batch, offset + pointer->offset), POINTER_FIELD, pointer->target);
+    }
     write_local_ids(kernel, piece, (struct id_cursor){state_at(batch, offset + kernel->payload_bytes), 0});
     return offset;
 }
@@ -153,16 +174,22 @@ static uint32_t add_indirect_data(const struct launch *launch, const struct piec
 static uint32_t add_binding_table(const struct launch *launch, struct batch *batch)
 {
     uint32_t count = launch->kernel->surface_count;
-    uint32_t surfaces = batch_add_state(batch, count * sizeof(struct surface_state));
+    uint32_t surfaces = batch_add_state(batch, count * BATCH_SURFACE_BYTES);
     uint32_t table = batch_add_state(batch, count * sizeof(uint32_t));
-    struct surface_state *states = state_at(batch, surfaces);
     uint32_t *entries = state_at(batch, table);
 
     for (uint32_t i = 0; i < count; i++) {
-        bool is_scratch = launch->kernel->surfaces[i].kind == CRULLER_SURFACE_SCRATCH;
+        const struct surface_state *surface = &launch->surfaces[i];
+        struct surface_state scratch;
 
-        states[i] = is_scratch ? batch_scratch_surface(batch) : launch->surfaces[i];
-        entries[i] = surfaces + i * sizeof(struct surface_state);
+        if (launch->kernel->surfaces[i].kind == CRULLER_SURFACE_SCRATCH) {
+            scratch = batch_scratch_surface(batch);
+            surface = &scratch;
+        }
+        entries[i] = surfaces + i * BATCH_SURFACE_BYTES;
+
+        uint32_t *state = memcpy(state_at(batch, entries[i]), surface->dwords, BATCH_SURFACE_BYTES);
+        batch_set_address(batch, state, GEN_SURFACE_ADDRESS, surface->start);
     }
     return table;
 }
@@ -185,12 +212,12 @@ static void load_interface(const struct launch *launch, const struct piece *piec
     uint32_t offset = batch_add_state(batch, GEN_INTERFACE_DWORDS * sizeof(uint32_t));
     uint32_t *interface = state_at(batch, offset);
 
-    gen_set(interface, GEN_INTERFACE_KERNEL, launch->code_address - BO_CODE_BASE);
+    batch_set_code_address(batch, interface, GEN_INTERFACE_KERNEL, launch->code);
     gen_set(interface, GEN_INTERFACE_KERNEL_SETS_DENORMALS, true);
     gen_set(interface, GEN_INTERFACE_NO_THREAD_PREEMPTION, chip->has_thread_preemption_bit);
     gen_set(interface, GEN_INTERFACE_THREADS, piece->threads_per_group);
-    gen_set(interface, GEN_INTERFACE_THREAD_REGISTERS, thread_bytes(kernel) / REGISTER_BYTES);
-    gen_set(interface, GEN_INTERFACE_CROSS_THREAD_REGISTERS, kernel->payload_bytes / REGISTER_BYTES);
+    gen_set(interface, GEN_INTERFACE_THREAD_REGISTERS, thread_bytes(kernel) / GEN_GRF_BYTES);
+    gen_set(interface, GEN_INTERFACE_CROSS_THREAD_REGISTERS, kernel->payload_bytes / GEN_GRF_BYTES);
     gen_set(interface, GEN_INTERFACE_LOCAL_MEMORY, gen_local_size_code(chip, launch->local_bytes));
     gen_set(interface, GEN_INTERFACE_BARRIER, kernel->uses_barrier);
     if (kernel->surface_count)
@@ -245,8 +272,8 @@ bool launch_encode_piece(struct launch *launch, struct batch *batch, struct cost
     const struct piece *piece = &launch->piece;
     bool is_first = !(piece->first_group[0] | piece->first_group[1] | piece->first_group[2]);
 
-    for (uint32_t i = 0; i < launch->bo_count; i++)
-        batch_use(batch, launch->bos[i]);
+    for (uint32_t i = 0; i < launch->object_count; i++)
+        batch_use(batch, launch->objects[i].bo, launch->objects[i].access);
     batch->cost += piece->cost;
 
     batch_prepare_launch(batch, launch->local_bytes);

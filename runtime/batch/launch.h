@@ -15,7 +15,7 @@ enum { LANE_TILE_SIDE = 4 };
 
 static inline bool wants_tiles(const struct cruller_kernel *kernel)
 {
-    return kernel->lanes_in_tiles && !kernel->needs_rows;
+    return kernel->lanes_in_tiles;
 }
 
 /* What is known of the time of launches that are alike. */
@@ -40,20 +40,34 @@ struct piece {
     bool is_last;
 };
 
+/* An object that a launch can reach. */
+struct launch_object {
+    struct bo *bo;
+    enum access access;
+};
+
+/* A pointer in the payload. */
+struct launch_pointer {
+    uint32_t offset;
+    struct location target;
+};
+
 struct launch {
     const struct cruller_kernel *kernel;
-    uint64_t code_address;
+    struct location code;
     uint32_t code_serial; /* Tells the code from others that have been at its address. */
     uint32_t thread_cost;
     bool loops_depend_on_data;
     struct ndrange range;
     uint32_t local_bytes;
     bool has_read_write_images;
-    uint8_t *payload; /* Complete but for the local size, which may differ between pieces. */
+    uint8_t
+        *payload; /* Complete but for its pointers, and the local size, which may differ between pieces. */
+    struct launch_pointer *pointers;
     struct surface_state *surfaces;
     uint32_t *sampler_bits;
-    struct bo **bos;
-    uint32_t bo_count;
+    struct launch_object *objects;
+    uint32_t pointer_count, object_count;
     const struct check_launch *checks; /* NULL unless it is checked. */
 
     uint64_t *start_time, *end_time; /* Where its time stamps go; NULL for none. */

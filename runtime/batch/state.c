@@ -3,23 +3,22 @@
 #include <string.h>
 
 static struct surface_state new_surface(const struct gen_device *chip, enum gen_surface_type type,
-                                        unsigned format, uint64_t address)
+                                        unsigned format, struct location start)
 {
-    struct surface_state surface = {0};
+    struct surface_state surface = {.start = start};
 
     gen_set(surface.dwords, GEN_SURFACE_TYPE, type);
     gen_set(surface.dwords, GEN_SURFACE_FORMAT, format);
-    gen_set(surface.dwords, GEN_SURFACE_ADDRESS, address);
     gen_set(surface.dwords, GEN_SURFACE_MOCS, chip->cached_mocs);
     gen_set(surface.dwords, GEN_SURFACE_HORIZONTAL_ALIGNMENT, GEN_SURFACE_ALIGN_4);
     gen_set(surface.dwords, GEN_SURFACE_VERTICAL_ALIGNMENT, GEN_SURFACE_ALIGN_4);
     return surface;
 }
 
-struct surface_state buffer_surface(const struct gen_device *chip, uint64_t address, uint64_t size)
+struct surface_state buffer_surface(const struct gen_device *chip, struct location start, uint64_t size)
 {
     struct surface_state surface =
-        new_surface(chip, size ? GEN_SURFACE_BUFFER : GEN_SURFACE_NULL, GEN_FORMAT_RAW, address);
+        new_surface(chip, size ? GEN_SURFACE_BUFFER : GEN_SURFACE_NULL, GEN_FORMAT_RAW, start);
 
     /* The hardware checks bounds by the dword. */
     if (size)
@@ -27,13 +26,13 @@ struct surface_state buffer_surface(const struct gen_device *chip, uint64_t addr
     return surface;
 }
 
-struct surface_state words_surface(const struct gen_device *chip, uint64_t address, uint64_t size)
+struct surface_state dwords_surface(const struct gen_device *chip, struct location start, uint64_t size)
 {
     struct image_layout layout = {GEN_SURFACE_BUFFER, .format = gen_format_by_id(GEN_FORMAT_R32_UINT),
                                   .size = {div_round_up(size, sizeof(uint32_t))}};
 
-    return size ? image_surface(chip, address, &layout)
-                : new_surface(chip, GEN_SURFACE_NULL, GEN_FORMAT_R32_UINT, 0);
+    return size ? image_surface(chip, start, &layout)
+                : new_surface(chip, GEN_SURFACE_NULL, GEN_FORMAT_R32_UINT, (struct location){0});
 }
 
 /* The manual leaves a colour that the format lacks undefined. These are the choices of Intel's driver. */
@@ -66,10 +65,10 @@ static uint32_t layer_pitch(const struct gen_device *chip, const struct image_la
     return layout->rows_per_layer;
 }
 
-struct surface_state image_surface(const struct gen_device *chip, uint64_t address,
+struct surface_state image_surface(const struct gen_device *chip, struct location start,
                                    const struct image_layout *layout)
 {
-    struct surface_state surface = new_surface(chip, layout->type, layout->format->id, address);
+    struct surface_state surface = new_surface(chip, layout->type, layout->format->id, start);
     uint32_t *dwords = surface.dwords;
 
     set_channels(chip, dwords, layout->format);
@@ -91,7 +90,7 @@ struct surface_state image_surface(const struct gen_device *chip, uint64_t addre
 }
 
 /* Media block messages take the width of a surface for a number of dwords, and know no wider texels. */
-struct surface_state blocks_surface(const struct gen_device *chip, uint64_t address,
+struct surface_state blocks_surface(const struct gen_device *chip, struct location start,
                                     const struct image_layout *layout)
 {
     struct image_layout in_dwords = *layout;
@@ -100,7 +99,7 @@ struct surface_state blocks_surface(const struct gen_device *chip, uint64_t addr
     in_dwords.size[0] = MIN(dwords, gen_field_mask(GEN_SURFACE_LAST_X) + 1);
     if (layout->format->texel_bytes > sizeof(uint32_t))
         in_dwords.format = gen_format_by_id(GEN_FORMAT_R32_UINT);
-    return image_surface(chip, address, &in_dwords);
+    return image_surface(chip, start, &in_dwords);
 }
 
 static enum gen_wrap wrap_mode(uint32_t bits)

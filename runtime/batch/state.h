@@ -4,10 +4,19 @@
 #include "hw/device.h"
 #include "hw/formats.h"
 #include "hw/state.h"
+#include "runtime/i915/bo.h"
 
+/* The batch that takes it writes the address. */
 struct surface_state {
     uint32_t dwords[GEN_SURFACE_DWORDS];
+    struct location start;
 };
+
+/* The hardware starts each layer of a 1D array on a multiple of 64 texels, of a 2D array on a fourth row,
+ * and each slice of a tiled 3D image on a row of tiles. Gen8 starts them all on a fourth row. */
+enum { LAYER_TEXEL_ALIGNMENT = 64, LAYER_ROW_ALIGNMENT = 4 };
+
+enum { MAX_ROW_PITCH = 256 << 10 };
 
 struct image_layout {
     enum gen_surface_type type;
@@ -19,11 +28,11 @@ struct image_layout {
 };
 
 /* A size of zero gives a surface that reads as zeros and drops writes. */
-struct surface_state buffer_surface(const struct gen_device *chip, uint64_t address, uint64_t size);
-struct surface_state words_surface(const struct gen_device *chip, uint64_t address, uint64_t size);
-struct surface_state image_surface(const struct gen_device *chip, uint64_t address,
+struct surface_state buffer_surface(const struct gen_device *chip, struct location start, uint64_t size);
+struct surface_state dwords_surface(const struct gen_device *chip, struct location start, uint64_t size);
+struct surface_state image_surface(const struct gen_device *chip, struct location start,
                                    const struct image_layout *layout);
-struct surface_state blocks_surface(const struct gen_device *chip, uint64_t address,
+struct surface_state blocks_surface(const struct gen_device *chip, struct location start,
                                     const struct image_layout *layout);
 
 /* A sampler as OpenCL C writes it: the CLK_* bits. */

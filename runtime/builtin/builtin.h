@@ -1,7 +1,7 @@
 /* The driver's own kernels. It carries their source, and builds it like any other, through the cache. */
 #pragma once
 
-#include "runtime/memory/memory.h"
+#include "runtime/memory/copy.h"
 #include "support/embed.h"
 
 /* Defines `name` as the text of a file of this folder. */

@@ -18,10 +18,11 @@ enum { GROUP_SIZE = 64, SMALL_UNIT = sizeof(cl_uint), LARGE_UNIT = sizeof(cl_uin
 /* The arguments of the kernels. */
 enum { ARG_WIDTH, ARG_TO, ARG_FROM = ARG_TO + 3, ARG_PATTERN = ARG_FROM };
 
-/* Padding can make an image larger than a surface. */
+/* Padding can make an image larger than a surface. The kernels know no X tiles. */
 static bool is_reachable(cl_mem mem)
 {
-    return mem && mem->storage_size <= mem->context->device->max_allocation_bytes;
+    return mem && mem->layout.tiling != GEN_TILED_X &&
+           mem->storage.size <= mem->context->device->max_allocation_bytes;
 }
 
 /* Its lowest set bit is the alignment of every row of the box. */
@@ -54,7 +55,17 @@ static bool suits_gpu(const struct enqueue *request, struct extent size, size_t 
            !request->blocking && scheduler_follows_launch(request);
 }
 
-static cl_kernel create_kernel(cl_context context, const char *name)
+/* The names of one kernel, by the bytes that a work-item moves. */
+struct kernel_names {
+    const char *by_unit[LARGE_UNIT + 1];
+};
+
+#define KERNEL_NAMES(stem) {{[1] = stem "_1", [SMALL_UNIT] = stem "_4", [LARGE_UNIT] = stem "_16"}}
+
+static const struct kernel_names copies = KERNEL_NAMES("copy"), fills = KERNEL_NAMES("fill"),
+                                 repeats = KERNEL_NAMES("repeat");
+
+static cl_kernel create_kernel(cl_context context, const struct kernel_names *names, size_t unit)
 {
     pthread_mutex_lock(&context->lock);
     if (!context->has_tried_transfers) {
@@ -68,14 +79,15 @@ static cl_kernel create_kernel(cl_context context, const char *name)
     pthread_mutex_unlock(&context->lock);
 
     struct module *module = context->transfers;
-    return module ? kernel_new(context, NULL, module, module_find_kernel(module, name)) : NULL;
+    return module ? kernel_new(context, NULL, module, module_find_kernel(module, names->by_unit[unit]))
+                  : NULL;
 }
 
 static void set_side(cl_kernel kernel, cl_uint first_arg, cl_mem mem, const struct place *place)
 {
     const struct view *view = &place->view;
     cl_uint is_tiled = view->tiling != GEN_LINEAR;
-    cl_uint4 side = {{place_address(place) - view->base, 0, view->row_pitch, view->slice_pitch}};
+    cl_uint4 side = {{place_offset(place), 0, view->row_pitch, view->slice_pitch}};
 
     if (is_tiled) {
         size_t rows = view->slice_pitch / view->row_pitch;
@@ -112,8 +124,7 @@ bool try_copy_on_gpu(const struct enqueue *request, const struct copy *copy, cl_
     if (!suits_gpu(request, copy->size, unit))
         return false;
 
-    static const char *const names[] = {[1] = "copy_1", [SMALL_UNIT] = "copy_4", [LARGE_UNIT] = "copy_16"};
-    cl_kernel kernel = create_kernel(request->queue->context, names[unit]);
+    cl_kernel kernel = create_kernel(request->queue->context, &copies, unit);
     if (!kernel)
         return false;
     set_side(kernel, ARG_TO, copy->to_mem, &copy->to);
@@ -131,11 +142,8 @@ bool try_fill_on_gpu(const struct enqueue *request, const struct fill *fill, cl_
     if (!suits_gpu(request, fill->size, unit))
         return false;
 
-    static const char *const names[] = {[1] = "fill_1", [SMALL_UNIT] = "fill_4", [LARGE_UNIT] = "fill_16"};
-    static const char *const long_names[] = {
-        [1] = "repeat_1", [SMALL_UNIT] = "repeat_4", [LARGE_UNIT] = "repeat_16"};
     bool is_long = fill->pattern_size > unit;
-    cl_kernel kernel = create_kernel(request->queue->context, (is_long ? long_names : names)[unit]);
+    cl_kernel kernel = create_kernel(request->queue->context, is_long ? &repeats : &fills, unit);
     if (!kernel)
         return false;
     set_side(kernel, ARG_TO, fill->mem, &fill->to);

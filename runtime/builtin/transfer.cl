@@ -1,4 +1,4 @@
-/* Copies and fills of a box in linear or Y-tiled memory, a byte, a word or four for each work-item.
+/* Copies and fills of a box in linear or Y-tiled memory, a byte, a dword or four for each work-item.
  * A side is {x, y, row pitch, slice pitch}. In linear memory, x is the offset of the box and y is unused.
  * In tiled memory, the box starts at byte x of row y, and the slice pitch is in rows. */
 

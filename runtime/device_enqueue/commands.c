@@ -45,7 +45,8 @@ static void release_event(const struct commands *commands, uint32_t event)
 
 static bool write_into(const struct bo *bo, uint64_t address, const void *bytes, size_t size)
 {
-    bool is_inside = bo->node && address >= bo->address && range_fits(address - bo->address, size, bo->size);
+    bool is_inside = bo && bo->kind != BO_IMPORTED && address >= bo->address &&
+                     range_fits(address - bo->address, size, bo->size);
 
     if (is_inside)
         memcpy(bo->map + (address - bo->address), bytes, size);
@@ -56,12 +57,12 @@ static bool write_into(const struct bo *bo, uint64_t address, const void *bytes,
 static void deliver_durations(const struct commands *commands, const struct device_event *event)
 {
     const struct tree_bindings *bindings = &commands->bindings;
-    bool is_done = write_into(&commands->root->module->data, event->destination, event->durations,
+    bool is_done = write_into(commands->root->module->data, event->destination, event->durations,
                               sizeof(event->durations));
 
     for (size_t i = 0; i < bindings->mem_count && !is_done; i++)
-        is_done =
-            write_into(bindings->mems[i]->bo, event->destination, event->durations, sizeof(event->durations));
+        is_done = write_into(bindings->mems[i]->storage.bo, event->destination, event->durations,
+                             sizeof(event->durations));
 }
 
 static void complete_event(const struct commands *commands, const struct command *command)

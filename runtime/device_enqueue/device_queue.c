@@ -26,7 +26,7 @@ uint32_t device_queue_size(cl_command_queue queue)
 
 void device_queue_empty(cl_mem records)
 {
-    *(struct queue_header *)records->storage.base =
+    *(struct queue_header *)mem_host_pointer(records) =
         (struct queue_header){.end = capacity_of(records), .capacity = capacity_of(records)};
 }
 

@@ -32,7 +32,7 @@ cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_packet_
                                    PIPE_HEADER_BYTES + (size_t)pipe_packet_size * pipe_max_packets, &pipe);
     if (!status) {
         pipe->flags = flags ? flags : pipe->flags;
-        *(struct pipe_header *)pipe->storage.base = (struct pipe_header){
+        *(struct pipe_header *)mem_host_pointer(pipe) = (struct pipe_header){
             .room = pipe_max_packets, .capacity = pipe_max_packets, .packet_bytes = pipe_packet_size};
         status = property_list_copy(&pipe->properties, properties);
     }
@@ -44,7 +44,7 @@ cl_int clGetPipeInfo(cl_mem pipe, cl_pipe_info param_name, QUERY_PARAMETERS)
     if (!mem_is_pipe(pipe))
         return CL_INVALID_MEM_OBJECT;
 
-    const struct pipe_header *header = (struct pipe_header *)pipe->storage.base;
+    const struct pipe_header *header = (struct pipe_header *)mem_host_pointer(pipe);
     switch (param_name) {
     case CL_PIPE_PACKET_SIZE:
         return answer_as(QUERY, cl_uint, header->packet_bytes);

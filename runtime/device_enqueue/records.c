@@ -114,7 +114,7 @@ static size_t record_bytes(const struct queue_record *record, size_t room)
 /* The newest go first, which keeps few commands alive however wide a recursion is. */
 cl_int commands_drain(struct commands *commands, cl_mem records)
 {
-    const struct queue_header *header = (struct queue_header *)records->storage.base;
+    const struct queue_header *header = (struct queue_header *)mem_host_pointer(records);
     size_t end = MIN(MIN(header->used, header->end), records->size - sizeof(*header));
     struct command_list list = TAILQ_HEAD_INITIALIZER(list);
     cl_int status = CL_SUCCESS;

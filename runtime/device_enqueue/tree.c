@@ -140,9 +140,9 @@ static void fill_state(struct commands *commands, cl_mem memory)
 {
     const struct gen_device *chip = memory->context->device->node.chip;
     const struct cruller_program *program = &commands->root->module->program;
-    struct launch_state *state = commands->state = (struct launch_state *)memory->storage.base;
+    struct launch_state *state = commands->state = (struct launch_state *)mem_host_pointer(memory);
 
-    if (memory->bo->is_recycled)
+    if (memory->storage.bo->is_recycled)
         memset(state, 0, sizeof(*state));
     state->default_queue = commands->default_records ? mem_address(commands->default_records) : 0;
     state->max_group_size = chip->max_group_size;

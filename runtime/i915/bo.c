@@ -1,27 +1,22 @@
-#include "runtime/i915/bo.h"
-
+/* Objects over pages of this process, and what all kinds have in common.
+ *
+ * An owned object that nobody holds becomes a spare, which the next request of its size and zone takes over.
+ * That saves four system calls, and clearing and pinning its pages. Sizes are rounded to an eighth of their
+ * power of two, so that a spare is likely to fit, and the oldest spares go when there are too many. */
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/queue.h>
+#include <unistd.h>
 #include <xf86drm.h>
 
-#include "hw/commands.h"
-#include "runtime/i915/forks.h"
+#include "runtime/i915/bo_kinds.h"
 
 enum { MAX_SPARE_BYTES = 256 << 20, HUGE_PAGE_BYTES = 2 << 20, SIZES_PER_DOUBLING = 8 };
 
-/* A destroyed object that awaits reuse. That saves four system calls, and clearing and pinning its pages. */
-struct spare {
-    TAILQ_ENTRY(spare) by_age;
-    LIST_ENTRY(spare) by_size;
-    struct bo bo;
-};
-
 static struct {
     pthread_mutex_t lock;
-    TAILQ_HEAD(, spare) oldest_first;
-    LIST_HEAD(spare_list, spare) lists[BO_ZONE_COUNT][GEN_ADDRESS_BITS][SIZES_PER_DOUBLING];
+    TAILQ_HEAD(, bo) oldest_first;
+    LIST_HEAD(spare_list, bo) lists[BO_ZONE_COUNT][GEN_ADDRESS_BITS][SIZES_PER_DOUBLING];
     uint64_t bytes;
 } spares = {.lock = PTHREAD_MUTEX_INITIALIZER, .oldest_first = TAILQ_HEAD_INITIALIZER(spares.oldest_first)};
 
@@ -30,7 +25,6 @@ static uint64_t size_step(uint64_t size)
     return (UINT64_C(1) << log2_floor(size)) / SIZES_PER_DOUBLING;
 }
 
-/* Few sizes are used, so that a spare is likely to fit. */
 static uint64_t round_size(uint64_t size)
 {
     size = align_up(size, GEN_PAGE_BYTES);
@@ -42,36 +36,46 @@ static struct spare_list *spares_like(uint64_t size, enum bo_zone zone)
     return &spares.lists[zone][log2_floor(size)][size / size_step(size) % SIZES_PER_DOUBLING];
 }
 
-static bool is_inherited(const struct bo *bo)
-{
-    return bo->generation != fork_generation;
-}
-
 /* A fork copies pinned pages at once, after waiting for the GPU, and i915 then has to pin them again. */
 static bool is_left_out_of_forks(const struct bo *bo)
 {
     return bo->zone == BO_ZONE_CODE || bo->zone == BO_ZONE_PRIVATE;
 }
 
-static void release(const struct bo *bo)
+struct bo *bo_new(const struct i915_node *node, enum bo_kind kind, enum bo_zone zone, uint64_t size)
 {
-    if (bo->handle && !is_inherited(bo))
-        drmCloseBufferHandle(bo->node->fd, bo->handle);
-    if (bo->owns_pages && !(is_inherited(bo) && is_left_out_of_forks(bo)))
-        munmap(bo->map, bo->size);
-    if (bo->address)
-        address_return(bo->address, bo->size);
+    struct bo *bo = malloc(sizeof(*bo));
+
+    if (bo)
+        *bo = (struct bo){.node = node,
+                          .kind = kind,
+                          .zone = zone,
+                          .holds = 1,
+                          .generation = fork_generation,
+                          .size = size,
+                          .dma_buf = -1};
+    return bo;
 }
 
-static struct bo unlist_spare(struct spare *spare)
+void bo_free(struct bo *bo)
 {
-    struct bo bo = spare->bo;
+    bool is_map_gone = bo_is_inherited(bo) && is_left_out_of_forks(bo);
 
+    if (bo->handle && !bo_is_inherited(bo))
+        drmCloseBufferHandle(bo->node->fd, bo->handle);
+    if (bo->map && bo->kind != BO_USER_POINTER && !is_map_gone)
+        munmap(bo->map, bo->size);
+    if (bo->dma_buf >= 0)
+        close(bo->dma_buf);
+    address_return(bo->node->addresses, bo->address, bo->size);
+    free(bo);
+}
+
+static void unlist_spare(struct bo *spare)
+{
     TAILQ_REMOVE(&spares.oldest_first, spare, by_age);
     LIST_REMOVE(spare, by_size);
-    spares.bytes -= bo.size;
-    free(spare);
-    return bo;
+    spares.bytes -= spare->size;
 }
 
 static bool trim_spares(uint64_t limit)
@@ -79,10 +83,11 @@ static bool trim_spares(uint64_t limit)
     pthread_mutex_lock(&spares.lock);
     bool has_excess = spares.bytes > limit;
     while (spares.bytes > limit) {
-        struct bo oldest = unlist_spare(TAILQ_FIRST(&spares.oldest_first));
+        struct bo *oldest = TAILQ_FIRST(&spares.oldest_first);
 
+        unlist_spare(oldest);
         pthread_mutex_unlock(&spares.lock);
-        release(&oldest);
+        bo_free(oldest);
         pthread_mutex_lock(&spares.lock);
     }
     pthread_mutex_unlock(&spares.lock);
@@ -109,59 +114,49 @@ INNER_FORK_HANDLERS static void prepare_for_forks(void)
     pthread_atfork(lock_spares, unlock_spares, unlock_spares);
 }
 
-static bool take_spare(struct bo *bo, uint64_t size, enum bo_zone zone)
+static struct bo *take_spare(uint64_t size, enum bo_zone zone)
 {
     if (size > MAX_SPARE_BYTES)
-        return false;
+        return NULL;
 
     pthread_mutex_lock(&spares.lock);
-    struct spare *spare = LIST_FIRST(spares_like(size, zone));
-    bool is_found = spare;
-    if (is_found)
-        *bo = unlist_spare(spare);
+    struct bo *spare = LIST_FIRST(spares_like(size, zone));
+    if (spare)
+        unlist_spare(spare);
     pthread_mutex_unlock(&spares.lock);
-    if (!is_found || !is_inherited(bo))
-        return is_found;
-    release(bo);
+    if (!spare || !bo_is_inherited(spare))
+        return spare;
+    bo_free(spare);
     bo_drop_spares();
-    return false;
+    return NULL;
 }
 
-static bool keep_spare(const struct bo *bo)
+static void keep_spare(struct bo *bo)
 {
-    if (!bo->owns_pages || bo->size > MAX_SPARE_BYTES || is_inherited(bo))
-        return false;
-
-    struct spare *spare = malloc(sizeof(*spare));
-    if (!spare)
-        return false;
-    spare->bo = *bo;
-    spare->bo.listed_in = 0;
-    spare->bo.is_recycled = true;
+    atomic_init(&bo->holds, 1);
+    bo->is_recycled = true;
 
     pthread_mutex_lock(&spares.lock);
-    TAILQ_INSERT_TAIL(&spares.oldest_first, spare, by_age);
-    LIST_INSERT_HEAD(spares_like(bo->size, bo->zone), spare, by_size);
+    TAILQ_INSERT_TAIL(&spares.oldest_first, bo, by_age);
+    LIST_INSERT_HEAD(spares_like(bo->size, bo->zone), bo, by_size);
     spares.bytes += bo->size;
     bool is_too_much = spares.bytes > MAX_SPARE_BYTES;
     pthread_mutex_unlock(&spares.lock);
     if (is_too_much)
         trim_spares(MAX_SPARE_BYTES);
-    return true;
 }
 
-/* Gives the object its handle, if it got its pages and its address. */
-static bool finish(struct bo *bo)
+/* Gives the object its handle, if it got its pages and its address. Otherwise frees it. */
+static struct bo *finish(struct bo *bo)
 {
     struct drm_i915_gem_userptr userptr = {.user_ptr = (uintptr_t)bo->map, .user_size = bo->size};
 
     if (bo->map && bo->address && drmIoctl(bo->node->fd, DRM_IOCTL_I915_GEM_USERPTR, &userptr) == 0) {
         bo->handle = userptr.handle;
-        return true;
+        return bo;
     }
-    release(bo);
-    *bo = (struct bo){0};
-    return false;
+    bo_free(bo);
+    return NULL;
 }
 
 /* `wanted` is NULL for any place. */
@@ -177,50 +172,79 @@ static void map_pages(struct bo *bo, void *wanted)
     if (is_left_out_of_forks(bo))
         madvise(pages, bo->size, MADV_DONTFORK);
     bo->map = pages;
-    bo->owns_pages = true;
 }
 
-static bool allocate(struct bo *bo, const struct i915_node *node, uint64_t size, enum bo_zone zone)
+static struct bo *allocate(const struct i915_node *node, uint64_t size, enum bo_zone zone)
 {
-    *bo = (struct bo){.node = node, .generation = fork_generation, .zone = zone, .size = size};
+    struct address_space *addresses = node->addresses;
+    struct bo *bo = bo_new(node, BO_OWNED, zone, size);
+
+    if (!bo)
+        return NULL;
 
     /* A GPU that cannot reach as high as Linux maps memory chooses the place of shared pages. */
-    if (zone == BO_ZONE_SHARED && node->address_space_bytes > ADDRESS_RANGES_END) {
+    if (zone == BO_ZONE_SHARED && addresses->reaches_host_addresses) {
         map_pages(bo, NULL);
-        bo->address = (uintptr_t)bo->map >= ADDRESS_RANGES_END ? (uintptr_t)bo->map : 0;
+        bo->address = (uintptr_t)bo->map >= addresses->data.end ? (uintptr_t)bo->map : 0;
     } else {
-        bo->address = address_take(node, size, zone);
+        bo->address = address_take(addresses, size, zone);
         map_pages(bo, zone == BO_ZONE_SHARED ? (void *)bo->address : NULL);
     }
     return finish(bo);
 }
 
-bool bo_create(struct bo *bo, const struct i915_node *node, size_t size, enum bo_zone zone)
+struct bo *bo_create(const struct i915_node *node, size_t size, enum bo_zone zone)
 {
     size = round_size(size);
-    return take_spare(bo, size, zone) || allocate(bo, node, size, zone) ||
-           (bo_drop_spares() && allocate(bo, node, size, zone));
+
+    struct bo *bo = take_spare(size, zone);
+    if (!bo)
+        bo = allocate(node, size, zone);
+    if (!bo && bo_drop_spares())
+        bo = allocate(node, size, zone);
+    return bo;
 }
 
-bool bo_wrap(struct bo *bo, const struct i915_node *node, void *memory, size_t size)
+struct bo *bo_wrap(const struct i915_node *node, void *memory, size_t size)
 {
     size_t lead = (uintptr_t)memory % GEN_PAGE_BYTES;
+    struct bo *bo = bo_new(node, BO_USER_POINTER, BO_ZONE_DATA, align_up(lead + size, GEN_PAGE_BYTES));
 
-    *bo = (struct bo){.node = node,
-                      .generation = fork_generation,
-                      .zone = BO_ZONE_DATA,
-                      .map = (uint8_t *)memory - lead,
-                      .size = align_up(lead + size, GEN_PAGE_BYTES)};
-    bo->address = address_take(node, bo->size, bo->zone);
+    if (!bo)
+        return NULL;
+    bo->map = (uint8_t *)memory - lead;
+    bo->address = address_take(node->addresses, bo->size, bo->zone);
     if (!finish(bo))
-        return false;
+        return NULL;
 
     /* This makes i915 try to pin the pages now. Otherwise bad ones would fail a whole batch later. */
     struct drm_i915_gem_set_domain domain = {bo->handle, I915_GEM_DOMAIN_CPU, I915_GEM_DOMAIN_CPU};
     if (drmIoctl(node->fd, DRM_IOCTL_I915_GEM_SET_DOMAIN, &domain) == 0)
-        return true;
-    bo_destroy(bo);
-    return false;
+        return bo;
+    bo_free(bo);
+    return NULL;
+}
+
+struct bo *bo_hold(struct bo *bo)
+{
+    atomic_fetch_add_explicit(&bo->holds, 1, memory_order_relaxed);
+    return bo;
+}
+
+void bo_drop(struct bo *bo)
+{
+    if (!bo)
+        return;
+    if (bo->kind == BO_IMPORTED) {
+        bo_drop_import(bo);
+        return;
+    }
+    if (--bo->holds)
+        return;
+    if (bo->kind == BO_OWNED && bo->size <= MAX_SPARE_BYTES && !bo_is_inherited(bo))
+        keep_spare(bo);
+    else
+        bo_free(bo);
 }
 
 bool bo_discard_pages(const struct bo *bo)
@@ -228,9 +252,17 @@ bool bo_discard_pages(const struct bo *bo)
     return bo->size >= HUGE_PAGE_BYTES && madvise(bo->map, bo->size, MADV_DONTNEED) == 0;
 }
 
-void bo_destroy(struct bo *bo)
+/* Two objects share memory only if the application wraps pages that are in an object already. */
+bool locations_overlap(struct location first, uint64_t first_size, struct location second,
+                       uint64_t second_size)
 {
-    if (bo->node && !keep_spare(bo))
-        release(bo);
-    *bo = (struct bo){0};
+    uint64_t first_start = first.offset, second_start = second.offset;
+
+    if (first.bo != second.bo) {
+        if (first.bo->kind == BO_IMPORTED || second.bo->kind == BO_IMPORTED)
+            return false;
+        first_start += (uintptr_t)first.bo->map;
+        second_start += (uintptr_t)second.bo->map;
+    }
+    return first_start < second_start + second_size && second_start < first_start + first_size;
 }

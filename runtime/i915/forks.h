@@ -11,3 +11,6 @@ void forks_allow(void);
 
 /* For the fork handlers of locks that are taken between those two. */
 #define INNER_FORK_HANDLERS __attribute__((constructor(101)))
+
+/* For those of a lock under which one of the inner ones is taken. */
+#define MIDDLE_FORK_HANDLERS __attribute__((constructor(102)))

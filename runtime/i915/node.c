@@ -116,7 +116,8 @@ static bool identify(struct i915_node *node, struct text *passed_over)
     node->fitted.timestamp_hz =
         get_parameter(node->fd, I915_PARAM_CS_TIMESTAMP_FREQUENCY, chip->timestamp_hz);
     node->chip = &node->fitted;
-    node->address_space_bytes = space.value;
+    node->addresses = &node->own_addresses;
+    address_space_init(node->addresses, space.value);
     node->can_preempt = get_parameter(node->fd, I915_PARAM_HAS_SCHEDULER, 0) & I915_SCHEDULER_CAP_PREEMPTION;
     read_topology(node);
     return true;

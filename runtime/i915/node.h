@@ -4,6 +4,7 @@
 #include <i915_drm.h>
 
 #include "hw/device.h"
+#include "runtime/i915/addresses.h"
 #include "support/text.h"
 
 struct i915_node {
@@ -13,7 +14,8 @@ struct i915_node {
     const struct gen_device *chip; /* Points to `fitted`. */
     struct gen_device fitted;      /* The chip's row, with the limits of the units that this one has. */
     uint32_t eu_count;
-    uint64_t address_space_bytes;
+    struct address_space *addresses; /* Points to the next: objects change it through a constant node. */
+    struct address_space own_addresses;
     bool can_preempt; /* Otherwise nothing else runs before a batch has ended. */
     bool was_denied;  /* The search met a node that this user may not open. */
 };

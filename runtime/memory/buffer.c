@@ -3,54 +3,56 @@
 
 /* The GPU writes whole cache lines, and loses writes to a line that it reaches by two addresses. So it uses
  * the application's memory only when the buffer shares no line with a neighbour. */
-static bool wrap_host_memory(cl_mem buffer)
+static struct bo *wrap_host_memory(cl_mem buffer)
 {
-    return (uintptr_t)buffer->host_ptr % DEVICE_CACHE_LINE_BYTES == 0 &&
-           buffer->size % DEVICE_CACHE_LINE_BYTES == 0 &&
-           bo_wrap(buffer->bo, &buffer->context->device->node, buffer->host_ptr, buffer->size);
+    if ((uintptr_t)buffer->host_ptr % DEVICE_CACHE_LINE_BYTES || buffer->size % DEVICE_CACHE_LINE_BYTES)
+        return NULL;
+    return bo_wrap(&buffer->context->device->node, buffer->host_ptr, buffer->size);
 }
 
 /* A surface must start on a dword. */
-static bool borrow_svm(cl_mem buffer)
+static struct bo *borrow_svm(cl_mem buffer)
 {
     const struct _cl_mem *allocation = buffer->svm_allocation;
-    size_t offset = (uint8_t *)buffer->host_ptr - allocation->storage.base;
+    size_t offset = (uint8_t *)buffer->host_ptr - (uint8_t *)mem_host_pointer(allocation);
 
     if (offset % sizeof(uint32_t) || !range_fits(offset, buffer->size, allocation->size))
-        return false;
-    buffer->bo = allocation->bo;
-    return true;
+        return NULL;
+    return bo_hold(allocation->storage.bo);
 }
 
-static bool use_in_place(cl_mem buffer)
+static void try_to_use_in_place(cl_mem buffer)
 {
     buffer->svm_allocation = svm_hold(buffer->context, buffer->host_ptr);
-    buffer->storage.base = buffer->host_ptr;
-    buffer->storage_size = buffer->size;
-    return buffer->svm_allocation ? borrow_svm(buffer) : wrap_host_memory(buffer);
+
+    struct bo *bo = buffer->svm_allocation ? borrow_svm(buffer) : wrap_host_memory(buffer);
+    if (bo)
+        buffer->storage = (struct storage){bo, (uint8_t *)buffer->host_ptr - bo->map, buffer->size};
 }
 
 static cl_int give_storage(cl_mem buffer, void *host_ptr)
 {
-    if (buffer->flags & CL_MEM_USE_HOST_PTR)
+    if (buffer->flags & CL_MEM_USE_HOST_PTR) {
         buffer->host_ptr = host_ptr;
-    if (!buffer->host_ptr || !use_in_place(buffer)) {
+        try_to_use_in_place(buffer);
+    }
+    if (!buffer->storage.bo) {
         cl_int status = mem_allocate(buffer, buffer->size, BO_ZONE_DATA);
 
         if (status)
             return status;
         if (host_ptr) {
             mem_prepare(buffer, buffer->size);
-            copy_box(&(struct place){.view = buffer->storage}, &(struct place){.view.base = host_ptr},
-                     (struct extent){buffer->size, 1, 1});
+            copy_box(&(struct place){.view.base = mem_host_pointer(buffer)},
+                     &(struct place){.view.base = host_ptr}, (struct extent){buffer->size, 1, 1});
         }
     }
-    buffer->mirror.base = buffer->host_ptr ? buffer->host_ptr : buffer->storage.base;
+    buffer->mirror.base = buffer->host_ptr ? buffer->host_ptr : mem_host_pointer(buffer);
     return CL_SUCCESS;
 }
 
-cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties *properties,
-                                    cl_mem_flags flags, size_t size, void *host_ptr, cl_int *errcode_ret)
+cl_mem buffer_create(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size,
+                     void *host_ptr, cl_int *errcode_ret)
 {
     cl_int status = mem_check_creation(context, properties, flags, host_ptr);
 
@@ -69,7 +71,7 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr,
                       cl_int *errcode_ret)
 {
-    return clCreateBufferWithProperties(context, NULL, flags, size, host_ptr, errcode_ret);
+    return buffer_create(context, NULL, flags, size, host_ptr, errcode_ret);
 }
 
 static cl_int check_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,

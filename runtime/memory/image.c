@@ -1,16 +1,9 @@
 /* Creating images, and their geometry. Inside the driver the layers of an array are always along z. */
-#include "runtime/base/query.h"
 #include "runtime/memory/format.h"
 #include "runtime/memory/memory.h"
 
-/* The hardware starts each layer of a 1D array on a multiple of 64 texels, of a 2D array on a fourth row,
- * and each slice of a tiled 3D image on a row of tiles. Gen8 starts them all on a fourth row. */
-enum { LAYER_TEXEL_ALIGNMENT = 64, LAYER_ROW_ALIGNMENT = 4 };
-
 /* Block messages want linear rows to start on a cache line, and the sampler fetches one past the last. */
 enum { LINEAR_ROW_ALIGNMENT = DEVICE_CACHE_LINE_BYTES, LINEAR_PADDING = DEVICE_CACHE_LINE_BYTES };
-
-enum { MAX_ROW_PITCH = 256 << 10 };
 
 static const struct shape {
     cl_mem_object_type type;
@@ -40,6 +33,15 @@ bool image_has_slices(cl_mem image)
     return image->layout.is_array || image->type == CL_MEM_OBJECT_IMAGE3D;
 }
 
+struct view image_view(cl_mem image)
+{
+    const struct image_layout *layout = &image->layout;
+
+    return (struct view){.row_pitch = layout->row_pitch,
+                         .slice_pitch = (size_t)layout->row_pitch * layout->rows_per_layer,
+                         .tiling = layout->tiling};
+}
+
 struct extent whole_image(cl_mem image)
 {
     const struct image_layout *layout = &image->layout;
@@ -64,7 +66,7 @@ bool image_box(cl_mem image, const size_t *origin, const size_t *region, struct 
 
     if (!origin || !region)
         return false;
-    *place = (struct place){image->storage, extent_of(image, origin)};
+    *place = (struct place){image_view(image), extent_of(image, origin)};
     *size = extent_of(image, region);
     if (!size->x || !size->y || !size->z || !range_fits(place->origin.x, size->x, layout->size[0]) ||
         !range_fits(place->origin.y, size->y, layout->size[1]) ||
@@ -116,9 +118,10 @@ static cl_int describe_size(const struct gen_device *chip, const cl_image_desc *
 
     const size_t sizes[] = {desc->image_width, desc->image_height, desc->image_depth};
     for (unsigned axis = 0; axis < 3; axis++) {
-        bool is_layer = axis == 2 && shape->is_array;
-        size_t size = is_layer ? desc->image_array_size : axis < shape->dimensions ? sizes[axis] : 1;
+        size_t size = axis < shape->dimensions ? sizes[axis] : 1;
 
+        if (axis == 2 && shape->is_array)
+            size = desc->image_array_size;
         if (!size || size > max_size_along(chip, shape, axis))
             return CL_INVALID_IMAGE_SIZE;
         layout->size[axis] = size;
@@ -186,8 +189,6 @@ static cl_int allocate_texels(cl_mem image)
         rows = lay_out_linear(layout, size);
         padding = LINEAR_PADDING;
     }
-    image->storage = (struct view){NULL, layout->row_pitch,
-                                   (size_t)layout->row_pitch * layout->rows_per_layer, layout->tiling};
     return mem_allocate(image, rows * layout->row_pitch + padding, BO_ZONE_DATA);
 }
 
@@ -202,7 +203,6 @@ static cl_int lay_over_buffer(cl_mem image, cl_mem buffer)
         (image->type == CL_MEM_OBJECT_IMAGE2D &&
          (image->mirror.row_pitch % alignment || image->mirror.row_pitch > MAX_ROW_PITCH)))
         return CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
-    image->storage = image->mirror;
     image->layout.row_pitch = image->mirror.row_pitch;
     return mem_share(image, buffer, 0);
 }
@@ -221,7 +221,6 @@ static cl_int lay_over_image(cl_mem image, cl_mem other)
     image->layout = other->layout;
     image->layout.format = format;
     image->size = other->size;
-    image->storage = other->storage;
     image->mirror =
         (struct view){.row_pitch = other->mirror.row_pitch, .slice_pitch = other->mirror.slice_pitch};
     return mem_share(image, other, 0);
@@ -238,10 +237,11 @@ static cl_int give_storage(cl_mem image, cl_mem parent, void *host_ptr)
     if (status || !host_ptr)
         return status;
 
-    struct place from = {.view = image->mirror};
+    struct place to = {.view = image_view(image)}, from = {.view = image->mirror};
+    to.view.base = mem_host_pointer(image);
     from.view.base = host_ptr;
     mem_prepare(image, SIZE_MAX);
-    copy_box(&(struct place){.view = image->storage}, &from, whole_image(image));
+    copy_box(&to, &from, whole_image(image));
     if (image->flags & CL_MEM_USE_HOST_PTR) {
         image->mirror.base = image->host_ptr = host_ptr;
         return CL_SUCCESS;
@@ -254,38 +254,44 @@ static cl_mem_flags effective_flags(cl_mem_flags flags, const cl_image_desc *des
     return desc->mem_object && !(flags & MEM_KERNEL_ACCESS) ? desc->mem_object->flags : flags;
 }
 
-cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *properties,
-                                   cl_mem_flags flags, const cl_image_format *image_format,
-                                   const cl_image_desc *image_desc, void *host_ptr, cl_int *errcode_ret)
+cl_mem image_new(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
+                 const cl_image_format *format, const cl_image_desc *desc, const void *host_ptr,
+                 cl_int *errcode_ret)
 {
     struct image_layout layout = {0};
-    cl_int status = mem_check_creation(context, properties, flags, host_ptr);
+    cl_int status = describe_size(context->device->node.chip, desc, &layout);
 
     if (!status)
-        status = describe_size(context->device->node.chip, image_desc, &layout);
-    if (!status)
-        status = format_find(image_format, effective_flags(flags, image_desc), image_desc->image_type,
-                             &layout.format);
+        status = format_find(format, effective_flags(flags, desc), desc->image_type, &layout.format);
     if (status)
         return object_result(NULL, status, errcode_ret);
 
-    cl_mem image = mem_new(context, image_desc->image_type, flags, properties);
+    cl_mem image = mem_new(context, desc->image_type, flags, properties);
     if (!image)
         return object_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
-    image->format = *image_format;
+    image->format = *format;
     image->layout = layout;
-    status = describe_mirror(image, image_desc, host_ptr);
+    return object_result(image, describe_mirror(image, desc, host_ptr), errcode_ret);
+}
+
+cl_mem image_create(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
+                    const cl_image_format *format, const cl_image_desc *desc, void *host_ptr,
+                    cl_int *errcode_ret)
+{
+    cl_int status = mem_check_creation(context, properties, flags, host_ptr);
+    cl_mem image = status ? NULL : image_new(context, properties, flags, format, desc, host_ptr, &status);
+
     if (!status)
-        status = give_storage(image, image_desc->buffer, host_ptr);
+        status = give_storage(image, desc->buffer, host_ptr);
     if (!status)
-        image->surface = image_surface(context->device->node.chip, mem_address(image), &image->layout);
+        image->surface = image_surface(context->device->node.chip, mem_location(image), &image->layout);
     return object_result(image, status, errcode_ret);
 }
 
 cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format *image_format,
                      const cl_image_desc *image_desc, void *host_ptr, cl_int *errcode_ret)
 {
-    return clCreateImageWithProperties(context, NULL, flags, image_format, image_desc, host_ptr, errcode_ret);
+    return image_create(context, NULL, flags, image_format, image_desc, host_ptr, errcode_ret);
 }
 
 /* The calls of OpenCL 1.1 have no descriptor to blame for a wrong pitch. */
@@ -353,6 +359,6 @@ cl_int clGetImageInfo(cl_mem image, cl_image_info param_name, QUERY_PARAMETERS)
     case CL_IMAGE_NUM_SAMPLES:
         return answer_as(QUERY, cl_uint, 0);
     default:
-        return CL_INVALID_VALUE;
+        return mem_query_sharing(image, param_name, QUERY);
     }
 }

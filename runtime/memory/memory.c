@@ -3,14 +3,17 @@
 
 #include <stdlib.h>
 
-#include "runtime/base/query.h"
+#include "runtime/memory/import.h"
+#include "runtime/memory/mappings.h"
 
 static void destroy_mem(void *object)
 {
     cl_mem mem = object;
 
     mem_forget_mappings(mem);
-    bo_destroy(&mem->own_bo);
+    if (mem->sharing && !mem->parent)
+        mem->sharing->class->destroy(mem->sharing);
+    bo_drop(mem->storage.bo);
     if (mem->own_mirror)
         clReleaseMemObject(mem->own_mirror);
     free(mem->properties.items);
@@ -56,20 +59,20 @@ cl_mem mem_new(cl_context context, cl_mem_object_type type, cl_mem_flags flags,
     mem->context = object_hold(context);
     mem->type = type;
     mem->flags = flags;
-    mem->bo = &mem->own_bo;
     pthread_mutex_init(&mem->mapping_lock, NULL);
     return object_result(mem, property_list_copy(&mem->properties, properties), NULL);
 }
 
 cl_int mem_allocate(cl_mem mem, size_t bytes, enum bo_zone zone)
 {
-    if (!bo_create(mem->bo, &mem->context->device->node, bytes, zone))
+    struct bo *bo = bo_create(&mem->context->device->node, bytes, zone);
+
+    if (!bo)
         return context_report(mem->context, CL_MEM_OBJECT_ALLOCATION_FAILURE, "cannot allocate %zu bytes",
                               bytes);
 
-    mem->is_stale = mem->bo->is_recycled;
-    mem->storage.base = mem->bo->map;
-    mem->storage_size = bytes;
+    mem->is_stale = bo->is_recycled;
+    mem->storage = (struct storage){.bo = bo, .size = bytes};
     return CL_SUCCESS;
 }
 
@@ -79,7 +82,7 @@ void mem_prepare(cl_mem mem, size_t written_bytes)
         return;
     pthread_mutex_lock(&mem->mapping_lock);
     if (mem->is_stale && written_bytes < (mem_is_image(mem) ? extent_bytes(whole_image(mem)) : mem->size))
-        memset(mem->storage.base, 0, mem->storage_size);
+        memset(mem_host_pointer(mem), 0, mem->storage.size);
     mem->is_stale = false;
     pthread_mutex_unlock(&mem->mapping_lock);
 }
@@ -105,55 +108,33 @@ cl_int mem_share(cl_mem mem, cl_mem parent, size_t offset)
     mem->parent = object_hold(parent);
     mem->offset = offset;
     mem->host_ptr = parent->host_ptr ? (char *)parent->host_ptr + offset : NULL;
-    mem->bo = parent->bo;
-    mem->storage.base = parent->storage.base + offset;
-    mem->storage_size = mem_is_image(parent) ? parent->storage_size : mem->size;
-    if (mem_is_buffer(parent) || parent->host_ptr)
+    mem->sharing = parent->sharing;
+    mem->storage = (struct storage){
+        .bo = bo_hold(parent->storage.bo),
+        .offset = parent->storage.offset + offset,
+        .size = mem_is_image(parent) ? parent->storage.size : mem->size,
+    };
+    if (parent->mirror.base && (mem_is_buffer(parent) || parent->host_ptr))
         mem->mirror.base = parent->mirror.base + offset;
     return CL_SUCCESS;
 }
 
-static cl_int check_command(const struct enqueue *request, cl_mem mem, bool is_right_kind,
-                            cl_map_flags host_use)
+cl_int mem_check_acquired(cl_mem mem)
 {
-    cl_mem_flags forbidding = 0;
-    cl_int status = enqueue_check(request);
+    const struct sharing *sharing = mem->sharing;
 
-    if (status)
-        return status;
-    if (!is_right_kind)
-        return CL_INVALID_MEM_OBJECT;
-    if (mem->context != request->queue->context)
-        return CL_INVALID_CONTEXT;
-    if (host_use & CL_MAP_READ)
-        forbidding |= CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
-    if (host_use & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION))
-        forbidding |= CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
-    return mem->flags & forbidding ? CL_INVALID_OPERATION : CL_SUCCESS;
+    if (!sharing || sharing->is_acquired || !sharing->class->not_acquired)
+        return CL_SUCCESS;
+    return context_report(mem->context, sharing->class->not_acquired,
+                          "a memory object that is shared with %s is used without being acquired",
+                          sharing->class->name);
 }
 
-cl_int check_buffer_command(const struct enqueue *request, cl_mem buffer, cl_map_flags host_use)
+cl_int mem_query_sharing(cl_mem mem, cl_uint name, struct query query)
 {
-    return check_command(request, buffer, mem_is_buffer(buffer), host_use);
-}
-
-cl_int check_image_command(const struct enqueue *request, cl_mem image, cl_map_flags host_use)
-{
-    return check_command(request, image, mem_is_image(image), host_use);
-}
-
-/* The host and the GPU share their memory, so nothing has to move. */
-cl_int clEnqueueMigrateMemObjects(cl_command_queue command_queue, cl_uint num_mem_objects,
-                                  const cl_mem *mem_objects, cl_mem_migration_flags flags, EVENT_PARAMETERS)
-{
-    const struct enqueue *request = ENQUEUE(CL_COMMAND_MIGRATE_MEM_OBJECTS, false);
-    cl_int status = enqueue_check(request);
-
-    if (!status && (!num_mem_objects || !mem_objects || flags & ~MEM_MIGRATION_FLAGS))
-        status = CL_INVALID_VALUE;
-    for (cl_uint i = 0; !status && i < num_mem_objects; i++)
-        status = check_command(request, mem_objects[i], object_is(mem_objects[i], &mem_class), 0);
-    return status ? status : enqueue_submit(request, NULL);
+    if (!mem->sharing || !mem->sharing->class->query)
+        return CL_INVALID_VALUE;
+    return mem->sharing->class->query(mem, name, query);
 }
 
 cl_int clRetainMemObject(cl_mem memobj)
@@ -201,6 +182,6 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, QUERY_PARAMETER
     case CL_MEM_PROPERTIES:
         return answer(QUERY, memobj->properties.items, memobj->properties.bytes);
     default:
-        return CL_INVALID_VALUE;
+        return mem_query_sharing(memobj, param_name, QUERY);
     }
 }

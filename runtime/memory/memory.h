@@ -3,10 +3,17 @@
 
 #include <pthread.h>
 
+#include "runtime/base/query.h"
 #include "runtime/batch/state.h"
 #include "runtime/i915/bo.h"
 #include "runtime/memory/view.h"
 #include "runtime/queue/queue.h"
+
+/* What the GPU uses of a buffer object, which it holds. */
+struct storage {
+    struct bo *bo;
+    size_t offset, size;
+};
 
 struct _cl_mem {
     struct object object;
@@ -19,11 +26,10 @@ struct _cl_mem {
     cl_mem parent;  /* The object under a sub-buffer or an image. */
     size_t offset;  /* Into the parent. */
 
-    cl_mem svm_allocation; /* The one that the host pointer is in, if any. */
+    cl_mem svm_allocation;   /* The one that the host pointer is in, if any. */
+    struct sharing *sharing; /* Of an imported object, and of those over it. See import.h. */
 
-    struct bo own_bo, *bo;
-    struct view storage; /* What the GPU uses, inside `bo`. */
-    size_t storage_size;
+    struct storage storage;
     atomic_bool is_stale; /* The storage still holds what an earlier object left. */
 
     /* The linear memory that maps point into. Where it is not the storage, maps and unmaps copy. An object
@@ -54,14 +60,24 @@ extern const struct object_class mem_class;
 #define MEM_INTEL_HINTS (0x1f << 19)
 
 bool mem_flags_are_valid(cl_mem_flags flags);
-bool map_flags_are_valid(cl_map_flags flags);
-void mem_forget_mappings(cl_mem mem);
 cl_int mem_check_creation(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
                           const void *host_ptr);
 
 /* NULL when memory ran out. */
 cl_mem mem_new(cl_context context, cl_mem_object_type type, cl_mem_flags flags,
                const cl_mem_properties *properties);
+
+/* As clCreateBufferWithProperties and clCreateImageWithProperties, for memory that is not imported. */
+cl_mem buffer_create(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, size_t size,
+                     void *host_ptr, cl_int *errcode_ret);
+cl_mem image_create(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
+                    const cl_image_format *format, const cl_image_desc *desc, void *host_ptr,
+                    cl_int *errcode_ret);
+
+/* An image with its format, size and mirror's pitches, but no storage. The flags have been checked. */
+cl_mem image_new(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
+                 const cl_image_format *format, const cl_image_desc *desc, const void *host_ptr,
+                 cl_int *errcode_ret);
 
 /* Each gives `mem` its storage. */
 cl_int mem_allocate(cl_mem mem, size_t bytes, enum bo_zone zone);
@@ -94,14 +110,38 @@ static inline bool mem_is_pipe(cl_mem mem)
     return object_is(mem, &mem_class) && mem->type == CL_MEM_OBJECT_PIPE;
 }
 
-static inline uint64_t mem_address(const struct _cl_mem *mem)
+static inline struct location mem_location(const struct _cl_mem *mem)
 {
-    return mem->bo->address + (mem->storage.base - mem->bo->map);
+    return (struct location){mem->storage.bo, (int64_t)mem->storage.offset};
 }
 
-/* Checks a command, and an object that it names. The host reads or writes the object as `host_use` says. */
-cl_int check_buffer_command(const struct enqueue *request, cl_mem buffer, cl_map_flags host_use);
-cl_int check_image_command(const struct enqueue *request, cl_mem image, cl_map_flags host_use);
+static inline uint64_t mem_address(const struct _cl_mem *mem)
+{
+    return location_address(mem_location(mem));
+}
+
+static inline bool mem_is_imported(const struct _cl_mem *mem)
+{
+    return mem->storage.bo->kind == BO_IMPORTED;
+}
+
+/* The storage of an object that is not imported. */
+static inline void *mem_host_pointer(const struct _cl_mem *mem)
+{
+    return mem->storage.bo->map + mem->storage.offset;
+}
+
+static inline bool mems_overlap(const struct _cl_mem *first, const struct _cl_mem *second)
+{
+    return locations_overlap(mem_location(first), first->storage.size, mem_location(second),
+                             second->storage.size);
+}
+
+/* The error of its extension, if it is shared with another API and not acquired. */
+cl_int mem_check_acquired(cl_mem mem);
+
+/* Answers for the extension that it was imported by. */
+cl_int mem_query_sharing(cl_mem mem, cl_uint name, struct query query);
 
 static inline bool range_fits(size_t offset, size_t size, size_t limit)
 {
@@ -117,6 +157,7 @@ static inline bool ranges_meet(size_t first, size_t second, size_t size)
 cl_mem svm_hold(cl_context context, const void *pointer);
 
 bool image_has_slices(cl_mem image);
+struct view image_view(cl_mem image); /* Of its storage, without a base. */
 struct extent whole_image(cl_mem image);
 
 /* Turns a box of texels, as the API gives it, into bytes. False if it does not lie in the image. */
@@ -125,24 +166,3 @@ bool image_box(cl_mem image, const size_t *origin, const size_t *region, struct 
 
 /* Fills in the pitches that the application left zero. False if they are too small for the box. */
 bool image_host_pitches(cl_mem image, struct extent size, struct view *view);
-
-/* A copy between the memory of these objects or, for a NULL one, the application's. */
-struct copy {
-    cl_mem to_mem, from_mem;
-    struct place to, from;
-    struct extent size;
-};
-
-cl_int enqueue_copy(const struct enqueue *request, const struct copy *copy);
-
-struct fill {
-    cl_mem mem; /* NULL for the application's memory. */
-    struct place to;
-    struct extent size;
-    uint8_t pattern[MAX_PATTERN_BYTES]; /* Repeated to the end. */
-    size_t pattern_size;
-};
-
-/* False unless it is a valid pattern that fits the box evenly. */
-bool fill_set_pattern(struct fill *fill, const void *pattern, size_t size);
-cl_int enqueue_fill(const struct enqueue *request, const struct fill *fill);

@@ -7,13 +7,13 @@
 #include "hw/commands.h"
 #include "runtime/memory/memory.h"
 
-/* The kernel ORs zero into the word, atomically, and reports a fault instead of raising it. */
+/* The kernel ORs zero into the dword, atomically, and reports a fault instead of raising it. */
 static bool is_page_writable(uintptr_t address)
 {
     uint32_t no_waiters = 0;
-    uintptr_t word = address & -sizeof(uint32_t);
+    uintptr_t dword = address & -sizeof(uint32_t);
 
-    return syscall(SYS_futex, &no_waiters, FUTEX_WAKE_OP_PRIVATE, 0, NULL, word,
+    return syscall(SYS_futex, &no_waiters, FUTEX_WAKE_OP_PRIVATE, 0, NULL, dword,
                    FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_LT, 0)) >= 0;
 }
 
@@ -29,7 +29,7 @@ static size_t host_bytes(cl_mem mem)
 
 bool mem_has_read_only_host(cl_mem mem)
 {
-    if (!mem->host_ptr || mem->host_ptr == mem->storage.base)
+    if (!mem->host_ptr || mem->host_ptr == mem_host_pointer(mem))
         return false;
 
     /* Trying every page is slow, so after the first time one page stands for all. */

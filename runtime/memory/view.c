@@ -1,3 +1,8 @@
+/* A box is copied row by row, each in the runs that are contiguous on both sides.
+ *
+ * A Y tile has runs of only 16 bytes. So between those and linear memory, blocks of four rows by four runs
+ * are transposed in registers, which reads and writes whole cache lines, and only the margins go by runs.
+ * Large copies are written with non-temporal stores. */
 #include "runtime/memory/view.h"
 
 #include <emmintrin.h>
@@ -24,22 +29,28 @@ static size_t first_tiled_row(const struct place *place, size_t z)
     return (place->origin.z + z) * (place->view.slice_pitch / place->view.row_pitch) + place->origin.y;
 }
 
-static struct row row_of(const struct place *place, size_t y, size_t z)
+static size_t row_offset(const struct place *place, size_t y, size_t z)
 {
     const struct view *view = &place->view;
-    size_t offset;
 
     if (view->tiling == GEN_LINEAR)
-        offset = (place->origin.z + z) * view->slice_pitch + (place->origin.y + y) * view->row_pitch;
-    else
-        offset = gen_tiled_offset(view->tiling, view->row_pitch, 0, first_tiled_row(place, z) + y);
-    return (struct row){view->base + offset, place->origin.x, view->tiling};
+        return (place->origin.z + z) * view->slice_pitch + (place->origin.y + y) * view->row_pitch;
+    return gen_tiled_offset(view->tiling, view->row_pitch, 0, first_tiled_row(place, z) + y);
+}
+
+static size_t offset_in_row(enum gen_tiling tiling, size_t x)
+{
+    return tiling == GEN_LINEAR ? x : gen_tiled_offset(tiling, 0, x, 0);
+}
+
+static struct row row_of(const struct place *place, size_t y, size_t z)
+{
+    return (struct row){place->view.base + row_offset(place, y, z), place->origin.x, place->view.tiling};
 }
 
 static uint8_t *byte_of(struct row row, size_t x)
 {
-    x += row.first;
-    return row.base + (row.tiling == GEN_LINEAR ? x : gen_tiled_offset(row.tiling, 0, x, 0));
+    return row.base + offset_in_row(row.tiling, row.first + x);
 }
 
 static size_t contiguous_bytes(struct row row, size_t x)
@@ -49,9 +60,14 @@ static size_t contiguous_bytes(struct row row, size_t x)
     return row.tiling == GEN_LINEAR ? SIZE_MAX : column - ((row.first + x) & (column - 1));
 }
 
+size_t place_offset(const struct place *place)
+{
+    return row_offset(place, 0, 0) + offset_in_row(place->view.tiling, place->origin.x);
+}
+
 uint8_t *place_address(const struct place *place)
 {
-    return byte_of(row_of(place, 0, 0), 0);
+    return place->view.base + place_offset(place);
 }
 
 /* Writes one cache line, from columns that lie `stride` apart. */
@@ -168,7 +184,7 @@ static ALWAYS_INLINE void copy_blocks(const struct place *tiled, const struct pl
         _mm_sfence();
 }
 
-/* Between tiles and linear memory: the whole blocks at once, and then the margins around them. */
+/* Between Y tiles and linear memory: the whole blocks at once, and then the margins around them. */
 static void copy_across_tiling(const struct place *to, const struct place *from, struct extent size, size_t z)
 {
     bool fills_tiles = to->view.tiling == GEN_TILED_Y;
@@ -199,11 +215,15 @@ static void copy_across_tiling(const struct place *to, const struct place *from,
 
 void copy_box(const struct place *to, const struct place *from, struct extent size)
 {
+    enum gen_tiling target = to->view.tiling, source = from->view.tiling;
+    bool transposes =
+        (target == GEN_TILED_Y && source == GEN_LINEAR) || (target == GEN_LINEAR && source == GEN_TILED_Y);
+
     for (size_t z = 0; z < size.z; z++) {
-        if (to->view.tiling == from->view.tiling)
-            copy_rows(to, from, (struct area){0, size.x, 0, size.y, z});
-        else
+        if (transposes)
             copy_across_tiling(to, from, size, z);
+        else
+            copy_rows(to, from, (struct area){0, size.x, 0, size.y, z});
     }
 }
 

@@ -24,6 +24,7 @@ struct place {
     struct extent origin;
 };
 
+size_t place_offset(const struct place *place); /* From the base. */
 uint8_t *place_address(const struct place *place);
 void copy_box(const struct place *to, const struct place *from, struct extent size);
 

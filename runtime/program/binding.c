@@ -32,8 +32,7 @@ static bool shares_memory(const struct _cl_kernel *kernel, uint32_t arg, bool on
 
         if (only_with_images && kernel->description->args[i].kind != CRULLER_ARG_IMAGE)
             continue;
-        if (other && i != arg && mem->storage.base < other->storage.base + other->storage_size &&
-            other->storage.base < mem->storage.base + mem->storage_size)
+        if (other && i != arg && mems_overlap(mem, other))
             return true;
     }
     return false;
@@ -55,7 +54,7 @@ static bool surface_suits(const struct _cl_kernel *kernel, const struct cruller_
     if (code != kernel->description && (argument->mem_offset || bias_of(kernel, surface->arg)))
         return false;
     if (is_words &&
-        surface_lead(kernel, surface->arg) + argument->mem->storage_size > PROGRAM_MAX_WORDS_BYTES)
+        surface_lead(kernel, surface->arg) + argument->mem->storage.size > PROGRAM_MAX_WORDS_BYTES)
         return false;
 
     /* The sampler's cache cannot hold one address in two formats. */
@@ -94,8 +93,6 @@ static uint64_t argument_field(const struct _cl_kernel *kernel, const struct cru
     const struct argument *argument = &kernel->arguments[field->index];
 
     switch (field->kind) {
-    case CRULLER_FIELD_BUFFER_ADDRESS:
-        return argument->mem ? mem_address(argument->mem) + argument->mem_offset : 0;
     case CRULLER_FIELD_BIAS:
         return bias_of(kernel, field->index);
     case CRULLER_FIELD_LOCAL_OFFSET:
@@ -114,6 +111,25 @@ static uint64_t argument_field(const struct _cl_kernel *kernel, const struct cru
     default:
         return argument->sampler_bits;
     }
+}
+
+static bool is_pointer(const struct cruller_field *field)
+{
+    return field->kind == CRULLER_FIELD_BUFFER_ADDRESS || field->kind == CRULLER_FIELD_DATA_ADDRESS;
+}
+
+static struct location pointer_field(const struct _cl_kernel *kernel, const struct cruller_field *field)
+{
+    if (field->kind == CRULLER_FIELD_DATA_ADDRESS)
+        return (struct location){.bo = kernel->module->data};
+
+    const struct argument *argument = &kernel->arguments[field->index];
+    if (!argument->mem)
+        return (struct location){0};
+
+    struct location location = mem_location(argument->mem);
+    location.offset += (int64_t)argument->mem_offset;
+    return location;
 }
 
 static void write_field(const struct _cl_kernel *kernel, const struct cruller_field *field,
@@ -137,8 +153,9 @@ static void write_field(const struct _cl_kernel *kernel, const struct cruller_fi
     case CRULLER_FIELD_LAUNCH:
         number = kernel->tree_bindings->words[field->index];
         break;
+    case CRULLER_FIELD_BUFFER_ADDRESS:
     case CRULLER_FIELD_DATA_ADDRESS:
-        number = kernel->module->data.address;
+        number = location_address(pointer_field(kernel, field));
         break;
     case CRULLER_FIELD_WORK_DIM ... CRULLER_FIELD_GROUP_COUNT:
         number = range_field(&launch->range, field);
@@ -150,44 +167,74 @@ static void write_field(const struct _cl_kernel *kernel, const struct cruller_fi
     memcpy(place, &number, field->size);
 }
 
+/* The memory behind a surface that is not an image. Only the batch knows where scratch is. */
+static struct location buffer_range(const struct _cl_kernel *kernel, const struct cruller_surface *surface,
+                                    const struct launch_buffers *buffers, uint64_t *size)
+{
+    switch (surface->kind) {
+    case CRULLER_SURFACE_DATA:
+    case CRULLER_SURFACE_DATA_WORDS:
+        *size = kernel->module->program.data_size;
+        return (struct location){.bo = kernel->module->data};
+    case CRULLER_SURFACE_PRINTF:
+        *size = PRINTF_BUFFER_BYTES;
+        return (struct location){.bo = buffers->printf_output};
+    case CRULLER_SURFACE_FAR_FIELDS:
+        *size = buffers->far_fields->storage.size;
+        return mem_location(buffers->far_fields);
+    default:
+        break;
+    }
+
+    cl_mem mem = surface->kind == CRULLER_SURFACE_SCRATCH ? NULL : kernel->arguments[surface->arg].mem;
+    *size = 0;
+    if (!mem)
+        return (struct location){0};
+
+    uint32_t lead = surface_lead(kernel, surface->arg);
+    struct location start = mem_location(mem);
+    start.offset -= lead;
+    *size = lead + mem->storage.size;
+    return start;
+}
+
 static struct surface_state surface_state(const struct _cl_kernel *kernel,
                                           const struct cruller_surface *surface,
                                           const struct launch_buffers *buffers)
 {
     const struct gen_device *chip = kernel->context->device->node.chip;
-    const struct module *module = kernel->module;
-    bool is_words = surface->kind == CRULLER_SURFACE_ARG_WORDS || surface->kind == CRULLER_SURFACE_DATA_WORDS;
-    __auto_type describe = is_words ? words_surface : buffer_surface;
 
-    if (surface->kind == CRULLER_SURFACE_DATA || surface->kind == CRULLER_SURFACE_DATA_WORDS)
-        return describe(chip, module->data.address, module->program.data_size);
-    if (surface->kind == CRULLER_SURFACE_PRINTF)
-        return describe(chip, buffers->printf_output->address, PRINTF_BUFFER_BYTES);
-    if (surface->kind == CRULLER_SURFACE_SCRATCH) /* Only the batch knows where it is. */
-        return describe(chip, 0, 0);
-    if (surface->kind == CRULLER_SURFACE_FAR_FIELDS)
-        return describe(chip, mem_address(buffers->far_fields), buffers->far_fields->storage_size);
+    if (surface->kind == CRULLER_SURFACE_ARG_BLOCKS) {
+        cl_mem image = kernel->arguments[surface->arg].mem;
 
-    cl_mem mem = kernel->arguments[surface->arg].mem;
-    if (surface->kind == CRULLER_SURFACE_ARG_BLOCKS)
-        return blocks_surface(chip, mem_address(mem), &mem->layout);
-    if (kernel->description->args[surface->arg].kind == CRULLER_ARG_IMAGE)
-        return mem->surface;
-    if (!mem)
-        return describe(chip, 0, 0);
+        return blocks_surface(chip, mem_location(image), &image->layout);
+    }
+    if (surface->kind == CRULLER_SURFACE_ARG &&
+        kernel->description->args[surface->arg].kind == CRULLER_ARG_IMAGE)
+        return kernel->arguments[surface->arg].mem->surface;
 
-    uint32_t lead = surface_lead(kernel, surface->arg);
-    return describe(chip, mem_address(mem) - lead, lead + mem->storage_size);
+    uint64_t size;
+    struct location start = buffer_range(kernel, surface, buffers, &size);
+    if (surface->kind == CRULLER_SURFACE_ARG_WORDS || surface->kind == CRULLER_SURFACE_DATA_WORDS)
+        return dwords_surface(chip, start, size);
+    return buffer_surface(chip, start, size);
 }
 
 void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch, const struct launch_buffers *buffers)
 {
     const struct cruller_kernel *description = launch->kernel;
 
-    for (uint32_t i = 0; i < description->field_count; i++)
-        write_field(kernel, &description->fields[i], launch, launch->payload);
+    for (uint32_t i = 0; i < description->field_count; i++) {
+        const struct cruller_field *field = &description->fields[i];
+
+        if (is_pointer(field))
+            launch->pointers[launch->pointer_count++] =
+                (struct launch_pointer){field->offset, pointer_field(kernel, field)};
+        else
+            write_field(kernel, field, launch, launch->payload);
+    }
     for (uint32_t i = 0; i < description->far_field_count; i++)
-        write_field(kernel, &description->far_fields[i], launch, buffers->far_fields->storage.base);
+        write_field(kernel, &description->far_fields[i], launch, mem_host_pointer(buffers->far_fields));
     for (uint32_t i = 0; i < description->surface_count; i++)
         launch->surfaces[i] = surface_state(kernel, &description->surfaces[i], buffers);
     for (uint32_t i = 0; i < description->sampler_count; i++) {

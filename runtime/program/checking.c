@@ -40,7 +40,7 @@ void describe_for_checks(const struct _cl_kernel *kernel, const struct ndrange *
             note->size = kernel->arguments[i].local_bytes;
         } else if (mem && (arg->kind == CRULLER_ARG_GLOBAL || arg->kind == CRULLER_ARG_CONSTANT)) {
             note->address = mem_address(mem);
-            note->size = mem_is_image(mem) ? mem->storage_size : mem->size;
+            note->size = mem_is_image(mem) ? mem->storage.size : mem->size;
             note->is_read_only = kernel->program && mem->flags & CL_MEM_READ_ONLY;
             note->is_write_only = kernel->program && mem->flags & CL_MEM_WRITE_ONLY;
         }

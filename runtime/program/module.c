@@ -10,8 +10,8 @@ static void destroy_module(void *object)
 {
     struct module *module = object;
 
-    bo_destroy(&module->code);
-    bo_destroy(&module->data);
+    bo_drop(module->code);
+    bo_drop(module->data);
     arena_free(&module->arena);
 }
 
@@ -28,19 +28,21 @@ static bool upload_code(struct module *module, const struct i915_node *node)
         for (const struct cruller_kernel *kernel = &program->kernels[i]; kernel;
              kernel = kernel->faster, code++) {
             code->description = kernel;
-            code->address = size;
+            code->location.offset = (int64_t)size;
             size += align_up(kernel->code_size, KERNEL_ALIGNMENT);
         }
     }
-    if (!bo_create(&module->code, node, size + PREFETCH_BYTES, BO_ZONE_CODE))
+    module->code = bo_create(node, size + PREFETCH_BYTES, BO_ZONE_CODE);
+    if (!module->code)
         return false;
 
-    memset(module->code.map, 0, size + PREFETCH_BYTES);
+    memset(module->code->map, 0, size + PREFETCH_BYTES);
     for (uint32_t i = 0; i < program->kernel_count; i++) {
         for (struct code *code = module->codes[i]; code < module->codes[i] + CODE_KINDS && code->description;
              code++) {
-            memcpy(module->code.map + code->address, code->description->code, code->description->code_size);
-            code->address += module->code.address;
+            memcpy(module->code->map + code->location.offset, code->description->code,
+                   code->description->code_size);
+            code->location.bo = module->code;
         }
     }
     return true;
@@ -49,11 +51,12 @@ static bool upload_code(struct module *module, const struct i915_node *node)
 static bool upload_data(struct module *module, const struct i915_node *node)
 {
     const struct cruller_program *program = &module->program;
-    struct bo *data = &module->data;
 
     if (!program->data_size)
         return true;
-    if (!bo_create(data, node, program->data_size, BO_ZONE_DATA))
+
+    struct bo *data = module->data = bo_create(node, program->data_size, BO_ZONE_DATA);
+    if (!data)
         return false;
 
     memcpy(data->map, program->data, program->data_size);

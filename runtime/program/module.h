@@ -11,7 +11,7 @@
 /* A kernel's general code, or its faster one. */
 struct code {
     const struct cruller_kernel *description; /* NULL if there is none. */
-    uint64_t address;
+    struct location location;
     _Atomic uint32_t serial, thread_cost; /* Zero until its first launch. */
 };
 
@@ -23,7 +23,7 @@ struct module {
     struct cruller_program program;
     const void *binary;
     size_t binary_size;
-    struct bo code, data;
+    struct bo *code, *data;           /* The second is NULL if there is no data. */
     struct code (*codes)[CODE_KINDS]; /* Of each kernel. */
 
     atomic_bool is_recorded;

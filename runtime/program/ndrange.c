@@ -9,18 +9,16 @@
 #include "runtime/program/checking.h"
 #include "runtime/program/groups.h"
 #include "runtime/program/kernel.h"
+#include "runtime/program/reach.h"
 #include "runtime/program/record.h"
 #include "runtime/queue/scheduler.h"
-
-/* Beside those of its arguments, a launch uses the program's code and data, and the driver's buffers. */
-enum { PROGRAM_OBJECTS = 4 };
 
 struct kernel_work {
     struct work work;
     struct launch launch;
     struct module *module;
     struct bo *printf_buffer;
-    struct bo *bos[]; /* Then the surfaces, the samplers and the payload. */
+    struct launch_object objects[]; /* Then the pointers, the surfaces, the samplers and the payload. */
 };
 
 /* NULL unless the kernel has one that suits its arguments. */
@@ -143,50 +141,13 @@ static void print_output(struct work *work)
     const struct kernel_work *printing = (struct kernel_work *)work;
     const struct module *module = printing->module;
     struct text output = {0};
+    uint64_t data_address = location_address((struct location){.bo = module->data});
 
-    printf_render(printing->printf_buffer->map, &module->program, module->data.address, &output);
+    printf_render(printing->printf_buffer->map, &module->program, data_address, &output);
     memset(printing->printf_buffer->map, 0, PRINTF_HEADER_BYTES);
     fwrite(text_string(&output), 1, output.length, stdout);
     fflush(stdout);
     text_free(&output);
-}
-
-static void use_bo(struct launch *launch, struct bo *bo)
-{
-    if (bo && bo->node)
-        launch->bos[launch->bo_count++] = bo;
-}
-
-static void use_mem(struct kernel_work *work, cl_mem mem)
-{
-    if (mem) {
-        if (!(mem->flags & CL_MEM_READ_ONLY))
-            mem_note_write(mem);
-        mem_prepare(mem, 0);
-        work_hold(&work->work, mem);
-        use_bo(&work->launch, mem->bo);
-    }
-}
-
-static void use_objects(struct kernel_work *work, cl_kernel kernel)
-{
-    work_hold(&work->work, kernel->module);
-    use_bo(&work->launch, &kernel->module->code);
-    use_bo(&work->launch, &kernel->module->data);
-    use_bo(&work->launch, work->printf_buffer);
-    for (uint32_t i = 0; i < kernel->description->arg_count; i++) {
-        use_mem(work, kernel->arguments[i].mem);
-        work->launch.has_read_write_images |=
-            kernel->description->args[i].access == CL_KERNEL_ARG_ACCESS_READ_WRITE;
-    }
-    for (size_t i = 0; i < kernel->indirect_count; i++) {
-        cl_mem allocation = svm_hold(kernel->context, kernel->indirect_pointers[i]);
-
-        use_mem(work, allocation);
-        object_drop(allocation);
-    }
-    for (size_t i = 0; kernel->tree_bindings && i < kernel->tree_bindings->mem_count; i++)
-        use_mem(work, kernel->tree_bindings->mems[i]);
 }
 
 static cl_int get_buffers(cl_context context, const struct cruller_kernel *code,
@@ -209,27 +170,29 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
                            const struct ndrange *range, const struct launch_buffers *buffers)
 {
     const struct cruller_kernel *description = code->description;
-    size_t max_bos = description->arg_count + kernel->indirect_count +
-                     (kernel->tree_bindings ? kernel->tree_bindings->mem_count : 0) + PROGRAM_OBJECTS;
-    size_t size = sizeof(struct kernel_work) + max_bos * sizeof(struct bo *) +
+    size_t max_objects = kernel_max_objects(kernel);
+    size_t size = sizeof(struct kernel_work) + max_objects * sizeof(struct launch_object) +
+                  description->field_count * sizeof(struct launch_pointer) +
                   description->surface_count * sizeof(struct surface_state) +
                   description->sampler_count * sizeof(uint32_t) + description->payload_bytes;
     size_t check_bytes = is_checking() ? check_launch_bytes(description->arg_count) : 0;
-    struct kernel_work *work = work_new(align_up(size, sizeof(uint64_t)) + check_bytes, max_bos);
+    struct kernel_work *work = work_new(align_up(size, sizeof(uint64_t)) + check_bytes, max_objects);
     if (!work)
         return CL_OUT_OF_HOST_MEMORY;
 
-    struct surface_state *surfaces = (struct surface_state *)(work->bos + max_bos);
+    struct launch_pointer *pointers = (struct launch_pointer *)(work->objects + max_objects);
+    struct surface_state *surfaces = (struct surface_state *)(pointers + description->field_count);
     uint32_t *sampler_bits = (uint32_t *)(surfaces + description->surface_count);
     work->launch = (struct launch){
         .kernel = description,
-        .code_address = code->address,
+        .code = code->location,
         .code_serial = code->serial,
         .thread_cost = code->thread_cost,
         .loops_depend_on_data = description->loops_depend_on_data,
         .range = *range,
         .local_bytes = kernel_local_offset(kernel, description->arg_count),
-        .bos = work->bos,
+        .objects = work->objects,
+        .pointers = pointers,
         .surfaces = surfaces,
         .sampler_bits = sampler_bits,
         .payload = (uint8_t *)(sampler_bits + description->sampler_count),
@@ -238,8 +201,12 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
     work->work.run = buffers->printf_output ? print_output : NULL;
     work->module = kernel->module;
     work->printf_buffer = buffers->printf_output;
-    use_objects(work, kernel);
-    use_mem(work, buffers->far_fields);
+
+    cl_int status = kernel_use_objects(kernel, &work->work, buffers);
+    if (status) {
+        work_free(&work->work);
+        return status;
+    }
     kernel_bind(kernel, &work->launch, buffers);
     if (check_bytes) {
         struct check_launch *checks =

@@ -59,7 +59,7 @@ void record_code(struct module *module, uint32_t kernel, bool is_faster)
     if (!atomic_exchange(&module->is_recorded, true))
         keep_and_save(module, hash);
     dprintf(log_file, "code %d %" PRIu64 " %" PRIu64 " %u %d\n", getpid(),
-            module->codes[kernel][is_faster].address, hash, kernel, is_faster);
+            location_address(module->codes[kernel][is_faster].location), hash, kernel, is_faster);
 }
 
 void record_launch(const struct launch *launch, uint64_t start, uint64_t end)
@@ -68,6 +68,6 @@ void record_launch(const struct launch *launch, uint64_t start, uint64_t end)
 
     if (is_recording())
         dprintf(log_file, "launch %d %" PRIu64 " %" PRIu64 " %" PRIu64 " %u %u %u %u %u %u\n", getpid(),
-                launch->code_address, start, end, global[0], global[1], global[2], local[0], local[1],
-                local[2]);
+                location_address(launch->code), start, end, global[0], global[1], global[2], local[0],
+                local[1], local[2]);
 }

@@ -33,7 +33,7 @@ struct scheduler *scheduler_new(cl_context context)
 static void free_scheduler(struct scheduler *scheduler)
 {
     stream_destroy(&scheduler->stream);
-    bo_destroy(&scheduler->printf_buffer);
+    bo_drop(scheduler->printf_buffer);
     free(scheduler);
 }
 
@@ -357,14 +357,16 @@ cl_int scheduler_add_status_callback(struct status_callback *callback)
 
 struct bo *scheduler_printf_buffer(struct scheduler *scheduler)
 {
-    struct bo *buffer = &scheduler->printf_buffer;
-
     if (!enter(scheduler))
         return NULL;
 
-    if (!buffer->node && bo_create(buffer, scheduler->stream.node, PRINTF_BUFFER_BYTES, BO_ZONE_DATA))
-        memset(buffer->map, 0, PRINTF_HEADER_BYTES);
-    bool exists = buffer->node;
+    struct bo *buffer = scheduler->printf_buffer;
+    if (!buffer) {
+        buffer = scheduler->printf_buffer =
+            bo_create(scheduler->stream.node, PRINTF_BUFFER_BYTES, BO_ZONE_DATA);
+        if (buffer)
+            memset(buffer->map, 0, PRINTF_HEADER_BYTES);
+    }
     pthread_mutex_unlock(&scheduler->lock);
-    return exists ? buffer : NULL;
+    return buffer;
 }

@@ -36,7 +36,7 @@ struct scheduler {
 
     struct stream stream;
     struct cost_history costs;
-    struct bo printf_buffer;
+    struct bo *printf_buffer;
     cl_event printing; /* The launch that has the printf buffer. */
 
     pthread_t worker;

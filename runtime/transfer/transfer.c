@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "runtime/builtin/builtin.h"
+#include "runtime/transfer/transfer.h"
 
 struct transfer_work {
     struct work work;
@@ -11,11 +12,48 @@ struct transfer_work {
     };
 };
 
+/* Gives a place in an object its base. `mem` may be NULL. */
+static cl_int map_place(cl_mem mem, struct place *place)
+{
+    if (!mem)
+        return CL_SUCCESS;
+
+    uint8_t *map = bo_map(mem->storage.bo);
+    if (!map)
+        return context_report(mem->context, CL_OUT_OF_RESOURCES, "the host cannot map an imported dma-buf");
+    place->view.base = map + mem->storage.offset;
+    return CL_SUCCESS;
+}
+
+static cl_int submit_unless_failed(const struct enqueue *request, struct work *work, cl_int status)
+{
+    if (!status)
+        return enqueue_submit(request, work);
+    work_free(work);
+    return status;
+}
+
+static void begin_access(cl_mem mem, enum access access)
+{
+    if (mem)
+        bo_begin_host_access(mem->storage.bo, access, mem->storage.offset, mem->storage.size);
+}
+
+static void end_access(cl_mem mem, enum access access)
+{
+    if (mem)
+        bo_end_host_access(mem->storage.bo, access);
+}
+
 static void run_copy(struct work *work)
 {
     const struct copy *copy = &((struct transfer_work *)work)->copy;
 
+    begin_access(copy->from_mem, ACCESS_READ);
+    begin_access(copy->to_mem, ACCESS_WRITE);
     copy_box(&copy->to, &copy->from, copy->size);
+    end_access(copy->to_mem, ACCESS_WRITE);
+    end_access(copy->from_mem, ACCESS_READ);
 }
 
 /* OpenCL lets a program read an object into the place that it has in the object's own host memory. */
@@ -56,7 +94,10 @@ cl_int enqueue_copy(const struct enqueue *request, const struct copy *copy)
     work->copy = *copy;
     work_hold(&work->work, copy->to_mem);
     work_hold(&work->work, copy->from_mem);
-    return enqueue_submit(request, &work->work);
+    status = map_place(copy->to_mem, &work->copy.to);
+    if (!status)
+        status = map_place(copy->from_mem, &work->copy.from);
+    return submit_unless_failed(request, &work->work, status);
 }
 
 bool fill_set_pattern(struct fill *fill, const void *pattern, size_t size)
@@ -74,7 +115,9 @@ static void run_fill(struct work *work)
 {
     const struct fill *fill = &((struct transfer_work *)work)->fill;
 
+    begin_access(fill->mem, ACCESS_WRITE);
     fill_box(&fill->to, fill->size, fill->pattern);
+    end_access(fill->mem, ACCESS_WRITE);
 }
 
 cl_int enqueue_fill(const struct enqueue *request, const struct fill *fill)
@@ -92,5 +135,6 @@ cl_int enqueue_fill(const struct enqueue *request, const struct fill *fill)
     work->work.run = run_fill;
     work->fill = *fill;
     work_hold(&work->work, fill->mem);
-    return enqueue_submit(request, &work->work);
+    status = map_place(fill->mem, &work->fill.to);
+    return submit_unless_failed(request, &work->work, status);
 }

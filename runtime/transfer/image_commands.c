@@ -1,6 +1,6 @@
 /* Reading, writing, copying and filling images. */
 #include "runtime/memory/format.h"
-#include "runtime/memory/memory.h"
+#include "runtime/transfer/transfer.h"
 
 enum direction { FROM_IMAGE, TO_IMAGE };
 
@@ -46,7 +46,6 @@ static cl_int copy_with_buffer(const struct enqueue *request, enum direction dir
     if (status)
         return status;
 
-    copy.to.view.base = buffer->storage.base;
     if (!image_box(image, origin, region, &copy.from, &copy.size) ||
         !image_host_pitches(image, copy.size, &copy.to.view) ||
         !range_fits(offset, copy.to.view.slice_pitch * copy.size.z, buffer->size))

@@ -1,5 +1,5 @@
 /* Reading, writing, copying and filling buffers. A plain range is a box of one row. */
-#include "runtime/memory/memory.h"
+#include "runtime/transfer/transfer.h"
 
 /* One side of a copy, as the API gives it. */
 struct side {
@@ -35,35 +35,36 @@ static bool resolve_side(const struct side *side, struct extent size, struct pla
 
     size_t slice_pitch = side->slice_pitch ? side->slice_pitch : tight_slice;
     *place = (struct place){
-        .view = {side->is_host ? (uint8_t *)side->pointer : side->buffer->storage.base, row_pitch,
-                 slice_pitch},
+        .view = {(uint8_t *)side->pointer, row_pitch, slice_pitch},
         .origin = {side->origin[0], side->origin[1], side->origin[2]},
     };
-    return place->view.base && slice_pitch >= tight_slice &&
+    return (side->buffer || side->pointer) && slice_pitch >= tight_slice &&
            end_of_box(place, size) <= (side->is_host ? SIZE_MAX - 1 : side->buffer->size);
+}
+
+/* Within the buffer object. Rows count on through the slices. */
+static size_t row_start(cl_mem buffer, struct place box, struct extent size, size_t row)
+{
+    box.origin.y += row % size.y;
+    box.origin.z += row / size.y;
+    return buffer->storage.offset + place_offset(&box);
 }
 
 /* Walks the rows of both boxes in the order of their addresses. */
 static bool boxes_overlap(const struct copy *copy)
 {
-    struct place boxes[] = {copy->to, copy->from};
-    size_t rows[] = {0, 0};
+    size_t row_count = copy->size.y * copy->size.z, to_row = 0, from_row = 0;
 
-    while (MAX(rows[0], rows[1]) < copy->size.y * copy->size.z) {
-        uint8_t *starts[2];
+    while (to_row < row_count && from_row < row_count) {
+        size_t to = row_start(copy->to_mem, copy->to, copy->size, to_row);
+        size_t from = row_start(copy->from_mem, copy->from, copy->size, from_row);
 
-        for (int i = 0; i < 2; i++) {
-            struct place row = boxes[i];
-
-            row.origin.y += rows[i] % copy->size.y;
-            row.origin.z += rows[i] / copy->size.y;
-            starts[i] = place_address(&row);
-        }
-
-        int lower = starts[1] < starts[0];
-        if (starts[lower] + copy->size.x > starts[!lower])
+        if (ranges_meet(to, from, copy->size.x))
             return true;
-        rows[lower]++;
+        if (to < from)
+            to_row++;
+        else
+            from_row++;
     }
     return false;
 }
@@ -92,7 +93,7 @@ static cl_int copy_sides(const struct enqueue *request, struct side to, struct s
     struct copy copy = {to.buffer, from.buffer, .size = {region[0], region[1], region[2]}};
     if (!resolve_side(&to, copy.size, &copy.to) || !resolve_side(&from, copy.size, &copy.from))
         return CL_INVALID_VALUE;
-    if (to.buffer && from.buffer && to.buffer->bo == from.buffer->bo && boxes_overlap(&copy))
+    if (to.buffer && from.buffer && to.buffer->storage.bo == from.buffer->storage.bo && boxes_overlap(&copy))
         return CL_MEM_COPY_OVERLAP;
     return enqueue_copy(request, &copy);
 }
@@ -157,7 +158,7 @@ cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const 
     if (status)
         return status;
 
-    struct fill fill = {buffer, {buffer->storage, {offset, 0, 0}}, .size = {size, 1, 1}};
+    struct fill fill = {.mem = buffer, .to.origin.x = offset, .size = {size, 1, 1}};
     if (!range_fits(offset, size, buffer->size) || !fill_set_pattern(&fill, pattern, pattern_size))
         return CL_INVALID_VALUE;
     return enqueue_fill(request, &fill);

@@ -1,76 +1,14 @@
-/* Mapping and unmapping. */
-#include <search.h>
+/* Mapping and unmapping. A map points into the object's mirror. If that is not the storage, the map copies
+ * the box into it, and the unmap of a map for writing copies it back. */
 #include <stdlib.h>
 
-#include "runtime/memory/memory.h"
-
-struct mapping {
-    struct mapping *older; /* The one before it that gave the same pointer. */
-    void *pointer;
-    struct place place;
-    struct extent size;
-    cl_mem own_mirror; /* If the place is in that. */
-    bool writes;
-};
+#include "runtime/memory/mappings.h"
+#include "runtime/transfer/transfer.h"
 
 /* Intel's driver and PoCL take every mix of the three. */
 bool map_flags_are_valid(cl_map_flags flags)
 {
     return !(flags & ~(CL_MAP_READ | CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION));
-}
-
-static int compare_pointers(const void *first, const void *second)
-{
-    uintptr_t a = (uintptr_t)((const struct mapping *)first)->pointer;
-    uintptr_t b = (uintptr_t)((const struct mapping *)second)->pointer;
-
-    return (a > b) - (a < b);
-}
-
-/* Frees the mapping if there is no memory to list it. */
-static bool add_mapping(cl_mem mem, struct mapping *mapping)
-{
-    pthread_mutex_lock(&mem->mapping_lock);
-    struct mapping **newest = tsearch(mapping, &mem->mappings, compare_pointers);
-    if (newest) {
-        mapping->older = *newest == mapping ? NULL : *newest;
-        *newest = mapping;
-        mem->map_count++;
-    } else {
-        free(mapping);
-    }
-    pthread_mutex_unlock(&mem->mapping_lock);
-    return newest;
-}
-
-/* Takes the newest mapping that gave this pointer. */
-static struct mapping *take_mapping(cl_mem mem, void *pointer)
-{
-    pthread_mutex_lock(&mem->mapping_lock);
-    struct mapping **newest = tfind(&(struct mapping){.pointer = pointer}, &mem->mappings, compare_pointers);
-    struct mapping *mapping = newest ? *newest : NULL;
-
-    if (mapping && mapping->older)
-        *newest = mapping->older;
-    else if (mapping)
-        tdelete(mapping, &mem->mappings, compare_pointers);
-    if (mapping)
-        mem->map_count--;
-    pthread_mutex_unlock(&mem->mapping_lock);
-    return mapping;
-}
-
-static void free_mappings(void *newest)
-{
-    for (struct mapping *mapping = newest, *older; mapping; mapping = older) {
-        older = mapping->older;
-        free(mapping);
-    }
-}
-
-void mem_forget_mappings(cl_mem mem)
-{
-    tdestroy(mem->mappings, free_mappings);
 }
 
 /* NULL when memory ran out. */
@@ -101,7 +39,7 @@ static struct mapping *new_mapping(cl_mem mem, cl_map_flags flags, struct extent
         mapping.own_mirror = provide_own_mirror(mem);
         if (!mapping.own_mirror)
             return NULL;
-        mapping.place.view.base = mapping.own_mirror->storage.base;
+        mapping.place.view.base = mem_host_pointer(mapping.own_mirror);
     }
     mapping.pointer = place_address(&mapping.place);
 
@@ -116,11 +54,18 @@ enum update { UPDATE_NOTHING, UPDATE_MAPPING, UPDATE_STORAGE };
 static cl_int enqueue_update(const struct enqueue *request, cl_mem mem, const struct mapping *mapping,
                              enum update update)
 {
-    struct copy copy = {
-        mem, mapping->own_mirror, {mem->storage, mapping->place.origin}, mapping->place, mapping->size};
+    bool is_in_place = !mem_is_imported(mem) && mapping->place.view.base == mem_host_pointer(mem);
 
-    if (update == UPDATE_NOTHING || copy.to.view.base == copy.from.view.base)
+    if (update == UPDATE_NOTHING || is_in_place)
         return enqueue_submit(request, NULL);
+
+    struct copy copy = {.to_mem = mem,
+                        .to.origin = mapping->place.origin,
+                        .from_mem = mapping->own_mirror,
+                        .from = mapping->place,
+                        .size = mapping->size};
+    if (mem_is_image(mem))
+        copy.to.view = image_view(mem);
     if (update == UPDATE_MAPPING) {
         SWAP(copy.to_mem, copy.from_mem);
         SWAP(copy.to, copy.from);
@@ -150,7 +95,7 @@ static void *map_box(const struct enqueue *request, cl_mem mem, cl_map_flags fla
         enqueue_update(request, mem, mapping, overwrites || is_current ? UPDATE_NOTHING : UPDATE_MAPPING);
     if (status)
         free(mapping);
-    else if (!add_mapping(mem, mapping))
+    else if (!mem_add_mapping(mem, mapping))
         status = CL_OUT_OF_HOST_MEMORY;
     return map_result(pointer, status, errcode_ret);
 }
@@ -196,17 +141,17 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
                                EVENT_PARAMETERS)
 {
     const struct enqueue *request = ENQUEUE(CL_COMMAND_UNMAP_MEM_OBJECT, false);
-    cl_int status = (mem_is_image(memobj) ? check_image_command : check_buffer_command)(request, memobj, 0);
+    cl_int status = check_mem_command(request, memobj);
 
     if (status)
         return status;
 
-    struct mapping *mapping = take_mapping(memobj, mapped_ptr);
+    struct mapping *mapping = mem_take_mapping(memobj, mapped_ptr);
     if (!mapping)
         return CL_INVALID_VALUE;
     status = enqueue_update(request, memobj, mapping, mapping->writes ? UPDATE_STORAGE : UPDATE_NOTHING);
     if (status)
-        add_mapping(memobj, mapping);
+        mem_add_mapping(memobj, mapping);
     else
         free(mapping);
     return status;
