@@ -4,7 +4,7 @@
 #include <llvm-c/Core.h>
 #include <stdbool.h>
 
-enum { MAX_FORWARDED_PARAMETERS = 3 };
+enum { MAX_FORWARDED_PARAMETERS = 4 };
 
 /* Defines `function` as a call of `target`, which has the same type. */
 void forward_whole(LLVMValueRef function, const char *target);
