@@ -25,7 +25,7 @@ static const struct simple {
     [IR_CLZ] = {GEN_LZD, UNSIGNED, .plain = true},
     [IR_LOWEST_BIT] = {GEN_FBL, UNSIGNED, .plain = true},
     [IR_POPCOUNT] = {GEN_CBIT, UNSIGNED, .plain = true},
-    [IR_BIT_REVERSE] = {GEN_BFREV, UNSIGNED, .plain = true},
+    [IR_BIT_REVERSE] = {GEN_BFREV, SIGNED, .plain = true},
     [IR_UDIV] = {GEN_MATH, UNSIGNED, .math = GEN_MATH_QUOTIENT, .plain = true},
     [IR_SDIV] = {GEN_MATH, SIGNED, .math = GEN_MATH_QUOTIENT, .plain = true},
     [IR_UREM] = {GEN_MATH, UNSIGNED, .math = GEN_MATH_REMAINDER, .plain = true},
