@@ -1,7 +1,7 @@
 pkg_check_modules(LIBDRM REQUIRED IMPORTED_TARGET GLOBAL libdrm)
 
 add_library(opencl_old_calls INTERFACE)
-foreach(version 1_0 1_1 1_2 2_2)
+foreach(version 1_0 1_1 1_2 2_0 2_2)
     target_compile_definitions(opencl_old_calls INTERFACE CL_USE_DEPRECATED_OPENCL_${version}_APIS)
 endforeach()
 
@@ -13,6 +13,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${i915_sources})
 add_library(cruller-icd MODULE ${sources})
 target_link_libraries(cruller-icd PRIVATE i915 opencl_old_calls program)
+
+# Only its headers: the driver loads libva when an application shares surfaces.
+pkg_check_modules(LIBVA REQUIRED libva)
+target_include_directories(cruller-icd SYSTEM PRIVATE ${LIBVA_INCLUDE_DIRS})
 
 target_compile_definitions(cruller-icd PRIVATE BUILTIN_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/builtin")
 foreach(name selftest transfer)

@@ -4,29 +4,23 @@
 #include "program/binary.h"
 #include "program/printf_format.h"
 #include "program/queue_format.h"
-#include "runtime/base/query.h"
+#include "runtime/api/extensions.h"
+#include "runtime/base/threads.h"
 #include "runtime/batch/batch.h"
 #include "runtime/device_enqueue/device_queue.h"
-#include "runtime/platform/platform.h"
 #include "runtime/program/checking.h"
 
-/* Those of the language, and those that concern only the driver. X(name, major, minor, patch) */
-#define ALL_EXTENSIONS(X) GEN_EXTENSIONS(X) X(cl_khr_icd, 1, 0, 0) GEN_IL_EXTENSIONS(X)
-
-#define EXTENSION_VERSION(name, major, minor, patch) {CL_MAKE_VERSION(major, minor, patch), #name},
 #define FEATURE_VERSION(name) {DRIVER_OPENCL_NUMERIC_VERSION, #name},
 #define IL_NAME(major, minor) " SPIR-V_" #major "." #minor
 #define IL_VERSION(major, minor) {CL_MAKE_VERSION(major, minor, 0), "SPIR-V"},
 #define LANGUAGE_VERSION(major, minor) {CL_MAKE_VERSION(major, minor, 0), "OpenCL C"},
 
-static const cl_name_version extensions[] = {ALL_EXTENSIONS(EXTENSION_VERSION)};
 static const cl_name_version features[] = {GEN_C_FEATURES(FEATURE_VERSION)};
 static const char il_names[] = GEN_SPIRV_VERSIONS(IL_NAME);
 static const cl_name_version ils[] = {GEN_SPIRV_VERSIONS(IL_VERSION)};
 static const cl_name_version languages[] = {GEN_C_VERSIONS(LANGUAGE_VERSION)};
 
 enum {
-    INTEL_VENDOR_ID = 0x8086,
     NARROWEST_SIMD = 8,
     L3_BYTES_PER_SLICE = 512 << 10, /* What is left for data beside local memory and the URB. */
     IEEE_FLOATS = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
@@ -70,7 +64,7 @@ static const struct constant {
     VALUE(COMPILER_AVAILABLE, cl_bool, CL_TRUE),
     VALUE(LINKER_AVAILABLE, cl_bool, CL_TRUE),
 
-    /* The compiler splits vectors into scalars, but merges the accesses of narrow ones into words. */
+    /* The compiler splits vectors into scalars, but merges the accesses of narrow ones into dwords. */
     VECTOR_WIDTH(NULL, CHAR, 4),
     VECTOR_WIDTH(NULL, SHORT, 2),
     VECTOR_WIDTH(NULL, INT, 1),
@@ -151,39 +145,15 @@ static const struct constant {
     VALUE(PARTITION_TYPE, cl_device_partition_property, 0),
 };
 
-static bool lists(const cl_name_version *list, size_t count, const char *name)
+static cl_int answer_features(struct query query)
 {
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(list[i].name, name) == 0)
-            return true;
-    return false;
-}
+    cl_name_version offered[ARRAY_SIZE(features)];
+    size_t count = 0;
 
-bool device_has(const char *name)
-{
-    return (lists(extensions, ARRAY_SIZE(extensions), name) || lists(features, ARRAY_SIZE(features), name)) &&
-           gen_device_offers(platform_chip(), name);
-}
-
-static cl_int answer_offered(struct query query, const cl_name_version *list, size_t count)
-{
-    cl_name_version offered[ARRAY_SIZE(extensions) + ARRAY_SIZE(features)];
-    size_t offered_count = 0;
-
-    for (size_t i = 0; i < count; i++)
-        if (device_has(list[i].name))
-            offered[offered_count++] = list[i];
-    return answer(query, offered, offered_count * sizeof(*offered));
-}
-
-static cl_int answer_extension_names(struct query query)
-{
-    char names[sizeof(extensions)], *end = names;
-
-    for (size_t i = 0; i < ARRAY_SIZE(extensions); i++)
-        if (device_has(extensions[i].name))
-            end = stpcpy(stpcpy(end, " "), extensions[i].name);
-    return answer_string(query, names + 1);
+    for (size_t i = 0; i < ARRAY_SIZE(features); i++)
+        if (device_has(features[i].name))
+            offered[count++] = features[i];
+    return answer(query, offered, count * sizeof(*offered));
 }
 
 static cl_device_atomic_capabilities atomic_capabilities(void)
@@ -195,17 +165,19 @@ static cl_device_atomic_capabilities atomic_capabilities(void)
            (device_has("__opencl_c_atomic_scope_all_devices") ? CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES : 0);
 }
 
-static cl_int answer_constant(struct query query, cl_device_info name)
+static cl_int answer_from_tables(cl_device_id device, cl_device_info name, struct query query)
 {
     static const cl_ulong zero;
 
     for (const struct constant *constant = constants; constant < constants + ARRAY_SIZE(constants);
-         constant++)
-        if (constant->name == name)
-            return answer(query,
-                          !constant->feature || device_has(constant->feature) ? constant->value : &zero,
-                          constant->size);
-    return CL_INVALID_VALUE;
+         constant++) {
+        if (constant->name == name) {
+            bool applies = !constant->feature || device_has(constant->feature);
+
+            return answer(query, applies ? constant->value : &zero, constant->size);
+        }
+    }
+    return extensions_get_info(SUBJECT_DEVICE, device, name, query);
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, QUERY_PARAMETERS)
@@ -220,11 +192,11 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, QUERY_PAR
     case CL_DEVICE_NAME:
         return answer_string(QUERY, chip->marketing_name);
     case CL_DEVICE_EXTENSIONS:
-        return answer_extension_names(QUERY);
+        return answer_extension_names(device, QUERY);
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-        return answer_offered(QUERY, extensions, ARRAY_SIZE(extensions));
+        return answer_extension_versions(device, QUERY);
     case CL_DEVICE_OPENCL_C_FEATURES:
-        return answer_offered(QUERY, features, ARRAY_SIZE(features));
+        return answer_features(QUERY);
     case CL_DEVICE_MAX_COMPUTE_UNITS:
         return answer_as(QUERY, cl_uint, device->node.eu_count);
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
@@ -260,7 +232,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, QUERY_PAR
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
         return answer_as(QUERY, size_t, NARROWEST_SIMD, 2 * NARROWEST_SIMD, 4 * NARROWEST_SIMD);
     default:
-        return answer_constant(QUERY, param_name);
+        return answer_from_tables(device, param_name, QUERY);
     }
 }
 

@@ -1,8 +1,6 @@
-/* How the ICD loader finds the driver's entry points. */
-#include <string.h>
-
+/* How the ICD loader and the application find the driver's entry points. */
+#include "runtime/api/extensions.h"
 #include "runtime/builtin/selftest.h"
-#include "runtime/platform/platform.h"
 
 DRIVER_EXPORT cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms,
                                             cl_uint *num_platforms)
@@ -10,22 +8,32 @@ DRIVER_EXPORT cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id 
     return clGetPlatformIDs(num_entries, platforms, num_platforms);
 }
 
+/* NULL if no extension has it. As OpenCL allows, the device need not offer the extension. */
+static void *find_extension_function(const char *name)
+{
+    for (size_t i = 0; i < extension_table_size; i++) {
+        const struct extension *extension = extension_table[i].extension;
+        const struct entry_point *entry = extension ? find_entry_point(extension->entry_points, name) : NULL;
+
+        if (entry)
+            return entry_point_address(entry);
+    }
+    return NULL;
+}
+
 DRIVER_EXPORT void *clGetExtensionFunctionAddress(const char *func_name)
 {
-    static const struct {
-        const char *name;
-        void *address;
-    } functions[] = {
-        {"clIcdGetPlatformIDsKHR", clIcdGetPlatformIDsKHR},
-        {"clGetKernelSubGroupInfoKHR", clGetKernelSubGroupInfo},
-        {"clCreateProgramWithILKHR", clCreateProgramWithIL},
-        {"clRunSelfTestCRULLER", clRunSelfTestCRULLER},
-    };
+    if (!func_name)
+        return NULL;
+    if (strcmp(func_name, "clIcdGetPlatformIDsKHR") == 0)
+        return clIcdGetPlatformIDsKHR;
+    if (strcmp(func_name, "clRunSelfTestCRULLER") == 0)
+        return clRunSelfTestCRULLER;
 
-    for (size_t i = 0; func_name && i < ARRAY_SIZE(functions); i++)
-        if (strcmp(functions[i].name, func_name) == 0)
-            return functions[i].address;
-    return NULL;
+    void *function = find_extension_function(func_name);
+    if (!function)
+        log_printf("clGetExtensionFunctionAddress: NULL: no extension of Cruller's has %s", func_name);
+    return function;
 }
 
 void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *func_name)
@@ -33,99 +41,124 @@ void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const ch
     return platform == &the_platform ? clGetExtensionFunctionAddress(func_name) : NULL;
 }
 
-/* The loader calls through every entry unchecked, so the optional features that the device lacks need
- * entries that refuse. The calling convention lets them ignore the arguments, and take each as a word. */
-#define IGNORED(number) __attribute__((unused)) uintptr_t ignored##number
-#define IGNORED_2 IGNORED(1), IGNORED(2)
-#define IGNORED_3 IGNORED_2, IGNORED(3)
-#define IGNORED_4 IGNORED_3, IGNORED(4)
-#define IGNORED_5 IGNORED_4, IGNORED(5)
-
-#define DEFINE_REFUSAL(name, status) \
-    static cl_int name(void)         \
-    {                                \
-        return status;               \
-    }
-
-#define DEFINE_CREATION_REFUSAL(name, ignored, status)   \
-    static void *name(ignored, cl_int *errcode_ret)      \
-    {                                                    \
-        return object_result(NULL, status, errcode_ret); \
-    }
-
-DEFINE_REFUSAL(refuse, CL_INVALID_OPERATION)
-DEFINE_REFUSAL(refuse_partition, CL_INVALID_VALUE)
-DEFINE_CREATION_REFUSAL(refuse_after_2, IGNORED_2, CL_INVALID_OPERATION)
-DEFINE_CREATION_REFUSAL(refuse_after_3, IGNORED_3, CL_INVALID_OPERATION)
-DEFINE_CREATION_REFUSAL(refuse_after_4, IGNORED_4, CL_INVALID_OPERATION)
-DEFINE_CREATION_REFUSAL(refuse_after_5, IGNORED_5, CL_INVALID_OPERATION)
-DEFINE_CREATION_REFUSAL(refuse_built_in_kernels, IGNORED_4, CL_INVALID_VALUE)
-
-#define ENTRY(name) .name = name
-#define INSTEAD(name, function) .name = (void *)function
-#define REFUSED(name) INSTEAD(name, refuse)
-#define NOT_CREATED(name, arguments_before_errcode) INSTEAD(name, refuse_after_##arguments_before_errcode)
-
 /* clang-format off */
-const cl_icd_dispatch dispatch_table = {
-    ENTRY(clGetPlatformIDs), ENTRY(clGetPlatformInfo), ENTRY(clGetDeviceIDs), ENTRY(clGetDeviceInfo),
-    ENTRY(clCreateContext), ENTRY(clCreateContextFromType), ENTRY(clRetainContext), ENTRY(clReleaseContext),
-    ENTRY(clGetContextInfo), ENTRY(clCreateCommandQueue), ENTRY(clRetainCommandQueue),
-    ENTRY(clReleaseCommandQueue), ENTRY(clGetCommandQueueInfo), ENTRY(clCreateBuffer), ENTRY(clCreateImage2D),
-    ENTRY(clCreateImage3D), ENTRY(clRetainMemObject), ENTRY(clReleaseMemObject),
-    ENTRY(clGetSupportedImageFormats), ENTRY(clGetMemObjectInfo), ENTRY(clGetImageInfo),
-    ENTRY(clCreateSampler), ENTRY(clRetainSampler), ENTRY(clReleaseSampler), ENTRY(clGetSamplerInfo),
-    ENTRY(clCreateProgramWithSource), ENTRY(clCreateProgramWithBinary), ENTRY(clRetainProgram),
-    ENTRY(clReleaseProgram), ENTRY(clBuildProgram), ENTRY(clUnloadCompiler), ENTRY(clGetProgramInfo),
-    ENTRY(clGetProgramBuildInfo), ENTRY(clCreateKernel), ENTRY(clCreateKernelsInProgram),
-    ENTRY(clRetainKernel), ENTRY(clReleaseKernel), ENTRY(clSetKernelArg), ENTRY(clGetKernelInfo),
-    ENTRY(clGetKernelWorkGroupInfo), ENTRY(clWaitForEvents), ENTRY(clGetEventInfo), ENTRY(clRetainEvent),
-    ENTRY(clReleaseEvent), ENTRY(clGetEventProfilingInfo), ENTRY(clFlush), ENTRY(clFinish),
-    ENTRY(clEnqueueReadBuffer), ENTRY(clEnqueueWriteBuffer), ENTRY(clEnqueueCopyBuffer),
-    ENTRY(clEnqueueReadImage), ENTRY(clEnqueueWriteImage), ENTRY(clEnqueueCopyImage),
-    ENTRY(clEnqueueCopyImageToBuffer), ENTRY(clEnqueueCopyBufferToImage), ENTRY(clEnqueueMapBuffer),
-    ENTRY(clEnqueueMapImage), ENTRY(clEnqueueUnmapMemObject), ENTRY(clEnqueueNDRangeKernel),
-    ENTRY(clEnqueueTask), ENTRY(clEnqueueMarker), ENTRY(clEnqueueWaitForEvents), ENTRY(clEnqueueBarrier),
-    ENTRY(clSetEventCallback), ENTRY(clCreateSubBuffer), ENTRY(clSetMemObjectDestructorCallback),
-    ENTRY(clCreateUserEvent), ENTRY(clSetUserEventStatus), ENTRY(clEnqueueReadBufferRect),
-    ENTRY(clEnqueueWriteBufferRect), ENTRY(clEnqueueCopyBufferRect), ENTRY(clRetainDevice),
-    ENTRY(clReleaseDevice), ENTRY(clCreateImage), ENTRY(clUnloadPlatformCompiler), ENTRY(clGetKernelArgInfo),
-    ENTRY(clEnqueueFillBuffer), ENTRY(clEnqueueFillImage), ENTRY(clEnqueueMigrateMemObjects),
-    ENTRY(clEnqueueMarkerWithWaitList), ENTRY(clEnqueueBarrierWithWaitList),
-    ENTRY(clCreateCommandQueueWithProperties), ENTRY(clCreateSamplerWithProperties), ENTRY(clCloneKernel),
-    ENTRY(clGetDeviceAndHostTimer), ENTRY(clGetHostTimer), ENTRY(clCreateBufferWithProperties),
-    ENTRY(clCreateImageWithProperties), ENTRY(clSetContextDestructorCallback),
-    ENTRY(clGetExtensionFunctionAddress), ENTRY(clGetExtensionFunctionAddressForPlatform), ENTRY(clSVMAlloc),
-    ENTRY(clSVMFree), ENTRY(clCompileProgram), ENTRY(clEnqueueSVMFree), ENTRY(clEnqueueSVMMemcpy),
-    ENTRY(clEnqueueSVMMemFill), ENTRY(clEnqueueSVMMap), ENTRY(clEnqueueSVMUnmap),
-    ENTRY(clEnqueueSVMMigrateMem), ENTRY(clSetKernelArgSVMPointer), ENTRY(clSetKernelExecInfo),
-    ENTRY(clGetKernelSubGroupInfo), ENTRY(clLinkProgram), ENTRY(clCreateProgramWithIL),
-    ENTRY(clSetProgramSpecializationConstant), ENTRY(clCreatePipe), ENTRY(clGetPipeInfo),
-    ENTRY(clSetDefaultDeviceCommandQueue),
 
-    INSTEAD(clCreateSubDevices, refuse_partition),
-    INSTEAD(clCreateProgramWithBuiltInKernels, refuse_built_in_kernels),
-    INSTEAD(clGetKernelSubGroupInfoKHR, clGetKernelSubGroupInfo),
+/* X(name, number of parameters) */
+#define CORE_FUNCTIONS(X) \
+    X(clGetPlatformIDs, 3) X(clGetPlatformInfo, 5) X(clGetDeviceIDs, 5) X(clGetDeviceInfo, 5) \
+    X(clCreateContext, 6) X(clCreateContextFromType, 5) X(clRetainContext, 1) X(clReleaseContext, 1) \
+    X(clGetContextInfo, 5) X(clCreateCommandQueue, 4) X(clRetainCommandQueue, 1) \
+    X(clReleaseCommandQueue, 1) X(clGetCommandQueueInfo, 5) X(clCreateBuffer, 5) X(clCreateImage2D, 8) \
+    X(clCreateImage3D, 10) X(clRetainMemObject, 1) X(clReleaseMemObject, 1) \
+    X(clGetSupportedImageFormats, 6) X(clGetMemObjectInfo, 5) X(clGetImageInfo, 5) X(clCreateSampler, 5) \
+    X(clRetainSampler, 1) X(clReleaseSampler, 1) X(clGetSamplerInfo, 5) X(clCreateProgramWithSource, 5) \
+    X(clCreateProgramWithBinary, 7) X(clRetainProgram, 1) X(clReleaseProgram, 1) X(clBuildProgram, 6) \
+    X(clGetProgramInfo, 5) X(clGetProgramBuildInfo, 6) X(clCreateKernel, 3) X(clCreateKernelsInProgram, 4) \
+    X(clRetainKernel, 1) X(clReleaseKernel, 1) X(clSetKernelArg, 4) X(clGetKernelInfo, 5) \
+    X(clGetKernelWorkGroupInfo, 6) X(clWaitForEvents, 2) X(clGetEventInfo, 5) X(clRetainEvent, 1) \
+    X(clReleaseEvent, 1) X(clGetEventProfilingInfo, 5) X(clFlush, 1) X(clFinish, 1) \
+    X(clEnqueueReadBuffer, 9) X(clEnqueueWriteBuffer, 9) X(clEnqueueCopyBuffer, 9) \
+    X(clEnqueueReadImage, 11) X(clEnqueueWriteImage, 11) X(clEnqueueCopyImage, 9) \
+    X(clEnqueueCopyImageToBuffer, 9) X(clEnqueueCopyBufferToImage, 9) X(clEnqueueMapBuffer, 10) \
+    X(clEnqueueMapImage, 12) X(clEnqueueUnmapMemObject, 6) X(clEnqueueNDRangeKernel, 9) X(clEnqueueTask, 5) \
+    X(clEnqueueMarker, 2) X(clEnqueueWaitForEvents, 3) X(clEnqueueBarrier, 1) X(clSetEventCallback, 4) \
+    X(clCreateSubBuffer, 5) X(clSetMemObjectDestructorCallback, 3) X(clCreateUserEvent, 2) \
+    X(clSetUserEventStatus, 2) X(clEnqueueReadBufferRect, 14) X(clEnqueueWriteBufferRect, 14) \
+    X(clEnqueueCopyBufferRect, 13) X(clRetainDevice, 1) X(clReleaseDevice, 1) X(clCreateImage, 6) \
+    X(clUnloadPlatformCompiler, 1) X(clGetKernelArgInfo, 6) X(clEnqueueFillBuffer, 9) \
+    X(clEnqueueFillImage, 8) X(clEnqueueMigrateMemObjects, 7) X(clEnqueueMarkerWithWaitList, 4) \
+    X(clEnqueueBarrierWithWaitList, 4) X(clCreateCommandQueueWithProperties, 4) \
+    X(clCreateSamplerWithProperties, 3) X(clCloneKernel, 2) X(clGetDeviceAndHostTimer, 3) \
+    X(clGetHostTimer, 2) X(clCreateBufferWithProperties, 6) X(clCreateImageWithProperties, 7) \
+    X(clSetContextDestructorCallback, 3) X(clCompileProgram, 9) X(clEnqueueSVMFree, 8) \
+    X(clEnqueueSVMMemcpy, 8) X(clEnqueueSVMMemFill, 8) X(clEnqueueSVMMap, 8) X(clEnqueueSVMUnmap, 5) \
+    X(clEnqueueSVMMigrateMem, 8) X(clSetKernelArgSVMPointer, 3) X(clSetKernelExecInfo, 4) \
+    X(clGetKernelSubGroupInfo, 8) X(clLinkProgram, 9) X(clCreateProgramWithIL, 4) \
+    X(clSetProgramSpecializationConstant, 4) X(clCreatePipe, 6) X(clGetPipeInfo, 5) \
+    X(clSetDefaultDeviceCommandQueue, 3)
 
-    REFUSED(clSetCommandQueueProperty), REFUSED(clEnqueueNativeKernel),
-    REFUSED(clSetProgramReleaseCallback),
-    REFUSED(clCreateSubDevicesEXT), REFUSED(clRetainDeviceEXT),
-    REFUSED(clReleaseDeviceEXT), REFUSED(clGetGLObjectInfo), REFUSED(clGetGLTextureInfo),
-    REFUSED(clEnqueueAcquireGLObjects), REFUSED(clEnqueueReleaseGLObjects), REFUSED(clGetGLContextInfoKHR),
-    REFUSED(clEnqueueAcquireEGLObjectsKHR), REFUSED(clEnqueueReleaseEGLObjectsKHR),
-    REFUSED(clGetDeviceIDsFromD3D10KHR), REFUSED(clEnqueueAcquireD3D10ObjectsKHR),
-    REFUSED(clEnqueueReleaseD3D10ObjectsKHR), REFUSED(clGetDeviceIDsFromD3D11KHR),
-    REFUSED(clEnqueueAcquireD3D11ObjectsKHR), REFUSED(clEnqueueReleaseD3D11ObjectsKHR),
-    REFUSED(clGetDeviceIDsFromDX9MediaAdapterKHR), REFUSED(clEnqueueAcquireDX9MediaSurfacesKHR),
-    REFUSED(clEnqueueReleaseDX9MediaSurfacesKHR),
+/* The loader calls through every slot unchecked, so those of features that the device lacks must refuse.
+ * CALL(name), CREATION(name, number of parameters before errcode_ret) */
+#define MISSING_FUNCTIONS(CALL, CREATION) \
+    CALL(clSetCommandQueueProperty) CALL(clEnqueueNativeKernel) CALL(clSetProgramReleaseCallback) \
+    CALL(clCreateSubDevicesEXT) CALL(clRetainDeviceEXT) CALL(clReleaseDeviceEXT) CALL(clGetGLObjectInfo) \
+    CALL(clGetGLTextureInfo) CALL(clEnqueueAcquireGLObjects) CALL(clEnqueueReleaseGLObjects) \
+    CALL(clGetGLContextInfoKHR) CALL(clEnqueueAcquireEGLObjectsKHR) CALL(clEnqueueReleaseEGLObjectsKHR) \
+    CALL(clGetDeviceIDsFromD3D10KHR) CALL(clEnqueueAcquireD3D10ObjectsKHR) \
+    CALL(clEnqueueReleaseD3D10ObjectsKHR) CALL(clGetDeviceIDsFromD3D11KHR) \
+    CALL(clEnqueueAcquireD3D11ObjectsKHR) CALL(clEnqueueReleaseD3D11ObjectsKHR) \
+    CALL(clGetDeviceIDsFromDX9MediaAdapterKHR) CALL(clEnqueueAcquireDX9MediaSurfacesKHR) \
+    CALL(clEnqueueReleaseDX9MediaSurfacesKHR) CREATION(clCreateFromGLBuffer, 3) \
+    CREATION(clCreateFromGLRenderbuffer, 3) CREATION(clCreateFromGLTexture, 5) \
+    CREATION(clCreateFromGLTexture2D, 5) CREATION(clCreateFromGLTexture3D, 5) \
+    CREATION(clCreateEventFromGLsyncKHR, 2) CREATION(clCreateFromEGLImageKHR, 5) \
+    CREATION(clCreateEventFromEGLSyncKHR, 3) CREATION(clCreateFromD3D10BufferKHR, 3) \
+    CREATION(clCreateFromD3D10Texture2DKHR, 4) CREATION(clCreateFromD3D10Texture3DKHR, 4) \
+    CREATION(clCreateFromD3D11BufferKHR, 3) CREATION(clCreateFromD3D11Texture2DKHR, 4) \
+    CREATION(clCreateFromD3D11Texture3DKHR, 4) CREATION(clCreateFromDX9MediaSurfaceKHR, 5) \
+    CALL(clGetKernelSubGroupInfoKHR)
 
-    NOT_CREATED(clCreateFromGLBuffer, 3),
-    NOT_CREATED(clCreateFromGLRenderbuffer, 3), NOT_CREATED(clCreateFromGLTexture, 5),
-    NOT_CREATED(clCreateFromGLTexture2D, 5), NOT_CREATED(clCreateFromGLTexture3D, 5),
-    NOT_CREATED(clCreateEventFromGLsyncKHR, 2), NOT_CREATED(clCreateFromEGLImageKHR, 5),
-    NOT_CREATED(clCreateEventFromEGLSyncKHR, 3), NOT_CREATED(clCreateFromD3D10BufferKHR, 3),
-    NOT_CREATED(clCreateFromD3D10Texture2DKHR, 4), NOT_CREATED(clCreateFromD3D10Texture3DKHR, 4),
-    NOT_CREATED(clCreateFromD3D11BufferKHR, 3), NOT_CREATED(clCreateFromD3D11Texture2DKHR, 4),
-    NOT_CREATED(clCreateFromD3D11Texture3DKHR, 4), NOT_CREATED(clCreateFromDX9MediaSurfaceKHR, 5),
-};
 /* clang-format on */
+
+CORE_FUNCTIONS(DEFINE_WRAPPER)
+DEFINE_WRAPPER_WITH(clSVMAlloc, 4, RETURNS_POINTER)
+
+static cl_int refuse(const char *function, cl_int status)
+{
+    log_failed_call(function, status, "the device lacks this feature");
+    return status;
+}
+
+/* The calling convention lets these ignore their arguments. */
+#define AS_IGNORED(number) __attribute__((unused)) AS_PARAMETER(number)
+
+#define DEFINE_REFUSAL_WITH(name, status) \
+    static cl_int refuse_##name(void)     \
+    {                                     \
+        return refuse(#name, status);     \
+    }
+
+#define DEFINE_CREATION_REFUSAL_WITH(name, count, status)                        \
+    static void *refuse_##name(EACH_OF_##count(AS_IGNORED), cl_int *errcode_ret) \
+    {                                                                            \
+        return object_result(NULL, refuse(#name, status), errcode_ret);          \
+    }
+
+#define DEFINE_REFUSAL(name) DEFINE_REFUSAL_WITH(name, CL_INVALID_OPERATION)
+#define DEFINE_CREATION_REFUSAL(name, count) DEFINE_CREATION_REFUSAL_WITH(name, count, CL_INVALID_OPERATION)
+
+MISSING_FUNCTIONS(DEFINE_REFUSAL, DEFINE_CREATION_REFUSAL)
+DEFINE_REFUSAL_WITH(clCreateSubDevices, CL_INVALID_VALUE)
+DEFINE_CREATION_REFUSAL_WITH(clCreateProgramWithBuiltInKernels, 4, CL_INVALID_VALUE)
+
+static void *from_extension_or(const char *name, void *refusal)
+{
+    void *function = find_extension_function(name);
+
+    return function ? function : refusal;
+}
+
+#define FILL(name, ...) dispatch_table.name = name;
+#define FILL_WITH_WRAPPER(name, ...) dispatch_table.name = (void *)logged_##name;
+#define FILL_MISSING(name, ...) dispatch_table.name = from_extension_or(#name, refuse_##name);
+
+__attribute__((constructor)) static void fill_dispatch_table(void)
+{
+    CORE_FUNCTIONS(FILL)
+    FILL(clSVMAlloc)
+
+    /* These have no failure to log, or log it themselves. */
+    FILL(clSVMFree)
+    FILL(clUnloadCompiler)
+    FILL(clGetExtensionFunctionAddress)
+    FILL(clGetExtensionFunctionAddressForPlatform)
+
+    MISSING_FUNCTIONS(FILL_MISSING, FILL_MISSING)
+    FILL_MISSING(clCreateSubDevices)
+    FILL_MISSING(clCreateProgramWithBuiltInKernels)
+
+    if (is_logging()) {
+        CORE_FUNCTIONS(FILL_WITH_WRAPPER)
+        FILL_WITH_WRAPPER(clSVMAlloc)
+    }
+}

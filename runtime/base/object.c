@@ -1,7 +1,6 @@
 #include "runtime/base/object.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "runtime/base/callbacks.h"
 
@@ -11,6 +10,8 @@
 #endif
 
 enum { RETIRED_OBJECTS = 64 };
+
+cl_icd_dispatch dispatch_table;
 
 struct destructor {
     struct callback callback; /* The newest runs them all. */
@@ -139,28 +140,4 @@ void *object_result(void *object, cl_int status, cl_int *errcode_ret)
         return object;
     object_drop(object);
     return NULL;
-}
-
-cl_int property_list_copy(struct property_list *copy, const void *properties)
-{
-    const cl_properties *end = properties;
-
-    if (!properties)
-        return CL_SUCCESS;
-    while (*end)
-        end += 2;
-    copy->bytes = (const char *)(end + 1) - (const char *)properties;
-    copy->items = malloc(copy->bytes);
-    if (!copy->items)
-        return CL_OUT_OF_HOST_MEMORY;
-    memcpy(copy->items, properties, copy->bytes);
-    return CL_SUCCESS;
-}
-
-bool property_is_repeated(const void *properties, const void *name)
-{
-    for (const cl_properties *earlier = properties; earlier != name; earlier += 2)
-        if (*earlier == *(const cl_properties *)name)
-            return true;
-    return false;
 }

@@ -4,7 +4,8 @@
 #include <CL/cl_icd.h>
 #include <stdatomic.h>
 
-#include "support/util.h"
+#include "runtime/base/log.h"
+#include "runtime/base/properties.h"
 
 struct object_class {
     cl_int invalid;                /* The error for a handle that is not of this class. */
@@ -19,7 +20,7 @@ struct object {
     _Atomic(struct destructor *) destructors;
 };
 
-extern const cl_icd_dispatch dispatch_table;
+extern cl_icd_dispatch dispatch_table; /* Filled when the driver is loaded. */
 
 /* For the few entry points that the loader looks up by name. */
 #define DRIVER_EXPORT __attribute__((visibility("default")))
@@ -45,12 +46,3 @@ cl_int object_add_destructor(void *handle, const struct object_class *class, des
 
 /* Ends a call that creates an object: gives the object, or destroys it if there was an error. */
 void *object_result(void *object, cl_int status, cl_int *errcode_ret);
-
-/* A copy of a list of name and value pairs that ends in a zero. The list may be NULL. */
-struct property_list {
-    cl_properties *items;
-    size_t bytes;
-};
-
-cl_int property_list_copy(struct property_list *copy, const void *properties);
-bool property_is_repeated(const void *properties, const void *name);

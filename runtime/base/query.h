@@ -4,6 +4,8 @@
 #include <CL/cl.h>
 #include <string.h>
 
+#include "runtime/base/log.h"
+
 struct query {
     size_t capacity;
     void *value;
@@ -13,7 +15,8 @@ struct query {
 static inline cl_int answer(struct query query, const void *data, size_t size)
 {
     if (query.value && query.capacity < size)
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the answer has %zu bytes, and there is room for %zu", size,
+                       query.capacity);
     if (query.value && size)
         memcpy(query.value, data, size);
     if (query.size)
@@ -24,6 +27,11 @@ static inline cl_int answer(struct query query, const void *data, size_t size)
 static inline cl_int answer_string(struct query query, const char *text)
 {
     return answer(query, text, strlen(text) + 1);
+}
+
+static inline cl_int unknown_query(cl_uint name)
+{
+    return failure(CL_INVALID_VALUE, "the query %#x is unknown", name);
 }
 
 #define answer_as(query, type, ...) answer(query, (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}))

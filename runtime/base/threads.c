@@ -3,8 +3,6 @@
 #include <signal.h>
 #include <time.h>
 
-#include "runtime/batch/batch.h"
-
 bool start_driver_thread(pthread_t *thread, void *(*function)(void *), void *argument)
 {
     sigset_t all, previous;

@@ -5,6 +5,7 @@
 
 #include "support/util.h"
 
+#define NANOSECONDS_PER_SECOND INT64_C(1000000000)
 #define MILLISECOND_NS UINT64_C(1000000)
 
 /* The thread takes no signals, which are the application's. */

@@ -12,9 +12,14 @@ struct _cl_device_id {
     struct object object;
     struct i915_node node;
     uint64_t memory_bytes, max_allocation_bytes;
+
+    bool has_pci_address; /* Not without sysfs, as in a chroot. */
+    cl_device_pci_bus_info_khr pci_address;
+    uint8_t pci_revision;
 };
 
 enum {
+    INTEL_VENDOR_ID = 0x8086,
     DEVICE_BASE_ALIGNMENT = 128, /* Of buffers and sub-buffers: that of the largest type. */
     DEVICE_CACHE_LINE_BYTES = 64,
     DEVICE_IMAGE_ALIGNMENT = 4, /* In texels: of the start and the rows of an image on a buffer. */
@@ -35,13 +40,14 @@ static inline size_t device_max_image_3d_side(const struct gen_device *chip)
 extern struct _cl_platform_id the_platform;
 extern const struct object_class device_class;
 
-/* The first call looks for the GPU. NULL when there is none. */
-cl_device_id platform_device(void);
+/* Looks for the GPU, once in a process, as i915_open does. NULL when there is none. */
+cl_device_id device_open(struct text *passed_over, bool *was_denied);
+bool device_has_pci_address(cl_device_id device);
 
 const struct gen_device *platform_chip(void); /* Once there is a device. */
 
 /* Whether `devices` is a well-formed list, perhaps an empty one, of our device. */
 cl_int check_device_list(cl_uint count, const cl_device_id *devices);
 
-/* Whether hw/features.h lists the extension or the feature of OpenCL C, and the chip has it. */
+/* Whether the device offers the extension, or the feature of OpenCL C. */
 bool device_has(const char *name);

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "runtime/base/query.h"
 #include "runtime/i915/bo.h"
 #include "runtime/queue/scheduler.h"
 
@@ -10,6 +9,7 @@ static void destroy_context(void *object)
 {
     cl_context context = object;
 
+    extensions_tear_down(SUBJECT_CONTEXT, context);
     if (context->scheduler)
         scheduler_destroy(context->scheduler);
     object_drop(context->transfers);
@@ -37,6 +37,9 @@ cl_int context_report(cl_context context, cl_int status, const char *format, ...
     struct report report = {.context = context};
     va_list args;
 
+    va_start(args, format);
+    note_cause(format, args);
+    va_end(args);
     if (!context->notify)
         return status;
     va_start(args, format);
@@ -46,19 +49,47 @@ cl_int context_report(cl_context context, cl_int status, const char *format, ...
     return status;
 }
 
-static cl_int check_properties(const cl_context_properties *properties)
+/* Those of the extensions before it, or of all for NULL. */
+static size_t extension_state_bytes(const struct extension *extension)
 {
-    for (const cl_context_properties *pair = properties; pair && pair[0]; pair += 2) {
-        if (property_is_repeated(properties, pair))
-            return CL_INVALID_PROPERTY;
-        if (pair[0] == CL_CONTEXT_PLATFORM) {
-            if ((cl_platform_id)pair[1] != &the_platform)
-                return CL_INVALID_PLATFORM;
-        } else if (pair[0] != CL_CONTEXT_INTEROP_USER_SYNC && pair[0] != CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL) {
-            return CL_INVALID_PROPERTY;
-        }
+    size_t bytes = 0;
+
+    for (size_t i = 0; extension_at(i) && extension_at(i)->extension != extension; i++)
+        bytes += align_up(extension_at(i)->extension->context_state_bytes, sizeof(max_align_t));
+    return bytes;
+}
+
+void *context_extension_state(cl_context context, const struct extension *extension)
+{
+    return (char *)context->extension_states + extension_state_bytes(extension);
+}
+
+static cl_int check_properties(const void *properties)
+{
+    for (const cl_properties *property = properties; property && *property;
+         property = property_next(property)) {
+        cl_properties name = *property;
+        bool is_core = name == CL_CONTEXT_PLATFORM || name == CL_CONTEXT_INTEROP_USER_SYNC;
+        bool is_hint = name == CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL;
+
+        if (property_is_repeated(properties, property))
+            return failure(CL_INVALID_PROPERTY, "the property %#x is repeated", (unsigned)name);
+        if (!is_core && !is_hint && !extensions_know_property(SUBJECT_CONTEXT, name))
+            return failure(CL_INVALID_PROPERTY, "the property %#x is unknown", (unsigned)name);
+        if (name == CL_CONTEXT_PLATFORM && (cl_platform_id)property[1] != &the_platform)
+            return CL_INVALID_PLATFORM;
     }
     return CL_SUCCESS;
+}
+
+static cl_int set_up_context(cl_context context, const cl_context_properties *properties)
+{
+    context->scheduler = scheduler_new(context);
+    if (!context->scheduler)
+        return failure(CL_OUT_OF_RESOURCES, "i915 gives no hardware context: %m");
+
+    cl_int status = property_list_copy(&context->properties, properties);
+    return status ? status : extensions_set_up(SUBJECT_CONTEXT, context, &context->properties);
 }
 
 cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_devices,
@@ -67,32 +98,34 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
 {
     cl_int status = check_properties(properties);
 
+    if (!status && !devices)
+        status = failure(CL_INVALID_VALUE, "there is no list of devices");
+    if (!status && user_data && !pfn_notify)
+        status = failure(CL_INVALID_VALUE, "there is user data, but no callback");
     if (!status)
-        status = !devices || (user_data && !pfn_notify) ? CL_INVALID_VALUE
-                                                        : check_device_list(num_devices, devices);
+        status = check_device_list(num_devices, devices);
     if (status)
         return object_result(NULL, status, errcode_ret);
 
-    cl_context context = object_new(&context_class, sizeof(*context));
+    cl_context context = object_new(&context_class, sizeof(*context) + extension_state_bytes(NULL));
     if (!context)
         return object_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
     pthread_mutex_init(&context->lock, NULL);
     context->device = devices[0];
     context->notify = pfn_notify;
     context->notify_data = user_data;
-    context->scheduler = scheduler_new(context);
-    status = context->scheduler ? property_list_copy(&context->properties, properties) : CL_OUT_OF_RESOURCES;
-    return object_result(context, status, errcode_ret);
+    return object_result(context, set_up_context(context, properties), errcode_ret);
 }
 
 cl_context clCreateContextFromType(const cl_context_properties *properties, cl_device_type device_type,
                                    context_notify pfn_notify, void *user_data, cl_int *errcode_ret)
 {
     cl_device_id device;
-    cl_int status = check_properties(properties);
+    cl_int found = clGetDeviceIDs(&the_platform, device_type, 1, &device, NULL);
+    cl_int status = check_properties(properties); /* Which exist depends on the device. */
 
     if (!status)
-        status = clGetDeviceIDs(&the_platform, device_type, 1, &device, NULL);
+        status = found;
     if (status)
         return object_result(NULL, status, errcode_ret);
     return clCreateContext(properties, 1, &device, pfn_notify, user_data, errcode_ret);
@@ -129,6 +162,6 @@ cl_int clGetContextInfo(cl_context context, cl_context_info param_name, QUERY_PA
     case CL_CONTEXT_PROPERTIES:
         return answer(QUERY, context->properties.items, context->properties.bytes);
     default:
-        return CL_INVALID_VALUE;
+        return extensions_get_info(SUBJECT_CONTEXT, context, param_name, QUERY);
     }
 }

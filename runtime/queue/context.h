@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-#include "runtime/platform/platform.h"
+#include "runtime/platform/extension.h"
 
 typedef void(CL_CALLBACK *context_notify)(const char *message, const void *details, size_t details_size,
                                           void *user_data);
@@ -22,9 +22,15 @@ struct _cl_context {
     bool has_tried_transfers;
     cl_command_queue default_queue; /* On the device. Not held. */
     struct tree *last_tree;         /* Of those that run, or wait for their turn. */
+
+    max_align_t extension_states[];
 };
 
 extern const struct object_class context_class;
 
-/* Tells the application's callback, if it has one, the cause of an error. Returns `status`. */
+/* The extension's `context_state_bytes`, which start as zeros. The device must offer the extension. */
+void *context_extension_state(cl_context context, const struct extension *extension);
+
+/* As `failure`, and also tells the application's callback, if it has one. For causes that no error code
+ * names. */
 cl_int context_report(cl_context context, cl_int status, const char *format, ...) PRINTF_LIKE(3);

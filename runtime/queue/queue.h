@@ -23,6 +23,9 @@ struct _cl_command_queue {
 
 extern const struct object_class queue_class;
 
+cl_command_queue queue_new(cl_context context,
+                           cl_command_queue_properties flags); /* NULL when memory ran out. */
+
 static inline bool queue_is_on_host(cl_command_queue queue)
 {
     return object_is(queue, &queue_class) && !queue->records;

@@ -6,6 +6,16 @@ target_link_libraries(test_scratch PUBLIC test_main support)
 
 cruller_test(driver_launches ON_CHIPS LIBRARIES test_gpu program SOURCES arguments.c codes.c edges.c images.c launches.c leniency.c platform.c svm.c)
 cruller_test(runtime ON_GPU LIBRARIES test_gpu SOURCES buffers.c callbacks.c events.c forks.c lifetimes.c maps.c programs.c)
+
+# A new file of extensions/ runs on every chip. A new subfolder with a CMakeLists.txt is added too.
+file(GLOB extension_tests CONFIGURE_DEPENDS extensions/*.c)
+cruller_test(extensions ON_CHIPS LIBRARIES test_gpu test_scratch SOURCES ${extension_tests})
+file(GLOB subfolder_lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list ${subfolder_lists})
+    get_filename_component(subfolder ${list} DIRECTORY)
+    add_subdirectory(${subfolder})
+endforeach()
+
 cruller_test(host_memory SOURCES host_memory.c ${PROJECT_SOURCE_DIR}/runtime/platform/host_memory.c LIBRARIES test_scratch)
 cruller_test(driver_cache ON_GPU SOURCES cache.c LIBRARIES test_gpu test_scratch)
 
