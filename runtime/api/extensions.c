@@ -34,7 +34,8 @@ const struct extension_row extension_table[] = {API_EXTENSIONS(ROW)};
 const size_t extension_table_size = ARRAY_SIZE(extension_table);
 _Static_assert(ARRAY_SIZE(extension_table) <= MAX_EXTENSIONS, "raise MAX_EXTENSIONS");
 
-static const cl_name_version of_language[] = {GEN_EXTENSIONS(NAME_AND_VERSION) GEN_IL_EXTENSIONS(NAME_AND_VERSION)};
+static const cl_name_version of_language[] = {GEN_EXTENSIONS(NAME_AND_VERSION)
+                                                  GEN_IL_EXTENSIONS(NAME_AND_VERSION)};
 
 struct listing {
     cl_name_version items[1 + ARRAY_SIZE(of_language) + ARRAY_SIZE(extension_table)];

@@ -46,7 +46,8 @@ uintptr_t call_and_log(const char *name, void *function, enum entry_result resul
     else if (result == RETURNS_OBJECT)
         status = *(cl_int *)*errcode_ret;
     else if (!value)
-        log_printf("%s: NULL: %s", name, causes.length ? text_string(&causes) : "an argument is wrong, or memory ran out");
+        log_printf("%s: NULL: %s", name,
+                   causes.length ? text_string(&causes) : "an argument is wrong, or memory ran out");
     if (status)
         log_failed_call(name, status, text_string(&causes));
     text_free(&causes);

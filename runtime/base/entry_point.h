@@ -5,7 +5,8 @@
  *     DEFINE_ENTRY_POINTS(entry_points, FUNCTIONS);
  *
  * A function returns its status, or else an object, with `errcode_ret` as its last parameter. Every parameter
- * in OpenCL is an integer or a pointer, which the calling convention lets the wrappers take as a uintptr_t. */
+ * in OpenCL is an integer or a pointer, which the calling convention lets the wrappers take as a uintptr_t.
+ */
 #pragma once
 
 #include "support/util.h"
@@ -49,17 +50,18 @@ uintptr_t call_and_log(const char *name, void *function, enum entry_result resul
 #define AS_ZERO(number) 0
 
 /* It does not compile unless the count is right. */
-#define RESULT_OF(name, count) _Generic(name(EACH_OF_##count(AS_ZERO)), int32_t: RETURNS_STATUS, default: RETURNS_OBJECT)
+#define RESULT_OF(name, count) \
+    _Generic(name(EACH_OF_##count(AS_ZERO)), int32_t: RETURNS_STATUS, default: RETURNS_OBJECT)
 
-#define DEFINE_WRAPPER_WITH(name, count, result) \
-    static uintptr_t logged_##name(EACH_OF_##count(AS_PARAMETER)) \
-    { \
+#define DEFINE_WRAPPER_WITH(name, count, result)                                    \
+    static uintptr_t logged_##name(EACH_OF_##count(AS_PARAMETER))                   \
+    {                                                                               \
         uintptr_t arguments[MAX_ENTRY_PARAMETERS] = {EACH_OF_##count(AS_ARGUMENT)}; \
-        return call_and_log(#name, name, result, count, arguments); \
+        return call_and_log(#name, name, result, count, arguments);                 \
     }
 #define DEFINE_WRAPPER(name, count) DEFINE_WRAPPER_WITH(name, count, RESULT_OF(name, count))
 #define ENTRY_POINT(name, count) {#name, name, logged_##name},
 
 #define DEFINE_ENTRY_POINTS(list, FUNCTIONS) \
-    FUNCTIONS(DEFINE_WRAPPER) \
+    FUNCTIONS(DEFINE_WRAPPER)                \
     static const struct entry_point list[] = {FUNCTIONS(ENTRY_POINT){0}}

@@ -31,7 +31,8 @@ cl_int property_list_copy(struct property_list *copy, const void *properties)
 
 const cl_properties *property_find(const void *properties, cl_properties name)
 {
-    for (const cl_properties *property = properties; property && *property; property = property_next(property))
+    for (const cl_properties *property = properties; property && *property;
+         property = property_next(property))
         if (*property == name)
             return property + 1;
     return NULL;

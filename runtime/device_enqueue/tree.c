@@ -196,10 +196,15 @@ static cl_int set_up(struct tree *tree, cl_kernel kernel)
 
 static cl_int submit(struct tree *tree, const struct enqueue *request)
 {
-    struct enqueue gate = *request,
-                   visible = {request->queue, request->type, false, 1, &tree->done, &tree->visible};
+    struct enqueue gate = *request;
+    struct enqueue visible = {.queue = request->queue,
+                              .type = request->type,
+                              .wait_count = 1,
+                              .wait_list = &tree->done,
+                              .event = &tree->visible};
 
     gate.event = &tree->gate;
+    tree->commands.queue->priority = request->queue->priority;
 
     cl_int status = enqueue_submit(&gate, NULL);
     return status ? status : enqueue_submit(&visible, NULL);

@@ -2,7 +2,8 @@
 #include "runtime/platform/extension.h"
 
 cl_command_queue clCreateCommandQueueWithPropertiesKHR(cl_context context, cl_device_id device,
-                                                       const cl_queue_properties_khr *properties, cl_int *errcode_ret)
+                                                       const cl_queue_properties_khr *properties,
+                                                       cl_int *errcode_ret)
 {
     return clCreateCommandQueueWithProperties(context, device, properties, errcode_ret);
 }
@@ -20,8 +21,9 @@ cl_program clCreateProgramWithILKHR(cl_context context, const void *il, size_t l
 DEFINE_ENTRY_POINTS(il_entry_points, IL_FUNCTIONS);
 const struct extension cl_khr_il_program_extension = {.entry_points = il_entry_points};
 
-cl_int clGetKernelSubGroupInfoKHR(cl_kernel in_kernel, cl_device_id in_device, cl_kernel_sub_group_info param_name,
-                                  size_t input_value_size, const void *input_value, QUERY_PARAMETERS)
+cl_int clGetKernelSubGroupInfoKHR(cl_kernel in_kernel, cl_device_id in_device,
+                                  cl_kernel_sub_group_info param_name, size_t input_value_size,
+                                  const void *input_value, QUERY_PARAMETERS)
 {
     return clGetKernelSubGroupInfo(in_kernel, in_device, param_name, input_value_size, input_value,
                                    param_value_size, param_value, param_value_size_ret);

@@ -74,7 +74,8 @@ bool extensions_know_property(enum subject subject, cl_properties name)
 
 static bool adds_any_of(const struct extension_hooks *hooks, const struct property_list *properties)
 {
-    for (const cl_properties *property = properties->items; property && *property; property = property_next(property))
+    for (const cl_properties *property = properties->items; property && *property;
+         property = property_next(property))
         if (adds_property(hooks, *property))
             return true;
     return false;

@@ -36,7 +36,8 @@ struct extension_hooks {
 /* Any member may be left out. */
 struct extension {
     bool (*is_offered)(cl_device_id device); /* Asked once, in every process that lists platforms. */
-    const struct entry_point *entry_points;  /* One that the loader calls takes its slot in the dispatch table. */
+    const struct entry_point
+        *entry_points; /* One that the loader calls takes its slot in the dispatch table. */
     struct extension_hooks hooks[SUBJECT_COUNT];
     size_t context_state_bytes; /* See context_extension_state. */
 };

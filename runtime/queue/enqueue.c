@@ -48,7 +48,9 @@ cl_int enqueue_submit(const struct enqueue *request, struct work *work)
     event->queue = object_hold(request->queue);
     event->work = work;
 
-    cl_int status = scheduler_enqueue(event, request);
+    cl_int status = event_copy_fences(event, request->fences, request->fence_count);
+    if (!status)
+        status = scheduler_enqueue(event, request);
     if (status == CL_SUCCESS && request->event)
         *request->event = event;
     else

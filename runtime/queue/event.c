@@ -1,6 +1,8 @@
 #include "runtime/queue/event.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "runtime/base/query.h"
 #include "runtime/queue/scheduler.h"
@@ -16,6 +18,9 @@ static void destroy_event(void *object)
     }
     if (event->dependencies != &event->only_dependency)
         free(event->dependencies);
+    while (event->fence_count)
+        event_drop_last_fence(event);
+    free(event->fences);
     work_free(event->work);
     object_drop(event->queue);
     object_drop(event->context);
@@ -45,6 +50,29 @@ cl_int check_events(cl_context context, cl_uint count, const cl_event *events)
             return CL_INVALID_CONTEXT;
     }
     return CL_SUCCESS;
+}
+
+cl_int event_copy_fences(cl_event event, const struct pollfd *fences, unsigned count)
+{
+    if (!count)
+        return CL_SUCCESS;
+    event->fences = calloc(count, sizeof(*fences));
+    if (!event->fences)
+        return CL_OUT_OF_HOST_MEMORY;
+    for (unsigned i = 0; i < count; i++) {
+        int copy = fcntl(fences[i].fd, F_DUPFD_CLOEXEC, 0);
+
+        if (copy < 0)
+            return failure(CL_OUT_OF_RESOURCES, "cannot keep a fence's descriptor: %m");
+        event->fences[event->fence_count++] = (struct pollfd){.fd = copy, .events = fences[i].events};
+    }
+    return CL_SUCCESS;
+}
+
+void event_drop_last_fence(cl_event event)
+{
+    event->fence_count--;
+    close(event->fences[event->fence_count].fd);
 }
 
 void event_run_callbacks(cl_event event, struct event_callback *callbacks)
@@ -167,7 +195,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info param_name, QUERY_PARAMETERS
             scheduler_flush(event->context->scheduler, true);
         return answer_as(QUERY, cl_int, event->status);
     default:
-        return CL_INVALID_VALUE;
+        return unknown_query(param_name);
     }
 }
 
@@ -190,6 +218,6 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name, QUE
     case CL_PROFILING_COMMAND_COMPLETE:
         return answer_as(QUERY, cl_ulong, MAX(event->times[TIME_ENDED], event->children_end_time));
     default:
-        return CL_INVALID_VALUE;
+        return unknown_query(param_name);
     }
 }

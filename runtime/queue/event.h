@@ -6,7 +6,7 @@
 
 typedef void(CL_CALLBACK *event_notify)(cl_event event, cl_int status, void *user_data);
 
-/* The driver's own. It runs when the event settles, on the thread that takes that step. */
+/* The driver's own. It runs when the event is finalised, on the thread that takes that step. */
 struct event_callback {
     struct event_callback *next;
     cl_int trigger;
@@ -46,6 +46,8 @@ struct _cl_event {
 
     /* The rest is under the scheduler's lock. */
     struct work *work;
+    struct pollfd *fences; /* Those that it has not yet seen signalled. */
+    unsigned fence_count;
     struct event_callback *callbacks;
     struct status_callback *status_callbacks; /* Those that are not due yet. */
     uint64_t callback_ticket;                 /* What a wait for it must also wait for. */
@@ -56,8 +58,8 @@ struct _cl_event {
     uint64_t batch_serial; /* The batch that it is in; before that, the last one that it follows. */
     uint64_t number;       /* Its place in the queue. */
     bool is_in_batch;
-    bool follows_all; /* It waits for every earlier command of the queue. */
-    bool is_settled;  /* It has ended, and holds no objects. */
+    bool follows_all;  /* It waits for every earlier command of the queue. */
+    bool is_finalised; /* It has ended, and holds no objects. */
     TAILQ_ENTRY(_cl_event) queue_link, stage_link;
 };
 
@@ -65,6 +67,9 @@ extern const struct object_class event_class;
 
 cl_event event_new(cl_context context, cl_command_type type);
 cl_int check_events(cl_context context, cl_uint count, const cl_event *events);
+
+cl_int event_copy_fences(cl_event event, const struct pollfd *fences, unsigned count);
+void event_drop_last_fence(cl_event event);
 
 /* Runs the list, and frees it. */
 void event_run_callbacks(cl_event event, struct event_callback *callbacks);

@@ -22,6 +22,7 @@ cl_command_queue queue_new(cl_context context, cl_command_queue_properties flags
     if (queue) {
         queue->context = object_hold(context);
         queue->flags = flags;
+        queue->priority = PRIORITY_NORMAL;
         TAILQ_INIT(&queue->commands);
     }
     return queue;

@@ -1,21 +1,25 @@
 /* Queues, and how a call puts a command on one. */
 #pragma once
 
+#include <poll.h>
 #include <sys/queue.h>
 
 #include "runtime/queue/context.h"
 
 TAILQ_HEAD(event_list, _cl_event);
 
+enum priority { PRIORITY_LOW, PRIORITY_NORMAL, PRIORITY_HIGH, PRIORITY_COUNT };
+
 struct _cl_command_queue {
     struct object object;
     cl_context context;
     cl_command_queue_properties flags;
     struct property_list properties;
+    enum priority priority;
     cl_mem records; /* Only a queue on the device has them. */
 
     /* Under the scheduler's lock. */
-    struct event_list commands; /* Those that have not settled, oldest first. */
+    struct event_list commands; /* Those that have not been finalised, oldest first. */
     cl_event barrier;           /* The newest of them that every later command must follow. */
     uint64_t command_count;
     uint64_t callback_ticket; /* The newest of any of its commands. */
@@ -42,6 +46,9 @@ struct work {
     void (*run)(struct work *work); /* On the host, after the launch. May be NULL. */
     void **held;                    /* Objects that must outlive the work. */
     unsigned held_count;
+
+    /* Is told when the launch ran. May be NULL. */
+    void (*note_times)(const struct launch *launch, uint64_t start, uint64_t end);
 };
 
 /* Zeroed; NULL when memory ran out. */
@@ -57,12 +64,22 @@ struct enqueue {
     cl_uint wait_count;
     const cl_event *wait_list;
     cl_event *event;
+
+    /* Sync files or dma-bufs. Once its other dependencies are met, the command waits for each of them to poll
+     * as ready, without holding up other commands. It keeps copies of the descriptors. */
+    const struct pollfd *fences;
+    unsigned fence_count;
 };
 
 /* The parameters that end such a call, and the request that they make along with `command_queue`. */
 #define EVENT_PARAMETERS cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event
-#define ENQUEUE(type, blocking) \
-    (&(const struct enqueue){command_queue, type, blocking, num_events_in_wait_list, event_wait_list, event})
+#define ENQUEUE(command_type, is_blocking)                          \
+    (&(const struct enqueue){.queue = command_queue,                \
+                             .type = (command_type),                \
+                             .blocking = (is_blocking),             \
+                             .wait_count = num_events_in_wait_list, \
+                             .wait_list = event_wait_list,          \
+                             .event = event})
 
 cl_int enqueue_check(const struct enqueue *request);
 

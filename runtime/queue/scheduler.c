@@ -1,4 +1,20 @@
-/* Which thread takes the scheduler's steps: whichever waits for a result, and otherwise a worker. */
+/* The command scheduler. A context's commands form one dependency graph, whose edges are the wait lists and
+ * the order of each queue. A command counts its unmet edges, and goes through these stages:
+ *
+ * 1. Ready: the count is zero. One hardware context runs all batches in order, so for a command that needs no
+ *    host work an edge is met as soon as the awaited command is attached to a batch.
+ * 2. Fenced: a ready command with unsignalled fences of other drivers is set aside (fences.c).
+ * 3. Started: host work runs on the spot. A launch is encoded into the open batch, in pieces if it is long,
+ * and attached to the batch of its last piece. A command without work is attached to the batch that it
+ * follows.
+ * 4. In flight: the open batch is submitted if the GPU is idle, or else when it is full, when the priority
+ *    changes, or when there is no more to encode (inflight.c).
+ * 5. Ended: batches are retired oldest first, which ends their commands and meets the remaining edges.
+ * 6. Finalised: outside the lock, the command lets go of its objects. Only now does a wait for it return.
+ *
+ * take_step makes one such move. A thread that waits for a result takes the steps itself, which spares the
+ * common enqueue-then-wait a thread switch. A worker thread takes those that a returning call leaves behind.
+ * One lock guards it all, and is dropped around host work, sleep in i915, and destructors. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,11 +35,13 @@ struct scheduler *scheduler_new(cl_context context)
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .progress = PTHREAD_COND_INITIALIZER,
         .worker_call = PTHREAD_COND_INITIALIZER,
-        .ready_launches = TAILQ_HEAD_INITIALIZER(scheduler->ready_launches),
         .ready_others = TAILQ_HEAD_INITIALIZER(scheduler->ready_others),
+        .fenced = TAILQ_HEAD_INITIALIZER(scheduler->fenced),
         .ended = TAILQ_HEAD_INITIALIZER(scheduler->ended),
-        .flights = TAILQ_HEAD_INITIALIZER(scheduler->flights),
+        .batches = TAILQ_HEAD_INITIALIZER(scheduler->batches),
     };
+    for (unsigned priority = 0; priority < PRIORITY_COUNT; priority++)
+        TAILQ_INIT(&scheduler->ready_launches[priority]);
     if (i915_claim(&context->device->node) && stream_init(&scheduler->stream, &context->device->node))
         return scheduler;
     free(scheduler);
@@ -52,11 +70,14 @@ static cl_int refuse_child(cl_context context)
                           "a forked child cannot use its parent's context; it must create one of its own");
 }
 
-/* Every command holds the context, so none is left. The last of them may have settled on the worker. */
+/* Every command holds the context, so none is left. The last of them may have been finalised on the worker.
+ */
 void scheduler_destroy(struct scheduler *scheduler)
 {
-    if (!enter(scheduler))
-        return free(scheduler);
+    if (!enter(scheduler)) {
+        free(scheduler);
+        return;
+    }
 
     bool has_worker = scheduler->has_worker;
     bool is_worker = has_worker && pthread_equal(scheduler->worker, pthread_self());
@@ -65,6 +86,7 @@ void scheduler_destroy(struct scheduler *scheduler)
     pthread_cond_signal(&scheduler->worker_call);
     pthread_mutex_unlock(&scheduler->lock);
 
+    stop_fence_poller(scheduler);
     if (is_worker) {
         pthread_detach(scheduler->worker);
         return;
@@ -75,26 +97,30 @@ void scheduler_destroy(struct scheduler *scheduler)
 }
 
 /* More launches often follow, and waking the worker for each would cost more than the launch. */
-static void nap(struct scheduler *scheduler)
+static void linger(struct scheduler *scheduler)
 {
-    enum { NAP_NANOSECONDS = 250000 };
+    enum { LINGER_NANOSECONDS = 250000 };
 
-    scheduler->is_napping = true;
-    wait_until(&scheduler->worker_call, &scheduler->lock, monotonic_ns() + NAP_NANOSECONDS);
-    scheduler->is_napping = false;
+    scheduler->is_lingering = true;
+    wait_until(&scheduler->worker_call, &scheduler->lock, monotonic_ns() + LINGER_NANOSECONDS);
+    scheduler->is_lingering = false;
 }
 
 static void *run_worker(void *argument)
 {
     struct scheduler *scheduler = argument;
+    bool was_busy = false;
 
     pthread_mutex_lock(&scheduler->lock);
-    for (bool was_busy = false, is_busy; !scheduler->is_stopping; was_busy = is_busy) {
-        is_busy = take_step(scheduler, true);
-        if (!is_busy && was_busy)
-            nap(scheduler);
-        else if (!is_busy)
+    while (!scheduler->is_stopping) {
+        if (take_step(scheduler, true)) {
+            was_busy = true;
+        } else if (was_busy) {
+            was_busy = false;
+            linger(scheduler);
+        } else {
             pthread_cond_wait(&scheduler->worker_call, &scheduler->lock);
+        }
     }
     pthread_mutex_unlock(&scheduler->lock);
     if (scheduler->worker_must_free)
@@ -102,14 +128,12 @@ static void *run_worker(void *argument)
     return NULL;
 }
 
-/* Ends a call: leaves what remains to be done to the worker, and to any thread that waits. Unless it is
- * urgent, batches can wait for the end of a nap. */
-static void hand_over(struct scheduler *scheduler, bool is_urgent)
+void hand_over(struct scheduler *scheduler, bool is_urgent)
 {
     bool has_commands = !TAILQ_EMPTY(&scheduler->ready_others) || !TAILQ_EMPTY(&scheduler->ended) ||
-                        !TAILQ_EMPTY(&scheduler->ready_launches);
-    bool has_steps = has_commands || (scheduler->flight_count && !scheduler->is_watched);
-    bool wakes_worker = has_steps && (has_commands || is_urgent || !scheduler->is_napping);
+                        most_urgent_launches(scheduler);
+    bool has_steps = has_commands || (scheduler->batch_count && !scheduler->is_retiring);
+    bool wakes_worker = has_steps && (has_commands || is_urgent || !scheduler->is_lingering);
 
     if (has_steps && !scheduler->has_worker)
         scheduler->has_worker = start_driver_thread(&scheduler->worker, run_worker, scheduler);
@@ -126,7 +150,13 @@ static void work_or_sleep(struct scheduler *scheduler)
         pthread_cond_wait(&scheduler->progress, &scheduler->lock);
 }
 
-/* A marker or barrier without a wait list follows all earlier commands. Returns how many that takes. */
+static bool is_in_order(cl_command_queue queue)
+{
+    return !(queue->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+}
+
+/* Adds edges back to the last command that itself follows all. Returns their number; without `edges`, only
+ * that. */
 static unsigned follow_all_earlier(cl_event event, struct dependency *edges)
 {
     unsigned count = 0;
@@ -146,13 +176,13 @@ static unsigned follow_all_earlier(cl_event event, struct dependency *edges)
 static bool join_queue(cl_event event, const struct enqueue *request)
 {
     cl_command_queue queue = event->queue;
-    bool in_order = !(queue->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     bool is_barrier = event->type == CL_COMMAND_BARRIER;
+    bool is_marker = event->type == CL_COMMAND_MARKER;
 
-    event->follows_all =
-        in_order || (!request->wait_count && (is_barrier || event->type == CL_COMMAND_MARKER));
+    event->follows_all = is_in_order(queue) || ((is_barrier || is_marker) && !request->wait_count);
 
-    size_t count = (size_t)request->wait_count + (event->follows_all ? follow_all_earlier(event, NULL) : 1);
+    size_t within_queue = event->follows_all ? follow_all_earlier(event, NULL) : 1;
+    size_t count = request->wait_count + within_queue;
     struct dependency *edges = count > 1 ? calloc(count, sizeof(*edges)) : &event->only_dependency;
     if (!edges)
         return false;
@@ -181,26 +211,28 @@ cl_int scheduler_enqueue(cl_event event, const struct enqueue *request)
     if (!enter(scheduler))
         return refuse_child(event->context);
 
-    bool was_idle = !scheduler->flight_count;
+    bool was_idle = !scheduler->batch_count;
     cl_int status = scheduler->failure;
-    if (status || !join_queue(event, request)) {
+    if (!status && !join_queue(event, request))
+        status = CL_OUT_OF_HOST_MEMORY;
+    if (status) {
         pthread_mutex_unlock(&scheduler->lock);
-        return status ? status : CL_OUT_OF_HOST_MEMORY;
+        return status;
     }
 
     if (!event->unmet_dependencies)
         start_command(scheduler, event);
     if (event_has_ended(event))
-        settle(scheduler, event);
-    while (request->blocking && !event->is_settled)
+        finalise(scheduler, event);
+    while (request->blocking && !event->is_finalised)
         work_or_sleep(scheduler);
     status = request->blocking ? event->status : scheduler->failure;
 
     uint64_t ticket = request->blocking ? event->callback_ticket : 0;
 
     /* An idle GPU gets the launch at once. Its caller often waits next, so the worker is left asleep. */
-    if (was_idle && event->is_in_batch && !event_has_ended(event) && scheduler->flight_count == 1) {
-        submit_open_flight(scheduler);
+    if (was_idle && event->is_in_batch && !event_has_ended(event) && scheduler->batch_count == 1) {
+        submit_open_batch(scheduler);
         pthread_mutex_unlock(&scheduler->lock);
     } else {
         hand_over(scheduler, !event->is_in_batch);
@@ -218,12 +250,12 @@ bool scheduler_follows_launch(const struct enqueue *request)
 {
     cl_command_queue queue = request->queue;
     struct scheduler *scheduler = queue->context->scheduler;
-    bool in_order = !(queue->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 
     if (!enter(scheduler))
         return false;
 
-    bool follows = is_pending_on_gpu(in_order ? TAILQ_LAST(&queue->commands, event_list) : queue->barrier);
+    cl_event before = is_in_order(queue) ? TAILQ_LAST(&queue->commands, event_list) : queue->barrier;
+    bool follows = is_pending_on_gpu(before);
     for (cl_uint i = 0; i < request->wait_count; i++)
         follows |= is_pending_on_gpu(request->wait_list[i]);
     pthread_mutex_unlock(&scheduler->lock);
@@ -235,7 +267,7 @@ void scheduler_flush(struct scheduler *scheduler, bool is_polled)
     if (!enter(scheduler))
         return;
 
-    submit_open_flight(scheduler);
+    submit_open_batch(scheduler);
     hand_over(scheduler, is_polled);
 }
 
@@ -252,7 +284,7 @@ void scheduler_wait(cl_event event)
     if (!enter(scheduler))
         return;
 
-    while (!event->is_settled)
+    while (!event->is_finalised)
         work_or_sleep(scheduler);
     hand_over_and_await(scheduler, event->callback_ticket);
 }
@@ -350,7 +382,7 @@ cl_int scheduler_add_status_callback(struct status_callback *callback)
     event->status_callbacks = callback;
     if (is_due)
         post_due_callbacks(event);
-    hand_over_and_await(context->scheduler, is_due && event_has_ended(event) ? event->callback_ticket : 0);
+    hand_over_and_await(context->scheduler, event_has_ended(event) ? event->callback_ticket : 0);
     object_drop(context);
     return CL_SUCCESS;
 }

@@ -1,5 +1,4 @@
-/* Runs the commands of a context in an order that their dependencies allow. docs/real-gpu.md describes how.
- */
+/* Runs the commands of a context in an order that their dependencies allow. */
 #pragma once
 
 #include "runtime/queue/event.h"
@@ -39,5 +38,5 @@ bool scheduler_defer_callback(cl_event event, struct event_callback *callback);
 /* Takes over the callback, unless it fails. */
 cl_int scheduler_add_status_callback(struct status_callback *callback);
 
-/* Launches that print take turns at it, and leave its first word zero. NULL when memory ran out. */
+/* Launches that print take turns at it, and leave its first dword zero. NULL when memory ran out. */
 struct bo *scheduler_printf_buffer(struct scheduler *scheduler);
