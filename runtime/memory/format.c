@@ -1,9 +1,12 @@
 #include "runtime/memory/format.h"
 
+#include <CL/cl_ext.h>
 #include <math.h>
 #include <string.h>
 
 #include "runtime/memory/memory.h"
+
+#define UNWRITTEN (CL_MEM_READ_ONLY | CL_MEM_NO_ACCESS_INTEL)
 
 static const struct order {
     cl_channel_order name;
@@ -28,6 +31,25 @@ static const struct channel_type {
     {CL_UNSIGNED_INT32, GEN_UINT, 4}, {CL_HALF_FLOAT, GEN_FLOAT, 2},   {CL_FLOAT, GEN_FLOAT, 4},
 };
 
+/* Their type is CL_UNORM_INT8. */
+static const struct {
+    cl_channel_order order;
+    enum gen_format_id id;
+} yuv_formats[] = {
+#define X(name, layout, id) {CL_##name##_INTEL, GEN_FORMAT_##name},
+    GEN_YUV_FORMATS(X)
+#undef X
+};
+
+const struct gen_format *format_yuv(const cl_image_format *format)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(yuv_formats); i++)
+        if (yuv_formats[i].order == format->image_channel_order &&
+            format->image_channel_data_type == CL_UNORM_INT8)
+            return gen_format_by_id(yuv_formats[i].id);
+    return NULL;
+}
+
 static bool is_allowed(const struct order *order, const struct channel_type *type, cl_mem_flags flags,
                        cl_mem_object_type image_type)
 {
@@ -40,7 +62,7 @@ static bool is_allowed(const struct order *order, const struct channel_type *typ
 
     /* The data port writes just one of the formats that have only alpha. */
     bool is_writable = order->is_writable || (order->name == CL_A && type->name == CL_UNORM_INT8);
-    return (is_writable || flags & CL_MEM_READ_ONLY) && (!order->is_srgb || type->numeric == GEN_UNORM);
+    return (is_writable || flags & UNWRITTEN) && (!order->is_srgb || type->numeric == GEN_UNORM);
 }
 
 static const struct gen_format *surface_format(const struct order *order, const struct channel_type *type,
@@ -75,9 +97,11 @@ static bool is_defined_by_opencl(const cl_image_format *format)
 cl_int format_find(const cl_image_format *format, cl_mem_flags flags, cl_mem_object_type image_type,
                    const struct gen_format **found)
 {
+    *found = format && image_type == CL_MEM_OBJECT_IMAGE2D ? format_yuv(format) : NULL;
+    if (*found)
+        return CL_SUCCESS;
     if (!format || !is_defined_by_opencl(format))
         return CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
-    *found = NULL;
     for (size_t i = 0; i < ARRAY_SIZE(orders); i++)
         for (size_t j = 0; j < ARRAY_SIZE(channel_types); j++)
             if (orders[i].name == format->image_channel_order &&
@@ -86,11 +110,23 @@ cl_int format_find(const cl_image_format *format, cl_mem_flags flags, cl_mem_obj
     return *found ? CL_SUCCESS : CL_IMAGE_FORMAT_NOT_SUPPORTED;
 }
 
+struct listing {
+    cl_image_format *formats; /* May be NULL. */
+    cl_uint capacity, count;
+};
+
+static void list(struct listing *listing, cl_channel_order order, cl_channel_type type)
+{
+    if (listing->formats && listing->count < listing->capacity)
+        listing->formats[listing->count] = (cl_image_format){order, type};
+    listing->count++;
+}
+
 cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type image_type,
                                   cl_uint num_entries, cl_image_format *image_formats,
                                   cl_uint *num_image_formats)
 {
-    cl_uint count = 0;
+    struct listing listing = {image_formats, .capacity = num_entries};
 
     if (!object_is(context, &context_class))
         return CL_INVALID_CONTEXT;
@@ -98,17 +134,12 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem
         (image_formats && !num_entries))
         return CL_INVALID_VALUE;
 
-    for (size_t i = 0; i < ARRAY_SIZE(orders); i++) {
-        for (size_t j = 0; j < ARRAY_SIZE(channel_types); j++) {
-            if (!surface_format(&orders[i], &channel_types[j], flags, image_type))
-                continue;
-            if (image_formats && count < num_entries)
-                image_formats[count] = (cl_image_format){orders[i].name, channel_types[j].name};
-            count++;
-        }
-    }
+    for (size_t i = 0; i < ARRAY_SIZE(orders); i++)
+        for (size_t j = 0; j < ARRAY_SIZE(channel_types); j++)
+            if (surface_format(&orders[i], &channel_types[j], flags, image_type))
+                list(&listing, orders[i].name, channel_types[j].name);
     if (num_image_formats)
-        *num_image_formats = count;
+        *num_image_formats = listing.count;
     return CL_SUCCESS;
 }
 
@@ -157,18 +188,36 @@ static uint32_t convert(const struct gen_format *format, char channel, union com
     }
 }
 
-void format_pack(const struct gen_format *format, const void *colour, uint8_t texel[MAX_TEXEL_BYTES])
+/* Intensity and luminance come from red. The colour of a depth image is a single float. */
+static unsigned component_of(char channel)
 {
-    static const char names[] = "RGBA";
+    switch (channel) {
+    case 'G':
+    case 'Y':
+        return 1;
+    case 'B':
+    case 'U':
+        return 2;
+    case 'A':
+        return 3;
+    default:
+        return 0;
+    }
+}
 
-    for (unsigned i = 0; i < format->channel_count; i++) {
-        /* Intensity and luminance come from red. The colour of a depth image is a single float. */
-        const char *name = strchr(names, format->channels[i]);
+size_t format_pack(const struct gen_format *format, const void *colour, uint8_t pattern[MAX_TEXEL_BYTES])
+{
+    const char *channels = format->yuv_layout == GEN_YUV_PACKED ? format->yuv_name : format->channels;
+    size_t size = 0;
+
+    for (const char *channel = channels; *channel; channel++) {
         union component value;
 
-        memcpy(&value, (const char *)colour + (name ? name - names : 0) * sizeof(value), sizeof(value));
+        memcpy(&value, (const char *)colour + component_of(*channel) * sizeof(value), sizeof(value));
 
-        uint32_t bits = convert(format, format->channels[i], value);
-        memcpy(texel + i * format->channel_bytes, &bits, format->channel_bytes);
+        uint32_t bits = convert(format, *channel, value);
+        memcpy(pattern + size, &bits, format->channel_bytes);
+        size += format->channel_bytes;
     }
+    return size;
 }
