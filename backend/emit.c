@@ -1,3 +1,7 @@
+/* One pass over the blocks turns each instruction into as many as the hardware needs: two halves for SIMD32,
+ * and parts for operands of over two registers. Each is validated and encoded at once, compacted where it can
+ * be. Branches are never compacted, so their sizes are known, and they are encoded last, when their targets
+ * are too. */
 #include "backend/emit.h"
 
 #include "hw/messages.h"
@@ -26,8 +30,8 @@ struct emitter {
     VEC(struct branch) branches;
     VEC(struct cruller_line) lines;
     uint32_t *function_offset, *block_offset;
-    const uint32_t *
-        *next_join; /* By block: the offset of the nearest one after it at which lanes may be waiting. */
+    /* By block: the offset of the nearest one after it at which lanes may be waiting. */
+    const uint32_t **next_join;
     struct gen_inst previous;
     uint64_t used_registers[BITSET_WORDS(GEN_GRF_COUNT)];
 };
@@ -103,7 +107,9 @@ static void append(struct emitter *e, const struct gen_inst *inst)
 
 static void append_branch(struct emitter *e, struct gen_inst inst, const uint32_t *jip, const uint32_t *uip)
 {
-    vec_push(e->function->arena, &e->branches, (struct branch){inst, make_room(e, &inst), jip, uip});
+    struct branch branch = {.inst = inst, .offset = make_room(e, &inst), .jip = jip, .uip = uip};
+
+    vec_push(e->function->arena, &e->branches, branch);
 }
 
 static int32_t distance(const struct branch *branch, const uint32_t *target)
@@ -200,12 +206,12 @@ static struct gen_inst common_fields(const struct mir_inst *inst, unsigned lane,
 static unsigned lanes_at_once(const struct mir_inst *inst)
 {
     unsigned lanes = inst->lanes;
-    bool divides = inst->math == GEN_MATH_QUOTIENT || inst->math == GEN_MATH_REMAINDER;
+
     bool converts_half = inst->op == GEN_MOV && (inst->dst->type == GEN_HF) != (inst->src->type == GEN_HF);
 
     for (const struct mir_operand *operand = inst->dst; operand < inst->src + inst->src_count; operand++)
         lanes = MIN(lanes, MAX_OPERAND_BYTES / (MAX(operand->stride, 1) * gen_type_size(operand->type)));
-    return divides || converts_half || inst->op == GEN_MACH ? MIN(lanes, 8) : lanes;
+    return mir_divides_integers(inst) || converts_half || inst->op == GEN_MACH ? MIN(lanes, 8) : lanes;
 }
 
 /* Intel's compiler gives a compare of bytes and shorts no wider a destination, even an absent one. */
@@ -426,6 +432,20 @@ static void note_position(struct emitter *e, uint32_t position)
                  (struct cruller_line){.offset = code_size(e), .line = position});
 }
 
+static void emit_half(struct emitter *e, const struct mir_inst *inst, unsigned first)
+{
+    if (inst->op == GEN_SEND)
+        emit_send(e, inst, first);
+    else if (mir_scatters(inst))
+        emit_scatter(e, inst, first);
+    else if (inst->op == GEN_MOVI || inst->op == GEN_SMOV)
+        emit_indirect(e, inst, first);
+    else if (inst->op == GEN_MOV)
+        emit_move(e, inst, first);
+    else
+        emit_alu(e, inst, first);
+}
+
 static void emit_block(struct emitter *e, const struct mir_block *block)
 {
     e->block_offset[block->ir->index] = code_size(e);
@@ -443,12 +463,9 @@ static void emit_block(struct emitter *e, const struct mir_block *block)
             append(e, &(struct gen_inst){
                           .op = GEN_WAIT, .exec_size = 1, .no_mask = true, .src = {special(GEN_ARF_NOTIFY)}});
         } else if (!mir_does_nothing(e->function, inst)) {
-            for (unsigned half = 0; half <= inst->both_halves; half++)
-                (inst->op == GEN_SEND                           ? emit_send
-                 : mir_scatters(inst)                           ? emit_scatter
-                 : inst->op == GEN_MOVI || inst->op == GEN_SMOV ? emit_indirect
-                 : inst->op == GEN_MOV                          ? emit_move
-                                                                : emit_alu)(e, inst, half * MIR_MAX_LANES);
+            emit_half(e, inst, 0);
+            if (inst->both_halves)
+                emit_half(e, inst, MIR_MAX_LANES);
         }
     }
 }

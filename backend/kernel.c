@@ -1,6 +1,15 @@
-/* Chooses the SIMD width: the one that promises to be fastest, of those at which nothing spills. An attempt
- * that fails, for whatever reason, gives way to the next. Only the last, which may spill, can fail the build.
- */
+/* Chooses the SIMD width: the one that promises to be fastest, of those at which nothing spills.
+ *
+ * A plan is a unit that is selected and scheduled at one width, with the scheduler's estimate of its pressure
+ * and time. Plans are made from the widest down, for as long as a narrower one could win. The winner is then
+ * carried out: allocated and emitted. These attempts follow one another until one succeeds:
+ *
+ * 1. All widths, with private arrays in registers; then with them in scratch.
+ * 2. The narrowest, with unchanging memory read again where it is used.
+ * 3. All widths, with code moved to lower the pressure.
+ * 4. The narrowest, with spills.
+ *
+ * An attempt that fails, for whatever reason, gives way to the next. Only the last can fail the build. */
 #include "backend/kernel.h"
 
 #include <math.h>
@@ -15,8 +24,7 @@
 
 /* In bytes. The allocator needs some room for gaps and for lanes that wait, and more of it in SIMD32. */
 enum {
-    WHOLE_FILE = GEN_GRF_COUNT * GEN_GRF_BYTES,
-    REDUCIBLE_PRESSURE = WHOLE_FILE * 3 / 2,
+    REDUCIBLE_PRESSURE = MIR_FILE_BYTES * 3 / 2,
     DEFAULT_BUDGET = 120 * GEN_GRF_BYTES,
     REDUCED_BUDGET = 100 * GEN_GRF_BYTES,
     SIMD32_LOSS = 12 * GEN_GRF_BYTES,
@@ -34,17 +42,13 @@ enum { FPUS_PER_EU = 2, BARRIERS_PER_SUBSLICE = 16 };
 /* For the copies, bank conflicts and waits for a register that SIMD32 gets when few are free. */
 #define HIGH_PRESSURE_SLOWDOWN 1.15F
 
-/* Only CRULLER_DEBUG=validate makes FAULTY of an attempt, so that no later one hides a fault of the compiler.
- */
-enum outcome { DONE, DOES_NOT_FIT, FAULTY };
-
 struct job {
     struct ir_unit *source;
     const struct gen_device *device;
     const struct debug_options *debug;
     struct text *log;
     size_t log_start; /* What follows is why the latest attempt failed. */
-    bool may_spill;
+
     float clocks_per_item; /* Of the code that was made. */
 };
 
@@ -67,7 +71,7 @@ static struct plan make_plan(const struct job *job, struct select_options option
 {
     forget_errors(job);
 
-    struct plan plan = {options, select_instructions(job->source, options, job->log), {0}};
+    struct plan plan = {.options = options, .unit = select_instructions(job->source, options, job->log)};
 
     trace_step(job->source->trace, "backend.select");
     for (uint32_t i = 0; plan.unit && i < plan.unit->function_count; i++)
@@ -139,10 +143,10 @@ static bool could_gain_from_narrower(const struct job *job, const struct plan *p
            least_clocks_per_item(job, plan) < NARROWER_MUST_BEAT * clocks_per_item(job, plan);
 }
 
-static enum outcome carry_out(struct job *job, const struct plan *plan, unsigned spill_budget)
+static enum kernel_outcome carry_out(struct job *job, const struct plan *plan, unsigned spill_budget)
 {
     if (!plan->unit)
-        return DOES_NOT_FIT;
+        return KERNEL_DOES_NOT_FIT;
     for (uint32_t i = 0; i < plan->unit->function_count; i++) {
         struct mir_function *function = &plan->unit->functions[i];
 
@@ -154,65 +158,84 @@ static enum outcome carry_out(struct job *job, const struct plan *plan, unsigned
         bool fits = allocate_registers(function, spill_budget);
         trace_step(job->source->trace, "backend.allocate");
         if (!fits)
-            return DOES_NOT_FIT;
+            return KERNEL_DOES_NOT_FIT;
         job->source->peak_position = function->peak_position ?: job->source->peak_position;
         if (job->debug->validate && !check_allocation(function, job->log))
-            return FAULTY;
+            return KERNEL_FAULTY;
     }
     if (!emit_code(plan->unit, job->device, job->log)) {
         bool lacks_scratch = plan->unit->kernel.scratch_bytes > PROGRAM_MAX_SCRATCH_BYTES;
 
-        return job->debug->validate && !lacks_scratch ? FAULTY : DOES_NOT_FIT;
+        return job->debug->validate && !lacks_scratch ? KERNEL_FAULTY : KERNEL_DOES_NOT_FIT;
     }
     forget_errors(job);
     trace_step(job->source->trace, "backend.emit");
     *job->source->kernel = plan->unit->kernel;
     job->clocks_per_item = clocks_per_item(job, plan);
-    return DONE;
+    return KERNEL_DONE;
 }
 
-static enum outcome carry_out_without_spills(struct job *job, struct plan plan)
+static enum kernel_outcome carry_out_without_spills(struct job *job, struct plan plan)
 {
-    enum outcome outcome = carry_out(job, &plan, 0);
+    enum kernel_outcome outcome = carry_out(job, &plan, 0);
 
-    if (outcome != DOES_NOT_FIT || plan.options.saves_registers)
+    if (outcome != KERNEL_DOES_NOT_FIT || plan.options.saves_registers)
         return outcome;
     plan = with_reduced_budget(job, plan);
     return carry_out(job, &plan, 0);
 }
 
-/* Keeps the best plan so far, and carries it out once narrower ones have stopped being better. */
-static enum outcome try_widths(struct job *job, unsigned widest, unsigned narrowest,
-                               bool private_in_registers)
+/* Its unit is NULL if the registers will not hold it. */
+static struct plan plan_without_spills(const struct job *job, unsigned width, bool private_in_registers)
 {
-    struct plan best = {0};
-    unsigned peak = 0;
+    struct select_options options = {.width = width, .private_in_registers = private_in_registers};
+    struct plan plan = make_plan(job, options, DEFAULT_BUDGET);
 
-    for (unsigned width = widest; width >= narrowest; width /= 2, peak /= 2) {
-        if (peak > REDUCIBLE_PRESSURE ||
-            (private_in_registers && !select_can_keep_private(job->source, width)))
+    if (plan.unit && plan.estimate.peak > MIR_FILE_BYTES && plan.estimate.peak <= REDUCIBLE_PRESSURE)
+        plan = with_reduced_budget(job, plan);
+    if (plan.estimate.peak > MIR_FILE_BYTES)
+        plan.unit = NULL;
+    return plan;
+}
+
+static bool beats(const struct job *job, const struct plan *narrower, const struct plan *wider)
+{
+    return clocks_per_item(job, narrower) < NARROWER_MUST_BEAT * clocks_per_item(job, wider);
+}
+
+static enum kernel_outcome try_widths(struct job *job, unsigned widest, unsigned narrowest,
+                                      bool private_in_registers)
+{
+    struct plan waiting = {0};  /* A plan that fits, and that a narrower one might beat. */
+    unsigned expected_peak = 0; /* Half the width needs about half the registers. */
+
+    for (unsigned width = widest; width >= narrowest; width /= 2, expected_peak /= 2) {
+        if (expected_peak > REDUCIBLE_PRESSURE)
+            continue;
+        if (private_in_registers && !select_can_keep_private(job->source, width))
             continue;
 
-        struct plan plan =
-            make_plan(job, (struct select_options){width, false, private_in_registers}, DEFAULT_BUDGET);
-        if (plan.unit && plan.estimate.peak > WHOLE_FILE && plan.estimate.peak <= REDUCIBLE_PRESSURE)
-            plan = with_reduced_budget(job, plan);
-        peak = plan.estimate.peak;
-        if (!plan.unit || peak > WHOLE_FILE)
+        struct plan plan = plan_without_spills(job, width, private_in_registers);
+        expected_peak = plan.estimate.peak;
+        if (!plan.unit)
             continue;
 
-        enum outcome outcome = DOES_NOT_FIT;
-        if (best.unit && clocks_per_item(job, &plan) >= NARROWER_MUST_BEAT * clocks_per_item(job, &best))
-            outcome = carry_out_without_spills(job, best);
-        best = plan;
-        if (outcome == DOES_NOT_FIT && !could_gain_from_narrower(job, &plan)) {
-            outcome = carry_out_without_spills(job, plan);
-            best.unit = NULL;
+        enum kernel_outcome outcome = KERNEL_DOES_NOT_FIT;
+        if (waiting.unit && !beats(job, &plan, &waiting))
+            outcome = carry_out_without_spills(job, waiting);
+        if (outcome != KERNEL_DOES_NOT_FIT)
+            return outcome;
+
+        if (could_gain_from_narrower(job, &plan)) {
+            waiting = plan;
+            continue;
         }
-        if (outcome != DOES_NOT_FIT)
+        waiting.unit = NULL;
+        outcome = carry_out_without_spills(job, plan);
+        if (outcome != KERNEL_DOES_NOT_FIT)
             return outcome;
     }
-    return best.unit ? carry_out_without_spills(job, best) : DOES_NOT_FIT;
+    return waiting.unit ? carry_out_without_spills(job, waiting) : KERNEL_DOES_NOT_FIT;
 }
 
 /* Wider than the work-group gains nothing, and each lane has its private variables in the thread's scratch.
@@ -220,7 +243,10 @@ static enum outcome try_widths(struct job *job, unsigned widest, unsigned narrow
 static unsigned widest_useful(const struct job *job)
 {
     uint64_t private_bytes = job->source->kernel->private_bytes;
-    unsigned width = job->source->functions.count > 1 ? 16 : job->source->max_width ?: 32;
+    unsigned width = job->source->max_width ?: 32;
+
+    if (job->source->functions.count > 1)
+        width = MIR_MAX_LANES;
 
     while (width > 8 &&
            (group_size(job) <= width / 2 || private_bytes * width > PROGRAM_MAX_SCRATCH_BYTES / 16))
@@ -229,62 +255,50 @@ static unsigned widest_useful(const struct job *job)
 }
 
 /* Tries those widths if the step has changed anything. */
-static enum outcome try_after(struct job *job, enum ir_result step, unsigned widest, unsigned narrowest)
+static enum kernel_outcome try_after(struct job *job, enum ir_result step, unsigned widest,
+                                     unsigned narrowest)
 {
     if (step == IR_FAULTY)
-        return FAULTY;
+        return KERNEL_FAULTY;
     return step == IR_CHANGED && !job->debug->spill ? try_widths(job, widest, narrowest, false)
-                                                    : DOES_NOT_FIT;
+                                                    : KERNEL_DOES_NOT_FIT;
 }
 
-static enum outcome compile_code(struct job *job)
+static enum kernel_outcome make_attempts(struct job *job, bool may_spill)
 {
     unsigned required = job->source->width ? job->source->width : job->debug->width;
     unsigned widest = required ? required : widest_useful(job), narrowest = required ? required : 8;
-    enum outcome outcome = DOES_NOT_FIT;
+    enum kernel_outcome outcome = KERNEL_DOES_NOT_FIT;
 
-    for (int in_registers = 1; in_registers >= 0 && outcome == DOES_NOT_FIT && !job->debug->spill;
-         in_registers--)
-        outcome = try_widths(job, widest, narrowest, in_registers);
-    if (outcome == DOES_NOT_FIT)
+    if (!job->debug->spill)
+        outcome = try_widths(job, widest, narrowest, true);
+    if (outcome == KERNEL_DOES_NOT_FIT && !job->debug->spill)
+        outcome = try_widths(job, widest, narrowest, false);
+    if (outcome == KERNEL_DOES_NOT_FIT)
         outcome = try_after(job, ir_reload(job->source, job->debug, job->log), narrowest, narrowest);
-    if (outcome == DOES_NOT_FIT)
+    if (outcome == KERNEL_DOES_NOT_FIT)
         outcome = try_after(job, ir_relieve_pressure(job->source, job->debug, job->log), widest, narrowest);
-    if (outcome == DOES_NOT_FIT && job->may_spill) {
-        struct plan plan =
-            make_plan(job, (struct select_options){narrowest, .saves_registers = true}, DEFAULT_BUDGET);
+    if (outcome == KERNEL_DOES_NOT_FIT && may_spill) {
+        struct plan plan = make_plan(
+            job, (struct select_options){.width = narrowest, .saves_registers = true}, DEFAULT_BUDGET);
 
         outcome = carry_out(job, &plan, job->debug->spill ? FORCED_SPILL_BUDGET : SPILL_BUDGET);
     }
     return outcome;
 }
 
-/* The estimate sees what rows save, but not what distinct buffers do. */
-static bool is_worth_keeping(const struct job *faster, const struct job *general)
+enum kernel_outcome compile_code(struct ir_unit *unit, const struct debug_options *debug, bool may_spill,
+                                 float *clocks, struct text *log)
 {
-    const struct cruller_kernel *kernel = faster->source->kernel;
+    struct job job = {
+        .source = unit, .device = unit->device, .debug = debug, .log = log, .log_start = log->length};
+    enum kernel_outcome outcome = make_attempts(&job, may_spill);
 
-    return kernel->spill_count <= general->source->kernel->spill_count &&
-           faster->clocks_per_item <=
-               general->clocks_per_item * (kernel->needs_distinct_buffers ? DISTINCT_MAY_SEEM_SLOWER : 1);
-}
-
-/* Returns false only for a fault: the kernel can do without its second code. */
-static bool add_faster_code(const struct job *general)
-{
-    struct cruller_kernel *kernel = general->source->kernel;
-    struct job faster = *general;
-
-    faster.source = general->source->faster;
-    faster.may_spill = kernel->spill_count || general->debug->width || general->debug->spill;
-
-    enum outcome outcome = compile_code(&faster);
-    if (outcome == FAULTY)
-        return false;
-    forget_errors(&faster);
-    if (outcome == DONE && (general->debug->width || is_worth_keeping(&faster, general)))
-        kernel->faster = faster.source->kernel;
-    return true;
+    *clocks = job.clocks_per_item;
+    if (outcome != KERNEL_DONE && log->length == job.log_start)
+        log_error(log, "kernel '%s' has more live values than the registers and %d MiB of scratch hold",
+                  unit->kernel->name, PROGRAM_MAX_SCRATCH_BYTES >> 20);
+    return outcome;
 }
 
 bool check_skipped_steps(const struct debug_options *debug, struct text *log)
@@ -303,12 +317,26 @@ bool check_skipped_steps(const struct debug_options *debug, struct text *log)
 bool compile_kernel(struct ir_unit *source, const struct gen_device *device,
                     const struct debug_options *debug, struct text *log)
 {
-    struct job job = {source, device, debug, log, .log_start = log->length, .may_spill = true};
+    float clocks, faster_clocks;
+    struct cruller_kernel *kernel = source->kernel;
 
-    if (compile_code(&job) == DONE)
-        return !source->faster || add_faster_code(&job);
-    if (log->length == job.log_start)
-        log_error(log, "kernel '%s' has more live values than the registers and %d MiB of scratch hold",
-                  source->kernel->name, PROGRAM_MAX_SCRATCH_BYTES >> 20);
-    return false;
+    source->device = device;
+    if (compile_code(source, debug, true, &clocks, log) != KERNEL_DONE)
+        return false;
+    if (!source->faster)
+        return true;
+
+    struct job job = {.log = log, .log_start = log->length};
+    struct cruller_kernel *faster = source->faster->kernel;
+    enum kernel_outcome outcome = compile_code(
+        source->faster, debug, kernel->spill_count || debug->width || debug->spill, &faster_clocks, log);
+    if (outcome == KERNEL_FAULTY)
+        return false;
+    forget_errors(&job);
+    /* The estimate sees what rows save, but not what distinct buffers do. */
+    clocks *= faster->needs_distinct_buffers ? DISTINCT_MAY_SEEM_SLOWER : 1;
+    if (outcome == KERNEL_DONE &&
+        (debug->width || (faster->spill_count <= kernel->spill_count && faster_clocks <= clocks)))
+        kernel->faster = faster;
+    return true;
 }

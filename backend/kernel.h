@@ -5,6 +5,14 @@
 #include "ir/debug.h"
 #include "ir/ir.h"
 
+/* Only CRULLER_DEBUG=validate gives KERNEL_FAULTY, so that no later attempt hides a fault of the compiler. */
+enum kernel_outcome { KERNEL_DONE, KERNEL_DOES_NOT_FIT, KERNEL_FAULTY };
+
+/* Completes `unit->kernel`, with memory from the unit's arena, or else says why not in `log`. `clocks` gets
+ * an estimate of the time of one work-item. */
+enum kernel_outcome compile_code(struct ir_unit *unit, const struct debug_options *debug, bool may_spill,
+                                 float *clocks, struct text *log);
+
 /* Completes `source->kernel`, with memory from the unit's arena. */
 bool compile_kernel(struct ir_unit *source, const struct gen_device *device,
                     const struct debug_options *debug, struct text *log);

@@ -31,16 +31,13 @@ struct mir_inst *mir_new_inst(struct mir_function *function, enum gen_opcode op,
 
 void mir_insert(struct mir_block *block, struct mir_inst *before, struct mir_inst *inst)
 {
-    inst->next = before;
-    inst->prev = before ? before->prev : block->last;
-    *(inst->prev ? &inst->prev->next : &block->first) = inst;
-    *(before ? &before->prev : &block->last) = inst;
+    mir_link(block, before ? before->prev : block->last, inst);
+    mir_link(block, inst, before);
 }
 
 void mir_remove(struct mir_block *block, struct mir_inst *inst)
 {
-    *(inst->prev ? &inst->prev->next : &block->first) = inst->next;
-    *(inst->next ? &inst->next->prev : &block->last) = inst->prev;
+    mir_link(block, inst->prev, inst->next);
 }
 
 struct mir_inst *mir_copy_header(struct mir_function *function, struct mir_operand header, bool per_lane)
@@ -97,7 +94,7 @@ void mir_mark_registers(const struct mir_function *function, uint32_t vreg, uint
 {
     const struct mir_vreg *info = mir_vreg(function, vreg);
 
-    for (unsigned half = 0; half <= mir_has_two_halves(function, info); half++)
+    for (unsigned half = 0; half < mir_half_count(function, info); half++)
         for (unsigned byte = 0; byte < info->bytes; byte += GEN_GRF_BYTES)
             mark(set, (info->location + byte) / GEN_GRF_BYTES + half * MIR_HALF_DISTANCE);
 }

@@ -7,6 +7,7 @@
 #include "hw/isa.h"
 #include "ir/analysis/order.h"
 
+enum { MIR_FILE_BYTES = GEN_GRF_COUNT * GEN_GRF_BYTES };
 enum { MIR_MAX_LANES = 16, MIR_HALF_DISTANCE = GEN_GRF_COUNT / 2, MIR_MAX_PARTS = 8 };
 
 /* A pinned register has its location from the start. Until selection ends, it counts from one of these. */
@@ -160,15 +161,44 @@ static inline bool mir_has_two_halves(const struct mir_function *function, const
     return vreg->lane_bytes && function->width > MIR_MAX_LANES;
 }
 
+static inline unsigned mir_half_count(const struct mir_function *function, const struct mir_vreg *vreg)
+{
+    return mir_has_two_halves(function, vreg) ? 2 : 1;
+}
+
+/* How often it is emitted. */
+static inline unsigned mir_halves_of(const struct mir_inst *inst)
+{
+    return inst->both_halves ? 2 : 1;
+}
+
+/* Makes `second` follow `first`. NULL stands for that end of the block. */
+static inline void mir_link(struct mir_block *block, struct mir_inst *first, struct mir_inst *second)
+{
+    if (first)
+        first->next = second;
+    else
+        block->first = second;
+    if (second)
+        second->prev = first;
+    else
+        block->last = first;
+}
+
 /* How much of the register file it takes. */
 static inline unsigned mir_footprint(const struct mir_function *function, uint32_t vreg)
 {
-    return mir_vreg(function, vreg)->bytes << mir_has_two_halves(function, mir_vreg(function, vreg));
+    return mir_vreg(function, vreg)->bytes * mir_half_count(function, mir_vreg(function, vreg));
 }
 
 static inline bool mir_scatters(const struct mir_inst *inst)
 {
     return inst->op == GEN_SMOV && inst->src[1].stride;
+}
+
+static inline bool mir_divides_integers(const struct mir_inst *inst)
+{
+    return inst->math == GEN_MATH_QUOTIENT || inst->math == GEN_MATH_REMAINDER;
 }
 
 static inline unsigned mir_flag_count(const struct mir_function *function)

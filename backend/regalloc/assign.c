@@ -1,5 +1,15 @@
-/* A grid has a row for each position and a column for each register, and shapes are placed where they fit.
- * Scalars are first packed into registers on grids of their own, whose columns are dwords. */
+/* Assignment is packing in two dimensions. A grid has a row for each position in the code and a column for
+ * each register, and each row is a set of bits. A unit is what must be placed as one: a class of coalesced
+ * registers, or the group that a message needs side by side. It covers some columns during its live segments.
+ *
+ * 1. Scalars are packed first, on grids whose columns are dwords. Each register that they fill becomes a
+ * unit.
+ * 2. Pinned units take their places.
+ * 3. The others are sorted, and each takes a column that is free in all of its rows. The union of those rows
+ * gives all such columns at once.
+ *
+ * Nothing is undone or split. If a unit finds no place, steps 2 and 3 start again with the next strategy: the
+ * first aims at speed, and the later ones pack ever more tightly. */
 #include "backend/regalloc/assign.h"
 
 #include <stdlib.h>
@@ -111,7 +121,10 @@ static void take_during(struct grid *grid, const struct segment *segment, row ta
     for (uint32_t position = segment->start; position < segment->end;) {
         bool is_band = covers_band(segment, position);
 
-        *(is_band ? &grid->through[position / BAND] : &grid->taken[position]) |= taken;
+        if (is_band)
+            grid->through[position / BAND] |= taken;
+        else
+            grid->taken[position] |= taken;
         grid->anywhere[position / BAND] |= taken;
         position += is_band ? BAND : 1;
     }
@@ -149,7 +162,7 @@ static row free_columns(const struct grid *grid, const struct unit *unit)
 static void occupy(struct grid *grid, struct unit *unit, unsigned column)
 {
     unit->column = (int)column;
-    for (uint32_t i = 0; i < unit->count; column += member_width(unit, i++)) {
+    for (uint32_t i = 0; i < unit->count; column += member_width(unit, i), i++) {
         row taken = columns(column, member_width(unit, i));
 
         if (unit->two_halves)
@@ -219,7 +232,7 @@ static int long_ones_first(const void *left, const void *right)
 
     if (a->is_short != b->is_short)
         return a->is_short - b->is_short;
-    return (a->is_short ? by_start : by_area)(left, right);
+    return a->is_short ? by_start(left, right) : by_area(left, right);
 }
 
 static int by_size(const void *left, const void *right)
@@ -234,8 +247,11 @@ static const struct strategy {
     int (*order)(const void *, const void *);
     bool rotates, avoids_bank_conflicts;
 } strategies[] = {
-    {long_ones_first, true, true}, {by_area, false, true},  {by_size, false, true},
-    {by_area, false, false},       {by_size, false, false},
+    {long_ones_first, .rotates = true, .avoids_bank_conflicts = true},
+    {by_area, .avoids_bank_conflicts = true},
+    {by_size, .avoids_bank_conflicts = true},
+    {by_area, .avoids_bank_conflicts = false},
+    {by_size, .avoids_bank_conflicts = false},
 };
 
 static void sort_units(unit_list *units, int (*order)(const void *, const void *))
@@ -267,10 +283,13 @@ static row without_bank_conflicts(const struct unit *unit, row free)
 {
     int64_t for_even = 0;
 
-    vec_foreach (partner, &unit->partners)
-        if (partner->unit->column != NOWHERE)
-            for_even += partner->unit->column % 2 != partner->offsets_differ ? partner->weight
-                                                                             : -(int64_t)partner->weight;
+    vec_foreach (partner, &unit->partners) {
+        if (partner->unit->column == NOWHERE)
+            continue;
+
+        bool wants_even = partner->unit->column % 2 != partner->offsets_differ;
+        for_even += wants_even ? partner->weight : -(int64_t)partner->weight;
+    }
 
     row better = free & (for_even > 0 ? EVEN_COLUMNS : ~EVEN_COLUMNS);
     return for_even && better ? better : free;
@@ -330,7 +349,12 @@ static void pack_scalars(struct assignment *a, struct grid *grid, unsigned rotat
     vec_foreach (unit, &a->scalars) {
         row free = free_columns(grid, *unit) & (width_of(*unit) == 2 ? EVEN_COLUMNS : ~(row)0);
 
-        unsigned first = (*unit)->is_short && rotating ? (1 + turn++ % rotating) * DWORDS : 0;
+        unsigned first = 0;
+
+        if ((*unit)->is_short && rotating) {
+            first = (1 + turn % rotating) * DWORDS;
+            turn++;
+        }
 
         (*unit)->column = NOWHERE;
         if (free)
@@ -377,7 +401,12 @@ static void add_unit(struct assignment *a, uint32_t leader)
         a->offset[group->members[i]] = unit->starts[i] * GEN_GRF_BYTES;
     }
     measure(unit);
-    vec_push(a->function->scratch, vreg->pinned ? &a->pinned : is_scalar ? &a->scalars : &a->registers, unit);
+    if (vreg->pinned)
+        vec_push(a->function->scratch, &a->pinned, unit);
+    else if (is_scalar)
+        vec_push(a->function->scratch, &a->scalars, unit);
+    else
+        vec_push(a->function->scratch, &a->registers, unit);
 }
 
 static void add_partners(struct assignment *a, const struct mir_inst *mad, uint32_t weight)
@@ -388,7 +417,8 @@ static void add_partners(struct assignment *a, const struct mir_inst *mad, uint3
 
     if (a->unit_of[first] == a->unit_of[second])
         return;
-    weight <<= mad->src[1].stride && mad->src[2].stride;
+    if (mad->src[1].stride && mad->src[2].stride)
+        weight *= 2;
     vec_push(a->function->scratch, &a->unit_of[first]->partners,
              (struct partner){a->unit_of[second], offsets_differ, weight});
     vec_push(a->function->scratch, &a->unit_of[second]->partners,

@@ -24,8 +24,12 @@ static void find_live_out(const struct checker *c, const struct mir_block *block
 
 static void step_back(const struct mir_inst *inst, uint64_t *live)
 {
-    mir_foreach_def (def, inst)
-        (inst->merges ? bitset_add : bitset_remove)(live, def->vreg);
+    mir_foreach_def (def, inst) {
+        if (inst->merges)
+            bitset_add(live, def->vreg);
+        else
+            bitset_remove(live, def->vreg);
+    }
     mir_foreach_use (use, inst)
         bitset_add(live, use->vreg);
 }
@@ -69,8 +73,8 @@ static bool overlap(const struct checker *c, uint32_t first, uint32_t second)
 {
     const struct mir_vreg *a = mir_vreg(c->function, first), *b = mir_vreg(c->function, second);
 
-    for (unsigned i = 0; i <= mir_has_two_halves(c->function, a); i++) {
-        for (unsigned j = 0; j <= mir_has_two_halves(c->function, b); j++) {
+    for (unsigned i = 0; i < mir_half_count(c->function, a); i++) {
+        for (unsigned j = 0; j < mir_half_count(c->function, b); j++) {
             unsigned x = a->location + i * MIR_HALF_DISTANCE * GEN_GRF_BYTES;
             unsigned y = b->location + j * MIR_HALF_DISTANCE * GEN_GRF_BYTES;
 
@@ -143,8 +147,13 @@ static bool check_inst(const struct checker *c, const struct mir_inst *inst, con
 bool check_allocation(struct mir_function *function, struct text *log)
 {
     size_t count = function->vregs.count;
-    struct checker c = {function, arena_array(function->arena, uint64_t *, function->block_count), count,
-                        BITSET_WORDS(count) * sizeof(uint64_t), log};
+    struct checker c = {
+        .function = function,
+        .live_in = arena_array(function->arena, uint64_t *, function->block_count),
+        .count = count,
+        .bytes = BITSET_WORDS(count) * sizeof(uint64_t),
+        .log = log,
+    };
     uint64_t *live = bitset_new(function->arena, count), *waiting = bitset_new(function->arena, count);
 
     for (uint32_t i = 0; i < function->block_count; i++)

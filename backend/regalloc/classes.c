@@ -1,11 +1,16 @@
+/* Union-find over registers. A class keeps the live segments of all its members in one ascending list, so a
+ * test of interference and a merge are each one walk along two lists. Bookmarks and skips keep those walks
+ * short where a large class meets many small ones. */
 #include "backend/regalloc/ranges.h"
 
 enum { SKIP_STRIDE = 32 };
 
 struct classes classes_new(struct mir_function *function, struct ranges ranges)
 {
-    return (struct classes){ranges, arena_array(function->scratch, uint32_t, function->vregs.count),
-                            arena_array(function->scratch, struct segment *, function->vregs.count)};
+    return (struct classes){.ranges = ranges,
+                            .parent = arena_array(function->scratch, uint32_t, function->vregs.count),
+                            .bookmark =
+                                arena_array(function->scratch, struct segment *, function->vregs.count)};
 }
 
 uint32_t class_leader(const struct classes *classes, uint32_t vreg)
@@ -34,7 +39,8 @@ static struct segment *last_ending_by(struct segment *segment, uint32_t position
         bool skips = segment->skip && segment->skip->end <= position;
 
         segment = skips ? segment->skip : segment->next;
-        if (skips || ++steps == SKIP_STRIDE) {
+        steps++;
+        if (skips || steps == SKIP_STRIDE) {
             anchor->skip = segment;
             anchor = segment;
             steps = 0;
@@ -88,7 +94,11 @@ bool classes_interfere(const struct classes *classes, uint32_t a, uint32_t b)
 
 void classes_merge(struct classes *classes, uint32_t leader, uint32_t other)
 {
-    uint32_t earlier = last_before(classes, other, leader) ? other : leader, later = leader + other - earlier;
+    uint32_t earlier = leader, later = other;
+
+    if (last_before(classes, other, leader))
+        SWAP(earlier, later);
+
     struct segment *last = last_before(classes, earlier, later);
     struct segment *first = first_after(classes, earlier, last), *second = classes->ranges.of[later];
 
@@ -106,7 +116,10 @@ void classes_merge(struct classes *classes, uint32_t leader, uint32_t other)
             last->end = MAX(last->end, next->end);
             next->end = UINT32_MAX; /* It has left the class, so no skip to it may be taken. */
         } else {
-            *(last ? &last->next : &classes->ranges.of[leader]) = next;
+            if (last)
+                last->next = next;
+            else
+                classes->ranges.of[leader] = next;
             last = next;
             if (!second)
                 return; /* The rest follows it already. */

@@ -36,9 +36,11 @@ void coalesce_phis(struct mir_function *function)
         mir_foreach_inst (inst, block) {
             if (inst->is_fixed && mir_is_copy(function, inst) &&
                 !mir_vreg(function, inst->src->vreg)->pinned && !mir_vreg(function, inst->dst->vreg)->pinned)
-                vec_push(
-                    function->arena, &copies,
-                    (struct copy){inst->dst->vreg, inst->src->vreg, block->ir->loop_depth, copies.count});
+                vec_push(function->arena, &copies,
+                         (struct copy){.dst = inst->dst->vreg,
+                                       .src = inst->src->vreg,
+                                       .loop_depth = block->ir->loop_depth,
+                                       .order = copies.count});
         }
     }
     if (!copies.count)

@@ -1,4 +1,6 @@
-/* The flag registers are a cache of the masks, which starts each block empty.
+/* The flag registers are a cache of the masks, which starts each block empty. One sweep gives each predicate
+ * and each condition a flag. A mask that is not in one is fetched from its own register. When none is free,
+ * the mask that is needed last leaves (Belady), and is written back only if it has a use left.
  *
  * Before Gen11 a thread must read each half of a flag register that it has written, before it ends. What is
  * unread where a block is left is read at the end, whichever way the thread goes there. */
@@ -37,9 +39,10 @@ static void move(struct cache *c, struct mir_inst *before, int flag, bool to_fla
 {
     struct mir_inst *inst = mir_new_inst(c->function, GEN_MOV, 1, 1);
 
-    *(to_flag ? inst->dst : inst->src) = flag_operand(c, flag);
-    *(to_flag ? inst->src : inst->dst) =
-        mir_reg(c->function, c->flags[flag].mask, mir_mask_type(c->function));
+    struct mir_operand home = mir_reg(c->function, c->flags[flag].mask, mir_mask_type(c->function));
+
+    *inst->dst = to_flag ? flag_operand(c, flag) : home;
+    *inst->src = to_flag ? home : flag_operand(c, flag);
     mir_insert(c->block, before, inst);
     c->flags[flag].unsaved = false;
 }
@@ -186,7 +189,7 @@ static unsigned halves_of_lanes(const struct mir_inst *inst)
 {
     bool takes_both = inst->both_halves || inst->lanes > MIR_MAX_LANES;
 
-    return low_mask(1 + takes_both) << (inst->flag + inst->first_lane / MIR_MAX_LANES);
+    return low_mask(takes_both ? 2 : 1) << (inst->flag + inst->first_lane / MIR_MAX_LANES);
 }
 
 static unsigned unread_after(const struct mir_inst *inst, unsigned unread)
@@ -240,7 +243,8 @@ void allocate_flags(struct mir_function *function)
 
     mir_foreach_block (block, function) {
         mir_foreach_inst (inst, block) {
-            c.uses_left[inst->predicate] += inst->predicate != 0;
+            if (inst->predicate)
+                c.uses_left[inst->predicate]++;
             mir_foreach_use (use, inst)
                 c.uses_left[use->vreg]++;
         }

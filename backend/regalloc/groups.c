@@ -92,10 +92,11 @@ bool payloads_overlap(const struct mir_function *function, const struct groups *
         mir_foreach_inst (inst, block) {
             unsigned first = inst->message.first_payload;
 
-            for (unsigned i = 0; i < first * (inst->src_count - first); i++)
-                if (class_leader(&groups->classes, inst->src[i % first].vreg) ==
-                    class_leader(&groups->classes, inst->src[first + i / first].vreg))
-                    return true;
+            for (unsigned i = first; i < inst->src_count; i++)
+                for (unsigned j = 0; j < first; j++)
+                    if (class_leader(&groups->classes, inst->src[i].vreg) ==
+                        class_leader(&groups->classes, inst->src[j].vreg))
+                        return true;
         }
     }
     return false;

@@ -1,3 +1,6 @@
+/* One sweep from the last instruction to the first builds each register's segments, as for linear scan
+ * (Wimmer and Franz, 2010): a use opens a segment, and the definition or the start of the block closes it. A
+ * register that is live into a join is also live from where the first lanes began to wait for it. */
 #include "backend/regalloc/ranges.h"
 
 #include "ir/analysis/divergence.h"
@@ -20,7 +23,7 @@ static void add_segment(struct builder *b, uint32_t vreg, uint32_t start, uint32
 
     if (!first || (first->start >= end && !runs_on)) {
         first = arena_new(b->function->scratch, struct segment);
-        *first = (struct segment){start, end, copy_of, .next = b->ranges.of[vreg]};
+        *first = (struct segment){.start = start, .end = end, .copy_of = copy_of, .next = b->ranges.of[vreg]};
         b->ranges.of[vreg] = first;
     } else if (start < first->start) {
         first->start = start;
@@ -53,7 +56,7 @@ static uint32_t waiting_start(const struct builder *b, const struct ir_block *jo
     const struct ir_block *from = b->function->blocks[join->waiting_from].ir;
     bool left_loop = from->latch && from->latch->index < join->index;
 
-    return b->ranges.block_start[from->index + !left_loop];
+    return b->ranges.block_start[left_loop ? from->index : from->index + 1];
 }
 
 static void find_waits(struct builder *b)
@@ -108,8 +111,10 @@ static void visit_block(struct builder *b, const struct mir_block *block)
         add_live_in(b, span->vreg, span->first, index, position);
     vec_foreach (vreg, &block->live_out)
         b->open_end[*vreg] = position;
-    for (const struct mir_inst *inst = block->last; inst; inst = inst->prev)
-        visit_inst(b, inst, position -= 2);
+    for (const struct mir_inst *inst = block->last; inst; inst = inst->prev) {
+        position -= 2;
+        visit_inst(b, inst, position);
+    }
     vec_foreach (vreg, &block->live_in) {
         add_live_in(b, *vreg, index, index, b->open_end[*vreg]);
         b->open_end[*vreg] = 0;

@@ -5,7 +5,6 @@
 #include "support/bitset.h"
 
 enum {
-    FILE_BYTES = GEN_GRF_COUNT * GEN_GRF_BYTES,
     /* Pressure counts a value and its copy in a payload twice, though they will often share. */
     COPY_ALLOWANCE = 12 * GEN_GRF_BYTES,
     LOW_PRESSURE = 112 * GEN_GRF_BYTES,
@@ -28,9 +27,11 @@ static bool assign(struct mir_function *function)
     unsigned spare =
         peak < LOW_PRESSURE && !function->is_subroutine ? (LOW_PRESSURE - peak) / GEN_GRF_BYTES : 0;
 
-    return (peak <= FILE_BYTES + COPY_ALLOWANCE && try_to_assign(function, ranges, true, spare)) ||
-           (peak <= FILE_BYTES && !function->must_coalesce &&
-            try_to_assign(function, find_ranges(function, RANGES_OF_ALL_LANES), false, 0));
+    if (peak <= MIR_FILE_BYTES + COPY_ALLOWANCE && try_to_assign(function, ranges, true, spare))
+        return true;
+    if (peak > MIR_FILE_BYTES || function->must_coalesce)
+        return false;
+    return try_to_assign(function, find_ranges(function, RANGES_OF_ALL_LANES), false, 0);
 }
 
 /* A call writes all that its callee does, but for the payload: only code that never returns writes that. */

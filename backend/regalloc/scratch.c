@@ -11,8 +11,9 @@ enum { AREA_REGISTERS = PROGRAM_MAX_SCRATCH_BYTES / GEN_GRF_BYTES };
 
 struct spill_area spill_area_new(struct mir_function *function)
 {
-    struct spill_area area = {function, bitset_new(function->scratch, AREA_REGISTERS),
-                              function->spill_end / GEN_GRF_BYTES};
+    struct spill_area area = {.function = function,
+                              .free = bitset_new(function->scratch, AREA_REGISTERS),
+                              .lowest_free = function->spill_end / GEN_GRF_BYTES};
 
     memset(area.free, 0xff, BITSET_WORDS(AREA_REGISTERS) * sizeof(*area.free));
     if (area.lowest_free < AREA_REGISTERS)
@@ -84,14 +85,20 @@ static uint32_t far_descriptor(unsigned registers, bool writes)
 static struct mir_inst *new_message(struct mir_function *function, uint32_t vreg, uint32_t offset,
                                     bool writes)
 {
-    struct mir_inst *send = mir_new_inst(function, GEN_SEND, !writes, 1 + writes);
+    struct mir_inst *send = mir_new_inst(function, GEN_SEND, writes ? 0 : 1, writes ? 2 : 1);
     unsigned registers = mir_vreg(function, vreg)->bytes / GEN_GRF_BYTES;
     bool near = is_near(function, vreg, offset);
 
     send->lanes = registers > 1 ? 16 : 8;
     send->both_halves = mir_has_two_halves(function, mir_vreg(function, vreg));
     send->src[0] = mir_reg(function, function->r0, GEN_UD);
-    *(writes ? &send->src[1] : send->dst) = mir_reg(function, vreg, GEN_UD);
+    if (writes) {
+        send->src[1] = mir_reg(function, vreg, GEN_UD);
+        function->kernel->spill_count += mir_halves_of(send);
+    } else {
+        *send->dst = mir_reg(function, vreg, GEN_UD);
+        function->kernel->fill_count += mir_halves_of(send);
+    }
     send->message = (struct mir_message){
         .desc = gen_pack(GEN_DESC_HEADER, 1) |
                 (near ? near_descriptor(registers, offset, writes) : far_descriptor(registers, writes)),
@@ -99,7 +106,7 @@ static struct mir_inst *new_message(struct mir_function *function, uint32_t vreg
         .first_payload = 1,
         .is_scratch = near,
     };
-    *(writes ? &function->kernel->spill_count : &function->kernel->fill_count) += 1U << send->both_halves;
+
     return send;
 }
 
@@ -119,7 +126,7 @@ static void give_far_header(struct mir_function *function, struct mir_block *blo
                             uint32_t vreg, uint32_t offset)
 {
     give_own_header(function, block, send);
-    for (unsigned half = 0; half <= send->both_halves; half++) {
+    for (unsigned half = 0; half < mir_halves_of(send); half++) {
         struct mir_inst *move = mir_new_inst(function, GEN_MOV, 1, 1);
 
         *move->dst = send->src[0];

@@ -1,4 +1,10 @@
-/* A sweep decides what to evict by Belady's rule, weighed by how often the memory traffic would run.
+/* Spilling is Belady's rule along the order of the blocks, weighed by how often the memory traffic would run.
+ *
+ * 1. List, for each register, the instructions that mention it.
+ * 2. Sweep forwards with the set of resident registers. While they take more than the budget, evict the one
+ * with the most bytes times distance to its next mention, over the cost of its stores and loads.
+ * 3. Give each spilled register a slot of scratch, which is free again after its life.
+ * 4. Rewrite the instructions to use short-lived stand-ins, with a fill before and a spill after.
  *
  * A spilled register is stored after each definition and is in memory between blocks, so that no edge needs
  * code and waiting lanes need no register. Within a block, one load serves its uses until it is evicted
@@ -177,7 +183,8 @@ static void choose_evictions(struct spiller *s, unsigned budget)
         while (s->pressure > budget && evict_one(s, position))
             continue;
         mir_foreach_inst (inst, block) {
-            sweep_inst(s, inst, position += 2, budget);
+            position += 2;
+            sweep_inst(s, inst, position, budget);
             if (position <= s->ranges->peak && inst->position)
                 s->function->peak_position = inst->position;
         }
@@ -297,8 +304,10 @@ bool spill(struct mir_function *function, const struct ranges *ranges, unsigned 
     mir_foreach_block (block, function) {
         uint32_t position = ranges->block_start[block->ir->index];
 
-        mir_foreach_inst (inst, block)
-            rewrite_inst(&s, block, inst, position += 2);
+        mir_foreach_inst (inst, block) {
+            position += 2;
+            rewrite_inst(&s, block, inst, position);
+        }
     }
     return true;
 }

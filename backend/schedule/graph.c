@@ -1,3 +1,6 @@
+/* One sweep over a block. The code is still SSA, so a node depends on the writers of what it reads, and there
+ * are no other hazards on registers. An access also depends on the earlier ones that it could conflict with;
+ * a fence on all accesses, and a scheduling barrier on all nodes. */
 #include "backend/schedule/graph.h"
 
 #include "hw/messages.h"
@@ -49,23 +52,28 @@ static uint32_t latency_of(const struct mir_inst *inst)
     return inst->message.space == IR_SPACE_LOCAL ? LOCAL_LATENCY : MEMORY_LATENCY;
 }
 
+enum { PASS_CLOCKS = 2, SLOW_PASS_CLOCKS = 4, MATH_PASS_CLOCKS = 4, QUOTIENT_PASS_CLOCKS = 26 };
+
+static uint32_t clocks_per_register(const struct mir_inst *inst)
+{
+    if (mir_divides_integers(inst))
+        return QUOTIENT_PASS_CLOCKS;
+    if (inst->op == GEN_MATH)
+        return MATH_PASS_CLOCKS;
+    return inst->op == GEN_MACH ? SLOW_PASS_CLOCKS : PASS_CLOCKS;
+}
+
 static uint32_t issue_clocks_of(const struct mir_inst *inst)
 {
     if (mir_scatters(inst))
-        return 2U * inst->lanes << inst->both_halves;
+        return PASS_CLOCKS * inst->lanes * mir_halves_of(inst);
     /* A copy will most likely go. */
     if (inst->op == GEN_MOV && inst->src->type == inst->dst->type && inst->src->stride == inst->dst->stride)
         return 0;
 
     unsigned bytes =
         inst->dst_count && inst->op != GEN_SEND ? inst->lanes * gen_type_size(inst->dst->type) : 1;
-    bool divides = inst->math == GEN_MATH_QUOTIENT || inst->math == GEN_MATH_REMAINDER;
-
-    return (divides                                        ? 26
-            : inst->op == GEN_MATH || inst->op == GEN_MACH ? 4
-                                                           : 2) *
-               div_round_up(bytes, GEN_GRF_BYTES)
-           << inst->both_halves;
+    return clocks_per_register(inst) * div_round_up(bytes, GEN_GRF_BYTES) * mir_halves_of(inst);
 }
 
 static unsigned bytes_of(const struct mir_function *function, const struct mir_operand *parts, unsigned count)
@@ -85,7 +93,7 @@ static uint32_t port_clocks_of(const struct mir_function *function, const struct
 
     unsigned bytes =
         MAX(bytes_of(function, inst->dst, inst->dst_count), bytes_of(function, inst->src, inst->src_count));
-    return div_round_up(bytes, 2 * GEN_GRF_BYTES) << inst->both_halves;
+    return div_round_up(bytes, 2 * GEN_GRF_BYTES) * mir_halves_of(inst);
 }
 
 static bool must_stay_in_order(const struct mir_message *a, const struct mir_message *b)

@@ -1,5 +1,13 @@
 /* List scheduling from the end of the block up. Going that way, a load waits until enough stands between it
- * and its first use, and what a choice does to register pressure is known exactly. */
+ * and its first use, and what a choice does to register pressure is known exactly.
+ *
+ * A node is ready once all of its users are placed. Each step takes the ready node that least exceeds a limit
+ * on pressure, then the number of flags, and then stalls least; among equals, the latest, which keeps the
+ * order of Gen IR. A clock counts upwards from the end, and a node stalls if its result would come too late
+ * for a user.
+ *
+ * A run with a lower limit follows while the peak is over the budget. The order of Gen IR is the one to beat.
+ */
 #include "backend/schedule/schedule.h"
 
 #include "backend/schedule/graph.h"
@@ -51,8 +59,8 @@ static void start_run(struct scheduler *s)
         set_live(s, *vreg, true);
     /* A mask for a later block waits in its own register. */
     s->pressure.flags = 0;
-    for (struct mir_inst *inst = s->graph.end ? s->block->last : NULL; inst;
-         inst = inst == s->graph.end ? NULL : inst->prev) {
+    for (struct mir_inst *inst = s->block->last; s->graph.end && inst != s->graph.end->prev;
+         inst = inst->prev) {
         mir_foreach_def (def, inst)
             set_live(s, def->vreg, false);
         mir_foreach_use (use, inst)
@@ -120,7 +128,8 @@ static uint32_t take_best(struct scheduler *s, int limit)
     }
 
     uint32_t index = s->ready[best];
-    memmove(&s->ready[best], &s->ready[best + 1], (--s->ready_count - best) * sizeof(*s->ready));
+    s->ready_count--;
+    memmove(&s->ready[best], &s->ready[best + 1], (s->ready_count - best) * sizeof(*s->ready));
     return index;
 }
 
@@ -180,12 +189,10 @@ static void reorder(const struct graph *graph, struct mir_block *block, const ui
     for (uint32_t i = 0; i < graph->count; i++) {
         const struct node *node = &graph->nodes[order[i]];
 
-        *(previous ? &previous->next : &block->first) = node->first;
-        node->first->prev = previous;
+        mir_link(block, previous, node->first);
         previous = node->last;
     }
-    previous->next = graph->end;
-    *(graph->end ? &graph->end->prev : &block->last) = previous;
+    mir_link(block, previous, graph->end);
 }
 
 /* The choices are greedy and overshoot their limit, so the limit is lowered until the result fits. Leaves the

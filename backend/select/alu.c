@@ -54,10 +54,16 @@ static bool is_extension(const struct ir_inst *value)
     return value->op == IR_ZEXT || value->op == IR_SEXT;
 }
 
+static struct mir_operand source_of(struct selector *s, const struct ir_inst *value, enum kind kind,
+                                    bool may_be_imm)
+{
+    return may_be_imm ? select_source_or_imm(s, value, kind) : select_source(s, value, kind);
+}
+
 static struct mir_operand logic_source(struct selector *s, const struct ir_inst *value, bool may_be_imm)
 {
     if (value->op != IR_NOT)
-        return (may_be_imm ? select_source_or_imm : select_source)(s, value, SIGNED);
+        return source_of(s, value, SIGNED, may_be_imm);
 
     struct mir_operand inverted = select_value(s, value->src[0], SIGNED);
     inverted.negate = true;
@@ -67,7 +73,7 @@ static struct mir_operand logic_source(struct selector *s, const struct ir_inst 
 /* A 64-bit add, or a short shift, can widen one dword by itself. */
 static bool widens_source(const struct ir_inst *inst, unsigned index)
 {
-    const struct ir_inst *other = inst->src[!index];
+    const struct ir_inst *other = ir_other_source(inst, index);
 
     if (inst->type != IR_B64 || !is_extension(inst->src[index]))
         return false;
@@ -91,7 +97,7 @@ static struct mir_operand simple_source(struct selector *s, const struct ir_inst
     /* A narrow source would make a shift by a variable count that narrow. */
     if (ir_is(inst, IR_SHIFT) && inst->src[1]->op != IR_CONST)
         return select_value(s, value, form->kind);
-    return (may_be_imm ? select_source_or_imm : select_source)(s, value, form->kind);
+    return source_of(s, value, form->kind, may_be_imm);
 }
 
 struct mir_inst *select_on_dwords(struct selector *s, enum ir_op op, struct mir_operand dst,
@@ -253,7 +259,7 @@ static void saturate(struct selector *s, const struct ir_inst *inst, struct mir_
     struct mir_inst *result;
 
     if (x->uses == 1 && x->block == inst->block && can_saturate(x))
-        result = (x->op == IR_FMA ? multiply_add : simple)(s, x, dst);
+        result = x->op == IR_FMA ? multiply_add(s, x, dst) : simple(s, x, dst);
     else
         result = emit(s, GEN_MOV, retype(dst, select_type(inst->type, REAL)), select_source(s, x, REAL));
     result->saturate = true;
@@ -403,9 +409,11 @@ void select_alu(struct selector *s, const struct ir_inst *inst, struct mir_opera
         saturate(s, inst, dst);
         break;
     case IR_F2F:
+        convert(s, inst, dst, REAL, REAL);
+        break;
     case IR_F2U:
     case IR_F2S:
-        convert(s, inst, dst, inst->op == IR_F2F ? REAL : inst->op == IR_F2U ? UNSIGNED : SIGNED, REAL);
+        convert(s, inst, dst, inst->op == IR_F2U ? UNSIGNED : SIGNED, REAL);
         break;
     case IR_U2F:
     case IR_S2F:

@@ -68,10 +68,12 @@ bool select_dword_of_bytes(struct selector *s, const struct ir_inst *inst, struc
     for (unsigned place = 0; place < DWORD_BYTES; place++) {
         struct mir_operand byte = retype(dst, GEN_UB), source;
 
-        source = select_saturated_byte(s, bytes[place], &source) ? retype(source, GEN_UB)
-                                                                 : select_low_part(s, bytes[place], GEN_UB);
+        if (select_saturated_byte(s, bytes[place], &source))
+            source = retype(source, GEN_UB);
+        else
+            source = select_low_part(s, bytes[place], GEN_UB);
         byte.byte = place;
-        emit(s, GEN_MOV, byte, source)->merges = place;
+        emit(s, GEN_MOV, byte, source)->merges = place > 0;
     }
     return true;
 }

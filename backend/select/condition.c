@@ -12,17 +12,20 @@ static const struct ir_inst *strip_not(const struct ir_inst *value, bool *invers
 /* The condition modifier for a compare or its opposite. The opposite of a float order has none. */
 static enum gen_cond modifier(const struct ir_inst *compare, bool inverse)
 {
+    bool is_float_order = compare->op == IR_FLT || compare->op == IR_FLE;
+
+    if (inverse && is_float_order && !(compare->flags & IR_FINITE))
+        return GEN_COND_NONE;
     switch (compare->op) {
     case IR_EQ:
     case IR_FEQ:
         return inverse ? GEN_COND_NE : GEN_COND_EQ;
     case IR_ULT:
     case IR_SLT:
-        return inverse ? GEN_COND_GE : GEN_COND_LT;
     case IR_FLT:
-        return !inverse ? GEN_COND_LT : compare->flags & IR_FINITE ? GEN_COND_GE : GEN_COND_NONE;
+        return inverse ? GEN_COND_GE : GEN_COND_LT;
     case IR_FLE:
-        return !inverse ? GEN_COND_LE : compare->flags & IR_FINITE ? GEN_COND_GT : GEN_COND_NONE;
+        return inverse ? GEN_COND_GT : GEN_COND_LE;
     default:
         return GEN_COND_NONE;
     }
@@ -38,7 +41,7 @@ static bool mask_is_inverted(const struct selector *s, const struct ir_inst *val
 
 static bool plan_chain(struct selector *s, const struct ir_inst *inst, unsigned index)
 {
-    bool inverted = mask_is_inverted(s, inst->src[!index]), inverse = inverted;
+    bool inverted = mask_is_inverted(s, ir_other_source(inst, index)), inverse = inverted;
     const struct ir_inst *compare = strip_not(inst->src[index], &inverse);
 
     if (!modifier(compare, inverse) ||
@@ -57,9 +60,9 @@ void select_plan_conditions(struct selector *s)
                 continue;
 
             /* A compare with other users is computed anyway, so it makes the better predicate. */
-            unsigned first = inst->src[1]->uses <= inst->src[0]->uses;
+            unsigned first = inst->src[1]->uses <= inst->src[0]->uses ? 1 : 0;
             if (!plan_chain(s, inst, first))
-                plan_chain(s, inst, !first);
+                plan_chain(s, inst, 1 - first);
         }
     }
 }
@@ -85,10 +88,17 @@ enum gen_cond select_reversed(enum gen_cond cond)
     return reverse[cond];
 }
 
+static enum kind kind_compared(const struct ir_inst *compare)
+{
+    if (ir_is(compare, IR_FLOAT))
+        return REAL;
+    return compare->op == IR_ULT ? UNSIGNED : SIGNED;
+}
+
 static struct mir_inst *new_compare(struct selector *s, const struct ir_inst *compare, bool inverse,
                                     bool is_chained)
 {
-    enum kind kind = ir_is(compare, IR_FLOAT) ? REAL : compare->op == IR_ULT ? UNSIGNED : SIGNED;
+    enum kind kind = kind_compared(compare);
     const struct ir_inst *x = compare->src[0], *y = compare->src[1];
     bool is_mask = x->op == IR_AND && x->uses == 1 && x->type != IR_B64;
     bool tests_bits = compare->op == IR_EQ && ir_is_const(y, 0) && is_mask && !is_chained;
@@ -149,10 +159,8 @@ void select_bool(struct selector *s, const struct ir_inst *inst)
     } else {
         struct mir_operand x = select_mask_source(s, inst->src[0], all_lanes);
 
-        emit(s,
-             inst->op == IR_AND  ? GEN_AND
-             : inst->op == IR_OR ? GEN_OR
-                                 : GEN_XOR,
-             selected->place, x, select_mask_source(s, inst->src[1], all_lanes));
+        static const uint8_t ops[IR_OP_COUNT] = {[IR_AND] = GEN_AND, [IR_OR] = GEN_OR, [IR_XOR] = GEN_XOR};
+
+        emit(s, ops[inst->op], selected->place, x, select_mask_source(s, inst->src[1], all_lanes));
     }
 }

@@ -81,7 +81,7 @@ static void select_branch(struct selector *s, const struct ir_block *block)
 {
     struct condition taken = select_condition(s, block->last->src[0], block->waits[0] || block->waits[1]);
     struct condition when[] = {taken, opposite(taken)};
-    unsigned far = block->succ[1]->index > block->succ[0]->index, near = !far;
+    unsigned far = block->succ[1]->index > block->succ[0]->index ? 1 : 0, near = 1 - far;
 
     if (block->succ[far]->index == block->index + 1) {
         emit_branch(s, block->waits[far] ? GEN_GOTO : GEN_JMPI, block->succ[near], when[near]);

@@ -62,9 +62,11 @@ static enum gen_sampler_type sampler_type(const struct gen_device *device, const
 
 static void add_coordinates(struct selector *s, const struct ir_inst *inst, struct message *message)
 {
+    unsigned place_of_level = inst->op == IR_SAMPLE ? 0 : 1;
+
     for (unsigned i = 0; i < ir_operand_count(inst); i++) {
-        if (!s->function->device->has_sample_lz && i == (inst->op != IR_SAMPLE))
-            message->sources[message->source_count++] = mir_imm(GEN_UD, 0); /* The level. */
+        if (!s->function->device->has_sample_lz && i == place_of_level)
+            message->sources[message->source_count++] = mir_imm(GEN_UD, 0);
         message_add(s, message, inst->src[i]);
     }
 }

@@ -132,8 +132,12 @@ static void scan(struct selector *s, const struct ir_inst *inst)
 
 void select_lanes_op(struct selector *s, const struct ir_inst *inst)
 {
-    (inst->op == IR_BALLOT    ? ballot
-     : inst->op == IR_SHUFFLE ? shuffle
-     : inst->op == IR_REDUCE  ? reduce
-                              : scan)(s, inst);
+    if (inst->op == IR_BALLOT)
+        ballot(s, inst);
+    else if (inst->op == IR_SHUFFLE)
+        shuffle(s, inst);
+    else if (inst->op == IR_REDUCE)
+        reduce(s, inst);
+    else
+        scan(s, inst);
 }

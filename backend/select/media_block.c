@@ -51,9 +51,9 @@ static void send_block(struct selector *s, const struct ir_inst *inst, struct bl
                  .space = MIR_SPACE_IMAGES},
         .lanes = 8,
         .sources = {block_header(s, inst, block), data},
-        .source_count = 1 + writes,
+        .source_count = writes ? 2 : 1,
         .results = {data},
-        .result_count = !writes,
+        .result_count = writes ? 0 : 1,
     };
 
     message_send(s, &message);
@@ -61,7 +61,7 @@ static void send_block(struct selector *s, const struct ir_inst *inst, struct bl
 
 void select_media_block(struct selector *s, const struct ir_inst *inst)
 {
-    enum gen_type type = inst->bytes == 1 ? GEN_UB : inst->bytes == 2 ? GEN_UW : GEN_UD;
+    enum gen_type type = integer_type(inst->bytes, false);
     unsigned lanes = MIN(GEN_GRF_BYTES / inst->bytes, select_lanes(s));
 
     for (unsigned lane = 0; lane < s->function->width; lane += lanes) {

@@ -34,16 +34,17 @@ static unsigned surface_of(struct selector *s, const struct ir_inst *access)
 static void describe_dwords(struct message *message, const struct ir_inst *inst, unsigned count,
                             bool is_simd16)
 {
-    static const uint8_t types[2][2] = {{GEN_DATA1_UNTYPED_READ, GEN_DATA1_UNTYPED_WRITE},
-                                        {GEN_DATA1_A64_UNTYPED_READ, GEN_DATA1_A64_UNTYPED_WRITE}};
+    bool writes = inst->op == IR_STORE;
+    unsigned type = writes ? GEN_DATA1_UNTYPED_WRITE : GEN_DATA1_UNTYPED_READ;
+
+    if (inst->space == IR_SPACE_GLOBAL)
+        type = writes ? GEN_DATA1_A64_UNTYPED_WRITE : GEN_DATA1_A64_UNTYPED_READ;
 
     /* i915 makes the two stateless surfaces alike. Each message gets the one that other drivers give it. */
     if (inst->space == IR_SPACE_GLOBAL && count != 3)
         gen_set(&message->info.desc, GEN_DESC_SURFACE, GEN_SURFACE_STATELESS_INCOHERENT);
-    message->info.desc |=
-        gen_pack(GEN_DATA_TYPE, types[inst->space == IR_SPACE_GLOBAL][inst->op == IR_STORE]) |
-        gen_pack(GEN_CHANNELS_OFF, ~low_mask(count)) |
-        gen_pack(GEN_UNTYPED_SIMD, is_simd16 ? GEN_UNTYPED_SIMD16 : GEN_UNTYPED_SIMD8);
+    message->info.desc |= gen_pack(GEN_DATA_TYPE, type) | gen_pack(GEN_CHANNELS_OFF, ~low_mask(count)) |
+                          gen_pack(GEN_UNTYPED_SIMD, is_simd16 ? GEN_UNTYPED_SIMD16 : GEN_UNTYPED_SIMD8);
 }
 
 static void describe_bytes(struct message *message, const struct ir_inst *inst, bool is_simd16)
@@ -243,7 +244,10 @@ static void ask_for_dwords(struct selector *s, const struct ir_inst *inst, struc
 static void load_block(struct selector *s, const struct ir_inst *inst, struct message *message)
 {
     message->sources[message->source_count++] = select_register(s);
-    (inst->space == IR_SPACE_LOCAL ? ask_for_dwords : ask_for_oword)(s, inst, message);
+    if (inst->space == IR_SPACE_LOCAL)
+        ask_for_dwords(s, inst, message);
+    else
+        ask_for_oword(s, inst, message);
     message->info.access = inst->flags & IR_INVARIANT ? MIR_UNORDERED : MIR_READS;
     message->results[message->result_count++] = s->values[inst->id].place;
     message_send(s, message);

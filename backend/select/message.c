@@ -50,16 +50,26 @@ void message_add_in_place(struct selector *s, struct message *message, const str
         message_add(s, message, value);
 }
 
-/* An address that is one step from a shared base need not wait in a register of its own. But after a
- * loop, a scalar from within it no longer is what it was when each lane left. */
+/* An address that is a shared base plus a scalar need not wait in a register of its own. */
+static bool is_worth_recomputing(const struct selector *s, const struct ir_inst *address)
+{
+    if (address->op != IR_ADD || address->type != IR_B32)
+        return false;
+
+    const struct ir_inst *base = address->src[0], *scalar = address->src[1];
+    if (scalar->divergent)
+        SWAP(base, scalar);
+    if (!base->divergent || scalar->divergent || base->uses <= 1)
+        return false;
+    /* After a loop, a scalar from within it no longer is what it was when each lane left. */
+    if (!ir_loop_contains(scalar->block->loop, s->block->ir))
+        return false;
+    return address->uses > 1 || address->block != s->block->ir;
+}
+
 void message_add_address(struct selector *s, struct message *message, const struct ir_inst *address)
 {
-    const struct ir_inst *base = address->op == IR_ADD ? address->src[address->src[1]->divergent] : NULL;
-
-    if (s->options.saves_registers && address->type == IR_B32 && base && base->uses > 1 &&
-        address->src[0]->divergent != address->src[1]->divergent &&
-        (address->uses > 1 || address->block != s->block->ir) &&
-        ir_loop_contains(address->src[address->src[0]->divergent]->block->loop, s->block->ir))
+    if (s->options.saves_registers && is_worth_recomputing(s, address))
         add_maker(s, message, address);
     else
         message_add(s, message, address);

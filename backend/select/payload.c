@@ -52,7 +52,7 @@ static unsigned add_literal_dword(struct selector *s, uint32_t bits, unsigned al
 struct mir_operand select_literal(struct selector *s, uint64_t bits, enum gen_type type)
 {
     bool is_wide = gen_type_size(type) == 8;
-    struct map *literals = &s->payload->literals[is_wide];
+    struct map *literals = is_wide ? &s->payload->qword_literals : &s->payload->dword_literals;
     const void *key = (const void *)(uintptr_t)(bits + 1);
     uintptr_t place = (uintptr_t)map_get(literals, key);
 
@@ -171,8 +171,7 @@ static bool locate_pinned(struct mir_function *function)
         if (vreg->pinned && !vreg->bytes)
             vreg->bytes = anchors[MIR_FROM_CALL_AREA];
         vreg->location += anchors[vreg->pinned];
-        if (vreg->location + vreg->bytes > (GEN_GRF_COUNT * GEN_GRF_BYTES) >>
-            mir_has_two_halves(function, vreg))
+        if (vreg->location + vreg->bytes > MIR_FILE_BYTES / mir_half_count(function, vreg))
             return false;
     }
     return true;

@@ -105,8 +105,10 @@ static struct mir_operand rows_further(struct selector *s, struct mir_operand pl
 {
     unsigned bytes = rows * 4 * s->function->width;
 
-    if (place.file == MIR_IMM || !rows)
-        return place.file == MIR_IMM ? mir_imm(place.type, place.imm + bytes) : place;
+    if (place.file == MIR_IMM)
+        return mir_imm(place.type, place.imm + bytes);
+    if (!rows)
+        return place;
     return compute(s, GEN_ADD, place, mir_imm(place.type, bytes));
 }
 
@@ -116,7 +118,7 @@ static void move_dword(struct selector *s, const struct ir_inst *inst, struct mi
     struct mir_operand row = s->frame;
 
     row.stride = 1;
-    row = retype(row, inst->bytes == 1 ? GEN_UB : inst->bytes == 2 ? GEN_UW : GEN_UD);
+    row = retype(row, integer_type(MIN(inst->bytes, 4), false));
     row.byte = place.file == MIR_IMM ? place.imm : 0;
     if (inst->op == IR_STORE && value.file != MIR_IMM)
         value = retype(value, row.type);

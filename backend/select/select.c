@@ -17,6 +17,13 @@ static bool is_needed(const struct selector *s, const struct ir_inst *inst)
     return value->place.file || value->extract || ir_has(inst, IR_EFFECT) || inst->flags & IR_VOLATILE;
 }
 
+static void select_arithmetic(struct selector *s, const struct ir_inst *inst)
+{
+    if (inst->op == IR_OR && select_dword_of_bytes(s, inst, select_result(s, inst, UNSIGNED)))
+        return;
+    select_alu(s, inst, select_result(s, inst, SIGNED));
+}
+
 static void select_inst(struct selector *s, const struct ir_inst *inst)
 {
     switch (inst->op) {
@@ -48,7 +55,10 @@ static void select_inst(struct selector *s, const struct ir_inst *inst)
     case IR_LOAD:
     case IR_STORE:
     case IR_ATOMIC:
-        (inst->space == IR_SPACE_PRIVATE ? select_private : select_memory)(s, inst);
+        if (inst->space == IR_SPACE_PRIVATE)
+            select_private(s, inst);
+        else
+            select_memory(s, inst);
         break;
     case IR_SAMPLER_LOAD:
     case IR_SAMPLE:
@@ -68,9 +78,8 @@ static void select_inst(struct selector *s, const struct ir_inst *inst)
     default:
         if (inst->type == IR_BOOL)
             select_bool(s, inst);
-        else if (!select_is_view(inst) &&
-                 (inst->op != IR_OR || !select_dword_of_bytes(s, inst, select_result(s, inst, UNSIGNED))))
-            select_alu(s, inst, select_result(s, inst, SIGNED));
+        else if (!select_is_view(inst))
+            select_arithmetic(s, inst);
     }
 }
 

@@ -28,7 +28,7 @@ struct payload {
     VEC(struct cruller_field) fields;
     VEC(struct cruller_surface) surfaces;
     VEC(struct cruller_sampler) samplers;
-    struct map literals[2]; /* For dwords and for 64-bit values: their offsets, plus one. */
+    struct map dword_literals, qword_literals; /* Their offsets, plus one. */
     unsigned literal_bytes;
     uint32_t private_offset_field; /* Plus one. */
 };
@@ -50,8 +50,8 @@ struct selector {
     uint32_t whole_payload; /* Stands for all of it, which calls and returns keep alive. */
     struct mir_operand return_address;
     bool interleaves_private, flushes_denormals;
-    struct mir_operand frame,
-        lane_start; /* Private variables in registers; where each lane's first dword is. */
+    struct mir_operand frame;               /* Private variables in registers. */
+    struct mir_operand lane_start;          /* Where each lane's first private dword is. */
     uint32_t sampler_headers[IR_MAX_TUPLE]; /* By the last channel to read. */
 };
 
@@ -84,6 +84,7 @@ void select_type_mixes(struct selector *s);
 
 /* values.c: where a value is. */
 enum gen_type select_type(enum ir_type type, enum kind kind);
+enum gen_type integer_type(unsigned bytes, bool is_signed);
 struct mir_operand retype(struct mir_operand operand, enum gen_type type); /* The low part, if narrower. */
 struct mir_operand high_dword(struct mir_operand operand);
 struct mir_operand from_lane(struct mir_operand operand, unsigned lane); /* Of a per-lane register. */

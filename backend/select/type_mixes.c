@@ -88,10 +88,10 @@ static struct choice choose_mix(const struct gen_device *device, const struct mi
     struct choice best = {.cost = IMPOSSIBLE};
 
     for (const struct gen_type_mix *mix = gen_type_mixes(inst->op); mix->chips && best.cost; mix++) {
-        for (unsigned swaps = 0; swaps <= may_swap && gen_has_type_mix(device, mix); swaps++) {
+        for (unsigned swaps = 0; swaps < (may_swap ? 2 : 1) && gen_has_type_mix(device, mix); swaps++) {
             unsigned cost = swaps + cost_of_destination(inst, mix->dst) +
                             cost_of_source(inst, swaps, mix->src[0]) +
-                            cost_of_source(inst, !swaps, mix->src[1]);
+                            cost_of_source(inst, 1 - swaps, mix->src[1]);
 
             if (cost < best.cost)
                 best = (struct choice){mix, swaps, cost};
@@ -120,16 +120,6 @@ static struct mir_operand place_for(struct selector *s, const struct mir_inst *u
 
     place.stride = 1;
     return place;
-}
-
-static enum gen_type with_sign_of(enum gen_type model, enum gen_type type)
-{
-    unsigned size = gen_type_size(type);
-
-    return select_type(size == 2   ? IR_B16
-                       : size == 4 ? IR_B32
-                                   : IR_B64,
-                       is_signed(model) ? SIGNED : UNSIGNED);
 }
 
 static bool is_same_operand(const struct mir_operand *a, const struct mir_operand *b)
@@ -161,7 +151,8 @@ static struct mir_operand widen(struct selector *s, struct mir_inst *user, struc
     struct mir_inst *move = mir_new_inst(s->function, GEN_MOV, 1, 1);
 
     move->widens = true;
-    move->dst->type = with_sign_of(source.type, type); /* Not every driver changes the sign as well. */
+    /* Not every driver changes the sign as well. */
+    move->dst->type = integer_type(gen_type_size(type), is_signed(source.type));
     *move->src = source;
     move->src->negate = move->src->abs = false;
     if (source.stride) {

@@ -13,6 +13,14 @@ enum gen_type select_type(enum ir_type type, enum kind kind)
     return types[type][kind];
 }
 
+enum gen_type integer_type(unsigned bytes, bool is_signed)
+{
+    static const uint8_t signed_types[] = {[1] = GEN_B, [2] = GEN_W, [4] = GEN_D, [8] = GEN_Q};
+    static const uint8_t unsigned_types[] = {[1] = GEN_UB, [2] = GEN_UW, [4] = GEN_UD, [8] = GEN_UQ};
+
+    return is_signed ? signed_types[bytes] : unsigned_types[bytes];
+}
+
 struct mir_operand retype(struct mir_operand operand, enum gen_type type)
 {
     operand.stride = operand.stride * gen_type_size(operand.type) / gen_type_size(type);
@@ -104,10 +112,7 @@ struct mir_operand select_low_part(struct selector *s, const struct ir_inst *val
 
 struct mir_operand select_extension(struct selector *s, const struct ir_inst *extension)
 {
-    static const uint8_t types[][2] = {{GEN_UB, GEN_B}, {GEN_UW, GEN_W}, {GEN_UD, GEN_D}};
-
-    return select_low_part(s, extension->src[0],
-                           types[log2_floor(extension->bits / 8)][extension->op == IR_SEXT]);
+    return select_low_part(s, extension->src[0], integer_type(extension->bits / 8, extension->op == IR_SEXT));
 }
 
 const struct ir_inst *select_strip_signs(const struct ir_inst *value, struct mir_operand *operand)
