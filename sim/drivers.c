@@ -7,9 +7,9 @@ static const struct {
     const char *pattern;
     enum driver driver;
 } libraries[] = {
-    {"*/libigdrcl*.so", DRIVER_INTEL},
-    {"*/libRusticlOpenCL.so*", DRIVER_MESA},
-    {"*/libvulkan_intel*.so", DRIVER_MESA},
+    {"*/libigdrcl*.so", DRIVER_INTEL},       {"*/libRusticlOpenCL.so*", DRIVER_MESA},
+    {"*/iris_dri.so", DRIVER_MESA},          {"*/crocus_dri.so", DRIVER_MESA},
+    {"*/libgallium*.so", DRIVER_MESA},       {"*/libvulkan_intel*.so", DRIVER_MESA},
     {"*/beignet/*libcl.so", DRIVER_BEIGNET},
 };
 

@@ -34,11 +34,23 @@ const struct mapping *memory_find(const struct memory *memory, uint64_t address)
     return bsearch(&address, memory->mappings, memory->count, sizeof(struct mapping), compare_with_mapping);
 }
 
-void *memory_at(const struct memory *memory, uint64_t address, uint64_t size, const char *what)
+static void *reach(const struct memory *memory, uint64_t address, uint64_t size, unsigned access,
+                   const char *what)
 {
     const struct mapping *mapping = memory_find(memory, address);
 
     if (!mapping || !mapping_holds(mapping, address, size))
         sim_stop("%s, %" PRIu64 " bytes at %#" PRIx64 ", is not mapped", what, size, address);
+    mapping_note(mapping, access);
     return mapping->data + (address - mapping->address);
+}
+
+void *memory_at(const struct memory *memory, uint64_t address, uint64_t size, const char *what)
+{
+    return reach(memory, address, size, MEMORY_READ, what);
+}
+
+void *memory_to_write(const struct memory *memory, uint64_t address, uint64_t size, const char *what)
+{
+    return reach(memory, address, size, MEMORY_WRITTEN, what);
 }

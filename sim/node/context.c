@@ -1,15 +1,41 @@
 /* Hardware contexts. */
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "sim/check/checker.h"
 #include "sim/node/node.h"
+
+enum { NO_ENGINE = (uint16_t)I915_ENGINE_CLASS_INVALID };
+
+static void free_engines(struct gem_context *context)
+{
+    for (unsigned i = 0; i < context->engine_count; i++) {
+        checker_begin_launch(&context->engines[i].state, NULL);
+        fence_clear(&context->engines[i].last_request);
+    }
+    free(context->engines);
+}
+
+static void replace_engines(struct gem_context *context, const struct i915_engine_class_instance *map,
+                            unsigned count)
+{
+    free_engines(context);
+    context->engines = sim_alloc(count * sizeof(*context->engines));
+    context->engine_count = count;
+    for (unsigned i = 0; i < count; i++) {
+        context->engines[i].class = map[i].engine_class;
+        context->engines[i].timeline = timeline_new(map[i].engine_class);
+    }
+}
 
 struct gem_context *context_new(void)
 {
     struct gem_context *context = sim_alloc(sizeof(*context));
 
     context->references = 1;
+    replace_engines(context, &(struct i915_engine_class_instance){.engine_class = I915_ENGINE_CLASS_RENDER},
+                    1);
     context->parameters[I915_CONTEXT_PARAM_GTT_SIZE] = UINT64_C(1) << sim_options()->device->address_bits;
     context->parameters[I915_CONTEXT_PARAM_BANNABLE] = true;
     context->parameters[I915_CONTEXT_PARAM_RECOVERABLE] = true;
@@ -22,13 +48,28 @@ struct gem_context *context_find(const struct node_file *file, uint32_t id)
     return id ? handles_get(&file->contexts, id) : file->default_context;
 }
 
+/* Without a map, the flags name an engine by its old number. */
+struct context_engine *context_select_engine(struct gem_context *context, unsigned ring)
+{
+    unsigned index = context->has_engine_map ? ring : 0;
+
+    context->was_used = true;
+    if (index >= context->engine_count || context->engines[index].class == NO_ENGINE ||
+        (!context->has_engine_map && ring > I915_EXEC_VEBOX))
+        return NULL;
+    if (context->engines[index].class != I915_ENGINE_CLASS_RENDER ||
+        (!context->has_engine_map && ring > I915_EXEC_RENDER))
+        sim_stop("a batch is for the copy engine or a video engine, which are not modelled");
+    return &context->engines[index];
+}
+
 void context_release(void *context)
 {
     struct gem_context *released = context;
 
     if (--released->references)
         return;
-    checker_begin_launch(&released->state, NULL);
+    free_engines(released);
     free(released);
 }
 
@@ -39,8 +80,10 @@ void context_reset(struct gem_context *context, bool is_guilty)
         context->hangs++;
     else
         context->innocent_resets++;
-    checker_begin_launch(&context->state, NULL);
-    context->state = (struct streamer_state){0};
+    for (unsigned i = 0; i < context->engine_count; i++) {
+        checker_begin_launch(&context->engines[i].state, NULL);
+        context->engines[i].state = (struct streamer_state){0};
+    }
     context->is_banned = is_guilty && !context->parameters[I915_CONTEXT_PARAM_RECOVERABLE];
 }
 
@@ -51,12 +94,42 @@ static bool is_modelled(uint64_t parameter)
            parameter == I915_CONTEXT_PARAM_PERSISTENCE;
 }
 
+/* The extensions, which balance load between engines, are refused. */
+static int set_engines(struct gem_context *context, const struct drm_i915_gem_context_param *args)
+{
+    const struct i915_context_param_engines *map = (void *)args->value;
+    struct i915_engine_class_instance engines[I915_EXEC_RING_MASK + 1];
+    size_t bytes = args->size - sizeof(*map);
+
+    if (context->has_engine_map || context->was_used || bytes > sizeof(engines) || bytes % sizeof(*engines))
+        return EINVAL;
+    if (!map)
+        return EFAULT;
+    if (map->extensions)
+        return EINVAL;
+
+    unsigned count = bytes / sizeof(*engines);
+    memcpy(engines, map + 1, bytes);
+    for (unsigned i = 0; i < count; i++) {
+        bool is_gap = engines[i].engine_class == NO_ENGINE &&
+                      engines[i].engine_instance == (uint16_t)I915_ENGINE_CLASS_INVALID_NONE;
+
+        if (!is_gap && (engines[i].engine_class >= ENGINE_CLASSES || engines[i].engine_instance))
+            return ENOENT;
+    }
+    replace_engines(context, engines, count);
+    context->has_engine_map = true;
+    return 0;
+}
+
 /* The caller is taken to have no privileges. */
 static int set_parameter(struct gem_context *context, const struct drm_i915_gem_context_param *args)
 {
     bool is_priority = args->param == I915_CONTEXT_PARAM_PRIORITY;
     int64_t value = args->value;
 
+    if (args->param == I915_CONTEXT_PARAM_ENGINES)
+        return set_engines(context, args);
     if (!is_modelled(args->param) || args->param == I915_CONTEXT_PARAM_GTT_SIZE || args->size)
         return EINVAL;
     if (is_priority && (value < I915_CONTEXT_MIN_USER_PRIORITY || value > I915_CONTEXT_MAX_USER_PRIORITY))

@@ -4,7 +4,7 @@
 
 #include "sim/node/node.h"
 
-enum { MMAP_OFFSET_VERSION = 4, TIGER_LAKE = 0x9a49 };
+enum { MMAP_OFFSET_VERSION = 4, FENCE_REGISTERS = 32, TIGER_LAKE = 0x9a49 };
 
 #define GLOBAL_GTT_BYTES (UINT64_C(4) << 30)
 #define UNUSED __attribute__((unused))
@@ -34,7 +34,7 @@ uint16_t describe_pci_id(void)
     return fault_strikes(FAULT_UNKNOWN_CHIP) ? TIGER_LAKE : sim_options()->device->pci_id;
 }
 
-/* Sharing objects and timelines are not modelled, so they are not offered. */
+/* Timelines are not modelled, so they are not offered. */
 int describe_capability(UNUSED struct node_file *file, struct drm_get_cap *args)
 {
     switch (args->capability) {
@@ -43,6 +43,8 @@ int describe_capability(UNUSED struct node_file *file, struct drm_get_cap *args)
         args->value = 1;
         return 0;
     case DRM_CAP_PRIME:
+        args->value = DRM_PRIME_CAP_IMPORT | DRM_PRIME_CAP_EXPORT;
+        return 0;
     case DRM_CAP_SYNCOBJ_TIMELINE:
         args->value = 0;
         return 0;
@@ -76,6 +78,8 @@ static int parameter_value(const struct gen_device *device, int parameter)
                (device->generation >= 9 ? I915_SCHEDULER_CAP_PREEMPTION : 0);
     case I915_PARAM_MMAP_GTT_VERSION:
         return MMAP_OFFSET_VERSION;
+    case I915_PARAM_NUM_FENCES_AVAIL:
+        return FENCE_REGISTERS;
     case I915_PARAM_HAS_LLC:
         return device->has_llc;
     case I915_PARAM_HAS_CONTEXT_ISOLATION:
@@ -83,6 +87,12 @@ static int parameter_value(const struct gen_device *device, int parameter)
     case I915_PARAM_HAS_ALIASING_PPGTT:
         return I915_GEM_PPGTT_FULL;
     case I915_PARAM_MMAP_VERSION:
+    case I915_PARAM_HAS_GEM:
+    case I915_PARAM_HAS_BSD:
+    case I915_PARAM_HAS_BLT:
+    case I915_PARAM_HAS_VEBOX:
+    case I915_PARAM_HAS_EXEC_FENCE:
+    case I915_PARAM_HAS_EXEC_CAPTURE:
     case I915_PARAM_HAS_RELAXED_FENCING:
     case I915_PARAM_HAS_EXEC_HANDLE_LUT:
     case I915_PARAM_HAS_EXEC_FENCE_ARRAY:
@@ -141,6 +151,38 @@ static int describe_topology(const struct gen_device *device, const struct drm_i
     return length;
 }
 
+static int describe_engines(const struct drm_i915_query_item *item)
+{
+    struct drm_i915_query_engine_info *answer = (void *)item->data_ptr;
+    int length = sizeof(*answer) + ENGINE_CLASSES * sizeof(*answer->engines);
+
+    if (item->flags || (item->length && item->length < length))
+        return -EINVAL;
+    if (!item->length)
+        return length;
+    if (!answer)
+        return -EFAULT;
+    if (answer->num_engines)
+        return -EINVAL;
+
+    answer->num_engines = ENGINE_CLASSES;
+    for (unsigned class = 0; class < ENGINE_CLASSES; class ++)
+        answer->engines[class] = (struct drm_i915_engine_info){.engine.engine_class = class};
+    return length;
+}
+
+static int describe_item(const struct drm_i915_query_item *item)
+{
+    switch (item->query_id) {
+    case DRM_I915_QUERY_TOPOLOGY_INFO:
+        return describe_topology(sim_options()->device, item);
+    case DRM_I915_QUERY_ENGINE_INFO:
+        return describe_engines(item);
+    default:
+        return -EINVAL;
+    }
+}
+
 int describe_items(UNUSED struct node_file *file, struct drm_i915_query *args)
 {
     struct drm_i915_query_item *items = (void *)args->items_ptr;
@@ -152,9 +194,7 @@ int describe_items(UNUSED struct node_file *file, struct drm_i915_query *args)
     for (uint32_t i = 0; i < args->num_items; i++) {
         if (!items[i].query_id)
             return EINVAL;
-        items[i].length = items[i].query_id == DRM_I915_QUERY_TOPOLOGY_INFO
-                              ? describe_topology(sim_options()->device, &items[i])
-                              : -EINVAL;
+        items[i].length = describe_item(&items[i]);
     }
     return 0;
 }

@@ -13,6 +13,8 @@
     X(HUNG_FORM, "hung-form")                \
     X(WRONG_FORM, "wrong-form")              \
     X(WRONG_RESULT, "wrong-result")          \
+    X(LATE_WRITER, "late-writer")            \
+    X(LATE_READER, "late-reader")            \
     X(DENIED, "denied")                      \
     X(OTHER_VENDOR, "other-vendor")          \
     X(UNKNOWN_CHIP, "unknown-chip")

@@ -15,6 +15,10 @@
     X(SYNCOBJ_RESET,                drm_syncobj_array,                sync_reset)            \
     X(SYNCOBJ_SIGNAL,               drm_syncobj_array,                sync_signal)           \
     X(SYNCOBJ_WAIT,                 drm_syncobj_wait,                 sync_wait)             \
+    X(SYNCOBJ_HANDLE_TO_FD,         drm_syncobj_handle,               sync_export)           \
+    X(SYNCOBJ_FD_TO_HANDLE,         drm_syncobj_handle,               sync_import)           \
+    X(PRIME_HANDLE_TO_FD,           drm_prime_handle,                 prime_export)          \
+    X(PRIME_FD_TO_HANDLE,           drm_prime_handle,                 prime_import)          \
     X(GEM_CLOSE,                    drm_gem_close,                    gem_close)             \
     X(I915_GETPARAM,                drm_i915_getparam,                describe_parameter)    \
     X(I915_QUERY,                   drm_i915_query,                   describe_items)        \
@@ -28,6 +32,7 @@
     X(I915_GEM_GET_TILING,          drm_i915_gem_get_tiling,          gem_get_tiling)        \
     X(I915_GEM_SET_DOMAIN,          drm_i915_gem_set_domain,          gem_set_domain)        \
     X(I915_GEM_SET_CACHING,         drm_i915_gem_caching,             gem_set_caching)       \
+    X(I915_GEM_GET_CACHING,         drm_i915_gem_caching,             gem_get_caching)       \
     X(I915_GEM_PREAD,               drm_i915_gem_pread,               gem_pread)             \
     X(I915_GEM_PWRITE,              drm_i915_gem_pwrite,              gem_pwrite)            \
     X(I915_GEM_SW_FINISH,           drm_i915_gem_sw_finish,           gem_finish_writes)     \
@@ -50,8 +55,10 @@ union argument {
 
 struct node_file *node_open(bool is_foreign, enum driver driver)
 {
+    static uint64_t last_client;
     struct node_file *file = sim_alloc(sizeof(*file));
 
+    file->client = ++last_client;
     handles_init(&file->objects);
     handles_init(&file->contexts);
     handles_init(&file->sync_objects);
@@ -63,9 +70,9 @@ struct node_file *node_open(bool is_foreign, enum driver driver)
 
 void node_close(struct node_file *file)
 {
-    handles_free(&file->objects, gem_object_release);
+    handles_free(&file->objects, gem_handle_release);
     handles_free(&file->contexts, context_release);
-    handles_free(&file->sync_objects, free);
+    handles_free(&file->sync_objects, sync_release);
     context_release(file->default_context);
     free(file);
 }

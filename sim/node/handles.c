@@ -48,6 +48,14 @@ void *handles_get(const struct handles *handles, uint32_t handle)
     return handles->creators[index] == handles->known_creators[index] ? handles->items[index] : NULL;
 }
 
+uint32_t handles_find(const struct handles *handles, const void *item)
+{
+    for (uint32_t handle = 1; handle <= handles->capacity; handle++)
+        if (handles_get(handles, handle) == item)
+            return handle;
+    return 0;
+}
+
 void *handles_remove(struct handles *handles, uint32_t handle)
 {
     void *item = handles_get(handles, handle);

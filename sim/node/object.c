@@ -10,29 +10,48 @@
 #include "hw/formats.h"
 #include "sim/node/node.h"
 
-enum { HANDLE_SHIFT = 32 }; /* An mmap offset is the handle, shifted. */
+/* An mmap offset is the handle, shifted, and a bit for the aperture. */
+enum { HANDLE_SHIFT = 32, APERTURE_OFFSET = 1 << 30 };
+
+enum { MAX_FENCE_STRIDE = 256 << 10 };
+
+uint32_t gem_add_handle(struct node_file *file, struct gem_object *object)
+{
+    object->handles++;
+    return handles_add(&file->objects, gem_object_hold(object));
+}
 
 static uint32_t add_object(struct node_file *file, struct gem_object description)
 {
     struct gem_object *object = sim_alloc(sizeof(*object));
+    bool is_cached = description.is_user_memory || sim_options()->device->has_llc;
 
     *object = description;
-    object->references = 1;
     object->process = node_process();
-    return handles_add(&file->objects, object);
+    object->caching = is_cached ? I915_CACHING_CACHED : I915_CACHING_NONE;
+    return gem_add_handle(file, object);
 }
 
-void gem_object_release(void *item)
+void gem_object_release(struct gem_object *object)
 {
-    struct gem_object *object = item;
-
     if (--object->references)
         return;
     if (!object->is_user_memory)
         munmap(object->data, object->size);
-    if (object->untiled)
-        munmap(object->untiled, object->size);
+    aperture_free(object);
+    dma_buf_end_access(object);
+    sharing_free(&object->sharing);
+    fence_clear(&object->writers);
+    fence_clear(&object->users);
     free(object);
+}
+
+void gem_handle_release(void *object)
+{
+    struct gem_object *released = object;
+
+    released->handles--;
+    gem_object_release(released);
 }
 
 void *gem_allocate_pages(uint64_t size)
@@ -64,12 +83,12 @@ static bool is_mapped(void *data, uint64_t size)
     return msync(data, size, MS_ASYNC) == 0;
 }
 
-/* The futex call ORs zero into the word, atomically, and reports a fault instead of raising it. */
-static bool is_writable(void *word)
+/* The futex call ORs zero into the dword, atomically, and reports a fault instead of raising it. */
+static bool is_writable(void *dword)
 {
     uint32_t no_waiters = 0;
 
-    return syscall(SYS_futex, &no_waiters, FUTEX_WAKE_OP_PRIVATE, 0, NULL, word,
+    return syscall(SYS_futex, &no_waiters, FUTEX_WAKE_OP_PRIVATE, 0, NULL, dword,
                    FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_LT, 0)) >= 0;
 }
 
@@ -114,13 +133,8 @@ int gem_close(struct node_file *file, struct drm_gem_close *args)
 
     if (!object)
         return EINVAL;
-    gem_object_release(object);
+    gem_handle_release(object);
     return 0;
-}
-
-static bool holds(const struct gem_object *object, uint64_t offset, uint64_t size)
-{
-    return mapping_holds(&(struct mapping){.size = object->size}, offset, size);
 }
 
 int gem_mmap(struct node_file *file, struct drm_i915_gem_mmap *args)
@@ -133,7 +147,7 @@ int gem_mmap(struct node_file *file, struct drm_i915_gem_mmap *args)
         return ENOENT;
     if (object->is_user_memory)
         return ENXIO;
-    if (!holds(object, args->offset, args->size))
+    if (!gem_object_holds(object, args->offset, args->size))
         return EINVAL;
 
     void *address = mremap(object->data + args->offset, 0, args->size, MREMAP_MAYMOVE);
@@ -153,25 +167,35 @@ int gem_mmap_offset(struct node_file *file, struct drm_i915_gem_mmap_offset *arg
         return ENOENT;
     if (object->is_user_memory || args->flags == I915_MMAP_OFFSET_FIXED)
         return ENODEV;
-    object->maps_aperture = args->flags == I915_MMAP_OFFSET_GTT;
     object->has_mmap_offset = true;
     args->offset = (uint64_t)args->handle << HANDLE_SHIFT;
+    if (args->flags == I915_MMAP_OFFSET_GTT)
+        args->offset |= APERTURE_OFFSET;
     return 0;
 }
 
-int node_mmap(struct node_file *file, void **address, size_t size, int protection, int flags, off_t offset)
+int gem_map_pages(void *pages, struct map_request *request)
 {
-    struct gem_object *object = handles_get(&file->objects, offset >> HANDLE_SHIFT);
+    int flags = MREMAP_MAYMOVE | (request->flags & MAP_FIXED ? MREMAP_FIXED : 0);
 
-    if (!object || !object->has_mmap_offset || offset & low_mask(HANDLE_SHIFT) || !holds(object, 0, size) ||
-        !(flags & MAP_SHARED))
+    request->address = mremap(pages, 0, request->size, flags, request->address);
+    if (request->address == MAP_FAILED || mprotect(request->address, request->size, request->protection))
+        return errno;
+    return 0;
+}
+
+int node_mmap(struct node_file *file, struct map_request *request)
+{
+    struct gem_object *object = handles_get(&file->objects, request->offset >> HANDLE_SHIFT);
+
+    if (!object || !object->has_mmap_offset || request->offset & low_mask(HANDLE_SHIFT) & ~APERTURE_OFFSET ||
+        !gem_object_holds(object, 0, request->size) || !(request->flags & MAP_SHARED))
         return EINVAL;
+    aperture_merge(object);
 
-    uint8_t *pages = object->maps_aperture && object->tiling ? aperture_open(object) : object->data;
-    if (!pages)
-        return ENOMEM;
-    *address = mremap(pages, 0, size, MREMAP_MAYMOVE | (flags & MAP_FIXED ? MREMAP_FIXED : 0), *address);
-    return *address == MAP_FAILED || mprotect(*address, size, protection) ? errno : 0;
+    uint8_t *pages =
+        request->offset & APERTURE_OFFSET && object->tiling ? aperture_open(object) : object->data;
+    return pages ? gem_map_pages(pages, request) : ENOMEM;
 }
 
 /* The GPU takes tiling from the surface state, so only the aperture heeds this. */
@@ -186,11 +210,13 @@ int gem_set_tiling(struct node_file *file, struct drm_i915_gem_set_tiling *args)
         return ENXIO;
     if (args->tiling_mode == I915_TILING_NONE)
         args->stride = 0;
-    else if (args->tiling_mode > I915_TILING_LAST || !args->stride || args->stride % tile_width)
+    else if (args->tiling_mode > I915_TILING_LAST || !args->stride || args->stride % tile_width ||
+             args->stride > MAX_FENCE_STRIDE)
         return EINVAL;
-    aperture_close(object);
+    aperture_merge(object);
     object->tiling = args->tiling_mode;
     object->stride = args->stride;
+    aperture_merge(object);
     args->swizzle_mode = I915_BIT_6_SWIZZLE_NONE;
     return 0;
 }
@@ -204,74 +230,6 @@ int gem_get_tiling(struct node_file *file, struct drm_i915_gem_get_tiling *args)
     args->tiling_mode = object->tiling;
     args->swizzle_mode = args->phys_swizzle_mode = I915_BIT_6_SWIZZLE_NONE;
     return 0;
-}
-
-int gem_set_domain(struct node_file *file, struct drm_i915_gem_set_domain *args)
-{
-    struct gem_object *object = handles_get(&file->objects, args->handle);
-
-    if (args->read_domains & ~(I915_GEM_DOMAIN_CPU | I915_GEM_DOMAIN_GTT | I915_GEM_DOMAIN_WC) ||
-        (args->write_domain && args->write_domain != args->read_domains))
-        return EINVAL;
-    if (!args->read_domains)
-        return 0;
-    if (!object)
-        return ENOENT;
-
-    int error = gem_pin_pages(object);
-    if (error)
-        return error;
-
-    object->references++;
-    queue_wait(object->last_request, -1);
-    if (object->untiled && args->read_domains == I915_GEM_DOMAIN_GTT)
-        aperture_open(object);
-    else
-        aperture_close(object);
-    gem_object_release(object);
-    return 0;
-}
-
-/* As i915 does, this waits for the GPU. The object may be closed meanwhile. */
-static int copy_bytes(struct node_file *file, const struct drm_i915_gem_pwrite *args, bool is_write)
-{
-    struct gem_object *object = handles_get(&file->objects, args->handle);
-    void *bytes = (void *)args->data_ptr;
-
-    if (!args->size)
-        return 0;
-    if (!bytes)
-        return EFAULT;
-    if (!object)
-        return ENOENT;
-    if (!holds(object, args->offset, args->size) || object->is_user_memory)
-        return EINVAL;
-
-    object->references++;
-    queue_wait(object->last_request, -1);
-    aperture_close(object);
-    if (is_write)
-        memcpy(object->data + args->offset, bytes, args->size);
-    else
-        memcpy(bytes, object->data + args->offset, args->size);
-    gem_object_release(object);
-    return 0;
-}
-
-int gem_pread(struct node_file *file, struct drm_i915_gem_pread *args)
-{
-    return copy_bytes(file, (struct drm_i915_gem_pwrite *)args, false);
-}
-
-int gem_pwrite(struct node_file *file, struct drm_i915_gem_pwrite *args)
-{
-    return copy_bytes(file, args, true);
-}
-
-/* It flushes only what is being displayed. */
-int gem_finish_writes(struct node_file *file, struct drm_i915_gem_sw_finish *args)
-{
-    return handles_get(&file->objects, args->handle) ? 0 : ENOENT;
 }
 
 /* Memory is never short, so nothing is purged. */
@@ -288,38 +246,24 @@ int gem_advise(struct node_file *file, struct drm_i915_gem_madvise *args)
 /* All memory is coherent here. */
 int gem_set_caching(struct node_file *file, struct drm_i915_gem_caching *args)
 {
-    const struct gem_object *object = handles_get(&file->objects, args->handle);
+    struct gem_object *object = handles_get(&file->objects, args->handle);
 
     if (args->caching > I915_CACHING_DISPLAY)
         return EINVAL;
     if (!object)
         return ENOENT;
-    return object->is_user_memory && args->caching != I915_CACHING_CACHED ? ENXIO : 0;
+    if (object->is_user_memory && args->caching != I915_CACHING_CACHED)
+        return ENXIO;
+    object->caching = args->caching == I915_CACHING_CACHED ? I915_CACHING_CACHED : I915_CACHING_NONE;
+    return 0;
 }
 
-int gem_wait(struct node_file *file, struct drm_i915_gem_wait *args)
+int gem_get_caching(struct node_file *file, struct drm_i915_gem_caching *args)
 {
-    const struct gem_object *object = handles_get(&file->objects, args->bo_handle);
-    uint64_t start = sim_nanoseconds();
-
-    if (args->flags)
-        return EINVAL;
-    if (!object)
-        return ENOENT;
-
-    bool is_idle = queue_wait(object->last_request, args->timeout_ns);
-    if (args->timeout_ns > 0)
-        args->timeout_ns -= MIN((uint64_t)args->timeout_ns, sim_nanoseconds() - start);
-    return is_idle ? 0 : ETIME;
-}
-
-int gem_busy(struct node_file *file, struct drm_i915_gem_busy *args)
-{
-    enum { READ_BY_RENDER_ENGINE = 0x10000 << I915_ENGINE_CLASS_RENDER };
     const struct gem_object *object = handles_get(&file->objects, args->handle);
 
     if (!object)
         return ENOENT;
-    args->busy = queue_wait(object->last_request, 0) ? 0 : READ_BY_RENDER_ENGINE;
+    args->caching = object->caching;
     return 0;
 }

@@ -13,7 +13,7 @@ enum {
 
 struct submission {
     struct drm_i915_gem_exec_object2 *entries;
-    struct gem_object **objects;
+    struct listed_object *objects;
     struct mapping *mappings;
     uint32_t count;
     bool has_indices; /* Relocations name their targets by index, not by handle. */
@@ -47,7 +47,7 @@ static int place(const struct submission *s, uint32_t index)
 {
     uint64_t alignment = MAX(s->entries[index].alignment, GEN_PAGE_BYTES);
     uint64_t limit = address_limit(&s->entries[index]), size = s->mappings[index].size;
-    uint64_t address = s->objects[index]->address;
+    uint64_t address = s->objects[index].object->address;
 
     if (!address || address % alignment || address + size > limit || find_obstacle(s, index, address))
         address = align_up(LOWEST_ADDRESS, alignment);
@@ -55,7 +55,7 @@ static int place(const struct submission *s, uint32_t index)
         address = align_up(obstacle->address + obstacle->size, alignment);
     if (address + size > limit)
         return ENOSPC;
-    s->objects[index]->address = s->mappings[index].address = address;
+    s->objects[index].object->address = s->mappings[index].address = address;
     return 0;
 }
 
@@ -79,13 +79,15 @@ static int relocate(const struct submission *s, const struct gem_object *object,
         return ENOENT;
     if ((written && !is_pow2(written)) || (written | relocation->read_domains) & ~GPU_DOMAINS)
         return EINVAL;
+    if (written)
+        s->objects[target - s->mappings].is_written = true;
     if (relocation->presumed_offset == canonical(target->address))
         return 0;
 
     uint64_t value = canonical(target->address + (int32_t)relocation->delta);
     if (relocation->offset > object->size - sizeof(value) || relocation->offset % sizeof(uint32_t))
         return EINVAL;
-    queue_wait(object->last_request, -1);
+    queue_wait(&object->users, -1);
     memcpy(object->data + relocation->offset, &value, sizeof(value));
     relocation->presumed_offset = canonical(target->address);
     return 0;
@@ -98,7 +100,7 @@ static int relocate_object(const struct submission *s, uint32_t index)
     int error = entry->relocation_count && !relocations ? EFAULT : 0;
 
     for (uint32_t i = 0; !error && i < entry->relocation_count; i++)
-        error = relocate(s, s->objects[index], &relocations[i]);
+        error = relocate(s, s->objects[index].object, &relocations[i]);
     return error;
 }
 

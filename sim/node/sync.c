@@ -1,13 +1,14 @@
-/* Sync objects. Each holds the fence of one request, or none. Requests run in order, so a submission never
- * has to wait for a fence. */
+/* Sync objects. Each holds one fence, or none. */
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 
 #include "sim/node/node.h"
 
 struct sync_object {
+    unsigned references;
     bool has_fence;
-    uint64_t request; /* Zero for a fence that the host has signalled. */
+    struct fence fence;
 };
 
 int sync_create(struct node_file *file, struct drm_syncobj_create *args)
@@ -16,9 +17,20 @@ int sync_create(struct node_file *file, struct drm_syncobj_create *args)
         return EINVAL;
 
     struct sync_object *object = sim_alloc(sizeof(*object));
+    object->references = 1;
     object->has_fence = args->flags & DRM_SYNCOBJ_CREATE_SIGNALED;
     args->handle = handles_add(&file->sync_objects, object);
     return 0;
+}
+
+void sync_release(void *item)
+{
+    struct sync_object *object = item;
+
+    if (--object->references)
+        return;
+    fence_clear(&object->fence);
+    free(object);
 }
 
 int sync_destroy(struct node_file *file, struct drm_syncobj_destroy *args)
@@ -27,7 +39,7 @@ int sync_destroy(struct node_file *file, struct drm_syncobj_destroy *args)
 
     if (!object)
         return EINVAL;
-    free(object);
+    sync_release(object);
     return 0;
 }
 
@@ -43,37 +55,89 @@ static int check_handles(const struct node_file *file, const uint32_t *handles, 
     return 0;
 }
 
-static void replace_fence(const struct node_file *file, uint32_t handle, struct sync_object fence)
+/* NULL leaves it with none. */
+static void replace_fence(struct sync_object *object, const struct fence *fence)
 {
-    *(struct sync_object *)handles_get(&file->sync_objects, handle) = fence;
+    fence_clear(&object->fence);
+    if (fence)
+        fence_join(&object->fence, fence);
+    object->has_fence = fence;
     queue_wake();
 }
 
 static int replace_fences(const struct node_file *file, const struct drm_syncobj_array *args,
-                          bool is_signalled)
+                          const struct fence *fence)
 {
     const uint32_t *handles = (void *)args->handles;
     int error = args->pad ? EINVAL : check_handles(file, handles, args->count_handles);
 
     for (uint32_t i = 0; !error && i < args->count_handles; i++)
-        replace_fence(file, handles[i], (struct sync_object){.has_fence = is_signalled});
+        replace_fence(handles_get(&file->sync_objects, handles[i]), fence);
     return error;
 }
 
 int sync_reset(struct node_file *file, struct drm_syncobj_array *args)
 {
-    return replace_fences(file, args, false);
+    return replace_fences(file, args, NULL);
 }
 
 int sync_signal(struct node_file *file, struct drm_syncobj_array *args)
 {
-    return replace_fences(file, args, true);
+    return replace_fences(file, args, &(struct fence){0});
+}
+
+/* Gives either the object itself or, as a sync file, its present fence. */
+int sync_export(struct node_file *file, struct drm_syncobj_handle *args)
+{
+    struct sync_object *object = handles_get(&file->sync_objects, args->handle);
+
+    if (args->pad || args->flags & ~DRM_SYNCOBJ_HANDLE_TO_FD_FLAGS_EXPORT_SYNC_FILE)
+        return EINVAL;
+    if (!object)
+        return args->flags ? ENOENT : EINVAL;
+    if (args->flags)
+        return object->has_fence ? sync_file_new(&object->fence, &args->fd) : EINVAL;
+
+    struct descriptor *descriptor = descriptor_new(DESCRIPTOR_SYNC_OBJECT, O_CLOEXEC, &args->fd);
+    if (!descriptor)
+        return EMFILE;
+    descriptor->sync_object = object;
+    object->references++;
+    return 0;
+}
+
+static int import_sync_file(const struct node_file *file, const struct drm_syncobj_handle *args)
+{
+    struct sync_object *object = handles_get(&file->sync_objects, args->handle);
+    const struct fence *fence = sync_file_fence(args->fd);
+
+    if (!fence)
+        return EINVAL;
+    if (!object)
+        return ENOENT;
+    replace_fence(object, fence);
+    return 0;
+}
+
+int sync_import(struct node_file *file, struct drm_syncobj_handle *args)
+{
+    if (args->pad || args->flags & ~DRM_SYNCOBJ_FD_TO_HANDLE_FLAGS_IMPORT_SYNC_FILE)
+        return EINVAL;
+    if (args->flags)
+        return import_sync_file(file, args);
+
+    const struct descriptor *descriptor = descriptor_find(args->fd, DESCRIPTOR_SYNC_OBJECT);
+    if (!descriptor)
+        return EINVAL;
+    descriptor->sync_object->references++;
+    args->handle = handles_add(&file->sync_objects, descriptor->sync_object);
+    return 0;
 }
 
 /* A waiter keeps the first fence that it finds in each object, whatever happens to the object afterwards.
  * Returns whether all have one. */
 static bool collect_fences(const struct node_file *file, const struct drm_syncobj_wait *args,
-                           struct sync_object *fences)
+                           struct sync_object *found)
 {
     const uint32_t *handles = (void *)args->handles;
     bool has_all = true;
@@ -81,22 +145,25 @@ static bool collect_fences(const struct node_file *file, const struct drm_syncob
     for (uint32_t i = 0; i < args->count_handles; i++) {
         const struct sync_object *object = handles_get(&file->sync_objects, handles[i]);
 
-        if (object && !fences[i].has_fence)
-            fences[i] = *object;
-        has_all &= fences[i].has_fence;
+        if (object && object->has_fence && !found[i].has_fence) {
+            found[i] = (struct sync_object){.has_fence = true, .fence = fence_copy(&object->fence)};
+            queue_demand(&found[i].fence);
+        }
+        has_all &= found[i].has_fence;
     }
     return has_all;
 }
 
-static bool is_wait_over(struct drm_syncobj_wait *args, const struct sync_object *fences)
+static bool is_wait_over(struct drm_syncobj_wait *args, const struct sync_object *found)
 {
     uint32_t signalled = 0;
 
     for (uint32_t i = 0; i < args->count_handles; i++) {
-        if (!fences[i].has_fence || !queue_wait(fences[i].request, 0))
+        if (!found[i].has_fence || !queue_wait(&found[i].fence, 0))
             continue;
-        if (!signalled++)
+        if (!signalled)
             args->first_signaled = i;
+        signalled++;
     }
     return args->flags & DRM_SYNCOBJ_WAIT_FLAGS_WAIT_ALL ? signalled == args->count_handles : signalled > 0;
 }
@@ -111,20 +178,23 @@ int sync_wait(struct node_file *file, struct drm_syncobj_wait *args)
     if (error)
         return error;
 
-    struct sync_object *fences = sim_alloc(args->count_handles * sizeof(*fences));
-    if (!collect_fences(file, args, fences) && !(args->flags & DRM_SYNCOBJ_WAIT_FLAGS_WAIT_FOR_SUBMIT))
+    struct sync_object *found = sim_alloc(args->count_handles * sizeof(*found));
+    if (!collect_fences(file, args, found) && !(args->flags & DRM_SYNCOBJ_WAIT_FLAGS_WAIT_FOR_SUBMIT))
         error = EINVAL;
-    while (!error && !is_wait_over(args, fences)) {
+    while (!error && !is_wait_over(args, found)) {
         if (!queue_sleep(MAX(args->timeout_nsec, 0)))
             error = ETIME;
-        collect_fences(file, args, fences);
+        collect_fences(file, args, found);
     }
-    free(fences);
+    for (uint32_t i = 0; i < args->count_handles; i++)
+        fence_clear(&found[i].fence);
+    free(found);
     return error;
 }
 
 /* The array takes the place of the clip rectangles. */
-int sync_check_fences(const struct node_file *file, const struct drm_i915_gem_execbuffer2 *args)
+int sync_await_fences(const struct node_file *file, const struct drm_i915_gem_execbuffer2 *args,
+                      struct fence *awaited)
 {
     const struct drm_i915_gem_exec_fence *fences = (void *)args->cliprects_ptr;
 
@@ -137,18 +207,21 @@ int sync_check_fences(const struct node_file *file, const struct drm_i915_gem_ex
             return EINVAL;
         if (!object)
             return ENOENT;
-        if (fences[i].flags & I915_EXEC_FENCE_WAIT && !object->has_fence)
+        if (!(fences[i].flags & I915_EXEC_FENCE_WAIT))
+            continue;
+        if (!object->has_fence)
             return EINVAL;
+        fence_join(awaited, &object->fence);
     }
     return 0;
 }
 
 void sync_attach_fences(const struct node_file *file, const struct drm_i915_gem_execbuffer2 *args,
-                        uint64_t request)
+                        const struct fence *fence)
 {
     const struct drm_i915_gem_exec_fence *fences = (void *)args->cliprects_ptr;
 
     for (uint32_t i = 0; i < args->num_cliprects; i++)
         if (fences[i].flags & I915_EXEC_FENCE_SIGNAL)
-            replace_fence(file, fences[i].handle, (struct sync_object){true, request});
+            replace_fence(handles_get(&file->sync_objects, fences[i].handle), fence);
 }

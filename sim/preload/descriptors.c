@@ -1,99 +1,57 @@
-/* The descriptors of open render nodes, and the calls that take one. */
+/* The calls that take a descriptor: a render node, a dma-buf or a sync file. */
 #include "sim/preload/preload.h"
 
-#include <fcntl.h>
-#include <poll.h>
 #include <stdarg.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* The application gets the reading end of a pipe. Its inode tells every duplicate of that descriptor, and
- * the writing end tells when all of them are closed. */
-struct open_node {
-    struct open_node *next;
-    struct stat identity;
-    int writing_end;
-    struct node_file *file;
-};
-
-static struct open_node *open_nodes;
-
-static void forget_closed_nodes(void)
-{
-    for (struct open_node **link = &open_nodes, *node; (node = *link);) {
-        struct pollfd event = {.fd = node->writing_end};
-
-        if (poll(&event, 1, 0) <= 0) {
-            link = &node->next;
-            continue;
-        }
-        if (event.revents & POLLERR)
-            close(node->writing_end);
-        *link = node->next;
-        node_close(node->file);
-        free(node);
-    }
-}
-
 int descriptor_open(int flags, bool is_foreign, enum driver driver)
 {
-    int ends[2];
-
-    if (pipe2(ends, O_CLOEXEC))
-        return -1;
-    fcntl(ends[0], F_SETFD, flags & O_CLOEXEC ? FD_CLOEXEC : 0);
-
-    struct open_node *node = sim_alloc(sizeof(*node));
-    NEXT(fstat)(ends[0], &node->identity);
-    node->writing_end = ends[1];
-    node->file = node_open(is_foreign, driver);
+    int number = -1;
 
     node_lock();
-    forget_closed_nodes();
-    node->next = open_nodes;
-    open_nodes = node;
+
+    struct descriptor *descriptor = descriptor_new(DESCRIPTOR_NODE, flags, &number);
+    if (descriptor)
+        descriptor->file = node_open(is_foreign, driver);
     node_unlock();
-    return ends[0];
+    return number;
 }
 
-/* Takes the lock if the descriptor is a render node. */
-static struct node_file *lock_file(int descriptor)
+bool descriptor_is_node(int number, bool *is_foreign)
 {
-    struct stat identity;
-    bool is_open = descriptor >= 0 && NEXT(fstat)(descriptor, &identity) == 0;
+    const struct descriptor *descriptor = descriptor_lock(number);
 
-    if (!is_open || !S_ISFIFO(identity.st_mode))
-        return NULL;
-
-    node_lock();
-    for (struct open_node *node = open_nodes; node; node = node->next)
-        if (node->identity.st_dev == identity.st_dev && node->identity.st_ino == identity.st_ino)
-            return node->file;
-    node_unlock();
-    return NULL;
-}
-
-bool descriptor_is_gpu(int descriptor)
-{
-    const struct node_file *file = lock_file(descriptor);
-
-    if (!file)
+    if (!descriptor)
         return false;
 
-    bool is_gpu = !file->is_foreign;
+    bool is_node = descriptor->kind == DESCRIPTOR_NODE;
+    *is_foreign = is_node && descriptor->file->is_foreign;
     node_unlock();
-    return is_gpu;
+    return is_node;
+}
+
+static void find_status(const struct descriptor *descriptor, struct stat *status)
+{
+    if (descriptor->kind == DESCRIPTOR_NODE) {
+        identity_node_status(descriptor->file->is_foreign, status);
+        return;
+    }
+    *status = (struct stat){.st_mode = S_IRUSR | S_IWUSR, .st_nlink = 1, .st_blksize = GEN_PAGE_BYTES};
+    if (descriptor->kind == DESCRIPTOR_DMA_BUF) {
+        status->st_ino = descriptor->object->dma_buf.inode;
+        status->st_size = descriptor->object->size;
+    }
 }
 
 EXPORT int fstat(int fd, struct stat *buf)
 {
-    const struct node_file *file = lock_file(fd);
+    const struct descriptor *descriptor = descriptor_lock(fd);
 
-    if (!file)
+    if (!descriptor)
         return NEXT(fstat)(fd, buf);
-    identity_node_status(file->is_foreign, buf);
+    find_status(descriptor, buf);
     node_unlock();
     return 0;
 }
@@ -101,6 +59,43 @@ EXPORT int fstat(int fd, struct stat *buf)
 EXPORT int fstat64(int fd, struct stat64 *buf)
 {
     return fstat(fd, (struct stat *)buf);
+}
+
+/* A dma-buf has only its two ends to seek. */
+EXPORT off_t lseek(int fd, off_t offset, int whence)
+{
+    const struct descriptor *descriptor = descriptors_are_exported() ? descriptor_lock(fd) : NULL;
+
+    if (!descriptor)
+        return NEXT(lseek)(fd, offset, whence);
+
+    off_t size = descriptor->kind == DESCRIPTOR_DMA_BUF ? descriptor->object->size : 0;
+    node_unlock();
+    if (!size)
+        return fail(ESPIPE);
+    if (offset || (whence != SEEK_SET && whence != SEEK_END))
+        return fail(EINVAL);
+    return whence == SEEK_END ? size : 0;
+}
+
+static int control(struct descriptor *descriptor, unsigned request, void *argument, const void *caller)
+{
+    switch (descriptor->kind) {
+    case DESCRIPTOR_NODE:
+        if (_IOC_TYPE(request) != DRM_IOCTL_BASE)
+            return ENOTTY;
+
+        /* With GBM or VA-API it is the application that opens the node. */
+        if (_IOC_NR(request) == _IOC_NR(DRM_IOCTL_I915_GEM_CONTEXT_CREATE) && !descriptor->file->driver)
+            descriptor->file->driver = driver_at(caller);
+        return node_ioctl(descriptor->file, request, argument);
+    case DESCRIPTOR_DMA_BUF:
+        return dma_buf_ioctl(descriptor->object, request, argument);
+    case DESCRIPTOR_SYNC_FILE:
+        return sync_file_ioctl(&descriptor->fence, request, argument);
+    default:
+        return ENOTTY;
+    }
 }
 
 EXPORT int ioctl(int fd, unsigned long request, ...)
@@ -111,29 +106,37 @@ EXPORT int ioctl(int fd, unsigned long request, ...)
     void *argument = va_arg(args, void *);
     va_end(args);
 
-    struct node_file *file = _IOC_TYPE(request) == DRM_IOCTL_BASE ? lock_file(fd) : NULL;
-    if (!file)
+    bool is_for_any_file = _IOC_TYPE(request) == _IOC_TYPE(FIOCLEX);
+    struct descriptor *descriptor = is_for_any_file ? NULL : descriptor_lock(fd);
+    if (!descriptor)
         return NEXT(ioctl)(fd, request, argument);
 
-    int error = node_ioctl(file, request, argument);
+    int error = control(descriptor, request, argument, CALLER);
     node_unlock();
     return error ? fail(error) : 0;
 }
 
 EXPORT void *mmap(void *addr, size_t len, int prot, int flags, int fd, off_t offset)
 {
-    struct node_file *file = lock_file(fd);
+    struct map_request request = {
+        .address = addr, .size = len, .protection = prot, .flags = flags, .offset = offset};
+    const struct descriptor *descriptor = flags & MAP_ANONYMOUS ? NULL : descriptor_lock(fd);
+    int error = ENODEV;
 
-    if (!file)
+    if (!descriptor)
         return NEXT(mmap)(addr, len, prot, flags, fd, offset);
-
-    int error = node_mmap(file, &addr, len, prot, flags, offset);
+    if (descriptor->kind == DESCRIPTOR_NODE)
+        error = node_mmap(descriptor->file, &request);
+    else if (descriptor->kind == DESCRIPTOR_DMA_BUF)
+        error = dma_buf_mmap(descriptor->object, &request);
     node_unlock();
     if (!error)
-        return addr;
+        return request.address;
     errno = error;
     return MAP_FAILED;
 }
 
-/* NOLINTNEXTLINE(readability-redundant-declaration) */
+/* NOLINTBEGIN(readability-redundant-declaration) */
+EXPORT_ALIAS(lseek64, lseek);
 EXPORT_ALIAS(mmap64, mmap);
+/* NOLINTEND(readability-redundant-declaration) */

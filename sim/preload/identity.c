@@ -1,6 +1,7 @@
 /* The GPU as a device of the system: its node, its attributes in sysfs, and libdrm's account of both. */
 #include "sim/preload/preload.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/sysmacros.h>
@@ -14,14 +15,25 @@ static bool is_second_node(void)
     return fault_strikes(FAULT_OTHER_VENDOR);
 }
 
-const char *identity_node_path(void)
+static int node_minor(bool is_foreign)
 {
-    return is_second_node() ? SECOND_NODE : FIRST_NODE;
+    return !is_foreign && is_second_node() ? FIRST_NODE_MINOR + 1 : FIRST_NODE_MINOR;
+}
+
+/* The other vendor's GPU is a card, on the next bus. */
+static unsigned pci_bus(bool is_foreign)
+{
+    return is_foreign ? 1 : 0;
+}
+
+const char *identity_node_path(bool is_foreign)
+{
+    return node_minor(is_foreign) == FIRST_NODE_MINOR ? FIRST_NODE : SECOND_NODE;
 }
 
 void identity_node_status(bool is_foreign, struct stat *status)
 {
-    unsigned minor = FIRST_NODE_MINOR + (!is_foreign && is_second_node());
+    unsigned minor = node_minor(is_foreign);
 
     *status = (struct stat){
         .st_mode = S_IFCHR | DEFFILEMODE,
@@ -31,22 +43,64 @@ void identity_node_status(bool is_foreign, struct stat *status)
     };
 }
 
-int identity_attribute(const char *path)
+bool identity_parse(const char *path, struct sysfs_path *parsed)
 {
-    static const char first[] = SYSFS_NODES "128/device/", second[] = SYSFS_NODES "129/device/";
-    const size_t length = strlen(first);
+    static const char *const folders[] = {"/sys/dev/char/226:", "/sys/class/drm/renderD"};
 
-    if (is_second_node() && strcmp(path, SYSFS_NODES "128/device/vendor") == 0)
-        return PCI_VENDOR_AMD;
-    if (strncmp(path, is_second_node() ? second : first, length) != 0)
+    for (size_t i = 0; i < ARRAY_SIZE(folders); i++) {
+        size_t length = strlen(folders[i]);
+        char *rest;
+
+        if (strncmp(path, folders[i], length) != 0)
+            continue;
+
+        long minor = strtol(path + length, &rest, 10);
+        bool exists = minor == node_minor(false) || minor == node_minor(true);
+        *parsed = (struct sysfs_path){.minor = exists ? minor : 0, .rest = rest};
+        return true;
+    }
+    return false;
+}
+
+static bool is_foreign_path(const struct sysfs_path *path)
+{
+    return path->minor != node_minor(false);
+}
+
+int identity_attribute(const struct sysfs_path *path)
+{
+    if (!path->minor)
         return -1;
-    if (strcmp(path + length, "vendor") == 0)
-        return PCI_VENDOR_INTEL;
-    return strcmp(path + length, "device") == 0 ? describe_pci_id() : -1;
+    if (strcmp(path->rest, "/device/vendor") == 0)
+        return is_foreign_path(path) ? PCI_VENDOR_AMD : PCI_VENDOR_INTEL;
+    if (is_foreign_path(path))
+        return -1;
+    if (strcmp(path->rest, "/device/revision") == 0)
+        return PCI_REVISION;
+    return strcmp(path->rest, "/device/device") == 0 ? describe_pci_id() : -1;
+}
+
+bool identity_is_folder(const struct sysfs_path *path)
+{
+    return path->minor &&
+           (!*path->rest || strcmp(path->rest, "/device") == 0 || strcmp(path->rest, "/device/drm") == 0);
+}
+
+ssize_t identity_link(const struct sysfs_path *path, char *target, size_t size)
+{
+    char text[64];
+
+    if (!path->minor || *path->rest)
+        return fail(ENOENT);
+
+    size_t length = snprintf(text, sizeof(text), "../../devices/pci0000:00/0000:%02x:%02x.0/drm/renderD%d",
+                             pci_bus(is_foreign_path(path)), PCI_SLOT, path->minor);
+    memcpy(target, text, MIN(length, size));
+    return MIN(length, size);
 }
 
 /* One allocation, which libdrm frees. */
-static drmDevicePtr new_device(uint32_t flags)
+static drmDevicePtr new_device(uint32_t flags, bool is_foreign)
 {
     struct {
         drmDevice device;
@@ -56,12 +110,13 @@ static drmDevicePtr new_device(uint32_t flags)
         drmPciDeviceInfo chip;
     } *whole = sim_alloc(sizeof(*whole));
 
-    memcpy(whole->paths[DRM_NODE_RENDER], identity_node_path(), sizeof(FIRST_NODE));
+    memcpy(whole->paths[DRM_NODE_RENDER], identity_node_path(is_foreign), sizeof(FIRST_NODE));
     for (unsigned type = 0; type < DRM_NODE_MAX; type++)
         whole->nodes[type] = whole->paths[type];
+    whole->bus.bus = pci_bus(is_foreign);
     whole->bus.dev = PCI_SLOT;
-    whole->chip.vendor_id = PCI_VENDOR_INTEL;
-    whole->chip.device_id = describe_pci_id();
+    whole->chip.vendor_id = is_foreign ? PCI_VENDOR_AMD : PCI_VENDOR_INTEL;
+    whole->chip.device_id = is_foreign ? 0 : describe_pci_id();
     whole->chip.revision_id = flags & DRM_DEVICE_GET_PCI_REVISION ? PCI_REVISION : UINT8_MAX;
     whole->device = (drmDevice){
         .nodes = whole->nodes,
@@ -81,19 +136,54 @@ EXPORT int drmGetDevices2(uint32_t flags, drmDevicePtr devices[], int max_device
     if (devices && max_devices < 1)
         return 0;
     if (devices)
-        devices[0] = new_device(flags);
+        devices[0] = new_device(flags, false);
     return 1;
 }
 
 EXPORT int drmGetDevice2(int fd, uint32_t flags, drmDevicePtr *device)
 {
-    if (flags & ~DRM_DEVICE_GET_PCI_REVISION || !device || !descriptor_is_gpu(fd))
+    bool is_foreign;
+
+    if (flags & ~DRM_DEVICE_GET_PCI_REVISION || !device || !descriptor_is_node(fd, &is_foreign))
         return -EINVAL;
-    *device = new_device(flags);
+    *device = new_device(flags, is_foreign);
     return 0;
+}
+
+EXPORT int drmGetDeviceFromDevId(dev_t dev_id, uint32_t flags, drmDevicePtr *device)
+{
+    if (flags & ~DRM_DEVICE_GET_PCI_REVISION || !device ||
+        dev_id != makedev(DRM_DEVICE_MAJOR, node_minor(false)))
+        return -EINVAL;
+    *device = new_device(flags, false);
+    return 0;
+}
+
+EXPORT int drmGetDevices(drmDevicePtr devices[], int max_devices)
+{
+    return drmGetDevices2(DRM_DEVICE_GET_PCI_REVISION, devices, max_devices);
+}
+
+EXPORT int drmGetDevice(int fd, drmDevicePtr *device)
+{
+    return drmGetDevice2(fd, DRM_DEVICE_GET_PCI_REVISION, device);
 }
 
 EXPORT int drmGetNodeTypeFromFd(int fd)
 {
-    return descriptor_is_gpu(fd) ? DRM_NODE_RENDER : fail(EINVAL);
+    bool is_foreign;
+
+    return descriptor_is_node(fd, &is_foreign) ? DRM_NODE_RENDER : fail(EINVAL);
+}
+
+EXPORT char *drmGetRenderDeviceNameFromFd(int fd)
+{
+    bool is_foreign;
+
+    return descriptor_is_node(fd, &is_foreign) ? strdup(identity_node_path(is_foreign)) : NULL;
+}
+
+EXPORT char *drmGetDeviceNameFromFd2(int fd)
+{
+    return drmGetRenderDeviceNameFromFd(fd);
 }

@@ -9,8 +9,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define CALLER __builtin_return_address(0)
-
 static bool is_in_device_folder(const char *path)
 {
     size_t length = strlen(DEVICE_FOLDER);
@@ -21,11 +19,11 @@ static bool is_in_device_folder(const char *path)
 /* For a path in the device folder. Returns whether it is a node. */
 static bool find_node(const char *path, bool *is_foreign)
 {
-    *is_foreign = strcmp(path, identity_node_path()) != 0;
+    *is_foreign = strcmp(path, identity_node_path(false)) != 0;
     return !*is_foreign || strcmp(path, FIRST_NODE) == 0;
 }
 
-static int open_attribute(const char *path, int flags)
+static int open_attribute(const struct sysfs_path *path, int flags)
 {
     int value = identity_attribute(path);
 
@@ -42,10 +40,11 @@ static int open_attribute(const char *path, int flags)
 
 static int open_file(int folder, const char *path, int flags, mode_t mode, const void *caller)
 {
+    struct sysfs_path in_sysfs;
     bool is_foreign;
 
-    if (strncmp(path, SYSFS_NODES, strlen(SYSFS_NODES)) == 0)
-        return open_attribute(path, flags);
+    if (identity_parse(path, &in_sysfs))
+        return open_attribute(&in_sysfs, flags);
     if (!is_in_device_folder(path))
         return NEXT(openat)(folder, path, flags, mode);
     if (!find_node(path, &is_foreign))
@@ -91,6 +90,43 @@ static int checked_openat(int folder, const char *path, int flags)
     return open_file(folder, path, flags, 0, CALLER);
 }
 
+/* The C library opens a stream's file without calling open. */
+EXPORT FILE *fopen(const char *filename, const char *modes)
+{
+    struct sysfs_path in_sysfs;
+
+    if (!filename || !identity_parse(filename, &in_sysfs))
+        return NEXT(fopen)(filename, modes);
+
+    int descriptor = open_attribute(&in_sysfs, O_CLOEXEC);
+    return descriptor < 0 ? NULL : fdopen(descriptor, "r");
+}
+
+EXPORT ssize_t readlink(const char *path, char *buf, size_t len)
+{
+    struct sysfs_path in_sysfs;
+
+    if (!identity_parse(path, &in_sysfs))
+        return NEXT(readlink)(path, buf, len);
+    return identity_link(&in_sysfs, buf, len);
+}
+
+static ssize_t checked_readlink(const char *path, char *target, size_t size)
+{
+    return readlink(path, target, size);
+}
+
+static int find_sysfs_status(const struct sysfs_path *path, struct stat *status)
+{
+    bool is_folder = identity_is_folder(path);
+
+    if (!is_folder && identity_attribute(path) < 0)
+        return fail(ENOENT);
+    *status =
+        (struct stat){.st_mode = is_folder ? S_IFDIR | ACCESSPERMS : S_IFREG | DEFFILEMODE, .st_nlink = 1};
+    return 0;
+}
+
 EXPORT DIR *opendir(const char *name)
 {
     if (!is_in_device_folder(name))
@@ -101,8 +137,11 @@ EXPORT DIR *opendir(const char *name)
 
 EXPORT int stat(const char *file, struct stat *buf)
 {
+    struct sysfs_path in_sysfs;
     bool is_foreign;
 
+    if (identity_parse(file, &in_sysfs))
+        return find_sysfs_status(&in_sysfs, buf);
     if (!is_in_device_folder(file))
         return NEXT(stat)(file, buf);
     if (!find_node(file, &is_foreign))
@@ -118,8 +157,11 @@ EXPORT int stat64(const char *file, struct stat64 *buf)
 
 EXPORT int access(const char *name, int type)
 {
+    struct sysfs_path in_sysfs;
     bool is_foreign;
 
+    if (identity_parse(name, &in_sysfs))
+        return find_sysfs_status(&in_sysfs, &(struct stat){0});
     if (!is_in_device_folder(name))
         return NEXT(access)(name, type);
     if (!find_node(name, &is_foreign))
@@ -128,9 +170,11 @@ EXPORT int access(const char *name, int type)
 }
 
 /* NOLINTBEGIN(readability-redundant-declaration) */
+EXPORT_ALIAS(fopen64, fopen);
 EXPORT_ALIAS(open64, open);
 EXPORT_ALIAS(openat64, openat);
 /* NOLINTEND(readability-redundant-declaration) */
+EXPORT_ALIAS(__readlink_chk, checked_readlink);
 EXPORT_ALIAS(__open_2, checked_open);
 EXPORT_ALIAS(__open64_2, checked_open);
 EXPORT_ALIAS(__openat_2, checked_openat);

@@ -11,10 +11,10 @@
 #define DEVICE_FOLDER "/dev/dri"
 #define FIRST_NODE DEVICE_FOLDER "/renderD128"
 #define SECOND_NODE DEVICE_FOLDER "/renderD129"
-#define SYSFS_NODES "/sys/dev/char/226:"
 
 enum { DRM_DEVICE_MAJOR = 226, FIRST_NODE_MINOR = 128 };
 
+#define CALLER __builtin_return_address(0)
 #define EXPORT __attribute__((visibility("default")))
 #define EXPORT_ALIAS(name, target) EXPORT __typeof__(target) name __attribute__((alias(#target)))
 
@@ -33,11 +33,24 @@ static inline int fail(int error)
 
 /* A new descriptor for the simulated GPU or, if foreign, for another vendor's. */
 int descriptor_open(int flags, bool is_foreign, enum driver driver);
-bool descriptor_is_gpu(int descriptor);
+bool descriptor_is_node(int number, bool *is_foreign);
 
 /* What the system tells about the simulated GPU without being asked through its node. */
-const char *identity_node_path(void);
+const char *identity_node_path(bool is_foreign);
 void identity_node_status(bool is_foreign, struct stat *status);
 
-/* The value of an attribute of the PCI device, such as its vendor, by its path in sysfs. Or -1. */
-int identity_attribute(const char *path);
+/* A path in sysfs that starts with a node's folder. */
+struct sysfs_path {
+    int minor;        /* Zero if there is no such node. */
+    const char *rest; /* After the folder. */
+};
+
+/* False for a path that has nothing to do with GPUs. */
+bool identity_parse(const char *path, struct sysfs_path *parsed);
+
+/* The value of an attribute of the PCI device, such as its vendor. Or -1. */
+int identity_attribute(const struct sysfs_path *path);
+bool identity_is_folder(const struct sysfs_path *path);
+
+/* As readlink, for the node's folder. */
+ssize_t identity_link(const struct sysfs_path *path, char *target, size_t size);

@@ -47,7 +47,7 @@ void command_require_idle(const struct streamer *s, bool needs_flush)
 void command_write_memory(const struct streamer *s, unsigned address_field, uint64_t value, unsigned size)
 {
     uint64_t address = gen_get(s->command, address_field);
-    void *target = memory_at(s->memory, address, size, "the target of a command");
+    void *target = memory_to_write(s->memory, address, size, "the target of a command");
 
     command_require(s, address % size == 0, "writes to a misaligned address");
 

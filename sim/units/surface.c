@@ -174,6 +174,8 @@ struct surface *surface_find(struct eu_thread *thread, unsigned index, enum acce
     struct surface *surface = group->surfaces[index];
     if (access == ACCESS_SAMPLE && !(surface->uses >> ACCESS_SAMPLE & 1))
         check_sampler_cache(thread, surface);
+    if (!(surface->uses >> access & 1))
+        surface->window.size = 0; /* It may be on a shared object, which must learn of this kind of access. */
     surface->access = access;
     surface->uses |= 1 << access;
     return surface;
@@ -221,6 +223,14 @@ static uint8_t *locate_local(const struct group *group, struct surface *surface,
     return mapping_holds(&surface->window, offset, size) ? group->local_memory + within : NULL;
 }
 
+/* Accesses through an open window go unseen, so a shared object must already know of all their kinds. */
+static bool may_open_window(const struct surface *surface, const struct mapping *mapping)
+{
+    bool may_write = surface->uses >> ACCESS_WRITE & 1;
+
+    return !mapping->accesses || !may_write || *mapping->accesses & MEMORY_WRITTEN;
+}
+
 uint8_t *surface_locate(const struct eu_thread *thread, struct surface *surface, uint64_t offset,
                         unsigned size)
 {
@@ -239,11 +249,15 @@ uint8_t *surface_locate(const struct eu_thread *thread, struct surface *surface,
 
     uint64_t into_mapping = address - mapping->address, before = MIN(offset, into_mapping);
 
+    mapping_note(mapping, surface->access == ACCESS_WRITE ? MEMORY_WRITTEN : MEMORY_READ);
+
     /* While walkers overlap the window stays shut, so that every access comes this way. */
     if (thread->group->dispatch->hazards->walker) {
         check_overlap(thread, surface->access, mapping, address, size);
         return mapping->data + into_mapping;
     }
+    if (!may_open_window(surface, mapping))
+        return mapping->data + into_mapping;
     surface->window = (struct mapping){
         .address = offset - before,
         .size = before + MIN(mapping->size - into_mapping, surface->size - offset),

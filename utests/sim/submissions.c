@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
@@ -37,6 +38,19 @@ TEST(the_node_is_a_device_of_the_system)
     ck_assert_int_eq(read_attribute("/sys/dev/char/226:128/device/vendor"), 0x8086);
     ck_assert_int_eq(read_attribute("/sys/dev/char/226:128/device/device"), rig.device->pci_id);
     ck_assert_int_eq(read_attribute("/sys/dev/char/226:129/device/vendor"), -ENOENT);
+}
+
+TEST(sysfs_leads_from_the_node_to_its_pci_device)
+{
+    char text[64] = "";
+    FILE *vendor = fopen("/sys/class/drm/renderD128/device/vendor", "r");
+
+    ck_assert(vendor && fgets(text, sizeof(text), vendor) && fclose(vendor) == 0);
+    ck_assert_str_eq(text, "0x8086\n");
+    ck_assert_int_eq(access("/sys/dev/char/226:128", F_OK), 0);
+    ck_assert_int_gt(readlink("/sys/dev/char/226:128", text, sizeof(text) - 1), 0);
+    ck_assert_str_eq(text, "../../devices/pci0000:00/0000:00:02.0/drm/renderD128");
+    ck_assert_ptr_null(fopen("/sys/class/drm/renderD129/device/vendor", "r"));
 }
 
 TEST(each_node_has_its_own_vendor)
@@ -129,6 +143,7 @@ TEST(a_relocation_points_a_command_at_an_object)
     struct drm_i915_gem_relocation_entry relocation = {
         .target_handle = target.handle,
         .delta = sizeof(uint32_t),
+        .write_domain = I915_GEM_DOMAIN_RENDER,
         .offset = (uint8_t *)(command + 1) - (uint8_t *)rig.memory,
     };
     struct drm_i915_gem_exec_object2 entries[] = {{target.handle, .alignment = RIG_ADDRESS}, rig_entry()};
@@ -176,6 +191,24 @@ TEST(the_aperture_shows_a_tiled_object_as_rows)
     ck_assert_int_eq(rig_ioctl(DRM_IOCTL_I915_GEM_PWRITE, &byte), 0);
     ck_assert_int_eq(rig_ioctl(DRM_IOCTL_I915_GEM_SET_DOMAIN, &domain), 0);
     ck_assert_uint_eq(rows[Y * STRIDE + X], 9);
+}
+
+TEST(a_map_of_engines_renumbers_them)
+{
+    I915_DEFINE_CONTEXT_PARAM_ENGINES(map, 2) = {
+        .engines = {{I915_ENGINE_CLASS_VIDEO}, {I915_ENGINE_CLASS_RENDER}}};
+    struct drm_i915_gem_context_param parameter = {
+        .size = sizeof(map), .param = I915_CONTEXT_PARAM_ENGINES, .value = (uintptr_t)&map};
+
+    rig_open();
+
+    struct drm_i915_gem_exec_object2 entry = rig_entry();
+    ck_assert_int_eq(rig_ioctl(DRM_IOCTL_I915_GEM_CONTEXT_SETPARAM, &parameter), 0);
+    ck_assert_int_eq(rig_ioctl(DRM_IOCTL_I915_GEM_CONTEXT_SETPARAM, &parameter), EINVAL);
+    ck_assert_int_eq(submit(&entry, 1, (struct drm_i915_gem_execbuffer2){.flags = 2}), EINVAL);
+    ck_assert_int_eq(submit(&entry, 1, (struct drm_i915_gem_execbuffer2){.flags = 1}), 0);
+    rig_wait();
+    EXPECT_STOP("a video engine", submit(&entry, 1, (struct drm_i915_gem_execbuffer2){.flags = 0}));
 }
 
 static void write_register(uint32_t offset)
