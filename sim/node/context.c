@@ -122,14 +122,41 @@ static int set_engines(struct gem_context *context, const struct drm_i915_gem_co
     return 0;
 }
 
+/* A batch sees only the objects that it lists, so an address space is no more than a number. */
+int context_create_space(struct node_file *file, struct drm_i915_gem_vm_control *args)
+{
+    if (args->flags || args->extensions)
+        return EINVAL;
+    args->vm_id = handles_add(&file->address_spaces, file);
+    return 0;
+}
+
+int context_destroy_space(struct node_file *file, struct drm_i915_gem_vm_control *args)
+{
+    if (args->flags || args->extensions)
+        return EINVAL;
+    return handles_remove(&file->address_spaces, args->vm_id) ? 0 : ENOENT;
+}
+
+static int set_space(const struct node_file *file, const struct gem_context *context,
+                     const struct drm_i915_gem_context_param *args)
+{
+    if (args->size || context->was_used)
+        return EINVAL;
+    return args->value <= UINT32_MAX && handles_get(&file->address_spaces, args->value) ? 0 : ENOENT;
+}
+
 /* The caller is taken to have no privileges. */
-static int set_parameter(struct gem_context *context, const struct drm_i915_gem_context_param *args)
+static int set_parameter(const struct node_file *file, struct gem_context *context,
+                         const struct drm_i915_gem_context_param *args)
 {
     bool is_priority = args->param == I915_CONTEXT_PARAM_PRIORITY;
     int64_t value = args->value;
 
     if (args->param == I915_CONTEXT_PARAM_ENGINES)
         return set_engines(context, args);
+    if (args->param == I915_CONTEXT_PARAM_VM)
+        return set_space(file, context, args);
     if (!is_modelled(args->param) || args->param == I915_CONTEXT_PARAM_GTT_SIZE || args->size)
         return EINVAL;
     if (is_priority && (value < I915_CONTEXT_MIN_USER_PRIORITY || value > I915_CONTEXT_MAX_USER_PRIORITY))
@@ -141,7 +168,7 @@ static int set_parameter(struct gem_context *context, const struct drm_i915_gem_
     return 0;
 }
 
-static int apply_extensions(struct gem_context *context, uint64_t chain)
+static int apply_extensions(const struct node_file *file, struct gem_context *context, uint64_t chain)
 {
     while (chain) {
         const struct drm_i915_gem_context_create_ext_setparam *extension = (void *)chain;
@@ -150,7 +177,7 @@ static int apply_extensions(struct gem_context *context, uint64_t chain)
             extension->param.ctx_id)
             return EINVAL;
 
-        int error = set_parameter(context, &extension->param);
+        int error = set_parameter(file, context, &extension->param);
         if (error)
             return error;
         chain = extension->base.next_extension;
@@ -180,7 +207,7 @@ int context_create(struct node_file *file, struct drm_i915_gem_context_create_ex
 
     struct gem_context *context = context_new();
     int error = apply_extensions(
-        context, args->flags & I915_CONTEXT_CREATE_FLAGS_USE_EXTENSIONS ? args->extensions : 0);
+        file, context, args->flags & I915_CONTEXT_CREATE_FLAGS_USE_EXTENSIONS ? args->extensions : 0);
     if (error)
         context_release(context);
     else
@@ -207,10 +234,13 @@ int context_get_parameter(struct node_file *file, struct drm_i915_gem_context_pa
 
     if (!context)
         return ENOENT;
-    if (!is_modelled(args->param))
+    if (args->param == I915_CONTEXT_PARAM_VM)
+        args->value = handles_add(&file->address_spaces, file);
+    else if (is_modelled(args->param))
+        args->value = context->parameters[args->param];
+    else
         return EINVAL;
     args->size = 0;
-    args->value = context->parameters[args->param];
     return 0;
 }
 
@@ -218,7 +248,7 @@ int context_set_parameter(struct node_file *file, struct drm_i915_gem_context_pa
 {
     struct gem_context *context = context_find(file, args->ctx_id);
 
-    return context ? set_parameter(context, args) : ENOENT;
+    return context ? set_parameter(file, context, args) : ENOENT;
 }
 
 int context_reset_stats(struct node_file *file, struct drm_i915_reset_stats *args)

@@ -104,6 +104,9 @@ static int parameter_value(const struct gen_device *device, int parameter)
     case I915_PARAM_HAS_EXEC_BATCH_FIRST:
     case I915_PARAM_HAS_USERPTR_PROBE:
         return 1;
+    case I915_PARAM_HAS_BSD2:
+    case I915_PARAM_HUC_STATUS:
+        return 0;
     default:
         return -1;
     }

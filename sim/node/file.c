@@ -44,6 +44,8 @@
     X(I915_GEM_CONTEXT_DESTROY,     drm_i915_gem_context_destroy,     context_destroy)       \
     X(I915_GEM_CONTEXT_GETPARAM,    drm_i915_gem_context_param,       context_get_parameter) \
     X(I915_GEM_CONTEXT_SETPARAM,    drm_i915_gem_context_param,       context_set_parameter) \
+    X(I915_GEM_VM_CREATE,           drm_i915_gem_vm_control,          context_create_space)  \
+    X(I915_GEM_VM_DESTROY,          drm_i915_gem_vm_control,          context_destroy_space) \
     X(I915_GET_RESET_STATS,         drm_i915_reset_stats,             context_reset_stats)
 /* clang-format on */
 
@@ -62,6 +64,7 @@ struct node_file *node_open(bool is_foreign, enum driver driver)
     handles_init(&file->objects);
     handles_init(&file->contexts);
     handles_init(&file->sync_objects);
+    handles_init(&file->address_spaces);
     file->default_context = context_new();
     file->is_foreign = is_foreign;
     file->driver = driver;
@@ -73,6 +76,7 @@ void node_close(struct node_file *file)
     handles_free(&file->objects, gem_handle_release);
     handles_free(&file->contexts, context_release);
     handles_free(&file->sync_objects, sync_release);
+    handles_free(&file->address_spaces, NULL);
     context_release(file->default_context);
     free(file);
 }

@@ -71,7 +71,7 @@ void *handles_remove(struct handles *handles, uint32_t handle)
 void handles_free(struct handles *handles, void (*release)(void *item))
 {
     for (uint32_t i = 0; i < handles->capacity; i++)
-        if (handles->items[i])
+        if (release && handles->items[i])
             release(handles->items[i]);
     free(handles->items);
     free(handles->known_creators);

@@ -22,7 +22,7 @@ uint32_t handles_add(struct handles *handles, void *item);
 void *handles_get(const struct handles *handles, uint32_t handle);      /* NULL for a bad handle. */
 uint32_t handles_find(const struct handles *handles, const void *item); /* Or zero. */
 void *handles_remove(struct handles *handles, uint32_t handle);
-void handles_free(struct handles *handles, void (*release)(void *item));
+void handles_free(struct handles *handles, void (*release)(void *item)); /* `release` may be NULL. */
 
 struct gem_object {
     unsigned references, handles;
@@ -63,7 +63,7 @@ struct gem_context {
 };
 
 struct node_file {
-    struct handles objects, contexts, sync_objects;
+    struct handles objects, contexts, sync_objects, address_spaces;
     struct gem_context *default_context;
     uint64_t client;    /* A number that no other file has. */
     enum driver driver; /* The one that opened it, or else that made a context. */
@@ -201,6 +201,8 @@ int context_create(struct node_file *file, struct drm_i915_gem_context_create_ex
 int context_destroy(struct node_file *file, struct drm_i915_gem_context_destroy *args);
 int context_get_parameter(struct node_file *file, struct drm_i915_gem_context_param *args);
 int context_set_parameter(struct node_file *file, struct drm_i915_gem_context_param *args);
+int context_create_space(struct node_file *file, struct drm_i915_gem_vm_control *args);
+int context_destroy_space(struct node_file *file, struct drm_i915_gem_vm_control *args);
 int context_reset_stats(struct node_file *file, struct drm_i915_reset_stats *args);
 
 void sync_release(void *item);
