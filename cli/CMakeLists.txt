@@ -19,6 +19,6 @@ find_library(CSV_LIBRARY csv REQUIRED)
 
 file(GLOB_RECURSE gpu_sources CONFIGURE_DEPENDS gpu/*.c)
 add_executable(cruller-gpu ${gpu_sources})
-target_link_libraries(cruller-gpu PRIVATE cli i915 opencl_old_calls OpenCL::OpenCL PNG::PNG ${CSV_LIBRARY} PkgConfig::CJSON)
+target_link_libraries(cruller-gpu PRIVATE cli selftest opencl_old_calls OpenCL::OpenCL PNG::PNG ${CSV_LIBRARY} PkgConfig::CJSON)
 set_target_properties(cruller-gpu PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cruller)
 install(TARGETS cruller-gpu DESTINATION ${CRULLER_LIBDIR}/cruller)

@@ -107,7 +107,8 @@ static bool take_foreign_word(struct option_parser *parser)
         exit(EXIT_SUCCESS);
     }
     if (strcmp(word, "--") == 0 || (is_operand(word) && parser->stop_at_operand)) {
-        optind += !is_operand(word);
+        if (!is_operand(word))
+            optind++;
         while (optind < parser->argc)
             take_word(parser, &parser->operands);
     } else if (is_operand(word)) {

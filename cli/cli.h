@@ -108,6 +108,8 @@ int run_checked(const struct gen_device *device, char **argv);
 /* Replaces this process. A NULL `icd` means our own driver. */
 _Noreturn void exec_on_simulator(const struct gen_device *device, const char *icd, char **argv);
 bool is_on_simulator(void);
+char *own_driver_path(void);
 void select_own_driver(void);
-const char *
-named_driver(void); /* The file that an enclosing `sim --icd` named, unless that is our own driver. */
+
+/* The file that an enclosing `sim --icd` named, unless that is our own driver. */
+const char *named_driver(void);

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "runtime/builtin/selftest.h"
+#include "program/driver_calls.h"
 
 #define SIMULATOR_NAME "libcruller-sim.so"
 #define DEVICE_VARIABLE "CRULLER_SIM_DEVICE"
@@ -57,9 +57,14 @@ static void select_driver(const char *icd_file_or_library)
     unsetenv("OCL_ICD_FILENAMES");
 }
 
+char *own_driver_path(void)
+{
+    return installed_path(OWN_DRIVER);
+}
+
 void select_own_driver(void)
 {
-    select_driver(installed_path(OWN_DRIVER));
+    select_driver(own_driver_path());
     unsetenv(NAMED_DRIVER_VARIABLE);
 }
 
@@ -69,7 +74,7 @@ static void select_named_driver(const char *icd_file)
 
     library[strcspn(library, "\r\n")] = '\0';
     select_driver(icd_file);
-    if (is_same_file(library, installed_path(OWN_DRIVER)))
+    if (is_same_file(library, own_driver_path()))
         unsetenv(NAMED_DRIVER_VARIABLE);
     else
         setenv(NAMED_DRIVER_VARIABLE, icd_file, true);

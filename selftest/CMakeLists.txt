@@ -1,7 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(selftest STATIC ${sources})
-target_link_libraries(selftest PUBLIC generator PRIVATE cli opencl_old_calls)
-target_link_libraries(cruller-gpu PRIVATE selftest)
+target_link_libraries(selftest PUBLIC generator PRIVATE hw opencl_old_calls)
 
 file(GLOB kernels CONFIGURE_DEPENDS rates/*.cl)
 target_compile_definitions(selftest PRIVATE RATES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/rates")

@@ -1,8 +1,9 @@
+#include <dlfcn.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "cli/gpu/gpu.h"
-#include "runtime/i915/node.h"
+
+static struct text passed_over; /* By the last probe. */
 
 void expect_no_arguments(int argc, char **argv)
 {
@@ -13,15 +14,33 @@ void expect_no_arguments(int argc, char **argv)
         fail_usage("this command takes no arguments");
 }
 
+static void note_passed_over(const char *text)
+{
+    text_printf(&passed_over, "%s", text);
+}
+
+/* The ICD loader would settle on its drivers for good, and have them open the GPU. */
+const struct found_gpu *probe_gpu(void)
+{
+    static struct found_gpu gpu;
+    void *driver = dlopen(own_driver_path(), RTLD_NOW);
+
+    if (!driver)
+        fail("cannot load Cruller's driver: %s", dlerror());
+
+    void *(*find_function)(const char *name) = dlsym(driver, "clGetExtensionFunctionAddress");
+    __typeof__(clFindGpuCRULLER) *find = find_function("clFindGpuCRULLER");
+    text_free(&passed_over);
+    return find(&gpu, note_passed_over) ? &gpu : NULL;
+}
+
 const struct gen_device *find_gpu(const struct gen_device *simulated, int argc, char **argv)
 {
-    static struct text passed_over;
-    static struct i915_node node;
+    const struct found_gpu *gpu = is_on_simulator() || !simulated ? probe_gpu() : NULL;
 
-    if ((is_on_simulator() || !simulated) && i915_open(&node, &passed_over)) {
-        close(node.fd);
-        if (!simulated || simulated->pci_id == node.chip->pci_id)
-            return node.chip;
+    if (gpu) {
+        if (!simulated || simulated->pci_id == gpu->chip.pci_id)
+            return &gpu->chip;
     } else {
         fputs(text_string(&passed_over), stderr);
         if (is_on_simulator())
@@ -62,14 +81,12 @@ void open_own_driver(cl_platform_id *platform, cl_device_id *device)
 
 bool describe_gpus(void)
 {
-    static struct text passed_over;
-    struct i915_node node;
-    bool found = i915_open(&node, &passed_over);
+    const struct found_gpu *gpu = probe_gpu();
+
     fputs(text_string(&passed_over), stdout);
-    if (found) {
-        printf("%s: %s (%s, %#06x), %u EUs%s\n", node.path, node.chip->marketing_name, node.chip->name,
-               node.chip->pci_id, node.eu_count, is_on_simulator() ? ", simulated" : "");
-        close(node.fd);
+    if (gpu) {
+        printf("%s: %s (%s, %#06x), %u EUs%s\n", gpu->path, gpu->chip.marketing_name, gpu->chip.name,
+               gpu->chip.pci_id, gpu->eu_count, is_on_simulator() ? ", simulated" : "");
         return true;
     }
     if (!passed_over.length)

@@ -1,13 +1,15 @@
 /* What the commands that use the GPU share. */
 #pragma once
 
-#include <CL/cl.h>
-
 #include "cli/cli.h"
+#include "program/driver_calls.h"
 
 extern const struct command run_command, profile_command, devices_command, selftest_command;
 
 void expect_no_arguments(int argc, char **argv);
+
+/* The one that our driver would use, or NULL. The process may still fork, and choose any driver. */
+const struct found_gpu *probe_gpu(void);
 
 /* Prints a line for each render node, and returns whether the driver can use one. */
 bool describe_gpus(void);

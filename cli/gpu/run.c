@@ -4,7 +4,7 @@
 #include "cli/gpu/gpu.h"
 #include "hw/checks.h"
 #include "program/binary.h"
-#include "runtime/program/record.h"
+#include "program/record_format.h"
 
 struct job {
     struct source source;

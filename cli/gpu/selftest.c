@@ -1,13 +1,8 @@
-#include "runtime/builtin/selftest.h"
+#include "selftest/selftest.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "cli/gpu/gpu.h"
-#include "runtime/i915/node.h"
-#include "selftest/full.h"
-#include "selftest/rates/compare.h"
-#include "selftest/report.h"
 
 #define DEFAULT_REPORT "cruller-selftest.txt"
 
@@ -52,7 +47,7 @@ static bool run_short_test(void)
     cl_platform_id platform;
     cl_device_id device;
 
-    puts(describe_system());
+    puts(describe_system(&cli_arena));
     if (!describe_gpus())
         return false;
     open_own_driver(&platform, &device);
@@ -65,27 +60,47 @@ static bool run_short_test(void)
     return passed;
 }
 
+static _Noreturn void exec_model(const char *benchmark)
+{
+    const char *words[] = {"selftest", "--rate", benchmark, NULL};
+
+    setenv("CRULLER_SIM_TIMING", "1", true);
+    unsetenv("CRULLER_SIM_FAULT");
+    unsetenv("CRULLER_SIM_FORMS");
+    unsetenv("CRULLER_FORMS_DIR");
+    exec_on_simulator(gen_device_by_name(NULL), NULL,
+                      gpu_command_line(ARRAY_SIZE(words) - 1, (char **)words));
+}
+
 static bool serve_full_request(const struct request *request)
 {
-    static struct text passed_over;
-    static struct i915_node node;
+    const struct found_gpu *gpu = probe_gpu();
 
-    if (!i915_open(&node, &passed_over)) {
+    if (!gpu) {
         describe_gpus();
         return false;
     }
-    close(node.fd);
+
+    const struct selftest_host host = {
+        .chip = &gpu->chip,
+        .eu_count = gpu->eu_count,
+        .is_simulated = is_on_simulator(),
+        .arena = &cli_arena,
+        .fail = fail,
+        .fail_usage = fail_usage,
+        .exec_model = exec_model,
+    };
     select_own_driver();
     if (request->benchmark) {
-        print_measurement(request->benchmark);
+        print_measurement(&host, request->benchmark);
         return true;
     }
     if (request->lists) {
-        print_case_names(node.chip, request->prefix);
+        print_case_names(&host, request->prefix);
         return true;
     }
 
-    bool passed = run_full_test(node.chip, node.eu_count, request->prefix, request->report_path);
+    bool passed = run_full_test(&host, request->prefix, request->report_path);
     printf("The report is in %s.%s\n", request->report_path,
            passed ? "" : " Please attach it to a bug report.");
     return passed;
@@ -97,7 +112,9 @@ static int selftest(int argc, char **argv)
 
     /* The driver must offer the device whatever an earlier test found. */
     setenv(SELFTEST_VARIABLE, "off", true);
-    return (request.is_full ? serve_full_request(&request) : run_short_test()) ? EXIT_SUCCESS : EXIT_FAILURE;
+
+    bool passed = request.is_full ? serve_full_request(&request) : run_short_test();
+    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 const struct command selftest_command = {

@@ -1,6 +1,6 @@
 /* How the ICD loader and the application find the driver's entry points. */
+#include "program/driver_calls.h"
 #include "runtime/api/extensions.h"
-#include "runtime/builtin/selftest.h"
 
 DRIVER_EXPORT cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms,
                                             cl_uint *num_platforms)
@@ -27,6 +27,8 @@ DRIVER_EXPORT void *clGetExtensionFunctionAddress(const char *func_name)
         return NULL;
     if (strcmp(func_name, "clIcdGetPlatformIDsKHR") == 0)
         return clIcdGetPlatformIDsKHR;
+    if (strcmp(func_name, "clFindGpuCRULLER") == 0)
+        return clFindGpuCRULLER;
     if (strcmp(func_name, "clRunSelfTestCRULLER") == 0)
         return clRunSelfTestCRULLER;
 

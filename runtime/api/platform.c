@@ -2,7 +2,9 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "program/driver_calls.h"
 #include "runtime/api/extensions.h"
 #include "runtime/builtin/selftest.h"
 
@@ -47,6 +49,23 @@ static cl_device_id platform_device(void)
 
     pthread_once(&once, find_device);
     return offered_device;
+}
+
+cl_bool clFindGpuCRULLER(struct found_gpu *gpu, text_receiver *passed_over)
+{
+    struct i915_node node = {0};
+    struct text lines = {0};
+    bool is_found = i915_open(&node, &lines);
+
+    passed_over(text_string(&lines));
+    text_free(&lines);
+    if (is_found) {
+        snprintf(gpu->path, sizeof(gpu->path), "%s", node.path);
+        gpu->chip = *node.chip;
+        gpu->eu_count = node.eu_count;
+        close(node.fd);
+    }
+    return is_found;
 }
 
 /* Some programs take only a platform of Intel's. */

@@ -1,7 +1,7 @@
 /* The microbenchmarks to which the timing model is fitted. They run on `gpu`. */
 #pragma once
 
-#include "selftest/calls.h"
+#include "selftest/harness/calls.h"
 
 struct benchmark {
     const char *name, *unit;

@@ -34,7 +34,7 @@ static void walk(void)
 
     foreach_scalar (type) {
         bool has_atomics =
-            is_integer(type) && (type->bits == 32 || (type->bits == 64 && tested_chip->has_int64_atomics));
+            is_integer(type) && (type->bits == 32 || (type->bits == 64 && host.chip->has_int64_atomics));
 
         for (enum reach reach = 0; reach <= BY_ADDRESS; reach++)
             foreach_width (width)

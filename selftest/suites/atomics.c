@@ -94,7 +94,7 @@ static void walk_types(const struct atomic *atomic, enum reach reach)
 {
     bool minds_sign = atomic->operation == OP_MIN || atomic->operation == OP_MAX;
 
-    for (unsigned bits = 32; bits <= (tested_chip->has_int64_atomics ? 64 : 32); bits *= 2) {
+    for (unsigned bits = 32; bits <= (host.chip->has_int64_atomics ? 64 : 32); bits *= 2) {
         for (enum kind kind = minds_sign ? SIGNED : UNSIGNED; kind <= UNSIGNED; kind++) {
             const struct type *type = number_type(kind, bits, 1);
 

@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "selftest/arrays.h"
+#include "selftest/harness/arrays.h"
 
 static cl_kernel word_kernel(const char *body)
 {
@@ -41,7 +41,7 @@ static void test_workspace(const char *space, unsigned bytes)
 {
     bool is_local = strcmp(space, "local") == 0;
     unsigned count = bytes / sizeof(cl_uint);
-    struct array *words = random_array(UINT, gen_device_threads(tested_chip) * ITEMS / 4 / ITEMS * ITEMS);
+    struct array *words = random_array(UINT, gen_device_threads(host.chip) * ITEMS / 4 / ITEMS * ITEMS);
     cl_kernel kernel = word_kernel(arena_printf(
         &case_arena,
         "    enum { COUNT = %u, PLACES = 8, STEP = COUNT / PLACES };\n"
@@ -201,7 +201,7 @@ static void test_device_enqueue(void)
 
 static void walk_sizes(void)
 {
-    const size_t group_sizes[] = {1, 7, 33, tested_chip->max_group_size};
+    const size_t group_sizes[] = {1, 7, 33, host.chip->max_group_size};
 
     for (size_t i = 0; i < ARRAY_SIZE(group_sizes); i++)
         foreach_width (width)
@@ -209,7 +209,7 @@ static void walk_sizes(void)
                 test_groups(group_sizes[i], 100);
     if (begin_case(ANY_WIDTH, "many-groups"))
         test_groups(2, 1 << 19);
-    for (unsigned bytes = 1 << 10; bytes <= tested_chip->local_memory_bytes; bytes *= 2)
+    for (unsigned bytes = 1 << 10; bytes <= host.chip->local_memory_bytes; bytes *= 2)
         if (begin_case(ANY_WIDTH, "local-memory/%u", bytes))
             test_workspace("local", bytes);
     for (unsigned bytes = 128; bytes <= 16 << 10; bytes *= 2)

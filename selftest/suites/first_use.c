@@ -1,8 +1,8 @@
 /* The test that the driver runs before it first offers the GPU. */
 #include <stdlib.h>
 
-#include "runtime/builtin/selftest.h"
-#include "selftest/cases.h"
+#include "program/driver_calls.h"
+#include "selftest/harness/cases.h"
 
 static struct text progress;
 

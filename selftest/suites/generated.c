@@ -1,9 +1,8 @@
 /* The generator's programs, against its reference. */
 #include <time.h>
 
-#include "cli/cli.h"
-#include "selftest/arrays.h"
-#include "selftest/report.h"
+#include "selftest/harness/arrays.h"
+#include "selftest/harness/report.h"
 
 enum { PROGRAMS = 500, DRILLS = 150, SHRINKING_SECONDS = 30 };
 
@@ -27,7 +26,7 @@ static struct shrinking *wanted;
 
 static struct program *generate(const struct recipe *recipe, struct arena *arena)
 {
-    unsigned features = features_of(tested_chip);
+    unsigned features = features_of(host.chip);
 
     switch (recipe->kind) {
     case PROGRAM:
@@ -72,12 +71,12 @@ static bool still_fails(const struct program *program, void *data)
 
 static void shrink_recipe(const struct recipe *recipe, struct shrinking *shrinking)
 {
-    struct program *program = generate(recipe, &cli_arena);
+    struct program *program = generate(recipe, host.arena);
 
     shrinking->mode = mode_of_seed(recipe->seed);
     shrink_program(program, still_fails, shrinking);
 
-    const char *title = arena_printf(&cli_arena, "%s\n   CRULLER_DEBUG=%s",
+    const char *title = arena_printf(host.arena, "%s\n   CRULLER_DEBUG=%s",
                                      impersonal(shrinking->outcome.report), shrinking->mode);
     describe_program(program, title, shrinking->out);
 }
@@ -104,7 +103,7 @@ static void visit(struct recipe recipe)
 static void walk_programs(void)
 {
     for (unsigned seed = 1; seed <= PROGRAMS; seed++)
-        visit((struct recipe){arena_printf(&cli_arena, "%03u", seed), seed, .kind = PROGRAM});
+        visit((struct recipe){arena_printf(host.arena, "%03u", seed), seed, .kind = PROGRAM});
 }
 
 /* Halves have no correctly rounded root or quotient to compare with. */
@@ -124,15 +123,15 @@ static void walk_operations(void)
         foreach_scalar (type) {
             if (has_table(operation, type))
                 visit(
-                    (struct recipe){arena_printf(&cli_arena, "%s/%s", operations[operation].name, type->name),
+                    (struct recipe){arena_printf(host.arena, "%s/%s", operations[operation].name, type->name),
                                     ++seed, TABLE, operation, type});
         }
     }
     foreach_scalar (type)
-        visit((struct recipe){arena_printf(&cli_arena, "CONVERT/%s", type->name), ++seed, CONVERSIONS,
+        visit((struct recipe){arena_printf(host.arena, "CONVERT/%s", type->name), ++seed, CONVERSIONS,
                               .type = type});
     for (seed = 1; seed <= DRILLS; seed++)
-        visit((struct recipe){arena_printf(&cli_arena, "random/%03u", seed), PROGRAMS + seed, .kind = DRILL});
+        visit((struct recipe){arena_printf(host.arena, "random/%03u", seed), PROGRAMS + seed, .kind = DRILL});
 }
 
 static void shrink(const struct suite *suite, const char *name, const struct outcome *outcome,

@@ -2,7 +2,7 @@
  * Each is C for the host and OpenCL C at once. */
 #include <sys/types.h>
 
-#include "selftest/arrays.h"
+#include "selftest/harness/arrays.h"
 
 /* X(name, the body of a function of a and b) */
 #define IDIOMS(X)                                                              \

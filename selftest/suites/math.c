@@ -2,7 +2,7 @@
  * built-ins count on the accuracy that the manuals promise of the math unit. */
 #include <math.h>
 
-#include "selftest/arrays.h"
+#include "selftest/harness/arrays.h"
 
 enum { SAMPLES = 4 * ITEMS };
 

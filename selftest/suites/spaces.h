@@ -1,7 +1,7 @@
 /* The ways in which a kernel reaches memory. Each takes messages of its own. */
 #pragma once
 
-#include "selftest/arrays.h"
+#include "selftest/harness/arrays.h"
 
 /* `global` goes through a surface. `address` is global too, but by a pointer that the compiler cannot trace.
  * A private array is in registers if it is small, and otherwise in scratch memory.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hw/formats.h"
-#include "selftest/arrays.h"
+#include "selftest/harness/arrays.h"
 
 const struct type *channel_type(const struct gen_format *format); /* As it lies in memory. */
 const struct type *

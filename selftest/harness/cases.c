@@ -1,20 +1,20 @@
-#include "selftest/cases.h"
+#include "selftest/harness/cases.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
-#include "selftest/arrays.h"
+#include "selftest/harness/arrays.h"
 
 /* i915 ends a batch after 20 s, so this only catches a driver that waits for ever. */
 enum { CASE_SECONDS = 60, SOURCE_BYTES = 1 << 20 };
 
-const struct gen_device *tested_chip;
+struct selftest_host host;
 struct arena case_arena;
 
-static struct {
+static struct walk {
     const struct suite *suite;
     const char *prefix;
     name_list *names; /* NULL while cases run. */
@@ -31,7 +31,7 @@ void *allocate_shared(size_t size)
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
     if (memory == MAP_FAILED)
-        fail("cannot map memory: %s", strerror(errno));
+        host.fail("cannot map memory: %s", strerror(errno));
     return memory;
 }
 
@@ -74,14 +74,14 @@ bool begin_case(const char *mode, const char *format, ...)
     text_vprintf(&text, format, arguments);
     va_end(arguments);
 
-    const char *name = arena_strdup(walk.names ? &cli_arena : &case_arena, text_string(&text));
+    const char *name = arena_strdup(walk.names ? host.arena : &case_arena, text_string(&text));
     text_free(&text);
     if (strncmp(name, walk.prefix, strlen(walk.prefix)) != 0)
         return false;
 
     unsigned index = walk.next++;
     if (walk.names)
-        vec_push(&cli_arena, walk.names, name);
+        vec_push(host.arena, walk.names, name);
     if (index < walk.first || index >= walk.end)
         return false;
     running->index = index;
@@ -95,8 +95,8 @@ bool begin_case(const char *mode, const char *format, ...)
 static void walk_suite(const struct suite *suite, const char *prefix, name_list *names, unsigned first,
                        unsigned end)
 {
-    case_arena.out_of_memory = cli_arena.out_of_memory;
-    walk = (__typeof__(walk)){suite, prefix, names, 0, first, end};
+    case_arena.out_of_memory = host.arena->out_of_memory;
+    walk = (struct walk){.suite = suite, .prefix = prefix, .names = names, .first = first, .end = end};
     suite->walk();
 }
 
@@ -121,6 +121,6 @@ struct stretch run_cases(const struct suite *suite, const char *prefix, unsigned
         end_trial(PASSED, "");
     }
     stretch.reached = stretch.outcome.verdict == PASSED ? end : running->index;
-    stretch.source = arena_strdup(&cli_arena, running->source);
+    stretch.source = arena_strdup(host.arena, running->source);
     return stretch;
 }

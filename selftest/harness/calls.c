@@ -1,4 +1,4 @@
-#include "selftest/calls.h"
+#include "selftest/harness/calls.h"
 
 struct device gpu;
 

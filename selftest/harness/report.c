@@ -1,10 +1,12 @@
-#include "selftest/report.h"
+#include "selftest/harness/report.h"
 
+#include <ctype.h>
 #include <errno.h>
-#include <sys/utsname.h>
+#include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
+#include "selftest/harness/cases.h"
 
 static const char *report_path;
 static FILE *file;
@@ -14,7 +16,7 @@ void open_report(const char *path)
     report_path = path;
     file = fopen(path, "we");
     if (!file)
-        fail("cannot write '%s': %s", path, strerror(errno));
+        host.fail("cannot write '%s': %s", path, strerror(errno));
 }
 
 void report(const char *format, ...)
@@ -28,18 +30,9 @@ void report(const char *format, ...)
     printf("%s%s", isatty(STDOUT_FILENO) ? "\033[K" : "", text_string(&text));
     fflush(stdout);
     if (fputs(text_string(&text), file) == EOF || fflush(file))
-        fail("cannot write '%s': %s", report_path, strerror(errno));
+        host.fail("cannot write '%s': %s", report_path, strerror(errno));
     fdatasync(fileno(file));
     text_free(&text);
-}
-
-const char *describe_system(void)
-{
-    struct utsname system;
-
-    uname(&system);
-    return arena_printf(&cli_arena, "Cruller " CRULLER_VERSION " on %s %.*s (%s)", system.sysname,
-                        (int)strspn(system.release, "0123456789."), system.release, system.machine);
 }
 
 static bool starts_private_path(const char *message, const char *at)
@@ -60,11 +53,12 @@ const char *impersonal(const char *message)
             text_printf(&text, "PATH");
             at += strcspn(at, "'\":\n");
         } else {
-            append_printable(&text, at++, 1);
+            text_append(&text, iscntrl((unsigned char)*at) ? " " : at, 1);
+            at++;
         }
     }
 
-    const char *result = arena_strdup(&cli_arena, text_string(&text));
+    const char *result = arena_strdup(host.arena, text_string(&text));
     text_free(&text);
     return result;
 }

@@ -7,8 +7,5 @@
 void open_report(const char *path);
 void report(const char *format, ...) PRINTF_LIKE(1);
 
-/* The versions of Cruller and of Linux. Builders put names in the rest of a kernel's release. */
-const char *describe_system(void);
-
 /* A message from elsewhere, on one line, without its paths. */
 const char *impersonal(const char *message);

@@ -1,4 +1,4 @@
-#include "selftest/arrays.h"
+#include "selftest/harness/arrays.h"
 
 #include <math.h>
 

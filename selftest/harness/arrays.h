@@ -2,7 +2,7 @@
  * and expects the two to agree. All that it makes is released when it ends. */
 #pragma once
 
-#include "selftest/cases.h"
+#include "selftest/harness/cases.h"
 
 enum { ITEMS = 64 }; /* Most kernels run as one work-group of so many. */
 
@@ -17,9 +17,8 @@ struct array {
 #define UCHAR number_type(UNSIGNED, 8, 1)
 #define FLOAT number_type(REAL, 32, 1)
 
-#define foreach_scalar(type)                                                                    \
-    for (unsigned type##_index = 0; (type = scalar_at(type##_index, features_of(tested_chip))); \
-         type##_index++)
+#define foreach_scalar(type) \
+    for (unsigned type##_index = 0; (type = scalar_at(type##_index, features_of(host.chip))); type##_index++)
 
 /* A case gets the same data however it is reached. */
 void seed_arrays(const char *name);

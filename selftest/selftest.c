@@ -1,8 +1,10 @@
-#include "selftest/full.h"
+#include "selftest/selftest.h"
 
-#include "cli/cli.h"
-#include "selftest/rates/compare.h"
-#include "selftest/report.h"
+#include <stdio.h>
+#include <sys/utsname.h>
+
+#include "selftest/harness/report.h"
+#include "selftest/suites/suites.h"
 
 /* On a broken GPU nearly all cases may fail, and each hang costs a reset. A suite ends after so many. */
 enum { MAX_FAILURES = 10, MAX_HANGS = 2 };
@@ -28,9 +30,12 @@ struct test {
     struct failure smallest, smallest_to_shrink;
 };
 
+/* A failure without a source counts as larger than any with one, but smaller than none at all. */
 static size_t size_of(const struct failure *failure)
 {
-    return !failure->name ? SIZE_MAX : strlen(failure->stretch.source) ?: SIZE_MAX - 1;
+    if (!failure->name)
+        return SIZE_MAX;
+    return *failure->stretch.source ? strlen(failure->stretch.source) : SIZE_MAX - 1;
 }
 
 static void note_failure(struct test *test, const struct failure *failure)
@@ -70,8 +75,10 @@ static void run_suite(struct test *test, const struct suite *suite, name_list na
             break;
 
         struct failure failure = {suite, names.items[stretch.reached], stretch};
-        tally.hung += stretch.outcome.verdict == HUNG;
-        if (stretch.outcome.verdict == HUNG && passes_alone(test, &failure)) {
+        bool has_hung = stretch.outcome.verdict == HUNG;
+        if (has_hung)
+            tally.hung++;
+        if (has_hung && passes_alone(test, &failure)) {
             tally.passed++;
         } else {
             tally.failed++;
@@ -102,36 +109,46 @@ static void report_smallest(struct test *test)
     text_free(&shrunk);
 }
 
-static unsigned list_suites(const struct gen_device *chip, const char *prefix,
-                            name_list names[ARRAY_SIZE(suites)])
+/* Builders put names in the rest of a kernel's release. */
+const char *describe_system(struct arena *arena)
+{
+    struct utsname system;
+
+    uname(&system);
+    return arena_printf(arena, "Cruller " CRULLER_VERSION " on %s %.*s (%s)", system.sysname,
+                        (int)strspn(system.release, "0123456789."), system.release, system.machine);
+}
+
+static unsigned list_suites(const char *prefix, name_list names[ARRAY_SIZE(suites)])
 {
     unsigned count = 0;
 
-    tested_chip = chip;
     for (size_t i = 0; i < ARRAY_SIZE(suites); i++) {
         names[i] = list_cases(suites[i], prefix);
         count += names[i].count;
     }
     if (!count)
-        fail_usage("no case has a name that starts with '%s'; --list prints them", prefix);
+        host.fail_usage("no case has a name that starts with '%s'; --list prints them", prefix);
     return count;
 }
 
-bool run_full_test(const struct gen_device *chip, unsigned eu_count, const char *prefix,
-                   const char *report_path)
+bool run_full_test(const struct selftest_host *caller, const char *prefix, const char *report_path)
 {
     struct test test = {.prefix = prefix};
     name_list names[ARRAY_SIZE(suites)];
-    unsigned count = list_suites(chip, prefix, names), done = 0;
 
+    host = *caller;
+
+    unsigned count = list_suites(prefix, names), done = 0;
     open_report(report_path);
-    report("%s\n%s (%s, %#06x), %u EUs%s\n\n", describe_system(), chip->marketing_name, chip->name,
-           chip->pci_id, eu_count, is_on_simulator() ? ", simulated" : "");
-    for (size_t i = 0; i < ARRAY_SIZE(suites); done += names[i++].count) {
+    report("%s\n%s (%s, %#06x), %u EUs%s\n\n", describe_system(host.arena), host.chip->marketing_name,
+           host.chip->name, host.chip->pci_id, host.eu_count, host.is_simulated ? ", simulated" : "");
+    for (size_t i = 0; i < ARRAY_SIZE(suites); i++) {
         if (!names[i].count)
             continue;
         report("%s: cases %u to %u of %u\n", suites[i]->name, done + 1, done + names[i].count, count);
         run_suite(&test, suites[i], names[i]);
+        done += names[i].count;
     }
     report_rates();
     report_smallest(&test);
@@ -141,12 +158,19 @@ bool run_full_test(const struct gen_device *chip, unsigned eu_count, const char 
     return test.total.passed == count;
 }
 
-void print_case_names(const struct gen_device *chip, const char *prefix)
+void print_case_names(const struct selftest_host *caller, const char *prefix)
 {
     name_list names[ARRAY_SIZE(suites)];
 
-    list_suites(chip, prefix, names);
+    host = *caller;
+    list_suites(prefix, names);
     for (size_t i = 0; i < ARRAY_SIZE(suites); i++)
         vec_foreach (name, &names[i])
             puts(*name);
+}
+
+void print_measurement(const struct selftest_host *caller, const char *benchmark)
+{
+    host = *caller;
+    print_rate(benchmark);
 }

@@ -8,7 +8,8 @@
  * passed; one that fails ends the child. */
 #pragma once
 
-#include "selftest/calls.h"
+#include "selftest/harness/calls.h"
+#include "selftest/harness/host.h"
 
 struct suite {
     const char *name;
@@ -19,11 +20,7 @@ struct suite {
                    struct text *out);
 };
 
-extern const struct suite first_use_suite, commands_suite, memory_suite, atomics_suite, math_suite,
-    sub_groups_suite, formats_suite, images_suite, arguments_suite, idioms_suite, operations_suite,
-    programs_suite, rates_suite;
-
-extern const struct gen_device *tested_chip;
+extern struct selftest_host host;
 
 /* Lasts until the case ends. */
 extern struct arena case_arena;

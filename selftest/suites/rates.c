@@ -1,12 +1,12 @@
-#include "selftest/rates/compare.h"
-
+/* The rates of this GPU beside those of the timing model. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
+#include "selftest/harness/report.h"
 #include "selftest/rates/rates.h"
-#include "selftest/report.h"
+#include "selftest/suites/suites.h"
 
 /* Our compiler would join the steps of a chain that multiplies integers by one factor. */
 #define SQUARES "-DFACTOR(usual)=x"
@@ -16,7 +16,7 @@ static struct comparison {
     struct measurement measured, modelled;
 } *comparisons;
 
-void print_measurement(const char *name)
+void print_rate(const char *name)
 {
     for (const struct benchmark *each = benchmarks; each < benchmarks + benchmark_count; each++) {
         if (strcmp(each->name, name) != 0)
@@ -27,7 +27,7 @@ void print_measurement(const char *name)
         printf("%g %" PRIx64 "\n", measurement.rate, measurement.checksum);
         return;
     }
-    fail_usage("there is no benchmark '%s'", name);
+    host.fail_usage("there is no benchmark '%s'", name);
 }
 
 /* A process has one GPU, so the model is this command again, on the simulator. */
@@ -38,15 +38,8 @@ static struct measurement run_model(const struct benchmark *benchmark)
     char *rest;
 
     if (start_trial(&outcome)) {
-        const char *words[] = {"selftest", "--rate", benchmark->name, NULL};
-
         dup2(STDERR_FILENO, STDOUT_FILENO);
-        setenv("CRULLER_SIM_TIMING", "1", true);
-        unsetenv("CRULLER_SIM_FAULT");
-        unsetenv("CRULLER_SIM_FORMS");
-        unsetenv("CRULLER_FORMS_DIR");
-        exec_on_simulator(gen_device_by_name(NULL), NULL,
-                          gpu_command_line(ARRAY_SIZE(words) - 1, (char **)words));
+        host.exec_model(benchmark->name);
     }
     if (outcome.verdict != PASSED)
         fail_case(CALL_FAILED, "the timing model did not run: %s", outcome.report);
@@ -58,7 +51,7 @@ static struct measurement run_model(const struct benchmark *benchmark)
 static void compare_with_model(const struct benchmark *benchmark, struct comparison *comparison)
 {
     note_source(arena_printf(&case_arena, "/* options %s */\n%s", benchmark->options, benchmark->kernel));
-    comparison->measured = measure(benchmark, SQUARES, !is_on_simulator());
+    comparison->measured = measure(benchmark, SQUARES, !host.is_simulated);
     comparison->modelled = run_model(benchmark);
 
     /* Only the bits of the math unit's results may differ. */
@@ -71,7 +64,7 @@ static void walk(void)
     if (!comparisons)
         comparisons = allocate_shared(benchmark_count * sizeof(*comparisons));
     for (unsigned i = 0; i < benchmark_count; i++)
-        if ((tested_chip->has_doubles || !strstr(benchmarks[i].options, "double")) &&
+        if ((host.chip->has_doubles || !strstr(benchmarks[i].options, "double")) &&
             begin_case(ANY_WIDTH, "%s", benchmarks[i].name))
             compare_with_model(&benchmarks[i], &comparisons[i]);
 }
