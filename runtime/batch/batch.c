@@ -132,6 +132,15 @@ void batch_use(struct batch *batch, struct bo *bo, enum access access)
         object->flags |= EXEC_OBJECT_WRITE;
 }
 
+void batch_use_set(struct batch *batch, struct bo_set *set)
+{
+    if (set->listed_in == batch->serial)
+        return;
+    set->listed_in = batch->serial;
+    for (size_t i = 0; i < set->count; i++)
+        batch_use(batch, set->items[i], ACCESS_WRITE);
+}
+
 void batch_set_address(struct batch *batch, uint32_t *dwords, unsigned field, struct location location)
 {
     if (location.bo)

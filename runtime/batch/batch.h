@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hw/commands.h"
+#include "runtime/base/threads.h"
 #include "runtime/batch/state.h"
 #include "runtime/i915/bo.h"
 
@@ -25,7 +26,6 @@ void stream_destroy(struct stream *stream);
 
 /* The clock of all time stamps, in nanoseconds. */
 uint64_t host_time(void);
-#define NANOSECONDS_PER_SECOND INT64_C(1000000000)
 
 enum {
     BATCH_MAX_STAMPS = 128,
@@ -84,6 +84,15 @@ uint32_t *batch_add_command(struct batch *batch, uint32_t first_dword, unsigned 
 /* i915 orders the batch after other users' writes to the object, and if it writes, after their reads too.
  * The caller keeps the object alive until the batch has ended. */
 void batch_use(struct batch *batch, struct bo *bo, enum access access);
+
+/* Objects that many launches of one stream may write. */
+struct bo_set {
+    struct bo **items;
+    size_t count;
+    uint64_t listed_in; /* The serial number of the last batch that used them. */
+};
+
+void batch_use_set(struct batch *batch, struct bo_set *set);
 
 /* Every GPU address in a batch, its states and its payloads is written by this. It uses the object for
  * reading. `dwords` is in the batch. */

@@ -274,6 +274,8 @@ bool launch_encode_piece(struct launch *launch, struct batch *batch, struct cost
 
     for (uint32_t i = 0; i < launch->object_count; i++)
         batch_use(batch, launch->objects[i].bo, launch->objects[i].access);
+    if (launch->indirect_objects)
+        batch_use_set(batch, launch->indirect_objects);
     batch->cost += piece->cost;
 
     batch_prepare_launch(batch, launch->local_bytes);

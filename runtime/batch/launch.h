@@ -68,6 +68,7 @@ struct launch {
     uint32_t *sampler_bits;
     struct launch_object *objects;
     uint32_t pointer_count, object_count;
+    struct bo_set *indirect_objects;   /* May be NULL. */
     const struct check_launch *checks; /* NULL unless it is checked. */
 
     uint64_t *start_time, *end_time; /* Where its time stamps go; NULL for none. */

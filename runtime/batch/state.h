@@ -27,6 +27,12 @@ struct image_layout {
     uint32_t row_pitch, rows_per_layer;
 };
 
+/* Offsets have 32 bits. The last of them stay out of bounds, as with Intel's driver. */
+static inline uint64_t max_buffer_bytes(const struct gen_device *chip)
+{
+    return chip->has_4gib_surfaces ? (UINT64_C(4) << 30) - 2 * GEN_PAGE_BYTES : UINT64_C(2) << 30;
+}
+
 /* A size of zero gives a surface that reads as zeros and drops writes. */
 struct surface_state buffer_surface(const struct gen_device *chip, struct location start, uint64_t size);
 struct surface_state dwords_surface(const struct gen_device *chip, struct location start, uint64_t size);

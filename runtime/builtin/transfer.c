@@ -22,7 +22,7 @@ enum { ARG_WIDTH, ARG_TO, ARG_FROM = ARG_TO + 3, ARG_PATTERN = ARG_FROM };
 static bool is_reachable(cl_mem mem)
 {
     return mem && mem->layout.tiling != GEN_TILED_X &&
-           mem->storage.size <= mem->context->device->max_allocation_bytes;
+           mem->storage.size <= max_buffer_bytes(mem->context->device->node.chip);
 }
 
 /* Its lowest set bit is the alignment of every row of the box. */

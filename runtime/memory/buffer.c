@@ -1,5 +1,5 @@
 /* Creating buffers. */
-#include "runtime/memory/memory.h"
+#include "runtime/memory/svm.h"
 
 /* The GPU writes whole cache lines, and loses writes to a line that it reaches by two addresses. So it uses
  * the application's memory only when the buffer shares no line with a neighbour. */
@@ -11,10 +11,9 @@ static struct bo *wrap_host_memory(cl_mem buffer)
 }
 
 /* A surface must start on a dword. */
-static struct bo *borrow_svm(cl_mem buffer)
+static struct bo *borrow_svm(cl_mem buffer, cl_mem allocation)
 {
-    const struct _cl_mem *allocation = buffer->svm_allocation;
-    size_t offset = (uint8_t *)buffer->host_ptr - (uint8_t *)mem_host_pointer(allocation);
+    size_t offset = svm_offset(allocation, buffer->host_ptr);
 
     if (offset % sizeof(uint32_t) || !range_fits(offset, buffer->size, allocation->size))
         return NULL;
@@ -23,9 +22,11 @@ static struct bo *borrow_svm(cl_mem buffer)
 
 static void try_to_use_in_place(cl_mem buffer)
 {
-    buffer->svm_allocation = svm_hold(buffer->context, buffer->host_ptr);
+    cl_mem allocation = svm_hold(buffer->context, buffer->host_ptr);
+    struct bo *bo = allocation ? borrow_svm(buffer, allocation) : wrap_host_memory(buffer);
 
-    struct bo *bo = buffer->svm_allocation ? borrow_svm(buffer) : wrap_host_memory(buffer);
+    buffer->uses_svm_pointer = allocation;
+    object_drop(allocation);
     if (bo)
         buffer->storage = (struct storage){bo, (uint8_t *)buffer->host_ptr - bo->map, buffer->size};
 }
@@ -56,8 +57,8 @@ cl_mem buffer_create(cl_context context, const cl_mem_properties *properties, cl
 {
     cl_int status = mem_check_creation(context, properties, flags, host_ptr);
 
-    if (!status && (!size || size > context->device->max_allocation_bytes))
-        status = CL_INVALID_BUFFER_SIZE;
+    if (!status)
+        status = mem_check_size(context, flags, size);
     if (status)
         return object_result(NULL, status, errcode_ret);
 

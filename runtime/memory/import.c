@@ -34,8 +34,9 @@ cl_mem buffer_import(cl_context context, const cl_mem_properties *properties, cl
 {
     cl_int status = check_flags(flags);
 
-    if (!status && (!size || size > context->device->max_allocation_bytes))
-        status = CL_INVALID_BUFFER_SIZE;
+    /* The memory exists already. */
+    if (!status)
+        status = mem_check_size(context, MEM_ALLOW_UNRESTRICTED_SIZE, size);
     if (!status && import->offset % sizeof(uint32_t))
         status = context_report(context, CL_INVALID_VALUE, "a buffer cannot start at offset %zu of a dma-buf",
                                 import->offset);

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "runtime/base/log.h"
 #include "runtime/memory/import.h"
 #include "runtime/memory/mappings.h"
 
@@ -18,7 +19,6 @@ static void destroy_mem(void *object)
         clReleaseMemObject(mem->own_mirror);
     free(mem->properties.items);
     object_drop(mem->parent);
-    object_drop(mem->svm_allocation);
     object_drop(mem->context);
 }
 
@@ -49,6 +49,26 @@ cl_int mem_check_creation(cl_context context, const cl_mem_properties *propertie
                                                                                 : CL_INVALID_HOST_PTR;
 }
 
+cl_int mem_check_size(cl_context context, cl_mem_flags flags, size_t size)
+{
+    cl_device_id device = context->device;
+    uint64_t limit = flags & MEM_ALLOW_UNRESTRICTED_SIZE ? max_buffer_bytes(device->node.chip)
+                                                         : device->max_allocation_bytes;
+
+    if (!size || size > limit)
+        return failure(CL_INVALID_BUFFER_SIZE, "the size is %zu, and must be from 1 to %zu", size,
+                       (size_t)limit);
+    return CL_SUCCESS;
+}
+
+void mem_init(cl_mem mem, cl_context context, cl_mem_object_type type, cl_mem_flags flags)
+{
+    mem->context = object_hold(context);
+    mem->type = type;
+    mem->flags = flags;
+    pthread_mutex_init(&mem->mapping_lock, NULL);
+}
+
 cl_mem mem_new(cl_context context, cl_mem_object_type type, cl_mem_flags flags,
                const cl_mem_properties *properties)
 {
@@ -56,10 +76,7 @@ cl_mem mem_new(cl_context context, cl_mem_object_type type, cl_mem_flags flags,
 
     if (!mem)
         return NULL;
-    mem->context = object_hold(context);
-    mem->type = type;
-    mem->flags = flags;
-    pthread_mutex_init(&mem->mapping_lock, NULL);
+    mem_init(mem, context, type, flags);
     return object_result(mem, property_list_copy(&mem->properties, properties), NULL);
 }
 
@@ -109,6 +126,7 @@ cl_int mem_share(cl_mem mem, cl_mem parent, size_t offset)
     mem->offset = offset;
     mem->host_ptr = parent->host_ptr ? (char *)parent->host_ptr + offset : NULL;
     mem->sharing = parent->sharing;
+    mem->uses_svm_pointer = parent->uses_svm_pointer;
     mem->storage = (struct storage){
         .bo = bo_hold(parent->storage.bo),
         .offset = parent->storage.offset + offset,
@@ -178,7 +196,7 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, QUERY_PARAMETER
     case CL_MEM_OFFSET:
         return answer_as(QUERY, size_t, memobj->offset);
     case CL_MEM_USES_SVM_POINTER:
-        return answer_as(QUERY, cl_bool, (memobj->parent ? memobj->parent : memobj)->svm_allocation != NULL);
+        return answer_as(QUERY, cl_bool, memobj->uses_svm_pointer);
     case CL_MEM_PROPERTIES:
         return answer(QUERY, memobj->properties.items, memobj->properties.bytes);
     default:

@@ -26,7 +26,7 @@ struct _cl_mem {
     cl_mem parent;  /* The object under a sub-buffer or an image. */
     size_t offset;  /* Into the parent. */
 
-    cl_mem svm_allocation;   /* The one that the host pointer is in, if any. */
+    bool uses_svm_pointer;
     struct sharing *sharing; /* Of an imported object, and of those over it. See import.h. */
 
     struct storage storage;
@@ -56,12 +56,18 @@ extern const struct object_class mem_class;
 #define MEM_HOST_POINTER (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)
 #define MEM_MIGRATION_FLAGS (CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)
 
-/* Intel's flags about tiling, placement, compression and size. They have no effect. */
+/* Intel's flags about tiling, placement, compression and size. Only the last has an effect. */
 #define MEM_INTEL_HINTS (0x1f << 19)
+#define MEM_ALLOW_UNRESTRICTED_SIZE (1 << 23)
 
 bool mem_flags_are_valid(cl_mem_flags flags);
 cl_int mem_check_creation(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
                           const void *host_ptr);
+
+cl_int mem_check_size(cl_context context, cl_mem_flags flags, size_t size); /* Of a buffer. */
+
+/* Of a zeroed object, which mem_class can then destroy. */
+void mem_init(cl_mem mem, cl_context context, cl_mem_object_type type, cl_mem_flags flags);
 
 /* NULL when memory ran out. */
 cl_mem mem_new(cl_context context, cl_mem_object_type type, cl_mem_flags flags,

@@ -1,5 +1,7 @@
 /* The commands on shared virtual memory. */
 #include "runtime/base/callbacks.h"
+#include "runtime/base/log.h"
+#include "runtime/memory/svm.h"
 #include "runtime/transfer/transfer.h"
 
 typedef void(CL_CALLBACK *free_function)(cl_command_queue queue, cl_uint count, void *pointers[],
@@ -60,23 +62,24 @@ static bool locate(cl_context context, const void *pointer, size_t size, cl_mem 
         *place = (struct place){.view.base = (uint8_t *)pointer};
         return pointer;
     }
-    *place = (struct place){.origin.x = (const uint8_t *)pointer - (uint8_t *)mem_host_pointer(*held)};
+    *place = (struct place){.origin.x = svm_offset(*held, pointer)};
     return range_fits(place->origin.x, size, (*held)->size);
 }
 
-cl_int clEnqueueSVMMemcpy(cl_command_queue command_queue, cl_bool blocking_copy, void *dst_ptr,
-                          const void *src_ptr, size_t size, EVENT_PARAMETERS)
+cl_int enqueue_pointer_copy(const struct enqueue *request, void *to, const void *from, size_t size)
 {
-    const struct enqueue *request = ENQUEUE(CL_COMMAND_SVM_MEMCPY, blocking_copy);
     struct copy copy = {.size = {size, 1, 1}};
     cl_int status = enqueue_check(request);
 
     if (status)
         return status;
-    if (!locate(command_queue->context, dst_ptr, size, &copy.to_mem, &copy.to) ||
-        !locate(command_queue->context, src_ptr, size, &copy.from_mem, &copy.from))
-        status = CL_INVALID_VALUE;
-    else if (ranges_meet((uintptr_t)dst_ptr, (uintptr_t)src_ptr, size))
+
+    cl_context context = request->queue->context;
+    if (!locate(context, to, size, &copy.to_mem, &copy.to) ||
+        !locate(context, from, size, &copy.from_mem, &copy.from))
+        status = failure(CL_INVALID_VALUE,
+                         "a pointer is NULL, or %zu bytes run past the end of its allocation", size);
+    else if (ranges_meet((uintptr_t)to, (uintptr_t)from, size))
         status = CL_MEM_COPY_OVERLAP;
     else
         status = enqueue_copy(request, &copy);
@@ -85,22 +88,36 @@ cl_int clEnqueueSVMMemcpy(cl_command_queue command_queue, cl_bool blocking_copy,
     return status;
 }
 
-cl_int clEnqueueSVMMemFill(cl_command_queue command_queue, void *svm_ptr, const void *pattern,
-                           size_t pattern_size, size_t size, EVENT_PARAMETERS)
+cl_int enqueue_pointer_fill(const struct enqueue *request, void *to, const void *pattern, size_t pattern_size,
+                            size_t size)
 {
-    const struct enqueue *request = ENQUEUE(CL_COMMAND_SVM_MEMFILL, false);
     struct fill fill = {.size = {size, 1, 1}};
     cl_int status = enqueue_check(request);
 
     if (status)
         return status;
-    if (locate(command_queue->context, svm_ptr, size, &fill.mem, &fill.to) &&
-        fill_set_pattern(&fill, pattern, pattern_size))
-        status = enqueue_fill(request, &fill);
+    if (!locate(request->queue->context, to, size, &fill.mem, &fill.to))
+        status = failure(CL_INVALID_VALUE,
+                         "the pointer is NULL, or %zu bytes run past the end of its allocation", size);
+    else if (!fill_set_pattern(&fill, pattern, pattern_size))
+        status =
+            failure(CL_INVALID_VALUE, "a pattern of %zu bytes does not fit the range evenly", pattern_size);
     else
-        status = CL_INVALID_VALUE;
+        status = enqueue_fill(request, &fill);
     object_drop(fill.mem);
     return status;
+}
+
+cl_int clEnqueueSVMMemcpy(cl_command_queue command_queue, cl_bool blocking_copy, void *dst_ptr,
+                          const void *src_ptr, size_t size, EVENT_PARAMETERS)
+{
+    return enqueue_pointer_copy(ENQUEUE(CL_COMMAND_SVM_MEMCPY, blocking_copy), dst_ptr, src_ptr, size);
+}
+
+cl_int clEnqueueSVMMemFill(cl_command_queue command_queue, void *svm_ptr, const void *pattern,
+                           size_t pattern_size, size_t size, EVENT_PARAMETERS)
+{
+    return enqueue_pointer_fill(ENQUEUE(CL_COMMAND_SVM_MEMFILL, false), svm_ptr, pattern, pattern_size, size);
 }
 
 static bool is_shared(cl_context context, const void *pointer, size_t size)

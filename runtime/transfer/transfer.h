@@ -15,3 +15,8 @@ cl_int enqueue_copy(const struct enqueue *request, const struct copy *copy);
 /* False unless it is a valid pattern that fits the box evenly. */
 bool fill_set_pattern(struct fill *fill, const void *pattern, size_t size);
 cl_int enqueue_fill(const struct enqueue *request, const struct fill *fill);
+
+/* These check all of their parameters. A pointer may be into shared virtual memory, or any of the host's. */
+cl_int enqueue_pointer_copy(const struct enqueue *request, void *to, const void *from, size_t size);
+cl_int enqueue_pointer_fill(const struct enqueue *request, void *to, const void *pattern, size_t pattern_size,
+                            size_t size);
