@@ -169,7 +169,7 @@ static enum verdict run_test(struct bench *bench, const struct test *test)
     return PASSED;
 }
 
-static enum verdict run_tests(cl_device_id device, selftest_progress *progress, bool *was_lost)
+static enum verdict run_tests(cl_device_id device, text_receiver *progress, bool *was_lost)
 {
     static const char *const outcomes[] = {
         [PASSED] = "passed", [NOT_RUN] = "not run: ", [FAILED] = "FAILED: "};
@@ -197,7 +197,7 @@ static enum verdict run_tests(cl_device_id device, selftest_progress *progress, 
 
 /* When the whole GPU is reset, i915 blames whatever ran, so one hang proves nothing. A failure counts only if
  * both attempts find one. */
-static enum verdict run_tests_surely(cl_device_id device, selftest_progress *progress)
+static enum verdict run_tests_surely(cl_device_id device, text_receiver *progress)
 {
     bool was_lost;
     enum verdict first = run_tests(device, progress, &was_lost);
@@ -226,7 +226,7 @@ static void make_key(cl_device_id device, XXH3_state_t *key)
     store_key_add(key, &device->node.chip->pci_id, sizeof(device->node.chip->pci_id));
 }
 
-static enum verdict test_and_remember(cl_device_id device, selftest_progress *progress)
+static enum verdict test_and_remember(cl_device_id device, text_receiver *progress)
 {
     uint8_t verdict = run_tests_surely(device, progress);
     XXH3_state_t key;
@@ -237,7 +237,7 @@ static enum verdict test_and_remember(cl_device_id device, selftest_progress *pr
     return verdict;
 }
 
-cl_bool clRunSelfTestCRULLER(cl_device_id device, selftest_progress *progress)
+cl_bool clRunSelfTestCRULLER(cl_device_id device, text_receiver *progress)
 {
     return object_is(device, &device_class) && test_and_remember(device, progress) == PASSED;
 }

@@ -68,11 +68,17 @@ static void read_topology(struct i915_node *node)
     const struct drm_i915_query_topology_info *info = &answer.info;
     struct gen_device *chip = &node->fitted;
     unsigned total = 0, fewest = UINT8_MAX, slices = chip->slices;
+    unsigned slice_count = 0, most_subslices = 0, most_eus = 0;
 
     node->eu_count = gen_device_eus(chip);
+    node->slice_count = chip->slices;
+    node->most_subslices = chip->subslices_per_slice;
+    node->most_eus = chip->eus_per_subslice;
     if (drmIoctl(node->fd, DRM_IOCTL_I915_QUERY, &query) || item.length <= 0)
         return;
     for (unsigned slice = 0; slice < info->max_slices; slice++) {
+        unsigned subslice_count = 0;
+
         for (unsigned subslice = 0; subslice < info->max_subslices; subslice++) {
             const uint8_t *subslices = &info->data[info->subslice_offset + slice * info->subslice_stride];
             unsigned place = slice * info->max_subslices + subslice;
@@ -83,13 +89,22 @@ static void read_topology(struct i915_node *node)
             total += eus;
             fewest = MIN(fewest, eus);
             slices = MAX(slices, slice + 1);
+            most_eus = MAX(most_eus, eus);
+            subslice_count++;
         }
+        most_subslices = MAX(most_subslices, subslice_count);
+        if (subslice_count)
+            slice_count++;
     }
     if (!total)
         return;
 
-    /* A work-group runs on one subslice, and may be given any of them. */
     node->eu_count = total;
+    node->slice_count = slice_count;
+    node->most_subslices = most_subslices;
+    node->most_eus = most_eus;
+
+    /* A work-group runs on one subslice, and may be given any of them. */
     chip->max_group_size =
         MIN(chip->max_group_size, 1U << log2_floor(fewest * chip->threads_per_eu * NARROWEST_SIMD));
     chip->scratch_slots = chip->scratch_slots / chip->slices * slices;
@@ -222,6 +237,14 @@ void i915_context_destroy(const struct i915_node *node, uint32_t context)
 {
     drmIoctl(node->fd, DRM_IOCTL_I915_GEM_CONTEXT_DESTROY,
              &(struct drm_i915_gem_context_destroy){.ctx_id = context});
+}
+
+bool i915_context_set_priority(const struct i915_node *node, uint32_t context, int priority)
+{
+    struct drm_i915_gem_context_param setting = {
+        .ctx_id = context, .param = I915_CONTEXT_PARAM_PRIORITY, .value = priority};
+
+    return drmIoctl(node->fd, DRM_IOCTL_I915_GEM_CONTEXT_SETPARAM, &setting) == 0;
 }
 
 enum i915_reset i915_context_was_reset(const struct i915_node *node, uint32_t context)

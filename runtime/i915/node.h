@@ -14,6 +14,10 @@ struct i915_node {
     const struct gen_device *chip; /* Points to `fitted`. */
     struct gen_device fitted;      /* The chip's row, with the limits of the units that this one has. */
     uint32_t eu_count;
+
+    /* That are not fused off: in all, in a slice, in a subslice. */
+    uint8_t slice_count, most_subslices, most_eus;
+
     struct address_space *addresses; /* Points to the next: objects change it through a constant node. */
     struct address_space own_addresses;
     bool can_preempt; /* Otherwise nothing else runs before a batch has ended. */
@@ -28,6 +32,9 @@ bool i915_claim(struct i915_node *node);
 
 bool i915_context_create(const struct i915_node *node, uint32_t *context);
 void i915_context_destroy(const struct i915_node *node, uint32_t context);
+
+/* For its later batches. One above the default needs CAP_SYS_NICE. */
+bool i915_context_set_priority(const struct i915_node *node, uint32_t context, int priority);
 
 enum i915_reset { I915_NO_RESET, I915_RESET_INNOCENT, I915_RESET_GUILTY };
 enum i915_reset i915_context_was_reset(const struct i915_node *node, uint32_t context);
