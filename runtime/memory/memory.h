@@ -37,7 +37,7 @@ struct _cl_mem {
     struct view mirror;
     cl_mem own_mirror;
     atomic_bool is_host_writable; /* Once that has been found out. */
-    atomic_bool was_written;      /* Since the storage was filled from the host pointer. */
+    atomic_bool was_written;      /* Since the storage was filled from the host pointer, or from GL. */
 
     pthread_mutex_t mapping_lock;
     void *mappings; /* A tree of tsearch, by pointer. */

@@ -51,7 +51,7 @@ static cl_mem owner_of_storage(cl_mem mem)
 
 void mem_note_write(cl_mem mem)
 {
-    if (mem && mem->host_ptr)
+    if (mem && (mem->host_ptr || mem->sharing))
         owner_of_storage(mem)->was_written = true;
 }
 

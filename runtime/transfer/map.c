@@ -56,6 +56,8 @@ static cl_int enqueue_update(const struct enqueue *request, cl_mem mem, const st
 {
     bool is_in_place = !mem_is_imported(mem) && mapping->place.view.base == mem_host_pointer(mem);
 
+    if (update == UPDATE_STORAGE)
+        mem_note_write(mem);
     if (update == UPDATE_NOTHING || is_in_place)
         return enqueue_submit(request, NULL);
 
