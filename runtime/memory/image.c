@@ -1,6 +1,7 @@
 /* Creating images, and their geometry. Inside the driver the layers of an array are always along z. */
 #include "runtime/memory/format.h"
 #include "runtime/memory/memory.h"
+#include "runtime/platform/extension.h"
 
 /* Block messages want linear rows to start on a cache line, and the sampler fetches one past the last. */
 enum { LINEAR_ROW_ALIGNMENT = DEVICE_CACHE_LINE_BYTES, LINEAR_PADDING = DEVICE_CACHE_LINE_BYTES };
@@ -359,6 +360,6 @@ cl_int clGetImageInfo(cl_mem image, cl_image_info param_name, QUERY_PARAMETERS)
     case CL_IMAGE_NUM_SAMPLES:
         return answer_as(QUERY, cl_uint, 0);
     default:
-        return mem_query_sharing(image, param_name, QUERY);
+        return extensions_get_info(SUBJECT_IMAGE, image, param_name, QUERY);
     }
 }

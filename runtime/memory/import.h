@@ -7,9 +7,6 @@ struct sharing_class {
     const char *name;    /* Of the other API. */
     cl_int not_acquired; /* For a command that uses a released object. Zero allows that. */
     void (*destroy)(struct sharing *sharing);
-
-    /* For the names that clGetMemObjectInfo and clGetImageInfo do not know. May be NULL. */
-    cl_int (*query)(cl_mem mem, cl_uint name, struct query query);
 };
 
 /* What an extension keeps in an object starts with this. */

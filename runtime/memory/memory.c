@@ -6,6 +6,7 @@
 #include "runtime/base/log.h"
 #include "runtime/memory/import.h"
 #include "runtime/memory/mappings.h"
+#include "runtime/platform/extension.h"
 
 static void destroy_mem(void *object)
 {
@@ -148,13 +149,6 @@ cl_int mem_check_acquired(cl_mem mem)
                           sharing->class->name);
 }
 
-cl_int mem_query_sharing(cl_mem mem, cl_uint name, struct query query)
-{
-    if (!mem->sharing || !mem->sharing->class->query)
-        return CL_INVALID_VALUE;
-    return mem->sharing->class->query(mem, name, query);
-}
-
 cl_int clRetainMemObject(cl_mem memobj)
 {
     return object_retain(memobj, &mem_class);
@@ -200,6 +194,6 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, QUERY_PARAMETER
     case CL_MEM_PROPERTIES:
         return answer(QUERY, memobj->properties.items, memobj->properties.bytes);
     default:
-        return mem_query_sharing(memobj, param_name, QUERY);
+        return extensions_get_info(SUBJECT_MEM, memobj, param_name, QUERY);
     }
 }

@@ -146,9 +146,6 @@ static inline bool mems_overlap(const struct _cl_mem *first, const struct _cl_me
 /* The error of its extension, if it is shared with another API and not acquired. */
 cl_int mem_check_acquired(cl_mem mem);
 
-/* Answers for the extension that it was imported by. */
-cl_int mem_query_sharing(cl_mem mem, cl_uint name, struct query query);
-
 static inline bool range_fits(size_t offset, size_t size, size_t limit)
 {
     return offset <= limit && size <= limit - offset;
