@@ -22,7 +22,6 @@ static const struct dialect_part {
     {"'prefetch'", "-Dprefetch(p,count)=((void)(p),(void)(count))", "'prefetch' needs a pointer to numbers"},
     {"'sub_group_broadcast_first'", "-D__DIALECT_BROADCAST",
      "'sub_group_broadcast_first' is for scalars only"},
-    {"'bit_reverse'", "-D__DIALECT_BIT_REVERSE", "'bit_reverse' needs cl_khr_extended_bit_ops"},
     {"'atomic_fetch_", "-D__DIALECT_REAL_ATOMICS", "atomic arithmetic on reals needs cl_ext_float_atomics"},
     {"identifier 'CLK_", "-D__DIALECT_YUV", "this channel order needs an extension"},
     {"half", HALF_PART},

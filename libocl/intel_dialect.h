@@ -66,13 +66,6 @@ __EACH_VECTOR(__BROADCAST, float)
 __EACH_OTHER_REAL_VECTOR(__BROADCAST)
 #endif
 
-#ifdef __DIALECT_BIT_REVERSE
-#define __REVERSE(T) __DEFINE T bit_reverse(T __x) { return __builtin_bitreverse64(__x) >> (64 - 8 * sizeof(T)); }
-#define __REVERSE_LANES(T) __DEFINE T bit_reverse(T __x) { return __builtin_elementwise_bitreverse(__x); }
-__EACH_INTEGER(__REVERSE)
-__EACH_INTEGER_VECTOR(__REVERSE_LANES)
-#endif
-
 /* Clang declares the functions when it sees these. */
 #ifdef __DIALECT_REAL_ATOMICS
 #define cl_ext_float_atomics 1

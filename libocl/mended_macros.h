@@ -25,3 +25,9 @@
 #define __opencl_c_3d_image_writes 1
 #define __opencl_c_subgroups 1
 #endif
+
+/* These features come with their extension, in every version. */
+#if __OPENCL_C_VERSION__ < 300
+#define __opencl_c_integer_dot_product_input_4x8bit 1
+#define __opencl_c_integer_dot_product_input_4x8bit_packed 1
+#endif

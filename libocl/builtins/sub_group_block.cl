@@ -97,7 +97,7 @@ UP_TO_16(MEDIA_BLOCK, _us)
 #elif BITS == 32
 UP_TO_8(BLOCK, )
 UP_TO_8(BLOCK, _ui)
-UP_TO_8(MEDIA_BLOCK, _ui)
+UP_TO_16(MEDIA_BLOCK, _ui)
 #else
 UP_TO_16(BLOCK, _ul)
 #endif

@@ -13,10 +13,16 @@ BUILTIN T sub_group_shuffle(T x, uint lane)
 FUNCTION(T, sub_group_shuffle_xor, (T x, uint mask), sub_group_shuffle(x, __gen_lane() ^ mask))
 FUNCTION(T, sub_group_shuffle_up, (T x, uint delta), sub_group_shuffle(x, __gen_lane() - delta))
 FUNCTION(T, sub_group_shuffle_down, (T x, uint delta), sub_group_shuffle(x, __gen_lane() + delta))
+FUNCTION(T, sub_group_rotate, (T x, int delta), sub_group_shuffle(x, __gen_lane() + delta))
 FUNCTION(T, sub_group_broadcast, (T x, uint lane), sub_group_shuffle(x, lane))
 FUNCTION(T, sub_group_non_uniform_broadcast, (T x, uint lane), sub_group_shuffle(x, lane))
 FUNCTION(T, sub_group_broadcast_first, (T x), sub_group_shuffle(x, ctz(active_lanes())))
 FUNCTION(int, sub_group_non_uniform_all_equal, (T x), sub_group_all(x == sub_group_broadcast_first(x)))
+
+BUILTIN T sub_group_clustered_rotate(T x, int delta, uint cluster_size)
+{
+    return sub_group_shuffle(x, bitselect(__gen_lane(), __gen_lane() + delta, cluster_size - 1));
+}
 
 FUNCTION(T, intel_sub_group_broadcast, (T x, uint lane), sub_group_shuffle(x, lane))
 FUNCTION(T, intel_sub_group_shuffle, (T x, uint lane), sub_group_shuffle(x, lane))

@@ -14,6 +14,7 @@
 #endif
 
 #if KIND != KIND_REAL
+#include "bit_field.cl"
 #include "convert_to_integer.cl"
 #include "integer.cl"
 #endif

@@ -5,6 +5,7 @@
 #include "enqueue.cl"
 #include "image.cl"
 #include "integer128.cl"
+#include "integer_dot.cl"
 #include "math/native.cl"
 #include "pipe.cl"
 #include "profile.cl"

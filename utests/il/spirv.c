@@ -89,6 +89,12 @@ TEST(what_is_not_a_whole_module_is_refused)
     assert_not_created(clCreateProgramWithIL(gpu()->context, "kernel", 6, &status), CL_INVALID_VALUE);
 }
 
+#define PACKED " PackedVectorFormat4x8Bit"
+#define BYTES "%char4 = OpTypeVector %char 4 "
+#define LANE_ID "OpDecorate %id BuiltIn SubgroupLocalInvocationId"
+#define LANE_VARIABLE "%in = OpTypePointer Input %int %id = OpVariable %in Input"
+#define FROM_LANE_0(operation) \
+    "%lane = OpLoad %int %id %x = " operation " %result = OpGroupNonUniformBroadcastFirst %int %c3 %x"
 #define PAIR "%pair = OpTypeStruct %int %int "
 #define FLOAT(id, value) id " = OpConstant %float " value " "
 #define AS_INT(id) " %result = OpConvertFToS %int " id
@@ -110,6 +116,22 @@ static const struct {
     {"", "", "%c = OpSatConvertUToS %char %minus7 %result = OpUConvert %int %c", 127},
     {"OpDecorate %result FPRoundingMode RTN", FLOAT("%a", "-2.5"), AS_INT("%a"), -3},
     {"", "", "%l = OpSConvert %long %minus7 %result = OpBitCount %int %l", 62},
+    {"", "", "%result = OpBitFieldInsert %int %minus7 %c2 %c1 %c2", -3},
+    {"", "", "%result = OpBitFieldSExtract %int %minus7 %c1 %c3", -4},
+    {"", "", "%n = OpUConvert %char %c3 %result = OpBitFieldUExtract %int %minus7 %c1 %n", 4},
+    {"", "", "%result = OpBitReverse %int %minus7", (int)0x9fffffff},
+    {"", "", "%result = OpSDot %int %minus7 %minus7" PACKED, 49 + 3},
+    {"", "", "%result = OpUDot %int %minus7 %c3" PACKED, 249 * 3},
+    {"", "", "%result = OpSUDot %int %minus7 %minus7" PACKED, -7 * 249 - 3 * 255},
+    {"", "", "%result = OpUDotAccSat %int %c3 %c3 %minus7" PACKED, -1},
+    {"", BYTES, "%v = OpBitcast %char4 %minus7 %result = OpSUDotAccSat %int %v %v %c3",
+     3 - 7 * 249 - 3 * 255},
+    {"", BYTES "%most = OpConstant %char 100",
+     "%v = OpBitcast %char4 %minus7 %c = OpSDotAccSat %char %v %v %most %result = OpSConvert %int %c", 127},
+    {"", "%true = OpConstantTrue %bool", "OpAssumeTrueKHR %true %result = OpExpectKHR %int %c3 %c0", 3},
+    {LANE_ID, LANE_VARIABLE, FROM_LANE_0("OpGroupNonUniformRotateKHR %int %c3 %lane %c1"), 1},
+    {LANE_ID, LANE_VARIABLE, FROM_LANE_0("OpGroupNonUniformRotateKHR %int %c3 %lane %c3 %c2"), 1},
+    {LANE_ID, LANE_VARIABLE, FROM_LANE_0("OpSubgroupShuffleXorINTEL %int %lane %c1"), 1},
     {"", "", "%result = OpExtInst %int %std u_max %minus7 %c3", -7},
     {"", "", "%result = OpExtInst %int %std s_max %minus7 %c3", 3},
     {"", "",
@@ -159,6 +181,53 @@ LOOP_TEST(an_instruction_has_its_meaning, ARRAY_SIZE(operations))
                       "f"),
             GPU_GROUPS(2, 2), GPU_IN_OUT(word));
     ck_assert_int_eq(word, operations[_i].expected);
+}
+
+TEST(blocks_move_between_images_and_buffers)
+{
+    static const char text[] =
+        "OpCapability Addresses OpCapability Kernel OpCapability ImageBasic OpCapability SubgroupDispatch "
+        "OpCapability SubgroupBufferBlockIOINTEL OpCapability SubgroupImageBlockIOINTEL "
+        "OpCapability SubgroupImageMediaBlockIOINTEL OpExtension \"SPV_INTEL_subgroups\" "
+        "OpExtension \"SPV_INTEL_media_block_io\" OpMemoryModel Physical64 OpenCL "
+        "OpEntryPoint Kernel %f \"f\" OpExecutionMode %f SubgroupSize 8 "
+        "%void = OpTypeVoid %int = OpTypeInt 32 0 %int2 = OpTypeVector %int 2 "
+        "%global = OpTypePointer CrossWorkgroup %int %origin = OpConstantNull %int2 "
+        "%c2 = OpConstant %int 2 %c4 = OpConstant %int 4 "
+        "%readable = OpTypeImage %void 2D 0 0 0 0 Unknown ReadOnly "
+        "%writable = OpTypeImage %void 2D 0 0 0 0 Unknown WriteOnly "
+        "%type = OpTypeFunction %void %global %readable %writable %f = OpFunction %void None %type "
+        "%out = OpFunctionParameter %global %from = OpFunctionParameter %readable "
+        "%to = OpFunctionParameter %writable %entry = OpLabel "
+        "%block = OpSubgroupImageMediaBlockReadINTEL %int %from %origin %c4 %c2 "
+        "OpSubgroupBlockWriteINTEL %out %block %row = OpSubgroupImageBlockReadINTEL %int %from %origin "
+        "OpSubgroupImageMediaBlockWriteINTEL %to %origin %c4 %c2 %row OpReturn OpFunctionEnd";
+    cl_image_format format = {CL_R, CL_SIGNED_INT32};
+    cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, .image_width = 8, .image_height = 2};
+    int from[2][8] = {{1, 2, 3, 4, 5, 6, 7, 8}, {11, 12, 13, 14, 15, 16, 17, 18}}, to[2][8] = {0}, out[8];
+    cl_mem target = gpu_image(CL_MEM_READ_WRITE, format, shape, to);
+
+    GPU_RUN(kernel_of(from_il(assemble_spirv(text, "1.4")), "f"), GPU_GROUPS(8, 8), GPU_OUT(out),
+            GPU_MEM(gpu_image(CL_MEM_READ_WRITE, format, shape, from)), GPU_MEM(target));
+    ck_assert_cl(clEnqueueReadImage(gpu()->queue, target, CL_TRUE, (size_t[3]){0}, (size_t[]){8, 2, 1}, 0, 0,
+                                    to, 0, NULL, NULL));
+    ck_assert_mem_eq(out, ((int[]){1, 2, 3, 4, 11, 12, 13, 14}), sizeof(out));
+    ck_assert_mem_eq(to, ((int[2][8]){{1, 2, 3, 4}, {5, 6, 7, 8}}), sizeof(to));
+}
+
+TEST(a_module_may_declare_each_extension)
+{
+    static const char declarations[] =
+        "OpCapability BitInstructions OpCapability DotProduct OpCapability DotProductInput4x8Bit "
+        "OpCapability DotProductInput4x8BitPacked OpCapability GroupNonUniformRotateKHR "
+        "OpCapability ExpectAssumeKHR OpExtension \"SPV_KHR_bit_instructions\" "
+        "OpExtension \"SPV_KHR_integer_dot_product\" OpExtension \"SPV_KHR_subgroup_rotate\" "
+        "OpExtension \"SPV_KHR_expect_assume\"";
+    int result;
+
+    GPU_RUN(kernel_of(from_il(spirv_kernel(declarations, "", "%result = OpCopyObject %int %c3")), "f"),
+            GPU_RANGE(1), GPU_OUT(result));
+    ck_assert_int_eq(result, 3);
 }
 
 TEST(a_kernel_launches_a_function_with_its_literal)

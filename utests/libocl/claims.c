@@ -67,6 +67,13 @@ static const char *const any_type_claims[] = {
     "9)))",
 };
 
+static const char *const bit_field_claims[] = {
+    "SAME(bitfield_insert(V((T3)(0, -1, 1)), V((T3)(7, 0, 2)), 4, 2), (T3)(0x30, ~0x30, 0x21))",
+    "SAME(bitfield_extract_unsigned(V((T2)(0x6c, -1)), int_zero + 2, 3), (VECTOR(U, 2))(3, 7))",
+    "bitfield_extract_signed(V((T4)(0x6c)), 4, int_zero + 3).w == -2",
+    "SAME(bit_reverse(V((T2)(1, -1))), (T2)((T)((U)1 << (8 * sizeof(T) - 1)), -1))",
+};
+
 #define HALVES "((global half *)memory)"
 #define HALF_BITS "((global ushort *)memory)"
 
@@ -141,6 +148,8 @@ static const struct {
     {"-DT=half -DU=ushort", CLAIMS(any_type_claims)},
     {"-DT=uint -DU=uint", CLAIMS(any_type_claims)},
     {"-DT=double -DU=ulong", CLAIMS(any_type_claims)},
+    {"-DT=char -DU=uchar", CLAIMS(bit_field_claims)},
+    {"-DT=ulong -DU=ulong", CLAIMS(bit_field_claims)},
 };
 
 LOOP_TEST(claims_hold, ARRAY_SIZE(groups))

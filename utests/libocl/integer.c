@@ -20,6 +20,22 @@ static wide_int saturated_mad(const struct integer_type *type, wide_int x, wide_
     return saturate(type, sum);
 }
 
+static uint64_t reversed(const struct integer_type *type, wide_int x)
+{
+    uint64_t result = 0;
+
+    for (int i = 0; i < type->bits; i++)
+        result = result << 1 | (x >> i & 1);
+    return result;
+}
+
+/* Any two operands name a bit field, which may be empty or fill its type. */
+#define COUNT_TEXT "(uchar)y % (8 * sizeof(T) + 1)"
+#define FIELD_TEXT "(uchar)z % (8 * sizeof(T) + 1 - " COUNT_TEXT "), " COUNT_TEXT
+#define COUNT ((uint8_t)y % (type->bits + 1))
+#define OFFSET ((uint8_t)z % (type->bits + 1 - COUNT))
+#define FIELD ((((wide_int)1 << COUNT) - 1) << OFFSET)
+
 #define UNSIGNED(x) ((uint64_t)(x) & low_mask(type->bits))
 
 /* X(name, OpenCL C, C) */
@@ -37,6 +53,12 @@ static wide_int saturated_mad(const struct integer_type *type, wide_int x, wide_
     X(mad_sat, "mad_sat(x, y, z)", saturated_mad(type, x, y, z))                                            \
     X(rotate, "rotate(x, y)",                                                                               \
       ((unsigned __int128)UNSIGNED(x) << type->bits | UNSIGNED(x)) << (y & (type->bits - 1)) >> type->bits) \
+    X(reverse, "bit_reverse(x)", reversed(type, x))                                                         \
+    X(insert, "bitfield_insert(x, y, " FIELD_TEXT ")",                                                      \
+      (x & ~FIELD) | ((unsigned __int128)y << OFFSET & FIELD))                                              \
+    X(extract, "bitfield_extract_unsigned(x, " FIELD_TEXT ")", (x & FIELD) >> OFFSET)                       \
+    X(extract_signed, "bitfield_extract_signed(x, " FIELD_TEXT ")",                                         \
+      COUNT ? sign_extend(x >> OFFSET, COUNT) : 0)                                                          \
     X(divide, "y == 0 || y == -1L ? 0 : x / y", y == 0 || (uint64_t)y == UINT64_MAX ? 0 : x / y)            \
     X(modulo, "y == 0 || y == -1L ? 0 : x % y", y == 0 || (uint64_t)y == UINT64_MAX ? 0 : x % y)
 

@@ -34,6 +34,8 @@ static const char *const claims[] = {
     "sub_group_shuffle_up(x, 2) == VALUE(max(id, 2u) - 2) || lane < 2",
     "IF_FULL(intel_sub_group_shuffle_down(x, (T)(x + 1), 3) == AROUND(lane + 3) + (lane + 3) / WIDTH)",
     "IF_FULL(intel_sub_group_shuffle_up((T)(x + 1), x, 3) == AROUND(lane - 3) + (lane < 3))",
+    "IF_FULL(sub_group_rotate(x, 3) == AROUND(lane + 3) & sub_group_rotate(x, -35) == AROUND(lane - 35))",
+    "IF_FULL(sub_group_clustered_rotate(x, -5, 4) == VALUE(cluster + (lane - 5) % 4))",
     "sub_group_reduce_add(x) == SUM(first, end, true)",
     "sub_group_scan_inclusive_max(x) == MOST(first, id + 1, true)",
     "sub_group_scan_exclusive_add(x) == SUM(first, id, true)",

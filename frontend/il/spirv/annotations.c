@@ -35,10 +35,16 @@ READER(read_capability)
         X(GroupNonUniformShuffle),
         X(GroupNonUniformShuffleRelative),
         X(GroupNonUniformClustered),
+        X(GroupNonUniformRotateKHR),
         X(SubgroupShuffleINTEL),
         X(SubgroupBufferBlockIOINTEL),
         X(SubgroupImageBlockIOINTEL),
+        X(SubgroupImageMediaBlockIOINTEL),
         X(ExpectAssumeKHR),
+        X(BitInstructions),
+        X(DotProduct),
+        X(DotProductInput4x8Bit),
+        X(DotProductInput4x8BitPacked),
     };
 #undef X
     uint32_t capability = take_word(r);
@@ -51,9 +57,17 @@ READER(read_capability)
 
 READER(read_extension)
 {
-    static const char *const supported[] = {"SPV_KHR_no_integer_wrap_decoration", "SPV_KHR_linkonce_odr",
-                                            "SPV_KHR_expect_assume", "SPV_KHR_non_semantic_info",
-                                            "SPV_INTEL_subgroups"};
+    static const char *const supported[] = {
+        "SPV_KHR_no_integer_wrap_decoration",
+        "SPV_KHR_linkonce_odr",
+        "SPV_KHR_expect_assume",
+        "SPV_KHR_non_semantic_info",
+        "SPV_KHR_bit_instructions",
+        "SPV_KHR_integer_dot_product",
+        "SPV_KHR_subgroup_rotate",
+        "SPV_INTEL_subgroups",
+        "SPV_INTEL_media_block_io",
+    };
     const char *name = take_string(r);
 
     for (size_t i = 0; i < ARRAY_SIZE(supported); i++)

@@ -97,10 +97,34 @@ READER(read_bit_count)
                             OPERANDS(take_data(r, rule)));
 }
 
+READER(read_rotation)
+{
+    const char *group = take_group_name(r);
+    struct operand value = take_data(r, rule);
+    struct operand delta = SIGNED(take_integer(r, r->ctx->i32));
+
+    if (!has_more(r))
+        return build_group_call(r, arena_printf(r->arena, "%s_rotate", group), OPERANDS(value, delta));
+    return build_group_call(r, arena_printf(r->arena, "%s_clustered_rotate", group),
+                            OPERANDS(value, delta, UNSIGNED(take_integer(r, r->ctx->i32))));
+}
+
+/* `kind` is "block" or "media_block". */
+static LLVMValueRef build_block_call(struct reader *r, const char *kind, LLVMTypeRef data,
+                                     const struct operand *operands, unsigned count)
+{
+    static const char *const suffixes[] = {"_uc", "_us", "_ui", "_ul"};
+    bool reads = r->type;
+    const char *name = arena_printf(r->arena, "intel_sub_group_%s_%s%s%.0u", kind, reads ? "read" : "write",
+                                    suffixes[log2_floor(int_width(lane_type(data)) / 8)],
+                                    is_vector(data) ? lane_count(data) : 0);
+
+    return build_builtin(r->ctx, name, reads ? data : LLVMVoidTypeInContext(r->ctx->llvm), operands, count);
+}
+
 /* Of a buffer, or of an image at some coordinates. */
 READER(read_block)
 {
-    static const char *const suffixes[] = {"_uc", "_us", "", "_ul"};
     const struct entry *memory = take_entry(r);
     bool reads = r->type;
     struct operand operands[3] = {UNSIGNED(memory->value)};
@@ -116,10 +140,23 @@ READER(read_block)
         operands[count++] = (struct operand)UNSIGNED(take_kind(r, INTEGERS));
 
     LLVMTypeRef data = reads ? result_type(r, INTEGERS) : LLVMTypeOf(operands[count - 1].value);
-    const char *name = arena_printf(r->arena, "intel_sub_group_block_%s%s%.0u", reads ? "read" : "write",
-                                    suffixes[log2_floor(int_width(lane_type(data)) / 8)],
-                                    is_vector(data) ? lane_count(data) : 0);
-    return build_builtin(r->ctx, name, reads ? data : LLVMVoidTypeInContext(r->ctx->llvm), operands, count);
+    return build_block_call(r, "block", data, operands, count);
+}
+
+READER(read_media_block)
+{
+    struct operand image = UNSIGNED(take_value(r));
+    struct operand place = SIGNED(take_kind(r, INTEGERS));
+    struct operand width = SIGNED(take_integer(r, r->ctx->i32));
+    struct operand height = SIGNED(take_integer(r, r->ctx->i32));
+
+    if (r->type)
+        return build_block_call(r, "media_block", result_type(r, INTEGERS),
+                                OPERANDS(place, width, height, image));
+
+    struct operand data = UNSIGNED(take_kind(r, INTEGERS));
+    return build_block_call(r, "media_block", LLVMTypeOf(data.value),
+                            OPERANDS(place, width, height, data, image));
 }
 
 #define PLAIN(op, detail, function) RULE(op, VALUE, read_plain, detail, function)
@@ -164,6 +201,7 @@ const struct rule group_rules[] = {
     PLAIN(GroupNonUniformShuffleXor, HAS_INDEX, "shuffle_xor"),
     PLAIN(GroupNonUniformShuffleUp, HAS_INDEX, "shuffle_up"),
     PLAIN(GroupNonUniformShuffleDown, HAS_INDEX, "shuffle_down"),
+    RULE(GroupNonUniformRotateKHR, VALUE, read_rotation),
     PLAIN(SubgroupShuffleINTEL, HAS_NO_SCOPE | HAS_INDEX, "shuffle"),
     PLAIN(SubgroupShuffleDownINTEL, HAS_NO_SCOPE | HAS_INDEX, "shuffle_down"),
     PLAIN(SubgroupShuffleUpINTEL, HAS_NO_SCOPE | HAS_INDEX, "shuffle_up"),
@@ -172,5 +210,7 @@ const struct rule group_rules[] = {
     RULE(SubgroupBlockWriteINTEL, ACTION, read_block),
     RULE(SubgroupImageBlockReadINTEL, VALUE, read_block),
     RULE(SubgroupImageBlockWriteINTEL, ACTION, read_block),
+    RULE(SubgroupImageMediaBlockReadINTEL, VALUE, read_media_block),
+    RULE(SubgroupImageMediaBlockWriteINTEL, ACTION, read_media_block),
     {0},
 };

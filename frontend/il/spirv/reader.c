@@ -105,7 +105,7 @@ static void index_rules(struct reader *r)
     static const struct rule *const lists[] = {
         own_rules,    annotation_rules,      type_rules,       constant_rules,  function_rules,
         memory_rules, arithmetic_rules,      conversion_rules, composite_rules, extended_rules,
-        image_rules,  synchronisation_rules, group_rules,      enqueue_rules,
+        image_rules,  synchronisation_rules, group_rules,      enqueue_rules,   integer_rules,
     };
 
     for (size_t i = 0; i < ARRAY_SIZE(lists); i++)

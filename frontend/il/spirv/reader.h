@@ -118,8 +118,8 @@ struct rule {
 
 /* Each ends with a rule that has no function. */
 extern const struct rule annotation_rules[], type_rules[], constant_rules[], function_rules[], memory_rules[],
-    arithmetic_rules[], conversion_rules[], composite_rules[], extended_rules[], image_rules[],
-    synchronisation_rules[], group_rules[], enqueue_rules[];
+    arithmetic_rules[], integer_rules[], conversion_rules[], composite_rules[], extended_rules[],
+    image_rules[], synchronisation_rules[], group_rules[], enqueue_rules[];
 
 /* reader.c */
 _Noreturn void fail(struct reader *r, const char *format, ...) PRINTF_LIKE(2);

@@ -42,8 +42,6 @@ static const struct program {
     {"", BODY("prefetch((global void *)in, 1); out[id] = vloada_half(2 * id, (global half *)in) * 0x1p24f;"),
      {3, 4, 5, 6}, "vloada_half"},
     {"", BODY("out[id] = sub_group_broadcast_first((int2)(id, in[id])).y;"), {3, 3, 3, 3}, "scalars"},
-    {"", BODY("out[id] = bit_reverse((char)in[id]) + bit_reverse((ushort2)id).y;"),
-     {-64, 32 + 0x8000, -96 + 0x4000, 96 + 0xc000}, "bit_reverse"},
     {"", BODY("out[id] = CLK_NV12_INTEL;"), {0x410e, 0x410e, 0x410e, 0x410e}, "channel order"},
     {"", BODY("out[id] = ^(int x) { return x + 1; }(id);"), {1, 2, 3, 4}, "blocks"},
     {"-Werror", "#define NULL 0\n" BODY("out[id] = ((float2)(NULL)).x + sizeof(NULL);"), {4, 4, 4, 4}, NULL},
