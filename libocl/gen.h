@@ -77,6 +77,8 @@ GEN_INTEGER_OPS(short, ushort)
 GEN_INTEGER_OPS(int, uint)
 GEN_INTEGER_OPS(long, ulong)
 
+uint GEN_PURE __gen_bit_reverse(uint);
+
 /* Each returns the old value. */
 #define GEN_ATOMICS(SPACE, T)                                  \
     T GEN_EFFECT __gen_atomic_add(volatile SPACE T *, T);      \

@@ -27,5 +27,9 @@ BUILTIN S bitfield_extract_signed(T base, uint offset, uint count)
 
 BUILTIN T bit_reverse(T x)
 {
-    return CAT(__builtin_bitreverse, BITS)(x);
+#if BITS == 64
+    return upsample(__gen_bit_reverse((uint)x), __gen_bit_reverse((uint)(x >> 32)));
+#else
+    return __gen_bit_reverse((uint)x) >> (32 - BITS);
+#endif
 }
