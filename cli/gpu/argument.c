@@ -129,7 +129,8 @@ static void parse_items(struct argument *argument, const char *text)
             fail_usage("%s (%s) cannot take '%s'; it takes%s%s", parameter->name, parameter->type_name, word,
                        takes_numbers ? " numbers and" : "", allowed_items(parameter));
         text += strlen(word);
-        text += *text == ',';
+        if (*text == ',')
+            text++;
     }
 }
 

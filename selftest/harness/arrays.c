@@ -17,14 +17,14 @@ void seed_arrays(const char *name)
         random_state = hash_mix(random_state, *name);
 }
 
-uint64_t random_word(void)
+uint64_t random_qword(void)
 {
     return hash_mix(hash_mix(0, ++random_state), 0);
 }
 
 double random_between(double least, double most)
 {
-    return least + (most - least) * ((double)random_word() / 0x1p64);
+    return least + (most - least) * ((double)random_qword() / 0x1p64);
 }
 
 struct array *random_array(const struct type *type, size_t count)
@@ -36,7 +36,7 @@ struct array *random_array(const struct type *type, size_t count)
         if (type->kind == REAL)
             set_real(array, i, round(random_between(-30, 30)) + 0.0);
         else
-            set_element(array, i, (union lane){random_word()});
+            set_element(array, i, (union lane){random_qword()});
     }
     return array;
 }

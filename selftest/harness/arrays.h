@@ -22,7 +22,7 @@ struct array {
 
 /* A case gets the same data however it is reached. */
 void seed_arrays(const char *name);
-uint64_t random_word(void);
+uint64_t random_qword(void);
 double random_between(double least, double most);
 
 /* Reals are small whole numbers, so that their sums are exact. */

@@ -1,4 +1,4 @@
-/* Chains of one operation, STEP, on the type T. Each work-item does 16 * CHAINS steps a round. */
+/* Chains of one operation, STEP, on the type T. Each work-item does 16 * CHAINS steps an iteration. */
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
@@ -6,10 +6,10 @@
 #define FACTOR(usual) usual
 #endif
 
-kernel void measure(global T *data, int rounds)
+kernel void measure(global T *data, int iterations)
 {
     size_t id = get_global_id(0);
-    T a = (T)(rounds | 3), b = (T)(rounds >> 1); /* The same in every lane. */
+    T a = (T)(iterations | 3), b = (T)(iterations >> 1); /* The same in every lane. */
     T u = data[id], v = data[id + (1 << 20)];    /* Different in each. */
     T chains[CHAINS];
 
@@ -17,7 +17,7 @@ kernel void measure(global T *data, int rounds)
         chains[i] = u + (T)i;
 
 #pragma unroll 1
-    for (int round = 0; round < rounds; round++) {
+    for (int iteration = 0; iteration < iterations; iteration++) {
 #pragma unroll
         for (int i = 0; i < 16 * CHAINS; i++) {
             T x = chains[i % CHAINS];

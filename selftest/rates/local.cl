@@ -1,7 +1,7 @@
-/* Each round, a work-item reads 8 vectors of local memory, STRIDE vectors from its neighbour's. */
+/* Each iteration, a work-item reads 8 vectors of local memory, STRIDE vectors from its neighbour's. */
 enum { VECTORS = 2048, GROUP = 256 };
 
-__attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void measure(global float4 *data, int rounds)
+__attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void measure(global float4 *data, int iterations)
 {
     local float4 table[VECTORS];
     uint id = get_local_id(0), position = STRIDE ? id * STRIDE : id / 32;
@@ -11,7 +11,7 @@ __attribute__((reqd_work_group_size(GROUP, 1, 1))) kernel void measure(global fl
         table[i] = i;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    for (int round = 0; round < rounds; round++, position++) {
+    for (int iteration = 0; iteration < iterations; iteration++, position++) {
 #pragma unroll
         for (uint i = 0; i < VECTORS; i += GROUP)
             sum += table[(position + i) % VECTORS];

@@ -18,21 +18,21 @@ enum {
     FULL = 168 * 32 * 4,
     STREAM_ITEMS = 1024 * 8,
     LARGEST_GROUP = 256,
-    MANY_ROUNDS = 1 << 20,
+    MANY_ITERATIONS = 1 << 20,
 };
 
 /* A GPU's clock takes some milliseconds of work to rise. */
 enum { STEADY_NANOSECONDS = 20000000, NOISY_RUNS = 3 };
 
 #define RATE(type, step, operations) \
-    arithmetic_source, "-DCHAINS=8 -DT=" #type " -DSTEP=" step, FULL, 4, MANY_ROUNDS, 128 * (operations)
+    arithmetic_source, "-DCHAINS=8 -DT=" #type " -DSTEP=" step, FULL, 4, MANY_ITERATIONS, 128 * (operations)
 #define LATENCY(type, step) \
-    arithmetic_source, "-DCHAINS=1 -DT=" #type " -DSTEP=" step, 32, 256, MANY_ROUNDS, 16
-#define CHASE(kib, rounds) chase_source, "-DKIB=" #kib, 8, rounds, MANY_ROUNDS, 1
-#define STREAM(kib, blocks, texels, rounds)                                                       \
-    stream_source, "-DKIB=" #kib " -DBLOCKS=" #blocks " -DTEXELS=" #texels, STREAM_ITEMS, rounds, \
-        MANY_ROUNDS, 16 * ((blocks) + (texels))
-#define LOCAL(stride) local_source, "-DSTRIDE=" #stride, 12 * LARGEST_GROUP, 32, MANY_ROUNDS, 128
+    arithmetic_source, "-DCHAINS=1 -DT=" #type " -DSTEP=" step, 32, 256, MANY_ITERATIONS, 16
+#define CHASE(kib, iterations) chase_source, "-DKIB=" #kib, 8, iterations, MANY_ITERATIONS, 1
+#define STREAM(kib, blocks, texels, iterations)                                                       \
+    stream_source, "-DKIB=" #kib " -DBLOCKS=" #blocks " -DTEXELS=" #texels, STREAM_ITEMS, iterations, \
+        MANY_ITERATIONS, 16 * ((blocks) + (texels))
+#define LOCAL(stride) local_source, "-DSTRIDE=" #stride, 12 * LARGEST_GROUP, 32, MANY_ITERATIONS, 128
 
 const struct benchmark benchmarks[] = {
     {"float fma", "GFLOPS", 410, 410, 1.1, "G9B 1", RATE(float, "fma(x,a,b)", 2)},
@@ -114,14 +114,14 @@ static void tear_down(const struct rig *rig)
     CALL(clReleaseCommandQueue, rig->queue);
 }
 
-static double nanoseconds_of(const struct rig *rig, int rounds)
+static double nanoseconds_of(const struct rig *rig, int iterations)
 {
     size_t items = rig->benchmark->items, group = MIN(items, LARGEST_GROUP);
     cl_ulong start, end;
     cl_event event;
 
     CALL(clEnqueueWriteBuffer, rig->queue, rig->buffer, CL_TRUE, 0, sizeof(zeros), zeros, 0, NULL, NULL);
-    CALL(clSetKernelArg, rig->kernel, 1, sizeof(rounds), &rounds);
+    CALL(clSetKernelArg, rig->kernel, 1, sizeof(iterations), &iterations);
     CALL(clEnqueueNDRangeKernel, rig->queue, rig->kernel, 1, NULL, &items, &group, 0, NULL, &event);
     CALL(clWaitForEvents, 1, &event);
     CALL(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START, sizeof(start), &start, NULL);
@@ -132,13 +132,13 @@ static double nanoseconds_of(const struct rig *rig, int rounds)
 
 static uint64_t checksum_of(const struct rig *rig)
 {
-    uint64_t *words = CREATE(clEnqueueMapBuffer, rig->queue, rig->buffer, CL_TRUE, CL_MAP_READ, 0,
-                             BUFFER_BYTES, 0, NULL, NULL);
+    uint64_t *qwords = CREATE(clEnqueueMapBuffer, rig->queue, rig->buffer, CL_TRUE, CL_MAP_READ, 0,
+                              BUFFER_BYTES, 0, NULL, NULL);
     uint64_t checksum = 0;
 
-    for (size_t i = 0; i < BUFFER_BYTES / sizeof(*words); i++)
-        checksum = hash_mix(checksum, words[i]);
-    CALL(clEnqueueUnmapMemObject, rig->queue, rig->buffer, words, 0, NULL, NULL);
+    for (size_t i = 0; i < BUFFER_BYTES / sizeof(*qwords); i++)
+        checksum = hash_mix(checksum, qwords[i]);
+    CALL(clEnqueueUnmapMemObject, rig->queue, rig->buffer, qwords, 0, NULL, NULL);
     return checksum;
 }
 
@@ -146,23 +146,23 @@ static uint64_t checksum_of(const struct rig *rig)
 struct measurement measure(const struct benchmark *benchmark, const char *more_options, bool is_noisy)
 {
     struct rig rig = set_up(benchmark, more_options);
-    int rounds = benchmark->rounds;
-    double once = nanoseconds_of(&rig, rounds);
+    int iterations = benchmark->iterations;
+    double once = nanoseconds_of(&rig, iterations);
     uint64_t checksum = checksum_of(&rig);
 
-    while (is_noisy && once < STEADY_NANOSECONDS && 2 * rounds <= benchmark->most_rounds) {
-        rounds *= 2;
-        once = nanoseconds_of(&rig, rounds);
+    while (is_noisy && once < STEADY_NANOSECONDS && 2 * iterations <= benchmark->most_iterations) {
+        iterations *= 2;
+        once = nanoseconds_of(&rig, iterations);
     }
 
-    double twice = nanoseconds_of(&rig, 2 * rounds);
+    double twice = nanoseconds_of(&rig, 2 * iterations);
     for (int run = 1; is_noisy && run < NOISY_RUNS && once < 2 * STEADY_NANOSECONDS; run++) {
-        once = fmin(once, nanoseconds_of(&rig, rounds));
-        twice = fmin(twice, nanoseconds_of(&rig, 2 * rounds));
+        once = fmin(once, nanoseconds_of(&rig, iterations));
+        twice = fmin(twice, nanoseconds_of(&rig, 2 * iterations));
     }
     tear_down(&rig);
 
-    double per_unit = (twice - once) / (benchmark->work * rounds);
+    double per_unit = (twice - once) / (benchmark->work * iterations);
     return (struct measurement){is_latency(benchmark) ? per_unit : (double)benchmark->items / per_unit,
                                 checksum};
 }

@@ -11,8 +11,8 @@ struct benchmark {
 
     const char *kernel, *options;
     size_t items;
-    int rounds, most_rounds;
-    double work; /* Of one item in one round. With the unit "clocks", the steps in a round. */
+    int iterations, most_iterations;
+    double work; /* Of one item in one iteration. With the unit "clocks", the steps in an iteration. */
 };
 
 extern const struct benchmark benchmarks[];

@@ -1,9 +1,9 @@
-/* Every atomic operation, with and without its result, on words of each work-item's own and on shared ones.
+/* Every atomic operation, with and without its result, on cells of each work-item's own and on shared ones.
  */
 #include "selftest/suites/spaces.h"
 
-/* The words: one for each work-item with a result, one without, and a few that all share. */
-enum { SILENT = ITEMS, SHARED = 2 * ITEMS, SHARED_WORDS = 3, UNIFORM_WORD = SHARED + SHARED_WORDS, WORDS };
+/* The cells: one for each work-item with a result, one without, and a few that all share. */
+enum { SILENT = ITEMS, SHARED = 2 * ITEMS, SHARED_CELLS = 3, UNIFORM_CELL = SHARED + SHARED_CELLS, CELLS };
 
 static const struct atomic {
     const char *name, *operands;
@@ -26,68 +26,68 @@ static const struct atomic {
 static cl_kernel atomic_kernel(const struct atomic *atomic, const struct type *type, enum reach reach)
 {
     const char *start =
-        arena_printf(&case_arena, "    global T *%swords = memory;\n", pointer_qualifier(reach));
+        arena_printf(&case_arena, "    global T *%scells = memory;\n", pointer_qualifier(reach));
 
     if (reach == IN_LOCAL)
-        start = "    local T words[WORDS];\n"
-                "    for (uint i = id; i < WORDS; i += ITEMS)\n"
-                "        words[i] = memory[i];\n"
+        start = "    local T cells[CELLS];\n"
+                "    for (uint i = id; i < CELLS; i += ITEMS)\n"
+                "        cells[i] = memory[i];\n"
                 "    barrier(CLK_LOCAL_MEM_FENCE);\n";
     return build_kernel("typedef %s T;\n"
-                        "enum { ITEMS = %d, SILENT = %d, SHARED = %d, SHARED_WORDS = %d, WORDS = %d };\n"
-                        "#define ATOMIC(i) atom_%s(&words[i]%s)\n"
+                        "enum { ITEMS = %d, SILENT = %d, SHARED = %d, SHARED_CELLS = %d, CELLS = %d };\n"
+                        "#define ATOMIC(i) atom_%s(&cells[i]%s)\n"
                         "kernel void test(global T *memory, global T *old, global T *operands)\n{\n"
                         "    uint id = get_global_id(0);\n"
                         "    T x = operands[id], y = operands[ITEMS + id];\n%s"
                         "    old[id] = ATOMIC(id);\n"
                         "    ATOMIC(SILENT + id);\n%s%s}\n",
-                        type->name, ITEMS, SILENT, SHARED, SHARED_WORDS, WORDS, atomic->name,
+                        type->name, ITEMS, SILENT, SHARED, SHARED_CELLS, CELLS, atomic->name,
                         atomic->operands, start,
-                        atomic->commutes ? "    if (id % 2)\n        ATOMIC(WORDS - 1);\n"
+                        atomic->commutes ? "    if (id % 2)\n        ATOMIC(CELLS - 1);\n"
                                            "    x = operands[0] * 3;\n"
                                            "    for (uint i = 0; i <= get_num_groups(0); i++)\n        "
-                                           "ATOMIC(SHARED + (id + i) % SHARED_WORDS);\n"
+                                           "ATOMIC(SHARED + (id + i) % SHARED_CELLS);\n"
                                          : "",
                         reach == IN_LOCAL ? "    barrier(CLK_LOCAL_MEM_FENCE);\n"
-                                            "    for (uint i = id; i < WORDS; i += ITEMS)\n"
-                                            "        memory[i] = words[i];\n"
+                                            "    for (uint i = id; i < CELLS; i += ITEMS)\n"
+                                            "        memory[i] = cells[i];\n"
                                           : "");
 }
 
-static void apply(const struct atomic *atomic, struct array *words, unsigned index,
+static void apply(const struct atomic *atomic, struct array *cells, unsigned index,
                   const struct array *operands, unsigned id)
 {
     union lane x = *atomic->operands ? element(operands, id) : (union lane){1};
     unsigned remarks = 0;
 
-    set_element(words, index,
-                operate(atomic->operation, words->type,
-                        (union lane[]){element(words, index), x, element(operands, ITEMS + id)}, &remarks));
+    set_element(cells, index,
+                operate(atomic->operation, cells->type,
+                        (union lane[]){element(cells, index), x, element(operands, ITEMS + id)}, &remarks));
 }
 
 static void test_atomic(const struct atomic *atomic, const struct type *type, enum reach reach)
 {
-    struct array *words = random_array(type, WORDS), *old = random_array(type, ITEMS);
+    struct array *cells = random_array(type, CELLS), *old = random_array(type, ITEMS);
     struct array *operands = random_array(type, 2 * ITEMS);
 
-    /* Some compares must find their word equal. */
+    /* Some compares must find their cell equal. */
     for (unsigned id = 0; id < ITEMS; id += 3) {
-        set_element(words, id, element(operands, id));
-        set_element(words, SILENT + id, element(operands, id));
+        set_element(cells, id, element(operands, id));
+        set_element(cells, SILENT + id, element(operands, id));
     }
-    RUN(atomic_kernel(atomic, type, reach), buffer_of(words), buffer_of(old), buffer_of(operands));
+    RUN(atomic_kernel(atomic, type, reach), buffer_of(cells), buffer_of(old), buffer_of(operands));
     for (unsigned id = 0; id < ITEMS; id++) {
-        set_element(old, id, element(words, id));
-        apply(atomic, words, id, operands, id);
-        apply(atomic, words, SILENT + id, operands, id);
+        set_element(old, id, element(cells, id));
+        apply(atomic, cells, id, operands, id);
+        apply(atomic, cells, SILENT + id, operands, id);
         if (atomic->commutes && id % 2)
-            apply(atomic, words, UNIFORM_WORD, operands, id);
+            apply(atomic, cells, UNIFORM_CELL, operands, id);
     }
     set_element(operands, 0, (union lane){element(operands, 0).bits * 3});
     for (unsigned i = 0; i < 2 * ITEMS && atomic->commutes; i++)
-        apply(atomic, words, SHARED + (i / 2 + i % 2) % SHARED_WORDS, operands, 0);
+        apply(atomic, cells, SHARED + (i / 2 + i % 2) % SHARED_CELLS, operands, 0);
     expect(old);
-    expect(words);
+    expect(cells);
 }
 
 static void walk_types(const struct atomic *atomic, enum reach reach)

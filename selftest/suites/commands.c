@@ -6,34 +6,34 @@
 
 #include "selftest/harness/arrays.h"
 
-static cl_kernel word_kernel(const char *body)
+static cl_kernel dword_kernel(const char *body)
 {
-    return build_kernel("kernel void test(global uint *words)\n{\n    uint id = get_global_id(0);\n%s}\n",
+    return build_kernel("kernel void test(global uint *dwords)\n{\n    uint id = get_global_id(0);\n%s}\n",
                         body);
 }
 
-static void add_to_word(struct array *words, size_t index, uint64_t amount)
+static void add_to_dword(struct array *dwords, size_t index, uint64_t amount)
 {
-    set_element(words, index, (union lane){element(words, index).bits + amount});
+    set_element(dwords, index, (union lane){element(dwords, index).bits + amount});
 }
 
 static void test_groups(size_t group_size, size_t groups)
 {
-    struct array *words = random_array(UINT, group_size * groups);
+    struct array *dwords = random_array(UINT, group_size * groups);
     cl_kernel kernel =
-        word_kernel("    uint other = words[id + get_local_size(0) - 1 - 2 * get_local_id(0)];\n"
-                    "    barrier(CLK_GLOBAL_MEM_FENCE);\n"
-                    "    words[id] = other + get_group_id(0);\n");
-    struct array before = *words;
+        dword_kernel("    uint other = dwords[id + get_local_size(0) - 1 - 2 * get_local_id(0)];\n"
+                     "    barrier(CLK_GLOBAL_MEM_FENCE);\n"
+                     "    dwords[id] = other + get_group_id(0);\n");
+    struct array before = *dwords;
 
-    before.bytes = arena_copy(&case_arena, words->bytes, words->count * sizeof(cl_uint));
-    set_arguments(kernel, HANDLES(buffer_of(words)));
-    launch(kernel, words->count, group_size);
-    for (size_t id = 0; id < words->count; id++) {
-        set_element(words, id, element(&before, id + group_size - 1 - 2 * (id % group_size)));
-        add_to_word(words, id, id / group_size);
+    before.bytes = arena_copy(&case_arena, dwords->bytes, dwords->count * sizeof(cl_uint));
+    set_arguments(kernel, HANDLES(buffer_of(dwords)));
+    launch(kernel, dwords->count, group_size);
+    for (size_t id = 0; id < dwords->count; id++) {
+        set_element(dwords, id, element(&before, id + group_size - 1 - 2 * (id % group_size)));
+        add_to_dword(dwords, id, id / group_size);
     }
-    expect(words);
+    expect(dwords);
 }
 
 /* Enough work-items run to fill the chip, so that any two that were given the same memory would meet. */
@@ -41,70 +41,70 @@ static void test_workspace(const char *space, unsigned bytes)
 {
     bool is_local = strcmp(space, "local") == 0;
     unsigned count = bytes / sizeof(cl_uint);
-    struct array *words = random_array(UINT, gen_device_threads(host.chip) * ITEMS / 4 / ITEMS * ITEMS);
-    cl_kernel kernel = word_kernel(arena_printf(
+    struct array *dwords = random_array(UINT, gen_device_threads(host.chip) * ITEMS / 4 / ITEMS * ITEMS);
+    cl_kernel kernel = dword_kernel(arena_printf(
         &case_arena,
         "    enum { COUNT = %u, PLACES = 8, STEP = COUNT / PLACES };\n"
         "    %s uint table[COUNT];\n"
-        "    uint owner = %s, place = words[id] %% PLACES;\n"
+        "    uint owner = %s, place = dwords[id] %% PLACES;\n"
         "    for (uint i = 0; i < PLACES; i++)\n"
         "        table[(i + place) %% PLACES * STEP + STEP - 1] = owner * PLACES + (i + place) %% PLACES;\n"
         "    barrier(CLK_LOCAL_MEM_FENCE);\n"
-        "    words[id] = table[words[id] / PLACES %% PLACES * STEP + STEP - 1];\n",
+        "    dwords[id] = table[dwords[id] / PLACES %% PLACES * STEP + STEP - 1];\n",
         count, space, is_local ? "get_group_id(0)" : "id"));
 
-    set_arguments(kernel, HANDLES(buffer_of(words)));
-    launch(kernel, words->count, ITEMS);
-    for (size_t id = 0; id < words->count; id++)
-        set_element(words, id,
-                    (union lane){(is_local ? id / ITEMS : id) * 8 + element(words, id).bits / 8 % 8});
-    expect(words);
+    set_arguments(kernel, HANDLES(buffer_of(dwords)));
+    launch(kernel, dwords->count, ITEMS);
+    for (size_t id = 0; id < dwords->count; id++)
+        set_element(dwords, id,
+                    (union lane){(is_local ? id / ITEMS : id) * 8 + element(dwords, id).bits / 8 % 8});
+    expect(dwords);
 }
 
 /* Each launch needs the one before. They take several batches, and change the division of the L3 cache. */
 static void test_chain(void)
 {
     enum { LAUNCHES = 2000 };
-    struct array *words = random_array(UINT, ITEMS);
-    cl_kernel kernels[] = {word_kernel("    words[id] = words[id] * 3 + id;\n"),
-                           word_kernel("    volatile local uint copy[64];\n"
-                                       "    copy[id] = words[id];\n"
-                                       "    words[id] = copy[id] * 3 + id;\n")};
+    struct array *dwords = random_array(UINT, ITEMS);
+    cl_kernel kernels[] = {dword_kernel("    dwords[id] = dwords[id] * 3 + id;\n"),
+                           dword_kernel("    volatile local uint copy[64];\n"
+                                        "    copy[id] = dwords[id];\n"
+                                        "    dwords[id] = copy[id] * 3 + id;\n")};
 
     for (unsigned i = 0; i < LAUNCHES; i++) {
         cl_kernel kernel = kernels[i % 100 == 99];
 
-        set_arguments(kernel, HANDLES(buffer_of(words)));
+        set_arguments(kernel, HANDLES(buffer_of(dwords)));
         launch(kernel, ITEMS, ITEMS);
         for (size_t id = 0; id < ITEMS; id++)
-            add_to_word(words, id, 2 * element(words, id).bits + id);
+            add_to_dword(dwords, id, 2 * element(dwords, id).bits + id);
     }
-    expect(words);
+    expect(dwords);
 }
 
 /* Launches that share nothing may overlap. */
 static void test_independent_launches(void)
 {
-    struct array *words[16];
-    cl_kernel kernel = word_kernel("    words[id] += id;\n");
+    struct array *dwords[16];
+    cl_kernel kernel = dword_kernel("    dwords[id] += id;\n");
 
-    for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
-        words[i] = random_array(UINT, ITEMS);
-        buffer_of(words[i]);
+    for (size_t i = 0; i < ARRAY_SIZE(dwords); i++) {
+        dwords[i] = random_array(UINT, ITEMS);
+        buffer_of(dwords[i]);
     }
-    for (size_t i = 0; i < ARRAY_SIZE(words); i++)
-        RUN(kernel, words[i]->buffer);
-    for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
+    for (size_t i = 0; i < ARRAY_SIZE(dwords); i++)
+        RUN(kernel, dwords[i]->buffer);
+    for (size_t i = 0; i < ARRAY_SIZE(dwords); i++) {
         for (size_t id = 0; id < ITEMS; id++)
-            add_to_word(words[i], id, id);
-        expect(words[i]);
+            add_to_dword(dwords[i], id, id);
+        expect(dwords[i]);
     }
 }
 
 static void test_timestamps(void)
 {
     cl_command_queue queue = CREATE(clCreateCommandQueue, gpu.context, gpu.id, CL_QUEUE_PROFILING_ENABLE);
-    cl_kernel kernel = word_kernel("    words[id] = id;\n");
+    cl_kernel kernel = dword_kernel("    dwords[id] = id;\n");
     cl_ulong times[4];
     cl_event event;
 
@@ -129,7 +129,7 @@ static void test_transfers(size_t offset)
     enum { BYTES = 1 << 20 };
     struct array *from = random_array(SIZE_T, 2 * BYTES / sizeof(cl_ulong)),
                  *to = random_array(SIZE_T, 3 * BYTES / sizeof(cl_ulong));
-    const cl_uint pattern = random_word();
+    const cl_uint pattern = random_qword();
 
     CALL(clEnqueueCopyBuffer, gpu.queue, buffer_of(from), buffer_of(to), offset, 2 * offset, BYTES, 0, NULL,
          NULL);
@@ -144,20 +144,20 @@ static void test_transfers(size_t offset)
 /* The host and the GPU take turns at the same cache lines. */
 static void test_mapping(void)
 {
-    struct array *words = random_array(UINT, ITEMS);
-    cl_kernel kernel = word_kernel("    words[id] += id;\n");
+    struct array *dwords = random_array(UINT, ITEMS);
+    cl_kernel kernel = dword_kernel("    dwords[id] += id;\n");
 
     for (unsigned turn = 0; turn < 8; turn++) {
-        RUN(kernel, buffer_of(words));
+        RUN(kernel, buffer_of(dwords));
         for (size_t id = 0; id < ITEMS; id++)
-            add_to_word(words, id, id);
+            add_to_dword(dwords, id, id);
 
-        uint8_t *mapped = CREATE(clEnqueueMapBuffer, gpu.queue, words->buffer, CL_TRUE,
+        uint8_t *mapped = CREATE(clEnqueueMapBuffer, gpu.queue, dwords->buffer, CL_TRUE,
                                  CL_MAP_READ | CL_MAP_WRITE, 0, ITEMS * sizeof(cl_uint), 0, NULL, NULL);
-        expect_bytes(words, mapped);
-        add_to_word(words, turn, 1000);
-        memcpy(mapped, words->bytes, ITEMS * sizeof(cl_uint));
-        CALL(clEnqueueUnmapMemObject, gpu.queue, words->buffer, mapped, 0, NULL, NULL);
+        expect_bytes(dwords, mapped);
+        add_to_dword(dwords, turn, 1000);
+        memcpy(mapped, dwords->bytes, ITEMS * sizeof(cl_uint));
+        CALL(clEnqueueUnmapMemObject, gpu.queue, dwords->buffer, mapped, 0, NULL, NULL);
     }
     CALL(clFinish, gpu.queue);
 }
@@ -165,8 +165,8 @@ static void test_mapping(void)
 static void test_printf(void)
 {
     static const char expected[] = "7 0.5 seven\n";
-    cl_kernel kernel = word_kernel(
-        "    if (id == 7)\n        words[id] = printf(\"%u %g %s\\n\", id, id / 14.0f, \"seven\");\n");
+    cl_kernel kernel = dword_kernel(
+        "    if (id == 7)\n        dwords[id] = printf(\"%u %g %s\\n\", id, id / 14.0f, \"seven\");\n");
     int terminal = dup(STDOUT_FILENO), capture = memfd_create("printed", 0);
     char printed[2 * sizeof(expected)] = "";
 
@@ -187,15 +187,15 @@ static void test_device_enqueue(void)
         CL_QUEUE_PROPERTIES,
         CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
     cl_command_queue queue = CREATE(clCreateCommandQueueWithProperties, gpu.context, gpu.id, properties);
-    struct array *words = random_array(UINT, ITEMS);
+    struct array *dwords = random_array(UINT, ITEMS);
 
-    RUN(word_kernel(
+    RUN(dword_kernel(
             "    enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(id + 1),\n"
-            "                   ^{ atomic_inc(&words[id]); });\n"),
-        buffer_of(words));
+            "                   ^{ atomic_inc(&dwords[id]); });\n"),
+        buffer_of(dwords));
     for (size_t id = 0; id < ITEMS; id++)
-        add_to_word(words, id, id + 1);
-    expect(words);
+        add_to_dword(dwords, id, id + 1);
+    expect(dwords);
     CALL(clReleaseCommandQueue, queue);
 }
 

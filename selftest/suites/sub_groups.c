@@ -98,7 +98,7 @@ static void test_combiner(const char *name, enum operation operation, const stru
     /* Products of reals must be exact, and those of integers not zero. */
     for (unsigned id = 0; id < ITEMS && operation == OP_MUL; id++) {
         if (type->kind == REAL)
-            set_real(in, id, (random_word() % 2 ? 1 : -1) * (id % 4 ? 1 : 2));
+            set_real(in, id, (random_qword() % 2 ? 1 : -1) * (id % 4 ? 1 : 2));
         else
             set_element(in, id, (union lane){element(in, id).bits | 1});
     }
@@ -155,18 +155,18 @@ static void test_block(const struct type *type, unsigned count, unsigned width, 
 /* Only a required width keeps a kernel with subroutines at 32 lanes. */
 static void test_call(unsigned width)
 {
-    struct array *words = random_array(UINT, ITEMS);
+    struct array *dwords = random_array(UINT, ITEMS);
 
     RUN(build_kernel("uint triple(uint x)\n{\n    return 3 * x;\n}\n"
                      "__attribute__((intel_reqd_sub_group_size(%u)))\n"
-                     "kernel void test(global uint *words)\n{\n"
-                     "    uint id = get_global_id(0), x = triple(words[id]);\n"
-                     "    words[id] = id %% 3 ? triple(x) : x;\n}\n",
+                     "kernel void test(global uint *dwords)\n{\n"
+                     "    uint id = get_global_id(0), x = triple(dwords[id]);\n"
+                     "    dwords[id] = id %% 3 ? triple(x) : x;\n}\n",
                      width),
-        buffer_of(words));
+        buffer_of(dwords));
     for (unsigned id = 0; id < ITEMS; id++)
-        set_element(words, id, (union lane){element(words, id).bits * (id % 3 ? 9 : 3)});
-    expect(words);
+        set_element(dwords, id, (union lane){element(dwords, id).bits * (id % 3 ? 9 : 3)});
+    expect(dwords);
 }
 
 static void walk_type(const struct type *type, unsigned width)

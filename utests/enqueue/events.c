@@ -34,23 +34,23 @@ TEST(events_order_launches_and_wait_for_descendants)
 }
 
 static const char countdown[] =
-    PRELUDE "void step(global uint *word, uint k, int left) {"
-            "  if (left) LAUNCH(ONE, ^{ step(word, k, left - 1); }); else *word = *word * 10 + k; }"
-            "kernel void f(global uint *word, uint k) { step(word, k, 5); }";
+    PRELUDE "void step(global uint *dword, uint k, int left) {"
+            "  if (left) LAUNCH(ONE, ^{ step(dword, k, left - 1); }); else *dword = *dword * 10 + k; }"
+            "kernel void f(global uint *dword, uint k) { step(dword, k, 5); }";
 
 TEST(the_host_sees_a_parent_end_with_its_last_descendant)
 {
     cl_kernel kernel = launching_kernel(countdown, CL2);
-    cl_mem word = gpu_buffer(&(cl_uint){0}, sizeof(cl_uint));
+    cl_mem dword = gpu_buffer(&(cl_uint){0}, sizeof(cl_uint));
     cl_command_queue queue = gpu_queue(CL_QUEUE_PROFILING_ENABLE);
     cl_event gate = gpu_user_event(), last;
 
-    GPU_SET_ARGS(kernel, GPU_MEM(word), GPU_VALUE(cl_uint, 1));
+    GPU_SET_ARGS(kernel, GPU_MEM(dword), GPU_VALUE(cl_uint, 1));
     ck_assert_cl(clEnqueueTask(queue, kernel, 1, &gate, NULL));
-    GPU_SET_ARGS(kernel, GPU_MEM(word), GPU_VALUE(cl_uint, 2));
+    GPU_SET_ARGS(kernel, GPU_MEM(dword), GPU_VALUE(cl_uint, 2));
     ck_assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
     ck_assert_cl(run_to_end(kernel, queue, &last));
-    ck_assert_uint_eq(first_word(word), 12);
+    ck_assert_uint_eq(first_word(dword), 12);
 
     cl_ulong before = 0;
     for (cl_profiling_info name = CL_PROFILING_COMMAND_QUEUED; name <= CL_PROFILING_COMMAND_COMPLETE;
@@ -67,16 +67,16 @@ TEST(launches_from_several_host_queues_share_a_device_queue)
 {
     cl_kernel kernel = launching_kernel(countdown, CL2);
     cl_command_queue queues[] = {gpu_queue(0), gpu_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)};
-    cl_mem words[6];
+    cl_mem dwords[6];
 
-    for (cl_uint i = 0; i < ARRAY_SIZE(words); i++) {
-        words[i] = gpu_buffer(&(cl_uint){7}, sizeof(cl_uint));
-        GPU_SET_ARGS(kernel, GPU_MEM(words[i]), GPU_VALUE(cl_uint, i));
+    for (cl_uint i = 0; i < ARRAY_SIZE(dwords); i++) {
+        dwords[i] = gpu_buffer(&(cl_uint){7}, sizeof(cl_uint));
+        GPU_SET_ARGS(kernel, GPU_MEM(dwords[i]), GPU_VALUE(cl_uint, i));
         ck_assert_cl(clEnqueueTask(queues[i % 2], kernel, NO_EVENTS));
     }
     ck_assert_cl(clFinish(queues[0]) | clFinish(queues[1]));
-    for (cl_uint i = 0; i < ARRAY_SIZE(words); i++)
-        ck_assert_uint_eq(first_word(words[i]), 70 + i);
+    for (cl_uint i = 0; i < ARRAY_SIZE(dwords); i++)
+        ck_assert_uint_eq(first_word(dwords[i]), 70 + i);
 }
 
 TEST(durations_arrive_before_the_commands_that_wait)
@@ -116,14 +116,14 @@ TEST(events_run_out_and_come_back)
 /* The event either fails, or is never set. */
 LOOP_TEST(a_child_that_cannot_run_fails_its_parent, 2)
 {
-    cl_mem word = gpu_buffer(&(cl_uint){0}, sizeof(cl_uint));
+    cl_mem dword = gpu_buffer(&(cl_uint){0}, sizeof(cl_uint));
     cl_kernel kernel = launching_kernel(
         PRELUDE "kernel void f(global int *out, int fails) {"
                 "  clk_event_t e = create_user_event(); LAUNCH(ONE, 1, &e, NULL, ^{ *out = 1; });"
                 "  if (fails) set_user_event_status(e, -1); }",
         CL2);
 
-    GPU_SET_ARGS(kernel, GPU_MEM(word), GPU_VALUE(int, _i));
+    GPU_SET_ARGS(kernel, GPU_MEM(dword), GPU_VALUE(int, _i));
     ck_assert_int_lt(run_to_end(kernel, gpu_queue(0), NULL), 0);
-    ck_assert_uint_eq(first_word(word), 0);
+    ck_assert_uint_eq(first_word(dword), 0);
 }

@@ -21,7 +21,7 @@ LOOP_TEST(a_full_queue_refuses_and_runs_the_rest, 2)
                            "  *own = LAUNCH(ONE, ^{ *own = 1; }); }",
                    _i ? CL2 " -g" : CL2);
 
-    for (int round = 0; round < 2; round++) {
+    for (int attempt = 0; attempt < 2; attempt++) {
         GPU_RUN(kernel, GPU_RANGE(ITEMS), GPU_OUT(out));
         for (int i = 0; i < ITEMS; i++) {
             ck_assert(out[i] == 1 || out[i] == (_i ? DEVICE_QUEUE_FULL : ENQUEUE_FAILURE));
@@ -107,15 +107,15 @@ TEST(a_context_has_one_default_queue_and_the_host_cannot_use_it)
 TEST(an_overwritten_queue_fails_the_launch)
 {
     cl_kernel kernel = launching_kernel(
-        PRELUDE "kernel void f(int word) { LAUNCH(ONE, ^{});"
-                "  ((global uint *)__builtin_astype(get_default_queue(), ulong))[word] = 1 << 30; }",
+        PRELUDE "kernel void f(int dword) { LAUNCH(ONE, ^{});"
+                "  ((global uint *)__builtin_astype(get_default_queue(), ulong))[dword] = 1 << 30; }",
         CL2);
 
     /* The parent, the slot, the event, the three counts and the dimensions of the first record. */
-    for (int word = 4; word < 11; word++) {
+    for (int dword = 4; dword < 11; dword++) {
         cl_event event;
 
-        GPU_SET_ARGS(kernel, GPU_VALUE(int, word));
+        GPU_SET_ARGS(kernel, GPU_VALUE(int, dword));
         ck_assert_cl(clEnqueueTask(gpu()->queue, kernel, 0, NULL, &event));
         ck_assert_int_eq(clWaitForEvents(1, &event), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
         clReleaseEvent(event);

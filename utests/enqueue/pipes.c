@@ -45,14 +45,14 @@ TEST(each_packet_comes_out_once_as_the_ring_goes_round)
     cl_kernel put = gpu_kernel_of(program, "put"), get = gpu_kernel_of(program, "get");
     cl_mem pipe = new_pipe(CAPACITY);
 
-    for (int round = 1; round <= 5; round++) {
-        int status[ITEMS], ids[ITEMS], writers = round * 20, taken = 0;
+    for (int lap = 1; lap <= 5; lap++) {
+        int status[ITEMS], ids[ITEMS], writers = lap * 20, taken = 0;
 
-        GPU_RUN(put, GPU_RANGE(writers), GPU_MEM(pipe), GPU_OUT(status), GPU_VALUE(int, round * 1000));
+        GPU_RUN(put, GPU_RANGE(writers), GPU_MEM(pipe), GPU_OUT(status), GPU_VALUE(int, lap * 1000));
         assert_holds(program, pipe, MIN(writers, CAPACITY), CAPACITY);
         GPU_RUN(get, GPU_RANGE(ITEMS), GPU_MEM(pipe), GPU_OUT(ids));
         for (int i = 0; i < ITEMS; i++) {
-            int writer = ids[i] - round * 1000;
+            int writer = ids[i] - lap * 1000;
 
             if (ids[i] == -1)
                 continue;

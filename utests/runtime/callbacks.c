@@ -15,11 +15,11 @@ __attribute__((constructor)) static void set_up_semaphore(void)
     sem_init(&called, 0, 0);
 }
 
-static cl_event launch_after(cl_command_queue queue, cl_mem word, cl_event gate)
+static cl_event launch_after(cl_command_queue queue, cl_mem dword, cl_event gate)
 {
     cl_event event;
 
-    ck_assert_cl(clEnqueueTask(queue, step_kernel(word, 1), gate ? 1 : 0, gate ? &gate : NULL, &event));
+    ck_assert_cl(clEnqueueTask(queue, step_kernel(dword, 1), gate ? 1 : 0, gate ? &gate : NULL, &event));
     return event;
 }
 
@@ -99,11 +99,11 @@ static void set_user_event(void)
 
 static void release_buffer_in_use(void)
 {
-    cl_mem word = clCreateBuffer(gpu()->context, 0, 4, NULL, NULL);
+    cl_mem dword = clCreateBuffer(gpu()->context, 0, 4, NULL, NULL);
     cl_event gate = gpu_user_event();
 
-    ck_assert_cl(clSetMemObjectDestructorCallback(word, on_destruction, NULL));
-    ck_assert_cl(clReleaseEvent(launch_after(gpu()->queue, word, gate)) | clReleaseMemObject(word));
+    ck_assert_cl(clSetMemObjectDestructorCallback(dword, on_destruction, NULL));
+    ck_assert_cl(clReleaseEvent(launch_after(gpu()->queue, dword, gate)) | clReleaseMemObject(dword));
     ck_assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
     ck_assert_cl(clFinish(gpu()->queue));
 }
@@ -111,11 +111,11 @@ static void release_buffer_in_use(void)
 static void release_last_buffer_of_context(void)
 {
     cl_context context = clCreateContext(NULL, 1, &gpu()->device, NULL, NULL, NULL);
-    cl_mem word = clCreateBuffer(context, 0, 4, NULL, NULL);
+    cl_mem dword = clCreateBuffer(context, 0, 4, NULL, NULL);
 
     ck_assert_cl(clSetContextDestructorCallback(context, on_context_destruction, NULL));
     ck_assert_cl(clReleaseContext(context));
-    ck_assert_cl(clReleaseMemObject(word));
+    ck_assert_cl(clReleaseMemObject(dword));
 }
 
 static void free_shared_memory(void)
@@ -197,20 +197,20 @@ TEST(a_blocked_callback_holds_up_neither_waiters_nor_other_callbacks)
 {
     enum { BLOCKED = 3 };
     cl_command_queue other = gpu_queue(0);
-    cl_mem word = gpu_buffer(&(cl_uint){1}, 4);
+    cl_mem dword = gpu_buffer(&(cl_uint){1}, 4);
     cl_event start = gpu_user_event(), gate = gpu_user_event();
     cl_uint result = 0;
 
     action = take_mutex;
     for (int i = 0; i <= BLOCKED; i++) {
-        cl_event event = launch_after(other, word, start);
+        cl_event event = launch_after(other, dword, start);
 
         ck_assert_cl(clSetEventCallback(event, CL_COMPLETE, i < BLOCKED ? on_event : open_gate, gate));
         ck_assert_cl(clReleaseEvent(event));
     }
     pthread_mutex_lock(&mutex);
     ck_assert_cl(clSetUserEventStatus(start, CL_COMPLETE));
-    ck_assert_cl(clEnqueueReadBuffer(gpu()->queue, word, CL_TRUE, 0, 4, &result, 1, &gate, NULL));
+    ck_assert_cl(clEnqueueReadBuffer(gpu()->queue, dword, CL_TRUE, 0, 4, &result, 1, &gate, NULL));
     pthread_mutex_unlock(&mutex);
     ck_assert_uint_eq(result, 121);
     for (int i = 0; i < BLOCKED; i++)

@@ -12,10 +12,10 @@ static void inject(const char *fault)
 
 static void assert_works(void)
 {
-    cl_mem word = gpu_buffer(&(cl_uint){1}, 4);
+    cl_mem dword = gpu_buffer(&(cl_uint){1}, 4);
 
-    gpu_launch(step_kernel(word, 1), GPU_RANGE(1));
-    ck_assert_uint_eq(first_word(word), 4);
+    gpu_launch(step_kernel(dword, 1), GPU_RANGE(1));
+    ck_assert_uint_eq(first_word(dword), 4);
 }
 
 LOOP_TEST(the_driver_gets_past_interruptions_and_other_gpus, 2)
@@ -35,20 +35,20 @@ LOOP_TEST(lost_work_fails_its_context_and_no_other, 2)
 {
     inject(_i ? "nomem-execbuf:1" : "hang:1");
 
-    cl_mem word = gpu_buffer(NULL, 4);
-    cl_kernel kernel = step_kernel(word, 1);
+    cl_mem dword = gpu_buffer(NULL, 4);
+    cl_kernel kernel = step_kernel(dword, 1);
     cl_event gate = gpu_user_event(), events[2];
     cl_uint result = 0;
 
     ck_assert_cl(clEnqueueTask(gpu()->queue, kernel, 1, &gate, &events[0]));
-    ck_assert_cl(clEnqueueReadBuffer(gpu()->queue, word, CL_FALSE, 0, 4, &result, 0, NULL, &events[1]));
+    ck_assert_cl(clEnqueueReadBuffer(gpu()->queue, dword, CL_FALSE, 0, 4, &result, 0, NULL, &events[1]));
     ck_assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
     ck_assert_int_eq(clFinish(gpu()->queue), CL_OUT_OF_RESOURCES);
     for (int i = 0; i < 2; i++) {
         ck_assert_int_eq(status_of(events[i]), CL_OUT_OF_RESOURCES);
         ck_assert_cl(clReleaseEvent(events[i]));
     }
-    ck_assert_int_eq(clEnqueueReadBuffer(gpu()->queue, word, CL_TRUE, 0, 4, &result, NO_EVENTS),
+    ck_assert_int_eq(clEnqueueReadBuffer(gpu()->queue, dword, CL_TRUE, 0, 4, &result, NO_EVENTS),
                      CL_OUT_OF_RESOURCES);
     ck_assert_uint_eq(result, 0);
 
@@ -65,11 +65,11 @@ TEST(a_long_launch_is_not_taken_for_a_hang)
 {
     inject("hang-check:300000");
 
-    cl_mem word = gpu_buffer(NULL, 4);
+    cl_mem dword = gpu_buffer(NULL, 4);
     cl_kernel kernel =
         gpu_kernel("kernel void f(global uint *last) { if (get_group_id(0) == 399999) *last = 1; }", NULL);
-    GPU_RUN(kernel, GPU_GROUPS(400000, 1), GPU_MEM(word));
-    ck_assert_uint_eq(first_word(word), 1);
+    GPU_RUN(kernel, GPU_GROUPS(400000, 1), GPU_MEM(dword));
+    ck_assert_uint_eq(first_word(dword), 1);
 }
 
 /* Groups have one thread each. The simulator's default chip and Broadwell hold this many at once. */
@@ -82,29 +82,29 @@ static void count_time_on(const char *chip)
     setenv("CRULLER_SIM_LOOP_NS", "100000000", true);
 }
 
-/* Each launch adds 1 to the second word for each of its work-items. The squares prevent unrolling. */
-static const char spinning_source[] = "kernel void spin(global uint *words, uint n) {"
+/* Each launch adds 1 to the second dword for each of its work-items. The squares prevent unrolling. */
+static const char spinning_source[] = "kernel void spin(global uint *dwords, uint n) {"
                                       "    uint x = get_global_id(0), trips = TRIPS;"
                                       "    for (uint i = 0; i * i < trips * trips; i++) x = x * x + 1;"
-                                      "    words[2] = x;"
-                                      "    atomic_inc(words + 1);"
+                                      "    dwords[2] = x;"
+                                      "    atomic_inc(dwords + 1);"
                                       "}";
 
 /* The trip count is passed both as an argument and in memory. */
 static void assert_spins(cl_kernel kernel, cl_uint trips, unsigned launches, struct gpu_range range)
 {
-    cl_uint words[3] = {trips};
-    cl_mem buffer = gpu_buffer(words, sizeof(words));
+    cl_uint dwords[3] = {trips};
+    cl_mem buffer = gpu_buffer(dwords, sizeof(dwords));
 
     GPU_SET_ARGS(kernel, GPU_MEM(buffer), GPU_VALUE(cl_uint, trips));
     for (unsigned i = 0; i < launches; i++)
         gpu_launch(kernel, range);
-    gpu_read(buffer, words, sizeof(words));
-    ck_assert_uint_eq(words[1], launches * range.global[0]);
+    gpu_read(buffer, dwords, sizeof(dwords));
+    ck_assert_uint_eq(dwords[1], launches * range.global[0]);
 }
 
 static const char *const timed_chips[] = {"skl", "bdw"};
-static const char *const trip_counts[] = {"-DTRIPS=n", "-DTRIPS=words[0]"};
+static const char *const trip_counts[] = {"-DTRIPS=n", "-DTRIPS=dwords[0]"};
 
 LOOP_TEST(a_long_launch_stays_within_the_time_limits, ARRAY_SIZE(timed_chips))
 {
@@ -345,7 +345,7 @@ LOOP_TEST(a_gpu_that_fails_its_first_use_is_withheld_until_it_passes, 2)
 
     outcome = with_fault(fault, CRULLER " selftest");
     ck_assert_int_eq(outcome.status, 1);
-    ck_assert_contains(outcome.out, _i ? "FAILED: the GPU hung" : "FAILED: word 1 is 0x1, not 0x2");
+    ck_assert_contains(outcome.out, _i ? "FAILED: the GPU hung" : "word 1 is 0x1, not 0x2");
     outcome = with_fault("eintr", CRULLER " selftest");
     ck_assert_msg(outcome.status == 0, "%s", outcome.out);
     ck_assert_str_eq(with_fault("eintr", SAXPY).out, "y: 7\n");

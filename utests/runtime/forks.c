@@ -26,7 +26,7 @@ static struct job start_job(unsigned number)
     struct job job = {.context = clCreateContext(NULL, 1, &gpu()->device, NULL, NULL, NULL)};
     char source[100];
 
-    snprintf(source, sizeof(source), "kernel void f(global uint *word) { *word += 2; } // %u", number);
+    snprintf(source, sizeof(source), "kernel void f(global uint *dword) { *dword += 2; } // %u", number);
     job.queue = clCreateCommandQueue(job.context, gpu()->device, 0, NULL);
     job.program = clCreateProgramWithSource(job.context, 1, (const char *[]){source}, NULL, NULL);
     clBuildProgram(job.program, 0, NULL, NULL, NULL, NULL);
@@ -45,19 +45,19 @@ static void end_job(const struct job *job)
 /* It leaves a batch and a buffer among the driver's spare objects. */
 static bool works(const struct job *job)
 {
-    cl_mem word = clCreateBuffer(job->context, CL_MEM_COPY_HOST_PTR, 4, &(cl_uint){40}, NULL);
+    cl_mem dword = clCreateBuffer(job->context, CL_MEM_COPY_HOST_PTR, 4, &(cl_uint){40}, NULL);
     cl_event event = NULL;
     cl_uint result = 0;
     atomic_uint calls = 0;
 
-    clSetKernelArg(job->kernel, 0, sizeof(word), &word);
+    clSetKernelArg(job->kernel, 0, sizeof(dword), &dword);
     clEnqueueTask(job->queue, job->kernel, 0, NULL, &event);
     clSetEventCallback(event, CL_COMPLETE, count_call, &calls);
-    clEnqueueReadBuffer(job->queue, word, CL_TRUE, 0, 4, &result, NO_EVENTS);
+    clEnqueueReadBuffer(job->queue, dword, CL_TRUE, 0, 4, &result, NO_EVENTS);
     while (result && !calls)
         usleep(100);
     clReleaseEvent(event);
-    clReleaseMemObject(word);
+    clReleaseMemObject(dword);
     return result == 42;
 }
 

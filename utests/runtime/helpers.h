@@ -43,21 +43,21 @@ static inline void fill_with_noise(void *bytes, size_t size)
         ((uint8_t *)bytes)[i] = noise(i);
 }
 
-/* Each work-item does words[i] = words[i] * 3 + k, so the result shows the order of launches. */
-static inline cl_kernel step_kernel(cl_mem words, cl_uint k)
+/* Each work-item does dwords[i] = dwords[i] * 3 + k, so the result shows the order of launches. */
+static inline cl_kernel step_kernel(cl_mem dwords, cl_uint k)
 {
-    cl_kernel kernel = gpu_kernel("kernel void advance(global uint *words, uint k)"
-                                  "{ words[get_global_id(0)] = words[get_global_id(0)] * 3 + k; }",
+    cl_kernel kernel = gpu_kernel("kernel void advance(global uint *dwords, uint k)"
+                                  "{ dwords[get_global_id(0)] = dwords[get_global_id(0)] * 3 + k; }",
                                   NULL);
 
-    GPU_SET_ARGS(kernel, GPU_MEM(words), GPU_VALUE(cl_uint, k));
+    GPU_SET_ARGS(kernel, GPU_MEM(dwords), GPU_VALUE(cl_uint, k));
     return kernel;
 }
 
 static inline cl_uint first_word(cl_mem buffer)
 {
-    cl_uint word;
+    cl_uint dword;
 
-    gpu_read(buffer, &word, sizeof(word));
-    return word;
+    gpu_read(buffer, &dword, sizeof(dword));
+    return dword;
 }
