@@ -14,6 +14,9 @@ list(REMOVE_ITEM sources ${i915_sources})
 add_library(cruller-icd MODULE ${sources})
 target_link_libraries(cruller-icd PRIVATE i915 opencl_old_calls program)
 
+# The macros of sys/queue.h pun types.
+target_compile_options(cruller-icd PRIVATE -fno-strict-aliasing)
+
 # Only its headers: the driver loads libva when an application shares surfaces.
 pkg_check_modules(LIBVA REQUIRED libva)
 target_include_directories(cruller-icd SYSTEM PRIVATE ${LIBVA_INCLUDE_DIRS})

@@ -251,7 +251,7 @@ cl_int clGetHostTimer(cl_device_id device, cl_ulong *host_timestamp)
     if (!object_is(device, &device_class))
         return CL_INVALID_DEVICE;
     if (!host_timestamp)
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "there is no place for a time stamp");
     *host_timestamp = host_time();
     return CL_SUCCESS;
 }

@@ -17,13 +17,22 @@ static void explain_absence(void)
     fprintf(stderr, "cruller: %s", text_string(&absence));
 }
 
+static void log_passed_over(const char *lines)
+{
+    while (*lines) {
+        int length = (int)strcspn(lines, "\n");
+
+        log_printf("passed over %.*s", length, lines);
+        lines += length + strspn(lines + length, "\n");
+    }
+}
+
 static void find_device(void)
 {
     bool was_denied = false;
     cl_device_id device = device_open(&absence, &was_denied);
 
-    if (absence.length)
-        log_printf("passed over %s", text_string(&absence));
+    log_passed_over(text_string(&absence));
     if (!device) {
         if (was_denied)
             explain_absence();
@@ -36,6 +45,7 @@ static void find_device(void)
     const char *objection = selftest_objection(device);
     if (objection) {
         text_printf(&absence, "%s", objection);
+        log_printf("passed over %s: %s", device->node.path, objection);
         explain_absence();
     } else {
         offered_device = device;
@@ -86,10 +96,15 @@ static bool is_valid_request(cl_uint capacity, const void *items, const cl_uint 
     return items ? capacity > 0 : count != NULL;
 }
 
+static cl_int refuse_request(void)
+{
+    return failure(CL_INVALID_VALUE, "the list has no room, or there is neither a list nor a count to fill");
+}
+
 cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms)
 {
     if (!is_valid_request(num_entries, platforms, num_platforms))
-        return CL_INVALID_VALUE;
+        return refuse_request();
     if (platforms)
         *platforms = &the_platform;
     if (num_platforms)
@@ -142,7 +157,7 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_ui
     if (!(device_type & known))
         return CL_INVALID_DEVICE_TYPE;
     if (!is_valid_request(num_entries, devices, num_devices))
-        return CL_INVALID_VALUE;
+        return refuse_request();
 
     cl_device_id device = device_type & ours ? platform_device() : NULL;
     if (num_devices)

@@ -105,9 +105,10 @@ cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_in
         return answer(QUERY, command_queue->properties.items, command_queue->properties.bytes);
     case CL_QUEUE_DEVICE_DEFAULT:
         return answer_as(QUERY, cl_command_queue, default_queue_of(command_queue->context));
-    case CL_QUEUE_SIZE: /* Only a queue on the device has one. */
-        return command_queue->records ? answer_as(QUERY, cl_uint, device_queue_size(command_queue))
-                                      : CL_INVALID_COMMAND_QUEUE;
+    case CL_QUEUE_SIZE:
+        return command_queue->records
+                   ? answer_as(QUERY, cl_uint, device_queue_size(command_queue))
+                   : failure(CL_INVALID_COMMAND_QUEUE, "only a queue on the device has a size");
     default:
         return extensions_get_info(SUBJECT_QUEUE, command_queue, param_name, QUERY);
     }

@@ -164,8 +164,9 @@ void callback_await(uint64_t ticket)
         struct running_callback *oldest = TAILQ_FIRST(&pool.awaited);
         uint64_t now = monotonic_ns();
         uint64_t deadline = (oldest ? oldest->start_time : now) + pool.patience;
+        uint64_t first_unfinished = oldest ? oldest->ticket : pool.last_started + 1;
 
-        if (oldest ? oldest->ticket > ticket : pool.last_started >= ticket)
+        if (first_unfinished > ticket)
             break;
         pool.first_wanted = MIN(pool.first_wanted, ticket);
         if (now < deadline)
@@ -211,10 +212,15 @@ void callback_call_with(void (*function)(void *arguments), void *arguments, size
     struct closure *closure = malloc(sizeof(*closure) + size);
 
     /* A call on this thread is better than none. */
-    if (!closure)
-        return function(arguments);
-    *closure =
-        (struct closure){{.call = call_closure, .finish = finish_closure}, function, object_hold(object)};
+    if (!closure) {
+        function(arguments);
+        return;
+    }
+    *closure = (struct closure){
+        .callback = {.call = call_closure, .finish = finish_closure},
+        .function = function,
+        .object = object_hold(object),
+    };
     memcpy(closure->arguments, arguments, size);
     callback_call(&closure->callback);
 }

@@ -30,17 +30,14 @@ bool is_logging(void)
     return log_file;
 }
 
-void log_printf(const char *format, ...)
+void log_vprintf(const char *format, va_list args)
 {
     struct text entry = {0};
-    va_list args;
 
     if (!is_logging())
         return;
     text_printf(&entry, "cruller[%d]: ", getpid());
-    va_start(args, format);
     text_vprintf(&entry, format, args);
-    va_end(args);
     if (entry.length && text_string(&entry)[entry.length - 1] != '\n')
         text_printf(&entry, "\n");
 
@@ -48,6 +45,15 @@ void log_printf(const char *format, ...)
     ssize_t written = write(fileno(log_file), text_string(&entry), entry.length);
     (void)written;
     text_free(&entry);
+}
+
+void log_printf(const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    log_vprintf(format, args);
+    va_end(args);
 }
 
 void note_cause(const char *format, va_list args)

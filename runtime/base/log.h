@@ -10,6 +10,7 @@ bool is_logging(void);
 
 /* Writes one entry, which may have several lines. */
 void log_printf(const char *format, ...) PRINTF_LIKE(1);
+void log_vprintf(const char *format, va_list args) __attribute__((format(printf, 1, 0)));
 
 /* States why the present call fails, and returns `status`:
  *
@@ -17,7 +18,7 @@ void log_printf(const char *format, ...) PRINTF_LIKE(1);
  *
  * The log adds the names of the call and the status. If the call succeeds after all, nothing is written. */
 cl_int failure(cl_int status, const char *format, ...) PRINTF_LIKE(2);
-void note_cause(const char *format, va_list args);
+void note_cause(const char *format, va_list args) __attribute__((format(printf, 1, 0)));
 
 /* Has this thread's causes appended to `causes`, or dropped if that is NULL. Returns the earlier place. */
 struct text *collect_causes(struct text *causes);

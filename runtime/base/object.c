@@ -9,7 +9,7 @@
 #include <sanitizer/asan_interface.h>
 #endif
 
-enum { RETIRED_OBJECTS = 64 };
+enum { QUARANTINED_OBJECTS = 64 };
 
 cl_icd_dispatch dispatch_table;
 
@@ -38,9 +38,9 @@ void *object_hold(void *object)
 
 /* Many programs release an object once too often, and get an error code from Intel's driver. The loader reads
  * the handle before we can, so the last few that were destroyed stay readable, as objects of no class. */
-static void retire(struct object *object)
+static void quarantine(struct object *object)
 {
-    static _Atomic(struct object *) retired[RETIRED_OBJECTS];
+    static _Atomic(struct object *) quarantined[QUARANTINED_OBJECTS];
     static atomic_uint count;
 
     object->class = NULL;
@@ -48,13 +48,13 @@ static void retire(struct object *object)
     ASAN_POISON_MEMORY_REGION(&object->references,
                               malloc_usable_size(object) - offsetof(struct object, references));
 #endif
-    free(atomic_exchange(&retired[count++ % RETIRED_OBJECTS], object));
+    free(atomic_exchange(&quarantined[count++ % QUARANTINED_OBJECTS], object));
 }
 
 static void destroy(struct object *object)
 {
     object->class->destroy(object);
-    retire(object);
+    quarantine(object);
 }
 
 static void call_destructors(struct callback *callback)
@@ -117,16 +117,18 @@ cl_int object_add_destructor(void *handle, const struct object_class *class, des
     if (!object_is(handle, class))
         return class->invalid;
     if (!function)
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "there is no callback");
 
     struct destructor *destructor = malloc(sizeof(*destructor));
     if (!destructor)
         return CL_OUT_OF_HOST_MEMORY;
-    *destructor = (struct destructor){{.call = call_destructors, .finish = finish_destructors},
-                                      object,
-                                      object->destructors,
-                                      function,
-                                      user_data};
+    *destructor = (struct destructor){
+        .callback = {.call = call_destructors, .finish = finish_destructors},
+        .object = object,
+        .next = object->destructors,
+        .function = function,
+        .user_data = user_data,
+    };
     while (!atomic_compare_exchange_weak(&object->destructors, &destructor->next, destructor))
         continue;
     return CL_SUCCESS;

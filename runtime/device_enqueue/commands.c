@@ -108,7 +108,7 @@ static bool must_wait(const struct commands *commands, const struct command *com
     return false;
 }
 
-/* Puts it into the round, unless it has nothing to run. Returns whether it has finished at once. */
+/* Puts it into the superstep, unless it has nothing to run. Returns whether it has finished at once. */
 static bool start(struct commands *commands, struct command *command)
 {
     TAILQ_REMOVE(&commands->waiting, command, link);
@@ -122,7 +122,7 @@ static bool start(struct commands *commands, struct command *command)
 
     bool is_running = !command->status && command->kernel && !range_is_empty(&command->range);
     if (is_running)
-        commands->round[commands->round_count++] = command;
+        commands->superstep[commands->superstep_count++] = command;
     else
         finish(commands, command);
     return !is_running;
@@ -134,7 +134,7 @@ static bool start_ready(struct commands *commands)
     bool has_finished = false;
 
     for (struct command *command = TAILQ_FIRST(&commands->waiting), *next;
-         command && commands->round_count < MAX_ROUND; command = next) {
+         command && commands->superstep_count < MAX_SUPERSTEP; command = next) {
         next = TAILQ_NEXT(command, link);
         if (commands->status || !must_wait(commands, command))
             has_finished |= start(commands, command);
@@ -142,28 +142,29 @@ static bool start_ready(struct commands *commands)
     return has_finished;
 }
 
-static void choose_round(struct commands *commands)
+static void choose_superstep(struct commands *commands)
 {
     while (start_ready(commands))
         continue;
-    if (!commands->round_count && !TAILQ_EMPTY(&commands->waiting)) {
+    if (!commands->superstep_count && !TAILQ_EMPTY(&commands->waiting)) {
         commands->status =
-            context_report(commands->root->context, CL_OUT_OF_RESOURCES,
-                           "a child of kernel '%s' waits for a user event that no kernel is left to set",
-                           commands->root->description->name);
+            context_announce(commands->root->context,
+                             "a child of kernel '%s' waits for a user event that no kernel is left to set",
+                             commands->root->description->name);
         start_ready(commands);
     }
 }
 
 /* The events are the GPU's from the first launch on, so all are chosen before that. */
-cl_event commands_start_round(struct commands *commands)
+cl_event commands_start_superstep(struct commands *commands)
 {
     cl_event last = NULL;
 
-    choose_round(commands);
-    for (uint32_t i = 0; i < commands->round_count; i++) {
-        struct command *command = commands->round[i];
-        struct enqueue request = {commands->queue, CL_COMMAND_NDRANGE_KERNEL, .event = &command->launch};
+    choose_superstep(commands);
+    for (uint32_t i = 0; i < commands->superstep_count; i++) {
+        struct command *command = commands->superstep[i];
+        struct enqueue request = {
+            .queue = commands->queue, .type = CL_COMMAND_NDRANGE_KERNEL, .event = &command->launch};
 
         commands->bindings.words[LAUNCH_NUMBER] = i;
         command->kernel->tree_bindings = &commands->bindings;
@@ -180,7 +181,7 @@ static void drain(struct commands *commands, cl_mem records)
     commands->status = commands->status ? commands->status : status;
 }
 
-void commands_end_round(struct commands *commands)
+void commands_end_superstep(struct commands *commands)
 {
     const struct _cl_kernel *root = commands->root;
 
@@ -189,16 +190,17 @@ void commands_end_round(struct commands *commands)
         if (root->description->args[i].kind == CRULLER_ARG_QUEUE)
             drain(commands, root->arguments[i].mem);
 
-    for (uint32_t i = 0; i < commands->round_count; i++) {
-        struct command *command = commands->round[i];
+    for (uint32_t i = 0; i < commands->superstep_count; i++) {
+        struct command *command = commands->superstep[i];
 
         if (command->launch) {
             command->status = command->launch->status;
             command->start_time = command->launch->times[TIME_STARTED];
-            commands->latest_time = command->end_time = command->launch->times[TIME_ENDED];
+            command->end_time = command->launch->times[TIME_ENDED];
+            commands->latest_time = command->end_time;
             object_release(command->launch, &event_class);
         }
         finish(commands, command);
     }
-    commands->round_count = 0;
+    commands->superstep_count = 0;
 }

@@ -1,4 +1,6 @@
-/* The commands of a tree. They run in rounds, and between two rounds the driver has their memory to itself.
+/* The commands of a device-enqueue tree. They run in supersteps: the driver launches those whose events are
+ * complete, waits for all of them, and then has the queues and the events to itself. It makes commands of the
+ * records that the kernels left, and goes on until none is left. A command is complete once its children are.
  */
 #pragma once
 
@@ -6,7 +8,7 @@
 #include "runtime/device_enqueue/device_queue.h"
 #include "runtime/program/kernel.h"
 
-enum { MAX_ROUND = 256 };
+enum { MAX_SUPERSTEP = 256 };
 
 struct command {
     TAILQ_ENTRY(command) link; /* While it waits. */
@@ -33,8 +35,8 @@ struct commands {
     cl_mem default_records; /* May be NULL. */
 
     struct command_list waiting;
-    struct command *round[MAX_ROUND];
-    uint32_t round_count, alive;
+    struct command *superstep[MAX_SUPERSTEP];
+    uint32_t superstep_count, alive;
     uint64_t latest_time;
 
     /* Of the root, once it has finished. */
@@ -46,8 +48,8 @@ struct commands {
 bool commands_add_root(struct commands *commands, const struct ndrange *range);
 
 /* Launches those that can run, and gives the event of the last. NULL if there is none to wait for. */
-cl_event commands_start_round(struct commands *commands);
-void commands_end_round(struct commands *commands);
+cl_event commands_start_superstep(struct commands *commands);
+void commands_end_superstep(struct commands *commands);
 
 /* records.c: moves the records of a queue to the head of the waiting commands. Returns an error for the
  * tree. */

@@ -36,7 +36,9 @@ cl_command_queue device_queue_result(cl_command_queue queue, cl_queue_properties
     cl_command_queue existing = NULL;
 
     if (size > DEVICE_QUEUE_MAX_BYTES)
-        return object_result(queue, CL_INVALID_VALUE, errcode_ret);
+        return object_result(
+            queue, failure(CL_INVALID_VALUE, "a queue has at most %d bytes", DEVICE_QUEUE_MAX_BYTES),
+            errcode_ret);
     size = size ? size : DEVICE_QUEUE_PREFERRED_BYTES;
 
     cl_int status =

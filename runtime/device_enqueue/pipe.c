@@ -8,8 +8,11 @@ static cl_int check_pipe(cl_context context, cl_mem_flags flags, cl_uint packet_
 {
     if (!object_is(context, &context_class))
         return CL_INVALID_CONTEXT;
-    if (flags & ~(CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS) || (properties && properties[0]))
-        return CL_INVALID_VALUE;
+    if (flags & ~(CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS))
+        return failure(CL_INVALID_VALUE,
+                       "a pipe's only flags are CL_MEM_READ_WRITE and CL_MEM_HOST_NO_ACCESS");
+    if (properties && properties[0])
+        return failure(CL_INVALID_VALUE, "a pipe has no properties");
     if (!packet_size || packet_size > MAX_PIPE_PACKET_BYTES || !max_packets)
         return CL_INVALID_PIPE_SIZE;
 
@@ -53,6 +56,6 @@ cl_int clGetPipeInfo(cl_mem pipe, cl_pipe_info param_name, QUERY_PARAMETERS)
     case CL_PIPE_PROPERTIES:
         return answer(QUERY, pipe->properties.items, pipe->properties.bytes);
     default:
-        return CL_INVALID_VALUE;
+        return unknown_query(param_name);
     }
 }

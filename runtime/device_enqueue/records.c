@@ -6,18 +6,18 @@
 /* A recursion without end stops here, and not when the host's memory does. */
 enum { MAX_ALIVE = 1 << 20 };
 
-static bool set_argument(cl_kernel kernel, uint32_t index, uint32_t word, const struct _cl_kernel *parent)
+static bool set_argument(cl_kernel kernel, uint32_t index, uint32_t dword, const struct _cl_kernel *parent)
 {
     const struct cruller_arg *arg = &kernel->description->args[index];
     struct argument *argument = &kernel->arguments[index];
 
     if (arg->kind == CRULLER_ARG_LOCAL)
-        argument->local_bytes = word;
+        argument->local_bytes = dword;
     else if (arg->kind == CRULLER_ARG_SAMPLER)
-        argument->sampler_bits = word;
-    else if (arg->kind == CRULLER_ARG_IMAGE && word < parent->description->arg_count &&
-             parent->description->args[word].kind == CRULLER_ARG_IMAGE)
-        argument->mem = parent->arguments[word].mem;
+        argument->sampler_bits = dword;
+    else if (arg->kind == CRULLER_ARG_IMAGE && dword < parent->description->arg_count &&
+             parent->description->args[dword].kind == CRULLER_ARG_IMAGE)
+        argument->mem = parent->arguments[dword].mem;
     else
         return false;
     return true;
@@ -84,20 +84,22 @@ static cl_int add_command(struct commands *commands, const struct queue_record *
 {
     const uint32_t *waits = (const uint32_t *)(record + 1) + record->frame_words + record->argument_count;
 
-    if (record->parent >= commands->round_count || !has_valid_events(record, waits))
+    if (record->parent >= commands->superstep_count || !has_valid_events(record, waits))
         return CL_INVALID_VALUE;
     if (commands->alive == MAX_ALIVE)
-        return context_report(commands->root->context, CL_OUT_OF_RESOURCES,
-                              "kernel '%s' has more than %d unfinished descendants",
-                              commands->root->description->name, MAX_ALIVE);
+        return context_announce(commands->root->context,
+                                "kernel '%s' has more than %d unfinished descendants",
+                                commands->root->description->name, MAX_ALIVE);
 
-    struct command *command = command_new(commands, commands->round[record->parent], record->wait_count);
+    struct command *command = command_new(commands, commands->superstep[record->parent], record->wait_count);
     if (!command)
         return CL_OUT_OF_HOST_MEMORY;
     command->event = record->event;
     memcpy(command->waits, waits, record->wait_count * sizeof(*waits));
     TAILQ_INSERT_TAIL(list, command, link);
-    return command->status = record->slot == MARKER_SLOT ? CL_SUCCESS : add_kernel(commands, command, record);
+    if (record->slot != MARKER_SLOT)
+        command->status = add_kernel(commands, command, record);
+    return command->status;
 }
 
 /* Zero if it does not fit into `room`. */
@@ -106,8 +108,8 @@ static size_t record_bytes(const struct queue_record *record, size_t room)
     if (room < sizeof(*record))
         return 0;
 
-    uint64_t words = (uint64_t)record->frame_words + record->argument_count + record->wait_count;
-    size_t bytes = sizeof(*record) + words * sizeof(uint32_t);
+    uint64_t dwords = (uint64_t)record->frame_words + record->argument_count + record->wait_count;
+    size_t bytes = sizeof(*record) + dwords * sizeof(uint32_t);
     return bytes <= room ? bytes : 0;
 }
 
@@ -130,7 +132,6 @@ cl_int commands_drain(struct commands *commands, cl_mem records)
     TAILQ_CONCAT(&list, &commands->waiting, link);
     TAILQ_CONCAT(&commands->waiting, &list, link);
     if (status == CL_INVALID_VALUE)
-        return context_report(commands->root->context, CL_OUT_OF_RESOURCES,
-                              "a kernel has overwritten a device queue");
+        return context_announce(commands->root->context, "a kernel has overwritten a device queue");
     return status;
 }

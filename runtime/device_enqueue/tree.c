@@ -77,34 +77,34 @@ static bool resume_after(cl_event event, event_notify function, struct tree *tre
         scheduler_wait(event);
         return false;
     }
-    *callback = (struct event_callback){NULL, CL_COMPLETE, function, tree};
+    *callback = (struct event_callback){.trigger = CL_COMPLETE, .function = function, .user_data = tree};
     if (scheduler_defer_callback(event, callback))
         return true;
     free(callback);
     return false;
 }
 
-static void CL_CALLBACK on_round_ended(cl_event event, cl_int status, void *tree);
+static void CL_CALLBACK on_superstep_ended(cl_event event, cl_int status, void *tree);
 
 /* Goes on with this tree and those after it, until one has to wait for the GPU. */
 static void advance(struct tree *tree)
 {
     while (tree) {
-        cl_event last = commands_start_round(&tree->commands);
+        cl_event last = commands_start_superstep(&tree->commands);
 
-        if (last && resume_after(last, on_round_ended, tree))
+        if (last && resume_after(last, on_superstep_ended, tree))
             return;
-        if (tree->commands.round_count)
-            commands_end_round(&tree->commands);
+        if (tree->commands.superstep_count)
+            commands_end_superstep(&tree->commands);
         else
             tree = end_tree(tree);
     }
 }
 
-static void CL_CALLBACK on_round_ended(cl_event event, cl_int status, void *tree)
+static void CL_CALLBACK on_superstep_ended(cl_event event, cl_int status, void *tree)
 {
     (void)event, (void)status;
-    commands_end_round(&((struct tree *)tree)->commands);
+    commands_end_superstep(&((struct tree *)tree)->commands);
     advance(tree);
 }
 

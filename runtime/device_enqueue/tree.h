@@ -1,4 +1,5 @@
-/* A tree is a launch from the host, with all the commands that it and its descendants put on device queues.
+/* A device-enqueue tree is a launch from the host, with all the commands that it and its descendants put on
+ * device queues.
  */
 #pragma once
 

@@ -32,21 +32,40 @@ static void deliver_report(void *arguments)
     text_free(&report->message);
 }
 
-cl_int context_report(cl_context context, cl_int status, const char *format, ...)
+__attribute__((format(printf, 2, 0))) static void notify(cl_context context, const char *format, va_list args)
 {
     struct report report = {.context = context};
-    va_list args;
+
+    if (!context->notify)
+        return;
+    text_vprintf(&report.message, format, args);
+    callback_call_with(deliver_report, &report, sizeof(report), context);
+}
+
+cl_int context_report(cl_context context, cl_int status, const char *format, ...)
+{
+    va_list args, copy;
 
     va_start(args, format);
-    note_cause(format, args);
+    va_copy(copy, args);
+    note_cause(format, copy);
+    notify(context, format, args);
+    va_end(copy);
     va_end(args);
-    if (!context->notify)
-        return status;
-    va_start(args, format);
-    text_vprintf(&report.message, format, args);
-    va_end(args);
-    callback_call_with(deliver_report, &report, sizeof(report), context);
     return status;
+}
+
+cl_int context_announce(cl_context context, const char *format, ...)
+{
+    va_list args, copy;
+
+    va_start(args, format);
+    va_copy(copy, args);
+    log_vprintf(format, copy);
+    notify(context, format, args);
+    va_end(copy);
+    va_end(args);
+    return CL_OUT_OF_RESOURCES;
 }
 
 /* Those of the extensions before it, or of all for NULL. */
@@ -64,7 +83,7 @@ void *context_extension_state(cl_context context, const struct extension *extens
     return (char *)context->extension_states + extension_state_bytes(extension);
 }
 
-static cl_int check_properties(const void *properties)
+cl_int context_check_properties(const void *properties)
 {
     for (const cl_properties *property = properties; property && *property;
          property = property_next(property)) {
@@ -96,7 +115,7 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
                            const cl_device_id *devices, context_notify pfn_notify, void *user_data,
                            cl_int *errcode_ret)
 {
-    cl_int status = check_properties(properties);
+    cl_int status = context_check_properties(properties);
 
     if (!status && !devices)
         status = failure(CL_INVALID_VALUE, "there is no list of devices");
@@ -122,7 +141,7 @@ cl_context clCreateContextFromType(const cl_context_properties *properties, cl_d
 {
     cl_device_id device;
     cl_int found = clGetDeviceIDs(&the_platform, device_type, 1, &device, NULL);
-    cl_int status = check_properties(properties); /* Which exist depends on the device. */
+    cl_int status = context_check_properties(properties); /* Which exist depends on the device. */
 
     if (!status)
         status = found;

@@ -28,9 +28,16 @@ struct _cl_context {
 
 extern const struct object_class context_class;
 
+/* Checks the names, and the platform. The device must have been looked for. */
+cl_int context_check_properties(const void *properties);
+
 /* The extension's `context_state_bytes`, which start as zeros. The device must offer the extension. */
 void *context_extension_state(cl_context context, const struct extension *extension);
 
 /* As `failure`, and also tells the application's callback, if it has one. For causes that no error code
  * names. */
 cl_int context_report(cl_context context, cl_int status, const char *format, ...) PRINTF_LIKE(3);
+
+/* The same for commands that fail after their calls have returned. Gives their status, CL_OUT_OF_RESOURCES.
+ */
+cl_int context_announce(cl_context context, const char *format, ...) PRINTF_LIKE(2);

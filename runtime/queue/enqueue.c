@@ -31,7 +31,8 @@ cl_int enqueue_check(const struct enqueue *request)
     if (!queue_is_on_host(request->queue))
         return CL_INVALID_COMMAND_QUEUE;
     if (!request->wait_count != !request->wait_list)
-        return CL_INVALID_EVENT_WAIT_LIST;
+        return failure(CL_INVALID_EVENT_WAIT_LIST, "the wait list disagrees with its length, %u",
+                       request->wait_count);
 
     cl_int status = check_events(request->queue->context, request->wait_count, request->wait_list);
     return status == CL_INVALID_EVENT ? CL_INVALID_EVENT_WAIT_LIST : status;
@@ -78,7 +79,7 @@ cl_int clEnqueueBarrierWithWaitList(cl_command_queue command_queue, EVENT_PARAME
 cl_int clEnqueueMarker(cl_command_queue command_queue, cl_event *event)
 {
     if (!event && object_is(command_queue, &queue_class))
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "there is no place for the event");
     return clEnqueueMarkerWithWaitList(command_queue, 0, NULL, event);
 }
 
@@ -90,7 +91,7 @@ cl_int clEnqueueBarrier(cl_command_queue command_queue)
 cl_int clEnqueueWaitForEvents(cl_command_queue command_queue, cl_uint num_events, const cl_event *event_list)
 {
     if ((!num_events || !event_list) && object_is(command_queue, &queue_class))
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the list of events is empty");
 
     cl_int status = clEnqueueBarrierWithWaitList(command_queue, num_events, event_list, NULL);
     return status == CL_INVALID_EVENT_WAIT_LIST ? CL_INVALID_EVENT : status;

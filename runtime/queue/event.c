@@ -45,9 +45,9 @@ cl_int check_events(cl_context context, cl_uint count, const cl_event *events)
 {
     for (cl_uint i = 0; i < count; i++) {
         if (!object_is(events[i], &event_class))
-            return CL_INVALID_EVENT;
+            return failure(CL_INVALID_EVENT, "event %u of the list is not a live one", i);
         if (events[i]->context != context)
-            return CL_INVALID_CONTEXT;
+            return failure(CL_INVALID_CONTEXT, "event %u of the list is of another context", i);
     }
     return CL_SUCCESS;
 }
@@ -100,8 +100,11 @@ cl_int clSetUserEventStatus(cl_event event, cl_int execution_status)
     if (!object_is(event, &event_class) || event->type != CL_COMMAND_USER)
         return CL_INVALID_EVENT;
     if (execution_status > CL_COMPLETE)
-        return CL_INVALID_VALUE;
-    return scheduler_end_user_event(event, execution_status) ? CL_SUCCESS : CL_INVALID_OPERATION;
+        return failure(CL_INVALID_VALUE, "the status %d is neither CL_COMPLETE nor an error",
+                       execution_status);
+    if (!scheduler_end_user_event(event, execution_status))
+        return failure(CL_INVALID_OPERATION, "the event has ended already, or is of a parent process");
+    return CL_SUCCESS;
 }
 
 static void call_status_callback(struct callback *callback)
@@ -122,8 +125,11 @@ cl_int clSetEventCallback(cl_event event, cl_int command_exec_callback_type, eve
 {
     if (!object_is(event, &event_class))
         return CL_INVALID_EVENT;
-    if (!pfn_notify || command_exec_callback_type < CL_COMPLETE || command_exec_callback_type > CL_SUBMITTED)
-        return CL_INVALID_VALUE;
+    if (!pfn_notify)
+        return failure(CL_INVALID_VALUE, "there is no callback");
+    if (command_exec_callback_type < CL_COMPLETE || command_exec_callback_type > CL_SUBMITTED)
+        return failure(CL_INVALID_VALUE, "there is no callback for the status %d",
+                       command_exec_callback_type);
 
     struct status_callback *callback = malloc(sizeof(*callback));
     if (!callback)
@@ -145,7 +151,7 @@ cl_int clSetEventCallback(cl_event event, cl_int command_exec_callback_type, eve
 cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list)
 {
     if (!num_events || !event_list)
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the list of events is empty");
     if (!object_is(event_list[0], &event_class))
         return CL_INVALID_EVENT;
 
@@ -159,7 +165,8 @@ cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list)
     for (cl_uint i = 0; i < num_events; i++) {
         scheduler_wait(event_list[i]);
         if (event_list[i]->status != CL_COMPLETE)
-            status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+            status = failure(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "event %u has the status %d", i,
+                             event_list[i]->status);
         object_drop(event_list[i]);
     }
     return status;

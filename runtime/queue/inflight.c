@@ -41,6 +41,23 @@ static void note_running_launch(struct scheduler *scheduler)
         set_status(oldest->first_launch, CL_RUNNING);
 }
 
+/* i915 gives a batch the priority that its context has at the submission. */
+static void set_priority(struct scheduler *scheduler, enum priority priority)
+{
+    static const int levels[PRIORITY_COUNT] = {
+        [PRIORITY_LOW] = I915_CONTEXT_MIN_USER_PRIORITY / 2,
+        [PRIORITY_NORMAL] = I915_CONTEXT_DEFAULT_PRIORITY,
+        [PRIORITY_HIGH] = I915_CONTEXT_MAX_USER_PRIORITY / 2,
+    };
+    const struct stream *stream = &scheduler->stream;
+
+    if (priority == scheduler->priority)
+        return;
+    if (!i915_context_set_priority(stream->node, stream->context, levels[priority]))
+        i915_context_set_priority(stream->node, stream->context, levels[PRIORITY_NORMAL]);
+    scheduler->priority = priority;
+}
+
 void submit_open_batch(struct scheduler *scheduler)
 {
     struct inflight_batch *inflight = scheduler->open_batch;
@@ -49,6 +66,7 @@ void submit_open_batch(struct scheduler *scheduler)
         return;
     if (scheduler->failure)
         inflight->batch->error = ECANCELED;
+    set_priority(scheduler, inflight->priority);
     batch_submit(inflight->batch);
     scheduler->open_batch = NULL;
     note_running_launch(scheduler);

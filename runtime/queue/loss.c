@@ -33,24 +33,25 @@ enum context_loss report_loss(cl_context context, const struct batch *batch, con
 
     switch (loss) {
     case LOSS_GUILTY:
-        context_report(context, CL_OUT_OF_RESOURCES,
-                       "the GPU hung and was reset in kernel '%s' or a launch just after it; this context is "
-                       "lost. If a work-group was too long: %s",
-                       first->kernel->name, group_limit(batch->stream->node));
+        context_announce(
+            context,
+            "the GPU hung and was reset in kernel '%s' or a launch just after it; this context is "
+            "lost. If a work-group was too long: %s",
+            first->kernel->name, group_limit(batch->stream->node));
         break;
     case LOSS_INNOCENT:
-        context_report(context, CL_OUT_OF_RESOURCES,
-                       "the GPU was reset because another context hung; this context is lost");
+        context_announce(context, "the GPU was reset because another context hung; this context is lost");
         break;
     case LOSS_CANCELLED:
-        context_report(context, CL_OUT_OF_RESOURCES,
-                       "i915 cancelled kernel '%s' or a launch just after it, which had not ended within the "
-                       "module parameter i915.request_timeout_ms, by default 20000; this context is lost",
-                       first->kernel->name);
+        context_announce(
+            context,
+            "i915 cancelled kernel '%s' or a launch just after it, which had not ended within the "
+            "module parameter i915.request_timeout_ms, by default 20000; this context is lost",
+            first->kernel->name);
         break;
     default:
-        context_report(context, CL_OUT_OF_RESOURCES, "i915 refused a batch (%s); this context is lost",
-                       strerror_r(error, cause, sizeof(cause)));
+        context_announce(context, "i915 refused a batch (%s); this context is lost",
+                         strerror_r(error, cause, sizeof(cause)));
     }
     return loss;
 }

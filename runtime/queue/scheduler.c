@@ -32,6 +32,7 @@ struct scheduler *scheduler_new(cl_context context)
     *scheduler = (struct scheduler){
         .context = context,
         .generation = fork_generation,
+        .priority = PRIORITY_NORMAL,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .progress = PTHREAD_COND_INITIALIZER,
         .worker_call = PTHREAD_COND_INITIALIZER,
@@ -68,6 +69,11 @@ static cl_int refuse_child(cl_context context)
 {
     return context_report(context, CL_OUT_OF_RESOURCES,
                           "a forked child cannot use its parent's context; it must create one of its own");
+}
+
+static cl_int status_of_context(const struct scheduler *scheduler)
+{
+    return scheduler->failure ? failure(scheduler->failure, "the context is lost") : CL_SUCCESS;
 }
 
 /* Every command holds the context, so none is left. The last of them may have been finalised on the worker.
@@ -212,7 +218,7 @@ cl_int scheduler_enqueue(cl_event event, const struct enqueue *request)
         return refuse_child(event->context);
 
     bool was_idle = !scheduler->batch_count;
-    cl_int status = scheduler->failure;
+    cl_int status = status_of_context(scheduler);
     if (!status && !join_queue(event, request))
         status = CL_OUT_OF_HOST_MEMORY;
     if (status) {
@@ -307,7 +313,7 @@ cl_int scheduler_finish(cl_command_queue queue)
     while (has_commands_up_to(queue, last_number))
         work_or_sleep(scheduler);
 
-    cl_int status = scheduler->failure;
+    cl_int status = status_of_context(scheduler);
     hand_over_and_await(scheduler, queue->callback_ticket);
     return status;
 }

@@ -36,6 +36,7 @@ struct scheduler {
     enum context_loss loss;
 
     struct stream stream;
+    enum priority priority; /* What i915 was last asked for. */
     struct cost_history costs;
     struct bo *printf_buffer;
     cl_event printing; /* The launch that has the printf buffer. */

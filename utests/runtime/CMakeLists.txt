@@ -21,19 +21,20 @@ cruller_test(driver_cache ON_GPU SOURCES cache.c LIBRARIES test_gpu test_scratch
 
 # These need the simulator, to make things go wrong or to be another chip.
 cruller_test(driver_faults ON_GPU SOURCES faults.c LIBRARIES test_gpu test_scratch)
+cruller_test(driver_log ON_GPU SOURCES log.c LIBRARIES test_gpu test_scratch)
 cruller_test(driver_chips ON_GPU SOURCES chips.c LIBRARIES test_gpu test_scratch)
 cruller_test(profile SOURCES profile.c LIBRARIES test_scratch)
 
-# The driver once more, inside a test and under ThreadSanitizer, which does not go with the other sanitizers.
+# The driver once more, inside a test that may see its insides, and under ThreadSanitizer, which does not go with the other sanitizers.
 # The test lies where the driver finds the compiler from. GCC 12's sanitizer cannot take wide address randomisation.
 if(NOT CRULLER_SANITIZE)
     get_target_property(driver_sources cruller-icd SOURCES)
     get_target_property(i915_sources i915 SOURCES)
-    add_executable(test_driver_threads callbacks.c events.c fences.c lifetimes.c ../gpu.c ${driver_sources} ${i915_sources})
+    add_executable(test_driver_threads callbacks.c events.c fences.c lifetimes.c priorities.c ../gpu.c ${driver_sources} ${i915_sources})
     target_link_libraries(test_driver_threads PRIVATE test_main opencl_old_calls program hw PkgConfig::LIBDRM)
     target_compile_definitions(test_driver_threads PRIVATE $<TARGET_PROPERTY:cruller-icd,COMPILE_DEFINITIONS>)
     target_include_directories(test_driver_threads SYSTEM PRIVATE ${LIBVA_INCLUDE_DIRS})
-    target_compile_options(test_driver_threads PRIVATE -O1 -g1 -fsanitize=thread)
+    target_compile_options(test_driver_threads PRIVATE -O1 -g1 -fno-strict-aliasing -fsanitize=thread)
     target_link_options(test_driver_threads PRIVATE -fsanitize=thread)
     set_target_properties(test_driver_threads PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/tests EXPORT_COMPILE_COMMANDS OFF)
