@@ -10,7 +10,7 @@ kernel void measure(global T *data, int iterations)
 {
     size_t id = get_global_id(0);
     T a = (T)(iterations | 3), b = (T)(iterations >> 1); /* The same in every lane. */
-    T u = data[id], v = data[id + (1 << 20)];    /* Different in each. */
+    T u = data[id], v = data[id + (1 << 20)];            /* Different in each. */
     T chains[CHAINS];
 
     for (int i = 0; i < CHAINS; i++)

@@ -1,4 +1,5 @@
-/* One thread reads a block each iteration, at an address that waits for the block before. The data is zeros. */
+/* One thread reads a block each iteration, at an address that waits for the block before. The data is zeros.
+ */
 __attribute__((intel_reqd_sub_group_size(8))) kernel void measure(global uint *data, int iterations)
 {
     uint position = 0;

@@ -4,7 +4,8 @@ enum { TILE = 16, STEPS = 8, PANELS = 4 };
 
 __attribute__((intel_reqd_sub_group_size(TILE))) kernel void measure(global uint *data, int iterations)
 {
-    uint tile = get_group_id(0) * get_num_sub_groups() + get_sub_group_id(), panel = iterations * STEPS * TILE;
+    uint tile = get_group_id(0) * get_num_sub_groups() + get_sub_group_id(),
+         panel = iterations * STEPS * TILE;
     global uint *a = data + tile % PANELS * panel, *b = data + (PANELS + tile / PANELS % PANELS) * panel;
     float sums[TILE] = {0};
 
