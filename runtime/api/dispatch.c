@@ -23,14 +23,21 @@ static void *find_extension_function(const char *name)
 
 DRIVER_EXPORT void *clGetExtensionFunctionAddress(const char *func_name)
 {
+    /* These are for the loader and the `cruller` command, and have no wrappers. */
+    static const struct entry_point of_no_extension[] = {
+        {"clIcdGetPlatformIDsKHR", .function = clIcdGetPlatformIDsKHR},
+        {"clGetPlatformInfo", .function = clGetPlatformInfo},
+        {"clFindGpuCRULLER", .function = clFindGpuCRULLER},
+        {"clRunSelfTestCRULLER", .function = clRunSelfTestCRULLER},
+        {0},
+    };
+
     if (!func_name)
         return NULL;
-    if (strcmp(func_name, "clIcdGetPlatformIDsKHR") == 0)
-        return clIcdGetPlatformIDsKHR;
-    if (strcmp(func_name, "clFindGpuCRULLER") == 0)
-        return clFindGpuCRULLER;
-    if (strcmp(func_name, "clRunSelfTestCRULLER") == 0)
-        return clRunSelfTestCRULLER;
+
+    const struct entry_point *entry = find_entry_point(of_no_extension, func_name);
+    if (entry)
+        return entry->function;
 
     void *function = find_extension_function(func_name);
     if (!function)
