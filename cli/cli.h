@@ -29,8 +29,8 @@ extern struct arena cli_arena;
 int cli_run(const struct command *command, int argc, char **argv);
 char **gpu_command_line(int argc, char **argv); /* Runs the command in cruller-gpu. */
 
-_Noreturn void fail(const char *format, ...) PRINTF_LIKE(1);
-_Noreturn void fail_usage(const char *format, ...) PRINTF_LIKE(1);
+void fail(const char *format, ...) PRINTF_LIKE(1) __attribute__((noreturn));
+void fail_usage(const char *format, ...) PRINTF_LIKE(1) __attribute__((noreturn));
 _Noreturn void fail_with_log(const char *path, const struct text *log);
 
 struct words {

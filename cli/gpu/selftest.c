@@ -60,7 +60,7 @@ static bool run_short_test(void)
     return passed;
 }
 
-static _Noreturn void exec_model(const char *benchmark)
+__attribute__((noreturn)) static void exec_model(const char *benchmark)
 {
     const char *words[] = {"selftest", "--rate", benchmark, NULL};
 

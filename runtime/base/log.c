@@ -1,14 +1,16 @@
 #include "runtime/base/log.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "runtime/base/statuses.h"
 
-static FILE *log_file;
+static int log_file = -1;
 static _Thread_local struct text *thread_causes;
 
 static void open_log(void)
@@ -17,8 +19,10 @@ static void open_log(void)
 
     if (!path || !*path)
         return;
-    log_file = strcmp(path, "stderr") == 0 ? stderr : fopen(path, "ae");
-    if (!log_file)
+    log_file = strcmp(path, "stderr") == 0
+                   ? STDERR_FILENO
+                   : open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, DEFFILEMODE);
+    if (log_file < 0)
         fprintf(stderr, "cruller: cannot open the log '%s': %m\n", path);
 }
 
@@ -27,7 +31,7 @@ bool is_logging(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
 
     pthread_once(&once, open_log);
-    return log_file;
+    return log_file >= 0;
 }
 
 void log_vprintf(const char *format, va_list args)
@@ -42,7 +46,7 @@ void log_vprintf(const char *format, va_list args)
         text_printf(&entry, "\n");
 
     /* One write keeps the entries of threads and processes apart, and survives a crash. */
-    ssize_t written = write(fileno(log_file), text_string(&entry), entry.length);
+    ssize_t written = write(log_file, text_string(&entry), entry.length);
     (void)written;
     text_free(&entry);
 }
