@@ -143,6 +143,8 @@ enum ir_class {
     /* The running lanes for which it is true, and the value that the lane given has. */                                 \
     X(BALLOT,       ballot,       "w:b",   IR_CROSS_LANE,            0,                       "")                        \
     X(SHUFFLE,      shuffle,      "w:ww",  IR_CROSS_LANE,            0,                       "")                        \
+    /* A copy that stays in its block, so that all lanes which run that block have it. */                                \
+    X(PIN,          pin,          "w:w",   0,                        0,                       "")                        \
     /* The value of the first running lane. lower_first_lanes leaves none. */                                            \
     X(FIRST_LANE,   first_lane,   "a:t",   IR_CROSS_LANE,            0,                       "")                        \
     /* An operation over the running lanes: all of them, or those up to each. */                                         \

@@ -39,6 +39,7 @@ bool ir_remove_dead_code(struct ir_function *function);
 
 /* For each variant of a kernel. */
 #define IR_TUNING_PASSES(PASS, AGAIN)                                                                              \
+    PASS(pin_shuffled,          REQUIRED, IR_CROSS_LANE, IR_CLEAN | IR_ESTIMATE,           IR_ORDER | IR_SIMPLE)   \
     /* The next passes go by where values are made. */                                                             \
     PASS(global_code_motion,    OPTIONAL, ANY,           IR_CLEAN,                         IR_CLEAN)               \
     PASS(move_accesses,         OPTIONAL, IR_ACCESS,     IR_ORDER | IR_USES,               0)                      \

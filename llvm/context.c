@@ -1,6 +1,8 @@
 #include "llvm/context.h"
 
+#include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <pthread.h>
 
 #include "llvm/describe.h"
 #include "llvm/query.h"
@@ -109,8 +111,21 @@ void refuse(struct pass_context *ctx, LLVMValueRef value, const char *what)
         quote_llvm(ctx, value);
 }
 
+/* instcombine would sink a value into the branch that shuffles it, where only some lanes make it. Sinking is
+ * the job of Gen IR, which knows better. The options are those of our own copy of LLVM. */
+static void set_llvm_options(void)
+{
+    static const char *const arguments[] = {"cruller", "-instcombine-code-sinking=false"};
+
+    LLVMParseCommandLineOptions(ARRAY_SIZE(arguments), arguments, NULL);
+}
+
 void run_llvm_passes(struct pass_context *ctx, const char *passes)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, set_llvm_options);
+
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMErrorRef error = LLVMRunPasses(ctx->module, passes, NULL, options);
 

@@ -371,6 +371,7 @@ void select_alu(struct selector *s, const struct ir_inst *inst, struct mir_opera
     }
     switch (inst->op) {
     case IR_BROADCAST:
+    case IR_PIN:
     case IR_ABS:
     case IR_ZEXT:
     case IR_SEXT:
