@@ -9,58 +9,68 @@
 
 /* clang-format off */
 #define BEFORE_GEN11                                                                                         \
-    .has_int64 = true, .has_doubles = true, .has_math_macros = true, .has_align16 = true,                    \
-    .has_byte_src1 = true, .needs_nop_after_pow = true, .needs_flags_read = true, .has_send_overlap = true,  \
-    .needs_call_switch = true, .address_bits = 48, .may_prefetch_state = true,                               \
-    .needs_null_colour_state = true, .has_l3_queue = true, .l3_with_local_memory = 0x60000321
+    .encoding = GEN_ENCODING_GEN8, .has_int64 = true, .has_doubles = true, .has_math_macros = true,          \
+    .has_align16 = true, .has_byte_src1 = true, .has_vxh_conditions = true, .needs_nop_after_pow = true,     \
+    .needs_flags_read = true, .needs_call_switch = true, .has_send_overlap = true, .has_urb_release = true,  \
+    .may_prefetch_state = true, .needs_null_colour_state = true, .has_l3_queue = true,                       \
+    .l3_with_local_memory = 0x60000321
 
 #define SINCE_GEN9                                                                                           \
     .has_4gib_surfaces = true, .has_half_math = true, .has_split_send = true, .has_a64_simd16 = true,        \
     .has_float_atomics = true, .has_csel = true, .has_stateless_bytes = true, .has_block_bounds = true,      \
-    .has_sample_lz = true, .cached_mocs = 2 << 1, .preemption = {0x2580, 0x60002},                           \
-    .command_preemption = {0x2580, 0x60004}
+    .has_sample_lz = true, .has_mocs_table = true, .cached_mocs = 2 << 1, .has_preemption = true,            \
+    .preemption = {0x2580, 0x60002}, .command_preemption = {0x2580, 0x60004}
 
 #define CORE                                                                                                 \
     .threads_per_eu = 7, .thread_ids_per_eu = 7, .has_dword_multiply = true, .has_int64_atomics = true,      \
-    .has_llc = true, .l3_ways = 96, .l3_without_local_memory = 0x80000340
+    .has_llc = true, .address_bits = 48, .l3_ways = 96, .l3_without_local_memory = 0x80000340
 
-#define GEN8(slices)                                                                                         \
-    BEFORE_GEN11, CORE, .generation = 8, .scratch_slots = (slices) * 3 * 8 * 7, .timestamp_hz = 12500000,    \
-    .min_max_signals = true, .fdiv_loses_denormals = true, .needs_even_writes = true,                        \
-    .needs_data_headers = true, .barrier_id_mask = 0x0f000000, .has_linear_local_sizes = true,               \
-    .has_row_layouts = true, .base_address_dwords = 16, .cached_mocs = 0x78, .preemption = {0x2248, 0x4},    \
-    .select_gpgpu = 0x0002, .needs_stall_partner = true, .needs_scoreboard_stall = true,                     \
-    .corrupts_upper_dwords = true, .blends_missing_alpha = true, .needs_l3_flush = true,                     \
-    .spare_scratch_slots = 8 * 7
+#define GEN8                                                                                                 \
+    BEFORE_GEN11, .generation = 8, .timestamp_hz = 12500000, .min_max_signals = true,                        \
+    .fdiv_loses_denormals = true, .needs_even_writes = true, .needs_data_headers = true,                     \
+    .barrier_id_mask = 0x0f000000, .has_linear_local_sizes = true, .has_row_layouts = true,                  \
+    .base_address_dwords = 16, .cached_mocs = 0x78, .preemption = {0x2248, 0x4}, .select_gpgpu = 0x0002,     \
+    .needs_stall_partner = true, .needs_scoreboard_stall = true, .corrupts_upper_dwords = true,              \
+    .blends_missing_alpha = true, .needs_l3_flush = true
+
+#define GEN8_CORE(slices)                                                                                    \
+    GEN8, CORE, .evidence = GEN_EVIDENCE_GEN8, .timing = &gen8_timing,                                       \
+    .scratch_slots = (slices) * 3 * 8 * 7, .spare_scratch_slots = 8 * 7
 
 #define GEN9                                                                                                 \
-    BEFORE_GEN11, SINCE_GEN9, .generation = 9, .has_mixed_float = true, .barrier_id_mask = 0x8f000000,       \
-    .needs_sampler_header = true, .needs_long_samples = true, .needs_barrier_reset = true,                   \
-    .base_address_dwords = 19, .select_gpgpu = 0x1312, .arbitration = {0xe404, 0x100},                       \
-    .needs_early_stall = true
+    BEFORE_GEN11, SINCE_GEN9, .generation = 9, .has_mixed_float = true, .call_source_width = 2,              \
+    .barrier_id_mask = 0x8f000000, .needs_sampler_header = true, .needs_long_samples = true,                 \
+    .needs_barrier_reset = true, .base_address_dwords = 19, .select_gpgpu = 0x1312,                          \
+    .arbitration = {0xe404, 0x100}, .needs_early_stall = true
 
-#define GEN9_CORE(slices) GEN9, CORE, .scratch_slots = (slices) * 4 * 8 * 7, .timestamp_hz = 12000000
+#define GEN9_CORE(slices)                                                                                    \
+    GEN9, CORE, .evidence = GEN_EVIDENCE_GEN9_CORE, .timing = &gen9_core_timing,                             \
+    .scratch_slots = (slices) * 4 * 8 * 7, .timestamp_hz = 12000000
 
 /* The HD 500 has one bank of L3, with too few ways for the Core parts' layout without local memory. */
 #define GEN9_ATOM                                                                                            \
-    GEN9, .threads_per_eu = 6, .thread_ids_per_eu = 6, .scratch_slots = 3 * 6 * 6, .timestamp_hz = 19200000, \
-    .has_strict_qwords = true, .l3_ways = 80, .l3_without_local_memory = 0x60000321,                         \
-    .spare_scratch_slots = 6 * 6
+    GEN9, .evidence = GEN_EVIDENCE_GEN9_ATOM, .timing = &gen9_atom_timing, .threads_per_eu = 6,              \
+    .thread_ids_per_eu = 6, .scratch_slots = 3 * 6 * 6, .spare_scratch_slots = 6 * 6,                        \
+    .timestamp_hz = 19200000, .has_strict_qwords = true, .address_bits = 48, .l3_ways = 80,                  \
+    .l3_without_local_memory = 0x60000321
 
 #define GEN11                                                                                                \
-    SINCE_GEN9, .generation = 11, .threads_per_eu = 7, .thread_ids_per_eu = 8, .timestamp_hz = 12000000,     \
-    .has_bindless_samplers = true, .needs_r2_unpreempted = true, .needs_final_fence = true,                  \
-    .has_read_only_cache = true,                                                                             \
-    .has_rotate = true, .has_local_fence = true, .barrier_id_mask = 0x7f000000, .has_llc = true,             \
-    .base_address_dwords = 22, .l3_with_local_memory = 0xa0000720, .l3_without_local_memory = 0xa0000720,    \
-    .goto_takes_true = true, .has_low_mach = true, .select_gpgpu = 0x5312, .arbitration = {0xe48c, 0xc0008}, \
-    .coherency = {0xe5f4, 0x100010}, .l3_ways = 96, .discards_taps = true, .has_thread_preemption_bit = true
+    SINCE_GEN9, .generation = 11, .encoding = GEN_ENCODING_GEN11, .evidence = GEN_EVIDENCE_GEN11,            \
+    .timing = &gen11_timing, .threads_per_eu = 7, .thread_ids_per_eu = 8, .timestamp_hz = 12000000,          \
+    .has_rotate = true, .goto_takes_true = true, .has_low_mach = true, .has_no_preempt = true,               \
+    .has_wide_subslice_ids = true, .call_source_width = 4, .has_bindless_samplers = true,                    \
+    .needs_r2_unpreempted = true, .needs_final_fence = true, .needs_fence_commit = true,                     \
+    .has_read_only_cache = true, .has_local_fence = true, .has_local_blocks = true,                          \
+    .barrier_id_mask = 0x7f000000, .has_llc = true, .base_address_dwords = 22, .l3_ways = 96,                \
+    .l3_with_local_memory = 0xa0000720, .l3_without_local_memory = 0xa0000720, .select_gpgpu = 0x5312,       \
+    .arbitration = {0xe48c, 0xc0008}, .coherency = {0xe5f4, 0x100010}, .discards_taps = true,                \
+    .has_thread_preemption_bit = true, .has_wide_binding_tables = true
 
 #define GEN11_CORE GEN11, .scratch_slots = 8 * 8 * 8, .address_bits = 48, .has_int64_atomics = true
 #define GEN11_ATOM GEN11, .scratch_slots = 4 * 8 * 8, .spare_scratch_slots = 4 * 8 * 8, .address_bits = 36
 
 /* The clock is that of the family's first chip. */
-#define FAMILY_bdw(slices) GEN8(slices),      .max_clock_mhz = 950
+#define FAMILY_bdw(slices) GEN8_CORE(slices), .max_clock_mhz = 950
 #define FAMILY_skl(slices) GEN9_CORE(slices), .max_clock_mhz = 1150
 #define FAMILY_kbl(slices) GEN9_CORE(slices), .max_clock_mhz = 1150
 #define FAMILY_aml(slices) GEN9_CORE(slices), .max_clock_mhz = 1050

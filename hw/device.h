@@ -1,7 +1,27 @@
 /* The chips, and how they differ. */
 #pragma once
 
-#include "support/util.h"
+#include "hw/timing.h"
+
+/* What all of them share. */
+enum {
+    GEN_VENDOR_ID = 0x8086,
+    GEN_NARROWEST_SIMD = 8, /* Of a kernel's threads. */
+    GEN_WIDEST_SIMD = 32,
+    GEN_FPUS_PER_EU = 2,
+    GEN_CACHE_LINE_BYTES = 64, /* Intel, "The Compute Architecture of Intel Processor Graphics Gen9". */
+    GEN_BUS_REGISTERS =
+        2,                /* That a clock moves to or from a shared function: the Skylake manual, volume 4. */
+    GEN_LOCAL_BANKS = 16, /* The Broxton manual, volume 6; as is the next. */
+    GEN_BARRIERS_PER_SUBSLICE = 16,
+};
+
+/* The type codes and compaction tables of hw/isa/encoding.c. */
+enum gen_encoding { GEN_ENCODING_GEN8, GEN_ENCODING_GEN11 };
+
+/* The chips on which a form counts as shown, if a shipped driver uses it on one: hw/evidence.tsv's columns.
+ */
+enum gen_evidence { GEN_EVIDENCE_GEN8, GEN_EVIDENCE_GEN9_CORE, GEN_EVIDENCE_GEN9_ATOM, GEN_EVIDENCE_GEN11 };
 
 /* What a write to a register of the command streamer sets. The offset is zero if the chip has no such thing.
  */
@@ -13,7 +33,10 @@ struct gen_device {
     const char *name;           /* Of its family, as -d takes it. */
     const char *marketing_name; /* As Intel's driver reports it. */
     uint16_t pci_id;
-    uint8_t generation;
+    uint8_t generation; /* For people and for binaries. Code asks for a feature instead. */
+    enum gen_encoding encoding;
+    enum gen_evidence evidence;
+    const struct gen_timing *timing;
 
     uint8_t slices, subslices_per_slice, eus_per_subslice, threads_per_eu;
     uint8_t thread_ids_per_eu; /* What MEDIA_VFE_STATE counts, in place of the threads. */
@@ -30,30 +53,36 @@ struct gen_device {
     bool has_strict_qwords;  /* 64-bit operands cannot move within a register, or be indirect or an ARF. */
     bool has_mixed_float;    /* Otherwise only a mov has both float and half operands. */
     bool has_half_math;
-    bool has_math_macros; /* madm, invm and rsqtm. */
-    bool has_align16;     /* Three-source instructions use it, and lrp exists. Otherwise they are Align1. */
-    bool
-        goto_takes_true; /* The channels that take a forward goto: those whose predicate is true, or false. */
-    bool has_low_mach;   /* Without accumulator write, mach gives the low half of the product. */
-    bool has_rotate;     /* rol and ror. */
-    bool has_byte_src1;  /* Otherwise only the first source can be a byte. */
-    bool needs_even_writes;   /* A destination's channels divide evenly between its registers, or owords. */
+    bool has_math_macros;   /* madm, invm and rsqtm. */
+    bool has_align16;       /* Three-source instructions use it, and lrp exists. Otherwise they are Align1. */
+    bool goto_takes_true;   /* Otherwise the channels whose predicate is false take a forward goto. */
+    bool has_low_mach;      /* Without accumulator write, mach gives the low half of the product. */
+    bool has_rotate;        /* rol and ror. */
+    bool has_byte_src1;     /* Otherwise only the first source can be a byte. */
+    bool needs_even_writes; /* A destination's channels divide evenly between its registers, or owords. */
     bool needs_nop_after_pow; /* See gen_validate_pair. */
     bool needs_flags_read;    /* A flag that was written must be read before the thread ends. */
     bool needs_call_switch;   /* A thread switch after a call and at its target: Skylake workaround 0242. */
     bool has_csel;
-    bool fdiv_loses_denormals; /* math.fdiv gives zero for a denormal divisor. */
-    bool min_max_signals;      /* While denormals are kept, sel with a condition picks a signalling NaN. */
+    bool has_no_preempt;     /* The thread control of that name. */
+    bool has_vxh_conditions; /* A conditional modifier goes with a source that has an address for each row. */
+    bool has_wide_subslice_ids; /* sr0.0 has three bits for them, and so the EU's id lies lower. */
+    uint8_t call_source_width;  /* Of the region that a call's null source must have. Zero for no region. */
+    bool fdiv_loses_denormals;  /* math.fdiv gives zero for a denormal divisor. */
+    bool min_max_signals;       /* While denormals are kept, sel with a condition picks a signalling NaN. */
 
     /* Messages. */
     bool has_split_send;
     bool has_send_overlap; /* A response may overwrite its own payload. */
     bool has_a64_simd16;
     bool has_float_atomics, has_int64_atomics;
-    bool has_sample_lz;         /* And ld_lz. Without them, the parameters of ld are u, level, v, r. */
-    bool needs_data_headers;    /* On typed messages, and on 32-bit stateless ones. */
-    bool has_local_fence;       /* Local memory is outside L3, and needs a fence of its own. */
-    bool has_stateless_bytes;   /* Byte scattered messages take 32-bit stateless addresses. */
+    bool has_sample_lz;       /* And ld_lz. Without them, the parameters of ld are u, level, v, r. */
+    bool needs_data_headers;  /* On typed messages, and on 32-bit stateless ones. */
+    bool has_local_fence;     /* Local memory is outside L3, and needs a fence of its own. */
+    bool has_stateless_bytes; /* Byte scattered messages take 32-bit stateless addresses. */
+    bool has_local_blocks;    /* Oword block messages reach local memory. */
+    bool needs_fence_commit;
+    bool has_urb_release;       /* The message that ends a thread has a bit that keeps its URB entry. */
     bool has_block_bounds;      /* Oword block messages keep within their surface. */
     bool has_bindless_samplers; /* A bit of the sampler's header, in which r0 has other data, selects them. */
     bool needs_sampler_header;  /* On every message to the sampler, when preemption is on. */
@@ -71,8 +100,7 @@ struct gen_device {
     bool has_row_layouts;   /* A 1D array lies as a 2D one does, and the slices of a 3D image have no pitch of
                                their own. */
     bool needs_early_stall; /* Before a PIPE_CONTROL that writes, not just in it: Skylake workaround 0673. */
-    bool
-        needs_stall_partner; /* A PIPE_CONTROL that stalls must also flush, write, or stall the scoreboard. */
+    bool needs_stall_partner;     /* A PIPE_CONTROL that stalls must flush, write or stall the scoreboard. */
     bool needs_scoreboard_stall;  /* Before the state cache is invalidated. */
     bool needs_l3_flush;          /* Before L3 is divided. */
     bool needs_null_colour_state; /* Before the GPGPU pipeline is selected. */
@@ -80,13 +108,16 @@ struct gen_device {
     bool blends_missing_alpha;    /* With the border's, for some formats, unless the swizzle makes it one. */
     bool discards_taps;           /* Of a filter, unless GEN_SURFACE_KEEP_ALL_TAPS is set. */
     bool has_thread_preemption_bit; /* GEN_INTERFACE_NO_THREAD_PREEMPTION. */
-    bool may_prefetch_state;     /* Otherwise an interface descriptor counts no surfaces and no samplers. */
-    bool has_l3_queue;           /* GEN_REG_L3_QUEUE must change around kernels that fence images. */
-    uint16_t select_gpgpu;       /* The low half of PIPELINE_SELECT. */
-    bool has_linear_local_sizes; /* See gen_local_size_code. */
-    uint8_t base_address_dwords; /* The length of STATE_BASE_ADDRESS. */
-    uint8_t cached_mocs;         /* The policy that uses every cache, for the MOCS fields. */
-    uint8_t l3_ways;             /* That GEN_REG_L3_CONTROL may share out. */
+    bool may_prefetch_state;      /* Otherwise an interface descriptor counts no surfaces and no samplers. */
+    bool has_preemption;          /* i915 interrupts a batch for another. */
+    bool has_mocs_table;          /* A MOCS field is an index into i915's table, and not the policy itself. */
+    bool has_wide_binding_tables; /* GEN_GT_WIDE_BINDING_TABLES. */
+    bool has_l3_queue;            /* GEN_REG_L3_QUEUE must change around kernels that fence images. */
+    uint16_t select_gpgpu;        /* The low half of PIPELINE_SELECT. */
+    bool has_linear_local_sizes;  /* See gen_local_size_code. */
+    uint8_t base_address_dwords;  /* The length of STATE_BASE_ADDRESS. */
+    uint8_t cached_mocs;          /* The policy that uses every cache, for the MOCS fields. */
+    uint8_t l3_ways;              /* That GEN_REG_L3_CONTROL may share out. */
     uint32_t l3_with_local_memory, l3_without_local_memory; /* For GEN_REG_L3_CONTROL. */
     struct gen_setting preemption, arbitration, coherency;  /* What every context starts by setting. */
     struct gen_setting command_preemption; /* In place of `preemption`: a walker is never interrupted. */

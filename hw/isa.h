@@ -1,10 +1,11 @@
 /* A Gen instruction in decoded form: what the encoder takes and the decoder gives. */
 #pragma once
 
-#include "hw/isa/opcodes.h"
+#include "hw/opcodes.h"
 #include "support/text.h"
 
 enum { GEN_GRF_BYTES = 32, GEN_GRF_COUNT = 128, GEN_INST_BYTES = 16, GEN_COMPACT_BYTES = 8 };
+enum { GEN_GRF_DWORDS = GEN_GRF_BYTES / sizeof(uint32_t), GEN_MAX_OPERAND_BYTES = 2 * GEN_GRF_BYTES };
 
 #define GEN_OPCODE_ENUMERATOR(id, ...) GEN_##id,
 enum gen_opcode { GEN_OPCODES(GEN_OPCODE_ENUMERATOR) GEN_OPCODE_COUNT };

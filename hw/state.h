@@ -8,6 +8,7 @@
 enum {
     GEN_INTERFACE_DWORDS = 8,
     GEN_INTERFACE_ALIGNMENT = 64,
+    GEN_KERNEL_ALIGNMENT = 64,
     GEN_INTERFACE_KERNEL = GEN_ADDRESS(0, 47, 6), /* From the instruction base. */
     GEN_INTERFACE_ALTERNATE_FLOAT = GEN_BIT(2, 16),
     GEN_INTERFACE_SINGLE_FLOW = GEN_BIT(2, 18),
@@ -54,6 +55,15 @@ enum {
     GEN_SURFACE_ALIGN_4 = 1, /* For both alignments; zero is reserved. */
 };
 
+/* The limits of a surface. */
+enum {
+    GEN_MAX_SURFACE_SIDE = 1 << 14,
+    GEN_MAX_SURFACE_LAYERS = 1 << 11,
+    GEN_MAX_SURFACE_PITCH = 1 << 18,
+    GEN_LAYER_PITCH_UNIT = 4,
+    GEN_MAX_TYPED_ELEMENTS = 1 << 27, /* Of a buffer with a format. */
+};
+
 /* What a read gives for red (0) to alpha (3): enum gen_swizzle. */
 #define GEN_SURFACE_SWIZZLE(channel) GEN_FIELD(7, 27 - 3 * (channel), 25 - 3 * (channel))
 
@@ -74,7 +84,7 @@ enum gen_surface_type {
     GEN_SURFACE_NULL = 7,
 };
 
-/* A buffer spreads the index of its last element over the three sizes. The elements of a raw buffer are
+/* A buffer splits the index of its last element over the three sizes. The elements of a raw buffer are
  * bytes, and their number is a multiple of 4. */
 enum { GEN_BUFFER_X_BITS = 7, GEN_BUFFER_Y_BITS = 14 };
 

@@ -260,7 +260,10 @@ static void get_align1_ternary(struct decoder *d)
 
 static void get_ternary(struct decoder *d)
 {
-    (d->device->has_align16 ? get_align16_ternary : get_align1_ternary)(d);
+    if (d->device->has_align16)
+        get_align16_ternary(d);
+    else
+        get_align1_ternary(d);
 }
 
 static void get_branch(struct decoder *d)
@@ -352,7 +355,10 @@ static void get_controls(struct decoder *d)
     inst->no_mask = get(word, common_fields.no_mask);
     if (form == GEN_FORM_BASIC || form == GEN_FORM_TERNARY) {
         inst->acc_write = get(word, common_fields.acc_write);
-        *(inst->op == GEN_MATH ? &inst->math : &inst->cond) = get(word, common_fields.function);
+        if (inst->op == GEN_MATH)
+            inst->math = get(word, common_fields.function);
+        else
+            inst->cond = get(word, common_fields.function);
     }
     inst->branch_control = has_property(inst, GEN_OP_BRANCH_CTRL) && get(word, common_fields.acc_write);
     inst->flag = uses_flag(inst) ? get(word, common_fields.flag) : 0;

@@ -229,10 +229,10 @@ static void put_jump(struct encoder *e)
         put_source(e, 0, &ip_source);
     } else { /* The return address and the channel mask are a pair of dwords. */
         put_destination(e, is_call(inst) ? &inst->dst : &null_operand);
-        if (!is_call(inst) || e->device->generation == 9)
-            put_region(e, 0, 2, 2, 1);
-        else if (e->device->generation > 9)
-            put_region(e, 0, 2, 4, 1);
+
+        unsigned width = is_call(inst) ? e->device->call_source_width : 2;
+        if (width)
+            put_region(e, 0, 2, width, 1);
     }
 
     if (inst->op == GEN_RET) {

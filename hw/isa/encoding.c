@@ -27,7 +27,8 @@ static const struct encoding gen11 = {
 
 const struct encoding *gen_encoding_of(const struct gen_device *device)
 {
-    static const struct encoding *const by_generation[] = {[8] = &gen8, [9] = &gen8, [11] = &gen11};
+    static const struct encoding *const encodings[] = {
+        [GEN_ENCODING_GEN8] = &gen8, [GEN_ENCODING_GEN11] = &gen11};
 
-    return by_generation[device->generation];
+    return encodings[device->encoding];
 }

@@ -2,10 +2,10 @@
 #include "hw/isa/type_mixes.h"
 
 enum {
-    GEN8 = 1,
-    GEN9_CORE = 2,
-    GEN9_ATOM = 4,
-    GEN11 = 8,
+    GEN8 = 1 << GEN_EVIDENCE_GEN8,
+    GEN9_CORE = 1 << GEN_EVIDENCE_GEN9_CORE,
+    GEN9_ATOM = 1 << GEN_EVIDENCE_GEN9_ATOM,
+    GEN11 = 1 << GEN_EVIDENCE_GEN11,
     GEN9 = GEN9_CORE | GEN9_ATOM,
     WIDE = GEN8 | GEN9_CORE, /* Those with no rules of their own for 64-bit operands. */
     BEFORE_GEN11 = GEN8 | GEN9,
@@ -61,7 +61,5 @@ const struct gen_type_mix *gen_type_mixes(enum gen_opcode op)
 
 bool gen_has_type_mix(const struct gen_device *device, const struct gen_type_mix *mix)
 {
-    if (device->generation == 9)
-        return mix->chips & (device->has_strict_qwords ? GEN9_ATOM : GEN9_CORE);
-    return mix->chips & (device->generation == 8 ? GEN8 : GEN11);
+    return mix->chips & 1 << device->evidence;
 }

@@ -251,7 +251,7 @@ const char *gen_validate(const struct gen_device *device, const struct gen_inst 
         return NULL;
     }
     REQUIRE_RULES(control_rules(inst));
-    REQUIRE(inst->thread_control != GEN_THREAD_NO_PREEMPT || device->generation >= 11,
+    REQUIRE(inst->thread_control != GEN_THREAD_NO_PREEMPT || device->has_no_preempt,
             "this chip cannot hold off preemption");
     if (is_send(inst))
         return gen_send_rules(device, inst);

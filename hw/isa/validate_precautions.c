@@ -47,10 +47,10 @@ static bool shows_wrapped_negation(const struct gen_inst *inst, const struct gen
 static const char *source_precautions(const struct gen_device *device, const struct gen_inst *inst,
                                       const struct gen_operand *src)
 {
-    REQUIRE(src->vstride != GEN_VXH || !inst->cond || device->generation < 11,
+    REQUIRE(src->vstride != GEN_VXH || !inst->cond || device->has_vxh_conditions,
             "on this chip a source with an address for each row allows no conditional modifier");
     REQUIRE(device->has_mixed_float || form_of(inst) != GEN_FORM_TERNARY || src->type != GEN_HF ||
-                !is_scalar(src) || device->generation >= 11,
+                !is_scalar(src) || !device->has_align16,
             "on this chip a three-source instruction cannot replicate a half");
     REQUIRE(!shows_wrapped_negation(inst, src),
             "a negated integer is only moved, chosen or added, at its own width");

@@ -10,7 +10,7 @@ static bool is_stride(unsigned stride, unsigned max)
 
 static const char *extent_rules(const struct gen_operand *operand, unsigned last_byte)
 {
-    REQUIRE(last_byte < 2 * GEN_GRF_BYTES, "an operand cannot span more than two registers");
+    REQUIRE(last_byte < GEN_MAX_OPERAND_BYTES, "an operand cannot span more than two registers");
     REQUIRE(operand->nr + last_byte / GEN_GRF_BYTES < GEN_GRF_COUNT,
             "an operand runs past the last register");
     return NULL;

@@ -132,7 +132,7 @@ const char *gen_type_rules(const struct alu_inst *alu)
 
     REQUIRE(has_signature(alu), "this opcode does not take this combination of types");
     /* IGC scatters one qword with 16 channels. */
-    REQUIRE(inst->exec_size * MAX(element_size(&inst->dst), alu->type_size) <= 2 * GEN_GRF_BYTES ||
+    REQUIRE(inst->exec_size * MAX(element_size(&inst->dst), alu->type_size) <= GEN_MAX_OPERAND_BYTES ||
                 (inst->op == GEN_SMOV && is_scalar(inst->src)),
             "the execution size times the widest type cannot exceed two registers");
     REQUIRE(inst->op != GEN_MAC || !(alu->source_types & DWORDS), "mac multiplies no dwords");

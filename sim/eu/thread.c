@@ -12,8 +12,8 @@ enum {
     STATE_THREAD = GEN_FIELD(0, 2, 0),
     STATE_EU = GEN_FIELD(0, 11, 8),
     STATE_SUBSLICE = GEN_FIELD(0, 13, 12),
-    STATE_GEN11_EU = GEN_FIELD(0, 7, 4),
-    STATE_GEN11_SUBSLICE = GEN_FIELD(0, 10, 8),
+    STATE_WIDE_EU = GEN_FIELD(0, 7, 4),
+    STATE_WIDE_SUBSLICE = GEN_FIELD(0, 10, 8),
     STATE_SLICE = GEN_FIELD(0, 15, 14),
     STATE_DISPATCH_MASK = 2,
     STATE_VECTOR_MASK = 3,
@@ -24,13 +24,13 @@ struct eu_thread *eu_new_thread(const struct eu_kernel *kernel, unsigned slot)
     const struct gen_device *device = sim_options()->device;
     struct eu_thread *thread = sim_alloc(sizeof(*thread) + kernel->meeting_points * sizeof(*thread->parked));
     unsigned eu = slot / device->threads_per_eu, subslice = eu / device->eus_per_subslice;
-    bool is_gen11 = device->generation >= 11;
+    bool is_wide = device->has_wide_subslice_ids;
 
     thread->kernel = kernel;
     thread->slot = slot;
     gen_set(thread->state, STATE_THREAD, slot % device->threads_per_eu);
-    gen_set(thread->state, is_gen11 ? STATE_GEN11_EU : STATE_EU, eu % device->eus_per_subslice);
-    gen_set(thread->state, is_gen11 ? STATE_GEN11_SUBSLICE : STATE_SUBSLICE,
+    gen_set(thread->state, is_wide ? STATE_WIDE_EU : STATE_EU, eu % device->eus_per_subslice);
+    gen_set(thread->state, is_wide ? STATE_WIDE_SUBSLICE : STATE_SUBSLICE,
             subslice % device->subslices_per_slice);
     gen_set(thread->state, STATE_SLICE, subslice / device->subslices_per_slice);
     return thread;

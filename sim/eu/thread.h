@@ -5,7 +5,7 @@
 #include "sim/host.h"
 
 enum {
-    EU_MAX_LANES = 32,
+    EU_MAX_LANES = GEN_WIDEST_SIMD,
     EU_VECTOR_LANES = 16, /* The most that a vector step handles. */
     EU_TEMPORARIES = 4,
     EU_MACRO_REGISTERS = GEN_MME7 - GEN_MME0 + 1,
@@ -48,7 +48,7 @@ struct eu_thread {
     unsigned slot;             /* Its place on the chip. */
     unsigned index;            /* In its group. */
     uint64_t scratch_offset;
-    uint32_t first_r0[GEN_GRF_BYTES / sizeof(uint32_t)];
+    uint32_t first_r0[GEN_GRF_DWORDS];
 
     uint32_t parked[]; /* The channels that wait at each of the kernel's meeting points. */
 };

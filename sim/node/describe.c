@@ -75,7 +75,7 @@ static int parameter_value(const struct gen_device *device, int parameter)
         return device->timestamp_hz;
     case I915_PARAM_HAS_SCHEDULER:
         return I915_SCHEDULER_CAP_ENABLED | I915_SCHEDULER_CAP_PRIORITY |
-               (device->generation >= 9 ? I915_SCHEDULER_CAP_PREEMPTION : 0);
+               (device->has_preemption ? I915_SCHEDULER_CAP_PREEMPTION : 0);
     case I915_PARAM_MMAP_GTT_VERSION:
         return MMAP_OFFSET_VERSION;
     case I915_PARAM_NUM_FENCES_AVAIL:

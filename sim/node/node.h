@@ -222,7 +222,7 @@ void sync_attach_fences(const struct node_file *file, const struct drm_i915_gem_
 
 /* The chip is said to have one engine of each class below this. */
 enum { ENGINE_CLASSES = I915_ENGINE_CLASS_VIDEO_ENHANCE + 1 };
-enum { PCI_VENDOR_INTEL = 0x8086, PCI_REVISION = 6 };
+enum { PCI_REVISION = 6 };
 uint16_t describe_pci_id(void);
 int describe_capability(struct node_file *file, struct drm_get_cap *args);
 int describe_aperture(struct node_file *file, struct drm_i915_gem_get_aperture *args);

@@ -72,7 +72,7 @@ int identity_attribute(const struct sysfs_path *path)
     if (!path->minor)
         return -1;
     if (strcmp(path->rest, "/device/vendor") == 0)
-        return is_foreign_path(path) ? PCI_VENDOR_AMD : PCI_VENDOR_INTEL;
+        return is_foreign_path(path) ? PCI_VENDOR_AMD : GEN_VENDOR_ID;
     if (is_foreign_path(path))
         return -1;
     if (strcmp(path->rest, "/device/revision") == 0)
@@ -115,7 +115,7 @@ static drmDevicePtr new_device(uint32_t flags, bool is_foreign)
         whole->nodes[type] = whole->paths[type];
     whole->bus.bus = pci_bus(is_foreign);
     whole->bus.dev = PCI_SLOT;
-    whole->chip.vendor_id = is_foreign ? PCI_VENDOR_AMD : PCI_VENDOR_INTEL;
+    whole->chip.vendor_id = is_foreign ? PCI_VENDOR_AMD : GEN_VENDOR_ID;
     whole->chip.device_id = is_foreign ? 0 : describe_pci_id();
     whole->chip.revision_id = flags & DRM_DEVICE_GET_PCI_REVISION ? PCI_REVISION : UINT8_MAX;
     whole->device = (drmDevice){

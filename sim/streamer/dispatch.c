@@ -11,7 +11,6 @@
 enum {
     WORTH_SHARING_NS = 200000, /* A shorter dispatch would end before other cores joined it. */
     STUCK_NS = 100000000,      /* A group this slow may be waiting for one that has not started. */
-    BARRIER_IDS = 16,
     LOG2_LONGEST_TURN = 10,
 };
 
@@ -47,7 +46,7 @@ static struct worker *new_worker(struct crew *crew)
     worker->index = crew->size++;
     worker->group.dispatch = d;
     worker->group.threads = worker->threads;
-    worker->group.barrier_id = worker->index % BARRIER_IDS;
+    worker->group.barrier_id = worker->index % GEN_BARRIERS_PER_SUBSLICE;
     worker->group.local_memory = sim_alloc(d->local_memory_bytes);
     return worker;
 }

@@ -65,12 +65,12 @@ static void check_select(struct errata *errata, const uint32_t *command)
             "PIPELINE_SELECT needs all caches flushed, and then invalidated");
 }
 
-/* From Gen9 on, a MOCS field is an index into i915's table, which has only three entries on every chip. */
+/* i915's table of policies has only three entries on every chip. */
 static bool is_defined_mocs(unsigned mocs)
 {
     enum { LAST_ENTRY = 2 };
 
-    return sim_options()->device->generation < 9 || (mocs % 2 == 0 && mocs / 2 <= LAST_ENTRY);
+    return !sim_options()->device->has_mocs_table || (mocs % 2 == 0 && mocs / 2 <= LAST_ENTRY);
 }
 
 static void check_bases(struct errata *errata, const uint32_t *command)
@@ -247,7 +247,7 @@ static void check_layers(const uint32_t *state)
 {
     unsigned type = gen_get(state, GEN_SURFACE_TYPE);
     unsigned tiling = gen_get(state, GEN_SURFACE_TILING);
-    unsigned layer_rows = gen_get(state, GEN_SURFACE_LAYER_PITCH) * 4;
+    unsigned layer_rows = gen_get(state, GEN_SURFACE_LAYER_PITCH) * GEN_LAYER_PITCH_UNIT;
 
     if (type != GEN_SURFACE_3D) {
         require(gen_get(state, GEN_SURFACE_IS_ARRAY) || !gen_get(state, GEN_SURFACE_LAST_Z), DRIVER_BEIGNET,
@@ -262,7 +262,6 @@ static void check_layers(const uint32_t *state)
 
 void errata_check_surface(const uint32_t *state)
 {
-    enum { MAX_TYPED_ELEMENTS = 1 << 27 };
     unsigned type = gen_get(state, GEN_SURFACE_TYPE);
     unsigned format = gen_get(state, GEN_SURFACE_FORMAT);
     bool may_blend_alpha =
@@ -270,7 +269,7 @@ void errata_check_surface(const uint32_t *state)
 
     state_log("surface", state, GEN_SURFACE_DWORDS);
     if (type == GEN_SURFACE_BUFFER && format != GEN_FORMAT_RAW)
-        require(gen_buffer_elements(state) <= MAX_TYPED_ELEMENTS, DRIVER_SHIPPED,
+        require(gen_buffer_elements(state) <= GEN_MAX_TYPED_ELEMENTS, DRIVER_SHIPPED,
                 "a buffer with a format cannot have more than 2^27 elements");
     if (type > GEN_SURFACE_3D)
         return;

@@ -23,7 +23,7 @@ static uint64_t groups_in_wave(const struct dispatch *dispatch)
 
 enum batch_outcome run_within_limits(const struct dispatch *dispatch, const struct batch *batch)
 {
-    bool can_preempt = sim_options()->device->generation > 8;
+    bool can_preempt = sim_options()->device->has_preemption;
     uint64_t loop_ns = sim_options()->loop_ns, wave = groups_in_wave(dispatch);
     uint64_t max_iterations = (can_preempt ? PREEMPT_TIMEOUT : HEARTBEAT_TIMEOUT) / loop_ns;
     uint64_t deadline = batch->submit_time + (can_preempt ? REQUEST_TIMEOUT : HEARTBEAT_TIMEOUT);

@@ -16,7 +16,7 @@ static uint32_t *find_register(const struct streamer *s, uint32_t offset)
         command_require_idle(s, true);
         return &state->l3_control;
     }
-    if (offset == GEN_REG_L3_QUEUE && device->generation <= 9)
+    if (offset == GEN_REG_L3_QUEUE && device->has_l3_queue)
         return &state->l3_queue;
     if (offset == device->preemption.offset)
         return &state->preemption;

@@ -39,7 +39,7 @@ static void read_groups(struct dispatch *d, const uint32_t *walker)
 static void read_threads(struct dispatch *d, const uint32_t *walker, const uint32_t *descriptor)
 {
     const struct gen_device *device = sim_options()->device;
-    unsigned width = 8 << gen_get(walker, GEN_WALKER_SIMD);
+    unsigned width = GEN_NARROWEST_SIMD << gen_get(walker, GEN_WALKER_SIMD);
 
     require(width <= EU_MAX_LANES, "its SIMD size is reserved");
     require(!gen_get(walker, GEN_WALKER_LAST_THREAD_Z), "threads along z are not modelled");
@@ -90,7 +90,8 @@ static uint32_t find_binding_table(const struct streamer_state *state, const uin
     enum { WIDE_POINTER_SHIFT = 3 };
     uint32_t pointer = gen_get(descriptor, GEN_INTERFACE_BINDING_TABLE);
 
-    if (sim_options()->device->generation >= 11 && gen_unpack(GEN_GT_WIDE_BINDING_TABLES, state->gt_mode))
+    if (sim_options()->device->has_wide_binding_tables &&
+        gen_unpack(GEN_GT_WIDE_BINDING_TABLES, state->gt_mode))
         pointer <<= WIDE_POINTER_SHIFT;
     if (!state->binding_table_pool.is_set)
         return pointer;

@@ -2,8 +2,10 @@
 
 #include "support/map.h"
 
-struct cache cache_new(struct arena *arena, unsigned sets, unsigned ways)
+struct cache cache_new(struct arena *arena, struct gen_cache_shape shape)
 {
+    unsigned sets = shape.sets, ways = shape.ways;
+
     return (struct cache){sets, ways, arena_array(arena, struct cache_line, sets * ways)};
 }
 

@@ -82,7 +82,7 @@ struct subslice {
     struct timed_group *idle_groups;
     struct port dispatcher, data_port, sampler, responses;
     struct cache texels;
-    struct cache_line code[CODE_CACHE_BYTES / LINE_BYTES];
+    struct cache_line *code; /* Directly mapped. */
 };
 
 struct traffic {
@@ -104,6 +104,9 @@ enum traffic_kind {
 struct chip {
     struct arena arena;
     const struct gen_device *device;
+    struct gen_timing timing;
+    uint32_t code_lines;                    /* In each subslice's cache. */
+    tagged_time result_delays[ENTRY_COUNT]; /* Beyond an instruction's latency. The tag is an enum stall. */
     const struct dispatch *dispatch;
     struct timed_inst *insts;
 

@@ -3,7 +3,6 @@
 #include "hw/messages.h"
 #include "sim/eu/interpret.h"
 #include "sim/eu/operands.h"
-#include "sim/timing/parameters.h"
 
 enum { FLAG_BYTES = 4 };
 
@@ -141,36 +140,59 @@ struct rate {
     unsigned thread_clocks, unit_clocks, latency; /* The clocks are for each pass. */
 };
 
-static struct rate math_rate(enum gen_math function)
+static struct rate math_rate(const struct gen_eu_timing *eu, enum gen_math function)
 {
-    if (gen_math_functions[function].is_integer)
-        return (struct rate){UNIT_FPU1, PASS_CLOCKS, QUOTIENT_PASS_CLOCKS, QUOTIENT_LATENCY};
-    if (gen_math_functions[function].sources == 2)
-        return (struct rate){UNIT_FPU1, MATH_PASS_CLOCKS, POWER_PASS_CLOCKS, POWER_LATENCY};
-    return (struct rate){UNIT_FPU1, MATH_PASS_CLOCKS, MATH_PASS_CLOCKS, MATH_LATENCY};
+    struct rate rate = {.unit = UNIT_FPU1,
+                        .thread_clocks = eu->math_pass,
+                        .unit_clocks = eu->math_pass,
+                        .latency = eu->math_latency};
+
+    if (gen_math_functions[function].is_integer) {
+        rate.thread_clocks = eu->pass;
+        rate.unit_clocks = eu->quotient_pass;
+        rate.latency = eu->quotient_latency;
+    } else if (gen_math_functions[function].sources == 2) {
+        rate.unit_clocks = eu->power_pass;
+        rate.latency = eu->power_latency;
+    }
+    return rate;
 }
 
-static struct rate rate_of(const struct gen_inst *inst)
+static bool is_slow(const struct gen_inst *inst)
 {
+    return has_type(inst, GEN_Q) || has_type(inst, GEN_UQ) || inst->op == GEN_LRP ||
+           (inst->op == GEN_MUL && is_dword(&inst->src[0]) && is_dword(&inst->src[1]));
+}
+
+static struct rate rate_of(const struct gen_eu_timing *eu, const struct gen_inst *inst)
+{
+    struct rate rate = {
+        .unit = UNIT_FPU0, .thread_clocks = eu->pass, .unit_clocks = eu->pass, .latency = eu->alu_latency};
+
     if (inst->op == GEN_MATH)
-        return math_rate(inst->math);
-    if (is_arf(&inst->dst, GEN_ARF_CONTROL))
-        return (struct rate){UNIT_FPU0, CONTROL_CLOCKS, PASS_CLOCKS, ALU_LATENCY};
-    if (has_type(inst, GEN_DF))
-        return (struct rate){UNIT_FPU1, SLOW_PASS_CLOCKS, DOUBLE_PASS_CLOCKS, SLOW_LATENCY};
-    if (has_type(inst, GEN_Q) || has_type(inst, GEN_UQ) || inst->op == GEN_LRP ||
-        (inst->op == GEN_MUL && is_dword(&inst->src[0]) && is_dword(&inst->src[1])))
-        return (struct rate){UNIT_FPU0, SLOW_PASS_CLOCKS, SLOW_PASS_CLOCKS, SLOW_LATENCY};
-    return (struct rate){UNIT_FPU0, PASS_CLOCKS, PASS_CLOCKS, ALU_LATENCY};
+        return math_rate(eu, inst->math);
+    if (is_arf(&inst->dst, GEN_ARF_CONTROL)) {
+        rate.thread_clocks = eu->control;
+    } else if (has_type(inst, GEN_DF)) {
+        rate.unit = UNIT_FPU1;
+        rate.thread_clocks = eu->slow_pass;
+        rate.unit_clocks = eu->double_pass;
+        rate.latency = eu->slow_latency;
+    } else if (is_slow(inst)) {
+        rate.thread_clocks = rate.unit_clocks = eu->slow_pass;
+        rate.latency = eu->slow_latency;
+    }
+    return rate;
 }
 
-static void price_arithmetic(struct cost *cost, const struct gen_inst *inst, const uint16_t *a0)
+static void price_arithmetic(struct cost *cost, const struct gen_eu_timing *eu, const struct gen_inst *inst,
+                             const uint16_t *a0)
 {
-    struct rate rate = rate_of(inst);
+    struct rate rate = rate_of(eu, inst);
     unsigned passes = passes_of(inst);
 
     cost->unit = rate.unit;
-    cost->conflict_clocks = conflicts_of(inst, passes) * CONFLICT_CLOCKS;
+    cost->conflict_clocks = conflicts_of(inst, passes) * eu->conflict;
     cost->thread_clocks = passes * rate.thread_clocks + cost->conflict_clocks;
     cost->unit_clocks = passes * rate.unit_clocks + cost->conflict_clocks;
     cost->latency = rate.latency;
@@ -187,8 +209,7 @@ static void price_send(struct cost *cost, const struct gen_inst *inst, const uin
     unsigned second = form_of(inst) == GEN_FORM_SPLIT_SEND ? gen_unpack(GEN_EX_DESC_LENGTH, extended) : 0;
 
     cost->unit = UNIT_SEND;
-    cost->thread_clocks = SEND_CLOCKS;
-    cost->unit_clocks = div_round_up(first + second, BUS_REGISTERS);
+    cost->unit_clocks = div_round_up(first + second, GEN_BUS_REGISTERS);
     cost->is_dynamic = inst->desc_in_a0 || inst->ex_desc_in_a0;
     cost->ends_thread = inst->ex_desc & GEN_EX_DESC_EOT;
     cost->checks_writes = true;
@@ -203,18 +224,20 @@ static void price_send(struct cost *cost, const struct gen_inst *inst, const uin
         add_entries(&cost->writes, inst->dst.nr, cost->response_registers, GEN_GRF_COUNT);
 }
 
-struct cost cost_of(const struct gen_inst *inst, const uint16_t a0[ADDRESS_REGISTERS])
+struct cost cost_of(const struct gen_eu_timing *eu, const struct gen_inst *inst,
+                    const uint16_t a0[ADDRESS_REGISTERS])
 {
     struct cost cost = {.is_wait = inst->op == GEN_WAIT};
 
     if (is_send(inst)) {
+        cost.thread_clocks = eu->send;
         price_send(&cost, inst, a0);
     } else if (is_branch(inst) || cost.is_wait || inst->op == GEN_NOP) {
         cost.unit = UNIT_BRANCH;
-        cost.thread_clocks = is_branch(inst) ? BRANCH_CLOCKS : PASS_CLOCKS;
-        cost.unit_clocks = PASS_CLOCKS;
+        cost.thread_clocks = is_branch(inst) ? eu->branch : eu->pass;
+        cost.unit_clocks = eu->pass;
     } else {
-        price_arithmetic(&cost, inst, a0);
+        price_arithmetic(&cost, eu, inst, a0);
     }
     if (inst->pred)
         add_flag(&cost.reads, inst);

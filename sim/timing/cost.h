@@ -34,4 +34,5 @@ struct cost {
 };
 
 /* `a0` settles indirect operands and descriptors. No number of clocks depends on it but a send's. */
-struct cost cost_of(const struct gen_inst *inst, const uint16_t a0[ADDRESS_REGISTERS]);
+struct cost cost_of(const struct gen_eu_timing *eu, const struct gen_inst *inst,
+                    const uint16_t a0[ADDRESS_REGISTERS]);

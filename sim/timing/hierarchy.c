@@ -1,14 +1,17 @@
 /* A line queues at every port on its way at once, and is done when the slowest is. */
 #include "sim/timing/hierarchy.h"
 
-enum { PAGE_LINES = 4096 / LINE_BYTES };
+#include "hw/commands.h"
 
-struct hierarchy hierarchy_new(struct arena *arena, bool has_local_memory)
+enum { PAGE_LINES = GEN_PAGE_BYTES / GEN_CACHE_LINE_BYTES };
+
+struct hierarchy hierarchy_new(struct arena *arena, const struct gen_timing *timing, bool has_local_memory)
 {
     return (struct hierarchy){
         .arena = arena,
-        .l3 = cache_new(arena, L3_SETS, has_local_memory ? L3_WAYS_BESIDE_LOCAL : L3_WAYS),
-        .llc = cache_new(arena, LLC_SETS, LLC_WAYS),
+        .timing = timing,
+        .l3 = cache_new(arena, has_local_memory ? timing->caches.l3_beside_local : timing->caches.l3),
+        .llc = cache_new(arena, timing->caches.llc),
     };
 }
 
@@ -31,27 +34,28 @@ uint32_t hierarchy_line_number(struct hierarchy *hierarchy, uint64_t line)
 
 static uint64_t cross_to_dram(struct hierarchy *hierarchy, uint64_t now, struct passage *passage)
 {
-    uint64_t done_at = port_take(&hierarchy->dram_port, now, DRAM_LINE);
+    uint64_t done_at = port_take(&hierarchy->dram_port, now, hierarchy->timing->line.dram);
+    unsigned queue_clocks = hierarchy->timing->latency.miss_queue;
 
     hierarchy->dram_lines++;
-    if (done_at > passage->accepted_at + MISS_QUEUE_CLOCKS)
-        passage->accepted_at = done_at - MISS_QUEUE_CLOCKS;
+    if (done_at > passage->accepted_at + queue_clocks)
+        passage->accepted_at = done_at - queue_clocks;
     return done_at;
 }
 
 static uint64_t cross_to_llc(struct hierarchy *hierarchy, uint64_t now)
 {
     hierarchy->llc_lines++;
-    return port_take(&hierarchy->llc_port, now, LLC_LINE);
+    return port_take(&hierarchy->llc_port, now, hierarchy->timing->line.llc);
 }
 
 static uint64_t fill(struct hierarchy *hierarchy, uint32_t number, uint64_t now, struct passage *passage)
 {
-    uint64_t ready_at = cross_to_llc(hierarchy, now) + LLC_LATENCY;
+    uint64_t ready_at = cross_to_llc(hierarchy, now) + hierarchy->timing->latency.llc;
     struct cache_line *line;
 
     if (!cache_find(&hierarchy->llc, number, &line))
-        line->ready_at = cross_to_dram(hierarchy, now, passage) + DRAM_LATENCY;
+        line->ready_at = cross_to_dram(hierarchy, now, passage) + hierarchy->timing->latency.dram;
     return MAX(ready_at, line->ready_at);
 }
 
@@ -70,7 +74,7 @@ static void write_back(struct hierarchy *hierarchy, uint32_t number, uint64_t no
 void hierarchy_access(struct hierarchy *hierarchy, uint32_t number, bool reads, bool writes, uint64_t now,
                       struct passage *passage)
 {
-    uint64_t done_at = port_take(&hierarchy->l3_port, now, L3_LINE);
+    uint64_t done_at = port_take(&hierarchy->l3_port, now, hierarchy->timing->line.l3);
     struct cache_line *line;
 
     hierarchy->l3_lines++;

@@ -6,6 +6,7 @@
 
 struct hierarchy {
     struct arena *arena;
+    const struct gen_timing *timing;
     struct map pages;
     uint64_t last_page, last_page_number;
     struct cache l3, llc;
@@ -19,7 +20,7 @@ struct passage {
     uint64_t done_at;
 };
 
-struct hierarchy hierarchy_new(struct arena *arena, bool has_local_memory);
+struct hierarchy hierarchy_new(struct arena *arena, const struct gen_timing *timing, bool has_local_memory);
 
 /* Pages are numbered in the order of first use, so that no time depends on where a driver put a buffer. */
 uint32_t hierarchy_line_number(struct hierarchy *hierarchy, uint64_t line);

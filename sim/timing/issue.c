@@ -3,27 +3,26 @@
 
 #include "sim/timing/chip.h"
 
-/* One EU affects another only through a barrier or a new thread, and neither acts sooner than this. */
-enum { LOOKAHEAD = MIN((int)BARRIER_LATENCY, (int)DISPATCH_LATENCY) };
-
-static struct cache_line *request_code(struct subslice *subslice, uint32_t number, uint64_t now)
+static struct cache_line *request_code(const struct chip *chip, struct subslice *subslice, uint32_t number,
+                                       uint64_t now)
 {
-    struct cache_line *line = &subslice->code[number % ARRAY_SIZE(subslice->code)];
+    struct cache_line *line = &subslice->code[number % chip->code_lines];
 
     if (line->number != number)
-        *line = (struct cache_line){.number = number, .ready_at = now + L3_LATENCY};
+        *line = (struct cache_line){.number = number, .ready_at = now + chip->timing.latency.l3};
     return line;
 }
 
-static uint64_t fetch(struct timed_thread *thread, uint32_t number)
+static uint64_t fetch(const struct chip *chip, struct timed_thread *thread, uint32_t number)
 {
     struct subslice *subslice = thread->eu->subslice;
-    unsigned requested = number == thread->code_line + 1 ? CODE_PREFETCH_LINES : 1;
+    unsigned depth = chip->timing.caches.code_prefetch_lines;
+    unsigned requested = number == thread->code_line + 1 ? depth : 1;
 
-    for (unsigned ahead = requested; ahead <= CODE_PREFETCH_LINES; ahead++)
-        request_code(subslice, number + ahead, thread->free_at);
+    for (unsigned ahead = requested; ahead <= depth; ahead++)
+        request_code(chip, subslice, number + ahead, thread->free_at);
     thread->code_line = number;
-    return request_code(subslice, number, thread->free_at)->ready_at;
+    return request_code(chip, subslice, number, thread->free_at)->ready_at;
 }
 
 static inline tagged_time latest(tagged_time time, const tagged_time *board, const struct entries *entries)
@@ -42,7 +41,7 @@ static inline void prepare(const struct chip *chip, struct timed_thread *thread)
     tagged_time ready = tagged(thread->free_at, STALL_DEPENDENCY);
 
     if (cost->is_dynamic) {
-        thread->dynamic_cost = cost_of(&inst->gen, state->address);
+        thread->dynamic_cost = cost_of(&chip->timing.eu, &inst->gen, state->address);
         cost = &thread->dynamic_cost;
     }
     thread->cost = cost;
@@ -55,7 +54,7 @@ static inline void prepare(const struct chip *chip, struct timed_thread *thread)
     }
 
     if (next->code_line != thread->code_line) {
-        tagged_time fetched = tagged(fetch(thread, next->code_line), STALL_FETCH);
+        tagged_time fetched = tagged(fetch(chip, thread, next->code_line), STALL_FETCH);
         ready = MAX(ready, fetched);
     }
     if (cost->is_wait)
@@ -102,31 +101,23 @@ static inline bool execute(struct eu_thread *state)
 static inline uint64_t take_unit(struct timed_eu *eu, const struct cost *cost, uint64_t now)
 {
     uint64_t *free_at = eu->unit_free_at;
-    unsigned unit =
-        cost->unit + ((cost->unit == UNIT_FPU0) & (free_at[UNIT_FPU0] > MAX(now, free_at[UNIT_FPU1])));
+    bool is_second_sooner = free_at[UNIT_FPU0] > MAX(now, free_at[UNIT_FPU1]);
+    bool takes_second = (cost->unit == UNIT_FPU0) & is_second_sooner; /* A branch would be unpredictable. */
+    unsigned unit = cost->unit + takes_second;
     uint64_t start = MAX(now, free_at[unit]);
 
     free_at[unit] = start + cost->unit_clocks;
     return start;
 }
 
-static inline tagged_time result_time(unsigned entry, uint64_t time)
+static inline void post_results(const struct chip *chip, struct timed_thread *thread, const struct cost *cost)
 {
-    if (entry < ENTRY_FLAGS)
-        return tagged(time, STALL_DEPENDENCY);
-    if (entry < ENTRY_ACCUMULATORS)
-        return tagged(time + FLAG_DELAY, STALL_FLAG);
-    return tagged(time + (entry == ENTRY_ADDRESS ? ADDRESS_DELAY : ACCUMULATOR_DELAY), STALL_DEPENDENCY);
-}
-
-static inline void post_results(struct timed_thread *thread, const struct cost *cost)
-{
-    uint64_t time = thread->free_at + cost->latency;
+    tagged_time time = tagged(thread->free_at + cost->latency, 0);
 
     for (unsigned i = 0, count = cost->writes.count; i < count; i++) {
         unsigned entry = cost->writes.items[i];
 
-        thread->readable[entry] = thread->writable[entry] = result_time(entry, time);
+        thread->readable[entry] = thread->writable[entry] = time + chip->result_delays[entry];
     }
 }
 
@@ -165,7 +156,7 @@ static inline void issue(struct chip *chip, struct timed_thread *thread, uint64_
     if (cost->unit == UNIT_SEND)
         post_message(chip, thread, now, start);
     else
-        post_results(thread, cost);
+        post_results(chip, thread, cost);
     prepare(chip, thread);
 }
 
@@ -182,8 +173,11 @@ void issue_run_eu(struct chip *chip, struct timed_eu *eu)
     tagged_time ready = earliest_thread(eu);
     uint64_t present = time_of(ready);
 
+    /* One EU affects another only through a barrier or a new thread, and neither acts sooner than this. */
+    uint64_t horizon = present + MIN(chip->timing.latency.barrier, chip->timing.latency.dispatch);
+
     /* Messages leave only at the present, so that the shared functions see them in order of time. */
-    for (; time_of(ready) < present + LOOKAHEAD; ready = earliest_thread(eu)) {
+    for (; time_of(ready) < horizon; ready = earliest_thread(eu)) {
         struct timed_thread *thread = &eu->threads[tag_of(ready)];
 
         if (thread->cost->unit == UNIT_SEND && time_of(ready) > present)

@@ -15,9 +15,10 @@ static void find_lines(struct chip *chip, struct lines *lines)
          range++) {
         uint64_t address = accesses->surface->address + range->offset;
 
-        for (uint64_t line = address / LINE_BYTES; line * LINE_BYTES < address + range->size; line++) {
-            uint32_t number =
-                hierarchy_line_number(&chip->hierarchy, line & low_mask(GEN_ADDRESS_BITS) / LINE_BYTES);
+        for (uint64_t line = address / GEN_CACHE_LINE_BYTES;
+             line * GEN_CACHE_LINE_BYTES < address + range->size; line++) {
+            uint32_t number = hierarchy_line_number(&chip->hierarchy,
+                                                    line & low_mask(GEN_ADDRESS_BITS) / GEN_CACHE_LINE_BYTES);
             unsigned known = lines->count;
 
             while (known && lines->numbers[known - 1] != number)
@@ -40,13 +41,13 @@ static bool holds(const uint64_t *dwords, unsigned count, uint64_t dword)
 static unsigned bank_clocks(const struct accesses *accesses, bool is_atomic)
 {
     enum { REMEMBERED = 16 }; /* A lane each. */
-    uint64_t dwords[LOCAL_BANKS][REMEMBERED];
-    unsigned counts[LOCAL_BANKS] = {0}, most = 0;
+    uint64_t dwords[GEN_LOCAL_BANKS][REMEMBERED];
+    unsigned counts[GEN_LOCAL_BANKS] = {0}, most = 0;
 
     for (const struct byte_range *range = accesses->ranges; range < accesses->ranges + accesses->count;
          range++) {
         for (uint64_t dword = range->offset / 4; dword * 4 < range->offset + range->size; dword++) {
-            unsigned bank = dword % LOCAL_BANKS;
+            unsigned bank = dword % GEN_LOCAL_BANKS;
 
             if (is_atomic || !holds(dwords[bank], MIN(counts[bank], REMEMBERED), dword))
                 dwords[bank][counts[bank]++ % REMEMBERED] = dword;
@@ -58,7 +59,7 @@ static unsigned bank_clocks(const struct accesses *accesses, bool is_atomic)
 
 static unsigned bus_clocks(const struct cost *cost)
 {
-    return div_round_up(MAX(cost->payload_registers, cost->response_registers), BUS_REGISTERS);
+    return div_round_up(MAX(cost->payload_registers, cost->response_registers), GEN_BUS_REGISTERS);
 }
 
 static bool is_atomic(const struct cost *cost)
@@ -92,9 +93,9 @@ static struct reply time_local(const struct chip *chip, struct timed_thread *thr
 {
     unsigned clocks = bank_clocks(&chip->accesses, is_atomic(thread->cost));
     uint64_t accepted_at = port_take(&thread->eu->subslice->data_port, now,
-                                     MAX(clocks, bus_clocks(thread->cost)) * DATA_PORT_LINE);
+                                     MAX(clocks, bus_clocks(thread->cost)) * chip->timing.line.data_port);
 
-    return (struct reply){accepted_at, tagged(accepted_at + LOCAL_LATENCY, STALL_LOCAL)};
+    return (struct reply){accepted_at, tagged(accepted_at + chip->timing.latency.local, STALL_LOCAL)};
 }
 
 static struct reply time_global(struct chip *chip, struct timed_thread *thread, uint64_t now)
@@ -110,10 +111,10 @@ static struct reply time_global(struct chip *chip, struct timed_thread *thread, 
 
     unsigned turns = updates ? bank_clocks(&chip->accesses, true) : 0;
     unsigned clocks = MAX(MAX(lines.count, turns), bus_clocks(thread->cost));
-    port_take(port, now, clocks * DATA_PORT_LINE);
+    port_take(port, now, clocks * chip->timing.line.data_port);
 
     uint64_t accepted_at = port_take(port, passage.accepted_at, 0);
-    uint64_t done_at = MAX(accepted_at, passage.done_at) + L3_LATENCY;
+    uint64_t done_at = MAX(accepted_at, passage.done_at) + chip->timing.latency.l3;
     if (writes)
         thread->writes_done_at = MAX(thread->writes_done_at, done_at);
     return (struct reply){accepted_at, tagged(done_at, STALL_MEMORY)};
@@ -131,10 +132,10 @@ static unsigned read_texels(struct chip *chip, struct subslice *subslice, uint32
 
         hierarchy_access(&chip->hierarchy, number, true, false, now, &fill);
         passage->accepted_at = fill.accepted_at;
-        line->ready_at = fill.done_at + L3_LATENCY;
+        line->ready_at = fill.done_at + chip->timing.latency.l3;
     }
     passage->done_at = MAX(passage->done_at, line->ready_at);
-    return is_hit ? TEXEL_HIT_LINE : TEXEL_MISS_LINE;
+    return is_hit ? chip->timing.line.texel_hit : chip->timing.line.texel_miss;
 }
 
 static struct reply time_sampler(struct chip *chip, const struct timed_thread *thread, uint64_t now)
@@ -148,12 +149,12 @@ static struct reply time_sampler(struct chip *chip, const struct timed_thread *t
     for (unsigned i = 0; i < lines.count; i++)
         work += read_texels(chip, subslice, lines.numbers[i], now, &passage);
 
-    unsigned clocks = MAX(bus_clocks(thread->cost), chip->accesses.bytes / LINE_BYTES);
-    port_take(&subslice->sampler, now, MAX(work, clocks * FILTER_LINE));
+    unsigned clocks = MAX(bus_clocks(thread->cost), chip->accesses.bytes / GEN_CACHE_LINE_BYTES);
+    port_take(&subslice->sampler, now, MAX(work, clocks * chip->timing.line.filter));
 
     uint64_t accepted_at = port_take(&subslice->sampler, passage.accepted_at, 0);
-    return (struct reply){accepted_at,
-                          tagged(MAX(accepted_at, passage.done_at) + SAMPLER_LATENCY, STALL_SAMPLER)};
+    return (struct reply){
+        accepted_at, tagged(MAX(accepted_at, passage.done_at) + chip->timing.latency.sampler, STALL_SAMPLER)};
 }
 
 static struct reply time_barrier(struct chip *chip, const struct timed_thread *thread, uint64_t now)
@@ -163,7 +164,7 @@ static struct reply time_barrier(struct chip *chip, const struct timed_thread *t
     for (unsigned i = 0; i < group->thread_count && !group->barrier_arrivals; i++) {
         struct timed_thread *other = chip_thread(chip, group->threads[i]->slot);
 
-        other->notified_at = now + BARRIER_LATENCY;
+        other->notified_at = now + chip->timing.latency.barrier;
         if (other->is_blocked)
             issue_wake(chip, other);
     }
@@ -171,14 +172,14 @@ static struct reply time_barrier(struct chip *chip, const struct timed_thread *t
 }
 
 /* A fence, or a message none of whose lanes reached memory. */
-static struct reply time_empty(const struct timed_thread *thread, uint64_t now)
+static struct reply time_empty(const struct chip *chip, const struct timed_thread *thread, uint64_t now)
 {
     const struct cost *cost = thread->cost;
     bool is_fence =
         cost->function == GEN_SFID_DATA0 && gen_unpack(GEN_DATA_TYPE, cost->descriptor) == GEN_DATA0_FENCE;
     uint64_t accepted_at =
-        port_take(&thread->eu->subslice->data_port, now, bus_clocks(cost) * DATA_PORT_LINE);
-    uint64_t done_at = MAX(accepted_at + L3_LATENCY, is_fence ? thread->writes_done_at : 0);
+        port_take(&thread->eu->subslice->data_port, now, bus_clocks(cost) * chip->timing.line.data_port);
+    uint64_t done_at = MAX(accepted_at + chip->timing.latency.l3, is_fence ? thread->writes_done_at : 0);
 
     return (struct reply){accepted_at, tagged(done_at, STALL_MEMORY)};
 }
@@ -195,12 +196,13 @@ struct reply messages_time(struct chip *chip, struct timed_thread *thread, uint6
     else if (kind == TRAFFIC_LOCAL)
         reply = time_local(chip, thread, now);
     else if (kind == TRAFFIC_OTHER)
-        reply = time_empty(thread, now);
+        reply = time_empty(chip, thread, now);
     else
         reply = time_global(chip, thread, now);
 
-    uint64_t delivered_at = port_take(&thread->eu->subslice->responses, now,
-                                      thread->cost->response_registers * RESPONSE_LINE / BUS_REGISTERS);
+    uint64_t delivered_at =
+        port_take(&thread->eu->subslice->responses, now,
+                  thread->cost->response_registers * chip->timing.line.response / GEN_BUS_REGISTERS);
     reply.ready = MAX(reply.ready, tagged(delivered_at, tag_of(reply.ready)));
 
     chip->traffic[kind].messages++;

@@ -65,9 +65,9 @@ static void print_traffic(const struct chip *chip, struct text *out)
     print_count(out, "bytes", total.bytes);
     print_count(out, "spill_bytes",
                 traffic[TRAFFIC_SCRATCH_READ].bytes + traffic[TRAFFIC_SCRATCH_WRITE].bytes);
-    print_count(out, "l3_bytes", chip->hierarchy.l3_lines * LINE_BYTES);
-    print_count(out, "llc_bytes", chip->hierarchy.llc_lines * LINE_BYTES);
-    print_count(out, "dram_bytes", chip->hierarchy.dram_lines * LINE_BYTES);
+    print_count(out, "l3_bytes", chip->hierarchy.l3_lines * GEN_CACHE_LINE_BYTES);
+    print_count(out, "llc_bytes", chip->hierarchy.llc_lines * GEN_CACHE_LINE_BYTES);
+    print_count(out, "dram_bytes", chip->hierarchy.dram_lines * GEN_CACHE_LINE_BYTES);
 
     text_printf(out, ",\"messages_by_kind\":{");
     for (enum traffic_kind kind = 0; kind < TRAFFIC_KINDS; kind++)

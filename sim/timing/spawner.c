@@ -20,7 +20,7 @@ static unsigned groups_per_subslice(const struct chip *chip)
     const struct dispatch *d = chip->dispatch;
     unsigned limit = d->local_memory_bytes ? chip->device->local_memory_bytes / d->local_memory_bytes : ~0u;
 
-    return d->has_barrier ? MIN(limit, BARRIERS_PER_SUBSLICE) : limit;
+    return d->has_barrier ? MIN(limit, GEN_BARRIERS_PER_SUBSLICE) : limit;
 }
 
 static struct timed_group *new_group(struct chip *chip, unsigned barrier_id)
@@ -30,7 +30,7 @@ static struct timed_group *new_group(struct chip *chip, unsigned barrier_id)
 
     timed->group.dispatch = d;
     timed->group.threads = arena_array(&chip->arena, struct eu_thread *, d->threads);
-    timed->group.barrier_id = barrier_id % BARRIERS_PER_SUBSLICE;
+    timed->group.barrier_id = barrier_id % GEN_BARRIERS_PER_SUBSLICE;
     timed->group.local_memory = arena_alloc(&chip->arena, d->local_memory_bytes);
     timed->previous = chip->groups;
     return chip->groups = timed;
@@ -89,8 +89,8 @@ static struct eu_thread *start_thread(struct chip *chip, struct subslice *subsli
     eu_suspend_rounding(thread->state);
 
     thread->free_at =
-        port_take(&subslice->dispatcher, now, registers * PAYLOAD_REGISTER_CLOCKS * PORT_CLOCK) +
-        DISPATCH_LATENCY;
+        port_take(&subslice->dispatcher, now, registers * chip->timing.eu.payload_register * GEN_PORT_CLOCK) +
+        chip->timing.latency.dispatch;
     chip->insts[0].stalls[STALL_DISPATCH] += thread->free_at - now;
     issue_wake(chip, thread);
     return thread->state;

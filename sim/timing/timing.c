@@ -11,9 +11,19 @@ static void price_kernel(struct chip *chip)
 
     chip->insts = arena_array(&chip->arena, struct timed_inst, kernel->insts.count);
     for (uint32_t i = 0; i < kernel->insts.count; i++) {
-        chip->insts[i].cost = cost_of(&kernel->insts.items[i].gen, unknown_a0);
-        chip->insts[i].code_line = 1 + kernel->insts.items[i].offset / LINE_BYTES;
+        chip->insts[i].cost = cost_of(&chip->timing.eu, &kernel->insts.items[i].gen, unknown_a0);
+        chip->insts[i].code_line = 1 + kernel->insts.items[i].offset / GEN_CACHE_LINE_BYTES;
     }
+}
+
+/* A negative delay wraps, and so does its sum with a time. */
+static tagged_time result_delay(const struct gen_eu_timing *eu, unsigned entry)
+{
+    if (entry < ENTRY_FLAGS)
+        return tagged(0, STALL_DEPENDENCY);
+    if (entry < ENTRY_ACCUMULATORS)
+        return tagged(eu->flag_delay, STALL_FLAG);
+    return tagged(entry == ENTRY_ADDRESS ? eu->address_delay : eu->accumulator_delay, STALL_DEPENDENCY);
 }
 
 static void build_eu(struct chip *chip, unsigned index)
@@ -42,17 +52,21 @@ static void build(struct chip *chip)
     chip->subslices = arena_array(arena, struct subslice, chip->subslice_count);
     chip->eus = arena_array(arena, struct timed_eu, chip->eu_count);
     chip->eu_ready = arena_array(arena, tagged_time, chip->eu_count);
-    chip->hierarchy = hierarchy_new(arena, chip->dispatch->local_memory_bytes);
+    chip->code_lines = chip->timing.caches.code_bytes / GEN_CACHE_LINE_BYTES;
+    chip->hierarchy = hierarchy_new(arena, &chip->timing, chip->dispatch->local_memory_bytes);
 
     for (size_t i = 0; i < chip->subslice_count; i++) {
         struct subslice *subslice = &chip->subslices[i];
 
         subslice->eus = &chip->eus[i * device->eus_per_subslice];
         subslice->free_threads = device->eus_per_subslice * device->threads_per_eu;
-        subslice->texels = cache_new(arena, TEXEL_SETS, TEXEL_WAYS);
+        subslice->texels = cache_new(arena, chip->timing.caches.texels);
+        subslice->code = arena_array(arena, struct cache_line, chip->code_lines);
     }
     for (unsigned i = 0; i < chip->eu_count; i++)
         build_eu(chip, i);
+    for (unsigned entry = 0; entry < ENTRY_COUNT; entry++)
+        chip->result_delays[entry] = result_delay(&chip->timing.eu, entry);
 }
 
 static struct timed_eu *earliest_eu(const struct chip *chip)
@@ -84,6 +98,7 @@ uint64_t timing_run(const struct dispatch *dispatch)
         sim_stop("out of memory");
     chip->arena.out_of_memory = &out_of_memory;
     chip->device = sim_options()->device;
+    chip->timing = *chip->device->timing;
     chip->dispatch = dispatch;
 
     price_kernel(chip);

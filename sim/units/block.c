@@ -12,7 +12,7 @@ struct block {
 
 static void move(const struct message *m, struct block block, bool is_write)
 {
-    unsigned registers = div_round_up(block.dwords, REGISTER_DWORDS), size = block.dwords * sizeof(uint32_t);
+    unsigned registers = div_round_up(block.dwords, GEN_GRF_DWORDS), size = block.dwords * sizeof(uint32_t);
     uint32_t *data = (is_write ? (uint32_t *)m->payload : m->response) + block.first;
     uint32_t wanted = low_mask(MIN(block.dwords, MESSAGE_LANES)) << block.first;
 
@@ -74,7 +74,7 @@ void data_block(struct message *m, bool is_aligned, bool is_write)
     uint32_t offset = gen_get(m->header, GEN_HEADER_OFFSET);
 
     message_require(
-        m, message_field(m, GEN_DESC_SURFACE) != GEN_SURFACE_LOCAL || sim_options()->device->generation >= 11,
+        m, message_field(m, GEN_DESC_SURFACE) != GEN_SURFACE_LOCAL || sim_options()->device->has_local_blocks,
         "moves a block of local memory, which this chip cannot");
     block.address = (uint32_t)(message_base(m) + (is_aligned ? offset * GEN_OWORD_BYTES : offset));
     if (is_aligned)
@@ -93,7 +93,7 @@ void data_a64_block(struct message *m, bool is_write)
 
         message_require(m, size != GEN_BLOCK_1_LOW, "has a reserved size");
         block.first = 0;
-        block.dwords = REGISTER_DWORDS << (size - GEN_BLOCK_1_HIGH);
+        block.dwords = GEN_GRF_DWORDS << (size - GEN_BLOCK_1_HIGH);
     }
     message_require(m, kind == GEN_A64_BLOCK_UNALIGNED ? !is_write : block.address % GEN_OWORD_BYTES == 0,
                     "needs an address that is a multiple of 16");
@@ -108,7 +108,7 @@ void data_scratch(struct message *m)
     struct block block = {
         .surface = surface_find(m->thread, GEN_SURFACE_STATELESS, data_access(is_write)),
         .address = m->thread->scratch_offset + offset,
-        .dwords = registers * REGISTER_DWORDS,
+        .dwords = registers * GEN_GRF_DWORDS,
         .mask = message_field(m, GEN_SCRATCH_DWORD_MASK) ? m->lanes : whole_owords(m->lanes),
     };
 

@@ -28,7 +28,7 @@ static inline struct lanes lanes_of(const struct message *m, unsigned width, boo
         .scale = 1,
         .addresses = m->payload,
         .data = m->payload + address_dwords,
-        .address_registers = address_dwords / REGISTER_DWORDS,
+        .address_registers = address_dwords / GEN_GRF_DWORDS,
     };
 }
 

@@ -83,7 +83,7 @@ static void fence(struct message *m)
                     "is a fence for memory that has none of its own");
     message_require(m, !message_field(m, GEN_FENCE_INVALIDATE) || (device->has_read_only_cache && !index),
                     "is a fence that invalidates a cache which its memory does not have");
-    message_require(m, message_field(m, GEN_FENCE_COMMIT) || device->generation < 11,
+    message_require(m, message_field(m, GEN_FENCE_COMMIT) || !device->needs_fence_commit,
                     "is a fence, which must commit on this chip");
     message_expect(m, 0, message_field(m, GEN_FENCE_COMMIT));
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
@@ -166,8 +166,8 @@ static void end_thread(const struct message *m, enum gen_sfid function)
     struct eu_thread *thread = m->thread;
 
     message_require(m, function == GEN_SFID_SPAWNER, "ends the thread, but does not go to the spawner");
-    /* Gen11 has lost the bit that keeps the URB entry, and Mesa leaves it clear. */
-    bool may_be_bare = sim_options()->device->generation >= 11 && driver_is(DRIVER_MESA);
+    /* Mesa leaves the bit clear where it has no meaning. */
+    bool may_be_bare = !sim_options()->device->has_urb_release && driver_is(DRIVER_MESA);
     unsigned request = message_field(m, GEN_SPAWNER_FUNCTION);
     if (request != GEN_SPAWNER_END_THREAD && (request || !may_be_bare))
         unknown(m);
@@ -222,18 +222,17 @@ static void gather_payload(struct message *m, const struct gen_inst *inst, uint3
     message_require(m, first, "has no payload");
     memcpy(copy, registers_of(m, &inst->src[0], first), first * GEN_GRF_BYTES);
     if (second)
-        memcpy(copy + first * REGISTER_DWORDS, registers_of(m, &inst->src[1], second),
-               second * GEN_GRF_BYTES);
+        memcpy(copy + first * GEN_GRF_DWORDS, registers_of(m, &inst->src[1], second), second * GEN_GRF_BYTES);
     m->header = has_header ? copy : NULL;
-    m->payload = copy + has_header * REGISTER_DWORDS;
+    m->payload = copy + has_header * GEN_GRF_DWORDS;
     m->payload_registers = first + second - has_header;
 }
 
 const struct eu_step *message_send(struct eu_thread *thread, const struct eu_step *step)
 {
     const struct gen_inst *inst = &step->inst->gen;
-    _Alignas(64) uint32_t payload[2 * MAX_PART_REGISTERS * REGISTER_DWORDS];
-    _Alignas(64) uint32_t discarded[MAX_RESPONSE_REGISTERS * REGISTER_DWORDS];
+    _Alignas(64) uint32_t payload[2 * MAX_PART_REGISTERS * GEN_GRF_DWORDS];
+    _Alignas(64) uint32_t discarded[MAX_RESPONSE_REGISTERS * GEN_GRF_DWORDS];
     struct message m = {
         .thread = thread,
         .descriptor = inst->desc_in_a0 ? eu_address_dword(thread, 0) : inst->desc,

@@ -5,7 +5,7 @@
 #include "sim/eu/kernel.h"
 #include "sim/units/group.h"
 
-enum { REGISTER_DWORDS = GEN_GRF_BYTES / sizeof(uint32_t), MESSAGE_LANES = 16, COLOUR_CHANNELS = 4 };
+enum { MESSAGE_LANES = 16, COLOUR_CHANNELS = 4 };
 
 struct message {
     struct eu_thread *thread;

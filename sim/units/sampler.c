@@ -243,16 +243,16 @@ static void answer(struct sampler *s, const struct message_type *type, unsigned 
 {
     const struct message *m = s->message;
     sample_function *function = s->is_linear ? sample_linear : type->function;
-    unsigned count = m->payload_registers * REGISTER_DWORDS / width;
+    unsigned count = m->payload_registers * GEN_GRF_DWORDS / width;
     bool has_halves = message_field(m, GEN_SAMPLER_HALF_RESULTS);
-    unsigned channel_registers = has_halves ? 1 : width / REGISTER_DWORDS;
+    unsigned channel_registers = has_halves ? 1 : width / GEN_GRF_DWORDS;
 
     /* From Gen9 a short response leaves out the last channels, as Mesa has it do. */
     while (sim_options()->device->has_sample_lz && !m->header && channels > 1 &&
            __builtin_popcount(channels) * channel_registers > m->response_registers)
         channels >>= 1;
     message_require(m, count >= 1 && count <= type->count, "has the wrong number of parameters");
-    message_expect(m, count * width / REGISTER_DWORDS, __builtin_popcount(channels) * channel_registers);
+    message_expect(m, count * width / GEN_GRF_DWORDS, __builtin_popcount(channels) * channel_registers);
 
     s->lanes = m->lanes & low_mask(width);
     for (unsigned i = 0; i < count; i++)
@@ -276,7 +276,7 @@ static void load_two_texels(const struct message *m, struct surface *buffer)
 
     message_expect(m, 1, 1);
     fetch(&s, s.lanes, positions, colours);
-    for (unsigned i = 0; i < REGISTER_DWORDS; i++)
+    for (unsigned i = 0; i < GEN_GRF_DWORDS; i++)
         m->response[i] = colours[i % COLOUR_CHANNELS][i / COLOUR_CHANNELS].bits;
 }
 

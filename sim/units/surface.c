@@ -78,7 +78,6 @@ static void check_layout(const struct eu_thread *thread, const struct surface *s
 
 static void read_image(const struct eu_thread *thread, struct surface *surface, const uint32_t *state)
 {
-    enum { LAYER_PITCH_UNIT = 4 };
     bool has_row_layouts = sim_options()->device->has_row_layouts;
 
     require(thread, surface->format, "is raw, but not a buffer");
@@ -86,7 +85,7 @@ static void read_image(const struct eu_thread *thread, struct surface *surface, 
     surface->extent[0] = gen_get(state, GEN_SURFACE_LAST_X) + 1;
     surface->extent[1] = gen_get(state, GEN_SURFACE_LAST_Y) + 1;
     surface->extent[2] = gen_get(state, GEN_SURFACE_LAST_Z) + 1;
-    surface->layer_pitch = gen_get(state, GEN_SURFACE_LAYER_PITCH) * LAYER_PITCH_UNIT;
+    surface->layer_pitch = gen_get(state, GEN_SURFACE_LAYER_PITCH) * GEN_LAYER_PITCH_UNIT;
     surface->is_one_row = surface->type == GEN_SURFACE_1D && !has_row_layouts;
     if (surface->type == GEN_SURFACE_3D && has_row_layouts)
         surface->layer_pitch =

@@ -21,7 +21,7 @@ void transfer_run(const struct message *m, const struct transfer *transfer);
 
 static inline unsigned transfer_address_registers(const struct transfer *transfer)
 {
-    return (transfer->width << transfer->is_a64) / REGISTER_DWORDS;
+    return (transfer->width << transfer->is_a64) / GEN_GRF_DWORDS;
 }
 
 static inline unsigned transfer_plane_bytes(const struct transfer *transfer)

@@ -9,7 +9,9 @@
 #include <sys/wait.h>
 #include <sysexits.h>
 
-enum { REGISTER_DWORDS = 8, SIMD16 = 1 };
+#include "hw/isa.h"
+
+enum { SIMD16 = 1 };
 
 static const char prologue[] = "(W) mov (8|M0) r127.0<1>:ud r0.0<8;8,1>:ud\n"
                                "(W) or (1|M0) cr0.0<1>:ud cr0.0<0;1,0>:ud 0x4c0:uw {Switch}\n"
@@ -157,10 +159,10 @@ void rig_load(struct launch launch)
     uint32_t *interface = rig.memory->interface, *payload = rig.memory->payload;
 
     assemble(launch);
-    for (unsigned lane = 0; lane < 2 * REGISTER_DWORDS; lane++)
+    for (unsigned lane = 0; lane < 2 * GEN_GRF_DWORDS; lane++)
         *payload++ = lane;
-    for (unsigned i = 0; i < launch.threads * REGISTER_DWORDS; i++)
-        *payload++ = i / REGISTER_DWORDS;
+    for (unsigned i = 0; i < launch.threads * GEN_GRF_DWORDS; i++)
+        *payload++ = i / GEN_GRF_DWORDS;
 
     gen_set(interface, GEN_INTERFACE_KERNEL, RIG_OFFSET(code));
     gen_set(interface, GEN_INTERFACE_KERNEL_SETS_DENORMALS, true);

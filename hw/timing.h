@@ -1,0 +1,52 @@
+/* How long a chip takes: what the timing model simulates, and what the compiler schedules for. hw/timing.c
+ * has the numbers and their sources.
+ *
+ * Times are in clocks. A pass is the work on one register: eight 32-bit lanes. A latency counts from when the
+ * thread can issue again. */
+#pragma once
+
+#include "support/util.h"
+
+struct gen_eu_timing {
+    uint8_t pass;
+    uint8_t slow_pass; /* 64-bit types, products of two dwords, and lrp. */
+    uint8_t double_pass, math_pass, power_pass, quotient_pass; /* For these the second FPU is busy. */
+    uint8_t conflict, branch, control, send;
+    uint8_t alu_latency, slow_latency, math_latency, power_latency, quotient_latency;
+    int8_t flag_delay, accumulator_delay, address_delay; /* Beyond the result's latency. */
+    uint8_t payload_register;                            /* To give a new thread each. */
+};
+
+struct gen_cache_shape {
+    uint16_t sets, ways; /* The sets are a power of two. */
+};
+
+struct gen_caches {
+    uint32_t code_bytes; /* In each subslice, as the texels are. */
+    uint8_t code_prefetch_lines;
+    struct gen_cache_shape texels, l3, l3_beside_local, llc;
+};
+
+struct gen_latencies {
+    uint16_t l3, local, dispatch, barrier;
+    uint16_t llc, dram, sampler; /* Beyond that of L3. */
+    uint16_t miss_queue;         /* How much traffic to DRAM may wait. */
+};
+
+/* The time that a line takes through each port, in these parts of a clock. */
+enum { GEN_PORT_CLOCK = 100 };
+
+struct gen_line_times {
+    uint16_t data_port, texel_hit, texel_miss, filter;
+    uint16_t response; /* Into a subslice's registers. */
+    uint16_t l3, llc, dram;
+};
+
+struct gen_timing {
+    struct gen_eu_timing eu;
+    struct gen_caches caches;
+    struct gen_latencies latency;
+    struct gen_line_times line;
+};
+
+extern const struct gen_timing gen8_timing, gen9_core_timing, gen9_atom_timing, gen11_timing;
