@@ -37,7 +37,7 @@ static uint32_t texel_of(uint32_t i)
     return i / 32 * 2 * IMAGE_SIDE + i % 32 * 2;
 }
 
-/* X(name, kernel, second argument, what word i must hold afterwards) */
+/* X(name, kernel, second argument, what dword i must hold afterwards) */
 #define SELF_TESTS(X)                                                                                        \
     X(dispatch, dispatch, NOTHING, i + i / GROUP_SIZE * 1000 + i % GROUP_SIZE)                               \
     X(arithmetic, arithmetic, NOTHING, (i * UINT64_C(0x123456789) >> 20) + i / 2 + 3)                        \
@@ -53,10 +53,10 @@ static uint32_t texel_of(uint32_t i)
     X(sampler_header, image_sample, IMAGE_TO_READ, 2 * texel_of(i) + 1)                                      \
     X(image_write, image_write, IMAGE_TO_WRITE, 0x40000000 + 3 * i)
 
-#define X(name, kernel, extra, word)         \
+#define X(name, kernel, extra, dword)        \
     static uint32_t after_##name(uint32_t i) \
     {                                        \
-        return word;                         \
+        return dword;                        \
     }
 SELF_TESTS(X)
 #undef X
@@ -66,7 +66,7 @@ static const struct test {
     enum extra extra;
     uint32_t (*expected)(uint32_t i);
 } tests[] = {
-#define X(name, kernel, extra, word) {#name, #kernel, extra, after_##name},
+#define X(name, kernel, extra, dword) {#name, #kernel, extra, after_##name},
     SELF_TESTS(X)
 #undef X
 };
@@ -117,20 +117,20 @@ static void tear_down(const struct bench *bench)
     clReleaseContext(bench->context);
 }
 
-static cl_int read_texels(struct bench *bench, uint32_t *words)
+static cl_int read_texels(struct bench *bench, uint32_t *dwords)
 {
     const size_t origin[3] = {0}, region[3] = {IMAGE_SIDE, IMAGE_SIDE, 1};
     cl_int status = clEnqueueReadImage(bench->queue, bench->image, CL_TRUE, origin, region, 0, 0,
                                        bench->texels, 0, NULL, NULL);
 
     for (uint32_t i = 0; i < ITEMS; i++)
-        memcpy(&words[i], &bench->texels[texel_of(i)], sizeof(*words));
+        memcpy(&dwords[i], &bench->texels[texel_of(i)], sizeof(*dwords));
     return status;
 }
 
-static cl_int launch(struct bench *bench, const struct test *test, uint32_t *words)
+static cl_int launch(struct bench *bench, const struct test *test, uint32_t *dwords)
 {
-    const size_t bytes = ITEMS * sizeof(*words), global = ITEMS, local = GROUP_SIZE;
+    const size_t bytes = ITEMS * sizeof(*dwords), global = ITEMS, local = GROUP_SIZE;
     cl_kernel kernel = clCreateKernel(bench->program, test->kernel, NULL);
 
     clSetKernelArg(kernel, 0, sizeof(cl_mem), &bench->buffer);
@@ -138,30 +138,30 @@ static cl_int launch(struct bench *bench, const struct test *test, uint32_t *wor
         clSetKernelArg(kernel, 1, sizeof(cl_mem), test->extra == SQUARES ? &bench->squares : &bench->image);
 
     cl_int status =
-        clEnqueueWriteBuffer(bench->queue, bench->buffer, CL_TRUE, 0, bytes, words, 0, NULL, NULL);
+        clEnqueueWriteBuffer(bench->queue, bench->buffer, CL_TRUE, 0, bytes, dwords, 0, NULL, NULL);
     if (!status)
         status = clEnqueueNDRangeKernel(bench->queue, kernel, 1, NULL, &global, &local, 0, NULL, NULL);
     if (!status && test->extra == IMAGE_TO_WRITE)
-        status = read_texels(bench, words);
+        status = read_texels(bench, dwords);
     else if (!status)
-        status = clEnqueueReadBuffer(bench->queue, bench->buffer, CL_TRUE, 0, bytes, words, 0, NULL, NULL);
+        status = clEnqueueReadBuffer(bench->queue, bench->buffer, CL_TRUE, 0, bytes, dwords, 0, NULL, NULL);
     clReleaseKernel(kernel);
     return status;
 }
 
 static enum verdict run_test(struct bench *bench, const struct test *test)
 {
-    uint32_t words[ITEMS];
+    uint32_t dwords[ITEMS];
 
     for (uint32_t i = 0; i < ITEMS; i++)
-        words[i] = i;
+        dwords[i] = i;
     snprintf(bench->message, MESSAGE_BYTES, "out of memory");
-    if (launch(bench, test, words))
+    if (launch(bench, test, dwords))
         return scheduler_loss(bench->context->scheduler) == LOSS_GUILTY ? FAILED : NOT_RUN;
 
     for (uint32_t i = 0; i < ITEMS; i++) {
-        if (words[i] != test->expected(i)) {
-            snprintf(bench->message, MESSAGE_BYTES, "word %u is %#x, not %#x", i, words[i],
+        if (dwords[i] != test->expected(i)) {
+            snprintf(bench->message, MESSAGE_BYTES, "dword %u is %#x, not %#x", i, dwords[i],
                      test->expected(i));
             return FAILED;
         }

@@ -111,10 +111,10 @@ TEST(host_access_flags_are_enforced_and_inherited)
     cl_mem buffer =
         clCreateBuffer(gpu()->context, CL_MEM_READ_ONLY | CL_MEM_HOST_WRITE_ONLY, 256, NULL, NULL);
     cl_mem part = sub_buffer(buffer, 0, 128, 4, NULL);
-    int word = 0;
+    int dword = 0;
 
-    ck_assert_cl(clEnqueueWriteBuffer(gpu()->queue, part, CL_TRUE, 0, 4, &word, NO_EVENTS));
-    ck_assert_int_eq(clEnqueueReadBuffer(gpu()->queue, part, CL_TRUE, 0, 4, &word, NO_EVENTS),
+    ck_assert_cl(clEnqueueWriteBuffer(gpu()->queue, part, CL_TRUE, 0, 4, &dword, NO_EVENTS));
+    ck_assert_int_eq(clEnqueueReadBuffer(gpu()->queue, part, CL_TRUE, 0, 4, &dword, NO_EVENTS),
                      CL_INVALID_OPERATION);
     assert_not_created(sub_buffer(buffer, CL_MEM_READ_WRITE, 0, 4, &status), CL_INVALID_VALUE);
     assert_not_created(sub_buffer(buffer, 0, 4, 4, &status), CL_MISALIGNED_SUB_BUFFER_OFFSET);
@@ -127,17 +127,17 @@ TEST(a_kernel_sees_a_sub_buffer_of_an_alloc_host_ptr_buffer)
 {
     cl_mem whole = clCreateBuffer(gpu()->context, CL_MEM_ALLOC_HOST_PTR, 1024, NULL, NULL);
     cl_mem part = sub_buffer(whole, 0, 256, 64, NULL);
-    cl_uint *words = map(whole, CL_MAP_WRITE_INVALIDATE_REGION, 0, 1024);
+    cl_uint *dwords = map(whole, CL_MAP_WRITE_INVALIDATE_REGION, 0, 1024);
 
     for (cl_uint i = 0; i < 256; i++)
-        words[i] = i;
-    ck_assert_cl(clEnqueueUnmapMemObject(gpu()->queue, whole, words, NO_EVENTS));
+        dwords[i] = i;
+    ck_assert_cl(clEnqueueUnmapMemObject(gpu()->queue, whole, dwords, NO_EVENTS));
     gpu_launch(step_kernel(part, 1), GPU_RANGE(16));
 
-    words = map(whole, CL_MAP_READ, 0, 1024);
+    dwords = map(whole, CL_MAP_READ, 0, 1024);
     for (cl_uint i = 0; i < 256; i++)
-        ck_assert_uint_eq(words[i], i >= 64 && i < 80 ? i * 3 + 1 : i);
-    ck_assert_cl(clEnqueueUnmapMemObject(gpu()->queue, whole, words, NO_EVENTS));
+        ck_assert_uint_eq(dwords[i], i >= 64 && i < 80 ? i * 3 + 1 : i);
+    ck_assert_cl(clEnqueueUnmapMemObject(gpu()->queue, whole, dwords, NO_EVENTS));
     ck_assert_cl(clReleaseMemObject(whole));
     ck_assert_cl(clReleaseMemObject(part));
 }
@@ -187,11 +187,11 @@ TEST(an_unmap_obeys_its_wait_list)
     cl_uint host[3] = {1, 1, 1};
     cl_mem buffer = clCreateBuffer(gpu()->context, CL_MEM_USE_HOST_PTR, sizeof(host), host, NULL);
     cl_event gate = gpu_user_event(), unmapped;
-    cl_uint *words = map(buffer, CL_MAP_WRITE, 0, sizeof(host));
+    cl_uint *dwords = map(buffer, CL_MAP_WRITE, 0, sizeof(host));
 
-    ck_assert_cl(clEnqueueUnmapMemObject(gpu()->queue, buffer, words, 1, &gate, &unmapped));
+    ck_assert_cl(clEnqueueUnmapMemObject(gpu()->queue, buffer, dwords, 1, &gate, &unmapped));
     ck_assert_int_gt(status_of(unmapped), CL_RUNNING);
-    words[0] = 5;
+    dwords[0] = 5;
     ck_assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
     ck_assert_uint_eq(first_word(buffer), 5);
     ck_assert_int_eq(status_of(unmapped), CL_COMPLETE);
@@ -252,39 +252,39 @@ LOOP_TEST(large_copies_and_fills_are_exact, 3)
 
 enum first_use { READ, PART_WRITTEN, PART_FILLED, COPIED, MAPPED, DIVIDED, LAUNCHED, FIRST_USE_COUNT };
 
-/* Returns the last word of the buffer, as that use finds or leaves it. */
-static cl_uint last_word_after(enum first_use use, cl_mem buffer, size_t size)
+/* Returns the last dword of the buffer, as that use finds or leaves it. */
+static cl_uint last_dword_after(enum first_use use, cl_mem buffer, size_t size)
 {
     cl_command_queue queue = gpu()->queue;
-    cl_uint word = 1;
+    cl_uint dword = 1;
 
     if (use == PART_WRITTEN) {
-        ck_assert_cl(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 4, &word, NO_EVENTS));
+        ck_assert_cl(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 4, &dword, NO_EVENTS));
     } else if (use == PART_FILLED) {
-        ck_assert_cl(clEnqueueFillBuffer(queue, buffer, &word, 4, 0, size - 4, NO_EVENTS));
+        ck_assert_cl(clEnqueueFillBuffer(queue, buffer, &dword, 4, 0, size - 4, NO_EVENTS));
     } else if (use == COPIED) {
         cl_mem copy = gpu_buffer(NULL, 4);
 
         ck_assert_cl(clEnqueueCopyBuffer(queue, buffer, copy, size - 4, 0, 4, NO_EVENTS));
         return first_word(copy);
     } else if (use == MAPPED) {
-        cl_uint *words = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, size, NO_EVENTS, NULL);
+        cl_uint *dwords = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, size, NO_EVENTS, NULL);
 
-        word = words[size / 4 - 1];
-        ck_assert_cl(clEnqueueUnmapMemObject(queue, buffer, words, NO_EVENTS));
-        return word;
+        dword = dwords[size / 4 - 1];
+        ck_assert_cl(clEnqueueUnmapMemObject(queue, buffer, dwords, NO_EVENTS));
+        return dword;
     } else if (use == DIVIDED) {
         cl_mem part = clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION,
                                         &(cl_buffer_region){size - 128, 128}, NULL);
 
-        word = first_word(part);
+        dword = first_word(part);
         ck_assert_cl(clReleaseMemObject(part));
-        return word;
+        return dword;
     } else if (use == LAUNCHED) {
         gpu_launch(step_kernel(buffer, 0), (struct gpu_range){.global = {1}, .offset = {size / 4 - 1}});
     }
-    ck_assert_cl(clEnqueueReadBuffer(queue, buffer, CL_TRUE, size - 4, 4, &word, NO_EVENTS));
-    return word;
+    ck_assert_cl(clEnqueueReadBuffer(queue, buffer, CL_TRUE, size - 4, 4, &dword, NO_EVENTS));
+    return dword;
 }
 
 LOOP_TEST(a_new_buffer_holds_zeros_even_in_recycled_memory, 2 * FIRST_USE_COUNT)
@@ -296,6 +296,6 @@ LOOP_TEST(a_new_buffer_holds_zeros_even_in_recycled_memory, 2 * FIRST_USE_COUNT)
     free(old);
 
     cl_mem buffer = clCreateBuffer(gpu()->context, 0, size, NULL, NULL);
-    ck_assert_uint_eq(last_word_after(_i / 2, buffer, size), 0);
+    ck_assert_uint_eq(last_dword_after(_i / 2, buffer, size), 0);
     ck_assert_cl(clReleaseMemObject(buffer));
 }

@@ -65,7 +65,7 @@ LOOP_TEST(a_chip_passes_the_self_test_and_shares_addresses_with_the_host, ARRAY_
     ck_assert_contains(shell("'" BINARY_DIR "/bin/cruller' selftest").out, "The GPU passed");
 }
 
-/* Far-flung loads go to the sampler as words, but its cache cannot hold one address in two formats. */
+/* Far-flung loads go to the sampler as dwords, but its cache cannot hold one address in two formats. */
 TEST(a_kernel_reads_the_same_memory_as_a_buffer_and_as_an_image)
 {
     enum { COUNT = 256, STEPS = 16 };

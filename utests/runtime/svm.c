@@ -159,19 +159,19 @@ TEST(atomics_reach_back_from_an_inner_pointer)
 
 TEST(fills_copies_and_buffers_reach_the_same_memory)
 {
-    cl_uint *words = allocate(256), result[2];
-    cl_mem buffer = clCreateBuffer(gpu()->context, CL_MEM_USE_HOST_PTR, 128, words + 32, NULL);
+    cl_uint *dwords = allocate(256), result[2];
+    cl_mem buffer = clCreateBuffer(gpu()->context, CL_MEM_USE_HOST_PTR, 128, dwords + 32, NULL);
 
-    unmap(words);
+    unmap(dwords);
     ck_assert(INFO(cl_bool, clGetMemObjectInfo, buffer, CL_MEM_USES_SVM_POINTER));
-    ck_assert_cl(clEnqueueSVMMemFill(gpu()->queue, words, &(cl_uint){5}, 4, 256, NO_EVENTS));
+    ck_assert_cl(clEnqueueSVMMemFill(gpu()->queue, dwords, &(cl_uint){5}, 4, 256, NO_EVENTS));
     gpu_launch(step_kernel(buffer, 1), GPU_RANGE(1));
-    ck_assert_cl(clEnqueueSVMMemcpy(gpu()->queue, CL_TRUE, result, words + 31, sizeof(result), NO_EVENTS));
+    ck_assert_cl(clEnqueueSVMMemcpy(gpu()->queue, CL_TRUE, result, dwords + 31, sizeof(result), NO_EVENTS));
     ck_assert(result[0] == 5 && result[1] == 16);
-    ck_assert_int_eq(clEnqueueSVMMemcpy(gpu()->queue, CL_TRUE, words, words + 1, 8, NO_EVENTS),
+    ck_assert_int_eq(clEnqueueSVMMemcpy(gpu()->queue, CL_TRUE, dwords, dwords + 1, 8, NO_EVENTS),
                      CL_MEM_COPY_OVERLAP);
     ck_assert_cl(clReleaseMemObject(buffer));
-    clSVMFree(gpu()->context, words);
+    clSVMFree(gpu()->context, dwords);
 }
 
 LOOP_TEST(a_new_allocation_holds_zeros_even_in_recycled_memory, 2)
