@@ -1,4 +1,5 @@
 /* The work of copies and fills. The host shares the GPU's memory, and does what is not worth a launch. */
+#include <poll.h>
 #include <string.h>
 
 #include "runtime/builtin/builtin.h"
@@ -12,8 +13,14 @@ struct transfer_work {
     };
 };
 
+/* The dma-bufs whose other users a transfer must wait for. Waiting when it runs would hold up the thread. */
+struct shared_sides {
+    struct pollfd fences[2];
+    unsigned count;
+};
+
 /* Gives a place in an object its base. `mem` may be NULL. */
-static cl_int map_place(cl_mem mem, struct place *place)
+static cl_int map_place(cl_mem mem, enum access access, struct place *place, struct shared_sides *shared)
 {
     if (!mem)
         return CL_SUCCESS;
@@ -22,15 +29,25 @@ static cl_int map_place(cl_mem mem, struct place *place)
     if (!map)
         return context_report(mem->context, CL_OUT_OF_RESOURCES, "the host cannot map an imported dma-buf");
     place->view.base = map + mem->storage.offset;
+    if (mem_is_imported(mem))
+        shared->fences[shared->count++] = (struct pollfd){
+            .fd = mem->storage.bo->dma_buf, .events = access == ACCESS_WRITE ? POLLOUT : POLLIN};
     return CL_SUCCESS;
 }
 
-static cl_int submit_unless_failed(const struct enqueue *request, struct work *work, cl_int status)
+/* Takes over the work. */
+static cl_int submit_unless_failed(const struct enqueue *request, struct work *work,
+                                   const struct shared_sides *shared, cl_int status)
 {
-    if (!status)
-        return enqueue_submit(request, work);
-    work_free(work);
-    return status;
+    struct enqueue fenced = *request;
+
+    if (status) {
+        work_free(work);
+        return status;
+    }
+    fenced.fences = shared->fences;
+    fenced.fence_count = shared->count;
+    return enqueue_submit(&fenced, work);
 }
 
 static void begin_access(cl_mem mem, enum access access)
@@ -94,10 +111,12 @@ cl_int enqueue_copy(const struct enqueue *request, const struct copy *copy)
     work->copy = *copy;
     work_hold(&work->work, copy->to_mem);
     work_hold(&work->work, copy->from_mem);
-    status = map_place(copy->to_mem, &work->copy.to);
+
+    struct shared_sides shared = {0};
+    status = map_place(copy->to_mem, ACCESS_WRITE, &work->copy.to, &shared);
     if (!status)
-        status = map_place(copy->from_mem, &work->copy.from);
-    return submit_unless_failed(request, &work->work, status);
+        status = map_place(copy->from_mem, ACCESS_READ, &work->copy.from, &shared);
+    return submit_unless_failed(request, &work->work, &shared, status);
 }
 
 bool fill_set_pattern(struct fill *fill, const void *pattern, size_t size)
@@ -135,6 +154,8 @@ cl_int enqueue_fill(const struct enqueue *request, const struct fill *fill)
     work->work.run = run_fill;
     work->fill = *fill;
     work_hold(&work->work, fill->mem);
-    status = map_place(fill->mem, &work->fill.to);
-    return submit_unless_failed(request, &work->work, status);
+
+    struct shared_sides shared = {0};
+    status = map_place(fill->mem, ACCESS_WRITE, &work->fill.to, &shared);
+    return submit_unless_failed(request, &work->work, &shared, status);
 }
