@@ -80,9 +80,13 @@ static cl_int check_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_crea
 {
     if (!mem_is_buffer(parent) || parent->parent)
         return CL_INVALID_MEM_OBJECT;
-    if (!mem_flags_are_valid(flags) || type != CL_BUFFER_CREATE_TYPE_REGION || !region ||
-        !range_fits(region->origin, region->size, parent->size))
-        return CL_INVALID_VALUE;
+    if (!mem_flags_are_valid(flags))
+        return failure(CL_INVALID_VALUE, "the flags %#x are unknown, or exclude each other", (unsigned)flags);
+    if (type != CL_BUFFER_CREATE_TYPE_REGION || !region)
+        return failure(CL_INVALID_VALUE, "there is no region");
+    if (!range_fits(region->origin, region->size, parent->size))
+        return failure(CL_INVALID_VALUE, "%zu bytes at offset %zu leave a buffer of %zu", region->size,
+                       region->origin, parent->size);
     if (!region->size)
         return CL_INVALID_BUFFER_SIZE;
     return region->origin % DEVICE_BASE_ALIGNMENT ? CL_MISALIGNED_SUB_BUFFER_OFFSET : CL_SUCCESS;

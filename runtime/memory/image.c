@@ -113,9 +113,10 @@ static cl_int describe_size(const struct gen_device *chip, const cl_image_desc *
 
     /* One level and one sample are what a plain image has. */
     if (!shape || desc->num_mip_levels > 1 || desc->num_samples > 1)
-        return CL_INVALID_IMAGE_DESCRIPTOR;
+        return failure(CL_INVALID_IMAGE_DESCRIPTOR,
+                       "there is no known image type, or there are mip levels or samples");
     if (!has_suitable_parent(desc))
-        return CL_INVALID_IMAGE_DESCRIPTOR;
+        return failure(CL_INVALID_IMAGE_DESCRIPTOR, "the memory object does not suit the image's type");
 
     const size_t sizes[] = {desc->image_width, desc->image_height, desc->image_depth};
     for (unsigned axis = 0; axis < 3; axis++) {
@@ -142,7 +143,10 @@ static cl_int describe_mirror(cl_mem image, const cl_image_desc *desc, const voi
     if ((!host_ptr && !desc->buffer && mirror->row_pitch) || !image_host_pitches(image, size, mirror) ||
         mirror->row_pitch % image->layout.format->texel_bytes ||
         __builtin_mul_overflow(mirror->slice_pitch, size.z, &image->size))
-        return CL_INVALID_IMAGE_DESCRIPTOR;
+        return failure(
+            CL_INVALID_IMAGE_DESCRIPTOR,
+            "the pitches %zu and %zu do not suit the image, or it has no memory for them to describe",
+            desc->image_row_pitch, desc->image_slice_pitch);
     return extent_bytes(size) > image->context->device->max_allocation_bytes ? CL_INVALID_IMAGE_SIZE
                                                                              : CL_SUCCESS;
 }
@@ -199,7 +203,8 @@ static cl_int lay_over_buffer(cl_mem image, cl_mem buffer)
     size_t alignment = MAX(image->layout.format->texel_bytes, sizeof(uint32_t));
 
     if (image->size > buffer->size)
-        return CL_INVALID_IMAGE_DESCRIPTOR;
+        return failure(CL_INVALID_IMAGE_DESCRIPTOR, "the image needs %zu bytes, and its buffer has %zu",
+                       image->size, buffer->size);
     if (mem_address(buffer) % alignment ||
         (image->type == CL_MEM_OBJECT_IMAGE2D &&
          (image->mirror.row_pitch % alignment || image->mirror.row_pitch > MAX_ROW_PITCH)))
@@ -215,7 +220,7 @@ static cl_int lay_over_image(cl_mem image, cl_mem other)
 
     if (other->type != image->type ||
         memcmp(other->layout.size, image->layout.size, sizeof(other->layout.size)) != 0)
-        return CL_INVALID_IMAGE_DESCRIPTOR;
+        return failure(CL_INVALID_IMAGE_DESCRIPTOR, "the image under it has another type or size");
     if (other->format.image_channel_data_type != image->format.image_channel_data_type ||
         strcmp(other->layout.format->channels, format->channels) != 0)
         return CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
@@ -230,7 +235,7 @@ static cl_int lay_over_image(cl_mem image, cl_mem other)
 static cl_int give_storage(cl_mem image, cl_mem parent, void *host_ptr)
 {
     if (parent && parent->context != image->context)
-        return CL_INVALID_IMAGE_DESCRIPTOR;
+        return failure(CL_INVALID_IMAGE_DESCRIPTOR, "the object under it is of another context");
     if (parent)
         return mem_is_buffer(parent) ? lay_over_buffer(image, parent) : lay_over_image(image, parent);
 

@@ -45,7 +45,7 @@ cl_int mem_check_creation(cl_context context, const cl_mem_properties *propertie
     if (properties && properties[0])
         return CL_INVALID_PROPERTY;
     if (!mem_flags_are_valid(flags))
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the flags %#x are unknown, or exclude each other", (unsigned)flags);
     return !host_ptr == !(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) ? CL_SUCCESS
                                                                                 : CL_INVALID_HOST_PTR;
 }
@@ -120,7 +120,7 @@ cl_int mem_share(cl_mem mem, cl_mem parent, size_t offset)
 {
     if (mem->flags & MEM_HOST_POINTER || !inherit_flags(&mem->flags, parent->flags, MEM_KERNEL_ACCESS) ||
         !inherit_flags(&mem->flags, parent->flags, MEM_HOST_ACCESS))
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the flags name a host pointer, or allow more than the parent's");
     mem_prepare(parent, 0);
     mem->flags |= parent->flags & MEM_HOST_POINTER;
     mem->parent = object_hold(parent);

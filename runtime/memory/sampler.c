@@ -30,7 +30,8 @@ cl_sampler clCreateSampler(cl_context context, cl_bool normalized_coords, cl_add
         return object_result(NULL, CL_INVALID_CONTEXT, errcode_ret);
     if (addressing >= ARRAY_SIZE(addressing_bits) ||
         (filter_mode != CL_FILTER_NEAREST && filter_mode != CL_FILTER_LINEAR))
-        return object_result(NULL, CL_INVALID_VALUE, errcode_ret);
+        return object_result(NULL, failure(CL_INVALID_VALUE, "the addressing or the filter mode is unknown"),
+                             errcode_ret);
 
     cl_sampler sampler = object_new(&sampler_class, sizeof(*sampler));
     if (!sampler)
@@ -56,7 +57,9 @@ cl_sampler clCreateSamplerWithProperties(cl_context context, const cl_sampler_pr
                                                                    : NULL;
 
         if (!setting || property_is_repeated(sampler_properties, pair))
-            return object_result(NULL, CL_INVALID_VALUE, errcode_ret);
+            return object_result(
+                NULL, failure(CL_INVALID_VALUE, "the property %#x is unknown or repeated", (unsigned)pair[0]),
+                errcode_ret);
         *setting = pair[1];
     }
 
@@ -95,6 +98,6 @@ cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info param_name, QUERY_PA
     case CL_SAMPLER_PROPERTIES:
         return answer(QUERY, sampler->properties.items, sampler->properties.bytes);
     default:
-        return CL_INVALID_VALUE;
+        return unknown_query(param_name);
     }
 }

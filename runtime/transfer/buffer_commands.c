@@ -88,11 +88,13 @@ static cl_int copy_sides(const struct enqueue *request, struct side to, struct s
     if (status)
         return status;
     if (!region || (is_rect(request->type) && (!region[0] || !region[1] || !region[2])))
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the region is missing or empty");
 
     struct copy copy = {to.buffer, from.buffer, .size = {region[0], region[1], region[2]}};
     if (!resolve_side(&to, copy.size, &copy.to) || !resolve_side(&from, copy.size, &copy.from))
-        return CL_INVALID_VALUE;
+        return failure(
+            CL_INVALID_VALUE,
+            "a pointer is NULL, a pitch does not suit the region, or the region leaves its buffer");
     if (to.buffer && from.buffer && to.buffer->storage.bo == from.buffer->storage.bo && boxes_overlap(&copy))
         return CL_MEM_COPY_OVERLAP;
     return enqueue_copy(request, &copy);
@@ -160,6 +162,8 @@ cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const 
 
     struct fill fill = {.mem = buffer, .to.origin.x = offset, .size = {size, 1, 1}};
     if (!range_fits(offset, size, buffer->size) || !fill_set_pattern(&fill, pattern, pattern_size))
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE,
+                       "%zu bytes at offset %zu leave the buffer, or do not suit a pattern of %zu", size,
+                       offset, pattern_size);
     return enqueue_fill(request, &fill);
 }

@@ -17,7 +17,9 @@ static cl_int check_command(const struct enqueue *request, cl_mem mem, bool is_r
         forbidding |= CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
     if (host_use & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION))
         forbidding |= CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
-    return mem->flags & forbidding ? CL_INVALID_OPERATION : mem_check_acquired(mem);
+    return mem->flags & forbidding
+               ? failure(CL_INVALID_OPERATION, "the object's flags forbid the host this access")
+               : mem_check_acquired(mem);
 }
 
 cl_int check_buffer_command(const struct enqueue *request, cl_mem buffer, cl_map_flags host_use)
@@ -43,7 +45,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue command_queue, cl_uint num_me
     cl_int status = enqueue_check(request);
 
     if (!status && (!num_mem_objects || !mem_objects || flags & ~MEM_MIGRATION_FLAGS))
-        status = CL_INVALID_VALUE;
+        status = failure(CL_INVALID_VALUE, "the list of objects is empty, or a flag is unknown");
     for (cl_uint i = 0; !status && i < num_mem_objects; i++)
         status = check_mem_command(request, mem_objects[i]);
     return status ? status : enqueue_submit(request, NULL);

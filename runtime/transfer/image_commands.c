@@ -23,7 +23,7 @@ static cl_int copy_with_host(const struct enqueue *request, enum direction direc
     if (status)
         return status;
     if (!host.base || !image_box(image, origin, region, &copy.from, &copy.size))
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the pointer is NULL, or the region is empty or leaves the image");
 
     /* A pitch that no step is taken by may be anything. */
     if (copy.size.z == 1)
@@ -31,7 +31,7 @@ static cl_int copy_with_host(const struct enqueue *request, enum direction direc
     if (copy.size.z == 1 && copy.size.y == 1)
         copy.to.view.row_pitch = 0;
     if (!image_host_pitches(image, copy.size, &copy.to.view))
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "a pitch is too small for the region");
     return enqueue_directed(request, copy, direction);
 }
 
@@ -49,7 +49,7 @@ static cl_int copy_with_buffer(const struct enqueue *request, enum direction dir
     if (!image_box(image, origin, region, &copy.from, &copy.size) ||
         !image_host_pitches(image, copy.size, &copy.to.view) ||
         !range_fits(offset, copy.to.view.slice_pitch * copy.size.z, buffer->size))
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the region is empty, or leaves the image or the buffer");
     return enqueue_directed(request, copy, direction);
 }
 
@@ -117,7 +117,7 @@ cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_m
         return CL_IMAGE_FORMAT_MISMATCH;
     if (!image_box(src_image, src_origin, region, &copy.from, &copy.size) ||
         !image_box(dst_image, dst_origin, region, &copy.to, &copy.size))
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the region is empty, or leaves one of the images");
 
     if (src_image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
         lay_layers_out_as_rows(&copy.from);
@@ -138,7 +138,7 @@ cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const vo
     if (status)
         return status;
     if (!fill_color || !image_box(image, origin, region, &fill.to, &fill.size))
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "there is no colour, or the region is empty or leaves the image");
     format_pack(image->layout.format, fill_color, texel);
     fill_set_pattern(&fill, texel, image->layout.format->texel_bytes);
     return enqueue_fill(request, &fill);

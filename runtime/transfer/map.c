@@ -110,7 +110,9 @@ void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool 
     cl_int status = check_buffer_command(request, buffer, map_flags);
 
     if (!status && (!map_flags_are_valid(map_flags) || !size || !range_fits(offset, size, buffer->size)))
-        status = CL_INVALID_VALUE;
+        status = failure(CL_INVALID_VALUE,
+                         "a flag is unknown, or %zu bytes at offset %zu are no part of a buffer of %zu", size,
+                         offset, buffer->size);
     if (status)
         return map_result(NULL, status, errcode_ret);
     return map_box(request, buffer, map_flags, (struct extent){offset, 0, 0}, (struct extent){size, 1, 1},
@@ -130,7 +132,9 @@ void *clEnqueueMapImage(cl_command_queue command_queue, cl_mem image, cl_bool bl
     if (status)
         return map_result(NULL, status, errcode_ret);
     if (!map_flags_are_valid(map_flags) || !image_box(image, origin, region, &place, &size))
-        return map_result(NULL, CL_INVALID_VALUE, errcode_ret);
+        return map_result(
+            NULL, failure(CL_INVALID_VALUE, "a flag is unknown, or the region is empty or leaves the image"),
+            errcode_ret);
 
     if (image_row_pitch)
         *image_row_pitch = image->mirror.row_pitch;
@@ -150,7 +154,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
 
     struct mapping *mapping = mem_take_mapping(memobj, mapped_ptr);
     if (!mapping)
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the object is not mapped at %p", mapped_ptr);
     status = enqueue_update(request, memobj, mapping, mapping->writes ? UPDATE_STORAGE : UPDATE_NOTHING);
     if (status)
         mem_add_mapping(memobj, mapping);

@@ -42,7 +42,7 @@ cl_int clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers
     if (status)
         return status;
     if (!num_svm_pointers != !svm_pointers)
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the list of pointers disagrees with its length");
 
     struct free_work *job = work_new(sizeof(*job) + num_svm_pointers * sizeof(void *), 0);
     if (!job)
@@ -138,7 +138,8 @@ cl_int clEnqueueSVMMap(cl_command_queue command_queue, cl_bool blocking_map, cl_
     cl_int status = enqueue_check(request);
 
     if (!status && (!size || !map_flags_are_valid(flags) || !is_shared(command_queue->context, svm_ptr, 0)))
-        status = CL_INVALID_VALUE;
+        status = failure(CL_INVALID_VALUE, "the size is zero, a flag is unknown, or %p is in no allocation",
+                         svm_ptr);
     return status ? status : enqueue_submit(request, NULL);
 }
 
@@ -148,7 +149,7 @@ cl_int clEnqueueSVMUnmap(cl_command_queue command_queue, void *svm_ptr, EVENT_PA
     cl_int status = enqueue_check(request);
 
     if (!status && !is_shared(command_queue->context, svm_ptr, 0))
-        status = CL_INVALID_VALUE;
+        status = failure(CL_INVALID_VALUE, "%p is in no allocation", svm_ptr);
     return status ? status : enqueue_submit(request, NULL);
 }
 
@@ -160,9 +161,9 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue command_queue, cl_uint num_svm_po
     cl_int status = enqueue_check(request);
 
     if (!status && (!num_svm_pointers || !svm_pointers || flags & ~MEM_MIGRATION_FLAGS))
-        status = CL_INVALID_VALUE;
+        status = failure(CL_INVALID_VALUE, "the list of pointers is empty, or a flag is unknown");
     for (cl_uint i = 0; !status && i < num_svm_pointers; i++)
         if (!is_shared(command_queue->context, svm_pointers[i], sizes ? sizes[i] : 0))
-            status = CL_INVALID_VALUE;
+            status = failure(CL_INVALID_VALUE, "range %u is not inside an allocation", i);
     return status ? status : enqueue_submit(request, NULL);
 }
