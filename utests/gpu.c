@@ -38,9 +38,8 @@ const struct gpu *gpu(void)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
-    cl_int status;
 
-    if (state.context)
+    if (state.device)
         return &state;
     clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
     for (cl_uint i = 0; i < MIN(count, MAX_PLATFORMS) && !state.platform; i++)
@@ -48,11 +47,19 @@ const struct gpu *gpu(void)
             state.platform = platforms[i];
     ck_assert_msg(state.platform, "there is no GPU: run the test under 'cruller sim'");
 
-    state.context =
-        OWN(clCreateContext(NULL, 1, &state.device, NULL, NULL, &status), status, clReleaseContext);
-    state.queue = gpu_queue(0);
+    gpu_new_context(NULL);
     atexit(release_all);
     return &state;
+}
+
+void gpu_new_context(const cl_context_properties *properties)
+{
+    cl_device_id device = gpu()->device;
+    cl_int status;
+
+    state.context =
+        OWN(clCreateContext(properties, 1, &device, NULL, NULL, &status), status, clReleaseContext);
+    state.queue = gpu_queue(0);
 }
 
 cl_command_queue gpu_queue(cl_command_queue_properties properties)

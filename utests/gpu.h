@@ -22,6 +22,9 @@ struct gpu {
 
 const struct gpu *gpu(void);
 
+/* Gives it a new context and queue. */
+void gpu_new_context(const cl_context_properties *properties);
+
 /* What these return is released when the process ends. Options may be NULL. */
 cl_program gpu_build(const char *source, const char *options);
 cl_kernel gpu_kernel_of(cl_program program, const char *name);
