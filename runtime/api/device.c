@@ -1,6 +1,7 @@
 /* What the device tells about itself. */
 #include "hw/features.h"
 #include "hw/messages.h"
+#include "hw/timing.h"
 #include "program/binary.h"
 #include "program/printf_format.h"
 #include "program/queue_format.h"
@@ -21,8 +22,6 @@ static const cl_name_version ils[] = {GEN_SPIRV_VERSIONS(IL_VERSION)};
 static const cl_name_version languages[] = {GEN_C_VERSIONS(LANGUAGE_VERSION)};
 
 enum {
-    NARROWEST_SIMD = 8,
-    L3_BYTES_PER_SLICE = 512 << 10, /* What is left for data beside local memory and the URB. */
     IEEE_FLOATS = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
                   CL_FP_ROUND_TO_INF | CL_FP_FMA,
 };
@@ -47,7 +46,7 @@ static const struct constant {
 } constants[] = {
     VALUE(TYPE, cl_device_type, CL_DEVICE_TYPE_GPU),
     VALUE(PLATFORM, cl_platform_id, &the_platform),
-    VALUE(VENDOR_ID, cl_uint, INTEL_VENDOR_ID),
+    VALUE(VENDOR_ID, cl_uint, GEN_VENDOR_ID),
     STRING(VENDOR, "Intel(R) Corporation"),
     STRING(PROFILE, "FULL_PROFILE"),
     STRING(VERSION, DRIVER_OPENCL_VERSION),
@@ -80,7 +79,7 @@ static const struct constant {
     VALUE(MEM_BASE_ADDR_ALIGN, cl_uint, DEVICE_BASE_ALIGNMENT * 8),
     VALUE(MIN_DATA_TYPE_ALIGN_SIZE, cl_uint, DEVICE_BASE_ALIGNMENT),
     VALUE(GLOBAL_MEM_CACHE_TYPE, cl_device_mem_cache_type, CL_READ_WRITE_CACHE),
-    VALUE(GLOBAL_MEM_CACHELINE_SIZE, cl_uint, DEVICE_CACHE_LINE_BYTES),
+    VALUE(GLOBAL_MEM_CACHELINE_SIZE, cl_uint, GEN_CACHE_LINE_BYTES),
     VALUE(LOCAL_MEM_TYPE, cl_device_local_mem_type, CL_LOCAL),
     VALUE(SVM_CAPABILITIES, cl_device_svm_capabilities, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER),
     VALUE(MAX_CONSTANT_ARGS, cl_uint, 64),
@@ -180,6 +179,14 @@ static cl_int answer_from_tables(cl_device_id device, cl_device_info name, struc
     return extensions_get_info(SUBJECT_DEVICE, device, name, query);
 }
 
+/* What is left for data beside the URB. */
+static cl_ulong l3_bytes(const struct gen_device *chip)
+{
+    const struct gen_cache_shape *of_slice = &chip->timing->caches.l3;
+
+    return (cl_ulong)chip->slices * of_slice->sets * of_slice->ways * GEN_CACHE_LINE_BYTES;
+}
+
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, QUERY_PARAMETERS)
 {
     if (!object_is(device, &device_class))
@@ -217,7 +224,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, QUERY_PAR
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
         return answer_as(QUERY, cl_ulong, MIN(device->max_allocation_bytes, PROGRAM_MAX_WORDS_BYTES));
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
-        return answer_as(QUERY, cl_ulong, chip->slices * L3_BYTES_PER_SLICE);
+        return answer_as(QUERY, cl_ulong, l3_bytes(chip));
     case CL_DEVICE_LOCAL_MEM_SIZE:
         return answer_as(QUERY, cl_ulong, chip->local_memory_bytes);
     case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
@@ -228,9 +235,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, QUERY_PAR
                              CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
         return answer_as(QUERY, cl_uint,
-                         device_has("__opencl_c_subgroups") ? chip->max_group_size / NARROWEST_SIMD : 0);
+                         device_has("__opencl_c_subgroups") ? chip->max_group_size / GEN_NARROWEST_SIMD : 0);
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
-        return answer_as(QUERY, size_t, NARROWEST_SIMD, 2 * NARROWEST_SIMD, 4 * NARROWEST_SIMD);
+        return answer_as(QUERY, size_t, GEN_NARROWEST_SIMD, 2 * GEN_NARROWEST_SIMD, 4 * GEN_NARROWEST_SIMD);
     default:
         return answer_from_tables(device, param_name, QUERY);
     }

@@ -15,7 +15,7 @@ _Static_assert(sizeof(struct device_uuid) == CL_UUID_SIZE_KHR, "no padding");
 static cl_int answer_device_uuid(cl_device_id device, struct query query)
 {
     struct device_uuid uuid = {
-        .vendor = INTEL_VENDOR_ID,
+        .vendor = GEN_VENDOR_ID,
         .chip = device->node.chip->pci_id,
         .revision = device->pci_revision,
         .domain = device->pci_address.pci_domain,

@@ -1,6 +1,7 @@
 /* The platform and its device. Gen GPUs are part of the processor, so a machine has one at most. */
 #pragma once
 
+#include "hw/state.h"
 #include "runtime/base/object.h"
 #include "runtime/i915/node.h"
 
@@ -19,13 +20,12 @@ struct _cl_device_id {
 };
 
 enum {
-    INTEL_VENDOR_ID = 0x8086,
     DEVICE_BASE_ALIGNMENT = 128, /* Of buffers and sub-buffers: that of the largest type. */
-    DEVICE_CACHE_LINE_BYTES = 64,
+    DEVICE_CACHE_LINE_BYTES = GEN_CACHE_LINE_BYTES,
     DEVICE_IMAGE_ALIGNMENT = 4, /* In texels: of the start and the rows of an image on a buffer. */
-    DEVICE_MAX_IMAGE_2D = 16384,
-    DEVICE_MAX_IMAGE_LAYERS = 2048, /* And slices. */
-    DEVICE_MAX_IMAGE_BUFFER = 1 << 27,
+    DEVICE_MAX_IMAGE_2D = GEN_MAX_SURFACE_SIDE,
+    DEVICE_MAX_IMAGE_LAYERS = GEN_MAX_SURFACE_LAYERS, /* And slices. */
+    DEVICE_MAX_IMAGE_BUFFER = GEN_MAX_TYPED_ELEMENTS,
     DEVICE_QUEUE_PROPERTIES = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE,
 };
 
