@@ -244,7 +244,7 @@ static void walk(const struct launch *launch, const struct piece *piece, struct 
 
     gen_set(walker, GEN_WALKER_DATA_BYTES, indirect_bytes(launch->kernel, piece));
     gen_set(walker, GEN_WALKER_DATA_OFFSET, add_indirect_data(launch, piece, batch));
-    gen_set(walker, GEN_WALKER_SIMD, log2_floor(width / 8));
+    gen_set(walker, GEN_WALKER_SIMD, log2_floor(width / GEN_NARROWEST_SIMD));
     gen_set(walker, GEN_WALKER_LAST_THREAD_X, piece->threads_per_group - 1);
     gen_set(walker, GEN_WALKER_RIGHT_MASK, low_mask((piece->items_per_group - 1) % width + 1));
     gen_set(walker, GEN_WALKER_BOTTOM_MASK, UINT32_MAX);

@@ -85,7 +85,7 @@ struct surface_state image_surface(const struct gen_device *chip, struct locatio
     gen_set(dwords, GEN_SURFACE_LAST_Z, layout->size[2] - 1);
     gen_set(dwords, GEN_SURFACE_LAST_WRITABLE_Z, layout->size[2] - 1);
     gen_set(dwords, GEN_SURFACE_LAST_PITCH_BYTE, layout->row_pitch - 1);
-    gen_set(dwords, GEN_SURFACE_LAYER_PITCH, layer_pitch(chip, layout) / 4);
+    gen_set(dwords, GEN_SURFACE_LAYER_PITCH, layer_pitch(chip, layout) / GEN_LAYER_PITCH_UNIT);
     return surface;
 }
 

@@ -14,9 +14,7 @@ struct surface_state {
 
 /* The hardware starts each layer of a 1D array on a multiple of 64 texels, of a 2D array on a fourth row,
  * and each slice of a tiled 3D image on a row of tiles. Gen8 starts them all on a fourth row. */
-enum { LAYER_TEXEL_ALIGNMENT = 64, LAYER_ROW_ALIGNMENT = 4 };
-
-enum { MAX_ROW_PITCH = 256 << 10 };
+enum { LAYER_TEXEL_ALIGNMENT = 64, LAYER_ROW_ALIGNMENT = GEN_LAYER_PITCH_UNIT };
 
 struct image_layout {
     enum gen_surface_type type;

@@ -15,7 +15,7 @@
 #include "hw/commands.h"
 #include "runtime/i915/forks.h"
 
-enum { DRM_MAJOR_NUMBER = 226, FIRST_RENDER_MINOR = 128, RENDER_MINORS = 64, PCI_VENDOR_INTEL = 0x8086 };
+enum { DRM_MAJOR_NUMBER = 226, FIRST_RENDER_MINOR = 128, RENDER_MINORS = 64 };
 
 static uint32_t get_parameter(int fd, int name, uint32_t fallback)
 {
@@ -58,7 +58,7 @@ static bool is_i915(const struct i915_node *node, struct text *passed_over)
 /* Only the kernel knows which units were fused off. Without its answer, the chip's row stands. */
 static void read_topology(struct i915_node *node)
 {
-    enum { NARROWEST_SIMD = 8, MAX_MASK_BYTES = 1024 };
+    enum { MAX_MASK_BYTES = 1024 };
     union {
         struct drm_i915_query_topology_info info;
         uint8_t bytes[sizeof(struct drm_i915_query_topology_info) + MAX_MASK_BYTES];
@@ -106,7 +106,7 @@ static void read_topology(struct i915_node *node)
 
     /* A work-group runs on one subslice, and may be given any of them. */
     chip->max_group_size =
-        MIN(chip->max_group_size, 1U << log2_floor(fewest * chip->threads_per_eu * NARROWEST_SIMD));
+        MIN(chip->max_group_size, 1U << log2_floor(fewest * chip->threads_per_eu * GEN_NARROWEST_SIMD));
     chip->scratch_slots = chip->scratch_slots / chip->slices * slices;
 }
 
@@ -149,7 +149,7 @@ static bool may_be_intels(const struct i915_node *node, int minor, struct text *
     if (fd < 0)
         return true;
 
-    bool is_intels = read(fd, text, sizeof(text) - 1) <= 0 || strtoul(text, NULL, 16) == PCI_VENDOR_INTEL;
+    bool is_intels = read(fd, text, sizeof(text) - 1) <= 0 || strtoul(text, NULL, 16) == GEN_VENDOR_ID;
     close(fd);
     if (!is_intels)
         text_printf(passed_over, "%s: its GPU is of the vendor %s, not Intel's\n", node->path, text);

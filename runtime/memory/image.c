@@ -147,8 +147,9 @@ static cl_int describe_mirror(cl_mem image, const cl_image_desc *desc, const voi
             CL_INVALID_IMAGE_DESCRIPTOR,
             "the pitches %zu and %zu do not suit the image, or it has no memory for them to describe",
             desc->image_row_pitch, desc->image_slice_pitch);
-    return extent_bytes(size) > image->context->device->max_allocation_bytes ? CL_INVALID_IMAGE_SIZE
-                                                                             : CL_SUCCESS;
+    return !desc->mem_object && extent_bytes(size) > image->context->device->max_allocation_bytes
+               ? CL_INVALID_IMAGE_SIZE
+               : CL_SUCCESS;
 }
 
 /* Each of these returns the rows that the image takes. */
@@ -207,7 +208,7 @@ static cl_int lay_over_buffer(cl_mem image, cl_mem buffer)
                        image->size, buffer->size);
     if (mem_address(buffer) % alignment ||
         (image->type == CL_MEM_OBJECT_IMAGE2D &&
-         (image->mirror.row_pitch % alignment || image->mirror.row_pitch > MAX_ROW_PITCH)))
+         (image->mirror.row_pitch % alignment || image->mirror.row_pitch > GEN_MAX_SURFACE_PITCH)))
         return CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
     image->layout.row_pitch = image->mirror.row_pitch;
     return mem_share(image, buffer, 0);

@@ -77,7 +77,7 @@ static const char *layout_flaw(cl_mem image, const struct import *import)
         return "its offset is not aligned";
     if (import->row_pitch % (is_tiled ? gen_tile_width(import->tiling) : alignment))
         return "its row pitch is not aligned";
-    if (import->row_pitch < whole_image(image).x || import->row_pitch > MAX_ROW_PITCH)
+    if (import->row_pitch < whole_image(image).x || import->row_pitch > GEN_MAX_SURFACE_PITCH)
         return "its row pitch is out of range";
     if (layout->size[2] > 1 &&
         !layers_are_reachable(image->context->device->node.chip, layout, import->rows_per_layer))

@@ -8,9 +8,11 @@
 #include <emmintrin.h>
 #include <string.h>
 
+#include "hw/commands.h"
+
 /* A copy of this size would only push everything else out of the caches, so it is written past them. */
 enum { MIN_STREAMED_BYTES = 4 << 20, MIN_STREAMED_RUN = 1024 };
-enum { PAGE_BYTES = 4096, MAX_PREFETCHED_ROW = 4 * PAGE_BYTES };
+enum { MAX_PREFETCHED_ROW = 4 * GEN_PAGE_BYTES };
 
 /* Four rows of four columns are whole cache lines both in tiles and in linear memory. */
 enum { COLUMN_BYTES = sizeof(__m128i), BLOCK_ROWS = 4, BLOCK_BYTES = BLOCK_ROWS * COLUMN_BYTES };
@@ -92,10 +94,10 @@ static ALWAYS_INLINE void copy_line(uint8_t *to, const uint8_t *from, size_t str
 static void stream_bytes(uint8_t *to, const uint8_t *from, size_t size, size_t lookahead)
 {
     size_t done = -(uintptr_t)to % BLOCK_BYTES;
-    bool is_reversed = ((uintptr_t)to - (uintptr_t)from) % PAGE_BYTES - 1 < PAGE_BYTES / 2;
+    bool is_reversed = ((uintptr_t)to - (uintptr_t)from) % GEN_PAGE_BYTES - 1 < GEN_PAGE_BYTES / 2;
 
     memcpy(to, from, done);
-    for (size_t part; (part = MIN((size - done) / BLOCK_BYTES * BLOCK_BYTES, PAGE_BYTES)); done += part) {
+    for (size_t part; (part = MIN((size - done) / BLOCK_BYTES * BLOCK_BYTES, GEN_PAGE_BYTES)); done += part) {
         for (size_t i = 0; i < part; i += BLOCK_BYTES) {
             size_t at = done + (is_reversed ? part - BLOCK_BYTES - i : i);
 
@@ -132,7 +134,7 @@ static void copy_rows(const struct place *to, const struct place *from, struct a
     size_t width = area.right - area.left, lookahead = 0;
 
     if (width * (area.bottom - area.top) >= MIN_STREAMED_BYTES)
-        lookahead = width <= MAX_PREFETCHED_ROW ? from->view.row_pitch : PAGE_BYTES;
+        lookahead = width <= MAX_PREFETCHED_ROW ? from->view.row_pitch : GEN_PAGE_BYTES;
     for (size_t y = area.top; width && y < area.bottom; y++) {
         struct row target = row_of(to, y, area.z), source = row_of(from, y, area.z);
 
@@ -176,7 +178,7 @@ static ALWAYS_INLINE void copy_blocks(const struct place *tiled, const struct pl
                 if (fills_tiles)
                     transpose_block(in_tile, column_stride, in_rows, pitch, 2 * BLOCK_BYTES, is_streamed);
                 else
-                    transpose_block(in_rows, pitch, in_tile, column_stride, PAGE_BYTES, is_streamed);
+                    transpose_block(in_rows, pitch, in_tile, column_stride, GEN_PAGE_BYTES, is_streamed);
             }
         }
     }
