@@ -3,8 +3,8 @@ pkg_check_modules(SIM_DRM REQUIRED libdrm)
 # Registers are bytes that instructions read under any type. Each operation must round by itself.
 add_compile_options(-fno-strict-aliasing -ffp-contract=off -fno-math-errno)
 
-file(GLOB sources CONFIGURE_DEPENDS drivers.c excuses.c forms.c host.c memory.c */*.c)
-file(GLOB vector_sources CONFIGURE_DEPENDS eu/vector_*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
+file(GLOB vector_sources CONFIGURE_DEPENDS */vector_*.c)
 file(GLOB preload_sources CONFIGURE_DEPENDS preload/*.c)
 list(REMOVE_ITEM sources ${vector_sources} ${preload_sources})
 add_library(sim STATIC ${sources})

@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <fnmatch.h>
 
+#include "sim/host.h"
+
 static const struct {
     const char *pattern;
     enum driver driver;
@@ -35,4 +37,10 @@ void driver_begin_batch(enum driver driver)
 bool driver_is(unsigned drivers)
 {
     return running & drivers;
+}
+
+void driver_require(bool holds, unsigned excused, const char *rule)
+{
+    if (!holds && !driver_is(excused))
+        sim_stop("%s", rule);
 }

@@ -19,3 +19,6 @@ void driver_begin_batch(enum driver driver);
 
 /* Whether the running batch is from one of a set of drivers. */
 bool driver_is(unsigned drivers);
+
+/* Stops unless the rule holds, or the batch is from a driver that is known to ship in breach of it. */
+void driver_require(bool holds, unsigned excused, const char *rule);

@@ -4,8 +4,8 @@
 
 #include "hw/checks.h"
 #include "hw/commands.h"
-#include "hw/isa/header_forms.h"
 #include "hw/state.h"
+#include "sim/host.h"
 
 enum { MAX_DWORDS = 32 };
 
@@ -13,8 +13,8 @@ enum { MAX_DWORDS = 32 };
 #define AMOUNTS(...) ((const unsigned[]){__VA_ARGS__, 0})
 #define DWORD(index) GEN_FIELD(index, 31, 0)
 
-/* Takes the text over. Each line names the chip, since the processes of one command may differ in it. */
-static void note_lines(struct text *lines)
+/* Each line names the chip, since the processes of one command may differ in it. */
+void forms_note_lines(struct text *lines)
 {
     for (char *rest = lines->data, *form; (form = strsep(&rest, "\n")) && *form;) {
         struct text line = {0};
@@ -24,48 +24,6 @@ static void note_lines(struct text *lines)
         text_free(&line);
     }
     text_free(lines);
-}
-
-/* Never zero. */
-static uint64_t digest(uint32_t descriptor, const struct gen_header_form *header)
-{
-    const uint64_t prime = 0x100000001b3;
-    uint64_t sum = (descriptor * prime + header->copied_from_r0) * prime + header->says_nothing;
-
-    for (size_t i = 0; i < ARRAY_SIZE(header->controls); i++)
-        sum = sum * prime + header->controls[i];
-    return sum << 1 | 1;
-}
-
-static const struct eu_step *note_instruction(struct eu_thread *thread, const struct eu_step *step)
-{
-    struct eu_inst *inst = (struct eu_inst *)step->inst;
-    uint32_t descriptor = inst->gen.desc_in_a0 ? eu_address_dword(thread, 0) : inst->gen.desc;
-    bool has_header = gen_sends_header(&inst->gen, descriptor);
-    struct gen_header_form header = {0};
-    struct text lines = {0};
-
-    if (!is_branch(&inst->gen) && !eu_channels(thread, &step->mask))
-        return step + 1;
-    if (has_header) {
-        const uint32_t *dwords = (const uint32_t *)(thread->general + inst->gen.src[0].nr * GEN_GRF_BYTES);
-
-        header = gen_header_form(&inst->gen, descriptor, dwords, thread->first_r0);
-    }
-    if (inst->noted_as == digest(descriptor, &header))
-        return step + 1;
-    inst->noted_as = digest(descriptor, &header);
-    gen_list_forms(&inst->gen, descriptor, &lines);
-    if (has_header)
-        gen_list_header_forms(&inst->gen, descriptor, &header, &lines);
-    note_lines(&lines);
-    return step + 1;
-}
-
-void forms_add_step(struct eu_kernel *kernel, const struct eu_inst *inst)
-{
-    if (sim_options()->forms_path)
-        eu_add_step(kernel, inst, note_instruction);
 }
 
 static void note_dwords(const char *name, const uint32_t *dwords, unsigned count, const unsigned *amounts)
@@ -82,7 +40,7 @@ static void note_dwords(const char *name, const uint32_t *dwords, unsigned count
     }
     for (unsigned i = 0; i < count; i++)
         text_printf(&lines, "%s dword %u: %#x\n", name, i, rest[i]);
-    note_lines(&lines);
+    forms_note_lines(&lines);
 }
 
 static void list_register(const char *name, uint32_t offset, struct text *lines)
@@ -152,7 +110,7 @@ void forms_note_command(const char *name, uint32_t opcode, const uint32_t *comma
     if (!sim_options()->forms_path)
         return;
     if (list_register_forms(name, opcode, command, dwords, &lines))
-        return note_lines(&lines);
+        return forms_note_lines(&lines);
     for (size_t i = 0; i < ARRAY_SIZE(command_amounts); i++)
         if (command_amounts[i].opcode == opcode)
             amounts = command_amounts[i].amounts;
@@ -178,7 +136,7 @@ void forms_note_surface(const uint32_t *state)
     if (!sim_options()->forms_path)
         return;
     text_printf(&format, "state surface format %#x\n", (unsigned)gen_get(state, GEN_SURFACE_FORMAT));
-    note_lines(&format);
+    forms_note_lines(&format);
     note_dwords("state surface", state, GEN_SURFACE_DWORDS,
                 AMOUNTS(GEN_SURFACE_FORMAT, GEN_SURFACE_LAYER_PITCH, GEN_SURFACE_LAST_X, GEN_SURFACE_LAST_Y,
                         GEN_SURFACE_LAST_Z, GEN_SURFACE_LAST_PITCH_BYTE, GEN_SURFACE_LAST_WRITABLE_Z,

@@ -2,10 +2,10 @@
  * Without such a file these do nothing. */
 #pragma once
 
-#include "sim/eu/kernel.h"
+#include "support/text.h"
 
-/* Adds a step that records the instruction when it runs. */
-void forms_add_step(struct eu_kernel *kernel, const struct eu_inst *inst);
+/* Takes the text over. Only to be called if there is a file. */
+void forms_note_lines(struct text *lines);
 
 /* `opcode` is the first dword as GEN_COMMANDS has it. */
 void forms_note_command(const char *name, uint32_t opcode, const uint32_t *command, unsigned dwords);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "hw/messages.h"
-#include "sim/eu/vectors.h"
+#include "sim/dispatcher/translate.h"
 #include "sim/timing/timing.h"
 
 enum { LANES = 16, ROW = 8, LAST_REGISTER = GEN_GRF_COUNT - 1 };
@@ -45,7 +45,7 @@ static struct eu_kernel *assemble(const struct gen_inst *body, size_t count, siz
         size += gen_encode(sim_options()->device, i < repeated ? &body[i % count] : &ending[i - repeated],
                            false, code + size);
 
-    struct eu_kernel *kernel = eu_new_kernel(code, size, eu_host_vectors(0));
+    struct eu_kernel *kernel = translate_kernel(code, size, eu_host_vectors(0));
     free(code);
     return kernel;
 }
@@ -54,7 +54,6 @@ uint64_t bare_clocks(const struct gen_inst *body, size_t count, size_t rounds, u
 {
     struct eu_kernel *kernel = assemble(body, count, rounds);
     uint64_t clocks = timing_run(&(struct dispatch){
-        .state = &(struct streamer_state){0},
         .kernel = kernel,
         .group_count = {threads, 1, 1},
         .groups = threads,

@@ -24,11 +24,13 @@ static void unlock(void)
 
 static struct checked_launch *launch_of(const struct group *group)
 {
-    return group->dispatch->state->checked_launch;
+    return group->dispatch->checked_launch;
 }
 
-static void free_launch(struct checked_launch *launch)
+void checker_free_launch(struct checked_launch *launch)
 {
+    if (!launch)
+        return;
     for (struct region *region = launch->regions, *next; region; region = next) {
         next = region->next;
         shadow_free(&region->shadow);
@@ -55,7 +57,7 @@ static struct region *find_whole(const struct checked_launch *launch, struct reg
     return whole;
 }
 
-static struct checked_launch *new_launch(const struct check_launch *description)
+struct checked_launch *checker_new_launch(const struct check_launch *description)
 {
     struct checked_launch *launch = sim_alloc(sizeof(*launch));
     size_t size = check_launch_bytes(description->argument_count);
@@ -77,13 +79,6 @@ static struct checked_launch *new_launch(const struct check_launch *description)
     for (struct region *region = launch->regions; region; region = region->next)
         region->whole = find_whole(launch, region);
     return launch;
-}
-
-void checker_begin_launch(struct streamer_state *state, const struct check_launch *description)
-{
-    if (state->checked_launch)
-        free_launch(state->checked_launch);
-    state->checked_launch = description ? new_launch(description) : NULL;
 }
 
 /* A copy is out of reach of the kernel's wild writes. */

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "hw/checks.h"
-#include "sim/units/group.h"
+#include "sim/launch/group.h"
 
-/* The description holds for the context's walkers until the next one. NULL forgets it. */
-void checker_begin_launch(struct streamer_state *state, const struct check_launch *description);
+/* What the checker knows of a launch, which may take several walkers. Freeing takes NULL too. */
+struct checked_launch *checker_new_launch(const struct check_launch *description);
+void checker_free_launch(struct checked_launch *launch);
 
 static inline bool checker_is_mailbox(uint64_t address)
 {

@@ -2,16 +2,8 @@
 
 #include <stdlib.h>
 
+#include "sim/eu/excuses.h"
 #include "sim/eu/flow.h"
-#include "sim/eu/interpret.h"
-#include "sim/eu/vectors.h"
-#include "sim/excuses.h"
-#include "sim/forms.h"
-#include "sim/node/faults.h"
-#include "sim/units/transfer.h"
-#include "support/map.h"
-
-enum { CACHED_KERNELS = 256 };
 
 void eu_stop_at(const struct eu_inst *inst, const char *reason)
 {
@@ -34,7 +26,7 @@ const struct eu_inst *eu_inst_at(const struct eu_kernel *kernel, uint32_t offset
 }
 
 /* Nothing gives a kernel's size: it ends where no instruction falls or branches further. */
-static void decode(struct eu_kernel *kernel, const uint8_t *code, size_t limit)
+void eu_decode(struct eu_kernel *kernel, const uint8_t *code, size_t limit)
 {
     size_t offset = 0;
 
@@ -78,7 +70,7 @@ struct eu_step *eu_add_step(struct eu_kernel *kernel, const struct eu_inst *inst
     return &vec_last(&kernel->steps);
 }
 
-/* Works out an any or all predicate. The horizontal ones go over aligned groups of a flag's bits. */
+/* The horizontal predicates go over aligned groups of a flag's bits. */
 static const struct eu_step *derive_predicate(struct eu_thread *thread, const struct eu_step *step)
 {
     const struct gen_inst *inst = &step->inst->gen;
@@ -97,35 +89,10 @@ static const struct eu_step *derive_predicate(struct eu_thread *thread, const st
     return step + 1;
 }
 
-static void translate(struct eu_kernel *kernel, struct eu_inst *inst, const struct eu_vectors *vectors)
+void eu_add_predicate(struct eu_kernel *kernel, const struct eu_inst *inst)
 {
-    inst->first_step = kernel->steps.count;
-    eu_add_meeting(kernel, inst);
-    forms_add_step(kernel, inst);
     if (inst->gen.pred > GEN_PRED_NORMAL)
         eu_add_step(kernel, inst, derive_predicate);
-
-    if (eu_add_flow(kernel, inst) || fault_add_step(kernel, inst))
-        return;
-    if (!vectors || !(is_send(&inst->gen) ? transfer_vectorize : eu_vectorize)(kernel, inst, vectors))
-        eu_add_step(kernel, inst, is_send(&inst->gen) ? message_send : eu_interpret);
-}
-
-struct eu_kernel *eu_new_kernel(const uint8_t *code, size_t limit, const struct eu_vectors *vectors)
-{
-    struct eu_kernel *kernel = sim_alloc(sizeof(*kernel));
-    jmp_buf out_of_memory;
-
-    if (setjmp(out_of_memory))
-        sim_stop("out of memory");
-    kernel->arena.out_of_memory = &out_of_memory;
-
-    decode(kernel, code, limit);
-    eu_find_meeting_points(kernel);
-    vec_foreach (inst, &kernel->insts)
-        translate(kernel, inst, vectors);
-    eu_link_branches(kernel);
-    return kernel;
 }
 
 void eu_free_kernel(struct eu_kernel *kernel)
@@ -133,16 +100,4 @@ void eu_free_kernel(struct eu_kernel *kernel)
     if (kernel)
         arena_free(&kernel->arena);
     free(kernel);
-}
-
-const struct eu_kernel *eu_find_kernel(const uint8_t *code, size_t limit)
-{
-    static struct eu_kernel *cache[CACHED_KERNELS];
-    struct eu_kernel **entry = &cache[hash_mix(0, (uintptr_t)code) % CACHED_KERNELS];
-
-    if (!*entry || (*entry)->code_size > limit || memcmp((*entry)->code, code, (*entry)->code_size) != 0) {
-        eu_free_kernel(*entry);
-        *entry = eu_new_kernel(code, limit, eu_host_vectors(0));
-    }
-    return *entry;
 }

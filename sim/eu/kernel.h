@@ -59,13 +59,9 @@ struct eu_kernel {
     unsigned meeting_points;
 };
 
-/* Translates the code, which ends within `limit` bytes. Without `vectors` everything is interpreted. */
-struct eu_vectors;
-struct eu_kernel *eu_new_kernel(const uint8_t *code, size_t limit, const struct eu_vectors *vectors);
+/* Fills in the instructions and the copy of the code, which ends within `limit` bytes. */
+void eu_decode(struct eu_kernel *kernel, const uint8_t *code, size_t limit);
 void eu_free_kernel(struct eu_kernel *kernel);
-
-/* The same through a cache, with the host's best vectors. The result is valid until the next call. */
-const struct eu_kernel *eu_find_kernel(const uint8_t *code, size_t limit);
 
 const struct eu_inst *eu_inst_at(const struct eu_kernel *kernel, uint32_t offset); /* Or NULL. */
 _Noreturn void eu_stop_at(const struct eu_inst *inst, const char *reason);
@@ -74,6 +70,9 @@ struct eu_mask eu_mask_of(const struct gen_inst *gen);
 
 /* Appends a step under the instruction's own mask. The pointer is valid until the next is added. */
 struct eu_step *eu_add_step(struct eu_kernel *kernel, const struct eu_inst *inst, eu_handler *run);
+
+/* Adds a step that works out an any or all predicate, if the instruction has one. */
+void eu_add_predicate(struct eu_kernel *kernel, const struct eu_inst *inst);
 
 static inline uint32_t eu_channels(const struct eu_thread *thread, const struct eu_mask *mask)
 {

@@ -38,5 +38,3 @@ static inline u32 true_lanes(const u32 *truths, unsigned count)
         bits |= _mm_movemask_ps(_mm_loadu_ps((const f32 *)truths + i)) << i;
     return bits;
 }
-
-eu_handler AT_THIS_LEVEL(eu_transfer);

@@ -174,7 +174,7 @@ EU_SELECTS(DEFINE_SELECT)
 EU_STORES(DEFINE_STORE)
 EU_MATH_OPERATIONS(DEFINE_MATH)
 
-const struct eu_vectors AT_THIS_LEVEL(eu_vectors) = {.transfer = AT_THIS_LEVEL(eu_transfer),
+const struct eu_vectors AT_THIS_LEVEL(eu_vectors) = {.level = WITH_SUFFIX(EU_LEVEL_, EU_LEVEL),
 #define X(name, ...) .name = {name##_1, name##_8, name##_16},
                                                      EU_VECTOR_OPERATIONS(X)
 #undef X

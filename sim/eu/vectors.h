@@ -110,8 +110,11 @@ enum eu_width { EU_SCALAR, EU_NARROW, EU_WIDE, EU_WIDTH_COUNT };
 
 typedef eu_handler *eu_operation[EU_WIDTH_COUNT];
 
+/* Of x86-64. */
+enum eu_level { EU_LEVEL_v1, EU_LEVEL_v3, EU_LEVEL_v4 };
+
 struct eu_vectors {
-    eu_handler *transfer; /* See struct direct_transfer. */
+    enum eu_level level;
 #define X(name, ...) eu_operation name;
     EU_VECTOR_OPERATIONS(X)
 #undef X

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/check/checker.h"
 #include "sim/node/node.h"
 
 enum { NO_ENGINE = (uint16_t)I915_ENGINE_CLASS_INVALID };
@@ -11,7 +10,7 @@ enum { NO_ENGINE = (uint16_t)I915_ENGINE_CLASS_INVALID };
 static void free_engines(struct gem_context *context)
 {
     for (unsigned i = 0; i < context->engine_count; i++) {
-        checker_begin_launch(&context->engines[i].state, NULL);
+        streamer_reset(&context->engines[i].state);
         fence_clear(&context->engines[i].last_request);
     }
     free(context->engines);
@@ -80,10 +79,8 @@ void context_reset(struct gem_context *context, bool is_guilty)
         context->hangs++;
     else
         context->innocent_resets++;
-    for (unsigned i = 0; i < context->engine_count; i++) {
-        checker_begin_launch(&context->engines[i].state, NULL);
-        context->engines[i].state = (struct streamer_state){0};
-    }
+    for (unsigned i = 0; i < context->engine_count; i++)
+        streamer_reset(&context->engines[i].state);
     context->is_banned = is_guilty && !context->parameters[I915_CONTEXT_PARAM_RECOVERABLE];
 }
 

@@ -4,7 +4,7 @@
 #include <i915_drm.h>
 #include <sys/types.h>
 
-#include "sim/node/faults.h"
+#include "sim/faults.h"
 #include "sim/node/partner.h"
 #include "sim/node/sharing.h"
 #include "sim/streamer/streamer.h"

@@ -1,18 +1,10 @@
 #include "sim/streamer/errata.h"
 
 #include "hw/commands.h"
-#include "hw/formats.h"
 #include "hw/state.h"
 #include "sim/drivers.h"
 #include "sim/host.h"
-#include "sim/streamer/state_log.h"
-
-/* Stops unless the rule holds, or the batch is from a driver that is known to ship in breach of it. */
-static void require(bool holds, unsigned excused, const char *rule)
-{
-    if (!holds && !driver_is(excused))
-        sim_stop("%s", rule);
-}
+#include "sim/state_log.h"
 
 static bool has_all(uint32_t flags, uint32_t wanted)
 {
@@ -26,16 +18,17 @@ static void check_stalls(const struct errata *errata, uint32_t flags)
     bool stalls = flags & GEN_PIPE_CS_STALL;
     uint32_t previous = errata->last_opcode == GEN_PIPE_CONTROL ? errata->last_pipe_flags : 0;
 
-    require(stalls || !errata->is_gpgpu, DRIVER_SHIPPED, "a PIPE_CONTROL on the GPGPU pipeline must stall");
+    driver_require(stalls || !errata->is_gpgpu, DRIVER_SHIPPED,
+                   "a PIPE_CONTROL on the GPGPU pipeline must stall");
     if (chip->needs_stall_partner && stalls)
-        require(flags & partners, DRIVER_SHIPPED,
-                "a PIPE_CONTROL that stalls must also flush, write or stall the scoreboard");
+        driver_require(flags & partners, DRIVER_SHIPPED,
+                       "a PIPE_CONTROL that stalls must also flush, write or stall the scoreboard");
     if (chip->needs_scoreboard_stall && flags & GEN_PIPE_INVALIDATE_STATE)
-        require(has_all(previous, GEN_PIPE_CS_STALL | GEN_PIPE_SCOREBOARD_STALL), DRIVER_SHIPPED,
-                "a stall of the scoreboard must come before the state cache is invalidated");
+        driver_require(has_all(previous, GEN_PIPE_CS_STALL | GEN_PIPE_SCOREBOARD_STALL), DRIVER_SHIPPED,
+                       "a stall of the scoreboard must come before the state cache is invalidated");
     if (flags & GEN_PIPE_FLUSH_RENDER_TARGET)
-        require((flags & GEN_PIPE_WRITE_MASK) != GEN_PIPE_WRITE_TIMESTAMP, DRIVER_SHIPPED,
-                "a PIPE_CONTROL that writes a time stamp cannot flush the render target");
+        driver_require((flags & GEN_PIPE_WRITE_MASK) != GEN_PIPE_WRITE_TIMESTAMP, DRIVER_SHIPPED,
+                       "a PIPE_CONTROL that writes a time stamp cannot flush the render target");
 }
 
 static void note_caches(struct errata *errata, uint32_t flags)
@@ -59,10 +52,10 @@ static void check_select(struct errata *errata, const uint32_t *command)
     errata->is_gpgpu = gen_get(command, GEN_SELECT_PIPELINE) == GEN_PIPELINE_GPGPU;
     errata->has_barrier_mode = false;
     if (errata->is_gpgpu && sim_options()->device->needs_null_colour_state)
-        require(errata->has_null_colour_state, DRIVER_INTEL | DRIVER_BEIGNET,
-                "a null 3DSTATE_CC_STATE_POINTERS must come before the GPGPU pipeline is selected");
-    require(has_empty_caches(errata), DRIVER_SHIPPED,
-            "PIPELINE_SELECT needs all caches flushed, and then invalidated");
+        driver_require(errata->has_null_colour_state, DRIVER_INTEL | DRIVER_BEIGNET,
+                       "a null 3DSTATE_CC_STATE_POINTERS must come before the GPGPU pipeline is selected");
+    driver_require(has_empty_caches(errata), DRIVER_SHIPPED,
+                   "PIPELINE_SELECT needs all caches flushed, and then invalidated");
 }
 
 /* i915's table of policies has only three entries on every chip. */
@@ -75,15 +68,16 @@ static bool is_defined_mocs(unsigned mocs)
 
 static void check_bases(struct errata *errata, const uint32_t *command)
 {
-    require(errata->flushed & GEN_PIPE_FLUSH_RENDER_TARGET, DRIVER_SHIPPED,
-            "STATE_BASE_ADDRESS needs a flush of the render target");
+    driver_require(errata->flushed & GEN_PIPE_FLUSH_RENDER_TARGET, DRIVER_SHIPPED,
+                   "STATE_BASE_ADDRESS needs a flush of the render target");
     if (sim_options()->device->base_address_dwords > gen_field_dword(GEN_BASE_BINDLESS_MODIFY))
-        require(gen_get(command, GEN_BASE_BINDLESS_MODIFY), DRIVER_SHIPPED,
-                "STATE_BASE_ADDRESS always changes the bindless size, so it must set the bindless base");
+        driver_require(
+            gen_get(command, GEN_BASE_BINDLESS_MODIFY), DRIVER_SHIPPED,
+            "STATE_BASE_ADDRESS always changes the bindless size, so it must set the bindless base");
     if (gen_get(command, GEN_BASE_SIZE_MODIFY(GEN_HEAP_GENERAL)))
         errata->has_general_size = gen_get(command, GEN_BASE_SIZE(GEN_HEAP_GENERAL));
-    require(is_defined_mocs(gen_get(command, GEN_BASE_STATELESS_MOCS)), DRIVER_SHIPPED,
-            "STATE_BASE_ADDRESS names a caching policy that i915 does not define");
+    driver_require(is_defined_mocs(gen_get(command, GEN_BASE_STATELESS_MOCS)), DRIVER_SHIPPED,
+                   "STATE_BASE_ADDRESS names a caching policy that i915 does not define");
     errata->has_stale_state_cache = true;
 }
 
@@ -91,19 +85,19 @@ static void check_front_end(struct errata *errata, const uint32_t *command)
 {
     enum { MAX_URB_ENTRIES = 63 };
 
-    require(errata->flushed & GEN_PIPE_FLUSH_RENDER_TARGET, DRIVER_SHIPPED,
-            "MEDIA_VFE_STATE needs a stall that flushes the render target");
-    require(gen_get(command, GEN_VFE_URB_ENTRIES) <= MAX_URB_ENTRIES, DRIVER_BEIGNET,
-            "MEDIA_VFE_STATE cannot have more than 63 URB entries");
+    driver_require(errata->flushed & GEN_PIPE_FLUSH_RENDER_TARGET, DRIVER_SHIPPED,
+                   "MEDIA_VFE_STATE needs a stall that flushes the render target");
+    driver_require(gen_get(command, GEN_VFE_URB_ENTRIES) <= MAX_URB_ENTRIES, DRIVER_BEIGNET,
+                   "MEDIA_VFE_STATE cannot have more than 63 URB entries");
     errata->has_front_end_for_l3 = true;
 }
 
 static void check_descriptor_load(struct errata *errata)
 {
-    require(!errata->media_flushes_owed, DRIVER_SHIPPED,
-            "two MEDIA_STATE_FLUSH commands must part a walker from the next interface descriptor");
-    require(!errata->has_unused_descriptor, DRIVER_SHIPPED,
-            "a walker must part two loads of interface descriptors");
+    driver_require(!errata->media_flushes_owed, DRIVER_SHIPPED,
+                   "two MEDIA_STATE_FLUSH commands must part a walker from the next interface descriptor");
+    driver_require(!errata->has_unused_descriptor, DRIVER_SHIPPED,
+                   "a walker must part two loads of interface descriptors");
     errata->has_unused_descriptor = true;
 }
 
@@ -111,16 +105,17 @@ static void check_walker(struct errata *errata)
 {
     const struct gen_device *chip = sim_options()->device;
 
-    require(errata->has_general_size, 0, "a walker needs a general state heap of some size");
-    require(errata->has_front_end_for_l3, DRIVER_SHIPPED, "MEDIA_VFE_STATE must follow a division of L3");
-    require(!errata->has_stale_state_cache, DRIVER_SHIPPED,
-            "the state and texture caches must be invalidated after STATE_BASE_ADDRESS");
+    driver_require(errata->has_general_size, 0, "a walker needs a general state heap of some size");
+    driver_require(errata->has_front_end_for_l3, DRIVER_SHIPPED,
+                   "MEDIA_VFE_STATE must follow a division of L3");
+    driver_require(!errata->has_stale_state_cache, DRIVER_SHIPPED,
+                   "the state and texture caches must be invalidated after STATE_BASE_ADDRESS");
     if (chip->barrier_mode.offset)
-        require(errata->has_barrier_mode, DRIVER_INTEL | DRIVER_BEIGNET,
-                "the barrier mode must be set after PIPELINE_SELECT");
+        driver_require(errata->has_barrier_mode, DRIVER_INTEL | DRIVER_BEIGNET,
+                       "the barrier mode must be set after PIPELINE_SELECT");
     if (chip->command_preemption.offset && errata->has_l3_shortcut_off)
-        require(errata->preempts_commands_only, DRIVER_INTEL,
-                "a walker cannot be preemptible while L3's read-only shortcut is off");
+        driver_require(errata->preempts_commands_only, DRIVER_INTEL,
+                       "a walker cannot be preemptible while L3's read-only shortcut is off");
     errata->flushed = 0;
     errata->invalidated = 0;
     errata->media_flushes_owed = 2;
@@ -144,8 +139,8 @@ void errata_check_command(struct errata *errata, uint32_t opcode, const uint32_t
 {
     log_command(opcode, command);
     if (errata->last_opcode == GEN_GPGPU_WALKER)
-        require(opcode == GEN_MEDIA_STATE_FLUSH && !gen_get(command, GEN_MEDIA_FLUSH_OPTIONS), 0,
-                "a MEDIA_STATE_FLUSH without options must follow a walker");
+        driver_require(opcode == GEN_MEDIA_STATE_FLUSH && !gen_get(command, GEN_MEDIA_FLUSH_OPTIONS), 0,
+                       "a MEDIA_STATE_FLUSH without options must follow a walker");
 
     switch (opcode) {
     case GEN_PIPE_CONTROL:
@@ -174,7 +169,7 @@ void errata_check_command(struct errata *errata, uint32_t opcode, const uint32_t
         check_walker(errata);
         break;
     case GEN_MI_BATCH_BUFFER_END:
-        require(!errata->has_l3_shortcut_off, 0, "a batch must turn L3's read-only shortcut on again");
+        driver_require(!errata->has_l3_shortcut_off, 0, "a batch must turn L3's read-only shortcut on again");
         errata->has_unused_descriptor = false;
         break;
     default:
@@ -190,15 +185,15 @@ static void check_l3_division(struct errata *errata, uint32_t value)
                     gen_unpack(GEN_L3_URB_WAYS, value) + gen_unpack(GEN_L3_READ_ONLY_WAYS, value) +
                     gen_unpack(GEN_L3_DATA_WAYS, value) + gen_unpack(GEN_L3_COMMON_WAYS, value);
 
-    require(ways <= sim_options()->device->l3_ways, DRIVER_SHIPPED,
-            "L3 is divided into more ways than the smallest chip of the family has");
-    require(gen_unpack(GEN_L3_STOP_ON_ERROR, value), DRIVER_MESA | DRIVER_BEIGNET,
-            "L3 must be set to stop on an uncorrectable error");
-    require(has_empty_caches(errata), DRIVER_SHIPPED,
-            "a division of L3 needs all caches flushed, and then invalidated");
+    driver_require(ways <= sim_options()->device->l3_ways, DRIVER_SHIPPED,
+                   "L3 is divided into more ways than the smallest chip of the family has");
+    driver_require(gen_unpack(GEN_L3_STOP_ON_ERROR, value), DRIVER_MESA | DRIVER_BEIGNET,
+                   "L3 must be set to stop on an uncorrectable error");
+    driver_require(has_empty_caches(errata), DRIVER_SHIPPED,
+                   "a division of L3 needs all caches flushed, and then invalidated");
     if (sim_options()->device->needs_l3_flush && errata->has_divided_l3)
-        require(errata->flushed & GEN_PIPE_FLUSH_L3, DRIVER_MESA | DRIVER_BEIGNET,
-                "a new division of L3 needs a flush of L3 itself");
+        driver_require(errata->flushed & GEN_PIPE_FLUSH_L3, DRIVER_MESA | DRIVER_BEIGNET,
+                       "a new division of L3 needs a flush of L3 itself");
     errata->has_divided_l3 = true;
     errata->has_front_end_for_l3 = false;
 }
@@ -232,58 +227,13 @@ void errata_check_interface(const uint32_t *state)
     unsigned sampler_prefetch = gen_get(state, GEN_INTERFACE_SAMPLER_PREFETCH);
 
     state_log("interface", state, GEN_INTERFACE_DWORDS);
-    require(thread_registers <= MAX_THREAD_REGISTERS, 0,
-            "a thread cannot get more than 63 registers of its own");
-    require(thread_registers || !gen_get(state, GEN_INTERFACE_CROSS_THREAD_REGISTERS), DRIVER_MESA,
-            "indirect data with cross-thread registers needs one for each thread too");
-    require(sampler_prefetch <= MAX_SAMPLER_PREFETCH, DRIVER_INTEL,
-            "no more than 16 samplers can be prefetched");
+    driver_require(thread_registers <= MAX_THREAD_REGISTERS, 0,
+                   "a thread cannot get more than 63 registers of its own");
+    driver_require(thread_registers || !gen_get(state, GEN_INTERFACE_CROSS_THREAD_REGISTERS), DRIVER_MESA,
+                   "indirect data with cross-thread registers needs one for each thread too");
+    driver_require(sampler_prefetch <= MAX_SAMPLER_PREFETCH, DRIVER_INTEL,
+                   "no more than 16 samplers can be prefetched");
     if (!sim_options()->device->may_prefetch_state)
-        require(!sampler_prefetch && !gen_get(state, GEN_INTERFACE_SURFACE_PREFETCH), DRIVER_SHIPPED,
-                "this chip cannot prefetch surface or sampler states");
-}
-
-static void check_layers(const uint32_t *state)
-{
-    unsigned type = gen_get(state, GEN_SURFACE_TYPE);
-    unsigned tiling = gen_get(state, GEN_SURFACE_TILING);
-    unsigned layer_rows = gen_get(state, GEN_SURFACE_LAYER_PITCH) * GEN_LAYER_PITCH_UNIT;
-
-    if (type != GEN_SURFACE_3D) {
-        require(gen_get(state, GEN_SURFACE_IS_ARRAY) || !gen_get(state, GEN_SURFACE_LAST_Z), DRIVER_BEIGNET,
-                "a 1D or 2D surface with layers must be an array");
-        return;
-    }
-    require(!gen_get(state, GEN_SURFACE_IS_ARRAY), DRIVER_SHIPPED, "a 3D surface cannot be an array");
-    if (tiling != GEN_LINEAR && !sim_options()->device->has_row_layouts)
-        require(layer_rows % gen_tile_height(tiling) == 0, DRIVER_BEIGNET,
-                "the slices of a tiled 3D surface must start on a tile");
-}
-
-void errata_check_surface(const uint32_t *state)
-{
-    unsigned type = gen_get(state, GEN_SURFACE_TYPE);
-    unsigned format = gen_get(state, GEN_SURFACE_FORMAT);
-    bool may_blend_alpha =
-        format == GEN_FORMAT_R32_FLOAT || format == GEN_FORMAT_RG32_FLOAT || format == GEN_FORMAT_RG8_UNORM;
-
-    state_log("surface", state, GEN_SURFACE_DWORDS);
-    if (type == GEN_SURFACE_BUFFER && format != GEN_FORMAT_RAW)
-        require(gen_buffer_elements(state) <= GEN_MAX_TYPED_ELEMENTS, DRIVER_SHIPPED,
-                "a buffer with a format cannot have more than 2^27 elements");
-    if (type > GEN_SURFACE_3D)
-        return;
-    check_layers(state);
-    if (may_blend_alpha && sim_options()->device->blends_missing_alpha)
-        require(gen_get(state, GEN_SURFACE_SWIZZLE(3)) == GEN_SWIZZLE_ONE, DRIVER_SHIPPED,
-                "this format's alpha is wrong at the border, unless the swizzle makes it one");
-}
-
-void errata_check_sampler(const uint32_t *state, const void *border)
-{
-    state_log("sampler", state, GEN_SAMPLER_DWORDS);
-    state_log("border", border, GEN_BORDER_DWORDS);
-    if (gen_get(state, GEN_SAMPLER_UNNORMALIZED))
-        require(!gen_get(state, GEN_SAMPLER_MIP_FILTER) && !gen_get(state, GEN_SAMPLER_LOD_RANGE),
-                DRIVER_SHIPPED, "a sampler for unnormalized coordinates cannot have mipmaps");
+        driver_require(!sampler_prefetch && !gen_get(state, GEN_INTERFACE_SURFACE_PREFETCH), DRIVER_SHIPPED,
+                       "this chip cannot prefetch surface or sampler states");
 }

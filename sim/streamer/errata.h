@@ -25,5 +25,3 @@ void errata_check_register(struct errata *errata, uint32_t offset, uint32_t valu
 uint64_t errata_written_value(uint64_t value);
 
 void errata_check_interface(const uint32_t *state);
-void errata_check_surface(const uint32_t *state);
-void errata_check_sampler(const uint32_t *state, const void *border);

@@ -1,7 +1,7 @@
 /* The command streamer part-way through a batch. Each function acts on its current command. */
 #pragma once
 
-#include "sim/streamer/hazards.h"
+#include "sim/launch/hazards.h"
 #include "sim/streamer/streamer.h"
 
 struct streamer {

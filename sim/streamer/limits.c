@@ -2,6 +2,8 @@
  * always taken to want the GPU, as a desktop does. The limits are the defaults of i915's Kconfig.profile. */
 #include "sim/streamer/limits.h"
 
+#include "sim/dispatcher/run.h"
+
 #define MILLISECOND UINT64_C(1000000)
 #define PREEMPT_TIMEOUT (640 * MILLISECOND)
 #define REQUEST_TIMEOUT (20000 * MILLISECOND)
@@ -21,7 +23,8 @@ static uint64_t groups_in_wave(const struct dispatch *dispatch)
     return per_subslice * device->slices * device->subslices_per_slice;
 }
 
-enum batch_outcome run_within_limits(const struct dispatch *dispatch, const struct batch *batch)
+enum batch_outcome run_within_limits(const struct dispatch *dispatch, const struct streamer_state *state,
+                                     const struct batch *batch)
 {
     bool can_preempt = sim_options()->device->has_preemption;
     uint64_t loop_ns = sim_options()->loop_ns, wave = groups_in_wave(dispatch);
@@ -40,8 +43,7 @@ enum batch_outcome run_within_limits(const struct dispatch *dispatch, const stru
             slowest = MAX(slowest, iterations);
         }
         sim_spend_nanoseconds(WAVE_WITHOUT_LOOPS_NS + slowest * loop_ns);
-        if (dispatch->state->errata.preempts_commands_only &&
-            sim_counted_nanoseconds() - start > PREEMPT_TIMEOUT)
+        if (state->errata.preempts_commands_only && sim_counted_nanoseconds() - start > PREEMPT_TIMEOUT)
             return BATCH_HUNG;
         if (sim_counted_nanoseconds() > deadline)
             return can_preempt ? BATCH_CANCELLED : BATCH_HUNG;

@@ -88,8 +88,9 @@ static void begin_checked_launch(const struct streamer *s)
                      sizeof(struct check_launch), what);
     const struct check_launch *launch = memory_at(s->memory, address, sizeof(*launch), what);
 
-    checker_begin_launch(s->state,
-                         memory_at(s->memory, address, check_launch_bytes(launch->argument_count), what));
+    memory_at(s->memory, address, check_launch_bytes(launch->argument_count), what);
+    checker_free_launch(s->state->checked_launch);
+    s->state->checked_launch = checker_new_launch(launch);
 }
 
 void registers_load_immediates(const struct streamer *s)

@@ -4,12 +4,14 @@
 
 #include "hw/isa.h"
 #include "hw/state.h"
+#include "sim/check/checker.h"
+#include "sim/dispatcher/defects.h"
+#include "sim/dispatcher/run.h"
 #include "sim/forms.h"
-#include "sim/node/faults.h"
-#include "sim/streamer/dispatch.h"
 #include "sim/streamer/execution.h"
 #include "sim/streamer/limits.h"
 #include "sim/streamer/skipped.h"
+#include "sim/streamer/walker.h"
 #include "sim/timing/timing.h"
 
 static const struct command {
@@ -21,15 +23,6 @@ static const struct command {
     GEN_COMMANDS(X)
 #undef X
 };
-
-uint64_t heap_address(const struct heap *heap, uint64_t offset, uint64_t size, const char *what)
-{
-    if (!heap->is_set)
-        sim_stop("%s is in a heap that STATE_BASE_ADDRESS has not set", what);
-    if (offset + size > heap->size)
-        sim_stop("%s, at offset %#" PRIx64 ", is beyond the size of its heap", what, offset);
-    return heap->base + offset;
-}
 
 void command_require(const struct streamer *s, bool condition, const char *complaint)
 {
@@ -245,10 +238,10 @@ static bool overlaps_next_walker(struct streamer ahead)
 
 static void walk(struct streamer *s)
 {
-    struct dispatch dispatch = {.state = s->state, .memory = s->memory, .hazards = &s->hazards};
+    struct dispatch dispatch = {.memory = s->memory, .hazards = &s->hazards};
 
     command_require(s, s->state->is_gpgpu && s->state->has_vfe, "comes before the GPGPU pipeline is set up");
-    walker_read(&dispatch, s->command);
+    walker_read(&dispatch, s->state, s->command);
     hazards_start_walker(&s->hazards, overlaps_next_walker(*s));
     s->threads += dispatch.groups * dispatch.threads;
     if (s->threads > s->batch->thread_limit)
@@ -256,12 +249,12 @@ static void walk(struct streamer *s)
     else if (s->batch->skips_walkers)
         return;
     else if (sim_options()->loop_ns)
-        s->outcome = run_within_limits(&dispatch, s->batch);
+        s->outcome = run_within_limits(&dispatch, s->state, s->batch);
     else if (sim_options()->is_timed)
         sim_spend_clocks(timing_run(&dispatch));
     else
         dispatch_run(&dispatch);
-    if (fault_take_hang())
+    if (defects_take_hang())
         s->outcome = BATCH_HUNG;
 }
 
@@ -316,6 +309,12 @@ static void execute(struct streamer *s, uint32_t command)
     default:
         command_require(s, false, "is not modelled");
     }
+}
+
+void streamer_reset(struct streamer_state *state)
+{
+    checker_free_launch(state->checked_launch);
+    *state = (struct streamer_state){0};
 }
 
 enum batch_outcome streamer_run(struct streamer_state *state, const struct batch *batch)

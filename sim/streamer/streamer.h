@@ -4,13 +4,9 @@
 #include "hw/commands.h"
 #include "sim/drivers.h"
 #include "sim/host.h"
+#include "sim/launch/heap.h"
 #include "sim/memory.h"
 #include "sim/streamer/errata.h"
-
-struct heap {
-    uint64_t base, size;
-    bool is_set;
-};
 
 /* What a context keeps from one batch to the next. It starts as zeros. */
 struct streamer_state {
@@ -42,8 +38,8 @@ struct batch {
 
 enum batch_outcome { BATCH_DONE, BATCH_HUNG, BATCH_CANCELLED };
 
+/* Makes it zeros again. */
+void streamer_reset(struct streamer_state *state);
+
 /* Only one may run at a time. */
 enum batch_outcome streamer_run(struct streamer_state *state, const struct batch *batch);
-
-/* The address of a range of a heap. Stops the simulator, naming `what`, if it is out of bounds. */
-uint64_t heap_address(const struct heap *heap, uint64_t offset, uint64_t size, const char *what);

@@ -1,9 +1,9 @@
-/* Reads a GPGPU_WALKER and the state that it names. */
+#include "sim/streamer/walker.h"
+
 #include "hw/messages.h"
 #include "hw/state.h"
-#include "sim/eu/kernel.h"
+#include "sim/dispatcher/translate.h"
 #include "sim/forms.h"
-#include "sim/streamer/dispatch.h"
 
 static void require(bool condition, const char *complaint)
 {
@@ -11,13 +11,14 @@ static void require(bool condition, const char *complaint)
         sim_stop("GPGPU_WALKER: %s", complaint);
 }
 
-static const uint32_t *find_descriptor(const struct dispatch *d, const uint32_t *walker)
+static const uint32_t *find_descriptor(const struct dispatch *d, const struct streamer_state *state,
+                                       const uint32_t *walker)
 {
     unsigned size = GEN_INTERFACE_DWORDS * sizeof(uint32_t);
     unsigned offset = gen_get(walker, GEN_WALKER_DESCRIPTOR) * size;
 
-    require(offset + size <= d->state->descriptor_bytes, "its interface descriptor is not loaded");
-    return memory_at(d->memory, d->state->descriptors + offset, size, "an interface descriptor");
+    require(offset + size <= state->descriptor_bytes, "its interface descriptor is not loaded");
+    return memory_at(d->memory, state->descriptors + offset, size, "an interface descriptor");
 }
 
 static void read_groups(struct dispatch *d, const uint32_t *walker)
@@ -56,7 +57,8 @@ static void read_threads(struct dispatch *d, const uint32_t *walker, const uint3
     require(d->lanes & d->right_lanes & d->bottom_lanes, "its masks leave a thread with no lanes");
 }
 
-static void read_payload(struct dispatch *d, const uint32_t *walker, const uint32_t *descriptor)
+static void read_payload(struct dispatch *d, const struct streamer_state *state, const uint32_t *walker,
+                         const uint32_t *descriptor)
 {
     static const char what[] = "a walker's indirect data";
 
@@ -71,15 +73,15 @@ static void read_payload(struct dispatch *d, const uint32_t *walker, const uint3
 
     if (!size)
         return;
-    d->is_from_curbe = !indirect_bytes && d->state->curbe_bytes;
+    d->is_from_curbe = !indirect_bytes && state->curbe_bytes;
     if (d->is_from_curbe) {
-        require(size <= d->state->curbe_bytes, "the CURBE is shorter than the payload");
-        d->payload = memory_at(d->memory, d->state->curbe, size, "the CURBE");
+        require(size <= state->curbe_bytes, "the CURBE is shorter than the payload");
+        d->payload = memory_at(d->memory, state->curbe, size, "the CURBE");
     } else {
         require(size <= indirect_bytes, "its indirect data is shorter than the payload");
 
         uint64_t offset = gen_get(walker, GEN_WALKER_DATA_OFFSET);
-        uint64_t address = heap_address(&d->state->heaps[GEN_HEAP_INDIRECT], offset, size, what);
+        uint64_t address = heap_address(&d->heaps[GEN_HEAP_INDIRECT], offset, size, what);
         d->payload = memory_at(d->memory, address, size, what);
     }
 }
@@ -102,22 +104,24 @@ static uint32_t find_binding_table(const struct streamer_state *state, const uin
     return offset;
 }
 
-static void read_resources(struct dispatch *d, const uint32_t *descriptor)
+static void read_resources(struct dispatch *d, const struct streamer_state *state, const uint32_t *descriptor)
 {
     const struct gen_device *device = sim_options()->device;
     uint32_t local_bytes = gen_local_size(device, gen_get(descriptor, GEN_INTERFACE_LOCAL_MEMORY));
 
     require(local_bytes <= device->local_memory_bytes,
             "it asks for too much local memory, or a reserved size");
-    require(!local_bytes || device->has_local_fence || gen_unpack(GEN_L3_LOCAL_MEMORY, d->state->l3_control),
+    require(!local_bytes || device->has_local_fence || gen_unpack(GEN_L3_LOCAL_MEMORY, state->l3_control),
             "it uses local memory, but the L3 configuration has none");
     require(!gen_get(descriptor, GEN_INTERFACE_ALTERNATE_FLOAT) &&
                 !gen_get(descriptor, GEN_INTERFACE_SINGLE_FLOW),
             "the alternate float mode and single program flow are not modelled");
 
     d->local_memory_bytes = local_bytes;
-    d->scratch_bytes = GEN_MIN_SCRATCH_BYTES << d->state->scratch_size_code;
-    d->binding_table = find_binding_table(d->state, descriptor);
+    d->scratch_offset = state->scratch_offset;
+    d->scratch_size_code = state->scratch_size_code;
+    d->scratch_bytes = GEN_MIN_SCRATCH_BYTES << state->scratch_size_code;
+    d->binding_table = find_binding_table(state, descriptor);
     d->samplers = gen_get(descriptor, GEN_INTERFACE_SAMPLERS);
     d->has_barrier = gen_get(descriptor, GEN_INTERFACE_BARRIER);
     d->may_keep_denormals = gen_get(descriptor, GEN_INTERFACE_KERNEL_SETS_DENORMALS);
@@ -127,25 +131,27 @@ static void read_resources(struct dispatch *d, const uint32_t *descriptor)
 static void read_kernel(struct dispatch *d, const uint32_t *descriptor)
 {
     static const char what[] = "a kernel";
-    const struct heap *heap = &d->state->heaps[GEN_HEAP_INSTRUCTION];
+    const struct heap *heap = &d->heaps[GEN_HEAP_INSTRUCTION];
     uint64_t address = heap_address(heap, gen_get(descriptor, GEN_INTERFACE_KERNEL), GEN_INST_BYTES, what);
     const uint8_t *code = memory_at(d->memory, address, GEN_INST_BYTES, what);
     const struct mapping *mapping = memory_find(d->memory, address);
     uint64_t end = MIN(mapping->address + mapping->size, heap->base + heap->size);
 
     d->kernel_address = address;
-    d->kernel = eu_find_kernel(code, end - address);
+    d->kernel = translate_cached(code, end - address);
 }
 
-void walker_read(struct dispatch *d, const uint32_t *walker)
+void walker_read(struct dispatch *d, const struct streamer_state *state, const uint32_t *walker)
 {
-    const uint32_t *descriptor = find_descriptor(d, walker);
+    const uint32_t *descriptor = find_descriptor(d, state, walker);
 
+    d->heaps = state->heaps;
+    d->checked_launch = state->checked_launch;
     forms_note_interface(descriptor);
     errata_check_interface(descriptor);
     read_groups(d, walker);
     read_threads(d, walker, descriptor);
-    read_payload(d, walker, descriptor);
-    read_resources(d, descriptor);
+    read_payload(d, state, walker, descriptor);
+    read_resources(d, state, descriptor);
     read_kernel(d, descriptor);
 }

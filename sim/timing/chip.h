@@ -3,7 +3,7 @@
 
 #include "sim/timing/cost.h"
 #include "sim/timing/hierarchy.h"
-#include "sim/units/group.h"
+#include "sim/units/surface.h"
 
 /* Why a thread does not issue. */
 #define STALL_CAUSES(X)          \

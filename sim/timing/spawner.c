@@ -2,7 +2,7 @@
  * the threads of any other go wherever a place is free. */
 #include <stdlib.h>
 
-#include "sim/streamer/threads.h"
+#include "sim/dispatcher/threads.h"
 #include "sim/timing/chip.h"
 
 struct timed_group {

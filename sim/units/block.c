@@ -114,9 +114,9 @@ void data_scratch(struct message *m)
 
     message_require(m, m->header && gen_get(m->header, GEN_R0_SCRATCH_POINTER) == m->thread->scratch_offset,
                     "needs a header with the scratch pointer of r0");
-    message_require(
-        m, gen_get(m->header, GEN_R0_SCRATCH_SIZE) == m->thread->group->dispatch->state->scratch_size_code,
-        "needs a header with the scratch size of r0");
+    message_require(m,
+                    gen_get(m->header, GEN_R0_SCRATCH_SIZE) == m->thread->group->dispatch->scratch_size_code,
+                    "needs a header with the scratch size of r0");
     message_require(m,
                     offset + registers * GEN_GRF_BYTES <= m->thread->group->dispatch->scratch_bytes &&
                         block.address + registers * GEN_GRF_BYTES <= block.surface->size,

@@ -22,7 +22,7 @@ void message_open_scratch(const struct message *m)
         return;
     thread->has_used_scratch = true;
 
-    uint64_t address = d->state->heaps[GEN_HEAP_GENERAL].base + thread->scratch_offset;
+    uint64_t address = d->heaps[GEN_HEAP_GENERAL].base + thread->scratch_offset;
     const struct mapping *mapping = memory_find(d->memory, address);
     if (mapping && mapping_holds(mapping, address, d->scratch_bytes))
         sim_poison(mapping->data + (address - mapping->address), d->scratch_bytes);
@@ -134,13 +134,6 @@ static void data_port_1(struct message *m)
     default:
         unknown(m);
     }
-}
-
-void group_open_barrier(struct group *group)
-{
-    group->barrier_arrivals = 0;
-    for (unsigned i = 0; i < group->thread_count; i++)
-        group->threads[i]->notifications++;
 }
 
 static void gateway(const struct message *m)

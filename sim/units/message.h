@@ -3,7 +3,7 @@
 
 #include "sim/drivers.h"
 #include "sim/eu/kernel.h"
-#include "sim/units/group.h"
+#include "sim/units/surface.h"
 
 enum { MESSAGE_LANES = 16, COLOUR_CHANNELS = 4 };
 

@@ -3,6 +3,7 @@
 
 #include "sim/eu/half.h"
 #include "sim/forms.h"
+#include "sim/units/errata.h"
 #include "sim/units/image.h"
 
 enum { LEVEL = IMAGE_AXES, PARAMETERS, FRACTION_BITS = 8, ONE_TEXEL = 1 << FRACTION_BITS };

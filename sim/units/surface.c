@@ -2,8 +2,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "sim/drivers.h"
 #include "sim/forms.h"
-#include "sim/units/group.h"
+#include "sim/units/errata.h"
+#include "sim/units/surface.h"
 
 const uint32_t *find_state(const struct eu_thread *thread, enum gen_heap heap, uint64_t offset,
                            unsigned dwords, const char *what)
@@ -11,7 +13,7 @@ const uint32_t *find_state(const struct eu_thread *thread, enum gen_heap heap, u
     const struct dispatch *d = thread->group->dispatch;
     unsigned size = dwords * sizeof(uint32_t);
 
-    return memory_at(d->memory, heap_address(&d->state->heaps[heap], offset, size, what), size, what);
+    return memory_at(d->memory, heap_address(&d->heaps[heap], offset, size, what), size, what);
 }
 
 static void require(const struct eu_thread *thread, bool condition, const char *complaint)
@@ -129,7 +131,7 @@ static struct surface *new_surface(const struct eu_thread *thread, unsigned inde
 {
     const struct group *group = thread->group;
     struct surface *surface = sim_alloc(sizeof(*surface));
-    const struct heap *general = &group->dispatch->state->heaps[GEN_HEAP_GENERAL];
+    const struct heap *general = &group->dispatch->heaps[GEN_HEAP_GENERAL];
 
     surface->type = GEN_SURFACE_BUFFER;
     if (index == GEN_SURFACE_LOCAL) {

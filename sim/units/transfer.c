@@ -1,7 +1,6 @@
 #include "sim/units/transfer.h"
 
 #include "sim/check/checker.h"
-#include "sim/eu/vectors.h"
 #include "sim/units/lanes.h"
 
 static struct transfer untyped(uint32_t descriptor, bool is_a64, bool is_write)
@@ -185,6 +184,12 @@ static const struct eu_step *checked_transfer(struct eu_thread *thread, const st
     return direct->vector_step(thread, step);
 }
 
+static eu_handler *const vector_steps[] = {
+    [EU_LEVEL_v1] = transfer_step_v1,
+    [EU_LEVEL_v3] = transfer_step_v3,
+    [EU_LEVEL_v4] = transfer_step_v4,
+};
+
 bool transfer_vectorize(struct eu_kernel *kernel, const struct eu_inst *inst,
                         const struct eu_vectors *vectors)
 {
@@ -204,10 +209,10 @@ bool transfer_vectorize(struct eu_kernel *kernel, const struct eu_inst *inst,
         .data = data_operand(gen, &t)->nr * GEN_GRF_BYTES,
         .surface = t.is_a64 ? a64_index(inst) : index,
         .span = (log2_floor(t.elements) + 1) * t.size,
-        .vector_step = vectors->transfer,
+        .vector_step = vector_steps[vectors->level],
     };
     struct eu_step *step = eu_add_step(
-        kernel, inst, t.is_a64 && sim_options()->check_path ? checked_transfer : vectors->transfer);
+        kernel, inst, t.is_a64 && sim_options()->check_path ? checked_transfer : direct.vector_step);
     step->transfer = arena_copy(&kernel->arena, &direct, sizeof(direct));
     step->mask.lanes &= low_mask(t.width);
     return true;

@@ -1,6 +1,7 @@
 /* Reads and writes with an address for each lane: the untyped and scattered messages. */
 #pragma once
 
+#include "sim/eu/vectors.h"
 #include "sim/units/message.h"
 
 /* A lane's elements follow one another in memory. In the registers each is a plane of all the lanes. */
@@ -43,6 +44,9 @@ struct direct_transfer {
     uint8_t span;             /* From a lane's address to the end of its last element. */
     eu_handler *vector_step;
 };
+
+/* That step, as compiled for each level of x86-64. */
+eu_handler transfer_step_v1, transfer_step_v3, transfer_step_v4;
 
 /* Adds such a step, or returns false. */
 bool transfer_vectorize(struct eu_kernel *kernel, const struct eu_inst *inst,

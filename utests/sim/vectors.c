@@ -5,9 +5,9 @@
 
 #include "hw/isa/rules.h"
 #include "hw/messages.h"
+#include "sim/dispatcher/translate.h"
 #include "sim/eu/interpret.h"
 #include "sim/eu/operands.h"
-#include "sim/eu/vectors.h"
 #include "utests/test.h"
 
 enum { FIRST_REGISTER = 8, REGISTERS = 8, INSTRUCTIONS = 1500 };
@@ -147,7 +147,7 @@ static bool run(const struct gen_inst *inst, const struct eu_vectors *vectors, c
                 struct eu_thread *after)
 {
     uint8_t code[3 * GEN_INST_BYTES];
-    struct eu_kernel *kernel = eu_new_kernel(code, encode_kernel(inst, code), vectors);
+    struct eu_kernel *kernel = translate_kernel(code, encode_kernel(inst, code), vectors);
     bool is_vectorized = true;
 
     *after = *before;

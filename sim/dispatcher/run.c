@@ -1,12 +1,13 @@
 /* Each host thread takes one work-group after another, and runs its threads in turn. */
-#include "sim/streamer/dispatch.h"
+#include "sim/dispatcher/run.h"
 
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "sim/check/checker.h"
-#include "sim/streamer/threads.h"
+#include "sim/dispatcher/threads.h"
+#include "sim/units/surface.h"
 
 enum {
     WORTH_SHARING_NS = 200000, /* A shorter dispatch would end before other cores joined it. */

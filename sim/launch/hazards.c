@@ -1,4 +1,4 @@
-#include "sim/streamer/hazards.h"
+#include "sim/launch/hazards.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,9 @@
-/* A running work-group, as the shared functions see it. One host thread runs it. */
+/* The memory that messages reach. */
 #pragma once
 
 #include "hw/formats.h"
-#include "hw/messages.h"
 #include "hw/state.h"
-#include "sim/eu/kernel.h"
-#include "sim/streamer/dispatch.h"
+#include "sim/launch/group.h"
 
 enum access { ACCESS_READ, ACCESS_WRITE, ACCESS_SAMPLE };
 
@@ -32,9 +30,6 @@ struct surface {
     uint8_t swizzle[4];
 };
 
-/* All of memory is a surface too, several times over, so that each send tends to keep its own window. */
-enum { FIRST_A64_INDEX = GEN_SURFACE_STATELESS + 1, A64_WINDOWS = 61 };
-
 static inline unsigned a64_index(const struct eu_inst *send)
 {
     return FIRST_A64_INDEX + send->offset % A64_WINDOWS;
@@ -45,30 +40,6 @@ static inline bool is_stateless(unsigned index)
     return index == GEN_SURFACE_STATELESS || index == GEN_SURFACE_STATELESS_INCOHERENT;
 }
 
-struct group {
-    const struct dispatch *dispatch;
-    uint32_t id[3];
-    struct eu_thread **threads; /* Those that have started and not ended. */
-    unsigned thread_count;
-    unsigned barrier_id, barrier_arrivals;
-    uint8_t *local_memory;
-    struct checked_group *checks; /* NULL unless the kernel is checked. */
-
-    /* Read when first used, by binding-table index. They hold for the whole dispatch. */
-    struct surface *surfaces[FIRST_A64_INDEX + A64_WINDOWS];
-};
-
-/* The barrier as r0 names it. Where ids are wider, the further bits are set, so that too narrow a mask shows.
- */
-static inline uint32_t group_barrier(const struct group *group)
-{
-    uint32_t further_bits =
-        sim_options()->device->barrier_id_mask & INT32_MAX & ~gen_field_mask(GEN_R0_BARRIER_ID);
-
-    return gen_pack(GEN_R0_BARRIER_ID, group->barrier_id) | further_bits;
-}
-
-void group_open_barrier(struct group *group);
 void group_close_surfaces(struct group *group); /* Once the whole dispatch has ended. */
 
 struct surface *surface_find(struct eu_thread *thread, unsigned index, enum access access);

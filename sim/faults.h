@@ -31,10 +31,5 @@ bool fault_strikes(enum fault fault);
 /* N, for a fault whose number is a limit. UINT64_MAX unless that fault is asked for. */
 uint64_t fault_limit(enum fault fault);
 
-/* If a fault names one of the instruction's forms, adds a defective step for it and returns true. */
-struct eu_kernel;
-struct eu_inst;
-bool fault_add_step(struct eu_kernel *kernel, const struct eu_inst *inst);
-
-/* Whether such a step has hung since the last call. */
-bool fault_take_hang(void);
+/* FORM, for a fault that takes one. NULL unless that fault is asked for. */
+const char *fault_form(enum fault fault);

@@ -88,7 +88,7 @@ static bool is_open(const struct eu_thread *thread, const struct direct_transfer
            (!surface->is_general_heap || thread->has_used_scratch);
 }
 
-const struct eu_step *AT_THIS_LEVEL(eu_transfer)(struct eu_thread *thread, const struct eu_step *step)
+const struct eu_step *AT_THIS_LEVEL(transfer_step)(struct eu_thread *thread, const struct eu_step *step)
 {
     const struct direct_transfer *direct = step->transfer;
     const struct surface *surface = thread->group->surfaces[direct->surface];

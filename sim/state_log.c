@@ -1,4 +1,4 @@
-#include "sim/streamer/state_log.h"
+#include "sim/state_log.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* What a walker gives each of its groups and threads at the start. */
 #pragma once
 
-#include "sim/units/group.h"
+#include "sim/launch/group.h"
 
 struct eu_thread *threads_new(const struct dispatch *d, unsigned slot); /* As eu_new_thread. */
 

@@ -1,6 +1,8 @@
-#include "sim/streamer/threads.h"
+#include "sim/dispatcher/threads.h"
 
 #include <string.h>
+
+#include "sim/drivers.h"
 
 struct eu_thread *threads_new(const struct dispatch *d, unsigned slot)
 {
@@ -10,7 +12,7 @@ struct eu_thread *threads_new(const struct dispatch *d, unsigned slot)
      * that are fused off. */
     unsigned scratch_slot =
         driver_is(DRIVER_BEIGNET) ? slot : sim_options()->device->scratch_slots - 1 - slot;
-    thread->scratch_offset = d->state->scratch_offset + (uint64_t)scratch_slot * d->scratch_bytes;
+    thread->scratch_offset = d->scratch_offset + (uint64_t)scratch_slot * d->scratch_bytes;
     thread->may_keep_denormals = d->may_keep_denormals;
     return thread;
 }
@@ -38,7 +40,7 @@ static void write_r0(struct eu_thread *thread)
     r0[GEN_R0_GROUP_Z] = group->id[2];
     r0[GEN_R0_BARRIER] = group_barrier(group);
     gen_set(r0, GEN_R0_SAMPLER_POINTER, d->samplers);
-    gen_set(r0, GEN_R0_SCRATCH_SIZE, d->state->scratch_size_code);
+    gen_set(r0, GEN_R0_SCRATCH_SIZE, d->scratch_size_code);
     gen_set(r0, GEN_R0_BINDING_TABLE_POINTER, d->binding_table);
     gen_set(r0, GEN_R0_SCRATCH_POINTER, thread->scratch_offset);
     gen_set(r0, GEN_R0_THREAD_SLOT, thread->slot);

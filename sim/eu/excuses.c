@@ -1,4 +1,4 @@
-#include "sim/excuses.h"
+#include "sim/eu/excuses.h"
 
 #include <string.h>
 

@@ -1,14 +1,16 @@
-/* Thread dispatch: from a walker command to threads on the EUs. */
+/* What the command streamer hands to those that run a walker. */
 #pragma once
 
-#include "sim/streamer/hazards.h"
-#include "sim/streamer/streamer.h"
+#include "hw/commands.h"
+#include "sim/launch/hazards.h"
+#include "sim/launch/heap.h"
 
 /* A walker and its interface descriptor, checked. It does not change while the groups run. */
 struct dispatch {
-    const struct streamer_state *state;
+    const struct heap *heaps; /* By enum gen_heap. */
     const struct memory *memory;
     struct hazards *hazards;
+    struct checked_launch *checked_launch; /* Or NULL. */
 
     const struct eu_kernel *kernel;
     uint64_t kernel_address;
@@ -22,16 +24,9 @@ struct dispatch {
     bool is_from_curbe; /* Then the cross-thread registers come first in a thread, too. */
 
     uint32_t binding_table, samplers; /* Offsets in their heaps. */
-    uint32_t local_memory_bytes, scratch_bytes;
+    uint32_t local_memory_bytes;
+    uint64_t scratch_offset;                   /* In the general heap. */
+    uint32_t scratch_size_code, scratch_bytes; /* For each thread. */
     uint32_t initial_control;
     bool has_barrier, may_keep_denormals;
 };
-
-/* Fills in all but the first three members. */
-void walker_read(struct dispatch *d, const uint32_t *walker);
-
-/* Runs every group, on as many host threads as are worth starting. */
-void dispatch_run(const struct dispatch *dispatch);
-
-/* Runs one group, and returns how often its slowest thread went round a loop. Gives up beyond `limit`. */
-uint64_t dispatch_count_iterations(const struct dispatch *dispatch, uint64_t group, uint64_t limit);

@@ -1,0 +1,8 @@
+/* Reads a GPGPU_WALKER and the state that it names. */
+#pragma once
+
+#include "sim/launch/dispatch.h"
+#include "sim/streamer/streamer.h"
+
+/* Fills in all but the memory, which must be there, and the hazards. */
+void walker_read(struct dispatch *d, const struct streamer_state *state, const uint32_t *walker);
