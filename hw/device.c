@@ -69,19 +69,23 @@
 #define GEN11_CORE GEN11, .scratch_slots = 8 * 8 * 8, .address_bits = 48, .has_int64_atomics = true
 #define GEN11_ATOM GEN11, .scratch_slots = 4 * 8 * 8, .spare_scratch_slots = 4 * 8 * 8, .address_bits = 36
 
+/* As Intel's compute runtime 24.35 numbers the designs. */
+#define IP_VERSION(major, release, revision) .ip_version = (major) << 22 | (release) << 14 | (revision)
+
 /* The clock is that of the family's first chip. */
-#define FAMILY_bdw(slices) GEN8_CORE(slices), .max_clock_mhz = 950
-#define FAMILY_skl(slices) GEN9_CORE(slices), .max_clock_mhz = 1150
-#define FAMILY_kbl(slices) GEN9_CORE(slices), .max_clock_mhz = 1150
-#define FAMILY_aml(slices) GEN9_CORE(slices), .max_clock_mhz = 1050
-#define FAMILY_cfl(slices) GEN9_CORE(slices), .max_clock_mhz = 1200
-#define FAMILY_whl(slices) GEN9_CORE(slices), .max_clock_mhz = 1150
-#define FAMILY_cml(slices) GEN9_CORE(slices), .max_clock_mhz = 1200
-#define FAMILY_apl(slices) GEN9_ATOM,         .max_clock_mhz = 750
-#define FAMILY_glk(slices) GEN9_ATOM,         .max_clock_mhz = 800, .barrier_mode = {0x731c, 0x800000}
-#define FAMILY_icl(slices) GEN11_CORE,        .max_clock_mhz = 1100
-#define FAMILY_ehl(slices) GEN11_ATOM,        .max_clock_mhz = 850
-#define FAMILY_jsl(slices) GEN11_ATOM,        .max_clock_mhz = 900
+#define FAMILY_bdw(slices) GEN8_CORE(slices), IP_VERSION(8, 0, 0), .max_clock_mhz = 950
+#define FAMILY_skl(slices) GEN9_CORE(slices), IP_VERSION(9, 0, 9), .max_clock_mhz = 1150
+#define FAMILY_kbl(slices) GEN9_CORE(slices), IP_VERSION(9, 1, 9), .max_clock_mhz = 1150
+#define FAMILY_aml(slices) GEN9_CORE(slices), IP_VERSION(9, 6, 0), .max_clock_mhz = 1050
+#define FAMILY_cfl(slices) GEN9_CORE(slices), IP_VERSION(9, 2, 9), .max_clock_mhz = 1200
+#define FAMILY_whl(slices) GEN9_CORE(slices), IP_VERSION(9, 5, 0), .max_clock_mhz = 1150
+#define FAMILY_cml(slices) GEN9_CORE(slices), IP_VERSION(9, 7, 0), .max_clock_mhz = 1200
+#define FAMILY_apl(slices) GEN9_ATOM,         IP_VERSION(9, 3, 0), .max_clock_mhz = 750
+#define FAMILY_glk(slices) GEN9_ATOM,         IP_VERSION(9, 4, 0), .max_clock_mhz = 800, \
+                           .barrier_mode = {0x731c, 0x800000}
+#define FAMILY_icl(slices) GEN11_CORE,        IP_VERSION(11, 0, 0), .max_clock_mhz = 1100
+#define FAMILY_ehl(slices) GEN11_ATOM,        IP_VERSION(11, 2, 0), .max_clock_mhz = 850
+#define FAMILY_jsl(slices) GEN11_ATOM,        IP_VERSION(11, 2, 0), .max_clock_mhz = 900
 
 /* A group must fit a subslice as SIMD8 threads. */
 #define ROW(family, id, slice_count, subslices, eus, marketing)                                              \

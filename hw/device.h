@@ -33,7 +33,8 @@ struct gen_device {
     const char *name;           /* Of its family, as -d takes it. */
     const char *marketing_name; /* As Intel's driver reports it. */
     uint16_t pci_id;
-    uint8_t generation; /* For people and for binaries. Code asks for a feature instead. */
+    uint8_t generation;  /* For people and for binaries. Code asks for a feature instead. */
+    uint32_t ip_version; /* What libraries choose their code by. */
     enum gen_encoding encoding;
     enum gen_evidence evidence;
     const struct gen_timing *timing;
