@@ -6,11 +6,53 @@
 
 #define DEVICE_INFO(type, name) INFO(type, clGetDeviceInfo, gpu()->device, CL_DEVICE_##name)
 
+/* As version 24.35 of Intel's driver describes them. */
+static const struct chip {
+    const char *pci_id;
+    cl_uint ip_version, slices, subslices, eus, threads;
+} chips[] = {
+    {"0x1616", 0x02000000, 1, 3, 8, 7}, {"0x193b", 0x02400009, 3, 3, 8, 7},
+    {"0x5912", 0x02404009, 1, 3, 8, 7}, {"0x3184", 0x02410000, 1, 3, 6, 6},
+    {"0x8a52", 0x02c00000, 1, 8, 8, 7},
+};
+
+LOOP_TEST(a_chip_gives_its_attributes, ARRAY_SIZE(chips))
+{
+    const struct chip *chip = &chips[_i];
+
+    setenv("CRULLER_SIM_DEVICE", chip->pci_id, true);
+    ck_assert_uint_eq(DEVICE_INFO(cl_uint, ID_INTEL), strtoul(chip->pci_id, NULL, 0));
+    ck_assert_uint_eq(DEVICE_INFO(cl_version, IP_VERSION_INTEL), chip->ip_version);
+    ck_assert_uint_eq(DEVICE_INFO(cl_uint, NUM_SLICES_INTEL), chip->slices);
+    ck_assert_uint_eq(DEVICE_INFO(cl_uint, NUM_SUB_SLICES_PER_SLICE_INTEL), chip->subslices);
+    ck_assert_uint_eq(DEVICE_INFO(cl_uint, NUM_EUS_PER_SUB_SLICE_INTEL), chip->eus);
+    ck_assert_uint_eq(DEVICE_INFO(cl_uint, NUM_THREADS_PER_EU_INTEL), chip->threads);
+    ck_assert_uint_eq(DEVICE_INFO(cl_bitfield, FEATURE_CAPABILITIES_INTEL), 0);
+}
+
 TEST(the_gpu_is_at_its_place_on_the_bus)
 {
     cl_device_pci_bus_info_khr place = DEVICE_INFO(cl_device_pci_bus_info_khr, PCI_BUS_INFO_KHR);
 
     ck_assert_mem_eq(&place, ((const cl_uint[]){0, 0, 2, 0}), sizeof(place));
+}
+
+struct uuid {
+    cl_uchar bytes[CL_UUID_SIZE_KHR];
+};
+
+TEST(the_uuid_has_the_chip_its_revision_and_its_place)
+{
+    cl_uint id = DEVICE_INFO(cl_uint, ID_INTEL);
+    const struct uuid expected = {{0x86, 0x80, id & 0xff, id >> 8, 6, 0, 0, 0, 0, 2}}, zeros = {0};
+    struct uuid of_device = DEVICE_INFO(struct uuid, UUID_KHR);
+    struct uuid of_driver = INFO(struct uuid, clGetDeviceInfo, gpu()->device, CL_DRIVER_UUID_KHR);
+
+    ck_assert_mem_eq(&of_device, &expected, sizeof(expected));
+    ck_assert_mem_ne(&of_driver, &zeros, sizeof(zeros));
+    ck_assert(!DEVICE_INFO(cl_bool, LUID_VALID_KHR));
+    ck_assert_int_eq(clGetDeviceInfo(gpu()->device, CL_DEVICE_UUID_KHR, 8, &of_device, NULL),
+                     CL_INVALID_VALUE);
 }
 
 static const char *platform_string(cl_platform_info name)
@@ -50,6 +92,7 @@ TEST(the_platform_and_the_device_list_the_same_extensions_once)
     ck_assert_contains(names, "cl_khr_icd");
     ck_assert_contains(names, "cl_khr_device_uuid");
     ck_assert_contains(names, "cl_khr_pci_bus_info");
+    ck_assert_contains(names, "cl_intel_device_attribute_query");
 }
 
 TEST(a_queue_is_made_by_the_name_of_the_extension)
