@@ -132,6 +132,13 @@ static cl_int wait_for_surfaces(cl_context context, cl_uint count, const cl_mem 
     return CL_SUCCESS;
 }
 
+static VAStatus export_layers(VADisplay display, VASurfaceID surface, uint32_t layering,
+                              VADRMPRIMESurfaceDescriptor *exported)
+{
+    return libva()->vaExportSurfaceHandle(display, surface, VA_SURFACE_ATTRIB_MEM_TYPE_DRM_PRIME_2,
+                                          VA_EXPORT_SURFACE_READ_WRITE | layering, exported);
+}
+
 static cl_int export_surface(cl_context context, cl_mem_flags flags, const VASurfaceID *surface,
                              VADRMPRIMESurfaceDescriptor *exported)
 {
@@ -148,9 +155,10 @@ static cl_int export_surface(cl_context context, cl_mem_flags flags, const VASur
     if (!surface)
         return CL_INVALID_VA_API_MEDIA_SURFACE_INTEL;
 
-    VAStatus status = libva()->vaExportSurfaceHandle(
-        display, *surface, VA_SURFACE_ATTRIB_MEM_TYPE_DRM_PRIME_2,
-        VA_EXPORT_SURFACE_READ_WRITE | VA_EXPORT_SURFACE_SEPARATE_LAYERS, exported);
+    /* i965 gives packed YUV only as a composed layer, which for a single plane is the same thing. */
+    VAStatus status = export_layers(display, *surface, VA_EXPORT_SURFACE_SEPARATE_LAYERS, exported);
+    if (status != VA_STATUS_SUCCESS)
+        status = export_layers(display, *surface, VA_EXPORT_SURFACE_COMPOSED_LAYERS, exported);
     if (status != VA_STATUS_SUCCESS)
         return context_report(context, CL_INVALID_VA_API_MEDIA_SURFACE_INTEL, "cannot export surface %u: %s",
                               *surface, libva()->vaErrorStr(status));

@@ -51,7 +51,6 @@ static const struct surface_format *find_format(uint32_t fourcc)
     return NULL;
 }
 
-/* The surface was exported with a layer for each plane. */
 cl_int plane_describe(cl_context context, const VADRMPRIMESurfaceDescriptor *surface, cl_uint index,
                       struct plane *plane)
 {

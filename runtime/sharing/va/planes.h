@@ -12,6 +12,6 @@ struct plane {
     unsigned object; /* Which of the surface's dma-bufs it is in. */
 };
 
-/* Reports the cause of a failure to the context. */
+/* The surface has a layer for each plane. Reports the cause of a failure to the context. */
 cl_int plane_describe(cl_context context, const VADRMPRIMESurfaceDescriptor *surface, cl_uint index,
                       struct plane *plane);
