@@ -66,7 +66,7 @@ static bool give_back(cl_command_queue queue, const struct sharing_api *api, cl_
             origin->acquisitions--;
         if (!origin->acquisitions || origin->last_acquirer == queue)
             origin->last_acquirer = NULL;
-        origin->sharing.is_acquired = origin->acquisitions > 0;
+        origin->sharing.is_acquired = origin->acquisitions > 0 || origin->is_always_usable;
     }
     pthread_mutex_unlock(&queue->context->lock);
     return is_held;

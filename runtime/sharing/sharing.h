@@ -23,6 +23,7 @@ struct origin {
     struct sharing sharing;
     unsigned acquisitions;
     const void *last_acquirer; /* A queue; not held. */
+    bool is_always_usable;     /* Commands need no acquire. `sharing.is_acquired` then starts true. */
 };
 
 static inline const struct sharing_api *api_of(const struct origin *origin)

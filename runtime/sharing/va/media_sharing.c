@@ -19,6 +19,7 @@ extern const struct extension cl_intel_va_api_media_sharing_extension;
 
 struct va_context {
     VADisplay display; /* NULL in a context that shares nothing. */
+    bool forgives_missing_acquires;
     struct import_cache cache;
 };
 
@@ -70,6 +71,17 @@ cl_int clGetDeviceIDsFromVA_APIMediaAdapterINTEL(cl_platform_id platform,
     return status;
 }
 
+/* Whether the user has given the platform the device's vendor, for a program that runs only on Intel's
+ * driver. That lets a program use a surface without acquiring it, and OpenVINO 2024 does. */
+static bool stands_in_for_intel(cl_device_id device)
+{
+    char ours[64], intels[sizeof(ours)];
+
+    return clGetPlatformInfo(&the_platform, CL_PLATFORM_VENDOR, sizeof(ours), ours, NULL) == CL_SUCCESS &&
+           clGetDeviceInfo(device, CL_DEVICE_VENDOR, sizeof(intels), intels, NULL) == CL_SUCCESS &&
+           strcmp(ours, intels) == 0;
+}
+
 static cl_int set_up_context(void *object, const struct property_list *properties)
 {
     cl_context context = object;
@@ -80,8 +92,11 @@ static cl_int set_up_context(void *object, const struct property_list *propertie
     if (!is_on_device(display, context->device))
         return context_report(context, CL_INVALID_VA_API_MEDIA_ADAPTER_INTEL, WRONG_DISPLAY,
                               context->device->node.path);
-    va_context_of(context)->display = display;
-    import_cache_init(&va_context_of(context)->cache, context->device->memory_bytes);
+
+    struct va_context *va = va_context_of(context);
+    va->display = display;
+    va->forgives_missing_acquires = stands_in_for_intel(context->device);
+    import_cache_init(&va->cache, context->device->memory_bytes);
     return CL_SUCCESS;
 }
 
@@ -165,16 +180,18 @@ static cl_int export_surface(cl_context context, cl_mem_flags flags, const VASur
     return CL_SUCCESS;
 }
 
-static struct origin *new_origin(VASurfaceID *surface, cl_uint plane)
+static struct origin *new_origin(cl_context context, VASurfaceID *surface, cl_uint plane)
 {
+    bool is_always_usable = va_context_of(context)->forgives_missing_acquires;
     struct va_origin *origin = malloc(sizeof(*origin));
 
     if (!origin)
         return NULL;
-    *origin = (struct va_origin){.origin.sharing.class = &va_api.class,
-                                 .surface = *surface,
-                                 .surface_argument = surface,
-                                 .plane = plane};
+    *origin = (struct va_origin){
+        .origin = {{&va_api.class, .is_acquired = is_always_usable}, .is_always_usable = is_always_usable},
+        .surface = *surface,
+        .surface_argument = surface,
+        .plane = plane};
     return &origin->origin;
 }
 
@@ -191,7 +208,7 @@ cl_mem clCreateFromVA_APIMediaSurfaceINTEL(cl_context context, cl_mem_flags flag
         return object_result(NULL, status, errcode_ret);
     status = plane_describe(context, &exported, plane, &description);
     if (!status) {
-        struct shared_request request = {context, flags, .origin = new_origin(surface, plane),
+        struct shared_request request = {context, flags, .origin = new_origin(context, surface, plane),
                                          .place = description.place};
 
         image = shared_image_new(&request, &description.format, &description.desc, &status);
