@@ -51,7 +51,7 @@ def folder_of(workload: Workload, driver: str) -> Path:
 
 def conditions_of(workload: Workload) -> str:
     """A hash of what, besides the driver, decides the workload's counts."""
-    patterns = ("sim/timing/*.[ch]", "bench/speed/hosts/*.py", "bench/speed/plain/*.cl")
+    patterns = ("sim/timing/*.[ch]", "hw/timing.[ch]", "bench/speed/hosts/*.py", "bench/speed/plain/*.cl")
     sources = [path.read_bytes() for pattern in patterns for path in sorted(SOURCE.glob(pattern))]
     return hashlib.sha256(repr((workload.command, workload.environment, sources)).encode()).hexdigest()
 

@@ -1,17 +1,18 @@
 /* A few loads of constant places go to the start of the kernel, where their wait is hidden. They cannot
  * fault, since a surface answers with zeros beyond its end. */
+#include "hw/messages.h"
 #include "ir/analysis/alias.h"
 #include "ir/build/builder.h"
 #include "ir/passes.h"
 
-enum { MAX_EARLY_LOADS = 12, BLOCK_READ_BYTES = 16 };
+enum { MAX_EARLY_LOADS = 12 };
 
 /* A surface's bounds do not hold for the bytes before a pointer, nor for Broadwell's block reads. */
 static bool is_safe_early(const struct ir_inst *load)
 {
     struct ir_place place = ir_place_of(load);
 
-    return load->flags & IR_INVARIANT && load->space >= IR_SPACE_DATA && load->bytes < BLOCK_READ_BYTES &&
+    return load->flags & IR_INVARIANT && load->space >= IR_SPACE_DATA && load->bytes < GEN_OWORD_BYTES &&
            (!place.base || ir_is_bias(place.base)) && place.offset >= 0;
 }
 
