@@ -15,6 +15,7 @@ struct stream {
     uint64_t last_time; /* The latest time stamp that a batch has given. */
     struct bo *scratch;
     uint32_t scratch_per_thread;
+    struct bo *empty_batch; /* Once a fence has been exported. */
 
     /* By handle: where the open batch lists the object, if it does. Other entries are left over. */
     uint32_t *object_indices;
@@ -23,6 +24,9 @@ struct stream {
 
 bool stream_init(struct stream *stream, const struct i915_node *node);
 void stream_destroy(struct stream *stream);
+
+/* Gives a sync file that signals when the submitted batches have ended. Returns 0 or an errno. */
+int stream_export_fence(struct stream *stream, int *sync_file);
 
 /* The clock of all time stamps, in nanoseconds. */
 uint64_t host_time(void);
