@@ -33,6 +33,7 @@ struct emitter {
     /* By block: the offset of the nearest one after it at which lanes may be waiting. */
     const uint32_t **next_join;
     struct gen_inst previous;
+    bool *is_named; /* By register of the function. */
     uint64_t used_registers[BITSET_WORDS(GEN_GRF_COUNT)];
 };
 
@@ -144,7 +145,7 @@ static struct gen_operand immediate(enum gen_type type, uint64_t bits)
 }
 
 /* Where the operand of the part that starts `lane` lanes into the instruction lies. */
-static unsigned address_of(struct emitter *e, const struct mir_operand *operand, unsigned lane)
+static inline unsigned address_of(struct emitter *e, const struct mir_operand *operand, unsigned lane)
 {
     const struct mir_vreg *vreg = mir_vreg(e->function, operand->vreg);
     unsigned base = vreg->location;
@@ -153,13 +154,19 @@ static unsigned address_of(struct emitter *e, const struct mir_operand *operand,
         base += MIR_HALF_DISTANCE * GEN_GRF_BYTES;
         lane -= MIR_MAX_LANES;
     }
-    mir_mark_registers(e->function, operand->vreg, e->used_registers, bitset_add);
+    e->is_named[operand->vreg] = true;
     return base + operand->byte + lane * operand->stride * gen_type_size(operand->type);
 }
 
+/* Of the bytes from one element to the next. */
+static unsigned log2_pitch(const struct mir_operand *operand)
+{
+    return log2_floor(MAX(operand->stride, 1) * gen_type_size(operand->type));
+}
+
 /* A row of a region must stay within one register. */
-static struct gen_operand region(struct emitter *e, const struct mir_operand *operand, unsigned lane,
-                                 unsigned lanes)
+static inline struct gen_operand region(struct emitter *e, const struct mir_operand *operand, unsigned lane,
+                                        unsigned lanes)
 {
     struct gen_operand result = {
         .type = operand->type, .width = 1, .negate = operand->negate, .abs = operand->abs};
@@ -181,7 +188,7 @@ static struct gen_operand region(struct emitter *e, const struct mir_operand *op
     result.byte = address % GEN_GRF_BYTES;
     if (operand->stride && lanes > 1) {
         result.hstride = operand->stride;
-        result.width = MIN(lanes, GEN_GRF_BYTES / (operand->stride * gen_type_size(operand->type)));
+        result.width = MIN(lanes, (unsigned)GEN_GRF_BYTES >> log2_pitch(operand));
         result.vstride = result.width * operand->stride;
     }
     return result;
@@ -210,7 +217,7 @@ static unsigned lanes_at_once(const struct mir_inst *inst)
     bool converts_half = inst->op == GEN_MOV && (inst->dst->type == GEN_HF) != (inst->src->type == GEN_HF);
 
     for (const struct mir_operand *operand = inst->dst; operand < inst->src + inst->src_count; operand++)
-        lanes = MIN(lanes, MAX_OPERAND_BYTES / (MAX(operand->stride, 1) * gen_type_size(operand->type)));
+        lanes = MIN(lanes, (unsigned)MAX_OPERAND_BYTES >> log2_pitch(operand));
     return mir_divides_integers(inst) || converts_half || inst->op == GEN_MACH ? MIN(lanes, 8) : lanes;
 }
 
@@ -513,8 +520,8 @@ static void emit_function(struct emitter *e)
 
     e->block_offset = arena_array(function->arena, uint32_t, function->block_count);
     e->next_join = arena_array(function->arena, const uint32_t *, function->block_count);
+    e->is_named = arena_array(function->arena, bool, function->vregs.count);
     find_next_joins(e);
-
     e->function_offset[function - e->unit->functions] = code_size(e);
     if (function->is_subroutine)
         emit_thread_switch(e);
@@ -535,6 +542,9 @@ static void emit_function(struct emitter *e)
                                      .src = {immediate(GEN_UW, 0)}});
     mir_foreach_block (block, function)
         emit_block(e, block);
+    for (uint32_t vreg = 1; vreg < function->vregs.count; vreg++)
+        if (e->is_named[vreg])
+            mir_add_registers(function, vreg, e->used_registers);
 }
 
 bool emit_code(struct mir_unit *unit, const struct gen_device *device, struct text *log)

@@ -19,24 +19,30 @@ struct mention {
 
 struct liveness {
     struct mir_function *function;
-    struct mention **mentions;             /* By register, from the last block to the first. */
+    struct mention *mentions; /* By register: the head of a list from the last block to the first. */
     uint32_t *writes, *live_in, *live_out; /* By block: the last register for which that was so. */
     uint32_t *entered, *left; /* The blocks that a walk has found the register live into, and out of. */
     uint32_t entered_count, left_count;
     uint64_t shared_steps;
 };
 
-static void mention(struct liveness *l, uint32_t vreg, uint32_t block, bool writes)
+static bool is_empty(const struct mention *m)
 {
-    struct mention *last = l->mentions[vreg];
+    return !m->reads_first && !m->writes;
+}
 
-    if (!vreg)
-        return;
-    if (!last || last->block != block) {
-        l->mentions[vreg] = arena_new(l->function->scratch, struct mention);
-        *l->mentions[vreg] = (struct mention){.block = block, .reads_first = !writes, .next = last};
+static inline void mention(struct liveness *l, uint32_t vreg, uint32_t block, bool writes)
+{
+    struct mention *last = &l->mentions[vreg];
+
+    if (is_empty(last)) {
+        *last = (struct mention){.block = block, .reads_first = !writes};
+    } else if (last->block != block) {
+        struct mention *earlier = arena_copy(l->function->scratch, last, sizeof(*last));
+
+        *last = (struct mention){.block = block, .reads_first = !writes, .next = earlier};
     }
-    l->mentions[vreg]->writes |= writes;
+    last->writes |= writes;
 }
 
 static void scan_block(struct liveness *l, struct mir_block *block)
@@ -46,12 +52,15 @@ static void scan_block(struct liveness *l, struct mir_block *block)
     block->live_in.count = block->live_out.count = block->spans.count = 0;
     block->span_bytes = 0;
     mir_foreach_inst (inst, block) {
-        mention(l, inst->predicate, index, false);
+        if (inst->predicate)
+            mention(l, inst->predicate, index, false);
         mir_foreach_use (use, inst)
             mention(l, use->vreg, index, false);
-        mention(l, inst->condition, index, true);
+        if (inst->condition)
+            mention(l, inst->condition, index, true);
         mir_foreach_def (def, inst) {
-            mention(l, def->vreg, index, !inst->merges);
+            if (inst->merges)
+                mention(l, def->vreg, index, false);
             mention(l, def->vreg, index, true);
         }
     }
@@ -79,7 +88,7 @@ static bool walk_up(struct liveness *l, uint32_t vreg)
     uint64_t steps = 0, own_steps = STEPS_PER_REGISTER;
 
     l->entered_count = l->left_count = 0;
-    for (const struct mention *m = l->mentions[vreg]; m; m = m->next) {
+    for (const struct mention *m = &l->mentions[vreg]; m; m = m->next) {
         own_steps++;
         if (m->writes)
             l->writes[m->block] = vreg;
@@ -135,7 +144,7 @@ static uint32_t end_of_loops(const struct liveness *l, uint32_t vreg, const stru
     const struct ir_block *start = blocks[first->reads_first ? 0 : first->block].ir;
     uint32_t end = 0;
 
-    for (const struct mention *m = l->mentions[vreg]; m; m = m->next) {
+    for (const struct mention *m = &l->mentions[vreg]; m; m = m->next) {
         const struct ir_block *loop = ir_outermost_loop_without(blocks[m->block].ir->loop, start);
 
         if (loop)
@@ -147,13 +156,13 @@ static uint32_t end_of_loops(const struct liveness *l, uint32_t vreg, const stru
 static void note_hull(const struct liveness *l, uint32_t vreg)
 {
     struct mir_function *function = l->function;
-    const struct mention *first = l->mentions[vreg];
+    const struct mention *first = &l->mentions[vreg];
 
     while (first->next)
         first = first->next;
 
     uint32_t end = end_of_loops(l, vreg, first);
-    for (const struct mention *m = l->mentions[vreg]; m; m = m->next) {
+    for (const struct mention *m = &l->mentions[vreg]; m; m = m->next) {
         if (m->block < end) {
             add_span(function, vreg, m->block + 1, end);
             vec_push(function->arena, &function->blocks[m->block].live_out, vreg);
@@ -168,10 +177,13 @@ static void note_hull(const struct liveness *l, uint32_t vreg)
 
 void mir_find_liveness(struct mir_function *function)
 {
+    if (function->has_liveness)
+        return;
+
     struct arena *arena = function->scratch;
     struct liveness l = {
         .function = function,
-        .mentions = arena_array(arena, struct mention *, function->vregs.count),
+        .mentions = arena_array(arena, struct mention, function->vregs.count),
         .writes = arena_array(arena, uint32_t, function->block_count),
         .live_in = arena_array(arena, uint32_t, function->block_count),
         .live_out = arena_array(arena, uint32_t, function->block_count),
@@ -183,10 +195,41 @@ void mir_find_liveness(struct mir_function *function)
     mir_foreach_block (block, function)
         scan_block(&l, block);
     for (uint32_t vreg = 1; vreg < function->vregs.count; vreg++) {
+        /* Most are made and used in one block. */
+        if (!l.mentions[vreg].reads_first && !l.mentions[vreg].next)
+            continue;
         if (walk_up(&l, vreg))
             note_walk(&l, vreg);
         else
             note_hull(&l, vreg);
     }
     add_up_spans(function);
+    function->has_liveness = true;
+}
+
+static void rename_list(mir_vreg_list *list, const uint32_t *names, uint32_t *last_list, uint32_t number)
+{
+    uint32_t count = 0;
+
+    vec_foreach (vreg, list) {
+        uint32_t name = names[*vreg];
+
+        if (last_list[name] != number)
+            list->items[count++] = name;
+        last_list[name] = number;
+    }
+    list->count = count;
+}
+
+void mir_rename_liveness(struct mir_function *function, const uint32_t *names)
+{
+    uint32_t *last_list = arena_array(function->scratch, uint32_t, function->vregs.count);
+
+    mir_foreach_block (block, function) {
+        rename_list(&block->live_in, names, last_list, 2 * block->ir->index + 1);
+        rename_list(&block->live_out, names, last_list, 2 * block->ir->index + 2);
+        /* The span of one register may cover a mention of another. */
+        if (block->spans.count)
+            function->has_liveness = false;
+    }
 }

@@ -1,16 +1,11 @@
 #include "backend/mir/mir.h"
 
+#include "support/bitset.h"
+
 uint32_t mir_add_vreg(struct mir_function *function, struct mir_vreg vreg)
 {
     vec_push(function->arena, &function->vregs, vreg);
     return function->vregs.count - 1;
-}
-
-struct mir_operand mir_reg(const struct mir_function *function, uint32_t vreg, enum gen_type type)
-{
-    unsigned stride = mir_vreg(function, vreg)->lane_bytes / gen_type_size(type);
-
-    return (struct mir_operand){.file = MIR_VREG, .type = type, .stride = stride, .vreg = vreg};
 }
 
 struct mir_inst *mir_new_inst(struct mir_function *function, enum gen_opcode op, unsigned dst_count,
@@ -54,34 +49,6 @@ struct mir_inst *mir_copy_header(struct mir_function *function, struct mir_opera
     return copy;
 }
 
-bool mir_is_copy(const struct mir_function *function, const struct mir_inst *inst)
-{
-    if (inst->op != GEN_MOV || inst->saturate || inst->merges)
-        return false;
-
-    const struct mir_operand *dst = inst->dst, *src = inst->src;
-    return dst->file == MIR_VREG && src->file == MIR_VREG && !src->negate && !src->abs &&
-           dst->type == src->type && dst->stride == src->stride && !dst->byte && !src->byte &&
-           mir_same_shape(mir_vreg(function, dst->vreg), mir_vreg(function, src->vreg));
-}
-
-/* An instruction of several lanes runs in parts, and the first part's result must not land on what a later
- * part reads. */
-bool mir_may_overwrite(const struct mir_function *function, const struct mir_inst *inst,
-                       const struct mir_operand *source)
-{
-    if (inst->op == GEN_CALL)
-        return true;
-    if (inst->op == GEN_SEND || !inst->dst_count || inst->dst->file != MIR_VREG)
-        return false;
-    if (inst->lanes == 1)
-        return true;
-
-    const struct mir_vreg *written = mir_vreg(function, inst->dst->vreg);
-    return written->lane_bytes && !inst->first_lane && inst->op != GEN_MOVI &&
-           mir_same_shape(written, mir_vreg(function, source->vreg));
-}
-
 bool mir_does_nothing(const struct mir_function *function, const struct mir_inst *inst)
 {
     return inst->op == GEN_NOP ||
@@ -89,12 +56,11 @@ bool mir_does_nothing(const struct mir_function *function, const struct mir_inst
             mir_vreg(function, inst->dst->vreg)->location == mir_vreg(function, inst->src->vreg)->location);
 }
 
-void mir_mark_registers(const struct mir_function *function, uint32_t vreg, uint64_t *set,
-                        void (*mark)(uint64_t *, size_t))
+void mir_add_registers(const struct mir_function *function, uint32_t vreg, uint64_t *set)
 {
     const struct mir_vreg *info = mir_vreg(function, vreg);
 
     for (unsigned half = 0; half < mir_half_count(function, info); half++)
         for (unsigned byte = 0; byte < info->bytes; byte += GEN_GRF_BYTES)
-            mark(set, (info->location + byte) / GEN_GRF_BYTES + half * MIR_HALF_DISTANCE);
+            bitset_add(set, (info->location + byte) / GEN_GRF_BYTES + half * MIR_HALF_DISTANCE);
 }

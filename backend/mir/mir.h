@@ -99,7 +99,8 @@ struct mir_function {
     struct arena *scratch;         /* For analyses, until mir_clear_scratch. It may be the same arena. */
     struct cruller_kernel *kernel; /* The unit's. */
     const struct gen_device *device;
-    bool is_subroutine;
+    bool is_subroutine, has_calls;
+    bool has_liveness;      /* Of its blocks. Steps that only work within blocks preserve it. */
     bool must_coalesce;     /* Allocation fails rather than copy all that messages send and receive. */
     uint32_t peak_position; /* If it spills: where in the source most is live. */
     uint32_t spill_end;     /* Of the scratch that it and its callees spill to. */
@@ -108,7 +109,8 @@ struct mir_function {
     uint32_t block_count;
     VEC(struct mir_vreg) vregs; /* Number zero is none. */
     uint32_t r0;
-    uint64_t written[GEN_GRF_COUNT / 64]; /* Once allocated: the registers that it or its callees write. */
+    uint64_t written[GEN_GRF_COUNT /
+                     64]; /* Of an allocated subroutine: the registers that it or its callees write. */
 };
 
 struct mir_unit {
@@ -227,8 +229,44 @@ static inline struct mir_operand mir_word_of(struct mir_operand dword, unsigned 
     return dword;
 }
 
+static inline struct mir_operand mir_reg(const struct mir_function *function, uint32_t vreg,
+                                         enum gen_type type)
+{
+    unsigned stride = mir_vreg(function, vreg)->lane_bytes / gen_type_size(type);
+
+    return (struct mir_operand){.file = MIR_VREG, .type = type, .stride = stride, .vreg = vreg};
+}
+
+/* Whether it does nothing once its source and destination are in the same place. */
+static inline bool mir_is_copy(const struct mir_function *function, const struct mir_inst *inst)
+{
+    if (inst->op != GEN_MOV || inst->saturate || inst->merges)
+        return false;
+
+    const struct mir_operand *dst = inst->dst, *src = inst->src;
+    return dst->file == MIR_VREG && src->file == MIR_VREG && !src->negate && !src->abs &&
+           dst->type == src->type && dst->stride == src->stride && !dst->byte && !src->byte &&
+           mir_same_shape(mir_vreg(function, dst->vreg), mir_vreg(function, src->vreg));
+}
+
+/* Whether the destination may take the place of this source. An instruction of several lanes runs in parts,
+ * and the first part's result must not land on what a later part reads. */
+static inline bool mir_may_overwrite(const struct mir_function *function, const struct mir_inst *inst,
+                                     const struct mir_operand *source)
+{
+    if (inst->op == GEN_CALL)
+        return true;
+    if (inst->op == GEN_SEND || !inst->dst_count || inst->dst->file != MIR_VREG)
+        return false;
+    if (inst->lanes == 1)
+        return true;
+
+    const struct mir_vreg *written = mir_vreg(function, inst->dst->vreg);
+    return written->lane_bytes && !inst->first_lane && inst->op != GEN_MOVI &&
+           mir_same_shape(written, mir_vreg(function, source->vreg));
+}
+
 uint32_t mir_add_vreg(struct mir_function *function, struct mir_vreg vreg);
-struct mir_operand mir_reg(const struct mir_function *function, uint32_t vreg, enum gen_type type);
 
 /* It runs for one lane whatever the mask, until the caller says otherwise. */
 struct mir_inst *mir_new_inst(struct mir_function *function, enum gen_opcode op, unsigned dst_count,
@@ -241,23 +279,18 @@ void mir_remove(struct mir_block *block, struct mir_inst *inst);
  * Gives the instruction that copies `header` to a register for that. */
 struct mir_inst *mir_copy_header(struct mir_function *function, struct mir_operand header, bool per_lane);
 
-/* Whether it does nothing once its source and destination are in the same place. */
-bool mir_is_copy(const struct mir_function *function, const struct mir_inst *inst);
-
 /* Once registers have their locations. A nop only tells the scheduler or the allocator something. */
 bool mir_does_nothing(const struct mir_function *function, const struct mir_inst *inst);
 
-/* Calls `mark` on the set for each hardware register that it occupies. */
-void mir_mark_registers(const struct mir_function *function, uint32_t vreg, uint64_t *set,
-                        void (*mark)(uint64_t *, size_t));
-
-/* Whether the destination may take the place of this source. */
-bool mir_may_overwrite(const struct mir_function *function, const struct mir_inst *inst,
-                       const struct mir_operand *source);
+/* Adds to `set` the hardware registers that it occupies. */
+void mir_add_registers(const struct mir_function *function, uint32_t vreg, uint64_t *set);
 
 /* Finds what is live in each block, for each lane's own path through them. In a huge function it may take a
  * register for live where it is not. */
 void mir_find_liveness(struct mir_function *function);
+
+/* For after registers have merged. `names` has the new one of each. */
+void mir_rename_liveness(struct mir_function *function, const uint32_t *names);
 
 /* After scheduling, and before the flags are allocated. */
 void mir_fold_compares(struct mir_function *function);

@@ -18,10 +18,15 @@ static int by_urgency(const void *left, const void *right)
 
 static void rename_to_leaders(struct mir_function *function, const struct classes *classes)
 {
+    uint32_t *names = arena_array(function->scratch, uint32_t, function->vregs.count);
+
+    for (uint32_t vreg = 0; vreg < function->vregs.count; vreg++)
+        names[vreg] = class_leader(classes, vreg);
+    mir_rename_liveness(function, names);
     mir_foreach_block (block, function) {
         mir_foreach_inst (inst, block) {
             mir_foreach_operand (operand, inst)
-                operand->vreg = class_leader(classes, operand->vreg);
+                operand->vreg = names[operand->vreg];
             if (mir_is_copy(function, inst) && inst->dst->vreg == inst->src->vreg)
                 mir_remove(block, inst);
         }
@@ -46,7 +51,11 @@ void coalesce_phis(struct mir_function *function)
     if (!copies.count)
         return;
 
-    struct classes classes = classes_new(function, find_ranges(function, RANGES_OF_RUNNING_LANES));
+    bool *wanted = arena_array(function->arena, bool, function->vregs.count);
+    vec_foreach (copy, &copies)
+        wanted[copy->dst] = wanted[copy->src] = true;
+
+    struct classes classes = classes_new(function, find_ranges_of_running_lanes(function, wanted));
     qsort(copies.items, copies.count, sizeof(*copies.items), by_urgency);
     vec_foreach (copy, &copies) {
         uint32_t a = class_leader(&classes, copy->src), b = class_leader(&classes, copy->dst);

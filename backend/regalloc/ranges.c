@@ -9,11 +9,16 @@ struct builder {
     struct mir_function *function;
     struct ranges ranges;
     uint32_t *open_end; /* Going backwards: where the segment whose start is not found yet ends, or zero. */
-    enum range_kind kind;
+    const bool *wanted; /* By register. NULL: all of them, with the lanes that wait. */
 
     /* A segment tree of minima, over the position from which lanes wait for each block. */
     uint32_t *waits_from;
 };
+
+static bool is_wanted(const struct builder *b, uint32_t vreg)
+{
+    return !b->wanted || b->wanted[vreg];
+}
 
 /* Segments arrive from the last to the first. */
 static void add_segment(struct builder *b, uint32_t vreg, uint32_t start, uint32_t end, uint32_t copy_of)
@@ -35,15 +40,20 @@ static void add_segment(struct builder *b, uint32_t vreg, uint32_t start, uint32
 
 static void visit_inst(struct builder *b, const struct mir_inst *inst, uint32_t position)
 {
-    uint32_t copy_of = mir_is_copy(b->function, inst) ? inst->src->vreg : 0;
-
     mir_foreach_def (def, inst) {
+        if (!is_wanted(b, def->vreg))
+            continue;
+
         uint32_t *end = &b->open_end[def->vreg];
+        uint32_t copy_of = mir_is_copy(b->function, inst) ? inst->src->vreg : 0;
 
         add_segment(b, def->vreg, position + 1, *end ? *end : position + 2, copy_of);
         *end = inst->merges ? position + 1 : 0;
     }
     mir_foreach_use (use, inst) {
+        if (!is_wanted(b, use->vreg))
+            continue;
+
         uint32_t end = position + (mir_may_overwrite(b->function, inst, use) ? 1 : 2);
 
         b->open_end[use->vreg] = MAX(b->open_end[use->vreg], end);
@@ -94,8 +104,11 @@ static void add_live_in(struct builder *b, uint32_t vreg, uint32_t first_block, 
 {
     uint32_t start = b->ranges.block_start[first_block];
 
+    /* Without an end, its last use was a copy that coalescing has removed. */
+    if (!is_wanted(b, vreg) || !end)
+        return;
     add_segment(b, vreg, start, end, 0);
-    if (b->kind == RANGES_OF_RUNNING_LANES && mir_vreg(b->function, vreg)->lane_bytes)
+    if (b->wanted && mir_vreg(b->function, vreg)->lane_bytes)
         return;
 
     uint32_t waits_from = earliest_wait(b, first_block, last_block);
@@ -121,7 +134,7 @@ static void visit_block(struct builder *b, const struct mir_block *block)
     }
 }
 
-struct ranges find_ranges(struct mir_function *function, enum range_kind kind)
+static struct ranges build_ranges(struct mir_function *function, const bool *wanted)
 {
     mir_clear_scratch(function);
 
@@ -130,7 +143,7 @@ struct ranges find_ranges(struct mir_function *function, enum range_kind kind)
         .ranges.of = arena_array(function->scratch, struct segment *, function->vregs.count),
         .ranges.block_start = arena_array(function->scratch, uint32_t, function->block_count + 1),
         .open_end = arena_array(function->scratch, uint32_t, function->vregs.count),
-        .kind = kind,
+        .wanted = wanted,
     };
 
     mir_find_liveness(function);
@@ -145,6 +158,16 @@ struct ranges find_ranges(struct mir_function *function, enum range_kind kind)
     for (uint32_t i = function->block_count; i-- > 0;)
         visit_block(&b, &function->blocks[i]);
     return b.ranges;
+}
+
+struct ranges find_ranges(struct mir_function *function)
+{
+    return build_ranges(function, NULL);
+}
+
+struct ranges find_ranges_of_running_lanes(struct mir_function *function, const bool *wanted)
+{
+    return build_ranges(function, wanted);
 }
 
 unsigned peak_pressure(const struct mir_function *function, struct ranges *ranges)

@@ -20,12 +20,13 @@ struct ranges {
     uint32_t peak; /* Where peak_pressure found it. */
 };
 
-/* Lanes that wait for a later block keep their values meanwhile. An instruction on a register of the same
- * shape leaves those alone, since it writes only the lanes that run; any other might not. */
-enum range_kind { RANGES_OF_RUNNING_LANES, RANGES_OF_ALL_LANES };
-
-/* Starts by clearing the scratch arena, in which the ranges and all that is built on them live. */
-struct ranges find_ranges(struct mir_function *function, enum range_kind kind);
+/* Both start by clearing the scratch arena, in which the ranges and all that is built on them live.
+ *
+ * Lanes that wait for a later block keep their values meanwhile, and the first counts that. But an
+ * instruction on a register of the same shape leaves those alone, since it writes only the lanes that run.
+ * The second is for those, and finds only the ranges of the registers that are `wanted`. */
+struct ranges find_ranges(struct mir_function *function);
+struct ranges find_ranges_of_running_lanes(struct mir_function *function, const bool *wanted);
 
 /* The most bytes that are live at once. */
 unsigned peak_pressure(const struct mir_function *function, struct ranges *ranges);

@@ -21,7 +21,7 @@ static bool try_to_assign(struct mir_function *function, struct ranges ranges, b
 /* A value that sits in a payload is harder to place than its copy. Coalescing consumes the ranges. */
 static bool assign(struct mir_function *function)
 {
-    struct ranges ranges = find_ranges(function, RANGES_OF_ALL_LANES);
+    struct ranges ranges = find_ranges(function);
     unsigned peak = peak_pressure(function, &ranges);
 
     unsigned spare =
@@ -31,19 +31,20 @@ static bool assign(struct mir_function *function)
         return true;
     if (peak > MIR_FILE_BYTES || function->must_coalesce)
         return false;
-    return try_to_assign(function, find_ranges(function, RANGES_OF_ALL_LANES), false, 0);
+    return try_to_assign(function, find_ranges(function), false, 0);
 }
 
 /* A call writes all that its callee does, but for the payload: only code that never returns writes that. */
 static void add_clobbers(struct mir_function *function, struct mir_inst *call)
 {
-    uint64_t lost[BITSET_WORDS(GEN_GRF_COUNT)];
+    uint64_t lost[BITSET_WORDS(GEN_GRF_COUNT)], named[BITSET_WORDS(GEN_GRF_COUNT)] = {0};
     unsigned count = 0;
 
-    memcpy(lost, call->callee->written, sizeof(lost));
     mir_foreach_def (def, call)
-        mir_mark_registers(function, def->vreg, lost, bitset_remove);
-    mir_mark_registers(function, call->src[call->src_count - 1].vreg, lost, bitset_remove);
+        mir_add_registers(function, def->vreg, named);
+    mir_add_registers(function, call->src[call->src_count - 1].vreg, named);
+    for (size_t i = 0; i < ARRAY_SIZE(lost); i++)
+        lost[i] = call->callee->written[i] & ~named[i];
     bitset_foreach (reg, lost, GEN_GRF_COUNT)
         count++;
 
@@ -65,7 +66,7 @@ static void note_written_registers(struct mir_function *function)
     mir_foreach_block (block, function) {
         mir_foreach_inst (inst, block) {
             mir_foreach_def (def, inst)
-                mir_mark_registers(function, def->vreg, function->written, bitset_add);
+                mir_add_registers(function, def->vreg, function->written);
         }
     }
 }
@@ -74,7 +75,7 @@ static void note_written_registers(struct mir_function *function)
 static bool spill_until_assigned(struct mir_function *function, unsigned budget)
 {
     for (; budget >= MIN_BUDGET; budget -= budget / 8) {
-        struct ranges ranges = find_ranges(function, RANGES_OF_ALL_LANES);
+        struct ranges ranges = find_ranges(function);
 
         if (peak_pressure(function, &ranges) > budget && !spill(function, &ranges, budget))
             return false;
@@ -84,7 +85,7 @@ static bool spill_until_assigned(struct mir_function *function, unsigned budget)
     return false;
 }
 
-bool allocate_registers(struct mir_function *function, unsigned budget)
+static void prepare_calls(struct mir_function *function)
 {
     mir_foreach_block (block, function) {
         mir_foreach_inst (inst, block) {
@@ -94,8 +95,15 @@ bool allocate_registers(struct mir_function *function, unsigned budget)
             function->spill_end = MAX(function->spill_end, inst->callee->spill_end);
         }
     }
+}
+
+bool allocate_registers(struct mir_function *function, unsigned budget)
+{
+    if (function->has_calls)
+        prepare_calls(function);
     if (!(budget ? spill_until_assigned(function, budget) : assign(function)))
         return false;
-    note_written_registers(function);
+    if (function->is_subroutine)
+        note_written_registers(function);
     return true;
 }

@@ -301,6 +301,7 @@ bool spill(struct mir_function *function, const struct ranges *ranges, unsigned 
     choose_evictions(&s, budget);
     if (!give_slots(&s))
         return false;
+    function->has_liveness = false;
     mir_foreach_block (block, function) {
         uint32_t position = ranges->block_start[block->ir->index];
 

@@ -49,6 +49,7 @@ void select_call(struct selector *s, const struct ir_inst *inst)
 
     struct mir_inst *call = transfer(s, GEN_CALL, count, (struct mir_operand){0}, inst);
     struct mir_operand *result = call->dst;
+    s->function->has_calls = true;
     call->callee = &s->unit->functions[inst->subroutine];
     *result++ = link_register(s);
     for (const struct ir_inst *part = s->values[inst->id].extract; part; part = s->values[part->id].extract) {
