@@ -25,14 +25,15 @@ struct mir_vreg {
 
 enum mir_file { MIR_NULL, MIR_VREG, MIR_IMM, MIR_FLAG, MIR_TIMESTAMP };
 
+/* Small enough to be passed and returned in two of the host's registers. */
 struct mir_operand {
-    uint8_t file;   /* enum mir_file */
-    uint8_t type;   /* enum gen_type */
-    uint8_t stride; /* In elements; zero gives all lanes the same. */
-    bool negate, abs;
-    bool repeats;  /* Each part of the instruction reads what the first does. */
-    uint16_t byte; /* An instruction for one lane reaches a second half by adding its distance. */
-    uint32_t vreg; /* For MIR_FLAG, as in struct gen_inst. */
+    uint8_t file : 3;   /* enum mir_file */
+    uint8_t type : 5;   /* enum gen_type */
+    uint8_t stride : 5; /* In elements; zero gives all lanes the same. */
+    bool negate : 1, abs : 1;
+    bool repeats : 1; /* Each part of the instruction reads what the first does. */
+    uint16_t byte;    /* An instruction for one lane reaches a second half by adding its distance. */
+    uint32_t vreg;    /* For MIR_FLAG, as in struct gen_inst. */
     uint64_t imm;
 };
 
@@ -71,12 +72,12 @@ struct mir_inst {
     uint8_t flag;
 
     uint8_t dst_count, src_count;
+    uint32_t position; /* In the source, or zero for that of the instruction before. */
+    struct mir_inst *prev, *next;
     struct mir_operand *dst, *src;
     struct mir_message message;
-    uint32_t position;             /* In the source, or zero for that of the instruction before. */
     const struct ir_block *target; /* Of a branch. */
     const struct mir_function *callee;
-    struct mir_inst *prev, *next;
 };
 
 typedef VEC(uint32_t) mir_vreg_list;

@@ -19,7 +19,7 @@ typedef unsigned __int128 row;
 enum {
     COLUMNS = GEN_GRF_COUNT,
     DWORDS = GEN_GRF_BYTES / 4,
-    BAND = 32,
+    BAND = 16,
     SHORT_LIFE = 96,
     MAX_ROTATING_REGISTERS = 6,
     NOWHERE = -1
@@ -98,35 +98,34 @@ static row taken_at(const struct grid *grid, uint32_t position)
     return grid->taken[position] | grid->through[position / BAND];
 }
 
-static bool covers_band(const struct segment *segment, uint32_t position)
-{
-    return position % BAND == 0 && position + BAND <= segment->end;
-}
-
 static row taken_during(const struct grid *grid, const struct segment *segment)
 {
     row taken = 0;
 
-    for (uint32_t position = segment->start; position < segment->end;) {
-        bool is_band = covers_band(segment, position);
-
-        taken |= is_band ? grid->anywhere[position / BAND] : taken_at(grid, position);
-        position += is_band ? BAND : 1;
+    for (uint32_t start = segment->start, end; start < segment->end; start = end) {
+        end = MIN(segment->end, (start / BAND + 1) * BAND);
+        if (end - start == BAND) {
+            taken |= grid->anywhere[start / BAND];
+            continue;
+        }
+        taken |= grid->through[start / BAND];
+        for (uint32_t position = start; position < end; position++)
+            taken |= grid->taken[position];
     }
     return taken;
 }
 
 static void take_during(struct grid *grid, const struct segment *segment, row taken)
 {
-    for (uint32_t position = segment->start; position < segment->end;) {
-        bool is_band = covers_band(segment, position);
-
-        if (is_band)
-            grid->through[position / BAND] |= taken;
-        else
+    for (uint32_t start = segment->start, end; start < segment->end; start = end) {
+        end = MIN(segment->end, (start / BAND + 1) * BAND);
+        grid->anywhere[start / BAND] |= taken;
+        if (end - start == BAND) {
+            grid->through[start / BAND] |= taken;
+            continue;
+        }
+        for (uint32_t position = start; position < end; position++)
             grid->taken[position] |= taken;
-        grid->anywhere[position / BAND] |= taken;
-        position += is_band ? BAND : 1;
     }
 }
 

@@ -32,7 +32,8 @@ struct access {
 struct block_builder {
     struct graph_builder *shared;
     struct graph graph;
-    struct access open[MAX_OPEN_ACCESSES];
+    uint32_t *next_read, *next_write; /* Room for the slices of the nodes. */
+    struct access *open;
     unsigned open_count;
     uint32_t after_barrier; /* One more than the last node that is a scheduling barrier. */
 };
@@ -126,7 +127,7 @@ static void add_barrier(struct block_builder *b, uint32_t node)
     b->after_barrier = node + 1;
 }
 
-static void note_read(struct block_builder *b, uint32_t node, uint32_t vreg)
+static inline void note_read(struct block_builder *b, uint32_t node, uint32_t vreg)
 {
     struct graph_builder *shared = b->shared;
     struct vreg_state *state = &shared->vregs[vreg];
@@ -135,7 +136,8 @@ static void note_read(struct block_builder *b, uint32_t node, uint32_t vreg)
     if (!vreg || state->writer == number || state->last_reader == number)
         return;
     state->last_reader = number;
-    vec_push(shared->function->scratch, &b->graph.nodes[node].reads, vreg);
+    *b->next_read++ = vreg;
+    b->graph.nodes[node].reads.count++;
     if (state->writer > shared->base) {
         uint32_t writer = state->writer - shared->base - 1;
 
@@ -143,14 +145,15 @@ static void note_read(struct block_builder *b, uint32_t node, uint32_t vreg)
     }
 }
 
-static void note_write(struct block_builder *b, uint32_t node, uint32_t vreg)
+static inline void note_write(struct block_builder *b, uint32_t node, uint32_t vreg)
 {
     struct vreg_state *state = &b->shared->vregs[vreg];
     uint32_t number = b->shared->base + node + 1;
 
     if (vreg && state->writer != number) {
         state->writer = number;
-        vec_push(b->shared->function->scratch, &b->graph.nodes[node].writes, vreg);
+        *b->next_write++ = vreg;
+        b->graph.nodes[node].writes.count++;
     }
 }
 
@@ -160,6 +163,8 @@ static struct mir_inst *add_node(struct block_builder *b, struct mir_inst *inst)
     struct node *node = &b->graph.nodes[index];
 
     node->first = inst;
+    node->reads.items = b->next_read;
+    node->writes.items = b->next_write;
     if (b->after_barrier)
         depend(b, index, b->after_barrier - 1, 0);
     do {
@@ -201,16 +206,23 @@ static void read_before_replacing(struct block_builder *b)
 
 struct graph graph_build(struct graph_builder *builder, const struct mir_block *block)
 {
-    struct block_builder b = {.shared = builder};
+    struct arena *arena = builder->function->scratch;
+    struct access open[MAX_OPEN_ACCESSES];
+    struct block_builder b = {.shared = builder, .open = open};
     struct mir_inst *inst = block->first;
-    uint32_t count = 0;
+    uint32_t count = 0, reads = 0, writes = 0;
 
     while (inst && inst->is_fixed)
         inst = inst->next;
-    for (const struct mir_inst *counted = inst; counted && !counted->is_fixed; counted = counted->next)
+    for (const struct mir_inst *counted = inst; counted && !counted->is_fixed; counted = counted->next) {
         count += !counted->continues;
+        reads += counted->src_count + 2;  /* The predicate, and a destination that merges. */
+        writes += counted->dst_count + 1; /* The condition. */
+    }
+    b.next_read = arena_array(arena, uint32_t, reads);
+    b.next_write = arena_array(arena, uint32_t, writes);
 
-    b.graph.nodes = arena_array(builder->function->scratch, struct node, count);
+    b.graph.nodes = arena_array(arena, struct node, count);
     while (b.graph.count < count)
         inst = add_node(&b, inst);
     b.graph.end = inst;

@@ -8,9 +8,15 @@ struct dependency {
     uint32_t latency;
 };
 
+/* A part of an array that the whole graph shares. */
+struct vreg_slice {
+    uint32_t *items;
+    uint32_t count;
+};
+
 struct node {
     struct mir_inst *first, *last;
-    mir_vreg_list reads, writes; /* Each once. What the bundle writes itself does not count as read. */
+    struct vreg_slice reads, writes; /* Each once. What the bundle writes itself does not count as read. */
     VEC(struct dependency) needs;
     uint32_t user_count;
     uint32_t issue_clocks, port_clocks, latency;

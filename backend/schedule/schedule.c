@@ -22,12 +22,17 @@ struct pressure {
     int bytes, flags;
 };
 
+struct value {
+    uint32_t live_in_run; /* It is live when this is the number of the current run. */
+    struct pressure size;
+};
+
 struct scheduler {
     struct mir_function *function;
     const struct mir_block *block;
     struct graph graph;
 
-    uint32_t *live; /* A register is live when this holds the number of the current run. */
+    struct value *values; /* By register. */
     uint32_t run;
     struct pressure pressure;
     int peak, least_peak;
@@ -37,17 +42,19 @@ struct scheduler {
     uint32_t ready_count, clock;
 };
 
-static void count(const struct scheduler *s, struct pressure *pressure, uint32_t vreg, int sign)
+static void add(struct pressure *pressure, struct pressure size, int sign)
 {
-    pressure->bytes += sign * (int)mir_footprint(s->function, vreg);
-    pressure->flags += mir_vreg(s->function, vreg)->is_mask ? sign : 0;
+    pressure->bytes += sign * size.bytes;
+    pressure->flags += sign * size.flags;
 }
 
-static void set_live(struct scheduler *s, uint32_t vreg, bool live)
+static inline void set_live(struct scheduler *s, uint32_t vreg, bool live)
 {
-    if (vreg && (s->live[vreg] == s->run) != live) {
-        s->live[vreg] = live ? s->run : 0;
-        count(s, &s->pressure, vreg, live ? 1 : -1);
+    struct value *value = &s->values[vreg];
+
+    if ((value->live_in_run == s->run) != live) {
+        value->live_in_run = live ? s->run : 0;
+        add(&s->pressure, value->size, live ? 1 : -1);
     }
 }
 
@@ -75,11 +82,11 @@ static struct pressure pressure_above(const struct scheduler *s, const struct no
     struct pressure pressure = s->pressure;
 
     vec_foreach (vreg, &node->writes)
-        if (s->live[*vreg] == s->run)
-            count(s, &pressure, *vreg, -1);
+        if (s->values[*vreg].live_in_run == s->run)
+            add(&pressure, s->values[*vreg].size, -1);
     vec_foreach (vreg, &node->reads)
-        if (s->live[*vreg] != s->run)
-            count(s, &pressure, *vreg, 1);
+        if (s->values[*vreg].live_in_run != s->run)
+            add(&pressure, s->values[*vreg].size, 1);
     return pressure;
 }
 
@@ -92,15 +99,19 @@ static void pass_over(struct scheduler *s, const struct node *node)
     s->peak = MAX(s->peak, s->pressure.bytes);
 }
 
+static uint32_t stall_of(const struct scheduler *s, uint32_t index, int limit)
+{
+    return s->earliest[index] > s->clock && limit ? s->earliest[index] - s->clock : 0;
+}
+
 /* Lower is better: first too many registers, then too many flags, then a stall. */
 static uint64_t cost_of(const struct scheduler *s, uint32_t index, int limit)
 {
     struct pressure above = pressure_above(s, &s->graph.nodes[index]);
     uint64_t extra_registers = div_round_up(MAX(above.bytes - limit, 0), 4);
     uint64_t extra_flags = MAX(above.flags - (int)mir_flag_count(s->function), 0);
-    uint64_t stall = s->earliest[index] > s->clock && limit ? s->earliest[index] - s->clock : 0;
 
-    return extra_registers << 32 | extra_flags << 16 | stall;
+    return extra_registers << 32 | extra_flags << 16 | stall_of(s, index, limit);
 }
 
 static void make_ready(struct scheduler *s, uint32_t index)
@@ -119,6 +130,10 @@ static uint32_t take_best(struct scheduler *s, int limit)
     uint64_t best_cost = UINT64_MAX;
 
     for (uint32_t place = s->ready_count; place-- > window_start && best_cost;) {
+        /* The stall is a lower bound, and cheaper to find. */
+        if (stall_of(s, s->ready[place], limit) >= best_cost)
+            continue;
+
         uint64_t cost = cost_of(s, s->ready[place], limit);
 
         if (cost < best_cost) {
@@ -145,11 +160,10 @@ static void start_clock(struct scheduler *s)
         s->earliest[i] = decides_branch(s, &s->graph.nodes[i]) ? s->graph.nodes[i].latency : 0;
 }
 
-static void place_node(struct scheduler *s, uint32_t index)
+static void advance_clock(struct scheduler *s, uint32_t index)
 {
     const struct node *node = &s->graph.nodes[index];
 
-    pass_over(s, node);
     s->clock = MAX(s->clock, s->earliest[index]) + node->issue_clocks;
     vec_foreach (need, &node->needs)
         s->earliest[need->node] = MAX(s->earliest[need->node], s->clock + need->latency);
@@ -167,19 +181,28 @@ static void run_list(struct scheduler *s, int limit, uint32_t *order)
     }
     for (uint32_t place = s->graph.count; place-- > 0;) {
         order[place] = take_best(s, limit);
-        place_node(s, order[place]);
+        pass_over(s, &s->graph.nodes[order[place]]);
+        advance_clock(s, order[place]);
         vec_foreach (need, &s->graph.nodes[order[place]].needs)
             if (!--s->users_left[need->node])
                 make_ready(s, need->node);
     }
 }
 
-static void run_as_it_is(struct scheduler *s)
+static int peak_as_it_is(struct scheduler *s)
 {
     start_run(s);
+    for (uint32_t i = s->graph.count; i-- > 0;)
+        pass_over(s, &s->graph.nodes[i]);
+    return s->peak;
+}
+
+static uint32_t clocks_as_it_is(struct scheduler *s)
+{
     start_clock(s);
     for (uint32_t i = s->graph.count; i-- > 0;)
-        place_node(s, i);
+        advance_clock(s, i);
+    return s->clock;
 }
 
 static void reorder(const struct graph *graph, struct mir_block *block, const uint32_t *order)
@@ -206,10 +229,8 @@ static void schedule_block(struct scheduler *s, struct mir_block *block, int bud
     s->users_left = arena_array(arena, uint32_t, count);
     s->earliest = arena_array(arena, uint32_t, count);
     s->ready = arena_array(arena, uint32_t, count);
-    run_as_it_is(s);
-
-    int best_peak = s->least_peak = s->peak;
-    uint32_t best_clock = s->clock;
+    int best_peak = s->least_peak = peak_as_it_is(s);
+    uint32_t best_clock = 0;
     for (size_t i = 0; i < ARRAY_SIZE(limits) && count > 1 && (!best || best_peak > budget); i++) {
         run_list(s, limits[i], order);
         if (s->peak <= budget || s->peak < best_peak) {
@@ -221,7 +242,7 @@ static void schedule_block(struct scheduler *s, struct mir_block *block, int bud
     if (best)
         reorder(&s->graph, block, best);
     s->peak = best_peak;
-    s->clock = best_clock;
+    s->clock = best ? best_clock : clocks_as_it_is(s);
 }
 
 static void add_to_estimate(const struct scheduler *s, struct estimate *estimate)
@@ -248,7 +269,12 @@ void schedule(struct mir_function *function, unsigned budget, struct estimate *e
 {
     struct graph_builder builder = graph_builder_new(function);
     struct scheduler s = {.function = function,
-                          .live = arena_array(function->arena, uint32_t, function->vregs.count)};
+                          .values = arena_array(function->arena, struct value, function->vregs.count)};
+
+    for (uint32_t vreg = 1; vreg < function->vregs.count; vreg++) {
+        s.values[vreg].size.bytes = (int)mir_footprint(function, vreg);
+        s.values[vreg].size.flags = mir_vreg(function, vreg)->is_mask ? 1 : 0;
+    }
 
     mir_foreach_block (block, function) {
         mir_clear_scratch(function);
