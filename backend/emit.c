@@ -9,8 +9,6 @@
 #include "program/binary.h"
 #include "support/bitset.h"
 
-enum { MAX_OPERAND_BYTES = 2 * GEN_GRF_BYTES };
-
 /* A branch is written again once its targets are known. */
 struct branch {
     struct gen_inst inst;
@@ -217,7 +215,7 @@ static unsigned lanes_at_once(const struct mir_inst *inst)
     bool converts_half = inst->op == GEN_MOV && (inst->dst->type == GEN_HF) != (inst->src->type == GEN_HF);
 
     for (const struct mir_operand *operand = inst->dst; operand < inst->src + inst->src_count; operand++)
-        lanes = MIN(lanes, (unsigned)MAX_OPERAND_BYTES >> log2_pitch(operand));
+        lanes = MIN(lanes, (unsigned)GEN_MAX_OPERAND_BYTES >> log2_pitch(operand));
     return mir_divides_integers(inst) || converts_half || inst->op == GEN_MACH ? MIN(lanes, 8) : lanes;
 }
 

@@ -33,8 +33,6 @@ enum {
     FORCED_SPILL_BUDGET = 16 * GEN_GRF_BYTES,
 };
 
-enum { FPUS_PER_EU = 2, BARRIERS_PER_SUBSLICE = 16 };
-
 /* A narrower width must promise this much, since it also pays more for starting threads. */
 #define NARROWER_MUST_BEAT 0.93F
 #define DISTINCT_MAY_SEEM_SLOWER 2.0F
@@ -103,7 +101,7 @@ static uint64_t group_size(const struct job *job)
  */
 static float threads_per_eu(const struct job *job, const struct cruller_kernel *kernel)
 {
-    uint64_t groups = kernel->uses_barrier ? BARRIERS_PER_SUBSLICE : UINT16_MAX;
+    uint64_t groups = kernel->uses_barrier ? GEN_BARRIERS_PER_SUBSLICE : UINT16_MAX;
 
     if (kernel->local_bytes)
         groups = MIN(groups, MAX(job->device->local_memory_bytes >> log2_ceil(kernel->local_bytes), 1));
@@ -116,7 +114,7 @@ static float threads_per_eu(const struct job *job, const struct cruller_kernel *
  * takes. */
 static float least_clocks_per_item(const struct job *job, const struct plan *plan)
 {
-    return MAX(plan->estimate.busy / FPUS_PER_EU,
+    return MAX(plan->estimate.busy / GEN_FPUS_PER_EU,
                plan->estimate.port * (float)job->device->eus_per_subslice) /
            (float)plan->options.width;
 }

@@ -6,15 +6,6 @@
 #include "hw/messages.h"
 #include "ir/analysis/alias.h"
 
-/* Clocks until a result is there. Messages get less than their worst case: other threads cover the rest. */
-enum {
-    ALU_LATENCY = 10,
-    MATH_LATENCY = 22,
-    LOCAL_LATENCY = 110,
-    MEMORY_LATENCY = 200,
-    SAMPLER_LATENCY = 300
-};
-
 /* Beyond this many, earlier accesses are all put before the next one instead of being compared with it. */
 enum { MAX_OPEN_ACCESSES = 64 };
 
@@ -44,37 +35,42 @@ static void depend(struct block_builder *b, uint32_t node, uint32_t on, uint32_t
     b->graph.nodes[on].user_count++;
 }
 
-static uint32_t latency_of(const struct mir_inst *inst)
+/* Clocks from the start of an instruction until its result is there. Global memory is taken to be twice as
+ * far as L3, less than its worst case: other threads cover the rest. */
+static uint32_t latency_of(const struct gen_timing *timing, const struct mir_inst *inst)
 {
+    uint32_t arithmetic = timing->eu.pass + timing->eu.alu_latency;
+
+    if (inst->op == GEN_MATH)
+        return timing->eu.pass + timing->eu.math_pass + timing->eu.math_latency;
     if (inst->op != GEN_SEND)
-        return inst->op == GEN_MATH ? MATH_LATENCY : ALU_LATENCY;
+        return arithmetic;
     if (inst->message.sfid == GEN_SFID_SAMPLER)
-        return SAMPLER_LATENCY;
-    return inst->message.space == IR_SPACE_LOCAL ? LOCAL_LATENCY : MEMORY_LATENCY;
+        return timing->latency.l3 + timing->latency.sampler;
+    return inst->message.space == IR_SPACE_LOCAL ? arithmetic + timing->latency.local
+                                                 : 2 * timing->latency.l3;
 }
 
-enum { PASS_CLOCKS = 2, SLOW_PASS_CLOCKS = 4, MATH_PASS_CLOCKS = 4, QUOTIENT_PASS_CLOCKS = 26 };
-
-static uint32_t clocks_per_register(const struct mir_inst *inst)
+static uint32_t clocks_per_register(const struct gen_eu_timing *eu, const struct mir_inst *inst)
 {
     if (mir_divides_integers(inst))
-        return QUOTIENT_PASS_CLOCKS;
+        return eu->quotient_pass;
     if (inst->op == GEN_MATH)
-        return MATH_PASS_CLOCKS;
-    return inst->op == GEN_MACH ? SLOW_PASS_CLOCKS : PASS_CLOCKS;
+        return eu->math_pass;
+    return inst->op == GEN_MACH ? eu->slow_pass : eu->pass;
 }
 
-static uint32_t issue_clocks_of(const struct mir_inst *inst)
+static uint32_t issue_clocks_of(const struct gen_eu_timing *eu, const struct mir_inst *inst)
 {
     if (mir_scatters(inst))
-        return PASS_CLOCKS * inst->lanes * mir_halves_of(inst);
+        return eu->pass * inst->lanes * mir_halves_of(inst);
     /* A copy will most likely go. */
     if (inst->op == GEN_MOV && inst->src->type == inst->dst->type && inst->src->stride == inst->dst->stride)
         return 0;
 
     unsigned bytes =
         inst->dst_count && inst->op != GEN_SEND ? inst->lanes * gen_type_size(inst->dst->type) : 1;
-    return clocks_per_register(inst) * div_round_up(bytes, GEN_GRF_BYTES) * mir_halves_of(inst);
+    return clocks_per_register(eu, inst) * div_round_up(bytes, GEN_GRF_BYTES) * mir_halves_of(inst);
 }
 
 static unsigned bytes_of(const struct mir_function *function, const struct mir_operand *parts, unsigned count)
@@ -86,7 +82,6 @@ static unsigned bytes_of(const struct mir_function *function, const struct mir_o
     return bytes;
 }
 
-/* A subslice moves two registers a clock, each way. */
 static uint32_t port_clocks_of(const struct mir_function *function, const struct mir_inst *inst)
 {
     if (inst->op != GEN_SEND || inst->message.sfid == GEN_SFID_GATEWAY)
@@ -94,7 +89,7 @@ static uint32_t port_clocks_of(const struct mir_function *function, const struct
 
     unsigned bytes =
         MAX(bytes_of(function, inst->dst, inst->dst_count), bytes_of(function, inst->src, inst->src_count));
-    return div_round_up(bytes, 2 * GEN_GRF_BYTES) * mir_halves_of(inst);
+    return div_round_up(bytes, GEN_BUS_REGISTERS * GEN_GRF_BYTES) * mir_halves_of(inst);
 }
 
 static bool must_stay_in_order(const struct mir_message *a, const struct mir_message *b)
@@ -180,9 +175,9 @@ static struct mir_inst *add_node(struct block_builder *b, struct mir_inst *inst)
             add_barrier(b, index);
         else if (inst->message.access)
             order_access(b, index, inst->message);
-        node->issue_clocks += issue_clocks_of(inst);
+        node->issue_clocks += issue_clocks_of(&b->shared->function->device->timing->eu, inst);
         node->port_clocks += port_clocks_of(b->shared->function, inst);
-        node->latency = MAX(node->latency, latency_of(inst));
+        node->latency = MAX(node->latency, latency_of(b->shared->function->device->timing, inst));
         node->last = inst;
         inst = inst->next;
     } while (inst && inst->continues);

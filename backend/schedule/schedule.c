@@ -13,7 +13,7 @@
 #include "backend/schedule/graph.h"
 
 /* How many ready nodes are compared, which keeps the time linear. */
-enum { WINDOW = 48, BRANCH_CLOCKS = 8 };
+enum { WINDOW = 48 };
 
 /* A guess at how many more iterations the slowest lane needs when there are twice as many lanes. */
 #define DRIFT_PER_DOUBLING 0.12F
@@ -262,7 +262,7 @@ static void add_to_estimate(const struct scheduler *s, struct estimate *estimate
     estimate->need = MAX(estimate->need, (unsigned)MIN(s->peak, s->least_peak));
     estimate->busy += runs * (float)busy;
     estimate->port += ir_frequency(s->block->ir) * (float)port;
-    estimate->elapsed += runs * (float)(s->clock + BRANCH_CLOCKS);
+    estimate->elapsed += runs * (float)(s->clock + s->function->device->timing->eu.branch);
 }
 
 void schedule(struct mir_function *function, unsigned budget, struct estimate *estimate)
