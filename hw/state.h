@@ -51,6 +51,8 @@ enum {
     GEN_SURFACE_LEVELS = GEN_FIELD(5, 7, 0),   /* Zero without mipmaps. */
     GEN_SURFACE_ORIGIN = GEN_FIELD(5, 31, 21), /* Zero unless the image starts inside a tile. */
     GEN_SURFACE_AUXILIARY_MODE = GEN_FIELD(6, 2, 0),
+    GEN_SURFACE_CHROMA_ROW = GEN_FIELD(6, 13, 0),    /* In its place, of a planar format: a multiple of 4. */
+    GEN_SURFACE_CHROMA_PLACE = GEN_FIELD(6, 31, 16), /* Zero for one plane of U and V at the left edge. */
     GEN_SURFACE_ADDRESS = GEN_ADDRESS(8, 47, 0),
     GEN_SURFACE_ALIGN_4 = 1, /* For both alignments; zero is reserved. */
 };

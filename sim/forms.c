@@ -140,7 +140,7 @@ void forms_note_surface(const uint32_t *state)
     note_dwords("state surface", state, GEN_SURFACE_DWORDS,
                 AMOUNTS(GEN_SURFACE_FORMAT, GEN_SURFACE_LAYER_PITCH, GEN_SURFACE_LAST_X, GEN_SURFACE_LAST_Y,
                         GEN_SURFACE_LAST_Z, GEN_SURFACE_LAST_PITCH_BYTE, GEN_SURFACE_LAST_WRITABLE_Z,
-                        GEN_SURFACE_FIRST_LAYER, GEN_SURFACE_ADDRESS));
+                        GEN_SURFACE_FIRST_LAYER, GEN_SURFACE_CHROMA_ROW, GEN_SURFACE_ADDRESS));
 }
 
 void forms_note_sampler(const uint32_t *state)

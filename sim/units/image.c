@@ -56,6 +56,30 @@ uint8_t *image_texel(const struct eu_thread *thread, struct surface *image, uint
     return is_inside(image, x, y, z) ? image_texel_anywhere(thread, image, x, y, z) : NULL;
 }
 
+/* Neighbours share their U and V. How the sampler filters those is not written down: here each texel has a
+ * copy of its own. */
+static void gather_yuv(const struct eu_thread *thread, struct surface *image, uint32_t x, uint32_t y,
+                       uint8_t yuv[3])
+{
+    const char *order = image->format->yuv_name;
+    uint32_t left = x & ~1U;
+
+    if (image->format->yuv_layout == GEN_YUV_PLANAR) {
+        uint32_t row = image->chroma_row + y / 2;
+
+        yuv[0] = *image_texel_anywhere(thread, image, x, y, 0);
+        yuv[1] = *image_texel_anywhere(thread, image, left, row, 0);
+        yuv[2] = *image_texel_anywhere(thread, image, left + 1, row, 0);
+        return;
+    }
+
+    const uint8_t *pair = image_texel_anywhere(thread, image, left, y, 0);
+    const char *luma = x == left ? strchr(order, 'Y') : strrchr(order, 'Y');
+    yuv[0] = pair[luma - order];
+    yuv[1] = pair[strchr(order, 'U') - order];
+    yuv[2] = pair[strchr(order, 'V') - order];
+}
+
 __attribute__((flatten)) void texels_find(struct texels *texels, const struct eu_thread *thread,
                                           struct surface *image, uint32_t lanes, position_planes positions)
 {
@@ -67,6 +91,12 @@ __attribute__((flatten)) void texels_find(struct texels *texels, const struct eu
 
         texels->bytes[lane] = bytes;
         inside |= (uint32_t)(bytes != NULL) << lane;
+    }
+    if (image->format->yuv_layout) {
+        eu_foreach_lane (lane, inside) {
+            gather_yuv(thread, image, positions[0][lane], positions[1][lane], texels->gathered[lane]);
+            texels->bytes[lane] = texels->gathered[lane];
+        }
     }
     texels->format = image->format;
     texels->lanes = lanes;

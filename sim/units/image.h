@@ -21,6 +21,7 @@ struct texels {
     const struct gen_format *format;
     uint32_t lanes, inside; /* Those that take part, and those of them that are within the image. */
     uint8_t *bytes[MESSAGE_LANES];
+    uint8_t gathered[MESSAGE_LANES][3]; /* Y, U and V, which lie apart in memory. */
 };
 
 /* The surface of a sampler, typed or media message. */

@@ -53,10 +53,12 @@ static void check_layout(const struct eu_thread *thread, const struct surface *s
 {
     bool is_tiled = surface->tiling != GEN_LINEAR;
     unsigned texel_bytes = surface->format->texel_bytes;
+    bool has_auxiliary =
+        surface->format->yuv_layout != GEN_YUV_PLANAR && gen_get(state, GEN_SURFACE_AUXILIARY_MODE);
 
     require(thread,
             !gen_get(state, GEN_SURFACE_LEVELS) && !gen_get(state, GEN_SURFACE_LOG2_SAMPLES) &&
-                !gen_get(state, GEN_SURFACE_ORIGIN) && !gen_get(state, GEN_SURFACE_AUXILIARY_MODE),
+                !gen_get(state, GEN_SURFACE_ORIGIN) && !has_auxiliary,
             "has mipmaps, samples, an origin or compression, which are not modelled");
     require(thread,
             gen_get(state, GEN_SURFACE_HORIZONTAL_ALIGNMENT) &&
@@ -78,6 +80,29 @@ static void check_layout(const struct eu_thread *thread, const struct surface *s
             "has layers that overlap");
 }
 
+/* Broxton's manual, volume 2c, RENDER_SURFACE_STATE. */
+static void read_yuv(const struct eu_thread *thread, struct surface *surface, const uint32_t *state)
+{
+    unsigned pair_bytes = 2 * surface->format->texel_bytes;
+
+    require(thread, surface->type == GEN_SURFACE_2D && !surface->is_array, "has a YUV format, but is not 2D");
+    require(thread, surface->address % pair_bytes == 0 && surface->pitch % pair_bytes == 0,
+            "has a YUV format, and rows that start within a pair of texels");
+    if (surface->format->yuv_layout != GEN_YUV_PLANAR)
+        return;
+    surface->chroma_row = gen_get(state, GEN_SURFACE_CHROMA_ROW);
+    require(thread, surface->extent[0] % 2 == 0, "is planar, and has an odd width");
+    require(thread, surface->chroma_row % 4 == 0 && surface->chroma_row >= surface->extent[1],
+            "has a chroma plane that is misaligned, or overlaps its luma");
+
+    bool starts_page = (uint64_t)surface->chroma_row * surface->pitch % GEN_PAGE_BYTES == 0;
+    bool starts_tile = surface->tiling == GEN_LINEAR || surface->chroma_row % gen_tile_height(surface->tiling) == 0;
+    require(thread, (starts_page && starts_tile) || driver_is(DRIVER_SHIPPED),
+            "has a chroma plane that starts within a page or a tile");
+    require(thread, !gen_get(state, GEN_SURFACE_CHROMA_PLACE),
+            "has two chroma planes or one that starts within a row, which is not modelled");
+}
+
 static void read_image(const struct eu_thread *thread, struct surface *surface, const uint32_t *state)
 {
     bool has_row_layouts = sim_options()->device->has_row_layouts;
@@ -95,6 +120,8 @@ static void read_image(const struct eu_thread *thread, struct surface *surface, 
     surface->first_layer = gen_get(state, GEN_SURFACE_FIRST_LAYER);
     surface->size = (UINT64_C(1) << GEN_ADDRESS_BITS) - surface->address; /* Coordinates have the bounds. */
     check_layout(thread, surface, state);
+    if (surface->format->yuv_layout)
+        read_yuv(thread, surface, state);
 }
 
 static void read_state(const struct eu_thread *thread, struct surface *surface, unsigned index)

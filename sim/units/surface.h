@@ -27,6 +27,7 @@ struct surface {
     bool is_general_heap; /* Stateless memory, or a buffer that starts where it does: scratch lies there. */
     uint32_t extent[3];   /* The third counts the layers of any array. */
     uint32_t pitch, layer_pitch, first_layer;
+    uint32_t chroma_row; /* Of a planar format. */
     uint8_t swizzle[4];
 };
 

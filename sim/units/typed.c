@@ -54,6 +54,7 @@ void data_typed(struct message *m, bool is_write)
     message_require(m, slots == GEN_TYPED_LOW_SLOTS || slots == GEN_TYPED_HIGH_SLOTS, "is not SIMD8");
     message_require(m, addresses >= 1 && addresses <= MAX_COORDINATES, "needs from one to four coordinates");
     message_require(m, image->format->numeric != GEN_SRGB, "cannot use an sRGB format");
+    message_require(m, !image->format->yuv_layout, "cannot use a YUV format");
     message_require(m, !is_write || data_registers >= image->format->channel_count, "writes part of a texel");
     message_expect(m, m->payload_registers, is_write ? 0 : data_registers);
 
