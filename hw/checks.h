@@ -18,6 +18,9 @@ enum check_record {
     CHECK_RECORD_UNCHECKED = 'U', /* Likewise, but it posts no events. */
 };
 
+/* An I915_GETPARAM that only a checking simulator answers: with the register below. Linux says EINVAL. */
+#define CHECK_REGISTER_PARAMETER 0x43524c52
+
 /* Takes the offset of a struct check_launch in the dynamic heap. */
 enum { CHECK_LAUNCH_REGISTER = 0x7ffff0, CHECK_NAME_BYTES = 128, CHECK_MAX_ITEMS = 256 };
 

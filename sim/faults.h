@@ -15,6 +15,7 @@
     X(WRONG_RESULT, "wrong-result")          \
     X(LATE_WRITER, "late-writer")            \
     X(LATE_READER, "late-reader")            \
+    X(NO_CHECKER, "no-checker")              \
     X(DENIED, "denied")                      \
     X(OTHER_VENDOR, "other-vendor")          \
     X(UNKNOWN_CHIP, "unknown-chip")

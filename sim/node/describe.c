@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "hw/checks.h"
 #include "sim/node/node.h"
 
 enum { MMAP_OFFSET_VERSION = 4, FENCE_REGISTERS = 32, TIGER_LAKE = 0x9a49 };
@@ -65,6 +66,8 @@ static int parameter_value(const struct gen_device *device, int parameter)
     switch (parameter) {
     case I915_PARAM_CHIPSET_ID:
         return describe_pci_id();
+    case CHECK_REGISTER_PARAMETER:
+        return sim_options()->check_path && !fault_strikes(FAULT_NO_CHECKER) ? CHECK_LAUNCH_REGISTER : -1;
     case I915_PARAM_REVISION:
         return PCI_REVISION;
     case I915_PARAM_SUBSLICE_TOTAL:

@@ -21,7 +21,7 @@ static void release(struct descriptor *descriptor)
         node_close(descriptor->file);
         break;
     case DESCRIPTOR_DMA_BUF:
-        gem_object_release(descriptor->object);
+        gem_object_release(descriptor->dma_buf.object);
         break;
     case DESCRIPTOR_SYNC_FILE:
         fence_clear(&descriptor->fence);

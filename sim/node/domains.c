@@ -56,9 +56,10 @@ void gem_end_host_access(struct gem_object *object, struct host_access *access)
 /* Nothing tells when such an access ends, so it is taken to last no time. */
 static void access_from_host(const struct node_file *file, struct gem_object *object, bool is_write)
 {
-    uint64_t client = file->client;
+    uint64_t client = file->client.number;
 
     gem_wait_idle(object, is_write, -1);
+    host_cache_merge(object);
     if (gem_is_shared(object))
         gem_end_host_access(object, gem_begin_host_access(object, client, is_write));
 }

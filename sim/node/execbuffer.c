@@ -10,13 +10,23 @@
 
 enum { BATCH_ALIGNMENT = 8 };
 
+/* Intel's driver declares no write, and waits on the host instead. */
+static void end_use(const struct request *request, const struct listed_object *listed)
+{
+    bool may_write = listed->is_written || listed->is_async || request->batch.driver & DRIVER_SHIPPED;
+
+    if (*sharing_accesses(listed->use) & MEMORY_WRITTEN && !may_write)
+        sim_stop("a batch writes a shared object without EXEC_OBJECT_WRITE");
+    sharing_end(&listed->object->sharing, listed->use);
+}
+
 void request_free(struct request *request)
 {
     for (size_t i = 0; i < request->batch.memory.count; i++) {
         const struct listed_object *listed = &request->objects[i];
 
         if (listed->use)
-            sharing_end(&listed->object->sharing, listed->use);
+            end_use(request, listed);
         gem_object_release(listed->object);
     }
     fence_clear(&request->awaited);
@@ -129,7 +139,7 @@ static void watch_accesses(struct request *request, const struct node_file *file
     const struct memory *memory = &request->batch.memory;
     struct user user = {
         .name = listed->is_written ? "a batch" : "a batch without EXEC_OBJECT_WRITE",
-        .client = file->client,
+        .client = file->client.number,
         .polls_memory = request->polls_memory,
     };
     size_t index = memory_find(memory, listed->address) - memory->mappings;
@@ -198,8 +208,8 @@ int gem_execbuffer(struct node_file *file, struct drm_i915_gem_execbuffer2 *args
     struct request *request = sim_alloc(sizeof(*request));
     request->objects = sim_alloc(args->buffer_count * sizeof(*request->objects));
     request->batch.memory.mappings = sim_alloc(args->buffer_count * sizeof(struct mapping));
-    request->batch.driver = file->driver;
-    request->polls_memory = file->driver & DRIVER_SHIPPED;
+    request->batch.driver = file->client.driver;
+    request->polls_memory = file->client.driver & DRIVER_SHIPPED;
     request->engine = engine;
     request->context = context;
     context->references++;

@@ -60,14 +60,14 @@ struct node_file *node_open(bool is_foreign, enum driver driver)
     static uint64_t last_client;
     struct node_file *file = sim_alloc(sizeof(*file));
 
-    file->client = ++last_client;
+    file->client.number = ++last_client;
     handles_init(&file->objects);
     handles_init(&file->contexts);
     handles_init(&file->sync_objects);
     handles_init(&file->address_spaces);
     file->default_context = context_new();
     file->is_foreign = is_foreign;
-    file->driver = driver;
+    file->client.driver = driver;
     return file;
 }
 

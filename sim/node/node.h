@@ -24,6 +24,12 @@ uint32_t handles_find(const struct handles *handles, const void *item); /* Or ze
 void *handles_remove(struct handles *handles, uint32_t handle);
 void handles_free(struct handles *handles, void (*release)(void *item)); /* `release` may be NULL. */
 
+/* Who has opened a node. */
+struct client {
+    uint64_t number;    /* No other has it. */
+    enum driver driver; /* The library that opened it, or else that made a context. */
+};
+
 struct gem_object {
     unsigned references, handles;
     uint8_t *data;
@@ -31,10 +37,12 @@ struct gem_object {
     bool is_user_memory, has_mmap_offset, was_submitted;
     pid_t process; /* Whose user memory it is. */
     uint32_t tiling, stride, caching;
-    uint8_t *aperture;           /* The view through it, once that has been mapped. */
-    struct fence writers, users; /* Its implicit fences: of those that said they write, and of all. */
-    uint64_t last_listing;       /* Finds an object that is listed twice in a submission. */
-    uint64_t address;            /* Where it was last placed, unless by the driver. Zero if nowhere. */
+    uint8_t *aperture, *host_cache; /* Its views, once they have been mapped. */
+    uint64_t creator;               /* A client. */
+    bool is_foreign;                /* Another device is taken to have made it. */
+    struct fence writers, users;    /* Its implicit fences: of those that said they write, and of all. */
+    uint64_t last_listing;          /* Finds an object that is listed twice in a submission. */
+    uint64_t address;               /* Where it was last placed, unless by the driver. Zero if nowhere. */
 
     struct {
         uint64_t inode; /* Zero until it has been exported. */
@@ -65,9 +73,8 @@ struct gem_context {
 struct node_file {
     struct handles objects, contexts, sync_objects, address_spaces;
     struct gem_context *default_context;
-    uint64_t client;    /* A number that no other file has. */
-    enum driver driver; /* The one that opened it, or else that made a context. */
-    bool is_foreign;    /* Another vendor's GPU, which only tells its name. */
+    struct client client;
+    bool is_foreign; /* Another vendor's GPU, which only tells its name. */
     bool was_interrupted;
     unsigned destroyed_bans; /* Banned contexts that are gone. */
 };
@@ -93,6 +100,12 @@ struct map_request {
 /* Maps an object by the offset that DRM_IOCTL_I915_GEM_MMAP_OFFSET gave. */
 int node_mmap(struct node_file *file, struct map_request *request);
 
+/* The processor's accesses through it count as its exporter's. */
+struct dma_buf {
+    struct gem_object *object;
+    struct client exporter;
+};
+
 /* What a descriptor of the application stands for. It holds a reference to that. */
 enum descriptor_kind { DESCRIPTOR_NODE, DESCRIPTOR_DMA_BUF, DESCRIPTOR_SYNC_FILE, DESCRIPTOR_SYNC_OBJECT };
 
@@ -104,7 +117,7 @@ struct descriptor {
     bool is_readable;
     union {
         struct node_file *file;
-        struct gem_object *object;
+        struct dma_buf dma_buf;
         struct fence fence;
         struct sync_object *sync_object;
     };
@@ -121,10 +134,13 @@ void descriptors_signal(void); /* Makes the sync files readable whose fences are
 struct descriptor *descriptor_lock(int number);
 bool descriptors_are_exported(void);
 
-/* Returns a tiled object's rows, in order; or NULL for lack of memory. */
+/* The pages for a mapping through the aperture, or for a cached one. NULL for lack of memory. */
 uint8_t *aperture_open(struct gem_object *object);
-void aperture_merge(const struct gem_object *object);
-void aperture_free(struct gem_object *object);
+uint8_t *host_cache_open(struct gem_object *object, struct client client);
+void aperture_merge(
+    const struct gem_object *object); /* Whenever the object is submitted, awaited or mapped. */
+void host_cache_merge(const struct gem_object *object); /* Only when the processor announces an access. */
+void views_free(struct gem_object *object);
 
 static inline struct gem_object *gem_object_hold(struct gem_object *object)
 {
@@ -178,8 +194,8 @@ int gem_finish_writes(struct node_file *file, struct drm_i915_gem_sw_finish *arg
 
 int prime_export(struct node_file *file, struct drm_prime_handle *args);
 int prime_import(struct node_file *file, struct drm_prime_handle *args);
-int dma_buf_ioctl(struct gem_object *object, unsigned request, void *argument);
-int dma_buf_mmap(struct gem_object *object, struct map_request *request);
+int dma_buf_ioctl(struct dma_buf dma_buf, unsigned request, void *argument);
+int dma_buf_mmap(struct dma_buf dma_buf, struct map_request *request);
 void dma_buf_end_access(struct gem_object *object);
 
 int partner_submit(struct gem_object *object, struct partner_job *order);

@@ -10,8 +10,8 @@
 #include "hw/formats.h"
 #include "sim/node/node.h"
 
-/* An mmap offset is the handle, shifted, and a bit for the aperture. */
-enum { HANDLE_SHIFT = 32, APERTURE_OFFSET = 1 << 30 };
+/* An mmap offset is the handle, and below it the type of the mapping. */
+enum { HANDLE_SHIFT = 32, TYPE_SHIFT = 28 };
 
 enum { MAX_FENCE_STRIDE = 256 << 10 };
 
@@ -27,6 +27,7 @@ static uint32_t add_object(struct node_file *file, struct gem_object description
     bool is_cached = description.is_user_memory || sim_options()->device->has_llc;
 
     *object = description;
+    object->creator = file->client.number;
     object->process = node_process();
     object->caching = is_cached ? I915_CACHING_CACHED : I915_CACHING_NONE;
     return gem_add_handle(file, object);
@@ -38,7 +39,7 @@ void gem_object_release(struct gem_object *object)
         return;
     if (!object->is_user_memory)
         munmap(object->data, object->size);
-    aperture_free(object);
+    views_free(object);
     dma_buf_end_access(object);
     sharing_free(&object->sharing);
     fence_clear(&object->writers);
@@ -139,18 +140,22 @@ int gem_close(struct node_file *file, struct drm_gem_close *args)
 
 int gem_mmap(struct node_file *file, struct drm_i915_gem_mmap *args)
 {
-    const struct gem_object *object = handles_get(&file->objects, args->handle);
+    struct gem_object *object = handles_get(&file->objects, args->handle);
 
     if (args->flags & ~I915_MMAP_WC)
         return EINVAL;
     if (!object)
         return ENOENT;
-    if (object->is_user_memory)
+    if (object->is_user_memory || object->is_foreign)
         return ENXIO;
     if (!gem_object_holds(object, args->offset, args->size))
         return EINVAL;
 
-    void *address = mremap(object->data + args->offset, 0, args->size, MREMAP_MAYMOVE);
+    uint8_t *pages = args->flags & I915_MMAP_WC ? object->data : host_cache_open(object, file->client);
+    if (!pages)
+        return ENOMEM;
+
+    void *address = mremap(pages + args->offset, 0, args->size, MREMAP_MAYMOVE);
     if (address == MAP_FAILED)
         return errno;
     args->addr_ptr = (uintptr_t)address;
@@ -167,10 +172,10 @@ int gem_mmap_offset(struct node_file *file, struct drm_i915_gem_mmap_offset *arg
         return ENOENT;
     if (object->is_user_memory || args->flags == I915_MMAP_OFFSET_FIXED)
         return ENODEV;
+    if (object->is_foreign && args->flags != I915_MMAP_OFFSET_GTT)
+        return ENODEV;
     object->has_mmap_offset = true;
-    args->offset = (uint64_t)args->handle << HANDLE_SHIFT;
-    if (args->flags == I915_MMAP_OFFSET_GTT)
-        args->offset |= APERTURE_OFFSET;
+    args->offset = (uint64_t)args->handle << HANDLE_SHIFT | args->flags << TYPE_SHIFT;
     return 0;
 }
 
@@ -188,13 +193,17 @@ int node_mmap(struct node_file *file, struct map_request *request)
 {
     struct gem_object *object = handles_get(&file->objects, request->offset >> HANDLE_SHIFT);
 
-    if (!object || !object->has_mmap_offset || request->offset & low_mask(HANDLE_SHIFT) & ~APERTURE_OFFSET ||
+    if (!object || !object->has_mmap_offset || request->offset & low_mask(TYPE_SHIFT) ||
         !gem_object_holds(object, 0, request->size) || !(request->flags & MAP_SHARED))
         return EINVAL;
     aperture_merge(object);
 
-    uint8_t *pages =
-        request->offset & APERTURE_OFFSET && object->tiling ? aperture_open(object) : object->data;
+    unsigned type = (uint32_t)request->offset >> TYPE_SHIFT;
+    uint8_t *pages = object->data;
+    if (type == I915_MMAP_OFFSET_GTT && object->tiling)
+        pages = aperture_open(object);
+    else if (type == I915_MMAP_OFFSET_WB)
+        pages = host_cache_open(object, file->client);
     return pages ? gem_map_pages(pages, request) : ENOMEM;
 }
 

@@ -31,3 +31,6 @@ struct partner_job {
 
 /* How many handles the buffer has, in all open nodes together. */
 #define PARTNER_COUNT_HANDLES _IOR(PARTNER_IOCTL_BASE, 0xf2, uint32_t)
+
+/* From now on the buffer is another device's: i915 cannot map it, and only the dma-buf can. */
+#define PARTNER_DISOWN _IO(PARTNER_IOCTL_BASE, 0xf3)

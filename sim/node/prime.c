@@ -22,7 +22,7 @@ int prime_export(struct node_file *file, struct drm_prime_handle *args)
     struct descriptor *descriptor = descriptor_new(DESCRIPTOR_DMA_BUF, args->flags, &args->fd);
     if (!descriptor)
         return EMFILE;
-    descriptor->object = gem_object_hold(object);
+    descriptor->dma_buf = (struct dma_buf){gem_object_hold(object), file->client};
     if (!object->dma_buf.inode) {
         object->dma_buf.inode = ++last_inode;
         object->dma_buf.is_writable = args->flags & DRM_RDWR;
@@ -42,21 +42,25 @@ int prime_import(struct node_file *file, struct drm_prime_handle *args)
 
     if (!descriptor)
         return fcntl(args->fd, F_GETFD) < 0 ? EBADF : EINVAL;
-    args->handle = handles_find(&file->objects, descriptor->object);
+    args->handle = handles_find(&file->objects, descriptor->dma_buf.object);
     if (!args->handle)
-        args->handle = gem_add_handle(file, descriptor->object);
+        args->handle = gem_add_handle(file, descriptor->dma_buf.object);
     return 0;
 }
 
-int dma_buf_mmap(struct gem_object *object, struct map_request *request)
+int dma_buf_mmap(struct dma_buf dma_buf, struct map_request *request)
 {
+    struct gem_object *object = dma_buf.object;
+
     if (request->flags & MAP_SHARED && request->protection & PROT_WRITE && !object->dma_buf.is_writable)
         return EACCES;
     if (!(request->flags & MAP_SHARED) || request->offset % GEN_PAGE_BYTES ||
         !gem_object_holds(object, request->offset, request->size))
         return EINVAL;
     aperture_merge(object);
-    return gem_map_pages(object->data + request->offset, request);
+
+    uint8_t *pages = host_cache_open(object, dma_buf.exporter);
+    return pages ? gem_map_pages(pages + request->offset, request) : ENOMEM;
 }
 
 void dma_buf_end_access(struct gem_object *object)
@@ -66,19 +70,24 @@ void dma_buf_end_access(struct gem_object *object)
     object->dma_buf.access = NULL;
 }
 
-static int sync_access(struct gem_object *object, const struct dma_buf_sync *args)
+static int sync_access(struct dma_buf dma_buf, const struct dma_buf_sync *args)
 {
-    bool is_write = args->flags & DMA_BUF_SYNC_WRITE;
+    struct gem_object *object = dma_buf.object;
+    bool is_write = args->flags & DMA_BUF_SYNC_WRITE, is_start = !(args->flags & DMA_BUF_SYNC_END);
 
     if (args->flags & ~DMA_BUF_SYNC_VALID_FLAGS_MASK || !(args->flags & DMA_BUF_SYNC_RW))
         return EINVAL;
-    dma_buf_end_access(object);
+    if (!is_start) {
+        host_cache_merge(object);
+        dma_buf_end_access(object);
+    }
 
     /* The end returns the object to the GTT domain, which waits for writers. */
-    gem_wait_idle(object, is_write && !(args->flags & DMA_BUF_SYNC_END), -1);
-    if (!(args->flags & DMA_BUF_SYNC_END)) {
+    gem_wait_idle(object, is_start && is_write, -1);
+    if (is_start) {
+        host_cache_merge(object);
         dma_buf_end_access(object);
-        object->dma_buf.access = gem_begin_host_access(object, 0, is_write);
+        object->dma_buf.access = gem_begin_host_access(object, dma_buf.exporter.number, is_write);
     }
     return 0;
 }
@@ -105,8 +114,10 @@ static int import_fence(struct gem_object *object, const struct dma_buf_import_s
     return 0;
 }
 
-static int handle(struct gem_object *object, unsigned request, void *argument)
+static int handle(struct dma_buf dma_buf, unsigned request, void *argument)
 {
+    struct gem_object *object = dma_buf.object;
+
     if (_IOC_TYPE(request) != DMA_BUF_BASE)
         return ENOTTY;
     if (_IOC_SIZE(request) && !argument)
@@ -114,7 +125,7 @@ static int handle(struct gem_object *object, unsigned request, void *argument)
 
     switch (request) {
     case DMA_BUF_IOCTL_SYNC:
-        return sync_access(object, argument);
+        return sync_access(dma_buf, argument);
     case DMA_BUF_IOCTL_EXPORT_SYNC_FILE:
         return export_fence(object, argument);
     case DMA_BUF_IOCTL_IMPORT_SYNC_FILE:
@@ -127,6 +138,9 @@ static int handle(struct gem_object *object, unsigned request, void *argument)
     case PARTNER_RELEASE:
         partner_release(object);
         return 0;
+    case PARTNER_DISOWN:
+        object->is_foreign = true;
+        return 0;
     case PARTNER_COUNT_HANDLES:
         descriptors_forget_closed();
         *(uint32_t *)argument = object->handles;
@@ -137,10 +151,11 @@ static int handle(struct gem_object *object, unsigned request, void *argument)
 }
 
 /* The descriptor may be closed during a wait. */
-int dma_buf_ioctl(struct gem_object *object, unsigned request, void *argument)
+int dma_buf_ioctl(struct dma_buf dma_buf, unsigned request, void *argument)
 {
-    int error = handle(gem_object_hold(object), request, argument);
+    gem_object_hold(dma_buf.object);
 
-    gem_object_release(object);
+    int error = handle(dma_buf, request, argument);
+    gem_object_release(dma_buf.object);
     return error;
 }

@@ -40,8 +40,8 @@ static void find_status(const struct descriptor *descriptor, struct stat *status
     }
     *status = (struct stat){.st_mode = S_IRUSR | S_IWUSR, .st_nlink = 1, .st_blksize = GEN_PAGE_BYTES};
     if (descriptor->kind == DESCRIPTOR_DMA_BUF) {
-        status->st_ino = descriptor->object->dma_buf.inode;
-        status->st_size = descriptor->object->size;
+        status->st_ino = descriptor->dma_buf.object->dma_buf.inode;
+        status->st_size = descriptor->dma_buf.object->size;
     }
 }
 
@@ -69,7 +69,7 @@ EXPORT off_t lseek(int fd, off_t offset, int whence)
     if (!descriptor)
         return NEXT(lseek)(fd, offset, whence);
 
-    off_t size = descriptor->kind == DESCRIPTOR_DMA_BUF ? descriptor->object->size : 0;
+    off_t size = descriptor->kind == DESCRIPTOR_DMA_BUF ? descriptor->dma_buf.object->size : 0;
     node_unlock();
     if (!size)
         return fail(ESPIPE);
@@ -86,11 +86,12 @@ static int control(struct descriptor *descriptor, unsigned request, void *argume
             return ENOTTY;
 
         /* With GBM or VA-API it is the application that opens the node. */
-        if (_IOC_NR(request) == _IOC_NR(DRM_IOCTL_I915_GEM_CONTEXT_CREATE) && !descriptor->file->driver)
-            descriptor->file->driver = driver_at(caller);
+        if (_IOC_NR(request) == _IOC_NR(DRM_IOCTL_I915_GEM_CONTEXT_CREATE) &&
+            !descriptor->file->client.driver)
+            descriptor->file->client.driver = driver_at(caller);
         return node_ioctl(descriptor->file, request, argument);
     case DESCRIPTOR_DMA_BUF:
-        return dma_buf_ioctl(descriptor->object, request, argument);
+        return dma_buf_ioctl(descriptor->dma_buf, request, argument);
     case DESCRIPTOR_SYNC_FILE:
         return sync_file_ioctl(&descriptor->fence, request, argument);
     default:
@@ -128,7 +129,7 @@ EXPORT void *mmap(void *addr, size_t len, int prot, int flags, int fd, off_t off
     if (descriptor->kind == DESCRIPTOR_NODE)
         error = node_mmap(descriptor->file, &request);
     else if (descriptor->kind == DESCRIPTOR_DMA_BUF)
-        error = dma_buf_mmap(descriptor->object, &request);
+        error = dma_buf_mmap(descriptor->dma_buf, &request);
     node_unlock();
     if (!error)
         return request.address;

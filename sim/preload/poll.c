@@ -28,8 +28,8 @@ static struct pollfd begin_watch(struct watch *watch, struct pollfd asked)
     } else if (descriptor->kind == DESCRIPTOR_DMA_BUF) {
         watch->is_fence = true;
         watch->events = asked.events & (POLLIN | POLLOUT);
-        watch->readable = fence_copy(gem_implicit_fence(descriptor->object, false));
-        watch->writable = fence_copy(gem_implicit_fence(descriptor->object, true));
+        watch->readable = fence_copy(gem_implicit_fence(descriptor->dma_buf.object, false));
+        watch->writable = fence_copy(gem_implicit_fence(descriptor->dma_buf.object, true));
     }
 
     const struct fence *first = watch->events & POLLIN ? &watch->readable : &watch->writable;

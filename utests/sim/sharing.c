@@ -232,7 +232,7 @@ TEST(waits_of_the_host_order_an_undeclared_write)
     share();
     encode();
     ck_assert_int_eq(poll_for(shared.dma_buf, POLLOUT, -1), POLLOUT);
-    launch(WRITE, 0);
+    launch(WRITE, EXEC_OBJECT_ASYNC);
     rig_wait();
     await(encode());
     ck_assert_uint_eq(shared.encoded, STORED);
@@ -308,7 +308,7 @@ static void write_unannounced(void)
 {
     const uint32_t *mapped = map(PROT_READ);
 
-    launch(WRITE, 0);
+    launch(WRITE, EXEC_OBJECT_ASYNC);
     while (__atomic_load_n(mapped, __ATOMIC_RELAXED) != STORED)
         usleep(1000);
 }
@@ -325,7 +325,7 @@ TEST(an_access_that_nothing_orders_stops_the_simulator)
     struct drm_i915_gem_set_domain domain = {1, I915_GEM_DOMAIN_CPU};
 
     EXPECT_STOP("an encoder reads it, and then a batch without EXEC_OBJECT_WRITE writes", share(), encode(),
-                launch(READ WRITE, 0), finish_all());
+                launch(READ WRITE, EXEC_OBJECT_ASYNC), finish_all());
     EXPECT_STOP("a decoder writes it, and then a batch", share(), decode(0), launch(READ, EXEC_OBJECT_ASYNC),
                 finish_all());
     EXPECT_STOP("a decoder writes it, and then a batch", share(), decode(PARTNER_EXPLICIT),
@@ -340,10 +340,45 @@ TEST(an_access_that_nothing_orders_stops_the_simulator)
                 finish_all());
 }
 
+TEST(a_write_must_be_declared_unless_it_is_explicitly_synchronised)
+{
+    EXPECT_STOP("writes a shared object without EXEC_OBJECT_WRITE", share(), launch(READ WRITE, 0),
+                finish_all());
+}
+
+TEST(without_a_shared_cache_an_importer_must_announce_its_accesses)
+{
+    setenv("CRULLER_SIM_DEVICE", "glk", true);
+    share();
+
+    uint32_t *memory = map(PROT_READ | PROT_WRITE);
+    struct drm_i915_gem_mmap mapping = {shared.handle, .size = SHARED_BYTES};
+    ck_assert_int_eq(rig_ioctl(DRM_IOCTL_I915_GEM_MMAP, &mapping), 0);
+
+    uint32_t *cached = (uint32_t *)mapping.addr_ptr;
+    memory[0] = DECODED;
+    ck_assert_uint_eq(cached[0], 0);
+    sync_access(DMA_BUF_SYNC_RW);
+    ck_assert_uint_eq(cached[0], DECODED);
+    cached[1] = STORED;
+    ck_assert_uint_eq(memory[1], 0);
+    sync_access(DMA_BUF_SYNC_RW | DMA_BUF_SYNC_END);
+    ck_assert_uint_eq(memory[1], STORED);
+}
+
+TEST(only_the_dma_buf_maps_the_memory_of_another_device)
+{
+    share();
+    ck_assert_int_eq(call(shared.dma_buf, PARTNER_DISOWN, NULL), 0);
+    ck_assert_int_eq(
+        rig_ioctl(DRM_IOCTL_I915_GEM_MMAP, &(struct drm_i915_gem_mmap){shared.handle, .size = 1}), ENXIO);
+    ck_assert_ptr_ne(map(PROT_READ), MAP_FAILED);
+}
+
 TEST(a_fault_leaves_work_pending_on_each_export)
 {
     EXPECT_STOP("a decoder writes it", setenv("CRULLER_SIM_FAULT", "late-writer", true), share(),
                 launch(READ, EXEC_OBJECT_ASYNC), finish_all());
     EXPECT_STOP("an encoder reads it", setenv("CRULLER_SIM_FAULT", "late-reader", true), share(),
-                launch(WRITE, 0), finish_all());
+                launch(WRITE, EXEC_OBJECT_ASYNC), finish_all());
 }
