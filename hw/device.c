@@ -19,7 +19,7 @@
     .has_4gib_surfaces = true, .has_half_math = true, .has_split_send = true, .has_a64_simd16 = true,        \
     .has_float_atomics = true, .has_csel = true, .has_stateless_bytes = true, .has_block_bounds = true,      \
     .has_sample_lz = true, .has_mocs_table = true, .cached_mocs = 2 << 1, .has_preemption = true,            \
-    .preemption = {0x2580, 0x60002}, .command_preemption = {0x2580, 0x60004}
+    .preemption = {0x2580, 0x60002}, .command_preemption = {0x2580, 0x60004}, .shared_mocs = 1 << 1
 
 #define CORE                                                                                                 \
     .threads_per_eu = 7, .thread_ids_per_eu = 7, .has_dword_multiply = true, .has_int64_atomics = true,      \
@@ -31,7 +31,7 @@
     .barrier_id_mask = 0x0f000000, .has_linear_local_sizes = true, .has_row_layouts = true,                  \
     .base_address_dwords = 16, .cached_mocs = 0x78, .preemption = {0x2248, 0x4}, .select_gpgpu = 0x0002,     \
     .needs_stall_partner = true, .needs_scoreboard_stall = true, .corrupts_upper_dwords = true,              \
-    .blends_missing_alpha = true, .needs_l3_flush = true
+    .blends_missing_alpha = true, .needs_l3_flush = true, .shared_mocs = 0x18
 
 #define GEN8_CORE(slices)                                                                                    \
     GEN8, CORE, .evidence = GEN_EVIDENCE_GEN8, .timing = &gen8_timing,                                       \

@@ -118,7 +118,9 @@ struct gen_device {
     bool has_linear_local_sizes;  /* See gen_local_size_code. */
     uint8_t base_address_dwords;  /* The length of STATE_BASE_ADDRESS. */
     uint8_t cached_mocs;          /* The policy that uses every cache, for the MOCS fields. */
-    uint8_t l3_ways;              /* That GEN_REG_L3_CONTROL may share out. */
+    uint8_t shared_mocs; /* L3, and the last cache only if the page table allows: the display does not snoop
+                            it. */
+    uint8_t l3_ways;     /* That GEN_REG_L3_CONTROL may share out. */
     uint32_t l3_with_local_memory, l3_without_local_memory; /* For GEN_REG_L3_CONTROL. */
     struct gen_setting preemption, arbitration, coherency;  /* What every context starts by setting. */
     struct gen_setting command_preemption; /* In place of `preemption`: a walker is never interrupted. */
