@@ -1,6 +1,11 @@
+/* A batch is one buffer object: 64 KiB that serve as the surface, dynamic and indirect heaps, and then the
+ * commands.
+ *
+ * Its first launch sets up the pipeline, and each later one waits for the one before it. The last command
+ * writes the batch's serial number into the heap, since i915 also reports a batch as done when a reset has
+ * cut it short. */
 #include "runtime/batch/batch.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -39,16 +44,7 @@ void stream_destroy(struct stream *stream)
     bo_drop(stream->empty_batch);
     i915_context_destroy(stream->node, stream->context);
     bo_drop(stream->scratch);
-    free(stream->object_indices);
-}
-
-static struct drm_i915_gem_exec_object2 pinned_object(const struct bo *bo)
-{
-    return (struct drm_i915_gem_exec_object2){
-        .handle = bo->handle,
-        .offset = bo->address,
-        .flags = EXEC_OBJECT_PINNED | EXEC_OBJECT_SUPPORTS_48B_ADDRESS,
-    };
+    object_list_free(&stream->objects);
 }
 
 /* i915 gives a sync file only with a submission, and a context runs its submissions in order. */
@@ -93,69 +89,6 @@ uint32_t *batch_add_command(struct batch *batch, uint32_t first_dword, unsigned 
     return command;
 }
 
-/* Makes an array hold at least `wanted` elements. The new ones are zero. */
-static void *grow_array(void *array, size_t *capacity, size_t wanted, size_t element_bytes)
-{
-    if (wanted <= *capacity)
-        return array;
-
-    size_t new_capacity = MAX(2 * wanted, 16);
-    uint8_t *grown = reallocarray(array, new_capacity, element_bytes);
-    if (grown) {
-        memset(grown + *capacity * element_bytes, 0, (new_capacity - *capacity) * element_bytes);
-        *capacity = new_capacity;
-    }
-    return grown;
-}
-
-/* NULL when memory ran out. */
-static struct drm_i915_gem_exec_object2 *add_object(struct batch *batch, const struct bo *bo)
-{
-    struct stream *stream = batch->stream;
-    uint32_t *indices = grow_array(stream->object_indices, &stream->object_index_count,
-                                   (size_t)bo->handle + 1, sizeof(*indices));
-
-    if (!indices)
-        return NULL;
-    stream->object_indices = indices;
-
-    struct drm_i915_gem_exec_object2 *objects =
-        grow_array(batch->objects, &batch->object_capacity, batch->object_count + 1, sizeof(*objects));
-    if (!objects)
-        return NULL;
-    batch->objects = objects;
-
-    uint32_t index = batch->object_count++;
-    indices[bo->handle] = index;
-    objects[index] = pinned_object(bo);
-    return &objects[index];
-}
-
-/* Contexts share objects, so an object cannot note its own index. Handles are small numbers. */
-static struct drm_i915_gem_exec_object2 *find_object(const struct batch *batch, uint32_t handle)
-{
-    const struct stream *stream = batch->stream;
-
-    if (handle >= stream->object_index_count)
-        return NULL;
-
-    uint32_t index = stream->object_indices[handle];
-    bool is_listed = index < batch->object_count && batch->objects[index].handle == handle;
-    return is_listed ? &batch->objects[index] : NULL;
-}
-
-void batch_use(struct batch *batch, struct bo *bo, enum access access)
-{
-    struct drm_i915_gem_exec_object2 *object = find_object(batch, bo->handle);
-
-    if (!object)
-        object = add_object(batch, bo);
-    if (!object)
-        batch->error = ENOMEM;
-    else if (access == ACCESS_WRITE)
-        object->flags |= EXEC_OBJECT_WRITE;
-}
-
 void batch_use_set(struct batch *batch, struct bo_set *set)
 {
     if (set->listed_in == batch->serial)
@@ -163,24 +96,6 @@ void batch_use_set(struct batch *batch, struct bo_set *set)
     set->listed_in = batch->serial;
     for (size_t i = 0; i < set->count; i++)
         batch_use(batch, set->items[i], ACCESS_WRITE);
-}
-
-void batch_set_address(struct batch *batch, uint32_t *dwords, unsigned field, struct location location)
-{
-    if (location.bo)
-        batch_use(batch, location.bo, ACCESS_READ);
-    gen_set(dwords, field, location_address(location));
-}
-
-static int64_t instruction_base(const struct batch *batch)
-{
-    return (int64_t)batch->stream->node->addresses->code.start;
-}
-
-void batch_set_code_address(struct batch *batch, uint32_t *dwords, unsigned field, struct location code)
-{
-    code.offset -= instruction_base(batch);
-    batch_set_address(batch, dwords, field, code);
 }
 
 static struct location general_base(const struct stream *stream)
@@ -329,7 +244,7 @@ static void set_heaps(struct batch *batch)
         [GEN_HEAP_SURFACE] = {{.bo = batch->bo}, 0},
         [GEN_HEAP_DYNAMIC] = {{.bo = batch->bo}, STATE_BYTES},
         [GEN_HEAP_INDIRECT] = {{.bo = batch->bo}, UINT32_MAX},
-        [GEN_HEAP_INSTRUCTION] = {{.offset = instruction_base(batch)}, UINT32_MAX},
+        [GEN_HEAP_INSTRUCTION] = {{.offset = batch_instruction_base(batch)}, UINT32_MAX},
     };
 
     pipe_control(batch, FLUSH | GEN_PIPE_INVALIDATE_TEXTURES);
@@ -398,6 +313,7 @@ struct batch *batch_new(struct stream *stream, uint32_t scratch_per_thread)
     batch->stream = stream;
     batch->serial = ++stream->last_serial;
     batch->commands_end = STATE_BYTES;
+    stream->objects.count = 0;
     batch->bo = bo_create(stream->node, BATCH_BYTES, BO_ZONE_PRIVATE);
 
     bool has_scratch = scratch_per_thread <= stream->scratch_per_thread;
@@ -470,21 +386,16 @@ void batch_submit(struct batch *batch)
     batch_emit(batch, MI_BATCH_BUFFER_END);
     if (batch->commands_end % sizeof(uint64_t))
         batch_emit(batch, MI_NOOP);
-
-    /* i915 finds the commands in the last object. */
-    if (!batch->error) {
-        struct drm_i915_gem_exec_object2 *own = find_object(batch, batch->bo->handle);
-
-        SWAP(*own, batch->objects[batch->object_count - 1]);
-    }
+    batch_use(batch, batch->bo, ACCESS_READ);
 
     if (batch->stamp_count) {
         batch->submit_time = host_time();
         batch->knows_submit_ticks = i915_read_timestamp(stream->node, &batch->submit_ticks);
     }
     if (!batch->error)
-        batch->error = i915_execute(stream->node, stream->context, batch->objects, batch->object_count,
-                                    STATE_BYTES, batch->commands_end - STATE_BYTES, NULL);
+        batch->error =
+            i915_execute(stream->node, stream->context, stream->objects.items, stream->objects.count,
+                         STATE_BYTES, batch->commands_end - STATE_BYTES, NULL);
 }
 
 /* Of the two dwords that a PIPE_CONTROL writes, Broadwell may corrupt the upper. */
@@ -536,6 +447,5 @@ void batch_free(struct batch *batch)
 {
     bo_drop(batch->bo);
     bo_drop(batch->outgrown_scratch);
-    free(batch->objects);
     free(batch);
 }

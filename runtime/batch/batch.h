@@ -1,8 +1,11 @@
 /* Batches of commands for one hardware context. Each sets up all the state that it needs. */
 #pragma once
 
+#include <errno.h>
+
 #include "hw/commands.h"
 #include "runtime/base/threads.h"
+#include "runtime/batch/objects.h"
 #include "runtime/batch/state.h"
 #include "runtime/i915/bo.h"
 
@@ -15,11 +18,8 @@ struct stream {
     uint64_t last_time; /* The latest time stamp that a batch has given. */
     struct bo *scratch;
     uint32_t scratch_per_thread;
-    struct bo *empty_batch; /* Once a fence has been exported. */
-
-    /* By handle: where the open batch lists the object, if it does. Other entries are left over. */
-    uint32_t *object_indices;
-    size_t object_index_count;
+    struct bo *empty_batch;     /* Once a fence has been exported. */
+    struct object_list objects; /* Of the open batch. */
 };
 
 bool stream_init(struct stream *stream, const struct i915_node *node);
@@ -48,9 +48,6 @@ struct batch {
     uint32_t cost;
     uint32_t l3_control;         /* Zero until the first launch has set up the pipeline. */
     struct bo *outgrown_scratch; /* Earlier batches may still use it. */
-
-    struct drm_i915_gem_exec_object2 *objects;
-    size_t object_count, object_capacity;
 
     uint64_t *stamp_targets[BATCH_MAX_STAMPS];
     uint32_t stamp_count;
@@ -87,7 +84,11 @@ uint32_t *batch_add_command(struct batch *batch, uint32_t first_dword, unsigned 
 
 /* i915 orders the batch after other users' writes to the object, and if it writes, after their reads too.
  * The caller keeps the object alive until the batch has ended. */
-void batch_use(struct batch *batch, struct bo *bo, enum access access);
+static inline void batch_use(struct batch *batch, const struct bo *bo, enum access access)
+{
+    if (!object_list_add(&batch->stream->objects, bo, access))
+        batch->error = ENOMEM;
+}
 
 /* Objects that many launches of one stream may write. */
 struct bo_set {
@@ -100,10 +101,27 @@ void batch_use_set(struct batch *batch, struct bo_set *set);
 
 /* Every GPU address in a batch, its states and its payloads is written by this. It uses the object for
  * reading. `dwords` is in the batch. */
-void batch_set_address(struct batch *batch, uint32_t *dwords, unsigned field, struct location location);
+static inline void batch_set_address(struct batch *batch, uint32_t *dwords, unsigned field,
+                                     struct location location)
+{
+    /* The batch's own object must be listed last. */
+    if (location.bo && location.bo != batch->bo)
+        batch_use(batch, location.bo, ACCESS_READ);
+    gen_set(dwords, field, location_address(location));
+}
 
-/* The same for code, whose address is an offset from the instruction base. */
-void batch_set_code_address(struct batch *batch, uint32_t *dwords, unsigned field, struct location code);
+static inline int64_t batch_instruction_base(const struct batch *batch)
+{
+    return (int64_t)batch->stream->node->addresses->code.start;
+}
+
+/* The address of code is an offset from that base. */
+static inline void batch_set_code_address(struct batch *batch, uint32_t *dwords, unsigned field,
+                                          struct location code)
+{
+    code.offset -= batch_instruction_base(batch);
+    batch_set_address(batch, dwords, field, code);
+}
 
 /* What stateless messages reach of the scratch, as a surface. */
 struct surface_state batch_scratch_surface(const struct batch *batch);

@@ -30,12 +30,11 @@ static unsigned count_free_axes(const uint32_t next_group[3])
 
 /* The room in a batch changes as the launch is timed. A piece that goes on along x or y must still keep the
  * extent of the one before it on the later axes. */
-void launch_plan_piece(struct launch *launch)
+static void choose_groups(struct launch *launch, uint32_t room)
 {
     const struct ndrange *range = &launch->range;
     const uint32_t *next = launch->next_group;
     struct piece *piece = &launch->piece;
-    uint32_t room = MAX(BATCH_MAX_COST / launch->wave_cost, 1) * launch->groups_per_wave;
     unsigned free_axes = count_free_axes(next);
 
     for (unsigned axis = free_axes; axis < 3; axis++)
@@ -52,6 +51,33 @@ void launch_plan_piece(struct launch *launch)
         piece->local[axis] = groups_left ? range->local[axis] : remainder;
         piece->is_last &= piece->groups[axis] == groups_left + (remainder > 0);
     }
+}
+
+/* Most launches are one piece. False if this one is not. */
+static bool choose_all_groups(struct launch *launch, uint32_t room)
+{
+    const struct ndrange *range = &launch->range;
+    struct piece whole = {.is_last = true};
+    uint64_t groups = 1;
+
+    for (unsigned axis = 0; axis < 3; axis++) {
+        whole.local[axis] = range->local[axis];
+        whole.groups[axis] = range->global[axis] / range->local[axis];
+        groups *= whole.groups[axis];
+        if (launch->next_group[axis] || range->global[axis] % range->local[axis] || groups > room)
+            return false;
+    }
+    launch->piece = whole;
+    return true;
+}
+
+void launch_plan_piece(struct launch *launch)
+{
+    struct piece *piece = &launch->piece;
+    uint32_t room = MAX(BATCH_MAX_COST / launch->wave_cost, 1) * launch->groups_per_wave;
+
+    if (!choose_all_groups(launch, room))
+        choose_groups(launch, room);
     piece->items_per_group = piece->local[0] * piece->local[1] * piece->local[2];
     piece->threads_per_group = div_round_up(piece->items_per_group, launch->kernel->simd_width);
     piece->waves = div_round_up((uint64_t)piece->groups[0] * piece->groups[1] * piece->groups[2],

@@ -96,10 +96,13 @@ cl_int enqueue_pointer_fill(const struct enqueue *request, void *to, const void 
 
     if (status)
         return status;
+
+    /* Intel's driver lets a pattern start at any address, so the place is found only after this. */
+    bool has_pattern = fill_set_pattern(&fill, pattern, pattern_size);
     if (!locate(request->queue->context, to, size, &fill.mem, &fill.to))
         status = failure(CL_INVALID_VALUE,
                          "the pointer is NULL, or %zu bytes run past the end of its allocation", size);
-    else if (!fill_set_pattern(&fill, pattern, pattern_size))
+    else if (!has_pattern)
         status =
             failure(CL_INVALID_VALUE, "a pattern of %zu bytes does not fit the range evenly", pattern_size);
     else

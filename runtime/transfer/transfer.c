@@ -20,18 +20,22 @@ struct shared_sides {
 };
 
 /* Gives a place in an object its base. `mem` may be NULL. */
-static cl_int map_place(cl_mem mem, enum access access, struct place *place, struct shared_sides *shared)
+static inline cl_int map_place(cl_mem mem, enum access access, struct place *place,
+                               struct shared_sides *shared)
 {
     if (!mem)
         return CL_SUCCESS;
+    if (!mem_is_imported(mem)) {
+        place->view.base = mem_host_pointer(mem);
+        return CL_SUCCESS;
+    }
 
     uint8_t *map = bo_map(mem->storage.bo);
     if (!map)
         return context_report(mem->context, CL_OUT_OF_RESOURCES, "the host cannot map an imported dma-buf");
     place->view.base = map + mem->storage.offset;
-    if (mem_is_imported(mem))
-        shared->fences[shared->count++] = (struct pollfd){
-            .fd = mem->storage.bo->dma_buf, .events = access == ACCESS_WRITE ? POLLOUT : POLLIN};
+    shared->fences[shared->count++] =
+        (struct pollfd){.fd = mem->storage.bo->dma_buf, .events = access == ACCESS_WRITE ? POLLOUT : POLLIN};
     return CL_SUCCESS;
 }
 
@@ -39,12 +43,14 @@ static cl_int map_place(cl_mem mem, enum access access, struct place *place, str
 static cl_int submit_unless_failed(const struct enqueue *request, struct work *work,
                                    const struct shared_sides *shared, cl_int status)
 {
-    struct enqueue fenced = *request;
-
     if (status) {
         work_free(work);
         return status;
     }
+    if (!shared->count)
+        return enqueue_submit(request, work);
+
+    struct enqueue fenced = *request;
     fenced.fences = shared->fences;
     fenced.fence_count = shared->count;
     return enqueue_submit(&fenced, work);
@@ -52,13 +58,13 @@ static cl_int submit_unless_failed(const struct enqueue *request, struct work *w
 
 static void begin_access(cl_mem mem, enum access access)
 {
-    if (mem)
+    if (mem && mem_is_imported(mem))
         bo_begin_host_access(mem->storage.bo, access, mem->storage.offset, mem->storage.size);
 }
 
 static void end_access(cl_mem mem, enum access access)
 {
-    if (mem)
+    if (mem && mem_is_imported(mem))
         bo_end_host_access(mem->storage.bo, access);
 }
 
