@@ -16,6 +16,13 @@ struct surface_state {
  * and each slice of a tiled 3D image on a row of tiles. Gen8 starts them all on a fourth row. */
 enum { LAYER_TEXEL_ALIGNMENT = 64, LAYER_ROW_ALIGNMENT = GEN_LAYER_PITCH_UNIT };
 
+static inline unsigned layer_row_alignment(const struct gen_device *chip, bool is_3d, enum gen_tiling tiling)
+{
+    bool starts_slices_on_tiles = is_3d && tiling != GEN_LINEAR && !chip->has_row_layouts;
+
+    return starts_slices_on_tiles ? gen_tile_height(tiling) : LAYER_ROW_ALIGNMENT;
+}
+
 struct image_layout {
     enum gen_surface_type type;
     bool is_array;

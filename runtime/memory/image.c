@@ -169,12 +169,12 @@ static size_t lay_out_linear(struct image_layout *layout, struct extent size)
 
 static size_t lay_out_tiled(struct image_layout *layout, struct extent size, const struct gen_device *chip)
 {
-    bool starts_slices_on_tiles = layout->type == GEN_SURFACE_3D && !chip->has_row_layouts;
     unsigned tile_height = gen_tile_height(GEN_TILED_Y);
 
     layout->tiling = GEN_TILED_Y;
     layout->row_pitch = align_up(size.x, gen_tile_width(GEN_TILED_Y));
-    layout->rows_per_layer = align_up(size.y, starts_slices_on_tiles ? tile_height : LAYER_ROW_ALIGNMENT);
+    layout->rows_per_layer =
+        align_up(size.y, layer_row_alignment(chip, layout->type == GEN_SURFACE_3D, GEN_TILED_Y));
     return align_up(layout->rows_per_layer * size.z, tile_height);
 }
 

@@ -59,8 +59,7 @@ static bool layers_are_reachable(const struct gen_device *chip, const struct ima
     if (layout->type == GEN_SURFACE_3D && chip->has_row_layouts)
         return rows == align_up(layout->size[1], LAYER_ROW_ALIGNMENT);
 
-    bool starts_slices_on_tiles = layout->type == GEN_SURFACE_3D && layout->tiling != GEN_LINEAR;
-    size_t alignment = starts_slices_on_tiles ? gen_tile_height(layout->tiling) : LAYER_ROW_ALIGNMENT;
+    size_t alignment = layer_row_alignment(chip, layout->type == GEN_SURFACE_3D, layout->tiling);
     return rows >= layout->size[1] && rows <= DEVICE_MAX_IMAGE_2D && rows % alignment == 0;
 }
 
