@@ -47,11 +47,11 @@ static void set_channels(const struct gen_device *chip, uint32_t *surface, const
 {
     enum { ALPHA = 3 };
     bool has_alpha = strpbrk(format->channels, "AI");
+    bool needs_one = format->yuv_layout == GEN_YUV_PLANAR || (!has_alpha && chip->blends_missing_alpha);
 
     for (unsigned colour = 0; colour < ALPHA; colour++)
         gen_set(surface, GEN_SURFACE_SWIZZLE(colour), colour_swizzle(format, colour));
-    gen_set(surface, GEN_SURFACE_SWIZZLE(ALPHA),
-            !has_alpha && chip->blends_missing_alpha ? GEN_SWIZZLE_ONE : GEN_SWIZZLE_ALPHA);
+    gen_set(surface, GEN_SURFACE_SWIZZLE(ALPHA), needs_one ? GEN_SWIZZLE_ONE : GEN_SWIZZLE_ALPHA);
     gen_set(surface, GEN_SURFACE_KEEP_ALL_TAPS, has_alpha && chip->discards_taps);
 }
 
@@ -86,6 +86,8 @@ struct surface_state image_surface(const struct gen_device *chip, struct locatio
     gen_set(dwords, GEN_SURFACE_LAST_WRITABLE_Z, layout->size[2] - 1);
     gen_set(dwords, GEN_SURFACE_LAST_PITCH_BYTE, layout->row_pitch - 1);
     gen_set(dwords, GEN_SURFACE_LAYER_PITCH, layer_pitch(chip, layout) / GEN_LAYER_PITCH_UNIT);
+    if (layout->format->yuv_layout == GEN_YUV_PLANAR)
+        gen_set(dwords, GEN_SURFACE_CHROMA_ROW, layout->chroma_row);
     return surface;
 }
 
@@ -99,6 +101,8 @@ struct surface_state blocks_surface(const struct gen_device *chip, struct locati
     in_dwords.size[0] = MIN(dwords, gen_field_mask(GEN_SURFACE_LAST_X) + 1);
     if (layout->format->texel_bytes > sizeof(uint32_t))
         in_dwords.format = gen_format_by_id(GEN_FORMAT_R32_UINT);
+    if (layout->format->yuv_layout == GEN_YUV_PLANAR) /* They reach only its luma. */
+        in_dwords.format = gen_format_by_id(GEN_FORMAT_R8_UNORM);
     return image_surface(chip, start, &in_dwords);
 }
 

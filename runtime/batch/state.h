@@ -30,6 +30,7 @@ struct image_layout {
     enum gen_tiling tiling;
     uint32_t size[3]; /* Layers count as depth. */
     uint32_t row_pitch, rows_per_layer;
+    uint32_t chroma_row; /* Where the second plane of a planar format starts. */
 };
 
 /* Offsets have 32 bits. The last of them stay out of bounds, as with Intel's driver. */

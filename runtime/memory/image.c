@@ -1,6 +1,7 @@
 /* Creating images, and their geometry. Inside the driver the layers of an array are always along z. */
 #include "runtime/memory/format.h"
 #include "runtime/memory/memory.h"
+#include "runtime/memory/yuv.h"
 #include "runtime/platform/extension.h"
 
 /* Block messages want linear rows to start on a cache line, and the sampler fetches one past the last. */
@@ -71,7 +72,8 @@ bool image_box(cl_mem image, const size_t *origin, const size_t *region, struct 
     *size = extent_of(image, region);
     if (!size->x || !size->y || !size->z || !range_fits(place->origin.x, size->x, layout->size[0]) ||
         !range_fits(place->origin.y, size->y, layout->size[1]) ||
-        !range_fits(place->origin.z, size->z, layout->size[2]))
+        !range_fits(place->origin.z, size->z, layout->size[2]) ||
+        !yuv_allows_columns(layout->format, place->origin.x, size->x))
         return false;
     place->origin.x *= layout->format->texel_bytes;
     size->x *= layout->format->texel_bytes;
@@ -286,8 +288,13 @@ cl_mem image_create(cl_context context, const cl_mem_properties *properties, cl_
                     cl_int *errcode_ret)
 {
     cl_int status = mem_check_creation(context, properties, flags, host_ptr);
-    cl_mem image = status ? NULL : image_new(context, properties, flags, format, desc, host_ptr, &status);
 
+    if (status)
+        return object_result(NULL, status, errcode_ret);
+    if (yuv_is_involved(format, desc))
+        return yuv_image_create(context, properties, flags, format, desc, host_ptr, errcode_ret);
+
+    cl_mem image = image_new(context, properties, flags, format, desc, host_ptr, &status);
     if (!status)
         status = give_storage(image, desc->buffer, host_ptr);
     if (!status)

@@ -32,8 +32,11 @@ static bool has_at_most_one(cl_mem_flags flags)
 
 bool mem_flags_are_valid(cl_mem_flags flags)
 {
-    return !(flags & ~(MEM_KERNEL_ACCESS | MEM_HOST_ACCESS | MEM_HOST_POINTER | MEM_INTEL_HINTS)) &&
-           has_at_most_one(flags & MEM_KERNEL_ACCESS) && has_at_most_one(flags & MEM_HOST_ACCESS) &&
+    cl_mem_flags known = MEM_KERNEL_ACCESS | MEM_HOST_ACCESS | MEM_HOST_POINTER | MEM_INTEL_HINTS |
+                         CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL;
+
+    return !(flags & ~known) && has_at_most_one(flags & MEM_KERNEL_ACCESS) &&
+           has_at_most_one(flags & MEM_HOST_ACCESS) &&
            (!(flags & CL_MEM_USE_HOST_PTR) || has_at_most_one(flags & MEM_HOST_POINTER));
 }
 
@@ -110,10 +113,13 @@ static bool inherit_flags(cl_mem_flags *flags, cl_mem_flags parent, cl_mem_flags
 {
     cl_mem_flags own = *flags & group;
 
+    if (parent & CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL)
+        return true;
     parent &= group;
     if (!own)
         *flags |= parent;
-    return !own || !parent || own == parent || parent == CL_MEM_READ_WRITE || own == CL_MEM_HOST_NO_ACCESS;
+    return !own || !parent || own == parent || parent == CL_MEM_READ_WRITE || own == CL_MEM_HOST_NO_ACCESS ||
+           own == CL_MEM_NO_ACCESS_INTEL;
 }
 
 cl_int mem_share(cl_mem mem, cl_mem parent, size_t offset)

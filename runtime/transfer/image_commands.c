@@ -132,14 +132,15 @@ cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const vo
 {
     const struct enqueue *request = ENQUEUE(CL_COMMAND_FILL_IMAGE, false);
     cl_int status = check_image_command(request, image, 0);
-    uint8_t texel[MAX_TEXEL_BYTES];
+    uint8_t pattern[MAX_TEXEL_BYTES];
     struct fill fill = {.mem = image};
 
     if (status)
         return status;
     if (!fill_color || !image_box(image, origin, region, &fill.to, &fill.size))
         return failure(CL_INVALID_VALUE, "there is no colour, or the region is empty or leaves the image");
-    format_pack(image->layout.format, fill_color, texel);
-    fill_set_pattern(&fill, texel, image->layout.format->texel_bytes);
+
+    size_t pattern_size = format_pack(image->layout.format, fill_color, pattern);
+    fill_set_pattern(&fill, pattern, pattern_size);
     return enqueue_fill(request, &fill);
 }

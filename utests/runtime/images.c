@@ -1,3 +1,4 @@
+#include <CL/cl_ext.h>
 #include <math.h>
 
 #include "utests/runtime/helpers.h"
@@ -282,6 +283,9 @@ TEST(every_listed_format_reads_back_its_colour)
                                             ARRAY_SIZE(formats), formats, &count));
     ck_assert_uint_ge(count, 35);
     for (const cl_image_format *format = formats; format < formats + count; format++) {
+        if (format->image_channel_order == CL_NV12_INTEL) /* It is filled by its planes. */
+            continue;
+
         cl_channel_type type = format->image_channel_data_type;
         bool is_real = type < CL_SIGNED_INT8 || type > CL_UNSIGNED_INT32;
         unsigned channel = format->image_channel_order == CL_A ? 3 : 0;
