@@ -289,7 +289,7 @@ static void announce_checks(const struct check_launch *checks, struct batch *bat
     uint32_t offset = batch_add_state(batch, size), *command = batch_emit(batch, MI_LOAD_REGISTER_IMM);
 
     memcpy(state_at(batch, offset), checks, size);
-    gen_set(command, GEN_MI_REGISTER, CHECK_LAUNCH_REGISTER);
+    gen_set(command, GEN_MI_REGISTER, batch->stream->node->check_register);
     gen_set(command, GEN_MI_REGISTER_VALUE, offset);
 }
 
@@ -305,7 +305,7 @@ bool launch_encode_piece(struct launch *launch, struct batch *batch, struct cost
     batch->cost += piece->cost;
 
     batch_prepare_launch(batch, launch->local_bytes);
-    if (is_first && launch->checks)
+    if (is_first && launch->checks && batch->stream->node->check_register)
         announce_checks(launch->checks, batch);
     if (is_first && launch->start_time)
         batch_stamp(batch, launch->start_time);

@@ -12,6 +12,7 @@
 #include <unistd.h>
 #include <xf86drm.h>
 
+#include "hw/checks.h"
 #include "hw/commands.h"
 #include "runtime/i915/forks.h"
 
@@ -134,6 +135,8 @@ static bool identify(struct i915_node *node, struct text *passed_over)
     node->addresses = &node->own_addresses;
     address_space_init(node->addresses, space.value);
     node->can_preempt = get_parameter(node->fd, I915_PARAM_HAS_SCHEDULER, 0) & I915_SCHEDULER_CAP_PREEMPTION;
+    node->check_register =
+        secure_getenv(CHECK_VARIABLE) ? get_parameter(node->fd, CHECK_REGISTER_PARAMETER, 0) : 0;
     read_topology(node);
     return true;
 }

@@ -20,8 +20,9 @@ struct i915_node {
 
     struct address_space *addresses; /* Points to the next: objects change it through a constant node. */
     struct address_space own_addresses;
-    bool can_preempt; /* Otherwise nothing else runs before a batch has ended. */
-    bool was_denied;  /* The search met a node that this user may not open. */
+    uint32_t check_register; /* Zero except on a simulator that checks. */
+    bool can_preempt;        /* Otherwise nothing else runs before a batch has ended. */
+    bool was_denied;         /* The search met a node that this user may not open. */
 };
 
 /* Opens the first node that has a supported GPU. Adds a line to `passed_over` for each that has not. */
