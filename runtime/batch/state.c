@@ -6,10 +6,11 @@ static struct surface_state new_surface(const struct gen_device *chip, enum gen_
                                         unsigned format, struct location start)
 {
     struct surface_state surface = {.start = start};
+    bool is_shared = start.bo && start.bo->kind == BO_IMPORTED;
 
     gen_set(surface.dwords, GEN_SURFACE_TYPE, type);
     gen_set(surface.dwords, GEN_SURFACE_FORMAT, format);
-    gen_set(surface.dwords, GEN_SURFACE_MOCS, chip->cached_mocs);
+    gen_set(surface.dwords, GEN_SURFACE_MOCS, is_shared ? chip->shared_mocs : chip->cached_mocs);
     gen_set(surface.dwords, GEN_SURFACE_HORIZONTAL_ALIGNMENT, GEN_SURFACE_ALIGN_4);
     gen_set(surface.dwords, GEN_SURFACE_VERTICAL_ALIGNMENT, GEN_SURFACE_ALIGN_4);
     return surface;

@@ -24,9 +24,10 @@ struct bo {
     bool is_recycled;    /* It holds what its last user left. Otherwise an owned one starts as zeros. */
     uint64_t address, size;
 
-    /* An imported object has these only after bo_map. */
+    /* An imported object has these only once it is mapped. */
     uint8_t *map;
     int dma_buf;
+    bool is_map_read_only;
 
     /* While it awaits reuse. */
     TAILQ_ENTRY(bo) by_age;
@@ -45,8 +46,10 @@ struct bo *bo_import(const struct i915_node *node, int dma_buf);
 struct bo *bo_hold(struct bo *bo);
 void bo_drop(struct bo *bo); /* May be NULL. The GPU must have finished with it before the last drop. */
 
-/* Where the host sees the object; NULL if it cannot be mapped. */
+/* Where the host sees the object; NULL if it cannot be mapped. Another device's dma-buf may allow only the
+ * second. */
 uint8_t *bo_map(struct bo *bo);
+uint8_t *bo_map_for_reading(struct bo *bo);
 
 /* These enclose each use of a map by the host. For an imported object they wait for other users, and keep the
  * processor's caches right for the given bytes. The driver's own batches must have ended. */

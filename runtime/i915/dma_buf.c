@@ -96,7 +96,7 @@ void bo_drop_import(struct bo *bo)
 
 /* i915 maps only its own objects. The dma-buf maps any, but not for writing if it was exported read-only, as
  * Intel's media driver does. */
-static uint8_t *map_pages(const struct bo *bo)
+static uint8_t *map_pages(struct bo *bo)
 {
     struct drm_i915_gem_mmap request = {.handle = bo->handle, .size = bo->size};
 
@@ -104,11 +104,15 @@ static uint8_t *map_pages(const struct bo *bo)
         return (uint8_t *)request.addr_ptr;
 
     void *pages = mmap(NULL, bo->size, PROT_READ | PROT_WRITE, MAP_SHARED, bo->dma_buf, 0);
+    if (pages == MAP_FAILED && errno == EACCES) {
+        bo->is_map_read_only = true;
+        pages = mmap(NULL, bo->size, PROT_READ, MAP_SHARED, bo->dma_buf, 0);
+    }
     return pages == MAP_FAILED ? NULL : pages;
 }
 
 /* Most imports are only ever used by the GPU, and so cost neither a map nor a descriptor. */
-uint8_t *bo_map(struct bo *bo)
+uint8_t *bo_map_for_reading(struct bo *bo)
 {
     if (bo->kind != BO_IMPORTED)
         return bo->map;
@@ -124,6 +128,13 @@ uint8_t *bo_map(struct bo *bo)
     uint8_t *map = bo->map;
     pthread_mutex_unlock(&lock);
     return map;
+}
+
+uint8_t *bo_map(struct bo *bo)
+{
+    uint8_t *map = bo_map_for_reading(bo);
+
+    return map && !bo->is_map_read_only ? map : NULL;
 }
 
 static void synchronise(const struct bo *bo, uint64_t phase, enum access access)

@@ -30,9 +30,11 @@ static inline cl_int map_place(cl_mem mem, enum access access, struct place *pla
         return CL_SUCCESS;
     }
 
-    uint8_t *map = bo_map(mem->storage.bo);
+    uint8_t *map = access == ACCESS_WRITE ? bo_map(mem->storage.bo) : bo_map_for_reading(mem->storage.bo);
     if (!map)
-        return context_report(mem->context, CL_OUT_OF_RESOURCES, "the host cannot map an imported dma-buf");
+        return context_report(mem->context, CL_OUT_OF_RESOURCES,
+                              "the exporter of a dma-buf does not let the host %s it",
+                              access == ACCESS_WRITE ? "write" : "read");
     place->view.base = map + mem->storage.offset;
     shared->fences[shared->count++] =
         (struct pollfd){.fd = mem->storage.bo->dma_buf, .events = access == ACCESS_WRITE ? POLLOUT : POLLIN};

@@ -18,16 +18,21 @@ static const struct i915_node *node(void)
     return &gpu()->context->device->node;
 }
 
-/* Like Intel's media driver, this exports it for reading only. */
-static int new_dma_buf(size_t size)
+static int export_new_object(size_t size, int flags)
 {
     struct drm_i915_gem_create create = {.size = size};
     int exporter = open(node()->path, O_RDWR | O_CLOEXEC), dma_buf = -1;
 
     ck_assert_int_eq(drmIoctl(exporter, DRM_IOCTL_I915_GEM_CREATE, &create), 0);
-    ck_assert_int_eq(drmPrimeHandleToFD(exporter, create.handle, DRM_CLOEXEC, &dma_buf), 0);
+    ck_assert_int_eq(drmPrimeHandleToFD(exporter, create.handle, DRM_CLOEXEC | flags, &dma_buf), 0);
     close(exporter);
     return dma_buf;
+}
+
+/* Like Intel's media driver, this exports it for reading only. */
+static int new_dma_buf(size_t size)
+{
+    return export_new_object(size, 0);
 }
 
 static void start_partner(int dma_buf, void *bytes, size_t size, uint32_t flags)
@@ -255,6 +260,25 @@ TEST(the_host_reads_after_a_writer_and_writes_after_a_reader)
     read_as_partner(dma_buf, after, BYTES);
     ck_assert_int_eq(memcmp(after, expected, BYTES), 0);
     ck_assert_cl(clReleaseMemObject(part));
+    finish_and_release(buffer, dma_buf);
+}
+
+/* Such as a camera's, which i915 does not map. */
+LOOP_TEST(the_host_uses_a_foreign_dma_buf_as_far_as_its_exporter_allows, 2)
+{
+    static cl_uint written[COUNT] = {7};
+    int dma_buf = export_new_object(BYTES, _i ? DRM_RDWR : 0);
+
+    ck_assert_int_eq(ioctl(dma_buf, PARTNER_DISOWN), 0);
+
+    cl_mem buffer = whole_buffer(dma_buf);
+    start_partner(dma_buf, written, BYTES, PARTNER_WRITES);
+    ck_assert_uint_eq(first_word(buffer), 7);
+    ck_assert_int_eq(
+        clEnqueueWriteBuffer(gpu()->queue, buffer, CL_TRUE, 0, sizeof(cl_uint), &(cl_uint){1}, NO_EVENTS),
+        _i ? CL_SUCCESS : CL_OUT_OF_RESOURCES);
+    gpu_launch(step_kernel(buffer, 1), GPU_RANGE(1));
+    ck_assert_uint_eq(first_word(buffer), _i ? 4 : 22);
     finish_and_release(buffer, dma_buf);
 }
 
