@@ -122,6 +122,13 @@ static void list(struct listing *listing, cl_channel_order order, cl_channel_typ
     listing->count++;
 }
 
+static bool lists_yuv(const struct gen_format *format, cl_mem_flags flags, cl_mem_object_type image_type)
+{
+    if (image_type != CL_MEM_OBJECT_IMAGE2D || flags & CL_MEM_KERNEL_READ_AND_WRITE)
+        return false;
+    return flags & (format->yuv_layout == GEN_YUV_PLANAR ? UNWRITTEN : CL_MEM_READ_ONLY);
+}
+
 cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type image_type,
                                   cl_uint num_entries, cl_image_format *image_formats,
                                   cl_uint *num_image_formats)
@@ -132,12 +139,15 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem
         return CL_INVALID_CONTEXT;
     if (image_type < CL_MEM_OBJECT_IMAGE2D || image_type > CL_MEM_OBJECT_IMAGE1D_BUFFER ||
         (image_formats && !num_entries))
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the image type is unknown, or the list has no room");
 
     for (size_t i = 0; i < ARRAY_SIZE(orders); i++)
         for (size_t j = 0; j < ARRAY_SIZE(channel_types); j++)
             if (surface_format(&orders[i], &channel_types[j], flags, image_type))
                 list(&listing, orders[i].name, channel_types[j].name);
+    for (size_t i = 0; i < ARRAY_SIZE(yuv_formats); i++)
+        if (lists_yuv(gen_format_by_id(yuv_formats[i].id), flags, image_type))
+            list(&listing, yuv_formats[i].order, CL_UNORM_INT8);
     if (num_image_formats)
         *num_image_formats = listing.count;
     return CL_SUCCESS;
