@@ -130,10 +130,15 @@ static struct gen_operand special(enum gen_arf nr)
     return (struct gen_operand){.file = GEN_ARF, .type = GEN_UD, .nr = nr, .width = 1};
 }
 
+static void make_destination(struct gen_operand *operand)
+{
+    operand->hstride = MAX(operand->hstride, 1);
+    operand->vstride = operand->width = 0;
+}
+
 static struct gen_operand as_destination(struct gen_operand operand)
 {
-    operand.hstride = MAX(operand.hstride, 1);
-    operand.vstride = operand.width = 0;
+    make_destination(&operand);
     return operand;
 }
 
@@ -163,36 +168,51 @@ static unsigned log2_pitch(const struct mir_operand *operand)
 }
 
 /* A row of a region must stay within one register. */
-static inline struct gen_operand region(struct emitter *e, const struct mir_operand *operand, unsigned lane,
-                                        unsigned lanes)
+static inline void set_register(struct emitter *e, struct gen_operand *result,
+                                const struct mir_operand *operand, unsigned lane, unsigned lanes)
 {
-    struct gen_operand result = {
-        .type = operand->type, .width = 1, .negate = operand->negate, .abs = operand->abs};
-
-    if (operand->file == MIR_IMM)
-        return immediate(operand->type, operand->imm);
-    if (operand->file == MIR_FLAG) {
-        result.nr = GEN_ARF_FLAG + operand->vreg / 2;
-        result.byte = operand->vreg % 2 * sizeof(uint16_t);
-    }
-    if (operand->file == MIR_TIMESTAMP)
-        result.nr = GEN_ARF_TIMESTAMP;
-    if (operand->file != MIR_VREG)
-        return result;
-
     unsigned address = address_of(e, operand, lane);
-    result.file = GEN_GRF;
-    result.nr = address / GEN_GRF_BYTES;
-    result.byte = address % GEN_GRF_BYTES;
+
+    result->file = GEN_GRF;
+    result->nr = address / GEN_GRF_BYTES;
+    result->byte = address % GEN_GRF_BYTES;
     if (operand->stride && lanes > 1) {
-        result.hstride = operand->stride;
-        result.width = MIN(lanes, (unsigned)GEN_GRF_BYTES >> log2_pitch(operand));
-        result.vstride = result.width * operand->stride;
+        result->hstride = operand->stride;
+        result->width = MIN(lanes, (unsigned)GEN_GRF_BYTES >> log2_pitch(operand));
+        result->vstride = result->width * operand->stride;
     }
+}
+
+/* In place, since to copy a structure that was just written byte by byte stalls the host. */
+static inline void set_region(struct emitter *e, struct gen_operand *result,
+                              const struct mir_operand *operand, unsigned lane, unsigned lanes)
+{
+    if (operand->file == MIR_IMM) {
+        *result = immediate(operand->type, operand->imm);
+        return;
+    }
+    *result = (struct gen_operand){
+        .type = operand->type, .width = 1, .negate = operand->negate, .abs = operand->abs};
+    if (operand->file == MIR_VREG) {
+        set_register(e, result, operand, lane, lanes);
+    } else if (operand->file == MIR_FLAG) {
+        result->nr = GEN_ARF_FLAG + operand->vreg / 2;
+        result->byte = operand->vreg % 2 * sizeof(uint16_t);
+    } else if (operand->file == MIR_TIMESTAMP) {
+        result->nr = GEN_ARF_TIMESTAMP;
+    }
+}
+
+static struct gen_operand region(struct emitter *e, const struct mir_operand *operand, unsigned lane,
+                                 unsigned lanes)
+{
+    struct gen_operand result;
+
+    set_region(e, &result, operand, lane, lanes);
     return result;
 }
 
-static struct gen_inst common_fields(const struct mir_inst *inst, unsigned lane, unsigned lanes)
+static inline struct gen_inst common_fields(const struct mir_inst *inst, unsigned lane, unsigned lanes)
 {
     return (struct gen_inst){
         .op = inst->op,
@@ -226,40 +246,53 @@ static bool compares_narrow_as_dwords(const struct gen_inst *inst)
            gen_type_size(inst->src[0].type) < 4 && gen_type_size(inst->src[1].type) < 4;
 }
 
-static void emit_alu(struct emitter *e, const struct mir_inst *inst, unsigned first)
+/* mach takes the low part of the product from the accumulator. */
+static void start_product(struct emitter *e, const struct mir_inst *inst, struct gen_inst start,
+                          unsigned lane)
 {
-    unsigned lanes = lanes_at_once(inst);
+    struct mir_operand low_factor = mir_word_of(inst->src[1], 0);
 
-    for (unsigned lane = first; lane < first + inst->lanes; lane += lanes) {
-        struct gen_inst part = common_fields(inst, lane, lanes);
-
-        part.dst = as_destination(region(e, inst->dst, lane, lanes));
-        for (unsigned i = 0; i < inst->src_count; i++)
-            part.src[i] = region(e, &inst->src[i], inst->src[i].repeats ? 0 : lane, lanes);
-
-        /* Even for one lane, a narrow result has the spacing of the widest source. */
-        if (lanes == 1 && inst->src->type != GEN_HF)
-            part.dst.hstride = MAX(gen_type_size(inst->src->type) / gen_type_size(inst->dst->type), 1);
-        if (compares_narrow_as_dwords(&part))
-            part.dst = (struct gen_operand){.type = GEN_W, .hstride = 1};
-        if (inst->op == GEN_MACH) {
-            struct mir_operand low_factor = mir_word_of(inst->src[1], 0);
-            struct gen_inst start = part;
-
-            start.op = GEN_MUL;
-            start.dst = (struct gen_operand){.type = part.dst.type, .nr = GEN_ARF_ACC, .hstride = 1};
-            start.src[1] = region(e, &low_factor, lane, lanes);
-            append(e, &start);
-            part.acc_write = true;
-        }
-        append(e, &part);
-    }
+    start.op = GEN_MUL;
+    start.acc_write = false;
+    start.dst = (struct gen_operand){.type = start.dst.type, .nr = GEN_ARF_ACC, .hstride = 1};
+    start.src[1] = region(e, &low_factor, lane, start.exec_size);
+    append(e, &start);
 }
 
-static void emit_move(struct emitter *e, const struct mir_inst *inst, unsigned first)
+/* `part` has the fields that all parts share. */
+static void emit_part(struct emitter *e, const struct mir_inst *inst, struct gen_inst *part, unsigned lane)
+{
+    unsigned lanes = part->exec_size;
+
+    part->first_channel = inst->first_lane + lane;
+    set_region(e, &part->dst, inst->dst, lane, lanes);
+    make_destination(&part->dst);
+    for (unsigned i = 0; i < inst->src_count; i++)
+        set_region(e, &part->src[i], &inst->src[i], inst->src[i].repeats ? 0 : lane, lanes);
+    /* Even for one lane, a narrow result has the spacing of the widest source. */
+    if (lanes == 1 && inst->src->type != GEN_HF)
+        part->dst.hstride = MAX(gen_type_size(inst->src->type) / gen_type_size(inst->dst->type), 1);
+    if (compares_narrow_as_dwords(part))
+        part->dst = (struct gen_operand){.type = GEN_W, .hstride = 1};
+    if (inst->op == GEN_MACH)
+        start_product(e, inst, *part, lane);
+    append(e, part);
+}
+
+static void emit_alu(struct emitter *e, const struct mir_inst *inst)
+{
+    struct gen_inst part = common_fields(inst, 0, lanes_at_once(inst));
+
+    part.acc_write = inst->op == GEN_MACH;
+    for (unsigned half = 0; half < mir_halves_of(inst); half++)
+        for (unsigned lane = 0; lane < inst->lanes; lane += part.exec_size)
+            emit_part(e, inst, &part, half * MIR_MAX_LANES + lane);
+}
+
+static void emit_move(struct emitter *e, const struct mir_inst *inst)
 {
     if (e->device->has_int64 || gen_type_size(inst->dst->type) < 8) {
-        emit_alu(e, inst, first);
+        emit_alu(e, inst);
         return;
     }
     for (unsigned dword = 0; dword < 2; dword++) {
@@ -274,7 +307,7 @@ static void emit_move(struct emitter *e, const struct mir_inst *inst, unsigned f
         }
         part.dst = operands;
         part.src = operands + 1;
-        emit_alu(e, &part, first);
+        emit_alu(e, &part);
     }
 }
 
@@ -443,12 +476,20 @@ static void emit_half(struct emitter *e, const struct mir_inst *inst, unsigned f
         emit_send(e, inst, first);
     else if (mir_scatters(inst))
         emit_scatter(e, inst, first);
-    else if (inst->op == GEN_MOVI || inst->op == GEN_SMOV)
-        emit_indirect(e, inst, first);
-    else if (inst->op == GEN_MOV)
-        emit_move(e, inst, first);
     else
-        emit_alu(e, inst, first);
+        emit_indirect(e, inst, first);
+}
+
+static void emit_operation(struct emitter *e, const struct mir_inst *inst)
+{
+    if (inst->op == GEN_SEND || inst->op == GEN_MOVI || inst->op == GEN_SMOV) {
+        for (unsigned half = 0; half < mir_halves_of(inst); half++)
+            emit_half(e, inst, half * MIR_MAX_LANES);
+    } else if (inst->op == GEN_MOV) {
+        emit_move(e, inst);
+    } else {
+        emit_alu(e, inst);
+    }
 }
 
 static void emit_block(struct emitter *e, const struct mir_block *block)
@@ -468,9 +509,7 @@ static void emit_block(struct emitter *e, const struct mir_block *block)
             append(e, &(struct gen_inst){
                           .op = GEN_WAIT, .exec_size = 1, .no_mask = true, .src = {special(GEN_ARF_NOTIFY)}});
         } else if (!mir_does_nothing(e->function, inst)) {
-            emit_half(e, inst, 0);
-            if (inst->both_halves)
-                emit_half(e, inst, MIR_MAX_LANES);
+            emit_operation(e, inst);
         }
     }
 }
