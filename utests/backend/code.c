@@ -70,45 +70,6 @@ LOOP_TEST(nothing_is_wasted, ARRAY_SIZE(cases))
     ck_assert_str_eq(opcodes(cases[_i][0]), cases[_i][1]);
 }
 
-TEST(loads_start_before_the_first_is_used)
-{
-    ck_assert_str_eq(opcodes(VALUES
-                             "%a = shl.32 %i, 2:32; %s = load.tuple %a space=5 bytes=4; %u = extract.32 %s;"
-                             "%n = clz.32 %u; %t = load.tuple %a space=6 bytes=4; %v = extract.32 %t;"
-                             "%r = add.32 %n, %v" STORE),
-                     "shl send send lzd add sends");
-}
-
-/* That many values are all live at a barrier. */
-static const char *with_live_values(unsigned count)
-{
-    struct text text = {0};
-
-    text_printf(&text, "%s", VALUES);
-    for (unsigned i = 0; i < count; i++)
-        text_printf(&text, "%%t%u = load.tuple %%i space=5 bytes=4; %%v%u = extract.32 %%t%u;", i, i, i);
-    text_printf(&text, "barrier;");
-    for (unsigned i = 0; i < count; i++)
-        text_printf(&text, "store %%i, %%v%u space=5 bytes=4;", i);
-
-    const char *source = arena_printf(test_arena(), "%sreturn", text_string(&text));
-    text_free(&text);
-    return source;
-}
-
-TEST(the_width_is_the_widest_that_does_not_spill)
-{
-    static const unsigned counts[] = {22, 55, 115, 200}, widths[] = {32, 16, 8, 8};
-
-    for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
-        const struct cruller_kernel *kernel = compiled(with_live_values(counts[i]), 0);
-
-        ck_assert_uint_eq(kernel->simd_width, widths[i]);
-        ck_assert_uint_eq(kernel->spill_count, kernel->fill_count);
-        ck_assert_uint_le(kernel->spill_count, counts[i] > 115 ? counts[i] - 115 : 0);
-    }
-}
-
 TEST(a_second_code_that_cannot_be_built_is_left_out)
 {
     struct ir_unit *unit = optimised_unit(LANES "store %a, %u space=5 bytes=4; return");

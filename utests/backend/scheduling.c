@@ -1,0 +1,65 @@
+/* What the scheduler moves, and what it must not. */
+#include "utests/backend/expect.h"
+
+/* The second load is written after `between`, which uses the first. */
+#define TWO_LOADS(between, attributes)                                                              \
+    "skl", "simd8",                                                                                 \
+        VALUES "%s = load.tuple %i space=5 bytes=4; %u = extract.32 %s; %n = clz.32 %u;" between    \
+               "%t = load.tuple %i bytes=4 " attributes "; %v = extract.32 %t; %r = add.32 %n, %v;" \
+               "store %i, %r space=1 bytes=4; return"
+#define STORE_N "store %i, %n space=5 bytes=4;"
+
+#define PASSES "send(8); send(8); lzd(8) ud ud"
+#define STAYS "lzd(8) ud ud; sends(8); send(8)"
+
+static const struct outline_case loads[] = {
+    {TWO_LOADS("", "space=6"), PASSES},
+    {TWO_LOADS(STORE_N, "space=5"), STAYS},
+    {TWO_LOADS(STORE_N, "space=6"), STAYS},
+    {TWO_LOADS(STORE_N, "space=6 restrict"), PASSES},
+    {TWO_LOADS(STORE_N, "space=6 invariant"), PASSES},
+    {TWO_LOADS(STORE_N "fence memory=1;", "space=6 restrict"), STAYS},
+};
+
+LOOP_TEST(a_load_starts_early_unless_a_store_or_a_fence_is_in_the_way, ARRAY_SIZE(loads))
+{
+    expect_outline(&loads[_i]);
+}
+
+TEST(nothing_passes_a_read_of_the_clock)
+{
+    expect_outline(&(struct outline_case){TWO_LOADS("%now = timestamp.32;", "space=6 invariant"),
+                                          "lzd(8) ud ud; W mov(1) ud ud0; send(8)"});
+}
+
+static unsigned loads_before_first_use(unsigned count)
+{
+    const char *terms = repeated(count, "%t@ = load.tuple %i space=5 bytes=4 invariant; %v@ = extract.32 %t@;"
+                                        "%w@ = clz.32 %v@; store %i, %w@ space=1 bytes=4;");
+    struct code code = code_of("skl", "simd16", joined(VALUES, terms, "return"));
+    unsigned loads_started = 0;
+
+    ck_assert_uint_eq(code.kernel->spill_count, 0);
+    for (const struct gen_inst *inst = code.insts.items; inst->op != GEN_LZD; inst++)
+        loads_started += inst->op == GEN_SEND;
+    return loads_started;
+}
+
+TEST(latency_is_hidden_only_as_far_as_the_registers_allow)
+{
+    ck_assert_uint_eq(loads_before_first_use(8), 8);
+    ck_assert_uint_gt(loads_before_first_use(200), 8);
+    ck_assert_uint_lt(loads_before_first_use(200), GEN_GRF_COUNT / 2);
+}
+
+TEST(an_order_that_would_spill_gives_way_to_one_that_does_not)
+{
+    const char *all_loads =
+        repeated(100, "%t@ = load.tuple %i space=5 bytes=4 invariant; %v@ = extract.32 %t@;");
+    const char *all_stores = joined(repeated(100, "store %i, %v@ space=1 bytes=4;"), "return", "");
+
+    ck_assert_uint_eq(code_of("skl", "simd16", joined(VALUES, all_loads, all_stores)).kernel->spill_count, 0);
+    ck_assert_uint_gt(code_of("skl", "simd16,skip=backend.schedule", joined(VALUES, all_loads, all_stores))
+                          .kernel->spill_count,
+                      0);
+}
