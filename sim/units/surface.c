@@ -96,10 +96,8 @@ static void read_yuv(const struct eu_thread *thread, struct surface *surface, co
             "has a chroma plane that is misaligned, or overlaps its luma");
 
     bool starts_page = (uint64_t)surface->chroma_row * surface->pitch % GEN_PAGE_BYTES == 0;
-    bool starts_tile =
-        surface->tiling == GEN_LINEAR || surface->chroma_row % gen_tile_height(surface->tiling) == 0;
-    require(thread, (starts_page && starts_tile) || driver_is(DRIVER_SHIPPED),
-            "has a chroma plane that starts within a page or a tile");
+    require(thread, starts_page || surface->tiling != GEN_LINEAR || driver_is(DRIVER_SHIPPED),
+            "is linear, and has a chroma plane that starts within a page");
     require(thread, !gen_get(state, GEN_SURFACE_CHROMA_PLACE),
             "has two chroma planes or one that starts within a row, which is not modelled");
 }
