@@ -27,15 +27,15 @@ static inline unsigned gen_field_shift(unsigned field)
     return field & GEN_FIELD_IN_PLACE ? 0 : field & 0xff;
 }
 
-/* These two work on the one word that holds the field, such as a message descriptor. */
+/* These two work on the one dword or qword that holds the field, such as a message descriptor. */
 static inline uint64_t gen_pack(unsigned field, uint64_t value)
 {
     return value << gen_field_shift(field) & gen_field_mask(field);
 }
 
-static inline uint64_t gen_unpack(unsigned field, uint64_t word)
+static inline uint64_t gen_unpack(unsigned field, uint64_t bits)
 {
-    return (word & gen_field_mask(field)) >> gen_field_shift(field);
+    return (bits & gen_field_mask(field)) >> gen_field_shift(field);
 }
 
 /* These two work on a whole command or structure. */

@@ -1,7 +1,7 @@
 /* The instruction set. */
 #pragma once
 
-/* How the operands are laid out in the instruction word. */
+/* How the operands are laid out in the instruction. */
 enum gen_form {
     GEN_FORM_BARE,    /* No operands. */
     GEN_FORM_BASIC,   /* A destination, and one or two sources with regions. */

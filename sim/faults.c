@@ -54,7 +54,11 @@ bool fault_strikes(enum fault fault)
 {
     static atomic_uint_fast64_t occasions;
 
-    return is_chosen(fault) && (!number || ++occasions == number);
+    if (!is_chosen(fault))
+        return false;
+
+    uint64_t occasion = ++occasions;
+    return !number || occasion == number;
 }
 
 uint64_t fault_limit(enum fault fault)

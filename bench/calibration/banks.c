@@ -3,7 +3,7 @@
 
 #include "bench/calibration/bare.h"
 
-enum { THREADS = 168, MADS = 8, ROUNDS = 128, FLOPS_PER_MAD = 32, FIRST_SUM = 84 };
+enum { THREADS = 168, MADS = 8, REPEATS = 128, FLOPS_PER_MAD = 32, FIRST_SUM = 84 };
 
 static const double gigahertz = 1.1;
 
@@ -29,9 +29,9 @@ int main(void)
         for (unsigned i = 0, sum = FIRST_SUM; i < MADS; i++, sum += 2)
             body[i] = bare_mad(sum, bare_vector(sum, GEN_F), bare_vector(row->src1, GEN_F), src2);
 
-        double flops = (double)THREADS * ROUNDS * MADS * FLOPS_PER_MAD;
+        double flops = (double)THREADS * REPEATS * MADS * FLOPS_PER_MAD;
         printf("%s\tGFLOPS\t%g\t%g\t%g\tG9B 2\n", row->name, row->measured, row->measured,
-               flops / (double)bare_clocks(body, MADS, ROUNDS, THREADS) * gigahertz);
+               flops / (double)bare_clocks(body, MADS, REPEATS, THREADS) * gigahertz);
     }
     return 0;
 }

@@ -25,7 +25,7 @@ struct gen_inst bare_mad(unsigned dst, struct gen_operand a, struct gen_operand 
         .op = GEN_MAD, .exec_size = LANES, .dst = bare_vector(dst, a.type), .src = {a, b, c}};
 }
 
-static struct eu_kernel *assemble(const struct gen_inst *body, size_t count, size_t rounds)
+static struct eu_kernel *assemble(const struct gen_inst *body, size_t count, size_t repeats)
 {
     const struct gen_operand last = bare_vector(LAST_REGISTER, GEN_UD);
     const struct gen_inst ending[] = {
@@ -38,7 +38,7 @@ static struct eu_kernel *assemble(const struct gen_inst *body, size_t count, siz
             .ex_desc = GEN_SFID_SPAWNER | GEN_EX_DESC_EOT,
         },
     };
-    size_t repeated = count * rounds, size = 0;
+    size_t repeated = count * repeats, size = 0;
     uint8_t *code = sim_alloc((repeated + ARRAY_SIZE(ending)) * GEN_INST_BYTES);
 
     for (size_t i = 0; i < repeated + ARRAY_SIZE(ending); i++)
@@ -50,9 +50,9 @@ static struct eu_kernel *assemble(const struct gen_inst *body, size_t count, siz
     return kernel;
 }
 
-uint64_t bare_clocks(const struct gen_inst *body, size_t count, size_t rounds, unsigned threads)
+uint64_t bare_clocks(const struct gen_inst *body, size_t count, size_t repeats, unsigned threads)
 {
-    struct eu_kernel *kernel = assemble(body, count, rounds);
+    struct eu_kernel *kernel = assemble(body, count, repeats);
     uint64_t clocks = timing_run(&(struct dispatch){
         .kernel = kernel,
         .group_count = {threads, 1, 1},

@@ -1,4 +1,8 @@
-/* Between the 128-bit and the 64-bit form of an instruction. */
+/* Between the 128-bit and the 64-bit form of an instruction.
+ *
+ * The short form keeps the register numbers, and replaces each group of other fields by its index in a table.
+ * To compact, each group is looked up, and the result is expanded again: it is taken only if that gives back
+ * every bit. */
 #include "hw/isa/encoding.h"
 
 static const uint64_t gen8_controls[32] = {
@@ -87,18 +91,19 @@ const struct compact_format compact_gen8_ternary = {
         },
 };
 
-static bool has_immediate(const struct compact_format *format, const struct word *full)
+static bool has_immediate(const struct compact_format *format, const struct raw_inst *full)
 {
     return format->immediate.pieces[0].bits &&
            (get(full, src_fields[0].file) == FILE_CODE_IMM || get(full, src_fields[1].file) == FILE_CODE_IMM);
 }
 
-static void clear_immediate(struct word *full)
+static void clear_immediate(struct raw_inst *full)
 {
     full->half[1] &= low_mask(common_fields.imm32.low % 64);
 }
 
-static bool find_index(const struct compact_index *group, const struct word *full, struct word *compact)
+static bool find_index(const struct compact_index *group, const struct raw_inst *full,
+                       struct raw_inst *compact)
 {
     uint64_t value = gather(full, &group->fields);
     unsigned count = 1u << group->index.bits;
@@ -113,10 +118,10 @@ static bool find_index(const struct compact_index *group, const struct word *ful
     return false;
 }
 
-struct word gen_uncompact(const struct compact_format *format, const struct word *compact)
+struct raw_inst gen_uncompact(const struct compact_format *format, const struct raw_inst *compact)
 {
     const struct field *pieces = format->immediate.pieces;
-    struct word full = {0};
+    struct raw_inst full = {0};
 
     UNROLLED
     for (size_t i = 0; i < ARRAY_SIZE(format->indices); i++) {
@@ -136,11 +141,12 @@ struct word gen_uncompact(const struct compact_format *format, const struct word
     return full;
 }
 
-static bool compact_as(const struct compact_format *format, const struct word *full, struct word *compact)
+static bool compact_as(const struct compact_format *format, const struct raw_inst *full,
+                       struct raw_inst *compact)
 {
-    struct word registers = *full;
+    struct raw_inst registers = *full;
 
-    *compact = (struct word){0};
+    *compact = (struct raw_inst){0};
     put(compact, common_fields.compacted, true);
     if (has_immediate(format, full)) {
         scatter(compact, &format->immediate, get(full, common_fields.imm32));
@@ -155,14 +161,15 @@ static bool compact_as(const struct compact_format *format, const struct word *f
         put(compact, format->copies[i].compact, get(&registers, format->copies[i].full));
 
     /* A long immediate, or any bit that the short form lacks, fails to come back. */
-    struct word expanded = gen_uncompact(format, compact);
+    struct raw_inst expanded = gen_uncompact(format, compact);
     return expanded.half[0] == full->half[0] && expanded.half[1] == full->half[1];
 }
 
 /* Each format gets its own copy of the code, in which the tables are constants. */
-FLATTENED bool gen_compact(const struct compact_format *format, const struct word *full, struct word *compact)
+FLATTENED bool gen_compact(const struct compact_format *format, const struct raw_inst *full,
+                           struct raw_inst *compact)
 {
-    struct word result;
+    struct raw_inst result;
     bool fits = format == &compact_gen8_basic    ? compact_as(&compact_gen8_basic, full, &result)
                 : format == &compact_gen11_basic ? compact_as(&compact_gen11_basic, full, &result)
                                                  : compact_as(&compact_gen8_ternary, full, &result);

@@ -8,7 +8,7 @@ struct decoder {
     const struct gen_device *device;
     const struct encoding *encoding;
     struct gen_inst *inst;
-    struct word word;
+    struct raw_inst raw;
     size_t size;
     bool failed; /* A reserved value, or a form that struct gen_inst cannot describe. */
 };
@@ -23,7 +23,7 @@ static void expect(struct decoder *d, bool condition)
 
 static enum gen_type get_type(struct decoder *d, struct field field, const struct type_codes *codes)
 {
-    unsigned code = get(&d->word, field);
+    unsigned code = get(&d->raw, field);
 
     expect(d, code < codes->count);
     return codes->types[code];
@@ -31,7 +31,7 @@ static enum gen_type get_type(struct decoder *d, struct field field, const struc
 
 static unsigned get_count(struct decoder *d, struct field field, unsigned max)
 {
-    unsigned count = 1u << get(&d->word, field);
+    unsigned count = 1u << get(&d->raw, field);
 
     expect(d, count <= max);
     return count;
@@ -60,19 +60,19 @@ static void set_packed(const struct decoder *d, struct gen_operand *src)
 static struct gen_operand get_register(struct decoder *d, const struct operand_fields *fields)
 {
     struct gen_operand operand = {
-        .file = get(&d->word, fields->file),
+        .file = get(&d->raw, fields->file),
         .type = get_type(d, fields->type, &d->encoding->register_types),
-        .indirect = get(&d->word, fields->indirect),
-        .abs = get(&d->word, fields->abs),
-        .negate = get(&d->word, fields->negate),
+        .indirect = get(&d->raw, fields->indirect),
+        .abs = get(&d->raw, fields->abs),
+        .negate = get(&d->raw, fields->negate),
     };
 
     if (operand.indirect) {
-        operand.address = get(&d->word, fields->address);
-        operand.address_offset = sign_extend(gather(&d->word, &fields->address_offset), ADDRESS_OFFSET_BITS);
+        operand.address = get(&d->raw, fields->address);
+        operand.address_offset = sign_extend(gather(&d->raw, &fields->address_offset), ADDRESS_OFFSET_BITS);
     } else {
-        operand.nr = get(&d->word, fields->nr);
-        operand.byte = get(&d->word, fields->byte);
+        operand.nr = get(&d->raw, fields->nr);
+        operand.byte = get(&d->raw, fields->byte);
     }
     expect(d, operand.file == GEN_GRF || (operand.file == GEN_ARF && gen_arfs[operand.nr >> 4].name));
     return operand;
@@ -88,7 +88,7 @@ static struct gen_operand get_destination(struct decoder *d)
 
 static bool is_immediate(const struct decoder *d, unsigned index)
 {
-    return get(&d->word, src_fields[index].file) == FILE_CODE_IMM;
+    return get(&d->raw, src_fields[index].file) == FILE_CODE_IMM;
 }
 
 static struct gen_operand get_source(struct decoder *d, unsigned index)
@@ -98,14 +98,14 @@ static struct gen_operand get_source(struct decoder *d, unsigned index)
     if (is_immediate(d, index)) {
         enum gen_type type = get_type(d, fields->type, &d->encoding->immediate_types);
         unsigned bits = immediate_bits(type);
-        uint64_t value = get(&d->word, bits == 64 ? common_fields.imm64 : common_fields.imm32);
+        uint64_t value = get(&d->raw, bits == 64 ? common_fields.imm64 : common_fields.imm32);
 
         return (struct gen_operand){.file = GEN_IMM, .type = type, .imm = value & low_mask(bits)};
     }
 
     struct gen_operand src = get_register(d, fields);
     src.vstride =
-        get(&d->word, fields->vstride) == VSTRIDE_CODE_VXH ? GEN_VXH : get_stride(d, fields->vstride);
+        get(&d->raw, fields->vstride) == VSTRIDE_CODE_VXH ? GEN_VXH : get_stride(d, fields->vstride);
     src.width = get_count(d, fields->width, MAX_WIDTH);
     src.hstride = get_stride(d, fields->hstride);
     return src;
@@ -116,7 +116,7 @@ static struct gen_operand get_macro_operand(struct decoder *d, const struct oper
     struct gen_operand operand = get_register(d, fields);
 
     operand.byte &= ~low_mask(fields->mme.bits);
-    operand.mme = mme_of(d, get(&d->word, fields->mme));
+    operand.mme = mme_of(d, get(&d->raw, fields->mme));
     return operand;
 }
 
@@ -148,13 +148,13 @@ static unsigned get_ternary_destination(struct decoder *d)
 {
     struct gen_inst *inst = d->inst;
     struct gen_operand *dst = &inst->dst;
-    unsigned write_mask = get(&d->word, ternary_fields.write_mask);
+    unsigned write_mask = get(&d->raw, ternary_fields.write_mask);
 
     *dst = (struct gen_operand){
         .file = GEN_GRF,
         .type = get_type(d, ternary_fields.dst_type, &d->encoding->ternary_types),
-        .nr = get(&d->word, ternary_fields.dst_nr),
-        .byte = get(&d->word, ternary_fields.dst_dword) * 4,
+        .nr = get(&d->raw, ternary_fields.dst_nr),
+        .byte = get(&d->raw, ternary_fields.dst_dword) * 4,
         .hstride = 1,
     };
     if (is_macro(inst)) {
@@ -178,24 +178,24 @@ static void get_ternary_source(struct decoder *d, unsigned index, unsigned eleme
     const struct ternary_source_fields *fields = &ternary_fields.src[index];
     struct gen_operand *src = &d->inst->src[index];
     enum gen_type type = get_type(d, ternary_fields.src_type, &d->encoding->ternary_types);
-    unsigned swizzle = get(&d->word, fields->swizzle);
+    unsigned swizzle = get(&d->raw, fields->swizzle);
 
     if (index > 0 && d->device->has_mixed_float && (type == GEN_F || type == GEN_HF))
-        type = get(&d->word, fields->is_half) ? GEN_HF : GEN_F;
+        type = get(&d->raw, fields->is_half) ? GEN_HF : GEN_F;
     *src = (struct gen_operand){
         .file = GEN_GRF,
         .type = type,
-        .nr = get(&d->word, fields->nr),
-        .byte = gather(&d->word, &fields->word_offset) * 2,
+        .nr = get(&d->raw, fields->nr),
+        .byte = gather(&d->raw, &fields->word_offset) * 2,
         .width = 1,
-        .abs = get(&d->word, fields->abs),
-        .negate = get(&d->word, fields->negate),
+        .abs = get(&d->raw, fields->abs),
+        .negate = get(&d->raw, fields->negate),
     };
 
     if (is_macro(d->inst)) {
         src->mme = mme_of(d, swizzle & 0xf);
         set_packed(d, src);
-    } else if (get(&d->word, fields->replicate)) {
+    } else if (get(&d->raw, fields->replicate)) {
         expect(d, type != GEN_DF);
     } else if (type == GEN_DF && (swizzle == SWIZZLE_XYXY || swizzle == SWIZZLE_ZWZW)) {
         src->byte += swizzle == SWIZZLE_ZWZW ? element_size(src) : 0;
@@ -219,18 +219,18 @@ static struct gen_operand get_align1_source(struct decoder *d, unsigned index, c
 {
     const struct align1_source_fields *fields = &align1_fields.src[index];
     const struct ternary_source_fields *shared = &ternary_fields.src[index];
-    bool is_other = get(&d->word, fields->other_file);
+    bool is_other = get(&d->raw, fields->other_file);
     struct gen_operand src = {.file = GEN_IMM, .type = get_type(d, fields->type, types)};
 
     if (is_other && fields->immediate.bits) {
-        src.imm = get(&d->word, fields->immediate);
+        src.imm = get(&d->raw, fields->immediate);
         return src;
     }
     src.file = is_other ? GEN_ARF : GEN_GRF;
-    src.nr = get(&d->word, shared->nr);
-    src.byte = get(&d->word, fields->byte);
-    src.abs = get(&d->word, shared->abs);
-    src.negate = get(&d->word, shared->negate);
+    src.nr = get(&d->raw, shared->nr);
+    src.byte = get(&d->raw, fields->byte);
+    src.abs = get(&d->raw, shared->abs);
+    src.negate = get(&d->raw, shared->negate);
     src.hstride = get_stride(d, fields->hstride);
     src.vstride =
         fields->vstride.bits ? get_count(d, fields->vstride, MAX_TERNARY_VSTRIDE) & ~1u : src.hstride;
@@ -241,17 +241,17 @@ static struct gen_operand get_align1_source(struct decoder *d, unsigned index, c
 
 static void get_align1_ternary(struct decoder *d)
 {
-    const struct type_codes *types = get(&d->word, align1_fields.is_float)
+    const struct type_codes *types = get(&d->raw, align1_fields.is_float)
                                          ? &d->encoding->ternary_types
                                          : &d->encoding->ternary_integer_types;
     struct gen_inst *inst = d->inst;
 
     inst->dst = (struct gen_operand){
-        .file = get(&d->word, align1_fields.dst_is_accumulator) ? GEN_ARF : GEN_GRF,
+        .file = get(&d->raw, align1_fields.dst_is_accumulator) ? GEN_ARF : GEN_GRF,
         .type = get_type(d, ternary_fields.dst_type, types),
-        .nr = get(&d->word, ternary_fields.dst_nr),
-        .byte = get(&d->word, align1_fields.dst_qword) * TERNARY_DST_ALIGNMENT,
-        .hstride = 1 + get(&d->word, align1_fields.dst_has_stride),
+        .nr = get(&d->raw, ternary_fields.dst_nr),
+        .byte = get(&d->raw, align1_fields.dst_qword) * TERNARY_DST_ALIGNMENT,
+        .hstride = 1 + get(&d->raw, align1_fields.dst_has_stride),
     };
     expect(d, inst->dst.file == GEN_GRF || is_arf(&inst->dst, GEN_ARF_ACC) || is_null(&inst->dst));
     for (unsigned i = 0; i < ARRAY_SIZE(inst->src); i++)
@@ -269,9 +269,9 @@ static void get_ternary(struct decoder *d)
 static void get_branch(struct decoder *d)
 {
     expect(d, is_immediate(d, 0) || is_immediate(d, 1));
-    d->inst->jip = get(&d->word, common_fields.jip);
+    d->inst->jip = get(&d->raw, common_fields.jip);
     if (has_property(d->inst, GEN_OP_UIP))
-        d->inst->uip = get(&d->word, common_fields.uip);
+        d->inst->uip = get(&d->raw, common_fields.uip);
 }
 
 static void get_jump(struct decoder *d)
@@ -281,7 +281,7 @@ static void get_jump(struct decoder *d)
     if (is_call(inst))
         inst->dst = get_destination(d);
     if (inst->op != GEN_RET && is_immediate(d, 1)) {
-        inst->jip = get(&d->word, common_fields.jip) + (inst->op == GEN_JMPI ? d->size : 0);
+        inst->jip = get(&d->raw, common_fields.jip) + (inst->op == GEN_JMPI ? d->size : 0);
     } else {
         inst->src[0] = get_source(d, inst->op != GEN_RET);
         expect(d, inst->src[0].file == GEN_GRF);
@@ -291,7 +291,7 @@ static void get_jump(struct decoder *d)
 /* A payload or a response: whole registers, with no region. */
 static struct gen_operand get_block(struct decoder *d, enum gen_file file, struct field nr)
 {
-    struct gen_operand block = {.file = file, .nr = get(&d->word, nr)};
+    struct gen_operand block = {.file = file, .nr = get(&d->raw, nr)};
 
     expect(d, file == GEN_GRF || is_null(&block));
     return block;
@@ -301,12 +301,12 @@ static void get_send_common(struct decoder *d, struct field dst_file)
 {
     struct gen_inst *inst = d->inst;
 
-    expect(d, !get(&d->word, dst_fields.indirect) && !get(&d->word, src_fields[0].indirect));
-    inst->dst = get_block(d, get(&d->word, dst_file), dst_fields.nr);
+    expect(d, !get(&d->raw, dst_fields.indirect) && !get(&d->raw, src_fields[0].indirect));
+    inst->dst = get_block(d, get(&d->raw, dst_file), dst_fields.nr);
     inst->dst.type = get_type(d, dst_fields.type, &d->encoding->register_types);
     inst->dst.hstride = 1;
-    inst->desc = inst->desc_in_a0 ? 0 : get(&d->word, send_fields.desc);
-    inst->ex_desc = get(&d->word, common_fields.function) | get(&d->word, send_fields.eot) * GEN_EX_DESC_EOT;
+    inst->desc = inst->desc_in_a0 ? 0 : get(&d->raw, send_fields.desc);
+    inst->ex_desc = get(&d->raw, common_fields.function) | get(&d->raw, send_fields.eot) * GEN_EX_DESC_EOT;
 }
 
 static void get_send(struct decoder *d)
@@ -315,68 +315,68 @@ static void get_send(struct decoder *d)
 
     inst->desc_in_a0 = !is_immediate(d, 1);
     get_send_common(d, dst_fields.file);
-    inst->src[0] = get_block(d, get(&d->word, src_fields[0].file), src_fields[0].nr);
+    inst->src[0] = get_block(d, get(&d->raw, src_fields[0].file), src_fields[0].nr);
     inst->src[0].type = get_type(d, src_fields[0].type, &d->encoding->register_types);
     if (d->device->has_split_send)
-        inst->ex_desc |= gather(&d->word, &send_fields.ex_desc_high) << EX_DESC_HIGH_SHIFT;
+        inst->ex_desc |= gather(&d->raw, &send_fields.ex_desc_high) << EX_DESC_HIGH_SHIFT;
 }
 
 static void get_split_send(struct decoder *d)
 {
     struct gen_inst *inst = d->inst;
 
-    inst->desc_in_a0 = get(&d->word, split_send_fields.desc_in_a0);
-    inst->ex_desc_in_a0 = get(&d->word, split_send_fields.ex_desc_in_a0);
+    inst->desc_in_a0 = get(&d->raw, split_send_fields.desc_in_a0);
+    inst->ex_desc_in_a0 = get(&d->raw, split_send_fields.ex_desc_in_a0);
     get_send_common(d, split_send_fields.dst_file);
     inst->src[0] = get_block(d, GEN_GRF, src_fields[0].nr);
-    inst->src[1] = get_block(d, get(&d->word, split_send_fields.src1_file), split_send_fields.src1_nr);
+    inst->src[1] = get_block(d, get(&d->raw, split_send_fields.src1_file), split_send_fields.src1_nr);
     if (inst->ex_desc_in_a0) {
-        inst->ex_desc_address = get(&d->word, split_send_fields.ex_desc_address);
+        inst->ex_desc_address = get(&d->raw, split_send_fields.ex_desc_address);
     } else {
-        inst->ex_desc |= gen_pack(GEN_EX_DESC_LENGTH, get(&d->word, split_send_fields.src1_length));
-        inst->ex_desc |= get(&d->word, split_send_fields.ex_desc_high) << EX_DESC_HIGH_SHIFT;
+        inst->ex_desc |= gen_pack(GEN_EX_DESC_LENGTH, get(&d->raw, split_send_fields.src1_length));
+        inst->ex_desc |= get(&d->raw, split_send_fields.ex_desc_high) << EX_DESC_HIGH_SHIFT;
     }
 }
 
 static void get_controls(struct decoder *d)
 {
     struct gen_inst *inst = d->inst;
-    const struct word *word = &d->word;
+    const struct raw_inst *raw = &d->raw;
     enum gen_form form = form_of(inst);
 
-    inst->no_dd_clear = get(word, common_fields.no_dd_clear);
-    inst->no_dd_check = get(word, common_fields.no_dd_check);
-    inst->first_channel = get(word, common_fields.channel_group) * CHANNEL_GROUP_SIZE;
-    inst->thread_control = get(word, common_fields.thread_control);
-    inst->pred = get(word, common_fields.pred);
-    inst->pred_inverse = get(word, common_fields.pred_inverse);
+    inst->no_dd_clear = get(raw, common_fields.no_dd_clear);
+    inst->no_dd_check = get(raw, common_fields.no_dd_check);
+    inst->first_channel = get(raw, common_fields.channel_group) * CHANNEL_GROUP_SIZE;
+    inst->thread_control = get(raw, common_fields.thread_control);
+    inst->pred = get(raw, common_fields.pred);
+    inst->pred_inverse = get(raw, common_fields.pred_inverse);
     inst->exec_size = get_count(d, common_fields.exec_size, MAX_EXEC_SIZE);
-    inst->saturate = get(word, common_fields.saturate);
-    inst->no_mask = get(word, common_fields.no_mask);
+    inst->saturate = get(raw, common_fields.saturate);
+    inst->no_mask = get(raw, common_fields.no_mask);
     if (form == GEN_FORM_BASIC || form == GEN_FORM_TERNARY) {
-        inst->acc_write = get(word, common_fields.acc_write);
+        inst->acc_write = get(raw, common_fields.acc_write);
         if (inst->op == GEN_MATH)
-            inst->math = get(word, common_fields.function);
+            inst->math = get(raw, common_fields.function);
         else
-            inst->cond = get(word, common_fields.function);
+            inst->cond = get(raw, common_fields.function);
     }
-    inst->branch_control = has_property(inst, GEN_OP_BRANCH_CTRL) && get(word, common_fields.acc_write);
-    inst->flag = uses_flag(inst) ? get(word, common_fields.flag) : 0;
+    inst->branch_control = has_property(inst, GEN_OP_BRANCH_CTRL) && get(raw, common_fields.acc_write);
+    inst->flag = uses_flag(inst) ? get(raw, common_fields.flag) : 0;
 
     expect(d, has_known_controls(inst));
-    expect(d, get(word, common_fields.align16) == is_align16(d->device, inst));
+    expect(d, get(raw, common_fields.align16) == is_align16(d->device, inst));
     expect(d, d->device->has_math_macros || !is_macro(inst));
 }
 
-static bool read_word(struct decoder *d, const uint8_t *code, size_t size)
+static bool read_raw(struct decoder *d, const uint8_t *code, size_t size)
 {
-    memcpy(&d->word, code, MIN(size, sizeof(d->word)));
-    d->size = get(&d->word, common_fields.compacted) ? GEN_COMPACT_BYTES : GEN_INST_BYTES;
-    d->inst->op = opcode_by_code[get(&d->word, common_fields.opcode)];
-    if (size < d->size || gen_opcodes[d->inst->op].code != get(&d->word, common_fields.opcode))
+    memcpy(&d->raw, code, MIN(size, sizeof(d->raw)));
+    d->size = get(&d->raw, common_fields.compacted) ? GEN_COMPACT_BYTES : GEN_INST_BYTES;
+    d->inst->op = opcode_by_code[get(&d->raw, common_fields.opcode)];
+    if (size < d->size || gen_opcodes[d->inst->op].code != get(&d->raw, common_fields.opcode))
         return false;
     if (d->size == GEN_COMPACT_BYTES)
-        d->word = gen_uncompact(compact_format_of(d->encoding, form_of(d->inst)), &d->word);
+        d->raw = gen_uncompact(compact_format_of(d->encoding, form_of(d->inst)), &d->raw);
     return true;
 }
 
@@ -390,11 +390,11 @@ size_t gen_decode(const struct gen_device *device, const uint8_t *code, size_t s
     struct decoder d = {.device = device, .encoding = gen_encoding_of(device), .inst = inst};
 
     *inst = (struct gen_inst){.exec_size = 1};
-    if (!read_word(&d, code, size))
+    if (!read_raw(&d, code, size))
         return 0;
 
     enum gen_form form = form_of(inst);
-    inst->breakpoint = get(&d.word, common_fields.breakpoint);
+    inst->breakpoint = get(&d.raw, common_fields.breakpoint);
     if (form != GEN_FORM_BARE) {
         get_controls(&d);
         (has_early_out(inst) ? get_math_macro : get_operands[form])(&d);

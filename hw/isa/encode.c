@@ -8,7 +8,7 @@ struct encoder {
     const struct gen_device *device;
     const struct encoding *encoding;
     const struct gen_inst *inst;
-    struct word word;
+    struct raw_inst raw;
 };
 
 static const struct gen_operand null_operand;
@@ -42,30 +42,30 @@ static unsigned mme_code(const struct gen_operand *operand)
 static inline void put_register(struct encoder *e, const struct operand_fields *fields,
                                 const struct gen_operand *operand)
 {
-    put(&e->word, fields->file, operand->file);
-    put(&e->word, fields->type, type_code(&e->encoding->register_types, operand->type));
+    put(&e->raw, fields->file, operand->file);
+    put(&e->raw, fields->type, type_code(&e->encoding->register_types, operand->type));
     if (operand->indirect) {
-        put(&e->word, fields->indirect, true);
-        put(&e->word, fields->address, operand->address);
-        scatter(&e->word, &fields->address_offset, operand->address_offset);
+        put(&e->raw, fields->indirect, true);
+        put(&e->raw, fields->address, operand->address);
+        scatter(&e->raw, &fields->address_offset, operand->address_offset);
     } else {
-        put(&e->word, fields->nr, operand->nr);
-        put(&e->word, fields->byte, operand->byte);
+        put(&e->raw, fields->nr, operand->nr);
+        put(&e->raw, fields->byte, operand->byte);
     }
-    put(&e->word, fields->abs, operand->abs);
-    put(&e->word, fields->negate, operand->negate);
+    put(&e->raw, fields->abs, operand->abs);
+    put(&e->raw, fields->negate, operand->negate);
 }
 
 static void put_destination(struct encoder *e, const struct gen_operand *dst)
 {
     put_register(e, &dst_fields, dst);
-    put(&e->word, dst_fields.hstride, stride_code(MAX(dst->hstride, 1)));
+    put(&e->raw, dst_fields.hstride, stride_code(MAX(dst->hstride, 1)));
 }
 
 static void put_immediate_type(struct encoder *e, unsigned index, enum gen_type type)
 {
-    put(&e->word, src_fields[index].file, FILE_CODE_IMM);
-    put(&e->word, src_fields[index].type, type_code(&e->encoding->immediate_types, type));
+    put(&e->raw, src_fields[index].file, FILE_CODE_IMM);
+    put(&e->raw, src_fields[index].type, type_code(&e->encoding->immediate_types, type));
 }
 
 static void put_immediate(struct encoder *e, unsigned index, const struct gen_operand *src)
@@ -74,16 +74,16 @@ static void put_immediate(struct encoder *e, unsigned index, const struct gen_op
 
     put_immediate_type(e, index, src->type);
     if (bits == 64)
-        put(&e->word, common_fields.imm64, src->imm);
+        put(&e->raw, common_fields.imm64, src->imm);
     else /* A word fills both halves of the field. */
-        put(&e->word, common_fields.imm32, bits == 16 ? (src->imm & UINT16_MAX) * 0x10001 : src->imm);
+        put(&e->raw, common_fields.imm32, bits == 16 ? (src->imm & UINT16_MAX) * 0x10001 : src->imm);
 }
 
 static void put_region(struct encoder *e, unsigned index, unsigned vstride, unsigned width, unsigned hstride)
 {
-    put(&e->word, src_fields[index].vstride, stride_code(vstride));
-    put(&e->word, src_fields[index].width, count_code(width));
-    put(&e->word, src_fields[index].hstride, stride_code(hstride));
+    put(&e->raw, src_fields[index].vstride, stride_code(vstride));
+    put(&e->raw, src_fields[index].width, count_code(width));
+    put(&e->raw, src_fields[index].hstride, stride_code(hstride));
 }
 
 static void put_source(struct encoder *e, unsigned index, const struct gen_operand *src)
@@ -100,13 +100,13 @@ static void put_math_macro(struct encoder *e)
 {
     const struct gen_inst *inst = e->inst;
 
-    put(&e->word, common_fields.align16, true);
+    put(&e->raw, common_fields.align16, true);
     put_register(e, &dst_fields, &inst->dst);
-    put(&e->word, dst_fields.mme, mme_code(&inst->dst));
+    put(&e->raw, dst_fields.mme, mme_code(&inst->dst));
     for (unsigned i = 0; i < MIN(gen_source_count(inst), ARRAY_SIZE(src_fields)); i++) {
         put_register(e, &src_fields[i], &inst->src[i]);
-        put(&e->word, src_fields[i].mme, mme_code(&inst->src[i]));
-        put(&e->word, src_fields[i].vstride, stride_code(16 / element_size(&inst->src[i])));
+        put(&e->raw, src_fields[i].mme, mme_code(&inst->src[i]));
+        put(&e->raw, src_fields[i].vstride, stride_code(16 / element_size(&inst->src[i])));
     }
 }
 
@@ -132,14 +132,14 @@ static void put_ternary_source(struct encoder *e, unsigned index)
         swizzle = byte % 16 ? SWIZZLE_ZWZW : SWIZZLE_XYXY;
         byte -= byte % 16;
     } else {
-        put(&e->word, fields->replicate, is_scalar(src));
+        put(&e->raw, fields->replicate, is_scalar(src));
     }
-    put(&e->word, fields->swizzle, swizzle);
-    scatter(&e->word, &fields->word_offset, byte / 2);
-    put(&e->word, fields->nr, src->nr);
-    put(&e->word, fields->abs, src->abs);
-    put(&e->word, fields->negate, src->negate);
-    put(&e->word, fields->is_half, src->type == GEN_HF && e->device->has_mixed_float);
+    put(&e->raw, fields->swizzle, swizzle);
+    scatter(&e->raw, &fields->word_offset, byte / 2);
+    put(&e->raw, fields->nr, src->nr);
+    put(&e->raw, fields->abs, src->abs);
+    put(&e->raw, fields->negate, src->negate);
+    put(&e->raw, fields->is_half, src->type == GEN_HF && e->device->has_mixed_float);
 }
 
 /* Align16 has no single channel: a scalar instruction runs on one row and writes one element of it. */
@@ -160,12 +160,12 @@ static void put_align16_ternary(struct encoder *e)
         write_mask = scalar_write_mask(dst->type, element);
         byte -= element * element_size(dst);
     }
-    put(&e->word, common_fields.align16, true);
-    put(&e->word, ternary_fields.dst_type, type_code(&e->encoding->ternary_types, dst->type));
-    put(&e->word, ternary_fields.src_type, type_code(&e->encoding->ternary_types, inst->src[0].type));
-    put(&e->word, ternary_fields.write_mask, write_mask);
-    put(&e->word, ternary_fields.dst_dword, byte / 4);
-    put(&e->word, ternary_fields.dst_nr, dst->nr);
+    put(&e->raw, common_fields.align16, true);
+    put(&e->raw, ternary_fields.dst_type, type_code(&e->encoding->ternary_types, dst->type));
+    put(&e->raw, ternary_fields.src_type, type_code(&e->encoding->ternary_types, inst->src[0].type));
+    put(&e->raw, ternary_fields.write_mask, write_mask);
+    put(&e->raw, ternary_fields.dst_dword, byte / 4);
+    put(&e->raw, ternary_fields.dst_nr, dst->nr);
     UNROLLED
     for (unsigned i = 0; i < ARRAY_SIZE(inst->src); i++)
         put_ternary_source(e, i);
@@ -177,18 +177,18 @@ static void put_align1_source(struct encoder *e, unsigned index, const struct ty
     const struct ternary_source_fields *shared = &ternary_fields.src[index];
     struct gen_operand src = gen_ternary_source(e->inst, index);
 
-    put(&e->word, fields->type, type_code(types, src.type));
-    put(&e->word, fields->other_file, src.file != GEN_GRF);
+    put(&e->raw, fields->type, type_code(types, src.type));
+    put(&e->raw, fields->other_file, src.file != GEN_GRF);
     if (src.file == GEN_IMM) {
-        put(&e->word, fields->immediate, src.imm);
+        put(&e->raw, fields->immediate, src.imm);
         return;
     }
-    put(&e->word, fields->vstride, count_code(src.vstride));
-    put(&e->word, fields->hstride, stride_code(src.hstride));
-    put(&e->word, fields->byte, src.byte);
-    put(&e->word, shared->nr, src.nr);
-    put(&e->word, shared->abs, src.abs);
-    put(&e->word, shared->negate, src.negate);
+    put(&e->raw, fields->vstride, count_code(src.vstride));
+    put(&e->raw, fields->hstride, stride_code(src.hstride));
+    put(&e->raw, fields->byte, src.byte);
+    put(&e->raw, shared->nr, src.nr);
+    put(&e->raw, shared->abs, src.abs);
+    put(&e->raw, shared->negate, src.negate);
 }
 
 static void put_align1_ternary(struct encoder *e)
@@ -198,12 +198,12 @@ static void put_align1_ternary(struct encoder *e)
     const struct type_codes *types =
         is_float ? &e->encoding->ternary_types : &e->encoding->ternary_integer_types;
 
-    put(&e->word, align1_fields.is_float, is_float);
-    put(&e->word, align1_fields.dst_is_accumulator, dst->file == GEN_ARF);
-    put(&e->word, align1_fields.dst_has_stride, dst->hstride == 2);
-    put(&e->word, align1_fields.dst_qword, dst->byte / TERNARY_DST_ALIGNMENT);
-    put(&e->word, ternary_fields.dst_type, type_code(types, dst->type));
-    put(&e->word, ternary_fields.dst_nr, dst->nr);
+    put(&e->raw, align1_fields.is_float, is_float);
+    put(&e->raw, align1_fields.dst_is_accumulator, dst->file == GEN_ARF);
+    put(&e->raw, align1_fields.dst_has_stride, dst->hstride == 2);
+    put(&e->raw, align1_fields.dst_qword, dst->byte / TERNARY_DST_ALIGNMENT);
+    put(&e->raw, ternary_fields.dst_type, type_code(types, dst->type));
+    put(&e->raw, ternary_fields.dst_nr, dst->nr);
     for (unsigned i = 0; i < ARRAY_SIZE(e->inst->src); i++)
         put_align1_source(e, i, types);
 }
@@ -215,9 +215,9 @@ static void put_branch(struct encoder *e)
 
     put_destination(e, writes_ip ? &(struct gen_operand){.nr = GEN_ARF_IP, .type = GEN_D} : &null_operand);
     put_immediate_type(e, has_uip || writes_ip ? 0 : 1, GEN_D);
-    put(&e->word, common_fields.jip, inst->jip);
+    put(&e->raw, common_fields.jip, inst->jip);
     if (has_uip)
-        put(&e->word, common_fields.uip, inst->uip);
+        put(&e->raw, common_fields.uip, inst->uip);
 }
 
 static void put_jump(struct encoder *e)
@@ -241,7 +241,7 @@ static void put_jump(struct encoder *e)
         put_source(e, 1, &inst->src[0]);
     } else {
         put_immediate_type(e, 1, GEN_D);
-        put(&e->word, common_fields.jip, (int64_t)inst->jip - (inst->op == GEN_JMPI ? GEN_INST_BYTES : 0));
+        put(&e->raw, common_fields.jip, (int64_t)inst->jip - (inst->op == GEN_JMPI ? GEN_INST_BYTES : 0));
     }
 }
 
@@ -250,13 +250,13 @@ static void put_send(struct encoder *e)
     const struct gen_inst *inst = e->inst;
 
     put_register(e, &dst_fields, &inst->dst);
-    put(&e->word, dst_fields.hstride, stride_code(1));
+    put(&e->raw, dst_fields.hstride, stride_code(1));
     put_register(e, &src_fields[0], &inst->src[0]);
-    scatter(&e->word, &send_fields.ex_desc_high, inst->ex_desc >> EX_DESC_HIGH_SHIFT);
+    scatter(&e->raw, &send_fields.ex_desc_high, inst->ex_desc >> EX_DESC_HIGH_SHIFT);
     if (inst->desc_in_a0)
-        put(&e->word, src_fields[1].nr, GEN_ARF_ADDRESS);
+        put(&e->raw, src_fields[1].nr, GEN_ARF_ADDRESS);
     else
-        put(&e->word, src_fields[1].file, FILE_CODE_IMM);
+        put(&e->raw, src_fields[1].file, FILE_CODE_IMM);
 }
 
 static void put_split_send(struct encoder *e)
@@ -264,42 +264,42 @@ static void put_split_send(struct encoder *e)
     const struct gen_inst *inst = e->inst;
 
     put_register(e, &dst_fields, &inst->dst);
-    put(&e->word, src_fields[0].nr, inst->src[0].nr);
-    put(&e->word, split_send_fields.src1_file, inst->src[1].file);
-    put(&e->word, split_send_fields.src1_nr, inst->src[1].nr);
-    put(&e->word, split_send_fields.desc_in_a0, inst->desc_in_a0);
-    put(&e->word, split_send_fields.ex_desc_in_a0, inst->ex_desc_in_a0);
+    put(&e->raw, src_fields[0].nr, inst->src[0].nr);
+    put(&e->raw, split_send_fields.src1_file, inst->src[1].file);
+    put(&e->raw, split_send_fields.src1_nr, inst->src[1].nr);
+    put(&e->raw, split_send_fields.desc_in_a0, inst->desc_in_a0);
+    put(&e->raw, split_send_fields.ex_desc_in_a0, inst->ex_desc_in_a0);
     if (inst->ex_desc_in_a0) {
-        put(&e->word, split_send_fields.ex_desc_address, inst->ex_desc_address);
+        put(&e->raw, split_send_fields.ex_desc_address, inst->ex_desc_address);
     } else {
-        put(&e->word, split_send_fields.src1_length, gen_unpack(GEN_EX_DESC_LENGTH, inst->ex_desc));
-        put(&e->word, split_send_fields.ex_desc_high, inst->ex_desc >> EX_DESC_HIGH_SHIFT);
+        put(&e->raw, split_send_fields.src1_length, gen_unpack(GEN_EX_DESC_LENGTH, inst->ex_desc));
+        put(&e->raw, split_send_fields.ex_desc_high, inst->ex_desc >> EX_DESC_HIGH_SHIFT);
     }
 }
 
 static void put_controls(struct encoder *e)
 {
     const struct gen_inst *inst = e->inst;
-    struct word *word = &e->word;
+    struct raw_inst *raw = &e->raw;
 
-    put(word, common_fields.no_dd_clear, inst->no_dd_clear);
-    put(word, common_fields.no_dd_check, inst->no_dd_check);
-    put(word, common_fields.channel_group, inst->first_channel / CHANNEL_GROUP_SIZE);
-    put(word, common_fields.thread_control, inst->thread_control);
-    put(word, common_fields.pred, inst->pred);
-    put(word, common_fields.pred_inverse, inst->pred_inverse);
-    put(word, common_fields.exec_size,
+    put(raw, common_fields.no_dd_clear, inst->no_dd_clear);
+    put(raw, common_fields.no_dd_check, inst->no_dd_check);
+    put(raw, common_fields.channel_group, inst->first_channel / CHANNEL_GROUP_SIZE);
+    put(raw, common_fields.thread_control, inst->thread_control);
+    put(raw, common_fields.pred, inst->pred);
+    put(raw, common_fields.pred_inverse, inst->pred_inverse);
+    put(raw, common_fields.exec_size,
         count_code(is_scalar_ternary(e) ? row_elements(inst->dst.type) : inst->exec_size));
-    put(word, common_fields.acc_write, inst->acc_write || inst->branch_control);
-    put(word, common_fields.saturate, inst->saturate);
-    put(word, common_fields.flag, uses_flag(inst) ? inst->flag : 0);
-    put(word, common_fields.no_mask, inst->no_mask);
+    put(raw, common_fields.acc_write, inst->acc_write || inst->branch_control);
+    put(raw, common_fields.saturate, inst->saturate);
+    put(raw, common_fields.flag, uses_flag(inst) ? inst->flag : 0);
+    put(raw, common_fields.no_mask, inst->no_mask);
     if (is_send(inst)) {
-        put(word, common_fields.function, inst->ex_desc & GEN_EX_DESC_SFID);
-        put(word, send_fields.eot, !!(inst->ex_desc & GEN_EX_DESC_EOT));
-        put(word, send_fields.desc, inst->desc);
+        put(raw, common_fields.function, inst->ex_desc & GEN_EX_DESC_SFID);
+        put(raw, send_fields.eot, !!(inst->ex_desc & GEN_EX_DESC_EOT));
+        put(raw, send_fields.desc, inst->desc);
     } else {
-        put(word, common_fields.function, inst->op == GEN_MATH ? inst->math : inst->cond);
+        put(raw, common_fields.function, inst->op == GEN_MATH ? inst->math : inst->cond);
     }
 }
 
@@ -328,16 +328,16 @@ FLATTENED size_t gen_encode(const struct gen_device *device, const struct gen_in
 {
     struct encoder e = {.device = device, .encoding = gen_encoding_of(device), .inst = inst};
     enum gen_form form = form_of(inst);
-    struct word compacted;
+    struct raw_inst compacted;
 
-    put(&e.word, common_fields.opcode, gen_opcodes[inst->op].code);
-    put(&e.word, common_fields.breakpoint, inst->breakpoint);
+    put(&e.raw, common_fields.opcode, gen_opcodes[inst->op].code);
+    put(&e.raw, common_fields.breakpoint, inst->breakpoint);
     if (form != GEN_FORM_BARE) {
         put_controls(&e);
         put_operands(&e, form);
     }
 
-    struct word full = e.word; /* So that `e` can stay in registers. */
+    struct raw_inst full = e.raw; /* So that `e` can stay in registers. */
     if (compact && (form == GEN_FORM_BASIC || form == GEN_FORM_TERNARY) &&
         gen_compact(compact_format_of(e.encoding, form), &full, &compacted)) {
         memcpy(code, &compacted, GEN_COMPACT_BYTES);

@@ -41,8 +41,8 @@ struct encoding {
 const struct encoding *gen_encoding_of(const struct gen_device *device);
 
 /* False when the instruction has no compacted form. */
-bool gen_compact(const struct compact_format *format, const struct word *full, struct word *compact);
-struct word gen_uncompact(const struct compact_format *format, const struct word *compact);
+bool gen_compact(const struct compact_format *format, const struct raw_inst *full, struct raw_inst *compact);
+struct raw_inst gen_uncompact(const struct compact_format *format, const struct raw_inst *compact);
 
 static inline const struct compact_format *compact_format_of(const struct encoding *encoding,
                                                              enum gen_form form)

@@ -1,13 +1,13 @@
-/* Where each field lies in the 128-bit instruction word. The positions hold from Gen8 to Gen11. */
+/* Where each field lies in the 128-bit instruction. The positions hold from Gen8 to Gen11. */
 #pragma once
 
 #include "hw/isa/tables.h"
 
-struct word {
+struct raw_inst {
     uint64_t half[2];
 };
 
-/* No field crosses the middle of the word. */
+/* No field crosses the middle of the instruction. */
 struct field {
     uint8_t low, bits;
 };
@@ -15,15 +15,15 @@ struct field {
 #define BITS(high, low) {low, (high) - (low) + 1}
 #define BIT(position) BITS(position, position)
 
-static inline uint64_t get(const struct word *word, struct field field)
+static inline uint64_t get(const struct raw_inst *raw, struct field field)
 {
-    return word->half[field.low / 64] >> field.low % 64 & low_mask(field.bits);
+    return raw->half[field.low / 64] >> field.low % 64 & low_mask(field.bits);
 }
 
 /* The field must still be zero. */
-static inline void put(struct word *word, struct field field, uint64_t value)
+static inline void put(struct raw_inst *raw, struct field field, uint64_t value)
 {
-    word->half[field.low / 64] |= (value & low_mask(field.bits)) << field.low % 64;
+    raw->half[field.low / 64] |= (value & low_mask(field.bits)) << field.low % 64;
 }
 
 /* A value kept in several fields, least significant first. Unused pieces have no bits. */
@@ -31,24 +31,24 @@ struct scattered_field {
     struct field pieces[8];
 };
 
-static inline uint64_t gather(const struct word *word, const struct scattered_field *field)
+static inline uint64_t gather(const struct raw_inst *raw, const struct scattered_field *field)
 {
     uint64_t value = 0;
     unsigned shift = 0;
 
     UNROLLED
     for (size_t i = 0; i < ARRAY_SIZE(field->pieces); i++) {
-        value |= get(word, field->pieces[i]) << shift;
+        value |= get(raw, field->pieces[i]) << shift;
         shift += field->pieces[i].bits;
     }
     return value;
 }
 
-static inline void scatter(struct word *word, const struct scattered_field *field, uint64_t value)
+static inline void scatter(struct raw_inst *raw, const struct scattered_field *field, uint64_t value)
 {
     UNROLLED
     for (size_t i = 0; i < ARRAY_SIZE(field->pieces); i++) {
-        put(word, field->pieces[i], value);
+        put(raw, field->pieces[i], value);
         value >>= field->pieces[i].bits;
     }
 }

@@ -5,7 +5,7 @@
 
 #include "sim/check/state.h"
 
-enum { EVENT_WORDS = sizeof(struct check_event) / sizeof(uint32_t) };
+enum { EVENT_DWORDS = sizeof(struct check_event) / sizeof(uint32_t) };
 
 /* Groups share the launch's state if one is started on another core because it is stuck. That is rare, and a
  * mutex would take a tenth of the time. */
@@ -205,18 +205,18 @@ void checker_receive(struct eu_thread *thread, uint32_t lanes, const uint64_t *a
                      const uint32_t *data, unsigned dwords, unsigned width)
 {
     struct visit v = begin_visit(thread);
-    unsigned first = addresses[__builtin_ctz(lanes)] / sizeof(uint32_t) % EVENT_WORDS;
+    unsigned first = addresses[__builtin_ctz(lanes)] / sizeof(uint32_t) % EVENT_DWORDS;
 
-    if (first + dwords > EVENT_WORDS)
+    if (first + dwords > EVENT_DWORDS)
         eu_stop(thread, "the message goes beyond a mailbox");
 
     /* All are filled first, since a processor is slow to read as one what it has just written in parts. */
     eu_foreach_lane (lane, lanes) {
         open_mailbox(&v, addresses[lane]);
         for (unsigned i = 0; i < dwords; i++)
-            v.item->words[first + i] = data[i * width + lane];
+            v.item->dwords[first + i] = data[i * width + lane];
     }
-    eu_foreach_lane (lane, first + dwords == EVENT_WORDS ? lanes : 0) {
+    eu_foreach_lane (lane, first + dwords == EVENT_DWORDS ? lanes : 0) {
         open_mailbox(&v, addresses[lane]);
         judge(&v);
         v.item->event = (struct check_event){0};

@@ -9,8 +9,10 @@ void note_atomic(const struct visit *v)
 {
     struct progress *progress = &v->item->progress;
 
-    if (progress->has_fenced)
-        v->launch->groups[progress->group - 1].released = progress->released = ++v->launch->epoch;
+    if (progress->has_fenced) {
+        v->launch->epoch++;
+        v->launch->groups[progress->group - 1].released = progress->released = v->launch->epoch;
+    }
     v->group->acquired = progress->acquired = v->launch->epoch;
 }
 
@@ -42,7 +44,12 @@ static inline void check_read(const struct visit *v, struct cell *cell, const st
 {
     if (is_concurrent(v, &cell->writer, now))
         report_race(v, &cell->writer);
-    cell->readers[is_concurrent(v, &cell->readers[0], now)] = *now;
+
+    /* The first reader is kept for as long as a later write could race with it and not with this one. */
+    if (is_concurrent(v, &cell->readers[0], now))
+        cell->readers[1] = *now;
+    else
+        cell->readers[0] = *now;
 }
 
 /* Writes of one value do no harm to each other. */

@@ -56,7 +56,7 @@ struct unset_read {
 struct checked_item {
     union {
         struct check_event event;
-        uint32_t words[sizeof(struct check_event) / sizeof(uint32_t)];
+        uint32_t dwords[sizeof(struct check_event) / sizeof(uint32_t)];
     };
     uint32_t answer;
     struct progress {

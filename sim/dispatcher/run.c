@@ -1,4 +1,9 @@
-/* Each host thread takes one work-group after another, and runs its threads in turn. */
+/* Each host thread is a worker that takes one work-group after another, and runs its threads in turn: each
+ * until it ends, waits at a barrier, or has used its time slice.
+ *
+ * The first worker recruits one for each core once the walker has run long enough, and a further one whenever
+ * its group seems to wait for a group that has not started. With a seed, one host thread instead fills the
+ * chip with groups and interleaves their threads at random. */
 #include "sim/dispatcher/run.h"
 
 #include <sched.h>
@@ -143,7 +148,8 @@ static void run_group(struct worker *worker, uint64_t number)
     while (group->thread_count) {
         threads_check_progress(group);
         for (unsigned place = 0; place < group->thread_count;)
-            place += run_thread(worker, place);
+            if (run_thread(worker, place))
+                place++;
     }
     checker_end_group(group);
 }
@@ -177,8 +183,10 @@ static void interleave(struct crew *crew, uint64_t seed)
     struct worker **workers = sim_alloc(busy * sizeof(struct worker *));
     unsigned short random[3] = {seed, seed >> 16, seed >> 32};
 
-    for (unsigned i = 0; i < busy; i++)
-        start_whole_group(workers[i] = new_worker(crew), crew->next_group++);
+    for (unsigned i = 0; i < busy; i++) {
+        workers[i] = new_worker(crew);
+        start_whole_group(workers[i], crew->next_group++);
+    }
     while (busy) {
         unsigned choice = nrand48(random) % busy;
         struct worker *worker = workers[choice];
@@ -220,10 +228,13 @@ uint64_t dispatch_count_iterations(const struct dispatch *dispatch, uint64_t gro
         bool has_looped = false;
 
         threads_check_progress(&worker->group);
-        for (unsigned place = 0; place < worker->group.thread_count;
-             place += keep_unless_ended(worker, place))
+        for (unsigned place = 0; place < worker->group.thread_count;) {
             has_looped |= run_to_next_iteration(worker->threads[place]);
-        iterations += has_looped;
+            if (keep_unless_ended(worker, place))
+                place++;
+        }
+        if (has_looped)
+            iterations++;
     }
     checker_end_group(&worker->group);
     free_worker(worker);

@@ -9,23 +9,29 @@ enum domain domain_of(enum gen_type type)
 {
     if (gen_types[type].is_float)
         return type == GEN_DF ? F64 : F32;
-    return (gen_types[type].size == 8 ? U64 : U32) + gen_types[type].is_signed;
+    if (gen_types[type].size == sizeof(uint64_t))
+        return gen_types[type].is_signed ? S64 : U64;
+    return gen_types[type].is_signed ? S32 : U32;
 }
 
 struct value constant(enum domain domain, uint64_t bits)
 {
-    return (struct value){{.packed = ZEROS, .scalar = ZEROS, .flip = bits}, domain, true};
+    return (struct value){
+        .source = {.packed = ZEROS, .scalar = ZEROS, .flip = bits}, .domain = domain, .is_scalar = true};
 }
 
 static struct value value_at(unsigned offset, enum domain domain, bool is_scalar)
 {
-    return (struct value){
-        {.packed = is_scalar ? ZEROS : offset, .scalar = is_scalar ? offset : ZEROS}, domain, is_scalar};
+    struct eu_source source = {.packed = is_scalar ? ZEROS : offset, .scalar = is_scalar ? offset : ZEROS};
+
+    return (struct value){.source = source, .domain = domain, .is_scalar = is_scalar};
 }
 
 static enum eu_width width_of(const struct builder *b)
 {
-    return b->gen->exec_size == 1 ? EU_SCALAR : b->gen->exec_size < EU_VECTOR_LANES ? EU_NARROW : EU_WIDE;
+    if (b->gen->exec_size == 1)
+        return EU_SCALAR;
+    return b->gen->exec_size < EU_VECTOR_LANES ? EU_NARROW : EU_WIDE;
 }
 
 struct eu_step *last_step(const struct builder *b)
@@ -81,12 +87,14 @@ static struct layout layout_of(struct builder *b, const struct gen_operand *oper
         b->has_failed = true;
         lane_bytes = size;
     }
-    return (struct layout){place.start - within,
-                           lane_bytes,
-                           8 * within,
-                           8 * size,
-                           !stride,
-                           lane_bytes == size && size >= sizeof(uint32_t)};
+    return (struct layout){
+        .offset = place.start - within,
+        .lane_bytes = lane_bytes,
+        .shift = 8 * within,
+        .element_bits = 8 * size,
+        .is_scalar = !stride,
+        .is_packed = lane_bytes == size && size >= sizeof(uint32_t),
+    };
 }
 
 static struct value extend(struct builder *b, const eu_operation load, struct value raw, enum domain domain,
@@ -175,12 +183,15 @@ static struct value clamp(struct builder *b, struct value value, enum gen_type t
 static struct value convert_to_real(struct builder *b, struct value value, enum domain to, bool saturate)
 {
     const struct eu_vectors *v = b->vectors;
-    const eu_operation *conversions[DOMAIN_COUNT][2] = {
+    const struct {
+        const eu_operation *to_float, *to_double;
+    } conversions[DOMAIN_COUNT] = {
         [U32] = {&v->u32_to_f32, &v->u32_to_f64}, [S32] = {&v->s32_to_f32, &v->s32_to_f64},
         [U64] = {&v->u64_to_f32, &v->u64_to_f64}, [S64] = {&v->s64_to_f32, &v->s64_to_f64},
         [F32] = {NULL, &v->f32_to_f64},           [F64] = {&v->f64_to_f32, NULL},
     };
-    const eu_operation *conversion = conversions[value.domain][to == F64];
+    const eu_operation *conversion =
+        to == F64 ? conversions[value.domain].to_double : conversions[value.domain].to_float;
 
     if (conversion)
         value = build(b, *conversion, to, &value, NULL, NULL);

@@ -1,3 +1,10 @@
+/* Channels that leave the thread's path are parked at a meeting point, and rejoin when the thread gets there.
+ *
+ * Translation finds each branch's meeting point, which is where its leavers resume: the JIP of an if or else,
+ * the UIP of a goto, cont or halt, and what follows a loop or a call. A step before that instruction adds the
+ * parked channels to the active ones. The thread itself goes to the next instruction while any channel is
+ * there, and otherwise takes the JIP. So a JIP that skips a parked channel loses it, as on the hardware, and
+ * the end of the thread reports that. */
 #include "sim/eu/flow.h"
 
 #include "sim/drivers.h"
@@ -121,7 +128,10 @@ static uint32_t false_channels(const struct eu_thread *thread, const struct eu_s
 /* A thread that keeps going backward gives way to the others of its group, which may hold a lock. */
 static const struct eu_step *jump(struct eu_thread *thread, const struct eu_step *step, int32_t distance)
 {
-    if (distance > 0 || --thread->loops_left)
+    if (distance > 0)
+        return step + distance;
+    thread->loops_left--;
+    if (thread->loops_left)
         return step + distance;
     thread->status = EU_PREEMPTED;
     thread->resume = step + distance;

@@ -49,7 +49,10 @@ static void divide(const struct gen_inst *inst, struct eu_integer_lane *lane)
     wide largest = integer_saturate(inst->src[0].type, a < 0 ? INT64_MIN : INT64_MAX);
 
     lane->remainder = b ? a % b : largest;
-    lane->result = inst->math == GEN_MATH_REMAINDER ? lane->remainder : b ? a / b : largest;
+    if (inst->math == GEN_MATH_REMAINDER)
+        lane->result = lane->remainder;
+    else
+        lane->result = b ? a / b : largest;
 }
 
 static wide compute(const struct eu_thread *thread, const struct gen_inst *inst, struct eu_integer_lane *lane)

@@ -33,7 +33,9 @@ static wide read_integer(const struct execution *e, const struct gen_operand *op
 
     if (operand->abs && value < 0)
         value = -value;
-    return !operand->negate ? value : e->properties & GEN_OP_LOGIC ? ~value : -value;
+    if (!operand->negate)
+        return value;
+    return e->properties & GEN_OP_LOGIC ? ~value : -value;
 }
 
 static double read_real(const struct gen_operand *operand, uint64_t bits)
@@ -186,8 +188,12 @@ const struct eu_step *eu_interpret(struct eu_thread *thread, const struct eu_ste
     if (e.properties & GEN_OP_READS_ACC)
         eu_read_elements(thread, &e.accumulator, enabled, e.accumulator_elements);
 
-    eu_foreach_lane (lane, enabled)
-        (is_real ? run_real_lane : run_integer_lane)(&e, lane);
+    eu_foreach_lane (lane, enabled) {
+        if (is_real)
+            run_real_lane(&e, lane);
+        else
+            run_integer_lane(&e, lane);
+    }
     write_results(&e, &step->mask, enabled);
     return step + 1;
 }

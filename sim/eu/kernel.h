@@ -93,9 +93,9 @@ static inline uint32_t eu_enabled(const struct eu_thread *thread, const struct e
 static inline void eu_write_flag(struct eu_thread *thread, enum eu_flag flag, const struct eu_mask *mask,
                                  uint32_t enabled, uint32_t bits)
 {
-    uint32_t *word = &thread->flags[flag];
+    uint32_t *dword = &thread->flags[flag];
 
-    *word ^= (*word ^ bits << mask->flag_shift) & enabled << mask->flag_shift;
+    *dword ^= (*dword ^ bits << mask->flag_shift) & enabled << mask->flag_shift;
 }
 
 static inline enum eu_flag eu_flag_of(const struct gen_inst *inst)

@@ -38,7 +38,10 @@ static double narrow(struct eu_thread *thread, const struct gen_operand *dst, un
 
     if (!exponent)
         return eu_flushed(thread, dst->type, result);
-    *exponent = fabs(result) > 1 / smallest ? 1 : fabs(result) <= smallest && value != 0 ? -1 : 0;
+    if (fabs(result) > 1 / smallest)
+        *exponent = 1;
+    else
+        *exponent = fabs(result) <= smallest && value != 0 ? -1 : 0;
     if (!*exponent)
         return result;
     return round_quad(dst->type, *exponent > 0 ? value / scale_of(dst->type) : value * scale_of(dst->type));

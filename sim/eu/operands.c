@@ -56,7 +56,7 @@ struct gen_operand eu_implicit_accumulator(const struct gen_inst *inst)
     return (struct gen_operand){
         .file = GEN_ARF,
         .type = inst->dst.type,
-        .nr = GEN_ARF_ACC + is_second,
+        .nr = is_second ? GEN_ARF_ACC + 1 : GEN_ARF_ACC,
         .byte = inst->dst.byte,
         .vstride = destination_stride(&inst->dst),
         .width = 1,

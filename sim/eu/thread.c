@@ -99,7 +99,7 @@ void eu_run_steps(struct eu_thread *thread, unsigned count)
     const struct eu_step *step = thread->resume;
 
     start_slice(thread);
-    while (step && count--)
+    for (unsigned done = 0; step && done < count; done++)
         step = step->run(thread, step);
     if (step) {
         thread->status = EU_PREEMPTED;

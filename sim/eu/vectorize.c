@@ -1,9 +1,15 @@
-/* Chooses vector steps for an instruction. Whatever is rare is left to the interpreter. */
+/* Chooses vector steps for an instruction. Whatever is rare is left to the interpreter.
+ *
+ * The types and modifiers of the sources give a domain: the narrowest host type in which the result comes out
+ * as the interpreter's would. Each source is loaded into that domain, one operation is applied, and the
+ * result is converted and stored under the instruction's mask; a packed operand needs no step of its own.
+ * Anything without a vector form marks the builder as failed, and then all of the instruction's steps are
+ * dropped. */
 #include "sim/eu/builder.h"
 #include "sim/eu/interpret.h"
 #include "sim/eu/operands.h"
 
-/* The operation for a domain, from a family whose members are named for their types. */
+/* The operation for a domain, from a set whose members are named for their types. */
 #define BY_WIDTH(name, domain) (is_wide(domain) ? b->vectors->name##_u64 : b->vectors->name##_u32)
 #define BY_PRECISION(name, domain) (is_wide(domain) ? b->vectors->name##_f64 : b->vectors->name##_f32)
 #define BY_SIGN(name, domain)                   \
@@ -17,7 +23,10 @@ const struct eu_vectors *eu_host_vectors(unsigned rank)
 {
     static const struct eu_vectors *const levels[] = {&eu_vectors_v4, &eu_vectors_v3, &eu_vectors_v1};
 
-    rank += __builtin_cpu_supports("x86-64-v4") ? 0 : __builtin_cpu_supports("x86-64-v3") ? 1 : 2;
+    if (!__builtin_cpu_supports("x86-64-v4"))
+        rank++;
+    if (!__builtin_cpu_supports("x86-64-v3"))
+        rank++;
     return rank < ARRAY_SIZE(levels) ? levels[rank] : NULL;
 }
 
@@ -68,13 +77,15 @@ static enum domain shift_domain(const struct gen_inst *inst, bool is_wide_result
     struct range range = range_of(inst, 1);
     bool is_qword = is_wide_result || range.has_qwords;
     enum domain exact = exact_domain(range, is_qword);
+    enum domain wrapping = is_qword ? U64 : U32;
 
+    if (inst->op == GEN_SHL)
+        return wrapping;
     if (inst->op == GEN_SHR && range.lowest < 0)
-        return is_qword == range.has_qwords && !range.reads_accumulator ? (is_qword ? U64 : U32)
-                                                                        : DOMAIN_COUNT;
+        return is_qword == range.has_qwords && !range.reads_accumulator ? wrapping : DOMAIN_COUNT;
 
     /* The domain also decides how many bits of the count matter. */
-    return inst->op == GEN_SHL ? (is_qword ? U64 : U32) : is_wide(exact) == is_qword ? exact : DOMAIN_COUNT;
+    return is_wide(exact) == is_qword ? exact : DOMAIN_COUNT;
 }
 
 /* Most results may wrap, since only their low bits are kept. The others need sources that stay exact. */
@@ -109,6 +120,22 @@ static void load_sources(struct builder *b, enum domain domain, struct value src
     b->temporary = EU_TEMPORARIES - 1;
 }
 
+/* For greater-than, the sources are to be swapped. */
+static eu_handler *const *comparison(const struct builder *b, enum gen_cond cond, enum domain domain)
+{
+    switch (cond) {
+    case GEN_COND_EQ:
+        return BY_DOMAIN(eq, domain);
+    case GEN_COND_NE:
+        return BY_DOMAIN(ne, domain);
+    case GEN_COND_LT:
+    case GEN_COND_GT:
+        return BY_DOMAIN(lt, domain);
+    default:
+        return BY_DOMAIN(le, domain);
+    }
+}
+
 static void compare(struct builder *b, enum eu_flag flag, struct value left, struct value right)
 {
     enum gen_cond cond = b->gen->cond;
@@ -117,12 +144,7 @@ static void compare(struct builder *b, enum eu_flag flag, struct value left, str
         SWAP(left, right);
     b->has_failed |= cond > GEN_COND_LE;
     left.is_scalar = b->gen->exec_size == 1;
-    build(b,
-          cond == GEN_COND_EQ                          ? BY_DOMAIN(eq, left.domain)
-          : cond == GEN_COND_NE                        ? BY_DOMAIN(ne, left.domain)
-          : cond == GEN_COND_LT || cond == GEN_COND_GT ? BY_DOMAIN(lt, left.domain)
-                                                       : BY_DOMAIN(le, left.domain),
-          U32, &left, &right, NULL);
+    build(b, comparison(b, cond, left.domain), U32, &left, &right, NULL);
     last_step(b)->mask = b->mask;
     last_step(b)->dst = flag;
 }
@@ -210,9 +232,9 @@ static eu_handler *const *operation_of(const struct builder *b, enum domain doma
     case GEN_SEL:
         if (domain >= F32 && sim_options()->device->min_max_signals)
             return NULL;
-        return b->gen->cond == GEN_COND_LT   ? BY_DOMAIN(min, domain)
-               : b->gen->cond == GEN_COND_GE ? BY_DOMAIN(max, domain)
-                                             : NULL;
+        if (b->gen->cond == GEN_COND_LT)
+            return BY_DOMAIN(min, domain);
+        return b->gen->cond == GEN_COND_GE ? BY_DOMAIN(max, domain) : NULL;
     case GEN_RNDD:
         return b->vectors->floor_f32;
     case GEN_RNDU:
@@ -224,7 +246,9 @@ static eu_handler *const *operation_of(const struct builder *b, enum domain doma
     case GEN_LZD:
         return domain == U32 ? b->vectors->lzd_u32 : NULL;
     case GEN_MATH:
-        return domain == F32 ? math_operation(b) : domain == U32 ? division(b) : NULL;
+        if (domain == F32)
+            return math_operation(b);
+        return domain == U32 ? division(b) : NULL;
     case GEN_CBIT:
         return domain == U32 && element_size(&b->gen->src[0]) == sizeof(uint32_t) ? b->vectors->cbit_u32
                                                                                   : NULL;

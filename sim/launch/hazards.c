@@ -11,7 +11,7 @@ enum freshness { FRESH, IN_DATA_CACHE, STALE_IN_SAMPLER };
 
 struct object_history {
     enum freshness freshness;
-    _Atomic uint64_t sampled_as_words,
+    _Atomic uint64_t sampled_as_dwords,
         sampled_as_texels; /* Where such surfaces start, since the last invalidation. */
     uint8_t *writers;      /* For each byte, which of the overlapping walkers wrote it last. */
 };
@@ -43,7 +43,8 @@ void hazards_start_walker(struct hazards *hazards, bool overlaps_next)
     if (!hazards->walker && overlaps_next)
         for (size_t i = 0; i < hazards->memory->count; i++)
             hazards->objects[i].writers = sim_alloc_sparse(hazards->memory->mappings[i].size);
-    hazards->walker += hazards->walker || overlaps_next;
+    if (hazards->walker || overlaps_next)
+        hazards->walker++;
     hazards->is_running = hazards->is_dirty = true;
 }
 
@@ -60,7 +61,7 @@ void hazards_pipe_control(struct hazards *hazards, uint32_t flags)
         else if (*freshness == IN_DATA_CACHE && flushes)
             *freshness = STALE_IN_SAMPLER;
         if (flags & GEN_PIPE_INVALIDATE_TEXTURES) {
-            hazards->objects[i].sampled_as_words = 0;
+            hazards->objects[i].sampled_as_dwords = 0;
             hazards->objects[i].sampled_as_texels = 0;
         }
     }
@@ -106,7 +107,7 @@ bool hazards_may_sample(const struct hazards *hazards, uint64_t address)
     return !mapping || history_of(hazards, mapping)->freshness == FRESH;
 }
 
-bool hazards_keep_one_view(struct hazards *hazards, uint64_t address, bool is_words)
+bool hazards_keep_one_view(struct hazards *hazards, uint64_t address, bool is_dwords)
 {
     const struct mapping *mapping = memory_find(hazards->memory, address);
 
@@ -114,9 +115,9 @@ bool hazards_keep_one_view(struct hazards *hazards, uint64_t address, bool is_wo
         return true;
 
     struct object_history *history = history_of(hazards, mapping);
-    if (is_words)
-        history->sampled_as_words = address;
+    if (is_dwords)
+        history->sampled_as_dwords = address;
     else
         history->sampled_as_texels = address;
-    return history->sampled_as_words != history->sampled_as_texels;
+    return history->sampled_as_dwords != history->sampled_as_texels;
 }

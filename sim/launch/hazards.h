@@ -28,5 +28,5 @@ void hazards_surface_written(struct hazards *hazards, uint64_t address);
 bool hazards_may_sample(const struct hazards *hazards, uint64_t address);
 
 /* The sampler's cache mixes up two formats at one address. A program may ask for that with two images, so
- * this notes a sampled surface, and is false only if a buffer of words and another format have met. */
-bool hazards_keep_one_view(struct hazards *hazards, uint64_t address, bool is_words);
+ * this notes a sampled surface, and is false only if a buffer of dwords and another format have met. */
+bool hazards_keep_one_view(struct hazards *hazards, uint64_t address, bool is_dwords);

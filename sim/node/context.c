@@ -190,7 +190,8 @@ static bool is_file_banned(const struct node_file *file)
     for (uint32_t id = 1; id <= file->contexts.capacity; id++) {
         const struct gem_context *context = context_find(file, id);
 
-        bans += context && context->is_banned;
+        if (context && context->is_banned)
+            bans++;
     }
     return bans >= 3;
 }
@@ -220,7 +221,8 @@ int context_destroy(struct node_file *file, struct drm_i915_gem_context_destroy 
     struct gem_context *context = handles_remove(&file->contexts, args->ctx_id);
     if (!context)
         return ENOENT;
-    file->destroyed_bans += context->is_banned;
+    if (context->is_banned)
+        file->destroyed_bans++;
     context_release(context);
     return 0;
 }

@@ -1,4 +1,9 @@
-/* The render engine's queue. It runs beside the application, so a driver that does not wait is found out. */
+/* The render engine's queue. It runs beside the application, so a driver that does not wait is found out.
+ *
+ * A request carries a fence of all that it must follow: its context's last request, its objects' implicit
+ * fences, and the explicit ones. The engine's thread takes the oldest request whose fence is signalled, runs
+ * it without the lock, and retires it. Waits of the host all come through queue_wait, which records what the
+ * host has thereby learned. */
 #include <errno.h>
 #include <time.h>
 #include <unistd.h>

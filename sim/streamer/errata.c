@@ -160,7 +160,8 @@ void errata_check_command(struct errata *errata, uint32_t opcode, const uint32_t
         check_front_end(errata, command);
         break;
     case GEN_MEDIA_STATE_FLUSH:
-        errata->media_flushes_owed -= errata->media_flushes_owed > 0;
+        if (errata->media_flushes_owed)
+            errata->media_flushes_owed--;
         break;
     case GEN_MEDIA_INTERFACE_DESCRIPTOR_LOAD:
         check_descriptor_load(errata);

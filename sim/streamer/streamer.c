@@ -1,3 +1,6 @@
+/* Fetches one command after another, checks it against the context's state and the errata, and carries it
+ * out. A walker runs to its end before the next command, so overlap is not simulated but checked: see
+ * hazards.h. */
 #include "sim/streamer/streamer.h"
 
 #include <inttypes.h>
@@ -44,7 +47,7 @@ void command_write_memory(const struct streamer *s, unsigned address_field, uint
 
     command_require(s, address % size == 0, "writes to a misaligned address");
 
-    /* The host polls these words, and then reads what the kernels wrote. */
+    /* The host polls these dwords, and then reads what the kernels wrote. */
     if (size == sizeof(uint64_t))
         __atomic_store_n((uint64_t *)target, value, __ATOMIC_RELEASE);
     else
@@ -53,11 +56,11 @@ void command_write_memory(const struct streamer *s, unsigned address_field, uint
 
 static void store_immediate(const struct streamer *s)
 {
-    bool is_qword = gen_get(s->command, GEN_STORE_QWORD);
-
-    command_write_memory(s, GEN_STORE_ADDRESS,
-                         gen_get(s->command, is_qword ? GEN_STORE_QWORD_VALUE : GEN_STORE_VALUE),
-                         sizeof(uint32_t) << is_qword);
+    if (gen_get(s->command, GEN_STORE_QWORD))
+        command_write_memory(s, GEN_STORE_ADDRESS, gen_get(s->command, GEN_STORE_QWORD_VALUE),
+                             sizeof(uint64_t));
+    else
+        command_write_memory(s, GEN_STORE_ADDRESS, gen_get(s->command, GEN_STORE_VALUE), sizeof(uint32_t));
 }
 
 static void start_batch(struct streamer *s)

@@ -1,3 +1,11 @@
+/* A discrete-event simulation, in which every instruction is really executed.
+ *
+ * Each thread has a scoreboard of when its registers can be read and written, and so a time at which its next
+ * instruction is ready. The EU with the earliest such time runs, and may run ahead for as long as nothing
+ * outside can affect it (issue.c). A message is sent only at the present, so that ports and caches see all
+ * messages in order of time; its reply's time goes into the scoreboard at once (messages.c). A thread that
+ * ends makes room for others (spawner.c). The launch is over when the last has ended and its writes have
+ * reached DRAM. */
 #include "sim/timing/timing.h"
 
 #include <stdlib.h>

@@ -84,7 +84,11 @@ void data_atomic(struct message *m, bool is_a64, bool is_float)
 {
     bool is_qword = is_a64 && message_field(m, GEN_A64_ATOMIC_QWORD),
          returns = message_field(m, GEN_ATOMIC_RETURNS);
-    struct atomic atomic = {message_field(m, GEN_ATOMIC_OP), sizeof(uint32_t) << is_qword, is_float};
+    struct atomic atomic = {
+        .operation = message_field(m, GEN_ATOMIC_OP),
+        .size = is_qword ? sizeof(uint64_t) : sizeof(uint32_t),
+        .is_float = is_float,
+    };
     struct lanes lanes = lanes_of(m, is_a64 || message_field(m, GEN_ATOMIC_SIMD8) ? 8 : 16, is_a64, true);
     unsigned operands =
         is_float ? 1 + (atomic.operation == GEN_ATOMIC_FCMPWR) : gen_atomic_operands(atomic.operation);

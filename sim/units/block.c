@@ -21,7 +21,10 @@ static void move(const struct message *m, struct block block, bool is_write)
     if ((block.mask & wanted) == wanted && mapping_holds(&block.surface->window, block.address, size)) {
         uint8_t *memory = surface_at(m->thread, block.surface, block.address, size);
 
-        memcpy(is_write ? memory : (void *)data, is_write ? (void *)data : memory, size);
+        if (is_write)
+            memcpy(memory, data, size);
+        else
+            memcpy(data, memory, size);
         return;
     }
 

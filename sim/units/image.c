@@ -178,7 +178,12 @@ void texels_read(const struct texels *texels, const union channel border[COLOUR_
         eu_foreach_lane (lane, texels->lanes & ~texels->inside)
             plane[lane] = border[channel];
     }
-    for (unsigned channel = GREEN; channel <= (first == 'I' ? ALPHA : first == 'L' ? BLUE : RED); channel++)
+    if (first != 'I' && first != 'L')
+        return;
+
+    /* Luminance fills the colours, and intensity the alpha too. */
+    unsigned last = first == 'I' ? ALPHA : BLUE;
+    for (unsigned channel = GREEN; channel <= last; channel++)
         memcpy(colours[channel], colours[RED], sizeof(*colours));
 }
 

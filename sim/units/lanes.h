@@ -15,7 +15,7 @@ struct lanes {
 
 static inline struct lanes lanes_of(const struct message *m, unsigned width, bool is_a64, bool is_write)
 {
-    unsigned address_dwords = width << is_a64;
+    unsigned address_dwords = is_a64 ? 2 * width : width;
 
     if (m->header)
         message_check_lane_header(m, is_a64);

@@ -217,7 +217,7 @@ static void gather_payload(struct message *m, const struct gen_inst *inst, uint3
     if (second)
         memcpy(copy + first * GEN_GRF_DWORDS, registers_of(m, &inst->src[1], second), second * GEN_GRF_BYTES);
     m->header = has_header ? copy : NULL;
-    m->payload = copy + has_header * GEN_GRF_DWORDS;
+    m->payload = has_header ? copy + GEN_GRF_DWORDS : copy;
     m->payload_registers = first + second - has_header;
 }
 

@@ -82,7 +82,9 @@ static int32_t wrap_index(enum gen_wrap wrap, int32_t index, int32_t size)
 
 static double bounded(double value, double limit)
 {
-    return value > limit ? limit : value >= -limit ? value : value < 0 ? -limit : 0;
+    if (isnan(value))
+        return 0;
+    return MAX(-limit, MIN(value, limit));
 }
 
 /* In texels, in fixed point. A coordinate that repeats is first brought near the image by whole periods. */

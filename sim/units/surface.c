@@ -150,7 +150,10 @@ static void read_state(const struct eu_thread *thread, struct surface *surface, 
 
     require(thread, surface->type <= GEN_SURFACE_3D || surface->type == GEN_SURFACE_BUFFER,
             "has an unknown type");
-    (surface->type == GEN_SURFACE_BUFFER ? read_buffer : read_image)(thread, surface, state);
+    if (surface->type == GEN_SURFACE_BUFFER)
+        read_buffer(thread, surface, state);
+    else
+        read_image(thread, surface, state);
 }
 
 static struct surface *new_surface(const struct eu_thread *thread, unsigned index)
@@ -181,13 +184,13 @@ static struct surface *new_surface(const struct eu_thread *thread, unsigned inde
 static void check_sampler_cache(const struct eu_thread *thread, const struct surface *surface)
 {
     struct hazards *hazards = thread->group->dispatch->hazards;
-    bool is_words =
+    bool is_dwords =
         surface->type == GEN_SURFACE_BUFFER && surface->format == gen_format_by_id(GEN_FORMAT_R32_UINT);
 
     require(thread, hazards_may_sample(hazards, surface->address),
             "was written earlier in the batch: that needs a flush of the data cache, then an "
             "invalidation of textures");
-    require(thread, hazards_keep_one_view(hazards, surface->address, is_words) || driver_is(DRIVER_SHIPPED),
+    require(thread, hazards_keep_one_view(hazards, surface->address, is_dwords) || driver_is(DRIVER_SHIPPED),
             "is in the sampler's cache with another format");
 }
 

@@ -110,8 +110,10 @@ static void move_plane(const struct message *m, const struct transfer *t, const 
 
         if (!t->is_write)
             memset(data, 0, slot);
-        if (memory)
-            memcpy(t->is_write ? memory : data, t->is_write ? data : memory, t->size);
+        if (memory && t->is_write)
+            memcpy(memory, data, t->size);
+        else if (memory)
+            memcpy(data, memory, t->size);
     }
 }
 

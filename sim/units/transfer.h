@@ -22,7 +22,9 @@ void transfer_run(const struct message *m, const struct transfer *transfer);
 
 static inline unsigned transfer_address_registers(const struct transfer *transfer)
 {
-    return (transfer->width << transfer->is_a64) / GEN_GRF_DWORDS;
+    unsigned dwords = transfer->is_a64 ? 2 * transfer->width : transfer->width;
+
+    return dwords / GEN_GRF_DWORDS;
 }
 
 static inline unsigned transfer_plane_bytes(const struct transfer *transfer)

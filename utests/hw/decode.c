@@ -3,9 +3,9 @@
 static const uint64_t move[2] = {0x2060020c00600001, 0x200000};
 static const uint64_t scalar_mad[2] = {0x011000000040015b, 0x011f2406792023c9};
 
-static size_t decode(const uint64_t word[2], size_t size, struct gen_inst *inst)
+static size_t decode(const uint64_t raw[2], size_t size, struct gen_inst *inst)
 {
-    return gen_decode(SKL, (const uint8_t *)word, size, inst);
+    return gen_decode(SKL, (const uint8_t *)raw, size, inst);
 }
 
 TEST(a_masked_row_is_one_channel)
@@ -38,7 +38,7 @@ TEST(refuses_a_truncated_instruction)
 }
 
 static const struct {
-    const uint64_t *word;
+    const uint64_t *raw;
     uint64_t flip_low, flip_high;
 } reserved[] = {
     {move, .flip_low = 0x7e},                    /* opcode */
@@ -55,7 +55,7 @@ static const struct {
 
 LOOP_TEST(refuses_reserved_values, ARRAY_SIZE(reserved))
 {
-    const uint64_t *good = reserved[_i].word;
+    const uint64_t *good = reserved[_i].raw;
     const uint64_t bad[2] = {good[0] ^ reserved[_i].flip_low, good[1] ^ reserved[_i].flip_high};
     struct gen_inst inst;
 

@@ -1,4 +1,4 @@
-/* The expected words are those of iga64. */
+/* The expected bytes are those of iga64. */
 #include "utests/hw/instructions.h"
 
 static const struct {
@@ -14,13 +14,13 @@ static const struct {
      0x04025e0100000042, 0x000040700c800033},
 };
 
-LOOP_TEST(encodes_known_words, ARRAY_SIZE(encodings))
+LOOP_TEST(encodes_known_instructions, ARRAY_SIZE(encodings))
 {
-    uint64_t word[2];
+    uint64_t raw[2];
 
-    ck_assert_uint_eq(gen_encode(SKL, &encodings[_i].inst, false, (uint8_t *)word), GEN_INST_BYTES);
-    ck_assert_uint_eq(word[0], encodings[_i].low);
-    ck_assert_uint_eq(word[1], encodings[_i].high);
+    ck_assert_uint_eq(gen_encode(SKL, &encodings[_i].inst, false, (uint8_t *)raw), GEN_INST_BYTES);
+    ck_assert_uint_eq(raw[0], encodings[_i].low);
+    ck_assert_uint_eq(raw[1], encodings[_i].high);
 }
 
 static size_t size_of(const struct gen_inst *inst, bool compact)

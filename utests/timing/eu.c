@@ -1,17 +1,17 @@
 #include "bench/calibration/bare.h"
 #include "utests/test.h"
 
-enum { ROUNDS = 100, ALL_THREADS = 168, EUS = 24 };
+enum { REPEATS = 100, ALL_THREADS = 168, EUS = 24 };
 
 #define F(nr) bare_vector(nr, GEN_F)
 #define D(nr) bare_vector(nr, GEN_D)
 
-/* What ROUNDS more of the instructions cost, once the start is paid for. */
-#define CLOCKS(threads, ...)                                               \
-    ({                                                                     \
-        const struct gen_inst body[] = {__VA_ARGS__};                      \
-        bare_clocks(body, ARRAY_SIZE(body), (size_t)2 * ROUNDS, threads) - \
-            bare_clocks(body, ARRAY_SIZE(body), ROUNDS, threads);          \
+/* What REPEATS more of the instructions cost, once the start is paid for. */
+#define CLOCKS(threads, ...)                                                \
+    ({                                                                      \
+        const struct gen_inst body[] = {__VA_ARGS__};                       \
+        bare_clocks(body, ARRAY_SIZE(body), (size_t)2 * REPEATS, threads) - \
+            bare_clocks(body, ARRAY_SIZE(body), REPEATS, threads);          \
     })
 
 static struct gen_inst binary(enum gen_opcode op, struct gen_operand dst, struct gen_operand a,
@@ -53,7 +53,7 @@ TEST(other_threads_hide_that_wait)
 
 TEST(a_full_chip_does_eight_operations_a_clock_on_each_eu)
 {
-    double operations = 16.0 * ROUNDS * ALL_THREADS;
+    double operations = 16.0 * REPEATS * ALL_THREADS;
 
     ck_assert_double_eq_tol(2 * operations / CLOCKS(ALL_THREADS, add(10, 20), add(12, 20)), 8 * EUS, 2);
     ck_assert_double_eq_tol(operations / CLOCKS(ALL_THREADS, square_root(10, 20)), 2 * EUS, 1);

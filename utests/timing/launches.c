@@ -5,9 +5,9 @@
 #include "utests/gpu.h"
 #include "utests/scratch.h"
 
-enum { WORDS = 1 << 18, ITEMS = 4096, GROUP = 64 };
+enum { DWORDS = 1 << 18, ITEMS = 4096, GROUP = 64 };
 
-static cl_mem words;
+static cl_mem dwords;
 static cJSON *counts; /* Of the last launch. */
 
 static void forget_counts(void)
@@ -17,12 +17,12 @@ static void forget_counts(void)
 
 static void start(void)
 {
-    static const cl_uint zeros[WORDS];
+    static const cl_uint zeros[DWORDS];
 
     enter_scratch_folder();
     setenv("CRULLER_SIM_COUNTS", "counts", true);
     setenv("CRULLER_SIM_PROFILE", "profile", true);
-    words = gpu_buffer(zeros, sizeof(zeros));
+    dwords = gpu_buffer(zeros, sizeof(zeros));
     atexit(forget_counts);
 }
 
@@ -59,7 +59,7 @@ static cl_kernel kernel_with(const char *body)
 
 static double run(cl_kernel kernel, cl_uint k, size_t local_bytes)
 {
-    GPU_SET_ARGS(kernel, GPU_MEM(words), GPU_VALUE(cl_uint, k), GPU_LOCAL(local_bytes));
+    GPU_SET_ARGS(kernel, GPU_MEM(dwords), GPU_VALUE(cl_uint, k), GPU_LOCAL(local_bytes));
     return launch(kernel, ITEMS);
 }
 
@@ -94,7 +94,7 @@ TEST(a_launch_takes_as_long_again_and_on_another_buffer)
     start();
     cl_kernel kernel = kernel_with("p[i] = p[4096 + i * k % 200000];");
     run(kernel, 1031, 4);
-    words = gpu_buffer(NULL, WORDS * sizeof(cl_uint));
+    dwords = gpu_buffer(NULL, DWORDS * sizeof(cl_uint));
     run(kernel, 1031, 4);
     ck_assert_str_eq(shell("uniq -c counts | awk '{ print $1 }'").out, "2\n");
 }
@@ -106,7 +106,7 @@ TEST(groups_that_run_side_by_side_get_the_right_answers)
     start();
     run(kernel_with("s[l] = i; barrier(CLK_LOCAL_MEM_FENCE); p[i] = s[63 - l]; atomic_inc(p + 4096);"), 0,
         256);
-    gpu_read(words, results, sizeof(results));
+    gpu_read(dwords, results, sizeof(results));
     for (unsigned i = 0; i < ITEMS; i++)
         ck_assert_uint_eq(results[i], i ^ (GROUP - 1));
     ck_assert_uint_eq(results[ITEMS], ITEMS);
@@ -121,7 +121,7 @@ TEST(each_thread_keeps_its_own_rounding)
     run(kernel_with(
             "uint n = k + i / 64 * 4; p[i] = as_uint(i & 64 ? convert_float_rtp(n) : convert_float(n));"),
         (1 << 25) + 1, 4);
-    gpu_read(words, results, sizeof(results));
+    gpu_read(dwords, results, sizeof(results));
     for (unsigned i = 0; i < ITEMS; i++)
         ck_assert_uint_eq((unsigned)results[i], (1 << 25) + i / 64 * 4 + (i & 64 ? 4 : 0));
 }
@@ -195,7 +195,7 @@ TEST(the_sampler_keeps_texels_that_it_has_read)
     double times[2];
 
     for (cl_uint k = 0; k < 2; k++) {
-        GPU_SET_ARGS(kernel, GPU_MEM(words), GPU_VALUE(cl_uint, k), GPU_MEM(image));
+        GPU_SET_ARGS(kernel, GPU_MEM(dwords), GPU_VALUE(cl_uint, k), GPU_MEM(image));
         times[k] = launch(kernel, ITEMS);
         ck_assert_double_eq(count("bytes_by_kind", "sampler"), ITEMS * sizeof(cl_float4));
         ck_assert_double_lt(count(NULL, "l3_bytes"), ITEMS * sizeof(cl_float4) * (k ? 4 : 1));
