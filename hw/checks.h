@@ -18,11 +18,11 @@ enum check_record {
     CHECK_RECORD_UNCHECKED = 'U', /* Likewise, but it posts no events. */
 };
 
-/* An I915_GETPARAM that only a checking simulator answers: with the register below. Linux says EINVAL. */
+/* An I915_GETPARAM that only a checking simulator answers; Linux says EINVAL. The answer is a register, which
+ * takes the offset of a struct check_launch in the dynamic heap. */
 #define CHECK_REGISTER_PARAMETER 0x43524c52
 
-/* Takes the offset of a struct check_launch in the dynamic heap. */
-enum { CHECK_LAUNCH_REGISTER = 0x7ffff0, CHECK_NAME_BYTES = 128, CHECK_MAX_ITEMS = 256 };
+enum { CHECK_NAME_BYTES = 128, CHECK_MAX_ITEMS = 256 };
 
 struct check_argument {
     uint64_t address, size; /* Of its buffer or local memory, if it has any. */

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "hw/checks.h"
 #include "hw/commands.h"
 #include "hw/state.h"
 #include "sim/host.h"

@@ -11,6 +11,9 @@ enum { SIM_STOP_STATUS = EX_SOFTWARE, NANOSECONDS_PER_SECOND = 1000000000 };
 /* The contents of whatever the hardware leaves undefined: a NaN in every format, and a wild address. */
 #define SIM_POISON 0x7ffdbaadu
 
+/* The answer to CHECK_REGISTER_PARAMETER. No chip has this register. */
+enum { CHECK_LAUNCH_REGISTER = 0x7ffff0 };
+
 struct sim_options {
     const struct gen_device *device;
     bool math_error; /* The math unit is as wrong as its manual allows. */
