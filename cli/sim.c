@@ -79,10 +79,8 @@ static void select_named_driver(const char *icd_file)
     else
         setenv(NAMED_DRIVER_VARIABLE, icd_file, true);
 
-    /* Mesa's rusticl shows no GPU unless asked to, and fills compressed images by drawing, which is not
-     * simulated. */
+    /* Mesa's rusticl shows no GPU unless asked to. */
     setenv("RUSTICL_ENABLE", "iris", false);
-    setenv("INTEL_DEBUG", "noccs", false);
 }
 
 const char *named_driver(void)
@@ -144,6 +142,9 @@ void exec_on_simulator(const struct gen_device *device, const char *icd, char **
 
     /* The self-test guards real GPUs. Here its launches would only mix with the program's. */
     setenv(SELFTEST_VARIABLE, "off", false);
+
+    /* Mesa's OpenCL and GL fill compressed images by drawing, which is not simulated. */
+    setenv("INTEL_DEBUG", "noccs", false);
 
     exec_command(argv);
 }
