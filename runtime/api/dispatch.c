@@ -86,9 +86,9 @@ void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const ch
     X(clSetProgramSpecializationConstant, 4) X(clCreatePipe, 6) X(clGetPipeInfo, 5) \
     X(clSetDefaultDeviceCommandQueue, 3)
 
-/* The loader calls through every slot unchecked, so those of features that the device lacks must refuse.
+/* The other slots. The loader calls through them unchecked, so each refuses unless an extension fills it.
  * CALL(name), CREATION(name, number of parameters before errcode_ret) */
-#define MISSING_FUNCTIONS(CALL, CREATION) \
+#define OPTIONAL_FUNCTIONS(CALL, CREATION) \
     CALL(clSetCommandQueueProperty) CALL(clEnqueueNativeKernel) CALL(clSetProgramReleaseCallback) \
     CALL(clCreateSubDevicesEXT) CALL(clRetainDeviceEXT) CALL(clReleaseDeviceEXT) CALL(clGetGLObjectInfo) \
     CALL(clGetGLTextureInfo) CALL(clEnqueueAcquireGLObjects) CALL(clEnqueueReleaseGLObjects) \
@@ -136,7 +136,7 @@ static cl_int refuse(const char *function, cl_int status)
 #define DEFINE_REFUSAL(name) DEFINE_REFUSAL_WITH(name, CL_INVALID_OPERATION)
 #define DEFINE_CREATION_REFUSAL(name, count) DEFINE_CREATION_REFUSAL_WITH(name, count, CL_INVALID_OPERATION)
 
-MISSING_FUNCTIONS(DEFINE_REFUSAL, DEFINE_CREATION_REFUSAL)
+OPTIONAL_FUNCTIONS(DEFINE_REFUSAL, DEFINE_CREATION_REFUSAL)
 DEFINE_REFUSAL_WITH(clCreateSubDevices, CL_INVALID_VALUE)
 DEFINE_CREATION_REFUSAL_WITH(clCreateProgramWithBuiltInKernels, 4, CL_INVALID_VALUE)
 
@@ -149,7 +149,7 @@ static void *from_extension_or(const char *name, void *refusal)
 
 #define FILL(name, ...) dispatch_table.name = name;
 #define FILL_WITH_WRAPPER(name, ...) dispatch_table.name = (void *)logged_##name;
-#define FILL_MISSING(name, ...) dispatch_table.name = from_extension_or(#name, refuse_##name);
+#define FILL_OPTIONAL(name, ...) dispatch_table.name = from_extension_or(#name, refuse_##name);
 
 __attribute__((constructor)) static void fill_dispatch_table(void)
 {
@@ -162,9 +162,9 @@ __attribute__((constructor)) static void fill_dispatch_table(void)
     FILL(clGetExtensionFunctionAddress)
     FILL(clGetExtensionFunctionAddressForPlatform)
 
-    MISSING_FUNCTIONS(FILL_MISSING, FILL_MISSING)
-    FILL_MISSING(clCreateSubDevices)
-    FILL_MISSING(clCreateProgramWithBuiltInKernels)
+    OPTIONAL_FUNCTIONS(FILL_OPTIONAL, FILL_OPTIONAL)
+    FILL_OPTIONAL(clCreateSubDevices)
+    FILL_OPTIONAL(clCreateProgramWithBuiltInKernels)
 
     if (is_logging()) {
         CORE_FUNCTIONS(FILL_WITH_WRAPPER)

@@ -63,7 +63,7 @@ TEST(missing_features_give_their_errors)
 {
     assert_not_created(clCreateProgramWithBuiltInKernels(gpu()->context, 1, &gpu()->device, "f", &status),
                        CL_INVALID_VALUE);
-    assert_not_created(clCreateFromGLBuffer(gpu()->context, 0, 1, &status), CL_INVALID_OPERATION);
+    assert_not_created(clCreateEventFromGLsyncKHR(gpu()->context, NULL, &status), CL_INVALID_OPERATION);
 }
 
 TEST(wrong_properties_are_refused)
