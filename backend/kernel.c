@@ -183,13 +183,19 @@ static enum kernel_outcome carry_out_without_spills(struct job *job, struct plan
     return carry_out(job, &plan, 0);
 }
 
+/* The scheduler has already tried its best, so only selection can help. */
+static bool could_fit_with_reduced_budget(const struct plan *plan)
+{
+    return plan->estimate.peak <= MIN(REDUCIBLE_PRESSURE, MIR_FILE_BYTES + plan->unit->savable_bytes);
+}
+
 /* Its unit is NULL if the registers will not hold it. */
 static struct plan plan_without_spills(const struct job *job, unsigned width, bool private_in_registers)
 {
     struct select_options options = {.width = width, .private_in_registers = private_in_registers};
     struct plan plan = make_plan(job, options, DEFAULT_BUDGET);
 
-    if (plan.unit && plan.estimate.peak > MIR_FILE_BYTES && plan.estimate.peak <= REDUCIBLE_PRESSURE)
+    if (plan.unit && plan.estimate.peak > MIR_FILE_BYTES && could_fit_with_reduced_budget(&plan))
         plan = with_reduced_budget(job, plan);
     if (plan.estimate.peak > MIR_FILE_BYTES)
         plan.unit = NULL;

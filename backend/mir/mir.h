@@ -119,6 +119,7 @@ struct mir_unit {
     struct mir_function *functions; /* As in the Gen IR unit. */
     uint32_t function_count;
     bool gathers_registers; /* Idle lanes then read through a0 too, so their entries must be valid. */
+    unsigned savable_bytes; /* At most what selection could free with `saves_registers`. */
     uint32_t float_mode;    /* Bits to set in cr0. */
     struct cruller_field *private_offset; /* The literal that says where private variables start, if any. */
 };

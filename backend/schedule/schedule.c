@@ -232,6 +232,9 @@ static void schedule_block(struct scheduler *s, struct mir_block *block, int bud
     int best_peak = s->least_peak = peak_as_it_is(s);
     uint32_t best_clock = 0;
     for (size_t i = 0; i < ARRAY_SIZE(limits) && count > 1 && (!best || best_peak > budget); i++) {
+        /* So far above the budget, only the run that ignores latency is worth its time. */
+        if (limits[i] && i && best_peak > budget * 3 / 2)
+            continue;
         run_list(s, limits[i], order);
         if (s->peak <= budget || s->peak < best_peak) {
             best_peak = s->peak;

@@ -202,14 +202,14 @@ static uint32_t broadcast(struct selector *s, const struct ir_inst *value)
 {
     struct selected *selected = &s->values[value->id];
     struct mir_inst *copy = selected->broadcast;
+    unsigned bytes = value->type == IR_B64 ? 2 * GEN_GRF_BYTES : GEN_GRF_BYTES;
 
     s->in_bundle = false;
-    if (selected->broadcast_block == s->block && !s->options.saves_registers) {
+    if (selected->broadcast_block == s->block && !select_saves(s, bytes)) {
         s->before = s->before == copy ? copy->next : s->before;
         mir_remove(s->block, copy);
         select_append(s, copy, false);
     } else {
-        unsigned bytes = value->type == IR_B64 ? 2 * GEN_GRF_BYTES : GEN_GRF_BYTES;
         struct mir_operand bits = select_value_or_imm(s, value, UNSIGNED);
         uint32_t copies = mir_add_vreg(s->function, (struct mir_vreg){.bytes = bytes});
 

@@ -6,6 +6,12 @@ unsigned select_lanes(const struct selector *s)
     return MIN(s->function->width, MIR_MAX_LANES);
 }
 
+bool select_saves(struct selector *s, unsigned bytes)
+{
+    s->unit->savable_bytes += bytes;
+    return s->options.saves_registers;
+}
+
 struct mir_inst *select_append(struct selector *s, struct mir_inst *inst, bool per_lane)
 {
     select_legalise_sources(s, inst);

@@ -69,7 +69,7 @@ static bool is_worth_recomputing(const struct selector *s, const struct ir_inst 
 
 void message_add_address(struct selector *s, struct message *message, const struct ir_inst *address)
 {
-    if (s->options.saves_registers && is_worth_recomputing(s, address))
+    if (is_worth_recomputing(s, address) && select_saves(s, 4 * s->function->width))
         add_maker(s, message, address);
     else
         message_add(s, message, address);
@@ -83,7 +83,7 @@ unsigned message_take_tuple(struct selector *s, struct message *message, const s
         message->results[part->index] = select_result(s, part, UNSIGNED);
         message->result_count = MAX(message->result_count, part->index + 1U);
         /* A move to a scalar would wait for the answer at once. */
-        if (!part->divergent && !s->options.saves_registers)
+        if (!part->divergent && !select_saves(s, GEN_GRF_BYTES))
             mir_vreg(s->function, message->results[part->index].vreg)->bytes = GEN_GRF_BYTES;
         widen_if_nearby(s, part, message->results[part->index]);
     }

@@ -62,6 +62,7 @@ struct condition {
 
 /* emit.c: new instructions, at the cursor. */
 unsigned select_lanes(const struct selector *s);
+bool select_saves(struct selector *s, unsigned bytes); /* Whether to spend instructions to free that much. */
 struct mir_inst *select_append(struct selector *s, struct mir_inst *inst, bool per_lane);
 struct mir_inst *select_emit(struct selector *s, enum gen_opcode op, struct mir_operand dst, unsigned count,
                              const struct mir_operand *sources);
