@@ -32,9 +32,11 @@ struct grid {
     /* By band of positions, so that a long life takes few steps: what is taken all through it, and is then
      * not in `taken`; and what is taken anywhere in it. */
     row *through, *anywhere;
-    /* By position: the first columns of the per-lane values that start there, and that end there. */
+    /* By instruction: the first columns of the per-lane values that start where it writes, and that end
+     * there. */
     row *starts, *ends;
-    size_t size;   /* Of all those, which follow one another. */
+    size_t size; /* Of all those, which follow one another. */
+    bool is_used;
     unsigned next; /* Where the search for a short-lived unit begins. */
 };
 
@@ -47,7 +49,7 @@ struct partner {
 
 /* A class, a group of them, or a register of scalars. */
 struct unit {
-    struct segment *ranges[MIR_MAX_PARTS];
+
     uint32_t leader;
     uint32_t count;                    /* Of its members. */
     uint8_t starts[MIR_MAX_PARTS + 1]; /* The column of each within the unit, and then its width. */
@@ -56,6 +58,7 @@ struct unit {
     bool is_short;
     VEC(struct partner) partners;
     int column;
+    struct segment *ranges[]; /* By member. */
 };
 
 typedef VEC(struct unit *) unit_list;
@@ -67,6 +70,14 @@ struct assignment {
     uint16_t *offset;      /* In bytes within the unit. */
     unit_list pinned, registers, scalars;
 };
+
+static struct unit *new_unit(const struct assignment *a, uint32_t count)
+{
+    struct unit *unit = arena_alloc(a->function->scratch, sizeof(*unit) + count * sizeof(*unit->ranges));
+
+    unit->count = count;
+    return unit;
+}
 
 static unsigned width_of(const struct unit *unit)
 {
@@ -137,8 +148,8 @@ static row blocked_for_member(const struct grid *grid, const struct unit *unit, 
     for (const struct segment *segment = unit->ranges[member]; segment; segment = segment->next) {
         taken |= taken_during(grid, segment);
         if (unit->per_lane) {
-            ending |= segment->start % 2 ? grid->ends[segment->start] : 0;
-            starting |= segment->end % 2 ? grid->starts[segment->end] : 0;
+            ending |= segment->start % 2 ? grid->ends[segment->start / 2] : 0;
+            starting |= segment->end % 2 ? grid->starts[segment->end / 2] : 0;
         }
     }
     if (unit->two_halves)
@@ -168,31 +179,34 @@ static void occupy(struct grid *grid, struct unit *unit, unsigned column)
             taken |= taken << MIR_HALF_DISTANCE;
         for (const struct segment *segment = unit->ranges[i]; segment; segment = segment->next) {
             take_during(grid, segment, taken);
-            if (unit->per_lane) {
-                grid->starts[segment->start] |= columns(column, 1);
-                grid->ends[segment->end] |= columns(column, 1);
-            }
+            if (unit->per_lane && segment->start % 2)
+                grid->starts[segment->start / 2] |= columns(column, 1);
+            if (unit->per_lane && segment->end % 2)
+                grid->ends[segment->end / 2] |= columns(column, 1);
         }
     }
 }
 
 static struct grid new_grid(const struct assignment *a)
 {
-    size_t rows = a->groups->classes.ranges.length + 1, bands = div_round_up(rows, BAND);
-    struct grid grid = {.size = (3 * rows + 2 * bands) * sizeof(row)};
+    size_t rows = a->groups->classes.ranges.length + 1, insts = rows / 2 + 1,
+           bands = div_round_up(rows, BAND);
+    struct grid grid = {.size = (rows + 2 * insts + 2 * bands) * sizeof(row)};
 
     grid.taken =
         (row *)align_up((uintptr_t)arena_alloc(a->function->scratch, grid.size + sizeof(row)), sizeof(row));
     grid.starts = grid.taken + rows;
-    grid.ends = grid.starts + rows;
-    grid.through = grid.ends + rows;
+    grid.ends = grid.starts + insts;
+    grid.through = grid.ends + insts;
     grid.anywhere = grid.through + bands;
     return grid;
 }
 
 static void clear_grid(struct grid *grid)
 {
-    memset(grid->taken, 0, grid->size);
+    if (grid->is_used)
+        memset(grid->taken, 0, grid->size);
+    grid->is_used = true;
     grid->next = 0;
 }
 
@@ -318,13 +332,15 @@ static bool place_registers(struct assignment *a, struct grid *grid, const struc
 /* A register of scalars lives while any of them does. */
 static struct unit *add_scalar_register(struct assignment *a, const struct grid *grid, unsigned first_column)
 {
-    struct unit *holder = arena_new(a->function->scratch, struct unit);
+    struct unit *holder = new_unit(a, 1);
 
-    *holder = (struct unit){.count = 1, .starts = {0, 1}};
+    row own_columns = columns(first_column, DWORDS);
+
+    holder->starts[1] = 1;
     for (uint32_t position = a->groups->classes.ranges.length; position-- > 0;) {
         struct segment *later = holder->ranges[0];
 
-        if (!(taken_at(grid, position) & columns(first_column, DWORDS)))
+        if (!(taken_at(grid, position) & own_columns))
             continue;
         if (!later || later->start != position + 1) {
             holder->ranges[0] = arena_new(a->function->scratch, struct segment);
@@ -381,15 +397,11 @@ static void add_unit(struct assignment *a, uint32_t leader)
     const struct mir_vreg *vreg = mir_vreg(a->function, leader);
     const struct group alone = {1, {leader}}, *group = a->groups->of[leader] ? a->groups->of[leader] : &alone;
     bool is_scalar = vreg->bytes < GEN_GRF_BYTES;
-    struct unit *unit = arena_new(a->function->scratch, struct unit);
+    struct unit *unit = new_unit(a, group->count);
 
-    *unit = (struct unit){
-        .leader = leader,
-        .count = group->count,
-
-        .two_halves = mir_has_two_halves(a->function, vreg),
-        .column = vreg->location / GEN_GRF_BYTES,
-    };
+    unit->leader = leader;
+    unit->two_halves = mir_has_two_halves(a->function, vreg);
+    unit->column = vreg->location / GEN_GRF_BYTES;
     for (uint32_t i = 0; i < group->count; i++) {
         const struct mir_vreg *member = mir_vreg(a->function, group->members[i]);
 
