@@ -35,7 +35,6 @@ enum {
 
 /* A narrower width must promise this much, since it also pays more for starting threads. */
 #define NARROWER_MUST_BEAT 0.93F
-#define DISTINCT_MAY_SEEM_SLOWER 2.0F
 
 /* For the copies, bank conflicts and waits for a register that SIMD32 gets when few are free. */
 #define HIGH_PRESSURE_SLOWDOWN 1.15F
@@ -316,31 +315,4 @@ bool check_skipped_steps(const struct debug_options *debug, struct text *log)
                 "CRULLER_DEBUG: 'backend.%.*s' cannot be skipped; of the back end, only backend.schedule can",
                 name.length, name.text);
     return ir_check_skipped(debug, log);
-}
-
-bool compile_kernel(struct ir_unit *source, const struct gen_device *device,
-                    const struct debug_options *debug, struct text *log)
-{
-    float clocks, faster_clocks;
-    struct cruller_kernel *kernel = source->kernel;
-
-    source->device = device;
-    if (compile_code(source, debug, true, &clocks, log) != KERNEL_DONE)
-        return false;
-    if (!source->faster)
-        return true;
-
-    struct job job = {.log = log, .log_start = log->length};
-    struct cruller_kernel *faster = source->faster->kernel;
-    enum kernel_outcome outcome = compile_code(
-        source->faster, debug, kernel->spill_count || debug->width || debug->spill, &faster_clocks, log);
-    if (outcome == KERNEL_FAULTY)
-        return false;
-    forget_errors(&job);
-    /* The estimate sees what rows save, but not what distinct buffers do. */
-    clocks *= faster->needs_distinct_buffers ? DISTINCT_MAY_SEEM_SLOWER : 1;
-    if (outcome == KERNEL_DONE &&
-        (debug->width || (faster->spill_count <= kernel->spill_count && faster_clocks <= clocks)))
-        kernel->faster = faster;
-    return true;
 }

@@ -13,9 +13,5 @@ enum kernel_outcome { KERNEL_DONE, KERNEL_DOES_NOT_FIT, KERNEL_FAULTY };
 enum kernel_outcome compile_code(struct ir_unit *unit, const struct debug_options *debug, bool may_spill,
                                  float *clocks, struct text *log);
 
-/* Completes `source->kernel`, with memory from the unit's arena. */
-bool compile_kernel(struct ir_unit *source, const struct gen_device *device,
-                    const struct debug_options *debug, struct text *log);
-
 /* Refuses a word skip=ir.NAME or skip=backend.NAME that does not name an optional step. */
 bool check_skipped_steps(const struct debug_options *debug, struct text *log);

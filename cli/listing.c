@@ -4,9 +4,16 @@
 
 #include "cli/cli.h"
 #include "hw/isa.h"
+#include "program/guards.h"
 
-/* Each kernel, and after it the second code that it may have. */
-typedef VEC(struct cruller_kernel) code_list;
+/* A kernel's general code, or one of its variants. */
+struct listed_code {
+    const char *name;
+    const struct cruller_kernel *code;
+    const struct cruller_variant *variant; /* May be NULL. */
+};
+
+typedef VEC(struct listed_code) code_list;
 
 static code_list codes_of(const struct cruller_program *program)
 {
@@ -15,10 +22,13 @@ static code_list codes_of(const struct cruller_program *program)
     for (uint32_t i = 0; i < program->kernel_count; i++) {
         const struct cruller_kernel *kernel = &program->kernels[i];
 
-        vec_push(&cli_arena, &codes, *kernel);
-        if (kernel->faster) {
-            vec_push(&cli_arena, &codes, *kernel->faster);
-            vec_last(&codes).name = arena_printf(&cli_arena, "%s (faster)", kernel->name);
+        if (kernel->code_size)
+            vec_push(&cli_arena, &codes, (struct listed_code){.name = kernel->name, .code = kernel});
+        for (uint32_t j = 0; j < kernel->variant_count; j++) {
+            const struct cruller_variant *variant = &kernel->variants[j];
+            const char *name = arena_printf(&cli_arena, "%s (variant %u)", kernel->name, j + 1);
+
+            vec_push(&cli_arena, &codes, (struct listed_code){name, &variant->code, variant});
         }
     }
     return codes;
@@ -69,16 +79,22 @@ static void interleave(const struct lister *lister, const struct cruller_kernel 
     }
 }
 
-static void list_kernel(const struct lister *lister, const struct cruller_kernel *kernel)
+static void list_code(const struct lister *lister, const struct listed_code *listed)
 {
     static struct text assembly;
+    const struct cruller_kernel *kernel = listed->code;
     struct text *out = lister->out;
 
-    text_printf(out, "// kernel %s(", kernel->name);
+    text_printf(out, "// kernel %s(", listed->name);
     for (uint32_t i = 0; i < kernel->arg_count; i++)
         text_printf(out, "%s%s %s", i ? ", " : "", kernel->args[i].type_name, kernel->args[i].name);
     text_printf(out, ")\n// %s, SIMD%u, %u bytes\n", lister->device->name, kernel->simd_width,
                 kernel->code_size);
+    if (listed->variant) {
+        text_printf(out, "// guards: ");
+        guards_print(listed->variant, out);
+        text_printf(out, "\n");
+    }
     if (!gen_disassemble(lister->device, kernel->code, kernel->code_size, &assembly))
         fail("kernel '%s' holds bytes that are not an instruction", kernel->name);
     interleave(lister, kernel, text_string(&assembly));
@@ -102,7 +118,7 @@ struct bytes list_program(const struct cruller_program *program)
     vec_foreach (code, &codes) {
         if (listing.length)
             text_printf(&listing, "\n");
-        list_kernel(&lister, code);
+        list_code(&lister, code);
     }
     if (listing.truncated)
         fail("out of memory");
@@ -138,7 +154,7 @@ static void print_table(const code_list *codes, FILE *out)
     for (uint32_t i = 0; i < codes->count; i++) {
         fprintf(out, "\n%-*s", width, codes->items[i].name);
         for (size_t c = 0; c < ARRAY_SIZE(columns); c++)
-            fprintf(out, "  %*u", (int)strlen(columns[c].name), figure_of(&codes->items[i], &columns[c]));
+            fprintf(out, "  %*u", (int)strlen(columns[c].name), figure_of(codes->items[i].code, &columns[c]));
     }
     fprintf(out, "\n");
 }
@@ -162,7 +178,7 @@ static void print_json(const code_list *codes, FILE *out)
 
         cJSON_AddStringToObject(row, "kernel", codes->items[i].name);
         for (size_t c = 0; c < ARRAY_SIZE(columns); c++)
-            cJSON_AddNumberToObject(row, columns[c].name, figure_of(&codes->items[i], &columns[c]));
+            cJSON_AddNumberToObject(row, columns[c].name, figure_of(codes->items[i].code, &columns[c]));
         cJSON_AddItemToArray(rows, row);
     }
     fprintf(out, "%s\n", cJSON_Print(rows));
@@ -181,5 +197,8 @@ void print_statistics(const struct cruller_program *program, enum statistics for
 {
     code_list codes = codes_of(program);
 
-    (form == STATISTICS_JSON ? print_json : print_table)(&codes, out);
+    if (form == STATISTICS_JSON)
+        print_json(&codes, out);
+    else
+        print_table(&codes, out);
 }

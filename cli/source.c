@@ -27,7 +27,7 @@ const struct cruller_result *compile_source(const struct source *source, enum cr
         .print_after = source->print_after,
     };
     struct cruller_result *result = arena_new(&cli_arena, struct cruller_result);
-    enum cruller_status status = compiler.compile(&request, result);
+    enum cruller_status status = compiler.compile(&request, sizeof(request), result, sizeof(*result));
 
     if (result->log)
         fputs(result->log, stderr);

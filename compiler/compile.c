@@ -1,8 +1,9 @@
-/* The compiler's entry point. LLVM works on one thread; each kernel then goes its own way. The calling thread
- * only waits, since it may have little stack. */
-#include <fenv.h>
+/* From a source or objects to a program. LLVM works on one thread; each kernel then goes its own way. The
+ * calling thread only waits, since it may have little stack. */
 #include <stdlib.h>
 
+#include "backend/kernel.h"
+#include "compiler/compiler.h"
 #include "compiler/graphviz.h"
 #include "compiler/input.h"
 #include "compiler/workers.h"
@@ -93,9 +94,10 @@ static LLVMModuleRef make_module(struct compilation *c)
 
 static enum cruller_status translate_source(struct compilation *c)
 {
-    if (!build_options_parse(&c->options, c->request, &c->arena, &c->log))
+    if (!build_options_parse(&c->options, c->request, &c->arena, &c->log) ||
+        !check_skipped_steps(&c->workers.target.debug, &c->log))
         return CRULLER_BAD_OPTIONS;
-    c->options.keep_calls = c->workers.debug.keep_calls;
+    c->options.keep_calls = c->workers.target.debug.keep_calls;
     c->options.trace = c->trace;
     c->options.keeps_lines |= c->is_repeated;
     c->options.locates_errors = c->is_repeated;
@@ -137,12 +139,22 @@ static void note_spills(struct compilation *c, const struct cruller_kernel *kern
 {
     struct cruller_line peak = unpack_position(peak_position, 0);
 
-    if (!kernel->spill_count || c->options.is_quiet || c->options.has_checks || c->workers.debug.spill)
+    if (!kernel->spill_count || c->options.is_quiet || c->options.has_checks || c->workers.target.debug.spill)
         return;
     if (peak.line)
         text_printf(&c->log, "%s:%u: ", c->program.sources[peak.source].name, peak.line);
     text_printf(&c->log, "note: kernel '%s' spills %u bytes of registers to memory; %s\n", kernel->name,
                 kernel->spill_bytes, peak.line ? "the most values are live here" : "-g shows where");
+}
+
+static void list_unit(struct compilation *c, const struct ir_unit *unit)
+{
+    vec_foreach (function, &unit->functions) {
+        if (c->request->emit == CRULLER_EMIT_IR)
+            ir_print(*function, &c->listing);
+        else
+            draw_function(*function, &c->listing);
+    }
 }
 
 /* In the order of the kernels, so that the result does not depend on the threads. */
@@ -155,9 +167,8 @@ static void collect_jobs(struct compilation *c)
         note_spills(c, &c->program.kernels[i], job->peak_position);
         if (c->status == CRULLER_OK)
             c->status = job->status;
-        if (c->status == CRULLER_OK && c->workers.stop_at_ir)
-            vec_foreach (function, &job->unit->functions)
-                (c->request->emit == CRULLER_EMIT_IR ? ir_print : draw_function)(*function, &c->listing);
+        if (c->status == CRULLER_OK && c->workers.target.stop_at_ir)
+            list_unit(c, job->unit);
         if (job->trace)
             trace_join(c->trace, job->trace);
     }
@@ -210,9 +221,10 @@ static void compile(struct compilation *c)
     struct trace trace = {.print_after = c->request->print_after};
 
     c->trace = c->request->wants_steps || c->request->print_after ? &trace : NULL;
-    c->workers.device = c->device;
-    c->workers.debug = debug_options_parse(getenv("CRULLER_DEBUG"));
-    c->workers.stop_at_ir = c->request->emit == CRULLER_EMIT_IR || c->request->emit == CRULLER_EMIT_CFG;
+    c->workers.target.device = c->device;
+    c->workers.target.debug = debug_options_parse(getenv("CRULLER_DEBUG"));
+    c->workers.target.stop_at_ir =
+        c->request->emit == CRULLER_EMIT_IR || c->request->emit == CRULLER_EMIT_CFG;
     c->status = CRULLER_BAD_PROGRAM;
     c->context = LLVMContextCreate();
     if (!llvm_guard(c->context, &c->log, guarded_work, c))
@@ -247,39 +259,19 @@ static void compile_again_with_lines(struct compilation *failed)
     cruller_result_free(&result);
 }
 
-enum cruller_status cruller_compile(const struct cruller_request *request, struct cruller_result *result)
+enum cruller_status compile_program(const struct cruller_request *request, struct cruller_result *result,
+                                    struct text *log)
 {
-    struct compilation c = {.request = request,
-                            .result = result,
-                            .device = gen_device_by_name(request->device),
-                            .status = CRULLER_BAD_DEVICE};
-    fenv_t hosts;
+    struct compilation c = {
+        .request = request, .result = result, .device = gen_device_by_name(request->device)};
 
-    *result = (struct cruller_result){0};
-    /* Constants are folded with the processor's own arithmetic, whatever modes the application has set. */
-    fegetenv(&hosts);
-    fesetenv(FE_DFL_ENV);
-    if (c.device)
-        compile(&c);
-    else
-        log_error(&c.log, "unknown device '%s'", request->device);
+    if (!c.device) {
+        log_error(log, "unknown device '%s'", request->device);
+        return CRULLER_BAD_DEVICE;
+    }
+    compile(&c);
     if (c.status == CRULLER_BAD_PROGRAM && c.has_module)
         compile_again_with_lines(&c);
-    fesetenv(&hosts);
-
-    if (c.status == CRULLER_OUT_OF_MEMORY)
-        log_error(&c.log, "out of memory");
-    if (!c.log.length)
-        text_free(&c.log);
-    result->log = c.log.data;
+    *log = c.log;
     return c.status;
-}
-
-void cruller_result_free(struct cruller_result *result)
-{
-    free(result->log);
-    free(result->output);
-    free(result->inputs);
-    free(result->steps);
-    *result = (struct cruller_result){0};
 }

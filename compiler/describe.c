@@ -4,6 +4,10 @@
 
 #include "program/binary.h"
 
+/* Callers index arrays of these, so a new member must come out of `reserved`. */
+_Static_assert(sizeof(struct cruller_arg) == 64, "its size is part of the ABI");
+_Static_assert(sizeof(struct cruller_kernel) == 280, "its size is part of the ABI");
+
 struct description {
     struct cruller_program program; /* First, since its address is that of the whole. */
     struct arena arena;

@@ -2,55 +2,18 @@
 
 #include <sched.h>
 
-#include "ir/passes.h"
 #include "support/thread.h"
-#include "llvm/position.h"
-
-#define KEEP(pointer, count) pointer = arena_copy(results, pointer, (count) * sizeof(*(pointer)))
-
-static void keep_results(struct cruller_kernel *kernel, struct arena *results)
-{
-    KEEP(kernel->code, kernel->code_size);
-    KEEP(kernel->fields, kernel->field_count);
-    KEEP(kernel->far_fields, kernel->far_field_count);
-    KEEP(kernel->surfaces, kernel->surface_count);
-    KEEP(kernel->samplers, kernel->sampler_count);
-    KEEP(kernel->lines, kernel->line_count);
-    for (uint32_t i = 0; i < kernel->line_count; i++)
-        kernel->lines[i] = unpack_position(kernel->lines[i].line, kernel->lines[i].offset);
-    if (kernel->faster) {
-        KEEP(kernel->faster, 1);
-        keep_results(kernel->faster, results);
-    }
-}
-
-static bool compile_job(const struct workers *workers, struct kernel_job *job)
-{
-    if (!ir_optimise(job->unit, workers->debug.validate, &job->log))
-        return false;
-    if (workers->stop_at_ir)
-        return true;
-    if (!compile_kernel(job->unit, workers->device, &workers->debug, &job->log))
-        return false;
-    keep_results(job->unit->kernel, &job->results);
-    job->peak_position = job->unit->peak_position;
-    arena_free(&job->arena);
-    arena_free(&job->scratch);
-    trace_step(job->trace, "backend.free");
-    return true;
-}
 
 static void run_job(const struct workers *workers, struct kernel_job *job)
 {
     jmp_buf out_of_memory;
 
     trace_lap(job->trace);
-    job->unit->scratch = &job->scratch;
-    job->arena.out_of_memory = job->scratch.out_of_memory = job->results.out_of_memory = &out_of_memory;
+    kernel_job_catch(job, &out_of_memory);
     if (setjmp(out_of_memory))
         job->status = CRULLER_OUT_OF_MEMORY;
     else
-        job->status = compile_job(workers, job) ? CRULLER_OK : CRULLER_BAD_PROGRAM;
+        job->status = compile_translated_kernel(job, &workers->target) ? CRULLER_OK : CRULLER_BAD_PROGRAM;
 }
 
 static struct kernel_job *take_job(struct workers *workers)
@@ -124,12 +87,6 @@ void workers_finish(struct workers *workers)
 
 void workers_free(struct workers *workers)
 {
-    for (uint32_t i = 0; i < workers->count; i++) {
-        arena_free(&workers->jobs[i].arena);
-        arena_free(&workers->jobs[i].scratch);
-        arena_free(&workers->jobs[i].results);
-        text_free(&workers->jobs[i].log);
-        if (workers->jobs[i].trace)
-            text_free(&workers->jobs[i].trace->listing);
-    }
+    for (uint32_t i = 0; i < workers->count; i++)
+        kernel_job_free(&workers->jobs[i]);
 }

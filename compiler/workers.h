@@ -4,27 +4,13 @@
 #include <cruller/compiler.h>
 #include <pthread.h>
 
-#include "backend/kernel.h"
-#include "support/trace.h"
+#include "compiler/kernel.h"
 
 enum { MAX_WORKERS = 15, WORKER_STACK_BYTES = 64 << 20 };
 
-struct kernel_job {
-    struct arena arena;   /* For the unit. */
-    struct arena scratch; /* Likewise. */
-    struct arena results; /* For what its description points to, so that the other can go at once. */
-    struct ir_unit *unit;
-    struct trace *trace;    /* May be NULL. */
-    uint32_t peak_position; /* The unit's. */
-    struct text log;
-    enum cruller_status status;
-};
-
-/* Zero-initialise, and set the first three. */
+/* Zero-initialise, and set the target. */
 struct workers {
-    const struct gen_device *device;
-    struct debug_options debug;
-    bool stop_at_ir;
+    struct kernel_target target;
 
     struct kernel_job *jobs;
     uint32_t count, submitted, taken;

@@ -133,6 +133,7 @@ struct ir_function {
     unsigned valid;             /* enum ir_state. Whoever changes the function outside a pass clears it. */
     const struct ir_unit *unit; /* While passes run. */
     bool in_rows;               /* The lanes of a thread agree in their ids along y and z. */
+    bool floats_are_settled;    /* From ir_settle_floats on, nothing may change the bits of a float. */
     const struct gen_device *device;
 };
 
@@ -145,9 +146,9 @@ struct ir_unit {
     VEC(struct ir_function *) functions; /* Each before its callers, so the kernel's own is the last. */
     unsigned width;                      /* Zero when the code is right at any SIMD width. */
     unsigned max_width;                  /* Zero when none is too wide to pay. */
-    struct ir_unit *faster;              /* The same under presumptions that its kernel states, or NULL. */
     uint32_t peak_position;              /* If it spills: where most is live. */
     bool flush_denormals;
+    bool has_distinct_buffers, has_no_bias; /* By the guards of its variant. */
     const struct gen_device *device;
     struct trace *trace; /* May be NULL. */
 };

@@ -37,6 +37,12 @@ bool ir_remove_dead_code(struct ir_function *function);
     AGAIN(simplify_flow)                                                                                           \
     PASS(unroll_wholly,         OPTIONAL, ANY,           IR_CLEAN | IR_ESTIMATE,           IR_CLEAN)
 
+/* All that may round otherwise than the source does, for the last time. */
+#define IR_SETTLING_PASSES(PASS, AGAIN)                                                                            \
+    AGAIN(global_code_motion)                                                                                      \
+    AGAIN(reassociate)                                                                                             \
+    PASS(fuse,                  OPTIONAL, IR_FLOAT,      IR_CLEAN,                         IR_ORDER | IR_SIMPLE)
+
 /* For each variant of a kernel. */
 #define IR_TUNING_PASSES(PASS, AGAIN)                                                                              \
     PASS(pin_shuffled,          REQUIRED, IR_CROSS_LANE, IR_CLEAN | IR_ESTIMATE,           IR_ORDER | IR_SIMPLE)   \
@@ -56,7 +62,6 @@ bool ir_remove_dead_code(struct ir_function *function);
     AGAIN(simplify_flow)                                                                                           \
     PASS(choose_sampler_loads,  OPTIONAL, IR_ACCESS,     IR_CLEAN | IR_ESTIMATE,           IR_ORDER | IR_SIMPLE)   \
     PASS(narrow_to_16_bits,     OPTIONAL, ANY,           IR_ORDER | IR_SIMPLE,             IR_ORDER | IR_SIMPLE)   \
-    PASS(fuse,                  OPTIONAL, IR_FLOAT,      IR_CLEAN,                         IR_ORDER | IR_SIMPLE)   \
     AGAIN(global_code_motion)                                                                                      \
     /* No later pass may need IR_SIMPLE, which would undo it. */                                                   \
     PASS(lower_bools,           REQUIRED, ANY,           IR_ORDER | IR_SIMPLE,             IR_ORDER)               \
@@ -76,6 +81,7 @@ bool ir_remove_dead_code(struct ir_function *function);
 #define IR_NO_ROW(name)
 #define IR_ALL_PASSES(PASS)              \
     IR_CLEANING_PASSES(PASS, IR_NO_ROW)  \
+    IR_SETTLING_PASSES(PASS, IR_NO_ROW)  \
     IR_TUNING_PASSES(PASS, IR_NO_ROW)    \
     IR_RELOADING_PASSES(PASS, IR_NO_ROW) \
     IR_PRESSURE_PASSES(PASS, IR_NO_ROW)
@@ -84,10 +90,7 @@ bool ir_remove_dead_code(struct ir_function *function);
 IR_ALL_PASSES(X)
 #undef X
 
-/* These need to know the whole kernel, and resolved sources. */
+/* It needs to know the whole kernel, and resolved sources. */
 void ir_mark_invariant_loads(struct ir_unit *unit);
-void ir_presume(struct ir_unit *unit); /* Chooses the order of its lanes, and may give it a second code. */
 
 bool ir_suits_sampler(const struct ir_inst *load); /* Needs an estimate of divergence. */
-
-bool ir_optimise(struct ir_unit *unit, bool validate, struct text *log);

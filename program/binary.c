@@ -2,19 +2,23 @@
 
 #include <libelf.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "hw/device.h"
 #include "program/description.h"
+#include "program/version_1.h"
 
 #define NOTE_OWNER "Cruller"
 #define CODE_PREFIX ".text."
-#define FASTER_PREFIX ".faster."
+#define VARIANT_PREFIX_FORMAT ".variant%u."
+#define IR_PREFIX ".ir."
 
-enum { FORMAT_VERSION = 1, CODE_ALIGNMENT = 16 };
+enum { FORMAT_VERSION = 2, CODE_ALIGNMENT = 16, PREFIX_BYTES = 32 };
 
 /* It comes right after the ELF header, so that a reader can verify the file before it parses any of it. */
 struct version_note {
@@ -34,6 +38,15 @@ enum { SECTION_NOTE = 1, SECTION_NAMES, SECTION_DESCRIPTION, SECTION_DATA, SECTI
 static XXH64_hash_t checksum(const char *file, size_t size)
 {
     return XXH64(file + NOTE_END, size - NOTE_END, XXH64(file, CHECKSUM_OFFSET, 0));
+}
+
+/* How the name of the section starts that holds a kernel's code of this number. */
+static void name_code(uint32_t number, char prefix[PREFIX_BYTES])
+{
+    if (number)
+        snprintf(prefix, PREFIX_BYTES, VARIANT_PREFIX_FORMAT, number);
+    else
+        strcpy(prefix, CODE_PREFIX);
 }
 
 static void set_elf_version(void)
@@ -67,7 +80,7 @@ struct writer {
 
 struct new_section {
     const char *name, *name_suffix;
-    Elf64_Word type;
+    Elf64_Word type; /* Zero is SHT_PROGBITS. */
     Elf64_Xword flags, alignment;
     const void *bytes;
     size_t size;
@@ -84,34 +97,50 @@ static Elf_Data *add_section(struct writer *writer, struct new_section section)
         return NULL;
     }
     header->sh_name = writer->names.length;
-    header->sh_type = section.type;
+    header->sh_type = section.type ?: SHT_PROGBITS;
     header->sh_flags = section.flags;
     data->d_buf = (void *)section.bytes;
     data->d_size = section.size;
-    data->d_align = section.alignment;
+    data->d_align = section.alignment ?: 1;
     text_printf(&writer->names, "%s%s%c", section.name, section.name_suffix ?: "", '\0');
     return data;
 }
 
-static void add_code(struct writer *writer, const char *prefix, const char *name,
-                     const struct cruller_kernel *code)
+static void add_kernel(struct writer *writer, struct cruller_kernel *kernel)
 {
-    add_section(writer, (struct new_section){prefix, name, SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR,
-                                             CODE_ALIGNMENT, code->code, code->code_size});
+    for (uint32_t number = 0; number <= kernel->variant_count; number++) {
+        const struct cruller_kernel *code = program_code(kernel, number);
+        char prefix[PREFIX_BYTES];
+
+        name_code(number, prefix);
+        add_section(writer, (struct new_section){.name = prefix,
+                                                 .name_suffix = kernel->name,
+                                                 .flags = SHF_ALLOC | SHF_EXECINSTR,
+                                                 .alignment = CODE_ALIGNMENT,
+                                                 .bytes = code->code,
+                                                 .size = code->code_size});
+    }
+    add_section(writer, (struct new_section){.name = IR_PREFIX,
+                                             .name_suffix = kernel->name,
+                                             .bytes = kernel->ir,
+                                             .size = kernel->ir_size});
 }
 
 /* oneDNN's nGEN builds a kernel and looks in the binary for what Intel's compiler writes: this type of
  * section, and a note. A note that named the product's family would let it patch its own code into the
  * binary. */
-static void add_intel_sections(struct writer *writer)
+static void add_intel_sections(struct writer *writer, uint32_t device_id)
 {
+    const struct gen_device *device = gen_device_by_pci_id(device_id);
+
     writer->intel_note = (struct intel_note){
         .header = {.n_namesz = sizeof(INTEL_NOTE_OWNER),
                    .n_descsz = sizeof(uint32_t),
                    .n_type = NT_INTELGT_PRODUCT_CONFIG},
         .owner = INTEL_NOTE_OWNER,
+        .ip_version = device ? device->ip_version : 0,
     };
-    add_section(writer, (struct new_section){.name = ".ze_info", .type = SHT_ZEBIN_ZEINFO, .alignment = 1});
+    add_section(writer, (struct new_section){.name = ".ze_info", .type = SHT_ZEBIN_ZEINFO});
     add_section(writer, (struct new_section){.name = ".note.intelgt.compat",
                                              .type = SHT_NOTE,
                                              .alignment = sizeof(Elf64_Word),
@@ -130,18 +159,23 @@ static bool add_sections(struct writer *writer, const struct cruller_program *pr
     };
 
     text_append(&writer->names, "", 1);
-    add_section(writer, (struct new_section){".note.cruller", "", SHT_NOTE, 0, 4, &note, sizeof(note)});
-    Elf_Data *names = add_section(writer, (struct new_section){".shstrtab", "", SHT_STRTAB, 0, 1, NULL, 0});
-    add_section(writer, (struct new_section){".cruller.description", "", SHT_PROGBITS, 0, 1,
-                                             description->data, description->length});
-    add_section(writer, (struct new_section){".data", "", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE, 8,
-                                             program->data, program->data_size});
+    add_section(writer, (struct new_section){.name = ".note.cruller",
+                                             .type = SHT_NOTE,
+                                             .alignment = sizeof(Elf64_Word),
+                                             .bytes = &note,
+                                             .size = sizeof(note)});
+    Elf_Data *names = add_section(writer, (struct new_section){.name = ".shstrtab", .type = SHT_STRTAB});
+    add_section(writer, (struct new_section){.name = ".cruller.description",
+                                             .bytes = description->data,
+                                             .size = description->length});
+    add_section(writer, (struct new_section){.name = ".data",
+                                             .flags = SHF_ALLOC | SHF_WRITE,
+                                             .alignment = sizeof(uint64_t),
+                                             .bytes = program->data,
+                                             .size = program->data_size});
     for (uint32_t i = 0; i < program->kernel_count; i++)
-        add_code(writer, CODE_PREFIX, program->kernels[i].name, &program->kernels[i]);
-    for (uint32_t i = 0; i < program->kernel_count; i++)
-        if (program->kernels[i].faster)
-            add_code(writer, FASTER_PREFIX, program->kernels[i].name, program->kernels[i].faster);
-    add_intel_sections(writer);
+        add_kernel(writer, &program->kernels[i]);
+    add_intel_sections(writer, program->device_id);
     if (writer->failed || writer->names.truncated)
         return false;
     names->d_buf = writer->names.data;
@@ -200,7 +234,7 @@ bool program_is_binary(const void *binary, size_t size)
     return size >= SELFMAG && memcmp(binary, ELFMAG, SELFMAG) == 0;
 }
 
-static bool verify(const char *file, size_t size, struct text *log)
+static bool verify(const char *file, size_t size, uint32_t *version, struct text *log)
 {
     struct version_note note = {0};
 
@@ -208,9 +242,10 @@ static bool verify(const char *file, size_t size, struct text *log)
         memcpy(&note, file + NOTE_OFFSET, sizeof(note));
     if (memcmp(note.owner, NOTE_OWNER, sizeof(note.owner)) != 0)
         return log_error(log, "not a Cruller program binary");
-    if (note.header.n_type > FORMAT_VERSION)
-        return log_error(log, "the binary has format version %u, and this Cruller reads up to version %d",
-                         note.header.n_type, FORMAT_VERSION);
+    *version = note.header.n_type;
+    if (!*version || *version > FORMAT_VERSION)
+        return log_error(log, "the binary has format version %u, and this Cruller reads versions 1 to %d",
+                         *version, FORMAT_VERSION);
 
     XXH64_hash_t sum = checksum(file, size);
     if (memcmp(note.checksum, &sum, sizeof(sum)) != 0)
@@ -258,36 +293,67 @@ static size_t list_sections(char *file, size_t size, struct section *sections, s
     return count;
 }
 
-static bool take_code(struct cruller_kernel *kernel, const char *prefix, const struct section **next,
-                      const struct section *end, struct text *log)
-{
-    const struct section *section = (*next)++;
+/* The sections that have not been taken yet. */
+struct cursor {
+    const struct section *next, *end;
+    struct text *log;
+};
 
-    if (section == end || strncmp(section->name, prefix, strlen(prefix)) != 0 ||
-        strcmp(section->name + strlen(prefix), kernel->name) != 0)
-        return log_error(log, "the binary has no code for kernel '%s'", kernel->name);
-    kernel->code = section->bytes;
-    kernel->code_size = section->size;
+static bool take_section(struct cursor *cursor, const char *prefix, const char *kernel, const uint8_t **bytes,
+                         uint32_t *size)
+{
+    const struct section *section = cursor->next;
+
+    if (section == cursor->end || strncmp(section->name, prefix, strlen(prefix)) != 0 ||
+        strcmp(section->name + strlen(prefix), kernel) != 0)
+        return log_error(cursor->log, "the binary has no section %s%s", prefix, kernel);
+    *bytes = section->bytes;
+    *size = section->size;
+    cursor->next++;
     return true;
 }
 
-static bool attach_code(struct cruller_program *program, const struct section *next,
-                        const struct section *end, struct text *log)
+static bool take_code(struct cursor *cursor, const char *prefix, struct cruller_kernel *code)
+{
+    return take_section(cursor, prefix, code->name, &code->code, &code->code_size);
+}
+
+static bool take_kernels(struct cursor *cursor, const struct cruller_program *program)
+{
+    for (uint32_t i = 0; i < program->kernel_count; i++) {
+        struct cruller_kernel *kernel = &program->kernels[i];
+
+        for (uint32_t number = 0; number <= kernel->variant_count; number++) {
+            char prefix[PREFIX_BYTES];
+
+            name_code(number, prefix);
+            if (!take_code(cursor, prefix, program_code(kernel, number)))
+                return false;
+        }
+        if (!take_section(cursor, IR_PREFIX, kernel->name, &kernel->ir, &kernel->ir_size))
+            return false;
+    }
+    return true;
+}
+
+static bool take_version_1_kernels(struct cursor *cursor, const struct cruller_program *program)
 {
     for (uint32_t i = 0; i < program->kernel_count; i++)
-        if (!take_code(&program->kernels[i], CODE_PREFIX, &next, end, log))
+        if (!take_code(cursor, CODE_PREFIX, &program->kernels[i]))
             return false;
     for (uint32_t i = 0; i < program->kernel_count; i++)
-        if (program->kernels[i].faster &&
-            !take_code(program->kernels[i].faster, FASTER_PREFIX, &next, end, log))
-            return false;
+        for (uint32_t j = 0; j < program->kernels[i].variant_count; j++)
+            if (!take_code(cursor, VERSION_1_VARIANT_PREFIX, &program->kernels[i].variants[j].code))
+                return false;
     return true;
 }
 
 bool program_read(const void *binary, size_t size, struct arena *arena, struct cruller_program *program,
                   struct text *log)
 {
-    if (!verify(binary, size, log))
+    uint32_t version = 0;
+
+    if (!verify(binary, size, &version, log))
         return false;
 
     size_t capacity = size / sizeof(Elf64_Shdr);
@@ -296,11 +362,15 @@ bool program_read(const void *binary, size_t size, struct arena *arena, struct c
     if (count < SECTION_FIRST_KERNEL)
         return log_error(log, "the binary's table of sections is damaged");
 
-    const struct section *description = &sections[SECTION_DESCRIPTION];
-    if (!description_read(description->bytes, description->size, arena, program, log))
+    struct span description = {sections[SECTION_DESCRIPTION].bytes, sections[SECTION_DESCRIPTION].size};
+    if (version == 1)
+        description = version_1_migrate(description, arena);
+    if (!description_read(description.bytes, description.size, arena, program, log))
         return false;
     program->data = sections[SECTION_DATA].bytes;
     program->data_size = sections[SECTION_DATA].size;
-    return attach_code(program, sections + SECTION_FIRST_KERNEL, sections + count, log) &&
-           description_check(program, log);
+
+    struct cursor cursor = {sections + SECTION_FIRST_KERNEL, sections + count, log};
+    bool has_code = version == 1 ? take_version_1_kernels(&cursor, program) : take_kernels(&cursor, program);
+    return has_code && description_check(program, log);
 }

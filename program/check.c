@@ -1,11 +1,13 @@
 /* The rules that a program's description must keep. */
+#include "hw/isa.h"
 #include "program/description.h"
+#include "program/guards.h"
 #include "program/queue_format.h"
 
 #define KIND(name) (1U << CRULLER_ARG_##name)
 #define BUFFER_KINDS (KIND(GLOBAL) | KIND(CONSTANT) | KIND(PIPE) | KIND(QUEUE))
 
-enum { REGISTER_BYTES = 32, COMPACT_INSTRUCTION_BYTES = 8, AXES = 3 };
+enum { AXES = 3 };
 
 static bool arg_is(const struct cruller_kernel *kernel, uint32_t index, unsigned kinds)
 {
@@ -19,12 +21,8 @@ static bool arg_is_valid(const struct cruller_arg *arg)
     return arg->kind <= CRULLER_ARG_QUEUE && (!arg->alignment || is_pow2(arg->alignment));
 }
 
-static bool field_is_valid(const struct cruller_kernel *kernel, const struct cruller_field *field,
-                           uint32_t room)
+bool field_suits_kernel(const struct cruller_kernel *kernel, const struct cruller_field *field)
 {
-    if ((uint64_t)field->offset + field->size > room)
-        return false;
-
     switch (field->kind) {
     case CRULLER_FIELD_VALUE:
         return arg_is(kernel, field->index, KIND(VALUE));
@@ -48,6 +46,12 @@ static bool field_is_valid(const struct cruller_kernel *kernel, const struct cru
     default:
         return false;
     }
+}
+
+static bool field_is_valid(const struct cruller_kernel *kernel, const struct cruller_field *field,
+                           uint32_t room)
+{
+    return (uint64_t)field->offset + field->size <= room && field_suits_kernel(kernel, field);
 }
 
 static bool surface_is_valid(const struct cruller_kernel *kernel, const struct cruller_surface *surface)
@@ -78,17 +82,18 @@ static bool lines_are_valid(const struct cruller_program *program, const struct 
     return true;
 }
 
-/* The part of the kernel that breaks a rule, or NULL. */
-static const char *invalid_part(const struct cruller_program *program, const struct cruller_kernel *kernel)
+/* These give the part that breaks a rule, or NULL. */
+static const char *invalid_code_part(const struct cruller_program *program,
+                                     const struct cruller_kernel *kernel)
 {
-    if (!kernel->code_size || kernel->code_size % COMPACT_INSTRUCTION_BYTES)
+    if (!kernel->code_size || kernel->code_size % GEN_COMPACT_BYTES)
         return "code size";
     if (kernel->simd_width != 8 && kernel->simd_width != 16 && kernel->simd_width != 32)
         return "SIMD width";
     /* The hardware delivers a cross-thread payload only along with a thread's own. */
     if (!kernel->local_id_axes || kernel->local_id_axes > AXES)
         return "number of local ids";
-    if (kernel->payload_bytes % REGISTER_BYTES || kernel->payload_bytes > PROGRAM_MAX_PAYLOAD_BYTES ||
+    if (kernel->payload_bytes % GEN_GRF_BYTES || kernel->payload_bytes > PROGRAM_MAX_PAYLOAD_BYTES ||
         kernel->far_bytes > PROGRAM_MAX_FAR_BYTES)
         return "payload size";
     if (kernel->scratch_bytes > PROGRAM_MAX_SCRATCH_BYTES)
@@ -96,13 +101,6 @@ static const char *invalid_part(const struct cruller_program *program, const str
     if (kernel->surface_count > PROGRAM_MAX_SURFACES || kernel->sampler_count > PROGRAM_MAX_SAMPLERS)
         return "number of surfaces or samplers";
 
-    const uint32_t *group = kernel->required_group_size;
-    if (!group[0] != !group[1] || !group[0] != !group[2])
-        return "work-group size";
-
-    for (uint32_t i = 0; i < kernel->arg_count; i++)
-        if (!arg_is_valid(&kernel->args[i]))
-            return "argument";
     for (uint32_t i = 0; i < kernel->field_count; i++)
         if (!field_is_valid(kernel, &kernel->fields[i], kernel->payload_bytes))
             return "payload field";
@@ -115,15 +113,49 @@ static const char *invalid_part(const struct cruller_program *program, const str
     for (uint32_t i = 0; i < kernel->sampler_count; i++)
         if (kernel->samplers[i].is_arg && !arg_is(kernel, kernel->samplers[i].value, KIND(SAMPLER)))
             return "sampler";
-    if (!lines_are_valid(program, kernel))
-        return "line table";
-    return kernel->faster ? invalid_part(program, kernel->faster) : NULL;
+    return lines_are_valid(program, kernel) ? NULL : "line table";
+}
+
+static const char *invalid_variant_part(const struct cruller_program *program,
+                                        const struct cruller_variant *variant)
+{
+    if (variant->guard_count > PROGRAM_MAX_GUARDS)
+        return "number of guards";
+    for (uint32_t i = 0; i < variant->guard_count; i++)
+        if (guard_info(&variant->guards[i]) && !guard_is_valid(&variant->code, &variant->guards[i]))
+            return "guard";
+    return invalid_code_part(program, &variant->code);
+}
+
+static const char *invalid_part(const struct cruller_program *program, const struct cruller_kernel *kernel)
+{
+    const uint32_t *group = kernel->required_group_size;
+
+    if (!group[0] != !group[1] || !group[0] != !group[2])
+        return "work-group size";
+    for (uint32_t i = 0; i < kernel->arg_count; i++)
+        if (!arg_is_valid(&kernel->args[i]))
+            return "argument";
+    if (kernel->variant_count > PROGRAM_MAX_VARIANTS)
+        return "number of variants";
+
+    const char *part = program->kind == CRULLER_PROGRAM_VARIANT ? NULL : invalid_code_part(program, kernel);
+    for (uint32_t i = 0; !part && i < kernel->variant_count; i++)
+        part = invalid_variant_part(program, &kernel->variants[i]);
+    return part;
+}
+
+static bool is_one_variant(const struct cruller_program *program)
+{
+    return program->kernel_count == 1 && program->kernels->variant_count == 1 && !program->kernels->code_size;
 }
 
 bool description_check(const struct cruller_program *program, struct text *log)
 {
-    if (program->kind > CRULLER_PROGRAM_LIBRARY)
+    if (program->kind > CRULLER_PROGRAM_VARIANT)
         return log_error(log, "the binary holds an unknown kind of program");
+    if (program->kind == CRULLER_PROGRAM_VARIANT && !is_one_variant(program))
+        return log_error(log, "the binary of a variant must hold that alone");
     if (program->block_count > MIN(program->kernel_count, MAX_BLOCKS))
         return log_error(log, "the program has too many blocks");
     for (uint32_t i = 0; i < program->relocation_count; i++)

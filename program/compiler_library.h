@@ -5,11 +5,12 @@
 
 #include "support/text.h"
 
-#define COMPILER_LIBRARY_NAME "libcruller-compiler.so"
+#define COMPILER_LIBRARY_NAME "libcruller-compiler.so.1"
 
 struct compiler_library {
-    __typeof__(cruller_compile) *compile;
-    __typeof__(cruller_result_free) *result_free;
+    __typeof__(cruller_compile_sized) *compile;
+    __typeof__(cruller_specialise_sized) *specialise;
+    __typeof__(cruller_result_free_sized) *result_free; /* NULL unless all are there. */
 };
 
 /* The library then stays loaded. */

@@ -2,19 +2,14 @@
 
 #include <string.h>
 
-/* An entry with this bit in its tag changes how a kernel must be launched, so a reader may not skip it. */
-#define TAG_ESSENTIAL UINT32_C(0x80000000)
-
-struct entry_header {
-    uint32_t tag, size;
-};
+#include "program/entries.h"
 
 enum member_type {
     MEMBER_PLAIN,   /* The bytes of the member. Left out when they are all zero. */
     MEMBER_FLAG,    /* No bytes. Left out when false. */
     MEMBER_STRING,  /* Without its terminator. */
-    MEMBER_WORDS,   /* An array of words, or of structures of them. Left out when empty. */
-    MEMBER_RECORD,  /* The entries of its members. Left out when NULL. */
+    MEMBER_DWORDS,  /* An array of dwords, or of structures of them. Left out when empty. */
+    MEMBER_RECORD,  /* The entries of its members. */
     MEMBER_RECORDS, /* One entry for each item, which holds the entries of its members. */
 };
 
@@ -30,11 +25,10 @@ struct member {
 #define PLAIN(tag, name) {MEMBER(tag, MEMBER_PLAIN, name), .size = sizeof(((RECORD *)0)->name)}
 #define FLAG(tag, name) {MEMBER(tag, MEMBER_FLAG, name)}
 #define STRING(tag, name) {MEMBER(tag, MEMBER_STRING, name)}
-#define WORDS(tag, name, count)                                             \
-    {MEMBER(tag, MEMBER_WORDS, name), .size = sizeof(*((RECORD *)0)->name), \
+#define DWORDS(tag, name, count)                                             \
+    {MEMBER(tag, MEMBER_DWORDS, name), .size = sizeof(*((RECORD *)0)->name), \
      .count_offset = offsetof(RECORD, count)}
-#define OPTIONAL(tag, name, members) \
-    {MEMBER(tag, MEMBER_RECORD, name), .size = sizeof(*((RECORD *)0)->name), .item_members = members}
+#define NESTED(tag, name, members) {MEMBER(tag, MEMBER_RECORD, name), .item_members = members}
 #define RECORDS(tag, name, count, members)                                    \
     {MEMBER(tag, MEMBER_RECORDS, name), .size = sizeof(*((RECORD *)0)->name), \
      .count_offset = offsetof(RECORD, count), .item_members = members}
@@ -69,21 +63,43 @@ static const struct member surface_members[] = {PLAIN(1, kind), PLAIN(2, arg), F
 static const struct member sampler_members[] = {FLAG(1, is_arg), PLAIN(2, value), {0}};
 #undef RECORD
 
-/* What each of a kernel's two codes has for itself. */
+/* What a kernel's general code and each of its variants have for themselves. */
 #define CODE_MEMBERS                                                                                      \
     RECORDS(4, fields, field_count, field_members), RECORDS(5, surfaces, surface_count, surface_members), \
         RECORDS(6, samplers, sampler_count, sampler_members), PLAIN(9, simd_width),                       \
         PLAIN(10, local_id_axes), PLAIN(11, payload_bytes), PLAIN(13, private_bytes),                     \
         PLAIN(14, scratch_bytes), FLAG(15, uses_barrier), PLAIN(17, instruction_count),                   \
         PLAIN(18, register_count), PLAIN(19, spill_bytes), PLAIN(20, spill_count), PLAIN(21, fill_count), \
-        FLAG(23, lanes_in_tiles), WORDS(24, lines, line_count),                                           \
+        FLAG(23, lanes_in_tiles), DWORDS(24, lines, line_count),                                          \
         RECORDS(28 | TAG_ESSENTIAL, far_fields, far_field_count, field_members), PLAIN(29, far_bytes),    \
         FLAG(30, loops_depend_on_data)
 
 #define RECORD struct cruller_kernel
-static const struct member faster_members[] = {
-    CODE_MEMBERS, FLAG(26, needs_rows), FLAG(27, needs_distinct_buffers), {0}};
+static const struct member code_members[] = {CODE_MEMBERS, {0}};
+#undef RECORD
 
+#define RECORD struct cruller_guard
+static const struct member guard_members[] = {
+    PLAIN(TAG_GUARD_KIND, kind),
+    PLAIN(2, relation),
+    PLAIN(3, index),
+    PLAIN(4, offset),
+    PLAIN(5, size),
+    PLAIN(6, value),
+    {0},
+};
+#undef RECORD
+
+#define RECORD struct cruller_variant
+static const struct member variant_members[] = {
+    RECORDS(TAG_GUARD, guards, guard_count, guard_members),
+    NESTED(TAG_VARIANT_CODE, code, code_members),
+    {0},
+};
+#undef RECORD
+
+/* Version 1 used the tags 25 to 27. */
+#define RECORD struct cruller_kernel
 static const struct member kernel_members[] = {
     STRING(1, name),
     STRING(2, attributes),
@@ -94,7 +110,7 @@ static const struct member kernel_members[] = {
     FLAG(16, uses_printf),
     FLAG(22, allows_uneven_groups),
     CODE_MEMBERS,
-    OPTIONAL(25, faster, faster_members),
+    RECORDS(TAG_VARIANT, variants, variant_count, variant_members),
     {0},
 };
 #undef RECORD
@@ -107,20 +123,14 @@ static const struct member source_members[] = {STRING(1, name), STRING(2, text),
 static const struct member program_members[] = {
     PLAIN(1, device_id),
     STRING(2, options),
-    RECORDS(3, kernels, kernel_count, kernel_members),
-    WORDS(4, relocations, relocation_count),
+    RECORDS(TAG_KERNEL, kernels, kernel_count, kernel_members),
+    DWORDS(4, relocations, relocation_count),
     PLAIN(5, kind),
     RECORDS(6, sources, source_count, source_members),
     PLAIN(7, block_count),
     {0},
 };
 #undef RECORD
-
-static void write_entry(struct text *out, uint32_t tag, const void *bytes, size_t size)
-{
-    text_append(out, &(struct entry_header){tag, size}, sizeof(struct entry_header));
-    text_append(out, bytes, size);
-}
 
 static bool is_zero(const char *bytes, size_t size)
 {
@@ -145,14 +155,10 @@ static void write_record(const struct member *members, const char *record, struc
 static void write_items(const struct member *member, const char *items, uint32_t count, struct text *out)
 {
     for (uint32_t i = 0; i < count; i++) {
-        size_t start = out->length;
+        size_t entry = entry_open(out, member->tag);
 
-        write_entry(out, member->tag, NULL, 0);
         write_record(member->item_members, items + i * member->size, out);
-
-        struct entry_header header = {member->tag, out->length - start - sizeof(header)};
-        if (!out->truncated)
-            memcpy(out->data + start, &header, sizeof(header));
+        entry_close(out, entry);
     }
 }
 
@@ -165,22 +171,22 @@ static void write_record(const struct member *members, const char *record, struc
         switch (member->type) {
         case MEMBER_PLAIN:
             if (!is_zero(place, member->size))
-                write_entry(out, member->tag, place, member->size);
+                entry_write(out, member->tag, place, member->size);
             break;
         case MEMBER_FLAG:
             if (*place)
-                write_entry(out, member->tag, NULL, 0);
+                entry_write(out, member->tag, NULL, 0);
             break;
         case MEMBER_STRING:
             if (load_pointer(place))
-                write_entry(out, member->tag, load_pointer(place), strlen(load_pointer(place)));
+                entry_write(out, member->tag, load_pointer(place), strlen(load_pointer(place)));
             break;
-        case MEMBER_WORDS:
+        case MEMBER_DWORDS:
             if (count)
-                write_entry(out, member->tag, load_pointer(place), count * member->size);
+                entry_write(out, member->tag, load_pointer(place), count * member->size);
             break;
         case MEMBER_RECORD:
-            write_items(member, load_pointer(place), load_pointer(place) != NULL, out);
+            write_items(member, place, 1, out);
             break;
         case MEMBER_RECORDS:
             write_items(member, load_pointer(place), count, out);
@@ -198,38 +204,6 @@ struct reader {
     struct arena *arena;
     struct text *log;
 };
-
-struct span {
-    const uint8_t *bytes;
-    size_t size;
-};
-
-/* Takes the first entry off `rest`, if a whole one is there. */
-static bool next_entry(struct span *rest, uint32_t *tag, struct span *contents)
-{
-    struct entry_header header;
-
-    if (rest->size < sizeof(header))
-        return false;
-    memcpy(&header, rest->bytes, sizeof(header));
-    if (header.size > rest->size - sizeof(header))
-        return false;
-    *tag = header.tag;
-    *contents = (struct span){rest->bytes + sizeof(header), header.size};
-    *rest = (struct span){contents->bytes + header.size, rest->size - sizeof(header) - header.size};
-    return true;
-}
-
-static size_t count_entries(struct span rest, uint32_t wanted_tag)
-{
-    struct span contents;
-    uint32_t tag;
-    size_t count = 0;
-
-    while (next_entry(&rest, &tag, &contents))
-        count += tag == wanted_tag;
-    return count;
-}
 
 static bool read_record(const struct reader *reader, const struct member *members, struct span rest,
                         char *record);
@@ -252,22 +226,19 @@ static bool read_member(const struct reader *reader, const struct member *member
     case MEMBER_STRING:
         store_pointer(place, arena_strndup(reader->arena, (const char *)contents.bytes, contents.size));
         return true;
-    case MEMBER_WORDS:
+    case MEMBER_DWORDS:
         if (contents.size % member->size)
             break;
         store_pointer(place, arena_copy(reader->arena, contents.bytes, contents.size));
         *count = contents.size / member->size;
         return true;
     case MEMBER_RECORD:
-        if (load_pointer(place))
-            break;
-        store_pointer(place, arena_alloc(reader->arena, member->size));
-        return read_record(reader, member->item_members, contents, (char *)load_pointer(place));
+        return read_record(reader, member->item_members, contents, place);
     case MEMBER_RECORDS:
         return read_record(reader, member->item_members, contents,
                            (char *)load_pointer(place) + (*count)++ * member->size);
     }
-    return log_error(reader->log, "an entry of the program's description is repeated, or has the wrong size");
+    return log_error(reader->log, "an entry of the program's description has the wrong size");
 }
 
 static bool read_record(const struct reader *reader, const struct member *members, struct span rest,
@@ -276,14 +247,16 @@ static bool read_record(const struct reader *reader, const struct member *member
     for (const struct member *member = members; member->tag; member++) {
         if (member->type == MEMBER_STRING)
             store_pointer(record + member->offset, "");
+        else if (member->type == MEMBER_RECORD && entry_count(rest, member->tag) > 1)
+            return log_error(reader->log, "an entry of the program's description is repeated");
         else if (member->type == MEMBER_RECORDS)
             store_pointer(record + member->offset,
-                          arena_alloc(reader->arena, count_entries(rest, member->tag) * member->size));
+                          arena_alloc(reader->arena, entry_count(rest, member->tag) * member->size));
     }
 
     struct span contents;
     uint32_t tag;
-    while (next_entry(&rest, &tag, &contents)) {
+    while (entry_next(&rest, &tag, &contents)) {
         const struct member *member = members;
 
         while (member->tag && member->tag != tag)
@@ -296,21 +269,6 @@ static bool read_record(const struct reader *reader, const struct member *member
     return !rest.size || log_error(reader->log, "the program's description is cut short");
 }
 
-static void complete_faster_code(const struct cruller_kernel *kernel)
-{
-    struct cruller_kernel *faster = kernel->faster;
-
-    faster->name = kernel->name;
-    faster->attributes = kernel->attributes;
-    faster->args = kernel->args;
-    faster->arg_count = kernel->arg_count;
-    memcpy(faster->required_group_size, kernel->required_group_size, sizeof(kernel->required_group_size));
-    faster->required_simd_width = kernel->required_simd_width;
-    faster->local_bytes = kernel->local_bytes;
-    faster->uses_printf = kernel->uses_printf;
-    faster->allows_uneven_groups = kernel->allows_uneven_groups;
-}
-
 bool description_read(const uint8_t *bytes, size_t size, struct arena *arena, struct cruller_program *program,
                       struct text *log)
 {
@@ -318,8 +276,11 @@ bool description_read(const uint8_t *bytes, size_t size, struct arena *arena, st
     if (!read_record(&(struct reader){arena, log}, program_members, (struct span){bytes, size},
                      (char *)program))
         return false;
-    for (uint32_t i = 0; i < program->kernel_count; i++)
-        if (program->kernels[i].faster)
-            complete_faster_code(&program->kernels[i]);
+    for (uint32_t i = 0; i < program->kernel_count; i++) {
+        const struct cruller_kernel *kernel = &program->kernels[i];
+
+        for (uint32_t j = 0; j < kernel->variant_count; j++)
+            program_share_interface(kernel, &kernel->variants[j].code);
+    }
     return true;
 }

@@ -1,4 +1,5 @@
-/* The Cruller compiler: OpenCL C, LLVM IR or SPIR-V in, a program binary out. Thread-safe. */
+/* The Cruller compiler: OpenCL C, LLVM IR or SPIR-V in, a program binary out. Thread-safe.
+ * Requests and results grow at their ends, where they have no padding. Zero is each member's default. */
 #ifndef CRULLER_COMPILER_H
 #define CRULLER_COMPILER_H
 
@@ -59,6 +60,20 @@ struct cruller_request {
     const char *print_after; /* A step. The output is then text: the code after each run of that step. */
 };
 
+/* For one more variant of a kernel, from the Gen IR that its binary keeps. */
+struct cruller_variant_request {
+    const void *binary;
+    size_t binary_size;
+    const char *kernel; /* Its name. */
+
+    /* The output is a CRULLER_PROGRAM_VARIANT. Otherwise it is the whole program, with the new variant first
+     * in its kernel's list. */
+    bool wants_variant_alone;
+
+    const struct cruller_guard *guards; /* The facts to compile for. */
+    size_t guard_count;
+};
+
 /* A part of the work, such as "clang.parse", "llvm.simplify" or "ir.unroll". */
 struct cruller_step {
     const char *name;
@@ -79,10 +94,34 @@ struct cruller_result {
     size_t step_count;
 };
 
+/* What the next three call. The sizes tell the library which members the caller has. */
+CRULLER_API enum cruller_status cruller_compile_sized(const struct cruller_request *request,
+                                                      size_t request_size, struct cruller_result *result,
+                                                      size_t result_size);
+CRULLER_API enum cruller_status cruller_specialise_sized(const struct cruller_variant_request *request,
+                                                         size_t request_size, struct cruller_result *result,
+                                                         size_t result_size);
+CRULLER_API void cruller_result_free_sized(struct cruller_result *result, size_t result_size);
+
 /* Fills `result` whatever the status; `output` is set only with CRULLER_OK. */
-CRULLER_API enum cruller_status cruller_compile(const struct cruller_request *request,
-                                                struct cruller_result *result);
-CRULLER_API void cruller_result_free(struct cruller_result *result);
+static inline enum cruller_status cruller_compile(const struct cruller_request *request,
+                                                  struct cruller_result *result)
+{
+    return cruller_compile_sized(request, sizeof(*request), result, sizeof(*result));
+}
+
+/* Likewise. A wrong guard is CRULLER_BAD_OPTIONS, and a kernel without IR that this compiler reads is
+ * CRULLER_BAD_PROGRAM. */
+static inline enum cruller_status cruller_specialise(const struct cruller_variant_request *request,
+                                                     struct cruller_result *result)
+{
+    return cruller_specialise_sized(request, sizeof(*request), result, sizeof(*result));
+}
+
+static inline void cruller_result_free(struct cruller_result *result)
+{
+    cruller_result_free_sized(result, sizeof(*result));
+}
 
 /* Checks a program binary, and gives its kernels and their arguments; NULL unless the status is CRULLER_OK.
  * `log` may be NULL. Otherwise it gets the reason for a refusal, for free(), or NULL. */

@@ -1,5 +1,6 @@
 /* The description of a compiled program: all that a driver needs in order to launch its kernels.
- * The numbers of these enumerations are stored in program binaries: add to the end only. */
+ * The numbers of these enumerations are stored in program binaries: add to the end only. A new member takes
+ * its bytes from `reserved`, so that no structure changes its size. */
 #ifndef CRULLER_PROGRAM_H
 #define CRULLER_PROGRAM_H
 
@@ -30,6 +31,8 @@ struct cruller_arg {
      * Pointers with the same number here share that distance; zero is for a surface that starts at the
      * pointer. */
     uint32_t bias_group;
+
+    uint32_t reserved[5];
 };
 
 /* Fields are 4 bytes, unless noted. `index` is an axis or the number of an argument. */
@@ -52,7 +55,7 @@ enum cruller_field_kind {
     CRULLER_FIELD_IMAGE_CHANNEL_ORDER, /* CL_RGBA, and so on. */
     CRULLER_FIELD_SAMPLER_BITS,        /* The CLK_* bits of a sampler argument. */
     CRULLER_FIELD_LITERAL,             /* `index` itself: a constant of the kernel's code. */
-    CRULLER_FIELD_LAUNCH, /* One of three words that tell a kernel where it is in a family of launches. */
+    CRULLER_FIELD_LAUNCH, /* One of three dwords that tell a kernel where it is in a tree of launches. */
     CRULLER_FIELD_BIAS,   /* Of the argument's `bias_group`: a multiple of 2 to the `source_offset`. */
     CRULLER_FIELD_KIND_COUNT
 };
@@ -68,8 +71,7 @@ enum cruller_surface_kind {
     CRULLER_SURFACE_DATA,
     CRULLER_SURFACE_PRINTF,
 
-    /* The same memory as the first two, as a typed buffer of 32-bit words for the sampler: at most 512 MiB.
-     */
+    /* The same memory as the first two, as a typed buffer of dwords for the sampler: at most 512 MiB. */
     CRULLER_SURFACE_ARG_WORDS,
     CRULLER_SURFACE_DATA_WORDS,
 
@@ -83,7 +85,7 @@ enum cruller_surface_kind {
 struct cruller_surface {
     enum cruller_surface_kind kind;
     uint32_t arg;
-    bool is_written; /* Matters only with `needs_distinct_buffers`. */
+    bool is_written; /* Matters only to CRULLER_GUARD_DISTINCT_BUFFERS. */
 };
 
 /* An entry of the sampler table. */
@@ -101,6 +103,52 @@ struct cruller_line {
 /* A file that the program was built from, as it was then. */
 struct cruller_source {
     const char *name, *text;
+};
+
+enum cruller_guard_kind {
+    /* Properties of a launch. The guard's other members are zero. */
+    CRULLER_GUARD_NO_INNER_POINTERS, /* Each pointer argument points to the start of its buffer. */
+    CRULLER_GUARD_DISTINCT_BUFFERS,  /* No argument whose surface is written shares memory with another. */
+    CRULLER_GUARD_ROWS,              /* The lanes of each thread agree in their ids along y and z. */
+    CRULLER_GUARD_SAMPLER_REACH, /* What is read as dwords through the sampler fits, and is no image's memory.
+                                  */
+
+    /* Numbers of a launch. `index` is the number of an argument. */
+    CRULLER_GUARD_VALUE, /* `size` bytes of it, from `offset`: 1, 2, 4 or 8. */
+    CRULLER_GUARD_ADDRESS,
+    CRULLER_GUARD_IMAGE_WIDTH,
+    CRULLER_GUARD_IMAGE_HEIGHT,
+    CRULLER_GUARD_IMAGE_DEPTH,
+    CRULLER_GUARD_IMAGE_ARRAY_SIZE,
+    CRULLER_GUARD_IMAGE_CHANNEL_TYPE,
+    CRULLER_GUARD_IMAGE_CHANNEL_ORDER,
+    CRULLER_GUARD_SAMPLER_BITS,
+
+    /* Likewise, but `index` is an axis. */
+    CRULLER_GUARD_GLOBAL_OFFSET,
+    CRULLER_GUARD_GLOBAL_SIZE,
+    CRULLER_GUARD_LOCAL_SIZE, /* It must also divide the global size, so that every group has it. */
+    CRULLER_GUARD_GROUP_COUNT,
+
+    CRULLER_GUARD_WORK_DIM,
+    CRULLER_GUARD_KIND_COUNT
+};
+
+/* How a number of the launch compares with the guard's value. Both count as unsigned. */
+enum cruller_relation {
+    CRULLER_EQUALS,
+    CRULLER_MULTIPLE_OF, /* A power of two. */
+    CRULLER_AT_MOST,
+    CRULLER_RELATION_COUNT
+};
+
+/* A fact about a launch, which the compiler relies on and the driver tests. One of a kind or a relation that
+ * the driver does not know never holds. */
+struct cruller_guard {
+    enum cruller_guard_kind kind;
+    enum cruller_relation relation;
+    uint32_t index, offset, size;
+    uint64_t value;
 };
 
 /* A thread starts with r0, then its own payload, then the cross-thread payload.
@@ -132,13 +180,13 @@ struct cruller_kernel {
     bool loops_depend_on_data; /* Whether or how long a loop runs may depend on memory, or on floats. */
     bool lanes_in_tiles; /* Where a group is whole tiles of 4x4 work-items, each 16 lanes get one instead. */
 
-    /* A second code for the kernel, or NULL. The driver takes it for a launch in which its surfaces of words
-     * are small enough, no pointer needs a bias, and its needs are met. It has the same name, attributes,
-     * arguments, requirements, local variables and printf, and no `faster`. Only such a code can have needs.
-     */
-    struct cruller_kernel *faster;
-    bool needs_rows;             /* The lanes of a thread agree in their ids along y and z. */
-    bool needs_distinct_buffers; /* No argument whose surface is written shares memory with another. */
+    /* A launch takes the first of these whose guards all hold, or else the general code above. */
+    struct cruller_variant *variants;
+    uint32_t variant_count;
+
+    /* Gen IR, from which cruller_specialise makes more variants. It may have no bytes. */
+    const uint8_t *ir;
+    uint32_t ir_size;
 
     struct cruller_line *lines; /* With -g, by ascending offset. */
     uint32_t line_count;
@@ -148,10 +196,28 @@ struct cruller_kernel {
     uint32_t far_field_count, far_bytes;
 
     uint32_t instruction_count, register_count, spill_bytes, spill_count, fill_count;
+
+    uint32_t reserved[17];
 };
 
-/* An object or a library has no kernels yet: its `data` is LLVM bitcode, for the linker. */
-enum cruller_program_kind { CRULLER_PROGRAM_EXECUTABLE, CRULLER_PROGRAM_OBJECT, CRULLER_PROGRAM_LIBRARY };
+/* A kernel, compiled for the launches in which some guards hold. It gives the bits that the general code
+ * gives.
+ */
+struct cruller_variant {
+    struct cruller_guard *guards;
+    uint32_t guard_count;
+
+    /* It has the kernel's name, attributes, arguments, requirements, local variables and printf, and no
+     * variants or IR of its own. */
+    struct cruller_kernel code;
+};
+
+enum cruller_program_kind {
+    CRULLER_PROGRAM_EXECUTABLE,
+    CRULLER_PROGRAM_OBJECT, /* These two have no kernels yet: `data` is LLVM bitcode, for the linker. */
+    CRULLER_PROGRAM_LIBRARY,
+    CRULLER_PROGRAM_VARIANT, /* One kernel with one variant, and no general code, IR or data. */
+};
 
 struct cruller_program {
     enum cruller_program_kind kind;
@@ -161,7 +227,7 @@ struct cruller_program {
     struct cruller_kernel *kernels;
     uint32_t kernel_count;
 
-    /* Program-scope variables and literals. The driver adds the GPU address of `data` to the 64-bit word at
+    /* Program-scope variables and literals. The driver adds the GPU address of `data` to the qword at
      * each of the offsets in `relocations`. */
     const uint8_t *data;
     uint32_t *relocations;

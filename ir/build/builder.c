@@ -18,6 +18,9 @@ static struct ir_inst *reusable(const struct ir_builder *b, struct ir_inst *know
 {
     if (!known || !known->block || !ir_dominates(known->block, b->block))
         return NULL;
+    if (b->function->floats_are_settled && ir_is(wanted, IR_FLOAT) &&
+        (known->flags ^ wanted->flags) & IR_RELAXED)
+        return NULL;
     /* The shared value may take only the liberties that both users allow. */
     known->flags &= wanted->flags | ~(IR_CONTRACT | IR_RELAXED | IR_FINITE);
     return known;

@@ -76,6 +76,7 @@ struct ir_function *ir_copy_function(const struct ir_function *function)
     struct ir_copier c = ir_copier_new(function, ir_new_function(function->arena, function->name));
 
     c.to->in_rows = function->in_rows;
+    c.to->floats_are_settled = function->floats_are_settled;
     c.to->device = function->device;
     c.last = function->blocks.count - 1;
     ir_copy_blocks(&c);

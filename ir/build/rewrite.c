@@ -11,6 +11,8 @@ struct ir_inst *ir_rewrite(struct ir_builder *b, struct ir_inst *inst)
 {
     if (!ir_has(inst, IR_PURE))
         return NULL;
+    if (b->function->floats_are_settled && ir_is(inst, IR_FLOAT))
+        return ir_rewrite_settled_float(b, inst);
     if (ir_has(inst, IR_COMMUTES) && goes_second(inst->src[0], inst->src[1]))
         SWAP(inst->src[0], inst->src[1]);
 

@@ -12,6 +12,7 @@ struct ir_inst *ir_rewrite_integer(struct ir_builder *b, const struct ir_inst *i
 struct ir_inst *ir_rewrite_width(struct ir_builder *b, const struct ir_inst *inst);
 struct ir_inst *ir_rewrite_condition(struct ir_builder *b, const struct ir_inst *inst);
 struct ir_inst *ir_rewrite_float(struct ir_builder *b, const struct ir_inst *inst);
+struct ir_inst *ir_rewrite_settled_float(struct ir_builder *b, struct ir_inst *inst);
 
 /* Constants of type B16, B32 and B64 as real numbers. */
 double ir_real_value(const struct ir_inst *constant);

@@ -43,6 +43,12 @@ static bool selects_constants(const struct ir_inst *x)
     return x->op == IR_SELECT && x->src[1]->op == IR_CONST && x->src[2]->op == IR_CONST;
 }
 
+/* A constant that an unsigned bound can be held against. */
+static bool is_limit(enum ir_op op, const struct ir_inst *x)
+{
+    return x->op == IR_CONST && (op != IR_SLT || ir_fits(x, ir_bits(x->type) - 1));
+}
+
 static struct ir_inst *rewrite_compare(struct ir_builder *b, enum ir_op op, struct ir_inst *x,
                                        struct ir_inst *y)
 {
@@ -54,8 +60,10 @@ static struct ir_inst *rewrite_compare(struct ir_builder *b, enum ir_op op, stru
         return NULL;
     if (x == y)
         return truth(b, op == IR_EQ);
-    if (op != IR_SLT && y->op == IR_CONST && ir_upper_bound(x) < y->value)
-        return truth(b, op == IR_ULT);
+    if (is_limit(op, y) && ir_upper_bound(x) < y->value)
+        return truth(b, op != IR_EQ);
+    if (op != IR_EQ && is_limit(op, x) && ir_upper_bound(y) <= x->value)
+        return truth(b, false);
     if (op == IR_SLT && ir_is_const(y, 0) && ir_fits(x, ir_bits(x->type) - 1))
         return truth(b, false);
     return x->type == IR_B64 ? compare_as_dwords(b, op, x, y) : NULL;
@@ -84,6 +92,8 @@ static struct ir_inst *select_as_extreme(struct ir_builder *b, const struct ir_i
         return ir_binary(b, smaller ? IR_UMIN : IR_UMAX, x, y);
     if (less->op == IR_SLT)
         return ir_binary(b, smaller ? IR_SMIN : IR_SMAX, x, y);
+    if (b->function->floats_are_settled)
+        return NULL;
     return less->op != IR_EQ && less->op != IR_FEQ && less->flags & IR_FINITE
                ? ir_binary(b, smaller ? IR_FMIN : IR_FMAX, x, y)
                : NULL;

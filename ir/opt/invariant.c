@@ -31,7 +31,7 @@ void ir_mark_invariant_loads(struct ir_unit *unit)
             ir_foreach_inst (inst, block) {
                 if (!ir_is_access(inst) || (inst->space < IR_SPACE_DATA && inst->space != IR_SPACE_GLOBAL))
                     continue;
-                if (inst->space >= IR_SPACE_ARG && unit->kernel->needs_distinct_buffers)
+                if (inst->space >= IR_SPACE_ARG && unit->has_distinct_buffers)
                     inst->flags |= IR_RESTRICT;
                 if (inst->op != IR_LOAD)
                     note_writer(unit->arena, &writers, inst);

@@ -5,10 +5,10 @@
 #include "ir/build/builder.h"
 #include "ir/passes.h"
 
-static bool is_associative(const struct ir_inst *inst)
+static bool is_associative(const struct ir_function *function, const struct ir_inst *inst)
 {
     if (inst->op == IR_FADD || inst->op == IR_FMUL)
-        return inst->flags & IR_RELAXED;
+        return inst->flags & IR_RELAXED && !function->floats_are_settled;
     return inst->type != IR_BOOL && (inst->op == IR_ADD || inst->op == IR_MUL || ir_is(inst, IR_LOGIC));
 }
 
@@ -22,7 +22,7 @@ static bool reassociate(struct ir_function *function, struct ir_inst *outer, uns
 {
     struct ir_inst *inner = outer->src[index], *last = ir_other_source(outer, index);
 
-    if (inner->op != outer->op || inner->uses != 1 || !is_associative(inner) ||
+    if (inner->op != outer->op || inner->uses != 1 || !is_associative(function, inner) ||
         inner->block->loop != outer->block->loop)
         return false;
 
@@ -51,7 +51,7 @@ bool ir_reassociate(struct ir_function *function)
 
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block)
-            for (unsigned i = 0; i < 2 && is_associative(inst); i++) {
+            for (unsigned i = 0; i < 2 && is_associative(function, inst); i++) {
                 if (reassociate(function, inst, i)) {
                     progress = true;
                     break;

@@ -26,10 +26,10 @@ static bool has_images(const struct cruller_kernel *kernel)
 }
 
 /* The sampler reaches 512 MiB, and its cache cannot hold one address both as dwords and as an image's texels.
- * The driver sees to both for a second code, and to the first for constant memory. */
+ * The driver sees to both for a variant, and to the first for constant memory. */
 static bool is_within_reach(const struct ir_unit *unit, const struct ir_inst *load)
 {
-    if (load->space == IR_SPACE_DATA || unit->kernel->needs_distinct_buffers)
+    if (load->space == IR_SPACE_DATA || unit->has_distinct_buffers)
         return true;
     return load->space - (unsigned)IR_SPACE_ARG < unit->kernel->arg_count &&
            unit->kernel->args[load->space - IR_SPACE_ARG].kind == CRULLER_ARG_CONSTANT &&
@@ -55,7 +55,7 @@ static struct ir_inst *safe_index(struct ir_builder *b, const struct ir_unit *un
                                   const struct ir_inst *load)
 {
     struct ir_inst *index = dword_index(b, load->src[0]);
-    bool has_bias = load->space != IR_SPACE_DATA && !unit->kernel->needs_distinct_buffers;
+    bool has_bias = load->space != IR_SPACE_DATA && !unit->has_no_bias;
 
     if (!has_bias || !(load->flags & IR_GUARDED))
         return index;

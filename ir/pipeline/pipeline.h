@@ -8,7 +8,10 @@
 /* What is the same for all variants of a kernel. Takes any control flow, and also its own result. */
 bool ir_clean(struct ir_unit *unit, const struct debug_options *debug, struct text *log);
 
-/* Takes a cleaned unit, and leaves it ready for selection. */
+/* Takes a cleaned unit, and fixes the bits of every float that it computes, so that all variants agree. */
+bool ir_settle_floats(struct ir_unit *unit, const struct debug_options *debug, struct text *log);
+
+/* Takes a settled unit, and leaves it ready for selection. */
 bool ir_tune(struct ir_unit *unit, const struct debug_options *debug, struct text *log);
 
 enum ir_result { IR_UNCHANGED, IR_CHANGED, IR_FAULTY };

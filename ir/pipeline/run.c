@@ -68,6 +68,7 @@ struct stage {
 
 #define ROW(name, ...) PASS_##name,
 static const struct stage cleaning = {(const uint8_t[]){IR_CLEANING_PASSES(ROW, ROW) PASS_COUNT}, IR_CLEAN};
+static const struct stage settling = {(const uint8_t[]){IR_SETTLING_PASSES(ROW, ROW) PASS_COUNT}, IR_CLEAN};
 static const struct stage tuning = {(const uint8_t[]){IR_TUNING_PASSES(ROW, ROW) PASS_COUNT}, IR_FINAL};
 static const struct stage reloading = {(const uint8_t[]){IR_RELOADING_PASSES(ROW, ROW) PASS_COUNT}, IR_FINAL};
 static const struct stage pressure = {(const uint8_t[]){IR_PRESSURE_PASSES(ROW, ROW) PASS_COUNT}, IR_FINAL};
@@ -193,6 +194,32 @@ bool ir_clean(struct ir_unit *unit, const struct debug_options *debug, struct te
     return true;
 }
 
+static bool may_round_otherwise(const struct ir_function *function)
+{
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block)
+            if ((inst->op == IR_FADD && inst->flags & IR_CONTRACT) ||
+                ((inst->op == IR_FADD || inst->op == IR_FMUL) && inst->flags & IR_RELAXED))
+                return true;
+    }
+    return false;
+}
+
+bool ir_settle_floats(struct ir_unit *unit, const struct debug_options *debug, struct text *log)
+{
+    bool has_work = false;
+
+    vec_foreach (function, &unit->functions) {
+        (*function)->valid &= IR_CLEAN;
+        has_work |= may_round_otherwise(*function);
+    }
+    if (has_work && run_stage(unit, &settling, debug, log) == IR_FAULTY)
+        return false;
+    vec_foreach (function, &unit->functions)
+        (*function)->floats_are_settled = true;
+    return true;
+}
+
 bool ir_tune(struct ir_unit *unit, const struct debug_options *debug, struct text *log)
 {
     /* Divergence depends on what the variant assumes. */
@@ -209,17 +236,6 @@ enum ir_result ir_reload(struct ir_unit *unit, const struct debug_options *debug
 enum ir_result ir_relieve_pressure(struct ir_unit *unit, const struct debug_options *debug, struct text *log)
 {
     return run_stage(unit, &pressure, debug, log);
-}
-
-bool ir_optimise(struct ir_unit *unit, bool validate, struct text *log)
-{
-    struct debug_options debug = {.validate = validate};
-
-    if (!ir_clean(unit, &debug, log))
-        return false;
-    ir_presume(unit);
-    trace_step(unit->trace, "ir.presume");
-    return ir_tune(unit, &debug, log) && (!unit->faster || ir_tune(unit->faster, &debug, log));
 }
 
 static const struct pass *find_pass(struct debug_word name)

@@ -222,7 +222,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, QUERY_PAR
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
         return answer_as(QUERY, cl_ulong, device->max_allocation_bytes);
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
-        return answer_as(QUERY, cl_ulong, MIN(device->max_allocation_bytes, PROGRAM_MAX_WORDS_BYTES));
+        return answer_as(QUERY, cl_ulong, MIN(device->max_allocation_bytes, PROGRAM_MAX_SAMPLED_BYTES));
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE:
         return answer_as(QUERY, cl_ulong, l3_bytes(chip));
     case CL_DEVICE_LOCAL_MEM_SIZE:

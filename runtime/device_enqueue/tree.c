@@ -16,19 +16,6 @@ struct tree {
     cl_mem mems[];
 };
 
-static bool has_launch_field(const struct cruller_kernel *code)
-{
-    for (uint32_t i = 0; code && i < code->field_count; i++)
-        if (code->fields[i].kind == CRULLER_FIELD_LAUNCH)
-            return true;
-    return false;
-}
-
-bool kernel_needs_tree(const struct cruller_kernel *description)
-{
-    return has_launch_field(description) || has_launch_field(description->faster);
-}
-
 static void free_tree(struct tree *tree)
 {
     struct commands *commands = &tree->commands;

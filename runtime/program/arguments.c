@@ -14,13 +14,28 @@ static void *handle_at(const void *value)
     return handle;
 }
 
-static cl_int check_image(const struct cruller_arg *arg, cl_mem image)
+/* Only the sampler and media block messages know the YUV formats. */
+static bool needs_typed_messages(const struct cruller_kernel *kernel, cl_uint index)
 {
+    if (kernel->args[index].access == CL_KERNEL_ARG_ACCESS_READ_ONLY)
+        return false;
+    for (uint32_t i = 0; i < kernel->surface_count; i++)
+        if (kernel->surfaces[i].kind == CRULLER_SURFACE_ARG && kernel->surfaces[i].arg == index)
+            return true;
+    return false;
+}
+
+static cl_int check_image(const struct cruller_kernel *kernel, cl_uint index, cl_mem image)
+{
+    const struct cruller_arg *arg = &kernel->args[index];
     cl_mem_flags forbidding = (arg->access != CL_KERNEL_ARG_ACCESS_READ_ONLY ? CL_MEM_READ_ONLY : 0) |
                               (arg->access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY ? CL_MEM_WRITE_ONLY : 0);
 
     if (!mem_is_image(image) || image->type != arg->image_type)
         return CL_INVALID_MEM_OBJECT;
+    if (image->layout.format->yuv_layout && needs_typed_messages(kernel, index))
+        return context_report(image->context, CL_INVALID_ARG_VALUE,
+                              "a YUV image can only be read_only: write to an image over it instead");
     return image->flags & forbidding ? CL_INVALID_ARG_VALUE : CL_SUCCESS;
 }
 
@@ -31,7 +46,7 @@ static cl_int set_mem(cl_kernel kernel, cl_uint index, const void *value)
     cl_int status;
 
     if (arg->kind == CRULLER_ARG_IMAGE)
-        status = value ? check_image(arg, mem) : CL_INVALID_ARG_VALUE;
+        status = value ? check_image(kernel->description, index, mem) : CL_INVALID_ARG_VALUE;
     else if (arg->kind == CRULLER_ARG_PIPE)
         status = mem_is_pipe(mem) ? CL_SUCCESS : CL_INVALID_MEM_OBJECT;
     else
@@ -126,7 +141,7 @@ uint64_t kernel_local_offset(const struct _cl_kernel *kernel, uint32_t index)
     uint64_t offset = description->local_bytes;
 
     for (uint32_t i = 0; i < description->arg_count; i++) {
-        if (description->args[i].kind != CRULLER_ARG_LOCAL)
+        if (description->args[i].kind != CRULLER_ARG_LOCAL || kernel->arguments[i].is_unused)
             continue;
         offset = align_up(offset, MAX(description->args[i].alignment, sizeof(uint32_t)));
         if (i == index)

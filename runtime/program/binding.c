@@ -23,55 +23,6 @@ static uint32_t surface_lead(const struct _cl_kernel *kernel, uint32_t arg)
     return bias_of(kernel, arg) - kernel->arguments[arg].mem_offset;
 }
 
-static bool shares_memory(const struct _cl_kernel *kernel, uint32_t arg, bool only_with_images)
-{
-    const struct _cl_mem *mem = kernel->arguments[arg].mem;
-
-    for (uint32_t i = 0; i < kernel->description->arg_count; i++) {
-        const struct _cl_mem *other = kernel->arguments[i].mem;
-
-        if (only_with_images && kernel->description->args[i].kind != CRULLER_ARG_IMAGE)
-            continue;
-        if (other && i != arg && mems_overlap(mem, other))
-            return true;
-    }
-    return false;
-}
-
-static bool surface_suits(const struct _cl_kernel *kernel, const struct cruller_kernel *code,
-                          const struct cruller_surface *surface)
-{
-    bool is_words = surface->kind == CRULLER_SURFACE_ARG_WORDS;
-
-    if (surface->kind == CRULLER_SURFACE_DATA_WORDS)
-        return kernel->module->program.data_size <= PROGRAM_MAX_WORDS_BYTES;
-    if (!is_words && surface->kind != CRULLER_SURFACE_ARG)
-        return true;
-
-    const struct argument *argument = &kernel->arguments[surface->arg];
-    if (!argument->mem)
-        return true;
-    if (code != kernel->description && (argument->mem_offset || bias_of(kernel, surface->arg)))
-        return false;
-    if (is_words &&
-        surface_lead(kernel, surface->arg) + argument->mem->storage.size > PROGRAM_MAX_WORDS_BYTES)
-        return false;
-
-    /* The sampler's cache cannot hold one address in two formats. */
-    if (is_words && code != kernel->description && shares_memory(kernel, surface->arg, true))
-        return false;
-    return !code->needs_distinct_buffers || !surface->is_written ||
-           !shares_memory(kernel, surface->arg, false);
-}
-
-bool kernel_arguments_suit(const struct _cl_kernel *kernel, const struct cruller_kernel *code)
-{
-    for (uint32_t i = 0; i < code->surface_count; i++)
-        if (!surface_suits(kernel, code, &code->surfaces[i]))
-            return false;
-    return true;
-}
-
 static uint64_t range_field(const struct ndrange *range, const struct cruller_field *field)
 {
     switch (field->kind) {
@@ -132,39 +83,49 @@ static struct location pointer_field(const struct _cl_kernel *kernel, const stru
     return location;
 }
 
+/* Those past the argument's end stay as they are. */
+static void copy_value_bytes(const struct _cl_kernel *kernel, const struct cruller_field *field, void *place)
+{
+    uint32_t size = kernel->description->args[field->index].size;
+    const uint8_t *value = kernel->values + kernel->arguments[field->index].value_offset;
+
+    if (field->source_offset < size)
+        memcpy(place, value + field->source_offset, MIN(field->size, size - field->source_offset));
+}
+
+uint64_t kernel_field_number(const struct _cl_kernel *kernel, const struct ndrange *range,
+                             const struct cruller_field *field)
+{
+    uint64_t number = 0;
+
+    switch (field->kind) {
+    case CRULLER_FIELD_VALUE:
+        copy_value_bytes(kernel, field, &number);
+        return number;
+    case CRULLER_FIELD_LITERAL:
+        return field->index;
+    case CRULLER_FIELD_LAUNCH:
+        return kernel->tree_bindings->words[field->index];
+    case CRULLER_FIELD_BUFFER_ADDRESS:
+    case CRULLER_FIELD_DATA_ADDRESS:
+        return location_address(pointer_field(kernel, field));
+    case CRULLER_FIELD_WORK_DIM ... CRULLER_FIELD_GROUP_COUNT:
+        return range_field(range, field);
+    default:
+        return argument_field(kernel, field);
+    }
+}
+
 static void write_field(const struct _cl_kernel *kernel, const struct cruller_field *field,
                         const struct launch *launch, uint8_t *memory)
 {
-    uint8_t *place = memory + field->offset;
-    uint64_t number;
-
-    switch (field->kind) {
-    case CRULLER_FIELD_VALUE: {
-        uint32_t size = kernel->description->args[field->index].size;
-        const uint8_t *value = kernel->values + kernel->arguments[field->index].value_offset;
-
-        if (field->source_offset < size)
-            memcpy(place, value + field->source_offset, MIN(field->size, size - field->source_offset));
+    if (field->kind == CRULLER_FIELD_VALUE) {
+        copy_value_bytes(kernel, field, memory + field->offset);
         return;
     }
-    case CRULLER_FIELD_LITERAL:
-        number = field->index;
-        break;
-    case CRULLER_FIELD_LAUNCH:
-        number = kernel->tree_bindings->words[field->index];
-        break;
-    case CRULLER_FIELD_BUFFER_ADDRESS:
-    case CRULLER_FIELD_DATA_ADDRESS:
-        number = location_address(pointer_field(kernel, field));
-        break;
-    case CRULLER_FIELD_WORK_DIM ... CRULLER_FIELD_GROUP_COUNT:
-        number = range_field(&launch->range, field);
-        break;
-    default:
-        number = argument_field(kernel, field);
-        break;
-    }
-    memcpy(place, &number, field->size);
+
+    uint64_t number = kernel_field_number(kernel, &launch->range, field);
+    memcpy(memory + field->offset, &number, field->size);
 }
 
 /* The memory behind a surface that is not an image. Only the batch knows where scratch is. */
@@ -198,6 +159,14 @@ static struct location buffer_range(const struct _cl_kernel *kernel, const struc
     return start;
 }
 
+uint64_t kernel_surface_bytes(const struct _cl_kernel *kernel, const struct cruller_surface *surface)
+{
+    uint64_t size;
+
+    buffer_range(kernel, surface, &(struct launch_buffers){0}, &size);
+    return size;
+}
+
 static struct surface_state surface_state(const struct _cl_kernel *kernel,
                                           const struct cruller_surface *surface,
                                           const struct launch_buffers *buffers)
@@ -215,7 +184,7 @@ static struct surface_state surface_state(const struct _cl_kernel *kernel,
 
     uint64_t size;
     struct location start = buffer_range(kernel, surface, buffers, &size);
-    if (surface->kind == CRULLER_SURFACE_ARG_WORDS || surface->kind == CRULLER_SURFACE_DATA_WORDS)
+    if (program_surface_is_sampled(surface))
         return dwords_surface(chip, start, size);
     return buffer_surface(chip, start, size);
 }

@@ -3,15 +3,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "program/compiler_library.h"
 #include "runtime/base/installation.h"
 #include "runtime/cache/builds.h"
 #include "runtime/i915/forks.h"
 #include "runtime/program/checking.h"
+#include "runtime/program/compiler.h"
 #include "runtime/program/module.h"
 #include "runtime/program/record.h"
 
-static bool get_compiler(struct compiler_library *compiler, struct text *log)
+bool get_compiler(struct compiler_library *compiler, struct text *log)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static struct compiler_library loaded;
@@ -67,14 +67,14 @@ static cl_int run_compiler(cl_device_id device, const struct cruller_request *re
     if (!get_compiler(&compiler, log))
         return CL_COMPILER_NOT_AVAILABLE;
 
-    cl_int status = error_code(compiler.compile(request, &result));
+    cl_int status = error_code(compiler.compile(request, sizeof(*request), &result, sizeof(result)));
     if (result.log)
         text_printf(log, "%s", result.log);
     if (!status)
         status = load_result(device, &result, kind, log, module);
     if (!status)
         build_cache_store(request, kind, &result, (*module)->binary, (*module)->binary_size);
-    compiler.result_free(&result);
+    compiler.result_free(&result, sizeof(result));
     return status == CL_INVALID_BINARY ? CL_BUILD_PROGRAM_FAILURE : status;
 }
 

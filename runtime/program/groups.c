@@ -1,5 +1,7 @@
 #include "runtime/program/groups.h"
 
+#include "program/guards.h"
+
 enum { MIN_BUSY_PERCENT = 85 };
 
 /* The largest divisor of `number` up to `limit` that is a multiple of `step`, which divides it too. */
@@ -72,21 +74,23 @@ static bool choose_single_rows(struct ndrange *range, const struct cruller_kerne
 }
 
 void choose_groups(struct ndrange *range, const struct cruller_kernel *general,
-                   const struct cruller_kernel *faster, uint32_t limit)
+                   const struct cruller_variant *variant, uint32_t limit)
 {
-    choose_freely(range, faster ? faster : general, limit);
-    if (!faster || groups_suit(range, faster))
+    const struct cruller_kernel *code = variant ? &variant->code : general;
+    bool needs_rows = variant && guards_include(variant->guards, variant->guard_count, CRULLER_GUARD_ROWS);
+
+    choose_freely(range, code, limit);
+    if (!needs_rows || threads_lie_in_rows(range, code->simd_width))
         return;
-    if (range->global[0] % faster->simd_width == 0)
-        divide(range, faster->simd_width, 1, has_images(faster) ? faster->simd_width : limit, limit);
-    else if (!choose_single_rows(range, faster, limit))
+    if (range->global[0] % code->simd_width == 0)
+        divide(range, code->simd_width, 1, has_images(code) ? code->simd_width : limit, limit);
+    else if (!choose_single_rows(range, code, limit))
         choose_freely(range, general, limit);
 }
 
-bool groups_suit(const struct ndrange *range, const struct cruller_kernel *code)
+bool threads_lie_in_rows(const struct ndrange *range, uint32_t simd_width)
 {
     const uint32_t *local = range->local;
 
-    return !code->needs_rows || local[1] * local[2] == 1 ||
-           (local[0] % code->simd_width == 0 && range->global[0] % code->simd_width == 0);
+    return local[1] * local[2] == 1 || (local[0] % simd_width == 0 && range->global[0] % simd_width == 0);
 }

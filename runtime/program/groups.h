@@ -3,9 +3,9 @@
 
 #include "runtime/batch/launch.h"
 
-/* Sets the local size of a range that is not empty, to at most `limit` work-items. `faster` may be NULL. */
+/* Sets the local size of a range that is not empty, to at most `limit` work-items. `variant` may be NULL. */
 void choose_groups(struct ndrange *range, const struct cruller_kernel *general,
-                   const struct cruller_kernel *faster, uint32_t limit);
+                   const struct cruller_variant *variant, uint32_t limit);
 
-/* Whether every group of the range is as this code presumes. */
-bool groups_suit(const struct ndrange *range, const struct cruller_kernel *code);
+/* Whether, in every group, the lanes of each thread agree in their ids along y and z. */
+bool threads_lie_in_rows(const struct ndrange *range, uint32_t simd_width);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "runtime/base/query.h"
-#include "runtime/device_enqueue/tree.h"
 
 static void count_kernel(cl_program program, int change)
 {
@@ -21,11 +20,21 @@ static void destroy_kernel(void *object)
 
     count_kernel(kernel->program, -1);
     free(kernel->indirect_pointers);
+    svm_reach_free(&kernel->indirect);
     object_drop(kernel->module);
     object_drop(kernel->program);
 }
 
 const struct object_class kernel_class = {CL_INVALID_KERNEL, destroy_kernel};
+
+static bool any_code_reads(const struct cruller_kernel *description, enum cruller_field_kind kind,
+                           uint32_t index)
+{
+    for (uint32_t i = 0; i < description->variant_count; i++)
+        if (program_reads_field(&description->variants[i].code, kind, index))
+            return true;
+    return program_reads_field(description, kind, index);
+}
 
 cl_kernel kernel_new(cl_context context, cl_program program, struct module *module, uint32_t index)
 {
@@ -45,13 +54,15 @@ cl_kernel kernel_new(cl_context context, cl_program program, struct module *modu
     kernel->module = object_hold(module);
     kernel->index = index;
     kernel->description = description;
-    kernel->needs_tree = kernel_needs_tree(description);
+    kernel->needs_tree = any_code_reads(description, CRULLER_FIELD_LAUNCH, PROGRAM_ANY_INDEX);
     kernel->values = (uint8_t *)kernel->arguments + arguments_size;
     for (uint32_t i = 0; i < description->arg_count; i++) {
         if (description->args[i].kind == CRULLER_ARG_VALUE) {
             kernel->arguments[i].value_offset = kernel->values_size;
             kernel->values_size += description->args[i].size;
         }
+        if (description->args[i].kind == CRULLER_ARG_LOCAL)
+            kernel->arguments[i].is_unused = !any_code_reads(description, CRULLER_FIELD_LOCAL_OFFSET, i);
     }
     return kernel;
 }
@@ -130,8 +141,8 @@ cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret)
     clone->had_inner_pointer = model->had_inner_pointer;
     memcpy(clone->arguments, model->arguments,
            clone->description->arg_count * sizeof(struct argument) + clone->values_size);
-    return object_result(clone, kernel_set_indirect(clone, model->indirect_pointers, model->indirect_count),
-                         errcode_ret);
+    kernel_set_indirect(clone, model->indirect_pointers, model->indirect_count);
+    return object_result(clone, svm_reach_copy(&clone->indirect, &model->indirect), errcode_ret);
 }
 
 cl_int clRetainKernel(cl_kernel kernel)
@@ -167,6 +178,17 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, QUERY_PARAME
     }
 }
 
+/* OpenCL counts all that the arguments ask for. */
+static uint64_t reported_local_bytes(const struct _cl_kernel *kernel)
+{
+    uint64_t bytes = kernel_local_offset(kernel, kernel->description->arg_count);
+
+    for (uint32_t i = 0; i < kernel->description->arg_count; i++)
+        if (kernel->arguments[i].is_unused)
+            bytes += kernel->arguments[i].local_bytes;
+    return bytes;
+}
+
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info param_name,
                                 QUERY_PARAMETERS)
 {
@@ -187,7 +209,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
         return answer_as(QUERY, size_t, description->simd_width);
     case CL_KERNEL_LOCAL_MEM_SIZE:
-        return answer_as(QUERY, cl_ulong, kernel_local_offset(kernel, description->arg_count));
+        return answer_as(QUERY, cl_ulong, reported_local_bytes(kernel));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return answer_as(QUERY, cl_ulong, div_round_up(description->scratch_bytes, description->simd_width));
     case CL_KERNEL_SPILL_MEM_SIZE_INTEL:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/batch/launch.h"
+#include "runtime/memory/svm.h"
 #include "runtime/program/program.h"
 #include "runtime/queue/queue.h"
 
@@ -14,6 +15,7 @@ struct argument {
         size_t local_bytes;
         uint32_t sampler_bits;
     };
+    bool is_unused; /* Local memory that the code never reaches, and that so gets no room. */
 };
 
 /* What a kernel has from its device-enqueue tree: see runtime/device_enqueue/tree.h. */
@@ -21,6 +23,7 @@ struct tree_bindings {
     uint32_t words[3]; /* For CRULLER_FIELD_LAUNCH. */
     const cl_mem *mems;
     size_t mem_count;
+    struct svm_set *indirect; /* May be NULL. */
 };
 
 struct _cl_kernel {
@@ -34,6 +37,7 @@ struct _cl_kernel {
     /* Shared virtual memory that it reaches other than through its arguments. */
     void **indirect_pointers;
     size_t indirect_count;
+    struct svm_reach indirect;
 
     bool had_inner_pointer; /* Otherwise every bias is zero. */
     bool needs_tree;
@@ -53,8 +57,17 @@ cl_int kernel_set_indirect(cl_kernel kernel, const void *pointers, size_t count)
 /* Where the memory of a local argument starts. For `index` equal to the number of arguments, the total. */
 uint64_t kernel_local_offset(const struct _cl_kernel *kernel, uint32_t index);
 
-/* Whether the present arguments are as this code of the kernel presumes. */
-bool kernel_arguments_suit(const struct _cl_kernel *kernel, const struct cruller_kernel *code);
+/* What the kernel would read in a field of at most 8 bytes. */
+uint64_t kernel_field_number(const struct _cl_kernel *kernel, const struct ndrange *range,
+                             const struct cruller_field *field);
+
+/* Of the surface of a buffer argument, or of the program's data. */
+uint64_t kernel_surface_bytes(const struct _cl_kernel *kernel, const struct cruller_surface *surface);
+
+static inline struct variant_list *kernel_variants(const struct _cl_kernel *kernel)
+{
+    return &kernel->module->variants[kernel->index];
+}
 
 /* The driver's own memory for a launch. Each is NULL unless the code needs it. */
 struct launch_buffers {
@@ -66,6 +79,9 @@ struct launch_buffers {
  * range. */
 void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch,
                  const struct launch_buffers *buffers);
+
+/* Whether it can be launched in this context, with its present arguments. */
+cl_int kernel_check(cl_kernel kernel, cl_context context);
 
 /* Checks the sizes, which are those of clEnqueueNDRangeKernel, and chooses a local size if none is given. */
 cl_int kernel_set_range(cl_kernel kernel, struct ndrange *range, cl_uint dimensions, const size_t *offset,

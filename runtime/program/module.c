@@ -4,12 +4,22 @@
 #include <string.h>
 
 /* The EUs fetch instructions ahead, past the end of a kernel. */
-enum { KERNEL_ALIGNMENT = 64, PREFETCH_BYTES = 1024 };
+enum { PREFETCH_BYTES = 1024 };
+
+static void drop_added_variants(const struct variant_list *list)
+{
+    for (const struct variant *variant = list->first, *next; variant != list->stored; variant = next) {
+        next = variant->next;
+        object_drop(variant->home);
+    }
+}
 
 static void destroy_module(void *object)
 {
     struct module *module = object;
 
+    for (uint32_t i = 0; module->variants && i < module->program.kernel_count; i++)
+        drop_added_variants(&module->variants[i]);
     bo_drop(module->code);
     bo_drop(module->data);
     arena_free(&module->arena);
@@ -17,19 +27,43 @@ static void destroy_module(void *object)
 
 static const struct object_class module_class = {.destroy = destroy_module};
 
+static struct variant *list_variants(struct module *module, uint32_t index)
+{
+    const struct cruller_kernel *kernel = &module->program.kernels[index];
+    struct variant *variants = arena_array(&module->arena, struct variant, kernel->variant_count + 1);
+
+    for (uint32_t i = 0; i < kernel->variant_count; i++) {
+        const struct cruller_variant *stored = &kernel->variants[i];
+
+        variants[i] = (struct variant){.next = &variants[i + 1],
+                                       .guards = stored->guards,
+                                       .guard_count = stored->guard_count,
+                                       .code = &stored->code,
+                                       .home = module,
+                                       .kernel = index,
+                                       .number = i + 1};
+    }
+    variants[kernel->variant_count] = (struct variant){.code = kernel, .home = module, .kernel = index};
+    return variants;
+}
+
+/* Each module has an object of its own for its code, so that no variant is written where the GPU may be
+ * fetching.
+ */
 static bool upload_code(struct module *module, const struct i915_node *node)
 {
-    const struct cruller_program *program = &module->program;
+    uint32_t kernel_count = module->program.kernel_count;
     size_t size = 0;
 
-    for (uint32_t i = 0; i < program->kernel_count; i++) {
-        struct code *code = module->codes[i];
+    module->variants = arena_array(&module->arena, struct variant_list, kernel_count);
+    for (uint32_t i = 0; i < kernel_count; i++) {
+        struct variant_list *list = &module->variants[i];
 
-        for (const struct cruller_kernel *kernel = &program->kernels[i]; kernel;
-             kernel = kernel->faster, code++) {
-            code->description = kernel;
-            code->location.offset = (int64_t)size;
-            size += align_up(kernel->code_size, KERNEL_ALIGNMENT);
+        list->stored = list_variants(module, i);
+        list->first = list->stored;
+        for (struct variant *variant = list->stored; variant; variant = variant->next) {
+            variant->location.offset = (int64_t)size;
+            size += align_up(variant->code->code_size, GEN_KERNEL_ALIGNMENT);
         }
     }
     module->code = bo_create(node, size + PREFETCH_BYTES, BO_ZONE_CODE);
@@ -37,12 +71,11 @@ static bool upload_code(struct module *module, const struct i915_node *node)
         return false;
 
     memset(module->code->map, 0, size + PREFETCH_BYTES);
-    for (uint32_t i = 0; i < program->kernel_count; i++) {
-        for (struct code *code = module->codes[i]; code < module->codes[i] + CODE_KINDS && code->description;
-             code++) {
-            memcpy(module->code->map + code->location.offset, code->description->code,
-                   code->description->code_size);
-            code->location.bo = module->code;
+    for (uint32_t i = 0; i < kernel_count; i++) {
+        for (struct variant *variant = module->variants[i].stored; variant; variant = variant->next) {
+            memcpy(module->code->map + variant->location.offset, variant->code->code,
+                   variant->code->code_size);
+            variant->location.bo = module->code;
         }
     }
     return true;
@@ -96,8 +129,7 @@ static cl_int load(struct module *module, const struct i915_node *node, const vo
         return CL_INVALID_BINARY;
     module->binary = arena_copy(arena, binary, size);
     module->binary_size = size;
-    module->codes = arena_alloc(arena, module->program.kernel_count * sizeof(*module->codes));
-    if (!module_is_executable(module))
+    if (module->program.kind == CRULLER_PROGRAM_OBJECT || module->program.kind == CRULLER_PROGRAM_LIBRARY)
         return CL_SUCCESS;
     return upload_code(module, node) && upload_data(module, node) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
 }
@@ -116,11 +148,34 @@ cl_int module_load(cl_device_id device, const void *binary, size_t size, struct 
     return status;
 }
 
-uint32_t module_find_kernel(const struct module *module, const char *name)
+/* Kernel objects decide once, by the codes of the binary, whether they need a tree and which local arguments
+ * get room. */
+static bool asks_for_more(const struct cruller_kernel *code, const struct cruller_kernel *general)
 {
-    uint32_t index = 0;
+    for (uint32_t i = 0; i < general->arg_count; i++)
+        if (program_reads_field(code, CRULLER_FIELD_LOCAL_OFFSET, i) &&
+            !program_reads_field(general, CRULLER_FIELD_LOCAL_OFFSET, i))
+            return true;
+    return program_reads_field(code, CRULLER_FIELD_LAUNCH, PROGRAM_ANY_INDEX) &&
+           !program_reads_field(general, CRULLER_FIELD_LAUNCH, PROGRAM_ANY_INDEX);
+}
 
-    while (index < module->program.kernel_count && strcmp(module->program.kernels[index].name, name) != 0)
-        index++;
-    return index;
+bool module_add_variant(struct module *module, uint32_t kernel, struct module *home, struct text *log)
+{
+    struct variant_list *list = &module->variants[kernel];
+    struct variant *variant = home->variants->stored;
+
+    if (asks_for_more(variant->code, &module->program.kernels[kernel]))
+        return log_error(log, "the variant reads fields that the kernel's launches do not provide");
+    if (++list->added_count > MAX_ADDED_VARIANTS) {
+        list->added_count--;
+        return log_error(log, "the kernel has %d added variants already", MAX_ADDED_VARIANTS);
+    }
+    object_hold(home);
+
+    /* The exchange releases all that was written to the variant, and its code. */
+    variant->next = list->first;
+    while (!atomic_compare_exchange_weak(&list->first, &variant->next, variant))
+        continue;
+    return true;
 }

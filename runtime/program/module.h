@@ -8,14 +8,31 @@
 #include "runtime/i915/bo.h"
 #include "runtime/platform/platform.h"
 
-/* A kernel's general code, or its faster one. */
-struct code {
-    const struct cruller_kernel *description; /* NULL if there is none. */
+/* Guards and code, on the GPU. Only the last two members change once it is in a list. */
+struct variant {
+    struct variant *next;
+    const struct cruller_guard *guards;
+    uint32_t guard_count;
+    const struct cruller_kernel *code;
     struct location location;
+
+    /* The module whose binary it is from, and its place there. Number 0 is the general code. */
+    struct module *home;
+    uint32_t kernel, number;
+
     _Atomic uint32_t serial, thread_cost; /* Zero until its first launch. */
 };
 
-enum code_kind { CODE_GENERAL, CODE_FASTER, CODE_KINDS };
+enum { MAX_ADDED_VARIANTS = 64 };
+
+/* A kernel's variants, in the order in which a launch tries them: those that were added, the latest first;
+ * those of the binary; and the general code, which has no guards. Launches read it without a lock, so
+ * variants are only ever put in front, and stay as long as the module. */
+struct variant_list {
+    struct variant *_Atomic first;
+    struct variant *stored; /* The first of the binary. */
+    _Atomic uint32_t added_count;
+};
 
 struct module {
     struct object object;
@@ -23,8 +40,8 @@ struct module {
     struct cruller_program program;
     const void *binary;
     size_t binary_size;
-    struct bo *code, *data;           /* The second is NULL if there is no data. */
-    struct code (*codes)[CODE_KINDS]; /* Of each kernel. */
+    struct bo *code, *data;        /* The second is NULL if there is no data. */
+    struct variant_list *variants; /* Of each kernel. */
 
     atomic_bool is_recorded;
     struct module *recorded_before;
@@ -38,6 +55,9 @@ cl_int module_load(cl_device_id device, const void *binary, size_t size, struct 
 cl_int module_build(cl_device_id device, struct cruller_request request, enum cruller_program_kind kind,
                     struct text *log, struct module **built);
 
+/* Publishes the one variant of `home`, which was made for this kernel, and holds `home`. Thread-safe. */
+bool module_add_variant(struct module *module, uint32_t kernel, struct module *home, struct text *log);
+
 static inline bool module_is_executable(const struct module *module)
 {
     return module && module->program.kind == CRULLER_PROGRAM_EXECUTABLE;
@@ -50,4 +70,7 @@ static inline uint32_t module_kernel_count(const struct module *module)
 }
 
 /* Its index; the number of kernels if there is none of that name. */
-uint32_t module_find_kernel(const struct module *module, const char *name);
+static inline uint32_t module_find_kernel(const struct module *module, const char *name)
+{
+    return program_find_kernel(&module->program, name);
+}

@@ -4,13 +4,13 @@
 
 #include "program/printf_format.h"
 #include "runtime/batch/cost.h"
-#include "runtime/device_enqueue/tree.h"
 #include "runtime/memory/memory.h"
 #include "runtime/program/checking.h"
 #include "runtime/program/groups.h"
-#include "runtime/program/kernel.h"
+#include "runtime/program/guards.h"
 #include "runtime/program/reach.h"
 #include "runtime/program/record.h"
+#include "runtime/program/specialise.h"
 #include "runtime/queue/scheduler.h"
 
 struct kernel_work {
@@ -21,28 +21,14 @@ struct kernel_work {
     struct launch_object objects[]; /* Then the pointers, the surfaces, the samplers and the payload. */
 };
 
-/* NULL unless the kernel has one that suits its arguments. */
-static const struct cruller_kernel *faster_code(cl_kernel kernel)
+/* Threads that meet here do the same work, which is harmless. */
+static void prepare_first_launch(const struct gen_device *chip, struct variant *variant)
 {
-    const struct cruller_kernel *faster = kernel->description->faster;
+    static _Atomic uint32_t last_serial;
 
-    return faster && kernel_arguments_suit(kernel, faster) ? faster : NULL;
-}
-
-static struct code *choose_code(cl_kernel kernel, const struct ndrange *range)
-{
-    const struct cruller_kernel *faster = faster_code(kernel);
-    bool is_faster = faster && groups_suit(range, faster);
-    struct code *code = &kernel->module->codes[kernel->index][is_faster ? CODE_FASTER : CODE_GENERAL];
-
-    if (!code->thread_cost) {
-        static _Atomic uint32_t last_serial;
-
-        code->serial = ++last_serial;
-        record_code(kernel->module, kernel->index, is_faster);
-        code->thread_cost = estimate_thread_cost(kernel->context->device->node.chip, code->description);
-    }
-    return code;
+    variant->serial = ++last_serial;
+    record_code(variant);
+    variant->thread_cost = estimate_thread_cost(chip, variant->code);
 }
 
 bool range_is_empty(const struct ndrange *range)
@@ -60,7 +46,7 @@ static cl_int set_local_size(struct ndrange *range, cl_kernel kernel, const size
 
     if (!given && !required[0]) {
         if (!range_is_empty(range))
-            choose_groups(range, description, faster_code(kernel), limit);
+            choose_groups(range, description, variant_to_plan_for(kernel), limit);
         return CL_SUCCESS;
     }
     for (unsigned axis = 0; axis < 3; axis++) {
@@ -110,7 +96,7 @@ cl_int kernel_set_range(cl_kernel kernel, struct ndrange *range, cl_uint dimensi
     return status ? status : set_local_size(range, kernel, local_size);
 }
 
-static cl_int check_kernel(cl_kernel kernel, cl_context context)
+cl_int kernel_check(cl_kernel kernel, cl_context context)
 {
     if (!object_is(kernel, &kernel_class))
         return CL_INVALID_KERNEL;
@@ -130,9 +116,9 @@ static cl_int check_kernel(cl_kernel kernel, cl_context context)
         return context_report(context, CL_OUT_OF_RESOURCES,
                               "kernel '%s' needs %zu bytes of local memory, and the device has %u",
                               description->name, local_bytes, limit);
-    if (!kernel_arguments_suit(kernel, description))
+    if (!sampled_buffers_fit(kernel, description))
         return context_report(context, CL_OUT_OF_RESOURCES, "a constant buffer of kernel '%s' is over %d MiB",
-                              description->name, PROGRAM_MAX_WORDS_BYTES >> 20);
+                              description->name, PROGRAM_MAX_SAMPLED_BYTES >> 20);
     return CL_SUCCESS;
 }
 
@@ -166,10 +152,10 @@ static cl_int get_buffers(cl_context context, const struct cruller_kernel *code,
     return mem_allocate(buffers->far_fields, code->far_bytes, BO_ZONE_DATA);
 }
 
-static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, const struct code *code,
+static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, const struct variant *variant,
                            const struct ndrange *range, const struct launch_buffers *buffers)
 {
-    const struct cruller_kernel *description = code->description;
+    const struct cruller_kernel *description = variant->code;
     size_t max_objects = kernel_max_objects(kernel);
     size_t size = sizeof(struct kernel_work) + max_objects * sizeof(struct launch_object) +
                   description->field_count * sizeof(struct launch_pointer) +
@@ -185,9 +171,9 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
     uint32_t *sampler_bits = (uint32_t *)(surfaces + description->surface_count);
     work->launch = (struct launch){
         .kernel = description,
-        .code = code->location,
-        .code_serial = code->serial,
-        .thread_cost = code->thread_cost,
+        .code = variant->location,
+        .code_serial = variant->serial,
+        .thread_cost = variant->thread_cost,
         .loops_depend_on_data = description->loops_depend_on_data,
         .range = *range,
         .local_bytes = kernel_local_offset(kernel, description->arg_count),
@@ -199,6 +185,7 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
     };
     work->work.launch = &work->launch;
     work->work.run = buffers->printf_output ? print_output : NULL;
+    work->work.note_times = is_recording() ? record_launch : NULL;
     work->module = kernel->module;
     work->printf_buffer = buffers->printf_output;
 
@@ -220,44 +207,17 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
 
 cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const struct ndrange *range)
 {
-    const struct code *code = choose_code(kernel, range);
+    specialise_if_forced(kernel, range);
+
+    struct variant *variant = choose_variant(kernel, range);
+    if (!variant->thread_cost)
+        prepare_first_launch(kernel->context->device->node.chip, variant);
+
     struct launch_buffers buffers = {0};
-    cl_int status = get_buffers(kernel->context, code->description, &buffers);
+    cl_int status = get_buffers(kernel->context, variant->code, &buffers);
 
     if (!status)
-        status = enqueue_code(request, kernel, code, range, &buffers);
+        status = enqueue_code(request, kernel, variant, range, &buffers);
     object_drop(buffers.far_fields);
     return status;
-}
-
-static cl_int check_and_enqueue(const struct enqueue *request, cl_kernel kernel, cl_uint dimensions,
-                                const size_t *offset, const size_t *global_size, const size_t *local_size)
-{
-    struct ndrange range;
-    cl_int status = enqueue_check(request);
-
-    if (!status)
-        status = check_kernel(kernel, request->queue->context);
-    if (!status)
-        status = kernel_set_range(kernel, &range, dimensions, offset, global_size, local_size);
-    if (status)
-        return status;
-    if (range_is_empty(&range))
-        return enqueue_submit(request, NULL);
-    return (kernel->needs_tree ? tree_enqueue : kernel_enqueue)(request, kernel, &range);
-}
-
-cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
-                              const size_t *global_work_offset, const size_t *global_work_size,
-                              const size_t *local_work_size, EVENT_PARAMETERS)
-{
-    return check_and_enqueue(ENQUEUE(CL_COMMAND_NDRANGE_KERNEL, false), kernel, work_dim, global_work_offset,
-                             global_work_size, local_work_size);
-}
-
-cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel, EVENT_PARAMETERS)
-{
-    const size_t one = 1;
-
-    return check_and_enqueue(ENQUEUE(CL_COMMAND_TASK, false), kernel, 1, NULL, &one, &one);
 }

@@ -50,16 +50,18 @@ static void keep_and_save(struct module *module, uint64_t hash)
     close(file);
 }
 
-void record_code(struct module *module, uint32_t kernel, bool is_faster)
+void record_code(const struct variant *variant)
 {
+    struct module *module = variant->home;
+
     if (!is_recording())
         return;
 
     uint64_t hash = XXH3_64bits(module->binary, module->binary_size);
     if (!atomic_exchange(&module->is_recorded, true))
         keep_and_save(module, hash);
-    dprintf(log_file, "code %d %" PRIu64 " %" PRIu64 " %u %d\n", getpid(),
-            location_address(module->codes[kernel][is_faster].location), hash, kernel, is_faster);
+    dprintf(log_file, "code %d %" PRIu64 " %" PRIu64 " %u %u\n", getpid(),
+            location_address(variant->location), hash, variant->kernel, variant->number);
 }
 
 void record_launch(const struct launch *launch, uint64_t start, uint64_t end)

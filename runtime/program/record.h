@@ -5,10 +5,10 @@
 #include "support/util.h"
 
 struct launch;
-struct module;
+struct variant;
 
 bool is_recording(void);
 
 /* These do nothing unless it is. */
-void record_code(struct module *module, uint32_t kernel, bool is_faster);
+void record_code(const struct variant *variant);
 void record_launch(const struct launch *launch, uint64_t start, uint64_t end);

@@ -89,8 +89,8 @@ bool repair_program(struct cruller_program *program, const struct gen_device *ch
                     struct text *log)
 {
     for (uint32_t i = 0; i < program->kernel_count; i++)
-        for (struct cruller_kernel *code = &program->kernels[i]; code; code = code->faster)
-            if (!repair_kernel(code, chip, arena, log))
+        for (uint32_t number = 0; number <= program->kernels[i].variant_count; number++)
+            if (!repair_kernel(program_code(&program->kernels[i], number), chip, arena, log))
                 return false;
     return true;
 }

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "runtime/program/record.h"
 #include "runtime/queue/loss.h"
 #include "runtime/queue/stages.h"
 
@@ -132,8 +131,6 @@ void encode_launch(struct scheduler *scheduler, cl_event event)
     struct launch *launch = launch_of(event);
     struct cost_record *record;
 
-    if (is_recording())
-        event->work->note_times = record_launch;
     if (event_is_profiled(event) || event->work->note_times) {
         launch->start_time = &event->times[TIME_STARTED];
         launch->end_time = &event->times[TIME_ENDED];

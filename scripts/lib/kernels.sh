@@ -2,7 +2,7 @@
 # The machine code in compiled programs, ours and Intel's.
 
 # extract_kernels PROGRAM FOLDER: writes FOLDER/KERNEL.krn for each section .text.KERNEL, and
-# FOLDER/KERNEL.faster.krn for a kernel's second code.
+# FOLDER/KERNEL.variant1.krn for the variant that a build may give it.
 extract_kernels() {
     local name size dumps=()
 
@@ -10,8 +10,8 @@ extract_kernels() {
     for name in $(readelf -SW "$1" | sed -n 's/.*\] \.text\.\([^ ]*\) .*/\1/p'); do
         dumps+=(--dump-section ".text.$name=$2/$name.krn")
     done
-    for name in $(readelf -SW "$1" | sed -n 's/.*\] \.faster\.\([^ ]*\) .*/\1/p'); do
-        dumps+=(--dump-section ".faster.$name=$2/$name.faster.krn")
+    for name in $(readelf -SW "$1" | sed -n 's/.*\] \.variant1\.\([^ ]*\) .*/\1/p'); do
+        dumps+=(--dump-section ".variant1.$name=$2/$name.variant1.krn")
     done
     objcopy -I elf64-little "${dumps[@]}" "$1" "$2/copy"
     rm -f "$2/copy" "$2/Intel_Symbol_Table_Void_Program.krn" # A placeholder of IGC's, not a kernel.
@@ -54,10 +54,10 @@ check_kernels() {
     for code in "$2"/*.krn; do
         name=$(basename "$code" .krn)
         part=d
-        [[ $name != *.faster ]] || part='!d'
+        [[ $name != *.variant1 ]] || part='!d'
         {
             iga64 "$platform" -d "$code" -o "$code.asm" || echo "iga64 cannot disassemble it"
-            "$CRULLER" disasm --kernel "${name%.faster}" "$1" | sed "\,^// kernel .* (faster)(,,\$ $part" |
+            "$CRULLER" disasm --kernel "${name%.variant1}" "$1" | sed "\,^// kernel .* (variant 1)(,,\$ $part" |
                 squeeze_listing | diff <(squeeze_listing < "$code.asm") - || true
             iga64 "$platform" -a -Wregions -Wtypes "$code.asm" -o "$code.again" 2>&1 | unexpected_warnings || true
             "$BUILD_DIR/tests/validate_code" "$DEVICE" --precautions "$code" || true

@@ -9,7 +9,8 @@ static const struct cruller_kernel *compiled(const char *source, unsigned width)
     struct debug_options debug = {.validate = true, .width = width};
     struct text log = {0};
 
-    ck_assert_msg(compile_kernel(unit, gen_device_by_name(NULL), &debug, &log), "%s", text_string(&log));
+    ck_assert_msg(compile_code(unit, &debug, true, &(float){0}, &log) == KERNEL_DONE, "%s",
+                  text_string(&log));
     return unit->kernel;
 }
 
@@ -68,21 +69,4 @@ static const char *const cases[][2] = {
 LOOP_TEST(nothing_is_wasted, ARRAY_SIZE(cases))
 {
     ck_assert_str_eq(opcodes(cases[_i][0]), cases[_i][1]);
-}
-
-TEST(a_second_code_that_cannot_be_built_is_left_out)
-{
-    struct ir_unit *unit = optimised_unit(LANES "store %a, %u space=5 bytes=4; return");
-    struct debug_options debug = {.validate = true};
-    struct text log = {0};
-
-    unit->faster = optimised_unit(LANES "store %a, %v space=5 bytes=4; return");
-    unit->faster->kernel->payload_bytes = 2 * GEN_GRF_COUNT * GEN_GRF_BYTES;
-    ck_assert(!compile_kernel(unit->faster, gen_device_by_name(NULL), &debug, &log));
-    text_free(&log);
-
-    ck_assert(compile_kernel(unit, gen_device_by_name(NULL), &debug, &log));
-    ck_assert_str_eq(text_string(&log), "");
-    ck_assert_ptr_null(unit->kernel->faster);
-    text_free(&log);
 }

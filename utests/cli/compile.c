@@ -155,11 +155,12 @@ TEST(the_steps_that_are_timed_can_be_printed)
     const char *times = SUCCEEDS(CRULLER " compile --time " KERNEL("saxpy") " 2>&1");
 
     ck_assert_contains(times, "  llvm.scalarize ");
-    ck_assert_contains(times, "  ir.fuse ");
+    ck_assert_contains(times, "  ir.split_wide ");
     ck_assert_contains(SUCCEEDS(CRULLER " compile --print-after=clang.parse " KERNEL("saxpy")), "alloca");
     ck_assert_contains(SUCCEEDS(CRULLER " compile --print-after=llvm.scalarize " KERNEL("saxpy")),
                        "getelementptr");
-    ck_assert_contains(SUCCEEDS(CRULLER " compile --print-after=ir.fuse " KERNEL("saxpy")), "function saxpy");
+    ck_assert_contains(SUCCEEDS(CRULLER " compile --print-after=ir.split_wide " KERNEL("saxpy")),
+                       "function saxpy");
     assert_fails(2, "no step 'fuse'", CRULLER " compile --print-after=fuse " KERNEL("saxpy"));
 }
 

@@ -5,6 +5,7 @@
 #include "ir/analysis/divergence.h"
 #include "ir/analysis/order.h"
 #include "ir/pipeline/claims.h"
+#include "ir/pipeline/pipeline.h"
 
 static struct arena arena;
 
@@ -53,9 +54,12 @@ struct ir_unit *parse_unit(const char *source)
 struct ir_unit *optimised_unit(const char *source)
 {
     struct ir_unit *unit = parse_unit(source);
+    struct debug_options debug = {.validate = true};
     struct text log = {0};
 
-    ck_assert_msg(ir_optimise(unit, true, &log), "%s", text_string(&log));
+    ck_assert_msg(ir_clean(unit, &debug, &log) && ir_settle_floats(unit, &debug, &log) &&
+                      ir_tune(unit, &debug, &log),
+                  "%s", text_string(&log));
     return unit;
 }
 

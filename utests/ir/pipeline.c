@@ -14,7 +14,9 @@ static struct ir_function *cleaned_and_tuned(const char *source, const char *deb
     struct text log = {0};
 
     unit->trace = trace;
-    ck_assert_msg(ir_clean(unit, &debug, &log) && ir_tune(unit, &debug, &log), "%s", text_string(&log));
+    ck_assert_msg(ir_clean(unit, &debug, &log) && ir_settle_floats(unit, &debug, &log) &&
+                      ir_tune(unit, &debug, &log),
+                  "%s", text_string(&log));
     return unit->functions.items[0];
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "program/description.h"
+#include "program/guards.h"
 #include "utests/test.h"
 
 struct sample {
@@ -120,35 +121,73 @@ TEST(a_program_survives_a_round_trip)
     assert_is_sample(&copy);
 }
 
-TEST(a_faster_code_and_line_tables_survive_a_round_trip)
+TEST(variants_ir_and_line_tables_survive_a_round_trip)
 {
     struct cruller_line lines[] = {{0, 0, 3}, {8, 0, 0}};
-    struct cruller_kernel faster = {.code = (const uint8_t *)"quicker code....",
-                                    .code_size = 16,
-                                    .simd_width = 32,
-                                    .local_id_axes = 1,
-                                    .needs_rows = true,
-                                    .lines = lines,
-                                    .line_count = 2};
+    struct cruller_guard guards[] = {
+        {.kind = CRULLER_GUARD_ROWS},
+        {CRULLER_GUARD_VALUE, .index = 1, .offset = 8, .size = 8, .value = 0x123456789},
+        {CRULLER_GUARD_GLOBAL_SIZE, CRULLER_MULTIPLE_OF, .index = 1, .value = 16},
+    };
+    struct cruller_kernel code = {
+        .code = (const uint8_t *)"code of variant.", .code_size = 16, .simd_width = 32, .local_id_axes = 1};
+    struct cruller_variant variants[] = {{guards, 1, code}, {guards, 3, code}};
     struct cruller_program copy, *program = make_sample();
+    struct text printed = {0};
 
+    variants[1].code.lines = lines;
+    variants[1].code.line_count = 2;
     program->sources = &(struct cruller_source){"k.cl", "one\ntwo\nthree"};
     program->source_count = 1;
-    program->kernels[0].faster = &faster;
+    program->kernels[0].variants = variants;
+    program->kernels[0].variant_count = 2;
+    program->kernels[1].ir = (const uint8_t *)"any";
+    program->kernels[1].ir_size = 3;
     ck_assert(round_trip(program, &copy));
     assert_is_sample(&copy);
     ck_assert_str_eq(copy.sources->text, "one\ntwo\nthree");
-    ck_assert_ptr_null(copy.kernels[1].faster);
+    ck_assert(copy.kernels[0].variant_count == 2 && !copy.kernels[0].ir_size &&
+              !copy.kernels[1].variant_count);
+    ck_assert_mem_eq(copy.kernels[1].ir, "any", 3);
 
-    const struct cruller_kernel *read = copy.kernels[0].faster;
-    ck_assert(read->needs_rows && read->simd_width == 32 && read->arg_count == 3 && read->local_bytes == 100);
-    ck_assert_mem_eq(read->code, "quicker code....", 16);
+    const struct cruller_kernel *read = &copy.kernels[0].variants[1].code;
+    ck_assert(read->simd_width == 32 && read->arg_count == 3 && read->local_bytes == 100);
+    ck_assert_mem_eq(read->code, "code of variant.", 16);
     ck_assert_uint_eq(read->line_count, 2);
     ck_assert_mem_eq(read->lines, lines, sizeof(lines));
+    guards_print(&copy.kernels[0].variants[1], &printed);
+    ck_assert_str_eq(printed.data, "rows, scale[bytes 8-15] = 0x123456789, global size y multiple of 16");
+    text_free(&printed);
 
     lines[0].source = 1;
     ck_assert(!round_trip(program, &copy));
     ck_assert_ptr_nonnull(strstr(text_string(&messages), "invalid line table"));
+}
+
+static const struct cruller_guard wrong_guards[] = {
+    {CRULLER_GUARD_ROWS, .value = 1},
+    {CRULLER_GUARD_VALUE, .index = 0, .size = 4},
+    {CRULLER_GUARD_VALUE, .index = 3, .size = 4},
+    {CRULLER_GUARD_VALUE, .index = 1, .size = 3},
+    {CRULLER_GUARD_VALUE, .index = 1, .size = 16},
+    {CRULLER_GUARD_VALUE, .index = 1, .offset = 13, .size = 4},
+    {CRULLER_GUARD_VALUE, .index = 1, .size = 1, .value = 256},
+    {CRULLER_GUARD_LOCAL_SIZE, .index = 3, .value = 1},
+    {CRULLER_GUARD_GLOBAL_SIZE, CRULLER_MULTIPLE_OF, .value = 12},
+    {CRULLER_GUARD_GLOBAL_SIZE, CRULLER_MULTIPLE_OF, .value = 0},
+    {CRULLER_GUARD_IMAGE_WIDTH, .index = 0},
+    {CRULLER_GUARD_WORK_DIM, .index = 1},
+};
+
+LOOP_TEST(a_guard_that_does_not_fit_its_kernel_is_refused, ARRAY_SIZE(wrong_guards))
+{
+    struct cruller_program *program = make_sample(), copy;
+    struct cruller_guard guard = wrong_guards[_i];
+
+    program->kernels[0].variants = &(struct cruller_variant){&guard, 1, program->kernels[1]};
+    program->kernels[0].variant_count = 1;
+    ck_assert(!round_trip(program, &copy));
+    ck_assert_ptr_nonnull(strstr(text_string(&messages), "invalid guard"));
 }
 
 TEST(an_empty_program_survives_a_round_trip)

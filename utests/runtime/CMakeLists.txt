@@ -4,7 +4,7 @@ target_link_libraries(test_gpu PUBLIC test_main opencl_old_calls OpenCL::OpenCL)
 add_library(test_scratch STATIC ../scratch.c)
 target_link_libraries(test_scratch PUBLIC test_main support)
 
-cruller_test(driver_launches ON_CHIPS LIBRARIES test_gpu program SOURCES arguments.c codes.c edges.c images.c launches.c leniency.c platform.c svm.c)
+cruller_test(driver_launches ON_CHIPS LIBRARIES test_gpu program SOURCES arguments.c guards.c edges.c images.c launches.c leniency.c platform.c svm.c)
 cruller_test(runtime ON_GPU LIBRARIES test_gpu SOURCES buffers.c callbacks.c events.c forks.c lifetimes.c maps.c programs.c)
 
 # A new file of extensions/ runs on every chip. A new subfolder with a CMakeLists.txt is added too.
@@ -18,6 +18,7 @@ endforeach()
 
 cruller_test(host_memory SOURCES host_memory.c ${PROJECT_SOURCE_DIR}/runtime/platform/host_memory.c LIBRARIES test_scratch)
 cruller_test(driver_cache ON_GPU SOURCES cache.c LIBRARIES test_gpu test_scratch)
+cruller_test(added_variants ON_GPU SOURCES variants.c LIBRARIES test_gpu test_scratch PkgConfig::LIBDRM)
 
 # These need the simulator, to make things go wrong or to be another chip.
 cruller_test(driver_faults ON_GPU SOURCES faults.c LIBRARIES test_gpu test_scratch)
@@ -30,7 +31,7 @@ cruller_test(profile SOURCES profile.c LIBRARIES test_scratch)
 if(NOT CRULLER_SANITIZE)
     get_target_property(driver_sources cruller-icd SOURCES)
     get_target_property(i915_sources i915 SOURCES)
-    add_executable(test_driver_threads callbacks.c events.c fences.c lifetimes.c priorities.c ../gpu.c ${driver_sources} ${i915_sources})
+    add_executable(test_driver_threads callbacks.c events.c fences.c lifetimes.c priorities.c variants.c ../gpu.c ../scratch.c ${driver_sources} ${i915_sources})
     target_link_libraries(test_driver_threads PRIVATE test_main opencl_old_calls program hw PkgConfig::LIBDRM)
     target_compile_definitions(test_driver_threads PRIVATE $<TARGET_PROPERTY:cruller-icd,COMPILE_DEFINITIONS>)
     target_include_directories(test_driver_threads SYSTEM PRIVATE ${LIBVA_INCLUDE_DIRS})

@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "program/compiler_library.h"
 #include "utests/runtime/helpers.h"
 #include "utests/scratch.h"
 
@@ -25,7 +26,7 @@ static pid_t start_build(const char *source, const char *options)
         int result;
 
         GPU_RUN(gpu_kernel(source, options), GPU_RANGE(1), GPU_OUT(result));
-        _exit(result | (dlopen("libcruller-compiler.so", RTLD_LAZY | RTLD_NOLOAD) ? COMPILED : 0));
+        _exit(result | (dlopen(COMPILER_LIBRARY_NAME, RTLD_LAZY | RTLD_NOLOAD) ? COMPILED : 0));
     }
     return child;
 }

@@ -169,7 +169,12 @@ static void write_source(const struct profile *profile, const struct code *code,
 
     text_printf(out, "<h2 id=kernel%u>", code->rank);
     write_string(out, code->name);
-    text_printf(out, "</h2>\n<table class=source><tr>");
+    text_printf(out, "</h2>\n");
+    if (code->guards) {
+        text_printf(out, "<p>Guards: ");
+        write_string(out, code->guards);
+    }
+    text_printf(out, "<table class=source><tr>");
     write_cells(out, "th", cells, count);
     text_printf(out, "<th><th class=text>source<th class=text>assembly\n");
     vec_foreach (row, &rows) {

@@ -16,9 +16,10 @@ struct cost {
     double stalls[MAX_STALL_CAUSES];
 };
 
-/* One code of a kernel. */
+/* A kernel's general code, or one of its variants. */
 struct code {
     const char *name;
+    const char *guards; /* NULL for general code. */
     const struct cruller_program *program;
     const struct cruller_kernel *kernel;
     uint64_t launches, nanoseconds;

@@ -6,6 +6,8 @@
 
 #include "cli/gpu/profile/profile.h"
 #include "hw/isa.h"
+#include "program/binary.h"
+#include "program/guards.h"
 #include "program/record_format.h"
 #include "support/map.h"
 
@@ -15,6 +17,7 @@ struct reader {
     struct profile *profile;
     const char *folder;
     struct map programs, codes, places; /* By hash, by description, and by process and address. */
+    unsigned added_count;
 };
 
 static const void *place_key(uint64_t process, uint64_t address)
@@ -36,28 +39,52 @@ static const struct cruller_program *program_of(struct reader *reader, uint64_t 
     return program;
 }
 
+static const char *guards_text(const struct cruller_variant *variant)
+{
+    static struct text guards;
+
+    guards_print(variant, &guards);
+
+    const char *copy = arena_strdup(&cli_arena, text_string(&guards));
+    text_free(&guards);
+    return copy;
+}
+
+/* Variants that the driver added have binaries of their own, so they are numbered as they come. */
+static struct code *new_code(struct reader *reader, const struct cruller_program *program,
+                             struct cruller_kernel *kernel, uint32_t number)
+{
+    struct code *code = arena_new(&cli_arena, struct code);
+
+    code->program = program;
+    code->kernel = program_code(kernel, number);
+    code->costs = arena_array(&cli_arena, struct cost *, code->kernel->code_size / GEN_COMPACT_BYTES);
+    code->total.instructions = code->kernel->instruction_count;
+    code->name = kernel->name;
+    if (program->kind == CRULLER_PROGRAM_VARIANT)
+        code->name = arena_printf(&cli_arena, "%s (added variant %u)", kernel->name, ++reader->added_count);
+    else if (number)
+        code->name = arena_printf(&cli_arena, "%s (variant %u)", kernel->name, number);
+    if (number)
+        code->guards = guards_text(&kernel->variants[number - 1]);
+    return code;
+}
+
 static void read_code(struct reader *reader, const uint64_t *numbers)
 {
+    uint64_t process = numbers[0], address = numbers[1], index = numbers[3], number = numbers[4];
     const struct cruller_program *program = program_of(reader, numbers[2]);
-    const struct cruller_kernel *kernel =
-        numbers[3] < program->kernel_count ? &program->kernels[numbers[3]] : NULL;
 
-    if (kernel && numbers[4])
-        kernel = kernel->faster;
-    if (!kernel)
+    if (index >= program->kernel_count || number > program->kernels[index].variant_count)
         return;
 
-    struct code *code = map_get(&reader->codes, kernel);
+    struct cruller_kernel *kernel = &program->kernels[index];
+    struct code *code = map_get(&reader->codes, program_code(kernel, number));
     if (!code) {
-        code = arena_alloc(&cli_arena, sizeof(*code));
-        code->name = arena_printf(&cli_arena, "%s%s", kernel->name, numbers[4] ? " (faster)" : "");
-        code->program = program;
-        code->kernel = kernel;
-        code->costs = arena_array(&cli_arena, struct cost *, kernel->code_size / GEN_COMPACT_BYTES);
-        code->total.instructions = kernel->instruction_count;
-        map_set(&cli_arena, &reader->codes, kernel, code);
+        code = new_code(reader, program, kernel, number);
+        map_set(&cli_arena, &reader->codes, code->kernel, code);
     }
-    map_set(&cli_arena, &reader->places, place_key(numbers[0], numbers[1]), code);
+    map_set(&cli_arena, &reader->places, place_key(process, address), code);
 }
 
 static void read_launch(struct reader *reader, const uint64_t *numbers)
@@ -86,7 +113,10 @@ static void read_log_line(struct reader *reader, char *line)
 
     for (unsigned i = 0; i < MAX_NUMBERS; i++)
         numbers[i] = strtoull(rest, &rest, 10);
-    (strncmp(line, "code ", strlen("code ")) == 0 ? read_code : read_launch)(reader, numbers);
+    if (strncmp(line, "code ", strlen("code ")) == 0)
+        read_code(reader, numbers);
+    else
+        read_launch(reader, numbers);
 }
 
 static double number_in(const cJSON *object, const char *name)

@@ -71,6 +71,10 @@ static void write_source(const struct profile *profile, const struct code *code,
     }
     text_printf(out, "\n");
     append_printable(out, code->name, strlen(code->name));
+    if (code->guards) {
+        text_printf(out, ", guards: ");
+        append_printable(out, code->guards, strlen(code->guards));
+    }
     text_printf(out, "\n");
     write_cells(&table, 0, 0, out);
     text_printf(out, "\n");

@@ -1,0 +1,35 @@
+/* The table of guards, for the compiler, the binary's reader, the driver and the listings. */
+#pragma once
+
+#include <cruller/program.h>
+
+#include "support/text.h"
+
+enum { PROGRAM_MAX_GUARDS = 1024 }; /* Of a variant. */
+
+/* What a guard's index names. */
+enum guard_subject {
+    GUARD_OF_PROPERTY, /* Nothing, and the guard has no number either. */
+    GUARD_OF_LAUNCH,   /* Nothing. */
+    GUARD_OF_AXIS,
+    GUARD_OF_ARGUMENT,
+};
+
+struct guard_info {
+    const char *name;
+    enum guard_subject subject;
+    enum cruller_field_kind field; /* The number that it tests, which is one that a kernel can read. */
+};
+
+/* NULL for a guard of a later Cruller. The other functions, but for those that print, take no such guard. */
+const struct guard_info *guard_info(const struct cruller_guard *guard);
+
+/* Of a guard that has a number. */
+struct cruller_field guard_field(const struct cruller_guard *guard);
+bool guard_admits(const struct cruller_guard *guard, uint64_t number);
+
+bool guard_is_valid(const struct cruller_kernel *kernel, const struct cruller_guard *guard);
+bool guards_include(const struct cruller_guard *guards, size_t count, enum cruller_guard_kind kind);
+
+/* As in "rows, local size y = 8, n multiple of 4". */
+void guards_print(const struct cruller_variant *variant, struct text *out);

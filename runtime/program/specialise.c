@@ -1,0 +1,135 @@
+#include "runtime/program/specialise.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "program/guards.h"
+#include "runtime/base/log.h"
+#include "runtime/i915/forks.h"
+#include "runtime/program/compiler.h"
+#include "runtime/program/guards.h"
+
+enum { AXES = 3, MAX_FORCED_GUARDS = 256 };
+
+static bool compile_variant(cl_device_id device, const struct cruller_variant_request *request,
+                            struct text *log, struct module **home)
+{
+    struct compiler_library compiler;
+    struct cruller_result result;
+
+    if (!get_compiler(&compiler, log))
+        return false;
+
+    enum cruller_status status = compiler.specialise(request, sizeof(*request), &result, sizeof(result));
+    if (result.log)
+        text_printf(log, "%s", result.log);
+
+    bool is_loaded = status == CRULLER_OK &&
+                     module_load(device, result.output, result.output_size, log, home) == CL_SUCCESS;
+    compiler.result_free(&result, sizeof(result));
+    return is_loaded;
+}
+
+bool module_specialise(cl_device_id device, struct module *module, uint32_t kernel,
+                       const struct cruller_guard *guards, size_t guard_count, struct text *log)
+{
+    const struct cruller_variant_request request = {
+        .binary = module->binary,
+        .binary_size = module->binary_size,
+        .kernel = module->program.kernels[kernel].name,
+        .wants_variant_alone = true,
+        .guards = guards,
+        .guard_count = guard_count,
+    };
+    struct module *home = NULL;
+
+    forks_hold_off();
+    bool is_added =
+        compile_variant(device, &request, log, &home) && module_add_variant(module, kernel, home, log);
+    forks_allow();
+    object_drop(home);
+    return is_added;
+}
+
+struct facts {
+    const struct _cl_kernel *kernel;
+    const struct ndrange *range;
+    struct cruller_guard guards[MAX_FORCED_GUARDS];
+    size_t count;
+};
+
+/* Gives the guard the launch's own number, and keeps it if it then holds. */
+static void add_fact(struct facts *facts, struct cruller_guard guard)
+{
+    const struct cruller_kernel *general = facts->kernel->description;
+
+    if (facts->count == MAX_FORCED_GUARDS || !guard_is_valid(general, &guard))
+        return;
+    if (guard_info(&guard)->subject != GUARD_OF_PROPERTY) {
+        struct cruller_field field = guard_field(&guard);
+
+        guard.value = kernel_field_number(facts->kernel, facts->range, &field);
+    }
+    if (guard_holds(facts->kernel, facts->range, general, &guard))
+        facts->guards[facts->count++] = guard;
+}
+
+static void add_value_facts(struct facts *facts, uint32_t index)
+{
+    uint32_t bytes = facts->kernel->description->args[index].size;
+
+    for (uint32_t offset = 0, size; offset < bytes; offset += size) {
+        size = 1U << log2_floor(MIN(bytes - offset, sizeof(uint64_t)));
+        add_fact(facts,
+                 (struct cruller_guard){CRULLER_GUARD_VALUE, .index = index, .offset = offset, .size = size});
+    }
+}
+
+/* Each index is tried with each kind: those that make no sense are not valid. Addresses seldom repeat, and
+ * the compiler knows best what it reads through the sampler. */
+static void gather_facts(struct facts *facts)
+{
+    uint32_t arg_count = facts->kernel->description->arg_count;
+
+    for (unsigned kind = 0; kind < CRULLER_GUARD_KIND_COUNT; kind++) {
+        if (kind == CRULLER_GUARD_ADDRESS || kind == CRULLER_GUARD_SAMPLER_REACH)
+            continue;
+        for (uint32_t index = 0; index < MAX(arg_count, AXES); index++)
+            add_fact(facts, (struct cruller_guard){.kind = kind, .index = index});
+    }
+    for (uint32_t index = 0; index < arg_count; index++)
+        add_value_facts(facts, index);
+}
+
+static bool is_forced;
+
+static void read_variable(void)
+{
+    const char *setting = secure_getenv("CRULLER_VARIANTS");
+
+    is_forced = setting && strcmp(setting, "always") == 0;
+}
+
+void specialise_if_forced(const struct _cl_kernel *kernel, const struct ndrange *range)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, read_variable);
+    if (!is_forced || !kernel->program || !kernel->description->ir_size ||
+        kernel_variants(kernel)->added_count >= MAX_ADDED_VARIANTS ||
+        choose_variant(kernel, range)->home != kernel->module)
+        return;
+
+    struct facts *facts = calloc(1, sizeof(*facts));
+    struct text log = {0};
+    if (!facts)
+        return;
+    facts->kernel = kernel;
+    facts->range = range;
+    gather_facts(facts);
+    if (!module_specialise(kernel->context->device, kernel->module, kernel->index, facts->guards,
+                           facts->count, &log))
+        log_printf("kernel '%s' gets no variant: %s", kernel->description->name, text_string(&log));
+    text_free(&log);
+    free(facts);
+}

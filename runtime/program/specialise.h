@@ -1,0 +1,12 @@
+/* Variants that the driver compiles for a kernel that is in use. */
+#pragma once
+
+#include "runtime/program/kernel.h"
+
+/* Compiles a variant from the kernel's stored IR, and publishes it. Any thread may call it, while others
+ * launch the kernel. Says in `log` why it failed. */
+bool module_specialise(cl_device_id device, struct module *module, uint32_t kernel,
+                       const struct cruller_guard *guards, size_t guard_count, struct text *log);
+
+/* With CRULLER_VARIANTS=always, makes sure that the kernel has a variant for all the facts of this launch. */
+void specialise_if_forced(const struct _cl_kernel *kernel, const struct ndrange *range);

@@ -1,0 +1,71 @@
+#include "utests/variants/pair.h"
+
+static struct arena arena;
+
+__attribute__((destructor)) static void free_arena(void)
+{
+    arena_free(&arena);
+}
+
+static struct cruller_program parse(const void *binary, size_t size)
+{
+    struct cruller_program program;
+
+    ck_assert(program_read(binary, size, &arena, &program, &(struct text){0}));
+    return program;
+}
+
+static void *binary_of(cl_program program, size_t *size)
+{
+    *size = INFO(size_t, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
+
+    void *binary = arena_alloc(&arena, *size);
+    ck_assert_cl(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(binary), &binary, NULL));
+    return binary;
+}
+
+static cl_kernel load(const struct cruller_program *program)
+{
+    size_t size;
+    void *binary = program_write(program, &size);
+    cl_kernel kernel = gpu_kernel_of_binary(binary, size, "f");
+
+    free(binary);
+    return kernel;
+}
+
+static const struct cruller_kernel *empty_kernel(void)
+{
+    static const struct cruller_kernel *kernel;
+    size_t size;
+
+    if (!kernel) {
+        const void *binary = binary_of(gpu_build("kernel void f(void) {}", NULL), &size);
+
+        kernel = parse(binary, size).kernels;
+    }
+    return kernel;
+}
+
+struct pair make_pair(cl_program program, const struct cruller_guard *guards, size_t guard_count)
+{
+    struct cruller_variant_request request = {.kernel = "f", .guards = guards, .guard_count = guard_count};
+    struct cruller_result result;
+
+    request.binary = binary_of(program, &request.binary_size);
+    ck_assert_msg(cruller_specialise(&request, &result) == CRULLER_OK, "%s", result.log);
+
+    struct cruller_program both = parse(result.output, result.output_size);
+    struct cruller_kernel *kernel = &both.kernels[program_find_kernel(&both, "f")];
+    struct pair pair = {.general_code = *kernel, .variant_code = kernel->variants[0].code};
+    cruller_result_free(&result);
+
+    kernel->variant_count = 0;
+    pair.general = load(&both);
+    kernel->variant_count = 1;
+    kernel->code = empty_kernel()->code;
+    kernel->code_size = empty_kernel()->code_size;
+    kernel->line_count = 0;
+    pair.variant = load(&both);
+    return pair;
+}
