@@ -123,6 +123,7 @@ enum gen_a64_element { GEN_A64_BYTES, GEN_A64_DWORDS, GEN_A64_QWORDS };
 /* Block messages move consecutive owords of 16 bytes. They need a header, which holds the address. */
 enum {
     GEN_OWORD_BYTES = 16,
+    GEN_MAX_BLOCK_BYTES = 8 * GEN_OWORD_BYTES,
     GEN_BLOCK_SIZE = GEN_FIELD(0, 10, 8),      /* enum gen_block_size */
     GEN_A64_BLOCK_KIND = GEN_FIELD(0, 12, 11), /* enum gen_a64_block_kind */
     GEN_HEADER_OFFSET = GEN_FIELD(2, 31, 0),

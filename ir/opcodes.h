@@ -127,6 +127,8 @@ enum ir_class {
     X(LOAD,         load,         "u:a",   IR_ACCESS,                0,                       "space bytes")             \
     X(STORE,        store,        "-:aw*", IR_ACCESS,                IR_EFFECT,               "space bytes")             \
     X(ATOMIC,       atomic,       "a:at*", IR_ACCESS,                IR_EFFECT | IR_PER_LANE, "space operation")         \
+    /* Consecutive rows from an address that all lanes share, each with an element of `bytes` for each lane. */          \
+    X(LOAD_ROWS,    load_rows,    "u:w",   0,                        IR_EFFECT | IR_PER_LANE, "space bytes width height")\
     /* A load of dword number so-and-so through the sampler, from memory that does not change. */                        \
     X(SAMPLER_LOAD, sampler_load, "u:w",   0,                        IR_PER_LANE,             "space")                   \
     X(TIMESTAMP,    timestamp,    "w:",    0,                        IR_EFFECT,               "")                        \
@@ -142,9 +144,9 @@ enum ir_class {
                                                                                                                          \
     /* The running lanes for which it is true, and the value that the lane given has. */                                 \
     X(BALLOT,       ballot,       "w:b",   IR_CROSS_LANE,            0,                       "")                        \
-    X(SHUFFLE,      shuffle,      "w:ww",  IR_CROSS_LANE,            0,                       "")                        \
+    X(SHUFFLE,      shuffle,      "a:tw",  IR_CROSS_LANE,            0,                       "")                        \
     /* A copy that stays in its block, so that all lanes which run that block have it. */                                \
-    X(PIN,          pin,          "w:w",   0,                        0,                       "")                        \
+    X(PIN,          pin,          "a:t",   0,                        0,                       "")                        \
     /* The value of the first running lane. lower_first_lanes leaves none. */                                            \
     X(FIRST_LANE,   first_lane,   "a:t",   IR_CROSS_LANE,            0,                       "")                        \
     /* An operation over the running lanes: all of them, or those up to each. */                                         \
@@ -153,7 +155,7 @@ enum ir_class {
                                                                                                                          \
     X(CALL,         call,         "u:*",   0,                        IR_EFFECT | IR_PER_LANE, "subroutine")              \
     /* Stands in the block of its tuple. */                                                                              \
-    X(EXTRACT,      extract,      "w:u",   0,                        0,                       "index")                   \
+    X(EXTRACT,      extract,      "a:u",   0,                        0,                       "index")                   \
                                                                                                                          \
     X(JUMP,         jump,         "-:",    0,                        IR_EFFECT | IR_ENDS_BLOCK,"")                       \
     X(BRANCH,       branch,       "-:b",   0,                        IR_EFFECT | IR_ENDS_BLOCK,"")                       \

@@ -28,6 +28,7 @@ bool ir_remove_dead_code(struct ir_function *function);
 /*       name                   kind      works on       needs                             preserves */
 #define IR_CLEANING_PASSES(PASS, AGAIN)                                                                            \
     PASS(make_reducible,        REQUIRED, ANY,           0,                                0)                      \
+    PASS(merge_row_loads,       OPTIONAL, IR_CROSS_LANE, IR_CLEAN,                         IR_ORDER)               \
     PASS(lower_first_lanes,     REQUIRED, IR_CROSS_LANE, IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \
     /* Before 64-bit products are taken apart. */                                                                  \
     PASS(narrow,                OPTIONAL, ANY,           IR_CLEAN,                         IR_ORDER)               \

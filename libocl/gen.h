@@ -110,6 +110,7 @@ uint GEN_PURE __gen_lane(void);
 uint GEN_PURE __gen_first_local_id(uint axis); /* Lane 0's, even while it is inactive. */
 uint GEN_EFFECT __gen_ballot(int predicate);
 uint GEN_EFFECT __gen_shuffle(uint value, uint lane);
+half GEN_EFFECT __gen_shuffle(half value, uint lane); /* It keeps all bits, and so serves shorts too. */
 global void *GEN_PURE __gen_first_lane(const global void *pointer); /* That of the first active lane. */
 
 /* An operation over the words of the active lanes: of all, or of those up to each. */

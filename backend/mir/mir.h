@@ -264,7 +264,7 @@ static inline bool mir_may_overwrite(const struct mir_function *function, const 
         return true;
 
     const struct mir_vreg *written = mir_vreg(function, inst->dst->vreg);
-    return written->lane_bytes && !inst->first_lane && inst->op != GEN_MOVI &&
+    return written->lane_bytes && !inst->first_lane && inst->op != GEN_MOVI && source->stride &&
            mir_same_shape(written, mir_vreg(function, source->vreg));
 }
 

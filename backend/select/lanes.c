@@ -30,13 +30,13 @@ static void ballot(struct selector *s, const struct ir_inst *inst)
     emit(s, GEN_MOV, select_result(s, inst, UNSIGNED), lanes);
 }
 
-/* In bytes from the first lane's dword. */
-static struct mir_operand offset_of_lane(struct selector *s, const struct ir_inst *lane)
+/* In bytes from the first lane's element. */
+static struct mir_operand offset_of_lane(struct selector *s, const struct ir_inst *lane, unsigned lane_bytes)
 {
     struct mir_operand number = retype(select_value(s, lane, UNSIGNED), GEN_UW);
     struct mir_operand offset = select_temp(s, GEN_UW, lane->divergent);
 
-    emit(s, GEN_SHL, offset, number, mir_imm(GEN_UW, 2));
+    emit(s, GEN_SHL, offset, number, mir_imm(GEN_UW, log2_floor(lane_bytes)));
     if (s->function->width <= MIR_MAX_LANES)
         return offset;
 
@@ -44,7 +44,8 @@ static struct mir_operand offset_of_lane(struct selector *s, const struct ir_ins
                        gap = select_temp(s, GEN_UW, lane->divergent);
     struct mir_operand sum = select_temp(s, GEN_UW, lane->divergent);
     emit(s, GEN_SHR, half, number, mir_imm(GEN_UW, log2_floor(MIR_MAX_LANES)));
-    emit(s, GEN_MUL, gap, half, mir_imm(GEN_UW, MIR_HALF_DISTANCE * GEN_GRF_BYTES - 4 * MIR_MAX_LANES));
+    emit(s, GEN_MUL, gap, half,
+         mir_imm(GEN_UW, MIR_HALF_DISTANCE * GEN_GRF_BYTES - lane_bytes * MIR_MAX_LANES));
     emit(s, GEN_ADD, sum, offset, gap);
     return sum;
 }
@@ -55,7 +56,7 @@ static void shuffle(struct selector *s, const struct ir_inst *inst)
                        value = select_value(s, inst->src[0], UNSIGNED);
 
     if (value.stride && inst->src[1]->op != IR_CONST) {
-        emit(s, GEN_MOVI, dst, value, offset_of_lane(s, inst->src[1]));
+        emit(s, GEN_MOVI, dst, value, offset_of_lane(s, inst->src[1], gen_type_size(value.type)));
         return;
     }
     value = from_lane(value, inst->src[1]->value);

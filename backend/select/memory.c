@@ -11,7 +11,7 @@ static bool moves_bytes(const struct ir_inst *access)
 
 static unsigned surface_of(struct selector *s, const struct ir_inst *access)
 {
-    bool writes = access->op != IR_LOAD;
+    bool writes = access->op == IR_STORE || access->op == IR_ATOMIC;
 
     switch (access->space) {
     case IR_SPACE_GLOBAL:
@@ -178,6 +178,7 @@ static void add_byte_header(struct selector *s, struct message *message, const s
 
 static struct message new_access(struct selector *s, const struct ir_inst *inst)
 {
+    bool is_plain = (inst->op == IR_LOAD || inst->op == IR_STORE) && !(inst->flags & IR_VOLATILE);
     struct message message = {
         .info = {.desc = surface_of(s, inst),
                  .sfid = GEN_SFID_DATA1,
@@ -185,7 +186,7 @@ static struct message new_access(struct selector *s, const struct ir_inst *inst)
                  .access = MIR_WRITES,
                  .space = inst->space,
                  .is_restrict = inst->flags & IR_RESTRICT,
-                 .ir = inst->op == IR_ATOMIC || inst->flags & IR_VOLATILE ? NULL : inst},
+                 .ir = is_plain ? inst : NULL},
         .per_lane = inst->divergent,
     };
 
@@ -210,7 +211,8 @@ bool select_is_block_load(const struct ir_inst *inst)
            !(inst->flags & (IR_VOLATILE | IR_GUARDED));
 }
 
-static void ask_for_oword(struct selector *s, const struct ir_inst *inst, struct message *message)
+static void ask_for_owords(struct selector *s, const struct ir_inst *inst, struct message *message,
+                           enum gen_block_size size)
 {
     struct mir_operand offset = message->sources[0];
     const struct ir_inst *address = inst->src[0];
@@ -223,9 +225,19 @@ static void ask_for_oword(struct selector *s, const struct ir_inst *inst, struct
         emit(s, GEN_MOV, offset, select_value_or_imm(s, address, UNSIGNED));
     message->info.desc |= gen_pack(GEN_DESC_HEADER, 1) |
                           gen_pack(GEN_DATA_TYPE, GEN_DATA0_UNALIGNED_BLOCK_READ) |
-                          gen_pack(GEN_BLOCK_SIZE, GEN_BLOCK_1_LOW);
+                          gen_pack(GEN_BLOCK_SIZE, size);
     message->info.sfid = GEN_SFID_DATA0;
-    message->lanes = 8;
+}
+
+struct message select_block_read(struct selector *s, const struct ir_inst *inst, enum gen_block_size size)
+{
+    struct message message = new_access(s, inst);
+
+    message.per_lane = false;
+    message.info.access = inst->flags & IR_INVARIANT ? MIR_UNORDERED : MIR_READS;
+    message.sources[message.source_count++] = select_register(s);
+    ask_for_owords(s, inst, &message, size);
+    return message;
 }
 
 /* Local memory has no block read, but four lanes can read a dword each. */
@@ -244,10 +256,11 @@ static void ask_for_dwords(struct selector *s, const struct ir_inst *inst, struc
 static void load_block(struct selector *s, const struct ir_inst *inst, struct message *message)
 {
     message->sources[message->source_count++] = select_register(s);
+    message->lanes = 8;
     if (inst->space == IR_SPACE_LOCAL)
         ask_for_dwords(s, inst, message);
     else
-        ask_for_oword(s, inst, message);
+        ask_for_owords(s, inst, message, GEN_BLOCK_1_LOW);
     message->info.access = inst->flags & IR_INVARIANT ? MIR_UNORDERED : MIR_READS;
     message->results[message->result_count++] = s->values[inst->id].place;
     message_send(s, message);

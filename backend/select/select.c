@@ -2,6 +2,7 @@
 
 #include "backend/select/selector.h"
 #include "hw/messages.h"
+#include "ir/analysis/divergence.h"
 
 static void start_bundle(struct selector *s, bool is_fixed)
 {
@@ -47,6 +48,9 @@ static void select_inst(struct selector *s, const struct ir_inst *inst)
     case IR_BLOCK_READ:
     case IR_BLOCK_WRITE:
         select_media_block(s, inst);
+        break;
+    case IR_LOAD_ROWS:
+        select_rows(s, inst);
         break;
     case IR_EXTRACT:
         s->values[inst->id].extract = s->values[inst->src[0]->id].extract;
@@ -96,6 +100,8 @@ static void select_block(struct selector *s, const struct ir_block *block)
         if (is_needed(s, inst))
             select_inst(s, inst);
     }
+    if (ir_is_join(block))
+        s->waiting_from = MIN(s->waiting_from, block->waiting_from);
 }
 
 static bool uses_floats(const struct ir_function *source)
@@ -118,6 +124,7 @@ static void select_function(struct selector *s)
     mir_add_vreg(function, (struct mir_vreg){0});
     function->r0 = select_pinned(s, MIR_FROM_R0, 0, (struct mir_vreg){.bytes = GEN_GRF_BYTES}).vreg;
 
+    s->waiting_from = UINT32_MAX;
     select_plan_conditions(s);
     for (uint32_t i = function->block_count; i-- > 0;)
         select_block(s, s->source->blocks.items[i]);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "backend/select/select.h"
+#include "hw/messages.h"
 #include "support/map.h"
 
 enum kind { SIGNED, UNSIGNED, REAL };
@@ -45,6 +46,7 @@ struct selector {
     struct mir_inst *before; /* The cursor. */
     bool in_bundle, is_fixed;
     uint32_t position;
+    uint32_t waiting_from; /* The first block during which lanes may wait for one after this. */
 
     uint32_t payload_registers[GEN_GRF_COUNT];
     uint32_t whole_payload; /* Stands for all of it, which calls and returns keep alive. */
@@ -151,6 +153,9 @@ void select_alu(struct selector *s, const struct ir_inst *inst, struct mir_opera
 struct mir_inst *select_on_dwords(struct selector *s, enum ir_op op, struct mir_operand dst,
                                   struct mir_operand x, struct mir_operand y);
 bool select_is_block_load(const struct ir_inst *inst); /* Its dwords arrive side by side. */
+/* The message for the owords at the address of `inst`, without its results. */
+struct message select_block_read(struct selector *s, const struct ir_inst *inst, enum gen_block_size size);
+void select_rows(struct selector *s, const struct ir_inst *inst);
 void select_memory(struct selector *s, const struct ir_inst *inst);
 bool select_can_interleave_private(const struct ir_unit *source);
 void select_private(struct selector *s, const struct ir_inst *inst);

@@ -124,9 +124,26 @@ const struct ir_inst *select_strip_signs(const struct ir_inst *value, struct mir
     return value;
 }
 
+/* In another block, the register of a lane that waits may hold something else by now. */
+static bool is_one_lane(const struct selector *s, const struct ir_inst *value)
+{
+    return ir_is_with_const(value, IR_SHUFFLE) && value->block == s->block->ir &&
+           s->function->width <= MIR_MAX_LANES;
+}
+
+static struct mir_operand value_or_lane(struct selector *s, const struct ir_inst *value, enum kind kind)
+{
+    if (!is_one_lane(s, value))
+        return select_value(s, value, kind);
+
+    struct mir_operand lane = from_lane(select_value(s, value->src[0], kind), value->src[1]->value);
+    lane.stride = 0;
+    return lane;
+}
+
 static struct mir_operand real_source(struct selector *s, const struct ir_inst *value)
 {
-    struct mir_operand signs = {0}, operand = select_value(s, select_strip_signs(value, &signs), REAL);
+    struct mir_operand signs = {0}, operand = value_or_lane(s, select_strip_signs(value, &signs), REAL);
 
     operand.negate = signs.negate;
     operand.abs = signs.abs;
@@ -154,7 +171,7 @@ struct mir_operand select_source(struct selector *s, const struct ir_inst *value
 
         return gen_type_size(dword.type) > 2 ? retype(dword, GEN_UW) : dword;
     }
-    return select_value(s, value, kind);
+    return value_or_lane(s, value, kind);
 }
 
 /* Only a move has room for a 64-bit immediate. */

@@ -4,10 +4,14 @@
 
 BUILTIN T sub_group_shuffle(T x, uint lane)
 {
+#if BITS == 16
+    return __builtin_astype(__gen_shuffle(as_half(x), lane), T);
+#else
     ulong bits = bits_of(x);
-    ulong high = BITS > 32 ? __gen_shuffle(bits >> 32, lane) : 0;
+    ulong high = BITS > 32 ? __gen_shuffle((uint)(bits >> 32), lane) : 0;
 
-    return from_bits(high << 32 | __gen_shuffle(bits, lane));
+    return from_bits(high << 32 | __gen_shuffle((uint)bits, lane));
+#endif
 }
 
 FUNCTION(T, sub_group_shuffle_xor, (T x, uint mask), sub_group_shuffle(x, __gen_lane() ^ mask))

@@ -57,6 +57,7 @@ static const char *const claims[] = {
 
 static const char *const variants[] = {
     "-DT=uchar -DWIDE=uint -DWIDTH=32", "-DT=half -DWIDE=half -DWIDTH=16",
+    "-DT=short -DWIDE=int -DWIDTH=32",  "-DT=ushort -DWIDE=uint -DWIDTH=8",
     "-DT=int -DWIDE=int -DWIDTH=8",     "-DT=float -DWIDE=float -DWIDTH=32",
     "-DT=long -DWIDE=long -DWIDTH=16",  "-DT=double -DWIDE=double -DWIDTH=8",
 };
