@@ -9,7 +9,6 @@
 #include "runtime/base/threads.h"
 #include "runtime/batch/batch.h"
 #include "runtime/device_enqueue/device_queue.h"
-#include "runtime/program/checking.h"
 
 #define FEATURE_VERSION(name) {DRIVER_OPENCL_NUMERIC_VERSION, #name},
 #define IL_NAME(major, minor) " SPIR-V_" #major "." #minor
@@ -195,7 +194,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, QUERY_PAR
     const struct gen_device *chip = device->node.chip;
     switch (param_name) {
     case CL_DRIVER_VERSION: /* Applications key their own caches of binaries on it. */
-        return answer_string(QUERY, is_checking() ? CRULLER_VERSION "+check" : CRULLER_VERSION);
+        return answer_string(QUERY, device->node.check_register ? CRULLER_VERSION "+check" : CRULLER_VERSION);
     case CL_DEVICE_NAME:
         return answer_string(QUERY, chip->marketing_name);
     case CL_DEVICE_EXTENSIONS:
