@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/memory/memory.h"
+#include "runtime/memory/svm.h"
 #include "runtime/program/kernel.h"
 
 static bool has_surface(const struct cruller_kernel *code, enum cruller_surface_kind kind, uint32_t arg)
@@ -49,7 +49,11 @@ static cl_int check_inner_pointer(cl_kernel kernel, uint32_t arg, size_t offset)
 /* As in C, a pointer may lie just past the end. */
 static cl_mem hold_allocation_of(cl_context context, const uint8_t *pointer)
 {
-    return pointer ? svm_hold(context, pointer) ?: svm_hold(context, pointer - 1) : NULL;
+    if (!pointer)
+        return NULL;
+
+    cl_mem allocation = svm_hold(context, pointer);
+    return allocation ? allocation : svm_hold(context, pointer - 1);
 }
 
 cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value)
@@ -61,7 +65,7 @@ cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void 
 
     enum cruller_arg_kind kind = kernel->description->args[arg_index].kind;
     cl_mem allocation = hold_allocation_of(kernel->context, arg_value);
-    size_t offset = allocation ? (const uint8_t *)arg_value - (uint8_t *)mem_host_pointer(allocation) : 0;
+    size_t offset = allocation ? svm_offset(allocation, arg_value) : 0;
     cl_int status = CL_INVALID_ARG_VALUE;
 
     if ((kind == CRULLER_ARG_GLOBAL || kind == CRULLER_ARG_CONSTANT) && (allocation || !arg_value))
@@ -86,6 +90,26 @@ cl_int kernel_set_indirect(cl_kernel kernel, const void *pointers, size_t count)
     return CL_SUCCESS;
 }
 
+static cl_int set_pointers(struct pointer_list *list, size_t size, const void *value)
+{
+    return size % sizeof(void *) ? CL_INVALID_VALUE : pointer_list_set(list, value, size / sizeof(void *));
+}
+
+/* Intel's driver ignores the size, and programs give that of a bool. */
+static cl_int allow_type(struct svm_reach *reach, enum svm_type type, size_t size, const void *value)
+{
+    cl_bool is_allowed = CL_FALSE;
+
+    if (!size)
+        return CL_INVALID_VALUE;
+    memcpy(&is_allowed, value, MIN(size, sizeof(is_allowed)));
+    if (is_allowed)
+        reach->types |= type;
+    else
+        reach->types &= ~type;
+    return CL_SUCCESS;
+}
+
 cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, size_t param_value_size,
                            const void *param_value)
 {
@@ -93,14 +117,24 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, siz
         return CL_INVALID_KERNEL;
     if (param_value_size && !param_value)
         return CL_INVALID_VALUE;
-    if (param_name == CL_KERNEL_EXEC_INFO_SVM_PTRS && param_value_size % sizeof(void *) == 0)
-        return kernel_set_indirect(kernel, param_value, param_value_size / sizeof(void *));
-    if (param_name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && param_value_size == sizeof(cl_bool))
-        return *(const cl_bool *)param_value ? CL_INVALID_OPERATION : CL_SUCCESS;
 
-    /* These are about Intel's unified shared memory, of which there is none. */
-    if (param_name >= CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL &&
-        param_name <= CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL)
-        return CL_SUCCESS;
-    return CL_INVALID_VALUE;
+    switch (param_name) {
+    case CL_KERNEL_EXEC_INFO_SVM_PTRS:
+        kernel_set_indirect(kernel, param_value, param_value_size / sizeof(void *));
+        return set_pointers(&kernel->indirect.svm_pointers, param_value_size, param_value);
+    case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
+        return set_pointers(&kernel->indirect.usm_pointers, param_value_size, param_value);
+    case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+        return allow_type(&kernel->indirect, SVM_HOST, param_value_size, param_value);
+    case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+        return allow_type(&kernel->indirect, SVM_DEVICE, param_value_size, param_value);
+    case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
+        return allow_type(&kernel->indirect, SVM_SHARED, param_value_size, param_value);
+    case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+        if (param_value_size != sizeof(cl_bool))
+            return CL_INVALID_VALUE;
+        return *(const cl_bool *)param_value ? CL_INVALID_OPERATION : CL_SUCCESS;
+    default:
+        return CL_INVALID_VALUE;
+    }
 }

@@ -1,15 +1,15 @@
 #include "runtime/program/reach.h"
 
-#include "runtime/memory/memory.h"
+#include "runtime/memory/svm.h"
 
-/* The module or its data, the printf buffer, and the far fields. */
-enum { PROGRAM_OBJECTS = 3 };
+/* The module or its data, the printf buffer, the far fields, and the set of indirect ones. */
+enum { PROGRAM_OBJECTS = 4 };
 
 size_t kernel_max_objects(const struct _cl_kernel *kernel)
 {
     size_t inherited = kernel->tree_bindings ? kernel->tree_bindings->mem_count : 0;
 
-    return kernel->description->arg_count + kernel->indirect_count + inherited + PROGRAM_OBJECTS;
+    return kernel->description->arg_count + inherited + PROGRAM_OBJECTS;
 }
 
 static void use_bo(struct launch *launch, struct bo *bo, enum access access)
@@ -62,6 +62,23 @@ static cl_int use_arguments(const struct _cl_kernel *kernel, struct work *work)
     return CL_SUCCESS;
 }
 
+/* A launch within a tree reaches what its root did when that was enqueued. The tree holds it. */
+static cl_int use_indirect(const struct _cl_kernel *kernel, struct work *work)
+{
+    struct svm_set *set = kernel->tree_bindings ? kernel->tree_bindings->indirect : NULL;
+
+    if (!kernel->tree_bindings) {
+        cl_int status = svm_hold_reach(kernel->context, &kernel->indirect, &set);
+
+        if (status)
+            return status;
+        work_hold(work, set);
+        object_drop(set);
+    }
+    work->launch->indirect_objects = set ? &set->bos : NULL;
+    return CL_SUCCESS;
+}
+
 cl_int kernel_use_objects(const struct _cl_kernel *kernel, struct work *work,
                           const struct launch_buffers *buffers)
 {
@@ -70,17 +87,12 @@ cl_int kernel_use_objects(const struct _cl_kernel *kernel, struct work *work,
     use_bo(work->launch, buffers->printf_output, ACCESS_WRITE);
     if (buffers->far_fields)
         use_mem(work, buffers->far_fields, ACCESS_READ);
-    for (size_t i = 0; i < kernel->indirect_count; i++) {
-        cl_mem allocation = svm_hold(kernel->context, kernel->indirect_pointers[i]);
-
-        if (allocation)
-            use_mem(work, allocation, allowed_access(allocation));
-        object_drop(allocation);
-    }
     for (size_t i = 0; kernel->tree_bindings && i < kernel->tree_bindings->mem_count; i++) {
         cl_mem mem = kernel->tree_bindings->mems[i];
 
         use_mem(work, mem, allowed_access(mem));
     }
-    return use_arguments(kernel, work);
+
+    cl_int status = use_indirect(kernel, work);
+    return status ? status : use_arguments(kernel, work);
 }
