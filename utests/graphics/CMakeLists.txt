@@ -36,5 +36,5 @@ add_test(NAME gl_glx COMMAND xvfb-run --auto-servernum --server-args=-noreset $<
 # Leaks would be Mesa's or the loaders'.
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES ENVIRONMENT
-    "CRULLER_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;VK_LOADER_DRIVERS_SELECT=intel_*;INTEL_DEBUG=noccs;MESA_SHADER_CACHE_DISABLE=true;ASAN_OPTIONS=detect_leaks=0")
+    "CRULLER_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;VK_LOADER_DRIVERS_SELECT=intel_*;MESA_SHADER_CACHE_DISABLE=true;ASAN_OPTIONS=detect_leaks=0")
 set_property(TEST gl_glx APPEND PROPERTY ENVIRONMENT TEST_WINDOW_SYSTEM=glx)

@@ -9,10 +9,11 @@ struct gl gl;
 
 static void create_egl_context(enum gl_flavour flavour)
 {
-    static const EGLint attributes[][3] = {
+    static const EGLint attributes[][5] = {
         [GL_DESKTOP] = {EGL_NONE},
         [GL_EMBEDDED] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE},
         [GL_ROBUST] = {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET, EGL_NONE},
+        [GL_UNCHECKED] = {EGL_CONTEXT_MAJOR_VERSION, 2, EGL_CONTEXT_OPENGL_NO_ERROR_KHR, EGL_TRUE, EGL_NONE},
     };
 
     gl.display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);

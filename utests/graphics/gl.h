@@ -11,7 +11,7 @@
 
 #define ck_assert_gl() ck_assert_uint_eq(glGetError(), GL_NO_ERROR)
 
-enum gl_flavour { GL_DESKTOP, GL_EMBEDDED, GL_ROBUST }; /* Over GLX, all are the first. */
+enum gl_flavour { GL_DESKTOP, GL_EMBEDDED, GL_ROBUST, GL_UNCHECKED }; /* Over GLX, all are the first. */
 
 struct gl {
     bool is_glx;

@@ -225,11 +225,11 @@ TEST(a_thread_without_the_gl_context_can_share)
     gl_expect_buffer(buffer, expected, LARGE_SIZE);
 }
 
-LOOP_TEST(other_kinds_of_context_can_share, 2)
+LOOP_TEST(other_kinds_of_context_can_share, 3)
 {
     void *texels = new_noise(LARGE_SIZE, 0);
 
-    gl_create_context(_i ? GL_EMBEDDED : GL_ROBUST);
+    gl_create_context(GL_EMBEDDED + _i);
     gpu_new_context(gl.properties);
     for (size_t height = 1; height <= LARGE_HEIGHT; height += LARGE_HEIGHT - 1) {
         GLuint texture = gl_new_texture(GL_TEXTURE_2D);

@@ -103,9 +103,10 @@ static void *current_context(void)
 /* Contexts that share must agree on these attributes, which EGL has no query for. */
 static void create_companion(struct gl_link *link)
 {
-    static const EGLint attempts[][3] = {
+    static const EGLint attempts[][5] = {
         {EGL_NONE},
         {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET, EGL_NONE},
+        {EGL_CONTEXT_MAJOR_VERSION, 2, EGL_CONTEXT_OPENGL_NO_ERROR_KHR, EGL_TRUE, EGL_NONE},
     };
 
     for (size_t i = 0; i < ARRAY_SIZE(attempts) && !link->companion; i++)
