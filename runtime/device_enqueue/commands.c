@@ -63,6 +63,9 @@ static void deliver_durations(const struct commands *commands, const struct devi
     for (size_t i = 0; i < bindings->mem_count && !is_done; i++)
         is_done = write_into(bindings->mems[i]->storage.bo, event->destination, event->durations,
                              sizeof(event->durations));
+    for (size_t i = 0; bindings->indirect && i < bindings->indirect->bos.count && !is_done; i++)
+        is_done = write_into(bindings->indirect->bos.items[i], event->destination, event->durations,
+                             sizeof(event->durations));
 }
 
 static void complete_event(const struct commands *commands, const struct command *command)

@@ -22,6 +22,7 @@ static void free_tree(struct tree *tree)
 
     for (size_t i = 0; i < commands->bindings.mem_count; i++)
         object_drop(tree->mems[i]);
+    object_drop(commands->bindings.indirect);
     object_drop(tree->visible);
     object_drop(tree->done);
     object_drop(tree->gate);
@@ -154,16 +155,15 @@ static cl_int gather_memory(struct tree *tree)
     commands->bindings.mems = tree->mems;
     for (uint32_t i = 0; i < root->description->arg_count; i++)
         add_mem(tree, root->arguments[i].mem ? object_hold(root->arguments[i].mem) : NULL);
-    for (size_t i = 0; i < root->indirect_count; i++)
-        add_mem(tree, svm_hold(root->context, root->indirect_pointers[i]));
     commands->default_records = add_mem(tree, hold_default_records(root->context));
 
     cl_int status =
         device_memory_new(root->context, CL_MEM_OBJECT_BUFFER, sizeof(struct launch_state), &memory);
     add_mem(tree, memory);
-    if (!status)
-        fill_state(commands, memory);
-    return status;
+    if (status)
+        return status;
+    fill_state(commands, memory);
+    return svm_hold_reach(root->context, &root->indirect, &commands->bindings.indirect);
 }
 
 static cl_int set_up(struct tree *tree, cl_kernel kernel)
@@ -200,7 +200,7 @@ static cl_int submit(struct tree *tree, const struct enqueue *request)
 cl_int tree_enqueue(const struct enqueue *request, cl_kernel kernel, const struct ndrange *range)
 {
     enum { OWN_MEMS = 2 }; /* The default queue and the state. */
-    size_t max_mems = kernel->description->arg_count + kernel->indirect_count + OWN_MEMS;
+    size_t max_mems = kernel->description->arg_count + OWN_MEMS;
     struct tree *tree = calloc(1, sizeof(*tree) + max_mems * sizeof(cl_mem));
 
     if (!tree)

@@ -16,8 +16,8 @@ struct _cl_context {
     void *notify_data;
     struct scheduler *scheduler;
 
-    pthread_mutex_t lock;     /* For the rest. */
-    void *svm_allocations;    /* A tree of tsearch, by address. */
+    pthread_mutex_t lock; /* For the rest. */
+    struct svm_registry *svm_allocations;
     struct module *transfers; /* The kernels for copies and fills. */
     bool has_tried_transfers;
     cl_command_queue default_queue; /* On the device. Not held. */
