@@ -26,7 +26,9 @@ static bool make_key(const struct cruller_request *request, enum cruller_program
     store_key_start(key);
     store_key_add_text(key, request->device);
     store_key_add(key, &kind, sizeof(kind));
+    store_key_add_text(key, request->file_name);
     store_key_add_text(key, request->options);
+    store_key_add(key, &request->argument_count, sizeof(request->argument_count));
     for (size_t i = 0; i < request->argument_count; i++)
         store_key_add_text(key, request->arguments[i]);
     store_key_add(key, request->source, request->source_size);

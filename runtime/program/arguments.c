@@ -1,6 +1,7 @@
 /* Setting the arguments of a kernel. */
 #include <string.h>
 
+#include "runtime/base/log.h"
 #include "runtime/memory/memory.h"
 #include "runtime/memory/sampler.h"
 #include "runtime/program/kernel.h"
@@ -126,13 +127,19 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, cons
 {
     if (!object_is(kernel, &kernel_class))
         return CL_INVALID_KERNEL;
-    if (arg_index >= kernel->description->arg_count)
-        return CL_INVALID_ARG_INDEX;
 
+    const struct cruller_kernel *description = kernel->description;
+    if (arg_index >= description->arg_count)
+        return failure(CL_INVALID_ARG_INDEX, "kernel '%s' has %u arguments, and so no argument %u",
+                       description->name, description->arg_count, arg_index);
+
+    const struct cruller_arg *arg = &description->args[arg_index];
     cl_int status = set_argument(kernel, arg_index, arg_size, arg_value);
-    if (!status)
-        kernel->arguments[arg_index].is_set = true;
-    return status;
+    if (status)
+        return failure(status, "argument %u (%s %s) of kernel '%s' was given %zu bytes%s", arg_index,
+                       arg->type_name, arg->name, description->name, arg_size, arg_value ? "" : " at NULL");
+    kernel->arguments[arg_index].is_set = true;
+    return CL_SUCCESS;
 }
 
 uint64_t kernel_local_offset(const struct _cl_kernel *kernel, uint32_t index)

@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "runtime/base/callbacks.h"
-#include "runtime/program/program.h"
+#include "runtime/base/log.h"
+#include "runtime/program/dump.h"
 
 typedef void(CL_CALLBACK *program_notify)(cl_program program, void *user_data);
 
@@ -40,7 +41,18 @@ static cl_int make_module(cl_program program, struct cruller_request request, en
     request.source = text_string(&program->source);
     request.source_size = program->source.length;
 
+    /* Hashing a source costs time, so it gets a name only when one may be shown. */
+    struct build_name name = {.file = "a link"};
+    if (!program->part_count && (is_dumping() || is_logging()))
+        name = name_build(program, request.options);
+    if (!program->part_count && is_dumping()) {
+        dump_build(program, request.options, &name);
+        request.file_name = name.file;
+    }
+
     cl_int status = module_build(program->context->device, request, kind, log, module);
+    if (log->length)
+        log_printf("build log of %s, options '%s':\n%s", name.file, request.options, text_string(log));
     free(objects);
     return status;
 }

@@ -110,7 +110,7 @@ cl_int module_build(cl_device_id device, struct cruller_request request, enum cr
         request.arguments = with_lines;
         request.argument_count = ARRAY_SIZE(with_lines);
     }
-    if (is_checking()) {
+    if (device->node.check_register) {
         static const char *const with_checks[] = {CHECK_OPTION};
 
         request.arguments = with_checks;

@@ -3,7 +3,9 @@
 
 #include <stdlib.h>
 
+#include "runtime/base/log.h"
 #include "runtime/base/query.h"
+#include "runtime/platform/extension.h"
 
 static void count_kernel(cl_program program, int change)
 {
@@ -91,8 +93,10 @@ cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *er
     if (index < module_kernel_count(module)) {
         kernel = kernel_new(program->context, program, module, index);
         status = kernel ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    } else if (kernel_name) {
+        status = failure(CL_INVALID_KERNEL_NAME, "the program has no kernel '%s'", kernel_name);
     } else {
-        status = kernel_name ? CL_INVALID_KERNEL_NAME : CL_INVALID_VALUE;
+        status = CL_INVALID_VALUE;
     }
     object_drop(module);
     return object_result(kernel, status, errcode_ret);
@@ -174,7 +178,7 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, QUERY_PARAME
     case CL_KERNEL_ATTRIBUTES:
         return answer_string(QUERY, kernel->description->attributes);
     default:
-        return CL_INVALID_VALUE;
+        return extensions_get_info(SUBJECT_KERNEL, kernel, param_name, QUERY);
     }
 }
 
@@ -215,7 +219,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
         return answer_as(QUERY, cl_ulong, description->spill_bytes);
     default:
-        return CL_INVALID_VALUE;
+        return unknown_query(param_name);
     }
 }
 
@@ -259,6 +263,6 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
     case CL_KERNEL_ARG_NAME:
         return answer_string(QUERY, arg->name);
     default:
-        return CL_INVALID_VALUE;
+        return unknown_query(param_name);
     }
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "program/printf_format.h"
+#include "runtime/base/log.h"
 #include "runtime/batch/cost.h"
 #include "runtime/memory/memory.h"
 #include "runtime/program/checking.h"
@@ -75,14 +76,16 @@ static cl_int set_global_size(struct ndrange *range, cl_uint dimensions, const s
                               const size_t *size)
 {
     if (dimensions < 1 || dimensions > 3)
-        return CL_INVALID_WORK_DIMENSION;
+        return failure(CL_INVALID_WORK_DIMENSION, "a range has 1 to 3 dimensions, not %u", dimensions);
     *range = (struct ndrange){.dimensions = dimensions, .global = {1, 1, 1}};
     for (unsigned axis = 0; axis < dimensions; axis++) {
         if (size && size[axis] > UINT32_MAX)
-            return CL_INVALID_GLOBAL_WORK_SIZE;
+            return failure(CL_INVALID_GLOBAL_WORK_SIZE, "the global size %zu does not fit 32 bits",
+                           size[axis]);
         range->global[axis] = size ? size[axis] : 0;
         if (offset && !range_fits(offset[axis], range->global[axis], UINT32_MAX))
-            return CL_INVALID_GLOBAL_OFFSET;
+            return failure(CL_INVALID_GLOBAL_OFFSET, "with the offset %zu, ids do not fit 32 bits",
+                           offset[axis]);
         range->offset[axis] = offset ? offset[axis] : 0;
     }
     return CL_SUCCESS;
@@ -101,7 +104,8 @@ cl_int kernel_check(cl_kernel kernel, cl_context context)
     if (!object_is(kernel, &kernel_class))
         return CL_INVALID_KERNEL;
     if (kernel->context != context)
-        return CL_INVALID_CONTEXT;
+        return failure(CL_INVALID_CONTEXT, "kernel '%s' is of another context than the queue",
+                       kernel->description->name);
 
     const struct cruller_kernel *description = kernel->description;
     for (uint32_t i = 0; i < description->arg_count; i++)
@@ -161,7 +165,8 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
                   description->field_count * sizeof(struct launch_pointer) +
                   description->surface_count * sizeof(struct surface_state) +
                   description->sampler_count * sizeof(uint32_t) + description->payload_bytes;
-    size_t check_bytes = is_checking() ? check_launch_bytes(description->arg_count) : 0;
+    bool is_checked = kernel->context->device->node.check_register;
+    size_t check_bytes = is_checked ? check_launch_bytes(description->arg_count) : 0;
     struct kernel_work *work = work_new(align_up(size, sizeof(uint64_t)) + check_bytes, max_objects);
     if (!work)
         return CL_OUT_OF_HOST_MEMORY;

@@ -189,7 +189,7 @@ static cl_int answer_program(cl_program program, cl_program_info name, struct qu
     case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
         return answer_as(query, cl_bool, CL_FALSE);
     default:
-        return CL_INVALID_VALUE;
+        return unknown_query(name);
     }
 }
 
@@ -228,7 +228,7 @@ static cl_int answer_build(cl_program program, cl_program_build_info name, struc
     case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
         return answer_as(query, size_t, module_is_executable(module) ? module->program.data_size : 0);
     default:
-        return CL_INVALID_VALUE;
+        return unknown_query(name);
     }
 }
 

@@ -60,6 +60,6 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
     case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
         return answer_as(QUERY, size_t, kernel->description->required_simd_width);
     default:
-        return CL_INVALID_VALUE;
+        return unknown_query(param_name);
     }
 }

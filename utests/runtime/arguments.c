@@ -136,3 +136,20 @@ TEST(samplers_may_fill_the_parameter_size)
     ck_assert_uint_eq(sum, expected);
     text_free(&source);
 }
+
+TEST(a_local_argument_that_is_never_used_takes_no_room)
+{
+    cl_kernel kernel =
+        gpu_kernel("kernel void f(global int *out, local int *unused, local int *used) {"
+                   "    used[get_local_id(0)] = 5; barrier(CLK_LOCAL_MEM_FENCE); *out = used[1]; }",
+                   NULL);
+    int out;
+
+    GPU_RUN(kernel, GPU_GROUPS(2, 2), GPU_OUT(out), GPU_LOCAL(1 << 20), GPU_LOCAL(8));
+    ck_assert_int_eq(out, 5);
+    ck_assert_uint_eq(INFO(cl_ulong, clGetKernelWorkGroupInfo, kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE),
+                      (1 << 20) + 8);
+
+    GPU_SET_ARGS(kernel, GPU_MEM(NULL), GPU_LOCAL(8), GPU_LOCAL(1 << 20));
+    ck_assert_int_eq(clEnqueueTask(gpu()->queue, kernel, NO_EVENTS), CL_OUT_OF_RESOURCES);
+}
