@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { MARGIN_BYTE = 0xa7 };
 
@@ -17,7 +18,9 @@ struct run {
     cl_program built;
     cl_kernel kernel;
     cl_mem results;
-    struct memory *memories; /* By variable. */
+    struct memory *memories;   /* By variable. */
+    const uint8_t **outputs;   /* Likewise. */
+    const struct run *general; /* In the run of a variant, the one that it must agree with. */
 };
 
 #define CALL(r, function, ...) succeeds(r, #function, function(__VA_ARGS__))
@@ -29,23 +32,25 @@ static bool succeeds(const struct run *r, const char *call, cl_int status)
     return !status;
 }
 
-static cl_int reload(struct run *r, const char *options)
+/* Replaces `r->built`, which may be `original`. */
+static cl_int reload(struct run *r, cl_program original, const char *options)
 {
     size_t size = 0;
 
-    clGetProgramInfo(r->built, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, NULL);
+    clGetProgramInfo(original, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, NULL);
 
     const unsigned char *binary = arena_alloc(r->program->arena, size);
-    cl_int status = clGetProgramInfo(r->built, CL_PROGRAM_BINARIES, sizeof(binary), &binary, NULL);
+    cl_int status = clGetProgramInfo(original, CL_PROGRAM_BINARIES, sizeof(binary), &binary, NULL);
     if (status)
         return status;
-    clReleaseProgram(r->built);
+    if (r->built)
+        clReleaseProgram(r->built);
     r->built =
         clCreateProgramWithBinary(r->device->context, 1, &r->device->id, &size, &binary, NULL, &status);
     return status ?: clBuildProgram(r->built, 0, NULL, options, NULL, NULL);
 }
 
-static bool build(struct run *r)
+static cl_int build_source(struct run *r)
 {
     struct text source = {0}, options = {0};
     cl_int status;
@@ -56,11 +61,27 @@ static bool build(struct run *r)
     if (!status)
         status = clBuildProgram(r->built, 0, NULL, options.data, NULL, NULL);
     if (!status && r->program->is_reloaded)
-        status = reload(r, options.data);
-    if (!status)
-        r->kernel = clCreateKernel(r->built, "hunted", &status);
+        status = reload(r, r->built, options.data);
     text_free(&source);
     text_free(&options);
+    return status;
+}
+
+static cl_int load_for_variants(struct run *r)
+{
+    setenv("CRULLER_VARIANTS", "always", true);
+
+    cl_int status = reload(r, r->general->built, NULL);
+    unsetenv("CRULLER_VARIANTS");
+    return status;
+}
+
+static bool build(struct run *r)
+{
+    cl_int status = r->general ? load_for_variants(r) : build_source(r);
+
+    if (!status)
+        r->kernel = clCreateKernel(r->built, "hunted", &status);
     if (!status)
         return true;
     append_build_log(r->device, r->built, r->report);
@@ -165,6 +186,8 @@ static bool numbers_agree(const struct run *r, const struct type *type, const ui
 {
     struct value x, y;
 
+    if (r->general)
+        return memcmp(got, expected, type->lanes * type->bits / 8) == 0;
     load_value(type, got, &x);
     load_value(type, expected, &y);
     for (unsigned i = 0; i < type->lanes; i++) {
@@ -218,8 +241,11 @@ static enum verdict check_output(const struct run *r, const struct variable *var
 {
     const struct type *element = variable->type->element;
     uint8_t *allocation = arena_alloc(r->program->arena, allocation_size(variable));
-    const uint8_t *got = allocation + variable->before, *expected = r->program->memory[variable->index];
+    const uint8_t *got = allocation + variable->before, *expected = r->general
+                                                                        ? r->general->outputs[variable->index]
+                                                                        : r->program->memory[variable->index];
 
+    r->outputs[variable->index] = got;
     if (!read_allocation(r, variable, allocation))
         return CALL_FAILED;
     if (!is_untouched(allocation, variable->before) ||
@@ -259,20 +285,53 @@ static void release(const struct run *r)
         clReleaseProgram(r->built);
 }
 
+static struct run new_run(const struct device *device, const struct program *program, struct text *report)
+{
+    return (struct run){
+        .device = device,
+        .program = program,
+        .report = report,
+        .memories = arena_array(program->arena, struct memory, program->variables.count),
+        .outputs = arena_array(program->arena, const uint8_t *, program->variables.count),
+    };
+}
+
+static enum verdict carry_out(struct run *r)
+{
+    if (r->program->features & ~r->device->features)
+        return SKIPPED;
+    if (!build(r))
+        return BUILD_FAILED;
+
+    enum verdict verdict = launch(r) ? PASSED : CALL_FAILED;
+    vec_foreach (variable, &r->program->variables)
+        if (verdict == PASSED && is_output(*variable))
+            verdict = check_output(r, *variable);
+    return verdict == CALL_FAILED && device_is_lost(r->device) ? HUNG : verdict;
+}
+
 enum verdict run_program(const struct device *device, const struct program *program, struct text *report)
 {
-    struct run r = {device, program, report,
-                    .memories = arena_array(program->arena, struct memory, program->variables.count)};
+    struct run r = new_run(device, program, report);
+    enum verdict verdict = carry_out(&r);
 
-    if (program->features & ~device->features)
-        return SKIPPED;
-
-    enum verdict verdict = !build(&r) ? BUILD_FAILED : !launch(&r) ? CALL_FAILED : PASSED;
-    vec_foreach (variable, &program->variables)
-        if (verdict == PASSED && is_output(*variable))
-            verdict = check_output(&r, *variable);
-    if (verdict == CALL_FAILED && device_is_lost(device))
-        verdict = HUNG;
     release(&r);
+    return verdict;
+}
+
+enum verdict run_program_and_variant(const struct device *device, const struct program *program,
+                                     struct text *report)
+{
+    struct run general = new_run(device, program, report), variant = new_run(device, program, report);
+    enum verdict verdict = carry_out(&general);
+
+    if (verdict == PASSED) {
+        variant.general = &general;
+        verdict = carry_out(&variant);
+        if (verdict != PASSED)
+            text_printf(report, " (as a variant)");
+    }
+    release(&variant);
+    release(&general);
     return verdict;
 }

@@ -1,6 +1,7 @@
 #include "runtime/program/module.h"
 #include "runtime/program/repair.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The EUs fetch instructions ahead, past the end of a kernel. */
@@ -129,6 +130,7 @@ static cl_int load(struct module *module, const struct i915_node *node, const vo
         return CL_INVALID_BINARY;
     module->binary = arena_copy(arena, binary, size);
     module->binary_size = size;
+    module->forces_variants = strcmp(secure_getenv("CRULLER_VARIANTS") ?: "", "always") == 0;
     if (module->program.kind == CRULLER_PROGRAM_OBJECT || module->program.kind == CRULLER_PROGRAM_LIBRARY)
         return CL_SUCCESS;
     return upload_code(module, node) && upload_data(module, node) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;

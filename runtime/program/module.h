@@ -42,6 +42,7 @@ struct module {
     size_t binary_size;
     struct bo *code, *data;        /* The second is NULL if there is no data. */
     struct variant_list *variants; /* Of each kernel. */
+    bool forces_variants;          /* CRULLER_VARIANTS was "always" when it was loaded. */
 
     atomic_bool is_recorded;
     struct module *recorded_before;

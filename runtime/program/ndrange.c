@@ -212,15 +212,17 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
 
 cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const struct ndrange *range)
 {
-    specialise_if_forced(kernel, range);
+    cl_int status = kernel->module->forces_variants ? specialise_for_launch(kernel, range) : CL_SUCCESS;
+
+    if (status)
+        return status;
 
     struct variant *variant = choose_variant(kernel, range);
     if (!variant->thread_cost)
         prepare_first_launch(kernel->context->device->node.chip, variant);
 
     struct launch_buffers buffers = {0};
-    cl_int status = get_buffers(kernel->context, variant->code, &buffers);
-
+    status = get_buffers(kernel->context, variant->code, &buffers);
     if (!status)
         status = enqueue_code(request, kernel, variant, range, &buffers);
     object_drop(buffers.far_fields);

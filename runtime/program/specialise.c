@@ -1,15 +1,11 @@
 #include "runtime/program/specialise.h"
 
-#include <pthread.h>
-#include <stdlib.h>
-
 #include "program/guards.h"
-#include "runtime/base/log.h"
 #include "runtime/i915/forks.h"
 #include "runtime/program/compiler.h"
 #include "runtime/program/guards.h"
 
-enum { AXES = 3, MAX_FORCED_GUARDS = 256 };
+enum { AXES = 3, MAX_FACTS = 128 };
 
 static bool compile_variant(cl_device_id device, const struct cruller_variant_request *request,
                             struct text *log, struct module **home)
@@ -54,7 +50,7 @@ bool module_specialise(cl_device_id device, struct module *module, uint32_t kern
 struct facts {
     const struct _cl_kernel *kernel;
     const struct ndrange *range;
-    struct cruller_guard guards[MAX_FORCED_GUARDS];
+    struct cruller_guard guards[MAX_FACTS];
     size_t count;
 };
 
@@ -63,7 +59,7 @@ static void add_fact(struct facts *facts, struct cruller_guard guard)
 {
     const struct cruller_kernel *general = facts->kernel->description;
 
-    if (facts->count == MAX_FORCED_GUARDS || !guard_is_valid(general, &guard))
+    if (facts->count == MAX_FACTS || !guard_is_valid(general, &guard))
         return;
     if (guard_info(&guard)->subject != GUARD_OF_PROPERTY) {
         struct cruller_field field = guard_field(&guard);
@@ -101,35 +97,22 @@ static void gather_facts(struct facts *facts)
         add_value_facts(facts, index);
 }
 
-static bool is_forced;
-
-static void read_variable(void)
+cl_int specialise_for_launch(const struct _cl_kernel *kernel, const struct ndrange *range)
 {
-    const char *setting = secure_getenv("CRULLER_VARIANTS");
-
-    is_forced = setting && strcmp(setting, "always") == 0;
-}
-
-void specialise_if_forced(const struct _cl_kernel *kernel, const struct ndrange *range)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-    pthread_once(&once, read_variable);
-    if (!is_forced || !kernel->program || !kernel->description->ir_size ||
+    if (!kernel->program || !kernel->description->ir_size ||
         kernel_variants(kernel)->added_count >= MAX_ADDED_VARIANTS ||
         choose_variant(kernel, range)->home != kernel->module)
-        return;
+        return CL_SUCCESS;
 
-    struct facts *facts = calloc(1, sizeof(*facts));
+    struct facts facts = {.kernel = kernel, .range = range};
     struct text log = {0};
-    if (!facts)
-        return;
-    facts->kernel = kernel;
-    facts->range = range;
-    gather_facts(facts);
-    if (!module_specialise(kernel->context->device, kernel->module, kernel->index, facts->guards,
-                           facts->count, &log))
-        log_printf("kernel '%s' gets no variant: %s", kernel->description->name, text_string(&log));
+    cl_int status = CL_SUCCESS;
+
+    gather_facts(&facts);
+    if (!module_specialise(kernel->context->device, kernel->module, kernel->index, facts.guards, facts.count,
+                           &log))
+        status = context_report(kernel->context, CL_OUT_OF_RESOURCES, "kernel '%s' gets no variant: %s",
+                                kernel->description->name, text_string(&log));
     text_free(&log);
-    free(facts);
+    return status;
 }

@@ -8,5 +8,6 @@
 bool module_specialise(cl_device_id device, struct module *module, uint32_t kernel,
                        const struct cruller_guard *guards, size_t guard_count, struct text *log);
 
-/* With CRULLER_VARIANTS=always, makes sure that the kernel has a variant for all the facts of this launch. */
-void specialise_if_forced(const struct _cl_kernel *kernel, const struct ndrange *range);
+/* Makes sure that the kernel has a variant for all the facts of this launch, if it has IR and room for one.
+ */
+cl_int specialise_for_launch(const struct _cl_kernel *kernel, const struct ndrange *range);

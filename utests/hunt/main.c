@@ -11,13 +11,13 @@
 
 #define DEFAULT_CHIPS "skl,bdw,glk,icl"
 
-enum { ROUND = 1000, EXIT_USAGE = 2 };
+enum { SEEDS_PER_REPORT = 1000, EXIT_USAGE = 2 };
 
 static const char usage[] =
     "Usage: hunt [OPTION]... FIRST_SEED [COUNT]\n"
     "  --chips A,B,...  These take turns (default: " DEFAULT_CHIPS ")\n"
     "  --mode WORDS     One CRULLER_DEBUG for all programs, where otherwise several take turns\n"
-    "  --platform NAME  Part of the name of the OpenCL platform (default: Cruller)\n"
+    "  --platform NAME  Part of the name of the OpenCL platform (default: " OWN_PLATFORM ")\n"
     "  --stop           End at the first failure\n"
     "  --shrink         Print each program that fails, made as small as it can be\n"
     "  --print          Print the programs, and run nothing\n";
@@ -88,9 +88,9 @@ static void run_all(struct hunt *h)
     h->progress = mmap(NULL, sizeof(*h->progress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (h->progress == MAP_FAILED)
         err(EXIT_FAILURE, "cannot map memory");
-    for (uint64_t seed = h->first; seed < h->end && !(h->stops && h->failures); seed += ROUND) {
+    for (uint64_t seed = h->first; seed < h->end && !(h->stops && h->failures); seed += SEEDS_PER_REPORT) {
         for (unsigned i = 0; i < h->plan.chips.count; i++)
-            run_chip(h, seed + i, MIN(seed + ROUND, h->end));
+            run_chip(h, seed + i, MIN(seed + SEEDS_PER_REPORT, h->end));
         printf("%u passed, %u failed, %u skipped\n", h->progress->counts[PASSED], h->failures,
                h->progress->counts[SKIPPED]);
     }
@@ -150,7 +150,7 @@ int main(int argc, char **argv)
 {
     static jmp_buf out_of_memory;
     static struct arena arena = {.out_of_memory = &out_of_memory};
-    static struct hunt hunt = {.plan = {.platform = "Cruller", .out_of_memory = &out_of_memory}};
+    static struct hunt hunt = {.plan = {.platform = OWN_PLATFORM, .out_of_memory = &out_of_memory}};
 
     if (setjmp(out_of_memory))
         errx(EXIT_FAILURE, "out of memory");

@@ -38,7 +38,9 @@ static enum verdict try_program(const struct plan *plan, uint64_t seed, const st
     if (!device.queue && !open_device(&device, plan->platform, &report))
         end_trial(CALL_FAILED, text_string(&report));
 
-    enum verdict verdict = run_program(&device, program, &report);
+    bool has_variants = strcmp(plan->platform, OWN_PLATFORM) == 0;
+    enum verdict verdict = has_variants ? run_program_and_variant(&device, program, &report)
+                                        : run_program(&device, program, &report);
     if (verdict > SKIPPED)
         end_trial(verdict, text_string(&report));
     return verdict;

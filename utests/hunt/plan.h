@@ -4,6 +4,8 @@
 #include "generator/trial.h"
 #include "hw/device.h"
 
+#define OWN_PLATFORM "Cruller"
+
 struct plan {
     const char *platform;
     const char *mode; /* For CRULLER_DEBUG; NULL takes turns. */
