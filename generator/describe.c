@@ -12,8 +12,8 @@ static void print_placement(const struct variable *array, struct text *out)
     static const char *const holders[] = {"a buffer", "a sub-buffer", "shared memory"};
 
     text_printf(out, "\n   %s: ", array->name);
-    if (array->twin)
-        text_printf(out, "the memory of %s", array->twin->name);
+    if (array->same_as)
+        text_printf(out, "the memory of %s", array->same_as->name);
     else
         text_printf(out, "%u elements in %s", array->type->length, holders[array->holder]);
     if (array->before || array->after)

@@ -84,7 +84,7 @@ static struct node *apply(struct generator *g, enum operation operation, struct 
 }
 
 /* Of operands that no other entry has, so that the result has no other use. They are sums, since an integer
- * of 64 bits that comes straight from memory is kept as two words. */
+ * of 64 bits that comes straight from memory is kept as two dwords. */
 static struct node *fresh_result(struct generator *g, enum operation operation, const struct type *type)
 {
     struct node *x = OPERATION(g, ADD, sample(g, type), random_literal(g, type, false));

@@ -162,7 +162,7 @@ static struct place locate_element(struct machine *m, struct node *node)
 static struct place locate(struct machine *m, struct node *node)
 {
     if (node->form == VARIABLE)
-        return (struct place){node->variable->twin ?: node->variable, 0};
+        return (struct place){node->variable->same_as ?: node->variable, 0};
     if (node->form == ELEMENT)
         return locate_element(m, node);
     if (node->form == CALL)

@@ -156,11 +156,11 @@ static void declare_owned(struct generator *g, const struct type *element, enum 
     }
     enter_scope(g, array);
     if (space == GLOBAL && chance(g, 25)) {
-        struct variable *twin = declare(g, "same", type, space, OWNED);
+        struct variable *second = declare(g, "same", type, space, OWNED);
 
-        twin->twin = array;
-        twin->share = share;
-        twin->is_interleaved = array->is_interleaved;
+        second->same_as = array;
+        second->share = share;
+        second->is_interleaved = array->is_interleaved;
     } else {
         array->is_restrict = space == GLOBAL && !g->has_barriers && chance(g, 30);
     }
@@ -211,9 +211,9 @@ static void declare_pointer(struct generator *g, const struct type *pointer)
     enter_scope(g, variable);
 }
 
-static void declare_privates(struct generator *g, unsigned words)
+static void declare_privates(struct generator *g, unsigned dwords)
 {
-    for (unsigned i = 0, made = 0; made < words; i++) {
+    for (unsigned i = 0, made = 0; made < dwords; i++) {
         const struct type *type = i < g->numbers.count ? g->numbers.items[i] : ANY_OF(g, &g->numbers);
         struct variable *variable =
             new_variable(g, "v", type, PRIVATE,
@@ -309,9 +309,9 @@ static void declare_parameters(struct generator *g)
             image->initial = random_data(g, image->type, true); /* A sampler need not keep denormals. */
     }
     if (chance(g, g->program->features & LONG_ATOMICS ? 80 : 35)) {
-        const struct type *word = atomic_type(g);
+        const struct type *counter_type = atomic_type(g);
         struct variable *array =
-            declare(g, "tally", array_type(g->arena, word, ONE_OF(g, 1, 4, 16, 37)), GLOBAL, TALLY);
+            declare(g, "tally", array_type(g->arena, counter_type, ONE_OF(g, 1, 4, 16, 37)), GLOBAL, TALLY);
 
         array->tally = commutative_atomic(g);
     }

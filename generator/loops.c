@@ -74,7 +74,7 @@ static struct node *shaped_loop(struct generator *g, struct node *i, struct node
             OPERATION(g, ADD, i,
                       with_number(g, OP_ADD, with_number(g, OP_AND, small_uniform(g, type), 3), 1)));
     case 8:
-        /* It ends at the largest number, or wraps round. */
+        /* It ends at the largest number, or wraps around. */
         first =
             literal(g, type, (int64_t)(low_mask(ONE_OF(g, type->bits - 1, type->bits, 32)) - below(g, 16)));
         return loop_of(
@@ -159,7 +159,7 @@ static struct node *summand(struct generator *g, const struct type *type)
     return converted(g, type, g->last_element);
 }
 
-/* A round may read what the last one stored, or what the next will. */
+/* An iteration may read what the last one stored, or what the next will. */
 static struct node *store_along_counter(struct generator *g)
 {
     struct variable *array = pick_variable(g, ROLE(OWNED), NULL);

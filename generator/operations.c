@@ -12,7 +12,9 @@ const struct operation_info operations[] = {
 
 bool takes_type(enum operation operation, const struct type *type)
 {
-    unsigned domain = type->kind == REAL ? ON_REALS : type->bits == 32 ? ON_INTEGERS | ON_WORDS : ON_INTEGERS;
+    unsigned domain = type->kind == REAL ? ON_REALS
+                      : type->bits == 32 ? ON_INTEGERS | ON_DWORDS
+                                         : ON_INTEGERS;
 
     return operations[operation].domain & domain;
 }

@@ -3,10 +3,10 @@
 
 #include "generator/types.h"
 
-enum domain { ON_INTEGERS = 1, ON_REALS = 2, ON_NUMBERS = 3, ON_WORDS = 4 };
+enum domain { ON_INTEGERS = 1, ON_REALS = 2, ON_NUMBERS = 3, ON_DWORDS = 4 };
 
-/* In a spelling $0 to $2 are the operands, $T is their type, $U its unsigned twin and $M its least value. The
- * guarded spelling is defined for all operands, and equals the plain one wherever that is defined.
+/* In a spelling $0 to $2 are the operands, $T is their type, $U its unsigned counterpart and $M its least
+ * value. The guarded spelling is defined for all operands, and equals the plain one wherever that is defined.
  * X(name, operands, domain, weight, plain, guarded) */
 #define WRAPPING(sign) "as_$T(as_$U($0) " sign " as_$U($1))"
 #define DIVIDING(sign) \
@@ -34,7 +34,7 @@ enum domain { ON_INTEGERS = 1, ON_REALS = 2, ON_NUMBERS = 3, ON_WORDS = 4 };
     X(HADD, 2, ON_INTEGERS, 1, "hadd($0, $1)", NULL)                          \
     X(RHADD, 2, ON_INTEGERS, 1, "rhadd($0, $1)", NULL)                        \
     X(MUL_HI, 2, ON_INTEGERS, 2, "mul_hi($0, $1)", NULL)                      \
-    X(MUL24, 2, ON_WORDS, 2, "mul24($0, $1)", WRAPPING("*"))                  \
+    X(MUL24, 2, ON_DWORDS, 2, "mul24($0, $1)", WRAPPING("*"))                 \
     X(ROTATE, 2, ON_INTEGERS, 2, "rotate($0, $1)", NULL)                      \
     X(CLZ, 1, ON_INTEGERS, 1, "clz($0)", NULL)                                \
     X(POPCOUNT, 1, ON_INTEGERS, 1, "popcount($0)", NULL)                      \

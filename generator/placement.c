@@ -15,11 +15,11 @@ static unsigned margin_before(struct generator *g, const struct variable *array)
 
 static void place_buffer(struct generator *g, struct variable *array, bool is_shared)
 {
-    if (array->twin)
-        array->holder = array->twin->holder;
+    if (array->same_as)
+        array->holder = array->same_as->holder;
     else
         array->holder = is_shared ? SHARED_MEMORY : chance(g, 20) ? SUB_BUFFER : OWN_BUFFER;
-    if (array->holder != OWN_BUFFER && !array->twin) {
+    if (array->holder != OWN_BUFFER && !array->same_as) {
         array->before = margin_before(g, array);
         array->after = chance(g, 50) ? 0 : between(g, 1, 64);
     }

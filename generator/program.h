@@ -35,8 +35,8 @@ struct variable {
     uint8_t *initial; /* Local memory has nothing. */
     unsigned offset;  /* Of a result, in `out`. */
 
-    const struct variable *twin; /* An earlier argument that is given the same buffer. */
-    unsigned share;              /* Elements for each work-item. */
+    const struct variable *same_as; /* An earlier argument that is given the same buffer. */
+    unsigned share;                 /* Elements for each work-item. */
     bool is_interleaved;
     enum operation tally;
 
@@ -182,7 +182,7 @@ static inline bool is_buffer(const struct variable *variable)
 
 static inline bool is_output(const struct variable *variable)
 {
-    return variable->space == GLOBAL && variable->role != INPUT && !variable->twin;
+    return variable->space == GLOBAL && variable->role != INPUT && !variable->same_as;
 }
 
 static inline bool is_relaxed(const struct program *program)

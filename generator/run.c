@@ -1,3 +1,4 @@
+/* Builds a program, gives its arguments memory with margins, launches it, and compares each output. */
 #include "generator/run.h"
 
 #include <math.h>
@@ -129,10 +130,10 @@ static bool allocate(struct run *r, const struct variable *array)
 
 static bool set_array(struct run *r, cl_uint index, const struct variable *array)
 {
-    const struct variable *owner = array->twin ?: array;
+    const struct variable *owner = array->same_as ?: array;
     const struct memory *memory = &r->memories[owner->index];
 
-    if (!array->twin && !allocate(r, array))
+    if (!array->same_as && !allocate(r, array))
         return false;
     if (array->holder != SHARED_MEMORY)
         return CALL(r, clSetKernelArg, r->kernel, index, sizeof(cl_mem), &memory->buffer);

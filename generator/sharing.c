@@ -51,20 +51,22 @@ MAKER(tally)
 MAKER(own_atomic)
 {
     struct variable *array = pick_variable(g, ROLE(OWNED), NULL);
-    const struct type *word = array ? array->type->element : NULL;
+    const struct type *operand_type = array ? array->type->element : NULL;
 
-    if (!word || !is_integer(word) || word->lanes > 1 ||
-        !(word->bits == 32 || (word->bits == 64 && g->program->features & LONG_ATOMICS)))
+    if (!operand_type || !is_integer(operand_type) || operand_type->lanes > 1 ||
+        !(operand_type->bits == 32 || (operand_type->bits == 64 && g->program->features & LONG_ATOMICS)))
         return NULL;
 
     struct node *element = own_element(g, array, literal(g, INT, below(g, array->share)));
     enum operation operation =
         chance(g, 60) ? commutative_atomic(g) : ONE_OF(g, OP_EXCHANGE, OP_COMPARE_EXCHANGE);
-    struct node *node = make_node(g, (struct node){ATOMIC, word, .operation = operation}, KIDS(element));
+    struct node *node =
+        make_node(g, (struct node){ATOMIC, operand_type, .operation = operation}, KIDS(element));
     if (operation == OP_COMPARE_EXCHANGE)
-        append(g, node, NODE(g, CHOOSE, word, condition(g, 1), element, expression(g, word, 0)));
-    append(g, node, expression(g, word, 1));
-    return STATEMENT(g, ASSIGN, use(g, pick_variable(g, ROLE(PLAIN), word)), node);
+        append(g, node,
+               NODE(g, CHOOSE, operand_type, condition(g, 1), element, expression(g, operand_type, 0)));
+    append(g, node, expression(g, operand_type, 1));
+    return STATEMENT(g, ASSIGN, use(g, pick_variable(g, ROLE(PLAIN), operand_type)), node);
 }
 
 static struct node *barrier(struct generator *g, enum space space)

@@ -1,3 +1,5 @@
+/* One table for each structure gives its members their tags. The writer and the reader both walk the tables,
+ * so a new member is one row. */
 #include "program/description.h"
 
 #include <string.h>

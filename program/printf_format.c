@@ -193,22 +193,22 @@ static void render_record(struct reader *reader)
     }
 }
 
-static uint32_t word_at(const uint8_t *bytes)
+static uint32_t dword_at(const uint8_t *bytes)
 {
-    uint32_t word;
+    uint32_t dword;
 
-    memcpy(&word, bytes, sizeof(word));
-    return word;
+    memcpy(&dword, bytes, sizeof(dword));
+    return dword;
 }
 
 void printf_render(const void *buffer, const struct cruller_program *program, uint64_t data_address,
                    struct text *out)
 {
     const uint8_t *record = (const uint8_t *)buffer + PRINTF_HEADER_BYTES;
-    const uint8_t *end = record + MIN(word_at(buffer), PRINTF_CAPACITY);
+    const uint8_t *end = record + MIN(dword_at(buffer), PRINTF_CAPACITY);
 
     while (record < end) {
-        uint32_t size = word_at(record);
+        uint32_t size = dword_at(record);
 
         if (size < sizeof(size) || size > PRINTF_MAX_RECORD_BYTES)
             return;

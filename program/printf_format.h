@@ -5,7 +5,7 @@
 
 #include "support/text.h"
 
-/* The buffer starts with a word that counts the bytes of records, which the driver zeroes before a launch.
+/* The buffer starts with a dword that counts the bytes of records, which the driver zeroes before a launch.
  * A record that would start at or past the capacity is written to the overflow area instead, and printf
  * returns -1. */
 enum {
@@ -16,8 +16,8 @@ enum {
     PRINTF_BUFFER_BYTES = PRINTF_HEADER_BYTES + PRINTF_OVERFLOW_START + PRINTF_MAX_RECORD_BYTES,
 };
 
-/* A record is a word with its size in bytes, then the arguments, the format first. An argument is this tag,
- * then its elements, padded to whole words. A string is the address of text in the program's data. */
+/* A record is a dword with its size in bytes, then the arguments, the format first. An argument is this tag,
+ * then its elements, padded to whole dwords. A string is the address of text in the program's data. */
 struct printf_tag {
     uint8_t is_float, element_bytes, element_count, unused;
 };

@@ -46,8 +46,8 @@ struct queue_header {
 
 #define MARKER_SLOT 0xffffffffu
 
-/* Words follow it: the frame, then one for each other argument of the block, then the events to wait for. The
- * word of an argument is a size of local memory, a sampler's bits, or which of the parent's arguments an
+/* Dwords follow it: the frame, then one for each other argument of the block, then the events to wait for.
+ * The dword of an argument is a size of local memory, a sampler's bits, or which of the parent's arguments an
  * image is. */
 struct queue_record {
     unsigned parent; /* Its LAUNCH_NUMBER. */

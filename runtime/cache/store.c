@@ -1,3 +1,6 @@
+/* An entry is one file, named for its key. Readers take no lock: a writer fills a draft and renames it, and a
+ * checksum ties the bytes to the key. Writers share a lock and a count of the bytes in use. When that passes
+ * the limit, the entries that were read longest ago go. */
 #include "runtime/cache/store.h"
 
 #include <dirent.h>

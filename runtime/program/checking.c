@@ -1,26 +1,9 @@
 #include "runtime/program/checking.h"
 
-#include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/memory/memory.h"
-
-static bool is_set;
-
-static void read_variable(void)
-{
-    is_set = secure_getenv(CHECK_VARIABLE);
-}
-
-bool is_checking(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-    pthread_once(&once, read_variable);
-    return is_set;
-}
 
 void describe_for_checks(const struct _cl_kernel *kernel, const struct ndrange *range,
                          struct check_launch *notes)

@@ -4,8 +4,6 @@
 #include "hw/checks.h"
 #include "runtime/program/kernel.h"
 
-bool is_checking(void);
-
 /* `notes` is zeroed, and has room for all of the kernel's arguments. */
 void describe_for_checks(const struct _cl_kernel *kernel, const struct ndrange *range,
                          struct check_launch *notes);

@@ -1,19 +1,13 @@
 /* Program binaries. The checksum is made right, or nothing behind it would be reached. */
-#include <elf.h>
 #include <stdlib.h>
-#include <xxhash.h>
 
 #include "program/binary.h"
+#include "program/elf_layout.h"
 #include "utests/fuzz/target.h"
-
-enum {
-    CHECKSUM_OFFSET = sizeof(Elf64_Ehdr) + sizeof(Elf64_Nhdr) + sizeof("Cruller"),
-    CHECKSUM_END = CHECKSUM_OFFSET + sizeof(XXH64_hash_t),
-};
 
 static void seal(uint8_t *data, size_t size)
 {
-    XXH64_hash_t sum = XXH64(data + CHECKSUM_END, size - CHECKSUM_END, XXH64(data, CHECKSUM_OFFSET, 0));
+    XXH64_hash_t sum = file_checksum(data, size);
 
     memcpy(data + CHECKSUM_OFFSET, &sum, sizeof(sum));
 }
@@ -22,7 +16,7 @@ void fuzz(uint8_t *data, size_t size, struct arena *arena, struct text *text)
 {
     struct cruller_program program, again;
 
-    if (size >= CHECKSUM_END)
+    if (size >= NOTE_END)
         seal(data, size);
     if (!program_read(data, size, arena, &program, text)) {
         ENSURE(text->length && !strstr(text->data, "its checksum is wrong"));

@@ -19,15 +19,23 @@ expect() {
     echo "ok $1"
 }
 
-use_library() {
+# run_c SOURCE: builds it against the installed library, as "$scratch/user", and runs it.
+run_c() {
     local flags
 
     # pkg-config escapes the space, which read undoes.
     # shellcheck disable=SC2162
     read -a flags <<< "${CFLAGS:-} $(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs cruller)"
-    "${CC:-cc}" utests/packaging/library_user.c "${flags[@]}" -o "$scratch/user" &&
-        LD_LIBRARY_PATH=$prefix/lib "$scratch/user" > "$scratch/one.bin" &&
-        cruller disasm "$scratch/one.bin"
+    "${CC:-cc}" "$1" "${flags[@]}" -o "$scratch/user" && LD_LIBRARY_PATH=$prefix/lib "$scratch/user"
+}
+
+use_library() {
+    run_c utests/packaging/library_user.c > "$scratch/one.bin" && cruller disasm "$scratch/one.bin"
+}
+
+use_manual() {
+    awk '/^```$/ { exit } inside { print } /^```c$/ { inside = 1 }' docs/c-api.md > "$scratch/twice.c"
+    run_c "$scratch/twice.c"
 }
 
 complete_words() {
@@ -44,6 +52,8 @@ expect "the command" '*1*2.5*4*5.5*' \
 expect "the .icd file" "*Cruller*" \
     cruller sim --icd "$prefix/etc/OpenCL/vendors/cruller.icd" -- env ASAN_OPTIONS=detect_leaks=0 clinfo --list
 expect "the library" "*kernel one(*EOT*" use_library
+expect "its soname" "*NEEDED*libcruller-compiler.so.1*" readelf -d "$scratch/user"
+expect "the example of its manual" "twice: SIMD*" use_manual
 expect "the man page" '*.SS compile*\\-\\-emit*.SS run*\\-\\-global*' zcat "$prefix/share/man/man1/cruller.1.gz"
 expect "command completion" "compile" complete_words com
 expect "option completion" "--stats" complete_words compile --st

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "hw/device.h"
 #include "program/description.h"
 #include "program/guards.h"
 #include "utests/test.h"
@@ -230,6 +231,21 @@ TEST(each_kernel_has_a_section_of_exactly_its_code)
     }
     ck_assert_uint_eq(found, 1);
     elf_end(elf);
+    free(binary);
+}
+
+TEST(a_note_names_the_chip_as_intels_binaries_do)
+{
+    size_t size;
+    char *binary = program_write(make_sample(), &size);
+    const struct {
+        Elf64_Nhdr header;
+        char owner[8];
+        uint32_t ip_version;
+    } note = {
+        {sizeof(note.owner), sizeof(note.ip_version), 6}, "IntelGT", gen_device_by_name("skl")->ip_version};
+
+    ck_assert_ptr_nonnull(memmem(binary, size, &note, sizeof(note)));
     free(binary);
 }
 

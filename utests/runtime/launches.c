@@ -61,8 +61,8 @@ static cl_int try_range(cl_kernel kernel, cl_uint dimensions, const size_t *offs
 
 TEST(wrong_ranges_are_refused)
 {
-    cl_mem word = gpu_buffer(&(cl_uint){1}, 4);
-    cl_kernel kernel = step_kernel(word, 0);
+    cl_mem dword = gpu_buffer(&(cl_uint){1}, 4);
+    cl_kernel kernel = step_kernel(dword, 0);
 
     ck_assert_int_eq(try_range(kernel, 4, NULL, AT(1), NULL), CL_INVALID_WORK_DIMENSION);
     ck_assert_int_eq(try_range(kernel, 1, NULL, AT(10), AT(4)), CL_INVALID_WORK_GROUP_SIZE);
@@ -71,7 +71,7 @@ TEST(wrong_ranges_are_refused)
     ck_assert_int_eq(try_range(kernel, 1, NULL, AT((size_t)1 << 32), NULL), CL_INVALID_GLOBAL_WORK_SIZE);
     ck_assert_int_eq(try_range(kernel, 1, AT(UINT32_MAX), AT(2), NULL), CL_INVALID_GLOBAL_OFFSET);
     ck_assert_cl(try_range(kernel, 1, NULL, AT(0), NULL));
-    ck_assert_uint_eq(first_word(word), 1);
+    ck_assert_uint_eq(first_word(dword), 1);
 }
 
 TEST(a_required_group_size_is_used_and_enforced)
@@ -178,14 +178,14 @@ TEST(pointers_in_program_data_are_relocated)
 
 TEST(a_clone_has_its_own_arguments)
 {
-    cl_mem word = gpu_buffer(&(cl_uint){0}, 4);
-    cl_kernel kernel = step_kernel(word, 1), clone = clCloneKernel(kernel, NULL);
+    cl_mem dword = gpu_buffer(&(cl_uint){0}, 4);
+    cl_kernel kernel = step_kernel(dword, 1), clone = clCloneKernel(kernel, NULL);
 
-    GPU_SET_ARGS(kernel, GPU_MEM(word), GPU_VALUE(cl_uint, 2));
+    GPU_SET_ARGS(kernel, GPU_MEM(dword), GPU_VALUE(cl_uint, 2));
     gpu_launch(clone, GPU_RANGE(1));
     gpu_launch(kernel, GPU_RANGE(1));
     ck_assert_cl(clReleaseKernel(clone));
-    ck_assert_uint_eq(first_word(word), 5);
+    ck_assert_uint_eq(first_word(dword), 5);
 }
 
 TEST(printf_output_comes_in_the_order_of_the_launches)
