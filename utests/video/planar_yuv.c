@@ -218,3 +218,13 @@ TEST(wrong_planes_are_refused)
     assert_not_created(clCreateImage(context, CL_MEM_READ_ONLY, &plane_formats[0], &closed, NULL, &status),
                        CL_INVALID_VALUE);
 }
+
+/* The data port cannot write the format. */
+TEST(kernels_cannot_write_the_whole_image)
+{
+    cl_mem image = gpu_image(CL_MEM_READ_WRITE | UNRESTRICTED, nv12, flat, NULL);
+    cl_kernel kernel = gpu_kernel(
+        "kernel void clear(write_only image2d_t image) { write_imagef(image, (int2)0, 0); }", NULL);
+
+    ck_assert_int_eq(clSetKernelArg(kernel, 0, sizeof(cl_mem), &image), CL_INVALID_ARG_VALUE);
+}
