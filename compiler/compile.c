@@ -49,7 +49,8 @@ static bool fits_device(const struct compilation *c, const struct cruller_kernel
                      kernel->local_bytes, c->device->local_memory_bytes);
 }
 
-static bool hand_over_kernel(void *data, LLVMValueRef function, struct cruller_kernel *kernel)
+static bool hand_over_kernel(void *data, LLVMValueRef function, struct cruller_kernel *kernel,
+                             uint32_t constant_bytes)
 {
     struct compilation *c = data;
 
@@ -68,6 +69,8 @@ static bool hand_over_kernel(void *data, LLVMValueRef function, struct cruller_k
     if (!job->unit)
         return false;
     job->unit->device = c->device;
+    job->unit->constants = c->program.data;
+    job->unit->constant_bytes = constant_bytes;
     job->unit->flush_denormals = c->options.math & MATH_FLUSH_DENORMALS;
     if (c->trace) {
         job->trace = job->unit->trace = arena_new(&c->arena, struct trace);
@@ -98,6 +101,7 @@ static enum cruller_status translate_source(struct compilation *c)
         !check_skipped_steps(&c->workers.target.debug, &c->log))
         return CRULLER_BAD_OPTIONS;
     c->options.keep_calls = c->workers.target.debug.keep_calls;
+    c->options.debug_words = c->workers.target.debug.words;
     c->options.trace = c->trace;
     c->options.keeps_lines |= c->is_repeated;
     c->options.locates_errors = c->is_repeated;

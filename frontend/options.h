@@ -37,8 +37,9 @@ struct build_options {
     const char *source_name; /* -s; may be NULL. */
     bool locates_errors;     /* The build has failed once, and runs again only for the lines of its errors. */
     bool keeps_lines, times_regions, has_checks;
-    struct trace *trace; /* May be NULL. */
-    bool keep_calls;     /* For testing: inline no function that can be called instead. */
+    struct trace *trace;     /* May be NULL. */
+    bool keep_calls;         /* For testing: inline no function that can be called instead. */
+    const char *debug_words; /* Of CRULLER_DEBUG; may be NULL. */
 };
 
 bool build_options_parse(struct build_options *options, const struct cruller_request *request,

@@ -17,6 +17,7 @@ struct ir_inst *ir_copy_inst(struct ir_function *function, const struct ir_inst 
     inst->op = model->op;
     inst->type = model->type;
     inst->flags = model->flags;
+    inst->no_wrap = model->no_wrap;
     inst->value = model->value;
     inst->position = model->position;
     inst->id = function->id_count++;
@@ -69,10 +70,16 @@ void ir_replace(struct ir_inst *inst, struct ir_inst *replacement)
     ir_remove(inst);
 }
 
-void ir_resolve_sources(struct ir_inst *inst)
+void ir_replace_extracts(struct ir_function *function, struct ir_inst **const *dwords_of, uint32_t id_count)
 {
-    ir_foreach_src (source, inst)
-        *source = ir_resolve(*source);
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block) {
+            uint32_t tuple = inst->op == IR_EXTRACT ? inst->src[0]->id : id_count;
+
+            if (tuple < id_count && dwords_of[tuple])
+                ir_replace(inst, dwords_of[tuple][inst->index]);
+        }
+    }
 }
 
 struct ir_inst *ir_first_after_phis(const struct ir_block *block)
@@ -129,6 +136,20 @@ static struct ir_inst **probe(const struct ir_table *table, const struct ir_inst
         if (!*slot || same_computation(*slot, inst))
             return slot;
     }
+}
+
+struct ir_table ir_table_for(const struct ir_function *function)
+{
+    uint32_t count = 0;
+
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block)
+            count++;
+    }
+
+    uint32_t capacity = 2U << log2_ceil(count + 1);
+    return (struct ir_table){.slots = arena_array(function->scratch, struct ir_inst *, capacity),
+                             .capacity = capacity};
 }
 
 struct ir_inst **ir_table_slot(struct arena *arena, struct ir_table *table, const struct ir_inst *inst)
@@ -260,14 +281,18 @@ void ir_retarget(struct ir_block *block, const struct ir_block *from, struct ir_
     block->succ[ir_edge_to(block, from)] = to;
 }
 
+struct ir_block *ir_split_edge(struct ir_function *function, struct ir_block *from, struct ir_block *to)
+{
+    struct ir_block *between = ir_add_block(function);
+
+    vec_push(function->arena, &between->preds, from);
+    ir_set_pred(to, ir_pred_index(to, from), between);
+    ir_retarget(from, to, between);
+    ir_end_block(function, between, NULL, to, NULL);
+    return between;
+}
+
 struct ir_block *ir_split_exit(struct ir_function *function, const struct ir_block *header)
 {
-    struct ir_block *latch = header->latch, *old = ir_other_succ(latch, header);
-    struct ir_block *exit = ir_add_block(function);
-
-    vec_push(function->arena, &exit->preds, latch);
-    ir_set_pred(old, ir_pred_index(old, latch), exit);
-    ir_retarget(latch, old, exit);
-    ir_end_block(function, exit, NULL, old, NULL);
-    return exit;
+    return ir_split_edge(function, header->latch, ir_other_succ(header->latch, header));
 }

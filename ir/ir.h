@@ -5,7 +5,9 @@
 #include <cruller/program.h>
 
 #include "hw/device.h"
+#include "hw/isa.h"
 #include "ir/opcodes.h"
+#include "program/spaces.h"
 #include "support/text.h"
 #include "support/trace.h"
 #include "support/vec.h"
@@ -30,16 +32,6 @@ enum ir_flag {
     IR_GUARDED = 1 << 7,  /* An access with one more source, last: it is made only where that bool is true. */
 };
 
-/* What the address of an access is. All but a global address are 32-bit offsets. */
-enum ir_space {
-    IR_SPACE_GLOBAL,
-    IR_SPACE_LOCAL,
-    IR_SPACE_PRIVATE,
-    IR_SPACE_DATA,
-    IR_SPACE_PRINTF,
-    IR_SPACE_ARG, /* Plus the number of the argument. The far fields come after the last. */
-};
-
 enum ir_atomic {
     IR_ATOMIC_ADD,
     IR_ATOMIC_SUB,
@@ -54,7 +46,12 @@ enum ir_atomic {
     IR_ATOMIC_COMPARE_EXCHANGE,
 };
 
-enum { IR_MAX_ATTRIBUTES = 4, IR_MAX_TUPLE = 4, IR_MAX_CALL_DWORDS = 24 };
+enum { IR_MAX_ATTRIBUTES = 4, IR_MAX_TUPLE = IR_MAX_ACCESS_BYTES / 4, IR_MAX_CALL_DWORDS = 24 };
+
+#define IR_UNROLL_WHOLLY UINT32_MAX
+
+/* The back end keeps a frame in registers if it takes no more than this, for all lanes together. */
+enum { IR_MAX_FRAME_IN_REGISTERS = 96 * GEN_GRF_BYTES };
 
 /* What a fence orders: the CLK_*_MEM_FENCE bits. */
 enum ir_memory { IR_MEMORY_LOCAL = 1, IR_MEMORY_GLOBAL = 2, IR_MEMORY_IMAGE = 4 };
@@ -67,6 +64,8 @@ struct ir_inst {
     uint32_t id;
     uint32_t uses; /* As last counted. */
     uint32_t src_count;
+    bool no_wrap;         /* While cleaning: a signed 32-bit sum with a constant, which the source says cannot
+                             overflow. */
     uint32_t position;    /* In the source, as the front end numbers it, or zero. */
     struct ir_inst **src; /* For a phi, one for each predecessor. */
     union {
@@ -101,6 +100,8 @@ struct ir_block {
     VEC(struct ir_block *) preds;
     uint32_t pred_hints[2]; /* Where it was last seen among the predecessors of each successor. */
 
+    uint32_t unroll_hint; /* Of a header: how many copies of the body the source asks for, or zero. */
+
     /* From ir_order_blocks. A loop is named by its header. */
     struct ir_block *dominator, *far_dominator;
     uint32_t tree_first, tree_end; /* Its part of the dominator tree, in preorder. */
@@ -132,8 +133,10 @@ struct ir_function {
     unsigned classes;           /* enum ir_class: at least those of its instructions. */
     unsigned valid;             /* enum ir_state. Whoever changes the function outside a pass clears it. */
     const struct ir_unit *unit; /* While passes run. */
-    bool in_rows;               /* The lanes of a thread agree in their ids along y and z. */
-    bool floats_are_settled;    /* From ir_settle_floats on, nothing may change the bits of a float. */
+    bool keeps_provenance;   /* No address is made by integer arithmetic, which could leave its allocation. */
+    bool is_being_cleaned;   /* Sums are kept in one form. Tuning orders them by their cost instead. */
+    bool in_rows;            /* The lanes of a thread agree in their ids along y and z. */
+    bool floats_are_settled; /* From ir_settle_floats on, nothing may change the bits of a float. */
     const struct gen_device *device;
 };
 
@@ -149,6 +152,8 @@ struct ir_unit {
     uint32_t peak_position;              /* If it spills: where most is live. */
     bool flush_denormals;
     bool has_distinct_buffers, has_no_bias; /* By the guards of its variant. */
+    const uint8_t *constants; /* The start of the program's data, as far as no run changes it. */
+    uint32_t constant_bytes;
     const struct gen_device *device;
     struct trace *trace; /* May be NULL. */
 };
@@ -238,6 +243,13 @@ static inline struct ir_inst *ir_resolve(struct ir_inst *inst)
     return inst;
 }
 
+static inline void ir_resolve_sources(struct ir_inst *inst)
+{
+    ir_foreach_src (source, inst)
+        if ((*source)->replacement)
+            *source = ir_resolve(*source);
+}
+
 static inline unsigned ir_succ_count(const struct ir_block *block)
 {
     return !!block->succ[0] + !!block->succ[1];
@@ -260,12 +272,16 @@ void ir_insert(struct ir_block *block, struct ir_inst *before, struct ir_inst *i
 void ir_remove(struct ir_inst *inst);
 void ir_move(struct ir_block *block, struct ir_inst *before, struct ir_inst *inst);
 void ir_replace(struct ir_inst *inst, struct ir_inst *replacement);
-void ir_resolve_sources(struct ir_inst *inst);
+/* `dwords_of` has, for each of the first `id_count` values, NULL or what its extracts are to become. */
+void ir_replace_extracts(struct ir_function *function, struct ir_inst **const *dwords_of, uint32_t id_count);
+
 struct ir_inst *ir_first_after_phis(const struct ir_block *block);
 struct ir_inst *ir_first_place_after(const struct ir_inst *value); /* Past any phis and leaves. */
 struct ir_inst *ir_add_phi(struct ir_function *function, struct ir_block *block, enum ir_type type);
 struct ir_inst *ir_leaf(struct ir_function *function, const struct ir_inst *model);
 struct ir_inst *ir_const(struct ir_function *function, enum ir_type type, uint64_t value);
+
+struct ir_table ir_table_for(const struct ir_function *function); /* With room for all its instructions. */
 
 /* The slot that holds an instruction equal to `inst`, or else an empty one to fill. */
 struct ir_inst **ir_table_slot(struct arena *arena, struct ir_table *table, const struct ir_inst *inst);
@@ -281,6 +297,7 @@ void ir_remove_pred(struct ir_block *block, unsigned index);
 /* Adds `pred`, for which the phis take what they take for predecessor number `like`. */
 void ir_add_pred(struct ir_function *function, struct ir_block *block, struct ir_block *pred, unsigned like);
 void ir_retarget(struct ir_block *block, const struct ir_block *from, struct ir_block *to);
+struct ir_block *ir_split_edge(struct ir_function *function, struct ir_block *from, struct ir_block *to);
 /* A new block on the way out of a loop's latch. */
 struct ir_block *ir_split_exit(struct ir_function *function, const struct ir_block *header);
 

@@ -27,6 +27,7 @@ enum ir_class {
     IR_NO_HALVES = 1 << 7, /* A half is widened to a float for it. */
     IR_ACCESS = 1 << 8,    /* Of memory at an address. */
     IR_CROSS_LANE = 1 << 9,
+    IR_PRIVATE = 1 << 10,
 };
 
 #define IR_SYMMETRIC (IR_PURE | IR_COMMUTES)
@@ -43,6 +44,8 @@ enum ir_class {
     /* Lane 0's local id. */                                                                                             \
     X(FIRST_ID,     first_id,     "a:",    0,                        IR_LEAF,                 "axis")                    \
     X(PARAMETER,    parameter,    "w:",    0,                        IR_LEAF | IR_PER_LANE,   "index")                   \
+    /* The address of a private variable, from its offset, size and alignment. Cleaning leaves none. */ \
+    X(VARIABLE,     variable,     "w:www", IR_PRIVATE,               0,                       "") \
     X(PHI,          phi,          "a:t*",  0,                        0,                       "")                        \
     /* Each lane's own copy, which outlasts later iterations of a loop that the lane has left. */                        \
     X(BROADCAST,    broadcast,    "a:t",   0,                        IR_PER_LANE,             "")                        \

@@ -28,15 +28,35 @@ bool ir_remove_dead_code(struct ir_function *function);
 /*       name                   kind      works on       needs                             preserves */
 #define IR_CLEANING_PASSES(PASS, AGAIN)                                                                            \
     PASS(make_reducible,        REQUIRED, ANY,           0,                                0)                      \
-    PASS(merge_row_loads,       OPTIONAL, IR_CROSS_LANE, IR_CLEAN,                         IR_ORDER)               \
-    PASS(lower_first_lanes,     REQUIRED, IR_CROSS_LANE, IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \
-    /* Before 64-bit products are taken apart. */                                                                  \
     PASS(narrow,                OPTIONAL, ANY,           IR_CLEAN,                         IR_ORDER)               \
-    PASS(lower_arithmetic,      REQUIRED, ANY,           IR_ORDER | IR_SIMPLE,             IR_ORDER)               \
+    /* Before a loop's test is flattened into those of its body. */                                                \
+    PASS(rotate_loops,          OPTIONAL, ANY,           IR_CLEAN,                         IR_ORDER)               \
     PASS(simplify_flow,         OPTIONAL, ANY,           IR_CLEAN | IR_ESTIMATE,           0)                      \
     AGAIN(narrow)                                                                                                  \
+    PASS(hoist_invariants,      OPTIONAL, ANY,           IR_CLEAN,                         IR_CLEAN & ~IR_SIMPLE)  \
+    PASS(unroll_wholly,         OPTIONAL, ANY,           IR_CLEAN | IR_ESTIMATE,           IR_CLEAN)               \
+    PASS(raise_indexed_stores,  OPTIONAL, IR_PRIVATE,    IR_CLEAN,                         0)                      \
+    PASS(promote_private,       OPTIONAL, IR_PRIVATE,    IR_CLEAN,                         IR_ORDER)               \
+    PASS(thread_branches,       OPTIONAL, ANY,           IR_CLEAN,                         0)                      \
+    /* A bound or an index may have been in an array. */                                                           \
     AGAIN(simplify_flow)                                                                                           \
-    PASS(unroll_wholly,         OPTIONAL, ANY,           IR_CLEAN | IR_ESTIMATE,           IR_CLEAN)
+    AGAIN(unroll_wholly)                                                                                           \
+    PASS(unroll_as_hinted,      OPTIONAL, ANY,           IR_CLEAN | IR_ESTIMATE,           IR_CLEAN)               \
+    PASS(select_elements,       OPTIONAL, IR_PRIVATE,    IR_CLEAN,                         IR_ORDER)               \
+    AGAIN(promote_private)                                                                                         \
+    PASS(resolve_buffers,       OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
+    PASS(merge_row_loads,       OPTIONAL, IR_CROSS_LANE, IR_CLEAN,                         IR_ORDER)               \
+    PASS(lower_first_lanes,     REQUIRED, IR_CROSS_LANE, IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \
+    PASS(peel_loops,            OPTIONAL, ANY,           IR_CLEAN | IR_ESTIMATE,           IR_CLEAN)               \
+    PASS(forward_accesses,      OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
+    AGAIN(narrow)                                                                                                  \
+    PASS(merge_accesses,        OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
+    /* Last, since unrolling makes constants of divisors. */                                                       \
+    PASS(lower_arithmetic,      REQUIRED, ANY,           IR_ORDER | IR_SIMPLE,             IR_ORDER)               \
+    AGAIN(narrow)                                                                                                  \
+    AGAIN(simplify_flow)                                                                                           \
+    /* Before any pass that sinks code. */                                                                         \
+    PASS(pin_shuffled,          REQUIRED, IR_CROSS_LANE, IR_CLEAN | IR_ESTIMATE,           IR_ORDER | IR_SIMPLE)
 
 /* All that may round otherwise than the source does, for the last time. */
 #define IR_SETTLING_PASSES(PASS, AGAIN)                                                                            \
@@ -46,7 +66,6 @@ bool ir_remove_dead_code(struct ir_function *function);
 
 /* For each variant of a kernel. */
 #define IR_TUNING_PASSES(PASS, AGAIN)                                                                              \
-    PASS(pin_shuffled,          REQUIRED, IR_CROSS_LANE, IR_CLEAN | IR_ESTIMATE,           IR_ORDER | IR_SIMPLE)   \
     /* The next passes go by where values are made. */                                                             \
     PASS(global_code_motion,    OPTIONAL, ANY,           IR_CLEAN,                         IR_CLEAN)               \
     PASS(move_accesses,         OPTIONAL, IR_ACCESS,     IR_ORDER | IR_USES,               0)                      \
@@ -56,7 +75,7 @@ bool ir_remove_dead_code(struct ir_function *function);
     PASS(unroll,                OPTIONAL, ANY,           IR_ORDER | IR_USES | IR_ESTIMATE, IR_CLEAN)               \
     PASS(share_addresses,       OPTIONAL, IR_ACCESS,     IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \
     PASS(lower_far_fields,      REQUIRED, ANY,           IR_CLEAN,                         IR_ORDER | IR_SIMPLE)   \
-    PASS(merge_accesses,        OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
+    AGAIN(merge_accesses)                                                                                          \
     /* Not before: loads that may be out of bounds must not merge with valid ones. */                              \
     PASS(load_early,            OPTIONAL, IR_ACCESS,     IR_ORDER | IR_USES,               IR_ORDER)               \
     PASS(split_wide,            REQUIRED, ANY,           IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \

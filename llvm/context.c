@@ -1,9 +1,5 @@
 #include "llvm/context.h"
 
-#include <llvm-c/Support.h>
-#include <llvm-c/Transforms/PassBuilder.h>
-#include <pthread.h>
-
 #include "llvm/describe.h"
 #include "llvm/query.h"
 
@@ -16,6 +12,7 @@ void pass_context_init(struct pass_context *ctx, LLVMModuleRef module, const str
         .module = module,
         .llvm = llvm,
         .builder = LLVMCreateBuilderInContext(llvm),
+        .transformer = llvm_transformer_new(),
         .layout = LLVMGetModuleDataLayout(module),
         .i1 = LLVMInt1TypeInContext(llvm),
         .i8 = LLVMInt8TypeInContext(llvm),
@@ -32,6 +29,7 @@ void pass_context_init(struct pass_context *ctx, LLVMModuleRef module, const str
 void pass_context_free(struct pass_context *ctx)
 {
     LLVMDisposeBuilder(ctx->builder);
+    llvm_transformer_free(ctx->transformer);
     arena_free(&ctx->scratch);
 }
 
@@ -111,31 +109,11 @@ void refuse(struct pass_context *ctx, LLVMValueRef value, const char *what)
         quote_llvm(ctx, value);
 }
 
-/* instcombine would sink a value into the branch that shuffles it, where only some lanes make it. Sinking is
- * the job of Gen IR, which knows better. The options are those of our own copy of LLVM. */
-static void set_llvm_options(void)
+void transform_module(struct pass_context *ctx, const enum llvm_transform *list)
 {
-    static const char *const arguments[] = {"cruller", "-instcombine-code-sinking=false"};
-
-    LLVMParseCommandLineOptions(ARRAY_SIZE(arguments), arguments, NULL);
-}
-
-void run_llvm_passes(struct pass_context *ctx, const char *passes)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-    pthread_once(&once, set_llvm_options);
-
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef error = LLVMRunPasses(ctx->module, passes, NULL, options);
-
-    LLVMDisposePassBuilderOptions(options);
-    if (error) {
-        char *message = LLVMGetErrorMessage(error);
-
-        pass_error(ctx, "LLVM failed: %s", message);
-        LLVMDisposeErrorMessage(message);
-    }
+    foreach_function (function, ctx->module)
+        if (!LLVMIsDeclaration(function))
+            llvm_run_transforms(ctx->transformer, function, list);
 }
 
 block_list blocks_in_order(struct pass_context *ctx, LLVMValueRef function)

@@ -9,6 +9,7 @@
 #include "llvm/legal.h"
 #include "llvm/modules.h"
 #include "llvm/position.h"
+#include "llvm/transforms.h"
 
 /* The address spaces of Clang's spir64 target. */
 enum { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_GENERIC };
@@ -19,6 +20,7 @@ struct pass_context {
     LLVMModuleRef module;
     LLVMContextRef llvm;
     LLVMBuilderRef builder;
+    struct llvm_transformer *transformer;
     LLVMTargetDataRef layout;
     LLVMTypeRef i1, i8, i32, i64;
 
@@ -28,6 +30,7 @@ struct pass_context {
     struct arena scratch; /* Emptied after each pass. */
     struct text *log;
     bool failed;
+    uint32_t constant_bytes; /* Of the program's data, from its start: they are the same in every run. */
 
     /* What a pass over functions is to work on; `kernel` is NULL for a subroutine. */
     LLVMValueRef function;
@@ -51,8 +54,11 @@ void pass_error(struct pass_context *ctx, const char *format, ...) PRINTF_LIKE(2
 void pass_error_at(struct pass_context *ctx, LLVMValueRef culprit, const char *format, ...) PRINTF_LIKE(3);
 void refuse(struct pass_context *ctx, LLVMValueRef value, const char *what);
 
-/* Runs passes of LLVM's own, named as for `opt -passes`. */
-void run_llvm_passes(struct pass_context *ctx, const char *passes);
+/* These run passes of LLVM's own: on the current function, or on all. */
+#define TRANSFORM(ctx, ...) llvm_run_transforms((ctx)->transformer, (ctx)->function, TRANSFORMS(__VA_ARGS__))
+#define TRANSFORM_MODULE(ctx, ...) transform_module(ctx, TRANSFORMS(__VA_ARGS__))
+#define TRANSFORMS(...) ((const enum llvm_transform[]){__VA_ARGS__, END_OF_TRANSFORMS})
+void transform_module(struct pass_context *ctx, const enum llvm_transform *list);
 
 #define foreach_block(block, function)                                      \
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; \

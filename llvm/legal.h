@@ -10,6 +10,7 @@
  * - Calls to the intrinsics of libocl/gen.h, known by their base names, and to these, which are not mangled:
  *       iN  __gen_arg.iN(i32 arg, i32 offset)    bytes of a value argument, naturally aligned
  *       i32 __gen_bias(i32 arg, i32 low_zeros)   the offset of a pointer argument in its surface
+ *       i32 __gen_variable(i32 offset, i32 size, i32 alignment)   the address of a private variable
  *       i64 __gen_data_address()
  *       iN  __gen_first_lane.iN(iN value)
  *       sampler __gen_sampler_literal(i32 bits)
@@ -27,6 +28,8 @@
  *   enum legal_space. */
 #pragma once
 
+#include "program/spaces.h"
+
 enum legal_space {
     LEGAL_PRIVATE = 0, /* An i32 offset into the work-item's private variables. */
     LEGAL_GLOBAL = 1,  /* An i64 address. */
@@ -35,5 +38,24 @@ enum legal_space {
     LEGAL_PRINTF = 255,
     LEGAL_ARG = 256, /* Plus the number of the argument. */
 };
+
+static inline enum ir_space ir_space_of(unsigned legal)
+{
+    switch (legal) {
+    case LEGAL_PRIVATE:
+        return IR_SPACE_PRIVATE;
+    case LEGAL_LOCAL:
+        return IR_SPACE_LOCAL;
+    case LEGAL_DATA:
+        return IR_SPACE_DATA;
+    case LEGAL_PRINTF:
+        return IR_SPACE_PRINTF;
+    default:
+        return legal >= LEGAL_ARG ? IR_SPACE_ARG + legal - LEGAL_ARG : IR_SPACE_GLOBAL;
+    }
+}
+
+/* An attribute of a function whose source converts between pointers and integers. */
+#define LEGAL_CASTS_POINTERS "cruller-casts-pointers"
 
 enum { LEGAL_MAX_ARGUMENT_DWORDS = 24, LEGAL_MAX_RESULT_DWORDS = 16 }; /* Of a subroutine. */

@@ -121,6 +121,13 @@ void remove_attribute(LLVMValueRef function, unsigned index, const char *name)
     LLVMRemoveEnumAttributeAtIndex(function, index, attribute_kind(name));
 }
 
+unsigned argument_alignment(LLVMValueRef call, unsigned index)
+{
+    LLVMAttributeRef alignment = LLVMGetCallSiteEnumAttribute(call, index + 1, attribute_kind("align"));
+
+    return alignment ? LLVMGetEnumAttributeValue(alignment) : 1;
+}
+
 unsigned metadata_kind(const struct pass_context *ctx, const char *name)
 {
     return LLVMGetMDKindIDInContext(ctx->llvm, name, strlen(name));

@@ -144,4 +144,6 @@ LLVMAttributeRef get_attribute(LLVMValueRef function, unsigned index, const char
 void add_attribute(LLVMValueRef function, unsigned index, const char *name);
 void remove_attribute(LLVMValueRef function, unsigned index, const char *name);
 
+unsigned argument_alignment(LLVMValueRef call, unsigned index); /* Of a pointer; `index` counts from 0. */
+
 unsigned metadata_kind(const struct pass_context *ctx, const char *name);

@@ -8,9 +8,10 @@
 #include "support/arena.h"
 #include "support/text.h"
 
-/* Takes each kernel in order, as soon as it and its subroutines are legal. False stops the passes. */
+/* Takes each kernel in order, as soon as it and its subroutines are legal. False stops the passes.
+ * The first `constant_bytes` of the program's data are the same in every run. */
 struct kernel_consumer {
-    bool (*take)(void *data, LLVMValueRef function, struct cruller_kernel *kernel);
+    bool (*take)(void *data, LLVMValueRef function, struct cruller_kernel *kernel, uint32_t constant_bytes);
     void *data;
 };
 

@@ -3,21 +3,6 @@
 
 #include "ir/ir.h"
 
-static inline bool ir_is_buffer(unsigned space)
-{
-    return space == IR_SPACE_GLOBAL || space >= IR_SPACE_ARG;
-}
-
-static inline bool ir_spaces_overlap(unsigned a, unsigned b, bool either_is_restrict)
-{
-    if (a == b)
-        return true;
-    /* An address of unknown origin may have come from a restricted argument, or from the program's data. */
-    if (a == IR_SPACE_GLOBAL || b == IR_SPACE_GLOBAL)
-        return (ir_is_buffer(a) || a == IR_SPACE_DATA) && (ir_is_buffer(b) || b == IR_SPACE_DATA);
-    return ir_is_buffer(a) && ir_is_buffer(b) && !either_is_restrict;
-}
-
 static inline bool ir_is_access(const struct ir_inst *inst)
 {
     return ir_is(inst, IR_ACCESS);

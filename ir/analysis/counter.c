@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "ir/analysis/order.h"
+#include "ir/analysis/range.h"
 
 static bool is_steady(const struct ir_counted_loop *loop, const struct ir_inst *value)
 {
@@ -26,28 +27,34 @@ static bool find_step(struct ir_counted_loop *loop, struct ir_inst *tested)
     return false;
 }
 
-/* So small that nothing below overflows. */
-static bool as_small_number(const struct ir_inst *value, int64_t *number)
-{
-    *number = sign_extend(value->value, ir_bits(value->type));
-    return value->op == IR_CONST && value->type >= IR_B32 && *number > -(1 << 28) && *number < 1 << 28;
-}
-
+/* The start and the bound may be constants, or constants added to one value. Then a test by order needs to
+ * know that no sum wraps, and only signed sums tell. */
 static uint32_t find_trip_count(const struct ir_counted_loop *loop, enum ir_op test)
 {
-    int64_t first, step, bound;
+    const struct ir_inst *start = loop->counter->src[loop->entry];
+    bool is_absolute = start->op == IR_CONST;
+    int64_t distance;
 
-    if (!as_small_number(loop->counter->src[loop->entry], &first) || !as_small_number(loop->step, &step) ||
-        !as_small_number(loop->bound, &bound) || !step)
+    if (!ir_is_small_const(loop->step) || !loop->step->value ||
+        !ir_find_difference(loop->bound, start, test == IR_EQ, &distance))
         return 0;
-    first += loop->tests_next ? step : 0;
+    if (!is_absolute && test != IR_EQ && (test != IR_SLT || !loop->counter->src[loop->back]->no_wrap))
+        return 0;
 
-    int64_t span = (loop->counts_down ? first - bound : bound - first) + !loop->is_strict;
+    int64_t step = sign_extend(loop->step->value, ir_bits(loop->step->type));
+    int64_t first = loop->tests_next ? step : 0;
+    int64_t span = (loop->counts_down ? first - distance : distance - first) + !loop->is_strict;
     if (test == IR_EQ && (span < 0 || span % step))
         return 0;
 
     int64_t repeats = span > 0 ? (span + llabs(step) - 1) / llabs(step) : 0;
-    return test == IR_ULT && (first < 0 || bound < 0 || first + repeats * step < 0) ? 0 : repeats + 1;
+    if (test == IR_ULT) {
+        int64_t origin = sign_extend(start->value, ir_bits(start->type));
+
+        if (origin + MIN(MIN(first, distance), first + repeats * step) < 0)
+            return 0;
+    }
+    return repeats + 1;
 }
 
 bool ir_find_counter(struct ir_block *header, struct ir_counted_loop *loop)

@@ -82,6 +82,9 @@ static uint64_t bound_of_phi(const struct ir_inst *phi, unsigned depth)
         return start;
 
     uint64_t found = bound_of_counter(phi, back, start, depth);
+    if (found == UINT64_MAX && start <= INT32_MAX && next->no_wrap && next->src[0] == phi &&
+        next->src[1]->op == IR_CONST && next->src[1]->value <= INT32_MAX)
+        found = INT32_MAX;
     if (found == UINT64_MAX)
         found = bound(next, depth);
     return MAX(start, found);
@@ -110,6 +113,14 @@ static uint64_t bound_of_inst(const struct ir_inst *value, unsigned depth)
     case IR_ZEXT:
         x = bound(value->src[0], depth);
         return MIN(x, low_mask(value->bits));
+    case IR_SUB:
+        x = value->src[0]->value;
+        return value->src[0]->op == IR_CONST && bound(value->src[1], depth) <= x ? x : UINT64_MAX;
+    case IR_UDIV:
+        x = bound(value->src[0], depth);
+        return value->src[1]->op == IR_CONST && value->src[1]->value ? x / value->src[1]->value : UINT64_MAX;
+    case IR_UREM:
+        return value->src[1]->op == IR_CONST ? value->src[1]->value - 1 : UINT64_MAX;
     case IR_LOW:
         return bound(value->src[0], depth);
     case IR_SELECT:
@@ -176,4 +187,26 @@ static unsigned low_zeros(const struct ir_inst *value, unsigned depth)
 unsigned ir_low_zeros(const struct ir_inst *value)
 {
     return low_zeros(value, DEPTH);
+}
+
+/* Takes a small constant off `value`. Returns the rest, or NULL if there is none. */
+static const struct ir_inst *split_offset(const struct ir_inst *value, bool may_wrap, int64_t *offset)
+{
+    bool is_sum = value->op == IR_ADD && (may_wrap || value->no_wrap);
+    const struct ir_inst *constant = is_sum ? value->src[1] : value;
+
+    *offset = 0;
+    if (!ir_is_small_const(constant))
+        return value;
+    *offset = sign_extend(constant->value, ir_bits(constant->type));
+    return is_sum ? value->src[0] : NULL;
+}
+
+bool ir_find_difference(const struct ir_inst *x, const struct ir_inst *y, bool may_wrap, int64_t *difference)
+{
+    int64_t x_offset, y_offset;
+    bool is_known = split_offset(x, may_wrap, &x_offset) == split_offset(y, may_wrap, &y_offset);
+
+    *difference = x_offset - y_offset;
+    return is_known;
 }

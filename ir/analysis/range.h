@@ -3,6 +3,17 @@
 
 #include "ir/ir.h"
 
+/* As a signed number, so that the sum of a few cannot overflow. */
+static inline bool ir_is_small_const(const struct ir_inst *value)
+{
+    int64_t number = sign_extend(value->value, ir_bits(value->type));
+
+    return value->op == IR_CONST && value->type >= IR_B32 && number > -(1 << 28) && number < 1 << 28;
+}
+
+/* Whether `x` less `y` is known. Unless `may_wrap`, it is also their difference as signed numbers. */
+bool ir_find_difference(const struct ir_inst *x, const struct ir_inst *y, bool may_wrap, int64_t *difference);
+
 uint64_t ir_upper_bound(const struct ir_inst *value); /* As an unsigned number. */
 
 unsigned ir_low_zeros(const struct ir_inst *value); /* How many of its lowest bits are known to be zero. */

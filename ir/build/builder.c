@@ -23,6 +23,7 @@ static struct ir_inst *reusable(const struct ir_builder *b, struct ir_inst *know
         return NULL;
     /* The shared value may take only the liberties that both users allow. */
     known->flags &= wanted->flags | ~(IR_CONTRACT | IR_RELAXED | IR_FINITE);
+    known->no_wrap &= wanted->no_wrap;
     return known;
 }
 
@@ -81,8 +82,12 @@ static enum ir_type result_type(enum ir_op op, enum ir_type source)
 static struct ir_inst *arithmetic(struct ir_builder *b, enum ir_op op, enum ir_type type, uint32_t count,
                                   struct ir_inst **sources)
 {
-    return ir_build(
-        b, &(struct ir_inst){.op = op, .type = type, .flags = b->flags, .src = sources, .src_count = count});
+    return ir_build(b, &(struct ir_inst){.op = op,
+                                         .type = type,
+                                         .flags = b->flags,
+                                         .no_wrap = b->no_wrap,
+                                         .src = sources,
+                                         .src_count = count});
 }
 
 struct ir_inst *ir_unary(struct ir_builder *b, enum ir_op op, struct ir_inst *x)

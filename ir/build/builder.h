@@ -9,6 +9,7 @@ struct ir_builder {
     struct ir_block *block;
     struct ir_inst *before; /* NULL: at the end of the block. */
     uint8_t flags;          /* For new arithmetic. */
+    bool no_wrap;           /* Likewise. */
     struct ir_table *known; /* When set, values that dominate the cursor are reused. */
 };
 

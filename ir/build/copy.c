@@ -65,10 +65,28 @@ void ir_copy_blocks(struct ir_copier *c)
 {
     for (uint32_t i = c->first; i <= c->last; i++) {
         c->blocks[i] = i ? ir_add_block(c->to) : c->to->blocks.items[0];
+        c->blocks[i]->unroll_hint = c->from->blocks.items[i]->unroll_hint;
         copy_instructions(c, c->from->blocks.items[i], c->blocks[i]);
     }
     for (uint32_t i = c->first; i <= c->last; i++)
         connect(c, c->from->blocks.items[i], c->blocks[i]);
+}
+
+/* What stands for a phi of the first block is defined elsewhere, so it gets a phi of its own. */
+void ir_note_duplicates(const struct ir_copier *c, ir_duplicate_list *duplicates)
+{
+    for (uint32_t i = c->first; i <= c->last; i++) {
+        ir_foreach_inst (inst, c->from->blocks.items[i]) {
+            struct ir_inst *copy = c->values[inst->id];
+
+            if (i == c->first && inst->op == IR_PHI) {
+                copy = ir_add_phi(c->to, c->blocks[i], inst->type);
+                copy->src[0] = c->values[inst->id];
+            }
+            if (inst->type != IR_VOID)
+                vec_push(c->to->scratch, duplicates, {inst, copy});
+        }
+    }
 }
 
 struct ir_function *ir_copy_function(const struct ir_function *function)

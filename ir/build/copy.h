@@ -1,7 +1,7 @@
 /* Copies of blocks and functions. All need resolved sources. */
 #pragma once
 
-#include "ir/ir.h"
+#include "ir/build/ssa.h"
 
 struct ir_copier {
     const struct ir_function *from;
@@ -23,5 +23,8 @@ void ir_copy_edge(const struct ir_copier *c, const struct ir_block *original, st
 /* Appends the copies to `to`. The first block gets no predecessors and no phis: the caller has put values in
  * their place. The last gets no successors. Edges that leave the others go where they did. */
 void ir_copy_blocks(struct ir_copier *c);
+
+/* Lists the values of the latest copy, whose first block must by now have its one predecessor. */
+void ir_note_duplicates(const struct ir_copier *c, ir_duplicate_list *duplicates);
 
 struct ir_function *ir_copy_function(const struct ir_function *function);

@@ -45,6 +45,15 @@ static bool fold_division(enum ir_op op, unsigned bits, uint64_t x, uint64_t y, 
     return true;
 }
 
+static uint32_t reverse_bits(uint32_t x)
+{
+    uint32_t reversed = 0;
+
+    for (unsigned bit = 0; bit < 32; bit++)
+        reversed |= (x >> bit & 1) << (31 - bit);
+    return reversed;
+}
+
 static bool fold_bits(const struct ir_inst *inst, uint64_t *result)
 {
     unsigned bits = ir_bits(inst->src[0]->type);
@@ -82,6 +91,7 @@ static bool fold_bits(const struct ir_inst *inst, uint64_t *result)
         FOLD(IR_CLZ, x ? 31 - log2_floor(x) : 32)
         FOLD(IR_LOWEST_BIT, __builtin_ffsll(x) - 1)
         FOLD(IR_POPCOUNT, __builtin_popcountll(x))
+        FOLD(IR_BIT_REVERSE, reverse_bits(x))
         FOLD(IR_ZEXT, x & low_mask(inst->bits))
         FOLD(IR_SEXT, sign_extend(x, inst->bits))
         FOLD(IR_LOW, x)
@@ -175,7 +185,9 @@ struct ir_inst *ir_fold_constants(struct ir_function *function, const struct ir_
         return ir_const(
             function, inst->type,
             saturating_integer(ir_real_value(inst->src[0]), ir_bits(inst->type), inst->op == IR_F2S));
-    if (inst->op == IR_SELECT || !fold_real(inst, &real))
+    if (inst->op == IR_SELECT)
+        return inst->src[0]->value ? inst->src[1] : inst->src[2];
+    if (!fold_real(inst, &real))
         return NULL;
     return inst->type == IR_BOOL ? ir_const(function, IR_BOOL, real != 0)
                                  : ir_real_const(function, inst->type, real);

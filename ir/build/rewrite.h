@@ -11,9 +11,14 @@ struct ir_inst *ir_fold_constants(struct ir_function *function, const struct ir_
 struct ir_inst *ir_rewrite_integer(struct ir_builder *b, const struct ir_inst *inst);
 struct ir_inst *ir_rewrite_width(struct ir_builder *b, const struct ir_inst *inst);
 struct ir_inst *ir_rewrite_condition(struct ir_builder *b, const struct ir_inst *inst);
+struct ir_inst *ir_rewrite_masks(struct ir_builder *b, const struct ir_inst *inst);
+struct ir_inst *ir_rewrite_fields(struct ir_builder *b, const struct ir_inst *inst);
 struct ir_inst *ir_rewrite_float(struct ir_builder *b, const struct ir_inst *inst);
 struct ir_inst *ir_rewrite_settled_float(struct ir_builder *b, struct ir_inst *inst);
 
 /* Constants of type B16, B32 and B64 as real numbers. */
 double ir_real_value(const struct ir_inst *constant);
 struct ir_inst *ir_real_const(struct ir_function *function, enum ir_type type, double value);
+
+/* The value of the narrower `type` that `x` was widened from, or that equals the constant; or else NULL. */
+struct ir_inst *ir_exactly_narrowed(struct ir_function *function, struct ir_inst *x, enum ir_type type);

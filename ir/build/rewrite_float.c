@@ -14,6 +14,15 @@ static bool adds_nothing(const struct ir_builder *b, const struct ir_inst *x)
     return is_real(x, 0) && (x->value || b->flags & IR_FINITE);
 }
 
+static struct ir_inst *rewrite_add(struct ir_builder *b, struct ir_inst *x, struct ir_inst *y)
+{
+    if (adds_nothing(b, y))
+        return x;
+    if (y->op == IR_CONST && ir_is_with_const(x, IR_FADD) && b->flags & x->flags & IR_RELAXED)
+        return ir_binary(b, IR_FADD, x->src[0], ir_binary(b, IR_FADD, x->src[1], y));
+    return NULL;
+}
+
 static struct ir_inst *rewrite_mul(struct ir_builder *b, struct ir_inst *x, struct ir_inst *y)
 {
     if (is_real(y, 1))
@@ -90,6 +99,55 @@ static struct ir_inst *rewrite_clamp(struct ir_builder *b, enum ir_op op, struct
     return NULL;
 }
 
+struct ir_inst *ir_exactly_narrowed(struct ir_function *function, struct ir_inst *x, enum ir_type type)
+{
+    if (x->op == IR_F2F && x->src[0]->type == type)
+        return x->src[0];
+    if (x->op != IR_CONST)
+        return NULL;
+
+    /* The narrow type's denormals may be flushed. */
+    struct ir_inst *narrow = ir_real_const(function, type, ir_real_value(x));
+    double magnitude = fabs(ir_real_value(narrow));
+    bool is_denormal = magnitude > 0 && magnitude < (type == IR_B16 ? 0x1p-14 : 0x1p-126);
+    return ir_real_value(narrow) == ir_real_value(x) && !is_denormal ? narrow : NULL;
+}
+
+/* As in `x * 0.5`, where the constant makes doubles of floats. The wide type has over twice the precision, so
+ * rounding twice gives what rounding once does. */
+static struct ir_inst *compute_narrow(struct ir_builder *b, enum ir_type type, const struct ir_inst *wide)
+{
+    struct ir_inst *operands[2];
+
+    if (wide->op != IR_FADD && wide->op != IR_FMUL && wide->op != IR_FMIN && wide->op != IR_FMAX)
+        return NULL;
+    for (unsigned i = 0; i < 2; i++) {
+        bool is_negated = wide->src[i]->op == IR_FNEG;
+
+        operands[i] =
+            ir_exactly_narrowed(b->function, is_negated ? wide->src[i]->src[0] : wide->src[i], type);
+        if (!operands[i])
+            return NULL;
+    }
+    for (unsigned i = 0; i < 2; i++)
+        if (wide->src[i]->op == IR_FNEG)
+            operands[i] = ir_unary(b, IR_FNEG, operands[i]);
+    b->flags = wide->flags;
+    return ir_binary(b, wide->op, operands[0], operands[1]);
+}
+
+static struct ir_inst *rewrite_conversion(struct ir_builder *b, enum ir_type type, struct ir_inst *x)
+{
+    if (x->type < type)
+        return NULL;
+    if (x->op == IR_FNEG) {
+        struct ir_inst *magnitude = rewrite_conversion(b, type, x->src[0]);
+
+        return magnitude ? ir_unary(b, IR_FNEG, magnitude) : NULL;
+    }
+    return x->op == IR_F2F && x->src[0]->type == type ? x->src[0] : compute_narrow(b, type, x);
+}
+
 static struct ir_inst *convert_from_dword(struct ir_builder *b, const struct ir_inst *inst, struct ir_inst *x)
 {
     if (x->type != IR_B64)
@@ -105,7 +163,7 @@ struct ir_inst *ir_rewrite_float(struct ir_builder *b, const struct ir_inst *ins
 
     switch (inst->op) {
     case IR_FADD:
-        return adds_nothing(b, y) ? x : NULL;
+        return rewrite_add(b, x, y);
     case IR_FMUL:
         return rewrite_mul(b, x, y);
     case IR_FMA:
@@ -124,7 +182,10 @@ struct ir_inst *ir_rewrite_float(struct ir_builder *b, const struct ir_inst *ins
     case IR_RCP:
         return x->op == IR_SQRT && inst->flags & IR_RELAXED ? ir_unary(b, IR_RSQRT, x->src[0]) : NULL;
     case IR_F2F:
-        return x->op == IR_F2F && x->src[0]->type == inst->type && x->type > inst->type ? x->src[0] : NULL;
+        return rewrite_conversion(b, inst->type, x);
+    case IR_F2U:
+    case IR_F2S:
+        return x->op == IR_F2F && x->type == IR_B64 ? ir_convert(b, inst->op, inst->type, x->src[0]) : NULL;
     case IR_U2F:
     case IR_S2F:
         return convert_from_dword(b, inst, x);

@@ -16,23 +16,77 @@ static struct ir_inst *join_constants(struct ir_builder *b, enum ir_op op, struc
     return ir_binary(b, op, x->src[0], ir_binary(b, op, x->src[1], y));
 }
 
+/* While cleaning, constants move outwards, so that neighbouring addresses are one base plus their constants.
+ */
+static bool may_free_constant(const struct ir_builder *b, const struct ir_inst *sum)
+{
+    return b->function->is_being_cleaned && ir_is_with_const(sum, IR_ADD) && sum->uses <= 1;
+}
+
+/* For a product with a constant, or a shift by one. */
+static struct ir_inst *distribute(struct ir_builder *b, enum ir_op op, const struct ir_inst *sum,
+                                  struct ir_inst *y)
+{
+    struct ir_inst *product = ir_binary(b, op, sum->src[0], y);
+
+    return ir_binary(b, IR_ADD, product, ir_binary(b, op, sum->src[1], y));
+}
+
+/* x / c % d * c + x % c is x % (c * d), as where a flat index is taken apart and put together again. */
+static struct ir_inst *join_digits(struct ir_builder *b, const struct ir_inst *high,
+                                   const struct ir_inst *low)
+{
+    if (!ir_is_with_const(low, IR_UREM) || high->op != IR_MUL || high->src[1] != low->src[1])
+        return NULL;
+
+    const struct ir_inst *digit = high->src[0];
+    const struct ir_inst *quotient = ir_is_with_const(digit, IR_UREM) ? digit->src[0] : digit;
+    if (quotient->op != IR_UDIV || quotient->src[0] != low->src[0] || quotient->src[1] != low->src[1])
+        return NULL;
+    if (quotient == digit)
+        return low->src[0];
+    if (!ir_fits(digit->src[1], 15) || !ir_fits(low->src[1], 15))
+        return NULL;
+    return ir_binary_imm(b, IR_UREM, low->src[0], digit->src[1]->value * low->src[1]->value);
+}
+
 static struct ir_inst *rewrite_add(struct ir_builder *b, struct ir_inst *x, struct ir_inst *y)
 {
     if (ir_is_const(y, 0))
         return x;
+    if (x->op == IR_SUB && x->src[1] == y)
+        return x->src[0];
+    if (y->op == IR_SUB && y->src[1] == x)
+        return y->src[0];
+    if (y->op == IR_CONST && x->op == IR_SUB && x->src[0]->op == IR_CONST)
+        return ir_binary(b, IR_SUB, ir_binary(b, IR_ADD, x->src[0], y), x->src[1]);
     if (is_negation(y))
         return ir_binary(b, IR_SUB, x, y->src[1]);
     if (is_negation(x))
         return ir_binary(b, IR_SUB, y, x->src[1]);
-    return join_constants(b, IR_ADD, x, y);
+    if (y->op == IR_CONST)
+        return join_constants(b, IR_ADD, x, y);
+    if (may_free_constant(b, y))
+        SWAP(x, y);
+    if (may_free_constant(b, x))
+        return ir_binary(b, IR_ADD, ir_binary(b, IR_ADD, x->src[0], y), x->src[1]);
+    return join_digits(b, x, y) ?: join_digits(b, y, x);
 }
 
 static struct ir_inst *rewrite_sub(struct ir_builder *b, struct ir_inst *x, struct ir_inst *y)
 {
-    if (x == y)
-        return ir_const(b->function, x->type, 0);
+    int64_t difference;
+
     if (y->op == IR_CONST)
         return ir_binary_imm(b, IR_ADD, x, -y->value);
+    if (ir_find_difference(x, y, true, &difference))
+        return ir_const(b->function, x->type, difference);
+    if (may_free_constant(b, x))
+        return ir_binary(b, IR_ADD, ir_binary(b, IR_SUB, x->src[0], y), x->src[1]);
+    if (may_free_constant(b, y))
+        return ir_binary(b, IR_SUB, ir_binary(b, IR_SUB, x, y->src[0]), y->src[1]);
+    if (y->op == IR_SUB && y->src[0] == x)
+        return y->src[1];
     if (x->op == IR_ADD && (x->src[0] == y || x->src[1] == y))
         return x->src[0] == y ? x->src[1] : x->src[0];
     if (ir_is_with_const(y, IR_AND) && y->src[0] == x)
@@ -42,6 +96,10 @@ static struct ir_inst *rewrite_sub(struct ir_builder *b, struct ir_inst *x, stru
 
 static struct ir_inst *rewrite_mul(struct ir_builder *b, struct ir_inst *x, struct ir_inst *y)
 {
+    if (x->op == IR_SHL && ir_is_const(x->src[0], 1))
+        return ir_binary(b, IR_SHL, y, x->src[1]);
+    if (y->op == IR_SHL && ir_is_const(y->src[0], 1))
+        return ir_binary(b, IR_SHL, x, y->src[1]);
     if (y->op != IR_CONST)
         return NULL;
     if (!y->value)
@@ -50,6 +108,8 @@ static struct ir_inst *rewrite_mul(struct ir_builder *b, struct ir_inst *x, stru
         return ir_binary_imm(b, IR_SHL, x, log2_floor(y->value));
     if (ir_is_const(y, UINT64_MAX))
         return ir_negate(b, x);
+    if (may_free_constant(b, x))
+        return distribute(b, IR_MUL, x, y);
     if (ir_is_with_const(x, IR_SHL))
         return ir_binary(b, IR_MUL, x->src[0], ir_binary(b, IR_SHL, y, x->src[1]));
     return join_constants(b, IR_MUL, x, y);
@@ -63,6 +123,8 @@ static struct ir_inst *rewrite_and(struct ir_builder *b, struct ir_inst *x, stru
         return NULL;
     if (!(y->value & (y->value + 1)) && ir_upper_bound(x) <= y->value)
         return x;
+    if (y->value <= low_mask(ir_low_zeros(x)))
+        return ir_const(b->function, x->type, 0);
     if (ir_is_with_const(x, IR_ADD) && y->value <= low_mask(ir_low_zeros(x->src[1])))
         return ir_binary(b, IR_AND, x->src[0], y);
     /* An extension is often free, as a register region. */
@@ -133,6 +195,16 @@ static struct ir_inst *shift_across_dwords(struct ir_builder *b, enum ir_op op, 
     return ir_extend(b, op == IR_SAR, 32, IR_B64, ir_binary_imm(b, op, ir_unary(b, IR_HIGH, x), count - 32));
 }
 
+/* `shifted` has lost no bits at its top. */
+static struct ir_inst *shift_back(struct ir_builder *b, const struct ir_inst *shifted, unsigned count)
+{
+    unsigned left = shifted->src[1]->value;
+
+    if (left > count)
+        return ir_binary_imm(b, IR_SHL, shifted->src[0], left - count);
+    return ir_binary_imm(b, IR_SHR, shifted->src[0], count - left);
+}
+
 static struct ir_inst *rewrite_shift_by_const(struct ir_builder *b, enum ir_op op, struct ir_inst *x,
                                               unsigned count)
 {
@@ -144,6 +216,10 @@ static struct ir_inst *rewrite_shift_by_const(struct ir_builder *b, enum ir_op o
         return shift_across_dwords(b, op, x, count);
     if (ir_is_with_const(x, op) && x->src[1]->value + count < bits)
         return ir_binary_imm(b, op, x->src[0], x->src[1]->value + count);
+    if (op == IR_SHR && ir_fits(x, count))
+        return ir_const(b->function, x->type, 0);
+    if (op == IR_SHR && ir_is_with_const(x, IR_SHL) && ir_fits(x->src[0], bits - x->src[1]->value))
+        return shift_back(b, x, count);
     if (op == IR_SHR && bits == 64 && ir_fits(x, 32) && x->op != IR_PHI)
         return ir_extend(b, false, 32, IR_B64, ir_binary_imm(b, op, ir_low(b, x), count));
     if (op == IR_SHR && ir_is_with_const(x, IR_SHL) && x->src[1]->value == count)
@@ -155,6 +231,8 @@ static struct ir_inst *rewrite_shift_by_const(struct ir_builder *b, enum ir_op o
     if (op == IR_SHR && ir_is_with_const(x, IR_ADD) && ir_low_zeros(x->src[1]) >= count &&
         ir_fits(x, bits - 1))
         return ir_binary_imm(b, IR_ADD, ir_binary_imm(b, op, x->src[0], count), x->src[1]->value >> count);
+    if (op == IR_SHL && may_free_constant(b, x))
+        return distribute(b, op, x, ir_dword(b, count));
     if (op == IR_SHL)
         return ir_is_with_const(x, IR_MUL) ? ir_binary_imm(b, IR_MUL, x->src[0], x->src[1]->value << count)
                                            : NULL;
@@ -179,14 +257,54 @@ static struct ir_inst *rewrite_shift(struct ir_builder *b, enum ir_op op, struct
     return NULL;
 }
 
+static bool is_natural(const struct ir_inst *x)
+{
+    return ir_fits(x, ir_bits(x->type) - 1);
+}
+
+static struct ir_inst *rewrite_extreme(struct ir_builder *b, enum ir_op op, struct ir_inst *x,
+                                       struct ir_inst *y)
+{
+    if (x == y)
+        return x;
+    if ((op == IR_SMIN || op == IR_SMAX) && is_natural(y) && is_natural(x))
+        return ir_binary(b, op == IR_SMIN ? IR_UMIN : IR_UMAX, x, y);
+    if (op == IR_UMAX && ir_is_const(y, 0))
+        return x;
+    if (op == IR_UMIN && y->op == IR_CONST && ir_upper_bound(x) <= y->value)
+        return x;
+    return join_constants(b, op, x, y);
+}
+
+/* lower_arithmetic does the other divisions by constants. */
+static struct ir_inst *rewrite_division(struct ir_builder *b, enum ir_op op, struct ir_inst *x,
+                                        struct ir_inst *y)
+{
+    bool is_signed = op == IR_SDIV || op == IR_SREM, is_quotient = op == IR_UDIV || op == IR_SDIV;
+
+    if (is_signed)
+        return is_natural(y) && is_natural(x) ? ir_binary(b, is_quotient ? IR_UDIV : IR_UREM, x, y) : NULL;
+    if (y->op == IR_CONST && ir_upper_bound(x) < y->value)
+        return is_quotient ? ir_const(b->function, x->type, 0) : x;
+    if (y->op == IR_CONST && is_pow2(y->value))
+        return is_quotient ? ir_binary_imm(b, IR_SHR, x, log2_floor(y->value))
+                           : ir_binary_imm(b, IR_AND, x, y->value - 1);
+    if (y->op == IR_SHL && ir_is_const(y->src[0], 1))
+        return is_quotient ? ir_binary(b, IR_SHR, x, y->src[1])
+                           : ir_binary(b, IR_AND, x, ir_binary_imm(b, IR_ADD, y, UINT64_MAX));
+    return NULL;
+}
+
 struct ir_inst *ir_rewrite_integer(struct ir_builder *b, const struct ir_inst *inst)
 {
     struct ir_inst *x = inst->src[0], *y = inst->src[inst->src_count - 1];
 
     switch (inst->op) {
     case IR_ADD:
+        b->no_wrap = inst->no_wrap && x->no_wrap && ir_is_small_const(y) && ir_is_small_const(x->src[1]);
         return rewrite_add(b, x, y);
     case IR_SUB:
+        b->no_wrap = inst->no_wrap && ir_is_small_const(y);
         return rewrite_sub(b, x, y);
     case IR_MUL:
         return rewrite_mul(b, x, y);
@@ -213,7 +331,12 @@ struct ir_inst *ir_rewrite_integer(struct ir_builder *b, const struct ir_inst *i
     case IR_UMAX:
     case IR_SMIN:
     case IR_SMAX:
-        return x == y ? x : join_constants(b, inst->op, x, y);
+        return rewrite_extreme(b, inst->op, x, y);
+    case IR_UDIV:
+    case IR_UREM:
+    case IR_SDIV:
+    case IR_SREM:
+        return rewrite_division(b, inst->op, x, y);
     default:
         return NULL;
     }

@@ -1,10 +1,13 @@
 /* Operators, compares and casts. */
 #include "ir/llvm/translator.h"
+#include "llvm/query.h"
 
 static struct ir_inst *plain_binary(struct translator *t, LLVMValueRef inst, enum ir_op op)
 {
     struct ir_inst *x = translate_operand(t, inst, 0);
 
+    t->b.no_wrap = (op == IR_ADD || op == IR_SUB) && integer_bits(inst) == 32 && opcode_of(inst) != LLVMOr &&
+                   LLVMGetNSW(inst);
     return ir_binary(&t->b, op, x, translate_operand(t, inst, 1));
 }
 
@@ -75,11 +78,19 @@ static struct ir_inst *as_compared(struct translator *t, LLVMValueRef select, un
 {
     LLVMValueRef test = LLVMGetOperand(select, 0), value = LLVMGetOperand(select, index);
 
-    if (!LLVMIsAICmpInst(test) || translate_type(LLVMTypeOf(value)) == IR_BOOL ||
-        LLVMGetICmpPredicate(test) <= LLVMIntNE ||
-        (LLVMGetOperand(test, 0) != value && LLVMGetOperand(test, 1) != value))
+    if (!LLVMIsAICmpInst(test) || translate_type(LLVMTypeOf(value)) != IR_B32 ||
+        LLVMGetICmpPredicate(test) <= LLVMIntNE)
         return translate_operand(t, select, index);
-    return translate_extended(t, select, index, LLVMGetICmpPredicate(test) >= LLVMIntSGT);
+    for (unsigned i = 0; i < 2; i++) {
+        LLVMValueRef side = LLVMGetOperand(test, i);
+        bool is_promoted = opcode_of(side) == LLVMZExt || opcode_of(side) == LLVMSExt;
+
+        if (side == value)
+            return translate_extended(t, select, index, LLVMGetICmpPredicate(test) >= LLVMIntSGT);
+        if (is_promoted && LLVMGetOperand(side, 0) == value)
+            return translate_extended(t, select, index, opcode_of(side) == LLVMSExt);
+    }
+    return translate_operand(t, select, index);
 }
 
 static struct ir_inst *ordered_compare(struct ir_builder *b, LLVMRealPredicate predicate, struct ir_inst *x,

@@ -208,6 +208,21 @@ static struct ir_inst *load_texel(struct translator *t, LLVMValueRef call, unsig
     return texel;
 }
 
+/* Its operands must have the sizes of the signature. */
+static struct ir_inst *as_it_is(struct translator *t, LLVMValueRef call, unsigned op)
+{
+    struct ir_inst *sources[3];
+    struct ir_inst model = {
+        .op = op, .type = translate_type(LLVMTypeOf(call)), .flags = t->b.flags, .src = sources};
+
+    for (; model.src_count < LLVMGetNumArgOperands(call) && model.src_count < ARRAY_SIZE(sources);
+         model.src_count++)
+        sources[model.src_count] = translate_operand(t, call, model.src_count);
+    if (ir_check_types(&model))
+        return translate_refuse(t, "an intrinsic with operands of the wrong types", model.type);
+    return ir_build(&t->b, &model);
+}
+
 static const struct intrinsic {
     const char *name;
     handler *translate;
@@ -226,6 +241,7 @@ static const struct intrinsic {
     {"__gen_group_id", work_item_id, IR_GROUP_ID},
     {"__gen_arg", bytes_of_arg, CRULLER_FIELD_VALUE},
     {"__gen_bias", bias_of_arg, CRULLER_FIELD_BIAS},
+    {"__gen_variable", as_it_is, IR_VARIABLE},
     {"__gen_fence", synchronise, IR_FENCE},
     {"__gen_barrier", synchronise, IR_BARRIER},
     {"__gen_timestamp", synchronise, IR_TIMESTAMP},
@@ -318,21 +334,6 @@ static const struct intrinsic {
     {"__gen_image_load", load_texel, IR_FETCH},
     {"__gen_image_write", translate_image_access, IR_IMAGE_WRITE},
 };
-
-/* Its operands must have the sizes of the signature. */
-static struct ir_inst *as_it_is(struct translator *t, LLVMValueRef call, unsigned op)
-{
-    struct ir_inst *sources[3];
-    struct ir_inst model = {
-        .op = op, .type = translate_type(LLVMTypeOf(call)), .flags = t->b.flags, .src = sources};
-
-    for (; model.src_count < LLVMGetNumArgOperands(call) && model.src_count < ARRAY_SIZE(sources);
-         model.src_count++)
-        sources[model.src_count] = translate_operand(t, call, model.src_count);
-    if (ir_check_types(&model))
-        return translate_refuse(t, "an intrinsic with operands of the wrong types", model.type);
-    return ir_build(&t->b, &model);
-}
 
 static const struct intrinsic *find_operation(struct arena *arena, struct base_name name)
 {

@@ -7,26 +7,10 @@
 
 enum { MAX_COORDINATES = 3 };
 
-static enum ir_space space_of(unsigned legal)
-{
-    switch (legal) {
-    case LEGAL_PRIVATE:
-        return IR_SPACE_PRIVATE;
-    case LEGAL_LOCAL:
-        return IR_SPACE_LOCAL;
-    case LEGAL_DATA:
-        return IR_SPACE_DATA;
-    case LEGAL_PRINTF:
-        return IR_SPACE_PRINTF;
-    default:
-        return legal >= LEGAL_ARG ? IR_SPACE_ARG + legal - LEGAL_ARG : IR_SPACE_GLOBAL;
-    }
-}
-
 /* Sets the space of `access`, and its first source. */
 static void set_address(struct translator *t, struct ir_inst *access, LLVMValueRef pointer)
 {
-    access->space = space_of(LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)));
+    access->space = ir_space_of(LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)));
 
     enum ir_type type = access->space == IR_SPACE_GLOBAL ? IR_B64 : IR_B32;
     struct ir_inst *address = LLVMIsAIntToPtrInst(pointer) ? translate_operand(t, pointer, 0) : NULL;

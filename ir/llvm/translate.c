@@ -40,6 +40,39 @@ static block_list make_blocks(struct translator *t, LLVMValueRef source)
     return postorder;
 }
 
+static uint32_t unroll_hint_in(LLVMValueRef hint)
+{
+    static const char prefix[] = "llvm.loop.unroll.";
+    int operand_count = LLVMIsAMDNode(hint) ? LLVMGetNumOperands(hint) : 0;
+    unsigned length = 0;
+    const char *text = operand_count ? LLVMGetMDString(LLVMGetOperand(hint, 0), &length) : NULL;
+
+    if (!text || length <= strlen(prefix) || memcmp(text, prefix, strlen(prefix)) != 0)
+        return 0;
+
+    struct base_name name = {text + strlen(prefix), length - strlen(prefix)};
+    LLVMValueRef count = operand_count > 1 ? LLVMIsAConstantInt(LLVMGetOperand(hint, 1)) : NULL;
+    if (base_name_is(name, "count") && count)
+        return LLVMConstIntGetZExtValue(count);
+    if (base_name_is(name, "enable") || base_name_is(name, "full"))
+        return IR_UNROLL_WHOLLY;
+    return base_name_is(name, "disable") ? 1 : 0;
+}
+
+/* LLVM has them on the branch that goes back. */
+static void translate_loop_hints(const struct translator *t, LLVMValueRef branch,
+                                 const struct ir_block *block)
+{
+    LLVMValueRef hints = LLVMGetMetadata(branch, t->loop_kind);
+
+    for (unsigned edge = 0; hints && edge < ir_succ_count(block); edge++) {
+        struct ir_block *header = block->succ[edge];
+
+        for (int i = 1; header->index <= block->index && i < LLVMGetNumOperands(hints); i++)
+            header->unroll_hint = unroll_hint_in(LLVMGetOperand(hints, i)) ?: header->unroll_hint;
+    }
+}
+
 static void find_successors(struct translator *t, LLVMBasicBlockRef source)
 {
     struct ir_block *block = map_get(&t->blocks, source);
@@ -80,6 +113,7 @@ static struct ir_inst *translate_inst(struct translator *t, LLVMValueRef inst)
     struct ir_block *block = t->b.block;
 
     t->b.flags = translate_flags(inst);
+    t->b.no_wrap = false;
     t->b.function->position = LLVMGetDebugLocLine(inst);
     switch (LLVMGetInstructionOpcode(inst)) {
     case LLVMPHI:
@@ -87,6 +121,7 @@ static struct ir_inst *translate_inst(struct translator *t, LLVMValueRef inst)
     case LLVMBr:
     case LLVMRet:
     case LLVMUnreachable:
+        translate_loop_hints(t, inst, block);
         ir_end_block(t->b.function, block, block->succ[1] ? translate_value(t, LLVMGetCondition(inst)) : NULL,
                      block->succ[0], block->succ[1]);
         return NULL;
@@ -166,7 +201,8 @@ static void translate_body(struct translator *t, LLVMValueRef source)
 static const char *translate_function(struct ir_unit *unit, struct map *subroutines, LLVMValueRef source,
                                       bool is_kernel)
 {
-    static const char invariant[] = "invariant.load";
+    static const char invariant[] = "invariant.load", loop[] = "llvm.loop";
+    LLVMContextRef llvm = LLVMGetTypeContext(LLVMTypeOf(source));
     struct translator t = {.unit = unit, .subroutines = subroutines};
 
     foreach_block (block, source) {
@@ -180,8 +216,10 @@ static const char *translate_function(struct ir_unit *unit, struct map *subrouti
 
     t.b.function = ir_new_function(unit->arena, arena_strdup(unit->arena, name_of(source)));
     t.b.block = t.b.function->blocks.items[0];
-    t.invariant_kind =
-        LLVMGetMDKindIDInContext(LLVMGetTypeContext(LLVMTypeOf(source)), invariant, strlen(invariant));
+    t.b.function->keeps_provenance = !LLVMGetStringAttributeAtIndex(
+        source, LLVMAttributeFunctionIndex, LEGAL_CASTS_POINTERS, strlen(LEGAL_CASTS_POINTERS));
+    t.invariant_kind = LLVMGetMDKindIDInContext(llvm, invariant, strlen(invariant));
+    t.loop_kind = LLVMGetMDKindIDInContext(llvm, loop, strlen(loop));
     for (uintptr_t i = 0; is_kernel && i < LLVMCountParams(source); i++)
         map_set(unit->arena, &t.parameters, LLVMGetParam(source, i), (void *)(i + 1));
     if (!is_kernel)
@@ -203,6 +241,8 @@ struct ir_unit *ir_translate(LLVMValueRef source, struct cruller_kernel *kernel,
     struct map subroutines = {0};
 
     *unit = (struct ir_unit){.arena = arena, .kernel = kernel, .width = kernel->required_simd_width};
+
+    kernel->private_bytes = 0; /* Cleaning lays out the variables that stay in memory. */
 
     const char *problem = translate_function(unit, &subroutines, source, true);
     if (problem)

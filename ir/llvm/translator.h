@@ -12,7 +12,7 @@ struct translator {
     struct ir_builder b;
     struct map values, blocks, intrinsics, parameters;
     struct ir_block *exit;
-    unsigned invariant_kind;
+    unsigned invariant_kind, loop_kind;
     const char *problem; /* The first construct that is not legal. */
 };
 

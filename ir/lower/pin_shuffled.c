@@ -49,7 +49,7 @@ static bool pin_source(struct ir_function *function, struct ir_inst *shuffle, ui
     struct ir_inst *value = shuffle->src[0];
     struct ir_block *origin = origin_of(value, 0);
 
-    if (!value->divergent || origin->index > parted_after)
+    if (!value->divergent || value->op == IR_PIN || origin->index > parted_after)
         return false;
     if (!pins[value->id]) {
         struct ir_builder b = ir_builder_before(function, origin->last);

@@ -148,7 +148,7 @@ static void analyse_block(struct ir_builder *b, struct map *first_address, struc
 
 bool ir_share_addresses(struct ir_function *function)
 {
-    struct ir_table known = {0};
+    struct ir_table known = ir_table_for(function);
     struct ir_builder b = {.function = function, .known = &known};
     struct map first_address = {0}, shared = {0};
     address_list addresses = {0};

@@ -48,17 +48,26 @@ static void sink(struct ir_inst *inst, struct ir_block *target)
         ir_move(target, ir_first_after_phis(target), inst);
 }
 
-bool ir_global_code_motion(struct ir_function *function)
+bool ir_hoist_invariants(struct ir_function *function)
 {
-    struct ir_block **needed_in = ir_find_phi_uses(function);
     bool progress = false;
 
     ir_foreach_block (block, function) {
+        if (!block->loop)
+            continue;
         ir_foreach_inst (inst, block) {
             hoist(inst);
             progress |= inst->block != block;
         }
     }
+    return progress;
+}
+
+bool ir_global_code_motion(struct ir_function *function)
+{
+    struct ir_block **needed_in = ir_find_phi_uses(function);
+    bool progress = ir_hoist_invariants(function);
+
     for (uint32_t i = function->blocks.count; i-- > 0;) {
         ir_foreach_inst_reverse (inst, function->blocks.items[i]) {
             if (inst->op == IR_PHI)

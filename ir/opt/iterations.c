@@ -55,6 +55,8 @@ void iterations_add(struct iterations *r, unsigned count)
             r->copier.values[phi->id] = *value++;
         ir_copy_blocks(&r->copier);
         jump(r, r->copier.blocks[r->copier.first]);
+        if (r->duplicates)
+            ir_note_duplicates(&r->copier, r->duplicates);
         r->tail = r->copier.blocks[r->copier.last];
         take_state(r, r->loop->back);
     }

@@ -7,8 +7,9 @@
 struct iterations {
     struct ir_copier copier;
     const struct ir_counted_loop *loop;
-    struct ir_block *tail;  /* Where the iterations so far end. */
-    struct ir_inst **state; /* What the header's phis would hold there, in their order. */
+    ir_duplicate_list *duplicates; /* Needed if the loop has side exits, and otherwise NULL. */
+    struct ir_block *tail;         /* Where the iterations so far end. */
+    struct ir_inst **state;        /* What the header's phis would hold there, in their order. */
 };
 
 void iterations_start(struct iterations *r, const struct ir_counted_loop *loop);

@@ -1,4 +1,4 @@
-/* Accesses to neighbouring dwords, and loads of neighbouring bytes, become one message. Unrolling and shared
+/* Accesses to neighbouring dwords, or to neighbouring bytes, become one message. Unrolling and shared
  * addresses bring them together after the LLVM passes have done their merging.
  *
  * A sweep goes through blocks that always run together, and keeps a window of open loads and one of open
@@ -10,7 +10,7 @@
 #include "ir/build/builder.h"
 #include "ir/passes.h"
 
-enum { WINDOW = 96, MAX_BYTES = 4 * IR_MAX_TUPLE };
+enum { WINDOW = 96 };
 
 struct access {
     struct ir_inst *inst, *base; /* The first is NULL once it has been merged. */
@@ -56,7 +56,7 @@ static struct access *find_next(struct window *window, const struct access *firs
 /* Only bytes that are asked for are read: a dword that runs past the end of a buffer reads as zero. */
 static unsigned find_run(struct window *window, struct access *first, struct access **run, unsigned *bytes)
 {
-    unsigned limit = first->inst->bytes < 4 ? 4 : MAX_BYTES, count = 0;
+    unsigned limit = first->inst->bytes < 4 ? 4 : IR_MAX_ACCESS_BYTES, count = 0;
 
     *bytes = 0;
     for (struct access *access = first; access && *bytes + access->inst->bytes <= limit;
@@ -67,6 +67,19 @@ static unsigned find_run(struct window *window, struct access *first, struct acc
     if (*bytes == 3)
         *bytes -= run[--count]->inst->bytes;
     return count;
+}
+
+static struct ir_inst *pack_bytes(struct ir_builder *b, struct access *const *run, unsigned count)
+{
+    struct ir_inst *dword = ir_dword(b, 0);
+
+    for (unsigned i = 0; i < count; i++) {
+        struct ir_inst *part = ir_extend(b, false, 8 * run[i]->inst->bytes, IR_B32, run[i]->inst->src[1]);
+
+        dword =
+            ir_binary(b, IR_OR, dword, ir_binary_imm(b, IR_SHL, part, 8 * (run[i]->offset - run[0]->offset)));
+    }
+    return dword;
 }
 
 static void merge_run(struct merger *m, struct window *window, struct access *first)
@@ -90,9 +103,12 @@ static void merge_run(struct merger *m, struct window *window, struct access *fi
     model.flags |= first->inst->bytes < 4 ? IR_UNALIGNED : 0;
     m->progress = true;
     m->made_dwords |= bytes == 4;
-    for (unsigned i = 0; i < count; i++)
-        for (unsigned dword = 1; dword < run[i]->inst->src_count; dword++)
-            sources[model.src_count++] = run[i]->inst->src[dword];
+    if (stores && first->inst->bytes < 4)
+        sources[model.src_count++] = pack_bytes(&b, run, count);
+    else
+        for (unsigned i = 0; i < count; i++)
+            for (unsigned dword = 1; dword < run[i]->inst->src_count; dword++)
+                sources[model.src_count++] = run[i]->inst->src[dword];
 
     struct ir_inst *merged = ir_build(&b, &model);
     for (unsigned i = 0; i < count; i++) {
@@ -139,8 +155,11 @@ static struct access describe(struct ir_inst *inst)
 
 static bool can_merge(const struct ir_inst *inst)
 {
-    return (inst->op == IR_LOAD || (inst->op == IR_STORE && inst->bytes >= 4)) &&
-           inst->space != IR_SPACE_PRIVATE && !(inst->flags & (IR_VOLATILE | IR_GUARDED | IR_UNALIGNED));
+    if ((inst->op != IR_LOAD && inst->op != IR_STORE) ||
+        inst->flags & (IR_VOLATILE | IR_GUARDED | IR_UNALIGNED))
+        return false;
+    /* Vectors at places that may differ between lanes would keep the frame from being interleaved. */
+    return inst->space != IR_SPACE_PRIVATE || (inst->src[0]->op == IR_CONST && inst->bytes >= 4);
 }
 
 static bool can_pass_stores(struct merger *m, struct ir_inst *inst)

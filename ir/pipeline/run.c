@@ -3,6 +3,7 @@
 #include "ir/analysis/divergence.h"
 #include "ir/analysis/order.h"
 #include "ir/analysis/trip_counts.h"
+#include "ir/lower/frame.h"
 #include "ir/pipeline/claims.h"
 #include "ir/pipeline/pipeline.h"
 #include "support/debug_words.h"
@@ -68,6 +69,7 @@ struct stage {
 
 #define ROW(name, ...) PASS_##name,
 static const struct stage cleaning = {(const uint8_t[]){IR_CLEANING_PASSES(ROW, ROW) PASS_COUNT}, IR_CLEAN};
+static const struct stage finishing = {(const uint8_t[]){PASS_COUNT}, IR_CLEAN};
 static const struct stage settling = {(const uint8_t[]){IR_SETTLING_PASSES(ROW, ROW) PASS_COUNT}, IR_CLEAN};
 static const struct stage tuning = {(const uint8_t[]){IR_TUNING_PASSES(ROW, ROW) PASS_COUNT}, IR_FINAL};
 static const struct stage reloading = {(const uint8_t[]){IR_RELOADING_PASSES(ROW, ROW) PASS_COUNT}, IR_FINAL};
@@ -182,13 +184,31 @@ static enum ir_result run_stage(struct ir_unit *unit, const struct stage *stage,
     return result;
 }
 
+/* Later passes change the sources of sums in place. */
+static void end_cleaning(struct ir_function *function)
+{
+    function->is_being_cleaned = false;
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block)
+            inst->no_wrap = false;
+    }
+}
+
 bool ir_clean(struct ir_unit *unit, const struct debug_options *debug, struct text *log)
 {
     ir_mark_invariant_loads(unit);
-    vec_foreach (function, &unit->functions)
+    vec_foreach (function, &unit->functions) {
         (*function)->valid = 0;
+        (*function)->is_being_cleaned = true;
+        ir_remove_dead_code(*function); /* The first rewrites go by use counts. */
+    }
     if (run_stage(unit, &cleaning, debug, log) == IR_FAULTY)
         return false;
+    ir_lay_out_frame(unit);
+    if (run_stage(unit, &finishing, debug, log) == IR_FAULTY)
+        return false;
+    vec_foreach (function, &unit->functions)
+        end_cleaning(*function);
     vec_foreach (function, &unit->functions)
         unit->kernel->loops_depend_on_data |= ir_loops_depend_on_data(*function);
     return true;

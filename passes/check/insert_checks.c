@@ -237,7 +237,7 @@ void insert_checks(struct pass_context *ctx)
         .checks = {.ctx = ctx, .sources = arena_array(&ctx->scratch, line_list, ctx->program->source_count)}};
     struct checks *c = &insertion.checks;
 
-    run_llvm_passes(ctx, "function(sroa<preserve-cfg>,adce)");
+    TRANSFORM_MODULE(ctx, SROA_WITHOUT_BRANCHES, DEAD_CODE);
     erase_calls(ctx, HOLD_MARK);
     add_site(c, (struct check_site){.text = add_text(c, "", 0)});
     for_each_function(ctx, true, check_function, &insertion);

@@ -1,6 +1,6 @@
 #include "passes/common/provenance.h"
 
-#include "program/binary.h"
+#include "program/binding_table.h"
 
 bool is_offset_pointer(LLVMValueRef value)
 {
@@ -79,31 +79,11 @@ static struct provenance compute(const struct map *found, LLVMValueRef inst)
     return result;
 }
 
-/* The buffers after so many arguments find no room in the binding table, and are reached by their addresses.
- */
-static unsigned count_args_with_surfaces(const struct cruller_kernel *kernel)
-{
-    /* Buffers and data may be read through the sampler too. The rest are printf, scratch and far fields. */
-    enum { SURFACES_PER_BUFFER = 2, OTHER_SURFACES = 5 };
-    unsigned surfaces = OTHER_SURFACES;
-
-    for (unsigned i = 0; i < kernel->arg_count; i++)
-        surfaces += kernel->args[i].kind == CRULLER_ARG_IMAGE;
-    for (unsigned i = 0; i < kernel->arg_count; i++) {
-        if (!program_arg_is_buffer(&kernel->args[i]))
-            continue;
-        surfaces += SURFACES_PER_BUFFER;
-        if (surfaces > PROGRAM_MAX_SURFACES)
-            return i;
-    }
-    return kernel->arg_count;
-}
-
 struct map find_provenance(struct pass_context *ctx, const value_list *instructions_in_order)
 {
     struct map found = {0};
     value_list pointers = {0};
-    unsigned with_surfaces = ctx->kernel ? count_args_with_surfaces(ctx->kernel) : 0;
+    unsigned with_surfaces = ctx->kernel ? program_args_with_surfaces(ctx->kernel) : 0;
 
     for (unsigned i = 0; i < LLVMCountParams(ctx->function); i++) {
         LLVMValueRef parameter = LLVMGetParam(ctx->function, i);

@@ -11,7 +11,3 @@
 
 /* On each module as it comes, since an object must be valid LLVM. */
 void lower_launches(struct pass_context *ctx);
-
-/* On the linked program. */
-void number_blocks(struct pass_context *ctx);
-void number_images(struct pass_context *ctx);

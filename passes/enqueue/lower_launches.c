@@ -211,7 +211,7 @@ void lower_launches(struct pass_context *ctx)
         LLVMValueRef function = LLVMGetNamedFunction(ctx->module, form->name);
 
         if (function && !kernels.count)
-            run_llvm_passes(ctx, "function(mem2reg)");
+            TRANSFORM_MODULE(ctx, PROMOTE_SCALARS);
 
         value_list calls = calls_of(ctx, function);
         vec_foreach (call, &calls)

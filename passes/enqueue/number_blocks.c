@@ -1,4 +1,5 @@
 /* Moves the kernels of blocks behind the others, and gives each its place among them as its slot. */
+#include "passes/common/pipeline.h"
 #include "passes/enqueue/enqueue.h"
 #include "program/queue_format.h"
 #include "llvm/edit.h"

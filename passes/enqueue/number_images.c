@@ -1,4 +1,5 @@
 /* A block's kernel gets an image as the number of the parent's argument, which inlining has made known. */
+#include "passes/common/pipeline.h"
 #include "passes/enqueue/enqueue.h"
 #include "llvm/build.h"
 

@@ -3,7 +3,6 @@
 
 #include "llvm/context.h"
 
-void upgrade_images(struct pass_context *ctx);
 void lower_handles(struct pass_context *ctx);
 
 /* The last argument of libocl's functions that enqueue. */

@@ -211,7 +211,8 @@ void upgrade_images(struct pass_context *ctx)
         return;
 
     strip_attributes(ctx);
-    run_llvm_passes(ctx, "always-inline,globaldce,function(sroa,early-cse,instsimplify,adce)");
+    inline_calls(ctx);
+    TRANSFORM_MODULE(ctx, SROA, EARLY_CSE, INST_SIMPLIFY, DEAD_CODE);
     retype_kernels(ctx);
     if (!ctx->failed)
         upgrade_image_calls(ctx);

@@ -124,11 +124,35 @@ static void write_constant(struct data *data, uint32_t offset, LLVMValueRef cons
                        LLVMGetAggregateElement(constant, i));
 }
 
+static bool is_plain_data(LLVMValueRef constant)
+{
+    if (LLVMIsAGlobalValue(constant) || LLVMIsAConstantExpr(constant))
+        return false;
+    for (int i = 0; i < LLVMGetNumOperands(constant); i++)
+        if (!is_plain_data(LLVMGetOperand(constant, i)))
+            return false;
+    return true;
+}
+
+/* They come first, so that Gen IR knows them by their offsets. */
+static void reserve_constants(struct data *data)
+{
+    struct pass_context *ctx = data->ctx;
+
+    for (LLVMValueRef variable = LLVMGetFirstGlobal(ctx->module); variable;
+         variable = LLVMGetNextGlobal(variable))
+        if (LLVMIsGlobalConstant(variable) && !LLVMIsDeclaration(variable) && LLVMGetFirstUse(variable) &&
+            is_plain_data(LLVMGetInitializer(variable)))
+            reserve(data, variable);
+    ctx->constant_bytes = ctx->program->data_size;
+}
+
 void lay_out_data(struct pass_context *ctx)
 {
     struct cruller_program *program = ctx->program;
     struct data data = {.ctx = ctx};
 
+    reserve_constants(&data);
     for_each_function(ctx, true, place_all, &data);
     for (uint32_t i = 0; i < data.variables.count; i++)
         reserve(&data, LLVMGetInitializer(data.variables.items[i]));

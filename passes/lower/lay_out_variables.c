@@ -16,8 +16,13 @@ static void place_private(struct pass_context *ctx, LLVMValueRef variable, uint3
     }
     uint32_t offset =
         reserve_memory(ctx, used, variable, LLVMGetAllocatedType(variable), LLVMConstIntGetZExtValue(count));
+    LLVMValueRef place[] = {const_int(ctx->i32, offset), const_int(ctx->i32, *used - offset),
+                            const_int(ctx->i32, MAX(LLVMGetAlignment(variable), sizeof(uint32_t)))};
+
     build_before(ctx, variable);
-    replace_inst(variable, build_pointer(ctx, const_int(ctx->i32, offset), SPACE_PRIVATE));
+
+    LLVMValueRef address = build_pure_call(ctx, "__gen_variable", ctx->i32, place, ARRAY_SIZE(place));
+    replace_inst(variable, build_pointer(ctx, address, SPACE_PRIVATE));
 }
 
 static LLVMValueRef place_local(struct pass_context *ctx, LLVMValueRef variable, void *used)

@@ -12,9 +12,7 @@ struct transfer {
 
 static struct access argument_access(LLVMValueRef call, unsigned index)
 {
-    LLVMAttributeRef alignment = LLVMGetCallSiteEnumAttribute(call, index + 1, attribute_kind("align"));
-
-    return (struct access){LLVMGetOperand(call, index), alignment ? LLVMGetEnumAttributeValue(alignment) : 1,
+    return (struct access){LLVMGetOperand(call, index), argument_alignment(call, index),
                            !LLVMIsNull(LLVMGetOperand(call, 3))};
 }
 

@@ -1,7 +1,10 @@
-/* Joins neighbouring loads, and neighbouring stores, within a block: bytes into words, words into vectors.
+/* Joins what split_accesses has taken apart, less the lanes that nothing reads, and its neighbours in the
+ * block: bytes into dwords, dwords into vectors. It goes by the alignment that the source states. Gen IR
+ * merges what unrolling and shared addresses bring together later.
  *
  * Accesses with the same base gather in a group until something comes that they may not pass. A merged load
  * takes the place of the first load in it, a merged store that of the last store. */
+#include <CL/cl.h>
 #include <stdlib.h>
 
 #include "passes/common/address.h"
@@ -48,16 +51,13 @@ static struct range hull(struct range a, struct range b)
 
 static bool is_restricted(const struct pass_context *ctx, unsigned space)
 {
-    return space < LEGAL_ARG || get_attribute(ctx->function, space - LEGAL_ARG + 1, "noalias");
+    return space >= LEGAL_ARG &&
+           ctx->kernel->args[space - LEGAL_ARG].qualifiers & CL_KERNEL_ARG_TYPE_RESTRICT;
 }
 
 static bool may_alias(const struct pass_context *ctx, unsigned a, unsigned b)
 {
-    if (a == b)
-        return true;
-    if (!is_global_space(a) || !is_global_space(b))
-        return false;
-    return a == LEGAL_GLOBAL || b == LEGAL_GLOBAL || !(is_restricted(ctx, a) || is_restricted(ctx, b));
+    return ir_spaces_overlap(ir_space_of(a), ir_space_of(b), is_restricted(ctx, a) || is_restricted(ctx, b));
 }
 
 static bool touches(const struct group *group, struct range range)
@@ -154,7 +154,7 @@ static bool fill_run(const struct group *group, struct run *run)
 
 static bool find_run(const struct group *group, struct run *run)
 {
-    static const unsigned sizes[] = {16, 12, 8, 4, 2};
+    static const unsigned sizes[] = {IR_MAX_ACCESS_BYTES, 12, 8, 4, 2};
 
     run->alignment = 1;
     vec_foreach (member, &group->members)
@@ -207,19 +207,19 @@ static void merge_loads(struct merger *merger, const struct run *run, struct acc
 
 static void merge_stores(struct pass_context *ctx, const struct run *run, struct access access)
 {
-    LLVMValueRef value = LLVMGetPoison(run_type(ctx, run)), word = NULL;
-    LLVMTypeRef word_type = lane_type(LLVMTypeOf(value));
+    LLVMValueRef value = LLVMGetPoison(run_type(ctx, run)), dword = NULL;
+    LLVMTypeRef dword_type = lane_type(LLVMTypeOf(value));
 
     for (const struct member *member = run->first; member < run->end; member++) {
         unsigned offset = member->range.start - run->first->range.start;
         LLVMValueRef piece = LLVMGetOperand(member->inst, 0);
 
         /* An undefined piece must not spoil its neighbours. */
-        piece = LLVMIsUndef(piece) ? LLVMConstNull(word_type) : build_resize(ctx, piece, word_type, false);
-        word = offset % 4 ? build_op(ctx, LLVMOr, word, build_op_const(ctx, LLVMShl, piece, offset % 4 * 8))
-                          : piece;
+        piece = LLVMIsUndef(piece) ? LLVMConstNull(dword_type) : build_resize(ctx, piece, dword_type, false);
+        dword = offset % 4 ? build_op(ctx, LLVMOr, dword, build_op_const(ctx, LLVMShl, piece, offset % 4 * 8))
+                           : piece;
         if (member + 1 == run->end || (member->range.end - run->first->range.start) % 4 == 0)
-            value = build_set_lane(ctx, value, offset / 4, word);
+            value = build_set_lane(ctx, value, offset / 4, dword);
     }
     build_store(ctx, value, access);
 }

@@ -1,5 +1,8 @@
-/* Does a division or a conversion of integers wider than 64 bits at a machine width, where their values are
- * known to fit. Most such integers come from a narrow one and a constant that ends in ULL. */
+/* Keeps from libocl the divisions and conversions that the hardware can do, since their values are known to
+ * fit a narrower type: 128-bit ones that come from a constant that ends in ULL, 64-bit ones on size_t, and
+ * divisions of floats by a constant that makes them doubles. */
+#include <math.h>
+
 #include "passes/common/pipeline.h"
 #include "llvm/build.h"
 #include "llvm/shim.h"
@@ -29,7 +32,7 @@ static void narrow_division(struct pass_context *ctx, LLVMValueRef inst, bool is
     unsigned dividend_bits = operand_bits(ctx, inst, 0, is_signed) + is_signed;
     unsigned bits = MAX(dividend_bits, operand_bits(ctx, inst, 1, is_signed));
 
-    if (bits > 64)
+    if (bits > (is_large(inst) ? 64 : 32))
         return;
     build_before(ctx, inst);
 
@@ -54,9 +57,62 @@ static void narrow_conversion_from_half(struct pass_context *ctx, LLVMValueRef i
 
     build_before(ctx, inst);
 
-    LLVMValueRef word =
+    LLVMValueRef dword =
         LLVMBuildFPToSI(ctx->builder, LLVMGetOperand(inst, 0), with_int_lanes(ctx, type, 32), "");
-    replace_inst(inst, build_resize(ctx, word, type, true));
+    replace_inst(inst, build_resize(ctx, dword, type, true));
+}
+
+/* The float that the double `value` was made from, or that equals it; or else NULL. */
+static LLVMValueRef as_float(const struct pass_context *ctx, LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMFloatTypeInContext(ctx->llvm);
+    LLVMBool loses_bits;
+
+    if (opcode_of(value) == LLVMFPExt && LLVMTypeOf(LLVMGetOperand(value, 0)) == type)
+        return LLVMGetOperand(value, 0);
+
+    double number = LLVMIsAConstantFP(value) ? LLVMConstRealGetDouble(value, &loses_bits) : 0;
+    return isnormal((float)number) && (float)number == number ? LLVMConstReal(type, number) : NULL;
+}
+
+/* Zero unless `divisor` is a constant by whose reciprocal one may multiply instead. */
+static double usable_reciprocal(LLVMValueRef inst, LLVMValueRef divisor)
+{
+    LLVMBool loses_bits;
+    int exponent;
+    double number = LLVMIsAConstantFP(divisor) ? LLVMConstRealGetDouble(divisor, &loses_bits) : 0;
+
+    if (!isnormal(number) || !isnormal(1 / number))
+        return 0;
+
+    bool is_exact = fabs(frexp(number, &exponent)) == 0.5;
+    return is_exact || LLVMGetFastMathFlags(inst) & LLVMFastMathAllowReciprocal ? 1 / number : 0;
+}
+
+static bool is_only_truncated(LLVMValueRef inst)
+{
+    foreach_use (use, inst)
+        if (opcode_of(LLVMGetUser(use)) != LLVMFPTrunc ||
+            !type_is(LLVMTypeOf(LLVMGetUser(use)), LLVMFloatTypeKind))
+            return false;
+    return true;
+}
+
+static void narrow_real_division(struct pass_context *ctx, LLVMValueRef inst)
+{
+    LLVMValueRef dividend = LLVMGetOperand(inst, 0), divisor = LLVMGetOperand(inst, 1), result;
+    double reciprocal = usable_reciprocal(inst, divisor);
+
+    build_before(ctx, inst);
+    if (reciprocal)
+        result = LLVMBuildFMul(ctx->builder, dividend, LLVMConstReal(LLVMTypeOf(inst), reciprocal), "");
+    else if (as_float(ctx, dividend) && as_float(ctx, divisor) && is_only_truncated(inst))
+        result = LLVMBuildFDiv(ctx->builder, as_float(ctx, dividend), as_float(ctx, divisor), "");
+    else
+        return;
+    if (LLVMIsAInstruction(result))
+        LLVMSetFastMathFlags(result, LLVMGetFastMathFlags(inst));
+    replace_inst(inst, LLVMBuildFPExt(ctx->builder, result, LLVMTypeOf(inst), ""));
 }
 
 static void narrow(struct pass_context *ctx, LLVMValueRef inst)
@@ -68,8 +124,12 @@ static void narrow(struct pass_context *ctx, LLVMValueRef inst)
     case LLVMSRem:
     case LLVMUDiv:
     case LLVMURem:
-        if (is_large(inst))
+        if (int_width(lane_type(LLVMTypeOf(inst))) > 32)
             narrow_division(ctx, inst, opcode == LLVMSDiv || opcode == LLVMSRem);
+        break;
+    case LLVMFDiv:
+        if (type_is(LLVMTypeOf(inst), LLVMDoubleTypeKind))
+            narrow_real_division(ctx, inst);
         break;
     case LLVMSIToFP:
     case LLVMUIToFP:

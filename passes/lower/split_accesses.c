@@ -1,6 +1,7 @@
 /* Splits every load and store into accesses of i32, or of i16 or i8 where the size demands it.
  * merge_accesses joins them again, once it is known which are needed. */
 #include "passes/common/pipeline.h"
+#include "passes/common/provenance.h"
 #include "llvm/build.h"
 #include "llvm/images.h"
 
@@ -110,11 +111,31 @@ static void split_access(struct pass_context *ctx, LLVMValueRef inst)
     LLVMInstructionEraseFromParent(inst);
 }
 
+static bool casts_pointer(LLVMValueRef inst, LLVMOpcode opcode)
+{
+    return opcode == LLVMPtrToInt || (opcode == LLVMIntToPtr && !is_offset_pointer(inst));
+}
+
+/* From here on, the source's casts cannot be told from those that carry pointers through memory. */
+static void note_pointer_casts(struct pass_context *ctx)
+{
+    LLVMAddAttributeAtIndex(
+        ctx->function, LLVMAttributeFunctionIndex,
+        LLVMCreateStringAttribute(ctx->llvm, LEGAL_CASTS_POINTERS, strlen(LEGAL_CASTS_POINTERS), "", 0));
+}
+
 void split_accesses(struct pass_context *ctx)
 {
     value_list instructions = instructions_in_order(ctx);
+    bool has_casts = false;
 
-    vec_foreach (inst, &instructions)
-        if (opcode_of(*inst) == LLVMLoad || opcode_of(*inst) == LLVMStore)
+    vec_foreach (inst, &instructions) {
+        LLVMOpcode opcode = opcode_of(*inst);
+
+        has_casts |= casts_pointer(*inst, opcode);
+        if (opcode == LLVMLoad || opcode == LLVMStore)
             split_access(ctx, *inst);
+    }
+    if (has_casts)
+        note_pointer_casts(ctx);
 }

@@ -2,8 +2,8 @@
  */
 #include <llvm-c/DebugInfo.h>
 
-#include "passes/common/loops.h"
 #include "passes/common/pipeline.h"
+#include "llvm/query.h"
 
 struct sources {
     struct map numbers; /* Of LLVM's files, plus 1. */

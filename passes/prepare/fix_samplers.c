@@ -28,19 +28,35 @@ static void fold_bits(struct pass_context *ctx, LLVMValueRef function)
     }
 }
 
+/* Each function gets one call for each literal, at its entry: two that met in a phi would look like a choice
+ * at run time. */
+static LLVMValueRef build_literal(struct pass_context *ctx, LLVMValueRef call,
+                                  struct map *literals_by_function)
+{
+    LLVMValueRef bits = LLVMGetOperand(call, 0), function = function_of(call);
+    struct map *literals = map_get(literals_by_function, function);
+
+    if (!literals) {
+        literals = arena_new(&ctx->scratch, struct map);
+        map_set(&ctx->scratch, literals_by_function, function, literals);
+    }
+    if (LLVMIsConstant(bits) && map_get(literals, bits))
+        return map_get(literals, bits);
+    build_before(ctx,
+                 LLVMIsConstant(bits) ? LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)) : call);
+
+    LLVMValueRef literal = build_pure_call(ctx, "__gen_sampler_literal", LLVMTypeOf(call), &bits, 1);
+    map_set(&ctx->scratch, literals, bits, literal);
+    return literal;
+}
+
 void fix_samplers(struct pass_context *ctx)
 {
     value_list calls = calls_of(ctx, LLVMGetNamedFunction(ctx->module, "__translate_sampler_initializer"));
+    struct map literals = {0};
 
-    vec_foreach (call, &calls) {
-        LLVMValueRef bits = LLVMGetOperand(*call, 0);
-
-        /* Copies of it in an unrolled loop would meet in a phi, which looks like a choice at run time. */
-        build_before(ctx, LLVMIsConstant(bits)
-                              ? LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function_of(*call)))
-                              : *call);
-        replace_inst(*call, build_pure_call(ctx, "__gen_sampler_literal", LLVMTypeOf(*call), &bits, 1));
-    }
+    vec_foreach (call, &calls)
+        replace_inst(*call, build_literal(ctx, *call, &literals));
     foreach_function (function, ctx->module) {
         if (is_gen_intrinsic(function, "sampler_bits"))
             fold_bits(ctx, function);

@@ -1,19 +1,14 @@
-/* SSA construction for large functions. For each variable that is assigned in several blocks, SROA walks all
- * blocks that those dominate, which is quadratic.
- *
- * A variable's definitions are the blocks that assign it and their iterated frontier (Cytron et al., 1991).
- * Sorted in preorder of the dominator tree, they cut the blocks into runs that one definition reaches, so a
- * load finds its value by bisection. A phi is made only when something reads it. */
-#include <stdlib.h>
-
+/* Makes SSA values of private variables. Those that are only loaded and stored whole are done here, in time
+ * that is linear. LLVM's SROA takes apart the structs and arrays whose indices are constant. Arrays that only
+ * unrolling can free are left to Gen IR. */
 #include "passes/common/pipeline.h"
-#include "passes/prepare/clean_up.h"
-#include "passes/prepare/frontiers.h"
+#include "support/ssa.h"
 #include "llvm/build.h"
+#include "llvm/shim.h"
 
-/* Below both, SROA is the quicker. It sorts the accesses of a variable, and numbers the instructions of its
- * blocks. */
-enum { MIN_BLOCKS = 500, MIN_ACCESSES = 2000 };
+/* For each member that is assigned in several blocks, SROA walks all blocks that those dominate. In a
+ * function with this many, it only takes the variables apart. */
+enum { MANY_BLOCKS = 500 };
 
 /* A function with fewer fits in the cache as it is. */
 enum { MIN_ACCESSES_TO_PACK = 30000 };
@@ -21,26 +16,71 @@ enum { MIN_ACCESSES_TO_PACK = 30000 };
 /* Fewer are not worth running SROA twice. */
 enum { MIN_MEMBER_LOADS = 300 };
 
-struct definition {
-    uint32_t block;
-    LLVMValueRef store; /* The last in its block; NULL for a phi, which comes first. */
-    LLVMValueRef phi;
-};
-
-/* From block `first` on, up to the next run, the variable leaves each block with this definition. */
-struct run {
-    uint32_t first;
-    struct definition *definition; /* NULL if it is unset. */
+/* The reachable blocks, in preorder of the dominator tree. */
+struct flow {
+    LLVMBasicBlockRef *blocks;
+    struct map numbers; /* Plus one. */
+    struct dominator_tree tree;
 };
 
 struct promoter {
     struct pass_context *ctx;
-    struct dominator_tree *tree;
+    const struct flow *flow;
     LLVMTypeRef type;
-    VEC(struct definition) definitions;
-    VEC(struct run) runs;
+    struct ssa_variable variable; /* Its assignments are the stores. */
     value_list empty_phis;
 };
+
+static uint32_t number_of(const struct flow *flow, LLVMBasicBlockRef block)
+{
+    return map_get_number(&flow->numbers, block) - 1;
+}
+
+/* In reverse postorder a block comes after its dominator. Returns where the subtree of each ends. */
+static uint32_t *number_in_preorder(struct pass_context *ctx, struct flow *flow, const block_list *blocks)
+{
+    LLVMBasicBlockRef *dominators = arena_array(&ctx->scratch, LLVMBasicBlockRef, blocks->count);
+    uint32_t *descendants = arena_array(&ctx->scratch, uint32_t, blocks->count);
+    uint32_t *ends = arena_array(&ctx->scratch, uint32_t, blocks->count);
+
+    if (blocks->count > 1)
+        shim_find_dominators(blocks->items, blocks->count, dominators);
+    for (uint32_t i = 0; i < blocks->count; i++)
+        map_set_number(ctx, &flow->numbers, blocks->items[i], i + 1);
+    for (uint32_t i = blocks->count - 1; i > 0; i--)
+        descendants[number_of(flow, dominators[i])] += descendants[i] + 1;
+
+    /* Until all of its children are placed, a block's end is the next free number. */
+    flow->blocks = arena_array(&ctx->scratch, LLVMBasicBlockRef, blocks->count);
+    flow->blocks[0] = blocks->items[0];
+    ends[0] = 1;
+    for (uint32_t i = 1; i < blocks->count; i++) {
+        uint32_t parent = number_of(flow, dominators[i]), number = ends[parent];
+
+        ends[parent] += descendants[i] + 1;
+        ends[number] = number + 1;
+        flow->blocks[number] = blocks->items[i];
+        map_set_number(ctx, &flow->numbers, blocks->items[i], number + 1);
+    }
+    return ends;
+}
+
+static struct flow find_flow(struct pass_context *ctx)
+{
+    block_list blocks = blocks_in_order(ctx, ctx->function);
+    struct flow flow = {0};
+    const uint32_t *ends = number_in_preorder(ctx, &flow, &blocks);
+    edge_list edges = {0};
+
+    for (uint32_t source = 0; source < blocks.count; source++) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(flow.blocks[source]);
+
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+            vec_push(&ctx->scratch, &edges, {source, number_of(&flow, LLVMGetSuccessor(branch, i))});
+    }
+    flow.tree = dominator_tree_new(&ctx->scratch, ends, blocks.count, &edges);
+    return flow;
+}
 
 static bool is_only_loaded_and_stored(LLVMValueRef variable)
 {
@@ -57,96 +97,23 @@ static bool is_only_loaded_and_stored(LLVMValueRef variable)
 
 static uint32_t block_of(const struct promoter *p, LLVMValueRef inst)
 {
-    return map_get_number(&p->tree->numbers, LLVMGetInstructionParent(inst)) - 1;
+    return number_of(p->flow, LLVMGetInstructionParent(inst));
 }
 
-static int in_preorder(const void *left, const void *right)
-{
-    const struct definition *a = left, *b = right;
-
-    return a->block != b->block ? (int)(a->block - b->block) : !!a->store - !!b->store;
-}
-
-static void find_definitions(struct promoter *p, const value_list *accesses)
-{
-    struct arena *scratch = &p->ctx->scratch;
-    number_list blocks = {0};
-
-    vec_foreach (access, accesses) {
-        if (opcode_of(*access) != LLVMStore)
-            continue;
-        if (!blocks.count || vec_last(&blocks) != block_of(p, *access)) {
-            vec_push(scratch, &blocks, block_of(p, *access));
-            vec_push(scratch, &p->definitions, {.block = vec_last(&blocks)});
-        }
-        vec_last(&p->definitions).store = *access;
-    }
-
-    number_list frontier = iterated_frontier(p->tree, &blocks);
-    vec_foreach (block, &frontier)
-        vec_push(scratch, &p->definitions, {.block = *block});
-    if (p->definitions.count)
-        qsort(p->definitions.items, p->definitions.count, sizeof(*p->definitions.items), in_preorder);
-}
-
-static void find_runs(struct promoter *p)
-{
-    struct arena *scratch = &p->ctx->scratch;
-    VEC(struct definition *) open = {0};
-
-    vec_push(scratch, &p->runs, {0, NULL});
-    for (uint32_t i = 0; i <= p->definitions.count; i++) {
-        uint32_t block = i < p->definitions.count ? p->definitions.items[i].block : p->tree->count;
-
-        while (open.count && p->tree->nodes[vec_last(&open)->block].end <= block) {
-            uint32_t end = p->tree->nodes[vec_pop(&open)->block].end;
-
-            vec_push(scratch, &p->runs, {end, open.count ? vec_last(&open) : NULL});
-        }
-        if (i < p->definitions.count) {
-            vec_push(scratch, &open, &p->definitions.items[i]);
-            vec_push(scratch, &p->runs, {block, vec_last(&open)});
-        }
-    }
-}
-
-/* The last run that starts at `block` or before. */
-static const struct run *run_of(const struct promoter *p, uint32_t block)
-{
-    uint32_t low = 0, high = p->runs.count;
-
-    while (high - low > 1) {
-        uint32_t middle = (low + high) / 2;
-
-        if (p->runs.items[middle].first <= block)
-            low = middle;
-        else
-            high = middle;
-    }
-    return &p->runs.items[low];
-}
-
-static LLVMValueRef value_of(struct promoter *p, struct definition *definition)
+/* A phi is made only when something reads it. */
+static LLVMValueRef value_of(struct promoter *p, struct ssa_definition *definition)
 {
     if (!definition)
         return LLVMGetUndef(p->type);
-    if (definition->store)
-        return LLVMGetOperand(definition->store, 0);
-    if (!definition->phi) {
-        build_before(p->ctx, LLVMGetFirstInstruction(p->tree->nodes[definition->block].block));
-        definition->phi = LLVMBuildPhi(p->ctx->builder, p->type, "");
-        vec_push(&p->ctx->scratch, &p->empty_phis, definition->phi);
+    if (!definition->is_phi)
+        return LLVMGetOperand(definition->value, 0);
+    if (!definition->value) {
+        build_before(p->ctx, LLVMGetFirstInstruction(p->flow->blocks[definition->block]));
+        LLVMSetCurrentDebugLocation2(p->ctx->builder, NULL);
+        definition->value = LLVMBuildPhi(p->ctx->builder, p->type, "");
+        vec_push(&p->ctx->scratch, &p->empty_phis, definition->value);
     }
-    return definition->phi;
-}
-
-/* The run before that of a store has what the store replaces. */
-static LLVMValueRef value_at_start(struct promoter *p, uint32_t block)
-{
-    const struct run *run = run_of(p, block);
-    bool is_assigned_here = run->definition && run->definition->store && run->definition->block == block;
-
-    return value_of(p, run[-is_assigned_here].definition);
+    return definition->value;
 }
 
 static void fill_phi(struct promoter *p, LLVMValueRef phi)
@@ -156,8 +123,8 @@ static void fill_phi(struct promoter *p, LLVMValueRef phi)
             continue;
 
         LLVMBasicBlockRef from = LLVMGetInstructionParent(LLVMGetUser(use));
-        uintptr_t number = map_get_number(&p->tree->numbers, from);
-        LLVMValueRef value = value_of(p, number ? run_of(p, number - 1)->definition : NULL);
+        uintptr_t number = map_get_number(&p->flow->numbers, from);
+        LLVMValueRef value = value_of(p, number ? ssa_at_end(&p->variable, number - 1) : NULL);
         LLVMAddIncoming(phi, &value, &from, 1);
     }
 }
@@ -167,15 +134,17 @@ static void promote(struct promoter *p, const value_list *accesses)
 {
     LLVMValueRef store = NULL;
 
-    find_definitions(p, accesses);
-    find_runs(p);
+    vec_foreach (access, accesses)
+        if (opcode_of(*access) == LLVMStore)
+            ssa_assign(&p->variable, block_of(p, *access), *access);
+    ssa_place_phis(&p->variable);
     vec_foreach (access, accesses) {
         if (opcode_of(*access) == LLVMStore)
             store = *access;
         else if (store && block_of(p, store) == block_of(p, *access))
             LLVMReplaceAllUsesWith(*access, LLVMGetOperand(store, 0));
         else
-            LLVMReplaceAllUsesWith(*access, value_at_start(p, block_of(p, *access)));
+            LLVMReplaceAllUsesWith(*access, value_of(p, ssa_at_start(&p->variable, block_of(p, *access))));
     }
     while (p->empty_phis.count)
         fill_phi(p, vec_pop(&p->empty_phis));
@@ -206,21 +175,24 @@ static void pack_instructions(struct pass_context *ctx, LLVMValueRef function, v
     }
 }
 
-/* What cannot be reached keeps its accesses, and SROA removes those with the variable. */
-static void promote_in_function(struct pass_context *ctx, LLVMValueRef function)
+/* What cannot be reached keeps its accesses, and so the variable. */
+static void promote_whole_variables(struct pass_context *ctx)
 {
-    struct dominator_tree tree = find_dominator_tree(ctx, function);
     struct map accesses = {0}; /* By variable, in preorder. */
     value_list variables = {0}, retired = {0};
 
-    foreach_inst (inst, LLVMGetEntryBasicBlock(function)) {
-        if (LLVMIsAAllocaInst(inst) && is_only_loaded_and_stored(inst)) {
+    foreach_inst (inst, LLVMGetEntryBasicBlock(ctx->function)) {
+        if (opcode_of(inst) == LLVMAlloca && is_only_loaded_and_stored(inst)) {
             vec_push(&ctx->scratch, &variables, inst);
             map_set(&ctx->scratch, &accesses, inst, arena_new(&ctx->scratch, value_list));
         }
     }
-    for (uint32_t i = 0; i < tree.count; i++) {
-        foreach_inst (inst, tree.nodes[i].block) {
+    if (!variables.count)
+        return;
+
+    struct flow flow = find_flow(ctx);
+    for (uint32_t i = 0; i < flow.tree.count; i++) {
+        foreach_inst (inst, flow.blocks[i]) {
             int address = address_operand(inst);
             value_list *list = address >= 0 ? map_get(&accesses, LLVMGetOperand(inst, address)) : NULL;
 
@@ -229,7 +201,7 @@ static void promote_in_function(struct pass_context *ctx, LLVMValueRef function)
         }
     }
     vec_foreach (variable, &variables) {
-        struct promoter p = {ctx, &tree, .type = LLVMGetAllocatedType(*variable)};
+        struct promoter p = {ctx, &flow, LLVMGetAllocatedType(*variable), .variable.tree = &flow.tree};
         const value_list *list = map_get(&accesses, *variable);
 
         promote(&p, list);
@@ -237,7 +209,7 @@ static void promote_in_function(struct pass_context *ctx, LLVMValueRef function)
             retire(ctx, &retired, *access);
     }
     if (retired.count >= MIN_ACCESSES_TO_PACK)
-        pack_instructions(ctx, function, &retired);
+        pack_instructions(ctx, ctx->function, &retired);
     vec_foreach (inst, &retired)
         LLVMDeleteInstruction(*inst);
 }
@@ -306,45 +278,34 @@ static void unpin_members(struct pass_context *ctx, LLVMValueRef function)
     }
 }
 
-/* Clang puts a function's variables first. */
-static bool has_many_accesses(LLVMValueRef function)
+/* Returns whether any is left. */
+static bool remove_unused_variables(LLVMValueRef function)
 {
-    LLVMValueRef variable = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
-    unsigned accesses = 0;
+    LLVMValueRef next = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+    bool has_variables = false;
 
-    for (; LLVMIsAAllocaInst(variable); variable = LLVMGetNextInstruction(variable))
-        foreach_use (use, variable)
-            if (++accesses == MIN_ACCESSES)
-                return true;
-    return false;
-}
-
-static bool has_variables(LLVMValueRef function)
-{
-    foreach_inst (inst, LLVMGetEntryBasicBlock(function))
-        if (LLVMIsAAllocaInst(inst))
-            return true;
-    return false;
+    for (LLVMValueRef inst = next; inst; inst = next) {
+        next = LLVMGetNextInstruction(inst);
+        if (opcode_of(inst) != LLVMAlloca)
+            continue;
+        if (LLVMGetFirstUse(inst))
+            has_variables = true;
+        else
+            LLVMInstructionEraseFromParent(inst);
+    }
+    return has_variables;
 }
 
 void promote_variables(struct pass_context *ctx)
 {
-    value_list pinned = {0};
-
-    foreach_function (function, ctx->module) {
-        bool has_many_blocks = LLVMCountBasicBlocks(function) >= MIN_BLOCKS;
-
-        if (LLVMIsDeclaration(function) ||
-            !(has_many_blocks ? has_variables(function) : has_many_accesses(function)))
-            continue;
-        promote_in_function(ctx, function);
-        if (has_many_blocks && pin_members(ctx, function))
-            vec_push(&ctx->scratch, &pinned, function);
+    promote_whole_variables(ctx);
+    if (!remove_unused_variables(ctx->function))
+        return;
+    if (LLVMCountBasicBlocks(ctx->function) >= MANY_BLOCKS && pin_members(ctx, ctx->function)) {
+        TRANSFORM(ctx, SROA_WITHOUT_BRANCHES);
+        unpin_members(ctx, ctx->function);
+        promote_whole_variables(ctx);
     }
-    if (pinned.count)
-        RUN_CLEAN_UPS(ctx, SROA_WITHOUT_BRANCHES);
-    vec_foreach (function, &pinned) {
-        unpin_members(ctx, *function);
-        promote_in_function(ctx, *function);
-    }
+    /* The checks would see the loads that SROA otherwise moves into branches. */
+    TRANSFORM(ctx, ctx->options->has_checks ? SROA_WITHOUT_BRANCHES : SROA);
 }

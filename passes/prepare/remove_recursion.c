@@ -14,7 +14,7 @@ enum {
     MAX_PENDING_CALLS = 256, /* In one kernel. simplifycfg takes quadratic time over more. */
 };
 
-#define SIMPLIFY "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg"
+#define SIMPLIFY SROA, EARLY_CSE, INST_SIMPLIFY, SIMPLIFY_CFG
 
 struct removal {
     struct pass_context *ctx;
@@ -136,8 +136,8 @@ static bool remove_cycles(struct removal *removal)
         removal->budget -= total_size(removal->order.functions);
         if (removal->budget <= 0)
             return false;
-        run_llvm_passes(removal->ctx,
-                        "function(" SIMPLIFY ",tailcallelim,loop(loop-unroll-full)," SIMPLIFY "),globaldce");
+        TRANSFORM_MODULE(removal->ctx, SIMPLIFY, ELIMINATE_TAIL_CALLS, UNROLL_WHOLLY, SIMPLIFY);
+        llvm_remove_unused_globals(removal->ctx->module);
         removal->order = order_calls(removal->ctx);
     }
     return true;

@@ -18,7 +18,7 @@ static void strip_function(struct pass_context *ctx, LLVMValueRef function)
     remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
     add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline");
 
-    /* protect_barriers says why, and puts it back where it is safe. */
+    /* To LLVM it would mean that no barrier can change the memory. Gen IR reads the qualifier itself. */
     for (unsigned i = 1; i <= LLVMCountParams(function); i++)
         remove_attribute(function, i, "noalias");
     vec_foreach (call, &calls)
@@ -48,4 +48,5 @@ void strip_attributes(struct pass_context *ctx)
          variable = LLVMGetNextGlobal(variable))
         if (!LLVMIsDeclaration(variable))
             LLVMSetLinkage(variable, LLVMInternalLinkage);
+    llvm_remove_unused_globals(ctx->module);
 }

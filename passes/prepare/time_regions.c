@@ -207,7 +207,7 @@ void time_regions(struct pass_context *ctx)
 {
     if (!ctx->options->times_regions)
         return;
-    run_llvm_passes(ctx, "function(simplifycfg,lower-switch,fix-irreducible,loop-simplify)");
+    TRANSFORM_MODULE(ctx, SIMPLIFY_CFG, LOWER_SWITCH, SIMPLIFY_LOOPS);
     for_each_function(ctx, false, time_kernel, NULL);
-    run_llvm_passes(ctx, "function(sroa)");
+    TRANSFORM_MODULE(ctx, PROMOTE_SCALARS);
 }

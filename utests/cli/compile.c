@@ -170,7 +170,7 @@ TEST(the_graph_shows_where_lanes_part)
 
     const char *graph = SUCCEEDS(CRULLER " compile --emit=cfg k.cl");
     ck_assert_contains(graph, "digraph {\n    label=\"k\"");
-    ck_assert_contains(graph, "b1 -> b1 [color=red]");
+    ck_assert_contains(graph, "b2 -> b2 [color=red]");
 }
 
 TEST(a_dependency_file_names_what_was_included)

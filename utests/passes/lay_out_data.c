@@ -8,13 +8,13 @@ TEST(initial_values_and_pointers_are_written)
                                             "constant int unused[100] = {1};"
                                             "kernel void k(global int *out) { *out = *table[*out].p; }",
                                             NULL);
-    const uint8_t expected[40] = {0, 0, 0x80, 0x3f, 7, 8, 9, 0, 36, [32] = 1, 0, 0xfe, 0xff, 3, 0, 4, 0};
+    const uint8_t expected[40] = {1, 0, 0xfe, 0xff, 3, 0, 4, 0, 0, 0, 0x80, 0x3f, 7, 8, 9, 0, 4};
 
     expect_text("addrspace(254)");
     ck_assert_uint_eq(outcome->program.data_size, sizeof(expected));
     ck_assert_mem_eq(outcome->program.data, expected, sizeof(expected));
     ck_assert_uint_eq(outcome->program.relocation_count, 1);
-    ck_assert_uint_eq(outcome->program.relocations[0], 8);
+    ck_assert_uint_eq(outcome->program.relocations[0], 16);
 }
 
 TEST(kernels_share_a_variable)

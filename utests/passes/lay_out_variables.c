@@ -6,7 +6,7 @@ TEST(private_variables_keep_their_alignment)
         run_passes(PASSES(lay_out_variables),
                    KERNEL "() { alloca [5 x i8], align 1\n alloca [3 x i32], align 64\n ret void }");
 
-    expect_text("inttoptr i32 64 to ptr");
+    expect_text("@__gen_variable(i32 64, i32 12, i32 64)");
     ck_assert_uint_eq(outcome->program.kernels->private_bytes, 76);
 }
 
@@ -37,8 +37,8 @@ TEST(frames_overlap_only_if_neither_function_calls_the_other)
                                    "define void @b() { alloca [20 x i32]\n ret void }" KERNEL
                                    "() { alloca i32\n call void @a()\n call void @b()\n ret void }");
 
-    expect_count("inttoptr i32 0 ", 2);
-    expect_count("inttoptr i32 80 ", 1);
+    expect_count("@__gen_variable(i32 0,", 2);
+    expect_count("@__gen_variable(i32 80,", 1);
     ck_assert_uint_eq(outcome->program.kernels->private_bytes, 84);
 }
 

@@ -22,7 +22,7 @@ TEST(neighbouring_words_become_vectors_of_up_to_four)
 
 TEST(indices_need_only_differ_by_a_constant)
 {
-    merge("", "*l = p[2 * i + 1] * p[2 * (i + 1)] + p[2 * i];");
+    merge("", "int j = 2 * i; *l = p[j + 1] * p[j + 2] + p[j];");
     expect_count("load <3 x i32>", 1);
     merge("", "*l = p[2 * i] * p[3 * i + 1];");
     expect_count("load i32", 2);

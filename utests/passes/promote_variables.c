@@ -17,7 +17,7 @@ TEST(the_counters_of_many_loops_become_phis)
     promote_in_loops(200, "int i = 0");
     expect_count("phi i32", 200);
     promote_in_loops(2, "int i = 0");
-    expect_no_text("phi");
+    expect_count("phi i32", 2);
 }
 
 TEST(a_variable_of_an_inner_scope_gets_no_phi_where_nothing_reads_it)
@@ -47,10 +47,10 @@ TEST(the_elements_of_an_array_become_phis)
     expect_no_text("volatile");
 }
 
-TEST(but_for_one_that_is_volatile_or_has_its_address_taken)
+TEST(but_for_one_that_is_volatile_or_whose_address_escapes)
 {
     promote_in_loops(200, "volatile int i = 0");
     expect_count("phi i32", 199);
-    promote_in_loops(200, "int i = 0, *j = &i");
+    promote_in_loops(200, "int i = 0, *volatile j = &i");
     expect_count("phi i32", 199);
 }

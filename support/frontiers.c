@@ -5,9 +5,7 @@
  * Instead the edges are sorted by their sources, so that those of a subtree are a range. An edge's key is the
  * least level of a block that has its target in the frontier, and has no earlier edge to that target in its
  * subtree. A segment tree then lists the keys up to a level within a range, each target once. */
-#include "passes/prepare/frontiers.h"
-
-#include "llvm/shim.h"
+#include "support/frontiers.h"
 
 enum { TAKEN = INT32_MAX };
 
@@ -21,34 +19,16 @@ struct query {
     VEC(struct taken_edge) taken;
 };
 
-static uint32_t number_of(const struct dominator_tree *tree, LLVMBasicBlockRef block)
+static void add_nodes(struct dominator_tree *tree, const uint32_t *ends)
 {
-    return map_get_number(&tree->numbers, block) - 1;
-}
+    number_list dominators = {0};
 
-/* In reverse postorder a block comes after its dominator. */
-static void number_blocks_in_preorder(struct dominator_tree *tree, const block_list *blocks)
-{
-    struct arena *scratch = &tree->ctx->scratch;
-    LLVMBasicBlockRef *dominators = arena_array(scratch, LLVMBasicBlockRef, tree->count);
-    uint32_t *descendants = arena_array(scratch, uint32_t, tree->count);
-
-    shim_find_dominators(blocks->items, tree->count, dominators);
-    for (uint32_t i = 0; i < tree->count; i++)
-        map_set_number(tree->ctx, &tree->numbers, blocks->items[i], i + 1);
-    for (uint32_t i = tree->count - 1; i > 0; i--)
-        descendants[number_of(tree, dominators[i])] += descendants[i] + 1;
-
-    /* Until all of its children are placed, a node's end is the next free number. */
-    tree->nodes[0] = (struct tree_node){blocks->items[0], .end = 1, .level = 1};
-    for (uint32_t i = 1; i < tree->count; i++) {
-        struct tree_node *parent = &tree->nodes[number_of(tree, dominators[i])];
-        uint32_t number = parent->end;
-
-        parent->end += descendants[i] + 1;
-        tree->nodes[number] =
-            (struct tree_node){blocks->items[i], .end = number + 1, .level = parent->level + 1};
-        map_set_number(tree->ctx, &tree->numbers, blocks->items[i], number + 1);
+    tree->nodes = arena_array(tree->arena, struct tree_node, tree->count + 1);
+    for (uint32_t block = 0; block < tree->count; block++) {
+        while (dominators.count && ends[vec_last(&dominators)] <= block)
+            dominators.count--;
+        vec_push(tree->arena, &dominators, block);
+        tree->nodes[block] = (struct tree_node){.end = ends[block], .level = dominators.count};
     }
 }
 
@@ -68,21 +48,21 @@ static uint32_t first_level_after(const uint32_t *path, uint32_t level, uint32_t
     return low;
 }
 
-static number_list list_edges(struct dominator_tree *tree)
+static number_list list_edges(struct dominator_tree *tree, const edge_list *edges)
 {
-    struct arena *scratch = &tree->ctx->scratch;
+    struct arena *scratch = tree->arena;
     uint32_t *path = arena_array(scratch, uint32_t, tree->count + 1);
     uint32_t *last_source = arena_array(scratch, uint32_t, tree->count); /* The entry's edges never count. */
     number_list keys = {0};
+    uint32_t edge = 0;
 
     for (uint32_t source = 0; source < tree->count; source++) {
         struct tree_node *node = &tree->nodes[source];
-        LLVMValueRef branch = LLVMGetBasicBlockTerminator(node->block);
 
         path[node->level] = source;
         node->first_edge = keys.count;
-        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
-            uint32_t target = number_of(tree, LLVMGetSuccessor(branch, i));
+        for (; edge < edges->count && edges->items[edge].source == source; edge++) {
+            uint32_t target = edges->items[edge].target;
             uint32_t level = tree->nodes[target].level;
 
             if (level > node->level)
@@ -105,16 +85,15 @@ static void set_key(struct dominator_tree *tree, uint32_t edge, uint32_t key)
         tree->keys[place] = MIN(tree->keys[2 * place], tree->keys[2 * place + 1]);
 }
 
-struct dominator_tree find_dominator_tree(struct pass_context *ctx, LLVMValueRef function)
+struct dominator_tree dominator_tree_new(struct arena *arena, const uint32_t *ends, uint32_t count,
+                                         const edge_list *edges)
 {
-    block_list blocks = blocks_in_order(ctx, function);
-    struct dominator_tree tree = {ctx, arena_array(&ctx->scratch, struct tree_node, blocks.count + 1),
-                                  .count = blocks.count};
+    struct dominator_tree tree = {.arena = arena, .count = count};
 
-    number_blocks_in_preorder(&tree, &blocks);
+    add_nodes(&tree, ends);
 
-    number_list keys = list_edges(&tree);
-    tree.keys = arena_array(&ctx->scratch, uint32_t, 2 * (size_t)keys.count);
+    number_list keys = list_edges(&tree, edges);
+    tree.keys = arena_array(arena, uint32_t, 2 * (size_t)keys.count);
     for (uint32_t edge = 0; edge < keys.count; edge++)
         set_key(&tree, edge, keys.items[edge]);
     return tree;
@@ -134,11 +113,11 @@ static void take_edges_under(struct query *query, size_t place, uint32_t level)
     }
 
     uint32_t edge = place - tree->targets.count, target = tree->targets.items[edge];
-    vec_push(&tree->ctx->scratch, &query->taken, {edge, tree->keys[place]});
+    vec_push(tree->arena, &query->taken, {edge, tree->keys[place]});
     set_key(tree, edge, TAKEN);
     if (tree->nodes[target].last_query != tree->queries) {
         tree->nodes[target].last_query = tree->queries;
-        vec_push(&tree->ctx->scratch, &query->frontier, target);
+        vec_push(tree->arena, &query->frontier, target);
     }
 }
 
