@@ -61,7 +61,8 @@ cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void 
     if (!object_is(kernel, &kernel_class))
         return CL_INVALID_KERNEL;
     if (arg_index >= kernel->description->arg_count)
-        return CL_INVALID_ARG_INDEX;
+        return failure(CL_INVALID_ARG_INDEX, "kernel '%s' has no argument %u", kernel->description->name,
+                       arg_index);
 
     enum cruller_arg_kind kind = kernel->description->args[arg_index].kind;
     cl_mem allocation = hold_allocation_of(kernel->context, arg_value);
@@ -92,7 +93,8 @@ cl_int kernel_set_indirect(cl_kernel kernel, const void *pointers, size_t count)
 
 static cl_int set_pointers(struct pointer_list *list, size_t size, const void *value)
 {
-    return size % sizeof(void *) ? CL_INVALID_VALUE : pointer_list_set(list, value, size / sizeof(void *));
+    return size % sizeof(void *) ? failure(CL_INVALID_VALUE, "the size is not that of a list of pointers")
+                                 : pointer_list_set(list, value, size / sizeof(void *));
 }
 
 /* Intel's driver ignores the size, and programs give that of a bool. */
@@ -101,7 +103,7 @@ static cl_int allow_type(struct svm_reach *reach, enum svm_type type, size_t siz
     cl_bool is_allowed = CL_FALSE;
 
     if (!size)
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the value is empty");
     memcpy(&is_allowed, value, MIN(size, sizeof(is_allowed)));
     if (is_allowed)
         reach->types |= type;
@@ -116,7 +118,7 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, siz
     if (!object_is(kernel, &kernel_class))
         return CL_INVALID_KERNEL;
     if (param_value_size && !param_value)
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "there is a size, but no value");
 
     switch (param_name) {
     case CL_KERNEL_EXEC_INFO_SVM_PTRS:
@@ -132,9 +134,11 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, siz
         return allow_type(&kernel->indirect, SVM_SHARED, param_value_size, param_value);
     case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
         if (param_value_size != sizeof(cl_bool))
-            return CL_INVALID_VALUE;
-        return *(const cl_bool *)param_value ? CL_INVALID_OPERATION : CL_SUCCESS;
+            return failure(CL_INVALID_VALUE, "the value is not a cl_bool");
+        return *(const cl_bool *)param_value
+                   ? failure(CL_INVALID_OPERATION, "the device lacks fine-grained system SVM")
+                   : CL_SUCCESS;
     default:
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the setting %#x is unknown", param_name);
     }
 }
