@@ -122,7 +122,6 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name, siz
 
     switch (param_name) {
     case CL_KERNEL_EXEC_INFO_SVM_PTRS:
-        kernel_set_indirect(kernel, param_value, param_value_size / sizeof(void *));
         return set_pointers(&kernel->indirect.svm_pointers, param_value_size, param_value);
     case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
         return set_pointers(&kernel->indirect.usm_pointers, param_value_size, param_value);

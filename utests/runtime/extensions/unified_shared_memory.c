@@ -356,6 +356,28 @@ TEST(listed_allocations_add_to_those_of_svm_and_of_a_type)
     release(table);
 }
 
+TEST(a_child_kernel_reaches_what_its_parent_does)
+{
+    cl_queue_properties properties[] = {
+        CL_QUEUE_PROPERTIES,
+        CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+    cl_command_queue children =
+        clCreateCommandQueueWithProperties(gpu()->context, gpu()->device, properties, NULL);
+    cl_uint *target = allocate(DEVICE, &(cl_uint){1}, sizeof(*target));
+    cl_kernel kernel =
+        gpu_kernel("kernel void f(ulong address) {"
+                   "    enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(1),"
+                   "                   ^{ *(global uint *)address += 7; });"
+                   "}",
+                   "-cl-std=CL3.0");
+
+    allow(kernel, DEVICE);
+    GPU_RUN(kernel, GPU_RANGE(1), GPU_VALUE(cl_ulong, (uintptr_t)target));
+    ck_assert_uint_eq(dword_at(target), 8);
+    release(target);
+    ck_assert_cl(clReleaseCommandQueue(children));
+}
+
 static void *open_gate_soon(void *gate)
 {
     usleep(20000);
