@@ -1,5 +1,6 @@
 /* Synchronisation, and which objects are shared in place. */
 #include <pthread.h>
+#include <unistd.h>
 
 #include "utests/graphics/gl.h"
 
@@ -81,6 +82,32 @@ LOOP_TEST(gl_and_opencl_take_turns_on_a_texture_with_no_finish, 2)
     for (cl_uint k = 0; k < 3; k++)
         advance_on_host(expected, count, width, k);
     ck_assert(texture_holds(texture, expected, count * sizeof(cl_uint)));
+}
+
+static void *complete_soon(void *event)
+{
+    usleep(20000);
+    ck_assert_cl(clSetUserEventStatus(event, CL_COMPLETE));
+    return NULL;
+}
+
+/* No fence of the kernel's can order a command that has not reached the GPU. */
+TEST(gl_follows_a_command_that_is_held_back)
+{
+    void *texels = new_noise(LARGE_SIZE, 0);
+    pthread_t thread;
+
+    gl_open();
+
+    GLuint texture = new_image(GL_TEXTURE_2D, GL_RGBA8, LARGE_WIDTH, LARGE_HEIGHT);
+    cl_mem image = share_texture(CL_MEM_READ_WRITE, GL_TEXTURE_2D, 0, texture);
+    cl_event gate = gpu_user_event();
+    ck_assert_cl(clEnqueueAcquireGLObjects(gpu()->queue, 1, &image, 1, &gate, NULL));
+    write_contents(image, texels);
+    ck_assert_int_eq(pthread_create(&thread, NULL, complete_soon, gate), 0);
+    release(image);
+    ck_assert(texture_holds(texture, texels, LARGE_SIZE));
+    pthread_join(thread, NULL);
 }
 
 enum { LAYERS = 3 };

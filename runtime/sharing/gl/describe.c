@@ -1,6 +1,5 @@
-/* Asks GL about an object. A format is judged by the channels that GL really gave it, since an internal
- * format such as GL_RGBA leaves that open. */
-#include "runtime/sharing/gl/object.h"
+/* Asks GL about an object, and checks it as the specification of sharing demands. */
+#include "runtime/sharing/gl/format.h"
 
 static const struct target {
     GLenum name;
@@ -18,122 +17,7 @@ static const struct target {
     {GL_TEXTURE_3D, CL_GL_OBJECT_TEXTURE3D, CL_MEM_OBJECT_IMAGE3D, 3},
 };
 
-static const struct channel_type {
-    GLenum numeric;
-    GLint bits;
-    cl_channel_type type;
-    GLenum pixel_type;
-} channel_types[] = {
-    {GL_UNSIGNED_NORMALIZED, 8, CL_UNORM_INT8, GL_UNSIGNED_BYTE},
-    {GL_UNSIGNED_NORMALIZED, 16, CL_UNORM_INT16, GL_UNSIGNED_SHORT},
-    {GL_SIGNED_NORMALIZED, 8, CL_SNORM_INT8, GL_BYTE},
-    {GL_SIGNED_NORMALIZED, 16, CL_SNORM_INT16, GL_SHORT},
-    {GL_UNSIGNED_INT, 8, CL_UNSIGNED_INT8, GL_UNSIGNED_BYTE},
-    {GL_UNSIGNED_INT, 16, CL_UNSIGNED_INT16, GL_UNSIGNED_SHORT},
-    {GL_UNSIGNED_INT, 32, CL_UNSIGNED_INT32, GL_UNSIGNED_INT},
-    {GL_INT, 8, CL_SIGNED_INT8, GL_BYTE},
-    {GL_INT, 16, CL_SIGNED_INT16, GL_SHORT},
-    {GL_INT, 32, CL_SIGNED_INT32, GL_INT},
-    {GL_FLOAT, 16, CL_HALF_FLOAT, GL_HALF_FLOAT},
-    {GL_FLOAT, 32, CL_FLOAT, GL_FLOAT},
-};
-
-static const struct channel_order {
-    unsigned count;
-    cl_channel_order order;
-    GLenum pixel_format, integer_pixel_format;
-} channel_orders[] = {
-    {1, CL_R, GL_RED, GL_RED_INTEGER},
-    {2, CL_RG, GL_RG, GL_RG_INTEGER},
-    {4, CL_RGBA, GL_RGBA, GL_RGBA_INTEGER},
-};
-
-enum { CHANNELS = 4, CUBE_FACES = 6, AXES = 3 };
-
-struct channels {
-    GLint bits[CHANNELS];
-    GLenum numeric;
-};
-
-static const struct channel_order *order_of(const struct channels *channels)
-{
-    for (size_t i = 0; i < ARRAY_SIZE(channel_orders); i++) {
-        bool is_match = true;
-
-        for (unsigned channel = 0; channel < CHANNELS; channel++)
-            is_match &=
-                channels->bits[channel] == (channel < channel_orders[i].count ? channels->bits[0] : 0);
-        if (is_match)
-            return &channel_orders[i];
-    }
-    return NULL;
-}
-
-static const struct channel_type *type_of(const struct channels *channels)
-{
-    for (size_t i = 0; i < ARRAY_SIZE(channel_types); i++)
-        if (channel_types[i].numeric == channels->numeric && channel_types[i].bits == channels->bits[0])
-            return &channel_types[i];
-    return NULL;
-}
-
-static GLint format_parameter(const struct gl_link *link, GLenum internal_format, GLenum name)
-{
-    GLint value = 0;
-
-    link->gl.glGetInternalformativ(GL_TEXTURE_2D, internal_format, name, 1, &value);
-    return value;
-}
-
-/* The size of the image is known. */
-static cl_int set_format(const struct gl_link *link, struct gl_object *object,
-                         const struct channels *channels)
-{
-    const struct channel_order *order = order_of(channels);
-    const struct channel_type *type = type_of(channels);
-    const cl_image_desc *desc = &object->desc;
-
-    if (!order || !type || format_parameter(link, object->internal_format, GL_TEXTURE_COMPRESSED))
-        return failure(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "OpenCL has no match for GL's internal format %#x",
-                       object->internal_format);
-
-    bool is_srgb = format_parameter(link, object->internal_format, GL_COLOR_ENCODING) == GL_SRGB;
-    if (is_srgb && order->order != CL_RGBA)
-        return failure(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "an sRGB image must have four channels");
-
-    bool is_integer = type->numeric == GL_INT || type->numeric == GL_UNSIGNED_INT;
-    size_t texels =
-        desc->image_width * MAX(desc->image_height, 1) * MAX(desc->image_depth + desc->image_array_size, 1);
-    object->format = (cl_image_format){is_srgb ? CL_sRGBA : order->order, type->type};
-    object->pixel_format = is_integer ? order->integer_pixel_format : order->pixel_format;
-    object->pixel_type = type->pixel_type;
-    object->size = texels * order->count * type->bits / 8;
-    return CL_SUCCESS;
-}
-
-/* Mesa may keep four bytes as BGRA, and says so only as the format that it prefers to read a framebuffer in.
- * It does not say so for sRGB. */
-static void find_order_in_memory(const struct gl_link *link, struct gl_object *object)
-{
-    const struct gl_functions *gl = &link->gl;
-    GLint preferred = GL_NONE;
-
-    if (object->format.image_channel_order == CL_sRGBA)
-        object->may_be_in_place = false;
-    if (object->format.image_channel_order != CL_RGBA ||
-        object->format.image_channel_data_type != CL_UNORM_INT8)
-        return;
-
-    GLuint framebuffer = gl_begin_reading(link, object);
-    gl->glGetIntegerv(GL_IMPLEMENTATION_COLOR_READ_FORMAT, &preferred);
-    gl->glDeleteFramebuffers(1, &framebuffer);
-    if (preferred == GL_BGRA) {
-        object->format.image_channel_order = CL_BGRA;
-        object->pixel_format = GL_BGRA;
-    } else if (preferred != GL_RGBA) {
-        object->may_be_in_place = false;
-    }
-}
+enum { CUBE_FACES = 6, AXES = 3 };
 
 static GLint64 buffer_parameter(const struct gl_link *link, GLuint buffer, GLenum name)
 {
@@ -185,8 +69,8 @@ static cl_int describe_renderbuffer(const struct gl_link *link, struct gl_object
     object->may_be_in_place = true;
     for (unsigned i = 0; i < CHANNELS; i++)
         channels.bits[i] = renderbuffer_parameter(link, object, sizes[i]);
-    channels.numeric = format_parameter(link, object->internal_format, GL_INTERNALFORMAT_RED_TYPE);
-    return set_format(link, object, &channels);
+    channels.numeric = gl_format_parameter(link, object->internal_format, GL_INTERNALFORMAT_RED_TYPE);
+    return gl_set_format(link, object, &channels);
 }
 
 static GLint texture_parameter(const struct gl_link *link, const struct gl_object *object, GLenum name)
@@ -305,7 +189,7 @@ static cl_int describe_texels(const struct gl_link *link, struct gl_object *obje
     for (unsigned i = 0; i < CHANNELS; i++)
         channels.bits[i] = level_parameter(link, object->target, object->level, sizes[i]);
     channels.numeric = level_parameter(link, object->target, object->level, GL_TEXTURE_RED_TYPE);
-    return set_format(link, object, &channels);
+    return gl_set_format(link, object, &channels);
 }
 
 static cl_int describe_buffer_texture(const struct gl_link *link, struct gl_object *object,
@@ -392,6 +276,6 @@ cl_int gl_describe(const struct gl_link *link, struct gl_object *object)
     cl_int status = object->target == GL_RENDERBUFFER ? describe_renderbuffer(link, object)
                                                       : describe_texture(link, object);
     if (!status && object->may_be_in_place && !object->buffer)
-        find_order_in_memory(link, object);
+        gl_find_order_in_memory(link, object);
     return status;
 }

@@ -1,5 +1,4 @@
-/* A buffer, texture level or renderbuffer of GL, and the two ways to its contents: in place, or by copying.
- */
+/* A buffer, texture level or renderbuffer of GL, whose contents are shared in place or by copying. */
 #pragma once
 
 #include <CL/cl_gl.h>
@@ -37,9 +36,10 @@ bool gl_is_texture_target(GLenum target); /* Of those that OpenCL can share. */
 cl_int gl_describe(const struct gl_link *link, struct gl_object *object);
 cl_int gl_download(const struct gl_link *link, const struct gl_object *object, void *bytes);
 cl_int gl_upload(const struct gl_link *link, const struct gl_object *object, const void *bytes);
-GLuint gl_begin_reading(const struct gl_link *link,
-                        const struct gl_object *object); /* A bound framebuffer. */
 bool gl_is_worth_exporting(const struct gl_link *link, const struct gl_object *object);
+
+/* So does this, which binds a new framebuffer with the image for reading. The caller deletes it. */
+GLuint gl_begin_reading(const struct gl_link *link, const struct gl_object *object);
 
 /* The caller closes the descriptor. */
 bool gl_export(cl_context context, const struct gl_object *object, struct dma_buf_place *place);
