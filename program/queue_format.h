@@ -53,7 +53,7 @@ struct queue_record {
     unsigned parent; /* Its LAUNCH_NUMBER. */
     unsigned slot;   /* Which of the program's blocks. */
     unsigned event;  /* May be zero. */
-    unsigned frame_words, argument_count, wait_count;
+    unsigned frame_dwords, argument_count, wait_count;
     unsigned dimensions, offset[3], global_size[3], local_size[3]; /* Zeros leave the last to the driver. */
 };
 

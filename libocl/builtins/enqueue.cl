@@ -125,7 +125,7 @@ HELPER int submit(ulong queue, struct queue_record record, const private uint *f
     if (event && !record.event)
         return CLK_EVENT_ALLOCATION_FAILURE;
 
-    uint word_count = record.frame_words + record.argument_count + record.wait_count;
+    uint word_count = record.frame_dwords + record.argument_count + record.wait_count;
     global struct queue_record *place = claim(queue, sizeof(record) + word_count * sizeof(uint));
     if (!place) {
         release(record.event, 2);
@@ -134,8 +134,8 @@ HELPER int submit(ulong queue, struct queue_record record, const private uint *f
 
     global uint *words = (global uint *)(place + 1);
     *place = record;
-    __builtin_memcpy(words, frame, record.frame_words * sizeof(uint));
-    words += record.frame_words;
+    __builtin_memcpy(words, frame, record.frame_dwords * sizeof(uint));
+    words += record.frame_dwords;
     for (uint i = 0; i < record.argument_count; i++)
         *words++ = arguments[i];
     for (uint i = 0; i < record.wait_count; i++) {
@@ -201,12 +201,14 @@ HELPER int check_local_memory(uint slot, uint count, const private ulong *sizes)
 /* The first `local_count` of the arguments are sizes. */
 OPERATOR int __libocl_enqueue_kernel(ulong queue, const private ndrange_t *range, uint wait_count,
                                      const generic ulong *waits, generic ulong *event, uint slot,
-                                     const private uint *frame, uint frame_words,
+                                     const private uint *frame, uint frame_dwords,
                                      const private ulong *arguments, uint argument_count, uint local_count,
                                      uint options)
 {
-    struct queue_record record = {
-        .slot = slot, .frame_words = frame_words, .argument_count = argument_count, .wait_count = wait_count};
+    struct queue_record record = {.slot = slot,
+                                  .frame_dwords = frame_dwords,
+                                  .argument_count = argument_count,
+                                  .wait_count = wait_count};
     int status = copy_range(&record, range, options) ? check_local_memory(slot, local_count, arguments)
                                                      : CLK_INVALID_NDRANGE;
 

@@ -169,7 +169,7 @@ cl_event commands_start_superstep(struct commands *commands)
         struct enqueue request = {
             .queue = commands->queue, .type = CL_COMMAND_NDRANGE_KERNEL, .event = &command->launch};
 
-        commands->bindings.words[LAUNCH_NUMBER] = i;
+        commands->bindings.dwords[LAUNCH_NUMBER] = i;
         command->kernel->tree_bindings = &commands->bindings;
         command->status = kernel_enqueue(&request, command->kernel, &command->range);
         last = command->launch ? command->launch : last;

@@ -31,11 +31,11 @@ static bool set_arguments(cl_kernel kernel, const struct queue_record *record,
 
     if (description->arg_count != record->argument_count + 1 ||
         description->args[0].kind != CRULLER_ARG_VALUE ||
-        description->args[0].size != record->frame_words * sizeof(uint32_t))
+        description->args[0].size != record->frame_dwords * sizeof(uint32_t))
         return false;
     memcpy(kernel->values, frame, description->args[0].size);
     for (uint32_t i = 0; i < record->argument_count; i++)
-        if (!set_argument(kernel, i + 1, frame[record->frame_words + i], parent))
+        if (!set_argument(kernel, i + 1, frame[record->frame_dwords + i], parent))
             return false;
     return kernel_local_offset(kernel, description->arg_count) <=
            kernel->context->device->node.chip->local_memory_bytes;
@@ -82,7 +82,7 @@ static bool has_valid_events(const struct queue_record *record, const uint32_t *
 static cl_int add_command(struct commands *commands, const struct queue_record *record,
                           struct command_list *list)
 {
-    const uint32_t *waits = (const uint32_t *)(record + 1) + record->frame_words + record->argument_count;
+    const uint32_t *waits = (const uint32_t *)(record + 1) + record->frame_dwords + record->argument_count;
 
     if (record->parent >= commands->superstep_count || !has_valid_events(record, waits))
         return CL_INVALID_VALUE;
@@ -108,7 +108,7 @@ static size_t record_bytes(const struct queue_record *record, size_t room)
     if (room < sizeof(*record))
         return 0;
 
-    uint64_t dwords = (uint64_t)record->frame_words + record->argument_count + record->wait_count;
+    uint64_t dwords = (uint64_t)record->frame_dwords + record->argument_count + record->wait_count;
     size_t bytes = sizeof(*record) + dwords * sizeof(uint32_t);
     return bytes <= room ? bytes : 0;
 }

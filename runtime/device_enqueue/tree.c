@@ -141,8 +141,8 @@ static void fill_state(struct commands *commands, cl_mem memory)
 
         state->blocks[slot] = (struct block_info){block->simd_width, block->local_bytes};
     }
-    commands->bindings.words[LAUNCH_STATE_LOW] = (uint32_t)mem_address(memory);
-    commands->bindings.words[LAUNCH_STATE_HIGH] = mem_address(memory) >> 32;
+    commands->bindings.dwords[LAUNCH_STATE_LOW] = (uint32_t)mem_address(memory);
+    commands->bindings.dwords[LAUNCH_STATE_HIGH] = mem_address(memory) >> 32;
 }
 
 /* A block may have captured a pointer to anything that the root can reach. */

@@ -105,7 +105,7 @@ uint64_t kernel_field_number(const struct _cl_kernel *kernel, const struct ndran
     case CRULLER_FIELD_LITERAL:
         return field->index;
     case CRULLER_FIELD_LAUNCH:
-        return kernel->tree_bindings->words[field->index];
+        return kernel->tree_bindings->dwords[field->index];
     case CRULLER_FIELD_BUFFER_ADDRESS:
     case CRULLER_FIELD_DATA_ADDRESS:
         return location_address(pointer_field(kernel, field));

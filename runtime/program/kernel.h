@@ -20,7 +20,7 @@ struct argument {
 
 /* What a kernel has from its device-enqueue tree: see runtime/device_enqueue/tree.h. */
 struct tree_bindings {
-    uint32_t words[3]; /* For CRULLER_FIELD_LAUNCH. */
+    uint32_t dwords[3]; /* For CRULLER_FIELD_LAUNCH. */
     const cl_mem *mems;
     size_t mem_count;
     struct svm_set *indirect; /* May be NULL. */

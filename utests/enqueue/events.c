@@ -50,7 +50,7 @@ TEST(the_host_sees_a_parent_end_with_its_last_descendant)
     GPU_SET_ARGS(kernel, GPU_MEM(dword), GPU_VALUE(cl_uint, 2));
     ck_assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
     ck_assert_cl(run_to_end(kernel, queue, &last));
-    ck_assert_uint_eq(first_word(dword), 12);
+    ck_assert_uint_eq(first_dword(dword), 12);
 
     cl_ulong before = 0;
     for (cl_profiling_info name = CL_PROFILING_COMMAND_QUEUED; name <= CL_PROFILING_COMMAND_COMPLETE;
@@ -76,7 +76,7 @@ TEST(launches_from_several_host_queues_share_a_device_queue)
     }
     ck_assert_cl(clFinish(queues[0]) | clFinish(queues[1]));
     for (cl_uint i = 0; i < ARRAY_SIZE(dwords); i++)
-        ck_assert_uint_eq(first_word(dwords[i]), 70 + i);
+        ck_assert_uint_eq(first_dword(dwords[i]), 70 + i);
 }
 
 TEST(durations_arrive_before_the_commands_that_wait)
@@ -125,5 +125,5 @@ LOOP_TEST(a_child_that_cannot_run_fails_its_parent, 2)
 
     GPU_SET_ARGS(kernel, GPU_MEM(dword), GPU_VALUE(int, _i));
     ck_assert_int_lt(run_to_end(kernel, gpu_queue(0), NULL), 0);
-    ck_assert_uint_eq(first_word(dword), 0);
+    ck_assert_uint_eq(first_dword(dword), 0);
 }

@@ -193,7 +193,7 @@ TEST(an_unmap_obeys_its_wait_list)
     ck_assert_int_gt(status_of(unmapped), CL_RUNNING);
     dwords[0] = 5;
     ck_assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
-    ck_assert_uint_eq(first_word(buffer), 5);
+    ck_assert_uint_eq(first_dword(buffer), 5);
     ck_assert_int_eq(status_of(unmapped), CL_COMPLETE);
     ck_assert_cl(clReleaseEvent(unmapped));
     ck_assert_cl(clReleaseMemObject(buffer));
@@ -266,7 +266,7 @@ static cl_uint last_dword_after(enum first_use use, cl_mem buffer, size_t size)
         cl_mem copy = gpu_buffer(NULL, 4);
 
         ck_assert_cl(clEnqueueCopyBuffer(queue, buffer, copy, size - 4, 0, 4, NO_EVENTS));
-        return first_word(copy);
+        return first_dword(copy);
     } else if (use == MAPPED) {
         cl_uint *dwords = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, size, NO_EVENTS, NULL);
 
@@ -277,7 +277,7 @@ static cl_uint last_dword_after(enum first_use use, cl_mem buffer, size_t size)
         cl_mem part = clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION,
                                         &(cl_buffer_region){size - 128, 128}, NULL);
 
-        dword = first_word(part);
+        dword = first_dword(part);
         ck_assert_cl(clReleaseMemObject(part));
         return dword;
     } else if (use == LAUNCHED) {

@@ -38,8 +38,8 @@ LOOP_TEST(a_queue_keeps_its_order, 2)
         }
     }
     ck_assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
-    ck_assert_uint_eq(first_word(dword), expected);
-    ck_assert_uint_eq(first_word(spare), saved);
+    ck_assert_uint_eq(first_dword(dword), expected);
+    ck_assert_uint_eq(first_dword(spare), saved);
 }
 
 TEST(a_wait_list_orders_two_queues)
@@ -49,12 +49,12 @@ TEST(a_wait_list_orders_two_queues)
     cl_event first = launch(gpu_queue(0), step_kernel(dword, 1), gate);
     cl_event second = launch(gpu_queue(0), step_kernel(dword, 2), first);
 
-    ck_assert_uint_eq(first_word(dword), 1);
+    ck_assert_uint_eq(first_dword(dword), 1);
     ck_assert_int_gt(status_of(second), CL_RUNNING);
     ck_assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
     wait_and_release(second);
     ck_assert_int_eq(status_of(first), CL_COMPLETE);
-    ck_assert_uint_eq(first_word(dword), (1 * 3 + 1) * 3 + 2);
+    ck_assert_uint_eq(first_dword(dword), (1 * 3 + 1) * 3 + 2);
     ck_assert_cl(clReleaseEvent(first));
 }
 
@@ -74,7 +74,7 @@ TEST(an_out_of_order_queue_passes_a_blocked_command_but_not_a_barrier)
     ck_assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
     wait_and_release(last);
     wait_and_release(marker);
-    ck_assert_uint_eq(first_word(dword), (1 * 3 + 2) * 3);
+    ck_assert_uint_eq(first_dword(dword), (1 * 3 + 2) * 3);
 }
 
 TEST(a_failed_event_stops_those_that_wait_for_it)
@@ -90,7 +90,7 @@ TEST(a_failed_event_stops_those_that_wait_for_it)
     ck_assert(status_of(gate) == -5 && status_of(first) < 0 && status_of(second) < 0);
     ck_assert_int_eq(clEnqueueReadBuffer(gpu()->queue, dword, CL_TRUE, 0, 4, &(int){0}, 1, &first, NULL),
                      CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-    ck_assert_uint_eq(first_word(dword), 1);
+    ck_assert_uint_eq(first_dword(dword), 1);
     ck_assert_cl(clReleaseEvent(first));
     ck_assert_cl(clReleaseEvent(second));
 }
@@ -147,7 +147,7 @@ TEST(a_callback_may_start_more_work)
     ck_assert_cl(clReleaseEvent(first));
     ck_assert_cl(clSetUserEventStatus(outer, CL_COMPLETE));
     wait_and_release(second);
-    ck_assert_uint_eq(first_word(dword), 14);
+    ck_assert_uint_eq(first_dword(dword), 14);
 }
 
 TEST(polling_ends_without_a_flush)

@@ -15,7 +15,7 @@ static void assert_works(void)
     cl_mem dword = gpu_buffer(&(cl_uint){1}, 4);
 
     gpu_launch(step_kernel(dword, 1), GPU_RANGE(1));
-    ck_assert_uint_eq(first_word(dword), 4);
+    ck_assert_uint_eq(first_dword(dword), 4);
 }
 
 LOOP_TEST(the_driver_gets_past_interruptions_and_other_gpus, 2)
@@ -69,7 +69,7 @@ TEST(a_long_launch_is_not_taken_for_a_hang)
     cl_kernel kernel =
         gpu_kernel("kernel void f(global uint *last) { if (get_group_id(0) == 399999) *last = 1; }", NULL);
     GPU_RUN(kernel, GPU_GROUPS(400000, 1), GPU_MEM(dword));
-    ck_assert_uint_eq(first_word(dword), 1);
+    ck_assert_uint_eq(first_dword(dword), 1);
 }
 
 /* Groups have one thread each. The simulator's default chip and Broadwell hold this many at once. */

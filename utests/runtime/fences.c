@@ -47,12 +47,12 @@ TEST(a_fence_holds_up_its_queue_and_no_other)
     ck_assert_cl(clFlush(queue));
     signal_and_close(fences[1]);
     gpu_launch(step_kernel(buffer, 1), GPU_RANGE(1));
-    ck_assert_uint_eq(first_word(buffer), 4);
+    ck_assert_uint_eq(first_dword(buffer), 4);
     ck_assert_int_eq(status_of(fenced), CL_QUEUED);
 
     signal_and_close(fences[0]);
     ck_assert_cl(clFinish(queue));
-    ck_assert_uint_eq(first_word(buffer), 14);
+    ck_assert_uint_eq(first_dword(buffer), 14);
     ck_assert_cl(clReleaseEvent(fenced));
 }
 

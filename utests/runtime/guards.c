@@ -96,7 +96,7 @@ LOOP_TEST(a_variant_for_rows_gets_only_those, ARRAY_SIZE(row_launches))
 static int code_with(cl_kernel kernel, cl_mem first, cl_mem second)
 {
     GPU_RUN(kernel, GPU_RANGE(1), GPU_MEM(first), GPU_MEM(second));
-    return first_word(first) & 0xff;
+    return first_dword(first) & 0xff;
 }
 
 TEST(the_sampler_gets_no_buffer_that_is_too_large_or_also_written)
@@ -140,7 +140,7 @@ TEST(a_pointer_into_an_allocation_is_an_inner_one_only_while_it_is_set)
     for (size_t i = 0; i < ARRAY_SIZE(offsets); i++) {
         ck_assert_cl(clSetKernelArgSVMPointer(kernel, 1, shared + offsets[i]));
         gpu_launch(kernel, GPU_RANGE(1));
-        ck_assert_int_eq(first_word(result) & 0xff, offsets[i] ? GENERAL : VARIANT);
+        ck_assert_int_eq(first_dword(result) & 0xff, offsets[i] ? GENERAL : VARIANT);
     }
     clSVMFree(gpu()->context, shared);
 }

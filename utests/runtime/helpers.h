@@ -54,7 +54,7 @@ static inline cl_kernel step_kernel(cl_mem dwords, cl_uint k)
     return kernel;
 }
 
-static inline cl_uint first_word(cl_mem buffer)
+static inline cl_uint first_dword(cl_mem buffer)
 {
     cl_uint dword;
 

@@ -164,7 +164,7 @@ TEST(an_image_of_a_buffer_shares_its_memory)
         gpu_image(0, rgba8, (cl_image_desc){CL_MEM_OBJECT_IMAGE1D_BUFFER, 3, .buffer = buffer}, NULL);
 
     ck_assert_cl(clEnqueueCopyImage(gpu()->queue, image, image, AT(2), AT(0), AT(1, 1, 1), NO_EVENTS));
-    ck_assert_uint_eq(first_word(buffer), 3);
+    ck_assert_uint_eq(first_dword(buffer), 3);
 }
 
 static const struct {

@@ -71,7 +71,7 @@ TEST(wrong_ranges_are_refused)
     ck_assert_int_eq(try_range(kernel, 1, NULL, AT((size_t)1 << 32), NULL), CL_INVALID_GLOBAL_WORK_SIZE);
     ck_assert_int_eq(try_range(kernel, 1, AT(UINT32_MAX), AT(2), NULL), CL_INVALID_GLOBAL_OFFSET);
     ck_assert_cl(try_range(kernel, 1, NULL, AT(0), NULL));
-    ck_assert_uint_eq(first_word(dword), 1);
+    ck_assert_uint_eq(first_dword(dword), 1);
 }
 
 TEST(a_required_group_size_is_used_and_enforced)
@@ -83,7 +83,7 @@ TEST(a_required_group_size_is_used_and_enforced)
     cl_mem out = gpu_buffer(NULL, 4);
 
     GPU_RUN(kernel, GPU_RANGE(8, 8), GPU_MEM(out));
-    ck_assert_uint_eq(first_word(out), 24);
+    ck_assert_uint_eq(first_dword(out), 24);
     ck_assert_int_eq(try_range(kernel, 2, NULL, AT(8, 8), AT(2, 4)), CL_INVALID_WORK_GROUP_SIZE);
 }
 
@@ -137,7 +137,7 @@ TEST(local_arguments_are_aligned_and_apart)
     /* A launch without local memory comes first in the batch. */
     gpu_launch(step_kernel(out, 0), GPU_RANGE(1));
     GPU_RUN(kernel, GPU_GROUPS(3, 3), GPU_MEM(out), GPU_LOCAL(3), GPU_LOCAL(limit - 32));
-    ck_assert_uint_eq(first_word(out), 222);
+    ck_assert_uint_eq(first_dword(out), 222);
     GPU_SET_ARGS(kernel, GPU_MEM(out), GPU_LOCAL(3), GPU_LOCAL(limit));
     ck_assert_int_eq(try_range(kernel, 1, NULL, AT(3), AT(3)), CL_OUT_OF_RESOURCES);
 }
@@ -185,7 +185,7 @@ TEST(a_clone_has_its_own_arguments)
     gpu_launch(clone, GPU_RANGE(1));
     gpu_launch(kernel, GPU_RANGE(1));
     ck_assert_cl(clReleaseKernel(clone));
-    ck_assert_uint_eq(first_word(dword), 5);
+    ck_assert_uint_eq(first_dword(dword), 5);
 }
 
 TEST(printf_output_comes_in_the_order_of_the_launches)

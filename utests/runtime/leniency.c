@@ -30,7 +30,7 @@ TEST(hints_are_taken)
                                    4, &(cl_uint){7}, NULL);
 
     ck_assert_cl(clReleaseContext(context));
-    ck_assert_uint_eq(first_word(buffer), 7);
+    ck_assert_uint_eq(first_dword(buffer), 7);
     ck_assert_cl(clReleaseMemObject(buffer));
 }
 

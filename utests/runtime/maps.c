@@ -147,7 +147,7 @@ TEST(a_fill_of_the_parent_shows_in_a_part_on_read_only_memory)
 TEST(a_kernel_writes_a_buffer_on_read_only_memory)
 {
     struct object object = read_only_object(BUFFER);
-    cl_uint dword = first_word(object.mem);
+    cl_uint dword = first_dword(object.mem);
 
     gpu_launch(step_kernel(object.mem, 5), GPU_RANGE(1));
     ck_assert_uint_eq(*(cl_uint *)map_whole(object, CL_MAP_READ), dword * 3 + 5);

@@ -30,7 +30,7 @@ TEST(launches_that_are_ready_together_start_by_priority)
     }
     ck_assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
     ck_assert_cl(clWaitForEvents(ARRAY_SIZE(events), events));
-    ck_assert_uint_eq(first_word(buffer), (2 * 3 + 1) * 3 + 0);
+    ck_assert_uint_eq(first_dword(buffer), (2 * 3 + 1) * 3 + 0);
     for (unsigned i = 0; i < ARRAY_SIZE(events); i++)
         ck_assert_cl(clReleaseEvent(events[i]));
 }

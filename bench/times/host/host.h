@@ -22,7 +22,7 @@ struct operation {
 
 /* Each list ends with a zeroed one. */
 extern const struct operation program_operations[], memory_operations[], command_operations[],
-    crowd_operations[];
+    video_operations[], crowd_operations[];
 
 extern size_t size; /* Of the present operation. */
 extern cl_device_id device;

@@ -114,7 +114,7 @@ int main(int argc, char **argv)
                                           [ONCE] = "once",
                                           [FROM_DISK] = "from-disk"};
     const struct operation *const lists[] = {program_operations, command_operations, memory_operations,
-                                             crowd_operations};
+                                             video_operations, crowd_operations};
 
     for (size_t i = 0; i < ARRAY_SIZE(lists); i++) {
         for (const struct operation *operation = lists[i]; operation->name; operation++) {

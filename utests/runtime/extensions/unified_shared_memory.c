@@ -457,6 +457,6 @@ TEST(a_buffer_can_be_forced_into_host_memory)
 
     ck_assert_uint_eq(INFO(cl_mem_flags, clGetMemObjectInfo, buffer, CL_MEM_FLAGS), flags);
     gpu_launch(step_kernel(buffer, 1), GPU_RANGE(1));
-    ck_assert_uint_eq(first_word(buffer), 7);
+    ck_assert_uint_eq(first_dword(buffer), 7);
     ck_assert_cl(clReleaseMemObject(buffer));
 }

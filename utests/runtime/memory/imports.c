@@ -273,12 +273,12 @@ LOOP_TEST(the_host_uses_a_foreign_dma_buf_as_far_as_its_exporter_allows, 2)
 
     cl_mem buffer = whole_buffer(dma_buf);
     start_partner(dma_buf, written, BYTES, PARTNER_WRITES);
-    ck_assert_uint_eq(first_word(buffer), 7);
+    ck_assert_uint_eq(first_dword(buffer), 7);
     ck_assert_int_eq(
         clEnqueueWriteBuffer(gpu()->queue, buffer, CL_TRUE, 0, sizeof(cl_uint), &(cl_uint){1}, NO_EVENTS),
         _i ? CL_SUCCESS : CL_OUT_OF_RESOURCES);
     gpu_launch(step_kernel(buffer, 1), GPU_RANGE(1));
-    ck_assert_uint_eq(first_word(buffer), _i ? 4 : 22);
+    ck_assert_uint_eq(first_dword(buffer), _i ? 4 : 22);
     finish_and_release(buffer, dma_buf);
 }
 
@@ -293,7 +293,7 @@ TEST(a_read_that_waits_for_a_writer_holds_up_neither_its_caller_nor_another_queu
     start_partner(dma_buf, written, BYTES, PARTNER_WRITES | PARTNER_HELD);
     ck_assert_cl(clEnqueueReadBuffer(gpu_queue(0), buffer, CL_FALSE, 0, sizeof(got), &got, 0, NULL, &read));
     gpu_launch(step_kernel(own, 1), GPU_RANGE(1));
-    ck_assert_uint_eq(first_word(own), 4);
+    ck_assert_uint_eq(first_dword(own), 4);
     ck_assert_int_gt(status_of(read), CL_COMPLETE);
 
     ck_assert_int_eq(ioctl(dma_buf, PARTNER_RELEASE), 0);
@@ -316,7 +316,7 @@ TEST(two_imports_of_one_dma_buf_are_not_taken_for_distinct)
                    NULL);
 
     GPU_RUN(kernel, GPU_RANGE(64), GPU_MEM(all), GPU_MEM(again), GPU_VALUE(int, 50));
-    ck_assert_uint_eq(first_word(low), 50);
+    ck_assert_uint_eq(first_dword(low), 50);
     ck_assert(mems_overlap(all, high));
     ck_assert(!mems_overlap(low, high));
     ck_assert_int_eq(clEnqueueCopyBuffer(gpu()->queue, all, high, 60, 0, 8, NO_EVENTS), CL_MEM_COPY_OVERLAP);
@@ -365,7 +365,7 @@ TEST(two_contexts_use_one_object_in_turn)
         clReleaseCommandQueue(queue);
         clReleaseContext(context);
     }
-    ck_assert_uint_eq(first_word(kept), 20);
+    ck_assert_uint_eq(first_dword(kept), 20);
     finish_and_release(kept, dma_buf);
 }
 
@@ -511,7 +511,7 @@ TEST(a_shared_object_and_its_parts_are_usable_only_while_acquired)
     ck_assert_int_eq(clEnqueueFillBuffer(gpu()->queue, part, "", 1, 0, 1, NO_EVENTS), NOT_ACQUIRED);
     sharing.is_acquired = true;
     ck_assert_cl(clEnqueueTask(gpu()->queue, kernel, NO_EVENTS));
-    ck_assert_uint_eq(first_word(buffer), 1);
+    ck_assert_uint_eq(first_dword(buffer), 1);
 
     ck_assert_cl(clFinish(gpu()->queue));
     ck_assert_cl(clReleaseMemObject(buffer));
