@@ -7,8 +7,6 @@
 #include "hw/messages.h"
 #include "ir/analysis/range.h"
 
-enum { MAX_FRAME_BYTES = 96 * GEN_GRF_BYTES };
-
 struct frame_use {
     bool is_unaligned, has_scattered_vectors;
 };
@@ -38,7 +36,8 @@ static unsigned frame_dwords(const struct cruller_kernel *kernel)
 bool select_can_keep_private(const struct ir_unit *source, unsigned width)
 {
     return source->kernel->private_bytes && source->functions.count == 1 &&
-           frame_dwords(source->kernel) <= MAX_FRAME_BYTES / 4 / width && !survey(source).is_unaligned;
+           frame_dwords(source->kernel) <= IR_MAX_FRAME_IN_REGISTERS / 4 / width &&
+           !survey(source).is_unaligned;
 }
 
 bool select_can_interleave_private(const struct ir_unit *source)

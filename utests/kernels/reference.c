@@ -4,16 +4,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ir/passes.h"
 #include "support/map.h"
 
 /* Not a whole number of threads at any width. */
 enum { GROUP = 75, ITEMS = 4 * GROUP };
 
+#define SKIP_REQUIRED(name)
+#define SKIP_OPTIONAL(name) ",skip=ir." #name
+#define SKIP(name, kind, ...) SKIP_##kind(name)
+
+static const char unoptimised[] = "validate" IR_ALL_PASSES(SKIP);
+
 void use_compiler_mode(int mode)
 {
     static const char *const modes[DEBUG_MODES] = {
-        "validate,simd8",       "validate,simd16",       "validate,simd32",
-        "validate,simd8,spill", "validate,simd16,spill", "validate,noschedule,calls",
+        "validate,simd8",        "validate,simd16",           "validate,simd32", "validate,simd8,spill",
+        "validate,simd16,spill", "validate,noschedule,calls", unoptimised,
     };
 
     setenv("CRULLER_DEBUG", modes[mode], 1);
@@ -28,18 +35,27 @@ static ulong input(unsigned index)
     return index % 3 ? random >> (random % 4 * 19) : edges[random % ARRAY_SIZE(edges)];
 }
 
+static bool has_doubles(void)
+{
+    cl_device_fp_config config;
+
+    ck_assert_cl(clGetDeviceInfo(gpu()->device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof(config), &config, NULL));
+    return config != 0;
+}
+
+static void expect_refusal(const char *source)
+{
+    cl_program program = clCreateProgramWithSource(gpu()->context, 1, &source, NULL, NULL);
+
+    ck_assert_int_eq(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
+    ck_assert_cl(clReleaseProgram(program));
+}
+
 void compare_with_reference(const char *body, ulong (*on_host)(ulong a, ulong b, ulong u), int mode)
 {
     static const ulong uniforms[] = {0, 5, 0xfedcba9876543217};
     ulong a[ITEMS], b[ITEMS], out[ITEMS];
     char *source;
-    cl_device_fp_config doubles;
-
-    ck_assert_int_eq(
-        clGetDeviceInfo(gpu()->device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof(doubles), &doubles, NULL),
-        CL_SUCCESS);
-    if (!doubles && strstr(body, "double"))
-        return;
 
     ck_assert_int_gt(asprintf(&source,
                               "#pragma OPENCL FP_CONTRACT OFF\n"
@@ -49,6 +65,12 @@ void compare_with_reference(const char *body, ulong (*on_host)(ulong a, ulong b,
                               body),
                      0);
     use_compiler_mode(mode);
+    if (strstr(body, "double") && !has_doubles()) {
+        expect_refusal(source);
+        free(source);
+        return;
+    }
+
     cl_kernel kernel = gpu_kernel(source, NULL);
     free(source);
 
