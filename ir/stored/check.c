@@ -65,6 +65,8 @@ static bool atomic_is_valid(const struct ir_inst *atomic)
 {
     unsigned sources = atomic->operation == IR_ATOMIC_COMPARE_EXCHANGE ? 3 : 2;
 
+    if (atomic->space == IR_SPACE_PRIVATE)
+        return false;
     if (atomic->type != IR_B32 && (atomic->type != IR_B64 || atomic->space != IR_SPACE_GLOBAL))
         return false;
     return atomic->operation <= IR_ATOMIC_COMPARE_EXCHANGE && atomic->src_count == sources;

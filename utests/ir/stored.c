@@ -88,6 +88,7 @@ static const char *const impossible[] = {
     LANES "%t = load.tuple %i space=5 bytes=4; %r = extract.32 %t index=1" KEEP_32,
     LANES "%t = fetch.tuple %i image=0; %r = extract.32 %t" KEEP_32,
     LANES "%t = call.tuple %i subroutine=0; return",
+    LANES "%r = atomic.32 %i, %i space=2" KEEP_32,
     LANES "%r = zext.32 %id bits=40" KEEP_32,
 };
 
