@@ -37,7 +37,9 @@ static cl_int check_image(const struct cruller_kernel *kernel, cl_uint index, cl
     if (image->layout.format->yuv_layout && needs_typed_messages(kernel, index))
         return context_report(image->context, CL_INVALID_ARG_VALUE,
                               "a YUV image can only be read_only: write to an image over it instead");
-    return image->flags & forbidding ? CL_INVALID_ARG_VALUE : CL_SUCCESS;
+    return image->flags & forbidding
+               ? failure(CL_INVALID_ARG_VALUE, "the image's flags forbid the kernel's access")
+               : CL_SUCCESS;
 }
 
 static cl_int set_mem(cl_kernel kernel, cl_uint index, const void *value)
@@ -99,16 +101,16 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
 
     if (arg->kind == CRULLER_ARG_LOCAL) {
         if (value)
-            return CL_INVALID_ARG_VALUE;
+            return failure(CL_INVALID_ARG_VALUE, "local memory takes a size and no value");
         if (!size)
-            return CL_INVALID_ARG_SIZE;
+            return failure(CL_INVALID_ARG_SIZE, "local memory needs a size");
         argument->local_bytes = MIN(size, UINT32_MAX);
         return CL_SUCCESS;
     }
     if (arg->kind == CRULLER_ARG_VALUE)
         return set_value(kernel, index, size, value);
     if (size != sizeof(void *))
-        return CL_INVALID_ARG_SIZE;
+        return failure(CL_INVALID_ARG_SIZE, "a handle has %zu bytes, not %zu", sizeof(void *), size);
     if (arg->kind == CRULLER_ARG_QUEUE)
         return set_queue(kernel, index, handle_at(value));
     if (arg->kind != CRULLER_ARG_SAMPLER)

@@ -21,7 +21,7 @@ struct call {
 
 static cl_int check_call(struct call call)
 {
-    return call.user_data && !call.notify ? CL_INVALID_VALUE
+    return call.user_data && !call.notify ? failure(CL_INVALID_VALUE, "there is user data, but no callback")
                                           : check_device_list(call.device_count, call.devices);
 }
 
@@ -112,7 +112,7 @@ static cl_int build(cl_program program, struct call call, struct cruller_request
     cl_int status = CL_SUCCESS;
 
     if (!begin_build(program, call.options, &options))
-        return CL_INVALID_OPERATION;
+        return failure(CL_INVALID_OPERATION, "the program is being built, or has kernels");
     request.options = text_string(&options);
     if (program->options.truncated || options.truncated)
         status = CL_OUT_OF_HOST_MEMORY;
@@ -136,7 +136,7 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
     if (status)
         return status;
     if (program->origin == PROGRAM_FROM_LINK)
-        return CL_INVALID_OPERATION;
+        return failure(CL_INVALID_OPERATION, "a linked program cannot be built again");
     return build(program, CALL, (struct cruller_request){0}, CRULLER_PROGRAM_EXECUTABLE);
 }
 
@@ -147,7 +147,7 @@ static cl_int list_headers(cl_uint count, const cl_program *programs, const char
         if (!object_is(programs[i], &program_class))
             return CL_INVALID_PROGRAM;
         if (!names[i])
-            return CL_INVALID_VALUE;
+            return failure(CL_INVALID_VALUE, "a header has no name");
         files[i] =
             (struct cruller_file){names[i], text_string(&programs[i]->source), programs[i]->source.length};
     }
@@ -163,9 +163,9 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
     if (status)
         return status;
     if (!num_input_headers != !input_headers || !num_input_headers != !header_include_names)
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the lists of headers and names disagree with their length");
     if (!has_source(program))
-        return CL_INVALID_OPERATION;
+        return failure(CL_INVALID_OPERATION, "the program has no source");
 
     struct cruller_file *headers = calloc((size_t)num_input_headers + 1, sizeof(*headers));
     struct cruller_request request = {.headers = headers, .header_count = num_input_headers};
@@ -189,7 +189,7 @@ static cl_int gather_parts(cl_program program, cl_uint count, const cl_program *
         if (part)
             program->parts[program->part_count++] = part;
         if (!part || module_is_executable(part))
-            return CL_INVALID_OPERATION;
+            return failure(CL_INVALID_OPERATION, "an input is neither a compiled object nor a library");
     }
     return CL_SUCCESS;
 }
@@ -215,7 +215,7 @@ cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_devic
     cl_int status = object_is(context, &context_class) ? check_call(CALL) : CL_INVALID_CONTEXT;
 
     if (!status && (!num_input_programs || !input_programs))
-        status = CL_INVALID_VALUE;
+        status = failure(CL_INVALID_VALUE, "the list of programs is empty");
     if (status)
         return object_result(NULL, status, errcode_ret);
 

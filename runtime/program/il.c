@@ -49,7 +49,8 @@ cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, s
     if (!size)
         return CL_INVALID_SPEC_ID;
     if (!spec_value || spec_size != size || size > sizeof(bits))
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the value is missing, or has not the constant's %zu bytes",
+                       (size_t)size);
     memcpy(&bits, spec_value, size);
 
     char start[sizeof(" " SPEC_CONSTANT_OPTION "4294967295=")];

@@ -96,7 +96,7 @@ cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *er
     } else if (kernel_name) {
         status = failure(CL_INVALID_KERNEL_NAME, "the program has no kernel '%s'", kernel_name);
     } else {
-        status = CL_INVALID_VALUE;
+        status = failure(CL_INVALID_VALUE, "there is no name");
     }
     object_drop(module);
     return object_result(kernel, status, errcode_ret);
@@ -124,8 +124,9 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kern
     if (status)
         return status;
     if (kernels)
-        status = num_kernels < module_kernel_count(module) ? CL_INVALID_VALUE
-                                                           : create_all(program, module, kernels);
+        status = num_kernels < module_kernel_count(module)
+                     ? failure(CL_INVALID_VALUE, "the list is too short for the program's kernels")
+                     : create_all(program, module, kernels);
     if (!status && num_kernels_ret)
         *num_kernels_ret = module_kernel_count(module);
     object_drop(module);
@@ -244,7 +245,8 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
     if (!object_is(kernel, &kernel_class))
         return CL_INVALID_KERNEL;
     if (arg_indx >= kernel->description->arg_count)
-        return CL_INVALID_ARG_INDEX;
+        return failure(CL_INVALID_ARG_INDEX, "kernel '%s' has no argument %u", kernel->description->name,
+                       arg_indx);
     /* Intel's driver answers for OpenCL C without being asked to, and oneDNN counts on that. */
     if (kernel->program->origin == PROGRAM_FROM_SPIRV &&
         !has_option(kernel->module->program.options, "-cl-kernel-arg-info"))

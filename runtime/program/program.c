@@ -49,14 +49,14 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     if (!object_is(context, &context_class))
         return object_result(NULL, CL_INVALID_CONTEXT, errcode_ret);
     if (!count || !strings)
-        return object_result(NULL, CL_INVALID_VALUE, errcode_ret);
+        return object_result(NULL, failure(CL_INVALID_VALUE, "the list of strings is empty"), errcode_ret);
 
     cl_program program = program_new(context, PROGRAM_FROM_SOURCE, 0);
     if (!program)
         return object_result(NULL, CL_OUT_OF_HOST_MEMORY, errcode_ret);
     for (cl_uint i = 0; i < count; i++) {
         if (!strings[i])
-            return object_result(program, CL_INVALID_VALUE, errcode_ret);
+            return object_result(program, failure(CL_INVALID_VALUE, "string %u is NULL", i), errcode_ret);
 
         /* Some programs count the terminator in a length. */
         text_append(&program->source, strings[i],
@@ -71,7 +71,7 @@ static cl_int load_binary(cl_program program, const void *binary, size_t size)
     struct text log = {0};
 
     if (!binary || !size)
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the binary is empty");
 
     /* Every entry of the list is for our one device. */
     object_drop(program->module);
@@ -97,8 +97,8 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices, co
     if (!object_is(context, &context_class))
         return object_result(NULL, CL_INVALID_CONTEXT, errcode_ret);
 
-    cl_int status =
-        device_list && lengths && binaries ? check_device_list(num_devices, device_list) : CL_INVALID_VALUE;
+    cl_int status = device_list && lengths && binaries ? check_device_list(num_devices, device_list)
+                                                       : failure(CL_INVALID_VALUE, "a list is missing");
     if (status)
         return object_result(NULL, status, errcode_ret);
 
@@ -134,7 +134,7 @@ static cl_int answer_binary(struct query query, const struct module *module)
 
     if (query.value) {
         if (query.capacity < sizeof(destination))
-            return CL_INVALID_VALUE;
+            return failure(CL_INVALID_VALUE, "there is no room for a pointer");
         memcpy(&destination, query.value, sizeof(destination));
         if (destination && module)
             memcpy(destination, module->binary, module->binary_size);

@@ -13,7 +13,7 @@ static cl_int answer_for_range(struct query query, cl_kernel_sub_group_info name
     size_t items = 1;
 
     if (!local || !is_size_list(local_bytes))
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the input is not a local size");
     for (size_t axis = 0; axis < local_bytes / sizeof(size_t); axis++)
         items *= local[axis];
     return answer_as(query, size_t,
@@ -27,7 +27,7 @@ static cl_int answer_local_size(struct query query, const struct cruller_kernel 
     size_t width = description->simd_width, local[3] = {0};
 
     if (!count || count_bytes != sizeof(*count) || (query.value && !is_size_list(query.capacity)))
-        return CL_INVALID_VALUE;
+        return failure(CL_INVALID_VALUE, "the input is not a count, or the output is not a local size");
     if (required[0] && div_round_up((uint64_t)required[0] * required[1] * required[2], width) == *count)
         memcpy(local, (size_t[]){required[0], required[1], required[2]}, sizeof(local));
     else if (!required[0] && *count && *count <= max_count)
