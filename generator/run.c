@@ -187,15 +187,17 @@ static bool numbers_agree(const struct run *r, const struct type *type, const ui
 {
     struct value x, y;
 
-    if (r->general)
-        return memcmp(got, expected, type->lanes * type->bits / 8) == 0;
     load_value(type, got, &x);
     load_value(type, expected, &y);
     for (unsigned i = 0; i < type->lanes; i++) {
         union lane a = x.lanes[i], b = y.lanes[i];
 
-        if (a.bits != b.bits && !(type->kind == REAL && ((isnan(a.real) && isnan(b.real)) ||
-                                                         (is_relaxed(r->program) && a.real == b.real))))
+        bool may_differ_in_sign = is_relaxed(r->program) && !r->general;
+
+        if (a.bits == b.bits)
+            continue;
+        if (type->kind != REAL ||
+            !((isnan(a.real) && isnan(b.real)) || (may_differ_in_sign && a.real == b.real)))
             return false;
     }
     return true;

@@ -15,6 +15,7 @@ static const struct guard_info guards[CRULLER_GUARD_KIND_COUNT] = {
     PROPERTY(DISTINCT_BUFFERS, "distinct buffers"),
     PROPERTY(ROWS, "rows"),
     PROPERTY(SAMPLER_REACH, "sampler reach"),
+    PROPERTY(FAR_POINTERS, "far pointers"),
     NUMBER(VALUE, "", ARGUMENT, VALUE),
     NUMBER(ADDRESS, "address of ", ARGUMENT, BUFFER_ADDRESS),
     NUMBER(IMAGE_WIDTH, "width of ", ARGUMENT, IMAGE_WIDTH),

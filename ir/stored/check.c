@@ -88,10 +88,22 @@ static bool block_is_valid(const struct checker *c, const struct ir_inst *inst)
            inst->height <= MAX_BLOCK_BYTES / inst->width;
 }
 
+static bool rows_are_valid(const struct checker *c, const struct ir_inst *inst)
+{
+    unsigned row_bytes = inst->bytes * c->unit->width;
+
+    return is_pow2(inst->bytes) && inst->bytes <= 4 && is_pow2(inst->height) &&
+           inst->height * row_bytes >= GEN_OWORD_BYTES && inst->height * row_bytes <= MAX_BLOCK_BYTES;
+}
+
 static bool extract_is_valid(const struct ir_inst *extract)
 {
     const struct ir_inst *tuple = extract->src[0];
 
+    if (tuple->op == IR_LOAD_ROWS)
+        return extract->index < tuple->height && (extract->type == IR_B32 || extract->type == IR_B16);
+    if (extract->type != IR_B32)
+        return false;
     if (tuple->op == IR_LOAD)
         return extract->index < div_round_up(tuple->bytes, 4);
     return tuple->op == IR_CALL || extract->index < IR_MAX_TUPLE;
@@ -176,8 +188,8 @@ static bool inst_is_valid(const struct checker *c, const struct ir_inst *inst)
         return space_is_valid(c, inst) && size_is_valid(inst);
     case IR_ATOMIC:
         return space_is_valid(c, inst) && atomic_is_valid(inst);
-    case IR_SAMPLER_LOAD: /* Only tuning makes these. */
-        return false;
+    case IR_LOAD_ROWS:
+        return c->unit->width && space_is_valid(c, inst) && rows_are_valid(c, inst);
     case IR_SAMPLE:
     case IR_FETCH:
     case IR_IMAGE_WRITE:
@@ -194,8 +206,14 @@ static bool inst_is_valid(const struct checker *c, const struct ir_inst *inst)
         return inst->src_count <= (is_subroutine(c) ? IR_MAX_CALL_DWORDS : 0);
     case IR_EXTRACT:
         return extract_is_valid(inst);
-    default:
+    case IR_ZEXT:
+    case IR_SEXT:
+    case IR_FENCE:
         return true;
+    case IR_VARIABLE: /* Cleaning leaves none. */
+        return false;
+    default: /* The others that have attributes do not occur between cleaning and tuning. */
+        return !count_attributes(inst->op);
     }
 }
 

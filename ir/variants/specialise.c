@@ -139,6 +139,31 @@ static void refine_leaves(const struct facts *facts, struct ir_function *functio
     function->valid = 0;
 }
 
+/* The translation gave all pointers of a group the bias of its first. */
+static void give_own_bias(const struct cruller_kernel *kernel, struct ir_function *function,
+                          struct ir_inst *access)
+{
+    enum { DWORD_ZEROS = 2 }; /* Only pointers to whole dwords share. */
+    uint32_t arg = access->space - (uint32_t)IR_SPACE_ARG;
+
+    if (arg >= kernel->arg_count || !kernel->args[arg].bias_group || kernel->args[arg].bias_group == arg + 1)
+        return;
+
+    struct ir_builder b = ir_builder_before(function, access);
+    struct ir_inst *shared =
+        ir_payload(&b, IR_B32, CRULLER_FIELD_BIAS, kernel->args[arg].bias_group - 1, DWORD_ZEROS);
+    struct ir_inst *own = ir_payload(&b, IR_B32, CRULLER_FIELD_BIAS, arg, DWORD_ZEROS);
+    access->src[0] = ir_binary(&b, IR_ADD, access->src[0], ir_binary(&b, IR_SUB, own, shared));
+}
+
+static void separate_biases(const struct cruller_kernel *kernel, struct ir_function *function)
+{
+    ir_foreach_block (block, function)
+        ir_foreach_inst (inst, block)
+            if (ir_is(inst, IR_ACCESS))
+                give_own_bias(kernel, function, inst);
+}
+
 /* The choices of lanes and of the width go by the requirement. */
 static void require_local_size(const struct facts *facts)
 {
@@ -162,8 +187,11 @@ void ir_specialise(struct ir_unit *unit, const struct cruller_guard *guards, siz
     unit->has_no_bias |= guards_include(guards, guard_count, CRULLER_GUARD_NO_INNER_POINTERS);
     vec_last(&unit->functions)->in_rows |= guards_include(guards, guard_count, CRULLER_GUARD_ROWS);
     require_local_size(&facts);
-    vec_foreach (function, &unit->functions)
+    vec_foreach (function, &unit->functions) {
+        if (guards_include(guards, guard_count, CRULLER_GUARD_FAR_POINTERS))
+            separate_biases(unit->kernel, *function);
         refine_leaves(&facts, *function);
+    }
     ir_mark_invariant_loads(unit);
 }
 

@@ -5,16 +5,43 @@
 #include "runtime/memory/memory.h"
 #include "runtime/program/kernel.h"
 
-/* The least that lets each pointer of the argument's group reach the start of its allocation. */
-static uint32_t bias_of(const struct _cl_kernel *kernel, uint32_t arg)
+/* The least that lets each pointer of the group reach the start of its allocation. False if one of them could
+ * then not reach the end of its own. */
+static bool find_shared_bias(const struct _cl_kernel *kernel, uint32_t group, uint32_t *bias)
 {
     const struct cruller_kernel *description = kernel->description;
-    uint32_t group = description->args[arg].bias_group, bias = 0;
+    uint64_t before = 0, after = 0;
 
-    for (uint32_t i = 0; group && kernel->had_inner_pointer && i < description->arg_count; i++)
-        if (description->args[i].bias_group == group)
-            bias = MAX(bias, kernel->arguments[i].mem_offset);
-    return bias;
+    for (uint32_t i = 0; i < description->arg_count; i++) {
+        const struct argument *argument = &kernel->arguments[i];
+
+        if (description->args[i].bias_group == group && argument->mem) {
+            before = MAX(before, argument->mem_offset);
+            after = MAX(after, argument->mem->storage.size - argument->mem_offset);
+        }
+    }
+    *bias = before;
+    return before + after <= max_buffer_bytes(kernel->context->device->node.chip);
+}
+
+bool kernel_has_far_pointers(const struct _cl_kernel *kernel)
+{
+    for (uint32_t i = 0; kernel->had_inner_pointer && i < kernel->description->arg_count; i++) {
+        uint32_t bias;
+
+        if (kernel->description->args[i].bias_group == i + 1 && !find_shared_bias(kernel, i + 1, &bias))
+            return true;
+    }
+    return false;
+}
+
+static uint32_t bias_of(const struct _cl_kernel *kernel, uint32_t arg)
+{
+    uint32_t group = kernel->description->args[arg].bias_group, bias;
+
+    if (!group || !kernel->had_inner_pointer)
+        return 0;
+    return find_shared_bias(kernel, group, &bias) ? bias : kernel->arguments[arg].mem_offset;
 }
 
 /* How far the surface of a buffer starts before its memory. */

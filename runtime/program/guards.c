@@ -80,6 +80,8 @@ bool guard_holds(const struct _cl_kernel *kernel, const struct ndrange *range,
         return !has_inner_pointer(kernel);
     case CRULLER_GUARD_DISTINCT_BUFFERS:
         return buffers_are_distinct(kernel, code);
+    case CRULLER_GUARD_FAR_POINTERS:
+        return kernel_has_far_pointers(kernel);
     case CRULLER_GUARD_ROWS:
         return threads_lie_in_rows(range, code->simd_width);
     case CRULLER_GUARD_SAMPLER_REACH:
@@ -104,6 +106,17 @@ struct variant *choose_variant(const struct _cl_kernel *kernel, const struct ndr
 
     while (!guards_hold(kernel, range, variant))
         variant = variant->next;
+    return variant;
+}
+
+struct variant *find_far_variant(const struct _cl_kernel *kernel, const struct ndrange *range)
+{
+    struct variant *variant = atomic_load_explicit(&kernel_variants(kernel)->first, memory_order_acquire);
+
+    for (; variant; variant = variant->next)
+        if (guards_include(variant->guards, variant->guard_count, CRULLER_GUARD_FAR_POINTERS) &&
+            guards_hold(kernel, range, variant))
+            break;
     return variant;
 }
 

@@ -17,3 +17,6 @@ const struct cruller_variant *variant_to_plan_for(const struct _cl_kernel *kerne
 /* Whether all that the code reads as dwords through the sampler is small enough. General code needs this too.
  */
 bool sampled_buffers_fit(const struct _cl_kernel *kernel, const struct cruller_kernel *code);
+
+/* The first that is for far pointers, and whose guards hold; or NULL. */
+struct variant *find_far_variant(const struct _cl_kernel *kernel, const struct ndrange *range);

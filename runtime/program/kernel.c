@@ -146,7 +146,6 @@ cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret)
     clone->had_inner_pointer = model->had_inner_pointer;
     memcpy(clone->arguments, model->arguments,
            clone->description->arg_count * sizeof(struct argument) + clone->values_size);
-    kernel_set_indirect(clone, model->indirect_pointers, model->indirect_count);
     return object_result(clone, svm_reach_copy(&clone->indirect, &model->indirect), errcode_ret);
 }
 

@@ -69,6 +69,9 @@ static inline struct variant_list *kernel_variants(const struct _cl_kernel *kern
     return &kernel->module->variants[kernel->index];
 }
 
+/* Whether only a variant with CRULLER_GUARD_FAR_POINTERS can run with the present arguments. */
+bool kernel_has_far_pointers(const struct _cl_kernel *kernel);
+
 /* The driver's own memory for a launch. Each is NULL unless the code needs it. */
 struct launch_buffers {
     struct bo *printf_output;

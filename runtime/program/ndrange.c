@@ -217,7 +217,10 @@ cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const str
     if (status)
         return status;
 
-    struct variant *variant = choose_variant(kernel, range);
+    struct variant *variant =
+        kernel_has_far_pointers(kernel) ? provide_far_variant(kernel, range) : choose_variant(kernel, range);
+    if (!variant)
+        return CL_OUT_OF_RESOURCES;
     if (!variant->thread_cost)
         prepare_first_launch(kernel->context->device->node.chip, variant);
 

@@ -84,6 +84,10 @@ static cl_int load_binary(cl_program program, const void *binary, size_t size)
     }
 
     cl_int status = module_load(program->context->device, binary, size, &log, &program->module);
+    if (!status && program->module->program.kind == CRULLER_PROGRAM_VARIANT) {
+        log_error(&log, "the binary holds a variant without its program");
+        status = CL_INVALID_BINARY;
+    }
     if (log.length)
         context_report(program->context, status, "%s", text_string(&log));
     text_free(&log);

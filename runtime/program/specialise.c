@@ -47,6 +47,25 @@ bool module_specialise(cl_device_id device, struct module *module, uint32_t kern
     return is_added;
 }
 
+struct variant *provide_far_variant(const struct _cl_kernel *kernel, const struct ndrange *range)
+{
+    static const struct cruller_guard guard = {.kind = CRULLER_GUARD_FAR_POINTERS};
+    struct variant *variant = find_far_variant(kernel, range);
+    struct text log = {0};
+
+    if (variant)
+        return variant;
+    if (module_specialise(kernel->context->device, kernel->module, kernel->index, &guard, 1, &log))
+        variant = find_far_variant(kernel, range);
+    else
+        context_report(
+            kernel->context, CL_OUT_OF_RESOURCES,
+            "the pointers of kernel '%s' reach over 4 GiB together, and it cannot be compiled for that: %s",
+            kernel->description->name, text_string(&log));
+    text_free(&log);
+    return variant;
+}
+
 struct facts {
     const struct _cl_kernel *kernel;
     const struct ndrange *range;

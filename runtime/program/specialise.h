@@ -11,3 +11,6 @@ bool module_specialise(cl_device_id device, struct module *module, uint32_t kern
 /* Makes sure that the kernel has a variant for all the facts of this launch, if it has IR and room for one.
  */
 cl_int specialise_for_launch(const struct _cl_kernel *kernel, const struct ndrange *range);
+
+/* For a launch with far pointers. Compiles one if need be; NULL, and a report, if that fails. */
+struct variant *provide_far_variant(const struct _cl_kernel *kernel, const struct ndrange *range);

@@ -215,3 +215,20 @@ TEST(lanes_cover_tiles_where_a_group_is_made_of_them)
     for (size_t i = 0; i < 48; i++)
         ck_assert_uint_eq(out[i].y, i % 16);
 }
+
+TEST(a_variant_alone_is_no_program)
+{
+    struct cruller_program program = compile(GENERAL);
+    size_t size;
+
+    ADD_VARIANT(&program, VARIANT, {.kind = CRULLER_GUARD_ROWS});
+    program.kind = CRULLER_PROGRAM_VARIANT;
+    program.kernels->code_size = 0;
+
+    const unsigned char *binary = program_write(&program, &size);
+    ck_assert(program_read(binary, size, &arena, &program, &(struct text){0}));
+    assert_not_created(
+        clCreateProgramWithBinary(gpu()->context, 1, &gpu()->device, &size, &binary, NULL, &status),
+        CL_INVALID_BINARY);
+    free((void *)binary);
+}

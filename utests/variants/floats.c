@@ -45,12 +45,13 @@ static const uint32_t values[][2] = {
     {0x80000000, 0x00000000},                           /* The zeros. */
     {0xbf800000, 0x80000000}, {0x00000123, 0x3dcccccd}, /* A denormal. */
     {0x1e3ce508, 0x1e3ce508},                           /* Their product is one. */
-    {0x7f800000, 0xff800000},
+    {0x7f800000, 0xff800000},                           /* Infinities. */
+    {0xffc12345, 0x40000000},                           /* A NaN. */
 };
 
 static const char *const options[] = {"", "-cl-fast-relaxed-math", "-cl-mad-enable -cl-denorms-are-zero"};
 
-enum { ITEMS = 16, FINITE_VALUES = ARRAY_SIZE(values) - 1 };
+enum { ITEMS = 16, FINITE_VALUES = ARRAY_SIZE(values) - 2 };
 
 static cl_program build(const char *build_options)
 {
