@@ -13,15 +13,32 @@ enum { MAX_DWORDS = 32 };
 #define DWORD(index) GEN_FIELD(index, 31, 0)
 
 /* Each line names the chip, since the processes of one command may differ in it. */
+static void note_line(const char *form)
+{
+    struct text line = {0};
+
+    text_printf(&line, "%s %s", sim_options()->device->name, form);
+    sim_append_once(sim_options()->forms_path, text_string(&line));
+    text_free(&line);
+}
+
+/* A process starts with its chip's column of hw/evidence.tsv. */
+static void note_column(void)
+{
+    struct text line = {0};
+
+    text_printf(&line, "column %u", sim_options()->device->evidence + 1);
+    note_line(text_string(&line));
+    text_free(&line);
+}
+
 void forms_note_lines(struct text *lines)
 {
-    for (char *rest = lines->data, *form; (form = strsep(&rest, "\n")) && *form;) {
-        struct text line = {0};
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-        text_printf(&line, "%s %s", sim_options()->device->name, form);
-        sim_append_once(sim_options()->forms_path, text_string(&line));
-        text_free(&line);
-    }
+    pthread_once(&once, note_column);
+    for (char *rest = lines->data, *form; (form = strsep(&rest, "\n")) && *form;)
+        note_line(form);
     text_free(lines);
 }
 

@@ -6,14 +6,6 @@ BEGIN {
     letter_of["beignet.icd"] = "B"
 }
 
-function class_of(chip) {
-    if (chip == "bdw")
-        return "gen8"
-    if (chip ~ /^(apl|glk)$/)
-        return "atom"
-    return chip ~ /^(icl|ehl|jsl)$/ ? "gen11" : "gen9"
-}
-
 function base_name(path) {
     sub(/.*\//, "", path)
     return path
@@ -40,16 +32,21 @@ FILENAME ~ /evidence\.tsv$/ {
     next
 }
 
+$2 == "column" {
+    class_of[$1] = classes[$3]
+    next
+}
+
 { form = substr($0, length($1) + 2) }
 base_name(FILENAME) in letter_of {
-    seen[form, class_of($1), letter_of[base_name(FILENAME)]]
+    seen[form, class_of[$1], letter_of[base_name(FILENAME)]]
 
     # Other drivers leave stray values in headers and state, so of those only ours are kept.
     if ($2 ~ /^(types|region|control|message)$/)
         listed[form]
 }
 base_name(FILENAME) == "cruller" {
-    ours[form, class_of($1)]
+    ours[form, class_of[$1]]
     listed[form]
 }
 
