@@ -4,6 +4,7 @@
 
 #include "hw/commands.h"
 #include "hw/state.h"
+#include "sim/drivers.h"
 #include "sim/host.h"
 
 enum { MAX_DWORDS = 32 };
@@ -12,31 +13,37 @@ enum { MAX_DWORDS = 32 };
 #define AMOUNTS(...) ((const unsigned[]){__VA_ARGS__, 0})
 #define DWORD(index) GEN_FIELD(index, 31, 0)
 
+/* One process may hold several drivers, so a shipped one has its letter of hw/evidence.tsv added to the path.
+ */
+static const char *file_suffix(void)
+{
+    if (driver_is(DRIVER_INTEL))
+        return ".I";
+    if (driver_is(DRIVER_MESA))
+        return ".M";
+    return driver_is(DRIVER_BEIGNET) ? ".B" : "";
+}
+
 /* Each line names the chip, since the processes of one command may differ in it. */
 static void note_line(const char *form)
 {
-    struct text line = {0};
+    struct text path = {0}, line = {0};
 
+    text_printf(&path, "%s%s", sim_options()->forms_path, file_suffix());
     text_printf(&line, "%s %s", sim_options()->device->name, form);
-    sim_append_once(sim_options()->forms_path, text_string(&line));
+    sim_append_once(text_string(&path), text_string(&line));
+    text_free(&path);
     text_free(&line);
 }
 
-/* A process starts with its chip's column of hw/evidence.tsv. */
-static void note_column(void)
-{
-    struct text line = {0};
-
-    text_printf(&line, "column %u", sim_options()->device->evidence + 1);
-    note_line(text_string(&line));
-    text_free(&line);
-}
-
+/* A file starts with the chip's column of hw/evidence.tsv. */
 void forms_note_lines(struct text *lines)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    struct text column = {0};
 
-    pthread_once(&once, note_column);
+    text_printf(&column, "column %u", sim_options()->device->evidence + 1);
+    note_line(text_string(&column));
+    text_free(&column);
     for (char *rest = lines->data, *form; (form = strsep(&rest, "\n")) && *form;)
         note_line(form);
     text_free(lines);

@@ -14,6 +14,7 @@
 
 #include "hw/checks.h"
 #include "hw/commands.h"
+#include "support/text.h"
 
 enum { CACHE_LINE = 64 };
 
@@ -136,18 +137,21 @@ bool sim_append_once(const char *path, const char *line)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static void *known;
+    struct text key = {0};
 
+    text_printf(&key, "%s\n%s", path, line);
     pthread_mutex_lock(&lock);
 
-    bool is_new = !tfind(line, &known, compare_text);
+    bool is_new = !tfind(text_string(&key), &known, compare_text);
     if (is_new) {
         FILE *file = fopen(path, "ae");
 
-        allocated(tsearch(allocated(strdup(line)), &known, compare_text));
+        allocated(tsearch(allocated(strdup(text_string(&key))), &known, compare_text));
         if (!file || fprintf(file, "%s\n", line) < 0 || fclose(file))
             sim_stop("cannot write '%s': %s", path, strerror(errno));
     }
     pthread_mutex_unlock(&lock);
+    text_free(&key);
     return is_new;
 }
 

@@ -1,9 +1,7 @@
-# For scripts/forms. Reads the attested forms, the table of evidence, and recordings that are named for their drivers.
+# For scripts/forms. Reads the attested forms, the table of evidence, and recordings: `cruller`, and those of
+# shipped drivers, whose names end in their letters.
 BEGIN {
     class_count = split("gen8 gen9 atom gen11", classes)
-    letter_of["intel.icd"] = "I"
-    letter_of["rusticl.icd"] = "M"
-    letter_of["beignet.icd"] = "B"
 }
 
 function base_name(path) {
@@ -38,8 +36,8 @@ $2 == "column" {
 }
 
 { form = substr($0, length($1) + 2) }
-base_name(FILENAME) in letter_of {
-    seen[form, class_of[$1], letter_of[base_name(FILENAME)]]
+FILENAME ~ /\.[IMB]$/ {
+    seen[form, class_of[$1], substr(FILENAME, length(FILENAME))]
 
     # Other drivers leave stray values in headers and state, so of those only ours are kept.
     if ($2 ~ /^(types|region|control|message)$/)
