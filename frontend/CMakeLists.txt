@@ -13,3 +13,12 @@ set_source_files_properties(frontend.c PROPERTIES
 
 # The shim is glue: optimising it would only lengthen the build.
 set_source_files_properties(shim.cpp PROPERTIES COMPILE_OPTIONS "-O1;-fno-sanitize=all")
+
+# Only where Clang is linked statically can the linker redirect its calls.
+set(wrapped _ZN5clang4Sema23BuildOverloadedCallExprEPNS_5ScopeEPNS_4ExprEPNS_20UnresolvedLookupExprENS_14SourceLocationEN4llvm15MutableArrayRefIS4_EES7_S4_bb)
+add_library(frontend_static STATIC static/exact_overloads.cpp)
+target_compile_definitions(frontend_static PRIVATE WRAPPED_SYMBOL="${wrapped}")
+target_compile_options(frontend_static PRIVATE -O1 -fno-sanitize=all)
+target_link_libraries(frontend_static PRIVATE llvm_headers)
+target_link_options(frontend_static INTERFACE LINKER:--wrap=${wrapped})
+target_link_libraries(llvm INTERFACE frontend_static)

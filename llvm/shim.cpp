@@ -132,8 +132,7 @@ bool shim_inline(LLVMValueRef call)
 {
     llvm::InlineFunctionInfo details;
 
-    return llvm::InlineFunction(*llvm::unwrap<llvm::CallBase>(call), details, /*MergeAttributes=*/true)
-        .isSuccess();
+    return llvm::InlineFunction(*llvm::unwrap<llvm::CallBase>(call), details).isSuccess();
 }
 
 const char *shim_raw_data(LLVMValueRef array, size_t *size)
