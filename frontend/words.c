@@ -60,7 +60,8 @@ static const char *read_word(char *word, const char *text)
             quoted = !quoted;
             text++;
         } else {
-            text += *text == '\\' && needs_escape(text[1]);
+            if (*text == '\\' && needs_escape(text[1]))
+                text++;
             *out++ = *text++;
         }
     }

@@ -56,7 +56,7 @@ static bool is_heavy(LLVMValueRef function)
     return size > HEAVY_INSTRUCTIONS && is_real(LLVMGetReturnType(LLVMGlobalGetValueType(function)));
 }
 
-/* Returns the offset of the data. Bitcode must be aligned to a word. */
+/* Returns the offset of the data. Bitcode must be aligned to a dword. */
 static uint32_t append_aligned(struct text *archive, const void *data, size_t size)
 {
     uint32_t offset = archive->length;

@@ -1,4 +1,4 @@
-/* Fixed-size sets of small integers, as arrays of words. */
+/* Fixed-size sets of small integers, as arrays of qwords. */
 #pragma once
 
 #include "support/arena.h"
@@ -29,10 +29,10 @@ static inline void bitset_remove(uint64_t *set, size_t bit)
 static inline size_t bitset_next(const uint64_t *set, size_t from, size_t bits)
 {
     while (from < bits) {
-        uint64_t word = set[from / 64] >> (from % 64);
+        uint64_t qword = set[from / 64] >> (from % 64);
 
-        if (word)
-            return MIN(from + __builtin_ctzll(word), bits);
+        if (qword)
+            return MIN(from + __builtin_ctzll(qword), bits);
         from = align_up(from + 1, 64);
     }
     return bits;

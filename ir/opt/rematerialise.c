@@ -151,7 +151,8 @@ static bool has_long_preheader(const struct ir_function *function)
         if (!block->latch)
             continue;
         ir_foreach_inst (inst, block->dominator)
-            count += ir_has(inst, IR_PURE) && !inst->divergent;
+            if (ir_has(inst, IR_PURE) && !inst->divergent)
+                count++;
         if (count > MAX_HOISTED_SCALARS)
             return true;
     }

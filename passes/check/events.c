@@ -3,7 +3,7 @@
 
 #include "passes/check/checks.h"
 
-enum { EVENT_WORDS = sizeof(struct check_event) / sizeof(uint32_t), STORE_WORDS = 4, LONGEST_TEXT = 240 };
+enum { EVENT_DWORDS = sizeof(struct check_event) / sizeof(uint32_t), STORE_DWORDS = 4, LONGEST_TEXT = 240 };
 
 uint32_t add_text(struct checks *c, const char *text, size_t length)
 {
@@ -93,31 +93,31 @@ LLVMValueRef build_number(struct pass_context *ctx, LLVMValueRef pointer)
     return build_cast(ctx, LLVMPtrToInt, pointer, ctx->i64);
 }
 
-static LLVMValueRef word_of(struct pass_context *ctx, LLVMValueRef number, unsigned shift)
+static LLVMValueRef dword_of(struct pass_context *ctx, LLVMValueRef number, unsigned shift)
 {
     return number ? build_resize(ctx, build_op_const(ctx, LLVMLShr, number, shift), ctx->i32, false) : NULL;
 }
 
-static struct access mailbox_word(const struct checks *c, unsigned index)
+static struct access mailbox_dword(const struct checks *c, unsigned index)
 {
     struct access mailbox = {c->function.mailbox, sizeof(struct check_event), true};
 
     return access_at(c->ctx, mailbox, index * sizeof(uint32_t));
 }
 
-/* Each half of the event is one message, from its first word that is not zero. */
+/* Each half of the event is one message, from its first dword that is not zero. */
 void post(const struct checks *c, uint32_t site, struct event e)
 {
     struct pass_context *ctx = c->ctx;
-    LLVMValueRef words[EVENT_WORDS] = {
-        word_of(ctx, e.base, 0),    word_of(ctx, e.base, 32),
-        word_of(ctx, e.size, 0),    e.unset,
-        word_of(ctx, e.address, 0), word_of(ctx, e.address, 32),
-        word_of(ctx, e.value, 0),   const_int(ctx->i32, site),
+    LLVMValueRef dwords[EVENT_DWORDS] = {
+        dword_of(ctx, e.base, 0),    dword_of(ctx, e.base, 32),
+        dword_of(ctx, e.size, 0),    e.unset,
+        dword_of(ctx, e.address, 0), dword_of(ctx, e.address, 32),
+        dword_of(ctx, e.value, 0),   const_int(ctx->i32, site),
     };
 
-    for (unsigned first = 0, end = STORE_WORDS; end <= EVENT_WORDS; first = end, end += STORE_WORDS) {
-        while (first < end && !words[first])
+    for (unsigned first = 0, end = STORE_DWORDS; end <= EVENT_DWORDS; first = end, end += STORE_DWORDS) {
+        while (first < end && !dwords[first])
             first++;
         if (first == end)
             continue;
@@ -125,13 +125,13 @@ void post(const struct checks *c, uint32_t site, struct event e)
         LLVMValueRef vector =
             LLVMConstNull(first + 1 == end ? ctx->i32 : LLVMVectorType(ctx->i32, end - first));
         for (unsigned i = first; i < end; i++)
-            if (words[i])
-                vector = build_set_lane(ctx, vector, i - first, words[i]);
-        build_store(ctx, vector, mailbox_word(c, first));
+            if (dwords[i])
+                vector = build_set_lane(ctx, vector, i - first, dwords[i]);
+        build_store(ctx, vector, mailbox_dword(c, first));
     }
 }
 
 LLVMValueRef build_answer(const struct checks *c)
 {
-    return build_load(c->ctx, c->ctx->i32, mailbox_word(c, 0));
+    return build_load(c->ctx, c->ctx->i32, mailbox_dword(c, 0));
 }

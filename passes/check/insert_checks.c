@@ -119,10 +119,10 @@ static LLVMValueRef build_digest(struct pass_context *ctx, LLVMValueRef value)
     LLVMValueRef bits = build_as_int(ctx, LLVMBuildFreeze(ctx->builder, value, ""));
     for (unsigned lane = 0; lane < lane_count(type); lane++) {
         for (unsigned shift = 0; shift < type_bits(ctx, lane_type(type)); shift += 32) {
-            LLVMValueRef word = build_op_const(ctx, LLVMLShr, build_get_lane(ctx, bits, lane), shift);
+            LLVMValueRef dword = build_op_const(ctx, LLVMLShr, build_get_lane(ctx, bits, lane), shift);
 
             digest = build_op(ctx, LLVMAdd, build_op_const(ctx, LLVMMul, digest, 31),
-                              build_resize(ctx, word, ctx->i32, false));
+                              build_resize(ctx, dword, ctx->i32, false));
         }
     }
     return digest;

@@ -7,7 +7,7 @@ uint32_t reserve_memory(struct pass_context *ctx, uint32_t *used, LLVMValueRef v
 {
     uint64_t size = LLVMABISizeOfType(ctx->layout, type);
 
-    /* Programs read arrays of bytes as words, whatever alignment they have declared. */
+    /* Programs read arrays of bytes as dwords, whatever alignment they have declared. */
     uint64_t start = align_up(*used, MAX(LLVMGetAlignment(variable), size < 4 ? 1 : 4));
     uint64_t end = start + MIN(size, MAX_BYTES + 1) * MIN(count, MAX_BYTES + 1);
 

@@ -96,7 +96,7 @@ static void copy_bytes(struct pass_context *ctx, const struct literal *literal, 
     }
 }
 
-static LLVMValueRef build_word(struct pass_context *ctx, LLVMValueRef object)
+static LLVMValueRef build_qword(struct pass_context *ctx, LLVMValueRef object)
 {
     const char *image = mangled_image(ctx, LLVMTypeOf(object));
 
@@ -107,7 +107,7 @@ static LLVMValueRef build_word(struct pass_context *ctx, LLVMValueRef object)
 
 value_list build_packing(struct pass_context *ctx, const struct literal *literal, LLVMValueRef frame)
 {
-    value_list words = {0};
+    value_list qwords = {0};
 
     /* SPIR-V need not state the alignment of a packed struct. */
     if (literal->variable)
@@ -116,10 +116,10 @@ value_list build_packing(struct pass_context *ctx, const struct literal *literal
     vec_foreach (object, &literal->objects) {
         LLVMValueRef place = build_byte_offset(ctx, literal->variable, object->offset);
 
-        vec_push(&ctx->scratch, &words,
-                 build_word(ctx, LLVMBuildLoad2(ctx->builder, object->type, place, "")));
+        vec_push(&ctx->scratch, &qwords,
+                 build_qword(ctx, LLVMBuildLoad2(ctx->builder, object->type, place, "")));
     }
-    return words;
+    return qwords;
 }
 
 /* Gives a copy of the literal. */

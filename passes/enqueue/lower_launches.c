@@ -124,18 +124,18 @@ static bool check(const struct launch *launch)
     return !ctx->failed;
 }
 
-/* The sizes of local memory, and then `words`, as an array. */
-static LLVMValueRef build_arguments(const struct launch *launch, unsigned local_count, value_list words)
+/* The sizes of local memory, and then `qwords`, as an array. */
+static LLVMValueRef build_arguments(const struct launch *launch, unsigned local_count, value_list qwords)
 {
     struct pass_context *ctx = launch->ctx;
-    LLVMValueRef array = build_variable(ctx, LLVMArrayType2(ctx->i64, local_count + words.count));
+    LLVMValueRef array = build_variable(ctx, LLVMArrayType2(ctx->i64, local_count + qwords.count));
 
     if (local_count)
         LLVMBuildMemCpy(ctx->builder, array, sizeof(uint64_t),
                         argument(launch, 'l', 1, pointer_to(launch, SPACE_PRIVATE)), sizeof(uint64_t),
                         const_int(ctx->i64, local_count * sizeof(uint64_t)));
-    for (uint32_t i = 0; i < words.count; i++)
-        LLVMBuildStore(ctx->builder, build_resize(ctx, words.items[i], ctx->i64, false),
+    for (uint32_t i = 0; i < qwords.count; i++)
+        LLVMBuildStore(ctx->builder, build_resize(ctx, qwords.items[i], ctx->i64, false),
                        build_byte_offset(ctx, array, (local_count + i) * sizeof(uint64_t)));
     return array;
 }
@@ -146,7 +146,7 @@ static LLVMValueRef build_launch(const struct launch *launch, LLVMValueRef slot)
     LLVMTypeRef type = frame_type(ctx, &launch->literal), generic = pointer_to(launch, SPACE_GENERIC);
     LLVMValueRef frame = build_variable(ctx, type);
     unsigned local_count = LLVMCountParams(launch->function) - 1;
-    value_list words = build_packing(ctx, &launch->literal, frame);
+    value_list qwords = build_packing(ctx, &launch->literal, frame);
     LLVMValueRef arguments[] = {
         argument(launch, 'q', 0, ctx->i64),
         argument(launch, 'r', 0, pointer_to(launch, SPACE_PRIVATE)),
@@ -156,8 +156,8 @@ static LLVMValueRef build_launch(const struct launch *launch, LLVMValueRef slot)
         slot,
         frame,
         const_int(ctx->i32, LLVMABISizeOfType(ctx->layout, type) / sizeof(uint32_t)),
-        build_arguments(launch, local_count, words),
-        const_int(ctx->i32, local_count + words.count),
+        build_arguments(launch, local_count, qwords),
+        const_int(ctx->i32, local_count + qwords.count),
         const_int(ctx->i32, local_count),
         launch_options(ctx),
     };
@@ -188,7 +188,7 @@ static void lower_call(struct launch *launch, struct map *kernels)
     build_before(ctx, launch->call);
 
     LLVMValueRef slot = LLVMConstPtrToInt(map_get(kernels, launch->function), ctx->i32);
-    replace_inst(launch->call, (is_query(launch) ? build_query : build_launch)(launch, slot));
+    replace_inst(launch->call, is_query(launch) ? build_query(launch, slot) : build_launch(launch, slot));
 }
 
 /* Clang calls a block's function by its name, so the address in a literal is of no use. */

@@ -1,8 +1,9 @@
-/* Splits integers of more than 64 bits, which promote_odd_integers has made whole words, into those words. */
+/* Splits integers of more than 64 bits, which promote_odd_integers has made whole dwords, into those dwords.
+ */
 #include "passes/common/pipeline.h"
 #include "passes/common/splitter.h"
 
-struct words {
+struct dwords {
     LLVMValueRef *at; /* The lowest first. */
     unsigned count;
 };
@@ -12,60 +13,62 @@ static bool is_large(LLVMTypeRef type)
     return int_width(type) > 64;
 }
 
-static unsigned word_count(LLVMTypeRef type)
+static unsigned dword_count(LLVMTypeRef type)
 {
     return div_round_up(int_width(type), 32);
 }
 
-static LLVMTypeRef word_type(struct pass_context *ctx, LLVMTypeRef type __attribute__((unused)),
-                             unsigned index __attribute__((unused)))
+static LLVMTypeRef dword_type(struct pass_context *ctx, LLVMTypeRef type __attribute__((unused)),
+                              unsigned index __attribute__((unused)))
 {
     return ctx->i32;
 }
 
-static LLVMValueRef build_word(struct pass_context *ctx, LLVMValueRef value, unsigned index)
+static LLVMValueRef build_dword(struct pass_context *ctx, LLVMValueRef value, unsigned index)
 {
     return build_resize(ctx, build_op_const(ctx, LLVMLShr, value, index * 32), ctx->i32, false);
 }
 
-static struct words new_words(struct pass_context *ctx, unsigned count)
+static struct dwords new_dwords(struct pass_context *ctx, unsigned count)
 {
-    return (struct words){arena_array(&ctx->scratch, LLVMValueRef, count), count};
+    return (struct dwords){arena_array(&ctx->scratch, LLVMValueRef, count), count};
 }
 
 /* The operand need not be large. */
-static struct words operand_words(struct splitter *splitter, LLVMValueRef inst, unsigned operand)
+static struct dwords operand_dwords(struct splitter *splitter, LLVMValueRef inst, unsigned operand)
 {
     struct pass_context *ctx = splitter->ctx;
     LLVMValueRef value = LLVMGetOperand(inst, operand);
-    struct words words = new_words(ctx, word_count(LLVMTypeOf(value)));
+    struct dwords dwords = new_dwords(ctx, dword_count(LLVMTypeOf(value)));
 
-    if (words.count == 1)
+    if (dwords.count == 1)
         value = build_resize(ctx, value, ctx->i32, opcode_of(inst) == LLVMSExt);
-    for (unsigned i = 0; i < words.count; i++)
-        words.at[i] = is_large(LLVMTypeOf(value)) ? part_of(splitter, value, i) : build_word(ctx, value, i);
-    return words;
+    for (unsigned i = 0; i < dwords.count; i++)
+        dwords.at[i] = is_large(LLVMTypeOf(value)) ? part_of(splitter, value, i) : build_dword(ctx, value, i);
+    return dwords;
 }
 
 /* As if the number went on without end in both directions. */
-static LLVMValueRef build_word_at(struct pass_context *ctx, struct words words, int64_t index, bool is_signed)
+static LLVMValueRef build_dword_at(struct pass_context *ctx, struct dwords dwords, int64_t index,
+                                   bool is_signed)
 {
-    if (index >= 0 && index < words.count)
-        return words.at[index];
-    return index >= 0 && is_signed ? build_op_const(ctx, LLVMAShr, words.at[words.count - 1], 31)
+    if (index >= 0 && index < dwords.count)
+        return dwords.at[index];
+    return index >= 0 && is_signed ? build_op_const(ctx, LLVMAShr, dwords.at[dwords.count - 1], 31)
                                    : const_int(ctx->i32, 0);
 }
 
 /* Fills `result` with the bits of `source` from bit `start` on. */
-static void build_window(struct pass_context *ctx, struct words result, struct words source, int64_t start,
+static void build_window(struct pass_context *ctx, struct dwords result, struct dwords source, int64_t start,
                          bool is_signed)
 {
     unsigned shift = start & 31;
 
     for (int64_t i = 0, first = start >> 5; i < result.count; i++) {
-        result.at[i] = build_op_const(ctx, LLVMLShr, build_word_at(ctx, source, first + i, is_signed), shift);
+        result.at[i] =
+            build_op_const(ctx, LLVMLShr, build_dword_at(ctx, source, first + i, is_signed), shift);
         if (shift) {
-            LLVMValueRef above = build_word_at(ctx, source, first + i + 1, is_signed);
+            LLVMValueRef above = build_dword_at(ctx, source, first + i + 1, is_signed);
 
             result.at[i] =
                 build_op(ctx, LLVMOr, result.at[i], build_op_const(ctx, LLVMShl, above, 32 - shift));
@@ -73,8 +76,8 @@ static void build_window(struct pass_context *ctx, struct words result, struct w
     }
 }
 
-static void build_shift(struct pass_context *ctx, LLVMOpcode opcode, struct words result, struct words value,
-                        LLVMValueRef amount)
+static void build_shift(struct pass_context *ctx, LLVMOpcode opcode, struct dwords result,
+                        struct dwords value, LLVMValueRef amount)
 {
     int64_t direction = opcode == LLVMShl ? -1 : 1;
 
@@ -83,7 +86,7 @@ static void build_shift(struct pass_context *ctx, LLVMOpcode opcode, struct word
                      opcode == LLVMAShr);
         return;
     }
-    struct words shifted = new_words(ctx, value.count);
+    struct dwords shifted = new_dwords(ctx, value.count);
     for (unsigned step = 1; step < value.count * 32; step *= 2, value = result) {
         LLVMValueRef taken =
             build_compare_const(ctx, LLVMIntNE, build_op_const(ctx, LLVMAnd, amount, step), 0);
@@ -94,13 +97,13 @@ static void build_shift(struct pass_context *ctx, LLVMOpcode opcode, struct word
     }
 }
 
-static LLVMValueRef build_wide(struct pass_context *ctx, LLVMValueRef word)
+static LLVMValueRef build_wide(struct pass_context *ctx, LLVMValueRef dword)
 {
-    return LLVMBuildZExt(ctx->builder, word, ctx->i64, "");
+    return LLVMBuildZExt(ctx->builder, dword, ctx->i64, "");
 }
 
-static void build_sum(struct pass_context *ctx, LLVMOpcode opcode, struct words result, struct words a,
-                      struct words b)
+static void build_sum(struct pass_context *ctx, LLVMOpcode opcode, struct dwords result, struct dwords a,
+                      struct dwords b)
 {
     LLVMValueRef carry = const_int(ctx->i64, 0);
 
@@ -108,12 +111,12 @@ static void build_sum(struct pass_context *ctx, LLVMOpcode opcode, struct words 
         LLVMValueRef sum = build_op(ctx, LLVMAdd, build_wide(ctx, a.at[i]), carry);
 
         sum = build_op(ctx, opcode, sum, build_wide(ctx, b.at[i]));
-        result.at[i] = build_word(ctx, sum, 0);
+        result.at[i] = build_dword(ctx, sum, 0);
         carry = build_op_const(ctx, LLVMAShr, sum, 32);
     }
 }
 
-static void build_product(struct pass_context *ctx, struct words result, struct words a, struct words b)
+static void build_product(struct pass_context *ctx, struct dwords result, struct dwords a, struct dwords b)
 {
     for (unsigned i = 0; i < result.count; i++)
         result.at[i] = const_int(ctx->i32, 0);
@@ -126,15 +129,15 @@ static void build_product(struct pass_context *ctx, struct words result, struct 
 
             sum = build_op(ctx, LLVMAdd, sum, build_wide(ctx, result.at[i + j]));
             sum = build_op(ctx, LLVMAdd, sum, carry);
-            result.at[i + j] = build_word(ctx, sum, 0);
+            result.at[i + j] = build_dword(ctx, sum, 0);
             carry = build_op_const(ctx, LLVMLShr, sum, 32);
         }
     }
 }
 
-/* The highest word that differs decides, and only the top one has a sign. */
-static LLVMValueRef build_comparison(struct pass_context *ctx, LLVMIntPredicate predicate, struct words a,
-                                     struct words b)
+/* The highest dword that differs decides, and only the top one has a sign. */
+static LLVMValueRef build_comparison(struct pass_context *ctx, LLVMIntPredicate predicate, struct dwords a,
+                                     struct dwords b)
 {
     LLVMIntPredicate lower = predicate >= LLVMIntSGT ? predicate - (LLVMIntSGT - LLVMIntUGT) : predicate;
     LLVMValueRef result = build_compare(ctx, lower, a.at[0], b.at[0]);
@@ -147,53 +150,53 @@ static LLVMValueRef build_comparison(struct pass_context *ctx, LLVMIntPredicate 
     return result;
 }
 
-static LLVMValueRef build_small(struct pass_context *ctx, struct words words, LLVMTypeRef type)
+static LLVMValueRef build_small(struct pass_context *ctx, struct dwords dwords, LLVMTypeRef type)
 {
-    LLVMValueRef low = build_resize(ctx, words.at[0], type, false);
+    LLVMValueRef low = build_resize(ctx, dwords.at[0], type, false);
 
     return type == ctx->i64
-               ? build_op(ctx, LLVMOr, low, build_op_const(ctx, LLVMShl, build_wide(ctx, words.at[1]), 32))
+               ? build_op(ctx, LLVMOr, low, build_op_const(ctx, LLVMShl, build_wide(ctx, dwords.at[1]), 32))
                : low;
 }
 
 /* 0 unless it is a constant below 2^63. */
-static uint64_t small_divisor(struct pass_context *ctx, struct words words)
+static uint64_t small_divisor(struct pass_context *ctx, struct dwords dwords)
 {
-    for (unsigned i = 0; i < words.count; i++)
-        if (!LLVMIsAConstantInt(words.at[i]) || (i >= 2 && !LLVMIsNull(words.at[i])))
+    for (unsigned i = 0; i < dwords.count; i++)
+        if (!LLVMIsAConstantInt(dwords.at[i]) || (i >= 2 && !LLVMIsNull(dwords.at[i])))
             return 0;
 
-    uint64_t divisor = LLVMConstIntGetZExtValue(build_small(ctx, words, ctx->i64));
+    uint64_t divisor = LLVMConstIntGetZExtValue(build_small(ctx, dwords, ctx->i64));
     return divisor <= INT64_MAX ? divisor : 0;
 }
 
 /* Long division, which returns the remainder. That and one more digit fit in 64 bits. */
-static LLVMValueRef build_quotient(struct pass_context *ctx, struct words result, struct words a,
+static LLVMValueRef build_quotient(struct pass_context *ctx, struct dwords result, struct dwords a,
                                    uint64_t divisor)
 {
     unsigned digit_bits = 1u << log2_floor(MIN(__builtin_clzll(divisor), 32));
     LLVMValueRef rest = const_int(ctx->i64, 0);
 
     for (unsigned i = result.count; i-- > 0;) {
-        LLVMValueRef word = build_wide(ctx, a.at[i]), quotient = const_int(ctx->i64, 0);
+        LLVMValueRef dword = build_wide(ctx, a.at[i]), quotient = const_int(ctx->i64, 0);
 
         for (unsigned shift = 32; shift;) {
             shift -= digit_bits;
 
-            LLVMValueRef digit = build_op_const(ctx, LLVMAnd, build_op_const(ctx, LLVMLShr, word, shift),
+            LLVMValueRef digit = build_op_const(ctx, LLVMAnd, build_op_const(ctx, LLVMLShr, dword, shift),
                                                 low_mask(digit_bits));
             rest = build_op(ctx, LLVMOr, build_op_const(ctx, LLVMShl, rest, digit_bits), digit);
             digit = build_op_const(ctx, LLVMUDiv, rest, divisor);
             rest = build_op(ctx, LLVMSub, rest, build_op_const(ctx, LLVMMul, digit, divisor));
             quotient = build_op(ctx, LLVMOr, quotient, build_op_const(ctx, LLVMShl, digit, shift));
         }
-        result.at[i] = build_word(ctx, quotient, 0);
+        result.at[i] = build_dword(ctx, quotient, 0);
     }
     return rest;
 }
 
-static bool build_binary(struct pass_context *ctx, LLVMOpcode opcode, struct words result, struct words a,
-                         struct words b)
+static bool build_binary(struct pass_context *ctx, LLVMOpcode opcode, struct dwords result, struct dwords a,
+                         struct dwords b)
 {
     if (opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr) {
         build_shift(ctx, opcode, result, a, b.at[0]);
@@ -207,7 +210,7 @@ static bool build_binary(struct pass_context *ctx, LLVMOpcode opcode, struct wor
         LLVMValueRef rest = build_quotient(ctx, result, a, small_divisor(ctx, b));
 
         for (unsigned i = 0; i < result.count; i++)
-            result.at[i] = i < 2 ? build_word(ctx, rest, i) : const_int(ctx->i32, 0);
+            result.at[i] = i < 2 ? build_dword(ctx, rest, i) : const_int(ctx->i32, 0);
     } else if (opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor) {
         for (unsigned i = 0; i < result.count; i++)
             result.at[i] = build_op(ctx, opcode, a.at[i], b.at[i]);
@@ -221,17 +224,17 @@ static bool rewrite(struct splitter *splitter, LLVMValueRef inst, LLVMValueRef *
 {
     struct pass_context *ctx = splitter->ctx;
     LLVMOpcode opcode = opcode_of(inst);
-    struct words result = {parts, count_parts(splitter, LLVMTypeOf(inst))};
+    struct dwords result = {parts, count_parts(splitter, LLVMTypeOf(inst))};
     bool resizes = opcode == LLVMTrunc || opcode == LLVMZExt || opcode == LLVMSExt;
 
     if (!resizes && opcode != LLVMICmp && !LLVMIsABinaryOperator(inst))
         return false;
 
-    struct words a = operand_words(splitter, inst, 0);
+    struct dwords a = operand_dwords(splitter, inst, 0);
     if (opcode == LLVMICmp)
-        parts[0] = build_comparison(ctx, LLVMGetICmpPredicate(inst), a, operand_words(splitter, inst, 1));
+        parts[0] = build_comparison(ctx, LLVMGetICmpPredicate(inst), a, operand_dwords(splitter, inst, 1));
     else if (!resizes)
-        return build_binary(ctx, opcode, result, a, operand_words(splitter, inst, 1));
+        return build_binary(ctx, opcode, result, a, operand_dwords(splitter, inst, 1));
     else if (is_large(LLVMTypeOf(inst)))
         build_window(ctx, result, a, 0, opcode == LLVMSExt);
     else
@@ -241,7 +244,7 @@ static bool rewrite(struct splitter *splitter, LLVMValueRef inst, LLVMValueRef *
 
 void expand_large_integers(struct pass_context *ctx)
 {
-    static const struct split_rules rules = {is_large, word_count, word_type, build_word, rewrite, NULL};
+    static const struct split_rules rules = {is_large, dword_count, dword_type, build_dword, rewrite, NULL};
 
     split_values(ctx, &rules);
 }

@@ -181,7 +181,7 @@ static LLVMValueRef lower_large_saturation(const struct call *call)
     return build_select(ctx, build_overflow(call, result), limit, result);
 }
 
-/* Adds up the counts of the words. The table's opcode is the shift that brings zeros in where they are
+/* Adds up the counts of the dwords. The table's opcode is the shift that brings zeros in where they are
  * counted, or Add to count ones. */
 static LLVMValueRef lower_large_count(const struct call *call)
 {
@@ -190,28 +190,28 @@ static LLVMValueRef lower_large_count(const struct call *call)
     if (call->bits <= 64)
         return call->inst;
 
-    LLVMTypeRef word_type = with_int_lanes(ctx, call->type, 32);
-    LLVMValueRef total = LLVMConstNull(word_type);
-    unsigned words = div_round_up(call->bits, 32), id = LLVMGetIntrinsicID(callee_of(call->inst));
-    for (unsigned i = 0; i < words; i++) {
-        unsigned start = 32 * (call->opcode == LLVMShl ? words - 1 - i : i);
-        LLVMValueRef word =
-            build_resize(ctx, build_op_const(ctx, LLVMLShr, call->a, start), word_type, false);
-        LLVMValueRef arguments[] = {word, const_int(ctx->i1, false)};
+    LLVMTypeRef dword_type = with_int_lanes(ctx, call->type, 32);
+    LLVMValueRef total = LLVMConstNull(dword_type);
+    unsigned dwords = div_round_up(call->bits, 32), id = LLVMGetIntrinsicID(callee_of(call->inst));
+    for (unsigned i = 0; i < dwords; i++) {
+        unsigned start = 32 * (call->opcode == LLVMShl ? dwords - 1 - i : i);
+        LLVMValueRef dword =
+            build_resize(ctx, build_op_const(ctx, LLVMLShr, call->a, start), dword_type, false);
+        LLVMValueRef arguments[] = {dword, const_int(ctx->i1, false)};
         LLVMValueRef count = build_intrinsic(ctx, id, arguments, LLVMGetNumArgOperands(call->inst));
         LLVMValueRef sum = build_op(ctx, LLVMAdd, total, count);
 
         total = call->opcode == LLVMAdd
                     ? sum
-                    : build_select(ctx, build_compare_const(ctx, LLVMIntEQ, word, 0), sum, count);
+                    : build_select(ctx, build_compare_const(ctx, LLVMIntEQ, dword, 0), sum, count);
     }
 
-    /* The top word may have bits that the number lacks. */
+    /* The top dword may have bits that the number lacks. */
     if (call->opcode == LLVMLShr)
-        total = build_op_const(ctx, LLVMSub, total, 32 * words - call->bits);
+        total = build_op_const(ctx, LLVMSub, total, 32 * dwords - call->bits);
     else
         total = build_select(ctx, build_compare_const(ctx, LLVMIntUGT, total, call->bits),
-                             const_int(word_type, call->bits), total);
+                             const_int(dword_type, call->bits), total);
     return build_resize(ctx, total, call->type, false);
 }
 

@@ -113,7 +113,7 @@ static LLVMValueRef build_library_result(struct pass_context *ctx, LLVMValueRef 
     return build_resize(ctx, value, type, false);
 }
 
-/* Gen IR divides 64 bits by a constant, and expand_large_integers does more in a step for each word. */
+/* Gen IR divides 64 bits by a constant, and expand_large_integers does more in a step for each dword. */
 static bool is_short_division(struct pass_context *ctx, LLVMOpcode opcode, LLVMValueRef divisor)
 {
     if (!LLVMIsAConstantInt(divisor))
@@ -160,7 +160,8 @@ void lower_operators(struct pass_context *ctx)
     value_list instructions = instructions_in_order(ctx);
 
     vec_foreach (inst, &instructions) {
-        const char *function = (opcode_of(*inst) == LLVMCall ? math_function : operator_function)(ctx, *inst);
+        const char *function =
+            opcode_of(*inst) == LLVMCall ? math_function(ctx, *inst) : operator_function(ctx, *inst);
 
         if (function)
             call_for_each_lane(ctx, *inst, function);

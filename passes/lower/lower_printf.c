@@ -34,11 +34,11 @@ static LLVMValueRef tag_of(struct pass_context *ctx, LLVMTypeRef type)
 {
     union {
         struct printf_tag tag;
-        uint32_t word;
+        uint32_t dword;
     } tag = {
         {is_float(lane_type(type)), LLVMStoreSizeOfType(ctx->layout, lane_type(type)), lane_count(type), 0}};
 
-    return const_int(ctx->i32, tag.word);
+    return const_int(ctx->i32, tag.dword);
 }
 
 static uint64_t padded_size(struct pass_context *ctx, LLVMValueRef value)

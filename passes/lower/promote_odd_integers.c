@@ -1,4 +1,4 @@
-/* Widens integers such as i4, i24 and i33 to the next machine width, and beyond 64 bits to whole words. The
+/* Widens integers such as i4, i24 and i33 to the next machine width, and beyond 64 bits to whole dwords. The
  * added bits are always zero. Arithmetic and comparisons on i1 are widened in the same way. */
 #include "passes/common/pipeline.h"
 #include "passes/common/splitter.h"

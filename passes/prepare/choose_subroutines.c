@@ -73,7 +73,7 @@ static void measure(const struct map *nodes, struct node *node, LLVMValueRef ins
 }
 
 /* More than any call can have, for a type that cannot be passed. */
-static unsigned word_count(const struct pass_context *ctx, LLVMTypeRef type)
+static unsigned dword_count(const struct pass_context *ctx, LLVMTypeRef type)
 {
     LLVMTypeRef lane = lane_type(type);
 
@@ -87,15 +87,15 @@ static unsigned word_count(const struct pass_context *ctx, LLVMTypeRef type)
 static bool can_be_called(struct pass_context *ctx, LLVMValueRef function)
 {
     LLVMTypeRef type = LLVMGlobalGetValueType(function);
-    unsigned words = 0;
+    unsigned dwords = 0;
 
     foreach_use (use, function)
         if (callee_of(LLVMGetUser(use)) != function || LLVMGetCalledFunctionType(LLVMGetUser(use)) != type)
             return false;
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        words += word_count(ctx, LLVMTypeOf(LLVMGetParam(function, i)));
-    return !is_kernel(function) && words <= LEGAL_MAX_ARGUMENT_DWORDS &&
-           word_count(ctx, LLVMGetReturnType(type)) <= LEGAL_MAX_RESULT_DWORDS;
+        dwords += dword_count(ctx, LLVMTypeOf(LLVMGetParam(function, i)));
+    return !is_kernel(function) && dwords <= LEGAL_MAX_ARGUMENT_DWORDS &&
+           dword_count(ctx, LLVMGetReturnType(type)) <= LEGAL_MAX_RESULT_DWORDS;
 }
 
 static bool is_worth_calling(const struct pass_context *ctx, LLVMValueRef function, const struct node *node)

@@ -1,5 +1,5 @@
 /* Makes the local variables that libocl asks for: the lock of its 64-bit atomics, which the work-group clears
- * before anything else, and the words in which its sub-groups leave their results. */
+ * before anything else, and the qwords in which its sub-groups leave their results. */
 #include "passes/common/pipeline.h"
 #include "llvm/build.h"
 

@@ -12,7 +12,7 @@ static void merge(const char *qualifier, const char *statements)
     text_free(&source);
 }
 
-TEST(neighbouring_words_become_vectors_of_up_to_four)
+TEST(neighbouring_dwords_become_vectors_of_up_to_four)
 {
     merge("", "int8 v = vload8(i, p); vstore3(v.s012 + v.s567 + v.s334, i, l);");
     expect_count("load <4 x i32>", 2);
@@ -28,14 +28,14 @@ TEST(indices_need_only_differ_by_a_constant)
     expect_count("load i32", 2);
 }
 
-TEST(loads_may_skip_a_word_but_stores_may_not)
+TEST(loads_may_skip_a_dword_but_stores_may_not)
 {
     merge("", "int x = p[0], y = p[2]; l[0] = x; l[2] = y;");
     expect_count("load <3 x i32>", 1);
     expect_count("store i32", 2);
 }
 
-TEST(bytes_become_a_word_but_no_unaligned_vector)
+TEST(bytes_become_a_dword_but_no_unaligned_vector)
 {
     merge("", "vstore8(vload8(i, bytes) + (uchar)1, i, bytes);");
     expect_count("load i32", 2);

@@ -5,7 +5,7 @@
            " %p, align " #alignment "\n"                                               \
            "store " type " %v, " GLOBAL " %q\n ret void }"
 
-TEST(words_keep_what_alignment_they_have)
+TEST(dwords_keep_what_alignment_they_have)
 {
     run_passes(PASSES(split_accesses), COPY(GLOBAL, "<2 x double>", "volatile", 16));
     expect_count("load volatile i32", 4);
@@ -38,7 +38,7 @@ TEST(constant_memory_is_invariant)
     expect_count("!invariant.load", 2);
 }
 
-TEST(a_constant_is_stored_as_plain_words)
+TEST(a_constant_is_stored_as_plain_dwords)
 {
     compile("kernel void k(global long *p) { *p = -5000000000L; }", NULL);
     expect_text("store <2 x i32> <i32 -705032704, i32 -2>");

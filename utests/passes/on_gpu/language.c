@@ -1,7 +1,7 @@
 /* Parts of the language that only the passes know about, run from source to result. */
 #include "utests/gpu.h"
 
-static void expect_words(const char *source, const char *options, const cl_int expected[4])
+static void expect_dwords(const char *source, const char *options, const cl_int expected[4])
 {
     cl_int out[4];
 
@@ -14,7 +14,7 @@ static void expect_words(const char *source, const char *options, const cl_int e
 
 TEST(a_generic_pointer_reaches_each_memory)
 {
-    expect_words(
+    expect_dwords(
         "global int in_data = 40;" KERNEL "local int in_local; int in_private = 30;"
         "    in_local = 20; out[id] = 10; barrier(CLK_LOCAL_MEM_FENCE);"
         "    int *choices[] = {out + id, &in_local, &in_private, &in_data}, *volatile p = choices[id];"
@@ -39,29 +39,29 @@ TEST(program_scope_variables_last_from_launch_to_launch)
 
 TEST(work_items_may_write_the_lanes_of_one_vector)
 {
-    expect_words(KERNEL "(*(global int4 *)out)[id] = id + 1; }", NULL, (cl_int[]){1, 2, 3, 4});
+    expect_dwords(KERNEL "(*(global int4 *)out)[id] = id + 1; }", NULL, (cl_int[]){1, 2, 3, 4});
 }
 
 TEST(a_block_can_be_called)
 {
-    expect_words(KERNEL "int (^add)(int) = ^(int x) { return x + id; }; out[id] = add(add(1)); }",
-                 "-cl-std=CL2.0", (cl_int[]){1, 3, 5, 7});
+    expect_dwords(KERNEL "int (^add)(int) = ^(int x) { return x + id; }; out[id] = add(add(1)); }",
+                  "-cl-std=CL2.0", (cl_int[]){1, 3, 5, 7});
 }
 
 TEST(ninety_six_bits_make_a_vector_of_three)
 {
-    expect_words("typedef struct { int x, y, z; } triple;" KERNEL
-                 "    union { triple t; int3 v; } u; u.t = (triple){id, 10, 200};"
-                 "    int3 v = u.v * 2; out[id] = v.x + v.y + v.z; }",
-                 NULL, (cl_int[]){420, 422, 424, 426});
+    expect_dwords("typedef struct { int x, y, z; } triple;" KERNEL
+                  "    union { triple t; int3 v; } u; u.t = (triple){id, 10, 200};"
+                  "    int3 v = u.v * 2; out[id] = v.x + v.y + v.z; }",
+                  NULL, (cl_int[]){420, 422, 424, 426});
 }
 
 TEST(long_copies_keep_their_tails)
 {
-    expect_words("typedef struct { uchar bytes[203]; } blob;" KERNEL "blob a[2] = {0};"
-                 "    for (int i = id; i < 203; i++) a[id & 1].bytes[i] = i;"
-                 "    a[~id & 1] = a[id & 1]; out[id] = a[0].bytes[202 - id] + a[1].bytes[id / 2]; }",
-                 NULL, (cl_int[]){202, 201, 200, 199});
+    expect_dwords("typedef struct { uchar bytes[203]; } blob;" KERNEL "blob a[2] = {0};"
+                  "    for (int i = id; i < 203; i++) a[id & 1].bytes[i] = i;"
+                  "    a[~id & 1] = a[id & 1]; out[id] = a[0].bytes[202 - id] + a[1].bytes[id / 2]; }",
+                  NULL, (cl_int[]){202, 201, 200, 199});
 }
 
 TEST(a_struct_aligned_to_64_bytes_passes_by_value)
