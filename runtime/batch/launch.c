@@ -216,6 +216,9 @@ static uint32_t add_binding_table(const struct launch *launch, struct batch *bat
 
         uint32_t *state = memcpy(state_at(batch, entries[i]), surface->dwords, BATCH_SURFACE_BYTES);
         batch_set_address(batch, state, GEN_SURFACE_ADDRESS, surface->start);
+        if (launch->kernel->surfaces[i].is_written && surface->start.bo &&
+            surface->start.bo->kind == BO_IMPORTED)
+            write_through_to_other_devices(batch_chip(batch), state);
     }
     return table;
 }

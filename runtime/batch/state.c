@@ -6,11 +6,10 @@ static struct surface_state new_surface(const struct gen_device *chip, enum gen_
                                         unsigned format, struct location start)
 {
     struct surface_state surface = {.start = start};
-    bool is_shared = start.bo && start.bo->kind == BO_IMPORTED;
 
     gen_set(surface.dwords, GEN_SURFACE_TYPE, type);
     gen_set(surface.dwords, GEN_SURFACE_FORMAT, format);
-    gen_set(surface.dwords, GEN_SURFACE_MOCS, is_shared ? chip->shared_mocs : chip->cached_mocs);
+    gen_set(surface.dwords, GEN_SURFACE_MOCS, chip->cached_mocs);
     gen_set(surface.dwords, GEN_SURFACE_HORIZONTAL_ALIGNMENT, GEN_SURFACE_ALIGN_4);
     gen_set(surface.dwords, GEN_SURFACE_VERTICAL_ALIGNMENT, GEN_SURFACE_ALIGN_4);
     return surface;
@@ -105,6 +104,13 @@ struct surface_state blocks_surface(const struct gen_device *chip, struct locati
     if (layout->format->yuv_layout == GEN_YUV_PLANAR) /* They reach only its luma. */
         in_dwords.format = gen_format_by_id(GEN_FORMAT_R8_UNORM);
     return image_surface(chip, start, &in_dwords);
+}
+
+/* Taps matter only to the sampler, and no shipped driver keeps them under this policy. */
+void write_through_to_other_devices(const struct gen_device *chip, uint32_t *surface)
+{
+    gen_set(surface, GEN_SURFACE_MOCS, chip->shared_mocs);
+    gen_set(surface, GEN_SURFACE_KEEP_ALL_TAPS, false);
 }
 
 static enum gen_wrap wrap_mode(uint32_t bits)

@@ -47,6 +47,9 @@ struct surface_state image_surface(const struct gen_device *chip, struct locatio
 struct surface_state blocks_surface(const struct gen_device *chip, struct location start,
                                     const struct image_layout *layout);
 
+/* For a surface that a kernel writes in imported memory, which the display may read without snooping. */
+void write_through_to_other_devices(const struct gen_device *chip, uint32_t *surface);
+
 /* A sampler as OpenCL C writes it: the CLK_* bits. */
 enum {
     SAMPLER_NORMALIZED = 1,

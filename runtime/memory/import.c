@@ -72,6 +72,8 @@ static const char *layout_flaw(cl_mem image, const struct import *import)
 
     if (is_tiled && layout->type != GEN_SURFACE_2D && layout->type != GEN_SURFACE_3D)
         return "an image of one dimension cannot be tiled";
+    if (import->tiling == GEN_TILED_X && image_has_slices(image))
+        return "an image with layers or slices cannot be X-tiled";
     if (import->offset % (is_tiled ? GEN_TILE_BYTES : alignment))
         return "its offset is not aligned";
     if (import->row_pitch % (is_tiled ? gen_tile_width(import->tiling) : alignment))

@@ -405,22 +405,25 @@ LOOP_TEST(an_image_lies_at_the_given_offset_pitch_and_tiling, ARRAY_SIZE(tilings
     enum gen_tiling tiling = tilings[_i];
     int dma_buf = new_dma_buf(IMAGE_BYTES);
     cl_command_queue queue = gpu()->queue;
+    unsigned layers = tiling == GEN_TILED_X ? 1 : LAYERS, last = layers - 1;
+    cl_image_desc desc = {last ? CL_MEM_OBJECT_IMAGE2D_ARRAY : CL_MEM_OBJECT_IMAGE2D, WIDTH, HEIGHT,
+                          .image_array_size = layers};
     cl_mem image = try_image(
-        dma_buf, (cl_image_desc){CL_MEM_OBJECT_IMAGE2D_ARRAY, WIDTH, HEIGHT, .image_array_size = LAYERS},
+        dma_buf, desc,
         (struct import){
             .offset = IMAGE_OFFSET, .tiling = tiling, .row_pitch = PITCH, .rows_per_layer = LAYER_ROWS},
         NULL);
     cl_kernel kernel =
-        gpu_kernel("kernel void f(write_only image2d_array_t image)"
-                   "{ write_imageui(image, (int4)(get_global_id(0), 20, 1, 0), get_global_id(0)); }",
-                   NULL);
+        gpu_kernel("kernel void f(write_only TYPE image)"
+                   "{ int x = get_global_id(0); write_imageui(image, (int4)(x, 20, 1, 0).AXES, x); }",
+                   last ? "-DTYPE=image2d_array_t -DAXES=xyzw" : "-DTYPE=image2d_t -DAXES=xy");
     size_t pitch;
 
     fill_with_noise(expected, IMAGE_BYTES);
     start_partner(dma_buf, expected, IMAGE_BYTES, PARTNER_WRITES);
     ck_assert_cl(
-        clEnqueueReadImage(queue, image, CL_TRUE, AT(0), AT(WIDTH, HEIGHT, LAYERS), 0, 0, texels, NO_EVENTS));
-    for (unsigned layer = 0; layer < LAYERS; layer++)
+        clEnqueueReadImage(queue, image, CL_TRUE, AT(0), AT(WIDTH, HEIGHT, layers), 0, 0, texels, NO_EVENTS));
+    for (unsigned layer = 0; layer < layers; layer++)
         for (unsigned y = 0; y < HEIGHT; y++)
             for (unsigned x = 0; x < WIDTH; x++)
                 if (texels[layer][y][x] != *texel_in(expected, tiling, x, y, layer))
@@ -430,19 +433,19 @@ LOOP_TEST(an_image_lies_at_the_given_offset_pitch_and_tiling, ARRAY_SIZE(tilings
     gpu_launch(kernel, GPU_RANGE(WIDTH));
     ck_assert_cl(clEnqueueFillImage(queue, image, (cl_uint[4]){5}, AT(0, 33, 0), AT(WIDTH, 1, 1), NO_EVENTS));
     ck_assert_cl(
-        clEnqueueCopyImage(queue, image, image, AT(0, 20, 1), AT(0, 9, 0), AT(WIDTH, 1, 1), NO_EVENTS));
-    ck_assert_cl(
-        clEnqueueWriteImage(queue, image, CL_TRUE, AT(0, 36, 1), AT(WIDTH, 1, 1), 0, 0, texels, NO_EVENTS));
+        clEnqueueCopyImage(queue, image, image, AT(0, 20, last), AT(0, 9, 0), AT(WIDTH, 1, 1), NO_EVENTS));
+    ck_assert_cl(clEnqueueWriteImage(queue, image, CL_TRUE, AT(0, 36, last), AT(WIDTH, 1, 1), 0, 0, texels,
+                                     NO_EVENTS));
     for (unsigned x = 0; x < WIDTH; x++) {
-        *texel_in(expected, tiling, x, 20, 1) = *texel_in(expected, tiling, x, 9, 0) = x;
+        *texel_in(expected, tiling, x, 20, last) = *texel_in(expected, tiling, x, 9, 0) = x;
         *texel_in(expected, tiling, x, 33, 0) = 5;
-        *texel_in(expected, tiling, x, 36, 1) = texels[0][0][x];
+        *texel_in(expected, tiling, x, 36, last) = texels[0][0][x];
     }
 
-    cl_uint *map = clEnqueueMapImage(queue, image, CL_TRUE, CL_MAP_WRITE, AT(130, 19, 1), AT(4, 2, 1), &pitch,
-                                     NULL, NO_EVENTS, NULL);
+    cl_uint *map = clEnqueueMapImage(queue, image, CL_TRUE, CL_MAP_WRITE, AT(130, 19, last), AT(4, 2, 1),
+                                     &pitch, NULL, NO_EVENTS, NULL);
     ck_assert_uint_eq(map[pitch / sizeof(*map) + 1], 131);
-    map[3] = *texel_in(expected, tiling, 133, 19, 1) = 77;
+    map[3] = *texel_in(expected, tiling, 133, 19, last) = 77;
     ck_assert_cl(clEnqueueUnmapMemObject(queue, image, map, NO_EVENTS));
     ck_assert_cl(clFinish(queue));
 
@@ -479,6 +482,15 @@ LOOP_TEST(an_image_must_fit_and_be_aligned, ARRAY_SIZE(layouts))
     if (image)
         ck_assert_cl(clReleaseMemObject(image));
     ck_assert_uint_eq(handle_count(dma_buf), 0);
+}
+
+TEST(an_array_cannot_be_x_tiled)
+{
+    cl_image_desc desc = {CL_MEM_OBJECT_IMAGE2D_ARRAY, WIDTH, HEIGHT, .image_array_size = 1};
+
+    assert_not_created(try_image(new_dma_buf(BYTES), desc,
+                                 (struct import){.tiling = GEN_TILED_X, .row_pitch = PITCH}, &status),
+                       CL_INVALID_IMAGE_DESCRIPTOR);
 }
 
 static int destroyed_count;
