@@ -1,5 +1,4 @@
 /* Giving a kernel pointers into shared memory: as arguments, or to be reached through other memory. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/memory/svm.h"
@@ -77,18 +76,6 @@ cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void 
     }
     object_drop(allocation);
     return status;
-}
-
-cl_int kernel_set_indirect(cl_kernel kernel, const void *pointers, size_t count)
-{
-    void **copy = count ? calloc(count, sizeof(*copy)) : NULL;
-
-    if (count && !copy)
-        return CL_OUT_OF_HOST_MEMORY;
-    free(kernel->indirect_pointers);
-    kernel->indirect_pointers = count ? memcpy(copy, pointers, count * sizeof(*copy)) : NULL;
-    kernel->indirect_count = count;
-    return CL_SUCCESS;
 }
 
 static cl_int set_pointers(struct pointer_list *list, size_t size, const void *value)
