@@ -5,11 +5,10 @@ add_subdirectory(il)
 
 set(base_header ${CRULLER_CLANG_HEADERS}/opencl-c-base.h)
 set(mended_header ${PROJECT_SOURCE_DIR}/libocl/mended_macros.h)
-set(intel_header ${PROJECT_SOURCE_DIR}/libocl/intel_subgroups.h)
 set(dialect_header ${PROJECT_SOURCE_DIR}/libocl/intel_dialect.h)
 set_source_files_properties(frontend.c PROPERTIES
-    COMPILE_DEFINITIONS "BASE_HEADER=\"${base_header}\";MENDED_HEADER=\"${mended_header}\";INTEL_HEADER=\"${intel_header}\";DIALECT_HEADER=\"${dialect_header}\""
-    OBJECT_DEPENDS "${base_header};${mended_header};${intel_header};${dialect_header}")
+    COMPILE_DEFINITIONS "BASE_HEADER=\"${base_header}\";MENDED_HEADER=\"${mended_header}\";DIALECT_HEADER=\"${dialect_header}\""
+    OBJECT_DEPENDS "${base_header};${mended_header};${dialect_header}")
 
 # The shim is glue: optimising it would only lengthen the build.
 set_source_files_properties(shim.cpp PROPERTIES COMPILE_OPTIONS "-O1;-fno-sanitize=all")

@@ -10,7 +10,6 @@ static const struct dialect_part {
     const char *argument;
     const char *warning;
 } parts[] = {
-    {"intel_sub_group", NULL, NULL}, /* Any part brings libocl/intel_subgroups.h. */
     {"identifier 'asm'", "-Dasm=__asm__", "OpenCL C has no 'asm'"},
     {"blocks support disabled", "-fblocks", "blocks need -cl-std=CL2.0"},
     {"'ctz'", "-D__DIALECT_CTZ", "'ctz' needs -cl-std=CL2.0"},
@@ -47,11 +46,9 @@ static void add_part(struct dialect *dialect, const struct dialect_part *part, c
         if (*known == part)
             return;
     vec_push(arena, &dialect->parts, part);
-    if (part->argument)
-        vec_push(arena, &dialect->arguments, part->argument);
-    if (part->warning)
-        vec_push(arena, &dialect->warnings,
-                 arena_printf(arena, "%s: warning: %s; accepted all the same\n", place, part->warning));
+    vec_push(arena, &dialect->arguments, part->argument);
+    vec_push(arena, &dialect->warnings,
+             arena_printf(arena, "%s: warning: %s; accepted all the same\n", place, part->warning));
 }
 
 /* The error's text, with its notes, runs from `message` to `end`. */

@@ -8,14 +8,13 @@
 
 #define PRELUDE "/opencl-c-base.h"
 
-/* Clang's header of types and macros; it declares the standard functions by itself, as they are used. Intel's
- * functions come after it, and then Intel's dialect; each is left out unless it is needed. */
-extern const char prelude[], prelude_standard_end[], prelude_intel_end[], prelude_end[];
+/* Clang's header of types and macros; functions are declared as they are used. Intel's dialect comes after
+ * it, and is left out unless it is needed. */
+extern const char prelude[], prelude_standard_end[], prelude_end[];
 __asm__(".pushsection .rodata\n"
         "prelude: .incbin \"" BASE_HEADER "\"\n"
         ".incbin \"" MENDED_HEADER "\"\n"
-        "prelude_standard_end: .incbin \"" INTEL_HEADER "\"\n"
-        "prelude_intel_end: .incbin \"" DIALECT_HEADER "\"\n"
+        "prelude_standard_end: .incbin \"" DIALECT_HEADER "\"\n"
         "prelude_end:\n"
         ".popsection");
 
@@ -139,15 +138,9 @@ static argument_list clang_arguments(const struct cruller_request *request,
     return list;
 }
 
-static size_t prelude_size(const struct cruller_request *request, const struct dialect *dialect)
+static size_t prelude_size(const struct dialect *dialect)
 {
-    static const char prefix[] = "intel_sub_group";
-
-    if (dialect->parts.count)
-        return prelude_end - prelude;
-    if (request->source_size && memmem(request->source, request->source_size, prefix, strlen(prefix)))
-        return prelude_intel_end - prelude;
-    return prelude_standard_end - prelude;
+    return (dialect->parts.count ? prelude_end : prelude_standard_end) - prelude;
 }
 
 static LLVMModuleRef run_clang(LLVMContextRef context, const struct cruller_request *request,
@@ -159,7 +152,7 @@ static LLVMModuleRef run_clang(LLVMContextRef context, const struct cruller_requ
         .arguments = arguments.items,
         .argument_count = arguments.count,
         .source = {vec_last(&arguments), request->source, request->source_size},
-        .prelude = {PRELUDE, prelude, prelude_size(request, dialect)},
+        .prelude = {PRELUDE, prelude, prelude_size(dialect)},
         .headers = request->headers,
         .header_count = request->header_count,
         .emits_unused = request->emit == CRULLER_EMIT_OBJECT,

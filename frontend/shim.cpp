@@ -118,6 +118,64 @@ class ExportInline : public clang::ASTConsumer
     }
 };
 
+/* Null if the chip or the version of the language lacks it. */
+clang::QualType clang_type(clang::Sema &sema, const builtin_type &type)
+{
+    clang::ASTContext &ast = sema.Context;
+    const clang::QualType elements[] = {
+        ast.VoidTy,  ast.CharTy,        ast.UnsignedCharTy, ast.ShortTy,        ast.UnsignedShortTy,
+        ast.IntTy,   ast.UnsignedIntTy, ast.LongTy,         ast.UnsignedLongTy, ast.HalfTy,
+        ast.FloatTy, ast.DoubleTy,      ast.OCLImage2dROTy, ast.OCLImage2dWOTy, ast.OCLImage2dRWTy};
+    clang::QualType element = elements[type.element];
+
+    if ((type.element == BUILTIN_DOUBLE &&
+         !sema.getOpenCLOptions().isSupported("cl_khr_fp64", sema.getLangOpts())) ||
+        (type.element == BUILTIN_READ_WRITE_IMAGE && sema.getLangOpts().OpenCLVersion < 200))
+        return {};
+    if (type.is_pointer)
+        return ast.getPointerType(ast.getAddrSpaceQualType(type.is_const ? element.withConst() : element,
+                                                           clang::LangAS::opencl_global));
+    return type.width ? ast.getExtVectorType(element, type.width) : element;
+}
+
+clang::FunctionDecl *declare_overload(clang::Sema &sema, clang::DeclarationName name,
+                                      clang::SourceLocation place, const builtin_overload &overload)
+{
+    clang::ASTContext &ast = sema.Context;
+    clang::QualType result = clang_type(sema, overload.result);
+    llvm::SmallVector<clang::QualType> types;
+    llvm::SmallVector<clang::ParmVarDecl *> parameters;
+
+    for (const builtin_type &parameter : llvm::ArrayRef(overload.parameters, overload.parameter_count))
+        types.push_back(clang_type(sema, parameter));
+    if (llvm::is_contained(types, clang::QualType()))
+        return nullptr;
+
+    clang::FunctionProtoType::ExtProtoInfo convention(ast.getDefaultCallingConvention(false, false));
+    auto *function = clang::FunctionDecl::Create(ast, ast.getTranslationUnitDecl(), place, place, name,
+                                                 ast.getFunctionType(result, types, convention), nullptr,
+                                                 clang::SC_Extern);
+    for (clang::QualType type : types)
+        parameters.push_back(clang::ParmVarDecl::Create(ast, function, place, place, nullptr, type, nullptr,
+                                                        clang::SC_None, nullptr));
+    function->setParams(parameters);
+    function->setImplicit();
+    function->addAttr(clang::OverloadableAttr::CreateImplicit(ast));
+    function->addAttr(clang::ConvergentAttr::CreateImplicit(ast));
+    return function;
+}
+
+void declare_intel_overloads(clang::Sema &sema, clang::DeclarationName name, clang::SourceLocation place,
+                             std::vector<clang::NamedDecl *> &declared)
+{
+    builtin_overloads found;
+
+    find_intel_overloads(name.getAsIdentifierInfo()->getNameStart(), &found);
+    for (const builtin_overload &overload : llvm::ArrayRef(found.items, found.count))
+        if (clang::FunctionDecl *function = declare_overload(sema, name, place, overload))
+            declared.push_back(function);
+}
+
 /* Declares the overloads of a built-in function once, when its name is first used. Left to itself, Clang
  * makes them anew at each use, and not at all once the program has added an overload of its own. */
 class Builtins : public clang::ExternalSemaSource, clang::ASTMutationListener
@@ -145,6 +203,8 @@ class Builtins : public clang::ExternalSemaSource, clang::ASTMutationListener
             sema->LookupBuiltin(found);
             language.DeclareOpenCLBuiltins = false;
             entry->second.assign(found.begin(), found.end());
+            if (name.isIdentifier())
+                declare_intel_overloads(*sema, name, place, entry->second);
         }
         return entry->second;
     }

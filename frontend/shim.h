@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+#include "frontend/intel_builtins.h"
 #include "frontend/limits.h"
 #include "llvm/shim.h"
 

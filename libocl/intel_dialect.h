@@ -1,6 +1,7 @@
 
 /* For programs: what Intel's headers have beyond the chosen version of OpenCL C.
  * frontend/dialect.c chooses the parts. */
+#define __DECLARE __attribute__((overloadable, convergent))
 #define __DEFINE inline __attribute__((overloadable, nodebug))
 
 /* clang-format off */

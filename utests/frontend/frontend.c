@@ -165,6 +165,19 @@ TEST(intel_sub_group_functions_are_declared_when_needed)
                  NULL);
 }
 
+TEST(a_program_may_declare_or_define_intel_sub_group_functions_itself)
+{
+    expect_clean(
+        "__attribute__((overloadable)) float intel_sub_group_shuffle(float, uint);"
+        "__attribute__((overloadable)) long2 intel_sub_group_shuffle(long2 x, uint lane) {"
+        "    return (long2)(intel_sub_group_shuffle(x.x, lane), intel_sub_group_shuffle(x.y, lane)); }"
+        "uint intel_sub_group_block_read16(global uint *p) { return intel_sub_group_block_read8(p).s7; }"
+        "kernel void k(global long2 *p, global float *q, global uint *r) {"
+        "    *p = intel_sub_group_shuffle(*p, 1);"
+        "    *q = intel_sub_group_shuffle(*q, intel_sub_group_block_read16(r)); }",
+        NULL);
+}
+
 TEST(a_program_may_add_overloads_to_a_builtin)
 {
     expect_clean("typedef struct { float2 v; } pair;"
