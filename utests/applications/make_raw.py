@@ -1,4 +1,4 @@
-"""Writes a small Bayer DNG file, so that darktable runs its raw pipeline. Usage: make_raw.py FILE"""
+"""Writes a Bayer DNG file, so that darktable runs its raw pipeline. Usage: make_raw.py FILE [WIDTH HEIGHT]"""
 
 import struct
 import sys
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-WIDTH, HEIGHT = 384, 256
+WIDTH, HEIGHT = map(int, sys.argv[2:] or (384, 256))
 HEADER_BYTES = 8
 BYTE, ASCII, SHORT, LONG, RATIONAL, SIGNED_RATIONAL = 1, 2, 3, 4, 5, 10
 FORMATS = {BYTE: "B", ASCII: "B", SHORT: "H", LONG: "I", RATIONAL: "I", SIGNED_RATIONAL: "i"}
