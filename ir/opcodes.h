@@ -28,6 +28,7 @@ enum ir_class {
     IR_ACCESS = 1 << 8,    /* Of memory at an address. */
     IR_CROSS_LANE = 1 << 9,
     IR_PRIVATE = 1 << 10,
+    IR_EXTREME = 1 << 11, /* The minimum or the maximum of integers. */
 };
 
 #define IR_SYMMETRIC (IR_PURE | IR_COMMUTES)
@@ -64,10 +65,10 @@ enum ir_class {
     X(SREM,         srem,         "a:tt",  IR_INTEGER | IR_DIVISION, IR_PURE | IR_SLOW,       "")                        \
     X(UADD_SAT,     uadd_sat,     "w:ww",  IR_INTEGER,               IR_SYMMETRIC,            "")                        \
     X(SADD_SAT,     sadd_sat,     "w:ww",  IR_INTEGER,               IR_SYMMETRIC,            "")                        \
-    X(UMIN,         umin,         "a:tt",  IR_INTEGER,               IR_SYMMETRIC,            "")                        \
-    X(UMAX,         umax,         "a:tt",  IR_INTEGER,               IR_SYMMETRIC,            "")                        \
-    X(SMIN,         smin,         "a:tt",  IR_INTEGER,               IR_SYMMETRIC,            "")                        \
-    X(SMAX,         smax,         "a:tt",  IR_INTEGER,               IR_SYMMETRIC,            "")                        \
+    X(UMIN,         umin,         "a:tt",  IR_INTEGER | IR_EXTREME,  IR_SYMMETRIC,            "")                        \
+    X(UMAX,         umax,         "a:tt",  IR_INTEGER | IR_EXTREME,  IR_SYMMETRIC,            "")                        \
+    X(SMIN,         smin,         "a:tt",  IR_INTEGER | IR_EXTREME,  IR_SYMMETRIC,            "")                        \
+    X(SMAX,         smax,         "a:tt",  IR_INTEGER | IR_EXTREME,  IR_SYMMETRIC,            "")                        \
     X(ABS,          abs,          "a:t",   IR_INTEGER,               IR_PURE,                 "")                        \
     X(AND,          and,          "a:tt",  IR_INTEGER | IR_LOGIC,    IR_SYMMETRIC,            "")                        \
     X(OR,           or,           "a:tt",  IR_INTEGER | IR_LOGIC,    IR_SYMMETRIC,            "")                        \

@@ -358,12 +358,24 @@ static struct mir_operand moved_value(struct selector *s, const struct ir_inst *
     if (is_extension(inst))
         return select_extension(s, inst);
 
+    if (inst->op == IR_LOW && inst->src[0]->type == IR_B32)
+        return select_low_word(s, inst, SIGNED);
     if (inst->op == IR_LOW)
         return select_low_part(s, inst->src[0], select_type(inst->type, SIGNED));
 
     struct mir_operand x = select_value(s, inst->src[0], SIGNED);
     x.abs = inst->op == IR_ABS;
     return inst->op == IR_HIGH ? retype(high_dword(x), GEN_D) : x;
+}
+
+static void move(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
+{
+    struct mir_operand source = moved_value(s, inst);
+
+    /* Not every driver changes the sign as it widens a byte to a word. */
+    if (dst.type == GEN_W && source.type == GEN_UB)
+        dst.type = GEN_UW;
+    emit(s, GEN_MOV, dst, source);
 }
 
 void select_alu(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
@@ -380,7 +392,7 @@ void select_alu(struct selector *s, const struct ir_inst *inst, struct mir_opera
     case IR_SEXT:
     case IR_LOW:
     case IR_HIGH:
-        emit(s, GEN_MOV, dst, moved_value(s, inst));
+        move(s, inst, dst);
         break;
     case IR_PACK:
         pack(s, inst, dst);

@@ -100,6 +100,8 @@ struct mir_operand select_source_or_imm(struct selector *s, const struct ir_inst
 /* Moves them to the modifiers of `operand`. */
 const struct ir_inst *select_strip_signs(const struct ir_inst *value, struct mir_operand *operand);
 struct mir_operand select_low_part(struct selector *s, const struct ir_inst *value, enum gen_type type);
+/* What a low.16 of a dword reads: a word, or a byte that is yet to be extended. */
+struct mir_operand select_low_word(struct selector *s, const struct ir_inst *low, enum kind kind);
 struct mir_operand select_extension(struct selector *s, const struct ir_inst *extension);
 struct mir_operand select_result(const struct selector *s, const struct ir_inst *inst, enum kind kind);
 bool select_is_view(const struct ir_inst *value);

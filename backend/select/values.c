@@ -150,6 +150,13 @@ static struct mir_operand real_source(struct selector *s, const struct ir_inst *
     return operand;
 }
 
+struct mir_operand select_low_word(struct selector *s, const struct ir_inst *low, enum kind kind)
+{
+    struct mir_operand part = select_source(s, low->src[0], kind);
+
+    return gen_type_size(part.type) == 1 ? part : retype(part, select_type(IR_B16, kind));
+}
+
 struct mir_operand select_source(struct selector *s, const struct ir_inst *value, enum kind kind)
 {
     if (kind == REAL)
@@ -166,10 +173,12 @@ struct mir_operand select_source(struct selector *s, const struct ir_inst *value
         byte.byte++;
         return retype(byte, GEN_UB);
     }
-    if (value->op == IR_LOW && value->type == IR_B16 && value->src[0]->type == IR_B32 && kind == UNSIGNED) {
-        struct mir_operand dword = select_source(s, value->src[0], kind);
+    /* A byte would be widened again for each user. */
+    if (value->op == IR_LOW && value->type == IR_B16 && value->src[0]->type == IR_B32) {
+        struct mir_operand part = select_low_word(s, value, kind);
 
-        return gen_type_size(dword.type) > 2 ? retype(dword, GEN_UW) : dword;
+        if (gen_type_size(part.type) == 2 || value->uses == 1)
+            return part;
     }
     return value_or_lane(s, value, kind);
 }

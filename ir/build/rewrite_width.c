@@ -7,12 +7,22 @@ static bool is_extension(const struct ir_inst *inst)
     return inst->op == IR_ZEXT || inst->op == IR_SEXT;
 }
 
+/* Bounds are lost a few steps into a sorting network, so its extensions stay until narrow_to_16_bits. */
+static bool is_extreme_of_variables(const struct ir_inst *inst)
+{
+    return ir_is(inst, IR_EXTREME) && inst->src[1]->op != IR_CONST;
+}
+
 static struct ir_inst *rewrite_extension(struct ir_builder *b, const struct ir_inst *inst)
 {
     struct ir_inst *x = inst->src[0];
     bool is_signed = inst->op == IR_SEXT;
 
-    if (x->type == inst->type && (inst->bits == ir_bits(x->type) || ir_fits(x, inst->bits - is_signed)))
+    if (x->type == inst->type && inst->bits == ir_bits(x->type))
+        return x;
+    if (x->type == inst->type && is_extreme_of_variables(x))
+        return NULL;
+    if (x->type == inst->type && ir_fits(x, inst->bits - is_signed))
         return x;
     if (is_signed && ir_fits(x, inst->bits - 1))
         return ir_extend(b, false, inst->bits, inst->type, x);

@@ -1,61 +1,106 @@
 /* Networks of minima and maxima on bytes and shorts, as in median filters, run on 16 bits: at twice the rate,
- * in half the registers. */
+ * in half the registers.
+ *
+ * One sweep finds the range of each minimum and maximum from those of its sources, however deep the network
+ * is, and drops the extensions that this shows to do nothing. */
+#include "ir/analysis/range.h"
 #include "ir/build/builder.h"
-#include "ir/build/rewrite.h"
 #include "ir/passes.h"
 
 enum { MIN_NETWORK = 8 };
 
-static bool is_extreme(const struct ir_inst *inst)
+/* As signed numbers. */
+struct range {
+    int32_t least, most;
+};
+
+static struct range range_of_bits(unsigned bits, bool is_signed)
 {
-    return inst->op == IR_UMIN || inst->op == IR_UMAX;
+    if (is_signed)
+        return (struct range){(int32_t)~low_mask(bits - 1), (int32_t)low_mask(bits - 1)};
+    return (struct range){0, (int32_t)low_mask(bits)};
 }
 
-/* How many bits each value is known to have, if at most 16; or else zero. */
-static unsigned bits_of(const uint8_t *bits, const struct ir_inst *inst)
+static bool is_within(struct range inner, struct range outer)
 {
-    if (inst->type != IR_B32)
-        return 0;
-    if (inst->op == IR_ZEXT)
-        return inst->bits;
-    if (ir_is_with_const(inst, IR_SHR)) {
-        unsigned whole = bits[inst->src[0]->id] ?: 32, left = whole - MIN(inst->src[1]->value, whole);
+    return inner.least >= outer.least && inner.most <= outer.most;
+}
 
-        return left <= 16 ? left : 0;
-    }
-    return is_extreme(inst) && bits[inst->src[0]->id] && bits[inst->src[1]->id]
-               ? MAX(bits[inst->src[0]->id], bits[inst->src[1]->id])
-               : 0;
+/* `extremes` has, by value, the ranges of the minima and maxima so far. */
+static struct range range_of(const struct range *extremes, const struct ir_inst *value)
+{
+    if (ir_is(value, IR_EXTREME))
+        return extremes[value->id];
+    if (value->op == IR_SEXT)
+        return range_of_bits(value->bits, true);
+    if (ir_is_with_const(value, IR_SAR))
+        return range_of_bits(32 - value->src[1]->value % 32, true);
+
+    uint64_t bound = ir_upper_bound(value);
+    return bound <= INT32_MAX ? (struct range){0, (int32_t)bound} : range_of_bits(32, true);
+}
+
+static bool is_signed(const struct ir_inst *inst)
+{
+    return inst->op == IR_SMIN || inst->op == IR_SMAX || inst->op == IR_SEXT;
+}
+
+static struct range range_of_sources(const struct range *extremes, const struct ir_inst *inst)
+{
+    struct range x = range_of(extremes, inst->src[0]), y = range_of(extremes, inst->src[1]);
+
+    return (struct range){MIN(x.least, y.least), MAX(x.most, y.most)};
+}
+
+static bool extends_nothing(const struct range *extremes, const struct ir_inst *inst)
+{
+    if ((inst->op != IR_ZEXT && inst->op != IR_SEXT) || inst->src[0]->type != IR_B32 ||
+        !ir_is(inst->src[0], IR_EXTREME))
+        return false;
+
+    const struct ir_inst *extreme = inst->src[0];
+    return is_within(extremes[extreme->id], range_of_bits(inst->bits, is_signed(inst))) ||
+           ir_fits(extreme, inst->bits - is_signed(inst));
+}
+
+static void narrow(struct ir_builder *b, struct ir_inst *inst)
+{
+    b->block = inst->block;
+    b->before = inst;
+
+    struct ir_inst *x = ir_convert(b, IR_LOW, IR_B16, inst->src[0]);
+    struct ir_inst *y = ir_convert(b, IR_LOW, IR_B16, inst->src[1]);
+    ir_replace(inst, ir_extend(b, is_signed(inst), 16, IR_B32, ir_binary(b, inst->op, x, y)));
 }
 
 bool ir_narrow_to_16_bits(struct ir_function *function)
 {
-    uint8_t *bits = arena_array(function->scratch, uint8_t, function->id_count);
+    struct range *extremes = arena_array(function->scratch, struct range, function->id_count);
     VEC(struct ir_inst *) network = {0};
     bool progress = false;
 
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
             ir_resolve_sources(inst);
-            bits[inst->id] = bits_of(bits, inst);
-            if (inst->op == IR_ZEXT && bits[inst->id] && bits[inst->src[0]->id] &&
-                bits[inst->src[0]->id] <= inst->bits) {
+            if (inst->type != IR_B32)
+                continue;
+            if (ir_is(inst, IR_EXTREME)) {
+                extremes[inst->id] = range_of_sources(extremes, inst);
+                if (inst->src[1]->op != IR_CONST &&
+                    is_within(extremes[inst->id], range_of_bits(16, is_signed(inst))))
+                    vec_push(function->scratch, &network, inst);
+            } else if (extends_nothing(extremes, inst)) {
                 ir_replace(inst, inst->src[0]);
                 progress = true;
-            } else if (is_extreme(inst) && bits[inst->id]) {
-                vec_push(function->scratch, &network, inst);
             }
         }
     }
     if (network.count < MIN_NETWORK)
         return progress;
-    for (uint32_t i = 0; i < network.count; i++) {
-        struct ir_inst *inst = network.items[i];
-        struct ir_builder b = ir_builder_before(function, inst);
-        struct ir_inst *x = ir_convert(&b, IR_LOW, IR_B16, inst->src[0]);
-        struct ir_inst *shorter = ir_binary(&b, inst->op, x, ir_convert(&b, IR_LOW, IR_B16, inst->src[1]));
 
-        ir_replace(inst, ir_extend(&b, false, 16, IR_B32, shorter));
-    }
+    struct ir_table known = {0};
+    struct ir_builder b = {.function = function, .known = &known};
+    vec_foreach (inst, &network)
+        narrow(&b, *inst);
     return true;
 }

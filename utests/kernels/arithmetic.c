@@ -81,3 +81,18 @@ REFERENCE_TEST(saturated_bytes_make_a_dword, int x = (short)a >> 6, y = (signed 
                                                                                        : y)
                                                                             << 16 |
                                                                         (uint)(u + (ushort)b / 256) << 24;)
+
+#define SORTING_TEST(name, T)                                                       \
+    REFERENCE_TEST(                                                                 \
+        name, T v[6] = {a, a >> 16, a >> 24, b, b >> 8, b >> 40}; ulong sorted = 0; \
+        for (int step = 0; step < 15; step++) {                                     \
+            T x = v[step % 5], y = v[step % 5 + 1];                                 \
+            v[step % 5] = x < y ? x : y;                                            \
+            v[step % 5 + 1] = x < y ? y : x;                                        \
+        } for (int i = 0; i < 6; i++) sorted = sorted * 65537 + v[i];               \
+        return sorted;)
+
+SORTING_TEST(a_network_sorts_bytes, uchar)
+SORTING_TEST(a_network_sorts_signed_bytes, signed char)
+SORTING_TEST(a_network_sorts_shorts, short)
+SORTING_TEST(a_network_sorts_unsigned_shorts, ushort)
