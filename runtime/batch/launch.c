@@ -46,6 +46,8 @@ static void choose_groups(struct launch *launch, uint32_t room)
 
         if (axis < free_axes)
             piece->groups[axis] = MAX(even_step(groups_left, room), 1);
+
+        /* A piece that ends within an axis is one group thick along the later ones. */
         room = piece->groups[axis] < groups_left ? 1 : MAX(room / piece->groups[axis], 1);
         piece->first_group[axis] = next[axis];
         piece->local[axis] = groups_left ? range->local[axis] : remainder;

@@ -55,17 +55,16 @@ static bool suits_gpu(const struct enqueue *request, struct extent size, size_t 
            !request->blocking && scheduler_follows_launch(request);
 }
 
-/* The names of one kernel, by the bytes that a work-item moves. */
-struct kernel_names {
-    const char *by_unit[LARGE_UNIT + 1];
+/* The kernels for each number of bytes that a work-item moves. */
+static const struct kernel_names {
+    const char *copy, *fill, *repeat;
+} kernels_by_unit[] = {
+    [1] = {"copy_1", "fill_1", "repeat_1"},
+    [SMALL_UNIT] = {"copy_4", "fill_4", "repeat_4"},
+    [LARGE_UNIT] = {"copy_16", "fill_16", "repeat_16"},
 };
 
-#define KERNEL_NAMES(stem) {{[1] = stem "_1", [SMALL_UNIT] = stem "_4", [LARGE_UNIT] = stem "_16"}}
-
-static const struct kernel_names copies = KERNEL_NAMES("copy"), fills = KERNEL_NAMES("fill"),
-                                 repeats = KERNEL_NAMES("repeat");
-
-static cl_kernel create_kernel(cl_context context, const struct kernel_names *names, size_t unit)
+static cl_kernel create_kernel(cl_context context, const char *name)
 {
     pthread_mutex_lock(&context->lock);
     if (!context->has_tried_transfers) {
@@ -79,8 +78,7 @@ static cl_kernel create_kernel(cl_context context, const struct kernel_names *na
     pthread_mutex_unlock(&context->lock);
 
     struct module *module = context->transfers;
-    return module ? kernel_new(context, NULL, module, module_find_kernel(module, names->by_unit[unit]))
-                  : NULL;
+    return module ? kernel_new(context, NULL, module, module_find_kernel(module, name)) : NULL;
 }
 
 static void set_side(cl_kernel kernel, cl_uint first_arg, cl_mem mem, const struct place *place)
@@ -124,7 +122,7 @@ bool try_copy_on_gpu(const struct enqueue *request, const struct copy *copy, cl_
     if (!suits_gpu(request, copy->size, unit))
         return false;
 
-    cl_kernel kernel = create_kernel(request->queue->context, &copies, unit);
+    cl_kernel kernel = create_kernel(request->queue->context, kernels_by_unit[unit].copy);
     if (!kernel)
         return false;
     set_side(kernel, ARG_TO, copy->to_mem, &copy->to);
@@ -142,8 +140,9 @@ bool try_fill_on_gpu(const struct enqueue *request, const struct fill *fill, cl_
     if (!suits_gpu(request, fill->size, unit))
         return false;
 
+    const struct kernel_names *names = &kernels_by_unit[unit];
     bool is_long = fill->pattern_size > unit;
-    cl_kernel kernel = create_kernel(request->queue->context, is_long ? &repeats : &fills, unit);
+    cl_kernel kernel = create_kernel(request->queue->context, is_long ? names->repeat : names->fill);
     if (!kernel)
         return false;
     set_side(kernel, ARG_TO, fill->mem, &fill->to);

@@ -97,13 +97,16 @@ static void stream_bytes(uint8_t *to, const uint8_t *from, size_t size, size_t l
     bool is_reversed = ((uintptr_t)to - (uintptr_t)from) % GEN_PAGE_BYTES - 1 < GEN_PAGE_BYTES / 2;
 
     memcpy(to, from, done);
-    for (size_t part; (part = MIN((size - done) / BLOCK_BYTES * BLOCK_BYTES, GEN_PAGE_BYTES)); done += part) {
+    while (size - done >= BLOCK_BYTES) {
+        size_t part = MIN((size - done) / BLOCK_BYTES * BLOCK_BYTES, GEN_PAGE_BYTES);
+
         for (size_t i = 0; i < part; i += BLOCK_BYTES) {
             size_t at = done + (is_reversed ? part - BLOCK_BYTES - i : i);
 
             __builtin_prefetch(from + done + i + lookahead);
             copy_line(to + at, from + at, COLUMN_BYTES, true);
         }
+        done += part;
     }
     memcpy(to + done, from + done, size - done);
 }

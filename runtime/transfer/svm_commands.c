@@ -47,7 +47,11 @@ cl_int clEnqueueSVMFree(cl_command_queue command_queue, cl_uint num_svm_pointers
     struct free_work *job = work_new(sizeof(*job) + num_svm_pointers * sizeof(void *), 0);
     if (!job)
         return CL_OUT_OF_HOST_MEMORY;
-    *job = (struct free_work){{.run = run_free}, command_queue, pfn_free_func, user_data, num_svm_pointers};
+    *job = (struct free_work){.work.run = run_free,
+                              .queue = command_queue,
+                              .function = pfn_free_func,
+                              .user_data = user_data,
+                              .count = num_svm_pointers};
     for (cl_uint i = 0; i < num_svm_pointers; i++)
         job->pointers[i] = svm_pointers[i];
     return enqueue_submit(request, &job->work);

@@ -241,13 +241,13 @@ TEST(the_host_reads_after_a_writer_and_writes_after_a_reader)
     ck_assert_mem_eq(after, expected + OFFSET, SIZE);
 
     start_partner(dma_buf, before, BYTES, 0);
-    ck_assert_cl(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 1, 3, "abc", NO_EVENTS));
+    ck_assert_cl(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 1, 3, (uint8_t[]){1, 2, 3}, NO_EVENTS));
     ck_assert_int_eq(memcmp(before, expected, BYTES), 0);
-    memcpy(expected + OFFSET + 1, "abc", 3);
+    memcpy(expected + OFFSET + 1, (uint8_t[]){1, 2, 3}, 3);
 
     start_partner(dma_buf, before, BYTES, 0);
-    ck_assert_cl(clEnqueueFillBuffer(queue, buffer, "xy", 2, SIZE - 4, 4, NO_EVENTS));
-    memcpy(expected + OFFSET + SIZE - 4, "xyxy", 4);
+    ck_assert_cl(clEnqueueFillBuffer(queue, buffer, (uint8_t[]){8, 9}, 2, SIZE - 4, 4, NO_EVENTS));
+    memcpy(expected + OFFSET + SIZE - 4, (uint8_t[]){8, 9, 8, 9}, 4);
 
     uint8_t *map =
         clEnqueueMapBuffer(queue, part, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 4, 8, NO_EVENTS, NULL);
