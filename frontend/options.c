@@ -190,9 +190,11 @@ static bool parse_option(struct parser *parser, const char *word)
         options->source_name = take_value(parser, word, 2);
         return options->source_name;
     }
-    if (starts_with(word, SPEC_CONSTANT_OPTION))
-        return parse_spec_constant(options, word + strlen(SPEC_CONSTANT_OPTION), parser->arena) ||
-               log_error(parser->log, "build option '%s' must be " SPEC_CONSTANT_OPTION "ID=VALUE", word);
+    if (starts_with(word, SPEC_CONSTANT_OPTION)) {
+        if (parse_spec_constant(options, word + strlen(SPEC_CONSTANT_OPTION), parser->arena))
+            return true;
+        return log_error(parser->log, "build option '%s' must be " SPEC_CONSTANT_OPTION "ID=VALUE", word);
+    }
     return parse_intel_option(parser, word);
 }
 

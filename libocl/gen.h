@@ -21,7 +21,7 @@ uint GEN_PURE __gen_launch_word(uint index); /* For device-side enqueue; `index`
 void GEN_EFFECT __gen_fence(uint flags);
 void GEN_EFFECT __gen_barrier(void);
 
-/* The low word of the EU's clock. Nothing is scheduled across it. */
+/* The low dword of the EU's clock. Nothing is scheduled across it. */
 uint GEN_EFFECT __gen_timestamp(void);
 
 /* The math unit, which is only as accurate as the manuals say. */
@@ -97,7 +97,7 @@ GEN_ATOMICS(local, uint)
 GEN_ATOMICS(generic, uint)
 GEN_ATOMICS(global, ulong)
 
-/* Local memory that the passes provide: a word that is zero when the work-group starts, and a ulong for each
+/* Local memory that the passes provide: a dword that is zero when the work-group starts, and a ulong for each
  * of its sub-groups. */
 volatile local uint *GEN_PURE __gen_local_lock(void);
 local ulong *GEN_PURE __gen_local_scratch(void);
@@ -113,7 +113,7 @@ uint GEN_EFFECT __gen_shuffle(uint value, uint lane);
 half GEN_EFFECT __gen_shuffle(half value, uint lane); /* It keeps all bits, and so serves shorts too. */
 global void *GEN_PURE __gen_first_lane(const global void *pointer); /* That of the first active lane. */
 
-/* An operation over the words of the active lanes: of all, or of those up to each. */
+/* An operation over the dwords of the active lanes: of all, or of those up to each. */
 #define GEN_COMBINER(name)                     \
     uint GEN_EFFECT __gen_reduce_##name(uint); \
     uint GEN_EFFECT __gen_scan_##name(uint)
@@ -151,7 +151,7 @@ uint GEN_PURE __gen_sampler_is_literal(sampler_t); /* Whether those are known at
     uint GEN_PURE __gen_image_channel_type(IMAGE); \
     uint GEN_PURE __gen_image_channel_order(IMAGE);
 
-/* Texels are four words: floats or integers, as the image's format decides. The variadic part of each is the
+/* Texels are four dwords: floats or integers, as the image's format decides. The variadic part of each is the
  * coordinates: one to three, the array layer last. `sample` is the sampler's message of that name at level 0,
  * `fetch` its ld message, `load` the same in order with writes, and `write` a typed surface write. */
 #define GEN_IMAGE_SAMPLES(IMAGE, ...) \

@@ -33,10 +33,12 @@ static struct spelling named(struct mangler *mangler, const char *name)
 
 static const char *scalar_code(LLVMTypeRef type, bool is_signed)
 {
-    static const char *const integers[][2] = {{"h", "c"}, {"t", "s"}, {"j", "i"}, {"m", "l"}};
+    static const char *const signed_codes[] = {"c", "s", "i", "l"};
+    static const char *const unsigned_codes[] = {"h", "t", "j", "m"};
+    const char *const *integers = is_signed ? signed_codes : unsigned_codes;
 
     if (is_machine_width(int_width(type)))
-        return integers[log2_floor(int_width(type) / 8)][is_signed];
+        return integers[log2_floor(int_width(type) / 8)];
     if (is_float(type))
         return type_is(type, LLVMHalfTypeKind) ? "Dh" : type_is(type, LLVMFloatTypeKind) ? "f" : "d";
     return int_width(type) == 1 ? "b" : "v";

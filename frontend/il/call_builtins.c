@@ -112,16 +112,16 @@ static LLVMValueRef build_saturated(struct pass_context *ctx, LLVMValueRef call,
 static LLVMValueRef build_reduction(struct pass_context *ctx, LLVMValueRef call, const char *name)
 {
     bool has_start = LLVMGetNumArgOperands(call) == 2;
-    LLVMValueRef vector = LLVMGetOperand(call, has_start);
+    LLVMValueRef vector = LLVMGetOperand(call, has_start ? 1 : 0);
     LLVMValueRef result = has_start ? LLVMGetOperand(call, 0) : build_get_lane(ctx, vector, 0);
 
-    for (unsigned i = !has_start; i < lane_count(LLVMTypeOf(vector)); i++) {
+    for (unsigned i = has_start ? 0 : 1; i < lane_count(LLVMTypeOf(vector)); i++) {
         LLVMValueRef lane = build_get_lane(ctx, vector, i);
 
-        result =
-            has_start
-                ? LLVMBuildBinOp(ctx->builder, *name == '+' ? LLVMFAdd : LLVMFMul, result, lane, "")
-                : build_pure_builtin(ctx, name, LLVMTypeOf(call), OPERANDS(SIGNED(result), SIGNED(lane)));
+        if (has_start)
+            result = LLVMBuildBinOp(ctx->builder, *name == '+' ? LLVMFAdd : LLVMFMul, result, lane, "");
+        else
+            result = build_pure_builtin(ctx, name, LLVMTypeOf(call), OPERANDS(SIGNED(result), SIGNED(lane)));
     }
     return result;
 }

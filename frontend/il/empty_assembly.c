@@ -57,19 +57,22 @@ static LLVMValueRef build_outputs(struct pass_context *ctx, LLVMValueRef call, c
     VEC(unsigned) members = {0}; /* Of each output. */
     unsigned argument = 0, member = 0;
 
-    for (const char *constraint; outputs && (constraint = strsep(&constraints, ","));) {
+    while (outputs && constraints) {
+        const char *constraint = strsep(&constraints, ",");
         bool in_memory = strchr(constraint, '*');
 
         if (*constraint == '=') {
             vec_push(&ctx->scratch, &members, in_memory ? UINT_MAX : member);
-            member += !in_memory;
+            if (!in_memory)
+                member++;
         } else if (isdigit((unsigned char)*constraint)) {
             unsigned long tied = strtoul(constraint, NULL, 10);
 
             if (tied < members.count && members.items[tied] != UINT_MAX)
                 outputs = build_output(ctx, outputs, members.items[tied], LLVMGetOperand(call, argument));
         }
-        argument += in_memory || !strchr("=~", *constraint);
+        if (in_memory || !strchr("=~", *constraint))
+            argument++;
     }
     return outputs;
 }

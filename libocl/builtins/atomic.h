@@ -9,7 +9,7 @@
 #define LOCKED(name, updated, ...)                                                          \
     HELPER OVERLOADED ulong __gen_atomic_##name(volatile local ulong *address, __VA_ARGS__) \
     {                                                                                       \
-        volatile local uint *words = (volatile local uint *)address;                        \
+        volatile local uint *dwords = (volatile local uint *)address;                       \
         ulong old;                                                                          \
         uint busy;                                                                          \
                                                                                             \
@@ -18,8 +18,8 @@
             old = *address;                                                                 \
                                                                                             \
             ulong change = (old ^ (updated)) & (busy - 1ul);                                \
-            __gen_atomic_xor(words, change);                                                \
-            __gen_atomic_xor(words + 1, change >> 32);                                      \
+            __gen_atomic_xor(dwords, change);                                               \
+            __gen_atomic_xor(dwords + 1, change >> 32);                                     \
             __gen_atomic_and(__gen_local_lock(), busy);                                     \
         } while (busy);                                                                     \
         return old;                                                                         \

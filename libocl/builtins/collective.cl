@@ -1,4 +1,11 @@
-/* Reductions, scans and broadcasts over sub-groups and work-groups. An operation is always a literal. */
+/* Reductions, scans and broadcasts over sub-groups and work-groups. An operation is always a literal.
+ *
+ * The back end reduces and scans dwords itself. Other types take Hillis and Steele's scan, by shuffles: in
+ * each iteration a lane combines its run with the one before. Where lanes may be missing, the lane before a
+ * run is found by pointer jumping. A reduction is then the last lane's value.
+ *
+ * A work-group scans each sub-group, passes their totals through local memory, and has each work-item combine
+ * those that come before its own. */
 #include "libocl/type.h"
 #include "sub_group.h"
 
@@ -61,56 +68,56 @@ HELPER T combine(enum operation operation, T x, T y)
 }
 
 /* The lanes that take part. Without gaps they are those from 0 up, and neighbours need no search. */
-struct team {
+struct lane_set {
     uint lanes;
     bool has_gaps;
 };
 
-HELPER struct team whole_sub_group(void)
+HELPER struct lane_set whole_sub_group(void)
 {
-    return (struct team){active_lanes(), false};
+    return (struct lane_set){active_lanes(), false};
 }
 
-HELPER struct team active_team(void)
+HELPER struct lane_set active_set(void)
 {
-    return (struct team){active_lanes(), true};
+    return (struct lane_set){active_lanes(), true};
 }
 
 /* Negative for the first lane. */
-HELPER int previous_lane(struct team team)
+HELPER int previous_lane(struct lane_set set)
 {
-    return team.has_gaps ? last_of(team.lanes & earlier_lanes()) : (int)__gen_lane() - 1;
+    return set.has_gaps ? last_of(set.lanes & earlier_lanes()) : (int)__gen_lane() - 1;
 }
 
-/* Each round doubles the run of lanes that x covers; `source` is the lane before that run. */
-HELPER T scan_within(enum operation operation, T x, struct team team, uint span)
+/* Each iteration doubles the run of lanes that x covers; `source` is the lane before that run. */
+HELPER T scan_within(enum operation operation, T x, struct lane_set set, uint span)
 {
-    int source = previous_lane(team);
+    int source = previous_lane(set);
 
     for (uint run = 1; run < MAX_SUB_GROUP_SIZE; run *= 2) {
         if (run < span) {
             T longer = combine(operation, sub_group_shuffle(x, source), x);
-            int further = team.has_gaps ? sub_group_shuffle(source, source) : source - (int)run;
+            int further = set.has_gaps ? sub_group_shuffle(source, source) : source - (int)run;
 
             x = source < 0 ? x : longer;
-            source = team.has_gaps && source < 0 ? source : further;
+            source = set.has_gaps && source < 0 ? source : further;
         }
     }
     return x;
 }
 
-/* The back end combines words by itself, but for products of integers. */
+/* The back end combines dwords by itself, but for products of integers. */
 HELPER bool is_native(enum operation operation)
 {
     return KIND == KIND_REAL ? BITS == 32 : BITS <= 32 && operation != OPERATION_mul;
 }
 
-#define ACROSS(name) (is_scan ? __gen_scan_##name(word) : __gen_reduce_##name(word))
+#define ACROSS(name) (is_scan ? __gen_scan_##name(dword) : __gen_reduce_##name(dword))
 
 HELPER T combine_natively(enum operation operation, T x, bool is_scan)
 {
     bool is_real = KIND == KIND_REAL, is_signed = (T)-1 < 0;
-    uint word = is_real ? (uint)bits_of(x) : (uint)x;
+    uint dword = is_real ? (uint)bits_of(x) : (uint)x;
 
     switch (operation) {
     case OPERATION_add:
@@ -130,47 +137,47 @@ HELPER T combine_natively(enum operation operation, T x, bool is_scan)
     }
 }
 
-HELPER T scan_inclusive(enum operation operation, T x, struct team team)
+HELPER T scan_inclusive(enum operation operation, T x, struct lane_set set)
 {
     if (is_native(operation))
         return combine_natively(operation, x, true);
-    return scan_within(operation, x, team, __gen_sub_group_width());
+    return scan_within(operation, x, set, __gen_sub_group_width());
 }
 
-HELPER T shift_scan(enum operation operation, T inclusive, struct team team)
+HELPER T shift_scan(enum operation operation, T inclusive, struct lane_set set)
 {
-    int source = previous_lane(team);
+    int source = previous_lane(set);
     T shifted = sub_group_shuffle(inclusive, source);
 
     return source < 0 ? identity(operation) : shifted;
 }
 
-HELPER T scan_exclusive(enum operation operation, T x, struct team team)
+HELPER T scan_exclusive(enum operation operation, T x, struct lane_set set)
 {
-    return shift_scan(operation, scan_inclusive(operation, x, team), team);
+    return shift_scan(operation, scan_inclusive(operation, x, set), set);
 }
 
-HELPER T reduce(enum operation operation, T x, struct team team)
+HELPER T reduce(enum operation operation, T x, struct lane_set set)
 {
     if (is_native(operation))
         return combine_natively(operation, x, false);
-    return sub_group_shuffle(scan_inclusive(operation, x, team), last_of(team.lanes));
+    return sub_group_shuffle(scan_inclusive(operation, x, set), last_of(set.lanes));
 }
 
 HELPER T reduce_cluster(enum operation operation, T x, uint size)
 {
-    struct team cluster = {active_lanes() & first_lanes(size) << (__gen_lane() & -size), true};
+    struct lane_set cluster = {active_lanes() & first_lanes(size) << (__gen_lane() & -size), true};
 
     return sub_group_shuffle(scan_within(operation, x, cluster, size), last_of(cluster.lanes));
 }
 
-#define COLLECTIVES(prefix, name, team)                                                          \
-    FUNCTION(T, prefix##reduce_##name, (T x), reduce(OPERATION_##name, x, team))                 \
-    FUNCTION(T, prefix##scan_inclusive_##name, (T x), scan_inclusive(OPERATION_##name, x, team)) \
-    FUNCTION(T, prefix##scan_exclusive_##name, (T x), scan_exclusive(OPERATION_##name, x, team))
+#define COLLECTIVES(prefix, name, set)                                                          \
+    FUNCTION(T, prefix##reduce_##name, (T x), reduce(OPERATION_##name, x, set))                 \
+    FUNCTION(T, prefix##scan_inclusive_##name, (T x), scan_inclusive(OPERATION_##name, x, set)) \
+    FUNCTION(T, prefix##scan_exclusive_##name, (T x), scan_exclusive(OPERATION_##name, x, set))
 
 #define NON_UNIFORM(name)                                            \
-    COLLECTIVES(sub_group_non_uniform_, name, active_team())         \
+    COLLECTIVES(sub_group_non_uniform_, name, active_set())          \
     FUNCTION(T, sub_group_clustered_reduce_##name, (T x, uint size), \
              reduce_cluster(OPERATION_##name, x, size))
 

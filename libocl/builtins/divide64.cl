@@ -5,8 +5,8 @@ struct division {
     ulong quotient, remainder;
 };
 
-/* Each round takes some 20 bits of the quotient from a float estimate, scaled so that its six roundings'
- * worth of error can never make it too high. Division by zero takes no round. */
+/* Each iteration takes some 20 bits of the quotient from a float estimate, scaled so that its six roundings'
+ * worth of error can never make it too high. Division by zero takes none. */
 HELPER struct division divide_unsigned(ulong dividend, ulong divisor)
 {
     /* Indices are 64 bits wide, but seldom that large. */

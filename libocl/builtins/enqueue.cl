@@ -125,21 +125,21 @@ HELPER int submit(ulong queue, struct queue_record record, const private uint *f
     if (event && !record.event)
         return CLK_EVENT_ALLOCATION_FAILURE;
 
-    uint word_count = record.frame_dwords + record.argument_count + record.wait_count;
-    global struct queue_record *place = claim(queue, sizeof(record) + word_count * sizeof(uint));
+    uint dword_count = record.frame_dwords + record.argument_count + record.wait_count;
+    global struct queue_record *place = claim(queue, sizeof(record) + dword_count * sizeof(uint));
     if (!place) {
         release(record.event, 2);
         return CLK_DEVICE_QUEUE_FULL;
     }
 
-    global uint *words = (global uint *)(place + 1);
+    global uint *dwords = (global uint *)(place + 1);
     *place = record;
-    __builtin_memcpy(words, frame, record.frame_dwords * sizeof(uint));
-    words += record.frame_dwords;
+    __builtin_memcpy(dwords, frame, record.frame_dwords * sizeof(uint));
+    dwords += record.frame_dwords;
     for (uint i = 0; i < record.argument_count; i++)
-        *words++ = arguments[i];
+        *dwords++ = arguments[i];
     for (uint i = 0; i < record.wait_count; i++) {
-        *words++ = waits[i];
+        *dwords++ = waits[i];
         __libocl_retain_event(waits[i]);
     }
     if (event)

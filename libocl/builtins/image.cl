@@ -50,11 +50,11 @@ HELPER int texel_index(float x, sampler_t sampler, uint size)
 #define TEXEL_i int4
 #define TEXEL_ui uint4
 #define TEXEL_depth float
-#define UNPACK_f(words) as_float4(words)
-#define UNPACK_h(words) __builtin_convertvector(as_float4(words), half4)
-#define UNPACK_i(words) as_int4(words)
-#define UNPACK_ui(words) words
-#define UNPACK_depth(words) as_float4(words).x
+#define UNPACK_f(dwords) as_float4(dwords)
+#define UNPACK_h(dwords) __builtin_convertvector(as_float4(dwords), half4)
+#define UNPACK_i(dwords) as_int4(dwords)
+#define UNPACK_ui(dwords) dwords
+#define UNPACK_depth(dwords) as_float4(dwords).x
 #define PACK_f(texel) as_uint4(texel)
 #define PACK_h(texel) as_uint4(__builtin_convertvector(texel, float4))
 #define PACK_i(texel) as_uint4(texel)
@@ -67,12 +67,12 @@ HELPER int texel_index(float x, sampler_t sampler, uint size)
         return UNPACK_##kind(intrinsic(image, SHAPE(AS_IS, AS_IS)));           \
     }
 
-#define DIRECT_WRITE(access, suffix, kind, IMAGE, SHAPE, width)                             \
-    BUILTIN void write_image##suffix(access IMAGE image, int##width at, TEXEL_##kind texel) \
-    {                                                                                       \
-        uint4 words = PACK_##kind(texel);                                                   \
-                                                                                            \
-        __gen_image_write(image, words.x, words.y, words.z, words.w, SHAPE(AS_IS, AS_IS));  \
+#define DIRECT_WRITE(access, suffix, kind, IMAGE, SHAPE, width)                                \
+    BUILTIN void write_image##suffix(access IMAGE image, int##width at, TEXEL_##kind texel)    \
+    {                                                                                          \
+        uint4 dwords = PACK_##kind(texel);                                                     \
+                                                                                               \
+        __gen_image_write(image, dwords.x, dwords.y, dwords.z, dwords.w, SHAPE(AS_IS, AS_IS)); \
     }
 
 #define DIRECT_ACCESS(...)                                 \

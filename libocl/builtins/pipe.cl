@@ -1,4 +1,7 @@
 /* Pipes: a ring of packets behind a header. Clang's calls come here by way of passes/handles/lower_handles.c.
+ *
+ * Readers and writers each have a stock, of packets or of free places, and a position in the ring. A
+ * reservation takes from its side's stock and advances its position; a commit adds to the other side's stock.
  * A reservation has its number of packets in the upper half, and its place in the lower. */
 #include "libocl/prelude.h"
 #include "program/queue_format.h"

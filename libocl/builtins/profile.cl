@@ -1,4 +1,4 @@
-/* For passes/prepare/time_regions.c. A sum is two words, since not every chip has 64-bit atomics. */
+/* For passes/prepare/time_regions.c. A sum is two dwords, since not every chip has 64-bit atomics. */
 #include "libocl/prelude.h"
 
 HELPER uint count_groups(void)

@@ -19,9 +19,9 @@ HELPER ulong join_rows(uint first, uint second)
 
 HELPER uint split_row(ulong value, uint row)
 {
-    uint word = row * __gen_sub_group_width() + __gen_lane();
+    uint dword = row * __gen_sub_group_width() + __gen_lane();
 
-    return sub_group_shuffle(value, word / 2) >> word % 2 * 32;
+    return sub_group_shuffle(value, dword / 2) >> dword % 2 * 32;
 }
 
 #define READ_ROW(image, x, y)                                       \

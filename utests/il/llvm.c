@@ -54,15 +54,15 @@ static const struct {
 LOOP_TEST(bare_ir_needs_no_target_metadata_or_conventions, ARRAY_SIZE(operations))
 {
     char text[1024];
-    int word = 5;
+    int dword = 5;
 
     snprintf(text, sizeof(text),
              "define fastcc i32 @twice(i32 %%a) { %%b = add i32 %%a, %%a\n ret i32 %%b }\n"
              "define spir_kernel void @f(ptr addrspace(1) %%out, i32 %%x, float %%y) {\n"
              "%s\n store i32 %%r, ptr addrspace(1) %%out\n ret void }",
              operations[_i].body);
-    GPU_RUN(from_bitcode(text), GPU_RANGE(1), GPU_IN_OUT(word), GPU_VALUE(int, 5), GPU_VALUE(float, -2.5f));
-    ck_assert_int_eq(word, operations[_i].expected);
+    GPU_RUN(from_bitcode(text), GPU_RANGE(1), GPU_IN_OUT(dword), GPU_VALUE(int, 5), GPU_VALUE(float, -2.5f));
+    ck_assert_int_eq(dword, operations[_i].expected);
 }
 
 /* The list of kernels, the order of qualifiers, and images, samplers and events as SPIR 1.2 has them. */
@@ -101,11 +101,11 @@ TEST(spir_1_2_is_brought_up_to_date)
     cl_mem image = gpu_image(CL_MEM_READ_ONLY, (cl_image_format){CL_R, CL_SIGNED_INT32},
                              (cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 2, .image_height = 1}, (int[]){100, 200});
     char attributes[64];
-    int word = 5;
+    int dword = 5;
 
-    GPU_RUN(kernel, GPU_RANGE(1), GPU_IN_OUT(word), GPU_MEM(image),
+    GPU_RUN(kernel, GPU_RANGE(1), GPU_IN_OUT(dword), GPU_MEM(image),
             GPU_VALUE(cl_sampler, gpu_sampler(false, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST)));
-    ck_assert_int_eq(word, 5 + 200 + 0 + 5);
+    ck_assert_int_eq(dword, 5 + 200 + 0 + 5);
     ck_assert_cl(clGetKernelInfo(kernel, CL_KERNEL_ATTRIBUTES, sizeof(attributes), attributes, NULL));
     ck_assert_str_eq(attributes, "reqd_work_group_size(1,1,1)");
 }

@@ -99,7 +99,7 @@ TEST(what_is_not_a_whole_module_is_refused)
 #define FLOAT(id, value) id " = OpConstant %float " value " "
 #define AS_INT(id) " %result = OpConvertFToS %int " id
 
-/* Two work-items run each of these, on a word that is 5 at first. Clang makes few of them. */
+/* Two work-items run each of these, on a dword that is 5 at first. Clang makes few of them. */
 static const struct {
     const char *annotations, *globals, *body;
     int expected;
@@ -174,13 +174,13 @@ static const struct {
 
 LOOP_TEST(an_instruction_has_its_meaning, ARRAY_SIZE(operations))
 {
-    int word = 5;
+    int dword = 5;
 
     GPU_RUN(kernel_of(from_il(spirv_kernel(operations[_i].annotations, operations[_i].globals,
                                            operations[_i].body)),
                       "f"),
-            GPU_GROUPS(2, 2), GPU_IN_OUT(word));
-    ck_assert_int_eq(word, operations[_i].expected);
+            GPU_GROUPS(2, 2), GPU_IN_OUT(dword));
+    ck_assert_int_eq(dword, operations[_i].expected);
 }
 
 TEST(blocks_move_between_images_and_buffers)
@@ -240,18 +240,18 @@ TEST(a_kernel_launches_a_function_with_its_literal)
         "%generic = OpTypePointer Generic %literal %member = OpTypePointer Generic %global "
         "%type = OpTypeFunction %void %generic "
         "%child = OpFunction %void None %type %copy = OpFunctionParameter %generic %start = OpLabel "
-        "%from = OpAccessChain %member %copy %c3 %word = OpLoad %global %from "
-        "%old = OpAtomicIAdd %int %word %c1 %c0 %minus7 OpReturn OpFunctionEnd";
+        "%from = OpAccessChain %member %copy %c3 %dword = OpLoad %global %from "
+        "%old = OpAtomicIAdd %int %dword %c1 %c0 %minus7 OpReturn OpFunctionEnd";
     static const char body[] =
         "%v = OpVariable %variable Function %block = OpPtrCastToGeneric %generic %v "
         "%to = OpAccessChain %member %block %c3 OpStore %to %out "
         "%q = OpGetDefaultQueue %queue %r = OpBuildNDRange %range %c3 %c0 %c0 "
         "%result = OpEnqueueKernel %int %q %c1 %r %c0 %none %none %child %block %c24 %c8";
-    int word = 5;
+    int dword = 5;
 
     gpu_queue(AS_DEFAULT);
-    GPU_RUN(kernel_of(from_il(spirv_kernel("", globals, body)), "f"), GPU_RANGE(1), GPU_IN_OUT(word));
-    ck_assert_int_eq(word, 3 * -7);
+    GPU_RUN(kernel_of(from_il(spirv_kernel("", globals, body)), "f"), GPU_RANGE(1), GPU_IN_OUT(dword));
+    ck_assert_int_eq(dword, 3 * -7);
 }
 
 TEST(a_module_links_with_source)
@@ -264,14 +264,14 @@ TEST(a_module_links_with_source)
                              "%result = OpFunctionCall %int %triple %minus7")),
         clCreateProgramWithSource(gpu()->context, 1, &source, NULL, NULL),
     };
-    int word;
+    int dword;
 
     for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
         ck_assert_cl(clCompileProgram(parts[i], 0, NULL, NULL, 0, NULL, NULL, NULL, NULL));
 
     cl_program program = clLinkProgram(gpu()->context, 0, NULL, NULL, 2, parts, NULL, NULL, NULL);
-    GPU_RUN(gpu_kernel_of(program, "f"), GPU_RANGE(1), GPU_OUT(word));
-    ck_assert_int_eq(word, -21);
+    GPU_RUN(gpu_kernel_of(program, "f"), GPU_RANGE(1), GPU_OUT(dword));
+    ck_assert_int_eq(dword, -21);
     clReleaseProgram(program);
     clReleaseProgram(parts[0]);
     clReleaseProgram(parts[1]);

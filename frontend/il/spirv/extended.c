@@ -116,8 +116,12 @@ static LLVMValueRef build_function(struct reader *r, const struct spirv_name *in
         operands[i] = take_operand(r, is_signed_operand(instruction, i));
         is_pure &= !operands[i].pointee;
     }
-    return (is_pure ? build_pure_builtin : build_builtin)(
-        r->ctx, function_name(instruction), result_type(r, NUMBERS), operands, instruction->operand_count);
+
+    const char *name = function_name(instruction);
+    LLVMTypeRef type = result_type(r, NUMBERS);
+    if (is_pure)
+        return build_pure_builtin(r->ctx, name, type, operands, instruction->operand_count);
+    return build_builtin(r->ctx, name, type, operands, instruction->operand_count);
 }
 
 READER(read_extended)

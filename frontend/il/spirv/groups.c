@@ -85,7 +85,7 @@ READER(read_collective)
                             arena_printf(r->arena, "%s_%s%s_%s", group,
                                          rule->detail & IS_NON_UNIFORM && !is_clustered ? "non_uniform_" : "",
                                          operations[operation], rule->name),
-                            operands, 1 + is_clustered);
+                            operands, is_clustered ? 2 : 1);
 }
 
 READER(read_bit_count)

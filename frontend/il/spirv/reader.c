@@ -1,4 +1,7 @@
-/* Walks a SPIR-V module, and hands each instruction to its rule. */
+/* Reads a SPIR-V module in one pass, and builds LLVM IR as it goes. Each opcode has a rule, which says where
+ * the instruction may stand and whether it has a result, and takes the other operands in their order.
+ * Functions, blocks and pointer types get their values when they are first named, and phis are filled in at
+ * the end of their function. What OpenCL C has a built-in for becomes a call of that. */
 #include "frontend/il/spirv/reader.h"
 
 #include "frontend/il/steps.h"

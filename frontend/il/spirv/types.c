@@ -40,13 +40,14 @@ READER(read_float)
     LLVMContextRef llvm = r->ctx->llvm;
     uint32_t bits = take_word(r);
 
-    if (bits != 16 && bits != 32 && bits != 64)
+    if (bits == 16)
+        define(r, LLVMHalfTypeInContext(llvm), 1);
+    else if (bits == 32)
+        define(r, LLVMFloatTypeInContext(llvm), 1);
+    else if (bits == 64)
+        define(r, LLVMDoubleTypeInContext(llvm), 1);
+    else
         fail(r, "floats of %u bits are not supported", bits);
-    define(r,
-           (bits == 16   ? LLVMHalfTypeInContext
-            : bits == 32 ? LLVMFloatTypeInContext
-                         : LLVMDoubleTypeInContext)(llvm),
-           1);
     return NULL;
 }
 

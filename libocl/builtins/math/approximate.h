@@ -1,4 +1,4 @@
-/* The tools of approximation, for float and double: polynomials, quick quotients, two-word numbers. */
+/* The tools of approximation, for float and double: polynomials, quick quotients, sums of two reals. */
 #pragma once
 
 #include "real.h"

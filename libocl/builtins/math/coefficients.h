@@ -88,7 +88,7 @@ static constant T STIRLING[] = {
     -0x1.6c16c2p-9f,
     0x1.a01a02p-11f,
 };
-/* The bits of 2/pi, after a word of zeros. */
+/* The bits of 2/pi, after a limb of zeros. */
 static constant U TWO_OVER_PI[] = {
     0u, 2734261102u, 1313084713u, 4230436817u, 4113882560u, 3680671129u, 1011060801u, 4266746795u,
 };
@@ -194,7 +194,7 @@ static constant T STIRLING[] = {
     0x1.5555555555555p-4,  -0x1.6c16c16c16c17p-9,  0x1.a01a01a01a01ap-11, -0x1.3813813813814p-11,
     0x1.b951e2b18ff23p-11, -0x1.f6ab0d9993c7dp-10, 0x1.a41a41a41a41ap-8,  -0x1.e4286cb0f5398p-6,
 };
-/* The bits of 2/pi, after a word of zeros. */
+/* The bits of 2/pi, after a limb of zeros. */
 static constant U TWO_OVER_PI[] = {
     0u,
     11743562013128004905u,

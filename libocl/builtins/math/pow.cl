@@ -1,4 +1,5 @@
-/* Powers, as e^(y ln x) with the exponent in two words. Infinities and NaNs in ln x carry through. */
+/* Powers, as e^(y ln x) with the exponent as the sum of two reals. Infinities and NaNs in ln x carry through.
+ */
 #include "exp.h"
 #include "log.h"
 

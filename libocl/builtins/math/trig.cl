@@ -1,4 +1,7 @@
-/* Sine, cosine and tangent. The math unit's sine is good to three decimal places only. */
+/* Sine, cosine and tangent. The math unit's sine is good to three decimal places only.
+ *
+ * The argument is reduced by multiples of pi/2: with pi in three parts (Cody and Waite), or if it is huge
+ * with a table of the bits of 2/pi (Payne and Hanek). A polynomial then serves for the rest. */
 #include "approximate.h"
 
 /* quadrant * pi/2 + rest, where the rest is at most about pi/4 in magnitude. */
@@ -7,29 +10,29 @@ struct angle {
     uint quadrant;
 };
 
-/* BITS bits of 2/pi, from bit `shift` of a word of the table. */
-HELPER U two_over_pi_bits(constant U *word, uint shift)
+/* BITS bits of 2/pi, from bit `shift` of a limb of the table. */
+HELPER U two_over_pi_bits(constant U *limb, uint shift)
 {
-    return word[0] << shift | word[1] >> 1 >> (BITS - 1 - shift);
+    return limb[0] << shift | limb[1] >> 1 >> (BITS - 1 - shift);
 }
 
 /* The angle |x|, by Payne and Hanek's method. The bits of 2/pi that would only add whole turns are skipped,
- * and the next three words times the significand give the angle in fixed point, with the quadrant in the top
+ * and the next three limbs times the significand give the angle in fixed point, with the quadrant in the top
  * two bits. */
 HELPER struct angle reduce_huge_angle(T x)
 {
     U significand = (bits_of(x) & FRACTION_MASK) | (FRACTION_MASK + 1);
     uint first_bit = (uint)(bits_of(x) << 1 >> DIGITS) - BIAS - FRACTION_BITS - 2 + BITS;
-    constant U *words = TWO_OVER_PI + first_bit / BITS;
+    constant U *limbs = TWO_OVER_PI + first_bit / BITS;
     uint shift = first_bit % BITS;
-    U middle_word = two_over_pi_bits(words + 1, shift);
+    U middle_limb = two_over_pi_bits(limbs + 1, shift);
 
-    U carried = mul_hi(significand, two_over_pi_bits(words + 2, shift));
-    U low = significand * middle_word + carried;
+    U carried = mul_hi(significand, two_over_pi_bits(limbs + 2, shift));
+    U low = significand * middle_limb + carried;
     U high =
-        significand * two_over_pi_bits(words, shift) + mul_hi(significand, middle_word) + (low < carried);
+        significand * two_over_pi_bits(limbs, shift) + mul_hi(significand, middle_limb) + (low < carried);
 
-    /* Both words are taken as signed, so that a small rest does not come from a cancellation of reals. */
+    /* Both limbs are taken as signed, so that a small rest does not come from a cancellation of reals. */
     high += low >> (BITS - 1);
     S whole = (S)(high << 2) >> 2;
     T head = whole;

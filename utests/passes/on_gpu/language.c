@@ -68,12 +68,12 @@ TEST(a_struct_aligned_to_64_bytes_passes_by_value)
 {
     typedef struct {
         _Alignas(64) cl_char c;
-        cl_int words[4];
+        cl_int dwords[4];
     } wide;
     cl_kernel kernel =
-        gpu_kernel("typedef struct __attribute__((aligned(64))) { char c; int words[4]; } wide;"
+        gpu_kernel("typedef struct __attribute__((aligned(64))) { char c; int dwords[4]; } wide;"
                    "kernel void k(global int *out, char before, wide w, int i) {"
-                   "    *out = before + w.c + w.words[i] + (int)((size_t)&w % 64); }",
+                   "    *out = before + w.c + w.dwords[i] + (int)((size_t)&w % 64); }",
                    NULL);
     const wide value = {20, {0, 0, 300, 0}};
     cl_int out;
