@@ -141,6 +141,22 @@ struct id_cursor {
     uint32_t lane;
 };
 
+/* Eight at a time: for a large group, its ids are most of the cost of a launch. */
+static inline void write_sequence(uint16_t *ids, uint16_t first, uint16_t step, uint32_t count)
+{
+    enum { BLOCK = 8 };
+    typedef uint16_t id_block __attribute__((vector_size(BLOCK * sizeof(uint16_t))));
+    id_block block = (id_block){0, 1, 2, 3, 4, 5, 6, 7} * step + first;
+    uint32_t done = 0;
+
+    for (; done + BLOCK <= count; done += BLOCK) {
+        memcpy(ids + done, &block, sizeof(block));
+        block += (uint16_t)(BLOCK * step);
+    }
+    for (; done < count; done++)
+        ids[done] = first + done * step;
+}
+
 /* Of `count` work-items along x. */
 static void write_row_of_ids(const struct cruller_kernel *kernel, struct id_cursor *cursor, uint32_t x,
                              uint32_t y, uint32_t z, uint32_t count)
@@ -151,12 +167,11 @@ static void write_row_of_ids(const struct cruller_kernel *kernel, struct id_curs
         uint16_t *ids = cursor->thread + cursor->lane;
 
         run = MIN(count - done, kernel->simd_width - cursor->lane);
-        for (uint32_t i = 0; i < run; i++)
-            ids[i] = x + done + i;
-        for (uint32_t i = 0; axes > 1 && i < run; i++)
-            ids[axis_stride + i] = y;
-        for (uint32_t i = 0; axes > 2 && i < run; i++)
-            ids[2 * axis_stride + i] = z;
+        write_sequence(ids, x + done, 1, run);
+        if (axes > 1)
+            write_sequence(ids + axis_stride, y, 0, run);
+        if (axes > 2)
+            write_sequence(ids + 2 * axis_stride, z, 0, run);
         cursor->lane += run;
         if (cursor->lane == kernel->simd_width)
             *cursor = (struct id_cursor){cursor->thread + axes * axis_stride, 0};
