@@ -1,89 +1,89 @@
-"""Compares the speed of Cruller's code and Intel's on the simulator's timing model."""
+"""Compares the modelled GPU time of whole jobs under Cruller and under Intel's driver."""
 
 import argparse
+import json
 import os
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 from .chart import chart
-from .compare import differences
-from .kernels import Kernel, kernels_of
-from .measure import HOME, SOURCE, WorkloadError, folder_of, is_up_to_date, read_profiles, run
-from .report import kernel_table, rewrite_sections, summary_table
-from .workloads import WORKLOADS, Workload
+from .jobs import JOBS, Job
+from .measure import DEVICE, HOME, OWN_KERNELS, SOURCE, JobError, Run, remove
+from .outcome import Outcome, run_job
+from .report import application_table, job_table, kernel_table, rewrite_sections
+
+KERNELS = HOME / "kernels"
 
 
 def parse_arguments() -> argparse.Namespace:
-    names = ", ".join(workload.name for workload in WORKLOADS)
-    parser = argparse.ArgumentParser("bench/speed/run", description=__doc__, epilog=f"Workloads: {names}.")
-    parser.add_argument("patterns", nargs="*", metavar="WORKLOAD", help="run those whose name holds this text")
-    parser.add_argument("-k", "--keep-intel", action="store_true", help="reuse Intel's runs if up to date")
-    parser.add_argument("--report", action="store_true", help="also show the kernels set aside; update docs/speed.*")
+    names = ", ".join(job.name for job in JOBS)
+    parser = argparse.ArgumentParser("bench/speed/run", description=__doc__, epilog=f"Jobs: {names}.")
+    parser.add_argument("patterns", nargs="*", metavar="JOB", help="run those whose name holds this text")
+    parser.add_argument("--once", action="store_true", help="leave out Cruller's second, warm run")
+    parser.add_argument("--report", action="store_true", help="also run rusticl, and update docs/speed.*")
     arguments = parser.parse_args()
-    if arguments.report and arguments.patterns:
-        parser.error("--report needs all workloads")
+    if arguments.report and (arguments.patterns or arguments.once or DEVICE != "skl"):
+        parser.error("--report is for both runs of all jobs on skl")
     for pattern in arguments.patterns:
-        if not any(pattern in workload.name for workload in WORKLOADS):
-            parser.error(f"no workload has '{pattern}' in its name; they are {names}")
+        if not any(pattern in job.name for job in JOBS):
+            parser.error(f"no job has '{pattern}' in its name; they are {names}")
     return arguments
 
 
-def keep_code(workload: Workload, kernels: list[Kernel]) -> None:
-    """Each kernel's source, and the code of its largest launch from both compilers."""
-    our_profiles, intels_profiles = read_profiles(workload, "cruller"), read_profiles(workload, "intel")
-    for kernel in kernels:
-        folder = HOME / "kernels" / kernel.name
+def choose(patterns: list[str]) -> list[Job]:
+    if not patterns:
+        return [job for job in JOBS if job.is_third_party]
+    return [job for job in JOBS if any(pattern in job.name for pattern in patterns)]
+
+
+def keep_code(outcome: Outcome, driver: str, run: Run) -> None:
+    """For each chief kernel, the profile of its longest launch, and its source unless it came as a binary."""
+    profiles = (run.folder / "profile.txt").read_text().split("\n\n")[:-1]
+    counts = [json.loads(profile.partition("\n")[0]) for profile in profiles]
+    for name in set(outcome.chief_kernels()) & run.kernels.keys() - {OWN_KERNELS}:
+        folder = KERNELS / outcome.job.name / name
         folder.mkdir(parents=True, exist_ok=True)
-        for suffix in ("cl", "options"):
-            source = folder_of(workload, "cruller") / f"{kernel.ours.largest.program}.{suffix}"
-            shutil.copy(source, folder / f"program.{suffix}")
-        (folder / "cruller.txt").write_text(our_profiles[kernel.ours.largest.counts.splitlines()[0]])
-        (folder / "intel.txt").write_text(intels_profiles[kernel.intels.largest.counts.splitlines()[0]])
+        pieces = [(piece, launch.program) for launch in run.kernels[name] for piece in launch.pieces]
+        longest, program = max(pieces, key=lambda pair: int(pair[0]["nanoseconds"]))
+        (folder / f"{driver}.txt").write_text(profiles[counts.index(longest)] + "\n")
+        if (run.folder / f"{program}.cl").stat().st_size:
+            for suffix in ("cl", "options"):
+                shutil.copy(run.folder / f"{program}.{suffix}", folder / f"program.{suffix}")
 
 
-def benchmark(workload: Workload, keep_intel: bool) -> tuple[list[Kernel], list[str]]:
-    """Returns the workload's kernels, and what went wrong. Wrong results have no speed."""
-    print(f"Running {workload.name}\n", end="", file=sys.stderr)
+def benchmark(job: Job, arguments: argparse.Namespace) -> Outcome | None:
     try:
-        if not (keep_intel and is_up_to_date(workload, "intel")):
-            run(workload, "intel")
-        run(workload, "cruller")
-        kernels = kernels_of(workload)
-    except WorkloadError as error:
-        return [], [f"{workload.name}: {error}"]
-    keep_code(workload, [kernel for kernel in kernels if not kernel.is_set_aside])
-    ours, intels = (folder_of(workload, driver) / "results" for driver in ("cruller", "intel"))
-    problems = [
-        f"{workload.name}: {line}" for line in differences(ours, intels, workload.kernel_prefix, workload.tolerance)
-    ]
-    return [] if problems else kernels, problems
+        outcome = run_job(job, with_warm=not arguments.once, with_rusticl=arguments.report)
+    except JobError as error:
+        print(f"FAILED {job.name}: {error}\n", end="", file=sys.stderr)
+        return None
+    print(f"{job.name}: {outcome.ratio():.2f}\n", end="", file=sys.stderr)
+    remove(KERNELS / job.name)
+    for driver, run in ("intel", outcome.intels), ("cruller", outcome.first), ("cruller", outcome.ours):
+        keep_code(outcome, driver, run)
+    return outcome
 
 
-def write_docs(kernels: list[Kernel]) -> None:
+def write_docs(outcomes: list[Outcome]) -> None:
     page = SOURCE / "docs" / "speed.md"
-    rewrite_sections(page, {"summary": summary_table(kernels), "kernels": kernel_table(kernels)})
-    page.with_suffix(".svg").write_text(chart(kernels))
+    rewrite_sections(page, {"applications": application_table(outcomes), "jobs": job_table(outcomes)})
+    page.with_suffix(".svg").write_text(chart(outcomes))
 
 
 def main() -> None:
     arguments = parse_arguments()
-    chosen = [each for each in WORKLOADS if any(pattern in each.name for pattern in arguments.patterns or [""])]
+    jobs = choose(arguments.patterns)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        outcomes = list(pool.map(lambda workload: benchmark(workload, arguments.keep_intel), chosen))
-
-    shown = [kernel for kernels, _ in outcomes for kernel in kernels if arguments.report or not kernel.is_set_aside]
-    if shown:
-        print("Each pair is Cruller / Intel. A ratio is Intel's figure over Cruller's.\n")
-        print(kernel_table(sorted(shown, key=Kernel.ratio, reverse=True), with_stalls=True), end="\n\n")
-        print(summary_table(shown))
-        print(f"\nSource, options and both compilers' code: {HOME}/kernels/WORKLOAD/KERNEL/")
-    if problems := [problem for _, problems in outcomes for problem in problems]:
-        sys.exit("\n".join(f"FAILED {problem}" for problem in problems))
-    if not shown:
-        print("All kernels of these workloads are set aside. Their results agree.")
+        outcomes = [outcome for outcome in pool.map(lambda job: benchmark(job, arguments), jobs) if outcome]
+    if outcomes:
+        print(f"Modelled for {DEVICE}. A pair is Cruller / Intel. A ratio is the peer's figure over Cruller's.")
+        print("", kernel_table(outcomes), job_table(outcomes), application_table(outcomes), "", sep="\n\n")
+        print(f"Source, options and both compilers' code: {KERNELS}/JOB/KERNEL/")
+    if len(outcomes) < len(jobs):
+        sys.exit(f"{len(jobs) - len(outcomes)} of {len(jobs)} jobs failed, and are in no figure")
     if arguments.report:
-        write_docs(shown)
+        write_docs(outcomes)
 
 
 main()

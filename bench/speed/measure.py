@@ -1,126 +1,132 @@
-"""Runs a workload under one driver, and reads what its kernels cost."""
+"""Runs a job under one driver, and reads what it cost."""
 
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
-from collections import Counter, defaultdict
+import sys
+from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-from .workloads import Workload
+from .jobs import Job
 
 SOURCE = Path(__file__).parents[2]
 BUILD = Path(os.environ["BUILD_DIR"]).resolve()
+DEVICE = os.environ["DEVICE"]
 HOME = BUILD / "bench-speed"
-DRIVERS: dict[str, list[str]] = {"cruller": [], "intel": ["--icd", "intel.icd"]}
-COUNTS = ("cycles", "nanoseconds", "instructions", "messages", "spill_bytes", "dram_bytes")
-DRAM_BYTES_PER_CYCLE = 25
-TIME_LIMIT_SECONDS = 1200
+PEERS = HOME / "peers"
+OWN_KERNELS = "(the driver's own)"
+TIME_LIMIT_SECONDS = 1800
+
+Counts = dict[str, Any]  # A line of the simulator's counts.
 
 
-class WorkloadError(Exception):
+class JobError(Exception):
     pass
 
 
-class Launch(NamedTuple):
-    work_items: int
-    program: str
-    counts: str  # Lines of JSON: a driver may split a launch.
+@dataclass(frozen=True)
+class Launch:
+    program: str  # The name of its source and options in the run's folder.
+    pieces: list[Counts]  # A driver may split a launch.
 
 
-class Cost:
-    """The sum over all launches of one kernel."""
-
-    def __init__(self, launches: list[Launch]) -> None:
-        self.largest = max(launches, key=lambda launch: launch.work_items)
-        self.programs = {launch.program for launch in launches}
-        records = [json.loads(line) for launch in launches for line in launch.counts.splitlines()]
-        self.widths = sorted({record["simd"] for record in records})
-        self.counts: dict[str, int] = {count: sum(record[count] for record in records) for count in COUNTS}
-        self.dram_use = self.counts["dram_bytes"] / (DRAM_BYTES_PER_CYCLE * self.counts["cycles"])
-        self.stalls: Counter[str] = Counter()
-        for record in records:
-            self.stalls.update(record["stalls"])
+def total(launches: list[Launch], count: str = "nanoseconds") -> int:
+    return sum(piece[count] for launch in launches for piece in launch.pieces)
 
 
-def folder_of(workload: Workload, driver: str) -> Path:
-    return HOME / driver / workload.name
+def parse_counts(lines: str) -> list[Counts]:
+    return [json.loads(line) for line in lines.splitlines()]
 
 
-def conditions_of(workload: Workload) -> str:
-    """A hash of what, besides the driver, decides the workload's counts."""
-    patterns = ("sim/timing/*.[ch]", "hw/timing.[ch]", "bench/speed/hosts/*.py", "bench/speed/plain/*.cl")
-    sources = [path.read_bytes() for pattern in patterns for path in sorted(SOURCE.glob(pattern))]
-    return hashlib.sha256(repr((workload.command, workload.environment, sources)).encode()).hexdigest()
+class Run:
+    """Everything that the GPU did for a job, by kernel. layer.c describes the files."""
+
+    def __init__(self, job: Job, folder: Path) -> None:
+        self.folder = folder
+        self.kernels: dict[str, list[Launch]] = {}
+        counts = (folder / "counts.jsonl").read_text()
+        lines = [line.split("\t") for line in (folder / "launches.tsv").read_text().splitlines()]
+        lines = list(dropwhile(lambda line: not re.match(job.first_kernel, line[0]), lines))
+        position = int(lines[0][2]) if job.first_kernel else 0
+        unclaimed = ""
+        for name, program, start, end in lines:
+            name = re.sub(r"_\d{3,}_.*", "", name)  # OpenVINO appends a number for each layer.
+            pieces = parse_counts(counts[int(start) : int(end)])
+            self.kernels.setdefault(name, []).append(Launch(program, pieces))
+            unclaimed += counts[position : int(start)]
+            position = int(end)
+        for piece in parse_counts(unclaimed + counts[position:]):
+            self.kernels.setdefault(OWN_KERNELS, []).append(Launch("", [piece]))
+
+    def total(self, count: str = "nanoseconds") -> int:
+        return sum(total(launches, count) for launches in self.kernels.values())
 
 
-def is_up_to_date(workload: Workload, driver: str) -> bool:
-    stamp = folder_of(workload, driver) / "finished"
-    return stamp.exists() and stamp.read_text() == conditions_of(workload)
-
-
-def environment_of(workload: Workload) -> dict[str, str]:
-    intel_cache = HOME / "intel-cache"
-    intel_cache.mkdir(parents=True, exist_ok=True)
-    return {
-        **os.environ,
-        **workload.environment,
-        "OPENCL_LAYERS": str(BUILD / "lib" / "libspeed-layer.so"),
-        "PYTHONPATH": str(SOURCE / "bench"),
-        "PYOPENCL_NO_CACHE": "1",  # The layer needs each program's source.
-        "CRULLER_CACHE_DIR": str(HOME / "cruller-cache"),
-        "cl_cache_dir": str(intel_cache),
-    }
-
-
-def run(workload: Workload, driver: str) -> None:
-    folder = folder_of(workload, driver)
+def remove(folder: Path) -> None:
     if folder.exists():
         shutil.rmtree(folder)
+
+
+def simulate(job: Job, tuning: str, driver: str, folder: Path, cache: Path) -> None:
+    """`cache` is for the application and for the driver."""
+    remove(folder)
     (folder / "results").mkdir(parents=True)
-    simulator = [
-        str(BUILD / "bin" / "cruller"),
-        "sim",
-        "--timing",
-        "--counts",
-        "counts.jsonl",
-        "--profile",
-        "profile.txt",
-    ]
+    (PEERS / "intel-cache").mkdir(parents=True, exist_ok=True)
+    command = [str(BUILD / "bin" / "cruller"), "sim", "--device", DEVICE]
+    command += [] if driver == "cruller" else ["--icd", f"{driver}.icd"]
+    command += ["--counts", "counts.jsonl", "--profile", "profile.txt", "--"]
+    command += [sys.executable, "-m", f"{__package__}.hosts.{job.host}", job.case, *tuning.split()]
+    environment = os.environ | {
+        "BUILD_DIR": str(BUILD),
+        "OPENCL_LAYERS": str(BUILD / "lib" / "libspeed-layer.so"),
+        "PYTHONPATH": str(SOURCE / "bench"),
+        "XDG_CACHE_HOME": str(cache),
+        "cl_cache_dir": str(PEERS / "intel-cache"),  # It saves IGC's time, and changes no code.
+    }
     with (folder / "log").open("w") as log:
         try:
             subprocess.run(
-                [*simulator, *DRIVERS[driver], "--", *workload.command],
-                cwd=folder,
-                env=environment_of(workload),
-                stdout=log,
-                stderr=log,
-                timeout=TIME_LIMIT_SECONDS,
-                check=True,
+                command, cwd=folder, env=environment, stdout=log, stderr=log, timeout=TIME_LIMIT_SECONDS, check=True
             )
         except subprocess.SubprocessError as error:
-            raise WorkloadError(f"it fails under the driver '{driver}': see {log.name}") from error
+            raise JobError(f"it fails under the driver '{driver}': see {log.name}") from error
     if not (folder / "launches.tsv").exists():
-        raise WorkloadError(f"it launches nothing under the driver '{driver}': see {log.name}")
-    (folder / "finished").write_text(conditions_of(workload))
+        raise JobError(f"it launches nothing under the driver '{driver}': see {log.name}")
 
 
-def read_costs(workload: Workload, driver: str) -> dict[str, Cost]:
-    """layer.c describes the files."""
-    folder = folder_of(workload, driver)
-    counts = (folder / "counts.jsonl").read_text()
-    launches = defaultdict(list)
-    for line in (folder / "launches.tsv").read_text().splitlines():
-        name, program, work_items, start, end = line.split("\t")
-        if start == end:
-            raise WorkloadError(f"the simulator counted nothing for {name} under the driver '{driver}'")
-        launches[name].append(Launch(int(work_items), program, counts[int(start) : int(end)]))
-    return {name: Cost(each) for name, each in launches.items()}
+def conditions_of(job: Job) -> str:
+    """A hash of what, besides the driver, decides the job's counts."""
+    patterns = ["sim/timing/*.[ch]", "hw/timing.[ch]", "bench/speed/hosts/common.py", f"bench/speed/hosts/{job.host}.*"]
+    patterns.append(f"bench/speed/{job.application}/*.cl")
+    sources = b"".join(path.read_bytes() for pattern in patterns for path in sorted(SOURCE.glob(pattern)))
+    return hashlib.sha256(sources).hexdigest()[:8]
 
 
-def read_profiles(workload: Workload, driver: str) -> dict[str, str]:
-    """Each launch's code with its stalls, by its first line, which is the launch's counts."""
-    profiles = (folder_of(workload, driver) / "profile.txt").read_text().split("\n\n")
-    return {profile.partition("\n")[0]: f"{profile}\n" for profile in profiles}
+def run_peer(job: Job, tuning: str, driver: str) -> Run:
+    """A peer's run is kept, and so is its failure."""
+    folder = PEERS / DEVICE / job.name / conditions_of(job) / driver / tuning
+    outcome = folder / "outcome"
+    if not outcome.exists():
+        try:
+            simulate(job, tuning, driver, folder, folder / "cache")
+            outcome.write_text("")
+        except JobError as error:
+            outcome.write_text(str(error))
+    if failure := outcome.read_text():
+        raise JobError(failure)
+    return Run(job, folder)
+
+
+def run_cruller(job: Job, tuning: str, is_first: bool) -> Run:
+    """The first run starts with empty caches, and a later one with what the first has left."""
+    home = HOME / DEVICE / job.name / tuning
+    if is_first:
+        remove(home)
+    folder = home / ("first" if is_first else "warm")
+    simulate(job, tuning, "cruller", folder, home / "cache")
+    return Run(job, folder)

@@ -1,24 +1,12 @@
 """The tables, in Markdown that also reads well in a terminal."""
 
 import re
-import statistics
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from .kernels import Kernel, by_group, mean_ratio
-from .measure import Cost
-
-SLOWER = 0.95
-DRAM_BOUND = 0.9
-
-COLUMNS: dict[str, Callable[[Cost], str]] = {
-    "Time, µs": lambda cost: f"{cost.counts['nanoseconds'] / 1000:.1f}",
-    "SIMD": lambda cost: "+".join(map(str, cost.widths)),
-    "Instructions, 1000s": lambda cost: f"{cost.counts['instructions'] / 1000:.0f}",
-    "Messages, 1000s": lambda cost: f"{cost.counts['messages'] / 1000:.1f}",
-    "DRAM, %": lambda cost: f"{100 * cost.dram_use:.0f}",
-    "Spill KiB": lambda cost: f"{cost.counts['spill_bytes'] / 1024:.0f}",
-}
+from .measure import OWN_KERNELS, Launch, Run, total
+from .outcome import Outcome, by_application, mean
 
 
 def table(heading: list[str], rows: list[list[str]]) -> str:
@@ -36,59 +24,79 @@ def rewrite_sections(page: Path, sections: dict[str, str]) -> None:
     page.write_text(text)
 
 
-def main_stall(cost: Cost) -> str:
-    return "".join(f"{cause} {cycles / cost.stalls.total():.0%}" for cause, cycles in (+cost.stalls).most_common(1))
+def time_without_own_kernels(run: Run) -> int:
+    return run.total() - total(run.kernels.get(OWN_KERNELS, []))
 
 
-def kernel_table(kernels: list[Kernel], with_stalls: bool = False) -> str:
-    """A cell has Cruller's figure, then Intel's."""
-    columns = COLUMNS | {"Main stall": main_stall} if with_stalls else COLUMNS
+RATIOS: dict[str, Callable[[Outcome], float]] = {
+    "Speed-up": Outcome.ratio,
+    "First run": lambda outcome: outcome.intels.total() / outcome.first.total(),
+    "Without copies": lambda outcome: time_without_own_kernels(outcome.intels) / time_without_own_kernels(outcome.ours),
+    "Instructions": lambda outcome: outcome.ratio("instructions"),
+    "Messages": lambda outcome: outcome.ratio("messages"),
+}
+
+
+def ratios(outcomes: list[Outcome]) -> list[str]:
+    return [f"{mean(outcomes, ratio):.2f}" for ratio in RATIOS.values()]
+
+
+def application_table(outcomes: list[Outcome]) -> str:
+    groups = by_application(outcomes)
+    if third_party := [outcome for outcome in outcomes if outcome.job.is_third_party]:
+        groups[f"**Mean of {len(by_application(third_party))}**"] = third_party
+    return table(["Application", *RATIOS], [[name, *ratios(group)] for name, group in groups.items()])
+
+
+def job_table(outcomes: list[Outcome]) -> str:
     rows = [
         [
-            kernel.label,
-            f"{kernel.ratio():.2f}",
-            *(f"{cell(kernel.ours)} / {cell(kernel.intels)}" for cell in columns.values()),
+            outcome.job.name,
+            f"{outcome.ours.total() / 1e6:.2f}",
+            *ratios([outcome]),
+            f"{outcome.rusticls.total() / outcome.ours.total():.2f}" if outcome.rusticls else "",
         ]
-        for kernel in kernels
+        for outcome in outcomes
     ]
-    return table(["Kernel", "Speed-up", *columns], rows)
+    return table(["Job", "Time, ms", *RATIOS, "Over rusticl"], rows)
 
 
-def is_bound_by_dram(group: list[Kernel]) -> bool:
-    return statistics.mean(kernel.intels.dram_use for kernel in group) >= DRAM_BOUND
+def widths(launches: list[Launch]) -> str:
+    return "+".join(map(str, sorted({piece["simd"] for launch in launches for piece in launch.pieces})))
 
 
-def summary_table(kernels: list[Kernel]) -> str:
-    sets = {
-        "For tuning": [kernel for kernel in kernels if not kernel.is_set_aside],
-        "Set aside †": [kernel for kernel in kernels if kernel.is_set_aside],
-    }
-    if all(sets.values()):
-        sets = {"All": kernels} | sets
-    sets["Bound by DRAM"] = [kernel for group in by_group(kernels) if is_bound_by_dram(group) for kernel in group]
-    sets["Not bound by it"] = [kernel for kernel in kernels if kernel not in sets["Bound by DRAM"]]
-    for kernel in kernels:
-        sets.setdefault(kernel.program, []).append(kernel)
-    rows = [
-        [
-            name,
-            str(len(by_group(members))),
-            *(f"{mean_ratio(members, count):.3f}" for count in ("cycles", "instructions", "messages")),
-            f"{statistics.median(map(mean_ratio, by_group(members))):.2f}",
-            f"{min(kernel.ratio() for kernel in members):.2f}",
-            str(sum(any(kernel.ratio() < SLOWER for kernel in group) for group in by_group(members))),
-        ]
-        for name, members in sets.items()
-        if members
+def main_stall(launches: list[Launch]) -> str:
+    stalls: Counter[str] = Counter()
+    for launch in launches:
+        for piece in launch.pieces:
+            stalls.update(piece["stalls"])
+    return "".join(f"{cause} {cycles / stalls.total():.0%}" for cause, cycles in (+stalls).most_common(1))
+
+
+KERNEL_COLUMNS: dict[str, Callable[[list[Launch]], str]] = {
+    "Launches": lambda launches: str(len(launches)),
+    "Time, µs": lambda launches: f"{total(launches) / 1000:.0f}",
+    "SIMD": widths,
+    "Instructions, 1000s": lambda launches: f"{total(launches, 'instructions') / 1000:.0f}",
+    "Messages, 1000s": lambda launches: f"{total(launches, 'messages') / 1000:.0f}",
+    "Spill KiB": lambda launches: f"{total(launches, 'spill_bytes') / 1024:.0f}",
+    "DRAM KiB": lambda launches: f"{total(launches, 'dram_bytes') / 1024:.0f}",
+    "Main stall": main_stall,
+}
+
+
+def kernel_row(outcome: Outcome, name: str) -> list[str]:
+    """An application may choose other kernels for each driver."""
+    ours, intels = (run.kernels.get(name, []) for run in (outcome.ours, outcome.intels))
+    return [
+        f"{outcome.job.name}/{name}",
+        f"{total(ours) / outcome.ours.total():.0%}",
+        f"{total(intels) / total(ours):.2f}" if ours and intels else "",
+        *(f"{cell(ours)} / {cell(intels)}" for cell in KERNEL_COLUMNS.values()),
     ]
-    heading = [
-        "Kernels",
-        "Count",
-        "Speed-up",
-        "Instructions",
-        "Messages",
-        "Median speed-up",
-        "Least",
-        f"Below {SLOWER}",
-    ]
-    return table(heading, rows)
+
+
+def kernel_table(outcomes: list[Outcome]) -> str:
+    """A pair is Cruller's figure, then Intel's."""
+    rows = [kernel_row(outcome, name) for outcome in outcomes for name in outcome.chief_kernels()]
+    return table(["Kernel", "Share", "Speed-up", *KERNEL_COLUMNS], rows)

@@ -37,6 +37,6 @@ def save_buffer(name: str, buffer: Any, like: Array) -> None:
     save(name, array)
 
 
-def run_chosen(*cases: Callable[[], None]) -> None:
-    """Runs the function that the command line names."""
-    {case.__name__: case for case in cases}[sys.argv[1]]()
+def run_chosen(*cases: Callable[..., None]) -> None:
+    """Runs the function that the command line names, with the rest of that line."""
+    {case.__name__: case for case in cases}[sys.argv[1]](*sys.argv[2:])
