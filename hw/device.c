@@ -56,7 +56,7 @@
 
 #define GEN11                                                                                                \
     SINCE_GEN9, .generation = 11, .encoding = GEN_ENCODING_GEN11, .evidence = GEN_EVIDENCE_GEN11,            \
-    .timing = &gen11_timing, .threads_per_eu = 7, .thread_ids_per_eu = 8, .timestamp_hz = 12000000,          \
+    .threads_per_eu = 7, .thread_ids_per_eu = 8, .timestamp_hz = 12000000,                                   \
     .has_rotate = true, .goto_takes_true = true, .has_low_mach = true, .has_no_preempt = true,               \
     .has_wide_subslice_ids = true, .call_source_width = 4, .has_bindless_samplers = true,                    \
     .needs_r2_unpreempted = true, .needs_final_fence = true, .needs_fence_commit = true,                     \
@@ -66,8 +66,13 @@
     .arbitration = {0xe48c, 0xc0008}, .coherency = {0xe5f4, 0x100010}, .discards_taps = true,                \
     .has_thread_preemption_bit = true, .has_wide_binding_tables = true
 
-#define GEN11_CORE GEN11, .scratch_slots = 8 * 8 * 8, .address_bits = 48, .has_int64_atomics = true
-#define GEN11_ATOM GEN11, .scratch_slots = 4 * 8 * 8, .spare_scratch_slots = 4 * 8 * 8, .address_bits = 36
+#define GEN11_CORE                                                                                           \
+    GEN11, .timing = &gen11_core_timing, .scratch_slots = 8 * 8 * 8, .address_bits = 48,                     \
+    .has_int64_atomics = true
+
+#define GEN11_ATOM                                                                                           \
+    GEN11, .timing = &gen11_atom_timing, .scratch_slots = 4 * 8 * 8, .spare_scratch_slots = 4 * 8 * 8,       \
+    .address_bits = 36
 
 /* As Intel's compute runtime 24.35 numbers the designs. */
 #define IP_VERSION(major, release, revision) .ip_version = (major) << 22 | (release) << 14 | (revision)

@@ -150,6 +150,12 @@ static inline unsigned gen_device_eus(const struct gen_device *device)
     return device->slices * device->subslices_per_slice * device->eus_per_subslice;
 }
 
+/* Whether the timing model has been fitted to measurements of such a chip. */
+static inline bool gen_device_is_calibrated(const struct gen_device *device)
+{
+    return device->timing->fitted_eus == gen_device_eus(device);
+}
+
 static inline unsigned gen_device_threads(const struct gen_device *device)
 {
     return gen_device_eus(device) * device->threads_per_eu;

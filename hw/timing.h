@@ -24,22 +24,29 @@ struct gen_cache_shape {
 struct gen_caches {
     uint32_t code_bytes; /* In each subslice, as the texels are. */
     uint8_t code_prefetch_lines;
-    struct gen_cache_shape texels, l3, l3_beside_local, llc;
+    struct gen_cache_shape texels;
+    struct gen_cache_shape l3, l3_beside_local; /* In each slice. */
+    struct gen_cache_shape llc;                 /* Zeros if there is none. */
+    struct gen_cache_shape tlb;                 /* Of pages, for what misses L3. */
 };
 
 struct gen_latencies {
     uint16_t l3, local, dispatch, barrier;
     uint16_t llc, dram, sampler; /* Beyond that of L3. */
     uint16_t miss_queue;         /* How much traffic to DRAM may wait. */
+    uint16_t launch;             /* From a stall of the command streamer to the first thread after it. */
 };
 
 /* The time that a line takes through each port, in these parts of a clock. */
 enum { GEN_PORT_CLOCK = 100 };
 
 struct gen_line_times {
-    uint16_t data_port, texel_hit, texel_miss, filter;
-    uint16_t response; /* Into a subslice's registers. */
-    uint16_t l3, llc, dram;
+    uint16_t data_port, local_port, texel_hit, texel_miss, filter;
+    uint16_t quad, buffer_quad; /* The least for four lanes in the sampler: of an image, and of a buffer. */
+    uint16_t response;          /* Into a subslice's registers. */
+    uint16_t l3;                /* In each slice. */
+    uint16_t llc_read, llc_write, dram;
+    uint16_t page_walk; /* For each miss in the TLB. */
 };
 
 struct gen_timing {
@@ -47,6 +54,8 @@ struct gen_timing {
     struct gen_caches caches;
     struct gen_latencies latency;
     struct gen_line_times line;
+    uint8_t fitted_eus; /* Of the chips whose measurements it is fitted to. Zero if there are none. */
 };
 
-extern const struct gen_timing gen8_timing, gen9_core_timing, gen9_atom_timing, gen11_timing;
+extern const struct gen_timing gen8_timing, gen9_core_timing, gen9_atom_timing, gen11_core_timing,
+    gen11_atom_timing;

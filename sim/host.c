@@ -59,6 +59,7 @@ static void read_options(void)
     options.check_path = getenv(CHECK_VARIABLE);
     options.is_timed =
         is_on("CRULLER_SIM_TIMING") || options.counts_path || options.profile_path || options.costs_path;
+    options.isolates_launches = is_on("CRULLER_SIM_ISOLATE");
     options.loop_ns = read_number("CRULLER_SIM_LOOP_NS");
     if (options.is_timed && options.loop_ns)
         sim_stop("CRULLER_SIM_LOOP_NS cannot be combined with the timing model");

@@ -18,7 +18,8 @@ struct sim_options {
     const struct gen_device *device;
     bool math_error; /* The math unit is as wrong as its manual allows. */
     bool is_timed;
-    uint64_t loop_ns; /* Unless zero, time is counted, and an iteration of a loop takes this long. */
+    bool isolates_launches; /* Each is timed by itself: from empty caches, and without the stall before it. */
+    uint64_t loop_ns;       /* Unless zero, time is counted, and an iteration of a loop takes this long. */
     const char *counts_path, *profile_path, *costs_path, *forms_path, *check_path; /* Or NULL. */
 };
 

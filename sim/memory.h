@@ -10,6 +10,7 @@ enum { MEMORY_READ = 1 << 0, MEMORY_WRITTEN = 1 << 1 };
 struct mapping {
     uint64_t address, size;
     uint8_t *data;
+    uint32_t object; /* A number that no other object has. */
     bool is_snooped; /* The pages of a process, on a chip that does not share the last cache. */
     atomic_uint
         *accesses; /* For an object that is shared with another client: what the batch has done to it. */

@@ -2,11 +2,11 @@
 # Prints the table of docs/timing.md. The build target `calibration` runs it.
 set -euo pipefail
 
-cruller=$1 micro=$2 banks=$3 shorten=$4
+cruller=$1 micro=$2 banks=$3 shorten=$4 loads=$5
 here=$(dirname "$0")
 
 timed() {
-    "$cruller" sim --timing --icd intel.icd -- "$@"
+    CRULLER_SIM_ISOLATE=1 "$cruller" sim --timing --icd intel.icd -- "$@"
 }
 
 # The dynamic linker splits LD_PRELOAD at spaces, but not its search path.
@@ -25,3 +25,7 @@ echo
     timed "$micro"
     "$banks"
 } | awk -v limit=20 -f "$here/table.awk"
+echo
+for chip in skl icl; do
+    "$cruller" sim --device "$chip" --timing --icd intel.icd -- "$loads"
+done | awk -v limit=20 -f "$here/table.awk"

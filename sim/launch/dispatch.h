@@ -28,5 +28,8 @@ struct dispatch {
     uint64_t scratch_offset;                   /* In the general heap. */
     uint32_t scratch_size_code, scratch_bytes; /* For each thread. */
     uint32_t initial_control;
+    bool
+        follows_stall; /* It is the first of its batch, or the command streamer has stalled since the last. */
+    bool follows_flush; /* Likewise, for a flush of the data cache. */
     bool has_barrier, may_keep_denormals;
 };

@@ -66,6 +66,7 @@ static int add_objects(struct request *request, const struct node_file *file,
             .address = entries[i].offset & low_mask(GEN_ADDRESS_BITS),
             .size = object->size,
             .data = object->data,
+            .object = object->serial,
             .is_snooped = object->is_user_memory && !sim_options()->device->has_llc,
         };
         int error = check_placement(&entries[i], &mapping);

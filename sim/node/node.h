@@ -32,6 +32,7 @@ struct client {
 
 struct gem_object {
     unsigned references, handles;
+    uint32_t serial;
     uint8_t *data;
     uint64_t size;
     bool is_user_memory, has_mmap_offset, was_submitted;

@@ -23,10 +23,12 @@ uint32_t gem_add_handle(struct node_file *file, struct gem_object *object)
 
 static uint32_t add_object(struct node_file *file, struct gem_object description)
 {
+    static uint32_t last_serial;
     struct gem_object *object = sim_alloc(sizeof(*object));
     bool is_cached = description.is_user_memory || sim_options()->device->has_llc;
 
     *object = description;
+    object->serial = ++last_serial;
     object->creator = file->client.number;
     object->process = node_process();
     object->caching = is_cached ? I915_CACHING_CACHED : I915_CACHING_NONE;

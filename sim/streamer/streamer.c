@@ -245,6 +245,8 @@ static void walk(struct streamer *s)
 
     command_require(s, s->state->is_gpgpu && s->state->has_vfe, "comes before the GPGPU pipeline is set up");
     walker_read(&dispatch, s->state, s->command);
+    dispatch.follows_stall = !s->hazards.is_running;
+    dispatch.follows_flush = !s->hazards.is_dirty;
     hazards_start_walker(&s->hazards, overlaps_next_walker(*s));
     s->threads += dispatch.groups * dispatch.threads;
     if (s->threads > s->batch->thread_limit)

@@ -1,5 +1,7 @@
 #include "sim/timing/cache.h"
 
+#include <string.h>
+
 #include "support/map.h"
 
 struct cache cache_new(struct arena *arena, struct gen_cache_shape shape)
@@ -7,6 +9,11 @@ struct cache cache_new(struct arena *arena, struct gen_cache_shape shape)
     unsigned sets = shape.sets, ways = shape.ways;
 
     return (struct cache){sets, ways, arena_array(arena, struct cache_line, sets * ways)};
+}
+
+void cache_empty(struct cache *cache)
+{
+    memset(cache->lines, 0, sizeof(*cache->lines) * cache->sets * cache->ways);
 }
 
 bool cache_find(struct cache *cache, uint32_t number, struct cache_line **line)

@@ -16,6 +16,7 @@ struct cache {
 };
 
 struct cache cache_new(struct arena *arena, struct gen_cache_shape shape);
+void cache_empty(struct cache *cache);
 
 /* Returns whether the line was there. If not, it has now replaced the least recently used of its set. */
 bool cache_find(struct cache *cache, uint32_t number, struct cache_line **line);

@@ -1,4 +1,4 @@
-/* The state of the chip during one timed launch. All times are clocks from its start. */
+/* The state of the chip during one timed launch. All times are clocks from the start of the first. */
 #pragma once
 
 #include "sim/timing/cost.h"
@@ -80,7 +80,7 @@ struct subslice {
     struct timed_eu *eus;
     unsigned free_threads, resident_groups;
     struct timed_group *idle_groups;
-    struct port dispatcher, data_port, sampler, responses;
+    struct port dispatcher, data_port, local_port, sampler, responses;
     struct cache texels;
     struct cache_line *code; /* Directly mapped. */
 };
@@ -114,7 +114,7 @@ struct chip {
     struct subslice *subslices;
     struct timed_eu *eus;
     tagged_time *eu_ready; /* The earliest of each EU's threads. The tag is its index. */
-    struct hierarchy hierarchy;
+    struct hierarchy *hierarchy;
 
     uint64_t next_group;
     unsigned next_thread;
@@ -122,7 +122,7 @@ struct chip {
 
     struct accesses accesses; /* Of the last message. */
     struct traffic traffic[TRAFFIC_KINDS];
-    uint64_t clocks;
+    uint64_t launched_at, started_at, ended_at; /* The second is after the cost of a stall. */
 };
 
 /* issue.c: runs the EU, which must be the earliest, as far as no other can affect it. */

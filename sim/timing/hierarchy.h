@@ -1,17 +1,30 @@
-/* L3, the CPU's last-level cache and DRAM, which all subslices share. */
+/* L3, the TLB, the CPU's last-level cache and DRAM, which all subslices share. They last from launch to
+ * launch. */
 #pragma once
 
+#include "sim/launch/dispatch.h"
 #include "sim/timing/cache.h"
 #include "support/map.h"
 
 struct hierarchy {
-    struct arena *arena;
+    struct arena arena;
     const struct gen_timing *timing;
-    struct map pages;
-    uint64_t last_page, last_page_number;
-    struct cache l3, llc;
-    struct port l3_port, llc_port, dram_port;
-    uint64_t l3_lines, llc_lines, dram_lines; /* That have passed through each port. */
+    unsigned l3_line_time;
+
+    struct map pages; /* From an object's page to its number. */
+    const struct memory *memory;
+    const struct mapping *last_mapping;
+    uint64_t last_page;
+    uint32_t last_page_number;
+
+    struct cache whole_l3, l3_beside_local, *l3;
+    struct cache tlb, llc;
+    struct port l3_port, page_walker, llc_port, dram_port;
+    uint64_t drained_at;
+
+    struct {
+        uint64_t l3_lines, page_walks, llc_lines, dram_lines;
+    } passed; /* Through each port, in this launch. */
 };
 
 /* How long the lines of a message take, apart from the latency of L3. Start both at the present. */
@@ -20,10 +33,16 @@ struct passage {
     uint64_t done_at;
 };
 
-struct hierarchy hierarchy_new(struct arena *arena, const struct gen_timing *timing, bool has_local_memory);
+struct hierarchy *hierarchy_new(const struct gen_device *device, jmp_buf *out_of_memory);
+void hierarchy_free(struct hierarchy *hierarchy); /* It may be NULL. */
+void hierarchy_begin_launch(struct hierarchy *hierarchy, const struct dispatch *d, jmp_buf *out_of_memory);
 
-/* Pages are numbered in the order of first use, so that no time depends on where a driver put a buffer. */
-uint32_t hierarchy_line_number(struct hierarchy *hierarchy, uint64_t line);
+/* Ends a launch. Returns when its writes are done. */
+uint64_t hierarchy_drain(struct hierarchy *hierarchy, uint64_t now);
+
+/* For a mapped address. The pages of objects are numbered in the order of first use, so that no time depends
+ * on where a driver put a buffer. */
+uint32_t hierarchy_line_number(struct hierarchy *hierarchy, uint64_t address);
 
 /* Calls must come in order of time. */
 void hierarchy_access(struct hierarchy *hierarchy, uint32_t number, bool reads, bool writes, uint64_t now,

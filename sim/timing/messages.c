@@ -17,8 +17,8 @@ static void find_lines(struct chip *chip, struct lines *lines)
 
         for (uint64_t line = address / GEN_CACHE_LINE_BYTES;
              line * GEN_CACHE_LINE_BYTES < address + range->size; line++) {
-            uint32_t number = hierarchy_line_number(&chip->hierarchy,
-                                                    line & low_mask(GEN_ADDRESS_BITS) / GEN_CACHE_LINE_BYTES);
+            uint32_t number = hierarchy_line_number(chip->hierarchy,
+                                                    line * GEN_CACHE_LINE_BYTES & low_mask(GEN_ADDRESS_BITS));
             unsigned known = lines->count;
 
             while (known && lines->numbers[known - 1] != number)
@@ -27,6 +27,36 @@ static void find_lines(struct chip *chip, struct lines *lines)
                 lines->numbers[lines->count++] = number;
         }
     }
+}
+
+static unsigned add_line(uint64_t *lines, unsigned count, uint64_t line)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (lines[i] == line)
+            return count;
+    lines[count] = line;
+    return count + 1;
+}
+
+/* The data port takes as many lanes at a time as have a line's worth of data, and merges only their accesses.
+ * With no number fitted, that gives the times of PerfTest's raw loads. */
+static unsigned count_merged_lines(const struct accesses *accesses)
+{
+    unsigned step = GEN_CACHE_LINE_BYTES >> log2_ceil(accesses->lane_bytes), total = 0;
+
+    for (unsigned first = 0; first < EU_VECTOR_LANES; first += step) {
+        uint64_t lines[2 * EU_VECTOR_LANES];
+        unsigned count = 0;
+
+        eu_foreach_lane (lane, accesses->lanes & low_mask(step) << first) {
+            uint64_t address = accesses->surface->address + accesses->lane_offsets[lane];
+
+            count = add_line(lines, count, address / GEN_CACHE_LINE_BYTES);
+            count = add_line(lines, count, (address + accesses->lane_bytes - 1) / GEN_CACHE_LINE_BYTES);
+        }
+        total += count;
+    }
+    return total;
 }
 
 static bool holds(const uint64_t *dwords, unsigned count, uint64_t dword)
@@ -92,8 +122,11 @@ static enum traffic_kind kind_of(const struct chip *chip, const struct timed_thr
 static struct reply time_local(const struct chip *chip, struct timed_thread *thread, uint64_t now)
 {
     unsigned clocks = bank_clocks(&chip->accesses, is_atomic(thread->cost));
-    uint64_t accepted_at = port_take(&thread->eu->subslice->data_port, now,
-                                     MAX(clocks, bus_clocks(thread->cost)) * chip->timing.line.data_port);
+    struct subslice *subslice = thread->eu->subslice;
+    bool has_own_port = chip->device->has_local_fence;
+    unsigned line_time = has_own_port ? chip->timing.line.local_port : chip->timing.line.data_port;
+    uint64_t accepted_at = port_take(has_own_port ? &subslice->local_port : &subslice->data_port, now,
+                                     MAX(clocks, bus_clocks(thread->cost)) * line_time);
 
     return (struct reply){accepted_at, tagged(accepted_at + chip->timing.latency.local, STALL_LOCAL)};
 }
@@ -107,10 +140,11 @@ static struct reply time_global(struct chip *chip, struct timed_thread *thread, 
 
     find_lines(chip, &lines);
     for (unsigned i = 0; i < lines.count; i++)
-        hierarchy_access(&chip->hierarchy, lines.numbers[i], !writes || updates, writes, now, &passage);
+        hierarchy_access(chip->hierarchy, lines.numbers[i], !writes || updates, writes, now, &passage);
 
     unsigned turns = updates ? bank_clocks(&chip->accesses, true) : 0;
-    unsigned clocks = MAX(MAX(lines.count, turns), bus_clocks(thread->cost));
+    unsigned merged = chip->accesses.lane_bytes ? count_merged_lines(&chip->accesses) : lines.count;
+    unsigned clocks = MAX(MAX(merged, turns), bus_clocks(thread->cost));
     port_take(port, now, clocks * chip->timing.line.data_port);
 
     uint64_t accepted_at = port_take(port, passage.accepted_at, 0);
@@ -130,12 +164,26 @@ static unsigned read_texels(struct chip *chip, struct subslice *subslice, uint32
     if (!is_hit) {
         struct passage fill = {passage->accepted_at, now};
 
-        hierarchy_access(&chip->hierarchy, number, true, false, now, &fill);
+        hierarchy_access(chip->hierarchy, number, true, false, now, &fill);
         passage->accepted_at = fill.accepted_at;
         line->ready_at = fill.done_at + chip->timing.latency.l3;
     }
     passage->done_at = MAX(passage->done_at, line->ready_at);
     return is_hit ? chip->timing.line.texel_hit : chip->timing.line.texel_miss;
+}
+
+/* The sampler takes four lanes at a time. */
+static unsigned least_sampler_work(const struct chip *chip)
+{
+    enum { QUAD = 4 };
+    const struct accesses *accesses = &chip->accesses;
+    bool is_buffer = accesses->count && accesses->surface->type == GEN_SURFACE_BUFFER;
+    unsigned work = 0;
+
+    for (uint32_t lanes = accesses->lanes; lanes; lanes >>= QUAD)
+        if (lanes & low_mask(QUAD))
+            work += is_buffer ? chip->timing.line.buffer_quad : chip->timing.line.quad;
+    return work;
 }
 
 static struct reply time_sampler(struct chip *chip, const struct timed_thread *thread, uint64_t now)
@@ -150,6 +198,7 @@ static struct reply time_sampler(struct chip *chip, const struct timed_thread *t
         work += read_texels(chip, subslice, lines.numbers[i], now, &passage);
 
     unsigned clocks = MAX(bus_clocks(thread->cost), chip->accesses.bytes / GEN_CACHE_LINE_BYTES);
+    work = MAX(work, least_sampler_work(chip));
     port_take(&subslice->sampler, now, MAX(work, clocks * chip->timing.line.filter));
 
     uint64_t accepted_at = port_take(&subslice->sampler, passage.accepted_at, 0);
@@ -211,6 +260,6 @@ struct reply messages_time(struct chip *chip, struct timed_thread *thread, uint6
         thread->next->scratch_bytes += chip->accesses.bytes;
     else if (kind != TRAFFIC_LOCAL)
         thread->next->bytes += chip->accesses.bytes;
-    chip->accesses.count = chip->accesses.bytes = 0;
+    chip->accesses.count = chip->accesses.bytes = chip->accesses.lane_bytes = 0;
     return reply;
 }

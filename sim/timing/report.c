@@ -65,9 +65,10 @@ static void print_traffic(const struct chip *chip, struct text *out)
     print_count(out, "bytes", total.bytes);
     print_count(out, "spill_bytes",
                 traffic[TRAFFIC_SCRATCH_READ].bytes + traffic[TRAFFIC_SCRATCH_WRITE].bytes);
-    print_count(out, "l3_bytes", chip->hierarchy.l3_lines * GEN_CACHE_LINE_BYTES);
-    print_count(out, "llc_bytes", chip->hierarchy.llc_lines * GEN_CACHE_LINE_BYTES);
-    print_count(out, "dram_bytes", chip->hierarchy.dram_lines * GEN_CACHE_LINE_BYTES);
+    print_count(out, "l3_bytes", chip->hierarchy->passed.l3_lines * GEN_CACHE_LINE_BYTES);
+    print_count(out, "llc_bytes", chip->hierarchy->passed.llc_lines * GEN_CACHE_LINE_BYTES);
+    print_count(out, "dram_bytes", chip->hierarchy->passed.dram_lines * GEN_CACHE_LINE_BYTES);
+    print_count(out, "page_misses", chip->hierarchy->passed.page_walks);
 
     text_printf(out, ",\"messages_by_kind\":{");
     for (enum traffic_kind kind = 0; kind < TRAFFIC_KINDS; kind++)
@@ -81,6 +82,7 @@ static void print_traffic(const struct chip *chip, struct text *out)
 static void print_counts(const struct chip *chip, struct text *out)
 {
     const struct dispatch *d = chip->dispatch;
+    uint64_t clocks = chip->ended_at - chip->launched_at;
     struct tally total = {0};
 
     for (uint32_t i = 0; i < d->kernel->insts.count; i++)
@@ -91,8 +93,10 @@ static void print_counts(const struct chip *chip, struct text *out)
     print_count(out, "simd", __builtin_popcount(d->lanes));
     print_count(out, "groups", d->groups);
     print_count(out, "threads", d->groups * d->threads);
-    print_count(out, "cycles", chip->clocks);
-    print_count(out, "nanoseconds", chip->clocks * 1000 / chip->device->max_clock_mhz);
+    text_printf(out, ",\"calibrated\":%s", gen_device_is_calibrated(chip->device) ? "true" : "false");
+    print_count(out, "cycles", clocks);
+    print_count(out, "launch_cycles", chip->started_at - chip->launched_at);
+    print_count(out, "nanoseconds", clocks * 1000 / chip->device->max_clock_mhz);
     print_count(out, "instructions", total.executions);
     print_count(out, "fpu_cycles", total.fpu_clocks);
     print_traffic(chip, out);

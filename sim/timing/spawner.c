@@ -147,7 +147,7 @@ void spawner_end_thread(struct chip *chip, struct timed_thread *thread, uint64_t
 {
     struct subslice *subslice = thread->eu->subslice;
 
-    chip->clocks = MAX(chip->clocks, MAX(thread->free_at, thread->writes_done_at));
+    chip->ended_at = MAX(chip->ended_at, MAX(thread->free_at, thread->writes_done_at));
     thread->is_resident = false;
     thread->eu->resident_threads--;
     subslice->free_threads++;

@@ -8,6 +8,7 @@
  * reached DRAM. */
 #include "sim/timing/timing.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "sim/timing/chip.h"
@@ -61,7 +62,6 @@ static void build(struct chip *chip)
     chip->eus = arena_array(arena, struct timed_eu, chip->eu_count);
     chip->eu_ready = arena_array(arena, tagged_time, chip->eu_count);
     chip->code_lines = chip->timing.caches.code_bytes / GEN_CACHE_LINE_BYTES;
-    chip->hierarchy = hierarchy_new(arena, &chip->timing, chip->dispatch->local_memory_bytes);
 
     for (size_t i = 0; i < chip->subslice_count; i++) {
         struct subslice *subslice = &chip->subslices[i];
@@ -88,13 +88,33 @@ static struct timed_eu *earliest_eu(const struct chip *chip)
 
 static void run(struct chip *chip)
 {
-    spawner_fill(chip, 0);
+    chip->ended_at = chip->started_at;
+    spawner_fill(chip, chip->started_at);
     for (struct timed_eu *eu; (eu = earliest_eu(chip));)
         issue_run_eu(chip, eu);
     spawner_close(chip);
+    chip->ended_at = hierarchy_drain(chip->hierarchy, chip->ended_at);
+}
 
-    uint64_t written_at = port_take(&chip->hierarchy.dram_port, chip->clocks, 0);
-    chip->clocks = port_take(&chip->hierarchy.llc_port, written_at, 0);
+/* Time and the caches go on from one launch to the next. */
+static void carry_on(struct chip *chip)
+{
+    static struct hierarchy *hierarchy;
+    const struct dispatch *d = chip->dispatch;
+    bool is_isolated = sim_options()->isolates_launches;
+
+    if (!hierarchy && !gen_device_is_calibrated(chip->device))
+        fprintf(stderr, "cruller-sim: the timing model is not calibrated for this chip (%s with %u EUs)\n",
+                chip->device->name, gen_device_eus(chip->device));
+    if (is_isolated || !hierarchy) {
+        hierarchy_free(hierarchy);
+        hierarchy = hierarchy_new(chip->device, chip->arena.out_of_memory);
+    }
+    hierarchy_begin_launch(hierarchy, d, chip->arena.out_of_memory);
+    chip->hierarchy = hierarchy;
+    chip->launched_at = chip->started_at = hierarchy->drained_at;
+    if (d->follows_stall && !is_isolated)
+        chip->started_at += chip->timing.latency.launch;
 }
 
 uint64_t timing_run(const struct dispatch *dispatch)
@@ -109,12 +129,13 @@ uint64_t timing_run(const struct dispatch *dispatch)
     chip->timing = *chip->device->timing;
     chip->dispatch = dispatch;
 
+    carry_on(chip);
     price_kernel(chip);
     build(chip);
     run(chip);
     report_timing(chip);
 
-    uint64_t clocks = chip->clocks;
+    uint64_t clocks = chip->ended_at - chip->launched_at;
     arena_free(&chip->arena);
     free(chip);
     return clocks;

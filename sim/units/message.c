@@ -233,6 +233,8 @@ const struct eu_step *message_send(struct eu_thread *thread, const struct eu_ste
     };
 
     thread->inst = step->inst;
+    if (thread->accesses)
+        thread->accesses->lanes = m.lanes;
     gather_payload(&m, inst, payload);
     m.response_registers = message_field(&m, GEN_DESC_RESPONSE_LENGTH);
     m.response = inst->dst.file == GEN_GRF ? registers_of(&m, &inst->dst, m.response_registers) : discarded;

@@ -56,6 +56,9 @@ uint8_t *surface_locate(const struct eu_thread *thread, struct surface *surface,
 enum { MAX_ACCESSES = 1024 };
 struct accesses {
     const struct surface *surface;
+    uint32_t lanes;      /* Those that were enabled. */
+    unsigned lane_bytes; /* If each lane has more than a dword, at an offset of its own. Otherwise zero. */
+    uint64_t lane_offsets[EU_VECTOR_LANES];
     unsigned count, bytes;
     struct byte_range {
         uint64_t offset, size;

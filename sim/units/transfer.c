@@ -117,6 +117,23 @@ static void move_plane(const struct message *m, const struct transfer *t, const 
     }
 }
 
+static unsigned span_of(const struct transfer *t)
+{
+    return (log2_floor(t->elements) + 1) * t->size;
+}
+
+static void record_lanes(const struct message *m, const struct transfer *t, const struct lanes *lanes)
+{
+    struct accesses *accesses = m->thread->accesses;
+
+    if (!accesses || span_of(t) <= sizeof(uint32_t))
+        return;
+    accesses->lanes = lanes->enabled;
+    accesses->lane_bytes = span_of(t);
+    eu_foreach_lane (lane, lanes->enabled)
+        accesses->lane_offsets[lane] = lane_address(m, lanes, lane, t->alignment);
+}
+
 /* Returns false if the message is for memory. */
 static bool reach_mailboxes(struct eu_thread *thread, const struct transfer *t, uint32_t lanes,
                             const void *payload, uint32_t *data)
@@ -149,6 +166,7 @@ void transfer_run(const struct message *m, const struct transfer *t)
         lanes.enabled &= header_lanes(m);
     else if (m->header)
         lanes.base += t->scale * gen_get(m->header, GEN_HEADER_OFFSET);
+    record_lanes(m, t, &lanes);
 
     uint8_t *plane = t->is_write ? (uint8_t *)lanes.data : (uint8_t *)m->response;
     eu_foreach_lane (element, t->elements) {
@@ -210,7 +228,7 @@ bool transfer_vectorize(struct eu_kernel *kernel, const struct eu_inst *inst,
         .addresses = gen->src[0].nr * GEN_GRF_BYTES,
         .data = data_operand(gen, &t)->nr * GEN_GRF_BYTES,
         .surface = t.is_a64 ? a64_index(inst) : index,
-        .span = (log2_floor(t.elements) + 1) * t.size,
+        .span = span_of(&t),
         .vector_step = vector_steps[vectors->level],
     };
     struct eu_step *step = eu_add_step(

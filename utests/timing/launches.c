@@ -15,7 +15,7 @@ static void forget_counts(void)
     cJSON_Delete(counts);
 }
 
-static void start(void)
+static void start_in_sequence(void)
 {
     static const cl_uint zeros[DWORDS];
 
@@ -24,6 +24,12 @@ static void start(void)
     setenv("CRULLER_SIM_PROFILE", "profile", true);
     dwords = gpu_buffer(zeros, sizeof(zeros));
     atexit(forget_counts);
+}
+
+static void start(void)
+{
+    setenv("CRULLER_SIM_ISOLATE", "1", true);
+    start_in_sequence();
 }
 
 /* Returns the nanoseconds of the event. */
@@ -201,4 +207,45 @@ TEST(the_sampler_keeps_texels_that_it_has_read)
         ck_assert_double_lt(count(NULL, "l3_bytes"), ITEMS * sizeof(cl_float4) * (k ? 4 : 1));
     }
     ck_assert_double_gt(times[1], times[0]);
+}
+
+TEST(a_launch_finds_what_the_last_left_in_the_last_level_cache)
+{
+    start_in_sequence();
+    cl_kernel kernel = kernel_with("p[i] += k;");
+    double cold = run(kernel, 1, 4), warm = run(kernel, 1, 4);
+
+    ck_assert_double_lt(warm, cold);
+    ck_assert_double_eq(count(NULL, "dram_bytes"), 0);
+    ck_assert_double_gt(count(NULL, "launch_cycles"), 0);
+    ck_assert_double_eq_tol(warm, count(NULL, "nanoseconds"), 86);
+    dwords = gpu_buffer(NULL, DWORDS * sizeof(cl_uint));
+    run(kernel, 1, 4);
+    ck_assert_double_eq(count(NULL, "dram_bytes"), 2 * ITEMS * sizeof(cl_uint));
+}
+
+TEST(gemini_lake_has_no_last_level_cache_and_no_calibration)
+{
+    setenv("CRULLER_SIM_DEVICE", "glk", true);
+    start_in_sequence();
+    cl_kernel kernel = kernel_with("p[i] += k;");
+
+    run(kernel, 1, 4);
+    run(kernel, 1, 4);
+    ck_assert_double_eq(count(NULL, "dram_bytes"), 2 * ITEMS * sizeof(cl_uint));
+    ck_assert(cJSON_IsFalse(cJSON_GetObjectItem(counts, "calibrated")));
+}
+
+TEST(lines_on_more_pages_than_the_tlb_holds_take_longer)
+{
+    enum { PAGE_DWORDS = 1024, PAGES = 2048 };
+
+    start();
+    dwords = gpu_buffer(NULL, (size_t)PAGES * PAGE_DWORDS * sizeof(cl_uint));
+    cl_kernel kernel = kernel_with("p[i] = p[i % 2048 * k + i / 2048 * 16 * 2049];");
+    double in_few_pages = run(kernel, 16, 4);
+
+    ck_assert_double_lt(count(NULL, "page_misses"), 100);
+    ck_assert_double_gt(run(kernel, PAGE_DWORDS - 16, 4), 3 * in_few_pages);
+    ck_assert_double_gt(count(NULL, "page_misses"), PAGES);
 }
