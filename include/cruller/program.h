@@ -112,8 +112,7 @@ enum cruller_guard_kind {
     CRULLER_GUARD_ROWS,              /* The lanes of each thread agree in their ids along y and z. */
     CRULLER_GUARD_SAMPLER_REACH, /* What is read as dwords through the sampler fits, and is no image's memory.
                                   */
-    CRULLER_GUARD_FAR_POINTERS,  /* A shared bias would make a surface too long, so each pointer has its own.
-                                  */
+    CRULLER_GUARD_FAR_POINTERS,  /* The general code's surfaces would be too long. */
 
     /* Numbers of a launch. `index` is the number of an argument. */
     CRULLER_GUARD_VALUE, /* `size` bytes of it, from `offset`: 1, 2, 4 or 8. */

@@ -24,15 +24,15 @@ static bool find_shared_bias(const struct _cl_kernel *kernel, uint32_t group, ui
     return before + after <= max_buffer_bytes(kernel->context->device->node.chip);
 }
 
-bool kernel_has_far_pointers(const struct _cl_kernel *kernel)
+bool kernel_biases_fit(const struct _cl_kernel *kernel)
 {
     for (uint32_t i = 0; kernel->had_inner_pointer && i < kernel->description->arg_count; i++) {
         uint32_t bias;
 
         if (kernel->description->args[i].bias_group == i + 1 && !find_shared_bias(kernel, i + 1, &bias))
-            return true;
+            return false;
     }
-    return false;
+    return true;
 }
 
 static uint32_t bias_of(const struct _cl_kernel *kernel, uint32_t arg)

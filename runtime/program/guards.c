@@ -40,13 +40,18 @@ static bool buffers_are_distinct(const struct _cl_kernel *kernel, const struct c
     return true;
 }
 
-bool sampled_buffers_fit(const struct _cl_kernel *kernel, const struct cruller_kernel *code)
+static bool sampled_buffers_fit(const struct _cl_kernel *kernel, const struct cruller_kernel *code)
 {
     for (uint32_t i = 0; i < code->surface_count; i++)
         if (program_surface_is_sampled(&code->surfaces[i]) &&
             kernel_surface_bytes(kernel, &code->surfaces[i]) > PROGRAM_MAX_SAMPLED_BYTES)
             return false;
     return true;
+}
+
+bool needs_far_variant(const struct _cl_kernel *kernel)
+{
+    return !kernel_biases_fit(kernel) || !sampled_buffers_fit(kernel, kernel->description);
 }
 
 /* The sampler's cache cannot hold one address in two formats. */
@@ -81,7 +86,7 @@ bool guard_holds(const struct _cl_kernel *kernel, const struct ndrange *range,
     case CRULLER_GUARD_DISTINCT_BUFFERS:
         return buffers_are_distinct(kernel, code);
     case CRULLER_GUARD_FAR_POINTERS:
-        return kernel_has_far_pointers(kernel);
+        return needs_far_variant(kernel);
     case CRULLER_GUARD_ROWS:
         return threads_lie_in_rows(range, code->simd_width);
     case CRULLER_GUARD_SAMPLER_REACH:

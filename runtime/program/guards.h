@@ -14,9 +14,8 @@ struct variant *choose_variant(const struct _cl_kernel *kernel, const struct ndr
  * size, so no variant counts that was added later, or that tests a number. */
 const struct cruller_variant *variant_to_plan_for(const struct _cl_kernel *kernel);
 
-/* Whether all that the code reads as dwords through the sampler is small enough. General code needs this too.
- */
-bool sampled_buffers_fit(const struct _cl_kernel *kernel, const struct cruller_kernel *code);
+/* Whether the arguments lie beyond what the general code can reach. */
+bool needs_far_variant(const struct _cl_kernel *kernel);
 
 /* The first that is for far pointers, and whose guards hold; or NULL. */
 struct variant *find_far_variant(const struct _cl_kernel *kernel, const struct ndrange *range);

@@ -21,7 +21,6 @@ static void destroy_kernel(void *object)
     cl_kernel kernel = object;
 
     count_kernel(kernel->program, -1);
-    free(kernel->indirect_pointers);
     svm_reach_free(&kernel->indirect);
     object_drop(kernel->module);
     object_drop(kernel->program);

@@ -35,8 +35,6 @@ struct _cl_kernel {
     const struct cruller_kernel *description; /* Of its general code. */
 
     /* Shared virtual memory that it reaches other than through its arguments. */
-    void **indirect_pointers;
-    size_t indirect_count;
     struct svm_reach indirect;
 
     bool had_inner_pointer; /* Otherwise every bias is zero. */
@@ -52,7 +50,6 @@ extern const struct object_class kernel_class;
 
 /* NULL when memory ran out. */
 cl_kernel kernel_new(cl_context context, cl_program program, struct module *module, uint32_t index);
-cl_int kernel_set_indirect(cl_kernel kernel, const void *pointers, size_t count);
 
 /* Where the memory of a local argument starts. For `index` equal to the number of arguments, the total. */
 uint64_t kernel_local_offset(const struct _cl_kernel *kernel, uint32_t index);
@@ -69,8 +66,8 @@ static inline struct variant_list *kernel_variants(const struct _cl_kernel *kern
     return &kernel->module->variants[kernel->index];
 }
 
-/* Whether only a variant with CRULLER_GUARD_FAR_POINTERS can run with the present arguments. */
-bool kernel_has_far_pointers(const struct _cl_kernel *kernel);
+/* False if a shared bias would make a surface too long. Each pointer of that group then gets its own. */
+bool kernel_biases_fit(const struct _cl_kernel *kernel);
 
 /* The driver's own memory for a launch. Each is NULL unless the code needs it. */
 struct launch_buffers {

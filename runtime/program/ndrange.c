@@ -120,9 +120,6 @@ cl_int kernel_check(cl_kernel kernel, cl_context context)
         return context_report(context, CL_OUT_OF_RESOURCES,
                               "kernel '%s' needs %zu bytes of local memory, and the device has %u",
                               description->name, local_bytes, limit);
-    if (!sampled_buffers_fit(kernel, description))
-        return context_report(context, CL_OUT_OF_RESOURCES, "a constant buffer of kernel '%s' is over %d MiB",
-                              description->name, PROGRAM_MAX_SAMPLED_BYTES >> 20);
     return CL_SUCCESS;
 }
 
@@ -218,7 +215,7 @@ cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const str
         return status;
 
     struct variant *variant =
-        kernel_has_far_pointers(kernel) ? provide_far_variant(kernel, range) : choose_variant(kernel, range);
+        needs_far_variant(kernel) ? provide_far_variant(kernel, range) : choose_variant(kernel, range);
     if (!variant)
         return CL_OUT_OF_RESOURCES;
     if (!variant->thread_cost)

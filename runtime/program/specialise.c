@@ -60,7 +60,7 @@ struct variant *provide_far_variant(const struct _cl_kernel *kernel, const struc
     else
         context_report(
             kernel->context, CL_OUT_OF_RESOURCES,
-            "the pointers of kernel '%s' reach over 4 GiB together, and it cannot be compiled for that: %s",
+            "the arguments of kernel '%s' are too large for its code, and it cannot be compiled again: %s",
             kernel->description->name, text_string(&log));
     text_free(&log);
     return variant;

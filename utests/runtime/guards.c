@@ -119,7 +119,9 @@ TEST(the_sampler_gets_no_buffer_that_is_too_large_or_also_written)
     ck_assert_int_eq(code_with(kernel, whole, NULL), VARIANT);
     ck_assert_int_eq(code_with(kernel, whole, huge), GENERAL);
 
+    /* Without IR, no variant can be made that keeps the buffer from the sampler. */
     read_as_dwords(program.kernels, 1);
+    program.kernels->ir_size = 0;
     kernel = load(&program);
     GPU_SET_ARGS(kernel, GPU_MEM(whole), GPU_MEM(huge));
     ck_assert_int_eq(clEnqueueTask(gpu()->queue, kernel, NO_EVENTS), CL_OUT_OF_RESOURCES);
