@@ -96,7 +96,8 @@ static uint64_t group_size(const struct job *job)
     return size[0] ? (uint64_t)size[0] * size[1] * size[2] : job->device->max_group_size;
 }
 
-/* Local memory and barriers limit the groups in a subslice, which then has more threads if they are narrower.
+/* Local memory, barriers and a small launch limit the groups in a subslice, which then has more threads if
+ * they are narrower.
  */
 static float threads_per_eu(const struct job *job, const struct cruller_kernel *kernel)
 {
@@ -105,8 +106,12 @@ static float threads_per_eu(const struct job *job, const struct cruller_kernel *
     if (kernel->local_bytes)
         groups = MIN(groups, MAX(job->device->local_memory_bytes >> log2_ceil(kernel->local_bytes), 1));
 
-    float threads = (float)(groups * div_round_up(group_size(job), kernel->simd_width));
-    return MIN(threads / (float)job->device->eus_per_subslice, (float)job->device->threads_per_eu);
+    float group_threads = (float)div_round_up(group_size(job), kernel->simd_width);
+    float threads = (float)groups * group_threads / (float)job->device->eus_per_subslice;
+    if (job->source->group_count)
+        threads = MIN(threads,
+                      (float)job->source->group_count * group_threads / (float)gen_device_eus(job->device));
+    return MIN(threads, (float)job->device->threads_per_eu);
 }
 
 /* An EU is limited by its FPUs, by its share of the subslice's ports, or else by how long each of its threads
@@ -130,8 +135,12 @@ static float clocks_per_item(const struct job *job, const struct plan *plan)
 
     float least = least_clocks_per_item(job, plan), ratio = for_threads / (float)plan->options.width / least;
 
+    /* The last thread of a group may have idle lanes. */
+    float padding = (float)align_up(group_size(job), plan->options.width) / (float)group_size(job);
+
     /* Where the two limits are close, each sometimes holds the other up. */
-    return least * sqrtf(hypotf(1, ratio * ratio)) * (has_high_pressure(plan) ? HIGH_PRESSURE_SLOWDOWN : 1);
+    return padding * least * sqrtf(hypotf(1, ratio * ratio)) *
+           (has_high_pressure(plan) ? HIGH_PRESSURE_SLOWDOWN : 1);
 }
 
 static bool could_gain_from_narrower(const struct job *job, const struct plan *plan)

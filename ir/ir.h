@@ -102,6 +102,8 @@ struct ir_block {
 
     uint32_t unroll_hint; /* Of a header: how many copies of the body the source asks for, or zero. */
 
+    float runs; /* From ir_count_runs, after tuning: how often a thread runs it in a known launch. Or zero. */
+
     /* From ir_order_blocks. A loop is named by its header. */
     struct ir_block *dominator, *far_dominator;
     uint32_t tree_first, tree_end; /* Its part of the dominator tree, in preorder. */
@@ -149,6 +151,7 @@ struct ir_unit {
     VEC(struct ir_function *) functions; /* Each before its callers, so the kernel's own is the last. */
     unsigned width;                      /* Zero when the code is right at any SIMD width. */
     unsigned max_width;                  /* Zero when none is too wide to pay. */
+    uint32_t group_count;                /* Of the launch that it is compiled for, or zero. */
     uint32_t peak_position;              /* If it spills: where most is live. */
     bool flush_denormals;
     bool has_distinct_buffers, has_no_bias; /* By the guards of its variant. */

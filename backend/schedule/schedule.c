@@ -250,7 +250,8 @@ static void schedule_block(struct scheduler *s, struct mir_block *block, int bud
 
 static void add_to_estimate(const struct scheduler *s, struct estimate *estimate)
 {
-    float runs = ir_frequency(s->block->ir);
+    const float thread_runs = s->block->ir->runs ?: ir_frequency(s->block->ir);
+    float runs = thread_runs;
     uint32_t busy = 0, port = 0;
 
     if (s->block->ir->loop && s->block->ir->loop->lanes_leave_early) {
@@ -264,7 +265,7 @@ static void add_to_estimate(const struct scheduler *s, struct estimate *estimate
     estimate->peak = MAX(estimate->peak, (unsigned)s->peak);
     estimate->need = MAX(estimate->need, (unsigned)MIN(s->peak, s->least_peak));
     estimate->busy += runs * (float)busy;
-    estimate->port += ir_frequency(s->block->ir) * (float)port;
+    estimate->port += thread_runs * (float)port;
     estimate->elapsed += runs * (float)(s->clock + s->function->device->timing->eu.branch);
 }
 

@@ -54,7 +54,7 @@ static uint32_t reverse_bits(uint32_t x)
     return reversed;
 }
 
-static bool fold_bits(const struct ir_inst *inst, uint64_t *result)
+bool ir_fold_bits(const struct ir_inst *inst, uint64_t *result)
 {
     unsigned bits = ir_bits(inst->src[0]->type);
     uint64_t x = inst->src[0]->value, y = inst->src_count > 1 ? inst->src[1]->value : 0;
@@ -177,7 +177,7 @@ struct ir_inst *ir_fold_constants(struct ir_function *function, const struct ir_
         if ((*source)->op != IR_CONST)
             return NULL;
 
-    if (fold_bits(inst, &bits))
+    if (ir_fold_bits(inst, &bits))
         return ir_const(function, inst->type, bits);
     if (inst->op == IR_U2F || inst->op == IR_S2F)
         return fold_to_real(function, inst);

@@ -16,6 +16,10 @@ struct ir_inst *ir_rewrite_fields(struct ir_builder *b, const struct ir_inst *in
 struct ir_inst *ir_rewrite_float(struct ir_builder *b, const struct ir_inst *inst);
 struct ir_inst *ir_rewrite_settled_float(struct ir_builder *b, struct ir_inst *inst);
 
+/* Reads its sources as constants. False unless it works on their bits; the result may have extra high ones.
+ */
+bool ir_fold_bits(const struct ir_inst *inst, uint64_t *result);
+
 /* Constants of type B16, B32 and B64 as real numbers. */
 double ir_real_value(const struct ir_inst *constant);
 struct ir_inst *ir_real_const(struct ir_function *function, enum ir_type type, double value);
