@@ -82,8 +82,8 @@ static uint64_t bound_of_phi(const struct ir_inst *phi, unsigned depth)
         return start;
 
     uint64_t found = bound_of_counter(phi, back, start, depth);
-    if (found == UINT64_MAX && start <= INT32_MAX && next->no_wrap && next->src[0] == phi &&
-        next->src[1]->op == IR_CONST && next->src[1]->value <= INT32_MAX)
+    if (found == UINT64_MAX && start <= INT32_MAX && ir_is_with_const(next, IR_ADD) && next->no_wrap &&
+        next->src[0] == phi && next->src[1]->value <= INT32_MAX)
         found = INT32_MAX;
     if (found == UINT64_MAX)
         found = bound(next, depth);

@@ -14,6 +14,10 @@
 
 enum { MAX_VARIABLE_BYTES = 16384 };
 
+/* Programs read a neighbour past the end and then ignore it, and that load may have merged with a valid one.
+ * So the slots reach this far beyond each end. */
+enum { MARGIN = IR_MAX_ACCESS_BYTES };
+
 /* What is known of the place before a byte. */
 enum mark {
     ACCESS_EDGE = 1 << 0,
@@ -32,7 +36,7 @@ struct slot {
 struct promoter {
     struct ir_function *function;
     struct ir_ssa *ssa;
-    const struct ir_private_variable *variable;
+    uint32_t size;               /* Of the variable, with its margins. */
     uint8_t *marks;              /* By byte: enum mark. */
     struct slot **slot_at;       /* By its first byte. */
     struct ir_inst ***values_of; /* By access: the dwords of a load, or what a store gives its slots. */
@@ -40,13 +44,13 @@ struct promoter {
 
 static uint32_t offset_of(const struct ir_inst *access)
 {
-    return ir_place_of(access).offset;
+    return (uint32_t)ir_place_of(access).offset + MARGIN;
 }
 
 /* Any other access cannot run in a valid program. Unrolling makes such, behind the tests that guard them. */
 static bool is_within(const struct promoter *p, const struct ir_inst *access)
 {
-    return (uint64_t)offset_of(access) + access->bytes <= p->variable->size;
+    return (uint64_t)offset_of(access) + access->bytes <= p->size;
 }
 
 static bool can_promote(const struct ir_private_variable *variable)
@@ -106,7 +110,7 @@ static uint32_t next_edge(const struct promoter *p, uint32_t offset)
 {
     do
         offset++;
-    while (offset < p->variable->size && !p->marks[offset]);
+    while (offset < p->size && !p->marks[offset]);
     return offset;
 }
 
@@ -119,7 +123,7 @@ static bool is_whole_qword(const struct promoter *p, uint32_t start)
 
 static void make_slots(struct promoter *p)
 {
-    for (uint32_t start = 0, end; start < p->variable->size; start = end) {
+    for (uint32_t start = 0, end; start < p->size; start = end) {
         struct slot *slot = arena_new(p->function->scratch, struct slot);
         enum ir_type type = IR_B32;
 
@@ -229,9 +233,9 @@ static void pass_store(struct promoter *p, struct ir_inst *store)
 
 static void promote(struct promoter *p, const struct ir_private_variable *variable)
 {
-    p->variable = variable;
-    p->marks = arena_array(p->function->scratch, uint8_t, variable->size + 1);
-    p->slot_at = arena_array(p->function->scratch, struct slot *, variable->size + 1);
+    p->size = variable->size + 2 * MARGIN;
+    p->marks = arena_array(p->function->scratch, uint8_t, p->size + 1);
+    p->slot_at = arena_array(p->function->scratch, struct slot *, p->size + 1);
     vec_foreach (access, &variable->accesses)
         if (is_within(p, *access))
             mark_access(p, *access);

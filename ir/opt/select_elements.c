@@ -33,6 +33,7 @@ struct indexed {
     } terms[MAX_TERMS];
     unsigned term_count;
     int64_t first, stride, choices;
+    bool may_wrap;
 };
 
 typedef VEC(struct indexed) indexed_list;
@@ -68,6 +69,16 @@ static int64_t greatest_common_divisor(int64_t a, int64_t b)
     return b ? greatest_common_divisor(b, a % b) : a;
 }
 
+/* In `a[i - 0x40000000]` the scaled index and the constant have both lost their top bits. */
+static bool may_wrap(const struct indexed *indexed)
+{
+    uint64_t reach = llabs(indexed->constant);
+
+    for (unsigned i = 0; i < indexed->term_count; i++)
+        reach += llabs(indexed->terms[i].scale) * ir_upper_bound(indexed->terms[i].index);
+    return reach > INT32_MAX;
+}
+
 static bool describe(struct indexed *indexed, const struct ir_private_variable *array)
 {
     int64_t bytes = indexed->access->bytes;
@@ -76,11 +87,14 @@ static bool describe(struct indexed *indexed, const struct ir_private_variable *
         return false;
     for (unsigned i = 0; i < indexed->term_count; i++)
         indexed->stride = greatest_common_divisor(llabs(indexed->terms[i].scale), indexed->stride);
+    indexed->may_wrap = may_wrap(indexed);
+    if (indexed->may_wrap)
+        indexed->stride &= -indexed->stride; /* Only a power of two divides what is lost. */
     if (indexed->stride < bytes)
         return false;
     indexed->first = (indexed->constant % indexed->stride + indexed->stride) % indexed->stride;
-    indexed->choices = (array->size - bytes - indexed->first) / indexed->stride + 1;
-    if (indexed->term_count == 1 && indexed->terms[0].scale > 0 && ir_fits(indexed->terms[0].index, 16)) {
+    indexed->choices = (array->size - indexed->first + indexed->stride - 1) / indexed->stride;
+    if (indexed->term_count == 1 && indexed->terms[0].scale > 0 && !indexed->may_wrap) {
         int64_t skipped = (indexed->constant - indexed->first) / indexed->stride;
 
         indexed->choices =
@@ -131,6 +145,8 @@ static struct ir_inst *build_choice(struct ir_builder *b, const struct indexed *
         choice = ir_binary(b, IR_ADD, choice,
                            ir_binary_imm(b, IR_MUL, term->index, term->scale / indexed->stride));
     }
+    if (indexed->may_wrap)
+        choice = ir_binary_imm(b, IR_AND, choice, UINT32_MAX / indexed->stride);
     return choice;
 }
 
