@@ -430,7 +430,10 @@ void batch_deliver_stamps(const struct batch *batch)
     uint32_t first_ticks = written_dword(batch, STAMPS);
     uint64_t first_time = batch->submit_time;
 
-    if (batch->knows_submit_ticks)
+    /* A launch is measured by the GPU's clock alone, however many batches it takes. */
+    if (batch->continues_launch)
+        first_time = stream->last_time + nanoseconds_between(stream, stream->last_ticks, first_ticks);
+    else if (batch->knows_submit_ticks)
         first_time += nanoseconds_between(stream, batch->submit_ticks, first_ticks);
 
     /* The two clocks are not read at the same instant, which must not make batches seem to overlap. */
@@ -439,6 +442,7 @@ void batch_deliver_stamps(const struct batch *batch)
         uint32_t ticks = written_dword(batch, STAMPS + i * sizeof(uint64_t));
 
         stream->last_time = first_time + nanoseconds_between(stream, first_ticks, ticks);
+        stream->last_ticks = ticks;
         *batch->stamp_targets[i] = stream->last_time;
     }
 }

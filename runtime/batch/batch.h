@@ -15,7 +15,8 @@ struct stream {
     const struct i915_node *node;
     uint32_t context;
     uint64_t last_serial;
-    uint64_t last_time; /* The latest time stamp that a batch has given. */
+    uint64_t last_time;  /* The latest time stamp that a batch has given. */
+    uint32_t last_ticks; /* The same by the GPU's clock. */
     struct bo *scratch;
     uint32_t scratch_per_thread;
     struct bo *empty_batch;     /* Once a fence has been exported. */
@@ -53,6 +54,7 @@ struct batch {
     uint32_t stamp_count;
     uint64_t submit_time, submit_ticks;
     bool knows_submit_ticks;
+    bool continues_launch; /* One whose start an earlier batch may have stamped. */
 };
 
 static inline const struct gen_device *batch_chip(const struct batch *batch)

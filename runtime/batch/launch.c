@@ -327,6 +327,8 @@ bool launch_encode_piece(struct launch *launch, struct batch *batch, struct cost
     batch_prepare_launch(batch, launch->local_bytes);
     if (is_first && launch->checks && batch->stream->node->check_register)
         announce_checks(launch->checks, batch);
+    if (!is_first && launch->start_time && !batch->stamp_count)
+        batch->continues_launch = true;
     if (is_first && launch->start_time)
         batch_stamp(batch, launch->start_time);
     if (sample) {
