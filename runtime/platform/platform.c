@@ -2,13 +2,8 @@
 
 #include <xf86drm.h>
 
+#include "runtime/batch/state.h"
 #include "runtime/platform/host_memory.h"
-
-/* Kernels reach a buffer by a 32-bit offset, which they may treat as signed. */
-#define MAX_ALLOCATION_BYTES (UINT64_C(2) << 30)
-
-/* OpenCL 1.2 lets one allocation take a quarter of the memory. */
-#define MAX_MEMORY_BYTES (4 * MAX_ALLOCATION_BYTES)
 
 static const struct object_class platform_class = {.invalid = CL_INVALID_PLATFORM};
 const struct object_class device_class = {.invalid = CL_INVALID_DEVICE};
@@ -41,6 +36,18 @@ bool device_has_pci_address(cl_device_id device)
     return device->has_pci_address;
 }
 
+/* The GPU's memory is the host's, and is pinned while in use, so half is left to everything else. One
+ * allocation may be as large as under Intel's driver. OpenCL 1.2 wants that to be at least a quarter of the
+ * whole. */
+static void set_memory_limits(cl_device_id device)
+{
+    uint64_t host = host_memory_bytes("");
+
+    device->max_allocation_bytes =
+        MIN(host / 5 * 2 / GEN_PAGE_BYTES * GEN_PAGE_BYTES, max_buffer_bytes(device->node.chip));
+    device->memory_bytes = MIN(host / 2, 4 * device->max_allocation_bytes);
+}
+
 cl_device_id device_open(struct text *passed_over, bool *was_denied)
 {
     if (!i915_open(&the_device.node, passed_over)) {
@@ -48,11 +55,7 @@ cl_device_id device_open(struct text *passed_over, bool *was_denied)
         return NULL;
     }
 
-    /* The GPU's memory is the host's, and is pinned while in use: leave half to everything else. */
-    uint64_t half = host_memory_bytes("") / 2;
-
-    the_device.memory_bytes = MIN(half, MAX_MEMORY_BYTES);
-    the_device.max_allocation_bytes = MIN(the_device.memory_bytes / 2, MAX_ALLOCATION_BYTES);
+    set_memory_limits(&the_device);
     find_pci_address(&the_device);
     the_device.object.class = &device_class;
     return &the_device;
