@@ -13,7 +13,7 @@ static void *find_extension_function(const char *name)
 {
     for (size_t i = 0; i < extension_table_size; i++) {
         const struct extension *extension = extension_table[i].extension;
-        const struct entry_point *entry = extension ? find_entry_point(extension->entry_points, name) : NULL;
+        const struct entry_point *entry = find_entry_point(extension->entry_points, name);
 
         if (entry)
             return entry_point_address(entry);

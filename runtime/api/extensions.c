@@ -24,7 +24,7 @@
     X(cl_intel_unified_shared_memory, 1, 0, 0)   \
     X(cl_intel_va_api_media_sharing, 1, 0, 0)
 
-#define DECLARATION(name, ...) extern const struct extension name##_extension __attribute__((weak));
+#define DECLARATION(name, ...) extern const struct extension name##_extension;
 #define ROW(name, major, minor, patch) {{CL_MAKE_VERSION(major, minor, patch), #name}, &name##_extension},
 #define NAME_AND_VERSION(name, major, minor, patch) {CL_MAKE_VERSION(major, minor, patch), #name},
 

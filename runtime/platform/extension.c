@@ -32,7 +32,7 @@ void extensions_offer(cl_device_id device, const struct extension_row *rows, siz
     for (const struct extension_row *row = rows; row < rows + count; row++) {
         const struct extension *extension = row->extension;
 
-        if (!extension || !gen_device_offers(device->node.chip, row->name.name))
+        if (!gen_device_offers(device->node.chip, row->name.name))
             continue;
         if (!extension->is_offered || extension->is_offered(device))
             offered[offered_count++] = row;
