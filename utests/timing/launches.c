@@ -249,3 +249,17 @@ TEST(lines_on_more_pages_than_the_tlb_holds_take_longer)
     ck_assert_double_gt(run(kernel, PAGE_DWORDS - 16, 4), 3 * in_few_pages);
     ck_assert_double_gt(count(NULL, "page_misses"), PAGES);
 }
+
+TEST(the_event_of_a_launch_in_many_batches_has_only_modelled_time)
+{
+    start_in_sequence();
+    cl_kernel kernel = kernel_with("for (uint j = 0; j < k; j++) p[i % 4096] += j;");
+    GPU_SET_ARGS(kernel, GPU_MEM(dwords), GPU_VALUE(cl_uint, 1), GPU_LOCAL(4));
+
+    double nanoseconds = launch(kernel, 1 << 20);
+    double pieces = strtod(shell("wc -l < counts").out, NULL);
+    double sum = strtod(shell("awk -F 'nanoseconds\":' '{ sum += $2 } END { print sum }' counts").out, NULL);
+
+    ck_assert_double_gt(pieces, 1);
+    ck_assert_double_eq_tol(nanoseconds, sum, pieces * 86);
+}
