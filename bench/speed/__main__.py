@@ -7,7 +7,6 @@ import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from .chart import chart
 from .jobs import JOBS, Job
 from .measure import DEVICE, HOME, OWN_KERNELS, SOURCE, JobError, Run, remove
 from .outcome import Outcome, run_job
@@ -21,7 +20,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("bench/speed/run", description=__doc__, epilog=f"Jobs: {names}.")
     parser.add_argument("patterns", nargs="*", metavar="JOB", help="run those whose name holds this text")
     parser.add_argument("--once", action="store_true", help="leave out Cruller's second, warm run")
-    parser.add_argument("--report", action="store_true", help="also run rusticl, and update docs/speed.*")
+    parser.add_argument("--report", action="store_true", help="also run rusticl, and update docs/speed.md")
     arguments = parser.parse_args()
     if arguments.report and (arguments.patterns or arguments.once or DEVICE != "skl"):
         parser.error("--report is for both runs of all jobs on skl")
@@ -65,25 +64,21 @@ def benchmark(job: Job, arguments: argparse.Namespace) -> Outcome | None:
     return outcome
 
 
-def write_docs(outcomes: list[Outcome]) -> None:
-    page = SOURCE / "docs" / "speed.md"
-    rewrite_sections(page, {"applications": application_table(outcomes), "jobs": job_table(outcomes)})
-    page.with_suffix(".svg").write_text(chart(outcomes))
-
-
 def main() -> None:
     arguments = parse_arguments()
     jobs = choose(arguments.patterns)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         outcomes = [outcome for outcome in pool.map(lambda job: benchmark(job, arguments), jobs) if outcome]
     if outcomes:
-        print(f"Modelled for {DEVICE}. A pair is Cruller / Intel. A ratio is the peer's figure over Cruller's.")
-        print("", kernel_table(outcomes), job_table(outcomes), application_table(outcomes), "", sep="\n\n")
+        model = "The model" if outcomes[0].ours.total("calibrated") else "An uncalibrated model"
+        print(f"{model} of {DEVICE}. A pair is Cruller / Intel. A ratio is the peer's figure over Cruller's.")
+        print(kernel_table(outcomes), job_table(outcomes), application_table(outcomes), sep="\n\n", end="\n\n")
         print(f"Source, options and both compilers' code: {KERNELS}/JOB/KERNEL/")
     if len(outcomes) < len(jobs):
         sys.exit(f"{len(jobs) - len(outcomes)} of {len(jobs)} jobs failed, and are in no figure")
     if arguments.report:
-        write_docs(outcomes)
+        sections = {"applications": application_table(outcomes), "jobs": job_table(outcomes)}
+        rewrite_sections(SOURCE / "docs" / "speed.md", sections)
 
 
 main()

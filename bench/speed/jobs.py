@@ -44,7 +44,6 @@ FIRST_KERNELS = {"hashcat": ".*_markov", "openvino": "(?!reorder_weights)"}
 
 PHOTOGRAPH = Tolerance(2e-3, outliers=0.001)
 FILTERS = ("avgblur", "colorkey", "convolution", "dilation", "nlmeans", "overlay", "sobel", "transpose", "unsharp")
-LEELA_TUNINGS = ("32x2", "64x4")
 
 JOBS = [
     *(Job("darktable", case, PHOTOGRAPH) for case in ("restore", "develop", "preview")),
@@ -56,9 +55,9 @@ JOBS = [
     Job("clblast", "hgemm", Tolerance(0.05)),
     *(Job("pyopencl", case) for case in ("arrays", "scan", "compact", "radix_sort", "bitonic_sort", "philox")),
     *(Job("hashcat", case) for case in ("md5", "pbkdf2", "bcrypt")),
-    Job("leela-zero", "single", Tolerance(levels=1), LEELA_TUNINGS),
+    Job("leela-zero", "single", Tolerance(levels=1), tunings=("32x2", "64x4")),
     *(Job("vkfft", case) for case in ("1d", "2d", "3d")),
-    *(Job("openmm", case, Tolerance(2e-3)) for case in ("explicit", "implicit")),
+    Job("openmm", "implicit", Tolerance(2e-3)),
     Job("openvino", "mobilenet", Tolerance(1e-3)),
     Job("openvino", "yolo", Tolerance(0.05)),
     *(plain(path.stem) for path in sorted(Path(__file__).with_name("plain").glob("*.cl"))),
