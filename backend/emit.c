@@ -535,7 +535,7 @@ static bool describe_kernel(struct emitter *e)
 
     if (e->unit->private_offset) {
         e->unit->private_offset->index = kernel->spill_bytes;
-        scratch += align_up(kernel->private_bytes, 4) * e->function->width;
+        scratch += align_up(kernel->private_bytes, MAX(e->unit->private_granule, 4)) * e->function->width;
     }
     kernel->scratch_bytes = scratch;
     kernel->code = (const uint8_t *)e->code.items;

@@ -33,6 +33,9 @@ enum {
     FORCED_SPILL_BUDGET = 16 * GEN_GRF_BYTES,
 };
 
+/* Of a thread's private variables. With more, those of all threads overflow the last-level cache. */
+enum { MAX_CACHED_FRAME = 16 << 10 };
+
 /* A narrower width must promise this much, since it also pays more for starting threads. */
 #define NARROWER_MUST_BEAT 0.93F
 
@@ -250,8 +253,7 @@ static enum kernel_outcome try_widths(struct job *job, unsigned widest, unsigned
     return waiting.unit ? carry_out_without_spills(job, waiting) : KERNEL_DOES_NOT_FIT;
 }
 
-/* Wider than the work-group gains nothing, and each lane has its private variables in the thread's scratch.
- */
+/* Wider than the work-group gains nothing. */
 static unsigned widest_useful(const struct job *job)
 {
     uint64_t private_bytes = job->source->kernel->private_bytes;
@@ -260,8 +262,7 @@ static unsigned widest_useful(const struct job *job)
     if (job->source->functions.count > 1)
         width = MIR_MAX_LANES;
 
-    while (width > 8 &&
-           (group_size(job) <= width / 2 || private_bytes * width > PROGRAM_MAX_SCRATCH_BYTES / 16))
+    while (width > 8 && (group_size(job) <= width / 2 || private_bytes * width > MAX_CACHED_FRAME))
         width /= 2;
     return width;
 }

@@ -120,7 +120,9 @@ struct mir_unit {
     uint32_t function_count;
     bool gathers_registers; /* Idle lanes then read through a0 too, so their entries must be valid. */
     unsigned savable_bytes; /* At most what selection could free with `saves_registers`. */
-    uint32_t float_mode;    /* Bits to set in cr0. */
+    unsigned
+        private_granule; /* The bytes of a lane in each row of its frame. Zero if that is not interleaved. */
+    uint32_t float_mode; /* Bits to set in cr0. */
     struct cruller_field *private_offset; /* The literal that says where private variables start, if any. */
 };
 

@@ -1,19 +1,30 @@
 /* Private variables that are indexed at run time.
  *
- * Where it can be, the frame is interleaved: a row for each dword, with a column for each lane. Lanes that
- * use the same index then touch one row, in scratch or in registers. Otherwise each lane's variables lie
- * together. */
+ * The frame is interleaved: it is cut into granules, and a row has one granule of each lane. Lanes that use
+ * the same index then touch one row, in scratch or in registers. A granule is a dword, or in scratch the
+ * largest vector whose index differs between lanes, so that this stays one message. If an access may straddle
+ * granules in a way that differs between lanes, each lane's variables lie together instead. */
 #include "backend/select/selector.h"
 #include "hw/messages.h"
 #include "ir/analysis/range.h"
 
 struct frame_use {
-    bool is_unaligned, has_scattered_vectors;
+    bool is_unaligned;
+    bool has_straddling_vectors; /* With an index for each lane. */
+    unsigned granule;
 };
+
+/* Its address is known to be a multiple of this, which need be no more than holds all of it. */
+static unsigned alignment_of(const struct ir_inst *access)
+{
+    unsigned log2_size = log2_ceil(access->bytes);
+
+    return 1U << MIN(MAX(ir_low_zeros(access->src[0]), 2), log2_size);
+}
 
 static struct frame_use survey(const struct ir_unit *unit)
 {
-    struct frame_use use = {0};
+    struct frame_use use = {.granule = 4};
 
     vec_foreach (function, &unit->functions) {
         ir_foreach_block (block, *function) {
@@ -21,7 +32,10 @@ static struct frame_use survey(const struct ir_unit *unit)
                 if ((inst->op != IR_LOAD && inst->op != IR_STORE) || inst->space != IR_SPACE_PRIVATE)
                     continue;
                 use.is_unaligned |= inst->flags & IR_UNALIGNED;
-                use.has_scattered_vectors |= inst->src[0]->divergent && inst->bytes > 4;
+                if (inst->src[0]->divergent && inst->bytes > 4) {
+                    use.has_straddling_vectors |= alignment_of(inst) < inst->bytes;
+                    use.granule = MAX(use.granule, alignment_of(inst));
+                }
             }
         }
     }
@@ -40,11 +54,13 @@ bool select_can_keep_private(const struct ir_unit *source, unsigned width)
            !survey(source).is_unaligned;
 }
 
-bool select_can_interleave_private(const struct ir_unit *source)
+unsigned select_private_granule(const struct ir_unit *source)
 {
-    struct frame_use use = source->kernel->private_bytes ? survey(source) : (struct frame_use){0};
+    if (!source->kernel->private_bytes)
+        return 4;
 
-    return !use.is_unaligned && !use.has_scattered_vectors;
+    struct frame_use use = survey(source);
+    return use.is_unaligned || use.has_straddling_vectors ? 0 : use.granule;
 }
 
 static struct mir_operand compute(struct selector *s, enum gen_opcode op, struct mir_operand x,
@@ -82,33 +98,29 @@ void select_frame_start(struct selector *s)
     struct mir_operand thread = compute(s, GEN_AND, select_r0(s, GEN_R0_SCRATCH), pointer_bits);
     struct mir_operand start = compute(s, GEN_ADD, thread, select_private_offset(s));
     struct mir_operand pitch =
-        select_literal(s, s->interleaves_private ? 4 : 4 * frame_dwords(s->function->kernel), GEN_UD);
+        select_literal(s, s->unit->private_granule ?: 4 * frame_dwords(s->function->kernel), GEN_UD);
     emit(s, GEN_ADD, s->lane_start, compute(s, GEN_MUL, pitch, select_lane_numbers(s)), start);
 }
 
 /* Where the first lane has the byte at `offset`. */
-static struct mir_operand interleaved(struct selector *s, struct mir_operand offset, unsigned bytes)
+static struct mir_operand interleaved(struct selector *s, struct mir_operand offset, unsigned alignment)
 {
-    unsigned width = s->function->width;
+    unsigned width = s->function->width, granule = s->unit->private_granule;
 
     if (offset.file == MIR_IMM)
-        return mir_imm(offset.type, offset.imm / 4 * 4 * width + offset.imm % 4);
-    if (bytes >= 4)
+        return mir_imm(offset.type, offset.imm / granule * granule * width + offset.imm % granule);
+    if (alignment >= granule)
         return compute(s, GEN_SHL, offset, mir_imm(offset.type, log2_floor(width)));
 
-    struct mir_operand dword = compute(s, GEN_AND, offset, mir_imm(offset.type, ~UINT64_C(3)));
-    return compute(s, GEN_ADD, offset, compute(s, GEN_MUL, dword, mir_imm(GEN_UW, width - 1)));
+    struct mir_operand whole = compute(s, GEN_AND, offset, mir_imm(offset.type, ~(uint64_t)(granule - 1)));
+    return compute(s, GEN_ADD, offset, compute(s, GEN_MUL, whole, mir_imm(GEN_UW, width - 1)));
 }
 
-static struct mir_operand rows_further(struct selector *s, struct mir_operand place, unsigned rows)
+static struct mir_operand plus(struct selector *s, struct mir_operand place, unsigned bytes)
 {
-    unsigned bytes = rows * 4 * s->function->width;
-
     if (place.file == MIR_IMM)
         return mir_imm(place.type, place.imm + bytes);
-    if (!rows)
-        return place;
-    return compute(s, GEN_ADD, place, mir_imm(place.type, bytes));
+    return bytes ? compute(s, GEN_ADD, place, mir_imm(place.type, bytes)) : place;
 }
 
 static void move_dword(struct selector *s, const struct ir_inst *inst, struct mir_operand place,
@@ -166,7 +178,7 @@ static void access_registers(struct selector *s, const struct ir_inst *inst)
         s->frame = mir_reg(s->function, mir_add_vreg(s->function, frame), GEN_UD);
     }
 
-    struct mir_operand place = interleaved(s, offset_in_frame(s, inst), inst->bytes);
+    struct mir_operand place = interleaved(s, offset_in_frame(s, inst), alignment_of(inst));
     if (place.stride)
         place = compute(s, GEN_ADD, place, lane_start(s));
     if (inst->op == IR_LOAD)
@@ -177,7 +189,7 @@ static void access_registers(struct selector *s, const struct ir_inst *inst)
                                        : select_value_or_imm(s, inst->src[1 + dword], UNSIGNED);
 
         if (value.file)
-            move_dword(s, inst, rows_further(s, place, dword), value);
+            move_dword(s, inst, plus(s, place, 4 * dword * s->function->width), value);
     }
 }
 
@@ -192,6 +204,33 @@ static void access_nothing(struct selector *s, const struct ir_inst *inst)
             emit(s, GEN_MOV, parts.results[dword], mir_imm(GEN_UD, 0));
 }
 
+static void access_at(struct selector *s, const struct ir_inst *inst, struct mir_operand place,
+                      unsigned first, unsigned dwords)
+{
+    bool is_start = place.file == MIR_IMM && !place.imm;
+
+    select_access_at(s, inst, is_start ? lane_start(s) : compute(s, GEN_ADD, lane_start(s), place), first,
+                     dwords);
+}
+
+/* In pieces, each of which lies within a granule. */
+static void access_interleaved(struct selector *s, const struct ir_inst *inst, struct mir_operand offset)
+{
+    unsigned granule = s->unit->private_granule, piece = MIN(alignment_of(inst), granule);
+    unsigned dwords = div_round_up(inst->bytes, 4), step = div_round_up(piece, 4);
+    struct mir_operand place = interleaved(s, offset, piece);
+
+    for (unsigned dword = 0; dword < dwords; dword += step) {
+        struct mir_operand next = place;
+
+        if (piece == granule)
+            next = plus(s, place, 4 * dword * s->function->width);
+        else if (dword)
+            next = interleaved(s, plus(s, offset, 4 * dword), piece);
+        access_at(s, inst, next, dword, MIN(step, dwords - dword));
+    }
+}
+
 void select_private(struct selector *s, const struct ir_inst *inst)
 {
     if (!s->function->kernel->private_bytes) {
@@ -203,11 +242,9 @@ void select_private(struct selector *s, const struct ir_inst *inst)
         return;
     }
 
-    struct mir_operand place = select_value_or_imm(s, inst->src[0], UNSIGNED);
-    unsigned dwords = div_round_up(inst->bytes, 4), step = s->interleaves_private ? 1 : dwords;
-    if (s->interleaves_private)
-        place = interleaved(s, place, inst->bytes);
-    for (unsigned dword = 0; dword < dwords; dword += step)
-        select_access_at(s, inst, compute(s, GEN_ADD, lane_start(s), rows_further(s, place, dword)), dword,
-                         step);
+    struct mir_operand offset = select_value_or_imm(s, inst->src[0], UNSIGNED);
+    if (s->unit->private_granule)
+        access_interleaved(s, inst, offset);
+    else
+        access_at(s, inst, offset, 0, div_round_up(inst->bytes, 4));
 }

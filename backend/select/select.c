@@ -142,10 +142,10 @@ struct mir_unit *select_instructions(const struct ir_unit *source, struct select
 {
     struct mir_unit *unit = arena_new(source->arena, struct mir_unit);
     struct payload payload = {0};
-    bool interleaves_private = select_can_interleave_private(source);
 
     unit->kernel = *source->kernel;
     unit->kernel.simd_width = options.width;
+    unit->private_granule = options.private_in_registers ? 4 : select_private_granule(source);
     unit->function_count = source->functions.count;
     unit->functions = arena_array(source->arena, struct mir_function, unit->function_count);
     for (uint32_t i = 0; i < unit->function_count; i++) {
@@ -160,7 +160,7 @@ struct mir_unit *select_instructions(const struct ir_unit *source, struct select
                                             .device = source->device,
                                             .is_subroutine = i + 1 < unit->function_count,
                                             .width = options.width};
-        s.interleaves_private = interleaves_private;
+
         s.flushes_denormals = source->flush_denormals;
         select_function(&s);
         if (uses_floats(s.source))

@@ -51,7 +51,7 @@ struct selector {
     uint32_t payload_registers[GEN_GRF_COUNT];
     uint32_t whole_payload; /* Stands for all of it, which calls and returns keep alive. */
     struct mir_operand return_address;
-    bool interleaves_private, flushes_denormals;
+    bool flushes_denormals;
     struct mir_operand frame;               /* Private variables in registers. */
     struct mir_operand lane_start;          /* Where each lane's first private dword is. */
     uint32_t sampler_headers[IR_MAX_TUPLE]; /* By the last channel to read. */
@@ -159,7 +159,7 @@ bool select_is_block_load(const struct ir_inst *inst); /* Its dwords arrive side
 struct message select_block_read(struct selector *s, const struct ir_inst *inst, enum gen_block_size size);
 void select_rows(struct selector *s, const struct ir_inst *inst);
 void select_memory(struct selector *s, const struct ir_inst *inst);
-bool select_can_interleave_private(const struct ir_unit *source);
+unsigned select_private_granule(const struct ir_unit *source);
 void select_private(struct selector *s, const struct ir_inst *inst);
 void select_frame_start(struct selector *s);
 void select_access_at(struct selector *s, const struct ir_inst *inst, struct mir_operand address,

@@ -73,6 +73,22 @@ static struct ir_inst *rewrite_add(struct ir_builder *b, struct ir_inst *x, stru
     return join_digits(b, x, y) ?: join_digits(b, y, x);
 }
 
+static bool is_narrow(const struct ir_inst *x, bool may_be_signed)
+{
+    return (may_be_signed && x->op == IR_SEXT) || ir_fits(x, 16);
+}
+
+/* The larger of two bytes or shorts less the smaller, as abs_diff makes it. */
+static bool is_narrow_distance(const struct ir_inst *larger, const struct ir_inst *smaller)
+{
+    bool is_signed = larger->op == IR_SMAX && smaller->op == IR_SMIN;
+
+    if (larger->type != IR_B32 || !(is_signed || (larger->op == IR_UMAX && smaller->op == IR_UMIN)))
+        return false;
+    return larger->src[0] == smaller->src[0] && larger->src[1] == smaller->src[1] &&
+           is_narrow(larger->src[0], is_signed) && is_narrow(larger->src[1], is_signed);
+}
+
 static struct ir_inst *rewrite_sub(struct ir_builder *b, struct ir_inst *x, struct ir_inst *y)
 {
     int64_t difference;
@@ -91,6 +107,8 @@ static struct ir_inst *rewrite_sub(struct ir_builder *b, struct ir_inst *x, stru
         return x->src[0] == y ? x->src[1] : x->src[0];
     if (ir_is_with_const(y, IR_AND) && y->src[0] == x)
         return ir_binary_imm(b, IR_AND, x, ~y->src[1]->value);
+    if (is_narrow_distance(x, y))
+        return ir_unary(b, IR_ABS, ir_binary(b, IR_SUB, x->src[0], x->src[1]));
     return is_negation(y) ? ir_binary(b, IR_ADD, x, y->src[1]) : NULL;
 }
 

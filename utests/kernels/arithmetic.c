@@ -96,3 +96,10 @@ SORTING_TEST(a_network_sorts_bytes, uchar)
 SORTING_TEST(a_network_sorts_signed_bytes, signed char)
 SORTING_TEST(a_network_sorts_shorts, short)
 SORTING_TEST(a_network_sorts_unsigned_shorts, ushort)
+
+#define DISTANCE(T, x, y) (((T)(x) > (T)(y) ? (T)(x) : (T)(y)) - ((T)(x) < (T)(y) ? (T)(x) : (T)(y)))
+#define DISTANCES_TEST(name, ...) REFERENCE_TEST(name, __VA_ARGS__)
+
+DISTANCES_TEST(distances, return DISTANCE(uchar, a, b) + 257ul * DISTANCE(signed char, a, b) +
+                                 ((ulong)DISTANCE(short, a, b) << 20) +
+                                 ((ulong)DISTANCE(ushort, a, b) << 40) + DISTANCE(uint, a, b);)

@@ -84,3 +84,41 @@ REFERENCE_TEST(private_arrays,
     return dwords[b % 40] + longs[a % 5] + bytes[u % 13];
 )
 /* clang-format on */
+
+/* Too large for registers. Whole vectors go by an index for each lane, and their parts by any. */
+LOOP_TEST(vectors_in_scratch_keep_their_parts, DEBUG_MODES)
+{
+    enum { ITEMS = 70, COUNT = 60 };
+    uint sums[ITEMS];
+
+    use_compiler_mode(_i);
+    GPU_RUN(
+        gpu_kernel(
+            "kernel void k(global uint *sums, uint count) {"
+            "    uint id = get_global_id(0), sum = 0; uint4 quads[61]; uint2 pairs[61]; uchar bytes[61];"
+            "    for (uint i = 0; i < count; i++) {"
+            "        quads[i] = i + (uint4)(0, 100, 200, 300); pairs[i] = i + (uint2)(0, 7); bytes[i] = i;"
+            "    }"
+            "    quads[id % count] += id; pairs[id * 7 % count] += id;"
+            "    for (uint i = 0; i < count; i++) {"
+            "        uint2 straddling = vload2(0, (uint *)&quads[i] + 1);"
+            "        sum = 3 * sum + straddling.x + 5 * straddling.y + pairs[i].y + bytes[(i + id) % count];"
+            "        sum += ((uint *)quads)[(4 * i + id) % (4 * count)];"
+            "    }"
+            "    sums[id] = sum; }",
+            NULL),
+        GPU_RANGE(ITEMS), GPU_OUT(sums), GPU_VALUE(cl_uint, COUNT));
+    for (uint id = 0; id < ITEMS; id++) {
+        uint dwords[4 * COUNT], sum = 0;
+
+        for (uint i = 0; i < 4 * COUNT; i++)
+            dwords[i] = i / 4 + i % 4 * 100 + (i / 4 == id % COUNT ? id : 0);
+        for (uint i = 0; i < COUNT; i++) {
+            uint pair = i + 7 + (i == id * 7 % COUNT ? id : 0);
+
+            sum = 3 * sum + dwords[4 * i + 1] + 5 * dwords[4 * i + 2] + pair + (i + id) % COUNT;
+            sum += dwords[(4 * i + id) % (4 * COUNT)];
+        }
+        ck_assert_uint_eq(sums[id], sum);
+    }
+}
