@@ -98,6 +98,18 @@ static bool is_only_truncated(LLVMValueRef inst)
     return true;
 }
 
+/* A division of doubles rounds correctly, which the math unit does not. Gen IR divides by a constant
+ * without it. */
+static LLVMValueRef build_float_division(struct pass_context *ctx, LLVMValueRef inst, LLVMValueRef dividend,
+                                         LLVMValueRef divisor)
+{
+    LLVMValueRef operands[] = {dividend, divisor};
+
+    if (LLVMIsAConstant(divisor) || LLVMGetFastMathFlags(inst) & LLVMFastMathAllowReciprocal)
+        return LLVMBuildFDiv(ctx->builder, dividend, divisor, "");
+    return build_pure_call(ctx, "__libocl_fdiv_f32", LLVMTypeOf(dividend), operands, ARRAY_SIZE(operands));
+}
+
 static void narrow_real_division(struct pass_context *ctx, LLVMValueRef inst)
 {
     LLVMValueRef dividend = LLVMGetOperand(inst, 0), divisor = LLVMGetOperand(inst, 1), result;
@@ -107,7 +119,7 @@ static void narrow_real_division(struct pass_context *ctx, LLVMValueRef inst)
     if (reciprocal)
         result = LLVMBuildFMul(ctx->builder, dividend, LLVMConstReal(LLVMTypeOf(inst), reciprocal), "");
     else if (as_float(ctx, dividend) && as_float(ctx, divisor) && is_only_truncated(inst))
-        result = LLVMBuildFDiv(ctx->builder, as_float(ctx, dividend), as_float(ctx, divisor), "");
+        result = build_float_division(ctx, inst, as_float(ctx, dividend), as_float(ctx, divisor));
     else
         return;
     if (LLVMIsAInstruction(result))
