@@ -7,11 +7,12 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from speed.measure import BUILD, DRIVERS
+from speed.measure import BUILD
 from speed.report import table
 
 from .common import CRULLER, Outcome, Target, choose, figure, least, new_folder, run
 
+DRIVERS: dict[str, list[str]] = {"cruller": [], "intel": ["--icd", "intel.icd"]}
 PROGRAM = BUILD / "bench" / "times" / "host" / "host-cost"
 TENFOLD = "-tenfold"
 WANTED = {"start": 5, "build-first": 10, "build-second": 40, "cached-small": 1, "launch-flush": 2}

@@ -5,13 +5,13 @@ import sys
 from pathlib import Path
 
 from speed.compare import Tolerance, differences
+from speed.jobs import JOBS
 from speed.report import table
-from speed.workloads import WORKLOADS
 
 from .common import CRULLER, Command, Outcome, choose, figure, least, mean, new_folder, run
 
 # Hardware weighs texels in steps of 1/256, and Oclgrind exactly.
-TOLERANCES = {each.name.removeprefix("plain-"): each.tolerance for each in WORKLOADS if each.name.startswith("plain-")}
+TOLERANCES = {job.case: job.tolerance for job in JOBS if job.application == "plain"}
 TOLERANCES["images"] = Tolerance(0.01)
 
 
