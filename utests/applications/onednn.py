@@ -18,7 +18,7 @@ Array = NDArray[np.float32]
 # From dnnl_types.h.
 DATA_TYPES = {"f16": 1, "f32": 3, "s8": 5}
 GPU_ENGINE, IN_ORDER, INFERENCE, DIRECT = 2, 1, 96, 1
-ANY_FORMAT = 1  # The dense format of N dimensions is N more.
+ANY_FORMAT = 1  # The dense format of N dimensions, up to four, is N more.
 SOURCE, RESULT, WEIGHTS = 1, 17, 33
 QUERY_NAME, QUERY_ARGUMENT = 8, 255
 ALLOCATE = c_void_p(-1)
