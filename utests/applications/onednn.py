@@ -67,7 +67,7 @@ class Gpu:
         self.stream = create("stream", self.engine, IN_ORDER)
 
     def execute(self, plan: c_void_p, memories: dict[int, c_void_p]) -> None:
-        arguments = (Argument * len(memories))(*memories.items())
+        arguments = (Argument * len(memories))(*(Argument(*pair) for pair in memories.items()))
         call("primitive_execute", create("primitive", plan), self.stream, len(memories), arguments)
         call("stream_wait", self.stream)
 
@@ -127,7 +127,7 @@ def main(data_type: str) -> None:
 
     for batch, inputs, outputs, size in (1, 3, 32, 3), (1, 32, 32, 3), (16, 32, 64, 1), (2, 5, 7, 5):
         x, weights = small_integers(batch, inputs, 14, 14), small_integers(outputs, inputs, size, size)
-        windows = sliding_window_view(x, (size, size), axis=(2, 3))
+        windows = sliding_window_view(sliding_window_view(x, size, axis=2), size, axis=3)
         gpu.check(convolution, data_type, x, weights, np.einsum("nchwyx,ocyx->nohw", windows, weights))
     for rows, inner, columns in (64, 128, 96), (1, 200, 70), (37, 19, 53):
         x, weights = small_integers(rows, inner), small_integers(inner, columns)
