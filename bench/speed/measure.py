@@ -1,5 +1,6 @@
 """Runs a job under one driver, and reads what it cost."""
 
+import fcntl
 import hashlib
 import json
 import os
@@ -111,12 +112,15 @@ def run_peer(job: Job, tuning: str, driver: str) -> Run:
     """A peer's run is kept, and so is its failure."""
     folder = PEERS / DEVICE / job.name / conditions_of(job) / driver / tuning
     outcome = folder / "outcome"
-    if not outcome.exists():
-        try:
-            simulate(job, tuning, driver, folder, folder / "cache")
-            outcome.write_text("")
-        except JobError as error:
-            outcome.write_text(str(error))
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with folder.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Several builds may share the folder.
+        if not outcome.exists():
+            try:
+                simulate(job, tuning, driver, folder, folder / "cache")
+                outcome.write_text("")
+            except JobError as error:
+                outcome.write_text(str(error))
     if failure := outcome.read_text():
         raise JobError(failure)
     return Run(job, folder)
