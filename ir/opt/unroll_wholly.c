@@ -19,6 +19,9 @@ enum { MAX_ROUNDS = 10, MAX_ITERATIONS_TO_PEEL = 8, MAX_STEPS_TO_FOLD = 16, MAX_
 /* A work-item has 512 bytes of registers at the narrowest SIMD width; not all of an array is live at once. */
 enum { MAX_ARRAY_BYTES = 1024 };
 
+/* A shorter array gains from an index that is constant only in part. */
+enum { MAX_SHORT_ARRAY_BYTES = 128 };
+
 /* In instructions, once unrolled. */
 enum { MAX_SIZE = 400, MAX_DEMANDED_SIZE = 32768, MAX_GROWTH = 8 * MAX_DEMANDED_SIZE };
 
@@ -49,6 +52,24 @@ static bool chooses_element(const struct ir_inst *select)
            rest->src[0]->src[0] == test->src[0];
 }
 
+/* By id: the values that follow from the launch or from shared memory, however far loops are unrolled. */
+static bool *find_unknowable_values(const struct ir_function *function)
+{
+    bool *is_unknowable = arena_array(function->scratch, bool, function->id_count);
+
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block) {
+            bool is_read = inst->op == IR_LOAD && inst->space != IR_SPACE_PRIVATE && !can_fold(inst);
+            bool is_input = ir_has(inst, IR_LEAF) && inst->op != IR_CONST && inst->op != IR_UNDEF;
+
+            is_unknowable[inst->id] = is_read || is_input;
+            ir_foreach_src (source, inst)
+                is_unknowable[inst->id] |= is_unknowable[(*source)->id];
+        }
+    }
+    return is_unknowable;
+}
+
 static void find_loops_that_index_arrays(struct unroller *u)
 {
     struct arena *scratch = u->function->scratch;
@@ -56,10 +77,17 @@ static void find_loops_that_index_arrays(struct unroller *u)
     bool *is_seen = arena_array(scratch, bool, u->function->id_count);
     VEC(const struct ir_inst *) pending = {0};
 
-    vec_foreach (variable, &variables)
-        if (variable->size <= MAX_ARRAY_BYTES)
-            vec_foreach (access, &variable->accesses)
-                vec_push(scratch, &pending, (*access)->src[0]);
+    const bool *is_unknowable = variables.count ? find_unknowable_values(u->function) : NULL;
+    vec_foreach (variable, &variables) {
+        if (variable->size > MAX_ARRAY_BYTES)
+            continue;
+        vec_foreach (access, &variable->accesses) {
+            const struct ir_inst *address = (*access)->src[0];
+
+            if (variable->size <= MAX_SHORT_ARRAY_BYTES || !is_unknowable[address->id])
+                vec_push(scratch, &pending, address);
+        }
+    }
 
     ir_foreach_block (block, u->function) {
         for (const struct ir_inst *inst = block->first; block->loop && inst; inst = inst->next)

@@ -34,6 +34,14 @@ TEST(nested_loops_and_moving_pointers_unroll)
     ck_assert(!is_in_memory());
 }
 
+TEST(a_loop_stays_if_its_indices_would_still_vary)
+{
+    optimise("kernel void k(global float *p, int n) { float a[200];"
+             "    for (int i = 0; i < 200; i++) a[(i + n) % 200] = p[i] / n; *p = a[n]; }",
+             NULL);
+    ck_assert_uint_lt(occurrences(PRIVATE), 20);
+}
+
 TEST(a_long_loop_over_a_small_array_stays)
 {
     optimise("kernel void k(global float *p, int n) { float a[64] = {0};"

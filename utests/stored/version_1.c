@@ -22,7 +22,6 @@ static cl_program load(const char *name)
     const unsigned char *bytes = binary;
     cl_program program = NULL;
 
-    unsetenv("CRULLER_SIM_FORMS"); /* Its forms are those of an earlier compiler. */
     for (size_t i = 0; !program && i < ARRAY_SIZE(chips); i++) {
         char path[4096];
 
