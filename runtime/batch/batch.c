@@ -39,28 +39,9 @@ bool stream_init(struct stream *stream, const struct i915_node *node)
 
 void stream_destroy(struct stream *stream)
 {
-    if (stream->empty_batch)
-        i915_wait(stream->node, stream->empty_batch->handle);
-    bo_drop(stream->empty_batch);
     i915_context_destroy(stream->node, stream->context);
     bo_drop(stream->scratch);
     object_list_free(&stream->objects);
-}
-
-/* i915 gives a sync file only with a submission, and a context runs its submissions in order. */
-int stream_export_fence(struct stream *stream, int *sync_file)
-{
-    static const uint32_t commands[] = {GEN_MI_BATCH_BUFFER_END, GEN_MI_NOOP};
-
-    if (!stream->empty_batch) {
-        stream->empty_batch = bo_create(stream->node, sizeof(commands), BO_ZONE_PRIVATE);
-        if (!stream->empty_batch)
-            return ENOMEM;
-        memcpy(stream->empty_batch->map, commands, sizeof(commands));
-    }
-
-    struct drm_i915_gem_exec_object2 object = pinned_object(stream->empty_batch);
-    return i915_execute(stream->node, stream->context, &object, 1, 0, sizeof(commands), sync_file);
 }
 
 uint64_t host_time(void)
@@ -393,9 +374,8 @@ void batch_submit(struct batch *batch)
         batch->knows_submit_ticks = i915_read_timestamp(stream->node, &batch->submit_ticks);
     }
     if (!batch->error)
-        batch->error =
-            i915_execute(stream->node, stream->context, stream->objects.items, stream->objects.count,
-                         STATE_BYTES, batch->commands_end - STATE_BYTES, NULL);
+        batch->error = i915_execute(stream->node, stream->context, stream->objects.items,
+                                    stream->objects.count, STATE_BYTES, batch->commands_end - STATE_BYTES);
 }
 
 /* Of the two dwords that a PIPE_CONTROL writes, Broadwell may corrupt the upper. */

@@ -19,15 +19,11 @@ struct stream {
     uint32_t last_ticks; /* The same by the GPU's clock. */
     struct bo *scratch;
     uint32_t scratch_per_thread;
-    struct bo *empty_batch;     /* Once a fence has been exported. */
     struct object_list objects; /* Of the open batch. */
 };
 
 bool stream_init(struct stream *stream, const struct i915_node *node);
 void stream_destroy(struct stream *stream);
-
-/* Gives a sync file that signals when the submitted batches have ended. Returns 0 or an errno. */
-int stream_export_fence(struct stream *stream, int *sync_file);
 
 /* The clock of all time stamps, in nanoseconds. */
 uint64_t host_time(void);

@@ -261,23 +261,18 @@ enum i915_reset i915_context_was_reset(const struct i915_node *node, uint32_t co
 }
 
 int i915_execute(const struct i915_node *node, uint32_t context, struct drm_i915_gem_exec_object2 *objects,
-                 uint32_t object_count, uint32_t batch_offset, uint32_t batch_bytes, int *sync_file)
+                 uint32_t object_count, uint32_t batch_offset, uint32_t batch_bytes)
 {
     struct drm_i915_gem_execbuffer2 execute = {
         .buffers_ptr = (uintptr_t)objects,
         .buffer_count = object_count,
         .batch_start_offset = batch_offset,
         .batch_len = batch_bytes,
-        .flags = I915_EXEC_RENDER | I915_EXEC_NO_RELOC | (sync_file ? I915_EXEC_FENCE_OUT : 0),
+        .flags = I915_EXEC_RENDER | I915_EXEC_NO_RELOC,
     };
 
     i915_execbuffer2_set_context_id(execute, context);
-    if (drmIoctl(node->fd, sync_file ? DRM_IOCTL_I915_GEM_EXECBUFFER2_WR : DRM_IOCTL_I915_GEM_EXECBUFFER2,
-                 &execute))
-        return errno;
-    if (sync_file)
-        *sync_file = (int)(execute.rsvd2 >> 32);
-    return 0;
+    return drmIoctl(node->fd, DRM_IOCTL_I915_GEM_EXECBUFFER2, &execute) ? errno : 0;
 }
 
 int i915_wait(const struct i915_node *node, uint32_t handle)

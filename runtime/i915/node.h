@@ -40,10 +40,9 @@ bool i915_context_set_priority(const struct i915_node *node, uint32_t context, i
 enum i915_reset { I915_NO_RESET, I915_RESET_INNOCENT, I915_RESET_GUILTY };
 enum i915_reset i915_context_was_reset(const struct i915_node *node, uint32_t context);
 
-/* The batch is in the last object. `sync_file`, if not NULL, gets one that signals its end. These return 0 or
- * an errno. */
+/* The batch is in the last object. These return 0 or an errno. */
 int i915_execute(const struct i915_node *node, uint32_t context, struct drm_i915_gem_exec_object2 *objects,
-                 uint32_t object_count, uint32_t batch_offset, uint32_t batch_bytes, int *sync_file);
+                 uint32_t object_count, uint32_t batch_offset, uint32_t batch_bytes);
 int i915_wait(const struct i915_node *node, uint32_t handle);
 
 bool i915_read_timestamp(const struct i915_node *node, uint64_t *ticks);

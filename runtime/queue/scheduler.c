@@ -295,24 +295,6 @@ void scheduler_wait(cl_event event)
     hand_over_and_await(scheduler, event->callback_ticket);
 }
 
-cl_int scheduler_export_fence(cl_event event, int *sync_file)
-{
-    struct scheduler *scheduler = event->context->scheduler;
-
-    if (!enter(scheduler))
-        return refuse_child(event->context);
-
-    while (!event->is_in_batch && !event_has_ended(event))
-        work_or_sleep(scheduler);
-    submit_open_batch(scheduler);
-
-    cl_int status = event->failure ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : scheduler->failure;
-    if (!status && stream_export_fence(&scheduler->stream, sync_file))
-        status = CL_OUT_OF_RESOURCES;
-    hand_over(scheduler, false);
-    return status;
-}
-
 static bool has_commands_up_to(cl_command_queue queue, uint64_t last_number)
 {
     cl_event event = TAILQ_FIRST(&queue->commands);

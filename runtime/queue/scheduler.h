@@ -15,10 +15,6 @@ void scheduler_flush(struct scheduler *scheduler, bool is_polled); /* The caller
 void scheduler_wait(cl_event event);
 cl_int scheduler_finish(cl_command_queue queue);
 
-/* Gives a sync file that signals once the command's work on the GPU has ended. Linux has no fence for work
- * that is not submitted, so this first waits until the command is in a batch, or has ended. */
-cl_int scheduler_export_fence(cl_event event, int *sync_file);
-
 /* Why the context is lost. */
 enum context_loss {
     LOSS_NONE,

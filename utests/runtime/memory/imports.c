@@ -7,7 +7,6 @@
 #include <xf86drm.h>
 
 #include "runtime/memory/import.h"
-#include "runtime/queue/scheduler.h"
 #include "sim/node/partner.h"
 #include "utests/runtime/helpers.h"
 
@@ -152,33 +151,6 @@ TEST(a_launch_follows_a_writer_and_a_reader_and_is_followed_by_a_reader)
         written[i] = written[i] * 3 + 1;
     ck_assert_int_eq(memcmp(after, written, BYTES), 0);
     ck_assert_ptr_null(buffer->storage.bo->map);
-    finish_and_release(buffer, dma_buf);
-}
-
-/* Like a Vulkan driver, the partner heeds only the fences that it is given. */
-LOOP_TEST(a_sync_file_orders_an_explicit_reader_after_launches, 2)
-{
-    static cl_uint after[COUNT];
-    int dma_buf = new_dma_buf(BYTES);
-    cl_mem buffer = whole_buffer(dma_buf);
-    cl_kernel kernel = step_kernel(buffer, 1);
-    struct partner_job job = {
-        .bytes = after, .size = BYTES, .flags = PARTNER_EXPLICIT | PARTNER_FENCE_IN | PARTNER_FENCE_OUT};
-    cl_event marker;
-
-    gpu_launch(kernel, GPU_RANGE(COUNT));
-    gpu_launch(kernel, GPU_RANGE(COUNT));
-    ck_assert_cl(clEnqueueMarker(gpu()->queue, &marker));
-    if (_i)
-        ck_assert_cl(clWaitForEvents(1, &marker));
-    ck_assert_cl(scheduler_export_fence(marker, &job.in_fence));
-    ck_assert_int_eq(ioctl(dma_buf, PARTNER_SUBMIT, &job), 0);
-    ck_assert_int_eq(poll(&(struct pollfd){.fd = job.out_fence, .events = POLLIN}, 1, -1), 1);
-    ck_assert_uint_eq(after[COUNT - 1], 4);
-
-    close(job.in_fence);
-    close(job.out_fence);
-    ck_assert_cl(clReleaseEvent(marker));
     finish_and_release(buffer, dma_buf);
 }
 
