@@ -65,8 +65,8 @@ def measure(patterns: list[str], runs: int) -> Outcome:
     return Outcome(
         table(["Program", "Gain", "In CPU time", "Wall time, ms", "CPU time, ms", "Memory, MiB"], rows),
         [
-            *mean(f"Compile {len(walls)} programs of darktable: the mean", walls, 8),
-            *least("The same: the least gain", walls, 4),
+            *mean(f"Compile {len(walls)} programs of darktable: the mean", walls, 15),
+            *least("The same: the least gain", walls, 10),
             *least("The same: the least gain in memory", {name: gains[name].mebibytes for name in walls}, 2),
             *(Target(what, gains[name].wall_ms, wanted) for name, (what, wanted) in OTHERS.items() if name in gains),
         ],

@@ -74,7 +74,7 @@ struct cruller_variant_request {
     size_t guard_count;
 };
 
-/* A part of the work, such as "clang.parse", "llvm.simplify" or "ir.unroll". */
+/* A part of the work, such as "clang.parse", "llvm.inline_calls" or "ir.simplify". */
 struct cruller_step {
     const char *name;
     double seconds; /* Of processor time, on all threads together. */

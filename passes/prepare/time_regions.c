@@ -83,7 +83,7 @@ static void time_loop(struct timer *timer, const struct loop *loop)
     }
 }
 
-/* The copies that unrolling has made count as one. */
+/* The copies that inlining has made count as one. */
 static void time_barrier(struct timer *timer, LLVMValueRef call)
 {
     static const char kind[] = "barrier";
