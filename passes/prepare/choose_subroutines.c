@@ -6,7 +6,7 @@
 #include "passes/common/pipeline.h"
 #include "llvm/build.h"
 
-/* In instructions, of which one on a vector counts for each lane. */
+/* In instructions, of which one on a vector counts for each lane that it computes. */
 enum {
     MIN_SUBROUTINE_SIZE = 100,
     MAX_GROWTH = 4000,
@@ -60,7 +60,7 @@ static void measure(const struct map *nodes, struct node *node, LLVMValueRef ins
     LLVMValueRef callee = callee_of(inst);
     const struct node *called = callee ? map_get(nodes, callee) : NULL;
 
-    node->size += lane_count(LLVMTypeOf(inst));
+    node->size += opcode_of(inst) == LLVMInsertElement ? 1 : lane_count(LLVMTypeOf(inst));
     if (called && !is_subroutine(callee)) {
         node->size += called->size;
         node->needs_kernel |= called->needs_kernel;
