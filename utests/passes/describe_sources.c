@@ -20,3 +20,25 @@ TEST(there_are_none_unless_they_are_asked_for)
     ck_assert_uint_eq(compile("kernel void k(global int *p) { *p = 1; }", NULL)->program.source_count, 0);
     expect_no_text("!dbg");
 }
+
+#define WITH_LINES(body)                                                                                \
+    "!llvm.dbg.cu = !{!0}\n!llvm.module.flags = !{!1}\n!1 = !{i32 2, !\"Debug Info Version\", i32 3}\n" \
+    "!0 = distinct !DICompileUnit(language: DW_LANG_C99, file: !2, emissionKind: LineTablesOnly)\n"     \
+    "!2 = !DIFile(filename: \"a.cl\", directory: \"\")\n"                                               \
+    "!3 = distinct !DISubprogram(name: \"k\", unit: !0, spFlags: DISPFlagDefinition)\n"                 \
+    "!4 = !DILocation(line: 4, scope: !3)\n!5 = !DILocation(line: 5, scope: !3)\n" KERNEL "(" GLOBAL    \
+    " %p, i32 %n) !dbg !3 {\n" body "}"
+
+TEST(code_without_a_line_takes_that_of_its_user_or_else_the_last)
+{
+    run_passes(PASSES(complete_positions), WITH_LINES("store i32 0, " GLOBAL " %p, !dbg !4\n"
+                                                      "%hoisted = add i32 %n, 1\n"
+                                                      "%unused = add i32 %n, 2\n"
+                                                      "store i32 %hoisted, " GLOBAL " %p, !dbg !5\n"
+                                                      "store i32 1, " GLOBAL " %p, !dbg !4\n"
+                                                      "ret void"));
+    expect_text("!5 = !DILocation(line: 5");
+    expect_text("add i32 %n, 1, !dbg !5");
+    expect_text("add i32 %n, 2, !dbg !5");
+    expect_text("ret void, !dbg !4");
+}

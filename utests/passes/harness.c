@@ -7,6 +7,8 @@
 #include <stdlib.h>
 
 #include "frontend/frontend.h"
+#include "passes/enqueue/enqueue.h"
+#include "passes/handles/handles.h"
 #include "passes/passes.h"
 #include "llvm/query.h"
 
@@ -51,15 +53,50 @@ static LLVMModuleRef translate(LLVMContextRef llvm, const char *source, const ch
     return module;
 }
 
+/* These two run on each module as it comes, and have no row in the pipeline. */
+static bool is_for_input(pass_function pass)
+{
+    return pass == lower_handles || pass == lower_launches;
+}
+
+static bool run_one(struct pass_context *ctx, pass_function pass)
+{
+    if (!is_for_input(pass))
+        return run_pass(ctx, pass);
+    pass(ctx);
+    return !ctx->failed;
+}
+
+static bool changes_kernels(pass_function pass)
+{
+    return is_for_input(pass) || pass == upgrade_images || pass == number_blocks;
+}
+
 static void apply(const pass_function *passes, LLVMModuleRef module)
 {
     struct pass_context ctx;
 
     pass_context_init(&ctx, module, &options, &arena, &last.program, &messages);
-    last.ok = run_pass(&ctx, describe_kernels);
+    last.ok = true;
+    while (last.ok && changes_kernels(*passes))
+        last.ok = run_one(&ctx, *passes++);
+    last.ok = last.ok && run_pass(&ctx, describe_kernels);
     while (last.ok && *passes)
         last.ok = run_pass(&ctx, *passes++);
     pass_context_free(&ctx);
+}
+
+/* It is the last variable, and has no name. */
+static const struct check_table *copy_check_table(LLVMModuleRef module)
+{
+    LLVMValueRef variable = LLVMGetLastGlobal(module);
+    size_t size;
+
+    if (!options.has_checks || !variable || *name_of(variable))
+        return NULL;
+
+    const char *bytes = LLVMGetAsString(LLVMGetInitializer(variable), &size);
+    return arena_copy(&arena, bytes, size);
 }
 
 static const struct outcome *finish(LLVMModuleRef module)
@@ -71,6 +108,7 @@ static const struct outcome *finish(LLVMModuleRef module)
         LLVMSetFunctionCallConv(kernel, LLVMCCallConv); /* So that it may return a value. */
     ck_assert_msg(!last.ok || !LLVMVerifyModule(module, LLVMPrintMessageAction, NULL), "%.3000s", text);
     last.text = arena_strdup(&arena, text);
+    last.checks = copy_check_table(module);
     last.log = text_string(&messages);
     LLVMDisposeMessage(text);
     LLVMContextDispose(LLVMGetModuleContext(module));
@@ -94,12 +132,18 @@ const struct outcome *run_passes_on_source(const pass_function *passes, const ch
     return finish(module);
 }
 
-const struct outcome *compile(const char *source, const char *option_text)
+const struct outcome *compile_with_debug_words(const char *source, const char *option_text, const char *words)
 {
     LLVMModuleRef module = translate(start(), source, option_text);
 
+    options.debug_words = words;
     last.ok = passes_run(module, &options, &arena, &last.program, NULL, &messages);
     return finish(module);
+}
+
+const struct outcome *compile(const char *source, const char *option_text)
+{
+    return compile_with_debug_words(source, option_text, NULL);
 }
 
 /* Declarations do not count. */

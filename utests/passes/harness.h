@@ -1,6 +1,7 @@
 /* Runs passes on a module given as LLVM text. Its kernel is named k. */
 #pragma once
 
+#include "hw/checks.h"
 #include "passes/common/pipeline.h"
 #include "utests/test.h"
 
@@ -19,15 +20,20 @@ struct outcome {
     const char *text; /* Of the module afterwards. */
     const char *log;
     struct cruller_program program;
+    const struct check_table *checks; /* What insert_checks has added, or NULL. */
 };
 
-/* describe_kernels always runs first. */
+/* describe_kernels always runs, after those that come before it in the pipeline. */
 const struct outcome *run_passes(const pass_function *passes, const char *text);
 
 /* These take OpenCL C, and run the front end and then some passes, or all of them. */
 const struct outcome *run_passes_on_source(const pass_function *passes, const char *source,
                                            const char *option_text);
 const struct outcome *compile(const char *source, const char *option_text);
+
+/* `words` are those of CRULLER_DEBUG. */
+const struct outcome *compile_with_debug_words(const char *source, const char *option_text,
+                                               const char *words);
 
 /* These look at the last outcome. The first three also expect it to be a success. */
 void expect_count(const char *text, unsigned count);
