@@ -23,3 +23,14 @@ TEST(what_may_not_fit_does)
     expect_count("@__libocl_sdiv_i128", 1);
     expect_count("@__libocl_u128_to_f32", 1);
 }
+
+TEST(floats_that_are_divided_as_doubles_still_round_correctly)
+{
+    static const char source[] = KERNEL_ON("float") "*f = (double)p[0] / p[1]; }";
+
+    run_passes_on_source(PASSES(narrow_operators, lower_operators), source, NULL);
+    expect_count("@__libocl_fdiv_f32", 1);
+    expect_no_text("@__libocl_fdiv_f64");
+    run_passes_on_source(PASSES(narrow_operators, lower_operators), source, "-cl-fast-relaxed-math");
+    expect_no_text("@__libocl_fdiv");
+}
