@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "backend/kernel.h"
-#include "compiler/compiler.h"
+#include "compiler/call.h"
 #include "compiler/graphviz.h"
 #include "compiler/input.h"
 #include "compiler/workers.h"
@@ -263,8 +263,8 @@ static void compile_again_with_lines(struct compilation *failed)
     cruller_result_free(&result);
 }
 
-enum cruller_status compile_program(const struct cruller_request *request, struct cruller_result *result,
-                                    struct text *log)
+static enum cruller_status compile_program(const struct cruller_request *request,
+                                           struct cruller_result *result, struct text *log)
 {
     struct compilation c = {
         .request = request, .result = result, .device = gen_device_by_name(request->device)};
@@ -278,4 +278,17 @@ enum cruller_status compile_program(const struct cruller_request *request, struc
         compile_again_with_lines(&c);
     *log = c.log;
     return c.status;
+}
+
+enum cruller_status cruller_compile_sized(const struct cruller_request *request, size_t request_size,
+                                          struct cruller_result *result, size_t result_size)
+{
+    enum cruller_status status = CRULLER_BAD_OPTIONS;
+    struct cruller_request whole;
+    struct call call;
+
+    call_begin(&call);
+    if (call_take_request(&call, &whole, sizeof(whole), request, request_size))
+        status = compile_program(&whole, &call.result, &call.log);
+    return call_finish(&call, status, result, result_size);
 }

@@ -34,8 +34,18 @@ void kernel_job_free(struct kernel_job *job)
         text_free(&job->trace->listing);
 }
 
-static void keep_code(struct cruller_kernel *code, struct arena *results)
+static bool has_loops(const struct ir_unit *unit)
 {
+    vec_foreach (function, &unit->functions)
+        ir_foreach_block (block, *function)
+            if (block->loop)
+                return true;
+    return false;
+}
+
+static void keep_code(const struct ir_unit *unit, struct cruller_kernel *code, struct arena *results)
+{
+    code->has_loops = has_loops(unit);
     KEEP(code->code, code->code_size);
     KEEP(code->fields, code->field_count);
     KEEP(code->far_fields, code->far_field_count);
@@ -54,9 +64,8 @@ static bool reads_through_sampler(const struct cruller_kernel *code)
     return false;
 }
 
-/* With the guards that it was compiled for, and those that its code turned out to need. */
-static struct cruller_variant keep_variant(const struct ir_unit *unit, const struct cruller_guard *guards,
-                                           uint32_t guard_count, struct arena *results)
+struct cruller_variant keep_variant(const struct ir_unit *unit, const struct cruller_guard *guards,
+                                    uint32_t guard_count, struct arena *results)
 {
     struct cruller_variant variant = {.guards = arena_array(results, struct cruller_guard, guard_count + 1),
                                       .code = *unit->kernel};
@@ -66,7 +75,7 @@ static struct cruller_variant keep_variant(const struct ir_unit *unit, const str
     if (reads_through_sampler(&variant.code) &&
         !guards_include(guards, guard_count, CRULLER_GUARD_SAMPLER_REACH))
         variant.guards[variant.guard_count++].kind = CRULLER_GUARD_SAMPLER_REACH;
-    keep_code(&variant.code, results);
+    keep_code(unit, &variant.code, results);
     return variant;
 }
 
@@ -104,6 +113,7 @@ static bool add_early_variant(struct kernel_job *job, const struct debug_options
     }
     if (outcome == KERNEL_DONE &&
         (debug->width || is_worth_keeping(early->unit, clocks, job->unit, general_clocks))) {
+        early->unit->kernel->clocks_per_item = clocks;
         kernel->variants = arena_new(&job->results, struct cruller_variant);
         *kernel->variants =
             keep_variant(early->unit, early->proposal.guards, early->proposal.count, &job->results);
@@ -156,41 +166,13 @@ bool compile_translated_kernel(struct kernel_job *job, const struct kernel_targe
     if (early.unit && !add_early_variant(job, debug, &early, clocks))
         return false;
 
-    keep_code(unit->kernel, &job->results);
+    keep_code(unit, unit->kernel, &job->results);
+    unit->kernel->clocks_per_item = clocks;
     unit->kernel->ir = (const uint8_t *)job->stored_ir.data;
     unit->kernel->ir_size = job->stored_ir.length;
     job->peak_position = unit->peak_position;
     arena_free(&job->arena);
     arena_free(&job->scratch);
     trace_step(job->trace, "backend.free");
-    return true;
-}
-
-bool compile_stored_variant(struct kernel_job *job, const struct kernel_target *target,
-                            const struct cruller_kernel *kernel, const struct cruller_guard *guards,
-                            uint32_t guard_count, struct cruller_variant *variant)
-{
-    const struct debug_options *debug = &target->debug;
-    struct cruller_kernel code = {0};
-    struct ir_unit unit = {
-        .arena = &job->arena, .scratch = &job->scratch, .kernel = &code, .device = target->device};
-    float clocks;
-
-    if (!kernel->ir_size)
-        return log_error(&job->log, "the binary keeps no IR of kernel '%s'; build it again from its source",
-                         kernel->name);
-    program_share_interface(kernel, &code);
-    if (!ir_load(&unit, kernel->ir, kernel->ir_size, &job->log))
-        return false;
-    ir_specialise(&unit, guards, guard_count);
-    if (!ir_clean(&unit, debug, &job->log))
-        return false;
-
-    struct ir_survey survey = ir_survey(vec_last(&unit.functions));
-    ir_choose_lanes(&unit, &survey);
-    if (!ir_tune(&unit, debug, &job->log) ||
-        compile_code(&unit, debug, true, &clocks, &job->log) != KERNEL_DONE)
-        return false;
-    *variant = keep_variant(&unit, guards, guard_count, &job->results);
     return true;
 }

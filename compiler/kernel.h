@@ -6,6 +6,8 @@
 #include "ir/debug.h"
 #include "ir/ir.h"
 
+enum { WORKER_STACK_BYTES = 64 << 20 }; /* For a thread that compiles kernels. */
+
 struct kernel_target {
     const struct gen_device *device;
     struct debug_options debug;
@@ -30,7 +32,6 @@ void kernel_job_free(struct kernel_job *job);
 /* Completes the description of the job's unit: general code, IR, and the variant that it may deserve. */
 bool compile_translated_kernel(struct kernel_job *job, const struct kernel_target *target);
 
-/* From the IR that `kernel` keeps. The guards must be valid for it. */
-bool compile_stored_variant(struct kernel_job *job, const struct kernel_target *target,
-                            const struct cruller_kernel *kernel, const struct cruller_guard *guards,
-                            uint32_t guard_count, struct cruller_variant *variant);
+/* Of a unit that is compiled. It has the guards that it was compiled for, and those that its code needs. */
+struct cruller_variant keep_variant(const struct ir_unit *unit, const struct cruller_guard *guards,
+                                    uint32_t guard_count, struct arena *results);

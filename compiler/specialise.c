@@ -1,9 +1,8 @@
 /* From a binary and some guards to a binary with one more variant. Neither Clang nor LLVM takes part. */
 #include <stdlib.h>
 
-#include "compiler/compiler.h"
-#include "compiler/kernel.h"
-#include "compiler/workers.h"
+#include "compiler/call.h"
+#include "compiler/variant.h"
 #include "program/binary.h"
 #include "program/guards.h"
 #include "support/thread.h"
@@ -34,6 +33,23 @@ static bool check_guards(const struct specialisation *s, const struct cruller_ke
                              i, kernel->name);
     }
     return true;
+}
+
+static enum cruller_status make_variant(struct specialisation *s, const struct kernel_target *target,
+                                        const struct cruller_kernel *kernel, struct cruller_variant *variant)
+{
+    const struct cruller_variant_request *request = s->request;
+
+    if (request->rival > kernel->variant_count) {
+        log_error(s->log, "kernel '%s' has no variant %u", kernel->name, request->rival);
+        return CRULLER_BAD_OPTIONS;
+    }
+    if (request->must_gain)
+        return compile_variant_for_launch(&s->job, target, kernel, request->rival, request->guards,
+                                          request->guard_count, variant);
+    return compile_stored_variant(&s->job, target, kernel, request->guards, request->guard_count, variant)
+               ? CRULLER_OK
+               : CRULLER_BAD_PROGRAM;
 }
 
 static void put_first(struct arena *arena, struct cruller_kernel *kernel,
@@ -106,8 +122,10 @@ static enum cruller_status specialise(struct specialisation *s)
     struct cruller_variant variant;
     if (!check_guards(s, kernel))
         return CRULLER_BAD_OPTIONS;
-    if (!compile_stored_variant(&s->job, &target, kernel, request->guards, request->guard_count, &variant))
-        return CRULLER_BAD_PROGRAM;
+
+    enum cruller_status status = make_variant(s, &target, kernel, &variant);
+    if (status != CRULLER_OK)
+        return status;
     if (request->wants_variant_alone)
         reduce_to_interface(program, kernel);
     put_first(&s->job.results, kernel, &variant);
@@ -126,8 +144,8 @@ static void *work(void *data)
 }
 
 /* The calling thread only waits, since it may have little stack. */
-enum cruller_status specialise_kernel(const struct cruller_variant_request *request,
-                                      struct cruller_result *result, struct text *log)
+static enum cruller_status specialise_kernel(const struct cruller_variant_request *request,
+                                             struct cruller_result *result, struct text *log)
 {
     struct specialisation s = {.request = request, .result = result, .status = CRULLER_OUT_OF_MEMORY};
     pthread_t thread;
@@ -142,4 +160,18 @@ enum cruller_status specialise_kernel(const struct cruller_variant_request *requ
     SWAP(*log, s.job.log);
     kernel_job_free(&s.job);
     return s.status;
+}
+
+enum cruller_status cruller_specialise_sized(const struct cruller_variant_request *request,
+                                             size_t request_size, struct cruller_result *result,
+                                             size_t result_size)
+{
+    enum cruller_status status = CRULLER_BAD_OPTIONS;
+    struct cruller_variant_request whole;
+    struct call call;
+
+    call_begin(&call);
+    if (call_take_request(&call, &whole, sizeof(whole), request, request_size))
+        status = specialise_kernel(&whole, &call.result, &call.log);
+    return call_finish(&call, status, result, result_size);
 }

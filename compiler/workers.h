@@ -6,7 +6,7 @@
 
 #include "compiler/kernel.h"
 
-enum { MAX_WORKERS = 15, WORKER_STACK_BYTES = 64 << 20 };
+enum { MAX_WORKERS = 15 };
 
 /* Zero-initialise, and set the target. */
 struct workers {

@@ -19,9 +19,10 @@ struct run {
     cl_program built;
     cl_kernel kernel;
     cl_mem results;
-    struct memory *memories;   /* By variable. */
-    const uint8_t **outputs;   /* Likewise. */
-    const struct run *general; /* In the run of a variant, the one that it must agree with. */
+    struct memory *memories;     /* By variable. */
+    const uint8_t **outputs;     /* Likewise. */
+    const struct run *general;   /* In the run of a variant, the one that it must agree with. */
+    const char *variant_setting; /* Likewise. */
 };
 
 #define CALL(r, function, ...) succeeds(r, #function, function(__VA_ARGS__))
@@ -70,7 +71,7 @@ static cl_int build_source(struct run *r)
 
 static cl_int load_for_variants(struct run *r)
 {
-    setenv("CRULLER_VARIANTS", "always", true);
+    setenv("CRULLER_VARIANTS", r->variant_setting, true);
 
     cl_int status = reload(r, r->general->built, NULL);
     unsetenv("CRULLER_VARIANTS");
@@ -323,13 +324,14 @@ enum verdict run_program(const struct device *device, const struct program *prog
 }
 
 enum verdict run_program_and_variant(const struct device *device, const struct program *program,
-                                     struct text *report)
+                                     const char *setting, struct text *report)
 {
     struct run general = new_run(device, program, report), variant = new_run(device, program, report);
     enum verdict verdict = carry_out(&general);
 
     if (verdict == PASSED) {
         variant.general = &general;
+        variant.variant_setting = setting;
         verdict = carry_out(&variant);
         if (verdict != PASSED)
             text_printf(report, " (as a variant)");

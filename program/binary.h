@@ -55,6 +55,9 @@ void *program_write(const struct cruller_program *program, size_t *size);
 /* Whether it starts as a binary does, rather than as source text. */
 bool program_is_binary(const void *binary, size_t size);
 
+/* Of a binary that has been read. With its size, it tells it from others. */
+uint64_t program_checksum(const void *binary);
+
 /* Checks all of the file, and copies what `program` needs into `arena`. Says in `log` why it refused. */
 bool program_read(const void *binary, size_t size, struct arena *arena, struct cruller_program *program,
                   struct text *log);

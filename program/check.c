@@ -40,6 +40,7 @@ bool field_suits_kernel(const struct cruller_kernel *kernel, const struct crulle
     case CRULLER_FIELD_BIAS:
         return field->size == 4 && field->index < kernel->arg_count && kernel->args[field->index].bias_group;
     case CRULLER_FIELD_LITERAL:
+    case CRULLER_FIELD_LOCAL_BYTES:
         return field->size == 4;
     case CRULLER_FIELD_SAMPLER_BITS:
         return field->size == 4 && arg_is(kernel, field->index, KIND(SAMPLER));

@@ -7,7 +7,7 @@ bool compiler_library_load(struct compiler_library *library, const char *path, s
     void *handle = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
 
     library->compile = handle ? dlsym(handle, "cruller_compile_sized") : NULL;
-    library->specialise = library->compile ? dlsym(handle, "cruller_specialise_sized") : NULL;
+    library->specialise = handle ? dlsym(handle, "cruller_specialise_sized") : NULL;
     library->result_free = library->specialise ? dlsym(handle, "cruller_result_free_sized") : NULL;
     return library->result_free || log_error(log, "cannot load the compiler: %s", dlerror());
 }

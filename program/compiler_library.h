@@ -6,11 +6,12 @@
 #include "support/text.h"
 
 #define COMPILER_LIBRARY_NAME "libcruller-compiler.so.1"
+#define VARIANT_LIBRARY_NAME "cruller/libcruller-variants.so" /* From the same folder. */
 
 struct compiler_library {
-    __typeof__(cruller_compile_sized) *compile;
+    __typeof__(cruller_compile_sized) *compile; /* NULL in the library of variants. */
     __typeof__(cruller_specialise_sized) *specialise;
-    __typeof__(cruller_result_free_sized) *result_free; /* NULL unless all are there. */
+    __typeof__(cruller_result_free_sized) *result_free; /* NULL until it is loaded. */
 };
 
 /* The library then stays loaded. */

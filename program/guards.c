@@ -30,6 +30,7 @@ static const struct guard_info guards[CRULLER_GUARD_KIND_COUNT] = {
     NUMBER(LOCAL_SIZE, "local size ", AXIS, LOCAL_SIZE),
     NUMBER(GROUP_COUNT, "group count ", AXIS, GROUP_COUNT),
     NUMBER(WORK_DIM, "dimensions", LAUNCH, WORK_DIM),
+    NUMBER(LOCAL_BYTES, "local memory", LAUNCH, LOCAL_BYTES),
 };
 
 static const char *const relation_names[CRULLER_RELATION_COUNT] = {
@@ -56,6 +57,25 @@ struct cruller_field guard_field(const struct cruller_guard *guard)
         field.size = field.kind == CRULLER_FIELD_BUFFER_ADDRESS ? sizeof(uint64_t) : sizeof(uint32_t);
     }
     return field;
+}
+
+bool guard_for_field(const struct cruller_kernel *kernel, const struct cruller_field *field,
+                     struct cruller_guard *guard)
+{
+    unsigned kind = 0;
+
+    while (kind < CRULLER_GUARD_KIND_COUNT &&
+           (guards[kind].subject == GUARD_OF_PROPERTY || guards[kind].field != field->kind))
+        kind++;
+    if (kind == CRULLER_GUARD_KIND_COUNT)
+        return false;
+
+    *guard = (struct cruller_guard){.kind = kind, .index = field->index};
+    if (kind == CRULLER_GUARD_VALUE && field->source_offset < kernel->args[field->index].size) {
+        guard->offset = field->source_offset;
+        guard->size = MIN(field->size, kernel->args[field->index].size - field->source_offset);
+    }
+    return guard_is_valid(kernel, guard);
 }
 
 bool guard_admits(const struct cruller_guard *guard, uint64_t number)
@@ -139,4 +159,6 @@ void guards_print(const struct cruller_variant *variant, struct text *out)
         text_printf(out, "%s", i ? ", " : "");
         print_guard(&variant->code, &variant->guards[i], out);
     }
+    if (variant->expected_speedup > 0)
+        text_printf(out, "; expected to be %.2f times as fast", (double)variant->expected_speedup);
 }

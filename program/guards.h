@@ -28,6 +28,10 @@ const struct guard_info *guard_info(const struct cruller_guard *guard);
 struct cruller_field guard_field(const struct cruller_guard *guard);
 bool guard_admits(const struct cruller_guard *guard, uint64_t number);
 
+/* The guard, but for its value, that tests what the kernel reads in a valid field. False if there is none. */
+bool guard_for_field(const struct cruller_kernel *kernel, const struct cruller_field *field,
+                     struct cruller_guard *guard);
+
 bool guard_is_valid(const struct cruller_kernel *kernel, const struct cruller_guard *guard);
 bool guards_include(const struct cruller_guard *guards, size_t count, enum cruller_guard_kind kind);
 

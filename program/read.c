@@ -9,6 +9,14 @@ bool program_is_binary(const void *binary, size_t size)
     return size >= SELFMAG && memcmp(binary, ELFMAG, SELFMAG) == 0;
 }
 
+uint64_t program_checksum(const void *binary)
+{
+    uint64_t sum;
+
+    memcpy(&sum, (const char *)binary + CHECKSUM_OFFSET, sizeof(sum));
+    return sum;
+}
+
 static bool verify(const char *file, size_t size, uint32_t *version, struct text *log)
 {
     struct version_note note = {0};

@@ -27,6 +27,7 @@ enum cruller_status {
     CRULLER_BAD_OPTIONS,
     CRULLER_BAD_PROGRAM,
     CRULLER_OUT_OF_MEMORY,
+    CRULLER_NO_GAIN, /* Only with `must_gain`. */
 };
 
 struct cruller_file {
@@ -69,6 +70,11 @@ struct cruller_variant_request {
     /* The output is a CRULLER_PROGRAM_VARIANT. Otherwise it is the whole program, with the new variant first
      * in its kernel's list. */
     bool wants_variant_alone;
+
+    /* The guards describe a launch, and the variant gets only those that pay. There is no output unless it is
+     * expected to beat `rival` there: a variant of the binary, from 1, or the general code. */
+    bool must_gain;
+    uint32_t rival;
 
     const struct cruller_guard *guards; /* The facts to compile for. */
     size_t guard_count;

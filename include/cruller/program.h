@@ -55,8 +55,9 @@ enum cruller_field_kind {
     CRULLER_FIELD_IMAGE_CHANNEL_ORDER, /* CL_RGBA, and so on. */
     CRULLER_FIELD_SAMPLER_BITS,        /* The CLK_* bits of a sampler argument. */
     CRULLER_FIELD_LITERAL,             /* `index` itself: a constant of the kernel's code. */
-    CRULLER_FIELD_LAUNCH, /* One of three dwords that tell a kernel where it is in a tree of launches. */
-    CRULLER_FIELD_BIAS,   /* Of the argument's `bias_group`: a multiple of 2 to the `source_offset`. */
+    CRULLER_FIELD_LAUNCH,      /* One of three dwords that tell a kernel where it is in a tree of launches. */
+    CRULLER_FIELD_BIAS,        /* Of the argument's `bias_group`: a multiple of 2 to the `source_offset`. */
+    CRULLER_FIELD_LOCAL_BYTES, /* All the local memory of a group. */
     CRULLER_FIELD_KIND_COUNT
 };
 
@@ -131,7 +132,9 @@ enum cruller_guard_kind {
     CRULLER_GUARD_LOCAL_SIZE, /* It must also divide the global size, so that every group has it. */
     CRULLER_GUARD_GROUP_COUNT,
 
+    /* Likewise, with no index. */
     CRULLER_GUARD_WORK_DIM,
+    CRULLER_GUARD_LOCAL_BYTES,
     CRULLER_GUARD_KIND_COUNT
 };
 
@@ -178,6 +181,7 @@ struct cruller_kernel {
     bool allows_uneven_groups; /* The global size need not be a multiple of the local size. */
     bool uses_barrier;
     bool uses_printf;
+    bool has_loops;            /* Binaries of version 1 do not say. */
     bool loops_depend_on_data; /* Whether or how long a loop runs may depend on memory, or on floats. */
     bool lanes_in_tiles; /* Where a group is whole tiles of 4x4 work-items, each 16 lanes get one instead. */
 
@@ -198,7 +202,9 @@ struct cruller_kernel {
 
     uint32_t instruction_count, register_count, spill_bytes, spill_count, fill_count;
 
-    uint32_t reserved[17];
+    float clocks_per_item; /* Of one EU, as the compiler estimates; zero if it did not. */
+
+    uint32_t reserved[16];
 };
 
 /* A kernel, compiled for the launches in which some guards hold. It gives the bits that the general code
@@ -207,6 +213,7 @@ struct cruller_kernel {
 struct cruller_variant {
     struct cruller_guard *guards;
     uint32_t guard_count;
+    float expected_speedup; /* In the launch that it was made for; zero if there was none. */
 
     /* It has the kernel's name, attributes, arguments, requirements, local variables and printf, and no
      * variants or IR of its own. */

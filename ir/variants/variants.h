@@ -29,3 +29,34 @@ struct ir_unit *ir_copy_unit(const struct ir_unit *unit);
 
 /* Puts in what the guards say. They must be valid for the kernel, and the unit's floats settled. */
 void ir_specialise(struct ir_unit *unit, const struct cruller_guard *guards, size_t guard_count);
+
+/* facts.c: valid guards, as knowledge about a unit. */
+struct ir_facts {
+    struct ir_unit *unit;
+    const struct cruller_guard *guards;
+    size_t count;
+};
+
+struct ir_knowledge {
+    uint64_t known; /* A mask. */
+    uint64_t bits;  /* Zero where they are not known. */
+    uint64_t largest;
+};
+
+struct ir_knowledge ir_knowledge_of(const struct ir_facts *facts, const struct cruller_field *read);
+uint32_t ir_known_size(const struct ir_facts *facts, enum cruller_field_kind kind,
+                       unsigned axis); /* Or zero. */
+bool ir_guard_is_about(const struct cruller_guard *guard, const struct ir_inst *payload);
+
+/* For the first work-item of the middle group. False if it is not known. */
+bool ir_typical_value(const struct ir_facts *facts, const struct ir_inst *leaf, uint64_t *value);
+
+/* Tells the unit the size and the local memory of its groups, and their number. The choices of lanes and of
+ * the width go by those. */
+void ir_note_launch_size(const struct ir_facts *facts);
+
+/* Sets the element of `is_picked` for each guard on a number that is worth knowing. */
+void ir_pick_numbers(const struct ir_facts *facts, bool *is_picked);
+
+/* Sets `runs` in each block of a tuned unit. False if the kernel runs too long to be followed. */
+bool ir_count_runs(const struct ir_facts *facts);

@@ -131,6 +131,8 @@ uint64_t kernel_field_number(const struct _cl_kernel *kernel, const struct ndran
         return number;
     case CRULLER_FIELD_LITERAL:
         return field->index;
+    case CRULLER_FIELD_LOCAL_BYTES:
+        return kernel_local_offset(kernel, kernel->description->arg_count);
     case CRULLER_FIELD_LAUNCH:
         return kernel->tree_bindings->dwords[field->index];
     case CRULLER_FIELD_BUFFER_ADDRESS:

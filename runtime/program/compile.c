@@ -3,15 +3,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "program/compiler_library.h"
 #include "runtime/base/installation.h"
 #include "runtime/cache/builds.h"
 #include "runtime/i915/forks.h"
 #include "runtime/program/checking.h"
-#include "runtime/program/compiler.h"
 #include "runtime/program/module.h"
 #include "runtime/program/record.h"
 
-bool get_compiler(struct compiler_library *compiler, struct text *log)
+static bool get_compiler(struct compiler_library *compiler, struct text *log)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static struct compiler_library loaded;

@@ -13,6 +13,7 @@ static void drop_added_variants(const struct variant_list *list)
         next = variant->next;
         object_drop(variant->home);
     }
+    free(list->history);
 }
 
 static void destroy_module(void *object)
@@ -114,6 +115,18 @@ static bool suits_chip(const struct cruller_program *program, const struct gen_d
     return true;
 }
 
+static enum variant_setting read_variant_setting(void)
+{
+    static const char *const names[] = {
+        [VARIANTS_ON] = "on", [VARIANTS_OFF] = "off", [VARIANTS_WAIT] = "wait", [VARIANTS_ALWAYS] = "always"};
+    const char *value = secure_getenv("CRULLER_VARIANTS");
+
+    for (size_t setting = 0; value && setting < ARRAY_SIZE(names); setting++)
+        if (strcmp(value, names[setting]) == 0)
+            return setting;
+    return VARIANTS_ON;
+}
+
 static cl_int load(struct module *module, const struct i915_node *node, const void *binary, size_t size,
                    struct text *log)
 {
@@ -130,7 +143,7 @@ static cl_int load(struct module *module, const struct i915_node *node, const vo
         return CL_INVALID_BINARY;
     module->binary = arena_copy(arena, binary, size);
     module->binary_size = size;
-    module->forces_variants = strcmp(secure_getenv("CRULLER_VARIANTS") ?: "", "always") == 0;
+    module->setting = read_variant_setting();
     if (module->program.kind == CRULLER_PROGRAM_OBJECT || module->program.kind == CRULLER_PROGRAM_LIBRARY)
         return CL_SUCCESS;
     return upload_code(module, node) && upload_data(module, node) ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
@@ -162,22 +175,37 @@ static bool asks_for_more(const struct cruller_kernel *code, const struct crulle
            !program_reads_field(general, CRULLER_FIELD_LAUNCH, PROGRAM_ANY_INDEX);
 }
 
+static bool is_variant_of(const struct module *home, const struct cruller_kernel *kernel)
+{
+    if (home->program.kind != CRULLER_PROGRAM_VARIANT ||
+        home->program.kernels->arg_count != kernel->arg_count)
+        return false;
+    for (uint32_t i = 0; i < kernel->arg_count; i++)
+        if (home->program.kernels->args[i].kind != kernel->args[i].kind)
+            return false;
+    return !asks_for_more(home->variants->stored->code, kernel);
+}
+
 bool module_add_variant(struct module *module, uint32_t kernel, struct module *home, struct text *log)
 {
     struct variant_list *list = &module->variants[kernel];
-    struct variant *variant = home->variants->stored;
 
-    if (asks_for_more(variant->code, &module->program.kernels[kernel]))
-        return log_error(log, "the variant reads fields that the kernel's launches do not provide");
+    if (!is_variant_of(home, &module->program.kernels[kernel]))
+        return log_error(log, "the variant needs what the kernel's launches do not provide");
     if (++list->added_count > MAX_ADDED_VARIANTS) {
         list->added_count--;
         return log_error(log, "the kernel has %d added variants already", MAX_ADDED_VARIANTS);
     }
     object_hold(home);
 
-    /* The exchange releases all that was written to the variant, and its code. */
-    variant->next = list->first;
-    while (!atomic_compare_exchange_weak(&list->first, &variant->next, variant))
-        continue;
+    /* It takes the link that leads to the binary's variants. The exchange releases all that was written to
+     * it. */
+    struct variant *variant = home->variants->stored, *found = list->stored;
+    struct variant *_Atomic *link = &list->first;
+    variant->next = list->stored;
+    while (!atomic_compare_exchange_strong(link, &found, variant)) {
+        link = &found->next;
+        found = list->stored;
+    }
     return true;
 }

@@ -8,9 +8,9 @@
 #include "runtime/i915/bo.h"
 #include "runtime/platform/platform.h"
 
-/* Guards and code, on the GPU. Only the last two members change once it is in a list. */
+/* Guards and code, on the GPU. Only the atomic members change once it is in a list. */
 struct variant {
-    struct variant *next;
+    struct variant *_Atomic next;
     const struct cruller_guard *guards;
     uint32_t guard_count;
     const struct cruller_kernel *code;
@@ -25,14 +25,18 @@ struct variant {
 
 enum { MAX_ADDED_VARIANTS = 64 };
 
-/* A kernel's variants, in the order in which a launch tries them: those that were added, the latest first;
- * those of the binary; and the general code, which has no guards. Launches read it without a lock, so
- * variants are only ever put in front, and stay as long as the module. */
+/* A kernel's variants, in the order in which a launch tries them: those that were added, the earliest first,
+ * since a later one is for launches that it did not take; those of the binary; and the general code, which
+ * has no guards. Launches read it without a lock, so variants stay as long as the module. */
 struct variant_list {
     struct variant *_Atomic first;
     struct variant *stored; /* The first of the binary. */
     _Atomic uint32_t added_count;
+    struct history *_Atomic history; /* On the heap, from the first launch that is long enough. */
 };
+
+/* The values of CRULLER_VARIANTS. */
+enum variant_setting { VARIANTS_ON, VARIANTS_OFF, VARIANTS_WAIT, VARIANTS_ALWAYS };
 
 struct module {
     struct object object;
@@ -42,7 +46,7 @@ struct module {
     size_t binary_size;
     struct bo *code, *data;        /* The second is NULL if there is no data. */
     struct variant_list *variants; /* Of each kernel. */
-    bool forces_variants;          /* CRULLER_VARIANTS was "always" when it was loaded. */
+    enum variant_setting setting;  /* As it was when the module was loaded. */
 
     atomic_bool is_recorded;
     struct module *recorded_before;

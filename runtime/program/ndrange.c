@@ -9,6 +9,7 @@
 #include "runtime/program/checking.h"
 #include "runtime/program/groups.h"
 #include "runtime/program/guards.h"
+#include "runtime/program/policy.h"
 #include "runtime/program/reach.h"
 #include "runtime/program/record.h"
 #include "runtime/program/specialise.h"
@@ -209,13 +210,13 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
 
 cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const struct ndrange *range)
 {
-    cl_int status = kernel->module->forces_variants ? specialise_for_launch(kernel, range) : CL_SUCCESS;
+    cl_int status = kernel->module->setting == VARIANTS_ALWAYS ? force_variant(kernel, range) : CL_SUCCESS;
 
     if (status)
         return status;
 
     struct variant *variant =
-        needs_far_variant(kernel) ? provide_far_variant(kernel, range) : choose_variant(kernel, range);
+        needs_far_variant(kernel) ? provide_far_variant(kernel, range) : variant_for_launch(kernel, range);
     if (!variant)
         return CL_OUT_OF_RESOURCES;
     if (!variant->thread_cost)

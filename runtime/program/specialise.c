@@ -1,50 +1,79 @@
 #include "runtime/program/specialise.h"
 
+#include <pthread.h>
+#include <stdio.h>
+
+#include "program/compiler_library.h"
 #include "program/guards.h"
+#include "runtime/base/installation.h"
 #include "runtime/i915/forks.h"
-#include "runtime/program/compiler.h"
 #include "runtime/program/guards.h"
 
 enum { AXES = 3, MAX_FACTS = 128 };
 
-static bool compile_variant(cl_device_id device, const struct cruller_variant_request *request,
-                            struct text *log, struct module **home)
+static bool get_library(struct compiler_library *library, struct text *log)
 {
-    struct compiler_library compiler;
-    struct cruller_result result;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct compiler_library loaded;
 
-    if (!get_compiler(&compiler, log))
-        return false;
+    pthread_mutex_lock(&lock);
+    if (!loaded.result_free) {
+        char path[sizeof(installation.compiler_path) + sizeof(VARIANT_LIBRARY_NAME)];
+        int folder_length = (int)(strlen(installation.compiler_path) - strlen(COMPILER_LIBRARY_NAME));
 
-    enum cruller_status status = compiler.specialise(request, sizeof(*request), &result, sizeof(result));
-    if (result.log)
-        text_printf(log, "%s", result.log);
-
-    bool is_loaded = status == CRULLER_OK &&
-                     module_load(device, result.output, result.output_size, log, home) == CL_SUCCESS;
-    compiler.result_free(&result, sizeof(result));
-    return is_loaded;
+        snprintf(path, sizeof(path), "%.*s" VARIANT_LIBRARY_NAME, folder_length, installation.compiler_path);
+        compiler_library_load(&loaded, path, log);
+    }
+    *library = loaded;
+    pthread_mutex_unlock(&lock);
+    return library->result_free;
 }
 
-bool module_specialise(cl_device_id device, struct module *module, uint32_t kernel,
-                       const struct cruller_guard *guards, size_t guard_count, struct text *log)
+struct module *module_load_variant(cl_device_id device, struct module *module, uint32_t kernel,
+                                   const void *binary, size_t size, struct text *log)
 {
-    const struct cruller_variant_request request = {
-        .binary = module->binary,
-        .binary_size = module->binary_size,
-        .kernel = module->program.kernels[kernel].name,
-        .wants_variant_alone = true,
-        .guards = guards,
-        .guard_count = guard_count,
-    };
     struct module *home = NULL;
+    bool is_added = module_load(device, binary, size, log, &home) == CL_SUCCESS &&
+                    module_add_variant(module, kernel, home, log);
+
+    object_drop(home);
+    return is_added ? home : NULL;
+}
+
+enum cruller_status module_specialise(cl_device_id device, struct module *module, uint32_t kernel,
+                                      struct cruller_variant_request request, struct text *log,
+                                      struct module **home)
+{
+    enum cruller_status status = CRULLER_BAD_PROGRAM;
+    struct compiler_library library;
+    struct cruller_result result;
+
+    request.binary = module->binary;
+    request.binary_size = module->binary_size;
+    request.kernel = module->program.kernels[kernel].name;
+    request.wants_variant_alone = true;
+    *home = NULL;
 
     forks_hold_off();
-    bool is_added =
-        compile_variant(device, &request, log, &home) && module_add_variant(module, kernel, home, log);
+    if (get_library(&library, log)) {
+        status = library.specialise(&request, sizeof(request), &result, sizeof(result));
+        text_printf(log, "%s", result.log ?: "");
+        if (status == CRULLER_OK)
+            *home = module_load_variant(device, module, kernel, result.output, result.output_size, log);
+        library.result_free(&result, sizeof(result));
+    }
     forks_allow();
-    object_drop(home);
-    return is_added;
+    return status == CRULLER_OK && !*home ? CRULLER_BAD_PROGRAM : status;
+}
+
+static bool add_variant(const struct _cl_kernel *kernel, const struct cruller_guard *guards,
+                        size_t guard_count, struct text *log)
+{
+    struct cruller_variant_request request = {.guards = guards, .guard_count = guard_count};
+    struct module *home;
+
+    return module_specialise(kernel->context->device, kernel->module, kernel->index, request, log, &home) ==
+           CRULLER_OK;
 }
 
 struct variant *provide_far_variant(const struct _cl_kernel *kernel, const struct ndrange *range)
@@ -55,7 +84,7 @@ struct variant *provide_far_variant(const struct _cl_kernel *kernel, const struc
 
     if (variant)
         return variant;
-    if (module_specialise(kernel->context->device, kernel->module, kernel->index, &guard, 1, &log))
+    if (add_variant(kernel, &guard, 1, &log))
         variant = find_far_variant(kernel, range);
     else
         context_report(
@@ -102,7 +131,7 @@ static void add_value_facts(struct facts *facts, uint32_t index)
 
 /* Each index is tried with each kind: those that make no sense are not valid. Addresses seldom repeat, and
  * the compiler knows best what it reads through the sampler. */
-static void gather_facts(struct facts *facts)
+static void gather_all_facts(struct facts *facts)
 {
     uint32_t arg_count = facts->kernel->description->arg_count;
 
@@ -116,7 +145,7 @@ static void gather_facts(struct facts *facts)
         add_value_facts(facts, index);
 }
 
-cl_int specialise_for_launch(const struct _cl_kernel *kernel, const struct ndrange *range)
+cl_int force_variant(const struct _cl_kernel *kernel, const struct ndrange *range)
 {
     if (!kernel->program || !kernel->description->ir_size ||
         kernel_variants(kernel)->added_count >= MAX_ADDED_VARIANTS ||
@@ -127,9 +156,8 @@ cl_int specialise_for_launch(const struct _cl_kernel *kernel, const struct ndran
     struct text log = {0};
     cl_int status = CL_SUCCESS;
 
-    gather_facts(&facts);
-    if (!module_specialise(kernel->context->device, kernel->module, kernel->index, facts.guards, facts.count,
-                           &log))
+    gather_all_facts(&facts);
+    if (!add_variant(kernel, facts.guards, facts.count, &log))
         status = context_report(kernel->context, CL_OUT_OF_RESOURCES, "kernel '%s' gets no variant: %s",
                                 kernel->description->name, text_string(&log));
     text_free(&log);

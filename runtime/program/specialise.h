@@ -3,14 +3,19 @@
 
 #include "runtime/program/kernel.h"
 
-/* Compiles a variant from the kernel's stored IR, and publishes it. Any thread may call it, while others
- * launch the kernel. Says in `log` why it failed. */
-bool module_specialise(cl_device_id device, struct module *module, uint32_t kernel,
-                       const struct cruller_guard *guards, size_t guard_count, struct text *log);
+/* Loads the binary of a variant, and publishes it. Gives its module, which `module` then holds; or NULL. */
+struct module *module_load_variant(cl_device_id device, struct module *module, uint32_t kernel,
+                                   const void *binary, size_t size, struct text *log);
+
+/* Compiles one from the kernel's stored IR first. The request needs no binary and no name. Any thread may
+ * call these two, while others launch the kernel. They say in `log` why they failed. */
+enum cruller_status module_specialise(cl_device_id device, struct module *module, uint32_t kernel,
+                                      struct cruller_variant_request request, struct text *log,
+                                      struct module **home);
 
 /* Makes sure that the kernel has a variant for all the facts of this launch, if it has IR and room for one.
  */
-cl_int specialise_for_launch(const struct _cl_kernel *kernel, const struct ndrange *range);
+cl_int force_variant(const struct _cl_kernel *kernel, const struct ndrange *range);
 
 /* For a launch with far pointers. Compiles one if need be; NULL, and a report, if that fails. */
 struct variant *provide_far_variant(const struct _cl_kernel *kernel, const struct ndrange *range);

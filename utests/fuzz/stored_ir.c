@@ -1,5 +1,5 @@
 /* The IR that a binary keeps. What is accepted is compiled as a variant, which may fail but must end. */
-#include "compiler/kernel.h"
+#include "compiler/variant.h"
 #include "utests/fuzz/target.h"
 
 #define BUFFER {.kind = CRULLER_ARG_GLOBAL, .bias_group = 1}
@@ -30,6 +30,7 @@ void fuzz(uint8_t *data, size_t size, struct arena *arena, struct text *text)
                                           .args = args,
                                           .arg_count = ARRAY_SIZE(args),
                                           .uses_printf = true,
+                                          .simd_width = 16,
                                           .ir = data,
                                           .ir_size = size};
     const struct kernel_target target = {.device = gen_device_by_name(chips[size % ARRAY_SIZE(chips)])};
@@ -39,7 +40,9 @@ void fuzz(uint8_t *data, size_t size, struct arena *arena, struct text *text)
     kernel_job_catch(&job, arena->out_of_memory);
 
     bool is_compiled = compile_stored_variant(&job, &target, &kernel, guards, ARRAY_SIZE(guards), &variant);
+    ENSURE(is_compiled ? variant.code.code_size : job.log.length);
+    if (is_compiled)
+        compile_variant_for_launch(&job, &target, &kernel, 0, guards, ARRAY_SIZE(guards), &variant);
     SWAP(*text, job.log);
-    ENSURE(is_compiled ? variant.code.code_size : text->length);
     kernel_job_free(&job);
 }

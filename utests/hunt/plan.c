@@ -23,6 +23,12 @@ struct program *program_of(const struct plan *plan, uint64_t seed, struct arena 
     return generate_program(arena, seed, features_of(chip_of(plan, seed)));
 }
 
+/* Two seeds in three get all the facts of their launch, and the third those that the compiler picks. */
+static const char *variant_setting_of(uint64_t seed)
+{
+    return seed % 3 ? "always" : "wait";
+}
+
 /* Ends the process if the program fails. */
 static enum verdict try_program(const struct plan *plan, uint64_t seed, const struct program *program)
 {
@@ -39,8 +45,9 @@ static enum verdict try_program(const struct plan *plan, uint64_t seed, const st
         end_trial(CALL_FAILED, text_string(&report));
 
     bool has_variants = strcmp(plan->platform, OWN_PLATFORM) == 0;
-    enum verdict verdict = has_variants ? run_program_and_variant(&device, program, &report)
-                                        : run_program(&device, program, &report);
+    enum verdict verdict = has_variants
+                               ? run_program_and_variant(&device, program, variant_setting_of(seed), &report)
+                               : run_program(&device, program, &report);
     if (verdict > SKIPPED)
         end_trial(verdict, text_string(&report));
     return verdict;

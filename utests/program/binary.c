@@ -132,7 +132,8 @@ TEST(variants_ir_and_line_tables_survive_a_round_trip)
     };
     struct cruller_kernel code = {
         .code = (const uint8_t *)"code of variant.", .code_size = 16, .simd_width = 32, .local_id_axes = 1};
-    struct cruller_variant variants[] = {{guards, 1, code}, {guards, 3, code}};
+    struct cruller_variant variants[] = {{guards, 1, .code = code},
+                                         {guards, 3, .expected_speedup = 1.5F, .code = code}};
     struct cruller_program copy, *program = make_sample();
     struct text printed = {0};
 
@@ -157,7 +158,8 @@ TEST(variants_ir_and_line_tables_survive_a_round_trip)
     ck_assert_uint_eq(read->line_count, 2);
     ck_assert_mem_eq(read->lines, lines, sizeof(lines));
     guards_print(&copy.kernels[0].variants[1], &printed);
-    ck_assert_str_eq(printed.data, "rows, scale[bytes 8-15] = 0x123456789, global size y multiple of 16");
+    ck_assert_str_eq(printed.data, "rows, scale[bytes 8-15] = 0x123456789, global size y multiple of 16; "
+                                   "expected to be 1.50 times as fast");
     text_free(&printed);
 
     lines[0].source = 1;
@@ -185,7 +187,7 @@ LOOP_TEST(a_guard_that_does_not_fit_its_kernel_is_refused, ARRAY_SIZE(wrong_guar
     struct cruller_program *program = make_sample(), copy;
     struct cruller_guard guard = wrong_guards[_i];
 
-    program->kernels[0].variants = &(struct cruller_variant){&guard, 1, program->kernels[1]};
+    program->kernels[0].variants = &(struct cruller_variant){&guard, 1, .code = program->kernels[1]};
     program->kernels[0].variant_count = 1;
     ck_assert(!round_trip(program, &copy));
     ck_assert_ptr_nonnull(strstr(text_string(&messages), "invalid guard"));

@@ -10,14 +10,17 @@ enum { THREADS = 4, VALUES = 5, ITEMS = 16 };
 
 static const char source[] = "global uint launches;"
                              "kernel void f(global uint *out, uint d) {"
-                             "    out[get_global_id(0)] = get_global_id(0) * 1000 / d;"
+                             "    uint rest = get_global_id(0) * 1000, quotient = 0;"
+                             "    for (uint k = 0; k < d; k++) quotient += (rest + k) / d;"
+                             "    out[get_global_id(0)] = quotient / d;"
                              "    if (!get_global_id(0)) out[get_global_size(0)] = atomic_inc(&launches); }";
 
-static cl_program build_with_forced_variants(void)
+static cl_program build_with(const char *setting)
 {
     enter_scratch_folder();
     setenv(RECORD_VARIABLE, ".", true);
-    setenv("CRULLER_VARIANTS", "always", true);
+    setenv("CRULLER_VARIANTS", setting, true);
+    setenv("CRULLER_CACHE_DIR", "cache", true);
     setenv("CRULLER_SELFTEST", "off", true);
     return gpu_build(source, "-cl-std=CL3.0");
 }
@@ -67,7 +70,7 @@ static int count_codes(int number)
 
 TEST(threads_add_variants_to_one_kernel_and_none_is_lost)
 {
-    cl_program program = build_with_forced_variants();
+    cl_program program = build_with("always");
     struct launcher launchers[THREADS];
     pthread_t threads[THREADS];
 
@@ -91,11 +94,42 @@ TEST(threads_add_variants_to_one_kernel_and_none_is_lost)
 
 TEST(past_the_limit_the_general_code_runs)
 {
-    struct launcher launcher = new_launcher(build_with_forced_variants(), 1);
+    struct launcher launcher = new_launcher(build_with("always"), 1);
 
     for (cl_uint divisor = 1; divisor <= MAX_ADDED_VARIANTS + 2; divisor++)
         launch(&launcher, divisor);
     ck_assert_uint_eq(launcher.wrong_count, 0);
     ck_assert_int_eq(count_codes(1), MAX_ADDED_VARIANTS);
     ck_assert_int_eq(count_codes(0), 1);
+}
+
+static atomic_bool is_done;
+
+static void *launch_until_a_variant_runs(void *data)
+{
+    struct launcher *l = data;
+
+    while (!is_done)
+        launch(l, l->first_divisor);
+    return NULL;
+}
+
+TEST(the_background_thread_publishes_while_threads_launch)
+{
+    cl_program program = build_with("on");
+    struct launcher launchers[THREADS];
+    pthread_t threads[THREADS];
+
+    for (int i = 0; i < THREADS; i++)
+        launchers[i] = new_launcher(program, 7);
+    for (int i = 0; i < THREADS; i++)
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, launch_until_a_variant_runs, &launchers[i]), 0);
+    while (!count_codes(1))
+        continue;
+    is_done = true;
+    for (int i = 0; i < THREADS; i++) {
+        pthread_join(threads[i], NULL);
+        ck_assert_uint_eq(launchers[i].wrong_count, 0);
+    }
+    ck_assert_int_eq(count_codes(1), 1);
 }

@@ -105,11 +105,17 @@ unsigned row_cells(const struct profile *profile, const struct code *code, const
     return profile->is_modelled ? ROW_COLUMNS : MEASURED_ROW_COLUMNS;
 }
 
+static const char *clock_text(const struct profile *profile)
+{
+    if (profile->is_modelled)
+        return gen_device_is_calibrated(profile->device) ? "modelled"
+                                                         : "modelled, with no calibration for this chip";
+    return is_on_simulator() ? "spent simulating" : "measured";
+}
+
 const char *summary_text(const struct profile *profile)
 {
-    const char *clock = profile->is_modelled ? "modelled"
-                        : is_on_simulator()  ? "spent simulating"
-                                             : "measured";
+    const char *clock = clock_text(profile);
 
     return TEXT("%s: %u launch%s, %s %s", profile->device->marketing_name, profile->launches.count,
                 profile->launches.count == 1 ? "" : "es", duration_text(profile->nanoseconds), clock);
