@@ -40,7 +40,7 @@ def plain(case: str) -> Job:
 HOSTS = {"pyopencl": "algorithms", "openmm": "molecules", "leela-zero": "leela"}
 
 # These set up once for hours of work, which a short job would overweigh. It counts from the first launch that matches.
-FIRST_KERNELS = {"hashcat": ".*_markov", "openvino": "(?!reorder_weights)"}
+FIRST_KERNELS = {"hashcat": "r_markov", "openvino": "(?!reorder_weights)"}
 
 PHOTOGRAPH = Tolerance(2e-3, outliers=0.001)
 FILTERS = ("avgblur", "colorkey", "convolution", "dilation", "nlmeans", "overlay", "sobel", "transpose", "unsharp")
