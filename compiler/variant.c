@@ -130,7 +130,11 @@ static bool pick_and_specialise(const struct attempt *a, struct ir_unit *unit,
     if (!ir_clean(unit, &a->target->debug, &a->job->log))
         return false;
 
+    /* OpenCL does not promise it, but such a program may go by the width that the kernel reports. */
     struct ir_survey survey = choose_lanes(unit);
+    if (survey.may_assume_lockstep && !unit->width)
+        unit->width = a->kernel->simd_width;
+
     struct ir_proposal proposal = ir_propose_variant(unit, &survey);
     uint32_t earlier = picked->count;
     for (uint32_t i = 0; i < proposal.count; i++)

@@ -60,6 +60,8 @@ static void survey_block(const struct ir_block *block, bool loop_stores, struct 
             survey->lane_messages += runs;
         survey->uses_later_axes |= inst->op == IR_LOCAL_ID && inst->axis;
         survey->cooperates |= inst->op == IR_BARRIER || (ir_is_access(inst) && inst->space == IR_SPACE_LOCAL);
+        survey->may_assume_lockstep |= ir_is(inst, IR_ACCESS) && inst->op != IR_ATOMIC &&
+                                       inst->space == IR_SPACE_LOCAL && inst->flags & IR_VOLATILE;
         survey->writes_anywhere |= writes_buffer(inst) && inst->space == IR_SPACE_GLOBAL;
         stored = writes_buffer(inst) ? inst : stored;
     }

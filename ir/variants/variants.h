@@ -9,6 +9,8 @@ struct ir_survey {
     float held_back; /* Of loads that could go sooner, or to the sampler, if no other buffer were theirs. */
     unsigned instructions;
     bool writes_anywhere, uses_later_axes, cooperates;
+    bool may_assume_lockstep; /* It has volatile local memory, as code does that leaves out barriers within a
+                                 thread. */
 };
 
 struct ir_survey ir_survey(struct ir_function *function);

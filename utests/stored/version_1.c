@@ -6,75 +6,23 @@
 
 #include "program/guards.h"
 #include "program/record_format.h"
-#include "utests/runtime/helpers.h"
 #include "utests/scratch.h"
-
-enum { SIZE = 32, MAX_BINARY_BYTES = 1 << 16 };
+#include "utests/stored/stored.h"
 
 static const char *const kernel_files[] = {"kernels", "biased-kernels"};
-static unsigned char binary[MAX_BINARY_BYTES];
-static size_t binary_size;
-
-/* The one that suits this chip. Its bytes stay in `binary`. */
-static cl_program load(const char *name)
-{
-    static const char *const chips[] = {"bdw", "glk", "ehl"};
-    const unsigned char *bytes = binary;
-    cl_program program = NULL;
-
-    for (size_t i = 0; !program && i < ARRAY_SIZE(chips); i++) {
-        char path[4096];
-
-        snprintf(path, sizeof(path), "%s/utests/stored/%s-%s.bin", SOURCE_DIR, name, chips[i]);
-
-        FILE *file = fopen(path, "rb");
-        ck_assert_ptr_nonnull(file);
-        binary_size = fread(binary, 1, sizeof(binary), file);
-        fclose(file);
-        program =
-            clCreateProgramWithBinary(gpu()->context, 1, &gpu()->device, &binary_size, &bytes, NULL, NULL);
-    }
-    ck_assert_ptr_nonnull(program);
-    return program;
-}
-
-static cl_kernel kernel_of(const char *file, const char *name)
-{
-    ck_assert_cl(clReleaseProgram(load(file)));
-    return gpu_kernel_of_binary(binary, binary_size, name);
-}
 
 LOOP_TEST(a_variant_gets_its_guards, ARRAY_SIZE(kernel_files))
 {
     const struct cruller_program *program;
     struct text guards = {0};
 
-    ck_assert_cl(clReleaseProgram(load(kernel_files[_i])));
-    ck_assert_int_eq(cruller_describe(binary, binary_size, &program, NULL), CRULLER_OK);
+    ck_assert_cl(clReleaseProgram(load_stored(kernel_files[_i])));
+    ck_assert_int_eq(cruller_describe(stored_binary, stored_size, &program, NULL), CRULLER_OK);
     ck_assert(program->kernels[0].variant_count == 1 && !program->kernels[1].variant_count);
     guards_print(program->kernels[0].variants, &guards);
     ck_assert_str_eq(guards.data, "no inner pointers, distinct buffers, rows, sampler reach");
     text_free(&guards);
     cruller_program_free(program);
-}
-
-static void check_product(cl_kernel kernel, size_t group_width)
-{
-    int left[SIZE][SIZE], right[SIZE][SIZE], product[SIZE][SIZE] = {0};
-
-    for (int i = 0; i < SIZE * SIZE; i++) {
-        left[i / SIZE][i % SIZE] = noise(i);
-        right[i / SIZE][i % SIZE] = noise(i + 5000);
-    }
-    GPU_RUN(kernel, ((struct gpu_range){{SIZE, SIZE}, .local = {group_width, 2}}), GPU_IN_OUT(product),
-            GPU_IN(left), GPU_IN(right), GPU_VALUE(int, SIZE));
-    for (int i = 0; i < SIZE * SIZE; i++) {
-        int sum = 0;
-
-        for (int k = 0; k < SIZE; k++)
-            sum += left[i / SIZE][k] * right[k][i % SIZE];
-        ck_assert_int_eq(product[i / SIZE][i % SIZE], sum);
-    }
 }
 
 LOOP_TEST(the_variant_and_the_general_code_both_run, ARRAY_SIZE(kernel_files))
@@ -83,7 +31,7 @@ LOOP_TEST(the_variant_and_the_general_code_both_run, ARRAY_SIZE(kernel_files))
     setenv(RECORD_VARIABLE, ".", true);
     setenv("CRULLER_SELFTEST", "off", true);
 
-    cl_kernel kernel = kernel_of(kernel_files[_i], "multiply");
+    cl_kernel kernel = stored_kernel(kernel_files[_i], "multiply");
     check_product(kernel, 32);
     check_product(kernel, 4);
     ck_assert_str_eq(shell("awk '$1 == \"code\" { print $5, $6 }' " RECORD_LOG_NAME).out, "0 1\n0 0\n");
@@ -91,7 +39,7 @@ LOOP_TEST(the_variant_and_the_general_code_both_run, ARRAY_SIZE(kernel_files))
 
 LOOP_TEST(printf_prints, ARRAY_SIZE(kernel_files))
 {
-    cl_kernel kernel = kernel_of(kernel_files[_i], "greet");
+    cl_kernel kernel = stored_kernel(kernel_files[_i], "greet");
     int original = dup(STDOUT_FILENO);
 
     enter_scratch_folder();
@@ -103,7 +51,7 @@ LOOP_TEST(printf_prints, ARRAY_SIZE(kernel_files))
 
 LOOP_TEST(variables_keep_their_values_and_pointers, ARRAY_SIZE(kernel_files))
 {
-    cl_kernel kernel = kernel_of(kernel_files[_i], "count");
+    cl_kernel kernel = stored_kernel(kernel_files[_i], "count");
     int total;
 
     GPU_RUN(kernel, GPU_RANGE(1), GPU_OUT(total), GPU_VALUE(int, 2));
@@ -116,13 +64,13 @@ TEST(a_kernel_launches_its_block)
     int out[4];
 
     gpu_queue(CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-    GPU_RUN(kernel_of("blocks", "parent"), GPU_RANGE(1), GPU_OUT(out), GPU_VALUE(int, 3));
+    GPU_RUN(stored_kernel("blocks", "parent"), GPU_RANGE(1), GPU_OUT(out), GPU_VALUE(int, 3));
     ck_assert_mem_eq(out, ((int[]){0, 3, 6, 9}), sizeof(out));
 }
 
 TEST(an_object_links_with_a_library)
 {
-    cl_program parts[] = {load("object"), load("library")};
+    cl_program parts[] = {load_stored("object"), load_stored("library")};
     cl_int status;
     cl_program program = clLinkProgram(gpu()->context, 0, NULL, NULL, 2, parts, NULL, NULL, &status);
     int out[4];
@@ -137,10 +85,10 @@ TEST(a_kernel_without_ir_cannot_be_specialised)
 {
     struct cruller_result result;
 
-    ck_assert_cl(clReleaseProgram(load("kernels")));
+    ck_assert_cl(clReleaseProgram(load_stored("kernels")));
 
     struct cruller_variant_request request = {
-        .binary = binary, .binary_size = binary_size, .kernel = "count"};
+        .binary = stored_binary, .binary_size = stored_size, .kernel = "count"};
     ck_assert_int_eq(cruller_specialise(&request, &result), CRULLER_BAD_PROGRAM);
     ck_assert_contains(result.log, "keeps no IR of kernel 'count'");
     cruller_result_free(&result);

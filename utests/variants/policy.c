@@ -202,20 +202,40 @@ TEST(a_process_may_fork_and_end_while_variants_compile)
         run(kernel, 100, 1);
 }
 
-TEST(a_small_launch_of_a_long_loop_gets_narrow_threads)
+#define LONG_LOOP(qualifier)                                                                               \
+    "kernel void f(global float *p, int n, uint d) { local " qualifier " float t[32];"                     \
+    "    float x = p[get_global_id(0)];"                                                                   \
+    "    for (uint k = 0; k < n; k++) x = native_sin(x) + native_exp2(x) + (k + (uint)x) / (d == 7 ? 4 : " \
+    "(uint)x);"                                                                                            \
+    "    t[get_local_id(0)] = x; p[get_global_id(0)] = t[get_local_id(0) ^ 1]; }"
+
+/* The width of the variant that a small launch gets. */
+static int width_in_small_launch(const char *kernel_source, size_t *reported)
 {
     set_up("wait");
 
-    cl_kernel kernel = gpu_kernel("kernel void f(global float *p, int n) { float x = p[get_global_id(0)];"
-                                  "    for (int k = 0; k < n; k++) x = native_sin(x) + native_exp2(x);"
-                                  "    p[get_global_id(0)] = x; }",
-                                  NULL);
+    cl_kernel kernel = gpu_kernel(kernel_source, NULL);
     float numbers[ITEMS] = {0};
-    ck_assert_uint_gt(
-        INFO(size_t, clGetKernelWorkGroupInfo, kernel, NULL, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
-        8);
-    GPU_RUN(kernel, GPU_GROUPS(ITEMS, 32), GPU_IN_OUT(numbers), GPU_VALUE(int, 1000));
+    *reported =
+        INFO(size_t, clGetKernelWorkGroupInfo, kernel, NULL, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+    GPU_RUN(kernel, GPU_GROUPS(ITEMS, 32), GPU_IN_OUT(numbers), GPU_VALUE(int, 1000), GPU_VALUE(int, 7));
     ck_assert_str_eq(launches(), "v");
-    ck_assert_contains(shell("'" BINARY_DIR "/bin/cruller' disasm *.bin").out, "SIMD8");
+    return atoi(shell("'" BINARY_DIR "/bin/cruller' disasm --stats *.bin | awk 'NR == 2 { print $4 }'").out);
+}
+
+TEST(a_small_launch_of_a_long_loop_gets_narrow_threads)
+{
+    size_t reported;
+    int width = width_in_small_launch(LONG_LOOP(""), &reported);
+
+    ck_assert(width >= 8 && (size_t)width < reported);
     ck_assert_int_eq(count_events("group count x = 2"), 1);
+}
+
+TEST(unless_it_may_count_on_lanes_in_lockstep)
+{
+    size_t reported;
+    int width = width_in_small_launch(LONG_LOOP("volatile"), &reported);
+
+    ck_assert_uint_eq(width, reported);
 }
