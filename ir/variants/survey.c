@@ -34,10 +34,7 @@ static bool is_held_back(const struct ir_inst *load, const struct ir_inst *store
 {
     if (load->op != IR_LOAD || load->space < IR_SPACE_ARG || load->flags & (IR_VOLATILE | IR_INVARIANT))
         return false;
-    if (loop_stores || (stored && stored->block == load->block && stored->space != load->space))
-        return true;
-    return load->block->loop && ir_suits_sampler(load) &&
-           ir_lane_stride(load->src[0]) == IR_STRIDE_NON_AFFINE;
+    return loop_stores || (stored && stored->block == load->block && stored->space != load->space);
 }
 
 static bool writes_buffer(const struct ir_inst *inst)

@@ -6,7 +6,7 @@
 /* Costs count instructions on all lanes. */
 struct ir_survey {
     float cost, lane_messages, image_reads;
-    float held_back; /* Of loads that could go sooner, or to the sampler, if no other buffer were theirs. */
+    float held_back; /* Of loads that could go sooner if no other buffer were theirs. */
     unsigned instructions;
     bool writes_anywhere, uses_later_axes, cooperates;
     bool may_assume_lockstep; /* It has volatile local memory, as code does that leaves out barriers within a

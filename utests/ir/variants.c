@@ -1,4 +1,4 @@
-/* The variants that a build proposes, and the loads that go to the sampler. */
+/* The variants that a build proposes. */
 #include "ir/variants/variants.h"
 #include "ir/pipeline/pipeline.h"
 #include "program/guards.h"
@@ -29,40 +29,12 @@ static bool proposes(const char *source, enum cruller_guard_kind kind)
     return guards_include(proposal.guards, proposal.count, kind);
 }
 
-static unsigned sampler_loads(const char *source, bool are_distinct)
+TEST(a_load_behind_a_store_in_a_loop_asks_for_distinct_buffers)
 {
-    struct ir_unit *unit = parse_unit(source);
-
-    if (are_distinct)
-        ir_specialise(unit, &(struct cruller_guard){.kind = CRULLER_GUARD_DISTINCT_BUFFERS}, 1);
-    ck_assert(ir_clean(unit, &debug, &(struct text){0}) && ir_tune(unit, &debug, &(struct text){0}));
-    return count_ops(unit->functions.items[0], IR_SAMPLER_LOAD, IR_TUPLE);
-}
-
-TEST(scattered_reads_of_a_buffer_go_to_the_sampler_only_if_no_other_is_the_same)
-{
-    const char *source = LOOP(READ("%s", "5"));
+    const char *source = LOOP("store %i, %s space=6 bytes=4;" READ("%s", "5"));
 
     ck_assert(proposes(source, CRULLER_GUARD_DISTINCT_BUFFERS) && !proposes(source, CRULLER_GUARD_ROWS));
-    ck_assert_uint_eq(sampler_loads(source, false), 0);
-    ck_assert_uint_eq(sampler_loads(source, true), 1);
-}
-
-TEST(a_buffer_that_is_written_never_does)
-{
-    ck_assert_uint_eq(sampler_loads(LOOP(READ("%s", "6")), true), 0);
-}
-
-TEST(the_programs_tables_need_no_variant)
-{
-    ck_assert_uint_eq(sampler_loads(LOOP(READ("%s", "3")), false), 1);
-    ck_assert_uint_eq(proposal_for(LOOP(READ("%s", "3"))).count, 0);
-}
-
-TEST(neighbouring_lanes_stay_with_the_data_port)
-{
-    ck_assert_uint_eq(sampler_loads(LOOP("%j = add.32 %i, %k; %a = shl.32 %j, 2:32;" READ("%a", "3")), false),
-                      0);
+    ck_assert_uint_eq(proposal_for(LOOP(READ("%s", "5"))).count, 0);
 }
 
 #define BY_AXIS(axis)                                                                                        \
