@@ -36,6 +36,8 @@ enum {
 /* Of a thread's private variables. With more, those of all threads overflow the last-level cache. */
 enum { MAX_CACHED_FRAME = 16 << 10 };
 
+enum { BEST_OVERLAP = 4 }; /* See clocks_per_item. */
+
 /* A narrower width must promise this much, since it also pays more for starting threads. */
 #define NARROWER_MUST_BEAT 0.93F
 
@@ -99,16 +101,24 @@ static uint64_t group_size(const struct job *job)
     return size[0] ? (uint64_t)size[0] * size[1] * size[2] : job->device->max_group_size;
 }
 
-/* Local memory, barriers and a small launch limit the groups in a subslice, which then has more threads if
- * they are narrower.
- */
-static float threads_per_eu(const struct job *job, const struct cruller_kernel *kernel)
+/* How many groups a subslice holds at once. One with a barrier or local memory must fit there whole. */
+static uint64_t resident_groups(const struct job *job, const struct cruller_kernel *kernel)
 {
+    const struct gen_device *device = job->device;
     uint64_t groups = kernel->uses_barrier ? GEN_BARRIERS_PER_SUBSLICE : UINT16_MAX;
+    uint64_t group_threads = div_round_up(group_size(job), kernel->simd_width);
 
     if (kernel->local_bytes)
-        groups = MIN(groups, MAX(job->device->local_memory_bytes >> log2_ceil(kernel->local_bytes), 1));
+        groups = MIN(groups, device->local_memory_bytes >> log2_ceil(kernel->local_bytes));
+    if (kernel->required_group_size[0] && (kernel->uses_barrier || kernel->local_bytes))
+        groups = MIN(groups, device->eus_per_subslice * device->threads_per_eu / group_threads);
+    return MAX(groups, 1);
+}
 
+/* With few groups, in a subslice or in the whole launch, there are more threads if they are narrower. */
+static float threads_per_eu(const struct job *job, const struct cruller_kernel *kernel)
+{
+    uint64_t groups = resident_groups(job, kernel);
     float group_threads = (float)div_round_up(group_size(job), kernel->simd_width);
     float threads = (float)groups * group_threads / (float)job->device->eus_per_subslice;
     if (job->source->group_count)
@@ -132,18 +142,22 @@ static bool has_high_pressure(const struct plan *plan)
            (plan->estimate.need > SIMD32_HIGH_PRESSURE || plan->options.saves_registers);
 }
 
+/* The two limits combine as a norm. Where they are close, each sometimes holds the other up. Barriers keep
+ * the threads of a group in step, so that only other groups work while it waits: for a lone group the two add
+ * up. */
 static float clocks_per_item(const struct job *job, const struct plan *plan)
 {
-    float for_threads = plan->estimate.elapsed / threads_per_eu(job, &plan->unit->kernel);
-
-    float least = least_clocks_per_item(job, plan), ratio = for_threads / (float)plan->options.width / least;
+    const struct cruller_kernel *kernel = &plan->unit->kernel;
+    float for_units = least_clocks_per_item(job, plan);
+    float for_threads = plan->estimate.elapsed / threads_per_eu(job, kernel) / (float)plan->options.width;
+    float power =
+        kernel->uses_barrier ? (float)MIN(resident_groups(job, kernel), BEST_OVERLAP) : BEST_OVERLAP;
+    float clocks = for_units * powf(1 + powf(for_threads / for_units, power), 1 / power);
 
     /* The last thread of a group may have idle lanes. */
     float padding = (float)align_up(group_size(job), plan->options.width) / (float)group_size(job);
 
-    /* Where the two limits are close, each sometimes holds the other up. */
-    return padding * least * sqrtf(hypotf(1, ratio * ratio)) *
-           (has_high_pressure(plan) ? HIGH_PRESSURE_SLOWDOWN : 1);
+    return clocks * padding * (has_high_pressure(plan) ? HIGH_PRESSURE_SLOWDOWN : 1);
 }
 
 static bool could_gain_from_narrower(const struct job *job, const struct plan *plan)
