@@ -176,8 +176,10 @@ struct ir_inst *ir_leaf(struct ir_function *function, const struct ir_inst *mode
 
     if (!*slot)
         *slot = ir_copy_inst(function, model);
-    if (!(*slot)->block)
+    if (!(*slot)->block) {
+        (*slot)->uses = 0;
         ir_insert(entry, entry->first, *slot);
+    }
     return *slot;
 }
 

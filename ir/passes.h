@@ -44,6 +44,7 @@ bool ir_remove_dead_code(struct ir_function *function);
     PASS(unroll_as_hinted,      OPTIONAL, ANY,           IR_CLEAN | IR_ESTIMATE,           IR_CLEAN)               \
     PASS(select_elements,       OPTIONAL, IR_PRIVATE,    IR_CLEAN,                         IR_ORDER)               \
     AGAIN(promote_private)                                                                                         \
+    PASS(remove_dead_flow,      OPTIONAL, ANY,           IR_CLEAN,                         0)                      \
     PASS(resolve_buffers,       OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
     PASS(merge_row_loads,       OPTIONAL, IR_CROSS_LANE, IR_CLEAN,                         IR_ORDER)               \
     PASS(lower_first_lanes,     REQUIRED, IR_CROSS_LANE, IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \

@@ -33,12 +33,13 @@ static uint32_t find_trip_count(const struct ir_counted_loop *loop, enum ir_op t
 {
     const struct ir_inst *start = loop->counter->src[loop->entry];
     bool is_absolute = start->op == IR_CONST;
+    bool cannot_wrap = loop->counter->src[loop->back]->no_wrap || ir_is_near_variable(start);
     int64_t distance;
 
     if (!ir_is_small_const(loop->step) || !loop->step->value ||
         !ir_find_difference(loop->bound, start, test == IR_EQ, &distance))
         return 0;
-    if (!is_absolute && test != IR_EQ && (test != IR_SLT || !loop->counter->src[loop->back]->no_wrap))
+    if (!is_absolute && test != IR_EQ && (test != IR_SLT || !cannot_wrap))
         return 0;
 
     int64_t step = sign_extend(loop->step->value, ir_bits(loop->step->type));

@@ -192,7 +192,7 @@ unsigned ir_low_zeros(const struct ir_inst *value)
 /* Takes a small constant off `value`. Returns the rest, or NULL if there is none. */
 static const struct ir_inst *split_offset(const struct ir_inst *value, bool may_wrap, int64_t *offset)
 {
-    bool is_sum = value->op == IR_ADD && (may_wrap || value->no_wrap);
+    bool is_sum = value->op == IR_ADD && (may_wrap || value->no_wrap || ir_is_near_variable(value));
     const struct ir_inst *constant = is_sum ? value->src[1] : value;
 
     *offset = 0;

@@ -11,6 +11,12 @@ static inline bool ir_is_small_const(const struct ir_inst *value)
     return value->op == IR_CONST && value->type >= IR_B32 && number > -(1 << 28) && number < 1 << 28;
 }
 
+/* Whether it is a private variable's address, or that plus a constant. Those are far from wrapping. */
+static inline bool ir_is_near_variable(const struct ir_inst *value)
+{
+    return value->op == IR_VARIABLE || (ir_is_with_const(value, IR_ADD) && value->src[0]->op == IR_VARIABLE);
+}
+
 /* Whether `x` less `y` is known. Unless `may_wrap`, it is also their difference as signed numbers. */
 bool ir_find_difference(const struct ir_inst *x, const struct ir_inst *y, bool may_wrap, int64_t *difference);
 

@@ -136,14 +136,28 @@ static struct ir_inst *compute_narrow(struct ir_builder *b, enum ir_type type, c
     return ir_binary(b, wide->op, operands[0], operands[1]);
 }
 
+/* As in `x > 0 ? x : 0.0`. */
+static struct ir_inst *select_narrow(struct ir_builder *b, enum ir_type type, const struct ir_inst *wide)
+{
+    struct ir_inst *when_true = ir_exactly_narrowed(b->function, wide->src[1], type);
+    struct ir_inst *when_false = ir_exactly_narrowed(b->function, wide->src[2], type);
+
+    return when_true && when_false ? ir_select(b, wide->src[0], when_true, when_false) : NULL;
+}
+
 static struct ir_inst *rewrite_conversion(struct ir_builder *b, enum ir_type type, struct ir_inst *x)
 {
     if (x->type < type)
         return NULL;
-    if (x->op == IR_FNEG) {
+    if (x->op == IR_SELECT)
+        return select_narrow(b, type, x);
+    /* A double holds any dword exactly. */
+    if ((x->op == IR_S2F || x->op == IR_U2F) && x->type == IR_B64 && x->src[0]->type == IR_B32)
+        return ir_convert(b, x->op, type, x->src[0]);
+    if (x->op == IR_FNEG || x->op == IR_FABS) {
         struct ir_inst *magnitude = rewrite_conversion(b, type, x->src[0]);
 
-        return magnitude ? ir_unary(b, IR_FNEG, magnitude) : NULL;
+        return magnitude ? ir_unary(b, x->op, magnitude) : NULL;
     }
     return x->op == IR_F2F && x->src[0]->type == type ? x->src[0] : compute_narrow(b, type, x);
 }

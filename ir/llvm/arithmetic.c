@@ -93,6 +93,16 @@ static struct ir_inst *as_compared(struct translator *t, LLVMValueRef select, un
     return translate_operand(t, select, index);
 }
 
+/* The test of order whose outcome `mask` has in each bit, or the opposite; otherwise NULL. */
+static LLVMValueRef order_of_mask(LLVMValueRef mask)
+{
+    if (opcode_of(mask) == LLVMXor)
+        mask = LLVMGetOperand(mask, 0);
+
+    LLVMValueRef test = opcode_of(mask) == LLVMSExt ? LLVMIsAICmpInst(LLVMGetOperand(mask, 0)) : NULL;
+    return test && LLVMGetICmpPredicate(test) > LLVMIntNE ? test : NULL;
+}
+
 static struct ir_inst *ordered_compare(struct ir_builder *b, LLVMRealPredicate predicate, struct ir_inst *x,
                                        struct ir_inst *y)
 {
@@ -249,7 +259,15 @@ static struct ir_inst *binary(struct translator *t, LLVMValueRef inst, enum ir_o
         return division(t, inst, op);
     if (ir_ops[op].classes & IR_SHIFT)
         return shift(t, inst, op);
-    return plain_binary(t, inst, op);
+
+    LLVMValueRef test = op == IR_AND ? order_of_mask(LLVMGetOperand(inst, 1)) : NULL;
+    if (!test)
+        return plain_binary(t, inst, op);
+
+    /* Clang chooses between vectors by masks. Extended as the test has them, narrow lanes can be a minimum.
+     */
+    struct ir_inst *chosen = translate_extended(t, inst, 0, LLVMGetICmpPredicate(test) >= LLVMIntSGT);
+    return ir_binary(&t->b, IR_AND, chosen, translate_operand(t, inst, 1));
 }
 
 struct ir_inst *translate_arithmetic(struct translator *t, LLVMValueRef inst)

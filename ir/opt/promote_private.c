@@ -256,13 +256,31 @@ static void promote(struct promoter *p, const struct ir_private_variable *variab
     }
 }
 
+/* Returns whether it had any. */
+static bool remove_stores_if_unread(const struct ir_private_variable *variable)
+{
+    if (variable->escapes)
+        return false;
+    vec_foreach (access, &variable->accesses)
+        if ((*access)->op == IR_LOAD)
+            return false;
+    vec_foreach (access, &variable->accesses)
+        ir_remove(*access);
+    return variable->accesses.count > 0;
+}
+
 bool ir_promote_private(struct ir_function *function)
 {
     ir_private_variable_list variables = ir_find_private_variables(function);
     struct promoter p = {.function = function};
     uint32_t id_count = function->id_count;
+    bool has_removed_stores = false;
 
     vec_foreach (variable, &variables) {
+        if (remove_stores_if_unread(variable)) {
+            has_removed_stores = true;
+            continue;
+        }
         if (!variable->accesses.count || !can_promote(variable))
             continue;
         p.ssa = p.ssa ?: ir_ssa_new(function);
@@ -272,5 +290,5 @@ bool ir_promote_private(struct ir_function *function)
     /* Last, since what one variable is given may have been loaded from another. */
     if (p.ssa)
         ir_replace_extracts(function, p.values_of, id_count);
-    return p.ssa;
+    return p.ssa || has_removed_stores;
 }
