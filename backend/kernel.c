@@ -112,6 +112,9 @@ static uint64_t resident_groups(const struct job *job, const struct cruller_kern
         groups = MIN(groups, device->local_memory_bytes >> log2_ceil(kernel->local_bytes));
     if (kernel->required_group_size[0] && (kernel->uses_barrier || kernel->local_bytes))
         groups = MIN(groups, device->eus_per_subslice * device->threads_per_eu / group_threads);
+    if (job->source->group_count)
+        groups =
+            MIN(groups, div_round_up(job->source->group_count, device->slices * device->subslices_per_slice));
     return MAX(groups, 1);
 }
 
@@ -121,9 +124,7 @@ static float threads_per_eu(const struct job *job, const struct cruller_kernel *
     uint64_t groups = resident_groups(job, kernel);
     float group_threads = (float)div_round_up(group_size(job), kernel->simd_width);
     float threads = (float)groups * group_threads / (float)job->device->eus_per_subslice;
-    if (job->source->group_count)
-        threads = MIN(threads,
-                      (float)job->source->group_count * group_threads / (float)gen_device_eus(job->device));
+
     return MIN(threads, (float)job->device->threads_per_eu);
 }
 

@@ -29,6 +29,8 @@ static bool has_images(const struct cruller_kernel *kernel)
  * The driver sees to both for a variant, and to the first for constant memory. */
 static bool is_within_reach(const struct ir_unit *unit, const struct ir_inst *load)
 {
+    if (load->space != IR_SPACE_DATA && unit->has_far_pointers)
+        return false;
     if (load->space == IR_SPACE_DATA || unit->has_distinct_buffers)
         return true;
     return load->space - (unsigned)IR_SPACE_ARG < unit->kernel->arg_count &&
