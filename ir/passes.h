@@ -113,5 +113,3 @@ IR_ALL_PASSES(X)
 
 /* It needs to know the whole kernel, and resolved sources. */
 void ir_mark_invariant_loads(struct ir_unit *unit);
-
-bool ir_suits_sampler(const struct ir_inst *load); /* Needs an estimate of divergence. */

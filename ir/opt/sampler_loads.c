@@ -1,5 +1,6 @@
-/* The data port takes a clock for each cache line of a message. The sampler has a cache and a port of its
- * own, so it gets the loads whose lanes lie far apart, as Mesa's indexed constants do. */
+/* The data port takes a clock for each cache line of a message, and the sampler about ten for any sixteen
+ * dwords of a buffer. So the sampler gets the loads that are known to have a line for each lane. Where the
+ * lanes only may lie far apart, as in a gather, it could gain a tenth and lose a half. */
 #include <stdlib.h>
 
 #include "ir/analysis/range.h"
@@ -7,14 +8,15 @@
 #include "ir/build/builder.h"
 #include "ir/passes.h"
 
-enum { FAR_APART = 32 };
-
-bool ir_suits_sampler(const struct ir_inst *load)
+static bool suits_sampler(const struct ir_inst *load)
 {
-    return load->op == IR_LOAD && load->bytes <= 4 && load->src[0]->divergent &&
-           load->space >= IR_SPACE_DATA && load->space != IR_SPACE_PRINTF &&
-           !(load->flags & (IR_UNALIGNED | IR_VOLATILE)) &&
-           abs(ir_lane_stride(load->src[0])) >= (load->bytes < 4 ? IR_STRIDE_NON_AFFINE : FAR_APART);
+    if (load->bytes > 4 || !load->src[0]->divergent || load->flags & (IR_UNALIGNED | IR_VOLATILE))
+        return false;
+    if (load->space < IR_SPACE_DATA || load->space == IR_SPACE_PRINTF)
+        return false;
+
+    int stride = abs(ir_lane_stride(load->src[0]));
+    return stride >= GEN_CACHE_LINE_BYTES && stride < IR_STRIDE_LARGE;
 }
 
 static bool has_images(const struct cruller_kernel *kernel)
@@ -96,7 +98,7 @@ bool ir_choose_sampler_loads(struct ir_function *function)
             if (!load || load->op != IR_LOAD || !(load->flags & IR_INVARIANT) || !is_within_reach(unit, load))
                 continue;
 
-            if (ir_suits_sampler(load))
+            if (suits_sampler(load))
                 vec_push(function->arena, &chosen, inst);
         }
     }
