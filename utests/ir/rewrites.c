@@ -80,6 +80,7 @@ static const char *const real_forms[] = {
     "f2f.16(fmul.32(f2f(x.16), c))", "f2f.16(fadd.32(f2f(x.16), f2f(y.16)))",
     "flt(f2f.64(x.32), c)", "fle(c.64, f2f(x.32))", "feq(f2f.32(x.16), c)", "flt(f2f.32(x.64), c)",
     "select(flt(x, y), x, y)", "select(flt(x, 0), fneg(x), x)", "f2s.32(f2f.64(x.32))", "f2u.64(f2f.64(x.32))",
+    "f2f.32(fabs.64(f2f(x.32)))", "f2f.32(select.64(p, f2f(x.32), c))", "f2f.32(s2f.64(x.32))", "f2f.32(u2f.64(x.32))",
     "s2f(sext.64/32(x))", "u2f(sext.64/32(x))", "s2f(zext.64/32(x))",
 };
 

@@ -21,6 +21,9 @@ static const struct {
     {"*f = f[1] / 3.0", ".64", 0},
     {"*p = f[1] < 0.5", ".64", 0},
     {"*f = f[1] * 0.1", "fmul.64", 1}, /* No float equals that constant. */
+    {"*f = f[1] > 0 ? f[1] : 0.0", ".64", 0},
+    {"*f = fabs((double)f[1]); f[2] = (double)x", ".64", 0},
+    {"global char2 *c = (global char2 *)p; c[0] = c[2] < c[4] ? c[2] : c[4]", "select", 0},
     {"if (x < y) { atomic_inc(p); if (x < y) atomic_dec(p); }", "branch", 1},
 };
 

@@ -141,3 +141,20 @@ TEST(but_not_where_an_integer_may_lead_to_another)
     use_planes("\"-DSECOND=(global int *)((ulong)b + n)\"");
     expect_count(UNKNOWN_BUFFER, 4);
 }
+
+TEST(a_pointer_that_runs_to_the_end_gives_a_count)
+{
+    optimise("kernel void k(global uint *p) { uint a[40], sum = 0;"
+             "    for (uint *at = a; at < a + 40; at++) *at = p[sum++] / p[99];"
+             "    for (uint *at = a + 39; at >= a; at--) sum = sum * sum + *at;"
+             "    *p = sum; }",
+             NULL);
+    ck_assert(!is_in_memory());
+}
+
+TEST(an_array_that_is_never_read_goes)
+{
+    optimise("kernel void k(global int *p, int n) { int a[500]; for (int i = 0; i < n; i++) a[i] = p[i]; }",
+             NULL);
+    ck_assert(!is_in_memory());
+}

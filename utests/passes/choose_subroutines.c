@@ -80,3 +80,11 @@ TEST(the_kernels_together_have_a_limit_too)
     text_free(&source);
     expect_error("the program has more than");
 }
+
+TEST(a_function_that_only_fills_a_vector_is_short)
+{
+    compile("#define SIX(x) x x x x x x\n"
+            "kernel void k(global float16 *p, global uchar16 *q) { SIX(SIX(*p++ = convert_float16(*q++);)) }",
+            NULL);
+    expect_count("define ", 1);
+}
