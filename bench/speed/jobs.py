@@ -50,7 +50,7 @@ JOBS = [
     *(Job("ffmpeg", case, Tolerance(levels=1)) for case in FILTERS),
     Job("ffmpeg", "tonemap", Tolerance(levels=64)),  # Ten bits, at the top of sixteen.
     *(Job("clblast", case) for case in ("sgemm", "batched", "matrix_vector", "vector")),
-    Job("clblast", "sgemm_tuned", tunings=("hd530", "hd620", "skylake_ult", "uhd620")),
+    Job("clblast", "sgemm_tuned", tunings=("hd530", "hd620", "uhd620")),
     Job("clblast", "dgemm", Tolerance(1e-12)),
     Job("clblast", "hgemm", Tolerance(0.05)),
     *(Job("pyopencl", case) for case in ("arrays", "scan", "compact", "radix_sort", "bitonic_sort", "philox")),
