@@ -56,14 +56,6 @@ static void keep_code(const struct ir_unit *unit, struct cruller_kernel *code, s
         code->lines[i] = unpack_position(code->lines[i].line, code->lines[i].offset);
 }
 
-static bool reads_through_sampler(const struct cruller_kernel *code)
-{
-    for (uint32_t i = 0; i < code->surface_count; i++)
-        if (program_surface_is_sampled(&code->surfaces[i]))
-            return true;
-    return false;
-}
-
 struct cruller_variant keep_variant(const struct ir_unit *unit, const struct cruller_guard *guards,
                                     uint32_t guard_count, struct arena *results)
 {
@@ -72,7 +64,7 @@ struct cruller_variant keep_variant(const struct ir_unit *unit, const struct cru
 
     for (uint32_t i = 0; i < guard_count; i++)
         variant.guards[variant.guard_count++] = guards[i];
-    if (reads_through_sampler(&variant.code) &&
+    if (program_reads_through_sampler(&variant.code) &&
         !guards_include(guards, guard_count, CRULLER_GUARD_SAMPLER_REACH))
         variant.guards[variant.guard_count++].kind = CRULLER_GUARD_SAMPLER_REACH;
     keep_code(unit, &variant.code, results);

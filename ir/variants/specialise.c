@@ -88,21 +88,12 @@ static void separate_biases(const struct cruller_kernel *kernel, struct ir_funct
                 give_own_bias(kernel, function, inst);
 }
 
-/* Only invariant loads go there. */
-static void keep_arguments_from_sampler(const struct ir_unit *unit)
-{
-    vec_foreach (function, &unit->functions)
-        ir_foreach_block (block, *function)
-            ir_foreach_inst (inst, block)
-                if (inst->op == IR_LOAD && inst->space >= IR_SPACE_ARG)
-                    inst->flags &= ~IR_INVARIANT;
-}
-
 void ir_specialise(struct ir_unit *unit, const struct cruller_guard *guards, size_t guard_count)
 {
     const struct ir_facts facts = {unit, guards, guard_count};
     bool has_far_pointers = guards_include(guards, guard_count, CRULLER_GUARD_FAR_POINTERS);
 
+    unit->has_far_pointers |= has_far_pointers;
     unit->has_distinct_buffers |= guards_include(guards, guard_count, CRULLER_GUARD_DISTINCT_BUFFERS);
     unit->has_no_bias |= guards_include(guards, guard_count, CRULLER_GUARD_NO_INNER_POINTERS);
     vec_last(&unit->functions)->in_rows |= guards_include(guards, guard_count, CRULLER_GUARD_ROWS);
@@ -113,8 +104,6 @@ void ir_specialise(struct ir_unit *unit, const struct cruller_guard *guards, siz
         refine_leaves(&facts, *function);
     }
     ir_mark_invariant_loads(unit);
-    if (has_far_pointers)
-        keep_arguments_from_sampler(unit);
 }
 
 struct ir_unit *ir_copy_unit(const struct ir_unit *unit)
