@@ -20,6 +20,7 @@ struct attempt {
     const struct cruller_kernel *kernel;
     const struct cruller_guard *offered;
     uint32_t offered_count;
+    bool reads_images;
 };
 
 typedef VEC(struct cruller_guard) guard_list;
@@ -72,6 +73,14 @@ bool compile_stored_variant(struct kernel_job *job, const struct kernel_target *
     return true;
 }
 
+/* The estimate cannot see that more threads make more misses in the sampler's cache. On the timing model, a
+ * small launch that reads down the columns of an image gains from SIMD16, and loses a quarter at SIMD8. */
+static bool narrows_sampling_too_far(const struct attempt *a, const struct ir_unit *unit)
+{
+    return a->reads_images && unit->kernel->simd_width == GEN_NARROWEST_SIMD &&
+           a->kernel->simd_width > GEN_NARROWEST_SIMD;
+}
+
 static enum cruller_status compile_for_launch(const struct attempt *a, struct ir_unit *unit,
                                               const struct debug_options *debug, bool may_spill,
                                               float *clocks)
@@ -84,7 +93,17 @@ static enum cruller_status compile_for_launch(const struct attempt *a, struct ir
     if (!ir_count_runs(&launch))
         return CRULLER_NO_GAIN;
 
-    switch (compile_code(unit, debug, may_spill, clocks, &a->job->log)) {
+    const struct cruller_kernel without_code = *unit->kernel;
+    enum kernel_outcome outcome = compile_code(unit, debug, may_spill, clocks, &a->job->log);
+    if (outcome == KERNEL_DONE && !debug->width && narrows_sampling_too_far(a, unit)) {
+        struct debug_options wider = *debug;
+
+        wider.width = 2 * GEN_NARROWEST_SIMD;
+        *unit->kernel = without_code;
+        outcome = compile_code(unit, &wider, may_spill, clocks, &a->job->log);
+    }
+
+    switch (outcome) {
     case KERNEL_DONE:
         return CRULLER_OK;
     case KERNEL_DOES_NOT_FIT:
@@ -151,7 +170,8 @@ enum cruller_status compile_variant_for_launch(struct kernel_job *job, const str
                                                const struct cruller_guard *guards, uint32_t guard_count,
                                                struct cruller_variant *variant)
 {
-    const struct attempt a = {job, target, kernel, guards, guard_count};
+    struct attempt a = {
+        .job = job, .target = target, .kernel = kernel, .offered = guards, .offered_count = guard_count};
     const struct cruller_variant rival =
         rival_number ? kernel->variants[rival_number - 1] : (struct cruller_variant){.code = *kernel};
     struct ir_unit *unit = load_unit(job, target->device, kernel);
@@ -161,6 +181,8 @@ enum cruller_status compile_variant_for_launch(struct kernel_job *job, const str
     /* Cleaning finds little to do, but it takes any control flow, and orders the blocks. */
     if (!unit || !ir_clean(unit, &target->debug, &job->log))
         return CRULLER_BAD_PROGRAM;
+
+    a.reads_images = ir_survey(vec_last(&unit->functions)).image_reads > 0;
 
     enum cruller_status status = estimate_rival(&a, unit, &rival, &rival_clocks);
     if (status != CRULLER_OK)

@@ -28,14 +28,15 @@ static bool leaves_loop(const struct ir_block *block)
 /* A subroutine gets the kernel's arguments as parameters, which stay unknown to it. */
 static void add_deciding_source(struct slice *slice, const struct ir_inst *inst)
 {
-    if (inst->op == IR_BRANCH && leaves_loop(inst->block))
+    bool is_choice = inst->op == IR_BRANCH || inst->op == IR_SELECT;
+    bool is_exit = inst->op == IR_BRANCH && leaves_loop(inst->block);
+    bool is_on_chip =
+        ir_is_access(inst) && (inst->space == IR_SPACE_PRIVATE || inst->space == IR_SPACE_LOCAL);
+
+    if (is_exit || (is_choice && !inst->src[0]->divergent) || is_on_chip)
         add(slice, inst->src[0]);
-    else if ((inst->op == IR_BRANCH || inst->op == IR_SELECT) && !inst->src[0]->divergent)
-        add(slice, inst->src[0]);
-    else if (ir_is(inst, IR_DIVISION))
+    if (ir_is(inst, IR_DIVISION))
         add(slice, inst->src[1]);
-    else if (ir_is_access(inst) && (inst->space == IR_SPACE_PRIVATE || inst->space == IR_SPACE_LOCAL))
-        add(slice, inst->src[0]);
 }
 
 static void mark_deciding(const struct ir_facts *facts, struct ir_function *function, bool *is_picked)
