@@ -69,31 +69,6 @@ static void forget_errors(const struct job *job)
     }
 }
 
-static struct plan make_plan(const struct job *job, struct select_options options, unsigned budget)
-{
-    forget_errors(job);
-
-    struct plan plan = {.options = options, .unit = select_instructions(job->source, options, job->log)};
-
-    trace_step(job->source->trace, "backend.select");
-    for (uint32_t i = 0; plan.unit && i < plan.unit->function_count; i++)
-        plan.unit->functions[i].scratch = job->source->scratch ?: job->source->arena;
-    for (uint32_t i = 0; plan.unit && i < plan.unit->function_count && !job->debug->no_schedule; i++) {
-        mir_find_liveness(&plan.unit->functions[i]);
-        schedule(&plan.unit->functions[i], budget - (options.width > MIR_MAX_LANES ? SIMD32_LOSS : 0),
-                 &plan.estimate);
-    }
-    trace_step(job->source->trace, "backend.schedule");
-    return plan;
-}
-
-/* A few more instructions, in an order that hides less latency, may still be better than half the width. */
-static struct plan with_reduced_budget(const struct job *job, struct plan plan)
-{
-    plan.options.saves_registers = true;
-    return make_plan(job, plan.options, REDUCED_BUDGET);
-}
-
 static uint64_t group_size(const struct job *job)
 {
     const uint32_t *size = job->source->kernel->required_group_size;
@@ -126,6 +101,45 @@ static float threads_per_eu(const struct job *job, const struct cruller_kernel *
     float threads = (float)groups * group_threads / (float)job->device->eus_per_subslice;
 
     return MIN(threads, (float)job->device->threads_per_eu);
+}
+
+/* Judged at one width for all, so that their estimates can be compared. */
+static bool has_few_threads(const struct job *job, struct cruller_kernel kernel)
+{
+    kernel.simd_width = MIR_MAX_LANES;
+    return threads_per_eu(job, &kernel) < (float)(job->device->threads_per_eu - 1);
+}
+
+/* Loads that start very early fill the registers in a way that is hard to assign. */
+enum loads { EARLY_LOADS, MODEST_LOADS };
+
+static struct plan make_plan(const struct job *job, struct select_options options, unsigned budget,
+                             enum loads loads)
+{
+    forget_errors(job);
+
+    struct plan plan = {.options = options, .unit = select_instructions(job->source, options, job->log)};
+
+    trace_step(job->source->trace, "backend.select");
+    for (uint32_t i = 0; plan.unit && i < plan.unit->function_count; i++) {
+        plan.unit->functions[i].scratch = job->source->scratch ?: job->source->arena;
+        plan.unit->functions[i].has_few_threads =
+            loads == EARLY_LOADS && has_few_threads(job, plan.unit->kernel);
+    }
+    for (uint32_t i = 0; plan.unit && i < plan.unit->function_count && !job->debug->no_schedule; i++) {
+        mir_find_liveness(&plan.unit->functions[i]);
+        schedule(&plan.unit->functions[i], budget - (options.width > MIR_MAX_LANES ? SIMD32_LOSS : 0),
+                 &plan.estimate);
+    }
+    trace_step(job->source->trace, "backend.schedule");
+    return plan;
+}
+
+/* A few more instructions, in an order that hides less latency, may still be better than half the width. */
+static struct plan with_reduced_budget(const struct job *job, struct plan plan, enum loads loads)
+{
+    plan.options.saves_registers = true;
+    return make_plan(job, plan.options, REDUCED_BUDGET, loads);
 }
 
 /* An EU is limited by its FPUs, by its share of the subslice's ports, or else by how long each of its threads
@@ -203,9 +217,11 @@ static enum kernel_outcome carry_out_without_spills(struct job *job, struct plan
 {
     enum kernel_outcome outcome = carry_out(job, &plan, 0);
 
-    if (outcome != KERNEL_DOES_NOT_FIT || plan.options.saves_registers)
+    if (outcome != KERNEL_DOES_NOT_FIT || !plan.unit)
         return outcome;
-    plan = with_reduced_budget(job, plan);
+    if (plan.options.saves_registers && !plan.unit->functions->has_few_threads)
+        return outcome;
+    plan = with_reduced_budget(job, plan, MODEST_LOADS);
     return carry_out(job, &plan, 0);
 }
 
@@ -219,10 +235,10 @@ static bool could_fit_with_reduced_budget(const struct plan *plan)
 static struct plan plan_without_spills(const struct job *job, unsigned width, bool private_in_registers)
 {
     struct select_options options = {.width = width, .private_in_registers = private_in_registers};
-    struct plan plan = make_plan(job, options, DEFAULT_BUDGET);
+    struct plan plan = make_plan(job, options, DEFAULT_BUDGET, EARLY_LOADS);
 
     if (plan.unit && plan.estimate.peak > MIR_FILE_BYTES && could_fit_with_reduced_budget(&plan))
-        plan = with_reduced_budget(job, plan);
+        plan = with_reduced_budget(job, plan, EARLY_LOADS);
     if (plan.estimate.peak > MIR_FILE_BYTES)
         plan.unit = NULL;
     return plan;
@@ -307,8 +323,9 @@ static enum kernel_outcome make_attempts(struct job *job, bool may_spill)
     if (outcome == KERNEL_DOES_NOT_FIT)
         outcome = try_after(job, ir_relieve_pressure(job->source, job->debug, job->log), widest, narrowest);
     if (outcome == KERNEL_DOES_NOT_FIT && may_spill) {
-        struct plan plan = make_plan(
-            job, (struct select_options){.width = narrowest, .saves_registers = true}, DEFAULT_BUDGET);
+        struct plan plan =
+            make_plan(job, (struct select_options){.width = narrowest, .saves_registers = true},
+                      DEFAULT_BUDGET, MODEST_LOADS);
 
         outcome = carry_out(job, &plan, job->debug->spill ? FORCED_SPILL_BUDGET : SPILL_BUDGET);
     }

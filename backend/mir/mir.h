@@ -101,6 +101,7 @@ struct mir_function {
     struct cruller_kernel *kernel; /* The unit's. */
     const struct gen_device *device;
     bool is_subroutine, has_calls;
+    bool has_few_threads;   /* On its EU, so that it must hide its own latencies. */
     bool has_liveness;      /* Of its blocks. Steps that only work within blocks preserve it. */
     bool must_coalesce;     /* Allocation fails rather than copy all that messages send and receive. */
     uint32_t peak_position; /* If it spills: where in the source most is live. */

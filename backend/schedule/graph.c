@@ -35,10 +35,19 @@ static void depend(struct block_builder *b, uint32_t node, uint32_t on, uint32_t
     b->graph.nodes[on].user_count++;
 }
 
-/* Clocks from the start of an instruction until its result is there. Global memory is taken to be twice as
- * far as L3, less than its worst case: other threads cover the rest. */
-static uint32_t latency_of(const struct gen_timing *timing, const struct mir_inst *inst)
+/* Less than its worst case if other threads cover the rest. Without them, it is DRAM's behind a full queue.
+ */
+static uint32_t global_latency(const struct mir_function *function)
 {
+    const struct gen_timing *timing = function->device->timing;
+
+    return 2 * (timing->latency.l3 + (function->has_few_threads ? timing->latency.dram : 0));
+}
+
+/* Clocks from the start of an instruction until its result is there. */
+static uint32_t latency_of(const struct mir_function *function, const struct mir_inst *inst)
+{
+    const struct gen_timing *timing = function->device->timing;
     uint32_t arithmetic = timing->eu.pass + timing->eu.alu_latency;
 
     if (inst->op == GEN_MATH)
@@ -48,7 +57,7 @@ static uint32_t latency_of(const struct gen_timing *timing, const struct mir_ins
     if (inst->message.sfid == GEN_SFID_SAMPLER)
         return timing->latency.l3 + timing->latency.sampler;
     return inst->message.space == IR_SPACE_LOCAL ? arithmetic + timing->latency.local
-                                                 : 2 * timing->latency.l3;
+                                                 : global_latency(function);
 }
 
 static uint32_t clocks_per_register(const struct gen_eu_timing *eu, const struct mir_inst *inst)
@@ -177,7 +186,7 @@ static struct mir_inst *add_node(struct block_builder *b, struct mir_inst *inst)
             order_access(b, index, inst->message);
         node->issue_clocks += issue_clocks_of(&b->shared->function->device->timing->eu, inst);
         node->port_clocks += port_clocks_of(b->shared->function, inst);
-        node->latency = MAX(node->latency, latency_of(b->shared->function->device->timing, inst));
+        node->latency = MAX(node->latency, latency_of(b->shared->function, inst));
         node->last = inst;
         inst = inst->next;
     } while (inst && inst->continues);

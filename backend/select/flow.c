@@ -28,6 +28,8 @@ static void feed_phis(struct selector *s, const struct ir_block *block, const st
     ir_foreach_phi (phi, target) {
         struct mir_operand dst = phi_register(s, phi);
 
+        s->values[phi->src[index]->id].feeds_phi = true;
+
         /* An instruction that is never emitted starts the register's life. */
         if (phi->src[index]->op == IR_UNDEF)
             select_emit(s, GEN_NOP, dst, 0, &dst);

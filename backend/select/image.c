@@ -99,6 +99,7 @@ static void read_image(struct selector *s, const struct ir_inst *inst, struct me
     }
 
     /* A later write goes another way, and could overtake it. */
+    message->copies_later = false;
     message->info.access = MIR_READS;
     message->info.space = MIR_SPACE_IMAGES;
     message_await(s, message_send(s, message));

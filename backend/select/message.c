@@ -82,6 +82,7 @@ unsigned message_take_tuple(struct selector *s, struct message *message, const s
          part = s->values[part->id].extract) {
         message->results[part->index] = select_result(s, part, UNSIGNED);
         message->result_count = MAX(message->result_count, part->index + 1U);
+        message->copies_later |= s->values[part->id].feeds_phi && !s->options.saves_registers;
         /* A move to a scalar would wait for the answer at once. */
         if (!part->divergent && !select_saves(s, GEN_GRF_BYTES))
             mir_vreg(s->function, message->results[part->index].vreg)->bytes = GEN_GRF_BYTES;
@@ -183,7 +184,8 @@ struct mir_inst *message_send(struct selector *s, const struct message *message)
     send->inverse = message->guard.inverse;
     gather_sources(s, message, send);
     restrict_lanes(message, select_append(s, send, message->per_lane));
-
+    if (message->copies_later && message->result_count > 1 && !message->lanes)
+        s->in_bundle = false;
     for (unsigned i = 0; i < message->result_count; i++) {
         struct mir_operand result = message->results[i];
 

@@ -11,8 +11,9 @@
 enum kind { SIGNED, UNSIGNED, REAL };
 
 struct selected {
-    struct mir_operand place;                /* Null until it is asked for. */
-    uint32_t phi;                            /* The register that predecessors write. */
+    struct mir_operand place; /* Null until it is asked for. */
+    uint32_t phi;             /* The register that predecessors write. */
+    bool feeds_phi;
     bool is_used_elsewhere;                  /* In another block. */
     struct mir_inst *broadcast;              /* The latest that copies a scalar factor to all lanes, */
     const struct mir_block *broadcast_block; /* and where. */
@@ -130,6 +131,7 @@ void select_bool(struct selector *s, const struct ir_inst *inst);
 struct message {
     struct mir_message info;
     bool per_lane;
+    bool copies_later; /* The copies out of the answer may well stay, so they must not follow it at once. */
     struct condition guard;
     unsigned lanes, first_lane; /* Zero lanes: all of them. */
     struct mir_operand sources[MIR_MAX_PARTS], results[IR_MAX_TUPLE];

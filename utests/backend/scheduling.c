@@ -63,3 +63,16 @@ TEST(an_order_that_would_spill_gives_way_to_one_that_does_not)
                           .kernel->spill_count,
                       0);
 }
+
+TEST(the_copies_of_an_answer_into_phis_wait_until_all_loads_have_started)
+{
+    const char *source = VALUES
+        "%c = ult.bool %i, %x; branch %c, b1, b2; b1: from b0;"
+        "%s = load.tuple %i space=5 bytes=8; %s0 = extract.32 %s; %s1 = extract.32 %s index=1;"
+        "%t = load.tuple %i space=6 bytes=8; %t0 = extract.32 %t; %t1 = extract.32 %t index=1; jump b2;"
+        "b2: from b0, b1; %a = phi.32 0:32, %s0; %b = phi.32 0:32, %s1; %d = phi.32 0:32, %t0; %e = phi.32 "
+        "0:32, %t1;"
+        "store %i, %e, %d, %b, %a space=1 bytes=16; return";
+
+    expect_outline(&(struct outline_case){"skl", "simd8", source, "send(8); send(8); mov(8) ud ud"});
+}
