@@ -184,6 +184,8 @@ struct cruller_kernel {
     bool has_loops;            /* Binaries of version 1 do not say. */
     bool loops_depend_on_data; /* Whether or how long a loop runs may depend on memory, or on floats. */
     bool lanes_in_tiles; /* Where a group is whole tiles of 4x4 work-items, each 16 lanes get one instead. */
+    bool
+        lanes_by_parity; /* Before that, where its sides are even, it is parted by the parities of x and y. */
 
     /* A launch takes the first of these whose guards all hold, or else the general code above. */
     struct cruller_variant *variants;

@@ -14,6 +14,9 @@ enum { UNIFORM_SHARE = 4, MESSAGE_COST = 6, DIVISION_COST = 12, MAX_INSTRUCTIONS
 #define ROWS_MUST_SAVE 0.17F
 #define DISTINCT_MUST_TOUCH 0.04F
 
+/* Lanes of one parity spread over four times the area, so their accesses touch more lines. */
+#define PARITY_MUST_DECIDE 0.5F
+
 /* Applications that choose a group's shape most often make it this wide. */
 enum { USUAL_ROW = 16 };
 
@@ -64,6 +67,20 @@ static void survey_block(const struct ir_block *block, bool loop_stores, struct 
     }
 }
 
+static float cost_under_parity(const struct ir_function *function)
+{
+    const bool *depends_on_parity = ir_find_parity_blocks(function);
+    float cost = 0;
+
+    ir_foreach_block (block, function) {
+        if (!depends_on_parity[block->index])
+            continue;
+        ir_foreach_inst (inst, block)
+            cost += ir_frequency(block) * cost_of(inst);
+    }
+    return cost;
+}
+
 struct ir_survey ir_survey(struct ir_function *function)
 {
     bool *stores = arena_array(function->arena, bool, function->blocks.count);
@@ -76,6 +93,8 @@ struct ir_survey ir_survey(struct ir_function *function)
     }
     ir_foreach_block (block, function)
         survey_block(block, block->loop && stores[block->loop->index], &survey);
+    if (survey.image_reads && survey.uses_later_axes)
+        survey.parity_cost = cost_under_parity(function);
     return survey;
 }
 
@@ -113,6 +132,7 @@ void ir_choose_lanes(struct ir_unit *unit, const struct ir_survey *survey)
 
     if (function->in_rows) {
         kernel->lanes_in_tiles = false;
+        kernel->lanes_by_parity = false;
         unit->max_width = MAX(width, GEN_NARROWEST_SIMD);
         return;
     }
@@ -120,6 +140,8 @@ void ir_choose_lanes(struct ir_unit *unit, const struct ir_survey *survey)
     /* Sub-groups show which lane a work-item has. */
     kernel->lanes_in_tiles = !unit->width && survey->uses_later_axes && !survey->cooperates &&
                              survey->image_reads > 2 * survey->lane_messages;
+    kernel->lanes_by_parity =
+        kernel->lanes_in_tiles && survey->parity_cost > PARITY_MUST_DECIDE * survey->cost;
     function->in_rows = may_use_rows(unit, survey) && kernel->required_group_size[0] &&
                         width == GEN_WIDEST_SIMD && !kernel->allows_uneven_groups;
 }

@@ -6,7 +6,8 @@
 /* Costs count instructions on all lanes. */
 struct ir_survey {
     float cost, lane_messages, image_reads;
-    float held_back; /* Of loads that could go sooner if no other buffer were theirs. */
+    float held_back;   /* Of loads that could go sooner if no other buffer were theirs. */
+    float parity_cost; /* Of what only lanes of some parities run, if the kernel reads images. */
     unsigned instructions;
     bool writes_anywhere, uses_later_axes, cooperates;
     bool may_assume_lockstep; /* It has volatile local memory, as code does that leaves out barriers within a
@@ -15,7 +16,10 @@ struct ir_survey {
 
 struct ir_survey ir_survey(struct ir_function *function);
 
-/* Rows, tiles or neither. For each variant, before it is tuned. */
+/* parity.c: by block. Needs an estimate of divergence. */
+bool *ir_find_parity_blocks(const struct ir_function *function);
+
+/* Rows, tiles, parities or none of them. For each variant, before it is tuned. */
 void ir_choose_lanes(struct ir_unit *unit, const struct ir_survey *survey);
 
 /* The guards of a variant that promises to pay for being compiled with every build; or none. */

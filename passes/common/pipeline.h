@@ -20,7 +20,7 @@
     PASS(fold_branches_early,     FUNCTION, OPTIONAL)                                                  \
     PASS(link_light_builtins,     MODULE,   REQUIRED)                                                  \
     PASS(remove_recursion,        MODULE,   REQUIRED)                                                  \
-    PASS(zero_global_offsets,     MODULE,   OPTIONAL)                                                  \
+    PASS(zero_global_offsets,     MODULE,   REQUIRED)                                                  \
     PASS(choose_subroutines,      MODULE,   REQUIRED)                                                  \
     PASS(inline_calls,            MODULE,   REQUIRED)                                                  \
     PASS(mark_builtins,           MODULE,   REQUIRED)                                                  \

@@ -2,8 +2,9 @@
  *
  * The groups of a walker all have one size, so the smaller groups at the edge of an uneven range make pieces
  * of their own. A piece is also cut to the waves that fit a batch (see cost.c): it takes whole rows of groups
- * if it can, then whole planes. Pieces follow each other along x, then y, then z. Each gets its own payload,
- * local ids, binding table and samplers in the batch's heaps. */
+ * if it can, then whole planes. Over wide images, its rows are only as long as a strip. Pieces follow each
+ * other along x, then y, then z. Each gets its own payload, local ids, binding table and samplers in the
+ * batch's heaps. */
 #include "runtime/batch/launch.h"
 
 #include <string.h>
@@ -12,6 +13,11 @@
 #include "hw/messages.h"
 
 enum { MAX_PREFETCHED_SURFACES = 31, SAMPLERS_PER_PREFETCH = 4 };
+
+/* A strip takes a third of the TLB. Each costs a stall, so it must last some waves: many, if the groups are
+ * tall enough to bear their page misses, and only lines are at stake. */
+enum { TLB_SHARE_OF_STRIP = 3, TALL_GROUP_ROWS = 8, FLAT_STRIP_WAVES = 16, TALL_STRIP_WAVES = 256 };
+
 enum { POINTER_FIELD = GEN_FIELD(0, 63, 0) };
 
 /* A tiny last piece would not keep the GPU busy while the next batch is made. */
@@ -28,9 +34,27 @@ static unsigned count_free_axes(const uint32_t next_group[3])
     return next_group[1] ? 2 : 3;
 }
 
+/* The most groups that a piece may have along x. A row of groups across wide tiled images touches more pages
+ * than the TLB has, and the next row needs the same again; in a strip they stay there, and so do lines in L3.
+ * Groups that wait in a loop may count on the usual order. */
+static uint32_t strip_width(const struct launch *launch, const struct gen_device *chip)
+{
+    const struct ndrange *range = &launch->range;
+    const struct gen_cache_shape *tlb = &chip->timing->caches.tlb;
+    uint32_t pages = tlb->sets * tlb->ways;
+
+    if (launch->tiles_in_row <= pages || launch->loops_depend_on_data || range->global[1] <= range->local[1])
+        return UINT32_MAX;
+
+    uint64_t columns = range->global[0] / range->local[0], rows = range->global[1] / range->local[1];
+    uint64_t fitting = columns * (pages / TLB_SHARE_OF_STRIP) / launch->tiles_in_row;
+    uint64_t waves = range->local[1] < TALL_GROUP_ROWS ? FLAT_STRIP_WAVES : TALL_STRIP_WAVES;
+    return MAX(fitting, div_round_up(waves * launch->groups_per_wave, rows));
+}
+
 /* The room in a batch changes as the launch is timed. A piece that goes on along x or y must still keep the
  * extent of the one before it on the later axes. */
-static void choose_groups(struct launch *launch, uint32_t room)
+static void choose_groups(struct launch *launch, uint32_t room, uint32_t strip)
 {
     const struct ndrange *range = &launch->range;
     const uint32_t *next = launch->next_group;
@@ -45,10 +69,8 @@ static void choose_groups(struct launch *launch, uint32_t room)
         uint32_t remainder = range->global[axis] % range->local[axis];
 
         if (axis < free_axes)
-            piece->groups[axis] = MAX(even_step(groups_left, room), 1);
-
-        /* A piece that ends within an axis is one group thick along the later ones. */
-        room = piece->groups[axis] < groups_left ? 1 : MAX(room / piece->groups[axis], 1);
+            piece->groups[axis] = MAX(even_step(groups_left, axis ? room : MIN(room, strip)), 1);
+        room = MAX(room / piece->groups[axis], 1);
         piece->first_group[axis] = next[axis];
         piece->local[axis] = groups_left ? range->local[axis] : remainder;
         piece->is_last &= piece->groups[axis] == groups_left + (remainder > 0);
@@ -73,13 +95,14 @@ static bool choose_all_groups(struct launch *launch, uint32_t room)
     return true;
 }
 
-void launch_plan_piece(struct launch *launch)
+void launch_plan_piece(struct launch *launch, const struct gen_device *chip)
 {
     struct piece *piece = &launch->piece;
     uint32_t room = MAX(BATCH_MAX_COST / launch->wave_cost, 1) * launch->groups_per_wave;
+    uint32_t strip = strip_width(launch, chip);
 
-    if (!choose_all_groups(launch, room))
-        choose_groups(launch, room);
+    if (strip < UINT32_MAX || !choose_all_groups(launch, room))
+        choose_groups(launch, room, strip);
     piece->items_per_group = piece->local[0] * piece->local[1] * piece->local[2];
     piece->threads_per_group = div_round_up(piece->items_per_group, launch->kernel->simd_width);
     piece->waves = div_round_up((uint64_t)piece->groups[0] * piece->groups[1] * piece->groups[2],
@@ -159,7 +182,7 @@ static inline void write_sequence(uint16_t *ids, uint16_t first, uint16_t step, 
 
 /* Of `count` work-items along x. */
 static void write_row_of_ids(const struct cruller_kernel *kernel, struct id_cursor *cursor, uint32_t x,
-                             uint32_t y, uint32_t z, uint32_t count)
+                             uint32_t y, uint32_t z, uint32_t step, uint32_t count)
 {
     uint32_t axes = kernel->local_id_axes, axis_stride = local_id_bytes_per_axis(kernel) / sizeof(uint16_t);
 
@@ -167,7 +190,7 @@ static void write_row_of_ids(const struct cruller_kernel *kernel, struct id_curs
         uint16_t *ids = cursor->thread + cursor->lane;
 
         run = MIN(count - done, kernel->simd_width - cursor->lane);
-        write_sequence(ids, x + done, 1, run);
+        write_sequence(ids, x + done * step, step, run);
         if (axes > 1)
             write_sequence(ids + axis_stride, y, 0, run);
         if (axes > 2)
@@ -178,19 +201,43 @@ static void write_row_of_ids(const struct cruller_kernel *kernel, struct id_curs
     }
 }
 
-/* Without tiles, the whole plane of a group is one. */
+/* The work-items of a plane whose ids go up by `step` from `x` and `y`. */
+struct lattice {
+    uint32_t x, y, z, step;
+    uint32_t columns, rows;
+};
+
+/* Without tiles, the whole lattice is one. */
+static void write_lattice(const struct cruller_kernel *kernel, struct id_cursor *cursor,
+                          struct lattice lattice)
+{
+    bool is_tiled =
+        kernel->lanes_in_tiles && lattice.columns % LANE_TILE_SIDE == 0 && lattice.rows % LANE_TILE_SIDE == 0;
+    uint32_t width = is_tiled ? LANE_TILE_SIDE : lattice.columns,
+             height = is_tiled ? LANE_TILE_SIDE : lattice.rows;
+
+    for (uint32_t top = 0; top < lattice.rows; top += height) {
+        for (uint32_t left = 0; left < lattice.columns; left += width) {
+            for (uint32_t row = top; row < top + height; row++) {
+                uint32_t x = lattice.x + left * lattice.step, y = lattice.y + row * lattice.step;
+
+                write_row_of_ids(kernel, cursor, x, y, lattice.z, lattice.step, width);
+            }
+        }
+    }
+}
+
 static void write_local_ids(const struct cruller_kernel *kernel, const struct piece *piece,
                             struct id_cursor cursor)
 {
     const uint32_t *local = piece->local;
-    bool is_tiled = wants_tiles(kernel) && local[0] % LANE_TILE_SIDE == 0 && local[1] % LANE_TILE_SIDE == 0;
-    uint32_t width = is_tiled ? LANE_TILE_SIDE : local[0], height = is_tiled ? LANE_TILE_SIDE : local[1];
+    uint32_t step = kernel->lanes_by_parity && local[0] % 2 == 0 && local[1] % 2 == 0 ? 2 : 1;
 
     for (uint32_t z = 0; z < local[2]; z++)
-        for (uint32_t top = 0; top < local[1]; top += height)
-            for (uint32_t left = 0; left < local[0]; left += width)
-                for (uint32_t y = top; y < top + height; y++)
-                    write_row_of_ids(kernel, &cursor, left, y, z, width);
+        for (uint32_t y = 0; y < step; y++)
+            for (uint32_t x = 0; x < step; x++)
+                write_lattice(kernel, &cursor,
+                              (struct lattice){x, y, z, step, local[0] / step, local[1] / step});
 }
 
 static uint32_t add_indirect_data(const struct launch *launch, const struct piece *piece, struct batch *batch)

@@ -13,11 +13,6 @@ struct ndrange {
 
 enum { LANE_TILE_SIDE = 4 };
 
-static inline bool wants_tiles(const struct cruller_kernel *kernel)
-{
-    return kernel->lanes_in_tiles;
-}
-
 /* What is known of the time of launches that are alike. */
 struct cost_record {
     uint64_t key;
@@ -61,6 +56,7 @@ struct launch {
     struct ndrange range;
     uint32_t local_bytes;
     bool has_read_write_images;
+    uint32_t tiles_in_row; /* Across all its tiled images. */
     uint8_t
         *payload; /* Complete but for its pointers, and the local size, which may differ between pieces. */
     struct launch_pointer *pointers;
@@ -81,7 +77,7 @@ struct launch {
 };
 
 /* Chooses the next piece by the present wave cost. */
-void launch_plan_piece(struct launch *launch);
+void launch_plan_piece(struct launch *launch, const struct gen_device *chip);
 
 bool launch_fits(const struct launch *launch, const struct batch *batch);
 

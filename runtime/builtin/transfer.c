@@ -13,10 +13,10 @@ enum { MIN_BYTES = 1 << 20, MIN_ROW_BYTES = 256 };
 /* Beyond this, the host's wait costs less than a launch of bytes or of short rows. */
 enum { MAX_CLUMSY_ITEMS = 1 << 18 };
 
-enum { GROUP_SIZE = 64, SMALL_UNIT = sizeof(cl_uint), LARGE_UNIT = sizeof(cl_uint4) };
+enum { GROUP_SIZE = 64, TALL_GROUP_ROWS = 16, SMALL_UNIT = sizeof(cl_uint), LARGE_UNIT = sizeof(cl_uint4) };
 
 /* The arguments of the kernels. */
-enum { ARG_WIDTH, ARG_TO, ARG_FROM = ARG_TO + 3, ARG_PATTERN = ARG_FROM };
+enum { ARG_SIZE, ARG_TO, ARG_FROM = ARG_TO + 3, ARG_PATTERN = ARG_FROM };
 
 /* Padding can make an image larger than a surface. The kernels know no X tiles. */
 static bool is_reachable(cl_mem mem)
@@ -81,13 +81,17 @@ static cl_kernel create_kernel(cl_context context, const char *name)
     return module ? kernel_new(context, NULL, module, module_find_kernel(module, name)) : NULL;
 }
 
+static bool is_tiled(const struct place *place)
+{
+    return place->view.tiling != GEN_LINEAR;
+}
+
 static void set_side(cl_kernel kernel, cl_uint first_arg, cl_mem mem, const struct place *place)
 {
     const struct view *view = &place->view;
-    cl_uint is_tiled = view->tiling != GEN_LINEAR;
     cl_uint4 side = {{place_offset(place), 0, view->row_pitch, view->slice_pitch}};
 
-    if (is_tiled) {
+    if (is_tiled(place)) {
         size_t rows = view->slice_pitch / view->row_pitch;
 
         side = (cl_uint4){{place->origin.x, place->origin.z * rows + place->origin.y, view->row_pitch, rows}};
@@ -96,16 +100,20 @@ static void set_side(cl_kernel kernel, cl_uint first_arg, cl_mem mem, const stru
     /* Images are passed as plain memory too. */
     kernel->arguments[first_arg].mem = mem;
     clSetKernelArg(kernel, first_arg + 1, sizeof(side), &side);
-    clSetKernelArg(kernel, first_arg + 2, sizeof(is_tiled), &is_tiled);
+    clSetKernelArg(kernel, first_arg + 2, sizeof(cl_uint), &(cl_uint){is_tiled(place)});
 }
 
-/* Takes over the kernel. */
-static cl_int launch(const struct enqueue *request, cl_kernel kernel, struct extent size, size_t unit)
+/* Takes over the kernel. In tiles, a cache line lies across four rows, and a page across 32. */
+static cl_int launch(const struct enqueue *request, cl_kernel kernel, struct extent size, size_t unit,
+                     bool meets_tiles)
 {
-    struct ndrange range = {3, .global = {items_in_row(size, unit), size.y, size.z},
-                            .local = {GROUP_SIZE, 1, 1}};
+    bool is_tall = meets_tiles && size.y >= TALL_GROUP_ROWS;
+    size_t width = is_tall ? MIN(GEN_CACHE_LINE_BYTES / unit, TALL_GROUP_ROWS) : GROUP_SIZE;
+    size_t height = is_tall ? TALL_GROUP_ROWS : 1;
+    struct ndrange range = {3, .global = {align_up(size.x / unit, width), align_up(size.y, height), size.z},
+                            .local = {width, height, 1}};
 
-    clSetKernelArg(kernel, ARG_WIDTH, sizeof(cl_uint), &(cl_uint){size.x});
+    clSetKernelArg(kernel, ARG_SIZE, sizeof(cl_uint2), &(cl_uint2){{size.x, size.y}});
 
     cl_int status = kernel_enqueue(request, kernel, &range);
     object_drop(kernel);
@@ -127,7 +135,7 @@ bool try_copy_on_gpu(const struct enqueue *request, const struct copy *copy, cl_
         return false;
     set_side(kernel, ARG_TO, copy->to_mem, &copy->to);
     set_side(kernel, ARG_FROM, copy->from_mem, &copy->from);
-    *status = launch(request, kernel, copy->size, unit);
+    *status = launch(request, kernel, copy->size, unit, is_tiled(&copy->to) || is_tiled(&copy->from));
     return true;
 }
 
@@ -147,6 +155,6 @@ bool try_fill_on_gpu(const struct enqueue *request, const struct fill *fill, cl_
         return false;
     set_side(kernel, ARG_TO, fill->mem, &fill->to);
     clSetKernelArg(kernel, ARG_PATTERN, is_long ? MAX_PATTERN_BYTES : unit, fill->pattern);
-    *status = launch(request, kernel, fill->size, unit);
+    *status = launch(request, kernel, fill->size, unit, is_tiled(&fill->to));
     return true;
 }

@@ -16,30 +16,30 @@ uint offset_in(uint4 side, uint is_tiled, uint x)
 }
 
 #define TRANSFERS(T, bytes)                                                                              \
-    kernel void copy_##bytes(uint width, global uchar *to, uint4 to_side, uint to_is_tiled,              \
+    kernel void copy_##bytes(uint2 size, global uchar *to, uint4 to_side, uint to_is_tiled,              \
                              global const uchar *from, uint4 from_side, uint from_is_tiled)              \
     {                                                                                                    \
         uint x = get_global_id(0) * bytes;                                                               \
                                                                                                          \
-        if (x < width)                                                                                   \
+        if (x < size.x && get_global_id(1) < size.y)                                                     \
             *(global T *)(to + offset_in(to_side, to_is_tiled, x)) =                                     \
                 *(global const T *)(from + offset_in(from_side, from_is_tiled, x));                      \
     }                                                                                                    \
                                                                                                          \
-    kernel void fill_##bytes(uint width, global uchar *to, uint4 side, uint is_tiled, T pattern)         \
+    kernel void fill_##bytes(uint2 size, global uchar *to, uint4 side, uint is_tiled, T pattern)         \
     {                                                                                                    \
         uint x = get_global_id(0) * bytes;                                                               \
                                                                                                          \
-        if (x < width)                                                                                   \
+        if (x < size.x && get_global_id(1) < size.y)                                                     \
             *(global T *)(to + offset_in(side, is_tiled, x)) = pattern;                                  \
     }                                                                                                    \
                                                                                                          \
     /* A fill whose pattern is longer than what a work-item writes. */                                   \
-    kernel void repeat_##bytes(uint width, global uchar *to, uint4 side, uint is_tiled, ulong16 pattern) \
+    kernel void repeat_##bytes(uint2 size, global uchar *to, uint4 side, uint is_tiled, ulong16 pattern) \
     {                                                                                                    \
         uint x = get_global_id(0) * bytes;                                                               \
                                                                                                          \
-        if (x < width)                                                                                   \
+        if (x < size.x && get_global_id(1) < size.y)                                                     \
             *(global T *)(to + offset_in(side, is_tiled, x)) = ((T *)&pattern)[x % 128 / bytes];         \
     }
 

@@ -218,6 +218,15 @@ static struct surface_state surface_state(const struct _cl_kernel *kernel,
     return buffer_surface(chip, start, size);
 }
 
+static uint32_t tiles_in_row(const struct _cl_kernel *kernel, const struct cruller_surface *surface)
+{
+    cl_mem mem = surface->kind == CRULLER_SURFACE_ARG ? kernel->arguments[surface->arg].mem : NULL;
+
+    if (!mem || mem->layout.tiling == GEN_LINEAR)
+        return 0;
+    return mem->layout.row_pitch * gen_tile_height(mem->layout.tiling) / GEN_PAGE_BYTES;
+}
+
 void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch, const struct launch_buffers *buffers)
 {
     const struct cruller_kernel *description = launch->kernel;
@@ -233,8 +242,10 @@ void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch, const s
     }
     for (uint32_t i = 0; i < description->far_field_count; i++)
         write_field(kernel, &description->far_fields[i], launch, mem_host_pointer(buffers->far_fields));
-    for (uint32_t i = 0; i < description->surface_count; i++)
+    for (uint32_t i = 0; i < description->surface_count; i++) {
         launch->surfaces[i] = surface_state(kernel, &description->surfaces[i], buffers);
+        launch->tiles_in_row += tiles_in_row(kernel, &description->surfaces[i]);
+    }
     for (uint32_t i = 0; i < description->sampler_count; i++) {
         const struct cruller_sampler *sampler = &description->samplers[i];
 

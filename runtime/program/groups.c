@@ -41,7 +41,7 @@ static void choose_freely(struct ndrange *range, const struct cruller_kernel *co
     uint32_t *local = range->local, width = MIN(code->simd_width, limit);
 
     /* Whole threads, where the sizes allow. */
-    if (wants_tiles(code) && global[0] % LANE_TILE_SIDE == 0 && global[1] % LANE_TILE_SIDE == 0) {
+    if (code->lanes_in_tiles && global[0] % LANE_TILE_SIDE == 0 && global[1] % LANE_TILE_SIDE == 0) {
         uint32_t step_x = MAX(MIN(global[0] & -global[0], width / LANE_TILE_SIDE), LANE_TILE_SIDE);
         divide(range, step_x, LANE_TILE_SIDE, 1U << log2_ceil(2 * limit) / 2, limit);
     } else {

@@ -137,7 +137,7 @@ void encode_launch(struct scheduler *scheduler, cl_event event)
     }
     do {
         record = cost_predict(&scheduler->costs, scheduler->stream.node, launch);
-        launch_plan_piece(launch);
+        launch_plan_piece(launch, scheduler->stream.node->chip);
         if (scheduler->open_batch && !fits(event, scheduler->open_batch))
             submit_open_batch(scheduler);
         if (!may_encode(scheduler)) {

@@ -7,6 +7,18 @@ enum { GENERAL = 1, VARIANT = 2, OTHER_VARIANT = 3, MAX_VARIANTS = 2, MAX_ITEMS 
 
 static struct arena arena;
 
+static struct cruller_program describe(const char *source, const char *options)
+{
+    cl_program built = gpu_build(source, options);
+    size_t size = INFO(size_t, clGetProgramInfo, built, CL_PROGRAM_BINARY_SIZES);
+    void *binary = arena_alloc(&arena, size);
+    struct cruller_program program;
+
+    ck_assert_cl(clGetProgramInfo(built, CL_PROGRAM_BINARIES, sizeof(binary), &binary, NULL));
+    ck_assert(program_read(binary, size, &arena, &program, &(struct text){0}));
+    return program;
+}
+
 /* Each work-item stores its code, its lane and the local size. */
 static struct cruller_program compile(int code)
 {
@@ -16,13 +28,8 @@ static struct cruller_program compile(int code)
         "    out[get_global_linear_id()] = (uchar4)(CODE, get_sub_group_local_id(),"
         "                                           get_enqueued_local_size(0), get_enqueued_local_size(1));"
         "}";
-    cl_program built = gpu_build(source, arena_printf(&arena, "-cl-std=CL3.0 -DCODE=%d", code));
-    size_t size = INFO(size_t, clGetProgramInfo, built, CL_PROGRAM_BINARY_SIZES);
-    void *binary = arena_alloc(&arena, size);
-    struct cruller_program program;
+    struct cruller_program program = describe(source, arena_printf(&arena, "-cl-std=CL3.0 -DCODE=%d", code));
 
-    ck_assert_cl(clGetProgramInfo(built, CL_PROGRAM_BINARIES, sizeof(binary), &binary, NULL));
-    ck_assert(program_read(binary, size, &arena, &program, &(struct text){0}));
     program.kernels->variant_count = 0;
     return program;
 }
@@ -216,6 +223,56 @@ TEST(lanes_cover_tiles_where_a_group_is_made_of_them)
     GPU_RUN(kernel, ((struct gpu_range){.global = {8, 6}, .local = {8, 6}}), GPU_OUT(out), GPU_MEM(NULL));
     for (size_t i = 0; i < 48; i++)
         ck_assert_uint_eq(out[i].y, i % 16);
+}
+
+TEST(lanes_share_their_parities_where_the_sides_of_a_group_are_even)
+{
+    struct cruller_program program = compile(GENERAL);
+
+    program.kernels->lanes_in_tiles = true;
+    program.kernels->lanes_by_parity = true;
+
+    cl_kernel kernel = load(&program);
+    GPU_RUN(kernel, ((struct gpu_range){.global = {32, 16}, .local = {16, 8}}), GPU_OUT(out), GPU_MEM(NULL));
+    for (size_t i = 0; i < 512; i++)
+        ck_assert_uint_eq(out[i].y, i / 32 / 2 % 4 * 4 + i / 2 % 4);
+    GPU_RUN(kernel, ((struct gpu_range){.global = {10, 6}, .local = {10, 6}}), GPU_OUT(out), GPU_MEM(NULL));
+    for (size_t i = 0; i < 60; i++) {
+        size_t x = i % 10, y = i / 10;
+
+        ck_assert_uint_eq(out[i].y, ((y % 2 * 2 + x % 2) * 15 + y / 2 * 5 + x / 2) % 16);
+    }
+    GPU_RUN(kernel, ((struct gpu_range){.global = {8, 5}, .local = {8, 5}}), GPU_OUT(out), GPU_MEM(NULL));
+    for (size_t i = 0; i < 40; i++)
+        ck_assert_uint_eq(out[i].y, i % 16);
+}
+
+static const struct {
+    const char *condition;
+    bool is_by_parity;
+} branches[] = {
+    {"x & 1", true},
+    {"(x + y) % 2", true},
+    {"n >> ((y << 1 & 14) + (x & 1)) & 1", true},
+    {"x < n", false},
+    {"x & 32", false},
+    {"n & 1", false},
+    {"read_imageui(in, (int2)(x, y)).x & 1", false},
+};
+
+LOOP_TEST(a_kernel_that_branches_on_parity_asks_for_such_lanes, ARRAY_SIZE(branches))
+{
+    const char *source = "#define AT(dx, dy) read_imageui(in, (int2)(x + dx, y + dy))\n"
+                         "kernel void f(read_only image2d_t in, write_only image2d_t out, int n) {"
+                         "    int x = get_global_id(0), y = get_global_id(1);"
+                         "    uint4 sum;"
+                         "    if (CONDITION) sum = AT(1, 0) * AT(2, 0) + AT(3, 0) * AT(4, 0);"
+                         "    else sum = AT(0, 1) * AT(0, 2) - AT(0, 3) * AT(0, 4);"
+                         "    write_imageui(out, (int2)(x, y), sum); }";
+    struct cruller_program program =
+        describe(arena_printf(&arena, "#define CONDITION %s\n%s", branches[_i].condition, source), NULL);
+
+    ck_assert_int_eq(program.kernels->lanes_by_parity, branches[_i].is_by_parity);
 }
 
 TEST(a_variant_alone_is_no_program)

@@ -263,3 +263,50 @@ TEST(the_event_of_a_launch_in_many_batches_has_only_modelled_time)
     ck_assert_double_gt(pieces, 1);
     ck_assert_double_eq_tol(nanoseconds, sum, pieces * 86);
 }
+
+/* Two such images have 1,000 tiles in a row. */
+enum { WIDE = 4000, TALL = 64 };
+
+static cl_mem wide_image(void *texels)
+{
+    cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, WIDE, .image_height = TALL};
+
+    return gpu_image(0, (cl_image_format){CL_RGBA, CL_UNSIGNED_INT32}, shape, texels);
+}
+
+static void expect_few_page_misses(cl_mem result, const cl_uint4 *expected)
+{
+    enum { PAGES = 2 * WIDE * TALL * sizeof(cl_uint4) / 4096 };
+    static cl_uint4 texels[WIDE * TALL];
+
+    ck_assert_cl(clEnqueueReadImage(gpu()->queue, result, CL_TRUE, (size_t[3]){0}, (size_t[]){WIDE, TALL, 1},
+                                    0, 0, texels, 0, NULL, NULL));
+    ck_assert(memcmp(texels, expected, sizeof(texels)) == 0);
+
+    int misses = atoi(shell("grep -o 'page_misses[^,]*' counts | awk -F: '{ n += $2 } END { print n }'").out);
+    ck_assert_int_ge(misses, PAGES);
+    ck_assert_int_lt(misses, 3 * PAGES);
+}
+
+/* By rows, each page would miss eight times. The second range has smaller groups at its edges. */
+LOOP_TEST(wide_images_are_walked_so_that_their_pages_stay_in_the_tlb, 3)
+{
+    static cl_uint4 texels[WIDE * TALL];
+
+    start();
+    for (cl_uint i = 0; i < WIDE * TALL; i++)
+        texels[i] = (cl_uint4){{i, ~i, 3 * i, 7}};
+
+    cl_mem from = wide_image(texels), to = wide_image(NULL);
+    cl_kernel kernel = gpu_kernel("kernel void f(read_only image2d_t from, write_only image2d_t to) {"
+                                  "    int2 at = (int2)(get_global_id(0), get_global_id(1));"
+                                  "    write_imageui(to, at, read_imageui(from, at)); }",
+                                  "-cl-std=CL3.0");
+    if (_i < 2)
+        GPU_RUN(kernel, ((struct gpu_range){.global = {WIDE, TALL}, .local = {_i ? 64 : 160, _i ? 3 : 1}}),
+                GPU_MEM(from), GPU_MEM(to));
+    else
+        ck_assert_cl(clEnqueueCopyImage(gpu()->queue, from, to, (size_t[3]){0}, (size_t[3]){0},
+                                        (size_t[]){WIDE, TALL, 1}, 0, NULL, NULL));
+    expect_few_page_misses(to, texels);
+}
