@@ -2,7 +2,6 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "program/driver_calls.h"
 #include "runtime/api/extensions.h"
@@ -73,7 +72,7 @@ cl_bool clFindGpuCRULLER(struct found_gpu *gpu, text_receiver *passed_over)
         snprintf(gpu->path, sizeof(gpu->path), "%s", node.path);
         gpu->chip = *node.chip;
         gpu->eu_count = node.eu_count;
-        close(node.fd);
+        i915_close(&node);
     }
     return is_found;
 }

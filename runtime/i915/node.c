@@ -181,6 +181,12 @@ bool i915_open(struct i915_node *node, struct text *passed_over)
     return false;
 }
 
+void i915_close(struct i915_node *node)
+{
+    address_space_destroy(&node->own_addresses);
+    close(node->fd);
+}
+
 static pthread_mutex_t claim_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct i915_node *claimed;
 

@@ -27,6 +27,7 @@ struct i915_node {
 
 /* Opens the first node that has a supported GPU. Adds a line to `passed_over` for each that has not. */
 bool i915_open(struct i915_node *node, struct text *passed_over);
+void i915_close(struct i915_node *node);
 
 /* Comes before each context. It opens the node again in a forked child, and has later children close it. */
 bool i915_claim(struct i915_node *node);
