@@ -35,6 +35,8 @@ LOOP_TEST(a_result_is_saturated_or_compared_where_it_is_made, ARRAY_SIZE(results
     expect_outline(&results[_i]);
 }
 
+#define ROTATED_BY(left, right) "%l = shl.32 %u, " left ":32; %h = shr.32 %u, " right ":32; %r = or.32 %l, %h"
+
 static const struct outline_case chips[] = {
     {ON("skl", "%r = mul.32 %u, %v"), "send(8); mul(8) d d d; sends(8)"},
     {ON("icl", "%r = mul.32 %u, %v"), "mul(8) d d uw; mul(8) d d uw; shl(8) d d #d; add(8) d d d"},
@@ -42,6 +44,9 @@ static const struct outline_case chips[] = {
     {ON("skl", "%r = fmin.32 %u, %v"), "send(8); sel.lt(8) f f f; sends(8)"},
     {ON("bdw", "%r = fmin.32 %u, %v"), "sel.lt(8) f f #f; sel.lt(8) f f #f; sel.lt(8) f f f"},
     {ON("bdw", "%r = fmin.32 %u, %v finite"), "send(8); sel.lt(8) f f f"},
+    {ON("icl", ROTATED_BY("7", "25")), "send(8); rol(8) ud ud ud0; sends(8)"},
+    {ON("icl", ROTATED_BY("7", "26")), "shl(8) d d #d; shr(8) ud ud #ud; or(8) d d d"},
+    {ON("skl", ROTATED_BY("7", "25")), "shl(8) d d #d; shr(8) ud ud #ud; or(8) d d d"},
     {ON("bdw", "%r = bit_reverse.32 %u"), "bfrev(8) d d"},
 };
 

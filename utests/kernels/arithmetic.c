@@ -103,3 +103,7 @@ SORTING_TEST(a_network_sorts_unsigned_shorts, ushort)
 DISTANCES_TEST(distances, return DISTANCE(uchar, a, b) + 257ul * DISTANCE(signed char, a, b) +
                                  ((ulong)DISTANCE(short, a, b) << 20) +
                                  ((ulong)DISTANCE(ushort, a, b) << 40) + DISTANCE(uint, a, b);)
+
+REFERENCE_TEST(rotations, uint x = a, y = u, z = b; return (x << 7 | x >> 25) + (y >> 1 | y << 31) +
+                                                           ((ulong)(z << 16 | z >> 16) << 32) +
+                                                           (x << 9 | z >> 23);)
