@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 SALT = "0123456789abcdefghijk."
-ITERATIONS = 64
+ITERATIONS = 32
 
 
 def md5(password: str) -> str:
@@ -36,7 +36,7 @@ class Attack(NamedTuple):
 # Each mask fits into one batch of candidates.
 ATTACKS = {
     "md5": Attack(md5, "?1?hss?h?h?h?1", "a0ss123b", "-m 0 -O -n 6 -T 64 -u 32"),
-    "pbkdf2": Attack(pbkdf2, "pass?h?h?h", "pass7c1", "-m 10900 -n 3 -T 64 -u 32"),
+    "pbkdf2": Attack(pbkdf2, "pass?h?h?h", "pass7c1", "-m 10900 -n 3 -T 64 -u 8"),
     "bcrypt": Attack(bcrypt, "pass?d?1?1", "pass7ab", "-m 3200 -n 1 -u 1"),
 }
 
