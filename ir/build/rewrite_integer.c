@@ -78,6 +78,11 @@ static bool is_narrow(const struct ir_inst *x, bool may_be_signed)
     return (may_be_signed && x->op == IR_SEXT) || ir_fits(x, 16);
 }
 
+static struct ir_inst *without_idle_extension(struct ir_inst *x)
+{
+    return x->op == IR_ZEXT && x->src[0]->type == x->type && ir_fits(x->src[0], x->bits) ? x->src[0] : x;
+}
+
 /* The larger of two bytes or shorts less the smaller, as abs_diff makes it. */
 static bool is_narrow_distance(const struct ir_inst *larger, const struct ir_inst *smaller)
 {
@@ -107,8 +112,10 @@ static struct ir_inst *rewrite_sub(struct ir_builder *b, struct ir_inst *x, stru
         return x->src[0] == y ? x->src[1] : x->src[0];
     if (ir_is_with_const(y, IR_AND) && y->src[0] == x)
         return ir_binary_imm(b, IR_AND, x, ~y->src[1]->value);
-    if (is_narrow_distance(x, y))
-        return ir_unary(b, IR_ABS, ir_binary(b, IR_SUB, x->src[0], x->src[1]));
+
+    struct ir_inst *larger = without_idle_extension(x);
+    if (is_narrow_distance(larger, without_idle_extension(y)))
+        return ir_unary(b, IR_ABS, ir_binary(b, IR_SUB, larger->src[0], larger->src[1]));
     return is_negation(y) ? ir_binary(b, IR_ADD, x, y->src[1]) : NULL;
 }
 

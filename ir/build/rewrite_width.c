@@ -8,14 +8,9 @@ static bool is_extension(const struct ir_inst *inst)
 }
 
 /* Bounds are lost a few steps into a sorting network, so its extensions stay until narrow_to_16_bits. */
-static bool is_deep_in_network(const struct ir_inst *inst)
+static bool is_extreme_of_variables(const struct ir_inst *inst)
 {
-    if (!ir_is(inst, IR_EXTREME) || inst->src[1]->op == IR_CONST)
-        return false;
-    ir_foreach_src (source, inst)
-        if (ir_is(is_extension(*source) ? (*source)->src[0] : *source, IR_EXTREME))
-            return true;
-    return false;
+    return ir_is(inst, IR_EXTREME) && inst->src[1]->op != IR_CONST;
 }
 
 static struct ir_inst *rewrite_extension(struct ir_builder *b, const struct ir_inst *inst)
@@ -25,7 +20,7 @@ static struct ir_inst *rewrite_extension(struct ir_builder *b, const struct ir_i
 
     if (x->type == inst->type && inst->bits == ir_bits(x->type))
         return x;
-    if (x->type == inst->type && is_deep_in_network(x))
+    if (x->type == inst->type && is_extreme_of_variables(x))
         return NULL;
     if (x->type == inst->type && ir_fits(x, inst->bits - is_signed))
         return x;

@@ -32,3 +32,19 @@ TEST(only_its_result_is_extended)
 {
     ck_assert_uint_eq(count_ops(network("sext", 16, "smin"), IR_SEXT, IR_B32), 1);
 }
+
+#define DISTANCE(bits)                                                                \
+    VALUES "%a = zext.32 %x bits=" bits "; %b = zext.32 %y bits=" bits                \
+           "; %max = umax.32 %a, %b; %min = umin.32 %a, %b;"                          \
+           "%larger = zext.32 %max bits=" bits "; %smaller = zext.32 %min bits=" bits \
+           "; %r = sub.32 %larger, %smaller" KEEP_32
+
+TEST(the_distance_of_narrow_integers_needs_no_order)
+{
+    struct ir_function *narrow = parse_ir(DISTANCE("8")), *wide = parse_ir(DISTANCE("32"));
+
+    ir_simplify(narrow);
+    ir_simplify(wide);
+    ck_assert_uint_eq(count_ops(narrow, IR_ABS, IR_B32), 1);
+    ck_assert_uint_eq(count_ops(wide, IR_ABS, IR_B32), 0);
+}

@@ -128,3 +128,19 @@ kernel void spilling(global float16 *x, int count)
     for (int i = 0; i < 9; i++)
         x[9 * ID + i] = state[i];
 }
+
+kernel void sorted_bytes(global uchar4 *x)
+{
+    uchar4 v[7];
+
+    for (int i = 0; i < 7; i++)
+        v[i] = x[ID + 1024 * i];
+#pragma unroll
+    for (int step = 0; step < 24; step++) {
+        uchar4 least = min(v[step % 6], v[step % 6 + 1]);
+
+        v[step % 6 + 1] = max(v[step % 6], v[step % 6 + 1]);
+        v[step % 6] = least;
+    }
+    x[ID] = v[3];
+}
