@@ -15,7 +15,7 @@ uint GEN_PURE __gen_global_size(uint axis);
 uint GEN_PURE __gen_local_size(uint axis);
 uint GEN_PURE __gen_enqueued_local_size(uint axis);
 uint GEN_PURE __gen_group_count(uint axis);
-uint GEN_PURE __gen_launch_word(uint index); /* For device-side enqueue; `index` is a literal. */
+uint GEN_PURE __gen_launch_dword(uint index); /* For device-side enqueue; `index` is a literal. */
 
 /* The fence orders global and image memory when `flags` asks for it; local memory is always in order. */
 void GEN_EFFECT __gen_fence(uint flags);

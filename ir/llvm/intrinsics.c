@@ -234,7 +234,7 @@ static const struct intrinsic {
     {"__gen_local_size", field, CRULLER_FIELD_LOCAL_SIZE},
     {"__gen_enqueued_local_size", field, CRULLER_FIELD_ENQUEUED_LOCAL_SIZE},
     {"__gen_group_count", field, CRULLER_FIELD_GROUP_COUNT},
-    {"__gen_launch_word", field, CRULLER_FIELD_LAUNCH},
+    {"__gen_launch_dword", field, CRULLER_FIELD_LAUNCH},
     {"__gen_data_address", field, CRULLER_FIELD_DATA_ADDRESS},
     {"__gen_local_id", work_item_id, IR_LOCAL_ID},
     {"__gen_first_local_id", work_item_id, IR_FIRST_ID},

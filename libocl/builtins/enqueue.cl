@@ -5,8 +5,8 @@
 
 HELPER global struct launch_state *state(void)
 {
-    return (global struct launch_state *)upsample(__gen_launch_word(LAUNCH_STATE_HIGH),
-                                                  __gen_launch_word(LAUNCH_STATE_LOW));
+    return (global struct launch_state *)upsample(__gen_launch_dword(LAUNCH_STATE_HIGH),
+                                                  __gen_launch_dword(LAUNCH_STATE_LOW));
 }
 
 HELPER bool is_event(ulong event)
@@ -120,7 +120,7 @@ HELPER int submit(ulong queue, struct queue_record record, const private uint *f
         return CLK_INVALID_EVENT_WAIT_LIST;
 
     /* One reference is the caller's, and one the command's. */
-    record.parent = __gen_launch_word(LAUNCH_NUMBER);
+    record.parent = __gen_launch_dword(LAUNCH_NUMBER);
     record.event = event ? new_event(2, CL_QUEUED) : 0;
     if (event && !record.event)
         return CLK_EVENT_ALLOCATION_FAILURE;

@@ -38,3 +38,6 @@ get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES ENVIRONMENT
     "CRULLER_CACHE_DIR=${PROJECT_BINARY_DIR}/cache;VK_LOADER_DRIVERS_SELECT=intel_*;MESA_SHADER_CACHE_DISABLE=true;ASAN_OPTIONS=detect_leaks=0")
 set_property(TEST gl_glx APPEND PROPERTY ENVIRONMENT TEST_WINDOW_SYSTEM=glx)
+
+# AddressSanitizer stands between Mesa and ioctl, so the simulator would hold Mesa to our rules.
+set_tests_properties(gl_egl gl_egl_bdw gl_egl_glk gl_egl_icl gl_glx PROPERTIES DISABLED $<BOOL:${CRULLER_SANITIZE}>)
