@@ -31,6 +31,11 @@ static uint32_t collatz_steps(uint32_t n)
     return steps;
 }
 
+static uint32_t place_of(uint32_t i)
+{
+    return i % GROUP_SIZE * (ITEMS / GROUP_SIZE) + i / GROUP_SIZE;
+}
+
 /* The index of the texel that a work-item uses. */
 static uint32_t texel_of(uint32_t i)
 {
@@ -45,7 +50,7 @@ static uint32_t texel_of(uint32_t i)
     X(local_memory, local_memory, NOTHING, i ^ (GROUP_SIZE - 1))                                             \
     X(atomics, atomics, NOTHING, i < COUNTERS ? i + (2 * i + ITEMS - COUNTERS) * (ITEMS / COUNTERS) / 2 : i) \
     X(pointers, pointers, NOTHING, 7 * i)                                                                    \
-    X(lookup, lookup, SQUARES, (i * 37 % ITEMS) * (i * 37 % ITEMS))                                          \
+    X(lookup, lookup, SQUARES, place_of(i) * place_of(i))                                                    \
     X(image_read, image_read, IMAGE_TO_READ, texel_of(i) + 1)                                                \
     X(private_bytes, private_bytes, NOTHING, 3 * i % 256)                                                    \
     X(image_sample, image_sample, IMAGE_TO_READ, 2 * texel_of(i) + 1)                                        \

@@ -53,10 +53,10 @@ kernel void private_bytes(global uint *dwords)
     dwords[ID] = own[dwords[ID] * 3 % 512];
 }
 
-/* Lanes that read far apart from constant memory go through the sampler. */
+/* Lanes that read a cache line each from constant memory go through the sampler. */
 kernel void lookup(global uint *dwords, constant uint *squares)
 {
-    dwords[ID] = squares[dwords[ID] * 37 % 1024];
+    dwords[ID] = squares[get_local_id(0) * 16 + get_group_id(0)];
 }
 
 /* The image is 64 by 64 floats, which is four tiles. Each texel starts as its index. */
