@@ -274,10 +274,10 @@ static cl_mem wide_image(void *texels)
     return gpu_image(0, (cl_image_format){CL_RGBA, CL_UNSIGNED_INT32}, shape, texels);
 }
 
-static void expect_few_page_misses(cl_mem result, const cl_uint4 *expected)
+static void expect_few_page_misses(cl_mem result, const void *expected)
 {
     enum { PAGES = 2 * WIDE * TALL * sizeof(cl_uint4) / 4096 };
-    static cl_uint4 texels[WIDE * TALL];
+    static cl_uint texels[4 * WIDE * TALL];
 
     ck_assert_cl(clEnqueueReadImage(gpu()->queue, result, CL_TRUE, (size_t[3]){0}, (size_t[]){WIDE, TALL, 1},
                                     0, 0, texels, 0, NULL, NULL));
