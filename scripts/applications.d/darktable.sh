@@ -8,7 +8,7 @@ export_picture() {
     local raw=(-pix_fmt rgb48le -f rawvideo)
 
     rm -f "$SCRATCH/$1.png"
-    "$CRULLER" sim ${icd:+--icd "$icd"} -- darktable-cli "$SCRATCH/waves.dng" "$SCRATCH/$1.png" --core \
+    "$CRULLER" sim --device "$DEVICE" ${icd:+--icd "$icd"} -- darktable-cli "$SCRATCH/waves.dng" "$SCRATCH/$1.png" --core \
         --configdir "$SCRATCH/darktable-$1" --cachedir "$SCRATCH/darktable-$1" \
         --conf plugins/imageio/format/png/bpp=16 --conf plugins/darkroom/workflow=scene-referred "${@:2}"
     ffmpeg -nostdin -y -loglevel error -i "$SCRATCH/$1.png" "${raw[@]}" "$SCRATCH/$1.rgb" \

@@ -4,7 +4,7 @@
 filter_video() {
     local graph=$1 output=$2
 
-    "$CRULLER" sim "${@:3}" -- ffmpeg -nostdin -y -loglevel error -init_hw_device opencl=gpu:0.0 \
+    "$CRULLER" sim --device "$DEVICE" "${@:3}" -- ffmpeg -nostdin -y -loglevel error -init_hw_device opencl=gpu:0.0 \
         -filter_hw_device gpu -filter_complex "$graph" -frames:v 2 -f rawvideo "$output"
 }
 

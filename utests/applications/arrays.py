@@ -8,11 +8,12 @@ from pyopencl import algorithm, array, clmath, clrandom, scan
 
 SIZES = (1, 255, 4097, 100_003)
 INTEGERS = (np.int8, np.uint16, np.int32, np.int64)
-REALS = (np.float32, np.float64)
+GPU = cl.get_platforms()[0].get_devices(cl.device_type.GPU)[0]
+REALS = (np.float32, np.float64) if GPU.double_fp_config else (np.float32,)
 
 
 class Arrays(unittest.TestCase):
-    context = cl.Context(cl.get_platforms()[0].get_devices(cl.device_type.GPU))
+    context = cl.Context([GPU])
     queue = cl.CommandQueue(context)
     random = np.random.default_rng(1)
 
