@@ -2,7 +2,8 @@
  * A family's name stands for its first row. A chip on sale may have fewer EUs, as the kernel will tell.
  *
  * Sources: the device lists of Intel's compute runtime 24.35 and, for what those lack, of Mesa 24.1.
- * Linux 6.1 alone has 0x1632 to 0x163e and 0x8a70, and gives no size: they have their family's largest. */
+ * Linux 6.1 alone has 0x0f30, 0x1632 to 0x163e and 0x8a70, and gives no size: they have their family's
+ * largest. */
 #pragma once
 
 /* clang-format off */
@@ -160,5 +161,79 @@
     X(jsl, 0x4e51, 1, 4, 4, "UHD Graphics") \
     X(jsl, 0x4e55, 1, 2, 8, "UHD Graphics") \
     X(jsl, 0x4e57, 1, 4, 5, "UHD Graphics") \
-    X(jsl, 0x4e61, 1, 4, 6, "UHD Graphics")
+    X(jsl, 0x4e61, 1, 4, 6, "UHD Graphics") \
+    X(chv, 0x22b0, 1, 2, 8, "HD Graphics") \
+    X(chv, 0x22b1, 1, 2, 8, "HD Graphics") \
+    X(chv, 0x22b2, 1, 2, 8, "HD Graphics") \
+    X(chv, 0x22b3, 1, 2, 8, "HD Graphics") \
+    X(hsw, 0x0412, 1, 2, 10, "HD Graphics 4600") \
+    X(hsw, 0x0402, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x0406, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x040a, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x040b, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x040e, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x0416, 1, 2, 10, "HD Graphics 4600") \
+    X(hsw, 0x041a, 1, 2, 10, "HD Graphics P4600/P4700") \
+    X(hsw, 0x041b, 1, 2, 10, "HD Graphics") \
+    X(hsw, 0x041e, 1, 2, 10, "HD Graphics 4400") \
+    X(hsw, 0x0422, 2, 2, 10, "HD Graphics") \
+    X(hsw, 0x0426, 2, 2, 10, "HD Graphics") \
+    X(hsw, 0x042a, 2, 2, 10, "HD Graphics") \
+    X(hsw, 0x042b, 2, 2, 10, "HD Graphics") \
+    X(hsw, 0x042e, 2, 2, 10, "HD Graphics") \
+    X(hsw, 0x0a02, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x0a06, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x0a0a, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x0a0b, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x0a0e, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x0a12, 1, 2, 10, "HD Graphics") \
+    X(hsw, 0x0a16, 1, 2, 10, "HD Graphics 4400") \
+    X(hsw, 0x0a1a, 1, 2, 10, "HD Graphics") \
+    X(hsw, 0x0a1b, 1, 2, 10, "HD Graphics") \
+    X(hsw, 0x0a1e, 1, 2, 10, "HD Graphics 4200") \
+    X(hsw, 0x0a22, 2, 2, 10, "HD Graphics") \
+    X(hsw, 0x0a26, 2, 2, 10, "HD Graphics 5000") \
+    X(hsw, 0x0a2a, 2, 2, 10, "HD Graphics") \
+    X(hsw, 0x0a2b, 2, 2, 10, "HD Graphics") \
+    X(hsw, 0x0a2e, 2, 2, 10, "Iris(R) Graphics 5100") \
+    X(hsw, 0x0c02, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x0c06, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x0c0a, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x0c0b, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x0c0e, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x0c12, 1, 2, 10, "HD Graphics") \
+    X(hsw, 0x0c16, 1, 2, 10, "HD Graphics") \
+    X(hsw, 0x0c1a, 1, 2, 10, "HD Graphics") \
+    X(hsw, 0x0c1b, 1, 2, 10, "HD Graphics") \
+    X(hsw, 0x0c1e, 1, 2, 10, "HD Graphics") \
+    X(hsw, 0x0c22, 2, 2, 10, "HD Graphics") \
+    X(hsw, 0x0c26, 2, 2, 10, "HD Graphics") \
+    X(hsw, 0x0c2a, 2, 2, 10, "HD Graphics") \
+    X(hsw, 0x0c2b, 2, 2, 10, "HD Graphics") \
+    X(hsw, 0x0c2e, 2, 2, 10, "HD Graphics") \
+    X(hsw, 0x0d02, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x0d06, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x0d0a, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x0d0b, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x0d0e, 1, 1, 10, "HD Graphics") \
+    X(hsw, 0x0d12, 1, 2, 10, "HD Graphics 4600") \
+    X(hsw, 0x0d16, 1, 2, 10, "HD Graphics") \
+    X(hsw, 0x0d1a, 1, 2, 10, "HD Graphics") \
+    X(hsw, 0x0d1b, 1, 2, 10, "HD Graphics") \
+    X(hsw, 0x0d1e, 1, 2, 10, "HD Graphics") \
+    X(hsw, 0x0d22, 2, 2, 10, "Iris(R) Pro Graphics 5200") \
+    X(hsw, 0x0d26, 2, 2, 10, "Iris(R) Pro Graphics P5200") \
+    X(hsw, 0x0d2a, 2, 2, 10, "HD Graphics") \
+    X(hsw, 0x0d2b, 2, 2, 10, "HD Graphics") \
+    X(hsw, 0x0d2e, 2, 2, 10, "HD Graphics") \
+    X(ivb, 0x0162, 1, 2, 8, "HD Graphics 4000") \
+    X(ivb, 0x0152, 1, 1, 6, "HD Graphics 2500") \
+    X(ivb, 0x0156, 1, 1, 6, "HD Graphics 2500") \
+    X(ivb, 0x015a, 1, 1, 6, "HD Graphics") \
+    X(ivb, 0x0166, 1, 2, 8, "HD Graphics 4000") \
+    X(ivb, 0x016a, 1, 2, 8, "HD Graphics P4000") \
+    X(byt, 0x0f31, 1, 1, 4, "HD Graphics") \
+    X(byt, 0x0f30, 1, 1, 4, "HD Graphics") \
+    X(byt, 0x0f32, 1, 1, 4, "HD Graphics") \
+    X(byt, 0x0f33, 1, 1, 4, "HD Graphics")
 /* clang-format on */

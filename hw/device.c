@@ -8,12 +8,18 @@
 #include "hw/chips.h"
 
 /* clang-format off */
+#define SINCE_GEN8                                                                                           \
+    .has_halves = true, .has_goto = true, .has_qword_immediates = true, .has_wide_ternary = true,            \
+    .has_float_denormals = true, .has_a64 = true, .has_data_port_1 = true, .has_typed_reads = true,          \
+    .has_sampler_pages = true, .has_cross_thread_data = true, .has_channel_selects = true,                   \
+    .max_payload_bytes = 3072, .least_scratch_bytes = 1024
+
 #define BEFORE_GEN11                                                                                         \
     .encoding = GEN_ENCODING_GEN8, .has_int64 = true, .has_doubles = true, .has_math_macros = true,          \
     .has_align16 = true, .has_byte_src1 = true, .has_vxh_conditions = true, .needs_nop_after_pow = true,     \
     .needs_flags_read = true, .needs_call_switch = true, .has_send_overlap = true, .has_urb_release = true,  \
     .may_prefetch_state = true, .needs_null_colour_state = true, .has_l3_queue = true,                       \
-    .l3_with_local_memory = 0x60000321
+    .l3_with_local_memory = 0x60000321, .max_group_size = 256, SINCE_GEN8
 
 #define SINCE_GEN9                                                                                           \
     .has_4gib_surfaces = true, .has_half_math = true, .has_split_send = true, .has_a64_simd16 = true,        \
@@ -24,6 +30,30 @@
 #define CORE                                                                                                 \
     .threads_per_eu = 7, .thread_ids_per_eu = 7, .has_dword_multiply = true, .has_int64_atomics = true,      \
     .has_llc = true, .address_bits = 48, .l3_ways = 96, .l3_without_local_memory = 0x80000340
+
+#define GEN7                                                                                                 \
+    .generation = 7, .encoding = GEN_ENCODING_GEN7, .timing = &gen8_timing, .timestamp_hz = 12500000,        \
+    .is_unfinished = true, .has_align16 = true, .has_byte_src1 = true, .has_vxh_conditions = true,           \
+    .has_send_overlap = true, .has_urb_release = true, .needs_even_writes = true,                            \
+    .needs_data_headers = true, .has_stateless_bytes = true, .min_max_signals = true,                        \
+    .fdiv_loses_denormals = true, .barrier_id_mask = 0x0f000000, .address_bits = 31,                         \
+    .needs_relocations = true, .has_command_parser = true, .has_gen7_layouts = true, .uses_curbe = true,     \
+    .has_row_layouts = true, .has_linear_local_sizes = true, .may_prefetch_state = true,                     \
+    .needs_stall_partner = true, .base_address_dwords = 10, .select_gpgpu = 0x0002, .max_group_size = 256
+
+/* A thread's id has four bits for its EU, and three for its place there. */
+#define GEN75(slices)                                                                                        \
+    GEN7, .evidence = GEN_EVIDENCE_GEN75, .threads_per_eu = 7, .thread_ids_per_eu = 7,                       \
+    .scratch_slots = (slices) * 2 * 16 * 8, .least_scratch_bytes = 2048, .max_payload_bytes = 3072,          \
+    .has_dim = true, .has_wide_ternary = true, .has_data_port_1 = true, .has_sampler_pages = true,           \
+    .needs_local_offset = true, .has_cross_thread_data = true, .has_channel_selects = true,                  \
+    .has_llc = true, .may_swizzle_tiles = true, .cached_mocs = 0x5, .shared_mocs = 0x1
+
+/* The smallest CURBE has 31 registers for each of 32 threads, and the local ids take three. */
+#define GEN70(threads)                                                                                       \
+    GEN7, .evidence = GEN_EVIDENCE_GEN7, .threads_per_eu = (threads), .thread_ids_per_eu = (threads),        \
+    .scratch_slots = 2 * 8 * 8, .least_scratch_bytes = 1024, .max_payload_bytes = 896,                       \
+    .has_small_scratch = true, .counts_double_halves = true, .has_short_jmpi = true, .shared_mocs = 0x1
 
 #define GEN8                                                                                                 \
     BEFORE_GEN11, .generation = 8, .timestamp_hz = 12500000, .min_max_signals = true,                        \
@@ -36,6 +66,11 @@
 #define GEN8_CORE(slices)                                                                                    \
     GEN8, CORE, .evidence = GEN_EVIDENCE_GEN8, .timing = &gen8_timing,                                       \
     .scratch_slots = (slices) * 3 * 8 * 7, .spare_scratch_slots = 8 * 7
+
+#define GEN8_ATOM                                                                                            \
+    GEN8, .evidence = GEN_EVIDENCE_GEN8_ATOM, .timing = &gen9_atom_timing, .threads_per_eu = 7,              \
+    .thread_ids_per_eu = 7, .scratch_slots = 2 * 8 * 7, .has_strict_qwords = true, .has_mixed_float = true,  \
+    .address_bits = 32, .l3_ways = 96, .l3_without_local_memory = 0x80000340, .is_unfinished = true
 
 #define GEN9                                                                                                 \
     BEFORE_GEN11, SINCE_GEN9, .generation = 9, .has_mixed_float = true, .call_source_width = 2,              \
@@ -54,7 +89,8 @@
     .timestamp_hz = 19200000, .has_strict_qwords = true, .address_bits = 48, .l3_ways = 80,                  \
     .l3_without_local_memory = 0x60000321
 
-#define GEN11                                                                                                \
+/* A group must fit a subslice as SIMD8 threads. */
+#define GEN11(eus)                                                                                           \
     SINCE_GEN9, .generation = 11, .encoding = GEN_ENCODING_GEN11, .evidence = GEN_EVIDENCE_GEN11,            \
     .threads_per_eu = 7, .thread_ids_per_eu = 8, .timestamp_hz = 12000000,                                   \
     .has_rotate = true, .goto_takes_true = true, .has_low_mach = true, .has_no_preempt = true,               \
@@ -64,60 +100,70 @@
     .barrier_id_mask = 0x7f000000, .has_llc = true, .base_address_dwords = 22, .l3_ways = 96,                \
     .l3_with_local_memory = 0xa0000720, .l3_without_local_memory = 0xa0000720, .select_gpgpu = 0x5312,       \
     .arbitration = {0xe48c, 0xc0008}, .coherency = {0xe5f4, 0x100010}, .discards_taps = true,                \
-    .has_thread_preemption_bit = true, .has_wide_binding_tables = true
+    .has_thread_preemption_bit = true, .has_wide_binding_tables = true, SINCE_GEN8,                          \
+    .max_group_size = (eus) > 4 ? 256 : 128
 
-#define GEN11_CORE                                                                                           \
-    GEN11, .timing = &gen11_core_timing, .scratch_slots = 8 * 8 * 8, .address_bits = 48,                     \
+#define GEN11_CORE(eus)                                                                                      \
+    GEN11(eus), .timing = &gen11_core_timing, .scratch_slots = 8 * 8 * 8, .address_bits = 48,                \
     .has_int64_atomics = true
 
-#define GEN11_ATOM                                                                                           \
-    GEN11, .timing = &gen11_atom_timing, .scratch_slots = 4 * 8 * 8, .spare_scratch_slots = 4 * 8 * 8,       \
+#define GEN11_ATOM(eus)                                                                                      \
+    GEN11(eus), .timing = &gen11_atom_timing, .scratch_slots = 4 * 8 * 8, .spare_scratch_slots = 4 * 8 * 8,  \
     .address_bits = 36
 
 /* As Intel's compute runtime 24.35 numbers the designs. */
 #define IP_VERSION(major, release, revision) .ip_version = (major) << 22 | (release) << 14 | (revision)
 
 /* The clock is that of the family's first chip. */
-#define FAMILY_bdw(slices) GEN8_CORE(slices), IP_VERSION(8, 0, 0), .max_clock_mhz = 950
-#define FAMILY_skl(slices) GEN9_CORE(slices), IP_VERSION(9, 0, 9), .max_clock_mhz = 1150
-#define FAMILY_kbl(slices) GEN9_CORE(slices), IP_VERSION(9, 1, 9), .max_clock_mhz = 1150
-#define FAMILY_aml(slices) GEN9_CORE(slices), IP_VERSION(9, 6, 0), .max_clock_mhz = 1050
-#define FAMILY_cfl(slices) GEN9_CORE(slices), IP_VERSION(9, 2, 9), .max_clock_mhz = 1200
-#define FAMILY_whl(slices) GEN9_CORE(slices), IP_VERSION(9, 5, 0), .max_clock_mhz = 1150
-#define FAMILY_cml(slices) GEN9_CORE(slices), IP_VERSION(9, 7, 0), .max_clock_mhz = 1200
-#define FAMILY_apl(slices) GEN9_ATOM,         IP_VERSION(9, 3, 0), .max_clock_mhz = 750
-#define FAMILY_glk(slices) GEN9_ATOM,         IP_VERSION(9, 4, 0), .max_clock_mhz = 800, \
-                           .barrier_mode = {0x731c, 0x800000}
-#define FAMILY_icl(slices) GEN11_CORE,        IP_VERSION(11, 0, 0), .max_clock_mhz = 1100
-#define FAMILY_ehl(slices) GEN11_ATOM,        IP_VERSION(11, 2, 0), .max_clock_mhz = 850
-#define FAMILY_jsl(slices) GEN11_ATOM,        IP_VERSION(11, 2, 0), .max_clock_mhz = 900
+#define FAMILY_ivb(slices, eus) GEN70((eus) == 6 ? 6 : 8), IP_VERSION(7, 0, 0), .max_clock_mhz = 1150, \
+                                .has_llc = true, .may_swizzle_tiles = true, .cached_mocs = 0x3
+#define FAMILY_byt(slices, eus) GEN70(8),          IP_VERSION(7, 1, 0), .max_clock_mhz = 850, .cached_mocs = 0x3
+#define FAMILY_hsw(slices, eus) GEN75(slices),     IP_VERSION(7, 5, 0), .max_clock_mhz = 1200
+#define FAMILY_chv(slices, eus) GEN8_ATOM,         IP_VERSION(8, 1, 0), .max_clock_mhz = 600
+#define FAMILY_bdw(slices, eus) GEN8_CORE(slices), IP_VERSION(8, 0, 0), .max_clock_mhz = 950
+#define FAMILY_skl(slices, eus) GEN9_CORE(slices), IP_VERSION(9, 0, 9), .max_clock_mhz = 1150
+#define FAMILY_kbl(slices, eus) GEN9_CORE(slices), IP_VERSION(9, 1, 9), .max_clock_mhz = 1150
+#define FAMILY_aml(slices, eus) GEN9_CORE(slices), IP_VERSION(9, 6, 0), .max_clock_mhz = 1050
+#define FAMILY_cfl(slices, eus) GEN9_CORE(slices), IP_VERSION(9, 2, 9), .max_clock_mhz = 1200
+#define FAMILY_whl(slices, eus) GEN9_CORE(slices), IP_VERSION(9, 5, 0), .max_clock_mhz = 1150
+#define FAMILY_cml(slices, eus) GEN9_CORE(slices), IP_VERSION(9, 7, 0), .max_clock_mhz = 1200
+#define FAMILY_apl(slices, eus) GEN9_ATOM,         IP_VERSION(9, 3, 0), .max_clock_mhz = 750
+#define FAMILY_glk(slices, eus) GEN9_ATOM,         IP_VERSION(9, 4, 0), .max_clock_mhz = 800, \
+                                .barrier_mode = {0x731c, 0x800000}
+#define FAMILY_icl(slices, eus) GEN11_CORE(eus),   IP_VERSION(11, 0, 0), .max_clock_mhz = 1100
+#define FAMILY_ehl(slices, eus) GEN11_ATOM(eus),   IP_VERSION(11, 2, 0), .max_clock_mhz = 850
+#define FAMILY_jsl(slices, eus) GEN11_ATOM(eus),   IP_VERSION(11, 2, 0), .max_clock_mhz = 900
 
-/* A group must fit a subslice as SIMD8 threads. */
 #define ROW(family, id, slice_count, subslices, eus, marketing)                                              \
     {.name = #family, .marketing_name = "Intel(R) " marketing, .pci_id = (id), .slices = (slice_count),      \
-     .subslices_per_slice = (subslices), .eus_per_subslice = (eus), .max_group_size = (eus) > 4 ? 256 : 128, \
-     .local_memory_bytes = 64 << 10, FAMILY_##family(slice_count)},
+     .subslices_per_slice = (subslices), .eus_per_subslice = (eus),                                          \
+     .local_memory_bytes = 64 << 10, FAMILY_##family(slice_count, eus)},
 /* clang-format on */
 
 /* The first row is the default. */
 static const struct gen_device devices[] = {GEN_CHIPS(ROW)};
 
+static const struct gen_device *if_finished(const struct gen_device *device)
+{
+    return !device->is_unfinished || secure_getenv("CRULLER_UNFINISHED") ? device : NULL;
+}
+
 const struct gen_device *gen_device_at(size_t index)
 {
-    return index < ARRAY_SIZE(devices) ? &devices[index] : NULL;
+    return index < ARRAY_SIZE(devices) ? if_finished(&devices[index]) : NULL;
 }
 
 const struct gen_device *gen_device_by_pci_id(uint32_t pci_id)
 {
     for (size_t i = 0; i < ARRAY_SIZE(devices); i++)
         if (devices[i].pci_id == pci_id)
-            return &devices[i];
+            return if_finished(&devices[i]);
     return NULL;
 }
 
 const struct gen_device *gen_device_by_name(const char *name)
 {
-    static const char *const aliases[][2] = {{"icllp", "icl"}, {"bxt", "apl"}};
+    static const char *const aliases[][2] = {{"icllp", "icl"}, {"bxt", "apl"}, {"bsw", "chv"}};
 
     if (!name)
         return devices;
@@ -126,7 +172,7 @@ const struct gen_device *gen_device_by_name(const char *name)
             name = aliases[i][1];
     for (size_t i = 0; i < ARRAY_SIZE(devices); i++)
         if (strcmp(devices[i].name, name) == 0)
-            return &devices[i];
+            return if_finished(&devices[i]);
 
     char *end;
     unsigned long pci_id = strtoul(name, &end, 16);
@@ -136,7 +182,9 @@ const struct gen_device *gen_device_by_name(const char *name)
 /* Within a generation, the Atom parts only lack things. Code may rely on the limit to a group's size. */
 bool gen_device_suits(const struct gen_device *target, const struct gen_device *chip)
 {
-    return target->generation == chip->generation && target->has_strict_qwords >= chip->has_strict_qwords &&
+    return target->generation == chip->generation && target->has_mixed_float == chip->has_mixed_float &&
+           target->has_data_port_1 == chip->has_data_port_1 &&
+           target->has_strict_qwords >= chip->has_strict_qwords &&
            target->has_dword_multiply <= chip->has_dword_multiply &&
            target->has_int64_atomics <= chip->has_int64_atomics &&
            target->max_group_size >= chip->max_group_size;
@@ -146,6 +194,8 @@ bool gen_device_offers(const struct gen_device *device, const char *feature)
 {
     if (strstr(feature, "_fp64"))
         return device->has_doubles;
+    if (strcmp(feature, "cl_khr_fp16") == 0)
+        return device->has_halves;
     if (strcmp(feature, "cl_khr_int64_base_atomics") == 0 ||
         strcmp(feature, "cl_khr_int64_extended_atomics") == 0)
         return device->has_int64_atomics;

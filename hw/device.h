@@ -14,14 +14,23 @@ enum {
         2,                /* That a clock moves to or from a shared function: the Skylake manual, volume 4. */
     GEN_LOCAL_BANKS = 16, /* The Broxton manual, volume 6; as is the next. */
     GEN_BARRIERS_PER_SUBSLICE = 16,
+    GEN_SMALL_SCRATCH_BYTES = 12 << 10,
 };
 
 /* The type codes and compaction tables of hw/isa/encoding.c. */
-enum gen_encoding { GEN_ENCODING_GEN8, GEN_ENCODING_GEN11 };
+enum gen_encoding { GEN_ENCODING_GEN8, GEN_ENCODING_GEN11, GEN_ENCODING_GEN7 };
 
 /* The chips on which a form counts as shown, if a shipped driver uses it on one: hw/evidence.tsv's columns.
  */
-enum gen_evidence { GEN_EVIDENCE_GEN8, GEN_EVIDENCE_GEN9_CORE, GEN_EVIDENCE_GEN9_ATOM, GEN_EVIDENCE_GEN11 };
+enum gen_evidence {
+    GEN_EVIDENCE_GEN8,
+    GEN_EVIDENCE_GEN9_CORE,
+    GEN_EVIDENCE_GEN9_ATOM,
+    GEN_EVIDENCE_GEN11,
+    GEN_EVIDENCE_GEN8_ATOM,
+    GEN_EVIDENCE_GEN75,
+    GEN_EVIDENCE_GEN7,
+};
 
 /* What a write to a register of the command streamer sets. The offset is zero if the chip has no such thing.
  */
@@ -38,6 +47,7 @@ struct gen_device {
     enum gen_encoding encoding;
     enum gen_evidence evidence;
     const struct gen_timing *timing;
+    bool is_unfinished; /* It is found only while CRULLER_UNFINISHED is set. */
 
     uint8_t slices, subslices_per_slice, eus_per_subslice, threads_per_eu;
     uint8_t thread_ids_per_eu; /* What MEDIA_VFE_STATE counts, in place of the threads. */
@@ -47,12 +57,23 @@ struct gen_device {
     uint16_t max_group_size;
     uint32_t local_memory_bytes;
     uint32_t timestamp_hz;
+    uint16_t max_payload_bytes; /* Cross-thread, that the compiler may ask for. */
+    bool has_small_scratch;     /* At most GEN_SMALL_SCRATCH_BYTES for a thread, in steps of 1 KiB. */
+    uint16_t least_scratch_bytes;
 
     /* Instructions. */
     bool has_int64, has_doubles;
-    bool has_dword_multiply; /* Otherwise the second factor of a mul is a word. */
-    bool has_strict_qwords;  /* 64-bit operands cannot move within a register, or be indirect or an ARF. */
-    bool has_mixed_float;    /* Otherwise only a mov has both float and half operands. */
+    bool has_halves; /* Otherwise only f16to32 and f32to16 know them. */
+    bool has_goto;   /* And join. */
+    bool has_dim;    /* The instruction that loads a double. */
+    bool has_qword_immediates;
+    bool counts_double_halves; /* The regions and execution sizes of doubles count floats. */
+    bool has_short_jmpi;       /* Its distance counts 8 bytes, as those of Gen7's other branches do. */
+    bool has_wide_ternary;     /* A three-source instruction may have 16 channels. */
+    bool has_float_denormals;  /* Otherwise floats are flushed whatever cr0 says. */
+    bool has_dword_multiply;   /* Otherwise the second factor of a mul is a word. */
+    bool has_strict_qwords;    /* 64-bit operands cannot move within a register, or be indirect or an ARF. */
+    bool has_mixed_float;      /* Otherwise only a mov has both float and half operands. */
     bool has_half_math;
     bool has_math_macros;   /* madm, invm and rsqtm. */
     bool has_align16;       /* Three-source instructions use it, and lrp exists. Otherwise they are Align1. */
@@ -75,7 +96,12 @@ struct gen_device {
     /* Messages. */
     bool has_split_send;
     bool has_send_overlap; /* A response may overwrite its own payload. */
+    bool has_a64;          /* Messages with 64-bit addresses. */
     bool has_a64_simd16;
+    bool has_data_port_1;   /* Otherwise untyped messages go to port 0, and typed ones to the render cache. */
+    bool has_typed_reads;   /* Of every format that can be written. */
+    bool has_sampler_pages; /* A header can point to samplers beyond the first 16. */
+    bool needs_local_offset; /* The kernel copies its group's place in local memory from r0 to sr0. */
     bool has_float_atomics, has_int64_atomics;
     bool has_sample_lz;       /* And ld_lz. Without them, the parameters of ld are u, level, v, r. */
     bool needs_data_headers;  /* On typed messages, and on 32-bit stateless ones. */
@@ -96,8 +122,16 @@ struct gen_device {
 
     /* Memory and commands. */
     uint8_t address_bits;
-    bool has_4gib_surfaces; /* Otherwise a raw buffer surface covers at most 2 GiB. */
-    bool has_llc;           /* It shares the processor's last cache. */
+    bool
+        needs_relocations; /* All processes share an address space, in which i915 places and moves objects. */
+    bool has_command_parser; /* i915 checks each batch, and runs a copy. */
+    bool has_gen7_layouts;   /* Of commands and states. */
+    bool uses_curbe;         /* For payloads. A thread then has the cross-thread registers before its own. */
+    bool has_cross_thread_data; /* Otherwise the CURBE has a copy of those registers for each thread. */
+    bool has_channel_selects;   /* GEN_SURFACE_SWIZZLE. */
+    bool may_swizzle_tiles;     /* Bit 6 of an address in a tile may depend on higher ones. i915 tells. */
+    bool has_4gib_surfaces;     /* Otherwise a raw buffer surface covers at most 2 GiB. */
+    bool has_llc;               /* It shares the processor's last cache. */
     bool has_row_layouts;   /* A 1D array lies as a 2D one does, and the slices of a 3D image have no pitch of
                                their own. */
     bool needs_early_stall; /* Before a PIPE_CONTROL that writes, not just in it: Skylake workaround 0673. */
