@@ -233,6 +233,8 @@
     X(ivb, 0x0166, 1, 2, 8, "HD Graphics 4000") \
     X(ivb, 0x016a, 1, 2, 8, "HD Graphics P4000") \
     X(byt, 0x0f31, 1, 1, 4, "HD Graphics") \
+    X(byt, 0x0155, 1, 1, 4, "HD Graphics") \
+    X(byt, 0x0157, 1, 1, 4, "HD Graphics") \
     X(byt, 0x0f30, 1, 1, 4, "HD Graphics") \
     X(byt, 0x0f32, 1, 1, 4, "HD Graphics") \
     X(byt, 0x0f33, 1, 1, 4, "HD Graphics")

@@ -12,7 +12,9 @@
     .has_halves = true, .has_goto = true, .has_qword_immediates = true, .has_wide_ternary = true,            \
     .has_float_denormals = true, .has_a64 = true, .has_data_port_1 = true, .has_typed_reads = true,          \
     .has_sampler_pages = true, .has_cross_thread_data = true, .has_channel_selects = true,                   \
-    .max_payload_bytes = 3072, .least_scratch_bytes = 1024
+    .max_payload_bytes = 3072, .least_scratch_bytes = 1024, .has_math_immediates = true,                     \
+    .has_logic_inversion = true, .has_command_alu = true, .address_registers = 16,                           \
+    .max_scratch_registers = 8
 
 #define BEFORE_GEN11                                                                                         \
     .encoding = GEN_ENCODING_GEN8, .has_int64 = true, .has_doubles = true, .has_math_macros = true,          \
@@ -35,19 +37,22 @@
     .generation = 7, .encoding = GEN_ENCODING_GEN7, .timing = &gen8_timing, .timestamp_hz = 12500000,        \
     .is_unfinished = true, .has_align16 = true, .has_byte_src1 = true, .has_vxh_conditions = true,           \
     .has_send_overlap = true, .has_urb_release = true, .needs_even_writes = true,                            \
-    .needs_data_headers = true, .has_stateless_bytes = true, .min_max_signals = true,                        \
-    .fdiv_loses_denormals = true, .barrier_id_mask = 0x0f000000, .address_bits = 31,                         \
-    .needs_relocations = true, .has_command_parser = true, .has_gen7_layouts = true, .uses_curbe = true,     \
-    .has_row_layouts = true, .has_linear_local_sizes = true, .may_prefetch_state = true,                     \
-    .needs_stall_partner = true, .base_address_dwords = 10, .select_gpgpu = 0x0002, .max_group_size = 256
+    .needs_data_headers = true, .has_stateless_bytes = true, .barrier_id_mask = 0x0f000000,                  \
+    .address_bits = 31, .needs_relocations = true, .has_command_parser = true, .has_gen7_layouts = true,     \
+    .uses_curbe = true, .has_row_layouts = true, .has_linear_local_sizes = true, .may_prefetch_state = true, \
+    .needs_stall_partner = true, .base_address_dwords = 10, .select_gpgpu = 0x0002, .max_group_size = 256,   \
+    .has_rigid_regions = true, .has_short_multiply = true, .needs_compare_switch = true,                     \
+    .has_doubles = true, .withholds_doubles = true, .call_source_width = 2, .address_registers = 8,          \
+    .max_scratch_registers = 4
 
 /* A thread's id has four bits for its EU, and three for its place there. */
 #define GEN75(slices)                                                                                        \
     GEN7, .evidence = GEN_EVIDENCE_GEN75, .threads_per_eu = 7, .thread_ids_per_eu = 7,                       \
     .scratch_slots = (slices) * 2 * 16 * 8, .least_scratch_bytes = 2048, .max_payload_bytes = 3072,          \
     .has_dim = true, .has_wide_ternary = true, .has_data_port_1 = true, .has_sampler_pages = true,           \
-    .needs_local_offset = true, .has_cross_thread_data = true, .has_channel_selects = true,                  \
-    .has_llc = true, .may_swizzle_tiles = true, .cached_mocs = 0x5, .shared_mocs = 0x1
+    .needs_local_offset = true, .has_cross_thread_data = true, .has_channel_selects = true, .has_llc = true, \
+    .may_swizzle_tiles = true, .cached_mocs = 0x5, .shared_mocs = 0x1, .needs_narrow_insertion = true,       \
+    .has_command_alu = true
 
 /* The smallest CURBE has 31 registers for each of 32 threads, and the local ids take three. */
 #define GEN70(threads)                                                                                       \
@@ -192,13 +197,26 @@ bool gen_device_suits(const struct gen_device *target, const struct gen_device *
 
 bool gen_device_offers(const struct gen_device *device, const char *feature)
 {
-    if (strstr(feature, "_fp64"))
-        return device->has_doubles;
-    if (strcmp(feature, "cl_khr_fp16") == 0)
-        return device->has_halves;
-    if (strcmp(feature, "cl_khr_int64_base_atomics") == 0 ||
-        strcmp(feature, "cl_khr_int64_extended_atomics") == 0)
-        return device->has_int64_atomics;
+    bool offers_doubles = device->has_doubles && !device->withholds_doubles;
+    bool keeps_addresses = !device->needs_relocations;
+    const struct {
+        const char *name;
+        bool is_offered;
+    } optional[] = {
+        {"cl_khr_fp16", device->has_halves},
+        {"cl_khr_fp64", offers_doubles},
+        {"__opencl_c_fp64", offers_doubles},
+        {"cl_khr_int64_base_atomics", device->has_int64_atomics},
+        {"cl_khr_int64_extended_atomics", device->has_int64_atomics},
+        {"__opencl_c_read_write_images", device->has_typed_reads},
+        {"__opencl_c_pipes", keeps_addresses},
+        {"__opencl_c_device_enqueue", keeps_addresses},
+        {"cl_intel_unified_shared_memory", keeps_addresses},
+    };
+
+    for (size_t i = 0; i < ARRAY_SIZE(optional); i++)
+        if (strcmp(optional[i].name, feature) == 0)
+            return optional[i].is_offered;
     return true;
 }
 

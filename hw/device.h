@@ -63,17 +63,25 @@ struct gen_device {
 
     /* Instructions. */
     bool has_int64, has_doubles;
-    bool has_halves; /* Otherwise only f16to32 and f32to16 know them. */
-    bool has_goto;   /* And join. */
-    bool has_dim;    /* The instruction that loads a double. */
+    bool withholds_doubles; /* From programs, since the compiler cannot make them right. */
+    bool has_halves;        /* Otherwise only f16to32 and f32to16 know them. */
+    bool has_goto;          /* And join. */
+    bool has_dim;           /* The instruction that loads a double. */
     bool has_qword_immediates;
     bool counts_double_halves; /* The regions and execution sizes of doubles count floats. */
     bool has_short_jmpi;       /* Its distance counts 8 bytes, as those of Gen7's other branches do. */
     bool has_wide_ternary;     /* A three-source instruction may have 16 channels. */
     bool has_float_denormals;  /* Otherwise floats are flushed whatever cr0 says. */
-    bool has_dword_multiply;   /* Otherwise the second factor of a mul is a word. */
-    bool has_strict_qwords;    /* 64-bit operands cannot move within a register, or be indirect or an ARF. */
-    bool has_mixed_float;      /* Otherwise only a mov has both float and half operands. */
+    bool has_math_immediates;
+    bool has_logic_inversion;    /* A logic instruction inverts a negated source. Otherwise it negates it. */
+    bool has_rigid_regions;      /* The halves of an instruction step by whole registers. */
+    bool has_short_multiply;     /* A mul of two dwords takes the low word of the second. */
+    bool needs_compare_switch;   /* A cmp without a destination switches the thread. */
+    bool needs_narrow_insertion; /* bfi1 and bfi2 have at most 8 channels. */
+    uint8_t address_registers;   /* The words of a0. */
+    bool has_dword_multiply;     /* Otherwise the second factor of a mul is a word. */
+    bool has_strict_qwords; /* 64-bit operands cannot move within a register, or be indirect or an ARF. */
+    bool has_mixed_float;   /* Otherwise only a mov has both float and half operands. */
     bool has_half_math;
     bool has_math_macros;   /* madm, invm and rsqtm. */
     bool has_align16;       /* Three-source instructions use it, and lrp exists. Otherwise they are Align1. */
@@ -118,13 +126,15 @@ struct gen_device {
     bool needs_r2_unpreempted;  /* A send from r2 holds off preemption. */
     bool needs_final_fence;     /* A thread that has written memory commits it before it ends. */
     bool has_read_only_cache;   /* In the data port. A fence that acquires must invalidate it. */
-    uint32_t barrier_id_mask;   /* A barrier's payload is zero but for these bits of r0.2, in its dword 2. */
+    uint8_t max_scratch_registers; /* In one message. */
+    uint32_t barrier_id_mask; /* A barrier's payload is zero but for these bits of r0.2, in its dword 2. */
 
     /* Memory and commands. */
     uint8_t address_bits;
     bool
         needs_relocations; /* All processes share an address space, in which i915 places and moves objects. */
     bool has_command_parser; /* i915 checks each batch, and runs a copy. */
+    bool has_command_alu;    /* MI_MATH, its registers, and MI_LOAD_REGISTER_REG. */
     bool has_gen7_layouts;   /* Of commands and states. */
     bool uses_curbe;         /* For payloads. A thread then has the cross-thread registers before its own. */
     bool has_cross_thread_data; /* Otherwise the CURBE has a copy of those registers for each thread. */
