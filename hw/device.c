@@ -14,7 +14,8 @@
     .has_sampler_pages = true, .has_cross_thread_data = true, .has_channel_selects = true,                   \
     .max_payload_bytes = 3072, .least_scratch_bytes = 1024, .has_math_immediates = true,                     \
     .has_logic_inversion = true, .has_command_alu = true, .address_registers = 16,                           \
-    .max_scratch_registers = 8
+    .max_scratch_registers = 8, .has_subroutines = true, .has_indirect_destination = true,                   \
+    .has_simd32 = true, .has_second_half_mach = true, .has_sampler_flush = true
 
 #define BEFORE_GEN11                                                                                         \
     .encoding = GEN_ENCODING_GEN8, .has_int64 = true, .has_doubles = true, .has_math_macros = true,          \
@@ -37,13 +38,13 @@
     .generation = 7, .encoding = GEN_ENCODING_GEN7, .timing = &gen8_timing, .timestamp_hz = 12500000,        \
     .is_unfinished = true, .has_align16 = true, .has_byte_src1 = true, .has_vxh_conditions = true,           \
     .has_send_overlap = true, .has_urb_release = true, .needs_even_writes = true,                            \
-    .needs_data_headers = true, .has_stateless_bytes = true, .barrier_id_mask = 0x0f000000,                  \
-    .address_bits = 31, .needs_relocations = true, .has_command_parser = true, .has_gen7_layouts = true,     \
-    .uses_curbe = true, .has_row_layouts = true, .has_linear_local_sizes = true, .may_prefetch_state = true, \
+    .needs_data_headers = true, .barrier_id_mask = 0x0f000000, .address_bits = 31,                           \
+    .needs_relocations = true, .has_command_parser = true, .has_gen7_layouts = true, .uses_curbe = true,     \
+    .has_row_layouts = true, .has_linear_local_sizes = true, .may_prefetch_state = true,                     \
     .needs_stall_partner = true, .base_address_dwords = 10, .select_gpgpu = 0x0002, .max_group_size = 256,   \
     .has_rigid_regions = true, .has_short_multiply = true, .needs_compare_switch = true,                     \
     .has_doubles = true, .withholds_doubles = true, .call_source_width = 2, .address_registers = 8,          \
-    .max_scratch_registers = 4
+    .max_scratch_registers = 4, .needs_matching_spans = true, .walks_from_zero = true
 
 /* A thread's id has four bits for its EU, and three for its place there. */
 #define GEN75(slices)                                                                                        \
@@ -52,13 +53,14 @@
     .has_dim = true, .has_wide_ternary = true, .has_data_port_1 = true, .has_sampler_pages = true,           \
     .needs_local_offset = true, .has_cross_thread_data = true, .has_channel_selects = true, .has_llc = true, \
     .may_swizzle_tiles = true, .cached_mocs = 0x5, .shared_mocs = 0x1, .needs_narrow_insertion = true,       \
-    .has_command_alu = true
+    .has_command_alu = true, .has_second_half_mach = true
 
 /* The smallest CURBE has 31 registers for each of 32 threads, and the local ids take three. */
 #define GEN70(threads)                                                                                       \
     GEN7, .evidence = GEN_EVIDENCE_GEN7, .threads_per_eu = (threads), .thread_ids_per_eu = (threads),        \
     .scratch_slots = 2 * 8 * 8, .least_scratch_bytes = 1024, .max_payload_bytes = 896,                       \
-    .has_small_scratch = true, .counts_double_halves = true, .has_short_jmpi = true, .shared_mocs = 0x1
+    .has_small_scratch = true, .counts_double_halves = true, .has_short_jmpi = true, .shared_mocs = 0x1,     \
+    .needs_dword_compare = true, .needs_first_accumulator = true, .needs_narrow_compares = true
 
 #define GEN8                                                                                                 \
     BEFORE_GEN11, .generation = 8, .timestamp_hz = 12500000, .min_max_signals = true,                        \

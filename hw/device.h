@@ -72,6 +72,15 @@ struct gen_device {
     bool has_short_jmpi;       /* Its distance counts 8 bytes, as those of Gen7's other branches do. */
     bool has_wide_ternary;     /* A three-source instruction may have 16 channels. */
     bool has_float_denormals;  /* Otherwise floats are flushed whatever cr0 says. */
+    bool has_subroutines;      /* Otherwise the compiler inlines every call. */
+    bool has_indirect_destination;
+    bool has_simd32;              /* Of a kernel's threads. */
+    bool has_second_half_mach;    /* mach works on channels 8 to 15. */
+    bool needs_matching_spans;    /* The Ivy Bridge manual's rules for operands that span two registers. */
+    bool needs_dword_compare;     /* The null destination of a cmp on 16 channels has dwords. */
+    bool needs_first_accumulator; /* An integer accumulator is used only on channels 0 to 7. */
+    bool needs_narrow_compares;   /* A cmp of 16 dwords has no destination, and no explicit accumulator spans
+                                     two registers. */
     bool has_math_immediates;
     bool has_logic_inversion;    /* A logic instruction inverts a negated source. Otherwise it negates it. */
     bool has_rigid_regions;      /* The halves of an instruction step by whole registers. */
@@ -108,6 +117,7 @@ struct gen_device {
     bool has_a64_simd16;
     bool has_data_port_1;   /* Otherwise untyped messages go to port 0, and typed ones to the render cache. */
     bool has_typed_reads;   /* Of every format that can be written. */
+    bool has_sampler_flush; /* The message that empties its cache. */
     bool has_sampler_pages; /* A header can point to samplers beyond the first 16. */
     bool needs_local_offset; /* The kernel copies its group's place in local memory from r0 to sr0. */
     bool has_float_atomics, has_int64_atomics;
@@ -137,6 +147,8 @@ struct gen_device {
     bool has_command_alu;    /* MI_MATH, its registers, and MI_LOAD_REGISTER_REG. */
     bool has_gen7_layouts;   /* Of commands and states. */
     bool uses_curbe;         /* For payloads. A thread then has the cross-thread registers before its own. */
+    bool walks_from_zero;    /* A walker's later rows start at group 0, so kernels add the ids of its first
+                                group. */
     bool has_cross_thread_data; /* Otherwise the CURBE has a copy of those registers for each thread. */
     bool has_channel_selects;   /* GEN_SURFACE_SWIZZLE. */
     bool may_swizzle_tiles;     /* Bit 6 of an address in a tile may depend on higher ones. i915 tells. */
