@@ -7,6 +7,7 @@
  * 2. Pinned units take their places.
  * 3. The others are sorted, and each takes a column that is free in all of its rows. The union of those rows
  * gives all such columns at once.
+ * 4. What is still free serves to remove bank conflicts: see banks.c.
  *
  * Nothing is undone or split. If a unit finds no place, steps 2 and 3 start again with the next strategy: the
  * first aims at speed, and the later ones pack ever more tightly. */
@@ -14,30 +15,14 @@
 
 #include <stdlib.h>
 
-typedef unsigned __int128 row;
+#include "backend/regalloc/banks.h"
 
 enum {
-    COLUMNS = GEN_GRF_COUNT,
     DWORDS = GEN_GRF_BYTES / 4,
-    BAND = 16,
     SHORT_LIFE = 96,
     MAX_ROTATING_REGISTERS = 6,
+    MIN_MADS_FOR_COPIES = 16,
     NOWHERE = -1
-};
-
-#define EVEN_COLUMNS (~(row)0 / 3)
-
-struct grid {
-    row *taken;
-    /* By band of positions, so that a long life takes few steps: what is taken all through it, and is then
-     * not in `taken`; and what is taken anywhere in it. */
-    row *through, *anywhere;
-    /* By instruction: the first columns of the per-lane values that start where it writes, and that end
-     * there. */
-    row *starts, *ends;
-    size_t size; /* Of all those, which follow one another. */
-    bool is_used;
-    unsigned next; /* Where the search for a short-lived unit begins. */
 };
 
 /* A mad takes half as long again when its two factors are both in even registers, or both in odd ones. */
@@ -57,6 +42,8 @@ struct unit {
     uint32_t start, area;
     bool is_short;
     VEC(struct partner) partners;
+    const struct unit *addend; /* Of the mad that makes it. */
+    uint8_t addend_start;      /* The column of that within its unit. */
     int column;
     struct segment *ranges[]; /* By member. */
 };
@@ -69,6 +56,7 @@ struct assignment {
     struct unit **unit_of; /* By leader. */
     uint16_t *offset;      /* In bytes within the unit. */
     unit_list pinned, registers, scalars;
+    uint32_t mad_count;
 };
 
 static struct unit *new_unit(const struct assignment *a, uint32_t count)
@@ -87,57 +75,6 @@ static unsigned width_of(const struct unit *unit)
 static unsigned member_width(const struct unit *unit, uint32_t member)
 {
     return unit->starts[member + 1] - unit->starts[member];
-}
-
-static row columns(unsigned first, unsigned count)
-{
-    return ~(row)0 >> (COLUMNS - count) << first;
-}
-
-static unsigned lowest(row set)
-{
-    return (uint64_t)set ? __builtin_ctzll(set) : 64 + __builtin_ctzll(set >> 64);
-}
-
-static unsigned highest(row set)
-{
-    return set >> 64 ? 64 + log2_floor(set >> 64) : log2_floor(set);
-}
-
-static row taken_at(const struct grid *grid, uint32_t position)
-{
-    return grid->taken[position] | grid->through[position / BAND];
-}
-
-static row taken_during(const struct grid *grid, const struct segment *segment)
-{
-    row taken = 0;
-
-    for (uint32_t start = segment->start, end; start < segment->end; start = end) {
-        end = MIN(segment->end, (start / BAND + 1) * BAND);
-        if (end - start == BAND) {
-            taken |= grid->anywhere[start / BAND];
-            continue;
-        }
-        taken |= grid->through[start / BAND];
-        for (uint32_t position = start; position < end; position++)
-            taken |= grid->taken[position];
-    }
-    return taken;
-}
-
-static void take_during(struct grid *grid, const struct segment *segment, row taken)
-{
-    for (uint32_t start = segment->start, end; start < segment->end; start = end) {
-        end = MIN(segment->end, (start / BAND + 1) * BAND);
-        grid->anywhere[start / BAND] |= taken;
-        if (end - start == BAND) {
-            grid->through[start / BAND] |= taken;
-            continue;
-        }
-        for (uint32_t position = start; position < end; position++)
-            grid->taken[position] |= taken;
-    }
 }
 
 /* A result may take the very place of a source that ends there, but must not start inside it. */
@@ -185,29 +122,6 @@ static void occupy(struct grid *grid, struct unit *unit, unsigned column)
                 grid->ends[segment->end / 2] |= columns(column, 1);
         }
     }
-}
-
-static struct grid new_grid(const struct assignment *a)
-{
-    size_t rows = a->groups->classes.ranges.length + 1, insts = rows / 2 + 1,
-           bands = div_round_up(rows, BAND);
-    struct grid grid = {.size = (rows + 2 * insts + 2 * bands) * sizeof(row)};
-
-    grid.taken =
-        (row *)align_up((uintptr_t)arena_alloc(a->function->scratch, grid.size + sizeof(row)), sizeof(row));
-    grid.starts = grid.taken + rows;
-    grid.ends = grid.starts + insts;
-    grid.through = grid.ends + insts;
-    grid.anywhere = grid.through + bands;
-    return grid;
-}
-
-static void clear_grid(struct grid *grid)
-{
-    if (grid->is_used)
-        memset(grid->taken, 0, grid->size);
-    grid->is_used = true;
-    grid->next = 0;
 }
 
 static void measure(struct unit *unit)
@@ -308,6 +222,14 @@ static row without_bank_conflicts(const struct unit *unit, row free)
     return for_even && better ? better : free;
 }
 
+/* A sum waits for its addend anyway. In that one's place, it leaves the other registers free for long. */
+static row in_place_of_addend(const struct unit *unit, row free)
+{
+    if (!unit->addend || unit->addend->column == NOWHERE)
+        return 0;
+    return free & columns(unit->addend->column + unit->addend_start, 1);
+}
+
 static bool place_registers(struct assignment *a, struct grid *grid, const struct strategy *strategy)
 {
     clear_grid(grid);
@@ -324,7 +246,10 @@ static bool place_registers(struct assignment *a, struct grid *grid, const struc
             return false;
         if (strategy->avoids_bank_conflicts)
             free = without_bank_conflicts(*unit, free);
-        occupy(grid, *unit, choose_column(a, grid, *unit, free, strategy->rotates));
+
+        row in_place = strategy->avoids_bank_conflicts ? in_place_of_addend(*unit, free) : 0;
+        occupy(grid, *unit,
+               in_place ? lowest(in_place) : choose_column(a, grid, *unit, free, strategy->rotates));
     }
     return true;
 }
@@ -424,7 +349,9 @@ static void add_partners(struct assignment *a, const struct mir_inst *mad, uint3
 {
     uint32_t first = class_leader(&a->groups->classes, mad->src[1].vreg),
              second = class_leader(&a->groups->classes, mad->src[2].vreg);
-    bool offsets_differ = (a->offset[first] ^ a->offset[second]) / GEN_GRF_BYTES % 2;
+    unsigned first_byte = a->offset[first] + mad->src[1].byte,
+             second_byte = a->offset[second] + mad->src[2].byte;
+    bool offsets_differ = (first_byte ^ second_byte) / GEN_GRF_BYTES % 2;
 
     if (a->unit_of[first] == a->unit_of[second])
         return;
@@ -436,12 +363,27 @@ static void add_partners(struct assignment *a, const struct mir_inst *mad, uint3
              (struct partner){a->unit_of[first], offsets_differ, weight});
 }
 
-static void find_partners(struct assignment *a)
+static void note_addend(struct assignment *a, const struct mir_inst *mad)
+{
+    uint32_t addend = class_leader(&a->groups->classes, mad->src[0].vreg);
+    struct unit *sum = a->unit_of[class_leader(&a->groups->classes, mad->dst->vreg)];
+
+    if (mad->src[0].stride && sum->count == 1 && sum != a->unit_of[addend]) {
+        sum->addend = a->unit_of[addend];
+        sum->addend_start = a->offset[addend] / GEN_GRF_BYTES;
+    }
+}
+
+static void survey_mads(struct assignment *a)
 {
     mir_foreach_block (block, a->function) {
-        mir_foreach_inst (inst, block)
-            if (inst->op == GEN_MAD)
-                add_partners(a, inst, (uint32_t)ir_frequency(block->ir));
+        mir_foreach_inst (inst, block) {
+            if (inst->op != GEN_MAD)
+                continue;
+            add_partners(a, inst, (uint32_t)ir_frequency(block->ir));
+            note_addend(a, inst);
+            a->mad_count++;
+        }
     }
 }
 
@@ -453,7 +395,7 @@ bool assign_locations(struct mir_function *function, const struct groups *groups
         .unit_of = arena_array(function->scratch, struct unit *, function->vregs.count),
         .offset = arena_array(function->scratch, uint16_t, function->vregs.count),
     };
-    struct grid grid = new_grid(&a);
+    struct grid grid = new_grid(function->scratch, groups->classes.ranges.length);
 
     for (uint32_t vreg = 1; vreg < function->vregs.count; vreg++)
         if (groups->classes.ranges.of[vreg] && !a.unit_of[vreg])
@@ -462,7 +404,7 @@ bool assign_locations(struct mir_function *function, const struct groups *groups
     while (a.scalars.count)
         pack_scalars(&a, &grid, MIN(spare_registers / 2, MAX_ROTATING_REGISTERS));
 
-    find_partners(&a);
+    survey_mads(&a);
 
     size_t tried = 0;
     while (!place_registers(&a, &grid, &strategies[tried]))
@@ -475,5 +417,7 @@ bool assign_locations(struct mir_function *function, const struct groups *groups
         if (a.unit_of[leader])
             mir_vreg(function, vreg)->location = a.unit_of[leader]->column * GEN_GRF_BYTES + a.offset[leader];
     }
+    if (a.mad_count >= MIN_MADS_FOR_COPIES && !function->is_subroutine)
+        copy_across_banks(function, &grid, groups->classes.ranges.block_start);
     return true;
 }

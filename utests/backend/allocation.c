@@ -35,6 +35,34 @@ TEST(the_factors_of_a_mad_lie_in_different_banks)
                           nth_inst(code, GEN_MAD, i)->src[2].nr % 2);
 }
 
+/* Each of `rows` scalars times each dword of a load, whose answer fills even and odd registers. */
+static struct code outer_product(unsigned rows)
+{
+    const char *factors =
+        "%w = load.tuple %a space=6 bytes=16; %w0 = extract.32 %w; %w1 = extract.32 %w index=1;"
+        "%w2 = extract.32 %w index=2; %w3 = extract.32 %w index=3;";
+    const char *row =
+        "%s@ = payload.32 index=4 offset=@00; %p@ = fma.32 %w0, %s@, %u; %q@ = fma.32 %w1, %s@, %p@;"
+        "%r@ = fma.32 %w2, %s@, %q@; %z@ = fma.32 %w3, %s@, %r@; store %a, %z@ space=5 bytes=4;";
+
+    return code_of("skl", "simd8", joined(joined(LOADED, factors, ""), repeated(rows, row), "return"));
+}
+
+static unsigned count_conflicts(struct code code)
+{
+    unsigned count = 0;
+
+    vec_foreach (inst, &code.insts)
+        count += inst->op == GEN_MAD && inst->src[1].nr % 2 == inst->src[2].nr % 2;
+    return count;
+}
+
+TEST(a_factor_that_meets_both_banks_is_copied_if_that_pays)
+{
+    ck_assert_uint_eq(count_conflicts(outer_product(4)), 0);
+    ck_assert_uint_eq(count_conflicts(outer_product(1)), 2);
+}
+
 /* That many values are all live at a barrier. */
 static const struct cruller_kernel *with_live(const char *debug_words, unsigned count, const char *value)
 {
