@@ -80,6 +80,9 @@ enum cruller_surface_kind {
     CRULLER_SURFACE_SCRATCH,
     CRULLER_SURFACE_FAR_FIELDS,
     CRULLER_SURFACE_ARG_BLOCKS, /* An image, for media block messages. */
+
+    /* A RAW surface over all addresses, from 0. For chips without 64-bit messages. */
+    CRULLER_SURFACE_ADDRESS_SPACE,
 };
 
 /* An entry of the binding table. */
