@@ -46,6 +46,8 @@ static inline size_t check_launch_bytes(size_t argument_count)
  * Writing `site` posts the event, and clears the mailbox. Reading gives the lanes that the last access found
  * unset. */
 #define CHECK_MAILBOXES (UINT64_C(1) << 56)
+#define CHECK_NARROW_MAILBOXES \
+    (UINT32_C(1) << 31) /* Without A64: an offset beyond the surface of all memory. */
 #define CHECK_MAILBOX_COUNT (UINT64_C(1) << 24)
 
 struct check_event {

@@ -48,6 +48,23 @@ enum {
     GEN_COMMAND_LENGTH = GEN_FIELD(0, 7, 0), /* The dwords less two, unless there is only one. */
 };
 
+static inline uint32_t gen_command_opcode(uint32_t first_dword)
+{
+    return gen_unpack(gen_unpack(GEN_COMMAND_CLASS, first_dword) ? GEN_PIPELINE_OPCODE : GEN_MI_OPCODE,
+                      first_dword);
+}
+
+/* The MI_ commands below the first that takes operands have no length, nor has PIPELINE_SELECT's kind. */
+static inline unsigned gen_command_dwords(uint32_t first_dword)
+{
+    enum { FIRST_LONG_COMMAND = 0x08000000, KIND = GEN_ADDRESS(0, 31, 27) };
+
+    if (first_dword < FIRST_LONG_COMMAND ||
+        gen_unpack(KIND, first_dword) == gen_unpack(KIND, GEN_PIPELINE_SELECT))
+        return 1;
+    return gen_unpack(GEN_COMMAND_LENGTH, first_dword) + 2;
+}
+
 /* MI_LOAD_REGISTER_IMM, which may repeat its pair, MI_LOAD_REGISTER_MEM and MI_STORE_REGISTER_MEM. */
 enum {
     GEN_MI_REGISTER = GEN_ADDRESS(1, 22, 2),
@@ -81,6 +98,7 @@ enum gen_alu_operation {
 /* MI_STORE_DATA_IMM. Storing a qword adds a dword to the command. */
 enum {
     GEN_STORE_QWORD = GEN_BIT(0, 21),
+    GEN_STORE_QWORD_FLAG = 1 << (GEN_STORE_QWORD & 0xff), /* The same as a mask. */
     GEN_STORE_ADDRESS = GEN_ADDRESS(1, 47, 2),
     GEN_STORE_VALUE = GEN_FIELD(3, 31, 0),
     GEN_STORE_QWORD_VALUE = GEN_FIELD(3, 63, 0),

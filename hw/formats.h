@@ -128,3 +128,12 @@ static inline uint64_t gen_tiled_offset(enum gen_tiling tiling, uint32_t pitch, 
     return (uint64_t)(y & ~in_tile) * pitch + (x & ~in_column) * (in_tile + 1) +
            (y & in_tile) * (in_column + 1) + (x & in_column);
 }
+
+/* Where memory is swizzled, bit 6 of an address in a tile is flipped by bit 9, and in an X tile by bit 10
+ * too. */
+static inline uint64_t gen_swizzled_offset(enum gen_tiling tiling, uint64_t offset)
+{
+    uint64_t flips = offset >> 3 ^ (tiling == GEN_TILED_X ? offset >> 4 : 0);
+
+    return tiling == GEN_LINEAR ? offset : offset ^ (flips & 1 << 6);
+}

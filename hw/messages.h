@@ -15,6 +15,7 @@ enum gen_r0 {
 };
 
 enum {
+    GEN_R0_LOCAL_OFFSET = GEN_FIELD(0, 27, 24), /* On Haswell, of the group's local memory in 4 KiB. */
     GEN_R0_BARRIER_ID = GEN_FIELD(GEN_R0_BARRIER, 27, 24),
     GEN_R0_SAMPLER_POINTER = GEN_ADDRESS(GEN_R0_SAMPLERS, 31, 5),
     GEN_R0_SCRATCH_SIZE = GEN_FIELD(GEN_R0_SAMPLERS, 3, 0), /* As GEN_VFE_SCRATCH_SIZE. */
@@ -22,6 +23,9 @@ enum {
     GEN_R0_SCRATCH_POINTER = GEN_ADDRESS(GEN_R0_SCRATCH, 31, 10), /* From the general state base. */
     GEN_R0_THREAD_SLOT = GEN_FIELD(GEN_R0_SCRATCH, 9, 0),
 };
+
+/* Where Haswell's messages take GEN_R0_LOCAL_OFFSET from. */
+enum { GEN_SR0_LOCAL_OFFSET = GEN_FIELD(1, 11, 8) };
 
 /* cr0.0. A denormal bit that is set keeps denormals; clear, they are flushed. */
 enum {
@@ -39,6 +43,8 @@ enum gen_rounding { GEN_ROUND_EVEN, GEN_ROUND_UP, GEN_ROUND_DOWN, GEN_ROUND_ZERO
 enum gen_sfid {
     GEN_SFID_SAMPLER = 2,
     GEN_SFID_GATEWAY = 3,
+    GEN_SFID_SAMPLER_CACHE = 4, /* This and the next stand in for port 1: see hw/isa/spelling.h. */
+    GEN_SFID_RENDER = 5,        /* It also takes port 0's fence, which then orders typed messages. */
     GEN_SFID_SPAWNER = 7,
     GEN_SFID_CONSTANT = 9, /* Takes the oword block and dword scattered reads of port 0. */
     GEN_SFID_DATA0 = 10,

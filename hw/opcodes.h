@@ -21,10 +21,14 @@ enum gen_opcode_property {
     GEN_OP_UIP = 1 << 5,         /* Has a second branch target. */
     GEN_OP_BRANCH_CTRL = 1 << 6, /* Has the branch control bit. */
     GEN_OP_NO_PRED = 1 << 7,     /* Cannot be predicated. */
+    GEN_OP_SPELLING = 1 << 8,    /* Only how Gen7 spells a mov: see hw/isa/spelling.h. */
 
     GEN_OP_ARITH = GEN_OP_MODS | GEN_OP_SAT | GEN_OP_COND,
     GEN_OP_BITWISE = GEN_OP_MODS | GEN_OP_COND | GEN_OP_LOGIC,
 };
+
+/* Added to an encoding of Gen7 to which Gen8 gave another meaning. */
+enum { GEN_REUSED_CODE = 0x80 };
 
 /* The columns: enumerator, mnemonic, encoding, form, sources, operand types (validate_types.c), properties.
  */
@@ -47,6 +51,9 @@ enum gen_opcode_property {
     X(CMP,     "cmp",     0x10, BASIC,      2, SUM,      GEN_OP_MODS | GEN_OP_COND)                         \
     X(CMPN,    "cmpn",    0x11, BASIC,      2, SUM,      GEN_OP_MODS | GEN_OP_COND)                         \
     X(CSEL,    "csel",    0x12, TERNARY,    3, FLOAT,    GEN_OP_ARITH | GEN_OP_NO_PRED)                     \
+    X(F32TO16, "f32to16", 0x13, BASIC,      1, NONE,     GEN_OP_SPELLING)                                   \
+    X(F16TO32, "f16to32", 0x14, BASIC,      1, NONE,     GEN_OP_SPELLING)                                   \
+    X(DIM,     "dim",     0x8a, BASIC,      1, NONE,     GEN_OP_SPELLING)                                   \
     X(BFREV,   "bfrev",   0x17, BASIC,      1, DWORD,    0)                                                 \
     X(BFE,     "bfe",     0x18, TERNARY,    3, DWORD,    0)                                                 \
     X(BFI1,    "bfi1",    0x19, BASIC,      2, DWORD,    0)                                                 \

@@ -5,10 +5,16 @@
  * every bit. */
 #include "hw/isa/encoding.h"
 
-static const uint64_t gen8_controls[32] = {
+static const uint64_t controls[32] = {
     0x2,    0x4000, 0x4001, 0x4002, 0x4003,  0x4004,  0x4005,  0x4007,  0x4008,  0x4009,  0x400d,
     0x6000, 0x6001, 0x6002, 0x6003, 0x6004,  0x6005,  0x6007,  0x6009,  0x600d,  0x6010,  0x6100,
     0x8000, 0x8002, 0x8004, 0x8100, 0x16000, 0x16010, 0x18000, 0x18100, 0x28000, 0x28100,
+};
+
+static const uint64_t gen7_data_types[32] = {
+    0x8001, 0x8020, 0x8021, 0x8061, 0x80bd, 0x82fd, 0x83a1, 0x83a5, 0x83bd, 0x8421, 0x8c20,
+    0x8c21, 0x94a5, 0x9ca4, 0x9ca5, 0xf3bd, 0xf79d, 0xf7bc, 0xf7bd, 0xffbc, 0x20c,  0x803d,
+    0x80a5, 0x8420, 0x94a4, 0x9c84, 0xa509, 0xdfbd, 0xffbd, 0xbdac, 0xa528, 0xad28,
 };
 
 static const uint64_t gen8_data_types[32] = {
@@ -23,13 +29,13 @@ static const uint64_t gen11_data_types[32] = {
     0x40145, 0x41040, 0x45144, 0x47104, 0x49209, 0x6f965, 0x67965, 0x4f34c, 0x49248, 0x4b248,
 };
 
-static const uint64_t gen8_subregisters[32] = {
+static const uint64_t subregisters[32] = {
     0x0,    0x1,    0x8,    0xf,    0x10,   0x80,   0x100,  0x180,  0x200,  0x210,  0x280,
     0x1000, 0x1001, 0x1081, 0x1082, 0x1083, 0x1084, 0x1087, 0x1088, 0x108e, 0x108f, 0x1180,
     0x11e8, 0x2000, 0x2180, 0x3000, 0x3c87, 0x4000, 0x5000, 0x6000, 0x7000, 0x701c,
 };
 
-static const uint64_t gen8_regions[32] = {
+static const uint64_t regions[32] = {
     0x0,   0x2,   0x10,  0x12,  0x18,  0x20,  0x28,  0x48,  0x50,  0x70,  0x78,
     0x300, 0x302, 0x308, 0x310, 0x312, 0x320, 0x328, 0x338, 0x340, 0x342, 0x348,
     0x350, 0x360, 0x368, 0x370, 0x371, 0x378, 0x468, 0x469, 0x46a, 0x588,
@@ -39,14 +45,15 @@ static const uint64_t gen8_ternary_controls[4] = {0x806001, 0x6001, 0x8001, 0x80
 static const uint64_t gen8_ternary_sources[4] = {0x7272720f000, 0x7272720f002, 0x7272720f008, 0x7272720f020};
 
 /* clang-format off */
-#define COMPACT_BASIC(data_types)                                                                      \
+#define COMPACT_BASIC(full_layout, control_fields, type_fields, data_types)                            \
     {                                                                                                  \
+        .layout = &(full_layout),                                                                      \
         .indices = {                                                                                   \
-            {BITS(12, 8), {{BIT(8), BIT(34), BITS(10, 9), BITS(23, 12), BITS(33, 31)}}, gen8_controls}, \
-            {BITS(17, 13), {{BITS(46, 35), BITS(94, 89), BITS(63, 61)}}, data_types},                  \
-            {BITS(22, 18), {{BITS(52, 48), BITS(68, 64), BITS(100, 96)}}, gen8_subregisters},          \
-            {BITS(34, 30), {{BITS(88, 77)}}, gen8_regions},                                            \
-            {BITS(39, 35), {{BITS(120, 109)}}, gen8_regions},                                          \
+            {BITS(12, 8), {{control_fields}}, controls},                                               \
+            {BITS(17, 13), {{type_fields}}, data_types},                                               \
+            {BITS(22, 18), {{BITS(52, 48), BITS(68, 64), BITS(100, 96)}}, subregisters},               \
+            {BITS(34, 30), {{BITS(88, 77)}}, regions},                                                 \
+            {BITS(39, 35), {{BITS(120, 109)}}, regions},                                               \
         },                                                                                             \
         .copies = {                                                                                    \
             {BITS(6, 0), BITS(6, 0)},       /* opcode */                                               \
@@ -61,8 +68,17 @@ static const uint64_t gen8_ternary_sources[4] = {0x7272720f000, 0x7272720f002, 0
     }
 /* clang-format on */
 
-const struct compact_format compact_gen8_basic = COMPACT_BASIC(gen8_data_types);
-const struct compact_format compact_gen11_basic = COMPACT_BASIC(gen11_data_types);
+#define GEN7_CONTROLS BITS(23, 8), BIT(31), BITS(90, 89)
+#define GEN7_TYPES BITS(46, 32), BITS(63, 61)
+#define GEN8_CONTROLS BIT(8), BIT(34), BITS(10, 9), BITS(23, 12), BITS(33, 31)
+#define GEN8_TYPES BITS(46, 35), BITS(94, 89), BITS(63, 61)
+
+const struct compact_format compact_gen7_basic =
+    COMPACT_BASIC(gen7_layout, GEN7_CONTROLS, GEN7_TYPES, gen7_data_types);
+const struct compact_format compact_gen8_basic =
+    COMPACT_BASIC(gen8_layout, GEN8_CONTROLS, GEN8_TYPES, gen8_data_types);
+const struct compact_format compact_gen11_basic =
+    COMPACT_BASIC(gen8_layout, GEN8_CONTROLS, GEN8_TYPES, gen11_data_types);
 
 /* Every row is Align16, so nothing of Gen11 matches. */
 const struct compact_format compact_gen8_ternary = {
@@ -93,8 +109,8 @@ const struct compact_format compact_gen8_ternary = {
 
 static bool has_immediate(const struct compact_format *format, const struct raw_inst *full)
 {
-    return format->immediate.pieces[0].bits &&
-           (get(full, src_fields[0].file) == FILE_CODE_IMM || get(full, src_fields[1].file) == FILE_CODE_IMM);
+    return format->immediate.pieces[0].bits && (get(full, format->layout->src[0].file) == FILE_CODE_IMM ||
+                                                get(full, format->layout->src[1].file) == FILE_CODE_IMM);
 }
 
 static void clear_immediate(struct raw_inst *full)
@@ -172,6 +188,7 @@ FLATTENED bool gen_compact(const struct compact_format *format, const struct raw
     struct raw_inst result;
     bool fits = format == &compact_gen8_basic    ? compact_as(&compact_gen8_basic, full, &result)
                 : format == &compact_gen11_basic ? compact_as(&compact_gen11_basic, full, &result)
+                : format == &compact_gen7_basic  ? compact_as(&compact_gen7_basic, full, &result)
                                                  : compact_as(&compact_gen8_ternary, full, &result);
 
     *compact = result;

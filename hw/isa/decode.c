@@ -2,11 +2,13 @@
 #include <string.h>
 
 #include "hw/isa/encoding.h"
+#include "hw/isa/spelling.h"
 #include "hw/messages.h"
 
 struct decoder {
     const struct gen_device *device;
     const struct encoding *encoding;
+    const struct layout *layout;
     struct gen_inst *inst;
     struct raw_inst raw;
     size_t size;
@@ -14,7 +16,7 @@ struct decoder {
 };
 
 #define OPCODE_BY_CODE(id, name, code, ...) [code] = GEN_##id,
-static const uint8_t opcode_by_code[128] = {GEN_OPCODES(OPCODE_BY_CODE)};
+static const uint8_t opcode_by_code[2 * GEN_REUSED_CODE] = {GEN_OPCODES(OPCODE_BY_CODE)};
 
 static void expect(struct decoder *d, bool condition)
 {
@@ -80,23 +82,27 @@ static struct gen_operand get_register(struct decoder *d, const struct operand_f
 
 static struct gen_operand get_destination(struct decoder *d)
 {
-    struct gen_operand dst = get_register(d, &dst_fields);
+    struct gen_operand dst = get_register(d, &d->layout->dst);
 
-    dst.hstride = get_stride(d, dst_fields.hstride);
+    dst.hstride = get_stride(d, d->layout->dst.hstride);
     return dst;
 }
 
 static bool is_immediate(const struct decoder *d, unsigned index)
 {
-    return get(&d->raw, src_fields[index].file) == FILE_CODE_IMM;
+    return get(&d->raw, d->layout->src[index].file) == FILE_CODE_IMM;
 }
 
 static struct gen_operand get_source(struct decoder *d, unsigned index)
 {
-    const struct operand_fields *fields = &src_fields[index];
+    const struct operand_fields *fields = &d->layout->src[index];
 
     if (is_immediate(d, index)) {
         enum gen_type type = get_type(d, fields->type, &d->encoding->immediate_types);
+
+        if (d->inst->op == GEN_DIM)
+            type = GEN_DF;
+
         unsigned bits = immediate_bits(type);
         uint64_t value = get(&d->raw, bits == 64 ? common_fields.imm64 : common_fields.imm32);
 
@@ -124,10 +130,10 @@ static void get_math_macro(struct decoder *d)
 {
     struct gen_inst *inst = d->inst;
 
-    inst->dst = get_macro_operand(d, &dst_fields);
+    inst->dst = get_macro_operand(d, &d->layout->dst);
     inst->dst.hstride = 1;
-    for (unsigned i = 0; i < MIN(gen_source_count(inst), ARRAY_SIZE(src_fields)); i++) {
-        inst->src[i] = get_macro_operand(d, &src_fields[i]);
+    for (unsigned i = 0; i < MIN(gen_source_count(inst), ARRAY_SIZE(d->layout->src)); i++) {
+        inst->src[i] = get_macro_operand(d, &d->layout->src[i]);
         set_packed(d, &inst->src[i]);
     }
 }
@@ -148,13 +154,13 @@ static unsigned get_ternary_destination(struct decoder *d)
 {
     struct gen_inst *inst = d->inst;
     struct gen_operand *dst = &inst->dst;
-    unsigned write_mask = get(&d->raw, ternary_fields.write_mask);
+    unsigned write_mask = get(&d->raw, d->layout->ternary.write_mask);
 
     *dst = (struct gen_operand){
         .file = GEN_GRF,
-        .type = get_type(d, ternary_fields.dst_type, &d->encoding->ternary_types),
-        .nr = get(&d->raw, ternary_fields.dst_nr),
-        .byte = get(&d->raw, ternary_fields.dst_dword) * 4,
+        .type = get_type(d, d->layout->ternary.dst_type, &d->encoding->ternary_types),
+        .nr = get(&d->raw, d->layout->ternary.dst_nr),
+        .byte = get(&d->raw, d->layout->ternary.dst_dword) * 4,
         .hstride = 1,
     };
     if (is_macro(inst)) {
@@ -175,9 +181,9 @@ static unsigned get_ternary_destination(struct decoder *d)
 
 static void get_ternary_source(struct decoder *d, unsigned index, unsigned element)
 {
-    const struct ternary_source_fields *fields = &ternary_fields.src[index];
+    const struct ternary_source_fields *fields = &d->layout->ternary.src[index];
     struct gen_operand *src = &d->inst->src[index];
-    enum gen_type type = get_type(d, ternary_fields.src_type, &d->encoding->ternary_types);
+    enum gen_type type = get_type(d, d->layout->ternary.src_type, &d->encoding->ternary_types);
     unsigned swizzle = get(&d->raw, fields->swizzle);
 
     if (index > 0 && d->device->has_mixed_float && (type == GEN_F || type == GEN_HF))
@@ -218,7 +224,7 @@ static void get_align16_ternary(struct decoder *d)
 static struct gen_operand get_align1_source(struct decoder *d, unsigned index, const struct type_codes *types)
 {
     const struct align1_source_fields *fields = &align1_fields.src[index];
-    const struct ternary_source_fields *shared = &ternary_fields.src[index];
+    const struct ternary_source_fields *shared = &d->layout->ternary.src[index];
     bool is_other = get(&d->raw, fields->other_file);
     struct gen_operand src = {.file = GEN_IMM, .type = get_type(d, fields->type, types)};
 
@@ -248,8 +254,8 @@ static void get_align1_ternary(struct decoder *d)
 
     inst->dst = (struct gen_operand){
         .file = get(&d->raw, align1_fields.dst_is_accumulator) ? GEN_ARF : GEN_GRF,
-        .type = get_type(d, ternary_fields.dst_type, types),
-        .nr = get(&d->raw, ternary_fields.dst_nr),
+        .type = get_type(d, d->layout->ternary.dst_type, types),
+        .nr = get(&d->raw, d->layout->ternary.dst_nr),
         .byte = get(&d->raw, align1_fields.dst_qword) * TERNARY_DST_ALIGNMENT,
         .hstride = 1 + get(&d->raw, align1_fields.dst_has_stride),
     };
@@ -266,12 +272,19 @@ static void get_ternary(struct decoder *d)
         get_align1_ternary(d);
 }
 
+static int32_t get_distance(const struct decoder *d, struct field field)
+{
+    return sign_extend(get(&d->raw, field), field.bits) * d->layout->jump_bytes;
+}
+
 static void get_branch(struct decoder *d)
 {
+    struct gen_inst *inst = d->inst;
+
     expect(d, is_immediate(d, 0) || is_immediate(d, 1));
-    d->inst->jip = get(&d->raw, common_fields.jip);
-    if (has_property(d->inst, GEN_OP_UIP))
-        d->inst->uip = get(&d->raw, common_fields.uip);
+    inst->jip = get_distance(d, d->layout->jip);
+    if (has_property(inst, GEN_OP_UIP))
+        inst->uip = has_uip(d->device, inst) ? get_distance(d, d->layout->uip) : inst->jip;
 }
 
 static void get_jump(struct decoder *d)
@@ -281,7 +294,10 @@ static void get_jump(struct decoder *d)
     if (is_call(inst))
         inst->dst = get_destination(d);
     if (inst->op != GEN_RET && is_immediate(d, 1)) {
-        inst->jip = get(&d->raw, common_fields.jip) + (inst->op == GEN_JMPI ? d->size : 0);
+        uint32_t distance = d->device->has_short_jmpi ? (uint32_t)get_distance(d, d->layout->jip)
+                                                      : get(&d->raw, common_fields.imm32);
+
+        inst->jip = distance + (inst->op == GEN_JMPI ? d->size : 0);
     } else {
         inst->src[0] = get_source(d, inst->op != GEN_RET);
         expect(d, inst->src[0].file == GEN_GRF);
@@ -301,9 +317,9 @@ static void get_send_common(struct decoder *d, struct field dst_file)
 {
     struct gen_inst *inst = d->inst;
 
-    expect(d, !get(&d->raw, dst_fields.indirect) && !get(&d->raw, src_fields[0].indirect));
-    inst->dst = get_block(d, get(&d->raw, dst_file), dst_fields.nr);
-    inst->dst.type = get_type(d, dst_fields.type, &d->encoding->register_types);
+    expect(d, !get(&d->raw, d->layout->dst.indirect) && !get(&d->raw, d->layout->src[0].indirect));
+    inst->dst = get_block(d, get(&d->raw, dst_file), d->layout->dst.nr);
+    inst->dst.type = get_type(d, d->layout->dst.type, &d->encoding->register_types);
     inst->dst.hstride = 1;
     inst->desc = inst->desc_in_a0 ? 0 : get(&d->raw, send_fields.desc);
     inst->ex_desc = get(&d->raw, common_fields.function) | get(&d->raw, send_fields.eot) * GEN_EX_DESC_EOT;
@@ -314,9 +330,9 @@ static void get_send(struct decoder *d)
     struct gen_inst *inst = d->inst;
 
     inst->desc_in_a0 = !is_immediate(d, 1);
-    get_send_common(d, dst_fields.file);
-    inst->src[0] = get_block(d, get(&d->raw, src_fields[0].file), src_fields[0].nr);
-    inst->src[0].type = get_type(d, src_fields[0].type, &d->encoding->register_types);
+    get_send_common(d, d->layout->dst.file);
+    inst->src[0] = get_block(d, get(&d->raw, d->layout->src[0].file), d->layout->src[0].nr);
+    inst->src[0].type = get_type(d, d->layout->src[0].type, &d->encoding->register_types);
     if (d->device->has_split_send)
         inst->ex_desc |= gather(&d->raw, &send_fields.ex_desc_high) << EX_DESC_HIGH_SHIFT;
 }
@@ -328,7 +344,7 @@ static void get_split_send(struct decoder *d)
     inst->desc_in_a0 = get(&d->raw, split_send_fields.desc_in_a0);
     inst->ex_desc_in_a0 = get(&d->raw, split_send_fields.ex_desc_in_a0);
     get_send_common(d, split_send_fields.dst_file);
-    inst->src[0] = get_block(d, GEN_GRF, src_fields[0].nr);
+    inst->src[0] = get_block(d, GEN_GRF, d->layout->src[0].nr);
     inst->src[1] = get_block(d, get(&d->raw, split_send_fields.src1_file), split_send_fields.src1_nr);
     if (inst->ex_desc_in_a0) {
         inst->ex_desc_address = get(&d->raw, split_send_fields.ex_desc_address);
@@ -344,15 +360,15 @@ static void get_controls(struct decoder *d)
     const struct raw_inst *raw = &d->raw;
     enum gen_form form = form_of(inst);
 
-    inst->no_dd_clear = get(raw, common_fields.no_dd_clear);
-    inst->no_dd_check = get(raw, common_fields.no_dd_check);
-    inst->first_channel = get(raw, common_fields.channel_group) * CHANNEL_GROUP_SIZE;
+    inst->no_dd_clear = get(raw, d->layout->no_dd_clear);
+    inst->no_dd_check = get(raw, d->layout->no_dd_check);
+    inst->first_channel = gather(raw, &d->layout->channel_group) * CHANNEL_GROUP_SIZE;
     inst->thread_control = get(raw, common_fields.thread_control);
     inst->pred = get(raw, common_fields.pred);
     inst->pred_inverse = get(raw, common_fields.pred_inverse);
     inst->exec_size = get_count(d, common_fields.exec_size, MAX_EXEC_SIZE);
     inst->saturate = get(raw, common_fields.saturate);
-    inst->no_mask = get(raw, common_fields.no_mask);
+    inst->no_mask = get(raw, d->layout->no_mask);
     if (form == GEN_FORM_BASIC || form == GEN_FORM_TERNARY) {
         inst->acc_write = get(raw, common_fields.acc_write);
         if (inst->op == GEN_MATH)
@@ -361,7 +377,7 @@ static void get_controls(struct decoder *d)
             inst->cond = get(raw, common_fields.function);
     }
     inst->branch_control = has_property(inst, GEN_OP_BRANCH_CTRL) && get(raw, common_fields.acc_write);
-    inst->flag = uses_flag(inst) ? get(raw, common_fields.flag) : 0;
+    inst->flag = uses_flag(inst) ? get(raw, flag_field(d->layout, inst)) : 0;
 
     expect(d, has_known_controls(inst));
     expect(d, get(raw, common_fields.align16) == is_align16(d->device, inst));
@@ -372,12 +388,20 @@ static bool read_raw(struct decoder *d, const uint8_t *code, size_t size)
 {
     memcpy(&d->raw, code, MIN(size, sizeof(d->raw)));
     d->size = get(&d->raw, common_fields.compacted) ? GEN_COMPACT_BYTES : GEN_INST_BYTES;
-    d->inst->op = opcode_by_code[get(&d->raw, common_fields.opcode)];
-    if (size < d->size || gen_opcodes[d->inst->op].code != get(&d->raw, common_fields.opcode))
+
+    unsigned opcode = get(&d->raw, common_fields.opcode);
+    if (has_gen7_encoding(d->device) && opcode_by_code[opcode + GEN_REUSED_CODE])
+        opcode += GEN_REUSED_CODE;
+    d->inst->op = opcode_by_code[opcode];
+    if (size < d->size || gen_opcodes[d->inst->op].code != opcode)
         return false;
-    if (d->size == GEN_COMPACT_BYTES)
-        d->raw = gen_uncompact(compact_format_of(d->encoding, form_of(d->inst)), &d->raw);
-    return true;
+    if (d->size == GEN_INST_BYTES)
+        return true;
+
+    const struct compact_format *format = compact_format_of(d->encoding, form_of(d->inst));
+    if (format)
+        d->raw = gen_uncompact(format, &d->raw);
+    return format;
 }
 
 size_t gen_decode(const struct gen_device *device, const uint8_t *code, size_t size, struct gen_inst *inst)
@@ -387,7 +411,12 @@ size_t gen_decode(const struct gen_device *device, const uint8_t *code, size_t s
         [GEN_FORM_BRANCH] = get_branch, [GEN_FORM_JUMP] = get_jump,
         [GEN_FORM_SEND] = get_send,     [GEN_FORM_SPLIT_SEND] = get_split_send,
     };
-    struct decoder d = {.device = device, .encoding = gen_encoding_of(device), .inst = inst};
+    struct decoder d = {
+        .device = device,
+        .encoding = gen_encoding_of(device),
+        .layout = has_gen7_encoding(device) ? &gen7_layout : &gen8_layout,
+        .inst = inst,
+    };
 
     *inst = (struct gen_inst){.exec_size = 1};
     if (!read_raw(&d, code, size))
@@ -399,5 +428,8 @@ size_t gen_decode(const struct gen_device *device, const uint8_t *code, size_t s
         get_controls(&d);
         (has_early_out(inst) ? get_math_macro : get_operands[form])(&d);
     }
+    if (has_gen7_encoding(device) && !d.failed)
+        expect(&d, gen7_unspell(device, inst));
+    expect(&d, !has_property(inst, GEN_OP_SPELLING));
     return d.failed ? 0 : d.size;
 }

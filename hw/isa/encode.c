@@ -2,11 +2,13 @@
 #include <string.h>
 
 #include "hw/isa/encoding.h"
+#include "hw/isa/spelling.h"
 #include "hw/messages.h"
 
 struct encoder {
     const struct gen_device *device;
     const struct encoding *encoding;
+    const struct layout *layout;
     const struct gen_inst *inst;
     struct raw_inst raw;
 };
@@ -58,21 +60,21 @@ static inline void put_register(struct encoder *e, const struct operand_fields *
 
 static void put_destination(struct encoder *e, const struct gen_operand *dst)
 {
-    put_register(e, &dst_fields, dst);
-    put(&e->raw, dst_fields.hstride, stride_code(MAX(dst->hstride, 1)));
+    put_register(e, &e->layout->dst, dst);
+    put(&e->raw, e->layout->dst.hstride, stride_code(MAX(dst->hstride, 1)));
 }
 
 static void put_immediate_type(struct encoder *e, unsigned index, enum gen_type type)
 {
-    put(&e->raw, src_fields[index].file, FILE_CODE_IMM);
-    put(&e->raw, src_fields[index].type, type_code(&e->encoding->immediate_types, type));
+    put(&e->raw, e->layout->src[index].file, FILE_CODE_IMM);
+    put(&e->raw, e->layout->src[index].type, type_code(&e->encoding->immediate_types, type));
 }
 
 static void put_immediate(struct encoder *e, unsigned index, const struct gen_operand *src)
 {
     unsigned bits = immediate_bits(src->type);
 
-    put_immediate_type(e, index, src->type);
+    put_immediate_type(e, index, e->inst->op == GEN_DIM ? GEN_F : src->type);
     if (bits == 64)
         put(&e->raw, common_fields.imm64, src->imm);
     else /* A word fills both halves of the field. */
@@ -81,9 +83,9 @@ static void put_immediate(struct encoder *e, unsigned index, const struct gen_op
 
 static void put_region(struct encoder *e, unsigned index, unsigned vstride, unsigned width, unsigned hstride)
 {
-    put(&e->raw, src_fields[index].vstride, stride_code(vstride));
-    put(&e->raw, src_fields[index].width, count_code(width));
-    put(&e->raw, src_fields[index].hstride, stride_code(hstride));
+    put(&e->raw, e->layout->src[index].vstride, stride_code(vstride));
+    put(&e->raw, e->layout->src[index].width, count_code(width));
+    put(&e->raw, e->layout->src[index].hstride, stride_code(hstride));
 }
 
 static void put_source(struct encoder *e, unsigned index, const struct gen_operand *src)
@@ -92,7 +94,7 @@ static void put_source(struct encoder *e, unsigned index, const struct gen_opera
         put_immediate(e, index, src);
         return;
     }
-    put_register(e, &src_fields[index], src);
+    put_register(e, &e->layout->src[index], src);
     put_region(e, index, src->vstride, src->width, src->hstride);
 }
 
@@ -101,12 +103,12 @@ static void put_math_macro(struct encoder *e)
     const struct gen_inst *inst = e->inst;
 
     put(&e->raw, common_fields.align16, true);
-    put_register(e, &dst_fields, &inst->dst);
-    put(&e->raw, dst_fields.mme, mme_code(&inst->dst));
-    for (unsigned i = 0; i < MIN(gen_source_count(inst), ARRAY_SIZE(src_fields)); i++) {
-        put_register(e, &src_fields[i], &inst->src[i]);
-        put(&e->raw, src_fields[i].mme, mme_code(&inst->src[i]));
-        put(&e->raw, src_fields[i].vstride, stride_code(16 / element_size(&inst->src[i])));
+    put_register(e, &e->layout->dst, &inst->dst);
+    put(&e->raw, e->layout->dst.mme, mme_code(&inst->dst));
+    for (unsigned i = 0; i < MIN(gen_source_count(inst), ARRAY_SIZE(e->layout->src)); i++) {
+        put_register(e, &e->layout->src[i], &inst->src[i]);
+        put(&e->raw, e->layout->src[i].mme, mme_code(&inst->src[i]));
+        put(&e->raw, e->layout->src[i].vstride, stride_code(16 / element_size(&inst->src[i])));
     }
 }
 
@@ -122,7 +124,7 @@ static void put_basic(struct encoder *e)
 
 static void put_ternary_source(struct encoder *e, unsigned index)
 {
-    const struct ternary_source_fields *fields = &ternary_fields.src[index];
+    const struct ternary_source_fields *fields = &e->layout->ternary.src[index];
     const struct gen_operand *src = &e->inst->src[index];
     unsigned byte = src->byte, swizzle = SWIZZLE_XYZW;
 
@@ -161,11 +163,11 @@ static void put_align16_ternary(struct encoder *e)
         byte -= element * element_size(dst);
     }
     put(&e->raw, common_fields.align16, true);
-    put(&e->raw, ternary_fields.dst_type, type_code(&e->encoding->ternary_types, dst->type));
-    put(&e->raw, ternary_fields.src_type, type_code(&e->encoding->ternary_types, inst->src[0].type));
-    put(&e->raw, ternary_fields.write_mask, write_mask);
-    put(&e->raw, ternary_fields.dst_dword, byte / 4);
-    put(&e->raw, ternary_fields.dst_nr, dst->nr);
+    put(&e->raw, e->layout->ternary.dst_type, type_code(&e->encoding->ternary_types, dst->type));
+    put(&e->raw, e->layout->ternary.src_type, type_code(&e->encoding->ternary_types, inst->src[0].type));
+    put(&e->raw, e->layout->ternary.write_mask, write_mask);
+    put(&e->raw, e->layout->ternary.dst_dword, byte / 4);
+    put(&e->raw, e->layout->ternary.dst_nr, dst->nr);
     UNROLLED
     for (unsigned i = 0; i < ARRAY_SIZE(inst->src); i++)
         put_ternary_source(e, i);
@@ -174,7 +176,7 @@ static void put_align16_ternary(struct encoder *e)
 static void put_align1_source(struct encoder *e, unsigned index, const struct type_codes *types)
 {
     const struct align1_source_fields *fields = &align1_fields.src[index];
-    const struct ternary_source_fields *shared = &ternary_fields.src[index];
+    const struct ternary_source_fields *shared = &e->layout->ternary.src[index];
     struct gen_operand src = gen_ternary_source(e->inst, index);
 
     put(&e->raw, fields->type, type_code(types, src.type));
@@ -202,22 +204,52 @@ static void put_align1_ternary(struct encoder *e)
     put(&e->raw, align1_fields.dst_is_accumulator, dst->file == GEN_ARF);
     put(&e->raw, align1_fields.dst_has_stride, dst->hstride == 2);
     put(&e->raw, align1_fields.dst_qword, dst->byte / TERNARY_DST_ALIGNMENT);
-    put(&e->raw, ternary_fields.dst_type, type_code(types, dst->type));
-    put(&e->raw, ternary_fields.dst_nr, dst->nr);
+    put(&e->raw, e->layout->ternary.dst_type, type_code(types, dst->type));
+    put(&e->raw, e->layout->ternary.dst_nr, dst->nr);
     for (unsigned i = 0; i < ARRAY_SIZE(e->inst->src); i++)
         put_align1_source(e, i, types);
 }
 
-static void put_branch(struct encoder *e)
+/* The operands are those of Mesa and Beignet. Intel's assembler has the immediate's type in the first source.
+ */
+static void put_gen7_branch(struct encoder *e)
+{
+    static const struct gen_operand null_dword = {.type = GEN_D, .width = 1};
+
+    put_destination(e, &null_dword);
+    put_source(e, 0, &null_dword);
+    put_immediate_type(e, 1, GEN_W);
+}
+
+static void put_gen8_branch(struct encoder *e)
 {
     const struct gen_inst *inst = e->inst;
-    bool has_uip = has_property(inst, GEN_OP_UIP), writes_ip = inst->op == GEN_BRC || inst->op == GEN_BRD;
+    bool writes_ip = inst->op == GEN_BRC || inst->op == GEN_BRD;
 
     put_destination(e, writes_ip ? &(struct gen_operand){.nr = GEN_ARF_IP, .type = GEN_D} : &null_operand);
-    put_immediate_type(e, has_uip || writes_ip ? 0 : 1, GEN_D);
-    put(&e->raw, common_fields.jip, inst->jip);
-    if (has_uip)
-        put(&e->raw, common_fields.uip, inst->uip);
+    put_immediate_type(e, has_property(inst, GEN_OP_UIP) || writes_ip ? 0 : 1, GEN_D);
+}
+
+static void put_branch(struct encoder *e)
+{
+    if (e->layout == &gen7_layout)
+        put_gen7_branch(e);
+    else
+        put_gen8_branch(e);
+    put(&e->raw, e->layout->jip, e->inst->jip / e->layout->jump_bytes);
+    if (has_uip(e->device, e->inst))
+        put(&e->raw, e->layout->uip, e->inst->uip / e->layout->jump_bytes);
+}
+
+static void put_jump_distance(struct encoder *e)
+{
+    int64_t distance = (int64_t)e->inst->jip - (e->inst->op == GEN_JMPI ? GEN_INST_BYTES : 0);
+
+    put_immediate_type(e, 1, GEN_D);
+    if (e->device->has_short_jmpi)
+        put(&e->raw, e->layout->jip, distance / e->layout->jump_bytes);
+    else
+        put(&e->raw, common_fields.imm32, distance);
 }
 
 static void put_jump(struct encoder *e)
@@ -235,36 +267,34 @@ static void put_jump(struct encoder *e)
             put_region(e, 0, 2, width, 1);
     }
 
-    if (inst->op == GEN_RET) {
-        put_register(e, &src_fields[0], &inst->src[0]);
-    } else if (gen_source_count(inst)) {
+    if (inst->op == GEN_RET)
+        put_register(e, &e->layout->src[0], &inst->src[0]);
+    else if (gen_source_count(inst))
         put_source(e, 1, &inst->src[0]);
-    } else {
-        put_immediate_type(e, 1, GEN_D);
-        put(&e->raw, common_fields.jip, (int64_t)inst->jip - (inst->op == GEN_JMPI ? GEN_INST_BYTES : 0));
-    }
+    else
+        put_jump_distance(e);
 }
 
 static void put_send(struct encoder *e)
 {
     const struct gen_inst *inst = e->inst;
 
-    put_register(e, &dst_fields, &inst->dst);
-    put(&e->raw, dst_fields.hstride, stride_code(1));
-    put_register(e, &src_fields[0], &inst->src[0]);
+    put_register(e, &e->layout->dst, &inst->dst);
+    put(&e->raw, e->layout->dst.hstride, stride_code(1));
+    put_register(e, &e->layout->src[0], &inst->src[0]);
     scatter(&e->raw, &send_fields.ex_desc_high, inst->ex_desc >> EX_DESC_HIGH_SHIFT);
     if (inst->desc_in_a0)
-        put(&e->raw, src_fields[1].nr, GEN_ARF_ADDRESS);
+        put(&e->raw, e->layout->src[1].nr, GEN_ARF_ADDRESS);
     else
-        put(&e->raw, src_fields[1].file, FILE_CODE_IMM);
+        put(&e->raw, e->layout->src[1].file, FILE_CODE_IMM);
 }
 
 static void put_split_send(struct encoder *e)
 {
     const struct gen_inst *inst = e->inst;
 
-    put_register(e, &dst_fields, &inst->dst);
-    put(&e->raw, src_fields[0].nr, inst->src[0].nr);
+    put_register(e, &e->layout->dst, &inst->dst);
+    put(&e->raw, e->layout->src[0].nr, inst->src[0].nr);
     put(&e->raw, split_send_fields.src1_file, inst->src[1].file);
     put(&e->raw, split_send_fields.src1_nr, inst->src[1].nr);
     put(&e->raw, split_send_fields.desc_in_a0, inst->desc_in_a0);
@@ -282,9 +312,9 @@ static void put_controls(struct encoder *e)
     const struct gen_inst *inst = e->inst;
     struct raw_inst *raw = &e->raw;
 
-    put(raw, common_fields.no_dd_clear, inst->no_dd_clear);
-    put(raw, common_fields.no_dd_check, inst->no_dd_check);
-    put(raw, common_fields.channel_group, inst->first_channel / CHANNEL_GROUP_SIZE);
+    put(raw, e->layout->no_dd_clear, inst->no_dd_clear);
+    put(raw, e->layout->no_dd_check, inst->no_dd_check);
+    scatter(raw, &e->layout->channel_group, inst->first_channel / CHANNEL_GROUP_SIZE);
     put(raw, common_fields.thread_control, inst->thread_control);
     put(raw, common_fields.pred, inst->pred);
     put(raw, common_fields.pred_inverse, inst->pred_inverse);
@@ -292,8 +322,8 @@ static void put_controls(struct encoder *e)
         count_code(is_scalar_ternary(e) ? row_elements(inst->dst.type) : inst->exec_size));
     put(raw, common_fields.acc_write, inst->acc_write || inst->branch_control);
     put(raw, common_fields.saturate, inst->saturate);
-    put(raw, common_fields.flag, uses_flag(inst) ? inst->flag : 0);
-    put(raw, common_fields.no_mask, inst->no_mask);
+    put(raw, flag_field(e->layout, inst), uses_flag(inst) ? inst->flag : 0);
+    put(raw, e->layout->no_mask, inst->no_mask);
     if (is_send(inst)) {
         put(raw, common_fields.function, inst->ex_desc & GEN_EX_DESC_SFID);
         put(raw, send_fields.eot, !!(inst->ex_desc & GEN_EX_DESC_EOT));
@@ -323,10 +353,11 @@ static void put_operands(struct encoder *e, enum gen_form form)
         put_split_send(e);
 }
 
-FLATTENED size_t gen_encode(const struct gen_device *device, const struct gen_inst *inst, bool compact,
-                            uint8_t code[GEN_INST_BYTES])
+static size_t encode_as(const struct layout *layout, const struct gen_device *device,
+                        const struct gen_inst *inst, bool compact, uint8_t code[GEN_INST_BYTES])
 {
-    struct encoder e = {.device = device, .encoding = gen_encoding_of(device), .inst = inst};
+    struct encoder e = {
+        .device = device, .encoding = gen_encoding_of(device), .layout = layout, .inst = inst};
     enum gen_form form = form_of(inst);
     struct raw_inst compacted;
 
@@ -338,11 +369,30 @@ FLATTENED size_t gen_encode(const struct gen_device *device, const struct gen_in
     }
 
     struct raw_inst full = e.raw; /* So that `e` can stay in registers. */
-    if (compact && (form == GEN_FORM_BASIC || form == GEN_FORM_TERNARY) &&
-        gen_compact(compact_format_of(e.encoding, form), &full, &compacted)) {
+    const struct compact_format *format = compact_format_of(e.encoding, form);
+    if (compact && format && (form == GEN_FORM_BASIC || form == GEN_FORM_TERNARY) &&
+        gen_compact(format, &full, &compacted)) {
         memcpy(code, &compacted, GEN_COMPACT_BYTES);
         return GEN_COMPACT_BYTES;
     }
     memcpy(code, &full, GEN_INST_BYTES);
     return GEN_INST_BYTES;
+}
+
+static FLATTENED __attribute__((noinline)) size_t encode_gen7(const struct gen_device *device,
+                                                              const struct gen_inst *inst, bool compact,
+                                                              uint8_t code[GEN_INST_BYTES])
+{
+    struct gen_inst spelled = gen7_spell(device, inst);
+
+    return encode_as(&gen7_layout, device, &spelled, compact, code);
+}
+
+/* Each layout gets its own copy of the code, in which the positions are constants. */
+FLATTENED size_t gen_encode(const struct gen_device *device, const struct gen_inst *inst, bool compact,
+                            uint8_t code[GEN_INST_BYTES])
+{
+    if (has_gen7_encoding(device))
+        return encode_gen7(device, inst, compact, code);
+    return encode_as(&gen8_layout, device, inst, compact, code);
 }

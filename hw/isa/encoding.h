@@ -28,14 +28,16 @@ struct compact_format {
     struct compact_index indices[5];
     struct compact_copy copies[12];
     struct scattered_field immediate; /* Takes the place of the fields of src1; sign-extended. */
+    const struct layout *layout;
 };
 
-extern const struct compact_format compact_gen8_basic, compact_gen11_basic, compact_gen8_ternary;
+extern const struct compact_format compact_gen7_basic, compact_gen8_basic, compact_gen11_basic,
+    compact_gen8_ternary;
 
 struct encoding {
     struct type_codes register_types, immediate_types, ternary_types;
-    struct type_codes ternary_integer_types; /* Align1 has these apart. */
-    const struct compact_format *compact_basic, *compact_ternary;
+    struct type_codes ternary_integer_types;                      /* Align1 has these apart. */
+    const struct compact_format *compact_basic, *compact_ternary; /* The second may be NULL. */
 };
 
 const struct encoding *gen_encoding_of(const struct gen_device *device);

@@ -1,4 +1,4 @@
-/* Where each field lies in the 128-bit instruction. The positions hold from Gen8 to Gen11. */
+/* Where each field lies in the 128-bit instruction. Those that Gen8 moved are in `struct layout`. */
 #pragma once
 
 #include "hw/isa/tables.h"
@@ -54,15 +54,11 @@ static inline void scatter(struct raw_inst *raw, const struct scattered_field *f
 }
 
 static const struct {
-    struct field opcode, align16, no_dd_clear, no_dd_check, channel_group, thread_control, pred, pred_inverse;
-    struct field exec_size, function, acc_write, compacted, breakpoint, saturate, flag, no_mask;
-    struct field imm32, imm64, jip, uip;
+    struct field opcode, align16, thread_control, pred, pred_inverse, exec_size, function, acc_write;
+    struct field compacted, breakpoint, saturate, imm32, imm64;
 } common_fields = {
     .opcode = BITS(6, 0),
     .align16 = BIT(8),
-    .no_dd_clear = BIT(9),
-    .no_dd_check = BIT(10),
-    .channel_group = BITS(13, 11),
     .thread_control = BITS(15, 14),
     .pred = BITS(19, 16),
     .pred_inverse = BIT(20),
@@ -72,12 +68,8 @@ static const struct {
     .compacted = BIT(29),
     .breakpoint = BIT(30),
     .saturate = BIT(31),
-    .flag = BITS(33, 32),
-    .no_mask = BIT(34),
     .imm32 = BITS(127, 96),
     .imm64 = BITS(127, 64),
-    .jip = BITS(127, 96),
-    .uip = BITS(95, 64),
 };
 
 /* An operand of the basic form. A destination lacks some of the fields. */
@@ -88,36 +80,34 @@ struct operand_fields {
 
 enum { FILE_CODE_IMM = 3, VSTRIDE_CODE_VXH = 15, MME_CODE_NONE = 8 };
 
-static const struct operand_fields dst_fields = {
-    .file = BITS(36, 35),
-    .type = BITS(40, 37),
-    .byte = BITS(52, 48),
-    .mme = BITS(51, 48),
-    .nr = BITS(60, 53),
-    .address_offset = {{BITS(56, 48), BIT(47)}},
-    .address = BITS(60, 57),
-    .hstride = BITS(62, 61),
-    .indirect = BIT(63),
-};
+#define DESTINATION_FIELDS(...) \
+    {.byte = BITS(52, 48),      \
+     .mme = BITS(51, 48),       \
+     .nr = BITS(60, 53),        \
+     .hstride = BITS(62, 61),   \
+     .indirect = BIT(63),       \
+     __VA_ARGS__}
 
-#define SOURCE_FIELDS(type_base, base, offset_sign)                   \
-    {                                                                 \
-        .file = BITS(type_base + 1, type_base),                       \
-        .type = BITS(type_base + 5, type_base + 2),                   \
-        .byte = BITS(base + 4, base),                                 \
-        .mme = BITS(base + 3, base),                                  \
-        .nr = BITS(base + 12, base + 5),                              \
-        .address_offset = {{BITS(base + 8, base), BIT(offset_sign)}}, \
-        .address = BITS(base + 12, base + 9),                         \
-        .abs = BIT(base + 13),                                        \
-        .negate = BIT(base + 14),                                     \
-        .indirect = BIT(base + 15),                                   \
-        .hstride = BITS(base + 17, base + 16),                        \
-        .width = BITS(base + 20, base + 18),                          \
-        .vstride = BITS(base + 24, base + 21),                        \
-    }
+#define SOURCE_FIELDS(base, ...)            \
+    {.byte = BITS(base + 4, base),          \
+     .mme = BITS(base + 3, base),           \
+     .nr = BITS(base + 12, base + 5),       \
+     .abs = BIT(base + 13),                 \
+     .negate = BIT(base + 14),              \
+     .indirect = BIT(base + 15),            \
+     .hstride = BITS(base + 17, base + 16), \
+     .width = BITS(base + 20, base + 18),   \
+     .vstride = BITS(base + 24, base + 21), \
+     __VA_ARGS__}
 
-static const struct operand_fields src_fields[2] = {SOURCE_FIELDS(41, 64, 95), SOURCE_FIELDS(89, 96, 121)};
+#define GEN7_SOURCE_FIELDS(type_base, base)                                                                 \
+    SOURCE_FIELDS(base, .file = BITS(type_base + 1, type_base), .type = BITS(type_base + 4, type_base + 2), \
+                  .address_offset = {{BITS(base + 9, base)}}, .address = BITS(base + 12, base + 10))
+
+#define GEN8_SOURCE_FIELDS(type_base, base, offset_sign)                                                    \
+    SOURCE_FIELDS(base, .file = BITS(type_base + 1, type_base), .type = BITS(type_base + 5, type_base + 2), \
+                  .address_offset = {{BITS(base + 8, base), BIT(offset_sign)}},                             \
+                  .address = BITS(base + 12, base + 9))
 
 /* The three-source form, which is Align16: a row is four channels, chosen by a swizzle or a write mask.
  * A double takes two channels. */
@@ -149,18 +139,61 @@ static inline unsigned scalar_write_mask(enum gen_type type, unsigned element)
      .negate = BIT(modifiers + 1),                                 \
      __VA_ARGS__}
 
-static const struct {
-    struct field src_type, dst_type, write_mask, dst_dword, dst_nr;
+struct ternary_fields {
+    struct field flag, src_type, dst_type, write_mask, dst_dword, dst_nr;
     struct ternary_source_fields src[3];
-} ternary_fields = {
-    .src_type = BITS(45, 43),
-    .dst_type = BITS(48, 46),
-    .write_mask = BITS(52, 49),
-    .dst_dword = BITS(55, 53),
-    .dst_nr = BITS(63, 56),
-    .src = {TERNARY_SOURCE_FIELDS(64, 37), TERNARY_SOURCE_FIELDS(85, 39, .is_half = BIT(36)),
-            TERNARY_SOURCE_FIELDS(106, 41, .is_half = BIT(35))},
 };
+
+#define TERNARY_FIELDS(...) \
+    {.write_mask = BITS(52, 49), .dst_dword = BITS(55, 53), .dst_nr = BITS(63, 56), __VA_ARGS__}
+
+struct layout {
+    struct field no_mask, no_dd_clear, no_dd_check, flag, jip, uip;
+    struct scattered_field channel_group;
+    uint8_t jump_bytes; /* That a unit of JIP and UIP stands for. */
+    struct operand_fields dst, src[2];
+    struct ternary_fields ternary;
+};
+
+static const struct layout gen7_layout = {
+    .no_mask = BIT(9),
+    .no_dd_clear = BIT(10),
+    .no_dd_check = BIT(11),
+    .flag = BITS(90, 89),
+    .jip = BITS(111, 96),
+    .uip = BITS(127, 112),
+    .channel_group = {{BIT(47), BITS(13, 12)}},
+    .jump_bytes = GEN_COMPACT_BYTES,
+    .dst = DESTINATION_FIELDS(.file = BITS(33, 32), .type = BITS(36, 34), .address_offset = {{BITS(57, 48)}},
+                              .address = BITS(60, 58)),
+    .src = {GEN7_SOURCE_FIELDS(37, 64), GEN7_SOURCE_FIELDS(42, 96)},
+    .ternary = TERNARY_FIELDS(.flag = BITS(34, 33), .src_type = BITS(43, 42), .dst_type = BITS(45, 44),
+                              .src = {TERNARY_SOURCE_FIELDS(64, 36), TERNARY_SOURCE_FIELDS(85, 38),
+                                      TERNARY_SOURCE_FIELDS(106, 40)}),
+};
+
+static const struct layout gen8_layout = {
+    .no_dd_clear = BIT(9),
+    .no_dd_check = BIT(10),
+    .flag = BITS(33, 32),
+    .no_mask = BIT(34),
+    .jip = BITS(127, 96),
+    .uip = BITS(95, 64),
+    .channel_group = {{BITS(13, 11)}},
+    .jump_bytes = 1,
+    .dst = DESTINATION_FIELDS(.file = BITS(36, 35), .type = BITS(40, 37),
+                              .address_offset = {{BITS(56, 48), BIT(47)}}, .address = BITS(60, 57)),
+    .src = {GEN8_SOURCE_FIELDS(41, 64, 95), GEN8_SOURCE_FIELDS(89, 96, 121)},
+    .ternary = TERNARY_FIELDS(.flag = BITS(33, 32), .src_type = BITS(45, 43), .dst_type = BITS(48, 46),
+                              .src = {TERNARY_SOURCE_FIELDS(64, 37),
+                                      TERNARY_SOURCE_FIELDS(85, 39, .is_half = BIT(36)),
+                                      TERNARY_SOURCE_FIELDS(106, 41, .is_half = BIT(35))}),
+};
+
+static inline struct field flag_field(const struct layout *layout, const struct gen_inst *inst)
+{
+    return form_of(inst) == GEN_FORM_TERNARY ? layout->ternary.flag : layout->flag;
+}
 
 /* The three-source form of Gen11, which is Align1. Register numbers and modifiers are where Align16 has them.
  * `other_file` makes the second source the accumulator, and either of the others an immediate. */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "hw/isa/tables.h"
+#include "hw/isa/spelling.h"
 #include "support/bitset.h"
 
 enum { OPCODE_COLUMN = 8, CONDITION_COLUMN = 22, OPERAND_COLUMN = 33, OPERAND_WIDTH = 18 };
@@ -164,7 +164,8 @@ static void print_source(struct printer *p, unsigned index)
 
     next_operand(p);
     if (src->negate)
-        text_printf(p->out, has_property(p->inst, GEN_OP_LOGIC) ? "~" : "-");
+        text_printf(p->out,
+                    has_property(p->inst, GEN_OP_LOGIC) && p->device->has_logic_inversion ? "~" : "-");
     if (src->abs)
         text_printf(p->out, "(abs)");
     if (src->file == GEN_IMM) {
@@ -191,7 +192,7 @@ static void print_send_operands(struct printer *p)
     const struct gen_inst *inst = p->inst;
     bool split = form_of(inst) == GEN_FORM_SPLIT_SEND;
 
-    print_block(p, &inst->dst, split || inst->dst.type != GEN_UD);
+    print_block(p, &inst->dst, split || inst->dst.type != GEN_UD || has_gen7_encoding(p->device));
     print_block(p, &inst->src[0], !split && inst->src[0].type != GEN_UD);
     if (split)
         print_block(p, &inst->src[1], false);
@@ -207,12 +208,13 @@ static void print_send_operands(struct printer *p)
 }
 
 /* Returns how many of the two there are. */
-static unsigned branch_targets(const struct gen_inst *inst, uint32_t offset, uint32_t targets[2])
+static unsigned branch_targets(const struct gen_device *device, const struct gen_inst *inst, uint32_t offset,
+                               uint32_t targets[2])
 {
     targets[0] = (inst->op == GEN_CALLA ? 0 : offset) + inst->jip;
     targets[1] = offset + inst->uip;
     if (form_of(inst) == GEN_FORM_BRANCH)
-        return has_property(inst, GEN_OP_UIP) ? 2 : 1;
+        return has_uip(device, inst) ? 2 : 1;
     return form_of(inst) == GEN_FORM_JUMP && !gen_source_count(inst);
 }
 
@@ -227,7 +229,7 @@ static void print_address_register(struct printer *p, const struct gen_operand *
 static void print_branch_operands(struct printer *p, uint32_t offset)
 {
     uint32_t targets[2];
-    unsigned count = branch_targets(p->inst, offset, targets);
+    unsigned count = branch_targets(p->device, p->inst, offset, targets);
 
     if (is_call(p->inst))
         print_address_register(p, &p->inst->dst);
@@ -303,9 +305,11 @@ static void print_options(struct printer *p, bool compacted)
         text_printf(p->out, "}");
 }
 
-static void print_inst(const struct gen_device *device, const struct gen_inst *inst, uint32_t offset,
+static void print_inst(const struct gen_device *device, const struct gen_inst *plain, uint32_t offset,
                        bool compacted, struct text *out)
 {
+    struct gen_inst spelled = has_gen7_encoding(device) ? gen7_spell(device, plain) : *plain;
+    const struct gen_inst *inst = &spelled;
     struct printer p = {.device = device, .inst = inst, .out = out, .line_start = out->length};
 
     print_predicate(&p);
@@ -339,7 +343,7 @@ static void find_labels(const struct gen_device *device, const uint8_t *code, si
     for (size_t at = 0; at < size && (length = gen_decode(device, code + at, size - at, &inst));
          at += length) {
         uint32_t targets[2];
-        unsigned count = branch_targets(&inst, at, targets);
+        unsigned count = branch_targets(device, &inst, at, targets);
 
         for (unsigned i = 0; i < count; i++)
             if (targets[i] <= size)

@@ -34,6 +34,8 @@ struct alu_inst {
 const char *gen_type_rules(const struct alu_inst *alu);
 const char *gen_region_rules(const struct alu_inst *alu);
 const char *gen_chip_rules(const struct alu_inst *alu);
+const char *gen7_alu_rules(const struct alu_inst *alu);
+const char *gen7_branch_rules(const struct gen_device *device, const struct gen_inst *inst);
 const char *gen_send_rules(const struct gen_device *device, const struct gen_inst *inst);
 
 static inline bool has_modifier(const struct gen_operand *src)
@@ -60,6 +62,11 @@ static inline unsigned source_byte(const struct gen_operand *src, unsigned chann
 static inline unsigned destination_byte(const struct gen_operand *dst, unsigned channel)
 {
     return dst->byte + channel * dst->hstride * element_size(dst);
+}
+
+static inline bool spans_two_registers(const struct gen_operand *src, unsigned exec_size)
+{
+    return src->file == GEN_GRF && !src->indirect && source_byte(src, exec_size - 1) >= GEN_GRF_BYTES;
 }
 
 /* Whether the results lie on one side of a boundary, or half on each. */

@@ -97,6 +97,17 @@ static inline bool falls_through(const struct gen_inst *inst)
     return inst->pred || (inst->op != GEN_JMPI && inst->op != GEN_RET && !ends_thread(inst));
 }
 
+static inline bool has_gen7_encoding(const struct gen_device *device)
+{
+    return device->encoding == GEN_ENCODING_GEN7;
+}
+
+/* Gen7's else has only a JIP. */
+static inline bool has_uip(const struct gen_device *device, const struct gen_inst *inst)
+{
+    return has_property(inst, GEN_OP_UIP) && (inst->op != GEN_ELSE || !has_gen7_encoding(device));
+}
+
 static inline bool is_align16(const struct gen_device *device, const struct gen_inst *inst)
 {
     return device->has_align16 && (form_of(inst) == GEN_FORM_TERNARY || is_macro(inst));
@@ -126,6 +137,12 @@ static inline bool is_arf(const struct gen_operand *operand, enum gen_arf kind)
 static inline bool is_null(const struct gen_operand *operand)
 {
     return is_arf(operand, GEN_ARF_NULL);
+}
+
+static inline bool is_dword_multiply(const struct gen_inst *inst)
+{
+    return inst->op == GEN_MUL && !gen_types[inst->src[0].type].is_float &&
+           element_size(&inst->src[0]) == sizeof(uint32_t) && element_size(&inst->src[1]) == sizeof(uint32_t);
 }
 
 /* Whether every channel reads the same element. */

@@ -6,10 +6,12 @@ enum {
     GEN9_CORE = 1 << GEN_EVIDENCE_GEN9_CORE,
     GEN9_ATOM = 1 << GEN_EVIDENCE_GEN9_ATOM,
     GEN11 = 1 << GEN_EVIDENCE_GEN11,
+    GEN8_ATOM = 1 << GEN_EVIDENCE_GEN8_ATOM,
+    GEN7 = 1 << GEN_EVIDENCE_GEN7 | 1 << GEN_EVIDENCE_GEN75,
     GEN9 = GEN9_CORE | GEN9_ATOM,
     WIDE = GEN8 | GEN9_CORE, /* Those with no rules of their own for 64-bit operands. */
-    BEFORE_GEN11 = GEN8 | GEN9,
-    ALL = BEFORE_GEN11 | GEN11,
+    BEFORE_GEN11 = GEN8 | GEN8_ATOM | GEN9,
+    ALL = GEN7 | BEFORE_GEN11 | GEN11,
 };
 
 #define MIX(dst, first, second, chips) {GEN_##dst, {GEN_##first, GEN_##second}, chips}

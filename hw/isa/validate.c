@@ -1,5 +1,6 @@
 /* The rules about controls, operand kinds and single opcodes. */
 #include "hw/isa/rules.h"
+#include "hw/messages.h"
 
 enum { FLAG_SUBREGISTERS = 4, FLAG_SUBREGISTER_BITS = 16, DWORD_ACCUMULATOR_CHANNELS = 8 };
 
@@ -35,7 +36,8 @@ static const char *control_rules(const struct gen_inst *inst)
     return NULL;
 }
 
-static const char *register_rules(const struct gen_inst *inst, const struct gen_operand *operand)
+static const char *register_rules(const struct gen_device *device, const struct gen_inst *inst,
+                                  const struct gen_operand *operand)
 {
     const struct arf_info *arf = &gen_arfs[operand->nr >> 4];
 
@@ -59,7 +61,11 @@ static const char *register_rules(const struct gen_inst *inst, const struct gen_
                 (is_null(operand) || operand->byte < MAX(arf->bytes, 1)),
             "the register does not exist");
     REQUIRE(element_size(operand) >= arf->granule, "the register cannot be accessed in so small a type");
-    if (is_arf(operand, GEN_ARF_CONTROL) || (is_arf(operand, GEN_ARF_STATE) && operand == &inst->dst))
+
+    bool writes_state = is_arf(operand, GEN_ARF_STATE) && operand == &inst->dst;
+    bool is_local_offset = device->needs_local_offset && inst->exec_size == 1 &&
+                           operand->byte == gen_field_dword(GEN_SR0_LOCAL_OFFSET) * sizeof(uint32_t);
+    if (is_arf(operand, GEN_ARF_CONTROL) || (writes_state && !is_local_offset))
         REQUIRE(inst->thread_control == GEN_THREAD_SWITCH, "using cr0 or writing sr0 needs a thread switch");
     return NULL;
 }
@@ -86,7 +92,7 @@ static const char *source_rules(const struct alu_inst *alu, unsigned index)
         REQUIRE(src->file != GEN_ARF || index == 0, "only the first source can be an architecture register");
     REQUIRE(!has_modifier(src) || has_property(inst, GEN_OP_MODS), "this opcode takes no source modifier");
     REQUIRE(!src->abs || !has_property(inst, GEN_OP_LOGIC), "a logic instruction takes no absolute value");
-    return register_rules(inst, src);
+    return register_rules(alu->device, inst, src);
 }
 
 static const char *accumulator_operand_rules(const struct gen_inst *inst, const struct gen_operand *acc)
@@ -122,7 +128,7 @@ static const char *accumulator_rules(const struct alu_inst *alu)
     return NULL;
 }
 
-static const char *multiply_rules(const struct gen_inst *inst)
+static const char *multiply_rules(const struct gen_device *device, const struct gen_inst *inst)
 {
     const struct gen_operand *src = inst->src;
     bool to_accumulator = is_arf(&inst->dst, GEN_ARF_ACC);
@@ -136,7 +142,7 @@ static const char *multiply_rules(const struct gen_inst *inst)
     if (inst->op == GEN_MUL) {
         REQUIRE(element_size(&inst->dst) == 8 || !(inst->saturate || inst->cond),
                 "a truncated dword product cannot saturate or set a flag");
-        REQUIRE(!to_accumulator || element_size(&src[1]) < 4,
+        REQUIRE(!to_accumulator || element_size(&src[1]) < 4 || device->has_short_multiply,
                 "the accumulator takes only a dword times a word");
     }
     return NULL;
@@ -186,7 +192,7 @@ static const char *opcode_rules(const struct alu_inst *alu)
         return NULL;
     case GEN_MUL:
     case GEN_MACH:
-        return multiply_rules(inst);
+        return multiply_rules(alu->device, inst);
     case GEN_MATH:
         return math_rules(alu);
     case GEN_MOVI:
@@ -209,7 +215,7 @@ static const char *alu_rules(const struct gen_device *device, const struct gen_i
 
     REQUIRE(inst->dst.file != GEN_IMM && !has_modifier(&inst->dst),
             "the destination must be a plain register");
-    REQUIRE_RULES(register_rules(inst, &inst->dst));
+    REQUIRE_RULES(register_rules(device, inst, &inst->dst));
     for (unsigned i = 0; i < alu.sources; i++) {
         REQUIRE_RULES(source_rules(&alu, i));
         alu.source_types |= TYPE_BIT(inst->src[i].type);
@@ -224,23 +230,25 @@ static const char *alu_rules(const struct gen_device *device, const struct gen_i
     return opcode_rules(&alu);
 }
 
-static bool is_address_register(const struct gen_inst *inst, const struct gen_operand *operand)
+static bool is_address_register(const struct gen_device *device, const struct gen_inst *inst,
+                                const struct gen_operand *operand)
 {
     return operand->file == GEN_GRF && (operand->type == GEN_D || operand->type == GEN_UD) &&
-           !register_rules(inst, operand);
+           !register_rules(device, inst, operand);
 }
 
-static const char *branch_rules(const struct gen_inst *inst)
+static const char *branch_rules(const struct gen_device *device, const struct gen_inst *inst)
 {
     REQUIRE(inst->jip % GEN_COMPACT_BYTES == 0 && inst->uip % GEN_COMPACT_BYTES == 0,
             "a branch distance must be a multiple of 8 bytes");
     REQUIRE(inst->op != GEN_JMPI || (is_first_channel(inst) && inst->no_mask),
             "jmpi runs on the first channel, regardless of the mask");
-    REQUIRE(!is_call(inst) || is_address_register(inst, &inst->dst),
+    REQUIRE(!is_call(inst) || is_address_register(device, inst, &inst->dst),
             "a call keeps its return address in dwords of a general register");
-    REQUIRE(!(inst->op == GEN_RET || gen_source_count(inst)) || is_address_register(inst, &inst->src[0]),
+    REQUIRE(!(inst->op == GEN_RET || gen_source_count(inst)) ||
+                is_address_register(device, inst, &inst->src[0]),
             "a computed target is a dword of a general register");
-    return NULL;
+    return has_gen7_encoding(device) ? gen7_branch_rules(device, inst) : NULL;
 }
 
 const char *gen_validate(const struct gen_device *device, const struct gen_inst *inst)
@@ -255,7 +263,7 @@ const char *gen_validate(const struct gen_device *device, const struct gen_inst 
             "this chip cannot hold off preemption");
     if (is_send(inst))
         return gen_send_rules(device, inst);
-    return is_branch(inst) ? branch_rules(inst) : alu_rules(device, inst);
+    return is_branch(inst) ? branch_rules(device, inst) : alu_rules(device, inst);
 }
 
 static bool writes_two_registers(const struct gen_inst *inst)

@@ -26,12 +26,6 @@ static const char *feature_rules(const struct alu_inst *alu)
     return NULL;
 }
 
-static bool is_dword_multiply(const struct gen_inst *inst)
-{
-    return inst->op == GEN_MUL && !gen_types[inst->src[0].type].is_float &&
-           element_size(&inst->src[0]) == sizeof(uint32_t) && element_size(&inst->src[1]) == sizeof(uint32_t);
-}
-
 static bool is_plain_register(const struct gen_operand *operand)
 {
     return !operand->indirect && (operand->file != GEN_ARF || is_null(operand));
@@ -60,11 +54,6 @@ static const char *strict_qword_rules(const struct alu_inst *alu)
     return NULL;
 }
 
-static bool spans_two_registers(const struct gen_operand *src, unsigned exec_size)
-{
-    return src->file == GEN_GRF && !src->indirect && source_byte(src, exec_size - 1) >= GEN_GRF_BYTES;
-}
-
 static const char *even_write_rules(const struct alu_inst *alu)
 {
     const struct gen_inst *inst = alu->inst;
@@ -88,12 +77,15 @@ const char *gen_chip_rules(const struct alu_inst *alu)
     const struct gen_inst *inst = alu->inst;
 
     REQUIRE_RULES(feature_rules(alu));
+    if (has_gen7_encoding(device))
+        REQUIRE_RULES(gen7_alu_rules(alu));
     if (device->has_strict_qwords) {
         if (alu->type_size == QWORD_BYTES || element_size(&inst->dst) == QWORD_BYTES ||
             is_dword_multiply(inst))
             return strict_qword_rules(alu);
     } else {
-        REQUIRE(device->has_dword_multiply || !is_dword_multiply(inst),
+        REQUIRE(device->has_dword_multiply || !is_dword_multiply(inst) ||
+                    (device->has_short_multiply && is_arf(&inst->dst, GEN_ARF_ACC)),
                 "this chip cannot multiply two dwords");
     }
     return device->needs_even_writes ? even_write_rules(alu) : NULL;

@@ -78,7 +78,7 @@ struct gen_summary gen_summarise(const struct gen_device *device, const struct g
     if (is_send(inst))
         note_message(&summary, inst);
     if (is_arf(&inst->dst, GEN_ARF_ADDRESS) && inst->no_mask && !inst->pred &&
-        inst->exec_size == ADDRESS_REGISTERS)
+        inst->exec_size == device->address_registers)
         summary.settles |= UNSET_ADDRESSES;
     if (inst->src[0].vstride == GEN_VXH)
         summary.forbids |= UNSET_ADDRESSES;

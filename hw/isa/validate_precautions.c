@@ -56,6 +56,10 @@ static const char *source_precautions(const struct gen_device *device, const str
             "a negated integer is only moved, chosen or added, at its own width");
     if (!is_direct(src) || !is_direct(&inst->dst) || inst->exec_size == 1)
         return NULL;
+    REQUIRE(!device->has_rigid_regions || src != &inst->src[1] || inst->no_mask || is_scalar(src) ||
+                spans_two_registers(src, inst->exec_size) ||
+                destination_byte(&inst->dst, inst->exec_size - 1) < GEN_GRF_BYTES,
+            "on this chip only the first source can be words in one register, for dwords in two");
     REQUIRE(!destroys_own_source(inst, src),
             "the first half of an instruction cannot write a register that the second half reads");
     REQUIRE(!device->needs_even_writes || !writes_both_owords_of_one_register(inst) ||

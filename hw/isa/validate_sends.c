@@ -1,5 +1,6 @@
 /* The rules about the registers of a message. What the message means is the shared function's affair. */
 #include "hw/isa/rules.h"
+#include "hw/isa/spelling.h"
 #include "hw/messages.h"
 
 enum {
@@ -46,6 +47,13 @@ static const char *operand_rules(const struct gen_inst *inst)
     return NULL;
 }
 
+static bool has_gen7_spelling(const struct gen_device *device, const struct gen_inst *inst)
+{
+    uint32_t ex_desc = inst->ex_desc, desc = inst->desc;
+
+    return gen7_spell_message(device, &ex_desc, &desc);
+}
+
 const char *gen_send_rules(const struct gen_device *device, const struct gen_inst *inst)
 {
     /* A length that comes from a0 is not known here, and counts as zero. */
@@ -56,6 +64,7 @@ const char *gen_send_rules(const struct gen_device *device, const struct gen_ins
     REQUIRE_RULES(operand_rules(inst));
     REQUIRE(device->has_split_send || (form_of(inst) == GEN_FORM_SEND && inst->ex_desc <= UINT16_MAX),
             "this chip has no split send, and no upper half of the extended descriptor");
+    REQUIRE(!has_gen7_encoding(device) || has_gen7_spelling(device, inst), "this chip has no such message");
     REQUIRE(payload.length || inst->desc_in_a0, "a message needs a payload");
     REQUIRE(!second.length || inst->src[1].file == GEN_GRF,
             "the second payload has a length but no register");

@@ -1,7 +1,11 @@
 # For scripts/forms. Reads the attested forms, the table of evidence, and recordings: `cruller`, and those of
 # shipped drivers, whose names end in their letters.
 BEGIN {
-    class_count = split("gen8 gen9 atom gen11", classes)
+    class_count = split("gen8 gen9 atom gen11 chv hsw ivb", classes)
+    sibling["gen9"] = "atom"
+    sibling["atom"] = "gen9"
+    sibling["gen8"] = "chv"
+    sibling["chv"] = "gen8"
 }
 
 function base_name(path) {
@@ -62,15 +66,15 @@ function is_attested(form, class,    i) {
     return 0
 }
 
-# The Atoms are Gen9, but have rules of their own for 64-bit operands, products and commands.
-function is_alike_on_gen9(form) {
+# The Atoms are of the same generation as their Core siblings, but have rules of their own for 64-bit operands, products and commands.
+function is_alike_on_siblings(form) {
     return form !~ /8-byte|64 bits| (u?q|df)( |$)|^(types|control) (mul|mach) |^(command|state register) /
 }
 
 function verdict_on(form, class,    drivers) {
     drivers = drivers_of(form, class)
-    if (class ~ /^(gen9|atom)$/ && is_alike_on_gen9(form))
-        drivers = drivers_of(form, "gen9") drivers_of(form, "atom")
+    if (class in sibling && is_alike_on_siblings(form))
+        drivers = drivers drivers_of(form, sibling[class])
     if (drivers)
         return drivers ~ /I/ ? "intel" : "others"
     return is_attested(form, class) ? "attested" : "left"

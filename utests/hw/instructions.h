@@ -8,7 +8,7 @@
 #define SKL gen_device_by_name("skl")
 
 /* One for each instruction set. */
-static const char *const chip_names[] = {"skl", "bdw", "glk", "icl"};
+static const char *const chip_names[] = {"skl", "bdw", "glk", "icl", "hsw", "ivb"};
 
 #define DST(n, t) {.file = GEN_GRF, .nr = n, .type = GEN_##t, .hstride = 1}
 #define STRIDED_DST(n, t, stride) {.file = GEN_GRF, .nr = n, .type = GEN_##t, .hstride = stride}
