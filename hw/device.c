@@ -44,7 +44,8 @@
     .needs_stall_partner = true, .base_address_dwords = 10, .select_gpgpu = 0x0002, .max_group_size = 256,   \
     .has_rigid_regions = true, .has_short_multiply = true, .needs_compare_switch = true,                     \
     .has_doubles = true, .withholds_doubles = true, .call_source_width = 2, .address_registers = 8,          \
-    .max_scratch_registers = 4, .needs_matching_spans = true, .walks_from_zero = true
+    .max_scratch_registers = 4, .needs_matching_spans = true, .walks_from_zero = true,                       \
+    .has_slow_bytes = true, .truncates_doubles = true
 
 /* A thread's id has four bits for its EU, and three for its place there. */
 #define GEN75(slices)                                                                                        \
@@ -68,7 +69,7 @@
     .barrier_id_mask = 0x0f000000, .has_linear_local_sizes = true, .has_row_layouts = true,                  \
     .base_address_dwords = 16, .cached_mocs = 0x78, .preemption = {0x2248, 0x4}, .select_gpgpu = 0x0002,     \
     .needs_stall_partner = true, .needs_scoreboard_stall = true, .corrupts_upper_dwords = true,              \
-    .blends_missing_alpha = true, .needs_l3_flush = true, .shared_mocs = 0x18
+    .blends_missing_alpha = true, .needs_l3_flush = true, .shared_mocs = 0x18, .needs_byte_header = true
 
 #define GEN8_CORE(slices)                                                                                    \
     GEN8, CORE, .evidence = GEN_EVIDENCE_GEN8, .timing = &gen8_timing,                                       \

@@ -68,6 +68,7 @@ struct gen_device {
     bool has_goto;          /* And join. */
     bool has_dim;           /* The instruction that loads a double. */
     bool has_qword_immediates;
+    bool truncates_doubles;    /* As it converts them to floats. */
     bool counts_double_halves; /* The regions and execution sizes of doubles count floats. */
     bool has_short_jmpi;       /* Its distance counts 8 bytes, as those of Gen7's other branches do. */
     bool has_wide_ternary;     /* A three-source instruction may have 16 channels. */
@@ -115,6 +116,8 @@ struct gen_device {
     bool has_send_overlap; /* A response may overwrite its own payload. */
     bool has_a64;          /* Messages with 64-bit addresses. */
     bool has_a64_simd16;
+    bool has_slow_bytes;    /* Byte scattered messages are slower than untyped ones. */
+    bool needs_byte_header; /* On a byte scattered message that writes dwords to a surface. */
     bool has_data_port_1;   /* Otherwise untyped messages go to port 0, and typed ones to the render cache. */
     bool has_typed_reads;   /* Of every format that can be written. */
     bool has_sampler_flush; /* The message that empties its cache. */
