@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "hw/chips.h"
+#include "hw/commands.h"
 
 /* clang-format off */
 #define SINCE_GEN8                                                                                           \
@@ -15,20 +16,24 @@
     .max_payload_bytes = 3072, .least_scratch_bytes = 1024, .has_math_immediates = true,                     \
     .has_logic_inversion = true, .has_command_alu = true, .address_registers = 16,                           \
     .max_scratch_registers = 8, .has_subroutines = true, .has_indirect_destination = true,                   \
-    .has_simd32 = true, .has_second_half_mach = true, .has_sampler_flush = true
+    .has_simd32 = true, .has_second_half_mach = true, .has_yuv_formats = true,                               \
+    .l3_register = GEN_REG_L3_CONTROL
+
+/* Only Intel's driver shows how to do these. */
+#define WITH_INTEL_DRIVER .has_sampler_flush = true, .ends_with_interrupt = true
 
 #define BEFORE_GEN11                                                                                         \
     .encoding = GEN_ENCODING_GEN8, .has_int64 = true, .has_doubles = true, .has_math_macros = true,          \
     .has_align16 = true, .has_byte_src1 = true, .has_vxh_conditions = true, .needs_nop_after_pow = true,     \
     .needs_flags_read = true, .needs_call_switch = true, .has_send_overlap = true, .has_urb_release = true,  \
-    .may_prefetch_state = true, .needs_null_colour_state = true, .has_l3_queue = true,                       \
-    .l3_with_local_memory = 0x60000321, .max_group_size = 256, SINCE_GEN8
+    .may_prefetch_state = true, .needs_null_colour_state = true, .max_group_size = 256, SINCE_GEN8
 
 #define SINCE_GEN9                                                                                           \
     .has_4gib_surfaces = true, .has_half_math = true, .has_split_send = true, .has_a64_simd16 = true,        \
     .has_float_atomics = true, .has_csel = true, .has_stateless_bytes = true, .has_block_bounds = true,      \
     .has_sample_lz = true, .has_mocs_table = true, .cached_mocs = 2 << 1, .has_preemption = true,            \
-    .preemption = {0x2580, 0x60002}, .command_preemption = {0x2580, 0x60004}, .shared_mocs = 1 << 1
+    .preemption = {0x2580, 0x60002}, .command_preemption = {0x2580, 0x60004}, .shared_mocs = 1 << 1,         \
+    WITH_INTEL_DRIVER
 
 #define CORE                                                                                                 \
     .threads_per_eu = 7, .thread_ids_per_eu = 7, .has_dword_multiply = true, .has_int64_atomics = true,      \
@@ -45,7 +50,12 @@
     .has_rigid_regions = true, .has_short_multiply = true, .needs_compare_switch = true,                     \
     .has_doubles = true, .withholds_doubles = true, .call_source_width = 2, .address_registers = 8,          \
     .max_scratch_registers = 4, .needs_matching_spans = true, .walks_from_zero = true,                       \
-    .has_slow_bytes = true, .truncates_doubles = true
+    .has_slow_bytes = true, .truncates_doubles = true, .flushes_by_writing = true,                           \
+    .needs_scoreboard_stall = true, .l3_register = 0xb020, .l3_without_local_memory = 0x02040040,            \
+    .shared_mocs = 0x1
+
+/* The credits of L3's queues, and no ways for single kinds of read-only data. */
+#define L3_QUEUES(credits) {0xb010, credits}, {0xb024, 0}
 
 /* A thread's id has four bits for its EU, and three for its place there. */
 #define GEN75(slices)                                                                                        \
@@ -53,38 +63,43 @@
     .scratch_slots = (slices) * 2 * 16 * 8, .least_scratch_bytes = 2048, .max_payload_bytes = 3072,          \
     .has_dim = true, .has_wide_ternary = true, .has_data_port_1 = true, .has_sampler_pages = true,           \
     .needs_local_offset = true, .has_cross_thread_data = true, .has_channel_selects = true, .has_llc = true, \
-    .may_swizzle_tiles = true, .cached_mocs = 0x5, .shared_mocs = 0x1, .needs_narrow_insertion = true,       \
-    .has_command_alu = true, .has_second_half_mach = true
+    .may_swizzle_tiles = true, .cached_mocs = 0x5, .needs_narrow_insertion = true, .has_command_alu = true,  \
+    .has_second_half_mach = true, .needs_write_read_back = true, .l3_with_local_memory = 0x020400a1,         \
+    .l3_settings = {L3_QUEUES(0x610000), {0xb038, 0}, {0xe49c, 0x400000}}
 
 /* The smallest CURBE has 31 registers for each of 32 threads, and the local ids take three. */
 #define GEN70(threads)                                                                                       \
     GEN7, .evidence = GEN_EVIDENCE_GEN7, .threads_per_eu = (threads), .thread_ids_per_eu = (threads),        \
     .scratch_slots = 2 * 8 * 8, .least_scratch_bytes = 1024, .max_payload_bytes = 896,                       \
-    .has_small_scratch = true, .counts_double_halves = true, .has_short_jmpi = true, .shared_mocs = 0x1,     \
+    .has_small_scratch = true, .counts_double_halves = true, .has_short_jmpi = true,                         \
     .needs_dword_compare = true, .needs_first_accumulator = true, .needs_narrow_compares = true
 
 #define GEN8                                                                                                 \
     BEFORE_GEN11, .generation = 8, .timestamp_hz = 12500000, .min_max_signals = true,                        \
     .fdiv_loses_denormals = true, .needs_even_writes = true, .needs_data_headers = true,                     \
     .barrier_id_mask = 0x0f000000, .has_linear_local_sizes = true, .has_row_layouts = true,                  \
-    .base_address_dwords = 16, .cached_mocs = 0x78, .preemption = {0x2248, 0x4}, .select_gpgpu = 0x0002,     \
-    .needs_stall_partner = true, .needs_scoreboard_stall = true, .corrupts_upper_dwords = true,              \
-    .blends_missing_alpha = true, .needs_l3_flush = true, .shared_mocs = 0x18, .needs_byte_header = true
+    .base_address_dwords = 16, .cached_mocs = 0x78, .select_gpgpu = 0x0002, .needs_stall_partner = true,     \
+    .needs_scoreboard_stall = true, .corrupts_upper_dwords = true, .blends_missing_alpha = true,             \
+    .shared_mocs = 0x18, .needs_byte_header = true
 
 #define GEN8_CORE(slices)                                                                                    \
     GEN8, CORE, .evidence = GEN_EVIDENCE_GEN8, .timing = &gen8_timing,                                       \
-    .scratch_slots = (slices) * 3 * 8 * 7, .spare_scratch_slots = 8 * 7
+    .scratch_slots = (slices) * 3 * 8 * 7, .spare_scratch_slots = 8 * 7, WITH_INTEL_DRIVER,                  \
+    .preemption = {0x2248, 0x4}, .l3_with_local_memory = 0x60000321, .needs_l3_flush = true,                 \
+    .has_l3_queue = true
 
 #define GEN8_ATOM                                                                                            \
     GEN8, .evidence = GEN_EVIDENCE_GEN8_ATOM, .timing = &gen9_atom_timing, .threads_per_eu = 7,              \
     .thread_ids_per_eu = 7, .scratch_slots = 2 * 8 * 7, .has_strict_qwords = true, .has_mixed_float = true,  \
-    .address_bits = 32, .l3_ways = 96, .l3_without_local_memory = 0x80000340, .is_unfinished = true
+    .address_bits = 32, .l3_ways = 96, .is_unfinished = true, .l3_with_local_memory = 0x60000121,            \
+    .l3_without_local_memory = 0x60000160, .flushes_by_writing = true
 
 #define GEN9                                                                                                 \
     BEFORE_GEN11, SINCE_GEN9, .generation = 9, .has_mixed_float = true, .call_source_width = 2,              \
     .barrier_id_mask = 0x8f000000, .needs_sampler_header = true, .needs_long_samples = true,                 \
     .needs_barrier_reset = true, .base_address_dwords = 19, .select_gpgpu = 0x1312,                          \
-    .arbitration = {0xe404, 0x100}, .needs_early_stall = true
+    .arbitration = {0xe404, 0x100}, .needs_early_stall = true, .l3_with_local_memory = 0x60000321,           \
+    .has_l3_queue = true
 
 #define GEN9_CORE(slices)                                                                                    \
     GEN9, CORE, .evidence = GEN_EVIDENCE_GEN9_CORE, .timing = &gen9_core_timing,                             \
@@ -124,8 +139,10 @@
 
 /* The clock is that of the family's first chip. */
 #define FAMILY_ivb(slices, eus) GEN70((eus) == 6 ? 6 : 8), IP_VERSION(7, 0, 0), .max_clock_mhz = 1150, \
-                                .has_llc = true, .may_swizzle_tiles = true, .cached_mocs = 0x3
-#define FAMILY_byt(slices, eus) GEN70(8),          IP_VERSION(7, 1, 0), .max_clock_mhz = 850, .cached_mocs = 0x3
+                                .has_llc = true, .may_swizzle_tiles = true, .cached_mocs = 0x3, \
+                                .l3_with_local_memory = 0x020400a1, .l3_settings = {L3_QUEUES(0x730000)}
+#define FAMILY_byt(slices, eus) GEN70(8),          IP_VERSION(7, 1, 0), .max_clock_mhz = 850, .cached_mocs = 0x1, \
+                                .l3_with_local_memory = 0x02040001, .l3_settings = {L3_QUEUES(0xd30000)}
 #define FAMILY_hsw(slices, eus) GEN75(slices),     IP_VERSION(7, 5, 0), .max_clock_mhz = 1200
 #define FAMILY_chv(slices, eus) GEN8_ATOM,         IP_VERSION(8, 1, 0), .max_clock_mhz = 600
 #define FAMILY_bdw(slices, eus) GEN8_CORE(slices), IP_VERSION(8, 0, 0), .max_clock_mhz = 950
@@ -211,9 +228,11 @@ bool gen_device_offers(const struct gen_device *device, const char *feature)
         {"__opencl_c_fp64", offers_doubles},
         {"cl_khr_int64_base_atomics", device->has_int64_atomics},
         {"cl_khr_int64_extended_atomics", device->has_int64_atomics},
-        {"__opencl_c_read_write_images", device->has_typed_reads},
+        {"__opencl_c_read_write_images", device->has_sampler_flush},
         {"__opencl_c_pipes", keeps_addresses},
         {"__opencl_c_device_enqueue", keeps_addresses},
+        {"cl_intel_packed_yuv", device->has_yuv_formats},
+        {"cl_intel_planar_yuv", device->has_yuv_formats},
         {"cl_intel_unified_shared_memory", keeps_addresses},
     };
 

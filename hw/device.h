@@ -153,6 +153,7 @@ struct gen_device {
     bool walks_from_zero;    /* A walker's later rows start at group 0, so kernels add the ids of its first
                                 group. */
     bool has_cross_thread_data; /* Otherwise the CURBE has a copy of those registers for each thread. */
+    bool has_yuv_formats;       /* That a shipped driver samples in a kernel. */
     bool has_channel_selects;   /* GEN_SURFACE_SWIZZLE. */
     bool may_swizzle_tiles;     /* Bit 6 of an address in a tile may depend on higher ones. i915 tells. */
     bool has_4gib_surfaces;     /* Otherwise a raw buffer surface covers at most 2 GiB. */
@@ -162,6 +163,9 @@ struct gen_device {
     bool needs_early_stall; /* Before a PIPE_CONTROL that writes, not just in it: Skylake workaround 0673. */
     bool needs_stall_partner;     /* A PIPE_CONTROL that stalls must flush, write or stall the scoreboard. */
     bool needs_scoreboard_stall;  /* Before the state cache is invalidated. */
+    bool flushes_by_writing;      /* A flush is known to be over only when its PIPE_CONTROL has written. */
+    bool needs_write_read_back;   /* And that write only when the command streamer has read it. */
+    bool ends_with_interrupt;     /* Intel's driver asks for one after each batch. No other does. */
     bool needs_l3_flush;          /* Before L3 is divided. */
     bool needs_null_colour_state; /* Before the GPGPU pipeline is selected. */
     bool corrupts_upper_dwords;   /* Of what a PIPE_CONTROL writes. */
@@ -177,10 +181,12 @@ struct gen_device {
     bool has_linear_local_sizes;  /* See gen_local_size_code. */
     uint8_t base_address_dwords;  /* The length of STATE_BASE_ADDRESS. */
     uint8_t cached_mocs;          /* The policy that uses every cache, for the MOCS fields. */
-    uint8_t shared_mocs; /* L3, and the last cache only if the page table allows: the display does not snoop
-                            it. */
-    uint8_t l3_ways;     /* That GEN_REG_L3_CONTROL may share out. */
-    uint32_t l3_with_local_memory, l3_without_local_memory; /* For GEN_REG_L3_CONTROL. */
+    uint8_t shared_mocs;  /* L3, and the last cache only if the page table allows: the display does not snoop
+                             it. */
+    uint8_t l3_ways;      /* That GEN_REG_L3_CONTROL may share out. */
+    uint16_t l3_register; /* GEN_REG_L3_CONTROL, or Gen7's. */
+    uint32_t l3_with_local_memory, l3_without_local_memory; /* For that. */
+    struct gen_setting l3_settings[4];                      /* That go with either. */
     struct gen_setting preemption, arbitration, coherency;  /* What every context starts by setting. */
     struct gen_setting command_preemption; /* In place of `preemption`: a walker is never interrupted. */
     struct gen_setting barrier_mode;       /* After the GPGPU pipeline is selected. */
