@@ -137,6 +137,14 @@ enum {
 };
 
 enum gen_block_size { GEN_BLOCK_1_LOW, GEN_BLOCK_1_HIGH, GEN_BLOCK_2, GEN_BLOCK_4, GEN_BLOCK_8 };
+
+static inline enum gen_block_size gen_block_size_of(unsigned bytes)
+{
+    unsigned owords = bytes / GEN_OWORD_BYTES;
+
+    return owords == 1 ? GEN_BLOCK_1_LOW : GEN_BLOCK_1_HIGH + log2_floor(owords);
+}
+
 enum gen_a64_block_kind { GEN_A64_BLOCK_ALIGNED, GEN_A64_BLOCK_UNALIGNED, GEN_A64_BLOCK_HWORDS = 3 };
 
 /* Scratch block messages, on port 0, move whole registers. The header is r0. */
