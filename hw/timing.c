@@ -61,6 +61,7 @@ enum { L3_LATENCY = 100 }; /* Fitted: dependent read from L3. */
 
 /* What lies outside the GPU is assumed to take as many nanoseconds as where it was measured. */
 #define OUTSIDE(clocks, mhz) ((clocks) * (mhz) / 1100)
+#define DRAM_LATENCY(mhz) OUTSIDE(290, mhz) /* Fitted: dependent read from DRAM. */
 
 #define LATENCIES(mhz) {                                                                                     \
     .l3 = L3_LATENCY,                                                                                        \
@@ -69,9 +70,10 @@ enum { L3_LATENCY = 100 }; /* Fitted: dependent read from L3. */
     .barrier = 90,                   /* Mesa, as a guess. */                                                 \
     .sampler = 200,                  /* IGC's 300, less that of L3. */                                       \
     .llc = OUTSIDE(110, mhz),        /* Fitted: dependent read from the LLC. */                              \
-    .dram = OUTSIDE(290, mhz),       /* Fitted: dependent read from DRAM. */                                 \
+    .dram = DRAM_LATENCY(mhz),                                                                               \
     .miss_queue = OUTSIDE(300, mhz), /* Assumed: as much as covers the latency of DRAM. */                   \
     .launch = 4500,                  /* Fitted: a further dependent launch. */                               \
+    .next_walker = 2 * (L3_LATENCY + DRAM_LATENCY(mhz)), /* Assumed: descriptor, then payload, from DRAM. */ \
 }
 
 #define LINES(...) {                                                                                         \

@@ -35,6 +35,7 @@ struct gen_latencies {
     uint16_t llc, dram, sampler; /* Beyond that of L3. */
     uint16_t miss_queue;         /* How much traffic to DRAM may wait. */
     uint16_t launch;             /* From a stall of the command streamer to the first thread after it. */
+    uint16_t next_walker; /* With no stall: from the last thread of one walker to the first of the next. */
 };
 
 /* The time that a line takes through each port, in these parts of a clock. */

@@ -54,6 +54,7 @@ static void read_options(void)
     options.math_error = is_on("CRULLER_SIM_MATH_ERROR");
     options.counts_path = getenv("CRULLER_SIM_COUNTS");
     options.costs_path = getenv("CRULLER_SIM_COSTS");
+    options.codes_path = getenv("CRULLER_SIM_CODES");
     options.profile_path = getenv("CRULLER_SIM_PROFILE");
     options.forms_path = getenv("CRULLER_SIM_FORMS");
     options.check_path = getenv(CHECK_VARIABLE);

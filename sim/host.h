@@ -20,7 +20,7 @@ struct sim_options {
     bool is_timed;
     bool isolates_launches; /* Each is timed by itself: from empty caches, and without the stall before it. */
     uint64_t loop_ns;       /* Unless zero, time is counted, and an iteration of a loop takes this long. */
-    const char *counts_path, *profile_path, *costs_path, *forms_path, *check_path; /* Or NULL. */
+    const char *counts_path, *profile_path, *costs_path, *codes_path, *forms_path, *check_path; /* Or NULL. */
 };
 
 const struct sim_options *sim_options(void); /* From the environment. */

@@ -1,7 +1,6 @@
 """Compares the modelled GPU time of whole jobs under Cruller and under Intel's driver."""
 
 import argparse
-import json
 import os
 import shutil
 import sys
@@ -19,11 +18,11 @@ def parse_arguments() -> argparse.Namespace:
     names = ", ".join(job.name for job in JOBS)
     parser = argparse.ArgumentParser("bench/speed/run", description=__doc__, epilog=f"Jobs: {names}.")
     parser.add_argument("patterns", nargs="*", metavar="JOB", help="run those whose name holds this text")
-    parser.add_argument("--once", action="store_true", help="leave out Cruller's second, warm run")
+    parser.add_argument("--once", action="store_true", help="leave out Cruller's warm and unplanned runs")
     parser.add_argument("--report", action="store_true", help="also run rusticl, and update docs/speed.md")
     arguments = parser.parse_args()
     if arguments.report and (arguments.patterns or arguments.once or DEVICE != "skl"):
-        parser.error("--report is for both runs of all jobs on skl")
+        parser.error("--report is for all runs of all jobs on skl")
     for pattern in arguments.patterns:
         if not any(pattern in job.name for job in JOBS):
             parser.error(f"no job has '{pattern}' in its name; they are {names}")
@@ -37,29 +36,28 @@ def choose(patterns: list[str]) -> list[Job]:
 
 
 def keep_code(outcome: Outcome, driver: str, run: Run) -> None:
-    """For each chief kernel, the profile of its longest launch, and its source unless it came as a binary."""
-    profiles = (run.folder / "profile.txt").read_text().split("\n\n")[:-1]
-    counts = [json.loads(profile.partition("\n")[0]) for profile in profiles]
+    """For each chief kernel, the profile of its longest walker, and its sources unless it came as a binary."""
+    profiles = (run.folder / "profile.txt").read_text().split("\n\n")
     for name in set(outcome.chief_kernels()) & run.kernels.keys() - {OWN_KERNELS}:
         folder = KERNELS / outcome.job.name / name
         folder.mkdir(parents=True, exist_ok=True)
-        pieces = [(piece, launch.program) for launch in run.kernels[name] for piece in launch.pieces]
-        longest, program = max(pieces, key=lambda pair: int(pair[0]["nanoseconds"]))
-        (folder / f"{driver}.txt").write_text(profiles[counts.index(longest)] + "\n")
-        if (run.folder / f"{program}.cl").stat().st_size:
-            for suffix in ("cl", "options"):
-                shutil.copy(run.folder / f"{program}.{suffix}", folder / f"program.{suffix}")
+        longest = max(run.kernels[name], key=lambda walker: int(walker["nanoseconds"]))
+        (folder / f"{driver}.txt").write_text(profiles[longest["line"]] + "\n")
+        for number, program in enumerate(sorted(run.programs.get(longest["kernel"], ()))):
+            if (run.folder / f"{program}.cl").stat().st_size:
+                for suffix in ("cl", "options"):
+                    shutil.copy(run.folder / f"{program}.{suffix}", folder / f"program{number or ''}.{suffix}")
 
 
 def benchmark(job: Job, arguments: argparse.Namespace) -> Outcome | None:
     try:
-        outcome = run_job(job, with_warm=not arguments.once, with_rusticl=arguments.report)
+        outcome = run_job(job, is_once=arguments.once, with_rusticl=arguments.report)
     except JobError as error:
         print(f"FAILED {job.name}: {error}\n", end="", file=sys.stderr)
         return None
     print(f"{job.name}: {outcome.ratio():.2f}\n", end="", file=sys.stderr)
     remove(KERNELS / job.name)
-    for driver, run in ("intel", outcome.intels), ("cruller", outcome.first), ("cruller", outcome.ours):
+    for driver, run in ("intel", outcome.intels), ("cruller", outcome.by_kernel):
         keep_code(outcome, driver, run)
     return outcome
 

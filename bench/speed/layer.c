@@ -1,9 +1,10 @@
-/* An OpenCL layer that ties each launch of an unchanged program to the simulator's counts, under any driver.
+/* An OpenCL layer that notes each launch of an unchanged program, under any driver. In the current folder it
+ * writes:
+ *   launches.tsv             kernel, program, and where its walkers start and end in the log of codes
+ *   PROGRAM.cl and .options  what the kernel was built from
  *
- * It works in the current folder, where the simulator appends to counts.jsonl. A launch runs alone, so the
- * counts that appear meanwhile are its own, and not those of a driver's copy and fill kernels. It writes:
- *   launches.tsv             kernel, program, and where its counts start and end in counts.jsonl
- *   PROGRAM.cl and .options  what the kernel was built from */
+ * If the simulator keeps that log, each launch runs alone, so that the codes that appear meanwhile are its
+ * own, and not those of a driver's copy and fill kernels. Otherwise the program's calls stay as they are. */
 #include <CL/cl_layer.h>
 #include <err.h>
 #include <inttypes.h>
@@ -30,6 +31,7 @@
     })
 
 static const cl_icd_dispatch *driver;
+static const char *codes_path; /* Or NULL. */
 static pthread_mutex_t launch_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void check(cl_int status)
@@ -92,13 +94,21 @@ static uint64_t save_program(cl_command_queue queue, cl_kernel kernel)
     return hash;
 }
 
-static void note_launch(cl_command_queue queue, cl_kernel kernel, intmax_t start)
+/* Returns the length of the log of codes once the queue is empty. */
+static intmax_t await_codes(cl_command_queue queue)
+{
+    if (!codes_path)
+        return 0;
+    check(driver->clFinish(queue));
+    return file_size(codes_path);
+}
+
+static void note_launch(cl_command_queue queue, cl_kernel kernel, intmax_t start, intmax_t end)
 {
     char *name = QUERY_STRING(clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
     char *line;
 
-    if (asprintf(&line, "%s\t%016" PRIx64 "\t%jd\t%jd\n", name, save_program(queue, kernel), start,
-                 file_size("counts.jsonl")) < 0)
+    if (asprintf(&line, "%s\t%016" PRIx64 "\t%jd\t%jd\n", name, save_program(queue, kernel), start, end) < 0)
         err(EXIT_FAILURE, "cannot describe a launch of %s", name);
     write_file("launches.tsv", "a", line, strlen(line));
     free(line);
@@ -110,15 +120,12 @@ static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint d
                              cl_uint wait_count, const cl_event *waits, cl_event *event)
 {
     pthread_mutex_lock(&launch_lock);
-    check(driver->clFinish(queue));
 
-    intmax_t start = file_size("counts.jsonl");
+    intmax_t start = await_codes(queue);
     cl_int status = driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
                                                    wait_count, waits, event);
-    if (status == CL_SUCCESS) {
-        check(driver->clFinish(queue));
-        note_launch(queue, kernel, start);
-    }
+    if (status == CL_SUCCESS)
+        note_launch(queue, kernel, start, await_codes(queue));
     pthread_mutex_unlock(&launch_lock);
     return status;
 }
@@ -144,6 +151,7 @@ EXPORT cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dis
     static cl_icd_dispatch layer = {.clEnqueueNDRangeKernel = enqueue_kernel};
 
     driver = target_dispatch;
+    codes_path = getenv("CRULLER_SIM_CODES");
     *num_entries_ret = MIN(num_entries, sizeof(layer) / sizeof(void *));
     *layer_dispatch_ret = &layer;
     return CL_SUCCESS;

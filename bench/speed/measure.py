@@ -8,8 +8,6 @@ import re
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
-from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
@@ -23,49 +21,47 @@ PEERS = HOME / "peers"
 OWN_KERNELS = "(the driver's own)"
 TIME_LIMIT_SECONDS = 1800
 
-Counts = dict[str, Any]  # A line of the simulator's counts.
+Walker = dict[str, Any]  # A line of the simulator's counts.
 
 
 class JobError(Exception):
     pass
 
 
-@dataclass(frozen=True)
-class Launch:
-    program: str  # The name of its source and options in the run's folder.
-    pieces: list[Counts]  # A driver may split a launch.
+def total(walkers: list[Walker], count: str = "nanoseconds") -> int:
+    return sum(walker[count] for walker in walkers)
 
 
-def total(launches: list[Launch], count: str = "nanoseconds") -> int:
-    return sum(piece[count] for launch in launches for piece in launch.pieces)
+def read_launches(folder: Path) -> list[list[str]]:
+    """layer.c describes the file."""
+    return [line.split("\t") for line in (folder / "launches.tsv").read_text().splitlines()]
 
 
-def parse_counts(lines: str) -> list[Counts]:
-    return [json.loads(line) for line in lines.splitlines()]
+def read_walkers(folder: Path) -> list[Walker]:
+    return [json.loads(line) for line in (folder / "counts.jsonl").read_text().splitlines()]
 
 
 class Run:
-    """Everything that the GPU did for a job, by kernel. layer.c describes the files."""
+    """Everything that the GPU did for a job, by kernel. A fused kernel has its parts' names, joined by '+'."""
 
     def __init__(self, job: Job, folder: Path) -> None:
         self.folder = folder
-        self.kernels: dict[str, list[Launch]] = {}
-        counts = (folder / "counts.jsonl").read_text()
-        lines = [line.split("\t") for line in (folder / "launches.tsv").read_text().splitlines()]
-        lines = list(dropwhile(lambda line: not re.match(job.first_kernel, line[0]), lines))
-        position = int(lines[0][2]) if job.first_kernel else 0
-        unclaimed = ""
-        for name, program, start, end in lines:
-            name = re.sub(r"_\d{3,}_.*", "", name)  # OpenVINO appends a number for each layer.
-            pieces = parse_counts(counts[int(start) : int(end)])
-            self.kernels.setdefault(name, []).append(Launch(program, pieces))
-            unclaimed += counts[position : int(start)]
-            position = int(end)
-        for piece in parse_counts(unclaimed + counts[position:]):
-            self.kernels.setdefault(OWN_KERNELS, []).append(Launch("", [piece]))
+        self.kernels: dict[str, list[Walker]] = {}
+        self.programs: dict[str, set[str]] = {}  # The names of a kernel's sources and options in the folder.
+        for name, program, *_ in read_launches(folder):
+            self.programs.setdefault(name, set()).add(program)
+        has_begun = not job.first_kernel
+        for line, walker in enumerate(read_walkers(folder)):
+            parts = walker.get("kernel", "").split("+")
+            is_own = not self.programs.keys() & parts
+            has_begun |= not is_own and bool(re.match(job.first_kernel, parts[0]))
+            # OpenVINO appends a number for each layer.
+            name = OWN_KERNELS if is_own else "+".join(re.sub(r"_\d{3,}_.*", "", part) for part in parts)
+            if has_begun:
+                self.kernels.setdefault(name, []).append(walker | {"line": line})
 
     def total(self, count: str = "nanoseconds") -> int:
-        return sum(total(launches, count) for launches in self.kernels.values())
+        return sum(total(walkers, count) for walkers in self.kernels.values())
 
 
 def remove(folder: Path) -> None:
@@ -73,16 +69,15 @@ def remove(folder: Path) -> None:
         shutil.rmtree(folder)
 
 
-def simulate(job: Job, tuning: str, driver: str, folder: Path, cache: Path) -> None:
-    """`cache` is for the application and for the driver."""
+def simulate(job: Job, tuning: str, driver: str, folder: Path, cache: Path, settings: dict[str, str]) -> None:
+    """`cache` is for the application and for the driver. `settings` go into the environment."""
     remove(folder)
     (folder / "results").mkdir(parents=True)
     (PEERS / "intel-cache").mkdir(parents=True, exist_ok=True)
     command = [str(BUILD / "bin" / "cruller"), "sim", "--device", DEVICE]
     command += [] if driver == "cruller" else ["--icd", f"{driver}.icd"]
-    command += ["--counts", "counts.jsonl", "--profile", "profile.txt", "--"]
-    command += [sys.executable, "-m", f"{__package__}.hosts.{job.host}", job.case, *tuning.split()]
-    environment = os.environ | {
+    command += ["--", sys.executable, "-m", f"{__package__}.hosts.{job.host}", job.case, *tuning.split()]
+    environment = os.environ | settings | {
         "BUILD_DIR": str(BUILD),
         "OPENCL_LAYERS": str(BUILD / "lib" / "libspeed-layer.so"),
         "PYTHONPATH": str(SOURCE / "bench"),
@@ -100,12 +95,39 @@ def simulate(job: Job, tuning: str, driver: str, folder: Path, cache: Path) -> N
         raise JobError(f"it launches nothing under the driver '{driver}': see {log.name}")
 
 
+def timed(folder: Path, with_profile: bool) -> dict[str, str]:
+    profile = {"CRULLER_SIM_PROFILE": str(folder / "profile.txt")} if with_profile else {}
+    return {"CRULLER_SIM_COUNTS": str(folder / "counts.jsonl")} | profile
+
+
+def learn_names(job: Job, tuning: str, driver: str, folder: Path) -> dict[str, str]:
+    """A peer does not say which kernel a walker runs. An untimed run of one launch at a time shows whose each code is."""
+    log = folder / "codes"
+    simulate(job, tuning, driver, folder, folder / "cache", {"CRULLER_SIM_CODES": str(log)})
+    codes = log.read_text()
+    launches = reversed(read_launches(folder))
+    return {code: name for name, _, start, end in launches for code in codes[int(start) : int(end)].split()}
+
+
+def time_peer(job: Job, tuning: str, driver: str, folder: Path) -> None:
+    names = learn_names(job, tuning, driver, folder)
+    simulate(job, tuning, driver, folder, folder / "cache", timed(folder, with_profile=driver == "intel"))
+    walkers = [walker | {"kernel": names.get(walker["code_hash"], "")} for walker in read_walkers(folder)]
+    if names.keys() - {walker["code_hash"] for walker in walkers}:
+        raise JobError(f"its code under the driver '{driver}' differs from run to run")
+    (folder / "counts.jsonl").write_text("".join(json.dumps(walker) + "\n" for walker in walkers))
+
+
+def without_comments(source: Path) -> str:
+    return "".join(re.sub(r"(?s)/\*.*?\*/", "", source.read_text()).split())
+
+
 def conditions_of(job: Job) -> str:
     """A hash of what, besides the driver, decides the job's counts."""
     patterns = ["sim/timing/*.[ch]", "hw/timing.[ch]", "bench/speed/hosts/common.py", f"bench/speed/hosts/{job.host}.*"]
     patterns.append(f"bench/speed/{job.application}/*.cl")
-    sources = b"".join(path.read_bytes() for pattern in patterns for path in sorted(SOURCE.glob(pattern)))
-    return hashlib.sha256(sources).hexdigest()[:8]
+    sources = "".join(without_comments(path) for pattern in patterns for path in sorted(SOURCE.glob(pattern)))
+    return hashlib.sha256(sources.encode()).hexdigest()[:8]
 
 
 def run_peer(job: Job, tuning: str, driver: str) -> Run:
@@ -117,7 +139,7 @@ def run_peer(job: Job, tuning: str, driver: str) -> Run:
         fcntl.flock(lock, fcntl.LOCK_EX)  # Several builds may share the folder.
         if not outcome.exists():
             try:
-                simulate(job, tuning, driver, folder, folder / "cache")
+                time_peer(job, tuning, driver, folder)
                 outcome.write_text("")
             except JobError as error:
                 outcome.write_text(str(error))
@@ -126,11 +148,12 @@ def run_peer(job: Job, tuning: str, driver: str) -> Run:
     return Run(job, folder)
 
 
-def run_cruller(job: Job, tuning: str, is_first: bool) -> Run:
-    """The first run starts with empty caches, and a later one with what the first has left."""
+def run_cruller(job: Job, tuning: str, kind: str, with_profile: bool) -> Run:
+    """The run "first" starts with empty caches. "warm" and "unplanned" have what the ones before have left."""
     home = HOME / DEVICE / job.name / tuning
-    if is_first:
+    if kind == "first":
         remove(home)
-    folder = home / ("first" if is_first else "warm")
-    simulate(job, tuning, "cruller", folder, home / "cache")
+    folder = home / kind
+    planning = {"CRULLER_PLANNING": "off"} if kind == "unplanned" else {}
+    simulate(job, tuning, "cruller", folder, home / "cache", timed(folder, with_profile) | planning)
     return Run(job, folder)

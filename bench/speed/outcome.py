@@ -18,11 +18,17 @@ class Outcome:
     intels: Run
     first: Run
     warm: Run | None
+    unplanned: Run | None
     rusticls: Run | None
 
     @property
     def ours(self) -> Run:
         return self.warm or self.first
+
+    @property
+    def by_kernel(self) -> Run:
+        """Without planning, each kernel has a time of its own."""
+        return self.unplanned or self.first
 
     def ratio(self, count: str = "nanoseconds") -> float:
         """Above 1 where Cruller needs less."""
@@ -33,7 +39,7 @@ class Outcome:
         return list(
             dict.fromkeys(
                 name
-                for run in (self.ours, self.intels)
+                for run in (self.by_kernel, self.intels)
                 for name in sorted(run.kernels, key=lambda name: -total(run.kernels[name]))
                 if total(run.kernels[name]) > LEAST_SHARE * run.total()
             )
@@ -55,18 +61,19 @@ def run_rusticl(job: Job, reference: Run) -> Run | None:
         return None
 
 
-def run_job(job: Job, with_warm: bool, with_rusticl: bool) -> Outcome:
+def run_job(job: Job, is_once: bool, with_rusticl: bool) -> Outcome:
     intels = [run_peer(job, tuning, "intel") for tuning in job.tunings]
     reference = intels[0]
 
-    def run_ours(is_first: bool) -> Run:
-        return fastest(job, [run_cruller(job, tuning, is_first) for tuning in job.tunings], reference)
+    def run_ours(kind: str, with_profile: bool) -> Run:
+        return fastest(job, [run_cruller(job, tuning, kind, with_profile) for tuning in job.tunings], reference)
 
     return Outcome(
         job,
         intels=fastest(job, intels, reference),
-        first=run_ours(is_first=True),
-        warm=run_ours(is_first=False) if with_warm else None,
+        first=run_ours("first", with_profile=is_once),
+        warm=None if is_once else run_ours("warm", with_profile=False),
+        unplanned=None if is_once else run_ours("unplanned", with_profile=True),
         rusticls=run_rusticl(job, reference) if with_rusticl else None,
     )
 

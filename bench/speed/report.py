@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from .measure import OWN_KERNELS, Launch, Run, total
+from .measure import OWN_KERNELS, Run, Walker, total
 from .outcome import Outcome, by_application, mean
 
 
@@ -32,13 +32,15 @@ RATIOS: dict[str, Callable[[Outcome], float]] = {
     "Speed-up": Outcome.ratio,
     "First run": lambda outcome: outcome.intels.total() / outcome.first.total(),
     "Without copies": lambda outcome: time_without_own_kernels(outcome.intels) / time_without_own_kernels(outcome.ours),
+    "Planning": lambda outcome: outcome.by_kernel.total() / outcome.ours.total(),
     "Instructions": lambda outcome: outcome.ratio("instructions"),
     "Messages": lambda outcome: outcome.ratio("messages"),
 }
 
 
 def ratios(outcomes: list[Outcome]) -> list[str]:
-    return [f"{mean(outcomes, ratio):.2f}" for ratio in RATIOS.values()]
+    missing = "" if outcomes[0].unplanned else "Planning"
+    return ["" if name == missing else f"{mean(outcomes, ratio):.2f}" for name, ratio in RATIOS.items()]
 
 
 def application_table(outcomes: list[Outcome]) -> str:
@@ -61,36 +63,35 @@ def job_table(outcomes: list[Outcome]) -> str:
     return table(["Job", "Time, ms", *RATIOS, "Over rusticl"], rows)
 
 
-def widths(launches: list[Launch]) -> str:
-    return "+".join(map(str, sorted({piece["simd"] for launch in launches for piece in launch.pieces})))
+def widths(walkers: list[Walker]) -> str:
+    return "+".join(map(str, sorted({walker["simd"] for walker in walkers})))
 
 
-def main_stall(launches: list[Launch]) -> str:
+def main_stall(walkers: list[Walker]) -> str:
     stalls: Counter[str] = Counter()
-    for launch in launches:
-        for piece in launch.pieces:
-            stalls.update(piece["stalls"])
+    for walker in walkers:
+        stalls.update(walker["stalls"])
     return "".join(f"{cause} {cycles / stalls.total():.0%}" for cause, cycles in (+stalls).most_common(1))
 
 
-KERNEL_COLUMNS: dict[str, Callable[[list[Launch]], str]] = {
-    "Launches": lambda launches: str(len(launches)),
-    "Time, µs": lambda launches: f"{total(launches) / 1000:.0f}",
+KERNEL_COLUMNS: dict[str, Callable[[list[Walker]], str]] = {
+    "Walkers": lambda walkers: str(len(walkers)),
+    "Time, µs": lambda walkers: f"{total(walkers) / 1000:.0f}",
     "SIMD": widths,
-    "Instructions, 1000s": lambda launches: f"{total(launches, 'instructions') / 1000:.0f}",
-    "Messages, 1000s": lambda launches: f"{total(launches, 'messages') / 1000:.0f}",
-    "Spill KiB": lambda launches: f"{total(launches, 'spill_bytes') / 1024:.0f}",
-    "DRAM KiB": lambda launches: f"{total(launches, 'dram_bytes') / 1024:.0f}",
+    "Instructions, 1000s": lambda walkers: f"{total(walkers, 'instructions') / 1000:.0f}",
+    "Messages, 1000s": lambda walkers: f"{total(walkers, 'messages') / 1000:.0f}",
+    "Spill KiB": lambda walkers: f"{total(walkers, 'spill_bytes') / 1024:.0f}",
+    "DRAM KiB": lambda walkers: f"{total(walkers, 'dram_bytes') / 1024:.0f}",
     "Main stall": main_stall,
 }
 
 
 def kernel_row(outcome: Outcome, name: str) -> list[str]:
     """An application may choose other kernels for each driver."""
-    ours, intels = (run.kernels.get(name, []) for run in (outcome.ours, outcome.intels))
+    ours, intels = (run.kernels.get(name, []) for run in (outcome.by_kernel, outcome.intels))
     return [
         f"{outcome.job.name}/{name}",
-        f"{total(ours) / outcome.ours.total():.0%}",
+        f"{total(ours) / outcome.by_kernel.total():.0%}",
         f"{total(intels) / total(ours):.2f}" if ours and intels else "",
         *(f"{cell(ours)} / {cell(intels)}" for cell in KERNEL_COLUMNS.values()),
     ]

@@ -11,6 +11,7 @@
 
 #include "hw/isa.h"
 #include "hw/messages.h"
+#include "hw/walker_note.h"
 
 enum { MAX_PREFETCHED_SURFACES = 31, SAMPLERS_PER_PREFETCH = 4 };
 
@@ -298,13 +299,22 @@ static uint32_t add_samplers(const struct launch *launch, struct batch *batch)
     return offset;
 }
 
+struct noted_interface {
+    uint32_t dwords[GEN_INTERFACE_DWORDS];
+    struct walker_note note;
+};
+
+_Static_assert(sizeof(struct noted_interface) <= BATCH_STATE_ALIGNMENT, "the note takes only padding");
+
 static void load_interface(const struct launch *launch, const struct piece *piece, struct batch *batch)
 {
     const struct cruller_kernel *kernel = launch->kernel;
     const struct gen_device *chip = batch_chip(batch);
-    uint32_t offset = batch_add_state(batch, GEN_INTERFACE_DWORDS * sizeof(uint32_t));
-    uint32_t *interface = state_at(batch, offset);
+    uint32_t offset = batch_add_state(batch, sizeof(struct noted_interface));
+    struct noted_interface *noted = state_at(batch, offset);
+    uint32_t *interface = noted->dwords;
 
+    noted->note = (struct walker_note){WALKER_NOTE_MARK, .kernel = kernel->name, .launch = launch};
     batch_set_code_address(batch, interface, GEN_INTERFACE_KERNEL, launch->code);
     gen_set(interface, GEN_INTERFACE_KERNEL_SETS_DENORMALS, true);
     gen_set(interface, GEN_INTERFACE_NO_THREAD_PREEMPTION, chip->has_thread_preemption_bit);

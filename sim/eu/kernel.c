@@ -97,7 +97,8 @@ void eu_add_predicate(struct eu_kernel *kernel, const struct eu_inst *inst)
 
 void eu_free_kernel(struct eu_kernel *kernel)
 {
-    if (kernel)
-        arena_free(&kernel->arena);
+    if (!kernel || kernel->further_owners--)
+        return;
+    arena_free(&kernel->arena);
     free(kernel);
 }

@@ -57,6 +57,7 @@ struct eu_kernel {
     VEC(struct eu_inst) insts;
     VEC(struct eu_step) steps;
     unsigned meeting_points;
+    unsigned further_owners; /* Each of them frees it too. */
 };
 
 /* Fills in the instructions and the copy of the code, which ends within `limit` bytes. */

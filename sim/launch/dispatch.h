@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hw/commands.h"
+#include "hw/walker_note.h"
 #include "sim/launch/hazards.h"
 #include "sim/launch/heap.h"
 
@@ -9,7 +10,8 @@
 struct dispatch {
     const struct heap *heaps; /* By enum gen_heap. */
     const struct memory *memory;
-    struct hazards *hazards;
+    struct watch watch;
+    struct walker_note note;               /* Zeros unless the driver has left one. */
     struct checked_launch *checked_launch; /* Or NULL. */
 
     const struct eu_kernel *kernel;
@@ -28,8 +30,7 @@ struct dispatch {
     uint64_t scratch_offset;                   /* In the general heap. */
     uint32_t scratch_size_code, scratch_bytes; /* For each thread. */
     uint32_t initial_control;
-    bool
-        follows_stall; /* It is the first of its batch, or the command streamer has stalled since the last. */
-    bool follows_flush; /* Likewise, for a flush of the data cache. */
+    bool follows_flush; /* It is the first of its batch, or the data cache was flushed since the last. */
+    bool l3_has_local_memory;
     bool has_barrier, may_keep_denormals;
 };

@@ -1,74 +1,92 @@
+/* Each byte of an object remembers the number of the launch that last wrote it, and of one that has read it.
+ * The batch's progress says whether those launches may still be running, and whether the sampler can see
+ * their writes, so nothing needs clearing at a stall.
+ *
+ * Two running launches conflict if one writes a byte that the other touches, whichever comes first here. A
+ * launch that samples a byte conflicts with any other whose write to it is not yet visible.
+ *
+ * Watching every access is slow, so the streamer looks ahead. A walker that runs alone leaves no record of
+ * its reads, and none of its writes if they are visible before the next walker starts. */
 #include "sim/launch/hazards.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "hw/commands.h"
 #include "sim/host.h"
 
-/* How far an object's new contents have come on their way to the sampler. */
-enum freshness { FRESH, IN_DATA_CACHE, STALE_IN_SAMPLER };
+/* Later launches of a batch are not watched. A reader's mark has the further bit if several are running. */
+enum { LAST_WATCHED = INT16_MAX, SEVERAL = LAST_WATCHED + 1 };
+
+typedef _Atomic(uint16_t *) marks; /* One for each byte. NULL until the first is set. */
 
 struct object_history {
-    enum freshness freshness;
+    marks writers, readers;
     _Atomic uint64_t sampled_as_dwords,
         sampled_as_texels; /* Where such surfaces start, since the last invalidation. */
-    uint8_t *writers;      /* For each byte, which of the overlapping walkers wrote it last. */
 };
+
+/* An invalidation acts at once, without waiting for a stall in the same command. */
+void progress_pipe_control(struct batch_progress *progress, uint32_t flags)
+{
+    if (flags & GEN_PIPE_INVALIDATE_TEXTURES)
+        progress->visible = progress->flushed;
+    if (!(flags & GEN_PIPE_CS_STALL))
+        return;
+    progress->ended = progress->started;
+    if (flags & GEN_PIPE_FLUSH_DATA)
+        progress->flushed = progress->started;
+}
 
 void hazards_begin(struct hazards *hazards, const struct memory *memory)
 {
     *hazards = (struct hazards){memory, .objects = sim_alloc(memory->count * sizeof(*hazards->objects))};
 }
 
-static void forget_writers(struct hazards *hazards)
-{
-    for (size_t i = 0; hazards->walker && i < hazards->memory->count; i++) {
-        free(hazards->objects[i].writers);
-        hazards->objects[i].writers = NULL;
-    }
-    hazards->walker = 0;
-}
-
 void hazards_end(struct hazards *hazards)
 {
-    forget_writers(hazards);
+    for (size_t i = 0; i < hazards->memory->count; i++) {
+        free(hazards->objects[i].writers);
+        free(hazards->objects[i].readers);
+    }
     free(hazards->objects);
+    free(hazards->running);
 }
 
-void hazards_start_walker(struct hazards *hazards, bool overlaps_next)
-{
-    if (hazards->walker == UINT8_MAX)
-        forget_writers(hazards);
-    if (!hazards->walker && overlaps_next)
-        for (size_t i = 0; i < hazards->memory->count; i++)
-            hazards->objects[i].writers = sim_alloc_sparse(hazards->memory->mappings[i].size);
-    if (hazards->walker || overlaps_next)
-        hazards->walker++;
-    hazards->is_running = hazards->is_dirty = true;
-}
-
-/* An invalidation acts at once, without waiting for a stall in the same command. */
 void hazards_pipe_control(struct hazards *hazards, uint32_t flags)
 {
-    bool stalls = flags & GEN_PIPE_CS_STALL, flushes = stalls && flags & GEN_PIPE_FLUSH_DATA;
-
+    progress_pipe_control(&hazards->progress, flags);
+    if (!(flags & GEN_PIPE_INVALIDATE_TEXTURES))
+        return;
     for (size_t i = 0; i < hazards->memory->count; i++) {
-        enum freshness *freshness = &hazards->objects[i].freshness;
-
-        if (*freshness == STALE_IN_SAMPLER && flags & GEN_PIPE_INVALIDATE_TEXTURES)
-            *freshness = FRESH;
-        else if (*freshness == IN_DATA_CACHE && flushes)
-            *freshness = STALE_IN_SAMPLER;
-        if (flags & GEN_PIPE_INVALIDATE_TEXTURES) {
-            hazards->objects[i].sampled_as_dwords = 0;
-            hazards->objects[i].sampled_as_texels = 0;
-        }
+        hazards->objects[i].sampled_as_dwords = 0;
+        hazards->objects[i].sampled_as_texels = 0;
     }
-    if (stalls)
-        forget_writers(hazards);
-    hazards->is_running &= !stalls;
-    hazards->is_dirty &= !flushes;
+}
+
+static uint32_t number_launch(struct hazards *hazards, uint64_t identity)
+{
+    struct batch_progress *progress = &hazards->progress;
+    uint32_t count = progress->started - progress->ended;
+
+    for (uint32_t i = 0; identity && i < count; i++)
+        if (hazards->running[i] == identity)
+            return progress->ended + 1 + i;
+    hazards->running = sim_realloc(hazards->running, (count + 1) * sizeof(*hazards->running));
+    hazards->running[count] = identity;
+    return ++progress->started;
+}
+
+struct watch hazards_start_walker(struct hazards *hazards, uint64_t identity)
+{
+    bool overlaps_last = hazards->progress.ended < hazards->progress.started;
+
+    return (struct watch){hazards, number_launch(hazards, identity), .overlaps_last = overlaps_last};
+}
+
+void watch_foresee(struct watch *watch, const struct batch_progress *progress)
+{
+    watch->overlaps_next = progress->ended < watch->launch;
+    watch->leaves_stale_texels = progress->visible < watch->launch;
 }
 
 static struct object_history *history_of(const struct hazards *hazards, const struct mapping *mapping)
@@ -76,35 +94,85 @@ static struct object_history *history_of(const struct hazards *hazards, const st
     return &hazards->objects[mapping - hazards->memory->mappings];
 }
 
-void hazards_write(struct hazards *hazards, const struct mapping *mapping, uint64_t address, unsigned size)
+static bool overlaps(const struct watch *watch)
 {
-    memset(history_of(hazards, mapping)->writers + (address - mapping->address), hazards->walker, size);
+    return watch->overlaps_last || watch->overlaps_next;
 }
 
-bool hazards_may_read(const struct hazards *hazards, const struct mapping *mapping, uint64_t address,
-                      unsigned size)
+bool watch_needs(const struct watch *watch, const struct mapping *mapping, unsigned uses)
 {
-    const uint8_t *writers = history_of(hazards, mapping)->writers + (address - mapping->address);
+    const struct hazards *hazards = watch->hazards;
+    bool may_be_stale =
+        history_of(hazards, mapping)->writers && hazards->progress.visible + 1 < watch->launch;
 
-    for (unsigned i = 0; i < size; i++)
-        if (writers[i] && writers[i] != hazards->walker)
-            return false;
-    return true;
+    if (watch->launch > LAST_WATCHED)
+        return false;
+    return overlaps(watch) || (uses >> ACCESS_WRITE & 1 && watch->leaves_stale_texels) ||
+           (uses >> ACCESS_SAMPLE & 1 && may_be_stale);
 }
 
-void hazards_surface_written(struct hazards *hazards, uint64_t address)
+/* Several host threads may run the walker. */
+static uint16_t *marks_to_set(marks *place, const struct mapping *mapping)
 {
-    const struct mapping *mapping = memory_find(hazards->memory, address);
+    uint16_t *none = NULL;
 
-    if (mapping)
-        history_of(hazards, mapping)->freshness = IN_DATA_CACHE;
+    if (!*place) {
+        uint16_t *fresh = sim_alloc_sparse(mapping->size * sizeof(*fresh));
+
+        if (!atomic_compare_exchange_strong(place, &none, fresh))
+            free(fresh);
+    }
+    return *place;
 }
 
-bool hazards_may_sample(const struct hazards *hazards, uint64_t address)
+/* Whether any of the bytes has the mark of another launch that is later than `settled`. */
+static bool has_other_mark(const struct watch *watch, const uint16_t *all, uint64_t offset, unsigned size,
+                           uint32_t settled)
 {
-    const struct mapping *mapping = memory_find(hazards->memory, address);
+    bool is_found = false;
 
-    return !mapping || history_of(hazards, mapping)->freshness == FRESH;
+    if (!all)
+        return false;
+    for (const uint16_t *mark = all + offset; mark < all + offset + size; mark++)
+        is_found |= (*mark & LAST_WATCHED) > settled && *mark != watch->launch;
+    return is_found;
+}
+
+static void mark_read(const struct watch *watch, uint16_t *first, unsigned size)
+{
+    for (uint16_t *mark = first; mark < first + size; mark++) {
+        bool is_running = (*mark & LAST_WATCHED) > watch->hazards->progress.ended;
+
+        *mark = is_running && *mark != watch->launch ? watch->launch | SEVERAL : watch->launch;
+    }
+}
+
+static void mark_written(const struct watch *watch, uint16_t *first, unsigned size)
+{
+    for (uint16_t *mark = first; mark < first + size; mark++)
+        *mark = watch->launch;
+}
+
+const char *watch_access(const struct watch *watch, enum access access, const struct mapping *mapping,
+                         uint64_t address, unsigned size)
+{
+    const struct batch_progress *progress = &watch->hazards->progress;
+    struct object_history *history = history_of(watch->hazards, mapping);
+    uint64_t offset = address - mapping->address;
+
+    if (has_other_mark(watch, history->writers, offset, size, progress->ended))
+        return "is written by another walker, with no stall between the two";
+    if (access == ACCESS_SAMPLE && has_other_mark(watch, history->writers, offset, size, progress->visible))
+        return "was written earlier in the batch: to sample it needs a flush of the data cache, then an "
+               "invalidation of textures";
+    if (access == ACCESS_WRITE && has_other_mark(watch, history->readers, offset, size, progress->ended))
+        return "is read by another walker, with no stall between the two";
+
+    if (access == ACCESS_WRITE)
+        mark_written(watch, marks_to_set(&history->writers, mapping) + offset, size);
+    else if (overlaps(watch))
+        mark_read(watch, marks_to_set(&history->readers, mapping) + offset, size);
+    return NULL;
 }
 
 bool hazards_keep_one_view(struct hazards *hazards, uint64_t address, bool is_dwords)

@@ -1,6 +1,6 @@
 /* Fetches one command after another, checks it against the context's state and the errata, and carries it
- * out. A walker runs to its end before the next command, so overlap is not simulated but checked: see
- * hazards.h. */
+ * out. Unless it is timed, a walker runs to its end before the next command, so overlap is not simulated but
+ * checked: see hazards.h. */
 #include "sim/streamer/streamer.h"
 
 #include <inttypes.h>
@@ -35,8 +35,11 @@ void command_require(const struct streamer *s, bool condition, const char *compl
 
 void command_require_idle(const struct streamer *s, bool needs_flush)
 {
-    command_require(s, !s->hazards.is_running, "needs a PIPE_CONTROL with a stall after the last walker");
-    command_require(s, !needs_flush || !s->hazards.is_dirty,
+    const struct batch_progress *progress = &s->hazards.progress;
+
+    command_require(s, progress->ended == progress->started,
+                    "needs a PIPE_CONTROL with a stall after the last walker");
+    command_require(s, !needs_flush || progress->flushed == progress->started,
                     "needs a flush of the data cache after the last walker");
 }
 
@@ -221,33 +224,42 @@ static uint32_t fetch(struct streamer *s)
     return GEN_FIRST_DWORD(command->opcode, command->dwords);
 }
 
-/* Looks ahead, on a copy of the streamer, for a walker that comes before any stall. */
-static bool overlaps_next_walker(struct streamer ahead)
+/* Looks ahead to the next walker, on a copy of the streamer. */
+static void foresee(struct watch *watch, struct streamer ahead)
 {
     while (!ahead.has_ended) {
         uint32_t command = fetch(&ahead);
 
         if (command == GEN_GPGPU_WALKER)
-            return true;
-        if (command == GEN_PIPE_CONTROL && gen_get(ahead.command, GEN_PIPE_FLAGS) & GEN_PIPE_CS_STALL)
-            return false;
+            return watch_foresee(watch, &ahead.hazards.progress);
+        if (command == GEN_PIPE_CONTROL)
+            progress_pipe_control(&ahead.hazards.progress, gen_get(ahead.command, GEN_PIPE_FLAGS));
+        if (ahead.hazards.progress.visible >= watch->launch)
+            return;
         if (command == GEN_MI_BATCH_BUFFER_START)
             start_batch(&ahead);
         if (command == GEN_MI_BATCH_BUFFER_END)
             end_batch(&ahead);
     }
-    return false;
+}
+
+/* Shipped drivers leave no notes. Their pieces of a launch have the same code, and share its private memory.
+ */
+static uint64_t identify_launch(const struct dispatch *dispatch)
+{
+    return driver_is(DRIVER_SHIPPED) ? dispatch->kernel_address : (uintptr_t)dispatch->note.launch;
 }
 
 static void walk(struct streamer *s)
 {
-    struct dispatch dispatch = {.memory = s->memory, .hazards = &s->hazards};
+    struct dispatch dispatch = {.memory = s->memory};
 
     command_require(s, s->state->is_gpgpu && s->state->has_vfe, "comes before the GPGPU pipeline is set up");
     walker_read(&dispatch, s->state, s->command);
-    dispatch.follows_stall = !s->hazards.is_running;
-    dispatch.follows_flush = !s->hazards.is_dirty;
-    hazards_start_walker(&s->hazards, overlaps_next_walker(*s));
+    dispatch.follows_flush = s->hazards.progress.flushed == s->hazards.progress.started;
+    dispatch.watch = hazards_start_walker(&s->hazards, identify_launch(&dispatch));
+    foresee(&dispatch.watch, *s);
+    timing_report_code(&dispatch);
     s->threads += dispatch.groups * dispatch.threads;
     if (s->threads > s->batch->thread_limit)
         s->outcome = BATCH_HUNG;
@@ -339,6 +351,7 @@ enum batch_outcome streamer_run(struct streamer_state *state, const struct batch
     /* The context goes on, but the rest of this sequence of commands never comes. */
     if (s.outcome == BATCH_CANCELLED)
         state->errata = (struct errata){0};
+    sim_spend_clocks(timing_drain()); /* A hang may have left walkers running. */
     hazards_end(&s.hazards);
     return s.outcome;
 }

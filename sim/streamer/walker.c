@@ -3,6 +3,7 @@
 #include "hw/messages.h"
 #include "hw/state.h"
 #include "sim/dispatcher/translate.h"
+#include "sim/drivers.h"
 #include "sim/forms.h"
 
 static void require(bool condition, const char *complaint)
@@ -19,6 +20,19 @@ static const uint32_t *find_descriptor(const struct dispatch *d, const struct st
 
     require(offset + size <= state->descriptor_bytes, "its interface descriptor is not loaded");
     return memory_at(d->memory, state->descriptors + offset, size, "an interface descriptor");
+}
+
+static void read_note(struct dispatch *d, const struct streamer_state *state)
+{
+    uint64_t address = state->descriptors + state->descriptor_bytes;
+    const struct mapping *mapping = memory_find(d->memory, address);
+
+    if (driver_is(DRIVER_SHIPPED) || !mapping || !mapping_holds(mapping, address, sizeof(d->note)))
+        return;
+
+    const struct walker_note *note = (const void *)(mapping->data + (address - mapping->address));
+    if (note->mark == WALKER_NOTE_MARK)
+        d->note = *note;
 }
 
 static void read_groups(struct dispatch *d, const uint32_t *walker)
@@ -109,9 +123,10 @@ static void read_resources(struct dispatch *d, const struct streamer_state *stat
     const struct gen_device *device = sim_options()->device;
     uint32_t local_bytes = gen_local_size(device, gen_get(descriptor, GEN_INTERFACE_LOCAL_MEMORY));
 
+    d->l3_has_local_memory = gen_unpack(GEN_L3_LOCAL_MEMORY, state->l3_control);
     require(local_bytes <= device->local_memory_bytes,
             "it asks for too much local memory, or a reserved size");
-    require(!local_bytes || device->has_local_fence || gen_unpack(GEN_L3_LOCAL_MEMORY, state->l3_control),
+    require(!local_bytes || device->has_local_fence || d->l3_has_local_memory,
             "it uses local memory, but the L3 configuration has none");
     require(!gen_get(descriptor, GEN_INTERFACE_ALTERNATE_FLOAT) &&
                 !gen_get(descriptor, GEN_INTERFACE_SINGLE_FLOW),
@@ -149,6 +164,7 @@ void walker_read(struct dispatch *d, const struct streamer_state *state, const u
     d->checked_launch = state->checked_launch;
     forms_note_interface(descriptor);
     errata_check_interface(descriptor);
+    read_note(d, state);
     read_groups(d, walker);
     read_threads(d, walker, descriptor);
     read_payload(d, state, walker, descriptor);

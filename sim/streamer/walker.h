@@ -4,5 +4,5 @@
 #include "sim/launch/dispatch.h"
 #include "sim/streamer/streamer.h"
 
-/* Fills in all but the memory, which must be there, and the hazards. */
+/* Fills in all but the memory, which must be there, and what depends on other walkers. */
 void walker_read(struct dispatch *d, const struct streamer_state *state, const uint32_t *walker);

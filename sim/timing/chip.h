@@ -1,4 +1,5 @@
-/* The state of the chip during one timed launch. All times are clocks from the start of the first. */
+/* The state of the chip from one stall to the next. All times are clocks from the start of the first launch.
+ */
 #pragma once
 
 #include "sim/timing/cost.h"
@@ -51,7 +52,8 @@ struct timed_inst {
 };
 
 struct timed_thread {
-    struct eu_thread *state; /* Made when first needed. */
+    struct eu_thread *state; /* Made when first needed, and anew for another walker. */
+    struct timed_walker *walker;
     struct timed_eu *eu;
     unsigned place; /* In its EU. */
     bool is_resident, is_blocked;
@@ -78,8 +80,8 @@ struct timed_eu {
 
 struct subslice {
     struct timed_eu *eus;
-    unsigned free_threads, resident_groups;
-    struct timed_group *idle_groups;
+    unsigned free_threads, free_local_bytes;
+    uint32_t free_barriers; /* A bit for each. */
     struct port dispatcher, data_port, local_port, sampler, responses;
     struct cache texels;
     struct cache_line *code; /* Directly mapped. */
@@ -101,14 +103,29 @@ enum traffic_kind {
     TRAFFIC_KINDS,
 };
 
+struct timed_walker {
+    struct timed_walker *next; /* In the order of their commands. */
+    struct dispatch dispatch;
+    struct timed_inst *insts;
+    uint32_t first_code_line;
+
+    uint64_t ready_at; /* No thread starts sooner. */
+    uint64_t next_group;
+    unsigned next_thread, resident_threads;
+    struct timed_group *groups, *idle_groups; /* The first are all that have been made. */
+
+    struct traffic traffic[TRAFFIC_KINDS];
+    struct passed passed;
+    double share;                   /* Of the chip's time, so far. */
+    uint64_t clocks, launch_clocks; /* At the end. The first includes the second, the cost of a stall. */
+};
+
 struct chip {
     struct arena arena;
     const struct gen_device *device;
     struct gen_timing timing;
     uint32_t code_lines;                    /* In each subslice's cache. */
     tagged_time result_delays[ENTRY_COUNT]; /* Beyond an instruction's latency. The tag is an enum stall. */
-    const struct dispatch *dispatch;
-    struct timed_inst *insts;
 
     unsigned subslice_count, eu_count;
     struct subslice *subslices;
@@ -116,13 +133,14 @@ struct chip {
     tagged_time *eu_ready; /* The earliest of each EU's threads. The tag is its index. */
     struct hierarchy *hierarchy;
 
-    uint64_t next_group;
-    unsigned next_thread;
-    struct timed_group *groups; /* All that have been made. */
+    struct timed_walker *first_walker, *last_walker; /* Only the last can have threads left to start. */
+    uint32_t next_code_line;
+    unsigned resident_threads;
+    uint64_t dispatched_at; /* When the last thread to start had its payload. */
+    uint64_t shared_until;  /* The walkers' shares hold the time up to here. */
 
     struct accesses accesses; /* Of the last message. */
-    struct traffic traffic[TRAFFIC_KINDS];
-    uint64_t launched_at, started_at, ended_at; /* The second is after the cost of a stall. */
+    uint64_t launched_at, ended_at;
 };
 
 /* issue.c: runs the EU, which must be the earliest, as far as no other can affect it. */
@@ -135,6 +153,11 @@ void issue_wake(struct chip *chip, struct timed_thread *thread);
 void spawner_fill(struct chip *chip, uint64_t now);
 void spawner_end_thread(struct chip *chip, struct timed_thread *thread, uint64_t now);
 void spawner_close(struct chip *chip);
+
+static inline bool walker_is_dispatched(const struct timed_walker *walker)
+{
+    return walker->next_group == walker->dispatch.groups;
+}
 
 static inline struct timed_thread *chip_thread(const struct chip *chip, unsigned slot)
 {
@@ -150,4 +173,4 @@ struct reply {
 struct reply messages_time(struct chip *chip, struct timed_thread *thread, uint64_t now);
 
 /* report.c */
-void report_timing(const struct chip *chip);
+void report_walker(const struct timed_walker *walker);

@@ -2,7 +2,6 @@
 #include "sim/timing/hierarchy.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "sim/host.h"
 
@@ -36,9 +35,9 @@ void hierarchy_free(struct hierarchy *hierarchy)
     free(hierarchy);
 }
 
-void hierarchy_begin_launch(struct hierarchy *hierarchy, const struct dispatch *d, jmp_buf *out_of_memory)
+void hierarchy_resume(struct hierarchy *hierarchy, const struct dispatch *d, jmp_buf *out_of_memory)
 {
-    struct cache *l3 = d->local_memory_bytes ? &hierarchy->l3_beside_local : &hierarchy->whole_l3;
+    struct cache *l3 = d->l3_has_local_memory ? &hierarchy->l3_beside_local : &hierarchy->whole_l3;
 
     if (d->follows_flush || l3 != hierarchy->l3)
         cache_empty(l3);
@@ -47,7 +46,6 @@ void hierarchy_begin_launch(struct hierarchy *hierarchy, const struct dispatch *
     hierarchy->memory = d->memory;
     hierarchy->last_mapping = NULL;
     hierarchy->last_page = UINT64_MAX;
-    memset(&hierarchy->passed, 0, sizeof(hierarchy->passed));
 }
 
 uint64_t hierarchy_drain(struct hierarchy *hierarchy, uint64_t now)
@@ -103,7 +101,7 @@ static uint64_t translate(struct hierarchy *hierarchy, uint32_t number, uint64_t
     struct cache_line *entry;
 
     if (!cache_find(&hierarchy->tlb, page, &entry)) {
-        hierarchy->passed.page_walks++;
+        hierarchy->passed->page_walks++;
         entry->ready_at =
             queue_at(hierarchy, &hierarchy->page_walker, work, now, passage) - work / GEN_PORT_CLOCK;
     }
@@ -112,13 +110,13 @@ static uint64_t translate(struct hierarchy *hierarchy, uint32_t number, uint64_t
 
 static uint64_t cross_to_dram(struct hierarchy *hierarchy, uint64_t now, struct passage *passage)
 {
-    hierarchy->passed.dram_lines++;
+    hierarchy->passed->dram_lines++;
     return queue_at(hierarchy, &hierarchy->dram_port, hierarchy->timing->line.dram, now, passage);
 }
 
 static uint64_t cross_to_llc(struct hierarchy *hierarchy, unsigned work, uint64_t now)
 {
-    hierarchy->passed.llc_lines++;
+    hierarchy->passed->llc_lines++;
     return port_take(&hierarchy->llc_port, now, work);
 }
 
@@ -162,7 +160,7 @@ void hierarchy_access(struct hierarchy *hierarchy, uint32_t number, bool reads, 
     uint64_t done_at = port_take(&hierarchy->l3_port, now, hierarchy->l3_line_time);
     struct cache_line *line;
 
-    hierarchy->passed.l3_lines++;
+    hierarchy->passed->l3_lines++;
     if (!cache_find(hierarchy->l3, number, &line) && reads)
         line->ready_at = fill(hierarchy, number, now, passage);
     if (writes && !line->is_dirty) {

@@ -6,6 +6,11 @@
 #include "sim/timing/cache.h"
 #include "support/map.h"
 
+/* Through each port. */
+struct passed {
+    uint64_t l3_lines, page_walks, llc_lines, dram_lines;
+};
+
 struct hierarchy {
     struct arena arena;
     const struct gen_timing *timing;
@@ -22,9 +27,7 @@ struct hierarchy {
     struct port l3_port, page_walker, llc_port, dram_port;
     uint64_t drained_at;
 
-    struct {
-        uint64_t l3_lines, page_walks, llc_lines, dram_lines;
-    } passed; /* Through each port, in this launch. */
+    struct passed *passed; /* Where to count. */
 };
 
 /* How long the lines of a message take, apart from the latency of L3. Start both at the present. */
@@ -35,9 +38,11 @@ struct passage {
 
 struct hierarchy *hierarchy_new(const struct gen_device *device, jmp_buf *out_of_memory);
 void hierarchy_free(struct hierarchy *hierarchy); /* It may be NULL. */
-void hierarchy_begin_launch(struct hierarchy *hierarchy, const struct dispatch *d, jmp_buf *out_of_memory);
 
-/* Ends a launch. Returns when its writes are done. */
+/* For the first walker after a stall. */
+void hierarchy_resume(struct hierarchy *hierarchy, const struct dispatch *d, jmp_buf *out_of_memory);
+
+/* At a stall. Returns when all writes are done. */
 uint64_t hierarchy_drain(struct hierarchy *hierarchy, uint64_t now);
 
 /* For a mapped address. The pages of objects are numbered in the order of first use, so that no time depends

@@ -36,7 +36,7 @@ static inline void prepare(const struct chip *chip, struct timed_thread *thread)
 {
     struct eu_thread *state = thread->state;
     const struct eu_inst *inst = state->resume->inst;
-    struct timed_inst *next = thread->next = &chip->insts[inst - state->kernel->insts.items];
+    struct timed_inst *next = thread->next = &thread->walker->insts[inst - state->kernel->insts.items];
     const struct cost *cost = &next->cost;
     tagged_time ready = tagged(thread->free_at, STALL_DEPENDENCY);
 

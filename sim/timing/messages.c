@@ -238,6 +238,7 @@ struct reply messages_time(struct chip *chip, struct timed_thread *thread, uint6
     enum traffic_kind kind = kind_of(chip, thread);
     struct reply reply;
 
+    chip->hierarchy->passed = &thread->walker->passed;
     if (thread->cost->function == GEN_SFID_GATEWAY)
         reply = time_barrier(chip, thread, now);
     else if (kind == TRAFFIC_SAMPLER)
@@ -254,8 +255,8 @@ struct reply messages_time(struct chip *chip, struct timed_thread *thread, uint6
                   thread->cost->response_registers * chip->timing.line.response / GEN_BUS_REGISTERS);
     reply.ready = MAX(reply.ready, tagged(delivered_at, tag_of(reply.ready)));
 
-    chip->traffic[kind].messages++;
-    chip->traffic[kind].bytes += chip->accesses.bytes;
+    thread->walker->traffic[kind].messages++;
+    thread->walker->traffic[kind].bytes += chip->accesses.bytes;
     if (kind == TRAFFIC_SCRATCH_READ || kind == TRAFFIC_SCRATCH_WRITE)
         thread->next->scratch_bytes += chip->accesses.bytes;
     else if (kind != TRAFFIC_LOCAL)

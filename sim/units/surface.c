@@ -183,13 +183,10 @@ static struct surface *new_surface(const struct eu_thread *thread, unsigned inde
 
 static void check_sampler_cache(const struct eu_thread *thread, const struct surface *surface)
 {
-    struct hazards *hazards = thread->group->dispatch->hazards;
+    struct hazards *hazards = thread->group->dispatch->watch.hazards;
     bool is_dwords =
         surface->type == GEN_SURFACE_BUFFER && surface->format == gen_format_by_id(GEN_FORMAT_R32_UINT);
 
-    require(thread, hazards_may_sample(hazards, surface->address),
-            "was written earlier in the batch: that needs a flush of the data cache, then an "
-            "invalidation of textures");
     require(thread, hazards_keep_one_view(hazards, surface->address, is_dwords) || driver_is(DRIVER_SHIPPED),
             "is in the sampler's cache with another format");
 }
@@ -205,7 +202,7 @@ struct surface *surface_find(struct eu_thread *thread, unsigned index, enum acce
     if (access == ACCESS_SAMPLE && !(surface->uses >> ACCESS_SAMPLE & 1))
         check_sampler_cache(thread, surface);
     if (!(surface->uses >> access & 1))
-        surface->window.size = 0; /* It may be on a shared object, which must learn of this kind of access. */
+        surface->window.size = 0; /* A shared object, or the watch, may have to see this kind of access. */
     surface->access = access;
     surface->uses |= 1 << access;
     return surface;
@@ -213,12 +210,8 @@ struct surface *surface_find(struct eu_thread *thread, unsigned index, enum acce
 
 void group_close_surfaces(struct group *group)
 {
-    for (size_t i = 0; i < ARRAY_SIZE(group->surfaces); i++) {
-        if (i < GEN_BINDING_TABLE_ENTRIES && group->surfaces[i] && !group->surfaces[i]->is_general_heap &&
-            group->surfaces[i]->uses >> ACCESS_WRITE & 1)
-            hazards_surface_written(group->dispatch->hazards, group->surfaces[i]->address);
+    for (size_t i = 0; i < ARRAY_SIZE(group->surfaces); i++)
         free(group->surfaces[i]);
-    }
 }
 
 /* The bits above an address are all zeros, or copies of its highest bit. */
@@ -228,17 +221,11 @@ static uint64_t without_sign(uint64_t address)
                                                                        : address;
 }
 
-static void check_overlap(const struct eu_thread *thread, enum access access, const struct mapping *mapping,
-                          uint64_t address, unsigned size)
+/* Scratch belongs to a place on the chip, so threads that run at the same time never share it. */
+static bool is_own_scratch(const struct eu_thread *thread, const struct surface *surface, uint64_t offset)
 {
-    struct hazards *hazards = thread->group->dispatch->hazards;
-
-    if (access == ACCESS_WRITE)
-        hazards_write(hazards, mapping, address, size);
-    else if (!hazards_may_read(hazards, mapping, address, size))
-        eu_stop(thread,
-                "address %#" PRIx64 " was written by an earlier walker, with no stall between the two",
-                address);
+    return surface->is_general_heap &&
+           offset - thread->scratch_offset < thread->group->dispatch->scratch_bytes;
 }
 
 /* The high bits of a local offset are ignored. Intel's compiler sets one, to keep pointers from being null.
@@ -270,7 +257,10 @@ uint8_t *surface_locate(const struct eu_thread *thread, struct surface *surface,
         return NULL;
 
     uint64_t address = without_sign(surface->address + offset);
-    const struct mapping *mapping = memory_find(thread->group->dispatch->memory, address);
+    if (!surface->object || !mapping_holds(surface->object, address, size))
+        surface->object = memory_find(thread->group->dispatch->memory, address);
+
+    const struct mapping *mapping = surface->object;
     if (!mapping || !mapping_holds(mapping, address, size)) {
         if (thread->group->checks) /* It has been reported. */
             return NULL;
@@ -281,9 +271,13 @@ uint8_t *surface_locate(const struct eu_thread *thread, struct surface *surface,
 
     mapping_note(mapping, surface->access == ACCESS_WRITE ? MEMORY_WRITTEN : MEMORY_READ);
 
-    /* While walkers overlap the window stays shut, so that every access comes this way. */
-    if (thread->group->dispatch->hazards->walker) {
-        check_overlap(thread, surface->access, mapping, address, size);
+    /* For a watch the window stays shut, so that every access comes this way. */
+    const struct watch *watch = &thread->group->dispatch->watch;
+    if (watch_needs(watch, mapping, surface->uses) && !is_own_scratch(thread, surface, offset)) {
+        const char *complaint = watch_access(watch, surface->access, mapping, address, size);
+
+        if (complaint)
+            eu_stop(thread, "address %#" PRIx64 " %s", address, complaint);
         return mapping->data + into_mapping;
     }
     if (!may_open_window(surface, mapping))

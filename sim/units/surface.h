@@ -5,8 +5,6 @@
 #include "hw/state.h"
 #include "sim/launch/group.h"
 
-enum access { ACCESS_READ, ACCESS_WRITE, ACCESS_SAMPLE };
-
 static inline enum access data_access(bool is_write)
 {
     return is_write ? ACCESS_WRITE : ACCESS_READ;
@@ -16,6 +14,7 @@ static inline enum access data_access(bool is_write)
 struct surface {
     uint64_t address, size;
     struct mapping window; /* The part last found in memory; its address is an offset in the surface. */
+    const struct mapping *object; /* The one last found, or NULL. */
 
     enum access access; /* Of the current message. */
     unsigned uses;      /* A bit for each kind of access so far. */
