@@ -61,7 +61,7 @@ static bool surface_is_valid(const struct cruller_kernel *kernel, const struct c
         return arg_is(kernel, surface->arg, BUFFER_KINDS | KIND(IMAGE));
     if (surface->kind == CRULLER_SURFACE_ARG_WORDS)
         return arg_is(kernel, surface->arg, BUFFER_KINDS);
-    if (surface->kind == CRULLER_SURFACE_ARG_BLOCKS)
+    if (surface->kind == CRULLER_SURFACE_ARG_BLOCKS || surface->kind == CRULLER_SURFACE_ARG_WIDE)
         return arg_is(kernel, surface->arg, KIND(IMAGE));
     if (surface->kind == CRULLER_SURFACE_SCRATCH)
         return kernel->scratch_bytes;
@@ -83,6 +83,20 @@ static bool lines_are_valid(const struct cruller_program *program, const struct 
     return true;
 }
 
+static bool coarsening_is_valid(const struct cruller_kernel *code)
+{
+    enum { MAX_LANES = 256 };
+    uint64_t lanes = 1;
+
+    for (unsigned axis = 0; axis < AXES && code->items_per_lane[0]; axis++) {
+        lanes *= code->lanes_per_group[axis];
+        if (!lanes || lanes > MAX_LANES || !code->items_per_lane[axis] ||
+            code->items_per_lane[axis] > PROGRAM_MAX_ITEMS_PER_LANE)
+            return false;
+    }
+    return true;
+}
+
 /* These give the part that breaks a rule, or NULL. */
 static const char *invalid_code_part(const struct cruller_program *program,
                                      const struct cruller_kernel *kernel)
@@ -94,6 +108,8 @@ static const char *invalid_code_part(const struct cruller_program *program,
     /* The hardware delivers a cross-thread payload only along with a thread's own. */
     if (!kernel->local_id_axes || kernel->local_id_axes > AXES)
         return "number of local ids";
+    if (!coarsening_is_valid(kernel))
+        return "number of work-items to a lane";
     if (kernel->payload_bytes % GEN_GRF_BYTES || kernel->payload_bytes > PROGRAM_MAX_PAYLOAD_BYTES ||
         kernel->far_bytes > PROGRAM_MAX_FAR_BYTES)
         return "payload size";

@@ -16,6 +16,8 @@ static const struct guard_info guards[CRULLER_GUARD_KIND_COUNT] = {
     PROPERTY(ROWS, "rows"),
     PROPERTY(SAMPLER_REACH, "sampler reach"),
     PROPERTY(FAR_POINTERS, "far pointers"),
+    PROPERTY(OWN_GROUPS, "own groups"),
+    PROPERTY(WIDE_VIEWS, "wide views"),
     NUMBER(VALUE, "", ARGUMENT, VALUE),
     NUMBER(ADDRESS, "address of ", ARGUMENT, BUFFER_ADDRESS),
     NUMBER(IMAGE_WIDTH, "width of ", ARGUMENT, IMAGE_WIDTH),
@@ -37,6 +39,7 @@ static const char *const relation_names[CRULLER_RELATION_COUNT] = {
     [CRULLER_EQUALS] = "=",
     [CRULLER_MULTIPLE_OF] = "multiple of",
     [CRULLER_AT_MOST] = "<=",
+    [CRULLER_AT_LEAST] = ">=",
 };
 
 const struct guard_info *guard_info(const struct cruller_guard *guard)
@@ -85,6 +88,8 @@ bool guard_admits(const struct cruller_guard *guard, uint64_t number)
         return number == guard->value;
     case CRULLER_MULTIPLE_OF:
         return (number & (guard->value - 1)) == 0;
+    case CRULLER_AT_LEAST:
+        return number >= guard->value;
     default:
         return number <= guard->value;
     }
@@ -159,6 +164,9 @@ void guards_print(const struct cruller_variant *variant, struct text *out)
         text_printf(out, "%s", i ? ", " : "");
         print_guard(&variant->code, &variant->guards[i], out);
     }
+    const uint32_t *items = variant->code.items_per_lane;
+    if (items[0])
+        text_printf(out, "; %ux%u work-items to a lane", items[0], items[1]);
     if (variant->expected_speedup > 0)
         text_printf(out, "; expected to be %.2f times as fast", (double)variant->expected_speedup);
 }

@@ -7,6 +7,15 @@
 
 enum { PROGRAM_MAX_GUARDS = 1024 }; /* Of a variant. */
 
+/* Under CRULLER_GUARD_OWN_GROUPS. Ids are then far from wrapping. */
+enum { PROGRAM_MAX_COARSENED_SIZE = 1 << 28, PROGRAM_MAX_ITEMS_PER_LANE = 64 };
+
+/* How many work-items a group of coarsened code covers along an axis. */
+static inline uint32_t program_group_span(const struct cruller_kernel *code, unsigned axis)
+{
+    return code->items_per_lane[axis] * code->lanes_per_group[axis];
+}
+
 /* What a guard's index names. */
 enum guard_subject {
     GUARD_OF_PROPERTY, /* Nothing, and the guard has no number either. */

@@ -58,6 +58,7 @@ enum cruller_field_kind {
     CRULLER_FIELD_LAUNCH,      /* One of three dwords that tell a kernel where it is in a tree of launches. */
     CRULLER_FIELD_BIAS,        /* Of the argument's `bias_group`: a multiple of 2 to the `source_offset`. */
     CRULLER_FIELD_LOCAL_BYTES, /* All the local memory of a group. */
+    CRULLER_FIELD_FIRST_GROUP, /* For chips whose walker counts groups from 0: what to add to the id in r0. */
     CRULLER_FIELD_KIND_COUNT
 };
 
@@ -83,6 +84,10 @@ enum cruller_surface_kind {
 
     /* A RAW surface over all addresses, from 0. For chips without 64-bit messages. */
     CRULLER_SURFACE_ADDRESS_SPACE,
+
+    /* A 2D image of one or two channels, for writing. It has four, and so a quarter or a half of the width.
+     */
+    CRULLER_SURFACE_ARG_WIDE,
 };
 
 /* An entry of the binding table. */
@@ -138,6 +143,10 @@ enum cruller_guard_kind {
     /* Likewise, with no index. */
     CRULLER_GUARD_WORK_DIM,
     CRULLER_GUARD_LOCAL_BYTES,
+
+    /* More properties. */
+    CRULLER_GUARD_OWN_GROUPS, /* The driver heeds `items_per_lane`, and no global size is over 2^28. */
+    CRULLER_GUARD_WIDE_VIEWS, /* The rows of each CRULLER_SURFACE_ARG_WIDE are whole, aligned texels. */
     CRULLER_GUARD_KIND_COUNT
 };
 
@@ -146,6 +155,7 @@ enum cruller_relation {
     CRULLER_EQUALS,
     CRULLER_MULTIPLE_OF, /* A power of two. */
     CRULLER_AT_MOST,
+    CRULLER_AT_LEAST,
     CRULLER_RELATION_COUNT
 };
 
@@ -209,7 +219,12 @@ struct cruller_kernel {
 
     float clocks_per_item; /* Of one EU, as the compiler estimates; zero if it did not. */
 
-    uint32_t reserved[16];
+    /* Zeros, or the code is coarsened: a lane runs several work-items. The GPU then gets groups of these
+     * lanes instead of the launch's own, as many as cover the global size. Fields describe the launch as
+     * ever. */
+    uint32_t items_per_lane[3], lanes_per_group[3];
+
+    uint32_t reserved[10];
 };
 
 /* A kernel, compiled for the launches in which some guards hold. It gives the bits that the general code

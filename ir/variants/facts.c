@@ -50,7 +50,10 @@ struct ir_knowledge ir_knowledge_of(const struct ir_facts *facts, const struct c
         } else if (guard->relation == CRULLER_MULTIPLE_OF) {
             found.known |= shift_up(guard->value - 1, distance) & all;
         } else if (!distance && ((covered | bits_past_end(facts, read)) & all) == all) {
-            found.largest = MIN(found.largest, guard->value);
+            if (guard->relation == CRULLER_AT_MOST)
+                found.largest = MIN(found.largest, guard->value);
+            else if (tested.size <= read->size)
+                found.least = MAX(found.least, guard->value);
         }
     }
     if (found.known)
@@ -78,13 +81,24 @@ bool ir_guard_is_about(const struct cruller_guard *guard, const struct ir_inst *
            read.source_offset < tested.source_offset + tested.size;
 }
 
+/* Those that the GPU gets; zero if it is not known. */
+static uint32_t count_groups(const struct ir_facts *facts, unsigned axis)
+{
+    const struct cruller_kernel *code = facts->unit->kernel;
+
+    if (!code->items_per_lane[0])
+        return ir_known_size(facts, CRULLER_FIELD_GROUP_COUNT, axis);
+    return div_round_up(ir_known_size(facts, CRULLER_FIELD_GLOBAL_SIZE, axis),
+                        program_group_span(code, axis));
+}
+
 bool ir_typical_value(const struct ir_facts *facts, const struct ir_inst *leaf, uint64_t *value)
 {
     *value = 0;
     if (leaf->op == IR_CONST)
         *value = leaf->value;
     if (leaf->op == IR_GROUP_ID)
-        *value = ir_known_size(facts, CRULLER_FIELD_GROUP_COUNT, leaf->axis) / 2;
+        *value = count_groups(facts, leaf->axis) / 2;
     if (leaf->op != IR_PAYLOAD)
         return leaf->op != IR_PARAMETER;
 
@@ -95,6 +109,18 @@ bool ir_typical_value(const struct ir_facts *facts, const struct ir_inst *leaf, 
     return (found.known & all) == all || ir_is_bias(leaf);
 }
 
+static void note_own_groups(const struct ir_facts *facts)
+{
+    struct cruller_kernel *kernel = facts->unit->kernel;
+    uint64_t groups = 1;
+
+    for (unsigned axis = 0; axis < AXES; axis++)
+        groups = MIN(groups * count_groups(facts, axis), UINT32_MAX);
+    memcpy(kernel->required_group_size, kernel->lanes_per_group, sizeof(kernel->lanes_per_group));
+    kernel->allows_uneven_groups = false;
+    facts->unit->group_count = groups;
+}
+
 void ir_note_launch_size(const struct ir_facts *facts)
 {
     struct cruller_kernel *kernel = facts->unit->kernel;
@@ -102,6 +128,10 @@ void ir_note_launch_size(const struct ir_facts *facts)
     uint64_t groups = 1;
 
     kernel->local_bytes = MAX(kernel->local_bytes, ir_known_size(facts, CRULLER_FIELD_LOCAL_BYTES, 0));
+    if (kernel->items_per_lane[0]) {
+        note_own_groups(facts);
+        return;
+    }
     for (unsigned axis = 0; axis < AXES; axis++) {
         size[axis] = ir_known_size(facts, CRULLER_FIELD_LOCAL_SIZE, axis);
         groups = MIN(groups * ir_known_size(facts, CRULLER_FIELD_GROUP_COUNT, axis), UINT32_MAX);

@@ -46,7 +46,7 @@ struct ir_facts {
 struct ir_knowledge {
     uint64_t known; /* A mask. */
     uint64_t bits;  /* Zero where they are not known. */
-    uint64_t largest;
+    uint64_t least, largest;
 };
 
 struct ir_knowledge ir_knowledge_of(const struct ir_facts *facts, const struct cruller_field *read);

@@ -4,6 +4,7 @@
 #include "program/printf_format.h"
 #include "runtime/memory/memory.h"
 #include "runtime/program/kernel.h"
+#include "runtime/program/wide_view.h"
 
 /* The least that lets each pointer of the group reach the start of its allocation. False if one of them could
  * then not reach the end of its own. */
@@ -206,6 +207,13 @@ static struct surface_state surface_state(const struct _cl_kernel *kernel,
         cl_mem image = kernel->arguments[surface->arg].mem;
 
         return blocks_surface(chip, mem_location(image), &image->layout);
+    }
+    if (surface->kind == CRULLER_SURFACE_ARG_WIDE) {
+        cl_mem image = kernel->arguments[surface->arg].mem;
+        struct image_layout view;
+
+        find_wide_view(image, &view);
+        return image_surface(chip, mem_location(image), &view);
     }
     if (surface->kind == CRULLER_SURFACE_ARG &&
         kernel->description->args[surface->arg].kind == CRULLER_ARG_IMAGE)

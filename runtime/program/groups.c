@@ -88,6 +88,29 @@ void choose_groups(struct ndrange *range, const struct cruller_kernel *general,
         choose_freely(range, general, limit);
 }
 
+struct ndrange range_to_walk(const struct cruller_kernel *code, const struct ndrange *range)
+{
+    struct ndrange walked = *range;
+
+    for (unsigned axis = 0; axis < 3 && code->items_per_lane[0]; axis++) {
+        walked.local[axis] = code->lanes_per_group[axis];
+        walked.global[axis] =
+            div_round_up(range->global[axis], program_group_span(code, axis)) * walked.local[axis];
+    }
+    return walked;
+}
+
+struct group_run groups_of_application(const struct cruller_kernel *code, const struct ndrange *range,
+                                       unsigned axis, struct group_run walked)
+{
+    if (!code->items_per_lane[0])
+        return walked;
+
+    uint64_t span = program_group_span(code, axis), end = MIN(walked.end * span, range->global[axis]);
+    return (struct group_run){walked.first * span / range->local[axis],
+                              div_round_up(end, range->local[axis])};
+}
+
 bool threads_lie_in_rows(const struct ndrange *range, uint32_t simd_width)
 {
     const uint32_t *local = range->local;

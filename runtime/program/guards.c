@@ -3,6 +3,7 @@
 #include "program/guards.h"
 #include "runtime/memory/memory.h"
 #include "runtime/program/groups.h"
+#include "runtime/program/wide_view.h"
 
 static bool has_inner_pointer(const struct _cl_kernel *kernel)
 {
@@ -31,8 +32,9 @@ static bool buffers_are_distinct(const struct _cl_kernel *kernel, const struct c
 {
     for (uint32_t i = 0; i < code->surface_count; i++) {
         const struct cruller_surface *surface = &code->surfaces[i];
-        bool is_of_argument =
-            surface->kind == CRULLER_SURFACE_ARG || surface->kind == CRULLER_SURFACE_ARG_BLOCKS;
+        bool is_of_argument = surface->kind == CRULLER_SURFACE_ARG ||
+                              surface->kind == CRULLER_SURFACE_ARG_BLOCKS ||
+                              surface->kind == CRULLER_SURFACE_ARG_WIDE;
 
         if (is_of_argument && surface->is_written && shares_memory(kernel, surface->arg, false))
             return false;
@@ -64,6 +66,33 @@ static bool samples_an_images_memory(const struct _cl_kernel *kernel, const stru
     return false;
 }
 
+static bool images_have_wide_views(const struct _cl_kernel *kernel, const struct cruller_kernel *code)
+{
+    struct image_layout view;
+
+    for (uint32_t i = 0; i < code->surface_count; i++)
+        if (code->surfaces[i].kind == CRULLER_SURFACE_ARG_WIDE &&
+            !find_wide_view(kernel->arguments[code->surfaces[i].arg].mem, &view))
+            return false;
+    return true;
+}
+
+/* The checker knows a work-item by its lane. */
+static bool may_walk_own_groups(const struct _cl_kernel *kernel, const struct ndrange *range)
+{
+    const uint32_t *global = range->global;
+
+    return !kernel->context->device->node.check_register &&
+           MAX(MAX(global[0], global[1]), global[2]) <= PROGRAM_MAX_COARSENED_SIZE;
+}
+
+static bool rows_hold(const struct ndrange *range, const struct cruller_kernel *code)
+{
+    struct ndrange walked = range_to_walk(code, range);
+
+    return threads_lie_in_rows(&walked, code->simd_width);
+}
+
 static bool number_holds(const struct _cl_kernel *kernel, const struct ndrange *range,
                          const struct cruller_guard *guard)
 {
@@ -88,9 +117,13 @@ bool guard_holds(const struct _cl_kernel *kernel, const struct ndrange *range,
     case CRULLER_GUARD_FAR_POINTERS:
         return needs_far_variant(kernel);
     case CRULLER_GUARD_ROWS:
-        return threads_lie_in_rows(range, code->simd_width);
+        return rows_hold(range, code);
     case CRULLER_GUARD_SAMPLER_REACH:
         return sampled_buffers_fit(kernel, code) && !samples_an_images_memory(kernel, code);
+    case CRULLER_GUARD_OWN_GROUPS:
+        return may_walk_own_groups(kernel, range);
+    case CRULLER_GUARD_WIDE_VIEWS:
+        return images_have_wide_views(kernel, code);
     default:
         return number_holds(kernel, range, guard);
     }

@@ -198,6 +198,7 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
         return status;
     }
     kernel_bind(kernel, &work->launch, buffers);
+    work->launch.range = range_to_walk(description, range);
     if (check_bytes) {
         struct check_launch *checks =
             (struct check_launch *)((uint8_t *)work + align_up(size, sizeof(uint64_t)));

@@ -130,13 +130,14 @@ static void add_value_facts(struct facts *facts, uint32_t index)
 }
 
 /* Each index is tried with each kind: those that make no sense are not valid. Addresses seldom repeat, and
- * the compiler knows best what it reads through the sampler. */
+ * the compiler knows best what it reads through the sampler or writes through a wide view. */
 static void gather_all_facts(struct facts *facts)
 {
     uint32_t arg_count = facts->kernel->description->arg_count;
 
     for (unsigned kind = 0; kind < CRULLER_GUARD_KIND_COUNT; kind++) {
-        if (kind == CRULLER_GUARD_ADDRESS || kind == CRULLER_GUARD_SAMPLER_REACH)
+        if (kind == CRULLER_GUARD_ADDRESS || kind == CRULLER_GUARD_SAMPLER_REACH ||
+            kind == CRULLER_GUARD_WIDE_VIEWS)
             continue;
         for (uint32_t index = 0; index < MAX(arg_count, AXES); index++)
             add_fact(facts, (struct cruller_guard){.kind = kind, .index = index});
