@@ -343,23 +343,6 @@ static void convert(struct selector *s, const struct ir_inst *inst, struct mir_o
     emit(s, GEN_MOV, retype(dst, bits), retype(spaced, bits));
 }
 
-bool select_rotation(struct selector *s, const struct ir_inst *inst)
-{
-    const struct ir_inst *left = inst->src[0], *right = inst->src[1];
-
-    if (left->op == IR_SHR)
-        SWAP(left, right);
-    if (!s->function->device->has_rotate || inst->type != IR_B32 || !ir_is_with_const(left, IR_SHL) ||
-        !ir_is_with_const(right, IR_SHR))
-        return false;
-    if (left->src[0] != right->src[0] || left->src[1]->value + right->src[1]->value != 32)
-        return false;
-    /* No driver was seen to give the count of a dword as an immediate. */
-    struct mir_operand count = select_value(s, left->src[1], UNSIGNED);
-    emit(s, GEN_ROL, select_result(s, inst, UNSIGNED), select_value(s, left->src[0], UNSIGNED), count);
-    return true;
-}
-
 static void pack(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
 {
     struct mir_operand low = select_value_or_imm(s, inst->src[0], UNSIGNED);

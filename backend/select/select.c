@@ -20,9 +20,9 @@ static bool is_needed(const struct selector *s, const struct ir_inst *inst)
 
 static void select_arithmetic(struct selector *s, const struct ir_inst *inst)
 {
-    if (inst->op == IR_OR && select_rotation(s, inst))
-        return;
     if (inst->op == IR_OR && select_dword_of_bytes(s, inst, select_result(s, inst, UNSIGNED)))
+        return;
+    if (inst->op == IR_OR && select_joined_fields(s, inst))
         return;
     select_alu(s, inst, select_result(s, inst, SIGNED));
 }

@@ -153,7 +153,9 @@ void message_send_in_eights(struct selector *s, struct message *message);
 bool select_saturated_byte(struct selector *s, const struct ir_inst *value, struct mir_operand *dword);
 bool select_dword_of_bytes(struct selector *s, const struct ir_inst *inst, struct mir_operand dst);
 
-bool select_rotation(struct selector *s, const struct ir_inst *inst); /* Returns whether the `or` is one. */
+/* fields.c: returns whether the `or` is one instruction with the shift before it. */
+bool select_joined_fields(struct selector *s, const struct ir_inst *inst);
+
 void select_alu(struct selector *s, const struct ir_inst *inst, struct mir_operand dst);
 struct mir_inst *select_on_dwords(struct selector *s, enum ir_op op, struct mir_operand dst,
                                   struct mir_operand x, struct mir_operand y);

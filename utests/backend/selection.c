@@ -45,8 +45,10 @@ static const struct outline_case chips[] = {
     {ON("bdw", "%r = fmin.32 %u, %v"), "sel.lt(8) f f #f; sel.lt(8) f f #f; sel.lt(8) f f f"},
     {ON("bdw", "%r = fmin.32 %u, %v finite"), "send(8); sel.lt(8) f f f"},
     {ON("icl", ROTATED_BY("7", "25")), "send(8); rol(8) ud ud ud0; sends(8)"},
-    {ON("icl", ROTATED_BY("7", "26")), "shl(8) d d #d; shr(8) ud ud #ud; or(8) d d d"},
-    {ON("skl", ROTATED_BY("7", "25")), "shl(8) d d #d; shr(8) ud ud #ud; or(8) d d d"},
+    {ON("icl", ROTATED_BY("7", "26")), "send(8); shr(8) ud ud #ud; bfi2(8) d d0 d d; sends(8)"},
+    {ON("skl", ROTATED_BY("7", "25")), "send(8); shr(8) ud ud #ud; bfi2(8) d d0 d d; sends(8)"},
+    {ON("skl", ROTATED_BY("6", "25")), "shl(8) d d #d; shr(8) ud ud #ud; or(8) d d d"},
+    {ON("skl", ROTATED_BY("8", "24")), "send(8); shl(8) d d #d; or(8) d d ub; sends(8)"},
     {ON("bdw", "%r = bit_reverse.32 %u"), "bfrev(8) d d"},
 };
 
