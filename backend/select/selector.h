@@ -31,6 +31,7 @@ struct payload {
     VEC(struct cruller_surface) surfaces;
     VEC(struct cruller_sampler) samplers;
     struct map dword_literals, qword_literals; /* Their offsets, plus one. */
+    uint32_t dword_offsets;                    /* Likewise. */
     unsigned literal_bytes;
     uint32_t private_offset_field; /* Plus one. */
 };
@@ -75,6 +76,7 @@ struct mir_inst *select_emit(struct selector *s, enum gen_opcode op, struct mir_
 struct mir_inst *emit_for_thread(struct mir_inst *inst, unsigned lanes);
 struct mir_operand select_temp(struct selector *s, enum gen_type type, bool per_lane);
 struct mir_operand select_register(struct selector *s); /* One whole register for the thread. */
+struct mir_operand select_registers(struct selector *s, unsigned bytes); /* As many as hold that much. */
 struct mir_operand select_mask(struct selector *s);
 
 /* legalise.c: moves the sources of `inst` that the chip cannot take as they are. */
@@ -110,6 +112,8 @@ bool select_is_view(const struct ir_inst *value);
 /* payload.c: what a thread starts with. */
 struct mir_operand select_leaf(struct selector *s, const struct ir_inst *leaf);
 struct mir_operand select_literal(struct selector *s, uint64_t bits, enum gen_type type);
+struct mir_operand select_dword_offsets(struct selector *s,
+                                        unsigned count); /* The words 0, 4, 8 and so on. */
 struct mir_operand select_r0(const struct selector *s, unsigned dword);
 void select_copy_r0(struct selector *s, struct mir_operand dst);
 unsigned select_surface(struct selector *s, enum cruller_surface_kind kind, unsigned arg, bool writes);
