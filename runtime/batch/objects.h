@@ -5,7 +5,7 @@
  * cleared. */
 #pragma once
 
-#include "runtime/i915/bo.h"
+#include "runtime/i915/relocations.h"
 
 /* It starts as zeros. */
 struct object_list {
@@ -13,6 +13,7 @@ struct object_list {
     uint32_t *places; /* By handle. */
     uint32_t count;
     uint32_t capacity; /* Of both. No handle is listed twice, so the list is never longer than the table. */
+    uint64_t bytes;    /* Of all the objects. */
 };
 
 void object_list_free(struct object_list *list);
@@ -20,8 +21,10 @@ void object_list_free(struct object_list *list);
 /* False when memory ran out. */
 bool object_list_make_room(struct object_list *list, uint32_t handle);
 
-static inline struct drm_i915_gem_exec_object2 pinned_object(const struct bo *bo)
+static inline struct drm_i915_gem_exec_object2 list_entry(const struct bo *bo)
 {
+    if (bo->node->chip->needs_relocations)
+        return bo_relocated_entry(bo);
     return (struct drm_i915_gem_exec_object2){
         .handle = bo->handle,
         .offset = bo->address,
@@ -29,18 +32,31 @@ static inline struct drm_i915_gem_exec_object2 pinned_object(const struct bo *bo
     };
 }
 
-static inline bool object_list_add(struct object_list *list, const struct bo *bo, enum access access)
+static inline bool object_list_has(const struct object_list *list, const struct bo *bo)
 {
-    if (bo->handle >= list->capacity && !object_list_make_room(list, bo->handle))
+    if (bo->handle >= list->capacity)
         return false;
 
     uint32_t place = list->places[bo->handle];
-    if (place >= list->count || list->items[place].handle != bo->handle) {
-        place = list->count++;
-        list->places[bo->handle] = place;
-        list->items[place] = pinned_object(bo);
+    return place < list->count && list->items[place].handle == bo->handle;
+}
+
+static inline bool object_list_add(struct object_list *list, const struct bo *bo, enum access access)
+{
+    if (!object_list_has(list, bo)) {
+        if (bo->handle >= list->capacity && !object_list_make_room(list, bo->handle))
+            return false;
+        list->places[bo->handle] = list->count;
+        list->items[list->count++] = list_entry(bo);
+        list->bytes += bo->size;
     }
     if (access == ACCESS_WRITE)
-        list->items[place].flags |= EXEC_OBJECT_WRITE;
+        list->items[list->places[bo->handle]].flags |= EXEC_OBJECT_WRITE;
     return true;
+}
+
+static inline void object_list_clear(struct object_list *list)
+{
+    list->count = 0;
+    list->bytes = 0;
 }

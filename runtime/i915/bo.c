@@ -68,6 +68,7 @@ void bo_free(struct bo *bo)
     if (bo->dma_buf >= 0)
         close(bo->dma_buf);
     address_return(bo->node->addresses, bo->address, bo->size);
+    free(bo->relocations.items);
     free(bo);
 }
 
@@ -135,6 +136,7 @@ static void keep_spare(struct bo *bo)
 {
     atomic_init(&bo->holds, 1);
     bo->is_recycled = true;
+    bo->relocations.count = 0;
 
     pthread_mutex_lock(&spares.lock);
     TAILQ_INSERT_TAIL(&spares.oldest_first, bo, by_age);
@@ -174,6 +176,26 @@ static void map_pages(struct bo *bo, void *wanted)
     bo->map = pages;
 }
 
+/* In a small address space the process may have memory of its own where the pool is free: its heap, if it is
+ * not position-independent. Each attempt holds its range until the end and the next takes one twice as long,
+ * so a few pass any obstacle. */
+static void map_shared_pages(struct bo *bo)
+{
+    struct address_space *addresses = bo->node->addresses;
+    uint64_t starts[GEN_ADDRESS_BITS], least = UINT64_C(1) << log2_ceil(bo->size);
+    unsigned attempts = 0;
+
+    while (!bo->map && (starts[attempts] = address_take(addresses, least << attempts, bo->zone)))
+        map_pages(bo, (void *)starts[attempts++]);
+    if (bo->map) {
+        bo->address = starts[--attempts];
+        for (uint64_t excess = least; excess < least << attempts; excess *= 2)
+            address_return(addresses, bo->address + excess, excess);
+    }
+    for (unsigned i = 0; i < attempts; i++)
+        address_return(addresses, starts[i], least << i);
+}
+
 static struct bo *allocate(const struct i915_node *node, uint64_t size, enum bo_zone zone)
 {
     struct address_space *addresses = node->addresses;
@@ -186,9 +208,11 @@ static struct bo *allocate(const struct i915_node *node, uint64_t size, enum bo_
     if (zone == BO_ZONE_SHARED && addresses->reaches_host_addresses) {
         map_pages(bo, NULL);
         bo->address = (uintptr_t)bo->map >= addresses->data.end ? (uintptr_t)bo->map : 0;
+    } else if (zone == BO_ZONE_SHARED) {
+        map_shared_pages(bo);
     } else {
         bo->address = address_take(addresses, size, zone);
-        map_pages(bo, zone == BO_ZONE_SHARED ? (void *)bo->address : NULL);
+        map_pages(bo, NULL);
     }
     return finish(bo);
 }
@@ -241,7 +265,7 @@ void bo_drop(struct bo *bo)
     }
     if (--bo->holds)
         return;
-    if (bo->kind == BO_OWNED && bo->size <= MAX_SPARE_BYTES && !bo_is_inherited(bo))
+    if (bo->kind == BO_OWNED && bo->size <= MAX_SPARE_BYTES && !bo->is_fixed && !bo_is_inherited(bo))
         keep_spare(bo);
     else
         bo_free(bo);

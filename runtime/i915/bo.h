@@ -1,4 +1,4 @@
-/* Buffer objects: memory that the GPU sees at a fixed address. They are counted, and thread-safe. */
+/* Buffer objects: memory that the GPU sees. They are counted, and thread-safe. */
 #pragma once
 
 #include <stdatomic.h>
@@ -14,6 +14,11 @@ enum bo_kind {
 
 enum access { ACCESS_READ, ACCESS_WRITE /* And read. */ };
 
+struct relocation_list {
+    struct drm_i915_gem_relocation_entry *items;
+    uint32_t count, capacity;
+};
+
 struct bo {
     const struct i915_node *node;
     enum bo_kind kind;
@@ -23,6 +28,10 @@ struct bo {
     unsigned generation; /* Of the process that made it. */
     bool is_recycled;    /* It holds what its last user left. Otherwise an owned one starts as zeros. */
     uint64_t address, size;
+
+    /* On a chip that needs relocations. Unless the object is fixed, its address only tells it from others. */
+    bool is_fixed;
+    struct relocation_list relocations;
 
     /* An imported object has these only once it is mapped. */
     uint8_t *map;

@@ -14,6 +14,7 @@
 
 #include "hw/checks.h"
 #include "hw/commands.h"
+#include "hw/formats.h"
 #include "runtime/i915/forks.h"
 
 enum { DRM_MAJOR_NUMBER = 226, FIRST_RENDER_MINOR = 128, RENDER_MINORS = 64 };
@@ -111,6 +112,22 @@ static void read_topology(struct i915_node *node)
     chip->scratch_slots = chip->scratch_slots / chip->slices * slices;
 }
 
+/* It depends on the machine's memory modules. i915 tells only of an object that is tiled. */
+static bool ask_about_swizzling(struct i915_node *node)
+{
+    struct drm_i915_gem_create create = {.size = GEN_TILE_BYTES};
+
+    if (drmIoctl(node->fd, DRM_IOCTL_I915_GEM_CREATE, &create))
+        return false;
+
+    struct drm_i915_gem_set_tiling tiling = {
+        .handle = create.handle, .tiling_mode = I915_TILING_Y, .stride = gen_tile_width(GEN_TILED_Y)};
+    int error = drmIoctl(node->fd, DRM_IOCTL_I915_GEM_SET_TILING, &tiling);
+    drmCloseBufferHandle(node->fd, create.handle);
+    node->swizzles_tiles = tiling.swizzle_mode == I915_BIT_6_SWIZZLE_9;
+    return !error && tiling.tiling_mode == I915_TILING_Y;
+}
+
 static bool identify(struct i915_node *node, struct text *passed_over)
 {
     uint32_t pci_id = get_parameter(node->fd, I915_PARAM_CHIPSET_ID, 0);
@@ -127,13 +144,21 @@ static bool identify(struct i915_node *node, struct text *passed_over)
                     node->path);
         return false;
     }
+    if (chip->may_swizzle_tiles && !ask_about_swizzling(node)) {
+        text_printf(passed_over, "%s: i915 does not tell how the GPU swizzles its tiles\n", node->path);
+        return false;
+    }
 
     node->fitted = *chip;
     node->fitted.timestamp_hz =
         get_parameter(node->fd, I915_PARAM_CS_TIMESTAMP_FREQUENCY, chip->timestamp_hz);
     node->chip = &node->fitted;
     node->addresses = &node->own_addresses;
-    address_space_init(node->addresses, space.value);
+    node->address_space_bytes = space.value;
+    if (chip->needs_relocations)
+        address_space_init_nominal(node->addresses);
+    else
+        address_space_init(node->addresses, space.value);
     node->can_preempt = get_parameter(node->fd, I915_PARAM_HAS_SCHEDULER, 0) & I915_SCHEDULER_CAP_PREEMPTION;
     node->check_register =
         secure_getenv(CHECK_VARIABLE) ? get_parameter(node->fd, CHECK_REGISTER_PARAMETER, 0) : 0;
@@ -274,7 +299,7 @@ int i915_execute(const struct i915_node *node, uint32_t context, struct drm_i915
         .buffer_count = object_count,
         .batch_start_offset = batch_offset,
         .batch_len = batch_bytes,
-        .flags = I915_EXEC_RENDER | I915_EXEC_NO_RELOC,
+        .flags = I915_EXEC_RENDER | (node->chip->needs_relocations ? 0 : I915_EXEC_NO_RELOC),
     };
 
     i915_execbuffer2_set_context_id(execute, context);

@@ -20,6 +20,8 @@ struct i915_node {
 
     struct address_space *addresses; /* Points to the next: objects change it through a constant node. */
     struct address_space own_addresses;
+    uint64_t address_space_bytes;
+    bool swizzles_tiles;     /* Bit 6 of an offset is flipped by bit 9, and in X tiles by bit 10 too. */
     uint32_t check_register; /* Zero except on a simulator that checks. */
     bool can_preempt;        /* Otherwise nothing else runs before a batch has ended. */
     bool was_denied;         /* The search met a node that this user may not open. */

@@ -1,4 +1,5 @@
 #include "runtime/program/module.h"
+#include "runtime/i915/relocations.h"
 #include "runtime/program/repair.h"
 
 #include <stdlib.h>
@@ -83,6 +84,15 @@ static bool upload_code(struct module *module, const struct i915_node *node)
     return true;
 }
 
+/* Such pointers may be in the data, be left in a variable for a later launch, or be printed. */
+static bool has_pointers_to_data(const struct cruller_program *program)
+{
+    for (uint32_t i = 0; i < program->kernel_count; i++)
+        if (program_reads_field(&program->kernels[i], CRULLER_FIELD_DATA_ADDRESS, PROGRAM_ANY_INDEX))
+            return true;
+    return program->relocation_count;
+}
+
 static bool upload_data(struct module *module, const struct i915_node *node)
 {
     const struct cruller_program *program = &module->program;
@@ -91,7 +101,7 @@ static bool upload_data(struct module *module, const struct i915_node *node)
         return true;
 
     struct bo *data = module->data = bo_create(node, program->data_size, BO_ZONE_DATA);
-    if (!data)
+    if (!data || (has_pointers_to_data(program) && !bo_fix_address(data)))
         return false;
 
     memcpy(data->map, program->data, program->data_size);
