@@ -10,7 +10,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "hw/state.h"
+#include "hw/gen7.h"
 
 enum {
     /* A binding table must lie within 64 KiB of the surface base. */
@@ -19,8 +19,9 @@ enum {
     MAX_LAUNCH_COMMAND_BYTES = 2 << 10, /* With room to set up the pipeline, and to end the batch. */
 
     /* The start of the state: the border colour, then what the GPU writes, in cache lines of its own. */
-    DONE_MARK = BATCH_BORDER_COLOUR + GEN_BORDER_ALIGNMENT,
-    STAMPS = DONE_MARK + sizeof(uint64_t),
+    DONE_MARK = BATCH_BORDER_COLOUR + 2 * GEN_CACHE_LINE_BYTES,
+    FLUSH_MARK = DONE_MARK + sizeof(uint64_t),
+    STAMPS = FLUSH_MARK + sizeof(uint64_t),
     FIXED_STATE_END = STAMPS + BATCH_MAX_STAMPS * sizeof(uint64_t),
 
     /* Intel's driver keeps the scratch pointer from being zero, and gives the URB these sizes. */
@@ -28,8 +29,17 @@ enum {
     URB_ENTRIES = 1,
     URB_ENTRY_REGISTERS = 0x782,
 
+    /* With the CURBE: Mesa's sizes of the URB on Gen8, and Beignet's limit on the smallest chips. */
+    UNUSED_URB_SIZE = 2,
+    CURBE_REGISTERS = 992,
+
+    /* What Mesa reads a mark back into. Only drawing uses it. */
+    SPARE_REGISTER = 0x243c,
+
     FLUSH = GEN_PIPE_CS_STALL | GEN_PIPE_FLUSH_DATA,
 };
+
+_Static_assert(GEN7_INTEGER_BORDER_DWORDS * sizeof(uint32_t) <= DONE_MARK, "the border stays zero");
 
 bool stream_init(struct stream *stream, const struct i915_node *node)
 {
@@ -42,6 +52,7 @@ void stream_destroy(struct stream *stream)
     i915_context_destroy(stream->node, stream->context);
     bo_drop(stream->scratch);
     object_list_free(&stream->objects);
+    free(stream->address_notes.items);
 }
 
 uint64_t host_time(void)
@@ -79,8 +90,11 @@ void batch_use_set(struct batch *batch, struct bo_set *set)
         batch_use(batch, set->items[i], ACCESS_WRITE);
 }
 
+/* On Gen7 it is zero, as with Mesa and Beignet. */
 static struct location general_base(const struct stream *stream)
 {
+    if (stream->node->chip->needs_relocations)
+        return (struct location){0};
     return (struct location){stream->scratch, stream->scratch ? -SCRATCH_OFFSET : 0};
 }
 
@@ -108,15 +122,48 @@ static void invalidate_all_caches(struct batch *batch)
     pipe_control(batch, stall | GEN_PIPE_INVALIDATE_ALL);
 }
 
-/* A write needs a stall of its own before it: Skylake workaround 0673. It is not declared, since i915 refuses
- * a batch that says it writes its own object. */
-static void write_when_idle(struct batch *batch, uint32_t flags, uint32_t offset)
+/* The write is not declared, since i915 refuses a batch that says it writes its own object. */
+static void stall_and_write(struct batch *batch, uint32_t flags, uint32_t offset)
 {
-    pipe_control(batch, GEN_PIPE_CS_STALL);
-
     uint32_t *command = pipe_control(batch, GEN_PIPE_CS_STALL | flags);
     batch_set_address(batch, command, GEN_PIPE_ADDRESS, (struct location){batch->bo, offset});
     gen_set(command, GEN_PIPE_VALUE, batch->serial);
+}
+
+/* A write needs a stall of its own before it: Skylake workaround 0673. */
+static void write_when_idle(struct batch *batch, uint32_t flags, uint32_t offset)
+{
+    pipe_control(batch, GEN_PIPE_CS_STALL);
+    stall_and_write(batch, flags, offset);
+}
+
+/* Mesa's end-of-pipe synchronisation. It includes the render cache, through which Ivy Bridge writes images.
+ */
+static void flush_by_writing(struct batch *batch)
+{
+    stall_and_write(batch, GEN_PIPE_FLUSH_ALL | GEN_PIPE_WRITE_VALUE, FLUSH_MARK);
+    if (batch_chip(batch)->needs_write_read_back) {
+        uint32_t *load = batch_emit(batch, MI_LOAD_REGISTER_MEM);
+
+        gen_set(load, GEN_MI_REGISTER, SPARE_REGISTER);
+        batch_set_address(batch, load, GEN_MI_REGISTER_MEMORY, (struct location){batch->bo, FLUSH_MARK});
+    }
+}
+
+/* Stalls, and brings what the launches wrote to memory. `flags` are for the chips where they are enough. */
+static void flush(struct batch *batch, uint32_t flags)
+{
+    if (batch_chip(batch)->flushes_by_writing)
+        flush_by_writing(batch);
+    else
+        pipe_control(batch, GEN_PIPE_CS_STALL | flags);
+}
+
+static void invalidate_textures(struct batch *batch)
+{
+    uint32_t as_beignet = batch_chip(batch)->flushes_by_writing ? GEN_PIPE_FLUSH_RENDER_TARGET : 0;
+
+    pipe_control(batch, FLUSH | GEN_PIPE_INVALIDATE_TEXTURES | as_beignet);
 }
 
 static void load_register(struct batch *batch, uint32_t name, uint32_t value)
@@ -167,32 +214,76 @@ static void apply_setting(struct batch *batch, struct gen_setting setting)
         load_register(batch, setting.offset, setting.value);
 }
 
+/* A chip with small scratch has the rest apart, after it, where kernels find their part by themselves. */
+static uint32_t hardware_scratch_bytes(const struct gen_device *chip, uint32_t per_thread)
+{
+    return chip->has_small_scratch ? MIN(per_thread, GEN_SMALL_SCRATCH_BYTES) : per_thread;
+}
+
+static void set_scratch(struct batch *batch, uint32_t *command)
+{
+    const struct stream *stream = batch->stream;
+    const struct gen_device *chip = batch_chip(batch);
+    unsigned units = hardware_scratch_bytes(chip, stream->scratch_per_thread) / chip->least_scratch_bytes;
+    unsigned size = chip->has_small_scratch ? units - 1 : log2_floor(units);
+
+    gen_set(command, GEN_VFE_SCRATCH_SIZE, size);
+    if (!chip->uses_curbe)
+        gen_set(command, GEN_VFE_STACK_SIZE, size);
+    if (chip->needs_relocations)
+        batch_set_address(batch, command, GEN_VFE_SCRATCH_POINTER, (struct location){.bo = stream->scratch});
+    else
+        gen_set(command, GEN_VFE_SCRATCH_POINTER, SCRATCH_OFFSET);
+    batch_use(batch, stream->scratch, ACCESS_WRITE);
+}
+
+/* As Mesa has it, but that the CURBE has room for any launch. */
+static void set_up_curbe(const struct gen_device *chip, uint32_t *command)
+{
+    unsigned urb_size = chip->has_gen7_layouts ? 0 : UNUSED_URB_SIZE;
+
+    gen_set(command, GEN_VFE_URB_ENTRIES, urb_size);
+    gen_set(command, GEN_VFE_URB_ENTRY_SIZE, urb_size);
+    gen_set(command, GEN_VFE_CURBE_SIZE, CURBE_REGISTERS);
+    gen_set(command, GEN7_VFE_GPGPU_MODE, chip->has_gen7_layouts);
+    gen_set(command, GEN7_VFE_BYPASS_GATEWAY, true);
+    gen_set(command, GEN7_VFE_RESET_GATEWAY_TIMER, true);
+}
+
 static void set_front_end(struct batch *batch)
 {
-    struct stream *stream = batch->stream;
+    const struct stream *stream = batch->stream;
+    const struct gen_device *chip = batch_chip(batch);
 
     pipe_control(batch, GEN_PIPE_CS_STALL | GEN_PIPE_FLUSH_ALL);
 
     uint32_t *command = batch_emit(batch, MEDIA_VFE_STATE);
-    gen_set(command, GEN_VFE_LAST_THREAD, stream->node->eu_count * stream->node->chip->thread_ids_per_eu - 1);
-    gen_set(command, GEN_VFE_URB_ENTRIES, URB_ENTRIES);
-    gen_set(command, GEN_VFE_URB_ENTRY_SIZE, URB_ENTRY_REGISTERS);
-    if (stream->scratch_per_thread) {
-        unsigned size = log2_floor(stream->scratch_per_thread / GEN_MIN_SCRATCH_BYTES);
-
-        gen_set(command, GEN_VFE_SCRATCH_SIZE, size);
-        gen_set(command, GEN_VFE_STACK_SIZE, size);
-        gen_set(command, GEN_VFE_SCRATCH_POINTER, SCRATCH_OFFSET);
-        batch_use(batch, stream->scratch, ACCESS_WRITE);
+    gen_set(command, GEN_VFE_LAST_THREAD, stream->node->eu_count * chip->thread_ids_per_eu - 1);
+    if (chip->uses_curbe) {
+        set_up_curbe(chip, command);
+    } else {
+        gen_set(command, GEN_VFE_URB_ENTRIES, URB_ENTRIES);
+        gen_set(command, GEN_VFE_URB_ENTRY_SIZE, URB_ENTRY_REGISTERS);
     }
+    if (stream->scratch_per_thread)
+        set_scratch(batch, command);
 }
 
 struct surface_state batch_scratch_surface(const struct batch *batch)
 {
     const struct stream *stream = batch->stream;
-    uint64_t size = stream->scratch ? SCRATCH_OFFSET + stream->scratch->size : 0;
+    const struct gen_device *chip = batch_chip(batch);
 
-    return buffer_surface(batch_chip(batch), general_base(stream), size);
+    if (!stream->scratch)
+        return buffer_surface(chip, (struct location){0}, 0);
+    if (chip->has_small_scratch) {
+        uint32_t start = hardware_scratch_bytes(chip, stream->scratch_per_thread) * chip->scratch_slots;
+
+        return buffer_surface(chip, (struct location){stream->scratch, start}, stream->scratch->size - start);
+    }
+    if (chip->needs_relocations)
+        return address_space_surface(chip);
+    return buffer_surface(chip, general_base(stream), SCRATCH_OFFSET + stream->scratch->size);
 }
 
 /* Nothing uses them, but Intel's driver leaves none of them unset. */
@@ -212,7 +303,8 @@ static void set_bindless_heaps(struct batch *batch, uint32_t *command)
     }
 }
 
-/* As with Intel's driver, the heaps that the host fills anew for each batch are not cached. */
+/* As with Intel's driver, the heaps that the host fills anew for each batch are not cached. The drivers that
+ * use the CURBE cache all. Gen7 has bounds in place of sizes, and none is needed. */
 static void set_heaps(struct batch *batch)
 {
     const struct stream *stream = batch->stream;
@@ -223,20 +315,23 @@ static void set_heaps(struct batch *batch)
     } heaps[GEN_HEAP_COUNT] = {
         [GEN_HEAP_GENERAL] = {general_base(stream), UINT32_MAX},
         [GEN_HEAP_SURFACE] = {{.bo = batch->bo}, 0},
-        [GEN_HEAP_DYNAMIC] = {{.bo = batch->bo}, STATE_BYTES},
+        [GEN_HEAP_DYNAMIC] = {{.bo = batch->bo}, chip->has_gen7_layouts ? UINT32_MAX : STATE_BYTES},
         [GEN_HEAP_INDIRECT] = {{.bo = batch->bo}, UINT32_MAX},
         [GEN_HEAP_INSTRUCTION] = {{.offset = batch_instruction_base(batch)}, UINT32_MAX},
     };
+    unsigned dwords = chip->has_gen7_layouts ? GEN_STATE_BASE_ADDRESS_DWORDS : chip->base_address_dwords;
 
-    pipe_control(batch, FLUSH | GEN_PIPE_INVALIDATE_TEXTURES);
+    invalidate_textures(batch);
 
-    uint32_t *command = batch_add_command(batch, GEN_STATE_BASE_ADDRESS, chip->base_address_dwords);
-    gen_set(command, GEN_COMMAND_LENGTH, chip->base_address_dwords - 2);
+    uint32_t *command = batch_add_command(batch, GEN_STATE_BASE_ADDRESS, dwords);
+    gen_set(command, GEN_COMMAND_LENGTH, dwords - 2);
     gen_set(command, GEN_BASE_STATELESS_MOCS, chip->cached_mocs);
     gen_set(command, GEN_BASE_MOCS(GEN_HEAP_INSTRUCTION), chip->cached_mocs);
     set_bindless_heaps(batch, command);
     for (unsigned heap = 0; heap < GEN_HEAP_COUNT; heap++) {
         gen_set(command, GEN_BASE_MODIFY(heap), true);
+        if (chip->uses_curbe)
+            gen_set(command, GEN_BASE_MOCS(heap), chip->cached_mocs);
         batch_set_address(batch, command, GEN_BASE_ADDRESS(heap), heaps[heap].base);
         if (heaps[heap].size) {
             gen_set(command, GEN_BASE_SIZE_MODIFY(heap), true);
@@ -253,7 +348,7 @@ static void set_up_pipeline(struct batch *batch, uint32_t l3_control)
 
     if (chip->needs_null_colour_state)
         batch_emit(batch, 3DSTATE_CC_STATE_POINTERS);
-    pipe_control(batch, GEN_PIPE_CS_STALL | GEN_PIPE_FLUSH_ALL);
+    flush(batch, GEN_PIPE_FLUSH_ALL);
     invalidate_all_caches(batch);
     pipe_control(batch, GEN_PIPE_CS_STALL | (chip->needs_l3_flush ? GEN_PIPE_FLUSH_L3 : 0));
 
@@ -261,7 +356,9 @@ static void set_up_pipeline(struct batch *batch, uint32_t l3_control)
     apply_setting(batch, chip->coherency);
     *batch_emit(batch, PIPELINE_SELECT) |= chip->select_gpgpu;
     apply_setting(batch, chip->barrier_mode);
-    load_register(batch, GEN_REG_L3_CONTROL, l3_control);
+    load_register(batch, chip->l3_register, l3_control);
+    for (size_t i = 0; i < ARRAY_SIZE(chip->l3_settings); i++)
+        apply_setting(batch, chip->l3_settings[i]);
     batch->l3_control = l3_control;
     set_front_end(batch);
     apply_setting(batch, chip->preemption);
@@ -272,11 +369,14 @@ static void set_up_pipeline(struct batch *batch, uint32_t l3_control)
 static bool grow_scratch(struct batch *batch, uint32_t per_thread)
 {
     struct stream *stream = batch->stream;
-    size_t slots = gen_device_safe_scratch_slots(stream->node->chip);
+    const struct gen_device *chip = batch_chip(batch);
+    size_t slots = gen_device_safe_scratch_slots(chip);
 
-    per_thread = 1U << log2_ceil(MAX(per_thread, GEN_MIN_SCRATCH_BYTES));
+    per_thread = 1U << log2_ceil(MAX(per_thread, chip->least_scratch_bytes));
 
-    struct bo *scratch = bo_create(stream->node, per_thread * slots, BO_ZONE_PRIVATE);
+    size_t apart = chip->has_small_scratch ? per_thread : 0;
+    struct bo *scratch =
+        bo_create(stream->node, (hardware_scratch_bytes(chip, per_thread) + apart) * slots, BO_ZONE_PRIVATE);
     if (!scratch)
         return false;
     batch->outgrown_scratch = stream->scratch;
@@ -294,7 +394,9 @@ struct batch *batch_new(struct stream *stream, uint32_t scratch_per_thread)
     batch->stream = stream;
     batch->serial = ++stream->last_serial;
     batch->commands_end = STATE_BYTES;
-    stream->objects.count = 0;
+    batch->is_relocated = stream->node->chip->needs_relocations;
+    object_list_clear(&stream->objects);
+    stream->address_notes.count = 0;
     batch->bo = bo_create(stream->node, BATCH_BYTES, BO_ZONE_PRIVATE);
 
     bool has_scratch = scratch_per_thread <= stream->scratch_per_thread;
@@ -330,8 +432,8 @@ void batch_prepare_launch(struct batch *batch, bool uses_local_memory)
 
     /* Only the texture cache can hold what the last launch wrote: our code has no use for the constant one.
      */
-    pipe_control(batch, FLUSH);
-    pipe_control(batch, FLUSH | GEN_PIPE_INVALIDATE_TEXTURES);
+    flush(batch, GEN_PIPE_FLUSH_DATA);
+    invalidate_textures(batch);
 }
 
 /* Intel's WaDisableLSQCROPERFforOCL, as its driver applies it. The register is not part of the context, so
@@ -362,9 +464,13 @@ void batch_submit(struct batch *batch)
 {
     const struct stream *stream = batch->stream;
 
-    /* The flags with which Intel's driver ends a batch. */
-    write_when_idle(batch, GEN_PIPE_FLUSH_DATA | GEN_PIPE_NOTIFY | GEN_PIPE_WRITE_VALUE, DONE_MARK);
+    /* The flags with which Intel's driver ends a batch, or else Mesa's for a flush. */
+    uint32_t flags =
+        batch_chip(batch)->ends_with_interrupt ? GEN_PIPE_FLUSH_DATA | GEN_PIPE_NOTIFY : GEN_PIPE_FLUSH_ALL;
+    write_when_idle(batch, flags | GEN_PIPE_WRITE_VALUE, DONE_MARK);
     batch_emit(batch, MI_BATCH_BUFFER_END);
+    if (batch_chip(batch)->has_gen7_layouts)
+        gen7_rewrite_batch(batch, STATE_BYTES);
     if (batch->commands_end % sizeof(uint64_t))
         batch_emit(batch, MI_NOOP);
     batch_use(batch, batch->bo, ACCESS_READ);

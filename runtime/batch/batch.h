@@ -5,6 +5,7 @@
 
 #include "hw/commands.h"
 #include "runtime/base/threads.h"
+#include "runtime/batch/gen7.h"
 #include "runtime/batch/objects.h"
 #include "runtime/batch/state.h"
 #include "runtime/i915/bo.h"
@@ -19,7 +20,8 @@ struct stream {
     uint32_t last_ticks; /* The same by the GPU's clock. */
     struct bo *scratch;
     uint32_t scratch_per_thread;
-    struct object_list objects; /* Of the open batch. */
+    struct object_list objects;         /* Of the open batch. */
+    struct address_notes address_notes; /* Likewise, on Gen7. */
 };
 
 bool stream_init(struct stream *stream, const struct i915_node *node);
@@ -38,7 +40,8 @@ enum {
 struct batch {
     struct stream *stream;
     uint64_t serial;
-    int error; /* An errno. */
+    int error;         /* An errno. */
+    bool is_relocated; /* A copy of the chip's needs_relocations, for speed. */
 
     struct bo *bo; /* The state heaps, then the commands. */
     uint32_t state_end, commands_end;
@@ -97,6 +100,8 @@ struct bo_set {
 
 void batch_use_set(struct batch *batch, struct bo_set *set);
 
+enum { BATCH_POINTER = GEN_FIELD(0, 63, 0) }; /* The field of a pointer as kernels know it. */
+
 /* Every GPU address in a batch, its states and its payloads is written by this. It uses the object for
  * reading. `dwords` is in the batch. */
 static inline void batch_set_address(struct batch *batch, uint32_t *dwords, unsigned field,
@@ -105,12 +110,15 @@ static inline void batch_set_address(struct batch *batch, uint32_t *dwords, unsi
     /* The batch's own object must be listed last. */
     if (location.bo && location.bo != batch->bo)
         batch_use(batch, location.bo, ACCESS_READ);
-    gen_set(dwords, field, location_address(location));
+    if (batch->is_relocated)
+        gen7_note_address(batch, dwords, field, location);
+    else
+        gen_set(dwords, field, location_address(location));
 }
 
 static inline int64_t batch_instruction_base(const struct batch *batch)
 {
-    return (int64_t)batch->stream->node->addresses->code.start;
+    return batch->is_relocated ? 0 : (int64_t)batch->stream->node->addresses->code.start;
 }
 
 /* The address of code is an offset from that base. */
@@ -121,7 +129,7 @@ static inline void batch_set_code_address(struct batch *batch, uint32_t *dwords,
     batch_set_address(batch, dwords, field, code);
 }
 
-/* What stateless messages reach of the scratch, as a surface. */
+/* What CRULLER_SURFACE_SCRATCH stands for. */
 struct surface_state batch_scratch_surface(const struct batch *batch);
 
 /* Waits for the earlier launches, and makes what they wrote visible to the next. */

@@ -19,8 +19,6 @@ enum { MAX_PREFETCHED_SURFACES = 31, SAMPLERS_PER_PREFETCH = 4 };
  * tall enough to bear their page misses, and only lines are at stake. */
 enum { TLB_SHARE_OF_STRIP = 3, TALL_GROUP_ROWS = 8, FLAT_STRIP_WAVES = 16, TALL_STRIP_WAVES = 256 };
 
-enum { POINTER_FIELD = GEN_FIELD(0, 63, 0) };
-
 /* A tiny last piece would not keep the GPU busy while the next batch is made. */
 static uint32_t even_step(uint32_t groups, uint32_t room)
 {
@@ -126,15 +124,40 @@ static uint32_t local_id_bytes_per_axis(const struct cruller_kernel *kernel)
     return align_up(kernel->simd_width * sizeof(uint16_t), GEN_GRF_BYTES);
 }
 
-static uint32_t thread_bytes(const struct cruller_kernel *kernel)
+/* Ivy Bridge has no cross-thread data, so each thread gets a copy of the payload before its ids. */
+static uint32_t repeated_bytes(const struct gen_device *chip, const struct cruller_kernel *kernel)
 {
-    return kernel->local_id_axes * local_id_bytes_per_axis(kernel);
+    return chip->has_cross_thread_data ? 0 : kernel->payload_bytes;
 }
 
-static uint32_t indirect_bytes(const struct cruller_kernel *kernel, const struct piece *piece)
+static uint32_t cross_thread_bytes(const struct gen_device *chip, const struct cruller_kernel *kernel)
 {
-    return align_up(kernel->payload_bytes + piece->threads_per_group * thread_bytes(kernel),
+    return kernel->payload_bytes - repeated_bytes(chip, kernel);
+}
+
+static uint32_t thread_bytes(const struct gen_device *chip, const struct cruller_kernel *kernel)
+{
+    return repeated_bytes(chip, kernel) + kernel->local_id_axes * local_id_bytes_per_axis(kernel);
+}
+
+static uint32_t thread_data_bytes(const struct gen_device *chip, const struct launch *launch)
+{
+    return align_up(cross_thread_bytes(chip, launch->kernel) +
+                        launch->piece.threads_per_group * thread_bytes(chip, launch->kernel),
                     BATCH_STATE_ALIGNMENT);
+}
+
+/* i915 must find room for all objects of a batch at once. Only a launch that is alone may ask for most of it.
+ */
+static bool objects_fit(const struct launch *launch, const struct stream *stream)
+{
+    uint64_t added = 0;
+
+    for (uint32_t i = 0; i < launch->object_count; i++)
+        if (!object_list_has(&stream->objects, launch->objects[i].bo))
+            added += launch->objects[i].bo->size;
+    return !added || !stream->objects.count ||
+           stream->objects.bytes + added <= stream->node->address_space_bytes / 2;
 }
 
 bool launch_fits(const struct launch *launch, const struct batch *batch)
@@ -147,10 +170,13 @@ bool launch_fits(const struct launch *launch, const struct batch *batch)
 
     if (launch->checks)
         table_bytes += align_up(check_launch_bytes(launch->checks->argument_count), BATCH_STATE_ALIGNMENT);
+    if (batch->is_relocated && !objects_fit(launch, batch->stream))
+        return false;
 
     /* The batch keeps room for the stamps of profiling, but not for those of a sample. */
     return batch->stamp_count + 4 <= BATCH_MAX_STAMPS &&
-           batch_has_room(batch, indirect_bytes(kernel, piece) + table_bytes + descriptor_and_padding,
+           batch_has_room(batch,
+                          thread_data_bytes(batch_chip(batch), launch) + table_bytes + descriptor_and_padding,
                           piece->cost, kernel->scratch_bytes);
 }
 
@@ -163,6 +189,7 @@ static void *state_at(const struct batch *batch, uint32_t offset)
 struct id_cursor {
     uint16_t *thread;
     uint32_t lane;
+    uint32_t thread_stride; /* In ids. */
 };
 
 /* Eight at a time: for a large group, its ids are most of the cost of a launch. */
@@ -198,7 +225,7 @@ static void write_row_of_ids(const struct cruller_kernel *kernel, struct id_curs
             write_sequence(ids + 2 * axis_stride, z, 0, run);
         cursor->lane += run;
         if (cursor->lane == kernel->simd_width)
-            *cursor = (struct id_cursor){cursor->thread + axes * axis_stride, 0};
+            *cursor = (struct id_cursor){cursor->thread + cursor->thread_stride, 0, cursor->thread_stride};
     }
 }
 
@@ -241,10 +268,10 @@ static void write_local_ids(const struct cruller_kernel *kernel, const struct pi
                               (struct lattice){x, y, z, step, local[0] / step, local[1] / step});
 }
 
-static uint32_t add_indirect_data(const struct launch *launch, const struct piece *piece, struct batch *batch)
+static void write_payload(const struct launch *launch, struct batch *batch, uint32_t offset)
 {
     const struct cruller_kernel *kernel = launch->kernel;
-    uint32_t offset = batch_add_state(batch, indirect_bytes(kernel, piece));
+    const struct piece *piece = &launch->piece;
     uint8_t *payload = memcpy(state_at(batch, offset), launch->payload, kernel->payload_bytes);
 
     for (uint32_t i = 0; i < kernel->field_count; i++) {
@@ -252,14 +279,39 @@ static uint32_t add_indirect_data(const struct launch *launch, const struct piec
 
         if (field->kind == CRULLER_FIELD_LOCAL_SIZE)
             memcpy(payload + field->offset, &piece->local[field->index], field->size);
+        else if (field->kind == CRULLER_FIELD_FIRST_GROUP)
+            memcpy(payload + field->offset, &piece->first_group[field->index], field->size);
     }
     for (uint32_t i = 0; i < launch->pointer_count; i++) {
         const struct launch_pointer *pointer = &launch->pointers[i];
 
-        batch_set_address(batch, state_at(batch, offset + pointer->offset), POINTER_FIELD, pointer->target);
+        batch_set_address(batch, state_at(batch, offset + pointer->offset), BATCH_POINTER, pointer->target);
     }
-    write_local_ids(kernel, piece, (struct id_cursor){state_at(batch, offset + kernel->payload_bytes), 0});
+}
+
+/* The indirect data, or the CURBE. */
+static uint32_t add_thread_data(const struct launch *launch, struct batch *batch)
+{
+    const struct cruller_kernel *kernel = launch->kernel;
+    const struct gen_device *chip = batch_chip(batch);
+    uint32_t offset = batch_add_state(batch, thread_data_bytes(chip, launch));
+    uint32_t stride = thread_bytes(chip, kernel);
+    uint32_t copies = chip->has_cross_thread_data ? 1 : launch->piece.threads_per_group;
+
+    for (uint32_t i = 0; i < copies; i++)
+        write_payload(launch, batch, offset + i * stride);
+    write_local_ids(
+        kernel, &launch->piece,
+        (struct id_cursor){state_at(batch, offset + kernel->payload_bytes), 0, stride / sizeof(uint16_t)});
     return offset;
+}
+
+static void load_curbe(const struct launch *launch, struct batch *batch)
+{
+    uint32_t *load = batch_emit(batch, MEDIA_CURBE_LOAD);
+
+    gen_set(load, GEN_LOAD_BYTES, thread_data_bytes(batch_chip(batch), launch));
+    gen_set(load, GEN_LOAD_OFFSET, add_thread_data(launch, batch));
 }
 
 static uint32_t add_binding_table(const struct launch *launch, struct batch *batch)
@@ -319,8 +371,9 @@ static void load_interface(const struct launch *launch, const struct piece *piec
     gen_set(interface, GEN_INTERFACE_KERNEL_SETS_DENORMALS, true);
     gen_set(interface, GEN_INTERFACE_NO_THREAD_PREEMPTION, chip->has_thread_preemption_bit);
     gen_set(interface, GEN_INTERFACE_THREADS, piece->threads_per_group);
-    gen_set(interface, GEN_INTERFACE_THREAD_REGISTERS, thread_bytes(kernel) / GEN_GRF_BYTES);
-    gen_set(interface, GEN_INTERFACE_CROSS_THREAD_REGISTERS, kernel->payload_bytes / GEN_GRF_BYTES);
+    gen_set(interface, GEN_INTERFACE_THREAD_REGISTERS, thread_bytes(chip, kernel) / GEN_GRF_BYTES);
+    gen_set(interface, GEN_INTERFACE_CROSS_THREAD_REGISTERS,
+            cross_thread_bytes(chip, kernel) / GEN_GRF_BYTES);
     gen_set(interface, GEN_INTERFACE_LOCAL_MEMORY, gen_local_size_code(chip, launch->local_bytes));
     gen_set(interface, GEN_INTERFACE_BARRIER, kernel->uses_barrier);
     if (kernel->surface_count)
@@ -335,6 +388,9 @@ static void load_interface(const struct launch *launch, const struct piece *piec
     }
 
     batch_emit(batch, MEDIA_STATE_FLUSH);
+    if (chip->uses_curbe)
+        load_curbe(launch, batch);
+
     uint32_t *load = batch_emit(batch, MEDIA_INTERFACE_DESCRIPTOR_LOAD);
     gen_set(load, GEN_LOAD_BYTES, GEN_INTERFACE_DWORDS * sizeof(uint32_t));
     gen_set(load, GEN_LOAD_OFFSET, offset);
@@ -342,30 +398,53 @@ static void load_interface(const struct launch *launch, const struct piece *piec
 
 static void walk(const struct launch *launch, const struct piece *piece, struct batch *batch)
 {
+    const struct gen_device *chip = batch_chip(batch);
     uint32_t width = launch->kernel->simd_width;
     uint32_t *walker = batch_emit(batch, GPGPU_WALKER);
 
-    gen_set(walker, GEN_WALKER_DATA_BYTES, indirect_bytes(launch->kernel, piece));
-    gen_set(walker, GEN_WALKER_DATA_OFFSET, add_indirect_data(launch, piece, batch));
+    if (!chip->uses_curbe) {
+        gen_set(walker, GEN_WALKER_DATA_BYTES, thread_data_bytes(chip, launch));
+        gen_set(walker, GEN_WALKER_DATA_OFFSET, add_thread_data(launch, batch));
+    }
     gen_set(walker, GEN_WALKER_SIMD, log2_floor(width / GEN_NARROWEST_SIMD));
     gen_set(walker, GEN_WALKER_LAST_THREAD_X, piece->threads_per_group - 1);
     gen_set(walker, GEN_WALKER_RIGHT_MASK, low_mask((piece->items_per_group - 1) % width + 1));
     gen_set(walker, GEN_WALKER_BOTTOM_MASK, UINT32_MAX);
     for (unsigned axis = 0; axis < 3; axis++) {
-        gen_set(walker, GEN_WALKER_FIRST_GROUP(axis), piece->first_group[axis]);
-        gen_set(walker, GEN_WALKER_END_GROUP(axis), piece->first_group[axis] + piece->groups[axis]);
+        uint32_t first = chip->walks_from_zero ? 0 : piece->first_group[axis];
+
+        gen_set(walker, GEN_WALKER_FIRST_GROUP(axis), first);
+        gen_set(walker, GEN_WALKER_END_GROUP(axis), first + piece->groups[axis]);
     }
 
     /* Skylake workaround 0243. */
     batch_emit(batch, MEDIA_STATE_FLUSH);
 }
 
-static void announce_checks(const struct check_launch *checks, struct batch *batch)
+/* The description has the address that only tells its object from others. */
+static void relocate_checked_argument(const struct launch *launch, struct batch *batch, uint64_t *address)
 {
+    for (uint32_t i = 0; i < launch->object_count; i++) {
+        struct bo *bo = launch->objects[i].bo;
+        uint64_t offset = *address - bo->address;
+
+        if (offset < bo->size) {
+            batch_set_address(batch, (uint32_t *)address, BATCH_POINTER,
+                              (struct location){bo, (int64_t)offset});
+            return;
+        }
+    }
+}
+
+static void announce_checks(const struct launch *launch, struct batch *batch)
+{
+    const struct check_launch *checks = launch->checks;
     size_t size = check_launch_bytes(checks->argument_count);
     uint32_t offset = batch_add_state(batch, size), *command = batch_emit(batch, MI_LOAD_REGISTER_IMM);
+    struct check_launch *copy = memcpy(state_at(batch, offset), checks, size);
 
-    memcpy(state_at(batch, offset), checks, size);
+    for (uint32_t i = 0; batch->is_relocated && i < checks->argument_count; i++)
+        relocate_checked_argument(launch, batch, &copy->arguments[i].address);
     gen_set(command, GEN_MI_REGISTER, batch->stream->node->check_register);
     gen_set(command, GEN_MI_REGISTER_VALUE, offset);
 }
@@ -383,7 +462,7 @@ bool launch_encode_piece(struct launch *launch, struct batch *batch, struct cost
 
     batch_prepare_launch(batch, launch->local_bytes);
     if (is_first && launch->checks && batch->stream->node->check_register)
-        announce_checks(launch->checks, batch);
+        announce_checks(launch, batch);
     if (!is_first && launch->start_time && !batch->stamp_count)
         batch->continues_launch = true;
     if (is_first && launch->start_time)

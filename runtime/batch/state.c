@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "hw/gen7.h"
+
 static struct surface_state new_surface(const struct gen_device *chip, enum gen_surface_type type,
                                         unsigned format, struct location start)
 {
@@ -15,15 +17,32 @@ static struct surface_state new_surface(const struct gen_device *chip, enum gen_
     return surface;
 }
 
+/* Gen7's manual wants it tiled. The format is then Mesa's. */
+static struct surface_state null_surface(const struct gen_device *chip, unsigned format)
+{
+    struct surface_state surface = new_surface(chip, GEN_SURFACE_NULL, format, (struct location){0});
+
+    if (chip->has_gen7_layouts) {
+        gen_set(surface.dwords, GEN_SURFACE_FORMAT, GEN_FORMAT_R32_UINT);
+        gen_set(surface.dwords, GEN_SURFACE_TILING, GEN_TILED_Y);
+    }
+    return surface;
+}
+
 struct surface_state buffer_surface(const struct gen_device *chip, struct location start, uint64_t size)
 {
-    struct surface_state surface =
-        new_surface(chip, size ? GEN_SURFACE_BUFFER : GEN_SURFACE_NULL, GEN_FORMAT_RAW, start);
+    if (!size)
+        return null_surface(chip, GEN_FORMAT_RAW);
 
     /* The hardware checks bounds by the dword. */
-    if (size)
-        gen_set_buffer_elements(surface.dwords, align_up(size, sizeof(uint32_t)));
+    struct surface_state surface = new_surface(chip, GEN_SURFACE_BUFFER, GEN_FORMAT_RAW, start);
+    gen_set_buffer_elements(surface.dwords, align_up(size, sizeof(uint32_t)));
     return surface;
+}
+
+struct surface_state address_space_surface(const struct gen_device *chip)
+{
+    return buffer_surface(chip, (struct location){0}, UINT64_C(1) << chip->address_bits);
 }
 
 struct surface_state dwords_surface(const struct gen_device *chip, struct location start, uint64_t size)
@@ -31,8 +50,7 @@ struct surface_state dwords_surface(const struct gen_device *chip, struct locati
     struct image_layout layout = {GEN_SURFACE_BUFFER, .format = gen_format_by_id(GEN_FORMAT_R32_UINT),
                                   .size = {div_round_up(size, sizeof(uint32_t))}};
 
-    return size ? image_surface(chip, start, &layout)
-                : new_surface(chip, GEN_SURFACE_NULL, GEN_FORMAT_R32_UINT, (struct location){0});
+    return size ? image_surface(chip, start, &layout) : null_surface(chip, GEN_FORMAT_R32_UINT);
 }
 
 /* The manual leaves a colour that the format lacks undefined. These are the choices of Intel's driver. */
@@ -49,8 +67,13 @@ static void set_channels(const struct gen_device *chip, uint32_t *surface, const
     bool has_alpha = strpbrk(format->channels, "AI");
     bool needs_one = format->yuv_layout == GEN_YUV_PLANAR || (!has_alpha && chip->blends_missing_alpha);
 
+    if (!chip->has_channel_selects)
+        return;
+
+    /* On Gen7 a colour that the format lacks is zero, and Beignet selects each as itself. */
     for (unsigned colour = 0; colour < ALPHA; colour++)
-        gen_set(surface, GEN_SURFACE_SWIZZLE(colour), colour_swizzle(format, colour));
+        gen_set(surface, GEN_SURFACE_SWIZZLE(colour),
+                chip->has_gen7_layouts ? GEN_SWIZZLE_RED + colour : colour_swizzle(format, colour));
     gen_set(surface, GEN_SURFACE_SWIZZLE(ALPHA), needs_one ? GEN_SWIZZLE_ONE : GEN_SWIZZLE_ALPHA);
     gen_set(surface, GEN_SURFACE_KEEP_ALL_TAPS, has_alpha && chip->discards_taps);
 }
@@ -86,6 +109,8 @@ struct surface_state image_surface(const struct gen_device *chip, struct locatio
     gen_set(dwords, GEN_SURFACE_LAST_WRITABLE_Z, layout->size[2] - 1);
     gen_set(dwords, GEN_SURFACE_LAST_PITCH_BYTE, layout->row_pitch - 1);
     gen_set(dwords, GEN_SURFACE_LAYER_PITCH, layer_pitch(chip, layout) / GEN_LAYER_PITCH_UNIT);
+    if (chip->has_gen7_layouts)
+        gen_set(dwords, GEN7_SURFACE_PACKED_LAYERS, layout->is_array);
     if (layout->format->yuv_layout == GEN_YUV_PLANAR)
         gen_set(dwords, GEN_SURFACE_CHROMA_ROW, layout->chroma_row);
     return surface;

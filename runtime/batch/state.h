@@ -33,14 +33,18 @@ struct image_layout {
     uint32_t chroma_row; /* Where the second plane of a planar format starts. */
 };
 
-/* Offsets have 32 bits. The last of them stay out of bounds, as with Intel's driver. */
+/* Offsets have 32 bits. The last of them stay out of bounds, as with Intel's driver. A small address space
+ * has no longer range to spare. */
 static inline uint64_t max_buffer_bytes(const struct gen_device *chip)
 {
+    if (chip->address_bits <= 32)
+        return UINT64_C(1) << 30;
     return chip->has_4gib_surfaces ? (UINT64_C(4) << 30) - 2 * GEN_PAGE_BYTES : UINT64_C(2) << 30;
 }
 
 /* A size of zero gives a surface that reads as zeros and drops writes. */
 struct surface_state buffer_surface(const struct gen_device *chip, struct location start, uint64_t size);
+struct surface_state address_space_surface(const struct gen_device *chip); /* All of it, on Gen7. */
 struct surface_state dwords_surface(const struct gen_device *chip, struct location start, uint64_t size);
 struct surface_state image_surface(const struct gen_device *chip, struct location start,
                                    const struct image_layout *layout);

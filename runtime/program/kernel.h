@@ -80,6 +80,9 @@ struct launch_buffers {
 void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch,
                  const struct launch_buffers *buffers);
 
+/* The same for the fields that have no room in the payload. False when memory ran out. */
+bool kernel_write_far_fields(const struct _cl_kernel *kernel, const struct launch *launch, cl_mem far_fields);
+
 /* Whether it can be launched in this context, with its present arguments. */
 cl_int kernel_check(cl_kernel kernel, cl_context context);
 
