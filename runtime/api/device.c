@@ -54,8 +54,6 @@ static const struct constant {
     VALUE(AVAILABLE, cl_bool, CL_TRUE),
     VALUE(REFERENCE_COUNT, cl_uint, 1),
 
-    STRING(OPENCL_C_VERSION, "OpenCL C 2.0 "),
-    LIST(OPENCL_C_ALL_VERSIONS, languages),
     BYTES(CL_DEVICE_IL_VERSION, sizeof(il_names) - 1, il_names + 1),
     LIST(ILS_WITH_VERSION, ils),
     STRING(SPIR_VERSIONS, "1.2"),
@@ -68,8 +66,6 @@ static const struct constant {
     VECTOR_WIDTH(NULL, INT, 1),
     VECTOR_WIDTH(NULL, LONG, 1),
     VECTOR_WIDTH(NULL, FLOAT, 1),
-    VALUE(SINGLE_FP_CONFIG, cl_device_fp_config,
-          IEEE_FLOATS | (GEN_SINGLE_ROUNDED_DIVIDE ? CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT : 0)),
 
     VALUE(ADDRESS_BITS, cl_uint, 64),
     VALUE(ENDIAN_LITTLE, cl_bool, CL_TRUE),
@@ -80,7 +76,6 @@ static const struct constant {
     VALUE(GLOBAL_MEM_CACHE_TYPE, cl_device_mem_cache_type, CL_READ_WRITE_CACHE),
     VALUE(GLOBAL_MEM_CACHELINE_SIZE, cl_uint, GEN_CACHE_LINE_BYTES),
     VALUE(LOCAL_MEM_TYPE, cl_device_local_mem_type, CL_LOCAL),
-    VALUE(SVM_CAPABILITIES, cl_device_svm_capabilities, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER),
     VALUE(MAX_CONSTANT_ARGS, cl_uint, 64),
     VALUE(MAX_PARAMETER_SIZE, size_t, 2048),
     VALUE(PRINTF_BUFFER_SIZE, size_t, PRINTF_CAPACITY),
@@ -101,7 +96,6 @@ static const struct constant {
     VALUE(IMAGE_MAX_BUFFER_SIZE, size_t, DEVICE_MAX_IMAGE_BUFFER),
 
     VALUE(MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
-    VALUE(PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_t, 32),
     VALUE(NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
     VALUE(EXECUTION_CAPABILITIES, cl_device_exec_capabilities, CL_EXEC_KERNEL),
     VALUE(QUEUE_ON_HOST_PROPERTIES, cl_command_queue_properties, DEVICE_QUEUE_PROPERTIES),
@@ -154,6 +148,39 @@ static cl_int answer_features(struct query query)
     return answer(query, offered, count * sizeof(*offered));
 }
 
+static cl_int answer_languages(struct query query)
+{
+    cl_name_version offered[ARRAY_SIZE(languages)];
+    size_t count = 0;
+
+    for (size_t i = 0; i < ARRAY_SIZE(languages); i++)
+        if (CL_VERSION_MAJOR(languages[i].version) != 2 || platform_has_svm())
+            offered[count++] = languages[i];
+    return answer(query, offered, count * sizeof(*offered));
+}
+
+static cl_device_fp_config single_capabilities(const struct gen_device *chip)
+{
+    cl_device_fp_config config =
+        IEEE_FLOATS | (GEN_SINGLE_ROUNDED_DIVIDE ? CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT : 0);
+
+    return chip->has_float_denormals ? config : config & ~CL_FP_DENORM;
+}
+
+static size_t widest_simd(const struct gen_device *chip)
+{
+    return chip->has_simd32 ? GEN_WIDEST_SIMD : GEN_WIDEST_SIMD / 2;
+}
+
+static cl_int answer_sub_group_sizes(const struct gen_device *chip, struct query query)
+{
+    size_t sizes[GEN_WIDEST_SIMD / GEN_NARROWEST_SIMD], count = 0;
+
+    for (size_t size = GEN_NARROWEST_SIMD; size <= widest_simd(chip); size *= 2)
+        sizes[count++] = size;
+    return answer(query, sizes, count * sizeof(*sizes));
+}
+
 static cl_device_atomic_capabilities atomic_capabilities(void)
 {
     return CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
@@ -203,6 +230,17 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, QUERY_PAR
         return answer_extension_versions(device, QUERY);
     case CL_DEVICE_OPENCL_C_FEATURES:
         return answer_features(QUERY);
+    case CL_DEVICE_OPENCL_C_VERSION:
+        return answer_string(QUERY, platform_has_svm() ? "OpenCL C 2.0 " : "OpenCL C 1.2 ");
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
+        return answer_languages(QUERY);
+    case CL_DEVICE_SINGLE_FP_CONFIG:
+        return answer_as(QUERY, cl_device_fp_config, single_capabilities(chip));
+    case CL_DEVICE_SVM_CAPABILITIES:
+        return answer_as(QUERY, cl_device_svm_capabilities,
+                         platform_has_svm() ? CL_DEVICE_SVM_COARSE_GRAIN_BUFFER : 0);
+    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+        return answer_as(QUERY, size_t, widest_simd(chip));
     case CL_DEVICE_MAX_COMPUTE_UNITS:
         return answer_as(QUERY, cl_uint, device->node.eu_count);
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
@@ -236,7 +274,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, QUERY_PAR
         return answer_as(QUERY, cl_uint,
                          device_has("__opencl_c_subgroups") ? chip->max_group_size / GEN_NARROWEST_SIMD : 0);
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
-        return answer_as(QUERY, size_t, GEN_NARROWEST_SIMD, 2 * GEN_NARROWEST_SIMD, 4 * GEN_NARROWEST_SIMD);
+        return answer_sub_group_sizes(chip, QUERY);
     default:
         return answer_from_tables(device, param_name, QUERY);
     }

@@ -1,4 +1,6 @@
 /* How the ICD loader and the application find the driver's entry points. */
+#include "runtime/api/dispatch.h"
+
 #include "program/driver_calls.h"
 #include "runtime/api/extensions.h"
 
@@ -107,6 +109,12 @@ void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const ch
     CREATION(clCreateFromD3D11Texture3DKHR, 4) CREATION(clCreateFromDX9MediaSurfaceKHR, 5) \
     CALL(clGetKernelSubGroupInfoKHR)
 
+/* Those of the core functions that a chip without shared virtual memory refuses. */
+#define SVM_FUNCTIONS(CALL, CREATION) \
+    CALL(clEnqueueSVMFree) CALL(clEnqueueSVMMemcpy) CALL(clEnqueueSVMMemFill) CALL(clEnqueueSVMMap) \
+    CALL(clEnqueueSVMUnmap) CALL(clEnqueueSVMMigrateMem) CALL(clSetKernelArgSVMPointer) \
+    CALL(clSetKernelExecInfo) CALL(clSetDefaultDeviceCommandQueue) CREATION(clCreatePipe, 5)
+
 /* clang-format on */
 
 CORE_FUNCTIONS(DEFINE_WRAPPER)
@@ -137,6 +145,7 @@ static cl_int refuse(const char *function, cl_int status)
 #define DEFINE_CREATION_REFUSAL(name, count) DEFINE_CREATION_REFUSAL_WITH(name, count, CL_INVALID_OPERATION)
 
 OPTIONAL_FUNCTIONS(DEFINE_REFUSAL, DEFINE_CREATION_REFUSAL)
+SVM_FUNCTIONS(DEFINE_REFUSAL, DEFINE_CREATION_REFUSAL)
 DEFINE_REFUSAL_WITH(clCreateSubDevices, CL_INVALID_VALUE)
 DEFINE_CREATION_REFUSAL_WITH(clCreateProgramWithBuiltInKernels, 4, CL_INVALID_VALUE)
 
@@ -150,6 +159,12 @@ static void *from_extension_or(const char *name, void *refusal)
 #define FILL(name, ...) dispatch_table.name = name;
 #define FILL_WITH_WRAPPER(name, ...) dispatch_table.name = (void *)logged_##name;
 #define FILL_OPTIONAL(name, ...) dispatch_table.name = from_extension_or(#name, refuse_##name);
+#define FILL_WITH_REFUSAL(name, ...) dispatch_table.name = (void *)refuse_##name;
+
+void dispatch_refuse_svm(void)
+{
+    SVM_FUNCTIONS(FILL_WITH_REFUSAL, FILL_WITH_REFUSAL)
+}
 
 __attribute__((constructor)) static void fill_dispatch_table(void)
 {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "program/driver_calls.h"
+#include "runtime/api/dispatch.h"
 #include "runtime/api/extensions.h"
 #include "runtime/builtin/selftest.h"
 
@@ -40,6 +41,8 @@ static void find_device(void)
     text_free(&absence);
     log_printf("%s has the %s", device->node.path, device->node.chip->marketing_name);
     extensions_offer(device, extension_table, extension_table_size);
+    if (!platform_has_svm())
+        dispatch_refuse_svm();
 
     const char *objection = selftest_objection(device);
     if (objection) {

@@ -11,6 +11,8 @@ static cl_int check_flags(cl_command_queue_properties flags)
     if (flags & on_device && (flags & needed) != needed)
         return failure(CL_INVALID_VALUE,
                        "a queue on the device needs CL_QUEUE_ON_DEVICE, and must be out of order");
+    if (flags & on_device && !device_has("__opencl_c_device_enqueue"))
+        return failure(CL_INVALID_QUEUE_PROPERTIES, "the device has no queues of its own");
     return CL_SUCCESS;
 }
 

@@ -43,7 +43,7 @@ static const struct {
 
 const struct gen_format *format_yuv(const cl_image_format *format)
 {
-    for (size_t i = 0; i < ARRAY_SIZE(yuv_formats); i++)
+    for (size_t i = 0; platform_chip()->has_yuv_formats && i < ARRAY_SIZE(yuv_formats); i++)
         if (yuv_formats[i].order == format->image_channel_order &&
             format->image_channel_data_type == CL_UNORM_INT8)
             return gen_format_by_id(yuv_formats[i].id);
@@ -124,7 +124,8 @@ static void list(struct listing *listing, cl_channel_order order, cl_channel_typ
 
 static bool lists_yuv(const struct gen_format *format, cl_mem_flags flags, cl_mem_object_type image_type)
 {
-    if (image_type != CL_MEM_OBJECT_IMAGE2D || flags & CL_MEM_KERNEL_READ_AND_WRITE)
+    if (!platform_chip()->has_yuv_formats || image_type != CL_MEM_OBJECT_IMAGE2D ||
+        flags & CL_MEM_KERNEL_READ_AND_WRITE)
         return false;
     return flags & (format->yuv_layout == GEN_YUV_PLANAR ? UNWRITTEN : CL_MEM_READ_ONLY);
 }

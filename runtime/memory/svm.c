@@ -132,8 +132,10 @@ static cl_int give_storage(cl_mem mem, size_t size, size_t alignment)
 
 cl_int svm_allocate(cl_context context, const struct svm_request *request, void **pointer)
 {
-    cl_int status = mem_check_size(context, request->flags, request->size);
+    if (!platform_has_svm())
+        return failure(CL_INVALID_OPERATION, "the device lacks shared virtual memory");
 
+    cl_int status = mem_check_size(context, request->flags, request->size);
     if (status)
         return status;
     if (request->alignment > MAX_ALIGNMENT || (request->alignment && !is_pow2(request->alignment)))

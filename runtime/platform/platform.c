@@ -36,6 +36,12 @@ bool device_has_pci_address(cl_device_id device)
     return device->has_pci_address;
 }
 
+/* The driver's pools round each object up to a power of two. i915 packs them, but beside the display's. */
+static uint64_t addressable_bytes(const struct i915_node *node)
+{
+    return node->chip->needs_relocations ? node->address_space_bytes / 4 * 3 : node->address_space_bytes / 2;
+}
+
 /* The GPU's memory is the host's, and is pinned while in use, so half is left to everything else. One
  * allocation may be as large as under Intel's driver. OpenCL 1.2 wants that to be at least a quarter of the
  * whole. */
@@ -46,6 +52,7 @@ static void set_memory_limits(cl_device_id device)
     device->max_allocation_bytes =
         MIN(host / 5 * 2 / GEN_PAGE_BYTES * GEN_PAGE_BYTES, max_buffer_bytes(device->node.chip));
     device->memory_bytes = MIN(host / 2, 4 * device->max_allocation_bytes);
+    device->memory_bytes = MIN(device->memory_bytes, addressable_bytes(&device->node));
 }
 
 cl_device_id device_open(struct text *passed_over, bool *was_denied)

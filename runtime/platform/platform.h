@@ -46,6 +46,12 @@ bool device_has_pci_address(cl_device_id device);
 
 const struct gen_device *platform_chip(void); /* Once there is a device. */
 
+/* Shared virtual memory needs objects to keep their addresses. OpenCL C 2.0 needs that. */
+static inline bool platform_has_svm(void)
+{
+    return !platform_chip()->needs_relocations;
+}
+
 /* Whether `devices` is a well-formed list, perhaps an empty one, of our device. */
 cl_int check_device_list(cl_uint count, const cl_device_id *devices);
 
