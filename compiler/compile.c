@@ -71,7 +71,7 @@ static bool hand_over_kernel(void *data, LLVMValueRef function, struct cruller_k
     job->unit->device = c->device;
     job->unit->constants = c->program.data;
     job->unit->constant_bytes = constant_bytes;
-    job->unit->flush_denormals = c->options.math & MATH_FLUSH_DENORMALS;
+    job->unit->flush_denormals = c->options.math & MATH_FLUSH_DENORMALS || !c->device->has_float_denormals;
     if (c->trace) {
         job->trace = job->unit->trace = arena_new(&c->arena, struct trace);
         job->trace->print_after = c->trace->print_after;

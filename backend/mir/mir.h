@@ -10,8 +10,11 @@
 enum { MIR_FILE_BYTES = GEN_GRF_COUNT * GEN_GRF_BYTES };
 enum { MIR_MAX_LANES = 16, MIR_HALF_DISTANCE = GEN_GRF_COUNT / 2, MIR_MAX_PARTS = 8 };
 
+/* Without goto, it says which block each lane is bound for: see emit/nesting.c. */
+enum { MIR_MARKS_REGISTER = GEN_GRF_COUNT - 1 };
+
 /* A pinned register has its location from the start. Until selection ends, it counts from one of these. */
-enum mir_anchor { MIR_FREE, MIR_FROM_R0, MIR_FROM_PAYLOAD, MIR_FROM_CALL_AREA };
+enum mir_anchor { MIR_FREE, MIR_FROM_R0, MIR_FROM_IDS, MIR_FROM_PAYLOAD, MIR_FROM_CALL_AREA };
 
 struct mir_vreg {
     uint16_t bytes;     /* 4 or 8 for a scalar, and otherwise whole registers. */
@@ -111,6 +114,7 @@ struct mir_function {
     uint32_t block_count;
     VEC(struct mir_vreg) vregs; /* Number zero is none. */
     uint32_t r0;
+    uint32_t marks; /* MIR_MARKS_REGISTER, if emission may need it. */
     uint64_t written[GEN_GRF_COUNT /
                      64]; /* Of an allocated subroutine: the registers that it or its callees write. */
 };
@@ -120,11 +124,14 @@ struct mir_unit {
     struct mir_function *functions; /* As in the Gen IR unit. */
     uint32_t function_count;
     bool gathers_registers; /* Idle lanes then read through a0 too, so their entries must be valid. */
+    bool uses_local_memory;
     unsigned savable_bytes; /* At most what selection could free with `saves_registers`. */
     unsigned
         private_granule; /* The bytes of a lane in each row of its frame. Zero if that is not interleaved. */
     uint32_t float_mode; /* Bits to set in cr0. */
-    struct cruller_field *private_offset; /* The literal that says where private variables start, if any. */
+    /* The literal that says where private variables start, if any. With small scratch, it is the distance
+     * from one thread's to the next. */
+    struct cruller_field *private_offset;
 };
 
 #define mir_foreach_block(block, function)                                                                   \

@@ -135,8 +135,14 @@ struct mir_operand select_mask_source(struct selector *s, const struct ir_inst *
     struct condition condition = select_condition(s, value, all_lanes);
     struct mir_operand operand = mir_reg(s->function, condition.mask, mir_mask_type(s->function));
 
-    operand.negate = condition.inverse;
-    return operand;
+    if (!condition.inverse || s->function->device->has_logic_inversion) {
+        operand.negate = condition.inverse;
+        return operand;
+    }
+
+    struct mir_operand inverted = select_mask(s);
+    emit(s, GEN_NOT, inverted, operand);
+    return inverted;
 }
 
 void select_bool(struct selector *s, const struct ir_inst *inst)

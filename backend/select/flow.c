@@ -1,6 +1,7 @@
 /* Branches, phis and the end of the thread. */
 #include "backend/select/selector.h"
 #include "hw/messages.h"
+#include "ir/analysis/divergence.h"
 
 /* A phi gets a register of its own, with copies in and out (Sreedhar et al., 1999, method I). Coalescing
  * removes the copies that are not needed, and no edge has to be split. */
@@ -93,6 +94,41 @@ static void select_branch(struct selector *s, const struct ir_block *block)
     }
 }
 
+/* Emission chooses the instructions, and may make lanes wait on any edge. */
+static void select_nested_branch(struct selector *s, const struct ir_block *block)
+{
+    bool may_wait = s->function->marks;
+
+    emit_branch(s, GEN_IF, block->succ[0], select_condition(s, block->last->src[0], may_wait));
+}
+
+static void reserve_marks(struct selector *s)
+{
+    struct mir_vreg shape = {.bytes = GEN_GRF_BYTES};
+
+    ir_foreach_block (block, s->source) {
+        if (ir_is_join(block) && !s->function->marks)
+            s->function->marks =
+                select_pinned(s, MIR_FROM_R0, MIR_MARKS_REGISTER * GEN_GRF_BYTES, shape).vreg;
+    }
+}
+
+/* Every block leads to the last or to a latch, so a use in each of those keeps the register throughout. */
+static void keep_marks(struct selector *s, const struct ir_block *block)
+{
+    bool is_last = block->index + 1 == s->function->block_count;
+    bool is_latch = block->loop && block->loop->latch == block;
+
+    if (is_last) /* Which is selected first. */
+        reserve_marks(s);
+    if (!s->function->marks || (!is_last && !is_latch))
+        return;
+
+    struct mir_inst *use = mir_new_inst(s->function, GEN_NOP, 0, 1);
+    *use->src = mir_reg(s->function, s->function->marks, GEN_UD);
+    select_append(s, use, false);
+}
+
 /* The last message must come from the top of the register file. */
 static void end_thread(struct selector *s)
 {
@@ -114,14 +150,20 @@ static void end_thread(struct selector *s)
 
 void select_block_end(struct selector *s, const struct ir_block *block)
 {
+    bool has_goto = s->function->device->has_goto;
+
+    if (!has_goto)
+        keep_marks(s, block);
     for (unsigned edge = 0; edge < ir_succ_count(block); edge++)
         feed_phis(s, block, block->succ[edge]);
-    if (block->last->op == IR_BRANCH)
-        select_branch(s, block);
-    else if (block->last->op == IR_JUMP)
-        take_edge(s, block, 0, (struct condition){0}, true);
-    else if (s->function->is_subroutine)
+    if (block->last->op == IR_RETURN && s->function->is_subroutine)
         select_return(s, block->last);
-    else
+    else if (block->last->op == IR_RETURN)
         end_thread(s);
+    else if (block->last->op == IR_BRANCH && has_goto)
+        select_branch(s, block);
+    else if (block->last->op == IR_BRANCH)
+        select_nested_branch(s, block);
+    else if (has_goto)
+        take_edge(s, block, 0, (struct condition){0}, true);
 }

@@ -3,10 +3,18 @@
 #include "hw/messages.h"
 
 /* Intel's compiler too takes the byte message for one lane's one dword. */
-static bool moves_bytes(const struct ir_inst *access)
+static bool moves_bytes(const struct selector *s, const struct ir_inst *access)
 {
-    return access->op != IR_ATOMIC &&
-           (access->bytes < 4 || access->flags & IR_UNALIGNED || (access->bytes == 4 && !access->divergent));
+    if (access->op == IR_ATOMIC)
+        return false;
+    if (access->bytes < 4 || access->flags & IR_UNALIGNED)
+        return true;
+    return access->bytes == 4 && !access->divergent && !s->function->device->has_slow_bytes;
+}
+
+static bool is_a64(const struct selector *s, const struct ir_inst *access)
+{
+    return access->space == IR_SPACE_GLOBAL && s->function->device->has_a64;
 }
 
 static unsigned surface_of(struct selector *s, const struct ir_inst *access)
@@ -15,12 +23,14 @@ static unsigned surface_of(struct selector *s, const struct ir_inst *access)
 
     switch (access->space) {
     case IR_SPACE_GLOBAL:
-        return GEN_SURFACE_STATELESS;
+        return is_a64(s, access) ? GEN_SURFACE_STATELESS
+                                 : select_surface(s, CRULLER_SURFACE_ADDRESS_SPACE, 0, writes);
     case IR_SPACE_PRIVATE:
         return s->function->device->has_stateless_bytes
                    ? GEN_SURFACE_STATELESS
                    : select_surface(s, CRULLER_SURFACE_SCRATCH, 0, false);
     case IR_SPACE_LOCAL:
+        s->unit->uses_local_memory = true;
         return GEN_SURFACE_LOCAL;
     case IR_SPACE_DATA:
         return select_surface(s, CRULLER_SURFACE_DATA, 0, writes);
@@ -31,28 +41,29 @@ static unsigned surface_of(struct selector *s, const struct ir_inst *access)
     }
 }
 
-static void describe_dwords(struct message *message, const struct ir_inst *inst, unsigned count,
-                            bool is_simd16)
+static void describe_dwords(const struct selector *s, struct message *message, const struct ir_inst *inst,
+                            unsigned count, bool is_simd16)
 {
     bool writes = inst->op == IR_STORE;
     unsigned type = writes ? GEN_DATA1_UNTYPED_WRITE : GEN_DATA1_UNTYPED_READ;
 
-    if (inst->space == IR_SPACE_GLOBAL)
+    if (is_a64(s, inst))
         type = writes ? GEN_DATA1_A64_UNTYPED_WRITE : GEN_DATA1_A64_UNTYPED_READ;
 
     /* i915 makes the two stateless surfaces alike. Each message gets the one that other drivers give it. */
-    if (inst->space == IR_SPACE_GLOBAL && count != 3)
+    if (is_a64(s, inst) && count != 3)
         gen_set(&message->info.desc, GEN_DESC_SURFACE, GEN_SURFACE_STATELESS_INCOHERENT);
     message->info.desc |= gen_pack(GEN_DATA_TYPE, type) | gen_pack(GEN_CHANNELS_OFF, ~low_mask(count)) |
                           gen_pack(GEN_UNTYPED_SIMD, is_simd16 ? GEN_UNTYPED_SIMD16 : GEN_UNTYPED_SIMD8);
 }
 
-static void describe_bytes(struct message *message, const struct ir_inst *inst, bool is_simd16)
+static void describe_bytes(const struct selector *s, struct message *message, const struct ir_inst *inst,
+                           bool is_simd16)
 {
     bool writes = inst->op == IR_STORE;
 
     message->info.desc |= gen_pack(GEN_SCATTERED_LOG2_COUNT, log2_floor(inst->bytes));
-    if (inst->space == IR_SPACE_GLOBAL) {
+    if (is_a64(s, inst)) {
         message->info.desc |=
             gen_pack(GEN_DATA_TYPE, writes ? GEN_DATA1_A64_SCATTERED_WRITE : GEN_DATA1_A64_SCATTERED_READ) |
             gen_pack(GEN_A64_SCATTERED_SIMD16, is_simd16);
@@ -67,8 +78,7 @@ static void describe_bytes(struct message *message, const struct ir_inst *inst, 
 static void load_or_store(struct selector *s, const struct ir_inst *inst, struct message *message,
                           unsigned first, unsigned dwords)
 {
-    bool in_eights =
-        message->per_lane && inst->space == IR_SPACE_GLOBAL && !s->function->device->has_a64_simd16;
+    bool in_eights = message->per_lane && is_a64(s, inst) && !s->function->device->has_a64_simd16;
     bool is_simd16 = message->per_lane && select_lanes(s) == 16 && !in_eights;
 
     if (inst->op == IR_LOAD) {
@@ -88,10 +98,10 @@ static void load_or_store(struct selector *s, const struct ir_inst *inst, struct
         for (unsigned i = 0; inst->op == IR_STORE && i < dwords; i++)
             message_add(s, message, inst->src[1 + first + i]);
 
-    if (moves_bytes(inst))
-        describe_bytes(message, inst, is_simd16);
+    if (moves_bytes(s, inst))
+        describe_bytes(s, message, inst, is_simd16);
     else
-        describe_dwords(message, inst, dwords, is_simd16);
+        describe_dwords(s, message, inst, dwords, is_simd16);
     if (dwords && in_eights)
         message_send_in_eights(s, message);
     else if (dwords)
@@ -137,7 +147,7 @@ static void atomic(struct selector *s, const struct ir_inst *inst, struct messag
     enum gen_atomic op = atomic_op(inst);
 
     /* Intel's compiler and Mesa subtract only at 64-bit addresses. */
-    if (op == GEN_ATOMIC_SUB && inst->space != IR_SPACE_GLOBAL) {
+    if (op == GEN_ATOMIC_SUB && !is_a64(s, inst)) {
         op = GEN_ATOMIC_ADD;
         message->sources[message->source_count++] = negated_dword(s, inst->src[1]);
     } else {
@@ -148,14 +158,14 @@ static void atomic(struct selector *s, const struct ir_inst *inst, struct messag
         message->results[message->result_count++] = select_result(s, inst, UNSIGNED);
     message->info.desc |= gen_pack(GEN_ATOMIC_OP, op) | gen_pack(GEN_ATOMIC_RETURNS, message->result_count);
 
-    if (inst->space == IR_SPACE_GLOBAL) {
+    if (is_a64(s, inst)) {
         message->info.desc |= gen_pack(GEN_DATA_TYPE, GEN_DATA1_A64_ATOMIC) |
                               gen_pack(GEN_A64_ATOMIC_QWORD, inst->type == IR_B64);
     } else {
         message->info.desc |= gen_pack(GEN_DATA_TYPE, GEN_DATA1_ATOMIC) |
                               gen_pack(GEN_ATOMIC_SIMD8, !message->per_lane || select_lanes(s) == 8);
     }
-    if (inst->space == IR_SPACE_GLOBAL && message->per_lane)
+    if (is_a64(s, inst) && message->per_lane)
         message_send_in_eights(s, message);
     else
         message_send(s, message);
@@ -166,8 +176,8 @@ static void add_byte_header(struct selector *s, struct message *message, const s
 {
     bool is_surface = access->space != IR_SPACE_GLOBAL && access->space != IR_SPACE_LOCAL;
 
-    if (!s->function->device->needs_data_headers || !is_surface || access->op != IR_STORE ||
-        access->bytes != 4 || !moves_bytes(access))
+    if (!s->function->device->needs_byte_header || !is_surface || access->op != IR_STORE ||
+        access->bytes != 4 || !moves_bytes(s, access))
         return;
 
     struct mir_operand header = select_register(s);
@@ -250,7 +260,7 @@ static void ask_for_dwords(struct selector *s, const struct ir_inst *inst, struc
     emit_for_thread(
         emit(s, GEN_ADD, message->sources[0], offsets, select_value_or_imm(s, inst->src[0], UNSIGNED)),
         message->lanes);
-    describe_dwords(message, inst, 1, false);
+    describe_dwords(s, message, inst, 1, false);
 }
 
 static void load_block(struct selector *s, const struct ir_inst *inst, struct message *message)
@@ -266,6 +276,19 @@ static void load_block(struct selector *s, const struct ir_inst *inst, struct me
     message_send(s, message);
 }
 
+/* Without 64-bit messages an address is its low dword, and the other need not be computed. */
+static void add_address(struct selector *s, struct message *message, const struct ir_inst *access)
+{
+    const struct ir_inst *address = access->src[0];
+
+    if (address->type != IR_B64 || is_a64(s, access))
+        message_add_address(s, message, address);
+    else if (address->op == IR_PACK && address->divergent == address->src[0]->divergent)
+        message_add(s, message, address->src[0]);
+    else
+        message->sources[message->source_count++] = retype(select_value(s, address, UNSIGNED), GEN_UD);
+}
+
 void select_memory(struct selector *s, const struct ir_inst *inst)
 {
     struct message message = new_access(s, inst);
@@ -275,7 +298,7 @@ void select_memory(struct selector *s, const struct ir_inst *inst)
         return;
     }
 
-    message_add_address(s, &message, inst->src[0]);
+    add_address(s, &message, inst);
     if (inst->op == IR_ATOMIC)
         atomic(s, inst, &message);
     else
@@ -332,7 +355,7 @@ void select_final_fence(struct selector *s)
 
 void select_fence(struct selector *s, const struct ir_inst *inst)
 {
-    bool images = inst->memory & IR_MEMORY_IMAGE;
+    bool images = inst->memory & IR_MEMORY_IMAGE && s->function->device->has_sampler_flush;
     uint32_t acquire = gen_pack(GEN_FENCE_INVALIDATE, s->function->device->has_read_only_cache);
 
     /* Where local memory keeps a thread's accesses in order, only the scheduler has to be held back. */

@@ -6,7 +6,7 @@
 
 /* Three-source instructions take no immediates. A constant in the payload costs no instruction, but holds its
  * register from the start. */
-enum { MAX_LITERAL_BYTES = 6 * GEN_GRF_BYTES, MAX_PAYLOAD_BYTES = 96 * GEN_GRF_BYTES };
+enum { MAX_LITERAL_BYTES = 6 * GEN_GRF_BYTES };
 
 struct mir_operand select_pinned(struct selector *s, enum mir_anchor anchor, unsigned location,
                                  struct mir_vreg shape)
@@ -30,7 +30,7 @@ static unsigned add_field(struct selector *s, struct cruller_field field, unsign
 /* A payload that is too long is refused later. */
 static struct mir_operand payload_at(struct selector *s, unsigned offset)
 {
-    unsigned index = MIN(offset, MAX_PAYLOAD_BYTES) / GEN_GRF_BYTES;
+    unsigned index = MIN(offset, s->function->device->max_payload_bytes) / GEN_GRF_BYTES;
 
     if (!s->payload_registers[index])
         s->payload_registers[index] = select_pinned(s, MIR_FROM_PAYLOAD, index * GEN_GRF_BYTES,
@@ -101,7 +101,7 @@ struct mir_operand select_leaf(struct selector *s, const struct ir_inst *leaf)
 
         s->function->kernel->local_id_axes = MAX(s->function->kernel->local_id_axes, leaf->axis + 1U);
         struct mir_operand ids =
-            as_lane_words(select_pinned(s, MIR_FROM_R0, GEN_GRF_BYTES + leaf->axis * shape.bytes, shape));
+            as_lane_words(select_pinned(s, MIR_FROM_IDS, leaf->axis * shape.bytes, shape));
         ids.stride = leaf->divergent;
         return ids;
     }
@@ -163,9 +163,13 @@ unsigned select_sampler(struct selector *s, bool is_arg, unsigned value)
 static bool locate_pinned(struct mir_function *function)
 {
     const struct cruller_kernel *kernel = function->kernel;
-    unsigned payload = GEN_GRF_BYTES + kernel->local_id_axes * id_bytes(function->width);
+    unsigned ids = kernel->local_id_axes * id_bytes(function->width);
+    bool ids_come_last = function->device->uses_curbe;
     const unsigned anchors[] = {
-        [MIR_FROM_PAYLOAD] = payload, [MIR_FROM_CALL_AREA] = payload + kernel->payload_bytes};
+        [MIR_FROM_IDS] = GEN_GRF_BYTES + (ids_come_last ? kernel->payload_bytes : 0),
+        [MIR_FROM_PAYLOAD] = GEN_GRF_BYTES + (ids_come_last ? 0 : ids),
+        [MIR_FROM_CALL_AREA] = GEN_GRF_BYTES + ids + kernel->payload_bytes,
+    };
 
     vec_foreach (vreg, &function->vregs) {
         if (vreg->pinned && !vreg->bytes)
@@ -187,6 +191,8 @@ static bool within_limit(const struct cruller_kernel *kernel, unsigned count, un
 bool select_finish_payload(struct mir_unit *unit, const struct payload *payload, struct text *log)
 {
     struct cruller_kernel *kernel = &unit->kernel;
+    const struct gen_device *device = unit->functions->device;
+    unsigned max_samplers = device->has_sampler_pages ? PROGRAM_MAX_SAMPLERS : GEN_SAMPLERS_PER_TABLE;
 
     /* The hardware takes no cross-thread payload without one for each thread. */
     kernel->local_id_axes = MAX(kernel->local_id_axes, 1);
@@ -200,9 +206,9 @@ bool select_finish_payload(struct mir_unit *unit, const struct payload *payload,
     if (payload->private_offset_field)
         unit->private_offset = &kernel->fields[payload->private_offset_field - 1];
 
-    if (!within_limit(kernel, kernel->payload_bytes, MAX_PAYLOAD_BYTES, "bytes of arguments", log) ||
+    if (!within_limit(kernel, kernel->payload_bytes, device->max_payload_bytes, "bytes of arguments", log) ||
         !within_limit(kernel, kernel->surface_count, PROGRAM_MAX_SURFACES, "buffers and images", log) ||
-        !within_limit(kernel, kernel->sampler_count, PROGRAM_MAX_SAMPLERS, "samplers", log))
+        !within_limit(kernel, kernel->sampler_count, max_samplers, "samplers", log))
         return false;
     for (uint32_t i = 0; i < unit->function_count; i++)
         if (!locate_pinned(&unit->functions[i]))

@@ -21,12 +21,13 @@ struct lowering {
     uint32_t id_count;
 };
 
-/* In bytes. SIMD32 keeps the second half of each value in the upper half of the registers, and a call passes
- * its arguments in the registers after the payload. */
+/* In bytes. Padding, literals and the fields of the launch take room as well. SIMD32 keeps the second half of
+ * each value in the upper half of the registers, and a call passes its arguments in the registers after the
+ * payload. */
 static unsigned room_for_arguments(const struct ir_unit *unit)
 {
     if (unit->width < 32)
-        return 48 * GEN_GRF_BYTES;
+        return unit->device->max_payload_bytes / 2;
     return unit->functions.count > 1 ? 0 : 16 * GEN_GRF_BYTES;
 }
 
@@ -37,6 +38,7 @@ static bool is_of_argument(const struct ir_inst *inst)
     switch (inst->field.kind) {
     case CRULLER_FIELD_DATA_ADDRESS ... CRULLER_FIELD_GROUP_COUNT:
     case CRULLER_FIELD_LAUNCH:
+    case CRULLER_FIELD_FIRST_GROUP:
         return false;
     default:
         return true;

@@ -18,3 +18,5 @@ struct ir_inst *pair_compare(struct ir_builder *b, enum ir_op op, struct pair x,
 /* These iteration and saturate as Gen IR's conversions do. */
 struct ir_inst *pair_to_float(struct ir_builder *b, bool is_signed, struct pair x);
 struct pair pair_from_float(struct ir_builder *b, bool is_signed, struct ir_inst *x);
+struct ir_inst *pair_to_double(struct ir_builder *b, bool is_signed, struct pair x);
+struct ir_inst *pair_round_to_float(struct ir_builder *b, struct pair x);

@@ -56,27 +56,45 @@ static struct pair split(struct ir_builder *b, const struct ir_inst *inst)
     case IR_SHR:
     case IR_SAR:
         return pair_shift(b, inst->op, wide[0], y);
-    case IR_F2U:
-    case IR_F2S:
-        return pair_from_float(b, inst->op == IR_F2S, x);
     default:
         return split_binary(b, inst->op, wide[0], wide[1]);
     }
 }
 
+/* Of the operations on floats and doubles, only conversions may need it. */
+static struct ir_inst *convert_on_dwords(struct ir_builder *b, const struct ir_inst *inst)
+{
+    struct ir_inst *x = inst->src[0];
+
+    if ((inst->op == IR_F2U || inst->op == IR_F2S) && inst->type == IR_B64) {
+        struct pair dwords = pair_from_float(b, inst->op == IR_F2S, x);
+
+        return ir_binary(b, IR_PACK, dwords.low, dwords.high);
+    }
+    if (x->type != IR_B64)
+        return NULL;
+    if (inst->op == IR_F2F && b->function->device->truncates_doubles)
+        return pair_round_to_float(b, pair_of(b, x));
+    if (inst->op != IR_U2F && inst->op != IR_S2F)
+        return NULL;
+    return inst->type == IR_B64 ? pair_to_double(b, inst->op == IR_S2F, pair_of(b, x))
+                                : pair_to_float(b, inst->op == IR_S2F, pair_of(b, x));
+}
+
 static struct ir_inst *on_dwords(struct ir_builder *b, const struct ir_inst *inst)
 {
+    if (ir_is(inst, IR_FLOAT))
+        return convert_on_dwords(b, inst);
     if (inst->type == IR_B64) {
         struct pair dwords = split(b, inst);
 
         return dwords.low ? ir_binary(b, IR_PACK, dwords.low, dwords.high) : NULL;
     }
-    if (inst->src[0]->type != IR_B64 || inst->op == IR_LOW || inst->op == IR_HIGH)
+    if (inst->src[0]->type != IR_B64 || !ir_is(inst, IR_COMPARE))
         return NULL;
 
     struct pair x = pair_of(b, inst->src[0]);
-    return ir_is(inst, IR_COMPARE) ? pair_compare(b, inst->op, x, pair_of(b, inst->src[1]))
-                                   : pair_to_float(b, inst->op == IR_S2F, x);
+    return pair_compare(b, inst->op, x, pair_of(b, inst->src[1]));
 }
 
 struct split_phi {
@@ -130,6 +148,8 @@ bool ir_split_wide(struct ir_function *function)
         s.chosen = ir_choose_splits(function);
         if (!s.chosen)
             return false;
+    } else if (function->device->has_doubles) {
+        s.chosen = ir_choose_all_but_doubles(function);
     }
     ir_foreach_block (block, function)
         split_phis(&s, block);

@@ -135,3 +135,34 @@ const uint64_t *ir_choose_splits(struct ir_function *function)
     }
     return chosen;
 }
+
+static bool carries_double(const struct ir_inst *inst, const uint64_t *chosen)
+{
+    if (inst->type != IR_B64 || (inst->op != IR_PHI && inst->op != IR_SELECT))
+        return false;
+    ir_foreach_src (source, inst) {
+        const struct ir_inst *value = *source;
+        bool is_computed = ir_is(value, IR_FLOAT) && value->op != IR_F2U && value->op != IR_F2S;
+
+        if (value->type == IR_B64 && (is_computed || !bitset_has(chosen, value->id)))
+            return true;
+    }
+    return false;
+}
+
+/* The second sweep sees what comes round a loop. Either choice is right, so more would only be faster code.
+ */
+const uint64_t *ir_choose_all_but_doubles(struct ir_function *function)
+{
+    uint64_t *chosen = bitset_new(function->scratch, function->id_count);
+
+    memset(chosen, 0xff, BITSET_WORDS(function->id_count) * sizeof(*chosen));
+    for (unsigned sweep = 0; sweep < 2; sweep++) {
+        ir_foreach_block (block, function) {
+            ir_foreach_inst (inst, block)
+                if (carries_double(inst, chosen))
+                    bitset_remove(chosen, inst->id);
+        }
+    }
+    return chosen;
+}

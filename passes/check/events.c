@@ -1,6 +1,7 @@
 /* The table of sites, and the code that writes to a mailbox. */
 #include <llvm-c/DebugInfo.h>
 
+#include "frontend/options.h"
 #include "passes/check/checks.h"
 
 enum { EVENT_DWORDS = sizeof(struct check_event) / sizeof(uint32_t), STORE_DWORDS = 4, LONGEST_TEXT = 240 };
@@ -85,7 +86,9 @@ LLVMValueRef build_mailbox(struct pass_context *ctx)
     }
     index =
         build_resize(ctx, build_op_const(ctx, LLVMMul, index, sizeof(struct check_event)), ctx->i64, false);
-    return build_pointer(ctx, build_op_const(ctx, LLVMOr, index, CHECK_MAILBOXES), SPACE_GLOBAL);
+
+    uint64_t first = ctx->options->device->has_a64 ? CHECK_MAILBOXES : CHECK_NARROW_MAILBOXES;
+    return build_pointer(ctx, build_op_const(ctx, LLVMOr, index, first), SPACE_GLOBAL);
 }
 
 LLVMValueRef build_number(struct pass_context *ctx, LLVMValueRef pointer)

@@ -156,8 +156,8 @@ static void decide(struct pass_context *ctx, const struct map *nodes, LLVMValueR
     if (node->size > MAX_FUNCTION_SIZE)
         pass_error_at(ctx, function, "function '%s' has more than %d instructions once its calls are inlined",
                       demangle(&ctx->scratch, name_of(function)), MAX_FUNCTION_SIZE);
-    else if (node->most_calls && !node->needs_kernel && is_worth_calling(ctx, function, node) &&
-             can_be_called(ctx, function))
+    else if (node->most_calls && !node->needs_kernel && ctx->options->device->has_subroutines &&
+             is_worth_calling(ctx, function, node) && can_be_called(ctx, function))
         make_subroutine(ctx, function);
 }
 

@@ -184,8 +184,10 @@ static void describe_kernel(struct pass_context *ctx, void *data __attribute__((
     describe_numbers(ctx, "intel_reqd_sub_group_size", &kernel->required_simd_width, 1);
 
     uint32_t width = kernel->required_simd_width;
-    if (width && width != 8 && width != 16 && width != 32)
-        pass_error(ctx, "intel_reqd_sub_group_size is %u; it must be 8, 16 or 32", width);
+    bool has_simd32 = ctx->options->device->has_simd32;
+    if (width && width != 8 && width != 16 && !(width == 32 && has_simd32))
+        pass_error(ctx, "intel_reqd_sub_group_size is %u; it must be %s", width,
+                   has_simd32 ? "8, 16 or 32" : "8 or 16 on this device");
 }
 
 void describe_kernels(struct pass_context *ctx)
