@@ -34,6 +34,7 @@ bool field_suits_kernel(const struct cruller_kernel *kernel, const struct crulle
         return field->size == 8;
     case CRULLER_FIELD_WORK_DIM ... CRULLER_FIELD_GROUP_COUNT:
     case CRULLER_FIELD_LAUNCH:
+    case CRULLER_FIELD_FIRST_GROUP:
         return field->size == 4 && field->index < AXES;
     case CRULLER_FIELD_IMAGE_WIDTH ... CRULLER_FIELD_IMAGE_CHANNEL_ORDER:
         return field->size == 4 && arg_is(kernel, field->index, KIND(IMAGE));
@@ -68,6 +69,7 @@ static bool surface_is_valid(const struct cruller_kernel *kernel, const struct c
     if (surface->kind == CRULLER_SURFACE_FAR_FIELDS)
         return kernel->far_bytes;
     return surface->kind == CRULLER_SURFACE_DATA || surface->kind == CRULLER_SURFACE_DATA_WORDS ||
+           surface->kind == CRULLER_SURFACE_ADDRESS_SPACE ||
            (surface->kind == CRULLER_SURFACE_PRINTF && kernel->uses_printf);
 }
 

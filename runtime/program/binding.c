@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "program/printf_format.h"
+#include "runtime/i915/relocations.h"
 #include "runtime/memory/memory.h"
 #include "runtime/program/kernel.h"
 #include "runtime/program/wide_view.h"
@@ -130,6 +131,8 @@ uint64_t kernel_field_number(const struct _cl_kernel *kernel, const struct ndran
     case CRULLER_FIELD_VALUE:
         copy_value_bytes(kernel, field, &number);
         return number;
+    case CRULLER_FIELD_FIRST_GROUP: /* Each piece writes its own. */
+        return 0;
     case CRULLER_FIELD_LITERAL:
         return field->index;
     case CRULLER_FIELD_LOCAL_BYTES:
@@ -203,6 +206,8 @@ static struct surface_state surface_state(const struct _cl_kernel *kernel,
 {
     const struct gen_device *chip = kernel->context->device->node.chip;
 
+    if (surface->kind == CRULLER_SURFACE_ADDRESS_SPACE)
+        return address_space_surface(chip);
     if (surface->kind == CRULLER_SURFACE_ARG_BLOCKS) {
         cl_mem image = kernel->arguments[surface->arg].mem;
 
@@ -235,6 +240,19 @@ static uint32_t tiles_in_row(const struct _cl_kernel *kernel, const struct crull
     return mem->layout.row_pitch * gen_tile_height(mem->layout.tiling) / GEN_PAGE_BYTES;
 }
 
+bool kernel_write_far_fields(const struct _cl_kernel *kernel, const struct launch *launch, cl_mem far_fields)
+{
+    for (uint32_t i = 0; i < launch->kernel->far_field_count; i++) {
+        const struct cruller_field *field = &launch->kernel->far_fields[i];
+
+        if (!is_pointer(field))
+            write_field(kernel, field, launch, mem_host_pointer(far_fields));
+        else if (!bo_write_pointer(far_fields->storage.bo, field->offset, pointer_field(kernel, field)))
+            return false;
+    }
+    return true;
+}
+
 void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch, const struct launch_buffers *buffers)
 {
     const struct cruller_kernel *description = launch->kernel;
@@ -248,8 +266,6 @@ void kernel_bind(const struct _cl_kernel *kernel, struct launch *launch, const s
         else
             write_field(kernel, field, launch, launch->payload);
     }
-    for (uint32_t i = 0; i < description->far_field_count; i++)
-        write_field(kernel, &description->far_fields[i], launch, mem_host_pointer(buffers->far_fields));
     for (uint32_t i = 0; i < description->surface_count; i++) {
         launch->surfaces[i] = surface_state(kernel, &description->surfaces[i], buffers);
         launch->tiles_in_row += tiles_in_row(kernel, &description->surfaces[i]);

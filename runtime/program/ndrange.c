@@ -193,6 +193,9 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
     work->printf_buffer = buffers->printf_output;
 
     cl_int status = kernel_use_objects(kernel, &work->work, buffers);
+    if (!status && buffers->far_fields &&
+        !kernel_write_far_fields(kernel, &work->launch, buffers->far_fields))
+        status = CL_OUT_OF_HOST_MEMORY;
     if (status) {
         work_free(&work->work);
         return status;
