@@ -378,11 +378,12 @@ static void survey_mads(struct assignment *a)
 {
     mir_foreach_block (block, a->function) {
         mir_foreach_inst (inst, block) {
-            if (inst->op != GEN_MAD)
-                continue;
-            add_partners(a, inst, (uint32_t)ir_frequency(block->ir));
-            note_addend(a, inst);
-            a->mad_count++;
+            if (inst->op == GEN_MAD || inst->op == GEN_BFI2)
+                add_partners(a, inst, (uint32_t)ir_frequency(block->ir));
+            if (inst->op == GEN_MAD) {
+                note_addend(a, inst);
+                a->mad_count++;
+            }
         }
     }
 }
