@@ -82,6 +82,9 @@ struct ir_inst {
             };
         };
         struct {
+            uint16_t : 16, limit; /* After `axis`. */
+        };
+        struct {
             uint16_t image, sampler, sampler_is_literal;
         };
         struct {

@@ -39,11 +39,12 @@ enum ir_class {
     X(CONST,        const,        "a:",    0,                        IR_LEAF,                 "")                        \
     X(UNDEF,        undef,        "a:",    0,                        IR_LEAF,                 "")                        \
     X(PAYLOAD,      payload,      "a:",    0,                        IR_LEAF,                 "kind index offset")       \
-    X(GROUP_ID,     group_id,     "w:",    0,                        IR_LEAF,                 "axis")                    \
-    X(LOCAL_ID,     local_id,     "a:",    0,                        IR_LEAF | IR_PER_LANE,   "axis")                    \
+    /* An id is less than its limit, unless that is zero. */                                                             \
+    X(GROUP_ID,     group_id,     "w:",    0,                        IR_LEAF,                 "axis limit")              \
+    X(LOCAL_ID,     local_id,     "a:",    0,                        IR_LEAF | IR_PER_LANE,   "axis limit")              \
     X(LANE,         lane,         "a:",    0,                        IR_LEAF | IR_PER_LANE,   "")                        \
     /* Lane 0's local id. */                                                                                             \
-    X(FIRST_ID,     first_id,     "a:",    0,                        IR_LEAF,                 "axis")                    \
+    X(FIRST_ID,     first_id,     "a:",    0,                        IR_LEAF,                 "axis limit")              \
     X(PARAMETER,    parameter,    "w:",    0,                        IR_LEAF | IR_PER_LANE,   "index")                   \
     /* The address of a private variable, from its offset, size and alignment. Cleaning leaves none. */ \
     X(VARIABLE,     variable,     "w:www", IR_PRIVATE,               0,                       "") \

@@ -97,7 +97,9 @@ static uint64_t bound_of_inst(const struct ir_inst *value, unsigned depth)
     switch (value->op) {
     case IR_LOCAL_ID:
     case IR_FIRST_ID:
-        return MAX_LOCAL_ID;
+        return value->limit ? value->limit - 1U : MAX_LOCAL_ID;
+    case IR_GROUP_ID:
+        return value->limit ? value->limit - 1U : UINT64_MAX;
     case IR_PAYLOAD:
         return value->field.kind == CRULLER_FIELD_LOCAL_SIZE ||
                        value->field.kind == CRULLER_FIELD_ENQUEUED_LOCAL_SIZE

@@ -47,7 +47,9 @@ static struct ir_inst *work_item_id(struct translator *t, LLVMValueRef call, uns
     struct ir_inst model = {.op = op, .type = op == IR_GROUP_ID ? IR_B32 : IR_B16};
 
     model.axis = translate_literal(t, call, 0) % 3;
-    if (op != IR_GROUP_ID && t->unit->kernel->required_group_size[model.axis] == 1)
+    if (op != IR_GROUP_ID)
+        model.limit = MIN(t->unit->kernel->required_group_size[model.axis], UINT16_MAX);
+    if (model.limit == 1)
         return ir_dword(&t->b, 0);
     return ir_extend(&t->b, false, ir_bits(model.type), IR_B32, ir_leaf(t->b.function, &model));
 }

@@ -59,3 +59,15 @@ TEST(bytes_that_unrolling_brings_together_are_stored_at_once)
     optimise("kernel void k(global uchar *p, int n) { for (int i = 0; i < 4; i++) p[n + i] = n * i; }", NULL);
     expect_count("store", 1);
 }
+
+#define BELOW_64(size)                                                                   \
+    "__attribute__((reqd_work_group_size(" size ", 1, 1))) kernel void k(global int *p)" \
+    "{ if (get_local_id(0) < 64) p[get_local_id(0)] = 1; }"
+
+TEST(a_required_size_bounds_the_local_id)
+{
+    optimise(BELOW_64("64"), NULL);
+    expect_count("ult.", 0);
+    optimise(BELOW_64("65"), NULL);
+    expect_count("ult.", 1);
+}
