@@ -11,6 +11,7 @@
 #include "ir/build/rewrite.h"
 #include "ir/build/ssa.h"
 #include "ir/passes.h"
+#include "support/map.h"
 
 enum { MAX_VARIABLE_BYTES = 16384 };
 
@@ -269,8 +270,45 @@ static bool remove_stores_if_unread(const struct ir_private_variable *variable)
     return variable->accesses.count > 0;
 }
 
+static bool is_volatile_scalar(const struct ir_inst *inst)
+{
+    return inst->flags & IR_VOLATILE && (inst->op == IR_LOAD || inst->op == IR_STORE) &&
+           inst->src[0]->op == IR_VARIABLE && inst->src[0]->src[IR_VARIABLE_SIZE]->value == inst->bytes;
+}
+
+/* Programs make an index volatile so that other compilers compute it anew at each use. Nothing else can see a
+ * private variable, so one that is given a single integer is an ordinary one. A volatile float is there to be
+ * rounded, and a counter to take time: those stay. Returns whether it has found any. */
+static bool ignore_volatile_indices(struct ir_function *function)
+{
+    VEC(struct ir_inst *) accesses = {0};
+    struct map only_store = {0}; /* By variable: itself if it has several. */
+    bool progress = false;
+
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block) {
+            if (!is_volatile_scalar(inst))
+                continue;
+            vec_push(function->scratch, &accesses, inst);
+            if (inst->op == IR_STORE)
+                map_set(function->scratch, &only_store, inst->src[0],
+                        map_get(&only_store, inst->src[0]) ? inst->src[0] : inst);
+        }
+    }
+    vec_foreach (access, &accesses) {
+        const struct ir_inst *store = map_get(&only_store, (*access)->src[0]);
+
+        if (store && store->op == IR_STORE && ir_is(store->src[1], IR_INTEGER)) {
+            (*access)->flags &= ~IR_VOLATILE;
+            progress = true;
+        }
+    }
+    return progress;
+}
+
 bool ir_promote_private(struct ir_function *function)
 {
+    bool has_changed_flags = ignore_volatile_indices(function);
     ir_private_variable_list variables = ir_find_private_variables(function);
     struct promoter p = {.function = function};
     uint32_t id_count = function->id_count;
@@ -290,5 +328,5 @@ bool ir_promote_private(struct ir_function *function)
     /* Last, since what one variable is given may have been loaded from another. */
     if (p.ssa)
         ir_replace_extracts(function, p.values_of, id_count);
-    return p.ssa || has_removed_stores;
+    return p.ssa || has_removed_stores || has_changed_flags;
 }

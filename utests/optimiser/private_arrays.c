@@ -68,6 +68,22 @@ TEST(only_a_short_array_is_indexed_by_selects)
     ck_assert(is_in_memory());
 }
 
+static void use_volatile(const char *options)
+{
+    optimise("kernel void k(global float *p, int n) { volatile DECLARATION; p[n] = v; p[2 * n + 1] = v; }",
+             options);
+}
+
+TEST(a_volatile_index_is_a_value_but_a_volatile_float_or_counter_is_not)
+{
+    use_volatile("-DDECLARATION=\"int v = get_local_id(0) + n\"");
+    ck_assert(!is_in_memory());
+    use_volatile("-DDECLARATION=\"float v = p[0] * n\"");
+    ck_assert(is_in_memory());
+    use_volatile("-DDECLARATION=\"int v = n + 1; while (v < 9) v++\"");
+    ck_assert(is_in_memory());
+}
+
 static void accumulate(const char *options)
 {
     optimise("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
