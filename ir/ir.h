@@ -72,6 +72,7 @@ struct ir_inst {
         uint64_t value; /* Of a constant, zero-extended. */
         uint16_t attributes[IR_MAX_ATTRIBUTES];
         uint16_t axis, bits, index, memory, subroutine, combiner;
+        uint16_t needless_widths; /* Of a barrier, from tuning on: the sum of the SIMD widths that skip it. */
         struct {
             uint16_t kind, index, offset;
         } field;
@@ -156,6 +157,7 @@ struct ir_unit {
     unsigned max_width;                  /* Zero when none is too wide to pay. */
     uint32_t group_count;                /* Of the launch that it is compiled for, or zero. */
     uint32_t peak_position;              /* If it spills: where most is live. */
+    bool knows_launch;                   /* Its guards fix the size of a group. Costly passes may then run. */
     bool flush_denormals;
     bool has_distinct_buffers, has_no_bias, has_far_pointers; /* By the guards of its variant. */
     const uint8_t *constants; /* The start of the program's data, as far as no run changes it. */
@@ -199,6 +201,14 @@ static inline bool ir_has(const struct ir_inst *inst, enum ir_property property)
 static inline bool ir_is(const struct ir_inst *inst, enum ir_class classes)
 {
     return ir_ops[inst->op].classes & classes;
+}
+
+/* In work-items. Zero if it is not known, or if lanes do not stand for single work-items. */
+static inline uint32_t ir_group_size(const struct ir_unit *unit)
+{
+    const uint32_t *size = unit->kernel->required_group_size;
+
+    return unit->kernel->items_per_lane[0] ? 0 : size[0] * size[1] * size[2];
 }
 
 static inline unsigned ir_bits(enum ir_type type)
