@@ -94,7 +94,9 @@ struct mir_operand select_result(const struct selector *s, const struct ir_inst 
 
 struct mir_operand select_value_or_imm(struct selector *s, const struct ir_inst *value, enum kind kind)
 {
-    if (value->op == IR_CONST || value->op == IR_UNDEF)
+    bool fits = value->type != IR_B64 || s->function->device->has_qword_immediates;
+
+    if ((value->op == IR_CONST || value->op == IR_UNDEF) && fits)
         return mir_imm(select_type(value->type, kind), value->value);
     return select_value(s, value, kind);
 }
