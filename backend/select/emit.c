@@ -60,9 +60,16 @@ struct mir_operand select_temp(struct selector *s, enum gen_type type, bool per_
     return mir_reg(s->function, mir_add_vreg(s->function, vreg), type);
 }
 
+struct mir_operand select_registers(struct selector *s, unsigned bytes)
+{
+    struct mir_vreg shape = {.bytes = align_up(bytes, GEN_GRF_BYTES)};
+
+    return mir_reg(s->function, mir_add_vreg(s->function, shape), GEN_UD);
+}
+
 struct mir_operand select_register(struct selector *s)
 {
-    return mir_reg(s->function, mir_add_vreg(s->function, (struct mir_vreg){.bytes = GEN_GRF_BYTES}), GEN_UD);
+    return select_registers(s, GEN_GRF_BYTES);
 }
 
 struct mir_operand select_mask(struct selector *s)

@@ -4,13 +4,6 @@
 #include "backend/select/selector.h"
 #include "hw/messages.h"
 
-static enum gen_block_size block_size(unsigned bytes)
-{
-    unsigned owords = bytes / GEN_OWORD_BYTES;
-
-    return owords == 1 ? GEN_BLOCK_1_LOW : GEN_BLOCK_1_HIGH + log2_floor(owords);
-}
-
 static void receive_in_place(struct selector *s, const struct ir_inst *inst, struct message *message)
 {
     message->per_lane = true;
@@ -46,7 +39,7 @@ void select_rows(struct selector *s, const struct ir_inst *inst)
     if (!s->values[inst->id].extract)
         return;
 
-    struct message message = select_block_read(s, inst, block_size(inst->height * row_bytes));
+    struct message message = select_block_read(s, inst, gen_block_size_of(inst->height * row_bytes));
     bool fits = inst->bytes > 1 && row_bytes >= GEN_GRF_BYTES && s->function->width <= MIR_MAX_LANES;
 
     if (fits && s->waiting_from > inst->block->index)

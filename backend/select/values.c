@@ -1,6 +1,7 @@
 /* Values as operands: registers, immediates, and the extensions and signs that an operand can apply itself.
  */
 #include "backend/select/selector.h"
+#include "ir/analysis/alias.h"
 
 enum gen_type select_type(enum ir_type type, enum kind kind)
 {
@@ -45,7 +46,7 @@ struct mir_operand from_lane(struct mir_operand operand, unsigned lane)
 static bool are_pair_in_block(const struct ir_inst *low, const struct ir_inst *high)
 {
     return low->op == IR_EXTRACT && high->op == IR_EXTRACT && low->src[0] == high->src[0] &&
-           low->index % 2 == 0 && high->index == low->index + 1 && select_is_block_load(low->src[0]);
+           low->index % 2 == 0 && high->index == low->index + 1 && ir_is_block_load(low->src[0]);
 }
 
 /* Whether it needs no instruction: it is there from the start, or is a part of a scalar. */
@@ -56,7 +57,7 @@ bool select_is_view(const struct ir_inst *value)
     if (value->op == IR_PACK)
         return are_pair_in_block(value->src[0], value->src[1]);
     if (value->op == IR_EXTRACT)
-        return select_is_block_load(value->src[0]);
+        return ir_is_block_load(value->src[0]);
     return ir_has(value, IR_LEAF) && (!value->divergent || value->op == IR_LOCAL_ID);
 }
 
@@ -71,7 +72,7 @@ struct mir_operand select_value(struct selector *s, const struct ir_inst *value,
         struct mir_operand *block = &s->values[value->src[0]->id].place;
 
         if (!block->file)
-            *block = select_register(s);
+            *block = select_registers(s, value->src[0]->bytes);
         return (struct mir_operand){
             .file = MIR_VREG, .type = type, .byte = 4 * value->index, .vreg = block->vreg};
     }

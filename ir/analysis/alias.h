@@ -8,6 +8,14 @@ static inline bool ir_is_access(const struct ir_inst *inst)
     return ir_is(inst, IR_ACCESS);
 }
 
+/* A load of an oword or more that all lanes share. Its dwords arrive side by side. */
+static inline bool ir_is_block_load(const struct ir_inst *inst)
+{
+    return inst->op == IR_LOAD && !inst->divergent && inst->bytes >= IR_MAX_ACCESS_BYTES &&
+           (inst->space >= IR_SPACE_DATA || inst->space == IR_SPACE_LOCAL) &&
+           !(inst->flags & (IR_VOLATILE | IR_GUARDED));
+}
+
 /* An address as a value and a constant. `base` is NULL if it is all constant. */
 struct ir_place {
     struct ir_inst *base;
