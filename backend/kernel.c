@@ -284,6 +284,11 @@ static enum kernel_outcome try_widths(struct job *job, unsigned widest, unsigned
     return waiting.unit ? carry_out_without_spills(job, waiting) : KERNEL_DOES_NOT_FIT;
 }
 
+static unsigned widest_possible(const struct job *job)
+{
+    return job->device->has_simd32 ? GEN_WIDEST_SIMD : MIR_MAX_LANES;
+}
+
 /* Wider than the work-group gains nothing. */
 static unsigned widest_useful(const struct job *job)
 {
@@ -292,6 +297,7 @@ static unsigned widest_useful(const struct job *job)
 
     if (job->source->functions.count > 1)
         width = MIR_MAX_LANES;
+    width = MIN(width, widest_possible(job));
 
     while (width > 8 && (group_size(job) <= width / 2 || private_bytes * width > MAX_CACHED_FRAME))
         width /= 2;
@@ -310,7 +316,8 @@ static enum kernel_outcome try_after(struct job *job, enum ir_result step, unsig
 
 static enum kernel_outcome make_attempts(struct job *job, bool may_spill)
 {
-    unsigned required = job->source->width ? job->source->width : job->debug->width;
+    unsigned required =
+        job->source->width ? job->source->width : MIN(job->debug->width, widest_possible(job));
     unsigned widest = required ? required : widest_useful(job), narrowest = required ? required : 8;
     enum kernel_outcome outcome = KERNEL_DOES_NOT_FIT;
 

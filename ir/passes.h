@@ -75,6 +75,7 @@ bool ir_remove_dead_code(struct ir_function *function);
     PASS(share_divisors,        OPTIONAL, IR_DIVISION,   IR_ORDER | IR_ESTIMATE,           IR_ORDER | IR_ESTIMATE) \
     PASS(unroll,                OPTIONAL, ANY,           IR_ORDER | IR_USES | IR_ESTIMATE, IR_CLEAN)               \
     PASS(share_addresses,       OPTIONAL, IR_ACCESS,     IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \
+    PASS(offset_group_ids,      REQUIRED, ANY,           IR_ORDER | IR_USES,               IR_ORDER)               \
     PASS(lower_far_fields,      REQUIRED, ANY,           IR_CLEAN,                         IR_ORDER | IR_SIMPLE)   \
     AGAIN(merge_accesses)                                                                                          \
     /* Not before: loads that may be out of bounds must not merge with valid ones. */                              \
@@ -86,6 +87,7 @@ bool ir_remove_dead_code(struct ir_function *function);
     AGAIN(global_code_motion)                                                                                      \
     /* No later pass may need IR_SIMPLE, which would undo it. */                                                   \
     PASS(lower_bools,           REQUIRED, ANY,           IR_ORDER | IR_SIMPLE,             IR_ORDER)               \
+    PASS(widen_halves,          REQUIRED, IR_FLOAT,      IR_ORDER,                         IR_ORDER)               \
     PASS(combine_atomics,       OPTIONAL, IR_ACCESS,     IR_FINAL,                         IR_FINAL & ~IR_USES)    \
     PASS(raise_reducers,        OPTIONAL, ANY,           IR_FINAL,                         IR_FINAL)               \
     PASS(limit_hoisted_scalars, OPTIONAL, ANY,           IR_FINAL,                         IR_FINAL)

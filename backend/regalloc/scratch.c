@@ -75,11 +75,13 @@ static uint32_t near_descriptor(unsigned registers, uint32_t offset, bool writes
            gen_pack(GEN_SCRATCH_OFFSET, offset / GEN_GRF_BYTES);
 }
 
-static uint32_t far_descriptor(unsigned registers, bool writes)
+static uint32_t far_descriptor(const struct gen_device *device, unsigned registers, bool writes)
 {
+    unsigned surface = device->has_a64 ? GEN_SURFACE_STATELESS_INCOHERENT : GEN_SURFACE_STATELESS;
+
     return gen_pack(GEN_DATA_TYPE, writes ? GEN_DATA0_BLOCK_WRITE : GEN_DATA0_BLOCK_READ) |
            gen_pack(GEN_BLOCK_SIZE, GEN_BLOCK_2 + log2_floor(registers)) |
-           gen_pack(GEN_DESC_SURFACE, GEN_SURFACE_STATELESS_INCOHERENT);
+           gen_pack(GEN_DESC_SURFACE, surface);
 }
 
 static struct mir_inst *new_message(struct mir_function *function, uint32_t vreg, uint32_t offset,
@@ -100,8 +102,8 @@ static struct mir_inst *new_message(struct mir_function *function, uint32_t vreg
         function->kernel->fill_count += mir_halves_of(send);
     }
     send->message = (struct mir_message){
-        .desc = gen_pack(GEN_DESC_HEADER, 1) |
-                (near ? near_descriptor(registers, offset, writes) : far_descriptor(registers, writes)),
+        .desc = gen_pack(GEN_DESC_HEADER, 1) | (near ? near_descriptor(registers, offset, writes)
+                                                     : far_descriptor(function->device, registers, writes)),
         .sfid = GEN_SFID_DATA0,
         .first_payload = 1,
         .is_scratch = near,

@@ -62,7 +62,7 @@ static struct mir_operand source_of(struct selector *s, const struct ir_inst *va
 
 static struct mir_operand logic_source(struct selector *s, const struct ir_inst *value, bool may_be_imm)
 {
-    if (value->op != IR_NOT)
+    if (value->op != IR_NOT || !s->function->device->has_logic_inversion)
         return source_of(s, value, SIGNED, may_be_imm);
 
     struct mir_operand inverted = select_value(s, value->src[0], SIGNED);
@@ -180,12 +180,23 @@ static void multiply(struct selector *s, const struct ir_inst *inst, struct mir_
 static void multiply_high(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
 {
     enum kind kind = inst->op == IR_SMUL_HIGH ? SIGNED : UNSIGNED;
-    struct mir_operand x = select_value(s, inst->src[0], kind);
+    struct mir_operand x = select_value(s, inst->src[0], kind),
+                       y = select_value_or_imm(s, inst->src[1], kind);
 
+    /* The upper lanes go through the accumulator as the lower ones, and so without their mask. */
+    if (dst.stride && select_lanes(s) > 8 && s->function->device->needs_first_accumulator) {
+        struct mir_vreg shape = {.bytes = sizeof(uint32_t) * select_lanes(s)};
+        struct mir_operand products = mir_reg(s->function, mir_add_vreg(s->function, shape), x.type);
+
+        products.stride = 1;
+        emit_for_thread(emit(s, GEN_MACH, products, x, y), select_lanes(s));
+        emit(s, GEN_MOV, retype(dst, x.type), products);
+        return;
+    }
     /* A result has the place in its register that its channel has in the accumulator. */
     if (!dst.stride)
         mir_vreg(s->function, dst.vreg)->bytes = GEN_GRF_BYTES;
-    emit(s, GEN_MACH, retype(dst, x.type), x, select_value_or_imm(s, inst->src[1], kind));
+    emit(s, GEN_MACH, retype(dst, x.type), x, y);
 }
 
 static void multiply_wide(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
@@ -308,7 +319,8 @@ static void choose(struct selector *s, const struct ir_inst *inst, struct mir_op
 {
     struct condition condition = select_condition(s, inst->src[0], inst->divergent);
     const struct ir_inst *x = inst->src[1], *y = inst->src[2];
-    enum kind kind = changes_sign(x) || changes_sign(y) ? REAL : SIGNED;
+    bool only_as_double = inst->type == IR_B64 && !s->function->device->has_int64;
+    enum kind kind = changes_sign(x) || changes_sign(y) || only_as_double ? REAL : SIGNED;
 
     if ((x->op == IR_CONST && y->op != IR_CONST) || (is_negation(y) && !is_negation(x))) {
         SWAP(x, y);

@@ -11,6 +11,7 @@
 struct frame_use {
     bool is_unaligned;
     bool has_straddling_vectors; /* With an index for each lane. */
+    bool has_indexed_stores;
     unsigned granule;
 };
 
@@ -32,6 +33,7 @@ static struct frame_use survey(const struct ir_unit *unit)
                 if ((inst->op != IR_LOAD && inst->op != IR_STORE) || inst->space != IR_SPACE_PRIVATE)
                     continue;
                 use.is_unaligned |= inst->flags & IR_UNALIGNED;
+                use.has_indexed_stores |= inst->op == IR_STORE && inst->src[0]->op != IR_CONST;
                 if (inst->src[0]->divergent && inst->bytes > 4) {
                     use.has_straddling_vectors |= alignment_of(inst) < inst->bytes;
                     use.granule = MAX(use.granule, alignment_of(inst));
@@ -49,9 +51,12 @@ static unsigned frame_dwords(const struct cruller_kernel *kernel)
 
 bool select_can_keep_private(const struct ir_unit *source, unsigned width)
 {
-    return source->kernel->private_bytes && source->functions.count == 1 &&
-           frame_dwords(source->kernel) <= IR_MAX_FRAME_IN_REGISTERS / 4 / width &&
-           !survey(source).is_unaligned;
+    if (!source->kernel->private_bytes || source->functions.count > 1 ||
+        frame_dwords(source->kernel) > IR_MAX_FRAME_IN_REGISTERS / 4 / width)
+        return false;
+
+    struct frame_use use = survey(source);
+    return !use.is_unaligned && (!use.has_indexed_stores || source->device->has_indirect_destination);
 }
 
 unsigned select_private_granule(const struct ir_unit *source)
@@ -79,7 +84,23 @@ static struct mir_operand lane_start(struct selector *s)
     return s->lane_start;
 }
 
-/* In scratch, the frame comes after the spills. */
+/* In scratch, the frame comes after the spills. Small scratch holds only those, and the frames lie apart. */
+static struct mir_operand frame_of_thread(struct selector *s)
+{
+    enum { THREAD_ID_BITS = 0x1ff };
+    struct mir_operand r0 = select_r0(s, GEN_R0_SCRATCH);
+
+    if (s->function->device->has_small_scratch) {
+        struct mir_operand id = compute(s, GEN_AND, r0, mir_imm(GEN_UD, THREAD_ID_BITS));
+
+        return compute(s, GEN_MUL, select_private_offset(s), retype(id, GEN_UW));
+    }
+
+    struct mir_operand thread =
+        compute(s, GEN_AND, r0, mir_imm(GEN_UD, gen_field_mask(GEN_R0_SCRATCH_POINTER)));
+    return compute(s, GEN_ADD, thread, select_private_offset(s));
+}
+
 void select_frame_start(struct selector *s)
 {
     s->in_bundle = false;
@@ -94,9 +115,7 @@ void select_frame_start(struct selector *s)
         return;
     }
 
-    struct mir_operand pointer_bits = mir_imm(GEN_UD, gen_field_mask(GEN_R0_SCRATCH_POINTER));
-    struct mir_operand thread = compute(s, GEN_AND, select_r0(s, GEN_R0_SCRATCH), pointer_bits);
-    struct mir_operand start = compute(s, GEN_ADD, thread, select_private_offset(s));
+    struct mir_operand start = frame_of_thread(s);
     struct mir_operand pitch =
         select_literal(s, s->unit->private_granule ?: 4 * frame_dwords(s->function->kernel), GEN_UD);
     emit(s, GEN_ADD, s->lane_start, compute(s, GEN_MUL, pitch, select_lane_numbers(s)), start);

@@ -106,14 +106,26 @@ static void select_block(struct selector *s, const struct ir_block *block)
         s->waiting_from = MIN(s->waiting_from, block->waiting_from);
 }
 
-static bool uses_floats(const struct ir_function *source)
+static bool uses_floats(const struct ir_function *source, enum ir_type least)
 {
     ir_foreach_block (block, source) {
         ir_foreach_inst (inst, block)
-            if (ir_is(inst, IR_FLOAT))
+            if (ir_is(inst, IR_FLOAT) && MAX(inst->type, inst->src[0]->type) >= least)
                 return true;
     }
     return false;
+}
+
+static uint32_t float_mode_for(const struct ir_unit *unit, const struct ir_function *function)
+{
+    uint32_t doubles = gen_pack(GEN_CR0_DOUBLE_DENORMALS, 1);
+
+    if (!unit->device->has_float_denormals)
+        return uses_floats(function, IR_B64) ? doubles : 0;
+    if (!uses_floats(function, IR_B16))
+        return 0;
+    return doubles | gen_pack(GEN_CR0_HALF_DENORMALS, 1) |
+           gen_pack(GEN_CR0_FLOAT_DENORMALS, !unit->flush_denormals);
 }
 
 static void select_function(struct selector *s)
@@ -165,9 +177,7 @@ struct mir_unit *select_instructions(const struct ir_unit *source, struct select
 
         s.flushes_denormals = source->flush_denormals;
         select_function(&s);
-        if (uses_floats(s.source))
-            unit->float_mode = gen_pack(GEN_CR0_HALF_DENORMALS, 1) | gen_pack(GEN_CR0_DOUBLE_DENORMALS, 1) |
-                               gen_pack(GEN_CR0_FLOAT_DENORMALS, !source->flush_denormals);
+        unit->float_mode |= float_mode_for(source, s.source);
     }
     return select_finish_payload(unit, &payload, log) ? unit : NULL;
 }
