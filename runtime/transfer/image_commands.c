@@ -58,15 +58,16 @@ cl_int clEnqueueReadImage(cl_command_queue command_queue, cl_mem image, cl_bool 
                           void *ptr, EVENT_PARAMETERS)
 {
     return copy_with_host(ENQUEUE(CL_COMMAND_READ_IMAGE, blocking_read), FROM_IMAGE, image, origin, region,
-                          (struct view){ptr, row_pitch, slice_pitch, GEN_LINEAR});
+                          (struct view){ptr, row_pitch, slice_pitch, .tiling = GEN_LINEAR});
 }
 
 cl_int clEnqueueWriteImage(cl_command_queue command_queue, cl_mem image, cl_bool blocking_write,
                            const size_t *origin, const size_t *region, size_t input_row_pitch,
                            size_t input_slice_pitch, const void *ptr, EVENT_PARAMETERS)
 {
-    return copy_with_host(ENQUEUE(CL_COMMAND_WRITE_IMAGE, blocking_write), TO_IMAGE, image, origin, region,
-                          (struct view){(uint8_t *)ptr, input_row_pitch, input_slice_pitch, GEN_LINEAR});
+    return copy_with_host(
+        ENQUEUE(CL_COMMAND_WRITE_IMAGE, blocking_write), TO_IMAGE, image, origin, region,
+        (struct view){(uint8_t *)ptr, input_row_pitch, input_slice_pitch, .tiling = GEN_LINEAR});
 }
 
 cl_int clEnqueueCopyImageToBuffer(cl_command_queue command_queue, cl_mem src_image, cl_mem dst_buffer,
