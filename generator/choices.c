@@ -85,7 +85,9 @@ static double random_real(struct generator *g, unsigned bits)
 {
     static const double specials[] = {0.0,      -0.0,      1,   -1,     0.5,     2,
                                       INFINITY, -INFINITY, NAN, 0x1p31, -0x1p31, 0x1p32};
-    int widest = bits == 16 ? 24 : bits == 32 ? 149 : 1074, reach = chance(g, 90) ? 6 : widest;
+    bool keeps_denormals = g->program->features & FLOAT_DENORMALS;
+    int widest = bits == 16 ? 24 : bits == 64 ? 1074 : keeps_denormals ? 149 : 40;
+    int reach = chance(g, 90) ? 6 : widest;
 
     if (chance(g, g->likes_nans ? 25 : 0))
         return NAN;
@@ -93,7 +95,8 @@ static double random_real(struct generator *g, unsigned bits)
         return specials[below(g, chance(g, 60) ? 6 : ARRAY_SIZE(specials))];
 
     double fraction = (double)(int64_t)random_bits(g) / 0x1p63;
-    return ldexp(fraction, (int)below(g, 2 * reach) - reach);
+    double real = ldexp(fraction, (int)below(g, 2 * reach) - reach);
+    return keeps_denormals || fpclassify((float)real) != FP_SUBNORMAL ? real : fraction;
 }
 
 union lane random_lane(struct generator *g, const struct type *type, bool is_small)

@@ -23,7 +23,7 @@ static unsigned query_features(cl_device_id id)
            (strstr(extensions, "cl_khr_fp64") ? DOUBLES : 0) |
            (strstr(extensions, "cl_khr_int64_extended_atomics") ? LONG_ATOMICS : 0) |
            (single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? ROUNDED_QUOTIENTS : 0) |
-           (generic && uneven ? VERSION_2 : 0);
+           (single & CL_FP_DENORM ? FLOAT_DENORMALS : 0) | (generic && uneven ? VERSION_2 : 0);
 }
 
 static void CL_CALLBACK show_message(const char *message, const void *details, size_t size, void *data)

@@ -14,7 +14,7 @@ static struct generator *begin_kernel(struct arena *arena, uint64_t taste, unsig
 
     *g = (struct generator){arena, program, .taste = taste};
     program->arena = arena;
-    program->features = features & (HALVES | DOUBLES | ROUNDED_QUOTIENTS);
+    program->features = features & (HALVES | DOUBLES | ROUNDED_QUOTIENTS | FLOAT_DENORMALS);
     program->range = (struct range){1, .global = {ITEMS, 1, 1}, .local = {ITEMS, 1, 1}};
     g->likes_nans = chance(g, 50);
     for (unsigned i = 0; scalar_at(i, features); i++)
@@ -26,7 +26,7 @@ static struct generator *begin_kernel(struct arena *arena, uint64_t taste, unsig
     return g;
 }
 
-/* Nothing in such a kernel can leave its results undefined. */
+/* Nothing in such a kernel can leave its results undefined, but a denormal that may be flushed. */
 static struct program *end_kernel(struct generator *g)
 {
     vec_push(g->arena, &g->program->functions, g->function);
@@ -36,11 +36,14 @@ static struct program *end_kernel(struct generator *g)
 
 struct program *generate_drill(struct arena *arena, uint64_t seed, unsigned features)
 {
-    struct generator *g = begin_kernel(arena, hash_mix(hash_mix(0, seed), 0), features);
+    for (uint64_t tries = 0;; tries++) {
+        struct generator *g = begin_kernel(arena, hash_mix(hash_mix(0, seed), tries), features);
 
-    for (unsigned i = 0; i < PROBES; i++)
-        append(g, g->function->body, probe(g));
-    return end_kernel(g);
+        for (unsigned i = 0; i < PROBES; i++)
+            append(g, g->function->body, probe(g));
+        if (!(end_kernel(g)->remarks & MEETS_DENORMAL))
+            return g->program;
+    }
 }
 
 /* Of the type, and of each narrower one. */

@@ -272,6 +272,28 @@ static union lane compute_lane(const struct node *node, const struct value in[3]
     }
 }
 
+static bool has_float_denormal(const struct type *type, const struct value *value)
+{
+    for (unsigned i = 0; i < type->lanes && type->kind == REAL && type->bits == 32; i++)
+        if (fpclassify((float)value->lanes[i].real) == FP_SUBNORMAL)
+            return true;
+    return false;
+}
+
+/* A device that flushes denormals may also keep some, as when it folds constants. */
+static void refuse_denormals(struct machine *m, const struct node *node, const struct value in[3],
+                             const struct value *out)
+{
+    if (node->form != OPERATE && node->form != COMPARE && node->form != CONVERT)
+        return;
+
+    bool is_met = has_float_denormal(node->type, out);
+    for (unsigned k = 0; k < node->kids.count; k++)
+        is_met |= has_float_denormal(KID(node, k)->type, &in[k]);
+    m->program->remarks |= is_met ? MEETS_DENORMAL : 0;
+    require(m, !is_met, "a denormal float");
+}
+
 /* For the forms that evaluate all their kids. */
 static void compute(struct machine *m, struct node *node, struct value *out)
 {
@@ -285,6 +307,8 @@ static void compute(struct machine *m, struct node *node, struct value *out)
     else
         for (unsigned i = 0; i < node->type->lanes; i++)
             out->lanes[i] = compute_lane(node, in, i, &remarks);
+    if (!(m->program->features & FLOAT_DENORMALS))
+        refuse_denormals(m, node, in, out);
     node->is_guarded |= remarks & NEEDS_GUARD;
     m->program->remarks |= remarks;
 }

@@ -388,6 +388,7 @@ static struct program *attempt(struct arena *arena, uint64_t taste, unsigned fea
     struct generator *g = &(struct generator){arena, program, .taste = taste};
 
     program->arena = arena;
+    program->features = features & FLOAT_DENORMALS;
     for (unsigned feature = 1; feature <= INNER_POINTERS; feature *= 2)
         program->features |= chance(g, feature >= VERSION_2 ? 25 : 12) ? features & feature : 0;
     program->features |= chance(g, 8) ? features : 0;
@@ -424,8 +425,10 @@ const struct type *scalar_at(unsigned index, unsigned features)
 
 unsigned features_of(const struct gen_device *chip)
 {
-    return HALVES | VERSION_2 | INNER_POINTERS | ROUNDED_QUOTIENTS | (chip->has_doubles ? DOUBLES : 0) |
-           (chip->has_int64_atomics ? LONG_ATOMICS : 0);
+    return VERSION_2 | ROUNDED_QUOTIENTS | (chip->has_halves ? HALVES : 0) |
+           (chip->needs_relocations ? 0 : INNER_POINTERS) |
+           (gen_device_offers(chip, "cl_khr_fp64") ? DOUBLES : 0) |
+           (chip->has_int64_atomics ? LONG_ATOMICS : 0) | (chip->has_float_denormals ? FLOAT_DENORMALS : 0);
 }
 
 struct program *generate_program(struct arena *arena, uint64_t seed, unsigned features)

@@ -78,6 +78,7 @@ enum remark {
     ROUNDS_PRODUCT = 2,  /* A fused multiply-add would give another result. */
     ROUNDS_QUOTIENT = 4, /* Only -cl-fp32-correctly-rounded-divide-sqrt defines it. */
     IS_DELICATE = 8,     /* Relaxed math could give another result. */
+    MEETS_DENORMAL = 16, /* Of floats, on a device that flushes them. */
 };
 
 /* In the order of the suffixes of convert_T. */

@@ -148,6 +148,7 @@ enum feature {
     ROUNDED_QUOTIENTS = 8,
     VERSION_2 = 16,      /* Generic pointers, and work-groups of unequal sizes. */
     INNER_POINTERS = 32, /* Into shared virtual memory. */
+    FLOAT_DENORMALS = 64,
 };
 
 struct program {
