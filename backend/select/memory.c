@@ -1,6 +1,7 @@
 /* Loads, stores and atomics, as messages to the data ports; fences and barriers. */
 #include "backend/select/selector.h"
 #include "hw/messages.h"
+#include "ir/analysis/alias.h"
 
 /* Intel's compiler too takes the byte message for one lane's one dword. */
 static bool moves_bytes(const struct selector *s, const struct ir_inst *access)
@@ -214,13 +215,6 @@ void select_access_at(struct selector *s, const struct ir_inst *inst, struct mir
     load_or_store(s, inst, &message, first_dword, dwords);
 }
 
-bool select_is_block_load(const struct ir_inst *inst)
-{
-    return inst->op == IR_LOAD && !inst->divergent && inst->bytes == GEN_OWORD_BYTES &&
-           (inst->space >= IR_SPACE_DATA || inst->space == IR_SPACE_LOCAL) &&
-           !(inst->flags & (IR_VOLATILE | IR_GUARDED));
-}
-
 static void ask_for_owords(struct selector *s, const struct ir_inst *inst, struct message *message,
                            enum gen_block_size size)
 {
@@ -250,27 +244,27 @@ struct message select_block_read(struct selector *s, const struct ir_inst *inst,
     return message;
 }
 
-/* Local memory has no block read, but four lanes can read a dword each. */
+/* Local memory has no block read, but a lane can read each dword. */
 static void ask_for_dwords(struct selector *s, const struct ir_inst *inst, struct message *message)
 {
-    struct mir_operand offsets = retype(select_literal(s, UINT64_C(0x000c000800040000), GEN_UQ), GEN_UW);
+    struct mir_operand start = select_value_or_imm(s, inst->src[0], UNSIGNED);
 
-    offsets.stride = 1;
-    message->lanes = 4;
-    emit_for_thread(
-        emit(s, GEN_ADD, message->sources[0], offsets, select_value_or_imm(s, inst->src[0], UNSIGNED)),
-        message->lanes);
-    describe_dwords(s, message, inst, 1, false);
+    message->lanes = inst->bytes / sizeof(uint32_t);
+    message->sources[message->source_count++] = select_registers(s, inst->bytes);
+    emit_for_thread(emit(s, GEN_ADD, message->sources[0], select_dword_offsets(s, message->lanes), start),
+                    message->lanes);
+    describe_dwords(s, message, inst, 1, message->lanes == MIR_MAX_LANES);
 }
 
 static void load_block(struct selector *s, const struct ir_inst *inst, struct message *message)
 {
-    message->sources[message->source_count++] = select_register(s);
-    message->lanes = 8;
-    if (inst->space == IR_SPACE_LOCAL)
+    if (inst->space == IR_SPACE_LOCAL) {
         ask_for_dwords(s, inst, message);
-    else
-        ask_for_owords(s, inst, message, GEN_BLOCK_1_LOW);
+    } else {
+        message->sources[message->source_count++] = select_register(s);
+        message->lanes = 8;
+        ask_for_owords(s, inst, message, gen_block_size_of(inst->bytes));
+    }
     message->info.access = inst->flags & IR_INVARIANT ? MIR_UNORDERED : MIR_READS;
     message->results[message->result_count++] = s->values[inst->id].place;
     message_send(s, message);
@@ -293,7 +287,7 @@ void select_memory(struct selector *s, const struct ir_inst *inst)
 {
     struct message message = new_access(s, inst);
 
-    if (select_is_block_load(inst)) {
+    if (ir_is_block_load(inst)) {
         load_block(s, inst, &message);
         return;
     }

@@ -115,6 +115,9 @@ static struct mir_operand place_of(struct selector *s, const struct message *mes
 {
     struct mir_vreg shape = part_shape(s, message, operand.type);
 
+    /* A block is the thread's, whatever its size. */
+    if (!message->per_lane && message->lanes && operand.file == MIR_VREG)
+        shape.bytes = MAX(shape.bytes, mir_vreg(s->function, operand.vreg)->bytes);
     if (stands_alone && operand.file == MIR_VREG && !operand.byte &&
         mir_same_shape(mir_vreg(s->function, operand.vreg), &shape))
         return operand;

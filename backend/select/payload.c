@@ -70,6 +70,31 @@ struct mir_operand select_literal(struct selector *s, uint64_t bits, enum gen_ty
     return retype(scalar, type);
 }
 
+/* A dword of the words 0, 4, 8 and so on. */
+static uint32_t pair_of_offsets(unsigned index)
+{
+    return 8 * index | (8 * index + 4) << 16;
+}
+
+struct mir_operand select_dword_offsets(struct selector *s, unsigned count)
+{
+    struct mir_operand offsets;
+
+    if (count <= 4) {
+        offsets = select_literal(s, pair_of_offsets(0) | (uint64_t)pair_of_offsets(1) << 32, GEN_UQ);
+    } else {
+        if (!s->payload->dword_offsets) {
+            s->payload->dword_offsets = add_literal_dword(s, pair_of_offsets(0), GEN_GRF_BYTES) + 1;
+            for (unsigned i = 1; i < GEN_GRF_BYTES / 4; i++)
+                add_literal_dword(s, pair_of_offsets(i), 4);
+        }
+        offsets = payload_at(s, s->payload->dword_offsets - 1);
+    }
+    offsets.type = GEN_UW;
+    offsets.stride = 1;
+    return offsets;
+}
+
 struct mir_operand select_r0(const struct selector *s, unsigned dword)
 {
     struct mir_operand operand = mir_reg(s->function, s->function->r0, GEN_UD);
