@@ -5,8 +5,6 @@
 
 enum { AXES = 3 };
 
-bool ir_offset_group_ids(struct ir_function *function);
-
 bool ir_offset_group_ids(struct ir_function *function)
 {
     struct ir_inst *sums[AXES] = {0};

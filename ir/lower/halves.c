@@ -44,8 +44,6 @@ static void widen(struct ir_function *function, struct ir_inst *inst)
     ir_replace(inst, convert(function, inst, IR_B16, insert(function, inst, &model)));
 }
 
-bool ir_widen_halves(struct ir_function *function);
-
 bool ir_widen_halves(struct ir_function *function)
 {
     uint32_t id_count = function->id_count;
