@@ -20,7 +20,7 @@
     .l3_register = GEN_REG_L3_CONTROL
 
 /* Only Intel's driver shows how to do these. */
-#define WITH_INTEL_DRIVER .has_sampler_flush = true, .ends_with_interrupt = true
+#define WITH_INTEL_DRIVER .has_sampler_flush = true, .ends_with_interrupt = true, .stops_on_l3_errors = true
 
 #define BEFORE_GEN11                                                                                         \
     .encoding = GEN_ENCODING_GEN8, .has_int64 = true, .has_doubles = true, .has_math_macros = true,          \

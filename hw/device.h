@@ -166,6 +166,7 @@ struct gen_device {
     bool flushes_by_writing;      /* A flush is known to be over only when its PIPE_CONTROL has written. */
     bool needs_write_read_back;   /* And that write only when the command streamer has read it. */
     bool ends_with_interrupt;     /* Intel's driver asks for one after each batch. No other does. */
+    bool stops_on_l3_errors;      /* GEN_L3_STOP_ON_ERROR must be set. */
     bool needs_l3_flush;          /* Before L3 is divided. */
     bool needs_null_colour_state; /* Before the GPGPU pipeline is selected. */
     bool corrupts_upper_dwords;   /* Of what a PIPE_CONTROL writes. */
