@@ -61,6 +61,7 @@
 #define GEN75(slices)                                                                                        \
     GEN7, .evidence = GEN_EVIDENCE_GEN75, .threads_per_eu = 7, .thread_ids_per_eu = 7,                       \
     .scratch_slots = (slices) * 2 * 16 * 8, .least_scratch_bytes = 2048, .max_payload_bytes = 3072,          \
+    .curbe_registers = 2016,                                                                                 \
     .has_dim = true, .has_wide_ternary = true, .has_data_port_1 = true, .has_sampler_pages = true,           \
     .needs_local_offset = true, .has_cross_thread_data = true, .has_channel_selects = true, .has_llc = true, \
     .may_swizzle_tiles = true, .cached_mocs = 0x5, .needs_narrow_insertion = true, .has_command_alu = true,  \
@@ -71,6 +72,7 @@
 #define GEN70(threads)                                                                                       \
     GEN7, .evidence = GEN_EVIDENCE_GEN7, .threads_per_eu = (threads), .thread_ids_per_eu = (threads),        \
     .scratch_slots = 2 * 8 * 8, .least_scratch_bytes = 1024, .max_payload_bytes = 896,                       \
+    .hides_topology = true,                                                                                  \
     .has_small_scratch = true, .counts_double_halves = true, .has_short_jmpi = true,                         \
     .needs_dword_compare = true, .needs_first_accumulator = true, .needs_narrow_compares = true
 
@@ -139,9 +141,11 @@
 
 /* The clock is that of the family's first chip. */
 #define FAMILY_ivb(slices, eus) GEN70((eus) == 6 ? 6 : 8), IP_VERSION(7, 0, 0), .max_clock_mhz = 1150, \
+                                .curbe_registers = (eus) == 6 ? 992 : 2016, \
                                 .has_llc = true, .may_swizzle_tiles = true, .cached_mocs = 0x3, \
                                 .l3_with_local_memory = 0x020400a1, .l3_settings = {L3_QUEUES(0x730000)}
-#define FAMILY_byt(slices, eus) GEN70(8),          IP_VERSION(7, 1, 0), .max_clock_mhz = 850, .cached_mocs = 0x1, \
+#define FAMILY_byt(slices, eus) GEN70(8),          IP_VERSION(7, 1, 0), .curbe_registers = 992, \
+                                .max_clock_mhz = 850, .cached_mocs = 0x1, \
                                 .l3_with_local_memory = 0x02040001, .l3_settings = {L3_QUEUES(0xd30000)}
 #define FAMILY_hsw(slices, eus) GEN75(slices),     IP_VERSION(7, 5, 0), .max_clock_mhz = 1200
 #define FAMILY_chv(slices, eus) GEN8_ATOM,         IP_VERSION(8, 1, 0), .max_clock_mhz = 600

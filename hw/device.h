@@ -58,6 +58,8 @@ struct gen_device {
     uint32_t local_memory_bytes;
     uint32_t timestamp_hz;
     uint16_t max_payload_bytes; /* Cross-thread, that the compiler may ask for. */
+    uint16_t curbe_registers;   /* Where it is used: the most that MEDIA_VFE_STATE can allocate. */
+    bool hides_topology;        /* i915 tells neither its subslices nor its EUs. */
     bool has_small_scratch;     /* At most GEN_SMALL_SCRATCH_BYTES for a thread, in steps of 1 KiB. */
     uint16_t least_scratch_bytes;
 
