@@ -49,10 +49,9 @@
     .needs_stall_partner = true, .base_address_dwords = 10, .select_gpgpu = 0x0002, .max_group_size = 256,   \
     .has_rigid_regions = true, .has_short_multiply = true, .needs_compare_switch = true,                     \
     .has_doubles = true, .withholds_doubles = true, .call_source_width = 2, .address_registers = 8,          \
-    .max_scratch_registers = 4, .needs_matching_spans = true, .walks_from_zero = true,                       \
-    .has_slow_bytes = true, .truncates_doubles = true, .flushes_by_writing = true,                           \
-    .needs_scoreboard_stall = true, .l3_register = 0xb020, .l3_without_local_memory = 0x02040040,            \
-    .shared_mocs = 0x1
+    .max_scratch_registers = 4, .walks_from_zero = true, .has_slow_bytes = true, .truncates_doubles = true,  \
+    .flushes_by_writing = true, .needs_scoreboard_stall = true, .l3_register = 0xb020,                       \
+    .l3_without_local_memory = 0x02040040, .shared_mocs = 0x1
 
 /* The credits of L3's queues, and no ways for single kinds of read-only data. */
 #define L3_QUEUES(credits) {0xb010, credits}, {0xb024, 0}
@@ -94,7 +93,8 @@
     GEN8, .evidence = GEN_EVIDENCE_GEN8_ATOM, .timing = &gen9_atom_timing, .threads_per_eu = 7,              \
     .thread_ids_per_eu = 7, .scratch_slots = 2 * 8 * 7, .has_strict_qwords = true, .has_mixed_float = true,  \
     .address_bits = 32, .l3_ways = 96, .is_unfinished = true, .l3_with_local_memory = 0x60000121,            \
-    .l3_without_local_memory = 0x60000160, .flushes_by_writing = true
+    .l3_without_local_memory = 0x60000160, .flushes_by_writing = true, .uses_curbe = true,                   \
+    .curbe_registers = 992
 
 #define GEN9                                                                                                 \
     BEFORE_GEN11, SINCE_GEN9, .generation = 9, .has_mixed_float = true, .call_source_width = 2,              \

@@ -79,7 +79,6 @@ struct gen_device {
     bool has_indirect_destination;
     bool has_simd32;              /* Of a kernel's threads. */
     bool has_second_half_mach;    /* mach works on channels 8 to 15. */
-    bool needs_matching_spans;    /* The Ivy Bridge manual's rules for operands that span two registers. */
     bool needs_dword_compare;     /* The null destination of a cmp on 16 channels has dwords. */
     bool needs_first_accumulator; /* An integer accumulator is used only on channels 0 to 7. */
     bool needs_narrow_compares;   /* A cmp of 16 dwords has no destination, and no explicit accumulator spans

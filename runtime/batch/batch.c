@@ -29,9 +29,7 @@ enum {
     URB_ENTRIES = 1,
     URB_ENTRY_REGISTERS = 0x782,
 
-    /* With the CURBE: Mesa's sizes of the URB on Gen8, and Beignet's limit on the smallest chips. */
-    UNUSED_URB_SIZE = 2,
-    CURBE_REGISTERS = 992,
+    UNUSED_URB_SIZE = 2, /* What Mesa gives it on Gen8, beside the CURBE. */
 
     /* What Mesa reads a mark back into. Only drawing uses it. */
     SPARE_REGISTER = 0x243c,
@@ -244,7 +242,7 @@ static void set_up_curbe(const struct gen_device *chip, uint32_t *command)
 
     gen_set(command, GEN_VFE_URB_ENTRIES, urb_size);
     gen_set(command, GEN_VFE_URB_ENTRY_SIZE, urb_size);
-    gen_set(command, GEN_VFE_CURBE_SIZE, CURBE_REGISTERS);
+    gen_set(command, GEN_VFE_CURBE_SIZE, chip->curbe_registers);
     gen_set(command, GEN7_VFE_GPGPU_MODE, chip->has_gen7_layouts);
     gen_set(command, GEN7_VFE_BYPASS_GATEWAY, true);
     gen_set(command, GEN7_VFE_RESET_GATEWAY_TIMER, true);
