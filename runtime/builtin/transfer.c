@@ -68,7 +68,10 @@ static cl_kernel create_kernel(cl_context context, const char *name)
 {
     pthread_mutex_lock(&context->lock);
     if (!context->has_tried_transfers) {
-        struct cruller_request request = {.source = transfer_source, .source_size = strlen(transfer_source)};
+        struct cruller_request request = {.source = transfer_source,
+                                          .source_size = strlen(transfer_source),
+                                          .options =
+                                              context->device->node.swizzles_tiles ? "-DSWIZZLED" : NULL};
         struct text log = {0};
 
         module_build(context->device, request, CRULLER_PROGRAM_EXECUTABLE, &log, &context->transfers);

@@ -12,6 +12,9 @@ uint offset_in(uint4 side, uint is_tiled, uint x)
 
     /* A tile is 32 rows, stored as columns of 16 bytes. */
     y += side.y + z * side.w;
+#ifdef SWIZZLED
+    y ^= x >> 2 & 4; /* In odd columns, each four rows change places with their neighbours. */
+#endif
     return (y & ~31u) * side.z + (x & ~15u) * 32 + (y & 31) * 16 + (x & 15);
 }
 

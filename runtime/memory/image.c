@@ -41,7 +41,9 @@ struct view image_view(cl_mem image)
 
     return (struct view){.row_pitch = layout->row_pitch,
                          .slice_pitch = (size_t)layout->row_pitch * layout->rows_per_layer,
-                         .tiling = layout->tiling};
+                         .tiling = layout->tiling,
+                         .is_swizzled =
+                             layout->tiling != GEN_LINEAR && image->context->device->node.swizzles_tiles};
 }
 
 struct extent whole_image(cl_mem image)

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "hw/commands.h"
+#include "hw/device.h"
 
 /* A copy of this size would only push everything else out of the caches, so it is written past them. */
 enum { MIN_STREAMED_BYTES = 4 << 20, MIN_STREAMED_RUN = 1024 };
@@ -24,6 +25,7 @@ struct row {
     uint8_t *base; /* Where x is 0. */
     size_t first;
     enum gen_tiling tiling;
+    bool is_swizzled;
 };
 
 static size_t first_tiled_row(const struct place *place, size_t z)
@@ -47,18 +49,26 @@ static size_t offset_in_row(enum gen_tiling tiling, size_t x)
 
 static struct row row_of(const struct place *place, size_t y, size_t z)
 {
-    return (struct row){place->view.base + row_offset(place, y, z), place->origin.x, place->view.tiling};
+    return (struct row){place->view.base + row_offset(place, y, z), place->origin.x, place->view.tiling,
+                        place->view.is_swizzled};
+}
+
+static uint8_t *swizzle_if(bool is_swizzled, enum gen_tiling tiling, uint8_t *byte)
+{
+    return is_swizzled ? (uint8_t *)gen_swizzled_offset(tiling, (uintptr_t)byte) : byte;
 }
 
 static uint8_t *byte_of(struct row row, size_t x)
 {
-    return row.base + offset_in_row(row.tiling, row.first + x);
+    return swizzle_if(row.is_swizzled, row.tiling, row.base + offset_in_row(row.tiling, row.first + x));
 }
 
 static size_t contiguous_bytes(struct row row, size_t x)
 {
     size_t column = gen_tile_column_width(row.tiling);
 
+    if (row.is_swizzled)
+        column = MIN(column, GEN_CACHE_LINE_BYTES);
     return row.tiling == GEN_LINEAR ? SIZE_MAX : column - ((row.first + x) & (column - 1));
 }
 
@@ -72,14 +82,26 @@ uint8_t *place_address(const struct place *place)
     return place->view.base + place_offset(place);
 }
 
-/* Writes one cache line, from columns that lie `stride` apart. */
-static ALWAYS_INLINE void copy_line(uint8_t *to, const uint8_t *from, size_t stride, bool is_streamed)
+/* Four places, `stride` apart. In swizzled tiles every other one is off by `skew`. */
+struct comb {
+    uint8_t *first;
+    size_t stride;
+    ptrdiff_t skew;
+};
+
+static ALWAYS_INLINE uint8_t *tooth(struct comb comb, size_t index)
+{
+    return comb.first + index * comb.stride + (index % 2 ? comb.skew : 0);
+}
+
+/* Writes one cache line, from four columns. */
+static ALWAYS_INLINE void copy_line(uint8_t *to, struct comb from, bool is_streamed)
 {
     __m128i columns[BLOCK_ROWS];
 
 #pragma GCC unroll 4
     for (size_t i = 0; i < BLOCK_ROWS; i++)
-        columns[i] = _mm_loadu_si128((const __m128i *)(from + i * stride));
+        columns[i] = _mm_loadu_si128((const __m128i *)tooth(from, i));
 #pragma GCC unroll 4
     for (size_t i = 0; i < BLOCK_ROWS; i++) {
         if (is_streamed)
@@ -91,7 +113,7 @@ static ALWAYS_INLINE void copy_line(uint8_t *to, const uint8_t *from, size_t str
 
 /* A load waits for any recent store to the same place in another page, and a streamed store is slow to end.
  * So each page is copied in the direction in which the loads stay clear of the stores. */
-static void stream_bytes(uint8_t *to, const uint8_t *from, size_t size, size_t lookahead)
+static void stream_bytes(uint8_t *to, uint8_t *from, size_t size, size_t lookahead)
 {
     size_t done = -(uintptr_t)to % BLOCK_BYTES;
     bool is_reversed = ((uintptr_t)to - (uintptr_t)from) % GEN_PAGE_BYTES - 1 < GEN_PAGE_BYTES / 2;
@@ -104,7 +126,7 @@ static void stream_bytes(uint8_t *to, const uint8_t *from, size_t size, size_t l
             size_t at = done + (is_reversed ? part - BLOCK_BYTES - i : i);
 
             __builtin_prefetch(from + done + i + lookahead);
-            copy_line(to + at, from + at, COLUMN_BYTES, true);
+            copy_line(to + at, (struct comb){from + at, COLUMN_BYTES, 0}, true);
         }
         done += part;
     }
@@ -149,22 +171,34 @@ static void copy_rows(const struct place *to, const struct place *from, struct a
         _mm_sfence();
 }
 
-static ALWAYS_INLINE void transpose_block(uint8_t *to, size_t to_stride, const uint8_t *from,
-                                          size_t from_stride, size_t lookahead, bool is_streamed)
+static ALWAYS_INLINE void transpose_block(struct comb to, struct comb from, size_t lookahead,
+                                          bool is_streamed)
 {
 #pragma GCC unroll 4
     for (size_t line = 0; line < BLOCK_ROWS; line++)
-        __builtin_prefetch(from + line * from_stride + lookahead);
+        __builtin_prefetch(tooth(from, line) + lookahead);
 #pragma GCC unroll 4
-    for (size_t line = 0; line < BLOCK_ROWS; line++)
-        copy_line(to + line * to_stride, from + line * COLUMN_BYTES, from_stride, is_streamed);
+    for (size_t line = 0; line < BLOCK_ROWS; line++) {
+        copy_line(tooth(to, line), from, is_streamed);
+        from.first += COLUMN_BYTES;
+    }
+}
+
+/* The lines of a block, whose first byte is at `x` in row `y`. */
+static ALWAYS_INLINE struct comb block_in_tiles(const struct view *tiles, size_t x, size_t y)
+{
+    const size_t stride = gen_tiled_offset(GEN_TILED_Y, 0, COLUMN_BYTES, 0);
+    uint8_t *plain = tiles->base + gen_tiled_offset(GEN_TILED_Y, tiles->row_pitch, x, y);
+    uint8_t *first = swizzle_if(tiles->is_swizzled, GEN_TILED_Y, plain);
+    uint8_t *second = swizzle_if(tiles->is_swizzled, GEN_TILED_Y, plain + stride);
+
+    return (struct comb){first, stride, second - (first + stride)};
 }
 
 /* The area is whole blocks. Bands of them keep both sides to a few pages at a time. */
 static ALWAYS_INLINE void copy_blocks(const struct place *tiled, const struct place *linear, struct area area,
                                       bool fills_tiles, bool is_streamed)
 {
-    const size_t column_stride = gen_tiled_offset(GEN_TILED_Y, 0, COLUMN_BYTES, 0);
     const size_t band_rows = fills_tiles ? 2 * BLOCK_ROWS : gen_tile_height(GEN_TILED_Y);
     const struct view tiles = tiled->view;
     const size_t first_x = tiled->origin.x, first_y = first_tiled_row(tiled, area.z);
@@ -174,14 +208,13 @@ static ALWAYS_INLINE void copy_blocks(const struct place *tiled, const struct pl
     for (size_t band = area.top; band < area.bottom; band += band_rows) {
         for (size_t x = area.left; x < area.right; x += BLOCK_BYTES) {
             for (size_t y = band; y < MIN(band + band_rows, area.bottom); y += BLOCK_ROWS) {
-                uint8_t *in_tile =
-                    tiles.base + gen_tiled_offset(GEN_TILED_Y, tiles.row_pitch, first_x + x, first_y + y);
-                uint8_t *in_rows = rows + y * pitch + x;
+                struct comb in_tile = block_in_tiles(&tiles, first_x + x, first_y + y);
+                struct comb in_rows = {rows + y * pitch + x, pitch, 0};
 
                 if (fills_tiles)
-                    transpose_block(in_tile, column_stride, in_rows, pitch, 2 * BLOCK_BYTES, is_streamed);
+                    transpose_block(in_tile, in_rows, 2 * BLOCK_BYTES, is_streamed);
                 else
-                    transpose_block(in_rows, pitch, in_tile, column_stride, GEN_PAGE_BYTES, is_streamed);
+                    transpose_block(in_rows, in_tile, GEN_PAGE_BYTES, is_streamed);
             }
         }
     }

@@ -7,6 +7,7 @@ struct view {
     uint8_t *base;
     size_t row_pitch, slice_pitch; /* When tiled, a slice is a whole number of rows. */
     enum gen_tiling tiling;
+    bool is_swizzled; /* See struct i915_node. The base is then on a tile. */
 };
 
 /* A position or a size, in bytes, rows and slices. */
