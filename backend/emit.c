@@ -8,12 +8,10 @@
 static bool describe_kernel(struct emitter *e)
 {
     struct cruller_kernel *kernel = e->function->kernel;
-    uint64_t scratch = kernel->spill_bytes;
+    uint64_t scratch = kernel->spill_bytes + mir_frame_bytes(e->unit);
 
-    if (e->unit->private_offset) {
-        scratch += align_up(kernel->private_bytes, MAX(e->unit->private_granule, 4)) * e->function->width;
+    if (e->unit->private_offset)
         e->unit->private_offset->index = e->device->has_small_scratch ? scratch : kernel->spill_bytes;
-    }
     kernel->scratch_bytes = scratch;
     kernel->code = (const uint8_t *)e->code.items;
     kernel->code_size = code_size(e);
@@ -21,9 +19,6 @@ static bool describe_kernel(struct emitter *e)
     kernel->line_count = e->lines.count;
     for (size_t i = 0; i < ARRAY_SIZE(e->used_registers); i++)
         kernel->register_count += __builtin_popcountll(e->used_registers[i]);
-    if (e->device->has_small_scratch && kernel->spill_bytes > GEN_SMALL_SCRATCH_BYTES)
-        return log_error(e->log, "kernel '%s' spills %u bytes in each thread; the limit on this device is %u",
-                         kernel->name, kernel->spill_bytes, GEN_SMALL_SCRATCH_BYTES);
     return scratch <= PROGRAM_MAX_SCRATCH_BYTES ||
            log_error(e->log,
                      "kernel '%s' needs %u bytes of private memory for each work-item; the limit is %u",

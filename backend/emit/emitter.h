@@ -89,6 +89,9 @@ void emit_inst(struct emitter *e, const struct mir_inst *inst);                /
 void emit_thread_switch(struct emitter *e); /* After a call, and at its target. */
 void emit_valid_addresses(struct emitter *e);
 
+/* small_scratch.c: aims a message for a far spill at the surface that holds those, and readies its header. */
+void emit_spill_apart(struct emitter *e, struct gen_inst *send);
+
 /* gotos.c and nested.c: the blocks of the function. */
 void emit_blocks_with_gotos(struct emitter *e);
 void emit_nested_blocks(struct emitter *e);

@@ -259,6 +259,8 @@ static void emit_send(struct emitter *e, const struct mir_inst *inst, unsigned f
     if (message->is_scratch && first)
         send.desc += gen_pack(GEN_SCRATCH_OFFSET, answer + payload - 1 + more);
 
+    if (message->is_far_spill && e->device->has_small_scratch)
+        emit_spill_apart(e, &send);
     if (message->sfid == GEN_SFID_GATEWAY && e->device->needs_barrier_reset)
         emit_gen(e, &(struct gen_inst){.op = GEN_MOV,
                                        .exec_size = 1,

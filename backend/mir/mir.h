@@ -13,6 +13,9 @@ enum { MIR_MAX_LANES = 16, MIR_HALF_DISTANCE = GEN_GRF_COUNT / 2, MIR_MAX_PARTS 
 /* Without goto, it says which block each lane is bound for: see emit/nesting.c. */
 enum { MIR_MARKS_REGISTER = GEN_GRF_COUNT - 1 };
 
+/* Of r0.5. With small scratch, they say which part of the surface beside it a thread has. */
+enum { MIR_THREAD_ID_BITS = 0x1ff };
+
 /* A pinned register has its location from the start. Until selection ends, it counts from one of these. */
 enum mir_anchor { MIR_FREE, MIR_FROM_R0, MIR_FROM_IDS, MIR_FROM_PAYLOAD, MIR_FROM_CALL_AREA };
 
@@ -48,7 +51,7 @@ struct mir_message {
     uint32_t desc; /* Without the lengths. */
     uint8_t sfid;
     uint8_t first_payload; /* How many of the sources make up the first payload. */
-    bool ends_thread, is_scratch;
+    bool ends_thread, is_scratch, is_far_spill;
     uint8_t access; /* enum mir_access */
     uint16_t space; /* enum ir_space */
     bool is_restrict;
@@ -197,6 +200,14 @@ static inline void mir_link(struct mir_block *block, struct mir_inst *first, str
         second->prev = first;
     else
         block->last = first;
+}
+
+/* Of a thread's private variables in scratch. */
+static inline uint64_t mir_frame_bytes(const struct mir_unit *unit)
+{
+    uint64_t lane_bytes = align_up(unit->kernel.private_bytes, MAX(unit->private_granule, 4));
+
+    return unit->private_offset ? lane_bytes * unit->kernel.simd_width : 0;
 }
 
 /* How much of the register file it takes. */
