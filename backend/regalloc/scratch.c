@@ -63,6 +63,8 @@ static bool is_near(const struct mir_function *function, uint32_t vreg, uint32_t
 {
     uint32_t last_register = (offset + mir_footprint(function, vreg)) / GEN_GRF_BYTES - 1;
 
+    if (function->device->has_small_scratch)
+        return last_register < GEN_SMALL_SCRATCH_BYTES / GEN_GRF_BYTES;
     return last_register <= gen_field_mask(GEN_SCRATCH_OFFSET);
 }
 
@@ -107,6 +109,7 @@ static struct mir_inst *new_message(struct mir_function *function, uint32_t vreg
         .sfid = GEN_SFID_DATA0,
         .first_payload = 1,
         .is_scratch = near,
+        .is_far_spill = !near,
     };
 
     return send;

@@ -87,11 +87,10 @@ static struct mir_operand lane_start(struct selector *s)
 /* In scratch, the frame comes after the spills. Small scratch holds only those, and the frames lie apart. */
 static struct mir_operand frame_of_thread(struct selector *s)
 {
-    enum { THREAD_ID_BITS = 0x1ff };
     struct mir_operand r0 = select_r0(s, GEN_R0_SCRATCH);
 
     if (s->function->device->has_small_scratch) {
-        struct mir_operand id = compute(s, GEN_AND, r0, mir_imm(GEN_UD, THREAD_ID_BITS));
+        struct mir_operand id = compute(s, GEN_AND, r0, mir_imm(GEN_UD, MIR_THREAD_ID_BITS));
 
         return compute(s, GEN_MUL, select_private_offset(s), retype(id, GEN_UW));
     }
