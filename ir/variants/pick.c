@@ -26,17 +26,37 @@ static bool leaves_loop(const struct ir_block *block)
 }
 
 /* A subroutine gets the kernel's arguments as parameters, which stay unknown to it. */
-static void add_deciding_source(struct slice *slice, const struct ir_inst *inst)
+static void add_deciding_source(struct slice *slice, const struct ir_inst *inst, bool has_barrier)
 {
     bool is_choice = inst->op == IR_BRANCH || inst->op == IR_SELECT;
     bool is_exit = inst->op == IR_BRANCH && leaves_loop(inst->block);
     bool is_on_chip =
         ir_is_access(inst) && (inst->space == IR_SPACE_PRIVATE || inst->space == IR_SPACE_LOCAL);
 
+    /* Most often that is a test for the edge of the problem, which no work-item of this launch may fail. */
+    if (has_barrier && inst->op == IR_BRANCH)
+        add(slice, inst->src[0]);
     if (is_exit || (is_choice && !inst->src[0]->divergent) || is_on_chip)
         add(slice, inst->src[0]);
     if (ir_is(inst, IR_DIVISION))
         add(slice, inst->src[1]);
+}
+
+static bool has_barrier(const struct ir_function *function)
+{
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block)
+            if (inst->op == IR_BARRIER)
+                return true;
+    }
+    return false;
+}
+
+static bool is_about(const struct cruller_guard *guard, const struct ir_inst *leaf, bool counts_groups)
+{
+    if (leaf->op == IR_GROUP_ID)
+        return counts_groups && guard->kind == CRULLER_GUARD_GROUP_COUNT && guard->index == leaf->axis;
+    return leaf->op == IR_PAYLOAD && ir_guard_is_about(guard, leaf);
 }
 
 static void mark_deciding(const struct ir_facts *facts, struct ir_function *function, bool *is_picked)
@@ -44,16 +64,18 @@ static void mark_deciding(const struct ir_facts *facts, struct ir_function *func
     struct slice slice = {.arena = function->arena,
                           .contains = arena_array(function->arena, bool, function->id_count)};
 
+    bool cooperates = has_barrier(function);
+
     ir_estimate_divergence(function);
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block)
-            add_deciding_source(&slice, inst);
+            add_deciding_source(&slice, inst, cooperates);
     }
     while (slice.unvisited.count) {
         const struct ir_inst *inst = vec_pop(&slice.unvisited);
 
-        for (size_t i = 0; inst->op == IR_PAYLOAD && i < facts->count; i++)
-            is_picked[i] |= ir_guard_is_about(&facts->guards[i], inst);
+        for (size_t i = 0; ir_has(inst, IR_LEAF) && i < facts->count; i++)
+            is_picked[i] |= is_about(&facts->guards[i], inst, cooperates);
         if (inst->op == IR_PHI || inst->op == IR_BROADCAST ||
             (ir_has(inst, IR_PURE) && !ir_is(inst, IR_FLOAT)))
             ir_foreach_src (source, inst)

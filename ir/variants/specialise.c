@@ -36,11 +36,17 @@ static struct ir_inst *refine(const struct ir_facts *facts, struct ir_function *
     if (leaf->op == IR_PAYLOAD)
         return refine_payload(facts, function, leaf);
 
-    bool is_local_id = leaf->op == IR_LOCAL_ID || leaf->op == IR_FIRST_ID;
-    if ((is_local_id && ir_known_size(facts, CRULLER_FIELD_LOCAL_SIZE, leaf->axis) == 1) ||
-        (leaf->op == IR_GROUP_ID && ir_known_size(facts, CRULLER_FIELD_GROUP_COUNT, leaf->axis) == 1))
+    if (leaf->op != IR_LOCAL_ID && leaf->op != IR_FIRST_ID && leaf->op != IR_GROUP_ID)
+        return leaf;
+
+    uint32_t limit = ir_known_size(
+        facts, leaf->op == IR_GROUP_ID ? CRULLER_FIELD_GROUP_COUNT : CRULLER_FIELD_LOCAL_SIZE, leaf->axis);
+    if (limit == 1)
         return ir_const(function, leaf->type, 0);
-    return leaf;
+    if (!limit || limit > UINT16_MAX)
+        return leaf;
+    return ir_leaf(function,
+                   &(struct ir_inst){.op = leaf->op, .type = leaf->type, .attributes = {leaf->axis, limit}});
 }
 
 /* The instructions that refine a leaf are new, and go on reading the leaf itself. */
