@@ -38,5 +38,5 @@ struct ir_inst *ir_rewrite(struct ir_builder *b, struct ir_inst *inst)
     struct ir_inst *simpler = rewrite_by_class(with_flags, inst);
     if (simpler || inst->op == IR_SELECT)
         return simpler;
-    return ir_rewrite_masks(&with_flags, inst) ?: ir_rewrite_fields(&with_flags, inst);
+    return ir_rewrite_masks(&with_flags, inst) ?: ir_rewrite_fields(&with_flags, inst) ?: ir_rewrite_digits(&with_flags, inst);
 }

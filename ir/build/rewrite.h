@@ -13,6 +13,7 @@ struct ir_inst *ir_rewrite_width(struct ir_builder *b, const struct ir_inst *ins
 struct ir_inst *ir_rewrite_condition(struct ir_builder *b, const struct ir_inst *inst);
 struct ir_inst *ir_rewrite_masks(struct ir_builder *b, const struct ir_inst *inst);
 struct ir_inst *ir_rewrite_fields(struct ir_builder *b, const struct ir_inst *inst);
+struct ir_inst *ir_rewrite_digits(struct ir_builder *b, const struct ir_inst *inst);
 struct ir_inst *ir_rewrite_float(struct ir_builder *b, const struct ir_inst *inst);
 struct ir_inst *ir_rewrite_settled_float(struct ir_builder *b, struct ir_inst *inst);
 

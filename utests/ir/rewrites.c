@@ -42,6 +42,10 @@ static const char *const integer_forms[] = {
     "zext/8(shr(or(or(zext/8(x), shl(zext/8(y), 8)), shl(z, 16)), n))", "low.16(or(x, shl(y, n)))",
     "zext/8(add(zext/8(add(x, y)), z))", "and(add(z, and(add(x, y), c)), d)", "shl(add(sext/16(add(x, y)), z), n)",
 
+    "and(add(x, shl(y, n)), c)", "and(add(add(shl(y, n), x), d), c)", "shr(add(and(x, 7), shl(y, m)), n)",
+    "sar(add(add(shl(y, 3), and(x, 7)), shl(z, m)), 3)", "shr(add(add(x, shl(y, m)), c), n)",
+    "slt(add(and(x, 7), shl(y, m)), shl(z, n))", "ult(add(shl(y, 4), and(x, c)), shl(z, n))",
+
     "add(select(p, c, d), 1)", "and(select(p, -1, 0), x)", "and(x, select(p, 0, c))", "mul(select(p, c, 0), x)",
     "or(select(p, x, 0), select(p, 0, y))", "add(select(p, 0, x), select(p, y, 0))",
     "xor(select(p, c, 0), select(q, 0, c))", "and(select(p, c, 0), select(q, d, 0))",

@@ -47,6 +47,13 @@ static const char *const cases[][2] = {
      VALUES "store %x, %y space=1 bytes=4; return"},
     {BOOL("%a = sext.64 %i bits=32; %r = slt.bool %a, 5:64"), BOOL("%r = ult.bool %i, 5:32")},
     {BOOL("%a = zext.64 %x bits=32; %b = sext.64 %y bits=32; %r = ult.bool %a, %b")},
+
+    /* A flat index is taken apart again, unless its low part could carry. */
+    {VALUES "%a = and.32 %i, 7:32; %b = shl.32 %x, 3:32; %c = add.32 %a, %b; %r = and.32 %c, 7:32" KEEP_32,
+     VALUES "%r = and.32 %i, 7:32" KEEP_32},
+    {VALUES "%a = and.32 %i, 7:32; %b = shl.32 %x, 4:32; %c = add.32 %a, %b; %r = shr.32 %c, 3:32" KEEP_32,
+     VALUES "%b = shl.32 %x, 4:32; %r = shr.32 %b, 3:32" KEEP_32},
+    {VALUES "%a = and.32 %i, 15:32; %b = shl.32 %x, 4:32; %c = add.32 %a, %b; %r = shr.32 %c, 3:32" KEEP_32},
 };
 
 LOOP_TEST(rewrites, ARRAY_SIZE(cases))
