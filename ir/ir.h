@@ -154,6 +154,7 @@ struct ir_unit {
     struct cruller_kernel *kernel;
     VEC(struct ir_function *) functions; /* Each before its callers, so the kernel's own is the last. */
     unsigned width;                      /* Zero when the code is right at any SIMD width. */
+    unsigned min_width;                  /* Zero when the code counts on no lanes running in step. */
     unsigned max_width;                  /* Zero when none is too wide to pay. */
     uint32_t group_count;                /* Of the launch that it is compiled for, or zero. */
     uint32_t peak_position;              /* If it spills: where most is live. */
