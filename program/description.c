@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "program/entries.h"
+#include "program/footprint.h"
 
 enum member_type {
     MEMBER_PLAIN,   /* The bytes of the member. Left out when they are all zero. */
@@ -38,16 +39,10 @@ struct member {
 /* Stored binaries hold these tags: never change or reuse one. */
 #define RECORD struct cruller_arg
 static const struct member arg_members[] = {
-    STRING(1, name),
-    STRING(2, type_name),
-    PLAIN(3, kind),
-    PLAIN(4, size),
-    PLAIN(5, alignment),
-    PLAIN(6, image_type),
-    PLAIN(7, access),
-    PLAIN(8, qualifiers),
-    PLAIN(9 | TAG_ESSENTIAL, bias_group),
-    {0},
+    STRING(1, name),   STRING(2, type_name), PLAIN(3, kind),
+    PLAIN(4, size),    PLAIN(5, alignment),  PLAIN(6, image_type),
+    PLAIN(7, access),  PLAIN(8, qualifiers), PLAIN(9 | TAG_ESSENTIAL, bias_group),
+    FLAG(10, is_read), FLAG(11, is_written), {0},
 };
 #undef RECORD
 
@@ -113,6 +108,8 @@ static const struct member kernel_members[] = {
     PLAIN(12, local_bytes),
     FLAG(16, uses_printf),
     FLAG(22, allows_uneven_groups),
+    PLAIN(48, reach),
+    DWORDS(49, footprint, footprint_step_count),
     CODE_MEMBERS,
     RECORDS(TAG_VARIANT, variants, variant_count, variant_members),
     {0},
@@ -281,8 +278,13 @@ bool description_read(const uint8_t *bytes, size_t size, struct arena *arena, st
                      (char *)program))
         return false;
     for (uint32_t i = 0; i < program->kernel_count; i++) {
-        const struct cruller_kernel *kernel = &program->kernels[i];
+        struct cruller_kernel *kernel = &program->kernels[i];
 
+        /* A kernel runs as well without one, so that of a later Cruller is no fault. */
+        if (kernel->reach > CRULLER_REACH_BY_GROUP || !footprint_is_valid(kernel)) {
+            kernel->reach = CRULLER_REACH_UNKNOWN;
+            kernel->footprint_step_count = 0;
+        }
         for (uint32_t j = 0; j < kernel->variant_count; j++)
             program_share_interface(kernel, &kernel->variants[j].code);
     }

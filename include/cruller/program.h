@@ -32,7 +32,9 @@ struct cruller_arg {
      * pointer. */
     uint32_t bias_group;
 
-    uint32_t reserved[5];
+    bool is_read, is_written; /* By the code, if the kernel's `reach` is known. */
+
+    uint32_t reserved[4];
 };
 
 /* Fields are 4 bytes, unless noted. `index` is an axis or the number of an argument. */
@@ -168,6 +170,14 @@ struct cruller_guard {
     uint64_t value;
 };
 
+/* What is known of the global memory that a kernel reads and writes. It may always read the program's data.
+ */
+enum cruller_reach {
+    CRULLER_REACH_UNKNOWN,
+    CRULLER_REACH_ARGUMENTS, /* Only that of the arguments, as each of them says. */
+    CRULLER_REACH_BY_GROUP, /* Also which parts of it, by its `footprint`. Its groups may run in any order. */
+};
+
 /* A thread starts with r0, then its own payload, then the cross-thread payload.
  * Its own payload is the local ids of the first `local_id_axes` axes: a 16-bit id for each lane, each axis
  * padded to whole registers. Work-items fill the lanes in order of their linear local id. */
@@ -224,7 +234,12 @@ struct cruller_kernel {
      * ever. */
     uint32_t items_per_lane[3], lanes_per_group[3];
 
-    uint32_t reserved[10];
+    /* Of a kernel, and not of its variants. The steps are in a form of the driver's own. */
+    enum cruller_reach reach;
+    uint32_t footprint_step_count;
+    const struct cruller_footprint_step *footprint;
+
+    uint32_t reserved[6];
 };
 
 /* A kernel, compiled for the launches in which some guards hold. It gives the bits that the general code

@@ -1,9 +1,9 @@
 /* A batch is one buffer object: 64 KiB that serve as the surface, dynamic and indirect heaps, and then the
  * commands.
  *
- * Its first launch sets up the pipeline, and each later one waits for the one before it. The last command
- * writes the batch's serial number into the heap, since i915 also reports a batch as done when a reset has
- * cut it short. */
+ * Its first launch sets up the pipeline, and a later one may have to wait for those before it. The last
+ * command writes the batch's serial number into the heap, since i915 also reports a batch as done when a
+ * reset has cut it short. */
 #include "runtime/batch/batch.h"
 
 #include <stdlib.h>
@@ -417,7 +417,7 @@ bool batch_has_room(const struct batch *batch, uint32_t state_bytes, uint32_t co
            scratch_per_thread <= batch->stream->scratch_per_thread;
 }
 
-void batch_prepare_launch(struct batch *batch, bool uses_local_memory)
+void batch_prepare_launch(struct batch *batch, bool uses_local_memory, bool must_wait)
 {
     const struct gen_device *chip = batch_chip(batch);
     uint32_t l3_control = uses_local_memory ? chip->l3_with_local_memory : chip->l3_without_local_memory;
@@ -427,6 +427,8 @@ void batch_prepare_launch(struct batch *batch, bool uses_local_memory)
         set_up_pipeline(batch, l3_control);
         return;
     }
+    if (!must_wait)
+        return;
 
     /* Only the texture cache can hold what the last launch wrote: our code has no use for the constant one.
      */

@@ -132,8 +132,8 @@ static inline void batch_set_code_address(struct batch *batch, uint32_t *dwords,
 /* What CRULLER_SURFACE_SCRATCH stands for. */
 struct surface_state batch_scratch_surface(const struct batch *batch);
 
-/* Waits for the earlier launches, and makes what they wrote visible to the next. */
-void batch_prepare_launch(struct batch *batch, bool uses_local_memory);
+/* With `must_wait`, the next walker starts after the earlier ones have ended, and sees what they wrote. */
+void batch_prepare_launch(struct batch *batch, bool uses_local_memory, bool must_wait);
 
 /* To be on only around a launch that reads back what it writes to an image. */
 void batch_let_sampler_see_writes(struct batch *batch, bool sees);

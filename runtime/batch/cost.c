@@ -173,8 +173,12 @@ bool cost_wants_sample(struct cost_record *record, const struct launch *launch)
 {
     uint32_t cost = record->unsampled_cost + launch->piece.cost;
 
-    record->unsampled_cost = cost < SAMPLE_INTERVAL ? cost : 0;
-    return cost >= SAMPLE_INTERVAL;
+    /* A sample costs two stalls, which is much for a band. */
+    bool is_urgent = !launch->is_banded || (has_loops(launch) && !record->wave_cost);
+    uint32_t interval = is_urgent ? SAMPLE_INTERVAL : BATCH_MAX_COST / 2;
+
+    record->unsampled_cost = cost < interval ? cost : 0;
+    return cost >= interval;
 }
 
 void cost_learn(const struct cost_sample *sample)

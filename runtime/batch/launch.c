@@ -1,10 +1,10 @@
-/* A launch becomes one walker for each of its pieces.
+/* A box of a launch's groups, often all of them, becomes one walker for each of its pieces.
  *
  * The groups of a walker all have one size, so the smaller groups at the edge of an uneven range make pieces
  * of their own. A piece is also cut to the waves that fit a batch (see cost.c): it takes whole rows of groups
  * if it can, then whole planes. Over wide images, its rows are only as long as a strip. Pieces follow each
- * other along x, then y, then z. Each gets its own payload, local ids, binding table and samplers in the
- * batch's heaps. */
+ * other along x, then y, then z. Those of one size share a payload, local ids, binding table and samplers in
+ * a batch's heaps. */
 #include "runtime/batch/launch.h"
 
 #include <string.h>
@@ -25,12 +25,32 @@ static uint32_t even_step(uint32_t groups, uint32_t room)
     return groups <= room ? groups : div_round_up(groups, div_round_up(groups, room));
 }
 
-/* Those up to the first that an earlier piece has begun. */
-static unsigned count_free_axes(const uint32_t next_group[3])
+struct group_box launch_groups(const struct launch *launch)
 {
-    if (next_group[0])
+    struct group_box box = {0};
+
+    for (unsigned axis = 0; axis < 3; axis++)
+        box.end[axis] = div_round_up(launch->range.global[axis], launch->range.local[axis]);
+    return box;
+}
+
+void launch_set_box(struct launch *launch, const struct group_box *box)
+{
+    launch->box = *box;
+    memcpy(launch->next_group, box->first, sizeof(box->first));
+}
+
+bool launch_is_at_start_of_box(const struct launch *launch)
+{
+    return memcmp(launch->next_group, launch->box.first, sizeof(launch->next_group)) == 0;
+}
+
+/* Those up to the first that an earlier piece has begun. */
+static unsigned count_free_axes(const struct launch *launch)
+{
+    if (launch->next_group[0] != launch->box.first[0])
         return 1;
-    return next_group[1] ? 2 : 3;
+    return launch->next_group[1] != launch->box.first[1] ? 2 : 3;
 }
 
 /* The most groups that a piece may have along x. A row of groups across wide tiled images touches more pages
@@ -58,13 +78,14 @@ static void choose_groups(struct launch *launch, uint32_t room, uint32_t strip)
     const struct ndrange *range = &launch->range;
     const uint32_t *next = launch->next_group;
     struct piece *piece = &launch->piece;
-    unsigned free_axes = count_free_axes(next);
+    unsigned free_axes = count_free_axes(launch);
 
     for (unsigned axis = free_axes; axis < 3; axis++)
         room = MAX(room / piece->groups[axis], 1);
     piece->is_last = true;
     for (unsigned axis = 0; axis < 3; axis++) {
-        uint32_t groups_left = range->global[axis] / range->local[axis] - next[axis];
+        uint32_t end = launch->box.end[axis];
+        uint32_t groups_left = MIN(range->global[axis] / range->local[axis], end) - next[axis];
         uint32_t remainder = range->global[axis] % range->local[axis];
 
         if (axis < free_axes)
@@ -72,7 +93,7 @@ static void choose_groups(struct launch *launch, uint32_t room, uint32_t strip)
         room = MAX(room / piece->groups[axis], 1);
         piece->first_group[axis] = next[axis];
         piece->local[axis] = groups_left ? range->local[axis] : remainder;
-        piece->is_last &= piece->groups[axis] == groups_left + (remainder > 0);
+        piece->is_last &= next[axis] + piece->groups[axis] == end;
     }
 }
 
@@ -85,9 +106,11 @@ static bool choose_all_groups(struct launch *launch, uint32_t room)
 
     for (unsigned axis = 0; axis < 3; axis++) {
         whole.local[axis] = range->local[axis];
-        whole.groups[axis] = range->global[axis] / range->local[axis];
+        whole.first_group[axis] = launch->box.first[axis];
+        whole.groups[axis] = launch->box.end[axis] - whole.first_group[axis];
         groups *= whole.groups[axis];
-        if (launch->next_group[axis] || range->global[axis] % range->local[axis] || groups > room)
+        if (launch->next_group[axis] != whole.first_group[axis] || range->global[axis] % range->local[axis] ||
+            groups > room)
             return false;
     }
     launch->piece = whole;
@@ -113,9 +136,9 @@ static void step_past_piece(struct launch *launch)
 {
     for (unsigned axis = 0; axis < 3; axis++) {
         launch->next_group[axis] += launch->piece.groups[axis];
-        if (launch->next_group[axis] < div_round_up(launch->range.global[axis], launch->range.local[axis]))
+        if (launch->next_group[axis] < launch->box.end[axis])
             return;
-        launch->next_group[axis] = 0;
+        launch->next_group[axis] = launch->box.first[axis];
     }
 }
 
@@ -311,7 +334,7 @@ static void load_curbe(const struct launch *launch, struct batch *batch)
     uint32_t *load = batch_emit(batch, MEDIA_CURBE_LOAD);
 
     gen_set(load, GEN_LOAD_BYTES, thread_data_bytes(batch_chip(batch), launch));
-    gen_set(load, GEN_LOAD_OFFSET, add_thread_data(launch, batch));
+    gen_set(load, GEN_LOAD_OFFSET, launch->states.thread_data);
 }
 
 static uint32_t add_binding_table(const struct launch *launch, struct batch *batch)
@@ -358,7 +381,7 @@ struct noted_interface {
 
 _Static_assert(sizeof(struct noted_interface) <= BATCH_STATE_ALIGNMENT, "the note takes only padding");
 
-static void load_interface(const struct launch *launch, const struct piece *piece, struct batch *batch)
+static uint32_t add_interface(const struct launch *launch, const struct piece *piece, struct batch *batch)
 {
     const struct cruller_kernel *kernel = launch->kernel;
     const struct gen_device *chip = batch_chip(batch);
@@ -386,14 +409,32 @@ static void load_interface(const struct launch *launch, const struct piece *piec
         gen_set(interface, GEN_INTERFACE_SAMPLER_PREFETCH,
                 div_round_up(MIN(kernel->sampler_count, GEN_SAMPLERS_PER_TABLE), SAMPLERS_PER_PREFETCH));
     }
+    return offset;
+}
 
+static void provide_states(struct launch *launch, struct batch *batch)
+{
+    const struct piece *piece = &launch->piece;
+    struct launch_states *states = &launch->states;
+
+    if (states->batch_serial == batch->serial &&
+        memcmp(states->local, piece->local, sizeof(piece->local)) == 0)
+        return;
+    states->batch_serial = batch->serial;
+    memcpy(states->local, piece->local, sizeof(piece->local));
+    states->interface = add_interface(launch, piece, batch);
+    states->thread_data = add_thread_data(launch, batch);
+}
+
+static void load_interface(const struct launch *launch, struct batch *batch)
+{
     batch_emit(batch, MEDIA_STATE_FLUSH);
-    if (chip->uses_curbe)
+    if (batch_chip(batch)->uses_curbe)
         load_curbe(launch, batch);
 
     uint32_t *load = batch_emit(batch, MEDIA_INTERFACE_DESCRIPTOR_LOAD);
     gen_set(load, GEN_LOAD_BYTES, GEN_INTERFACE_DWORDS * sizeof(uint32_t));
-    gen_set(load, GEN_LOAD_OFFSET, offset);
+    gen_set(load, GEN_LOAD_OFFSET, launch->states.interface);
 }
 
 static void walk(const struct launch *launch, const struct piece *piece, struct batch *batch)
@@ -404,7 +445,7 @@ static void walk(const struct launch *launch, const struct piece *piece, struct 
 
     if (!chip->uses_curbe) {
         gen_set(walker, GEN_WALKER_DATA_BYTES, thread_data_bytes(chip, launch));
-        gen_set(walker, GEN_WALKER_DATA_OFFSET, add_thread_data(launch, batch));
+        gen_set(walker, GEN_WALKER_DATA_OFFSET, launch->states.thread_data);
     }
     gen_set(walker, GEN_WALKER_SIMD, log2_floor(width / GEN_NARROWEST_SIMD));
     gen_set(walker, GEN_WALKER_LAST_THREAD_X, piece->threads_per_group - 1);
@@ -449,18 +490,20 @@ static void announce_checks(const struct launch *launch, struct batch *batch)
     gen_set(command, GEN_MI_REGISTER_VALUE, offset);
 }
 
-bool launch_encode_piece(struct launch *launch, struct batch *batch, struct cost_sample *sample)
+bool launch_encode_piece(struct launch *launch, struct batch *batch, bool must_wait,
+                         struct cost_sample *sample)
 {
     const struct piece *piece = &launch->piece;
-    bool is_first = !(piece->first_group[0] | piece->first_group[1] | piece->first_group[2]);
+    bool is_first = !launch->has_begun;
 
+    launch->has_begun = true;
     for (uint32_t i = 0; i < launch->object_count; i++)
         batch_use(batch, launch->objects[i].bo, launch->objects[i].access);
     if (launch->indirect_objects)
         batch_use_set(batch, launch->indirect_objects);
     batch->cost += piece->cost;
 
-    batch_prepare_launch(batch, launch->local_bytes);
+    batch_prepare_launch(batch, launch->local_bytes, must_wait);
     if (is_first && launch->checks && batch->stream->node->check_register)
         announce_checks(launch, batch);
     if (!is_first && launch->start_time && !batch->stamp_count)
@@ -473,7 +516,8 @@ bool launch_encode_piece(struct launch *launch, struct batch *batch, struct cost
     }
     if (launch->has_read_write_images)
         batch_let_sampler_see_writes(batch, true);
-    load_interface(launch, piece, batch);
+    provide_states(launch, batch);
+    load_interface(launch, batch);
     walk(launch, piece, batch);
     if (launch->has_read_write_images)
         batch_let_sampler_see_writes(batch, false);

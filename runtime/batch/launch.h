@@ -3,6 +3,7 @@
 
 #include "hw/checks.h"
 #include "program/binary.h"
+#include "program/footprint.h"
 #include "runtime/batch/batch.h"
 #include "runtime/batch/state.h"
 
@@ -47,6 +48,13 @@ struct launch_pointer {
     struct location target;
 };
 
+/* Offsets in a batch, which later pieces with groups of the same size can use again. */
+struct launch_states {
+    uint64_t batch_serial;
+    uint32_t local[3];
+    uint32_t interface, thread_data;
+};
+
 struct launch {
     const struct cruller_kernel *kernel;
     struct location code;
@@ -67,7 +75,16 @@ struct launch {
     struct bo_set *indirect_objects;   /* May be NULL. */
     const struct check_launch *checks; /* NULL unless it is checked. */
 
+    /* For planning: see runtime/plan/regions.h. Without regions it may reach any memory. */
+    const struct region *regions;
+    uint32_t region_count;
+    struct outline *outline; /* On the heap. May be NULL. */
+    bool is_banded;
+
     uint64_t *start_time, *end_time; /* Where its time stamps go; NULL for none. */
+    bool has_begun;                  /* Its start is past, and needs no stamp. */
+    struct group_box box;            /* The groups that are being encoded. */
+    struct launch_states states;     /* Of the last piece. */
     uint32_t next_group[3];          /* Where the next piece starts. */
     struct piece piece;              /* From launch_plan_piece. */
 
@@ -76,11 +93,16 @@ struct launch {
     struct cost_record own_record;
 };
 
+struct group_box launch_groups(const struct launch *launch); /* All of them. */
+void launch_set_box(struct launch *launch, const struct group_box *box);
+bool launch_is_at_start_of_box(const struct launch *launch);
+
 /* Chooses the next piece by the present wave cost. */
 void launch_plan_piece(struct launch *launch, const struct gen_device *chip);
 
 bool launch_fits(const struct launch *launch, const struct batch *batch);
 
-/* Adds that piece, and says whether it was the last. A new batch has room for any piece. `sample`, if not
- * NULL, gets its times with the batch's other stamps. */
-bool launch_encode_piece(struct launch *launch, struct batch *batch, struct cost_sample *sample);
+/* Adds that piece, and says whether it was the box's last. A new batch has room for any piece. `sample`, if
+ * not NULL, gets its times with the batch's other stamps. */
+bool launch_encode_piece(struct launch *launch, struct batch *batch, bool must_wait,
+                         struct cost_sample *sample);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "runtime/builtin/builtin.h"
-#include "runtime/program/kernel.h"
+#include "runtime/program/outline.h"
 #include "runtime/queue/scheduler.h"
 
 EMBED_SOURCE(transfer_source, "transfer.cl");
@@ -16,7 +16,7 @@ enum { MAX_CLUMSY_ITEMS = 1 << 18 };
 enum { GROUP_SIZE = 64, TALL_GROUP_ROWS = 16, SMALL_UNIT = sizeof(cl_uint), LARGE_UNIT = sizeof(cl_uint4) };
 
 /* The arguments of the kernels. */
-enum { ARG_SIZE, ARG_TO, ARG_FROM = ARG_TO + 3, ARG_PATTERN = ARG_FROM };
+enum { ARG_SIZE, ARG_TO, ARG_FROM = ARG_TO + 3, ARG_PATTERN = ARG_FROM, MEMORY_ARGS_END };
 
 /* Padding can make an image larger than a surface. The kernels know no X tiles. */
 static bool is_reachable(cl_mem mem)
@@ -106,6 +106,18 @@ static void set_side(cl_kernel kernel, cl_uint first_arg, cl_mem mem, const stru
     clSetKernelArg(kernel, first_arg + 2, sizeof(cl_uint), &(cl_uint){is_tiled(place)});
 }
 
+static struct grid grid_of_place(const struct place *place, struct extent size, size_t unit)
+{
+    struct place untiled = *place;
+
+    untiled.view.tiling = GEN_LINEAR;
+    return (struct grid){.element_bytes = unit,
+                         .size = {size.x / unit, size.y, size.z},
+                         .offset = (int64_t)place_offset(&untiled),
+                         .row_pitch = (int64_t)place->view.row_pitch,
+                         .slice_pitch = (int64_t)place->view.slice_pitch};
+}
+
 /* Takes over the kernel. In tiles, a cache line lies across four rows, and a page across 32. */
 static cl_int launch(const struct enqueue *request, cl_kernel kernel, struct extent size, size_t unit,
                      bool meets_tiles)
@@ -136,6 +148,10 @@ bool try_copy_on_gpu(const struct enqueue *request, const struct copy *copy, cl_
     cl_kernel kernel = create_kernel(request->queue->context, kernels_by_unit[unit].copy);
     if (!kernel)
         return false;
+
+    const struct grid grids[MEMORY_ARGS_END] = {[ARG_TO] = grid_of_place(&copy->to, copy->size, unit),
+                                                [ARG_FROM] = grid_of_place(&copy->from, copy->size, unit)};
+    kernel->grids = grids;
     set_side(kernel, ARG_TO, copy->to_mem, &copy->to);
     set_side(kernel, ARG_FROM, copy->from_mem, &copy->from);
     *status = launch(request, kernel, copy->size, unit, is_tiled(&copy->to) || is_tiled(&copy->from));
@@ -156,6 +172,9 @@ bool try_fill_on_gpu(const struct enqueue *request, const struct fill *fill, cl_
     cl_kernel kernel = create_kernel(request->queue->context, is_long ? names->repeat : names->fill);
     if (!kernel)
         return false;
+
+    const struct grid grids[MEMORY_ARGS_END] = {[ARG_TO] = grid_of_place(&fill->to, fill->size, unit)};
+    kernel->grids = grids;
     set_side(kernel, ARG_TO, fill->mem, &fill->to);
     clSetKernelArg(kernel, ARG_PATTERN, is_long ? MAX_PATTERN_BYTES : unit, fill->pattern);
     *status = launch(request, kernel, fill->size, unit, is_tiled(&fill->to));

@@ -100,17 +100,6 @@ struct ndrange range_to_walk(const struct cruller_kernel *code, const struct ndr
     return walked;
 }
 
-struct group_run groups_of_application(const struct cruller_kernel *code, const struct ndrange *range,
-                                       unsigned axis, struct group_run walked)
-{
-    if (!code->items_per_lane[0])
-        return walked;
-
-    uint64_t span = program_group_span(code, axis), end = MIN(walked.end * span, range->global[axis]);
-    return (struct group_run){walked.first * span / range->local[axis],
-                              div_round_up(end, range->local[axis])};
-}
-
 bool threads_lie_in_rows(const struct ndrange *range, uint32_t simd_width)
 {
     const uint32_t *local = range->local;

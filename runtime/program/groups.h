@@ -12,11 +12,3 @@ bool threads_lie_in_rows(const struct ndrange *range, uint32_t simd_width);
 
 /* The groups that the GPU gets for a launch. They are the launch's own, unless the code is coarsened. */
 struct ndrange range_to_walk(const struct cruller_kernel *code, const struct ndrange *range);
-
-struct group_run {
-    uint32_t first, end;
-};
-
-/* The groups of `range` that have a work-item in those of range_to_walk. */
-struct group_run groups_of_application(const struct cruller_kernel *code, const struct ndrange *range,
-                                       unsigned axis, struct group_run walked);

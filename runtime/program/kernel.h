@@ -41,6 +41,9 @@ struct _cl_kernel {
     bool needs_tree;
     const struct tree_bindings *tree_bindings; /* Only while it is launched within one. */
 
+    /* Of a copy or a fill: for each argument, the elements that its work-items have. */
+    const struct grid *grids;
+
     uint8_t *values; /* After the arguments. */
     size_t values_size;
     struct argument arguments[];

@@ -9,6 +9,7 @@
 #include "runtime/program/checking.h"
 #include "runtime/program/groups.h"
 #include "runtime/program/guards.h"
+#include "runtime/program/outline.h"
 #include "runtime/program/policy.h"
 #include "runtime/program/reach.h"
 #include "runtime/program/record.h"
@@ -20,7 +21,8 @@ struct kernel_work {
     struct launch launch;
     struct module *module;
     struct bo *printf_buffer;
-    struct launch_object objects[]; /* Then the pointers, the surfaces, the samplers and the payload. */
+    struct launch_object
+        objects[]; /* Then the regions, the pointers, the surfaces, the samplers and the payload. */
 };
 
 /* Threads that meet here do the same work, which is harmless. */
@@ -159,7 +161,9 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
 {
     const struct cruller_kernel *description = variant->code;
     size_t max_objects = kernel_max_objects(kernel);
+    size_t max_regions = MIN(description->arg_count, MAX_USES);
     size_t size = sizeof(struct kernel_work) + max_objects * sizeof(struct launch_object) +
+                  max_regions * sizeof(struct region) +
                   description->field_count * sizeof(struct launch_pointer) +
                   description->surface_count * sizeof(struct surface_state) +
                   description->sampler_count * sizeof(uint32_t) + description->payload_bytes;
@@ -169,7 +173,8 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
     if (!work)
         return CL_OUT_OF_HOST_MEMORY;
 
-    struct launch_pointer *pointers = (struct launch_pointer *)(work->objects + max_objects);
+    struct region *regions = (struct region *)(work->objects + max_objects);
+    struct launch_pointer *pointers = (struct launch_pointer *)(regions + max_regions);
     struct surface_state *surfaces = (struct surface_state *)(pointers + description->field_count);
     uint32_t *sampler_bits = (uint32_t *)(surfaces + description->surface_count);
     work->launch = (struct launch){
@@ -209,6 +214,7 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
         describe_for_checks(kernel, range, checks);
         work->launch.checks = checks;
     }
+    kernel_find_regions(kernel, range, &work->launch, regions);
     return enqueue_submit(request, &work->work);
 }
 

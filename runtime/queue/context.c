@@ -103,6 +103,7 @@ cl_int context_check_properties(const void *properties)
 
 static cl_int set_up_context(cl_context context, const cl_context_properties *properties)
 {
+    context->planning = read_planning_setting();
     context->scheduler = scheduler_new(context);
     if (!context->scheduler)
         return failure(CL_OUT_OF_RESOURCES, "i915 gives no hardware context: %m");

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 
+#include "runtime/plan/setting.h"
 #include "runtime/platform/extension.h"
 
 typedef void(CL_CALLBACK *context_notify)(const char *message, const void *details, size_t details_size,
@@ -15,6 +16,7 @@ struct _cl_context {
     context_notify notify;
     void *notify_data;
     struct scheduler *scheduler;
+    enum planning planning; /* As the setting was when it was made. */
 
     pthread_mutex_t lock; /* For the rest. */
     struct svm_registry *svm_allocations;

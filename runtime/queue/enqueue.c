@@ -1,6 +1,7 @@
 /* The common part of the clEnqueue calls, and the commands that only wait. */
 #include <stdlib.h>
 
+#include "runtime/batch/launch.h"
 #include "runtime/queue/scheduler.h"
 
 void *work_new(size_t size, unsigned max_held)
@@ -21,8 +22,13 @@ void work_hold(struct work *work, void *object)
 
 void work_free(struct work *work)
 {
-    for (unsigned i = 0; work && i < work->held_count; i++)
+    if (!work)
+        return;
+    for (unsigned i = 0; i < work->held_count; i++)
         object_drop(work->held[i]);
+    if (work->launch)
+        free(work->launch->outline);
+    free(work->plan);
     free(work);
 }
 

@@ -71,13 +71,13 @@ void submit_open_batch(struct scheduler *scheduler)
     note_running_launch(scheduler);
 }
 
-static bool open_new_batch(struct scheduler *scheduler, cl_event first_launch)
+static bool open_new_batch(struct scheduler *scheduler, cl_event first_launch, const struct launch *launch)
 {
     struct inflight_batch *inflight = malloc(sizeof(*inflight));
 
     if (!inflight)
         return false;
-    inflight->batch = batch_new(&scheduler->stream, launch_of(first_launch)->kernel->scratch_bytes);
+    inflight->batch = batch_new(&scheduler->stream, launch->kernel->scratch_bytes);
     if (!inflight->batch) {
         free(inflight);
         return false;
@@ -89,6 +89,7 @@ static bool open_new_batch(struct scheduler *scheduler, cl_event first_launch)
     TAILQ_INSERT_TAIL(&scheduler->batches, inflight, link);
     scheduler->open_batch = inflight;
     scheduler->batch_count++;
+    overlap_clear(&scheduler->overlap);
     return true;
 }
 
@@ -108,14 +109,10 @@ bool may_encode(const struct scheduler *scheduler)
     return scheduler->batch_count < MAX_INFLIGHT_BATCHES && cost <= BATCH_MAX_COST;
 }
 
-static bool fits(const struct _cl_event *event, const struct inflight_batch *inflight)
+/* Returns whether it was the last of its box. */
+static bool encode_piece(struct scheduler *scheduler, struct launch *launch, struct cost_record *record)
 {
-    return event->queue->priority == inflight->priority && launch_fits(launch_of(event), inflight->batch);
-}
-
-/* Returns whether it was the last. */
-static bool encode_piece(struct inflight_batch *inflight, struct launch *launch, struct cost_record *record)
-{
+    struct inflight_batch *inflight = scheduler->open_batch;
     struct cost_sample *sample = NULL;
 
     if (inflight->sample_count < MAX_SAMPLES && cost_wants_sample(record, launch)) {
@@ -123,35 +120,94 @@ static bool encode_piece(struct inflight_batch *inflight, struct launch *launch,
         *sample =
             (struct cost_sample){.record = record, .key = record->key, .safe_waves = launch->safe_waves};
     }
-    return launch_encode_piece(launch, inflight->batch, sample);
+    return launch_encode_piece(launch, inflight->batch, overlap_add(&scheduler->overlap, launch), sample);
+}
+
+/* False if the command cannot go on now. It is then among the ready ones again, or has failed. */
+static bool encode_box(struct scheduler *scheduler, cl_event event, struct launch *launch)
+{
+    enum priority priority = event->queue->priority;
+    struct cost_record *record;
+
+    do {
+        const struct inflight_batch *open = scheduler->open_batch;
+
+        record = cost_predict(&scheduler->costs, scheduler->stream.node, launch);
+        launch_plan_piece(launch, scheduler->stream.node->chip);
+        if (open && (open->priority != priority || !launch_fits(launch, open->batch)))
+            submit_open_batch(scheduler);
+        if (!may_encode(scheduler)) {
+            TAILQ_INSERT_HEAD(&scheduler->ready_launches[priority], event, stage_link);
+            return false;
+        }
+        if (!scheduler->open_batch && !open_new_batch(scheduler, event, launch)) {
+            scheduler->failure = event->failure = CL_OUT_OF_RESOURCES;
+            pass_through(scheduler, event);
+            return false;
+        }
+        event->batch_serial = scheduler->open_batch->batch->serial;
+    } while (!encode_piece(scheduler, launch, record));
+    return true;
+}
+
+static bool is_timed(const struct _cl_event *event)
+{
+    return event_is_profiled(event) || event->work->note_times;
+}
+
+static bool has_more_boxes(const struct work *work)
+{
+    return work->plan && !plan_is_finished(work->plan);
+}
+
+/* The command is timed from the start of its first box to the end of its last. */
+static void take_box(cl_event event)
+{
+    struct work *work = event->work;
+    struct launch *launch = work->launch;
+
+    if (work->plan) {
+        launch = plan_take_box(work->plan);
+    } else {
+        struct group_box all = launch_groups(launch);
+
+        launch_set_box(launch, &all);
+    }
+    launch->has_begun = work->encoding;
+    if (is_timed(event)) {
+        launch->start_time = &event->times[TIME_STARTED];
+        launch->end_time = has_more_boxes(work) ? NULL : &event->times[TIME_ENDED];
+    }
+    work->encoding = launch;
 }
 
 void encode_launch(struct scheduler *scheduler, cl_event event)
 {
-    struct launch *launch = launch_of(event);
-    struct cost_record *record;
+    struct work *work = event->work;
 
-    if (event_is_profiled(event) || event->work->note_times) {
-        launch->start_time = &event->times[TIME_STARTED];
-        launch->end_time = &event->times[TIME_ENDED];
+    if (!work->encoding) {
+        make_plan(scheduler, event);
+        take_box(event);
     }
-    do {
-        record = cost_predict(&scheduler->costs, scheduler->stream.node, launch);
-        launch_plan_piece(launch, scheduler->stream.node->chip);
-        if (scheduler->open_batch && !fits(event, scheduler->open_batch))
-            submit_open_batch(scheduler);
-        if (!may_encode(scheduler)) {
-            TAILQ_INSERT_HEAD(&scheduler->ready_launches[event->queue->priority], event, stage_link);
+    while (encode_box(scheduler, event, work->encoding)) {
+        if (!has_more_boxes(work)) {
+            attach(scheduler, event, scheduler->open_batch);
             return;
         }
-        if (!scheduler->open_batch && !open_new_batch(scheduler, event)) {
-            scheduler->failure = event->failure = CL_OUT_OF_RESOURCES;
-            pass_through(scheduler, event);
-            return;
-        }
-        event->batch_serial = scheduler->open_batch->batch->serial;
-    } while (!encode_piece(scheduler->open_batch, launch, record));
-    attach(scheduler, event, scheduler->open_batch);
+        take_box(event);
+    }
+}
+
+static void pass_on_times(cl_event event)
+{
+    const struct work *work = event->work;
+
+    if (!work || work->is_in_plan || event->failure || !is_timed(event))
+        return;
+    if (work->plan)
+        share_time_of_plan(event);
+    else if (work->note_times)
+        work->note_times(launch_of(event), event->times[TIME_STARTED], event->times[TIME_ENDED]);
 }
 
 static void end_attached_commands(struct scheduler *scheduler, struct inflight_batch *inflight)
@@ -166,8 +222,8 @@ static void end_attached_commands(struct scheduler *scheduler, struct inflight_b
     while (!TAILQ_EMPTY(&inflight->events)) {
         cl_event event = TAILQ_FIRST(&inflight->events);
 
-        if (event->work && event->work->note_times && !scheduler->failure && !event->failure)
-            event->work->note_times(launch_of(event), event->times[TIME_STARTED], event->times[TIME_ENDED]);
+        if (!scheduler->failure)
+            pass_on_times(event);
 
         /* A command that only waited has no stamps: it ended with the launch before it. */
         if (!event->times[TIME_ENDED])

@@ -47,6 +47,10 @@ struct work {
     void **held;                    /* Objects that must outlive the work. */
     unsigned held_count;
 
+    struct plan *plan;       /* That carries out this launch and some that follow it. May be NULL. */
+    struct launch *encoding; /* Whose box is being encoded: this launch, or one of the plan's. */
+    bool is_in_plan;         /* Of an earlier command. */
+
     /* Is told when the launch ran. May be NULL. */
     void (*note_times)(const struct launch *launch, uint64_t start, uint64_t end);
 };

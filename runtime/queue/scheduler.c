@@ -3,7 +3,8 @@
  *
  * 1. Ready: the count is zero. One hardware context runs all batches in order, so for a command that needs no
  *    host work an edge is met as soon as the awaited command is attached to a batch.
- * 2. Fenced: a ready command with unsignalled fences of other drivers is set aside (fences.c).
+ * 2. Fenced: a ready command with unsignalled fences of other drivers is set aside (fences.c). So, for a
+ *    moment, is a launch that may be planned together with later ones (planning.c).
  * 3. Started: host work runs on the spot. A launch is encoded into the open batch, in pieces if it is long,
  * and attached to the batch of its last piece. A command without work is attached to the batch that it
  * follows.
@@ -121,6 +122,10 @@ static void *run_worker(void *argument)
     while (!scheduler->is_stopping) {
         if (take_step(scheduler, true)) {
             was_busy = true;
+        } else if (scheduler->held) {
+            scheduler->is_timing_hold = true;
+            wait_until(&scheduler->worker_call, &scheduler->lock, scheduler->held_until);
+            scheduler->is_timing_hold = false;
         } else if (was_busy) {
             was_busy = false;
             linger(scheduler);
@@ -141,7 +146,8 @@ void hand_over(struct scheduler *scheduler, bool is_urgent)
     bool has_steps = has_commands || (scheduler->batch_count && !scheduler->is_retiring);
     bool wakes_worker = has_steps && (has_commands || is_urgent || !scheduler->is_lingering);
 
-    if (has_steps && !scheduler->has_worker)
+    wakes_worker |= scheduler->held && !scheduler->is_timing_hold && !scheduler->is_lingering;
+    if ((has_steps || scheduler->held) && !scheduler->has_worker)
         scheduler->has_worker = start_driver_thread(&scheduler->worker, run_worker, scheduler);
     pthread_mutex_unlock(&scheduler->lock);
     if (wakes_worker)
@@ -152,6 +158,7 @@ void hand_over(struct scheduler *scheduler, bool is_urgent)
 
 static void work_or_sleep(struct scheduler *scheduler)
 {
+    end_hold(scheduler);
     if (!take_step(scheduler, true))
         pthread_cond_wait(&scheduler->progress, &scheduler->lock);
 }
@@ -217,6 +224,8 @@ cl_int scheduler_enqueue(cl_event event, const struct enqueue *request)
     if (!enter(scheduler))
         return refuse_child(event->context);
 
+    end_hold_unless_joined(scheduler, event);
+
     bool was_idle = !scheduler->batch_count;
     cl_int status = status_of_context(scheduler);
     if (!status && !join_queue(event, request))
@@ -226,8 +235,10 @@ cl_int scheduler_enqueue(cl_event event, const struct enqueue *request)
         return status;
     }
 
-    if (!event->unmet_dependencies)
+    if (!event->unmet_dependencies && !try_holding(scheduler, event))
         start_command(scheduler, event);
+    if (scheduler->held)
+        prolong_hold(scheduler);
     if (event_has_ended(event))
         finalise(scheduler, event);
     while (request->blocking && !event->is_finalised)
@@ -273,6 +284,7 @@ void scheduler_flush(struct scheduler *scheduler, bool is_polled)
     if (!enter(scheduler))
         return;
 
+    end_hold(scheduler);
     submit_open_batch(scheduler);
     hand_over(scheduler, is_polled);
 }

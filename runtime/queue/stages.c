@@ -186,20 +186,25 @@ static void run_on_host(struct scheduler *scheduler, cl_event event)
     end_event(scheduler, event, CL_COMPLETE);
 }
 
+void note_submitted(cl_event event)
+{
+    if (event->status == CL_QUEUED) {
+        set_status(event, CL_SUBMITTED);
+        record_time(event, TIME_SUBMITTED);
+    }
+}
+
 void start_command(struct scheduler *scheduler, cl_event event)
 {
     struct launch *launch = launch_of(event);
 
     if (event->fence_count && !pass_fences(scheduler, event))
         return;
-    if (event->status == CL_QUEUED) {
-        set_status(event, CL_SUBMITTED);
-        record_time(event, TIME_SUBMITTED);
-    }
+    note_submitted(event);
     if (!event->failure)
         event->failure = scheduler->failure;
 
-    if (event->failure || !event->work)
+    if (event->failure || !event->work || event->work->is_in_plan)
         pass_through(scheduler, event);
     else if (!launch)
         run_on_host(scheduler, event);
@@ -215,14 +220,25 @@ static void start_first(struct scheduler *scheduler, struct event_list *ready)
     start_command(scheduler, event);
 }
 
-/* The steps that feed the GPU come first. */
-bool take_step(struct scheduler *scheduler, bool may_sleep)
+bool try_starting_launch(struct scheduler *scheduler)
 {
     struct event_list *launches = most_urgent_launches(scheduler);
 
-    if (launches && may_encode(scheduler))
-        start_first(scheduler, launches);
-    else if (!TAILQ_EMPTY(&scheduler->ready_others))
+    if (!launches || !may_encode(scheduler))
+        return false;
+    start_first(scheduler, launches);
+    return true;
+}
+
+/* The steps that feed the GPU come first. */
+bool take_step(struct scheduler *scheduler, bool may_sleep)
+{
+    if (scheduler->held && monotonic_ns() >= scheduler->held_until)
+        end_hold(scheduler);
+    if (try_starting_launch(scheduler))
+        return true;
+
+    if (!TAILQ_EMPTY(&scheduler->ready_others))
         start_first(scheduler, &scheduler->ready_others);
     else if (scheduler->open_batch)
         submit_open_batch(scheduler);

@@ -4,9 +4,11 @@
 #include <pthread.h>
 
 #include "runtime/batch/cost.h"
+#include "runtime/plan/overlap.h"
+#include "runtime/plan/plan.h"
 #include "runtime/queue/scheduler.h"
 
-enum { MAX_SAMPLES = 16 };
+enum { MAX_SAMPLES = 16, MAX_HELD_LAUNCHES = 4 * MAX_PLANNED_LAUNCHES };
 
 /* A batch that is not yet retired, and the commands that are attached to it: they end when it does. */
 struct inflight_batch {
@@ -28,8 +30,12 @@ struct scheduler {
     struct event_list ready_launches[PRIORITY_COUNT], ready_others, fenced, ended;
     TAILQ_HEAD(batch_list, inflight_batch) batches; /* Oldest first. */
     struct inflight_batch *open_batch;              /* The last of them, unless that has been submitted. */
+    struct overlap overlap;                         /* In that batch. */
     unsigned batch_count;
     bool is_retiring; /* A thread sleeps on the oldest batch. */
+
+    cl_event held; /* A ready launch, in none of the lists. See planning.c. */
+    uint64_t held_until;
 
     /* Once the GPU has lost work, no later result can be trusted: every command ends with this. */
     cl_int failure;
@@ -43,7 +49,7 @@ struct scheduler {
 
     pthread_t worker;
     pthread_cond_t worker_call;
-    bool has_worker, is_lingering, is_stopping, worker_must_free;
+    bool has_worker, is_lingering, is_timing_hold, is_stopping, worker_must_free;
 
     pthread_t fence_poller;
     int poller_call; /* An eventfd. */
@@ -74,6 +80,8 @@ void start_command(struct scheduler *scheduler, cl_event event); /* Its dependen
 bool take_step(struct scheduler *scheduler, bool may_sleep);     /* False if there is none to take. */
 void finalise(struct scheduler *scheduler, cl_event event);      /* It is among the ended. */
 
+bool try_starting_launch(struct scheduler *scheduler);
+void note_submitted(cl_event event);
 void end_event(struct scheduler *scheduler, cl_event event, cl_int status);
 void set_status(cl_event event, cl_int status);
 void post_due_callbacks(cl_event event);
@@ -86,6 +94,17 @@ void encode_launch(struct scheduler *scheduler, cl_event event);
 void pass_through(struct scheduler *scheduler, cl_event event);
 void submit_open_batch(struct scheduler *scheduler);
 void retire_oldest_batch(struct scheduler *scheduler); /* Lets go of the lock for a while. */
+
+/* planning.c */
+
+bool try_holding(struct scheduler *scheduler, cl_event event); /* It is ready. */
+void prolong_hold(struct scheduler *scheduler);
+void end_hold(struct scheduler *scheduler);
+void end_hold_unless_joined(struct scheduler *scheduler, cl_event newcomer); /* It is not in its queue yet. */
+void make_plan(struct scheduler *scheduler, cl_event first);                 /* If one gains. */
+
+/* The first command has the times of the whole plan. */
+void share_time_of_plan(cl_event first);
 
 /* fences.c */
 

@@ -1,0 +1,128 @@
+/* The scheduler's side of planning.
+ *
+ * A launch that could lead a plan is held for a moment instead of being started, so that more can gather
+ * behind it in its queue. Whatever shows that the application wants results ends the hold. When any launch
+ * starts, those that wait only for it are offered to the planner with it. All the boxes of a plan are encoded
+ * as the work of its first command. The others then have nothing left to do, and end in their order with the
+ * same batch. */
+#include "runtime/base/log.h"
+#include "runtime/queue/stages.h"
+
+/* Programs create objects between the launches of a sequence, and large ones take that long. */
+enum { HOLD_NS = 2 * MILLISECOND_NS };
+
+static bool may_join_plan(const struct _cl_event *event)
+{
+    const struct launch *launch = launch_of(event);
+
+    return launch && launch_may_lead_plan(launch) && !event->fence_count && !event->failure;
+}
+
+bool try_holding(struct scheduler *scheduler, cl_event event)
+{
+    if (!may_join_plan(event))
+        return false;
+    end_hold(scheduler);
+    scheduler->held = event;
+    return true;
+}
+
+/* Its launches are encoded at once, as they would have been: a flush is to find them in a batch. */
+void end_hold(struct scheduler *scheduler)
+{
+    if (!scheduler->held)
+        return;
+    make_ready(scheduler, scheduler->held);
+    scheduler->held = NULL;
+    while (try_starting_launch(scheduler))
+        continue;
+}
+
+void end_hold_unless_joined(struct scheduler *scheduler, cl_event newcomer)
+{
+    cl_event held = scheduler->held;
+    cl_command_queue queue = newcomer->queue;
+
+    if (held && (held->queue != queue || !may_join_plan(newcomer) ||
+                 queue->command_count - held->number >= MAX_HELD_LAUNCHES))
+        end_hold(scheduler);
+}
+
+void prolong_hold(struct scheduler *scheduler)
+{
+    if (scheduler->context->planning == PLANNING_ALWAYS)
+        scheduler->held_until = monotonic_ns() + NANOSECONDS_PER_SECOND;
+    else
+        scheduler->held_until = monotonic_ns() + HOLD_NS;
+}
+
+static bool waits_only_for(const struct _cl_event *waiter, const cl_event *events, unsigned count)
+{
+    unsigned edges = 0;
+
+    for (unsigned i = 0; i < count; i++) {
+        const struct dependency *edge;
+
+        STAILQ_FOREACH(edge, &events[i]->waiters, link)
+        {
+            edges += edge->waiter == waiter;
+        }
+    }
+    return edges && edges == waiter->unmet_dependencies;
+}
+
+static void log_plan(const struct plan *plan)
+{
+    struct text names = {0};
+
+    for (unsigned i = 0; i < plan->stage_count; i++)
+        text_printf(&names, " %s", plan->stages[i].launch->kernel->name);
+    log_printf("in %ux%u tiles:%s", plan->tiles[INNER], plan->tiles[OUTER], text_string(&names));
+    text_free(&names);
+}
+
+void make_plan(struct scheduler *scheduler, cl_event first)
+{
+    cl_event events[MAX_PLANNED_LAUNCHES] = {first};
+    struct launch *launches[MAX_PLANNED_LAUNCHES] = {launch_of(first)};
+    unsigned count = 1;
+
+    if (!may_join_plan(first))
+        return;
+    for (cl_event next = TAILQ_NEXT(first, queue_link); next && count < MAX_PLANNED_LAUNCHES;
+         next = TAILQ_NEXT(next, queue_link)) {
+        if (!may_join_plan(next) || !waits_only_for(next, events, count))
+            break;
+        events[count] = next;
+        launches[count++] = launch_of(next);
+    }
+
+    struct plan *plan = plan_new(scheduler->stream.node, scheduler->context->planning, launches, count);
+    first->work->plan = plan;
+    for (unsigned i = 1; plan && i < plan->launch_count; i++) {
+        events[i]->work->is_in_plan = true;
+        note_submitted(events[i]);
+    }
+    if (plan && is_logging())
+        log_plan(plan);
+}
+
+void share_time_of_plan(cl_event first)
+{
+    const struct plan *plan = first->work->plan;
+    uint64_t start = first->times[TIME_STARTED], end = first->times[TIME_ENDED], now = start;
+    double total = 0, done = 0;
+    cl_event event = first;
+
+    /* No launch takes no time at all. */
+    for (unsigned i = 0; i < plan->launch_count; i++)
+        total += plan->weights[i] + 1;
+    for (unsigned i = 0; i < plan->launch_count; i++, event = TAILQ_NEXT(event, queue_link)) {
+        done += plan->weights[i] + 1;
+        event->times[TIME_STARTED] = now;
+        now = start + (uint64_t)((double)(end - start) * (done / total));
+        event->times[TIME_ENDED] = now;
+        if (event->work->note_times)
+            event->work->note_times(launch_of(event), event->times[TIME_STARTED], now);
+    }
+}
