@@ -86,7 +86,7 @@ struct ir_inst {
             uint16_t : 16, limit; /* After `axis`. */
         };
         struct {
-            uint16_t image, sampler, sampler_is_literal;
+            uint16_t image, sampler, sampler_is_literal, channel;
         };
         struct {
             uint16_t : 16, : 16, width, height; /* After `image` and `bytes`. */

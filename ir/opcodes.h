@@ -143,6 +143,10 @@ enum ir_class {
     X(SAMPLE,       sample,       "u:w*",  0,                        IR_PER_LANE,             "image sampler literal")   \
     X(FETCH,        fetch,        "u:w*",  0,                        IR_PER_LANE,             "image")                   \
     X(IMAGE_WRITE,  image_write,  "-:w*",  0,                        IR_EFFECT,               "image")                   \
+    /* One channel of the four texels around a point: lower left, lower right, upper right, upper left. */               \
+    X(GATHER,       gather,       "u:ww",  0,                        IR_PER_LANE,    "image sampler literal channel")    \
+    /* To the image as CRULLER_SURFACE_ARG_WIDE shows it. */                                                             \
+    X(WIDE_WRITE,   wide_write,   "-:w*",  0,                        IR_EFFECT,               "image")                   \
     /* A block of an image from the byte and the row given, with an element of `bytes` for each lane. */                 \
     X(BLOCK_READ,   block_read,   "w:ww",  0,                        IR_PER_LANE,             "image bytes width height")\
     X(BLOCK_WRITE,  block_write,  "-:www", 0,                        IR_EFFECT,               "image bytes width height")\
