@@ -44,6 +44,7 @@
     PASS(lower_control_flow,      FUNCTION, REQUIRED)                                                  \
     PASS(flatten_calls,           MODULE,   REQUIRED)                                                  \
     PASS(expand_constants,        FUNCTION, REQUIRED)                                                  \
+    PASS(pad_local_arrays,        KERNEL,   OPTIONAL)                                                  \
     PASS(lay_out_variables,       MODULE,   REQUIRED)                                                  \
     PASS(lay_out_data,            MODULE,   REQUIRED)                                                  \
     PASS(lower_memory_intrinsics, FUNCTION, REQUIRED)                                                  \
