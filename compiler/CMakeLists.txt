@@ -1,4 +1,5 @@
-add_library(variant_compiler OBJECT call.c kernel.c specialise.c variant.c)
+file(GLOB variant_sources CONFIGURE_DEPENDS variant*.c)
+add_library(variant_compiler OBJECT call.c kernel.c specialise.c ${variant_sources})
 target_link_libraries(variant_compiler PUBLIC backend program Threads::Threads PRIVATE llvm_headers)
 
 add_library(cruller-compiler SHARED compile.c describe.c graphviz.c input.c workers.c)
