@@ -49,6 +49,7 @@ bool ir_remove_dead_code(struct ir_function *function);
     PASS(merge_row_loads,       OPTIONAL, IR_CROSS_LANE, IR_CLEAN,                         IR_ORDER)               \
     PASS(lower_first_lanes,     REQUIRED, IR_CROSS_LANE, IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \
     PASS(peel_loops,            OPTIONAL, ANY,           IR_CLEAN | IR_ESTIMATE,           IR_CLEAN)               \
+    PASS(equate_addresses,      OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
     PASS(forward_accesses,      OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
     AGAIN(narrow)                                                                                                  \
     PASS(merge_accesses,        OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
@@ -90,7 +91,8 @@ bool ir_remove_dead_code(struct ir_function *function);
     PASS(widen_halves,          REQUIRED, IR_FLOAT,      IR_ORDER,                         IR_ORDER)               \
     PASS(combine_atomics,       OPTIONAL, IR_ACCESS,     IR_FINAL,                         IR_FINAL & ~IR_USES)    \
     PASS(raise_reducers,        OPTIONAL, ANY,           IR_FINAL,                         IR_FINAL)               \
-    PASS(limit_hoisted_scalars, OPTIONAL, ANY,           IR_FINAL,                         IR_FINAL)
+    PASS(limit_hoisted_scalars, OPTIONAL, ANY,           IR_FINAL,                         IR_FINAL)               \
+    PASS(widen_block_loads,     OPTIONAL, IR_ACCESS,     IR_FINAL,                         IR_FINAL & ~IR_USES)
 
 /* The back end's two steps in place of spills. */
 #define IR_RELOADING_PASSES(PASS, AGAIN)                                                                           \

@@ -163,7 +163,6 @@ bool select_joined_fields(struct selector *s, const struct ir_inst *inst);
 void select_alu(struct selector *s, const struct ir_inst *inst, struct mir_operand dst);
 struct mir_inst *select_on_dwords(struct selector *s, enum ir_op op, struct mir_operand dst,
                                   struct mir_operand x, struct mir_operand y);
-bool select_is_block_load(const struct ir_inst *inst); /* Its dwords arrive side by side. */
 /* The message for the owords at the address of `inst`, without its results. */
 struct message select_block_read(struct selector *s, const struct ir_inst *inst, enum gen_block_size size);
 void select_rows(struct selector *s, const struct ir_inst *inst);
