@@ -1,4 +1,4 @@
-add_executable(hunt main.c plan.c)
+add_executable(hunt arguments.c main.c plan.c)
 target_link_libraries(hunt PRIVATE generator)
 set_target_properties(hunt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 

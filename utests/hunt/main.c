@@ -1,5 +1,4 @@
 /* The hunt for wrong code: see docs/hunting.md. */
-#include <ctype.h>
 #include <err.h>
 #include <getopt.h>
 #include <inttypes.h>
@@ -9,9 +8,7 @@
 
 #include "utests/hunt/plan.h"
 
-#define DEFAULT_CHIPS "skl,bdw,glk,icl"
-
-enum { SEEDS_PER_REPORT = 1000, EXIT_USAGE = 2 };
+enum { SEEDS_PER_REPORT = 1000 };
 
 static const char usage[] =
     "Usage: hunt [OPTION]... FIRST_SEED [COUNT]\n"
@@ -96,27 +93,6 @@ static void run_all(struct hunt *h)
     }
 }
 
-static uint64_t parse_number(const char *text)
-{
-    char *end;
-    uint64_t number = strtoull(text, &end, 10);
-
-    if (!isdigit((unsigned char)*text) || *end || number > INT64_MAX)
-        errx(EXIT_USAGE, "'%s' is not a seed or a count", text);
-    return number;
-}
-
-static void parse_chips(struct plan *plan, char *names, struct arena *arena)
-{
-    while (names) {
-        const char *name = strsep(&names, ",");
-
-        vec_push(arena, &plan->chips, gen_device_by_name(name));
-        if (!vec_last(&plan->chips))
-            errx(EXIT_USAGE, "unknown chip '%s'", name);
-    }
-}
-
 static void parse_arguments(struct hunt *h, int argc, char **argv, struct arena *arena)
 {
     const struct option options[] = {{"chips", required_argument, NULL, 'c'},
@@ -141,9 +117,9 @@ static void parse_arguments(struct hunt *h, int argc, char **argv, struct arena 
         fputs(usage, stderr);
         exit(EXIT_USAGE);
     }
-    parse_chips(&h->plan, arena_strdup(arena, chips), arena);
-    h->first = parse_number(argv[optind]);
-    h->end = h->first + (argv[optind + 1] ? parse_number(argv[optind + 1]) : 1);
+    h->plan.chips = parse_chips(chips, arena);
+    h->first = parse_seed(argv[optind]);
+    h->end = h->first + (argv[optind + 1] ? parse_seed(argv[optind + 1]) : 1);
 }
 
 int main(int argc, char **argv)

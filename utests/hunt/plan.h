@@ -2,14 +2,14 @@
 #pragma once
 
 #include "generator/trial.h"
-#include "hw/device.h"
+#include "utests/hunt/arguments.h"
 
 #define OWN_PLATFORM "Cruller"
 
 struct plan {
     const char *platform;
     const char *mode; /* For CRULLER_DEBUG; NULL takes turns. */
-    VEC(const struct gen_device *) chips;
+    chip_list chips;
     jmp_buf *out_of_memory;
 };
 
