@@ -52,6 +52,44 @@ const struct gpu *gpu(void)
     return &state;
 }
 
+static cl_ulong device_number(cl_device_info name)
+{
+    cl_ulong number = 0;
+
+    ck_assert_cl(clGetDeviceInfo(gpu()->device, name, sizeof(number), &number, NULL));
+    return number;
+}
+
+static bool is_listed(cl_device_info list, const char *name)
+{
+    cl_name_version items[256];
+    size_t size = 0;
+
+    clGetDeviceInfo(gpu()->device, list, sizeof(items), items, &size);
+    for (size_t i = 0; i < size / sizeof(*items); i++)
+        if (strcmp(items[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+bool gpu_has(const char *feature)
+{
+    if (strcmp(feature, GPU_SVM) == 0)
+        return device_number(CL_DEVICE_SVM_CAPABILITIES);
+    if (strcmp(feature, GPU_DENORMALS) == 0)
+        return device_number(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM;
+    if (strcmp(feature, GPU_SIMD32) == 0)
+        return device_number(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE) >= 32;
+    return is_listed(CL_DEVICE_EXTENSIONS_WITH_VERSION, feature) ||
+           is_listed(CL_DEVICE_OPENCL_C_FEATURES, feature);
+}
+
+void gpu_require(const char *feature)
+{
+    if (!gpu_has(feature))
+        skip_test("the device lacks %s", feature);
+}
+
 void gpu_new_context(const cl_context_properties *properties)
 {
     cl_device_id device = gpu()->device;

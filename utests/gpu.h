@@ -22,6 +22,13 @@ struct gpu {
 
 const struct gpu *gpu(void);
 
+/* An extension, a feature of OpenCL C, or one of these. */
+bool gpu_has(const char *feature);
+void gpu_require(const char *feature); /* Skips the test without it. */
+#define GPU_SVM "shared virtual memory"
+#define GPU_DENORMALS "denormal floats"
+#define GPU_SIMD32 "sub-groups of 32"
+
 /* Gives it a new context and queue. */
 void gpu_new_context(const cl_context_properties *properties);
 

@@ -1,6 +1,7 @@
 /* Runs the registered tests. Check's variables apply: CK_RUN_CASE=FILE.c, CK_FORK=no, CK_VERBOSITY. */
 #include "utests/test.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,12 +25,26 @@ void register_test(const char *file, const TTest *test, int count)
     tcase_add_loop_test(current, test, 0, count);
 }
 
+static int count_skips(SRunner *runner)
+{
+    TestResult **failures = srunner_failures(runner);
+    int count = 0;
+
+    for (int i = 0; i < srunner_ntests_failed(runner); i++)
+        count += strncmp(tr_msg(failures[i]), SKIP_PREFIX, strlen(SKIP_PREFIX)) == 0;
+    free(failures);
+    return count;
+}
+
 int main(void)
 {
     SRunner *runner = srunner_create(suite);
 
     srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
+
+    int skipped = count_skips(runner), failed = srunner_ntests_failed(runner) - skipped;
+    if (skipped)
+        printf("%d skipped, and %d failed\n", skipped, failed);
     srunner_free(runner);
     return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -15,4 +15,9 @@ void register_test(const char *file, const TTest *test, int count);
     }                                                                       \
     static void name##_body(int _i __attribute__((unused)))
 
+/* Ends a test that cannot run here. Check lists it among the failures, but the program does not fail for it.
+ */
+#define SKIP_PREFIX "skipped: "
+#define skip_test(...) ck_abort_msg(SKIP_PREFIX __VA_ARGS__)
+
 #define TEST(name) LOOP_TEST(name, 1)

@@ -148,13 +148,19 @@ static cl_int answer_features(struct query query)
     return answer(query, offered, count * sizeof(*offered));
 }
 
+/* None of its features is optional. */
+static bool has_opencl_c_2(void)
+{
+    return platform_has_svm() && device_has("__opencl_c_read_write_images");
+}
+
 static cl_int answer_languages(struct query query)
 {
     cl_name_version offered[ARRAY_SIZE(languages)];
     size_t count = 0;
 
     for (size_t i = 0; i < ARRAY_SIZE(languages); i++)
-        if (CL_VERSION_MAJOR(languages[i].version) != 2 || platform_has_svm())
+        if (CL_VERSION_MAJOR(languages[i].version) != 2 || has_opencl_c_2())
             offered[count++] = languages[i];
     return answer(query, offered, count * sizeof(*offered));
 }
@@ -231,7 +237,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, QUERY_PAR
     case CL_DEVICE_OPENCL_C_FEATURES:
         return answer_features(QUERY);
     case CL_DEVICE_OPENCL_C_VERSION:
-        return answer_string(QUERY, platform_has_svm() ? "OpenCL C 2.0 " : "OpenCL C 1.2 ");
+        return answer_string(QUERY, has_opencl_c_2() ? "OpenCL C 2.0 " : "OpenCL C 1.2 ");
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
         return answer_languages(QUERY);
     case CL_DEVICE_SINGLE_FP_CONFIG:

@@ -427,7 +427,9 @@ void batch_prepare_launch(struct batch *batch, bool uses_local_memory, bool must
         set_up_pipeline(batch, l3_control);
         return;
     }
-    if (!must_wait)
+
+    /* Beignet stalls after every walker on the chips that write images through the render cache. */
+    if (!must_wait && chip->has_data_port_1)
         return;
 
     /* Only the texture cache can hold what the last launch wrote: our code has no use for the constant one.

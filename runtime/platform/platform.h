@@ -46,7 +46,7 @@ bool device_has_pci_address(cl_device_id device);
 
 const struct gen_device *platform_chip(void); /* Once there is a device. */
 
-/* Shared virtual memory needs objects to keep their addresses. OpenCL C 2.0 needs that. */
+/* Shared virtual memory needs objects to keep their addresses. */
 static inline bool platform_has_svm(void)
 {
     return !platform_chip()->needs_relocations;

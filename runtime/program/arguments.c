@@ -34,6 +34,9 @@ static cl_int check_image(const struct cruller_kernel *kernel, cl_uint index, cl
 
     if (!mem_is_image(image) || image->type != arg->image_type)
         return CL_INVALID_MEM_OBJECT;
+    if (arg->access == CL_KERNEL_ARG_ACCESS_READ_WRITE && !platform_chip()->has_sampler_flush)
+        return context_report(image->context, CL_INVALID_ARG_VALUE,
+                              "argument '%s' is a read_write image, and the device has none", arg->name);
     if (image->layout.format->yuv_layout && needs_typed_messages(kernel, index))
         return context_report(image->context, CL_INVALID_ARG_VALUE,
                               "a YUV image can only be read_only: write to an image over it instead");
