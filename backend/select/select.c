@@ -69,7 +69,9 @@ static void select_inst(struct selector *s, const struct ir_inst *inst)
     case IR_SAMPLER_LOAD:
     case IR_SAMPLE:
     case IR_FETCH:
+    case IR_GATHER:
     case IR_IMAGE_WRITE:
+    case IR_WIDE_WRITE:
         select_image(s, inst);
         break;
     case IR_FENCE:
