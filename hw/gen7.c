@@ -137,16 +137,16 @@ unsigned gen7_state_field(enum gen7_state state, unsigned field)
     return field_in(&states[state], field);
 }
 
-bool gen7_command_differs(uint32_t first_dword)
+unsigned gen7_command_dwords(uint32_t first_dword)
 {
-    return find_command(first_dword, false);
+    const struct layout *layout = find_command(first_dword, false);
+
+    return layout ? layout->narrow_dwords : 0;
 }
 
 bool gen7_widen_command(const uint32_t *narrow, uint32_t wide[GEN7_WIDEST_COMMAND])
 {
-    const struct layout *layout = find_command(*narrow, false);
-
-    return layout->narrow_dwords == gen_command_dwords(*narrow) && widen_as(layout, narrow, wide);
+    return widen_as(find_command(*narrow, false), narrow, wide);
 }
 
 bool gen7_widen_state(enum gen7_state state, const uint32_t *narrow, uint32_t *wide)

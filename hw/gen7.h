@@ -22,10 +22,10 @@ unsigned gen7_narrow_state(enum gen7_state state, const uint32_t *wide, uint32_t
 unsigned gen7_command_field(uint32_t first_dword, unsigned field);
 unsigned gen7_state_field(enum gen7_state state, unsigned field);
 
-/* Whether the command has another layout on Gen7. */
-bool gen7_command_differs(uint32_t first_dword);
+/* The length that a command of Gen7 must have, or zero if it has no other layout there. */
+unsigned gen7_command_dwords(uint32_t first_dword);
 
-/* The reverse, for such a command. False if the length is wrong, or bits are set that the table lacks. */
+/* The reverse of narrowing, for a command that has. False if bits are set that the table lacks. */
 bool gen7_widen_command(const uint32_t *narrow, uint32_t wide[GEN7_WIDEST_COMMAND]);
 bool gen7_widen_state(enum gen7_state state, const uint32_t *narrow, uint32_t *wide);
 

@@ -69,6 +69,8 @@ enum {
 /* What a read gives for red (0) to alpha (3): enum gen_swizzle. */
 #define GEN_SURFACE_SWIZZLE(channel) GEN_FIELD(7, 27 - 3 * (channel), 25 - 3 * (channel))
 
+enum { GEN_SWIZZLED_CHANNELS = 4 };
+
 enum gen_swizzle {
     GEN_SWIZZLE_ZERO,
     GEN_SWIZZLE_ONE,

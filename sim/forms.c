@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-#include "hw/commands.h"
-#include "hw/state.h"
+#include "hw/gen7.h"
 #include "sim/drivers.h"
 #include "sim/host.h"
 
@@ -117,8 +116,9 @@ static const struct {
              GEN_BASE_ADDRESS(GEN_HEAP_SURFACE), GEN_BASE_BINDLESS_ADDRESS, GEN_BASE_BINDLESS_SIZE)},
     {GEN_STATE_SIP, AMOUNTS(DWORD(1), DWORD(2))},
     {GEN_GPGPU_CSR_BASE_ADDRESS, AMOUNTS(DWORD(1), DWORD(2))},
-    {GEN_MEDIA_VFE_STATE,
-     AMOUNTS(GEN_VFE_LAST_THREAD, GEN_VFE_SCRATCH_POINTER, GEN_VFE_SCRATCH_SIZE, GEN_VFE_STACK_SIZE)},
+    {GEN_MEDIA_VFE_STATE, AMOUNTS(GEN_VFE_LAST_THREAD, GEN_VFE_SCRATCH_POINTER, GEN_VFE_SCRATCH_SIZE,
+                                  GEN_VFE_STACK_SIZE, GEN_VFE_CURBE_SIZE)},
+    {GEN_MEDIA_CURBE_LOAD, AMOUNTS(GEN_LOAD_BYTES, GEN_LOAD_OFFSET)},
     {GEN_MEDIA_INTERFACE_DESCRIPTOR_LOAD, AMOUNTS(GEN_LOAD_BYTES, GEN_LOAD_OFFSET)},
     {GEN_GPGPU_WALKER, AMOUNTS(GEN_WALKER_DESCRIPTOR, GEN_WALKER_DATA_BYTES, GEN_WALKER_DATA_OFFSET,
                                GEN_WALKER_LAST_THREAD_X, AXIS(0), AXIS(1), AXIS(2), GEN_WALKER_RIGHT_MASK)},
@@ -169,5 +169,7 @@ void forms_note_surface(const uint32_t *state)
 void forms_note_sampler(const uint32_t *state)
 {
     if (sim_options()->forms_path)
-        note_dwords("state sampler", state, GEN_SAMPLER_DWORDS, AMOUNTS(GEN_SAMPLER_BORDER));
+        note_dwords(
+            "state sampler", state, GEN_SAMPLER_DWORDS,
+            AMOUNTS(sim_options()->device->has_gen7_layouts ? GEN7_SAMPLER_BORDER : GEN_SAMPLER_BORDER));
 }

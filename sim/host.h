@@ -17,6 +17,7 @@ enum { CHECK_LAUNCH_REGISTER = 0x7ffff0 };
 struct sim_options {
     const struct gen_device *device;
     bool math_error; /* The math unit is as wrong as its manual allows. */
+    bool swizzles_tiles;
     bool is_timed;
     bool isolates_launches; /* Each is timed by itself: from empty caches, and without the stall before it. */
     uint64_t loop_ns;       /* Unless zero, time is counted, and an iteration of a loop takes this long. */

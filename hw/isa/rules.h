@@ -5,6 +5,7 @@
 #pragma once
 
 #include "hw/isa/tables.h"
+#include "hw/messages.h"
 
 #define REQUIRE(condition, rule) \
     do {                         \
@@ -41,6 +42,12 @@ const char *gen_send_rules(const struct gen_device *device, const struct gen_ins
 static inline bool has_modifier(const struct gen_operand *src)
 {
     return src->negate || src->abs;
+}
+
+static inline bool sets_local_offset(const struct gen_device *device, const struct gen_inst *inst)
+{
+    return device->needs_local_offset && is_arf(&inst->dst, GEN_ARF_STATE) && inst->exec_size == 1 &&
+           inst->dst.byte == gen_field_dword(GEN_SR0_LOCAL_OFFSET) * sizeof(uint32_t);
 }
 
 /* Whether consecutive channels read consecutive elements, `stride` apart. */

@@ -1,6 +1,5 @@
 /* The rules about controls, operand kinds and single opcodes. */
 #include "hw/isa/rules.h"
-#include "hw/messages.h"
 
 enum { FLAG_SUBREGISTERS = 4, FLAG_SUBREGISTER_BITS = 16, DWORD_ACCUMULATOR_CHANNELS = 8 };
 
@@ -63,9 +62,7 @@ static const char *register_rules(const struct gen_device *device, const struct 
     REQUIRE(element_size(operand) >= arf->granule, "the register cannot be accessed in so small a type");
 
     bool writes_state = is_arf(operand, GEN_ARF_STATE) && operand == &inst->dst;
-    bool is_local_offset = device->needs_local_offset && inst->exec_size == 1 &&
-                           operand->byte == gen_field_dword(GEN_SR0_LOCAL_OFFSET) * sizeof(uint32_t);
-    if (is_arf(operand, GEN_ARF_CONTROL) || (writes_state && !is_local_offset))
+    if (is_arf(operand, GEN_ARF_CONTROL) || (writes_state && !sets_local_offset(device, inst)))
         REQUIRE(inst->thread_control == GEN_THREAD_SWITCH, "using cr0 or writing sr0 needs a thread switch");
     return NULL;
 }

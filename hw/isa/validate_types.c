@@ -53,6 +53,12 @@ static const struct signature *const signatures[GEN_OPCODE_COUNT] = {GEN_OPCODES
 
 static bool has_signature(const struct alu_inst *alu)
 {
+    const struct gen_inst *inst = alu->inst;
+
+    /* As the rules for Ivy Bridge's comparisons ask. */
+    if (alu->device->needs_narrow_compares && (inst->op == GEN_CMP || inst->op == GEN_CMPN) &&
+        is_null(&inst->dst) && inst->dst.type == GEN_D && !(alu->source_types & ~FLOAT))
+        return true;
     for (const struct signature *signature = signatures[alu->inst->op]; signature->dst; signature++)
         if (signature->dst & TYPE_BIT(alu->inst->dst.type) && !(alu->source_types & ~signature->src))
             return true;

@@ -57,6 +57,16 @@ static struct region *find_whole(const struct checked_launch *launch, struct reg
     return whole;
 }
 
+/* Without 64-bit addresses, a global pointer is its address plus this. */
+#define NARROW_POINTER_BIAS (UINT64_C(1) << 32)
+
+static uint64_t address_of(uint64_t pointer)
+{
+    bool is_global = pointer >= NARROW_POINTER_BIAS && pointer < LOCAL_POINTER_TAG / 2;
+
+    return is_global && !sim_options()->device->has_a64 ? pointer - NARROW_POINTER_BIAS : pointer;
+}
+
 struct checked_launch *checker_new_launch(const struct check_launch *description)
 {
     struct checked_launch *launch = sim_alloc(sizeof(*launch));
@@ -67,7 +77,7 @@ struct checked_launch *checker_new_launch(const struct check_launch *description
     for (uint32_t i = description->argument_count; i-- > 0;) {
         const struct check_argument *argument = &launch->description->arguments[i];
 
-        launch->arguments[i] = (struct region){.address = argument->address,
+        launch->arguments[i] = (struct region){.address = address_of(argument->address),
                                                .size = argument->size,
                                                .name = argument->name,
                                                .is_argument = true,
@@ -131,6 +141,8 @@ static void check_barrier(const struct visit *v)
 
 static void judge(struct visit *v)
 {
+    v->item->event.address = address_of(v->item->event.address);
+    v->item->event.base = address_of(v->item->event.base);
     v->site = v->item->event.site;
     if (!v->site)
         return start_item(v);

@@ -256,7 +256,7 @@ void dispatch_run(const struct dispatch *dispatch)
         .dispatch = dispatch,
         .start_ns = sim_nanoseconds(),
         .uses_all_cores = sim_options()->check_path, /* It keeps to one, so that reports repeat. */
-        .limit = gen_device_threads(sim_options()->device) / dispatch->threads,
+        .limit = dispatch->max_threads / dispatch->threads,
     };
     uint64_t seed = sim_interleaving_seed();
 

@@ -4,14 +4,22 @@
 
 #include "sim/drivers.h"
 
+/* Slots are taken from the top, so that too small an allocation shows. Beignet leaves no room for parts that
+ * are fused off, nor does Mesa on Gen7 for those that the chip never had. */
+static unsigned scratch_slot_of(unsigned slot)
+{
+    const struct gen_device *device = sim_options()->device;
+    unsigned sparing_drivers = device->has_gen7_layouts ? DRIVER_SHIPPED : DRIVER_BEIGNET;
+
+    return driver_is(sparing_drivers) ? slot : device->scratch_slots - 1 - slot;
+}
+
 struct eu_thread *threads_new(const struct dispatch *d, unsigned slot)
 {
     struct eu_thread *thread = eu_new_thread(d->kernel, slot);
+    unsigned scratch_slot = scratch_slot_of(slot);
 
-    /* Slots are taken from the top, so that too small an allocation shows. Beignet leaves no room for parts
-     * that are fused off. */
-    unsigned scratch_slot =
-        driver_is(DRIVER_BEIGNET) ? slot : sim_options()->device->scratch_slots - 1 - slot;
+    thread->id = sim_options()->device->has_gen7_layouts ? scratch_slot : slot;
     thread->scratch_offset = d->scratch_offset + (uint64_t)scratch_slot * d->scratch_bytes;
     thread->may_keep_denormals = d->may_keep_denormals;
     return thread;
@@ -43,7 +51,12 @@ static void write_r0(struct eu_thread *thread)
     gen_set(r0, GEN_R0_SCRATCH_SIZE, d->scratch_size_code);
     gen_set(r0, GEN_R0_BINDING_TABLE_POINTER, d->binding_table);
     gen_set(r0, GEN_R0_SCRATCH_POINTER, thread->scratch_offset);
-    gen_set(r0, GEN_R0_THREAD_SLOT, thread->slot);
+    gen_set(r0, GEN_R0_THREAD_SLOT, thread->id);
+    if (sim_options()->device->has_gen7_layouts) {
+        gen_set(r0, GEN_R0_LOCAL_OFFSET, group_local_offset(group));
+        gen_set(r0, GEN_R0_HAS_LOCAL_MEMORY, d->local_memory_bytes != 0);
+        gen_set(r0, GEN_R0_HAS_BARRIER, d->has_barrier);
+    }
 }
 
 static void write_payload(struct eu_thread *thread, const struct dispatch *d, unsigned index)

@@ -3,6 +3,7 @@
 #include "sim/dispatcher/defects.h"
 #include "sim/eu/flow.h"
 #include "sim/eu/forms.h"
+#include "sim/eu/gen7.h"
 #include "sim/eu/interpret.h"
 #include "sim/units/transfer.h"
 #include "support/map.h"
@@ -18,12 +19,18 @@ static void translate(struct eu_kernel *kernel, struct eu_inst *inst, const stru
     if (eu_add_flow(kernel, inst) || defects_add_step(kernel, inst))
         return;
 
+    bool is_gen7 = has_gen7_encoding(sim_options()->device);
+    if (is_gen7)
+        eu_add_gen7_checks(kernel, inst);
     if (is_send(&inst->gen)) {
+        message_add_checks(kernel, inst);
         if (!vectors || !transfer_vectorize(kernel, inst, vectors))
             eu_add_step(kernel, inst, message_send);
     } else if (!vectors || !eu_vectorize(kernel, inst, vectors)) {
         eu_add_step(kernel, inst, eu_interpret);
     }
+    if (is_gen7)
+        eu_add_gen7_effects(kernel, inst);
 }
 
 struct eu_kernel *translate_kernel(const uint8_t *code, size_t limit, const struct eu_vectors *vectors)

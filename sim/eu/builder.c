@@ -1,6 +1,6 @@
 #include "sim/eu/builder.h"
 
-#include "sim/eu/number.h"
+#include "sim/eu/interpret.h"
 #include "sim/eu/operands.h"
 
 enum { ZEROS = offsetof(struct eu_thread, zeros), IRREGULAR = 1 << 15 };
@@ -149,7 +149,7 @@ static struct value apply_modifiers(struct builder *b, struct value value, const
         value = build(b, is_wide(value.domain) ? v->abs_s64 : v->abs_s32, value.domain, &value, NULL, NULL);
     if (operand->negate) {
         value.source.flip = UINT64_MAX;
-        value.source.adjust = !(gen_opcodes[b->gen->op].properties & GEN_OP_LOGIC);
+        value.source.adjust = !eu_inverts(b->gen);
     }
     return value;
 }

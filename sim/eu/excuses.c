@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "hw/isa/tables.h"
 #include "sim/drivers.h"
 
 /* Beside another source only the upper dword of the field is the immediate's. */
@@ -28,6 +29,12 @@ static const struct excuse {
     {DRIVER_BEIGNET, "the width cannot exceed the execution size", NULL},
     {DRIVER_BEIGNET, "a single row needs a vertical stride of its width times its horizontal stride", NULL},
     {DRIVER_BEIGNET, "on this chip the results must be split evenly between two registers", NULL},
+    {DRIVER_BEIGNET, "this chip cannot multiply two dwords",
+     NULL}, /* It knows that the second fits a word. */
+    {DRIVER_BEIGNET, "on this chip a word cannot go to the upper half of its channel", NULL}, /* Of a flag. */
+    {DRIVER_BEIGNET,
+     "on this chip the mask and the flags need eight results in each register, or four from doubles",
+     NULL}, /* Bytes of one vector, on Gen7. */
     /* It multiplies packed dwords on the Atoms. */
     {DRIVER_BEIGNET, "on this chip each channel of a 64-bit operation keeps to one qword of the register",
      NULL},
@@ -43,4 +50,13 @@ bool excuse_instruction(struct gen_inst *inst, const char *rule)
         return true;
     }
     return false;
+}
+
+/* Beignet takes the low dwords of Gen7's products out of the accumulator as floats, which are kept apart
+ * here. */
+void reinterpret_instruction(struct gen_inst *inst)
+{
+    if (inst->op == GEN_MOV && is_arf(&inst->src[0], GEN_ARF_ACC) && inst->src[0].type == GEN_F &&
+        inst->dst.type == GEN_F && driver_is(DRIVER_BEIGNET))
+        inst->dst.type = inst->src[0].type = GEN_UD;
 }

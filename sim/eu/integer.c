@@ -95,7 +95,7 @@ static wide compute(const struct eu_thread *thread, const struct gen_inst *inst,
     case GEN_AVG:
         return (a + b + 1) >> 1;
     case GEN_MUL:
-        return multiply(a, b);
+        return multiply(a, eu_is_short_multiply(inst) ? b & UINT16_MAX : b);
     case GEN_MAD:
         return a + multiply(b, c);
     case GEN_MAC:

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "hw/isa/rules.h"
 #include "sim/eu/operands.h"
 
 /* Nothing is written until every lane has read its sources, even across two registers: the code of
@@ -35,7 +36,7 @@ static wide read_integer(const struct execution *e, const struct gen_operand *op
         value = -value;
     if (!operand->negate)
         return value;
-    return e->properties & GEN_OP_LOGIC ? ~value : -value;
+    return eu_inverts(e->inst) ? ~value : -value;
 }
 
 static double read_real(const struct gen_operand *operand, uint64_t bits)
@@ -130,7 +131,8 @@ static void write_results(struct execution *e, const struct eu_mask *mask, uint3
     const struct gen_inst *inst = e->inst;
     struct gen_operand destination = eu_as_source(&inst->dst);
 
-    if (is_arf(&destination, GEN_ARF_CE) || is_arf(&destination, GEN_ARF_STATE))
+    if (is_arf(&destination, GEN_ARF_CE) ||
+        (is_arf(&destination, GEN_ARF_STATE) && !sets_local_offset(sim_options()->device, inst)))
         eu_stop(e->thread, "writing this architecture register is not modelled");
     if (!is_null(&destination))
         eu_write_elements(e->thread, &destination, enabled, e->results.destination);

@@ -63,6 +63,18 @@ static inline bool eu_is_raw_move(const struct gen_inst *inst)
            !inst->saturate && !inst->cond && !inst->acc_write;
 }
 
+/* Whether a negated source has its bits inverted instead. */
+static inline bool eu_inverts(const struct gen_inst *inst)
+{
+    return has_property(inst, GEN_OP_LOGIC) && sim_options()->device->has_logic_inversion;
+}
+
+/* Whether only the low word of the second factor counts. */
+static inline bool eu_is_short_multiply(const struct gen_inst *inst)
+{
+    return is_dword_multiply(inst) && sim_options()->device->has_short_multiply;
+}
+
 /* Gen11's mach without an accumulator write, which later chips call macl. */
 static inline bool eu_is_low_mach(const struct gen_inst *inst)
 {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "hw/isa/spelling.h"
 #include "sim/eu/excuses.h"
 #include "sim/eu/flow.h"
 
@@ -40,12 +41,23 @@ void eu_decode(struct eu_kernel *kernel, const uint8_t *code, size_t limit)
         const char *broken_rule = gen_validate(sim_options()->device, &inst.gen);
         if (broken_rule && !excuse_instruction(&inst.gen, broken_rule))
             eu_stop_at(&inst, arena_printf(&kernel->arena, "illegal instruction: %s", broken_rule));
+        reinterpret_instruction(&inst.gen);
         vec_push(&kernel->arena, &kernel->insts, inst);
         reach = MAX(reach, (int64_t)offset + eu_reach(&inst.gen, size));
         offset += size;
     }
     kernel->code = arena_copy(&kernel->arena, code, offset);
     kernel->code_size = offset;
+}
+
+struct eu_descriptors eu_descriptors_in_a0(const struct eu_thread *thread, const struct eu_inst *send)
+{
+    const struct gen_device *device = sim_options()->device;
+    struct eu_descriptors found = {eu_address_dword(thread, 0), send->gen.ex_desc};
+
+    if (has_gen7_encoding(device) && !gen7_unspell_message(device, &found.ex_desc, &found.desc))
+        eu_stop_at(send, "this chip has no such message");
+    return found;
 }
 
 struct eu_mask eu_mask_of(const struct gen_inst *gen)

@@ -67,6 +67,20 @@ void eu_free_kernel(struct eu_kernel *kernel);
 const struct eu_inst *eu_inst_at(const struct eu_kernel *kernel, uint32_t offset); /* Or NULL. */
 _Noreturn void eu_stop_at(const struct eu_inst *inst, const char *reason);
 
+/* The descriptors of a send, wherever they come from, as struct gen_inst would have them. */
+struct eu_descriptors {
+    uint32_t desc, ex_desc;
+};
+
+struct eu_descriptors eu_descriptors_in_a0(const struct eu_thread *thread, const struct eu_inst *send);
+
+static inline struct eu_descriptors eu_descriptors_of(const struct eu_thread *thread,
+                                                      const struct eu_inst *send)
+{
+    return send->gen.desc_in_a0 ? eu_descriptors_in_a0(thread, send)
+                                : (struct eu_descriptors){send->gen.desc, send->gen.ex_desc};
+}
+
 struct eu_mask eu_mask_of(const struct gen_inst *gen);
 
 /* Appends a step under the instruction's own mask. The pointer is valid until the next is added. */

@@ -42,6 +42,7 @@ void eu_start_thread(struct eu_thread *thread, uint32_t lanes, uint32_t control)
     thread->flags[EU_FLAG_ALWAYS] = UINT32_MAX;
     thread->control[0] = control;
     thread->state[STATE_DISPATCH_MASK] = thread->state[STATE_VECTOR_MASK] = lanes;
+    gen_set(thread->state, GEN_SR0_LOCAL_OFFSET, 0);
     thread->active = thread->dispatched = lanes;
     thread->notifications = 0;
     thread->has_used_scratch = false;
@@ -79,6 +80,9 @@ void eu_apply_control(struct eu_thread *thread)
 
     if (gen_get(cr0, GEN_CR0_ALTERNATE_FLOAT) || gen_get(cr0, GEN_CR0_SINGLE_FLOW))
         eu_stop(thread, "the alternate float mode and single program flow are not modelled");
+    if (!sim_options()->device->has_float_denormals &&
+        (gen_get(cr0, GEN_CR0_FLOAT_DENORMALS) || gen_get(cr0, GEN_CR0_HALF_DENORMALS)))
+        eu_stop(thread, "on this chip cr0 has no bits for the denormals of floats and halves");
     thread->flushed_types = !keeps_floats << GEN_F | !gen_get(cr0, GEN_CR0_DOUBLE_DENORMALS) << GEN_DF |
                             !gen_get(cr0, GEN_CR0_HALF_DENORMALS) << GEN_HF;
     if (thread->rounding != gen_get(cr0, GEN_CR0_ROUNDING)) {

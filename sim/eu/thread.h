@@ -46,6 +46,7 @@ struct eu_thread {
     struct accesses *accesses; /* NULL unless the launch is timed. */
     uint64_t issued_at;        /* In a timed launch: the clock at which the present instruction starts. */
     unsigned slot;             /* Its place on the chip. */
+    unsigned id;               /* As r0 has it. */
     unsigned index;            /* In its group. */
     uint64_t scratch_offset;
     uint32_t first_r0[GEN_GRF_DWORDS];

@@ -116,6 +116,11 @@ static void load_sources(struct builder *b, enum domain domain, struct value src
     for (unsigned i = 0; i < 3; i++) {
         b->temporary = i;
         src[i] = i < gen_source_count(b->gen) ? build_load(b, &b->gen->src[i], domain) : constant(domain, 0);
+        if (i == 1 && eu_is_short_multiply(b->gen)) {
+            struct value low_word = constant(domain, UINT16_MAX);
+
+            src[i] = build(b, BY_WIDTH(and, domain), domain, &src[i], &low_word, NULL);
+        }
     }
     b->temporary = EU_TEMPORARIES - 1;
 }

@@ -20,6 +20,7 @@ struct dispatch {
     uint64_t groups;
 
     unsigned threads, threads_per_row; /* Of a group. */
+    unsigned max_threads;              /* At a time, of all groups. */
     uint32_t lanes, right_lanes, bottom_lanes;
     const uint8_t *payload; /* The cross-thread bytes, then those of each thread. */
     unsigned cross_thread_bytes, thread_bytes;

@@ -31,4 +31,12 @@ static inline uint32_t group_barrier(const struct group *group)
     return gen_pack(GEN_R0_BARRIER_ID, group->barrier_id) | further_bits;
 }
 
+/* As GEN_R0_LOCAL_OFFSET. It is the last place that there is, so that a kernel which ignores it shows. */
+static inline unsigned group_local_offset(const struct group *group)
+{
+    uint32_t bytes = group->dispatch->local_memory_bytes;
+
+    return bytes ? (sim_options()->device->local_memory_bytes - bytes) / GEN_PAGE_BYTES : 0;
+}
+
 void group_open_barrier(struct group *group);

@@ -122,6 +122,8 @@ static int set_engines(struct gem_context *context, const struct drm_i915_gem_co
 /* A batch sees only the objects that it lists, so an address space is no more than a number. */
 int context_create_space(struct node_file *file, struct drm_i915_gem_vm_control *args)
 {
+    if (sim_options()->device->needs_relocations)
+        return ENODEV;
     if (args->flags || args->extensions)
         return EINVAL;
     args->vm_id = handles_add(&file->address_spaces, file);
@@ -140,6 +142,8 @@ static int set_space(const struct node_file *file, const struct gem_context *con
 {
     if (args->size || context->was_used)
         return EINVAL;
+    if (sim_options()->device->needs_relocations)
+        return ENODEV;
     return args->value <= UINT32_MAX && handles_get(&file->address_spaces, args->value) ? 0 : ENOENT;
 }
 
@@ -156,6 +160,8 @@ static int set_parameter(const struct node_file *file, struct gem_context *conte
         return set_space(file, context, args);
     if (!is_modelled(args->param) || args->param == I915_CONTEXT_PARAM_GTT_SIZE || args->size)
         return EINVAL;
+    if (!node_has_scheduler() && (is_priority || (args->param == I915_CONTEXT_PARAM_PERSISTENCE && !value)))
+        return ENODEV;
     if (is_priority && (value < I915_CONTEXT_MIN_USER_PRIORITY || value > I915_CONTEXT_MAX_USER_PRIORITY))
         return EINVAL;
     if (is_priority ? value > I915_CONTEXT_DEFAULT_PRIORITY
@@ -233,6 +239,8 @@ int context_get_parameter(struct node_file *file, struct drm_i915_gem_context_pa
 
     if (!context)
         return ENOENT;
+    if (args->param == I915_CONTEXT_PARAM_VM && sim_options()->device->needs_relocations)
+        return ENODEV;
     if (args->param == I915_CONTEXT_PARAM_VM)
         args->value = handles_add(&file->address_spaces, file);
     else if (is_modelled(args->param))

@@ -1,11 +1,12 @@
 /* The ioctls that describe the driver and the chip. */
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
 
 #include "hw/checks.h"
 #include "sim/node/node.h"
 
-enum { MMAP_OFFSET_VERSION = 4, FENCE_REGISTERS = 32, TIGER_LAKE = 0x9a49 };
+enum { MMAP_OFFSET_VERSION = 4, FENCE_REGISTERS = 32, COMMAND_PARSER_VERSION = 10, TIGER_LAKE = 0x9a49 };
 
 #define GLOBAL_GTT_BYTES (UINT64_C(4) << 30)
 #define UNUSED __attribute__((unused))
@@ -56,7 +57,8 @@ int describe_capability(UNUSED struct node_file *file, struct drm_get_cap *args)
 
 int describe_aperture(UNUSED struct node_file *file, struct drm_i915_gem_get_aperture *args)
 {
-    args->aper_size = args->aper_available_size = GLOBAL_GTT_BYTES;
+    args->aper_size = MIN(GLOBAL_GTT_BYTES, UINT64_C(1) << sim_options()->device->address_bits);
+    args->aper_available_size = args->aper_size;
     return 0;
 }
 
@@ -77,6 +79,8 @@ static int parameter_value(const struct gen_device *device, int parameter)
     case I915_PARAM_CS_TIMESTAMP_FREQUENCY:
         return device->timestamp_hz;
     case I915_PARAM_HAS_SCHEDULER:
+        if (!node_has_scheduler())
+            return 0;
         return I915_SCHEDULER_CAP_ENABLED | I915_SCHEDULER_CAP_PRIORITY |
                (device->has_preemption ? I915_SCHEDULER_CAP_PREEMPTION : 0);
     case I915_PARAM_MMAP_GTT_VERSION:
@@ -88,7 +92,9 @@ static int parameter_value(const struct gen_device *device, int parameter)
     case I915_PARAM_HAS_CONTEXT_ISOLATION:
         return 1 << I915_ENGINE_CLASS_RENDER;
     case I915_PARAM_HAS_ALIASING_PPGTT:
-        return I915_GEM_PPGTT_FULL;
+        return device->needs_relocations ? I915_GEM_PPGTT_ALIASING : I915_GEM_PPGTT_FULL;
+    case I915_PARAM_CMD_PARSER_VERSION:
+        return device->has_command_parser ? COMMAND_PARSER_VERSION : -1;
     case I915_PARAM_MMAP_VERSION:
     case I915_PARAM_HAS_GEM:
     case I915_PARAM_HAS_BSD:
@@ -118,16 +124,19 @@ static int parameter_value(const struct gen_device *device, int parameter)
 int describe_parameter(UNUSED struct node_file *file, struct drm_i915_getparam *args)
 {
     int value = parameter_value(sim_options()->device, args->param);
+    bool is_topology = args->param == I915_PARAM_SUBSLICE_TOTAL || args->param == I915_PARAM_EU_TOTAL;
 
     if (value < 0)
         return EINVAL;
+    if (is_topology && sim_options()->device->hides_topology)
+        return ENODEV;
     if (!args->value)
         return EFAULT;
     *args->value = value;
     return 0;
 }
 
-/* Returns the length of the answer, or a negated errno. Each mask fits a byte, and no unit is fused off. */
+/* Returns the length of the answer, or a negated errno. No unit is fused off. */
 static int describe_topology(const struct gen_device *device, const struct drm_i915_query_item *item)
 {
     unsigned subslices = device->slices * device->subslices_per_slice;
@@ -139,10 +148,13 @@ static int describe_topology(const struct gen_device *device, const struct drm_i
         .subslice_offset = 1,
         .subslice_stride = 1,
         .eu_offset = 1 + device->slices,
-        .eu_stride = 1,
+        .eu_stride = div_round_up(device->eus_per_subslice, CHAR_BIT),
     };
-    int length = sizeof(topology) + topology.eu_offset + subslices;
+    int length = sizeof(topology) + topology.eu_offset + subslices * topology.eu_stride;
+    uint64_t eus = low_mask(device->eus_per_subslice);
 
+    if (device->hides_topology)
+        return -ENODEV;
     if (item->flags || (item->length && item->length < length))
         return -EINVAL;
     if (!item->length)
@@ -153,7 +165,8 @@ static int describe_topology(const struct gen_device *device, const struct drm_i
     *answer = topology;
     answer->data[0] = low_mask(device->slices);
     memset(answer->data + topology.subslice_offset, low_mask(device->subslices_per_slice), device->slices);
-    memset(answer->data + topology.eu_offset, low_mask(device->eus_per_subslice), subslices);
+    for (size_t i = 0; i < subslices; i++)
+        memcpy(answer->data + topology.eu_offset + i * topology.eu_stride, &eus, topology.eu_stride);
     return length;
 }
 

@@ -46,7 +46,9 @@ static int check_placement(const struct drm_i915_gem_exec_object2 *entry, const 
         mapping->address % MAX(entry->alignment, GEN_PAGE_BYTES) ||
         mapping->address + mapping->size > address_limit(entry))
         return EINVAL;
-    return 0;
+
+    /* In a space that is shared, any address may be the display's or the kernel's. */
+    return sim_options()->device->needs_relocations ? ENOSPC : 0;
 }
 
 static int add_objects(struct request *request, const struct node_file *file,
@@ -103,7 +105,10 @@ static int fill_request(struct request *request, const struct node_file *file,
     if (request->objects[batch_index].is_written ||
         !mapping_holds(batch, request->batch.address, args->batch_len))
         return EINVAL;
-    return 0;
+    if (!sim_options()->device->has_command_parser)
+        return 0;
+    return parse_batch(&request->batch, (const uint32_t *)(batch->data + args->batch_start_offset),
+                       args->batch_len);
 }
 
 /* Sorting moves the mappings away from their objects, so each is found again by its address. */

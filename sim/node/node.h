@@ -4,6 +4,7 @@
 #include <i915_drm.h>
 #include <sys/types.h>
 
+#include "hw/formats.h"
 #include "sim/faults.h"
 #include "sim/node/partner.h"
 #include "sim/node/sharing.h"
@@ -134,6 +135,8 @@ void descriptors_signal(void); /* Makes the sync files readable whose fences are
  * while all descriptors are nodes. */
 struct descriptor *descriptor_lock(int number);
 bool descriptors_are_exported(void);
+
+enum gen_tiling gem_tiling(const struct gem_object *object);
 
 /* The pages for a mapping through the aperture, or for a cached one. NULL for lack of memory. */
 uint8_t *aperture_open(struct gem_object *object);
@@ -274,8 +277,18 @@ static inline uint64_t address_limit(const struct drm_i915_gem_exec_object2 *ent
 {
     bool is_wide = entry->flags & EXEC_OBJECT_SUPPORTS_48B_ADDRESS;
 
-    return UINT64_C(1) << (is_wide ? sim_options()->device->address_bits : 32);
+    return UINT64_C(1) << MIN(sim_options()->device->address_bits, is_wide ? GEN_ADDRESS_BITS : 32);
 }
+
+/* i915 schedules only where each context has an address space, and a ring, of its own. */
+static inline bool node_has_scheduler(void)
+{
+    return !sim_options()->device->needs_relocations;
+}
+
+/* Does as i915's command parser does with `bytes` of commands, and notes in the batch whether they are
+ * trusted. */
+int parse_batch(struct batch *batch, const uint32_t *commands, uint32_t bytes);
 
 /* Gives an address to each object that is not pinned, and patches the relocations. The request's mappings
  * must be in the order of the submission's entries. May give up the lock. */

@@ -209,6 +209,13 @@ int node_mmap(struct node_file *file, struct map_request *request)
     return pages ? gem_map_pages(pages, request) : ENOMEM;
 }
 
+static uint32_t swizzle_mode(const struct gem_object *object)
+{
+    if (!sim_options()->swizzles_tiles || gem_tiling(object) == GEN_LINEAR)
+        return I915_BIT_6_SWIZZLE_NONE;
+    return gem_tiling(object) == GEN_TILED_X ? I915_BIT_6_SWIZZLE_9_10 : I915_BIT_6_SWIZZLE_9;
+}
+
 /* The GPU takes tiling from the surface state, so only the aperture heeds this. */
 int gem_set_tiling(struct node_file *file, struct drm_i915_gem_set_tiling *args)
 {
@@ -228,7 +235,7 @@ int gem_set_tiling(struct node_file *file, struct drm_i915_gem_set_tiling *args)
     object->tiling = args->tiling_mode;
     object->stride = args->stride;
     aperture_merge(object);
-    args->swizzle_mode = I915_BIT_6_SWIZZLE_NONE;
+    args->swizzle_mode = swizzle_mode(object);
     return 0;
 }
 
@@ -239,7 +246,7 @@ int gem_get_tiling(struct node_file *file, struct drm_i915_gem_get_tiling *args)
     if (!object)
         return ENOENT;
     args->tiling_mode = object->tiling;
-    args->swizzle_mode = args->phys_swizzle_mode = I915_BIT_6_SWIZZLE_NONE;
+    args->swizzle_mode = args->phys_swizzle_mode = swizzle_mode(object);
     return 0;
 }
 

@@ -25,7 +25,7 @@ static void merge_run(uint8_t *memory, uint8_t *view, uint8_t *merged, unsigned 
     }
 }
 
-static enum gen_tiling tiling_of(const struct gem_object *object)
+enum gen_tiling gem_tiling(const struct gem_object *object)
 {
     if (object->tiling == I915_TILING_NONE)
         return GEN_LINEAR;
@@ -35,13 +35,16 @@ static enum gen_tiling tiling_of(const struct gem_object *object)
 static void merge(const struct gem_object *object, uint8_t *view, enum gen_tiling tiling)
 {
     uint8_t *merged = view + object->size;
-    unsigned run = tiling == GEN_LINEAR ? GEN_CACHE_LINE_BYTES : gen_tile_column_width(tiling);
+    unsigned run = tiling == GEN_LINEAR ? GEN_CACHE_LINE_BYTES
+                                        : MIN(gen_tile_column_width(tiling), GEN_CACHE_LINE_BYTES);
     uint32_t stride = tiling == GEN_LINEAR ? GEN_PAGE_BYTES : object->stride;
 
     for (uint64_t row = 0, at = 0; at < object->size; row++) {
         for (uint32_t x = 0; x < stride && at < object->size; x += run, at += run) {
             uint64_t offset = gen_tiled_offset(tiling, stride, x, row);
 
+            if (sim_options()->swizzles_tiles)
+                offset = gen_swizzled_offset(tiling, offset);
             if (offset < object->size)
                 merge_run(object->data + offset, view + at, merged + at, run);
         }
@@ -51,7 +54,7 @@ static void merge(const struct gem_object *object, uint8_t *view, enum gen_tilin
 void aperture_merge(const struct gem_object *object)
 {
     if (object->aperture)
-        merge(object, object->aperture, tiling_of(object));
+        merge(object, object->aperture, gem_tiling(object));
 }
 
 uint8_t *aperture_open(struct gem_object *object)

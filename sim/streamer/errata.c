@@ -1,6 +1,6 @@
 #include "sim/streamer/errata.h"
 
-#include "hw/commands.h"
+#include "hw/gen7.h"
 #include "hw/state.h"
 #include "sim/drivers.h"
 #include "sim/host.h"
@@ -29,6 +29,15 @@ static void check_stalls(const struct errata *errata, uint32_t flags)
     if (flags & GEN_PIPE_FLUSH_RENDER_TARGET)
         driver_require((flags & GEN_PIPE_WRITE_MASK) != GEN_PIPE_WRITE_TIMESTAMP, DRIVER_SHIPPED,
                        "a PIPE_CONTROL that writes a time stamp cannot flush the render target");
+}
+
+static void check_gen7_invalidation(const struct errata *errata, uint32_t flags)
+{
+    driver_require(!(flags & GEN_PIPE_INVALIDATE_STATE) || errata->flushed & GEN_PIPE_CS_STALL,
+                   DRIVER_SHIPPED, "a stall must come before the state cache is invalidated");
+    driver_require(!(flags & GEN_PIPE_INVALIDATE_ALL) || errata->flushed & GEN_PIPE_FLUSH_DATA,
+                   DRIVER_SHIPPED,
+                   "a stall that flushes the data cache must come before a read-only cache is invalidated");
 }
 
 static void note_caches(struct errata *errata, uint32_t flags)
@@ -75,7 +84,8 @@ static void check_bases(struct errata *errata, const uint32_t *command)
             gen_get(command, GEN_BASE_BINDLESS_MODIFY), DRIVER_SHIPPED,
             "STATE_BASE_ADDRESS always changes the bindless size, so it must set the bindless base");
     if (gen_get(command, GEN_BASE_SIZE_MODIFY(GEN_HEAP_GENERAL)))
-        errata->has_general_size = gen_get(command, GEN_BASE_SIZE(GEN_HEAP_GENERAL));
+        errata->has_general_size =
+            gen_get(command, GEN_BASE_SIZE(GEN_HEAP_GENERAL)) || sim_options()->device->has_gen7_layouts;
     driver_require(is_defined_mocs(gen_get(command, GEN_BASE_STATELESS_MOCS)), DRIVER_SHIPPED,
                    "STATE_BASE_ADDRESS names a caching policy that i915 does not define");
     errata->has_stale_state_cache = true;
@@ -105,7 +115,8 @@ static void check_walker(struct errata *errata)
 {
     const struct gen_device *chip = sim_options()->device;
 
-    driver_require(errata->has_general_size, 0, "a walker needs a general state heap of some size");
+    driver_require(errata->has_general_size, chip->has_gen7_layouts ? DRIVER_MESA : 0,
+                   "a walker needs a general state heap of some size");
     driver_require(errata->has_front_end_for_l3, DRIVER_SHIPPED,
                    "MEDIA_VFE_STATE must follow a division of L3");
     driver_require(!errata->has_stale_state_cache, DRIVER_SHIPPED,
@@ -145,6 +156,8 @@ void errata_check_command(struct errata *errata, uint32_t opcode, const uint32_t
     switch (opcode) {
     case GEN_PIPE_CONTROL:
         check_stalls(errata, gen_get(command, GEN_PIPE_FLAGS));
+        if (sim_options()->device->has_gen7_layouts)
+            check_gen7_invalidation(errata, gen_get(command, GEN_PIPE_FLAGS));
         note_caches(errata, gen_get(command, GEN_PIPE_FLAGS));
         break;
     case GEN_3DSTATE_CC_STATE_POINTERS:
@@ -199,6 +212,13 @@ static void check_l3_division(struct errata *errata, uint32_t value)
     errata->has_front_end_for_l3 = false;
 }
 
+static void check_gen7_l3_division(struct errata *errata)
+{
+    driver_require(has_empty_caches(errata), DRIVER_SHIPPED,
+                   "a division of L3 needs all caches flushed, and then invalidated");
+    errata->has_front_end_for_l3 = false;
+}
+
 void errata_check_register(struct errata *errata, uint32_t offset, uint32_t value)
 {
     const struct gen_device *chip = sim_options()->device;
@@ -206,6 +226,8 @@ void errata_check_register(struct errata *errata, uint32_t offset, uint32_t valu
     state_log("register", (uint32_t[]){offset, value}, 2);
     if (offset == GEN_REG_L3_CONTROL)
         check_l3_division(errata, value);
+    else if (offset == GEN7_REG_L3_CONTROL || offset == GEN7_REG_L3_READ_ONLY)
+        check_gen7_l3_division(errata);
     else if (offset == GEN_REG_L3_QUEUE)
         errata->has_l3_shortcut_off = value & GEN_L3_QUEUE_NO_READ_ONLY_SHORTCUT;
     else if (offset == chip->command_preemption.offset)

@@ -1,6 +1,7 @@
 /* The command streamer part-way through a batch. Each function acts on its current command. */
 #pragma once
 
+#include "hw/gen7.h"
 #include "sim/launch/hazards.h"
 #include "sim/streamer/streamer.h"
 
@@ -16,6 +17,7 @@ struct streamer {
     const char *name;
     const uint32_t *command;
     unsigned dwords;
+    uint32_t widened[GEN7_WIDEST_COMMAND]; /* What `command` may point to, on Gen7. */
     bool has_ended;
 };
 

@@ -5,20 +5,46 @@
 #include "sim/streamer/execution.h"
 #include "sim/streamer/skipped.h"
 
+static uint32_t *find_gen7_l3_register(struct streamer_state *state, uint32_t offset)
+{
+    switch (offset) {
+    case GEN7_REG_L3_QUEUES:
+        return &state->l3_queues;
+    case GEN7_REG_L3_CONTROL:
+        return &state->l3_control;
+    case GEN7_REG_L3_READ_ONLY:
+        return &state->l3_read_only;
+    case GEN7_REG_L3_SCRATCH:
+        return &state->l3_scratch;
+    case GEN7_REG_ROW_CHICKEN:
+        return &state->row_chicken;
+    default:
+        return NULL;
+    }
+}
+
+static uint32_t *find_l3_register(struct streamer_state *state, uint32_t offset)
+{
+    if (sim_options()->device->has_gen7_layouts)
+        return find_gen7_l3_register(state, offset);
+    return offset == GEN_REG_L3_CONTROL ? &state->l3_control : NULL;
+}
+
 static uint32_t *find_register(const struct streamer *s, uint32_t offset)
 {
     const struct gen_device *device = sim_options()->device;
     struct streamer_state *state = s->state;
+    uint32_t *l3_register = find_l3_register(state, offset);
 
     if (offset - GEN_REG_GPR0 < sizeof(state->general_registers))
         return (uint32_t *)state->general_registers + (offset - GEN_REG_GPR0) / sizeof(uint32_t);
-    if (offset == GEN_REG_L3_CONTROL) {
+    if (l3_register) {
         command_require_idle(s, true);
-        return &state->l3_control;
+        return l3_register;
     }
     if (offset == GEN_REG_L3_QUEUE && device->has_l3_queue)
         return &state->l3_queue;
-    if (offset == device->preemption.offset)
+    if (offset && offset == device->preemption.offset)
         return &state->preemption;
     if (offset && offset == device->arbitration.offset)
         return &state->arbitration;

@@ -90,6 +90,17 @@ static void select_pipeline(const struct streamer *s)
         s->state->is_gpgpu = gen_get(s->command, GEN_SELECT_PIPELINE) == GEN_PIPELINE_GPGPU;
 }
 
+static void set_bound(const struct streamer *s, enum gen_heap heap)
+{
+    uint32_t *bound = &s->state->heap_bounds[heap];
+
+    if (gen_get(s->command, GEN_BASE_SIZE_MODIFY(heap)))
+        *bound = gen_get(s->command, GEN7_BASE_BOUND(heap));
+
+    uint64_t end = *bound || heap == GEN_HEAP_DYNAMIC ? *bound : UINT64_C(1) << 32;
+    s->state->heaps[heap].size = end - MIN(s->state->heaps[heap].base, end);
+}
+
 static void set_bases(const struct streamer *s)
 {
     command_require_idle(s, true);
@@ -102,6 +113,8 @@ static void set_bases(const struct streamer *s)
         }
         if (i == GEN_HEAP_SURFACE)
             heap->size = UINT64_C(1) << 32;
+        else if (sim_options()->device->has_gen7_layouts)
+            set_bound(s, i);
         else if (gen_get(s->command, GEN_BASE_SIZE_MODIFY(i)))
             heap->size = gen_get(s->command, GEN_BASE_SIZE(i));
     }
@@ -125,16 +138,29 @@ static void set_front_end(const struct streamer *s)
 
     command_require_idle(s, false);
     state->has_vfe = true;
+    state->max_threads = gen_get(s->command, GEN_VFE_LAST_THREAD) + 1;
     state->scratch_offset = gen_get(s->command, GEN_VFE_SCRATCH_POINTER);
     state->scratch_size_code = gen_get(s->command, GEN_VFE_SCRATCH_SIZE);
     state->curbe_room = gen_get(s->command, GEN_VFE_CURBE_SIZE) * GEN_GRF_BYTES;
     command_require(s, state->is_gpgpu, "comes before the GPGPU pipeline is selected");
-    command_require(s, GEN_MIN_SCRATCH_BYTES << state->scratch_size_code <= GEN_MAX_SCRATCH_BYTES,
+    command_require(s,
+                    scratch_bytes_of(state) <=
+                        (device->has_small_scratch ? GEN_SMALL_SCRATCH_BYTES : GEN_MAX_SCRATCH_BYTES),
                     "asks for too much scratch");
-    command_require(
-        s, gen_get(s->command, GEN_VFE_LAST_THREAD) < gen_device_eus(device) * device->thread_ids_per_eu,
-        "asks for more threads than the chip has");
-    command_require(s, gen_get(s->command, GEN_VFE_URB_ENTRIES), "allocates no URB entry");
+    command_require(s, state->max_threads <= gen_device_eus(device) * device->thread_ids_per_eu,
+                    "asks for more threads than the chip has");
+    if (device->has_gen7_layouts) {
+        command_require(s, gen_get(s->command, GEN7_VFE_GPGPU_MODE), "is not in GPGPU mode");
+        command_require(s, state->curbe_room <= device->curbe_registers * GEN_GRF_BYTES,
+                        "allocates more of the CURBE than there is");
+    } else {
+        command_require(s, gen_get(s->command, GEN_VFE_URB_ENTRIES), "allocates no URB entry");
+    }
+}
+
+static bool is_aligned_load(uint32_t offset)
+{
+    return offset % (sim_options()->device->has_gen7_layouts ? GEN_GRF_BYTES : GEN_INTERFACE_ALIGNMENT) == 0;
 }
 
 static void load_descriptors(const struct streamer *s)
@@ -143,7 +169,7 @@ static void load_descriptors(const struct streamer *s)
     uint32_t offset = gen_get(s->command, GEN_LOAD_OFFSET);
 
     command_require(s, state->has_vfe, "comes before MEDIA_VFE_STATE");
-    command_require(s, offset % GEN_INTERFACE_ALIGNMENT == 0, "has a misaligned offset");
+    command_require(s, is_aligned_load(offset), "has a misaligned offset");
     state->descriptor_bytes = gen_get(s->command, GEN_LOAD_BYTES);
     state->descriptors = heap_address(&state->heaps[GEN_HEAP_DYNAMIC], offset, state->descriptor_bytes,
                                       "an interface descriptor");
@@ -156,7 +182,7 @@ static void load_curbe(const struct streamer *s)
 
     state->curbe_bytes = gen_get(s->command, GEN_LOAD_BYTES);
     command_require(s, state->has_vfe, "comes before MEDIA_VFE_STATE");
-    command_require(s, offset % GEN_INTERFACE_ALIGNMENT == 0, "has a misaligned offset");
+    command_require(s, is_aligned_load(offset), "has a misaligned offset");
     command_require(s, state->curbe_bytes <= state->curbe_room,
                     "loads more than MEDIA_VFE_STATE has allocated");
     state->curbe = heap_address(&state->heaps[GEN_HEAP_DYNAMIC], offset, state->curbe_bytes, "the CURBE");
@@ -180,26 +206,29 @@ static void pipe_control(struct streamer *s)
     command_write_memory(s, GEN_PIPE_ADDRESS, errata_written_value(value), sizeof(value));
 }
 
-static uint32_t opcode_of(uint32_t first_dword)
-{
-    return gen_unpack(gen_unpack(GEN_COMMAND_CLASS, first_dword) ? GEN_PIPELINE_OPCODE : GEN_MI_OPCODE,
-                      first_dword);
-}
-
 static bool is_valid_length(const struct command *command, uint32_t first_dword, unsigned dwords)
 {
-    if (command->opcode == opcode_of(GEN_MI_LOAD_REGISTER_IMM))
+    if (command->opcode == gen_command_opcode(GEN_MI_LOAD_REGISTER_IMM))
         return dwords % 2 == 1;
-    if (command->opcode == opcode_of(GEN_MI_STORE_DATA_IMM))
+    if (command->opcode == gen_command_opcode(GEN_MI_STORE_DATA_IMM))
         return dwords == command->dwords + gen_unpack(GEN_STORE_QWORD, first_dword);
-    if (command->opcode == opcode_of(GEN_STATE_BASE_ADDRESS))
+    if (command->opcode == gen_command_opcode(GEN_STATE_BASE_ADDRESS))
         return dwords == sim_options()->device->base_address_dwords;
-    return dwords == command->dwords || command->opcode == opcode_of(GEN_MI_MATH);
+    return dwords == command->dwords || command->opcode == gen_command_opcode(GEN_MI_MATH);
 }
 
 static uint32_t peek(const struct streamer *s)
 {
     return *(const uint32_t *)memory_at(s->memory, s->next, sizeof(uint32_t), "a command");
+}
+
+/* Beignet repeats a caching policy in reserved bits of STATE_BASE_ADDRESS. */
+static void widen(struct streamer *s)
+{
+    command_require(s, gen7_widen_command(s->command, s->widened) || driver_is(DRIVER_BEIGNET),
+                    "has reserved bits set");
+    s->command = s->widened;
+    s->dwords = gen_command_dwords(*s->widened);
 }
 
 /* Returns the command's first dword as GEN_COMMANDS names it. */
@@ -211,16 +240,22 @@ static uint32_t fetch(struct streamer *s)
     uint32_t first = peek(s);
     const struct command *command = commands;
 
-    while (command->opcode != opcode_of(first))
+    while (command->opcode != gen_command_opcode(first))
         if (++command == commands + ARRAY_SIZE(commands))
             sim_stop("unknown command %#010x at %#" PRIx64, first, s->next);
 
     s->address = s->next;
     s->name = command->name;
     s->dwords = command->dwords == 1 ? 1 : gen_unpack(GEN_COMMAND_LENGTH, first) + 2;
-    command_require(s, is_valid_length(command, first, s->dwords), "has the wrong length");
+
+    unsigned narrow_dwords = sim_options()->device->has_gen7_layouts ? gen7_command_dwords(first) : 0;
+    command_require(s,
+                    narrow_dwords ? s->dwords == narrow_dwords : is_valid_length(command, first, s->dwords),
+                    "has the wrong length");
     s->command = memory_at(s->memory, s->address, s->dwords * sizeof(first), "a command");
     s->next += s->dwords * sizeof(first);
+    if (narrow_dwords)
+        widen(s);
     return GEN_FIRST_DWORD(command->opcode, command->dwords);
 }
 
@@ -275,9 +310,22 @@ static void walk(struct streamer *s)
         s->outcome = BATCH_HUNG;
 }
 
+static void check_availability(const struct streamer *s, uint32_t command)
+{
+    bool calculates = command == GEN_MI_MATH || command == GEN_MI_LOAD_REGISTER_REG;
+    bool uses_register = calculates || command == GEN_MI_LOAD_REGISTER_IMM ||
+                         command == GEN_MI_LOAD_REGISTER_MEM || command == GEN_MI_STORE_REGISTER_MEM;
+
+    command_require(s, !calculates || sim_options()->device->has_command_alu,
+                    "is not a command of this chip");
+    command_require(s, !uses_register || !s->batch->lacks_privileges,
+                    "would be dropped, since i915's command parser does not pass this batch");
+}
+
 static void execute(struct streamer *s, uint32_t command)
 {
     forms_note_command(s->name, command, s->command, s->dwords);
+    check_availability(s, command);
     if (command == GEN_MI_STORE_DATA_IMM || command == GEN_MI_STORE_REGISTER_MEM ||
         command == GEN_MI_LOAD_REGISTER_MEM)
         command_require(s, !gen_get(s->command, GEN_MI_GLOBAL_GTT),

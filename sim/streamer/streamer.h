@@ -12,7 +12,9 @@
 struct streamer_state {
     bool is_gpgpu, has_vfe;
     struct heap heaps[GEN_HEAP_COUNT];
-    struct heap binding_table_pool; /* If set, binding tables are here, and not in the surface heap. */
+    struct heap binding_table_pool;       /* If set, binding tables are here, and not in the surface heap. */
+    uint32_t heap_bounds[GEN_HEAP_COUNT]; /* Gen7 has these in place of sizes. */
+    uint32_t max_threads;
     uint64_t scratch_offset;
     uint32_t scratch_size_code;
     uint64_t descriptors; /* The address and size of the interface descriptors. */
@@ -21,7 +23,8 @@ struct streamer_state {
     uint32_t curbe_bytes, curbe_room;
     uint32_t l3_control, l3_queue, preemption, arbitration, coherency, barrier_mode;
     uint32_t gt_mode;
-    uint32_t skipped_register; /* Takes the writes to all of them. */
+    uint32_t l3_queues, l3_read_only, l3_scratch, row_chicken; /* Of Gen7. */
+    uint32_t skipped_register;                                 /* Takes the writes to all of them. */
     struct errata errata;
     struct checked_launch *checked_launch; /* Or NULL. */
     uint64_t general_registers[GEN_GPR_COUNT];
@@ -34,6 +37,7 @@ struct batch {
     uint64_t thread_limit; /* The batch hangs at the walker that would take it beyond this many threads. */
     uint64_t submit_time;  /* By sim_counted_nanoseconds. */
     bool skips_walkers;
+    bool lacks_privileges; /* i915's command parser has not passed it. */
 };
 
 enum batch_outcome { BATCH_DONE, BATCH_HUNG, BATCH_CANCELLED };

@@ -1,5 +1,6 @@
 #include "sim/streamer/walker.h"
 
+#include "hw/gen7.h"
 #include "hw/messages.h"
 #include "hw/state.h"
 #include "sim/dispatcher/translate.h"
@@ -13,13 +14,20 @@ static void require(bool condition, const char *complaint)
 }
 
 static const uint32_t *find_descriptor(const struct dispatch *d, const struct streamer_state *state,
-                                       const uint32_t *walker)
+                                       const uint32_t *walker, uint32_t widened[GEN_INTERFACE_DWORDS])
 {
     unsigned size = GEN_INTERFACE_DWORDS * sizeof(uint32_t);
     unsigned offset = gen_get(walker, GEN_WALKER_DESCRIPTOR) * size;
 
     require(offset + size <= state->descriptor_bytes, "its interface descriptor is not loaded");
-    return memory_at(d->memory, state->descriptors + offset, size, "an interface descriptor");
+
+    const uint32_t *descriptor =
+        memory_at(d->memory, state->descriptors + offset, size, "an interface descriptor");
+    if (!sim_options()->device->has_gen7_layouts)
+        return descriptor;
+    require(gen7_widen_state(GEN7_INTERFACE, descriptor, widened),
+            "its interface descriptor has reserved bits set");
+    return widened;
 }
 
 static void read_note(struct dispatch *d, const struct streamer_state *state)
@@ -39,12 +47,17 @@ static void read_groups(struct dispatch *d, const uint32_t *walker)
 {
     require(!gen_get(walker, GEN_WALKER_PREDICATED) && !gen_get(walker, GEN_WALKER_SIZES_IN_REGISTERS),
             "predication and indirect parameters are not modelled");
+
+    bool starts_late = false;
     d->groups = 1;
     for (unsigned axis = 0; axis < 3; axis++) {
         uint32_t first = gen_get(walker, GEN_WALKER_FIRST_GROUP(axis));
         uint32_t end = gen_get(walker, GEN_WALKER_END_GROUP(axis));
 
         require(first < end, "it has no groups");
+        require(!starts_late || end - first == 1 || !sim_options()->device->walks_from_zero,
+                "on this chip only its first row of groups would start at the given id");
+        starts_late |= first;
         d->first_group[axis] = first;
         d->group_count[axis] = end - first;
         d->groups *= end - first;
@@ -60,7 +73,10 @@ static void read_threads(struct dispatch *d, const uint32_t *walker, const uint3
     require(!gen_get(walker, GEN_WALKER_LAST_THREAD_Z), "threads along z are not modelled");
     d->threads_per_row = gen_get(walker, GEN_WALKER_LAST_THREAD_X) + 1;
     d->threads = d->threads_per_row * (gen_get(walker, GEN_WALKER_LAST_THREAD_Y) + 1);
-    require(d->threads == gen_get(descriptor, GEN_INTERFACE_THREADS),
+    /* Beignet leaves the count out where there is no barrier to need it. */
+    bool may_differ =
+        device->has_gen7_layouts && driver_is(DRIVER_BEIGNET) && !gen_get(descriptor, GEN_INTERFACE_BARRIER);
+    require(d->threads == gen_get(descriptor, GEN_INTERFACE_THREADS) || may_differ,
             "it and its interface descriptor differ on the threads in a group");
     require(d->threads <= (unsigned)device->eus_per_subslice * device->threads_per_eu,
             "a group has more threads than a subslice");
@@ -78,6 +94,8 @@ static void read_payload(struct dispatch *d, const struct streamer_state *state,
 
     d->cross_thread_bytes = gen_get(descriptor, GEN_INTERFACE_CROSS_THREAD_REGISTERS) * GEN_GRF_BYTES;
     d->thread_bytes = gen_get(descriptor, GEN_INTERFACE_THREAD_REGISTERS) * GEN_GRF_BYTES;
+    require(!d->cross_thread_bytes || sim_options()->device->has_cross_thread_data,
+            "this chip has no cross-thread data");
     require(!gen_get(descriptor, GEN_INTERFACE_THREAD_REGISTERS_OFFSET), "a payload offset is not modelled");
     require(d->cross_thread_bytes + d->thread_bytes < GEN_GRF_COUNT * GEN_GRF_BYTES,
             "the payload does not fit the registers");
@@ -118,12 +136,23 @@ static uint32_t find_binding_table(const struct streamer_state *state, const uin
     return offset;
 }
 
+uint32_t scratch_bytes_of(const struct streamer_state *state)
+{
+    const struct gen_device *device = sim_options()->device;
+
+    if (device->has_small_scratch)
+        return device->least_scratch_bytes * (state->scratch_size_code + 1);
+    return device->least_scratch_bytes << state->scratch_size_code;
+}
+
 static void read_resources(struct dispatch *d, const struct streamer_state *state, const uint32_t *descriptor)
 {
     const struct gen_device *device = sim_options()->device;
     uint32_t local_bytes = gen_local_size(device, gen_get(descriptor, GEN_INTERFACE_LOCAL_MEMORY));
 
     d->l3_has_local_memory = gen_unpack(GEN_L3_LOCAL_MEMORY, state->l3_control);
+    if (device->has_gen7_layouts && !d->l3_has_local_memory && driver_is(DRIVER_BEIGNET))
+        local_bytes = 0; /* It always asks for some. */
     require(local_bytes <= device->local_memory_bytes,
             "it asks for too much local memory, or a reserved size");
     require(!local_bytes || device->has_local_fence || d->l3_has_local_memory,
@@ -135,7 +164,9 @@ static void read_resources(struct dispatch *d, const struct streamer_state *stat
     d->local_memory_bytes = local_bytes;
     d->scratch_offset = state->scratch_offset;
     d->scratch_size_code = state->scratch_size_code;
-    d->scratch_bytes = GEN_MIN_SCRATCH_BYTES << state->scratch_size_code;
+    d->scratch_bytes = scratch_bytes_of(state);
+    d->max_threads = device->has_gen7_layouts ? state->max_threads : gen_device_threads(device);
+    require(d->threads <= d->max_threads, "a group has more threads than MEDIA_VFE_STATE allows");
     d->binding_table = find_binding_table(state, descriptor);
     d->samplers = gen_get(descriptor, GEN_INTERFACE_SAMPLERS);
     d->has_barrier = gen_get(descriptor, GEN_INTERFACE_BARRIER);
@@ -158,7 +189,8 @@ static void read_kernel(struct dispatch *d, const uint32_t *descriptor)
 
 void walker_read(struct dispatch *d, const struct streamer_state *state, const uint32_t *walker)
 {
-    const uint32_t *descriptor = find_descriptor(d, state, walker);
+    uint32_t widened[GEN_INTERFACE_DWORDS];
+    const uint32_t *descriptor = find_descriptor(d, state, walker, widened);
 
     d->heaps = state->heaps;
     d->checked_launch = state->checked_launch;

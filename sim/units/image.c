@@ -38,6 +38,9 @@ static inline uint64_t texel_offset(const struct surface *image, uint32_t x, uin
 
     if (image->type == GEN_SURFACE_BUFFER)
         return (uint64_t)x * image->pitch;
+    if (__builtin_expect(image->is_swizzled, false))
+        return gen_swizzled_offset(image->tiling,
+                                   gen_tiled_offset(image->tiling, image->pitch, x * size, layer + y));
     if (image->tiling == GEN_TILED_Y)
         return gen_tiled_offset(GEN_TILED_Y, image->pitch, x * size, layer + y);
     return image->is_one_row ? ((uint64_t)layer + x) * size

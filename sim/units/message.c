@@ -21,6 +21,8 @@ void message_open_scratch(const struct message *m)
     if (thread->has_used_scratch)
         return;
     thread->has_used_scratch = true;
+    if (!d->scratch_offset && !d->heaps[GEN_HEAP_GENERAL].base) /* The launch has none. */
+        return;
 
     uint64_t address = d->heaps[GEN_HEAP_GENERAL].base + thread->scratch_offset;
     const struct mapping *mapping = memory_find(d->memory, address);
@@ -31,6 +33,7 @@ void message_open_scratch(const struct message *m)
 struct surface *message_buffer(const struct message *m, bool is_a64, bool is_write)
 {
     if (is_a64) {
+        message_require(m, sim_options()->device->has_a64, "has 64-bit addresses, which this chip lacks");
         message_require(m, is_stateless(message_field(m, GEN_DESC_SURFACE)),
                         "has 64-bit addresses, but no stateless surface index");
         return surface_find(m->thread, a64_index(m->thread->inst), data_access(is_write));
@@ -165,7 +168,7 @@ static void end_thread(const struct message *m, enum gen_sfid function)
     if (request != GEN_SPAWNER_END_THREAD && (request || !may_be_bare))
         unknown(m);
     message_expect(m, 1, 0);
-    message_require(m, gen_get(m->payload, GEN_R0_THREAD_SLOT) == thread->slot,
+    message_require(m, gen_get(m->payload, GEN_R0_THREAD_SLOT) == thread->id,
                     "ends the thread, but its payload is not a copy of r0");
     if (thread->active != thread->dispatched)
         eu_stop(thread, "the thread ends while channels %#x wait at a branch target",
@@ -188,6 +191,10 @@ static void deliver(struct message *m, enum gen_sfid function)
     case GEN_SFID_DATA0:
     case GEN_SFID_CONSTANT:
         return data_port_0(m, function == GEN_SFID_CONSTANT);
+    case GEN_SFID_RENDER:
+        if (sim_options()->device->has_data_port_1 || message_field(m, GEN_DATA_TYPE) != GEN_DATA0_FENCE)
+            unknown(m);
+        return fence(m);
     case GEN_SFID_SAMPLER:
         return sampler_message(m);
     case GEN_SFID_GATEWAY:
@@ -226,9 +233,10 @@ const struct eu_step *message_send(struct eu_thread *thread, const struct eu_ste
     const struct gen_inst *inst = &step->inst->gen;
     _Alignas(64) uint32_t payload[2 * MAX_PART_REGISTERS * GEN_GRF_DWORDS];
     _Alignas(64) uint32_t discarded[MAX_RESPONSE_REGISTERS * GEN_GRF_DWORDS];
+    struct eu_descriptors descriptors = eu_descriptors_of(thread, step->inst);
     struct message m = {
         .thread = thread,
-        .descriptor = inst->desc_in_a0 ? eu_address_dword(thread, 0) : inst->desc,
+        .descriptor = descriptors.desc,
         .lanes = eu_enabled(thread, &step->mask),
     };
 
@@ -242,11 +250,36 @@ const struct eu_step *message_send(struct eu_thread *thread, const struct eu_ste
     /* With no channel enabled, nothing is sent. */
     if (!(inst->ex_desc & GEN_EX_DESC_EOT)) {
         if (m.lanes)
-            deliver(&m, inst->ex_desc & GEN_EX_DESC_SFID);
+            deliver(&m, descriptors.ex_desc & GEN_EX_DESC_SFID);
         return step + 1;
     }
     if (!m.lanes && inst->pred)
         return step + 1;
     end_thread(&m, inst->ex_desc & GEN_EX_DESC_SFID);
     return NULL;
+}
+
+static const struct eu_step *check_local_offset(struct eu_thread *thread, const struct eu_step *step)
+{
+    bool is_local =
+        gen_unpack(GEN_DESC_SURFACE, eu_descriptors_of(thread, step->inst).desc) == GEN_SURFACE_LOCAL;
+
+    thread->inst = step->inst;
+    if (is_local && eu_enabled(thread, &step->mask) &&
+        gen_get(thread->state, GEN_SR0_LOCAL_OFFSET) != group_local_offset(thread->group))
+        eu_stop(thread,
+                "the message goes to another group's local memory, since sr0.1 lacks the offset from r0.0");
+    return step + 1;
+}
+
+void message_add_checks(struct eu_kernel *kernel, const struct eu_inst *inst)
+{
+    const struct gen_inst *gen = &inst->gen;
+    bool is_scratch =
+        (gen->ex_desc & GEN_EX_DESC_SFID) == GEN_SFID_DATA0 && gen_unpack(GEN_SCRATCH_MESSAGE, gen->desc);
+    bool may_be_local =
+        gen->desc_in_a0 || (gen_unpack(GEN_DESC_SURFACE, gen->desc) == GEN_SURFACE_LOCAL && !is_scratch);
+
+    if (sim_options()->device->needs_local_offset && may_be_local)
+        eu_add_step(kernel, inst, check_local_offset);
 }

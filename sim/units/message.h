@@ -20,6 +20,9 @@ struct message {
 
 eu_handler message_send;
 
+/* Adds the steps that must come before a send, however it is then done. */
+void message_add_checks(struct eu_kernel *kernel, const struct eu_inst *inst);
+
 static inline unsigned message_field(const struct message *m, unsigned field)
 {
     return gen_unpack(field, m->descriptor);

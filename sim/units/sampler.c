@@ -1,6 +1,7 @@
 /* The sampler, for images without mipmaps. */
 #include <math.h>
 
+#include "hw/gen7.h"
 #include "sim/eu/half.h"
 #include "sim/forms.h"
 #include "sim/units/errata.h"
@@ -21,6 +22,44 @@ struct sampler {
 
 typedef void sample_function(const struct sampler *sampler, colour_planes colours);
 
+/* Each channel is as wide as the format's. The second of two dwords is where the third of four would be. */
+static void read_integer_border(struct sampler *s, uint32_t offset)
+{
+    const struct gen_format *format = s->image->format;
+    const uint32_t *state = find_state(s->message->thread, GEN_HEAP_DYNAMIC, offset,
+                                       GEN7_INTEGER_BORDER_DWORDS, "a border colour");
+    const uint32_t *integers = state + GEN7_INTEGER_BORDER_DWORD;
+    unsigned bits = 8 * format->channel_bytes;
+
+    message_require(s->message, offset % GEN7_INTEGER_BORDER_ALIGNMENT == 0,
+                    "uses a misaligned border for integers");
+    for (unsigned channel = 0; channel < format->channel_count; channel++) {
+        unsigned position = channel * bits;
+
+        if ((bits == 16 && channel >= 2) || (bits == 32 && format->channel_count == 2 && channel == 1))
+            position += 32;
+
+        uint32_t value = integers[position / 32] >> position % 32 & low_mask(bits);
+        s->border[channel].bits = format->numeric == GEN_SINT ? sign_extend(value, bits) : value;
+    }
+}
+
+/* Ivy Bridge has no border for integers, and Haswell only if the surface asks for it. */
+static void read_border(struct sampler *s, const uint32_t *state)
+{
+    bool is_gen7 = sim_options()->device->has_gen7_layouts;
+    uint32_t offset = gen_get(state, is_gen7 ? GEN7_SAMPLER_BORDER : GEN_SAMPLER_BORDER);
+
+    if (s->image->has_integer_border)
+        read_integer_border(s, offset);
+    else if (is_gen7 && is_integer_format(s->image->format))
+        sim_poison(s->border, sizeof(s->border));
+    else
+        memcpy(s->border,
+               find_state(s->message->thread, GEN_HEAP_DYNAMIC, offset, GEN_BORDER_DWORDS, "a border colour"),
+               sizeof(s->border));
+}
+
 static void read_sampler_state(struct sampler *s)
 {
     const struct message *m = s->message;
@@ -31,6 +70,10 @@ static void read_sampler_state(struct sampler *s)
 
     uint32_t table =
         m->header ? gen_get(m->header, GEN_R0_SAMPLER_POINTER) : m->thread->group->dispatch->samplers;
+    message_require(m,
+                    table == m->thread->group->dispatch->samplers || sim_options()->device->has_sampler_pages,
+                    "has a header that points to other samplers, which this chip ignores");
+
     uint32_t offset = table + message_field(m, GEN_SAMPLER_INDEX) * GEN_SAMPLER_DWORDS * sizeof(uint32_t);
     const uint32_t *state =
         find_state(m->thread, GEN_HEAP_DYNAMIC, offset, GEN_SAMPLER_DWORDS, "a sampler state");
@@ -61,10 +104,7 @@ static void read_sampler_state(struct sampler *s)
         has_border |= wrap == GEN_WRAP_BORDER;
     }
     if (has_border)
-        memcpy(s->border,
-               find_state(m->thread, GEN_HEAP_DYNAMIC, gen_get(state, GEN_SAMPLER_BORDER), GEN_BORDER_DWORDS,
-                          "a border colour"),
-               sizeof(s->border));
+        read_border(s, state);
     errata_check_sampler(state, s->border);
 }
 
@@ -287,6 +327,8 @@ static void flush_cache(const struct message *m)
 {
     message_require(m, m->header && message_field(m, GEN_SAMPLER_SIMD) == GEN_SAMPLER_SIMD32,
                     "needs a header, and SIMD32");
+    message_require(m, !sim_options()->device->has_gen7_layouts,
+                    "flushes the sampler's cache, which this chip cannot");
     message_expect(m, 0, 1);
     sim_poison(m->response, GEN_GRF_BYTES);
 }
@@ -300,6 +342,10 @@ static unsigned read_header(const struct message *m)
         return channels;
     channels &= ~gen_get(m->header, GEN_HEADER_CHANNELS_OFF);
     message_require(m, channels, "has a header that leaves out every channel");
+    message_require(m,
+                    channels == low_mask(COLOUR_CHANNELS) || !sim_options()->device->has_gen7_layouts ||
+                        message_field(m, GEN_SAMPLER_SIMD) == GEN_SAMPLER_SIMD16,
+                    "leaves out channels of 8 lanes, whose registers this chip does not close up");
     message_require(m, !gen_get(m->header, GEN_HEADER_SAMPLER_MODES),
                     "has a header with bits set in the upper half of dword 2");
     message_require(m, !gen_get(m->header, GEN_HEADER_TEXEL_OFFSETS),

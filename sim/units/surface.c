@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "hw/gen7.h"
 #include "sim/drivers.h"
 #include "sim/forms.h"
 #include "sim/units/errata.h"
@@ -32,6 +33,8 @@ static void read_buffer(const struct eu_thread *thread, struct surface *surface,
     surface->extent[1] = surface->extent[2] = 1;
     surface->size = (elements - 1) * surface->pitch + element_bytes;
     require(thread, surface->tiling == GEN_LINEAR, "is a tiled buffer");
+    require(thread, elements <= UINT32_C(1) << 31 || !sim_options()->device->has_gen7_layouts,
+            "is larger than 2 GiB");
     /* Mesa and Beignet address their constants by the byte, and read them as overlapping texels. */
     require(thread,
             surface->pitch == element_bytes ||
@@ -61,8 +64,8 @@ static void check_layout(const struct eu_thread *thread, const struct surface *s
                 !gen_get(state, GEN_SURFACE_ORIGIN) && !has_auxiliary,
             "has mipmaps, samples, an origin or compression, which are not modelled");
     require(thread,
-            gen_get(state, GEN_SURFACE_HORIZONTAL_ALIGNMENT) &&
-                gen_get(state, GEN_SURFACE_VERTICAL_ALIGNMENT),
+            sim_options()->device->has_gen7_layouts || (gen_get(state, GEN_SURFACE_HORIZONTAL_ALIGNMENT) &&
+                                                        gen_get(state, GEN_SURFACE_VERTICAL_ALIGNMENT)),
             "has a reserved alignment");
     require(thread, !is_tiled || (surface->tiling >= GEN_TILED_X && !surface->is_one_row),
             "has a tiling that its type cannot have");
@@ -116,6 +119,11 @@ static void read_image(const struct eu_thread *thread, struct surface *surface, 
     if (surface->type == GEN_SURFACE_3D && has_row_layouts)
         surface->layer_pitch =
             align_up(surface->extent[1], 2 << gen_get(state, GEN_SURFACE_VERTICAL_ALIGNMENT));
+    if (sim_options()->device->has_gen7_layouts) {
+        surface->layer_pitch = gen7_layer_rows(state);
+        surface->has_integer_border = gen_get(state, GEN7_SURFACE_INTEGER_BORDER);
+    }
+    surface->is_swizzled = surface->tiling != GEN_LINEAR && sim_options()->swizzles_tiles;
     surface->first_layer = gen_get(state, GEN_SURFACE_FIRST_LAYER);
     surface->size = (UINT64_C(1) << GEN_ADDRESS_BITS) - surface->address; /* Coordinates have the bounds. */
     check_layout(thread, surface, state);
@@ -123,17 +131,51 @@ static void read_image(const struct eu_thread *thread, struct surface *surface, 
         read_yuv(thread, surface, state);
 }
 
-static void read_state(const struct eu_thread *thread, struct surface *surface, unsigned index)
+/* Gives the state as Gen8 would have it, with what is implied on Gen7 spelled out. */
+static void widen_state(const struct eu_thread *thread, const uint32_t *narrow, uint32_t *state)
+{
+    require(thread, gen7_widen_state(GEN7_SURFACE, narrow, state), "state has reserved bits set");
+    forms_note_surface(state);
+    require(thread, gen_get(state, GEN_SURFACE_VERTICAL_ALIGNMENT) <= GEN_SURFACE_ALIGN_4,
+            "has a reserved alignment");
+    if (gen_get(state, GEN_SURFACE_TILING) < GEN_TILED_X)
+        gen_set(state, GEN_SURFACE_TILING, GEN_LINEAR);
+    if (sim_options()->device->has_channel_selects)
+        return;
+    for (unsigned channel = 0; channel < GEN_SWIZZLED_CHANNELS; channel++) {
+        require(thread, !gen_get(state, GEN_SURFACE_SWIZZLE(channel)),
+                "selects channels, which this chip cannot");
+        gen_set(state, GEN_SURFACE_SWIZZLE(channel), GEN_SWIZZLE_RED + channel);
+    }
+}
+
+static const uint32_t *find_surface_state(const struct eu_thread *thread, unsigned index,
+                                          uint32_t widened[GEN_SURFACE_DWORDS])
 {
     uint32_t entry = thread->group->dispatch->binding_table + index * sizeof(uint32_t);
     uint32_t offset = *find_state(thread, GEN_HEAP_SURFACE, entry, 1, "a binding table");
+    bool is_narrow = sim_options()->device->has_gen7_layouts;
 
-    require(thread, offset % GEN_SURFACE_ALIGNMENT == 0, "state is misaligned");
+    require(thread, offset % (is_narrow ? GEN7_SURFACE_ALIGNMENT : GEN_SURFACE_ALIGNMENT) == 0,
+            "state is misaligned");
 
     const uint32_t *state =
-        find_state(thread, GEN_HEAP_SURFACE, offset, GEN_SURFACE_DWORDS, "a surface state");
+        find_state(thread, GEN_HEAP_SURFACE, offset, is_narrow ? GEN7_SURFACE_DWORDS : GEN_SURFACE_DWORDS,
+                   "a surface state");
+    if (!is_narrow) {
+        forms_note_surface(state);
+        return state;
+    }
+    widen_state(thread, state, widened);
+    return widened;
+}
+
+static void read_state(const struct eu_thread *thread, struct surface *surface, unsigned index)
+{
+    uint32_t widened[GEN_SURFACE_DWORDS];
+    const uint32_t *state = find_surface_state(thread, index, widened);
     unsigned format = gen_get(state, GEN_SURFACE_FORMAT);
-    forms_note_surface(state);
+
     errata_check_surface(state);
     surface->type = gen_get(state, GEN_SURFACE_TYPE);
     if (surface->type == GEN_SURFACE_NULL)
@@ -169,6 +211,8 @@ static struct surface *new_surface(const struct eu_thread *thread, unsigned inde
     } else if (index >= FIRST_A64_INDEX) {
         surface->size = UINT64_MAX;
     } else if (is_stateless(index)) {
+        require(thread, index == GEN_SURFACE_STATELESS || sim_options()->device->has_a64,
+                "index is reserved");
         surface->address = heap_address(general, 0, 1, "stateless memory");
         surface->size = general->size;
         surface->is_general_heap = true;

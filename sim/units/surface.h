@@ -22,12 +22,12 @@ struct surface {
     enum gen_surface_type type;
     const struct gen_format *format; /* NULL if raw. */
     enum gen_tiling tiling;
-    bool is_array, is_one_row;
+    bool is_array, is_one_row, is_swizzled, has_integer_border;
     bool is_general_heap; /* Stateless memory, or a buffer that starts where it does: scratch lies there. */
     uint32_t extent[3];   /* The third counts the layers of any array. */
     uint32_t pitch, layer_pitch, first_layer;
     uint32_t chroma_row; /* Of a planar format. */
-    uint8_t swizzle[4];
+    uint8_t swizzle[GEN_SWIZZLED_CHANNELS];
 };
 
 static inline unsigned a64_index(const struct eu_inst *send)

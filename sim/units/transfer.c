@@ -64,6 +64,8 @@ static const char *chip_complaint(const struct transfer *transfer, uint32_t desc
     const struct gen_device *device = sim_options()->device;
     bool moves_bytes = !transfer->is_untyped && transfer->scale == 1;
 
+    if (transfer->is_a64 && !device->has_a64)
+        return "has 64-bit addresses, which this chip lacks";
     if (transfer->is_a64)
         return transfer->width > 8 && !device->has_a64_simd16
                    ? "has 64-bit addresses, which this chip takes only as SIMD8"
@@ -134,14 +136,26 @@ static void record_lanes(const struct message *m, const struct transfer *t, cons
         accesses->lane_offsets[lane] = lane_address(m, lanes, lane, t->alignment);
 }
 
+static bool may_reach_mailboxes(const struct transfer *t)
+{
+    return t->is_a64 || (!sim_options()->device->has_a64 && sim_options()->check_path);
+}
+
 /* Returns false if the message is for memory. */
 static bool reach_mailboxes(struct eu_thread *thread, const struct transfer *t, uint32_t lanes,
                             const void *payload, uint32_t *data)
 {
     const uint64_t *addresses = payload;
+    uint64_t widened[MESSAGE_LANES];
 
-    if (!t->is_a64 || t->size != sizeof(uint32_t) || !lanes ||
-        !checker_is_mailbox(addresses[__builtin_ctz(lanes)]))
+    if (!may_reach_mailboxes(t) || t->size != sizeof(uint32_t) || !lanes)
+        return false;
+    if (!t->is_a64) {
+        eu_foreach_lane (lane, lanes)
+            widened[lane] = CHECK_MAILBOXES + ((const uint32_t *)payload)[lane] - CHECK_NARROW_MAILBOXES;
+        addresses = widened;
+    }
+    if (!checker_is_mailbox(addresses[__builtin_ctz(lanes)]))
         return false;
     if (t->is_write)
         checker_receive(thread, lanes, addresses, data, log2_floor(t->elements) + 1, t->width);
@@ -232,7 +246,8 @@ bool transfer_vectorize(struct eu_kernel *kernel, const struct eu_inst *inst,
         .vector_step = vector_steps[vectors->level],
     };
     struct eu_step *step = eu_add_step(
-        kernel, inst, t.is_a64 && sim_options()->check_path ? checked_transfer : direct.vector_step);
+        kernel, inst,
+        may_reach_mailboxes(&t) && sim_options()->check_path ? checked_transfer : direct.vector_step);
     step->transfer = arena_copy(&kernel->arena, &direct, sizeof(direct));
     step->mask.lanes &= low_mask(t.width);
     return true;

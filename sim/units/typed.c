@@ -55,6 +55,10 @@ void data_typed(struct message *m, bool is_write)
     message_require(m, addresses >= 1 && addresses <= MAX_COORDINATES, "needs from one to four coordinates");
     message_require(m, image->format->numeric != GEN_SRGB, "cannot use an sRGB format");
     message_require(m, !image->format->yuv_layout, "cannot use a YUV format");
+    message_require(m,
+                    is_write || sim_options()->device->has_typed_reads || driver_is(DRIVER_MESA) ||
+                        (image->format->channel_count == 1 && image->format->texel_bytes == sizeof(uint32_t)),
+                    "reads a format that this chip can only write");
     message_require(m, !is_write || data_registers >= image->format->channel_count, "writes part of a texel");
     message_expect(m, m->payload_registers, is_write ? 0 : data_registers);
 
