@@ -4,6 +4,7 @@
 #include "hw/device.h"
 #include "hw/formats.h"
 #include "hw/state.h"
+#include "program/sampler_bits.h"
 #include "runtime/i915/bo.h"
 
 /* The batch that takes it writes the address. */
@@ -53,19 +54,6 @@ struct surface_state blocks_surface(const struct gen_device *chip, struct locati
 
 /* For a surface that a kernel writes in imported memory, which the display may read without snooping. */
 void write_through_to_other_devices(const struct gen_device *chip, uint32_t *surface);
-
-/* A sampler as OpenCL C writes it: the CLK_* bits. */
-enum {
-    SAMPLER_NORMALIZED = 1,
-    SAMPLER_ADDRESS_NONE = 0,
-    SAMPLER_ADDRESS_CLAMP_TO_EDGE = 2,
-    SAMPLER_ADDRESS_CLAMP = 4,
-    SAMPLER_ADDRESS_REPEAT = 6,
-    SAMPLER_ADDRESS_MIRRORED_REPEAT = 8,
-    SAMPLER_ADDRESS_MASK = 0xe,
-    SAMPLER_FILTER_NEAREST = 0x10,
-    SAMPLER_FILTER_LINEAR = 0x20,
-};
 
 /* `state` is zeroed. */
 void write_sampler_state(uint32_t *state, uint32_t bits, uint32_t border_colour_offset);
