@@ -239,7 +239,10 @@ struct cruller_kernel {
     uint32_t footprint_step_count;
     const struct cruller_footprint_step *footprint;
 
-    uint32_t reserved[6];
+    /* Of code that is faster with few groups in a subslice: each gets at least this much local memory. */
+    uint32_t least_local_bytes;
+
+    uint32_t reserved[5];
 };
 
 /* A kernel, compiled for the launches in which some guards hold. It gives the bits that the general code

@@ -184,7 +184,9 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
         .thread_cost = variant->thread_cost,
         .loops_depend_on_data = description->loops_depend_on_data,
         .range = *range,
-        .local_bytes = kernel_local_offset(kernel, description->arg_count),
+        .local_bytes =
+            MAX(kernel_local_offset(kernel, description->arg_count),
+                MIN(description->least_local_bytes, kernel->context->device->node.chip->local_memory_bytes)),
         .objects = work->objects,
         .pointers = pointers,
         .surfaces = surfaces,

@@ -26,6 +26,7 @@
 #define SHORT_LAUNCH 5e3F
 #define LEAST_WITH_LOOPS 20e3F
 #define WORTH_A_COMPILE 100e3F
+#define MANY_ITEMS 512
 #define COMPILE_BASE 500e3F
 #define COMPILE_PER_IR_BYTE 1e3F
 #define WAIT_FACTOR 20
@@ -258,7 +259,9 @@ static float estimate_time(const struct _cl_kernel *kernel, const struct ndrange
 
     if (kernel->module->setting == VARIANTS_WAIT)
         return INFINITY;
-    return variant->code->has_loops ? MAX(time, LEAST_WITH_LOOPS) : time;
+    if (!variant->code->has_loops)
+        return time;
+    return MAX(time, items < MANY_ITEMS ? LEAST_WITH_LOOPS : WORTH_A_COMPILE);
 }
 
 /* The driver's own kernels are written for their launches, and checked ones are not run for speed. */
