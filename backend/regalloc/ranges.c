@@ -38,6 +38,19 @@ static void add_segment(struct builder *b, uint32_t vreg, uint32_t start, uint32
     }
 }
 
+/* The next write to an unread part of an answer would wait for the message. So it is held for a while, unless
+ * registers are short. */
+static uint32_t end_of_unread(const struct builder *b, const struct mir_inst *inst, uint32_t position)
+{
+    enum { HELD_INSTRUCTIONS = 24 };
+    bool is_held = inst->op == GEN_SEND && inst->dst_count > 1 && b->function->must_coalesce;
+    uint32_t end = position + 2;
+
+    for (unsigned count = 0; is_held && inst->next && count < HELD_INSTRUCTIONS; count++, inst = inst->next)
+        end += 2;
+    return end;
+}
+
 static void visit_inst(struct builder *b, const struct mir_inst *inst, uint32_t position)
 {
     mir_foreach_def (def, inst) {
@@ -47,7 +60,7 @@ static void visit_inst(struct builder *b, const struct mir_inst *inst, uint32_t 
         uint32_t *end = &b->open_end[def->vreg];
         uint32_t copy_of = mir_is_copy(b->function, inst) ? inst->src->vreg : 0;
 
-        add_segment(b, def->vreg, position + 1, *end ? *end : position + 2, copy_of);
+        add_segment(b, def->vreg, position + 1, *end ?: end_of_unread(b, inst, position), copy_of);
         *end = inst->merges ? position + 1 : 0;
     }
     mir_foreach_use (use, inst) {

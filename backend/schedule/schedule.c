@@ -153,11 +153,20 @@ static bool decides_branch(const struct scheduler *s, const struct node *node)
     return s->graph.end && node->last->condition && node->last->condition == s->block->last->predicate;
 }
 
+/* A load of local memory for a later block has been raised so that its wait is covered here. */
+static bool is_needed_at_end(const struct scheduler *s, const struct node *node)
+{
+    bool is_local_load =
+        node->first->message.access == MIR_READS && node->first->message.space == IR_SPACE_LOCAL;
+
+    return is_local_load || decides_branch(s, node);
+}
+
 static void start_clock(struct scheduler *s)
 {
     s->clock = 0;
     for (uint32_t i = 0; i < s->graph.count; i++)
-        s->earliest[i] = decides_branch(s, &s->graph.nodes[i]) ? s->graph.nodes[i].latency : 0;
+        s->earliest[i] = is_needed_at_end(s, &s->graph.nodes[i]) ? s->graph.nodes[i].latency : 0;
 }
 
 static void advance_clock(struct scheduler *s, uint32_t index)
