@@ -1,4 +1,5 @@
 /* Operators, compares and casts. */
+#include "ir/build/rewrite.h"
 #include "ir/llvm/translator.h"
 #include "llvm/query.h"
 
@@ -30,12 +31,18 @@ static struct ir_inst *shift(struct translator *t, LLVMValueRef inst, enum ir_op
     return ir_binary(&t->b, op, x, ir_low(&t->b, translate_operand(t, inst, 1)));
 }
 
-/* Halves divide with correct rounding, for which the math unit's quotient needs one Newton step. */
+/* Halves divide with correct rounding, for which a product with the inverse needs one Newton step. The
+ * inverse of a half lies two ulps of a float or more from any tie, so the math unit's own is near enough. */
 static struct ir_inst *refined_quotient(struct ir_builder *b, struct ir_inst *x, struct ir_inst *y)
 {
-    struct ir_inst *rough = ir_binary(b, IR_FDIV, x, y);
+    struct ir_inst *inverse = ir_unary(b, IR_RCP, y);
+
+    if (x->op == IR_CONST && ir_real_value(x) == 1)
+        return inverse;
+
+    struct ir_inst *rough = ir_binary(b, IR_FMUL, x, inverse);
     struct ir_inst *rest = ir_fma(b, ir_unary(b, IR_FNEG, rough), y, x);
-    struct ir_inst *better = ir_fma(b, rest, ir_unary(b, IR_RCP, y), rough);
+    struct ir_inst *better = ir_fma(b, rest, inverse, rough);
 
     return ir_select(b, ir_binary(b, IR_FLT, ir_dword(b, 0), ir_unary(b, IR_FABS, rest)), better, rough);
 }

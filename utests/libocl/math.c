@@ -86,6 +86,7 @@ static const struct function {
     UNARY("tanpi(x)", mpfr_tanpi, {2, 6, 6}),
     UNARY("tgamma(x)", mpfr_gamma, {4, 16, 16}),
     BINARY("x / y", mpfr_div, {EXACT, 2.5, EXACT}, .operands = TINY_RATIO),
+    UNARY("1 / x", exact_recip, {EXACT, 2.5, EXACT}),
 
     BINARY("x / y", mpfr_div, {ABSENT, EXACT, ABSENT}, .operands = TINY_RATIO, .options = ROUNDED),
     UNARY("sqrt(x)", mpfr_sqrt, {ABSENT, EXACT, ABSENT}, .options = ROUNDED),
