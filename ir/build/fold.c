@@ -192,3 +192,22 @@ struct ir_inst *ir_fold_constants(struct ir_function *function, const struct ir_
     return inst->type == IR_BOOL ? ir_const(function, IR_BOOL, real != 0)
                                  : ir_real_const(function, inst->type, real);
 }
+
+bool ir_fold_with(const struct ir_inst *inst, const uint64_t *sources, uint64_t *result)
+{
+    struct ir_inst constants[2], *operands[] = {&constants[0], &constants[1]}, model = *inst;
+
+    if (inst->op == IR_SELECT) {
+        *result = sources[0] ? sources[1] : sources[2];
+        return true;
+    }
+    if (inst->src_count > ARRAY_SIZE(constants))
+        return false;
+    for (uint32_t i = 0; i < inst->src_count; i++)
+        constants[i] = (struct ir_inst){.op = IR_CONST, .type = inst->src[i]->type, .value = sources[i]};
+    model.src = operands;
+    if (!ir_fold_bits(&model, result))
+        return false;
+    *result &= low_mask(ir_bits(inst->type));
+    return true;
+}

@@ -21,6 +21,9 @@ struct ir_inst *ir_rewrite_settled_float(struct ir_builder *b, struct ir_inst *i
  */
 bool ir_fold_bits(const struct ir_inst *inst, uint64_t *result);
 
+/* The bits of an operation that works on bits, or of a select, if its sources had these. */
+bool ir_fold_with(const struct ir_inst *inst, const uint64_t *sources, uint64_t *result);
+
 /* Constants of type B16, B32 and B64 as real numbers. */
 double ir_real_value(const struct ir_inst *constant);
 struct ir_inst *ir_real_const(struct ir_function *function, enum ir_type type, double value);

@@ -8,8 +8,6 @@
 #include "ir/analysis/alias.h"
 #include "ir/passes.h"
 
-bool ir_widen_block_loads(struct ir_function *function);
-
 enum { WINDOW = 32 };
 
 struct widener {

@@ -6,8 +6,6 @@
 #include "ir/passes.h"
 #include "support/map.h"
 
-bool ir_equate_addresses(struct ir_function *function);
-
 struct base {
     struct ir_inst *value;
     const struct ir_block *block; /* Of its access. */

@@ -25,3 +25,23 @@ TEST(only_one_add_on_all_lanes_is_left_to_a_loop)
     expect_ir(ir_share_addresses, LOOP("%s = add.32 %i, %k; %a = shl.32 %s, 2:32;"),
               LOOP("%l = shl.32 %i, 2:32; %u = shl.32 %k, 2:32; %a = add.32 %l, %u;"));
 }
+
+#define TWO_SUMS(second)                                                                                 \
+    VALUES "%a = add.32 %i, %x; %b = add.32 %a, %y; store %b, %x space=5 bytes=4; %c = add.32 %y, 4:32;" \
+           "%d = add.32 %c, " second "; %e = add.32 %d, %x; store %e, %y space=5 bytes=4; return"
+
+static unsigned stores_after_merging(const char *source)
+{
+    struct ir_function *function = parse_ir(source);
+
+    function->unit = &(struct ir_unit){.knows_launch = true};
+    run_pass(ir_equate_addresses, function);
+    run_pass(ir_merge_accesses, function);
+    return count_ops(function, IR_STORE, IR_VOID);
+}
+
+TEST(sums_of_the_same_terms_in_another_order_are_neighbours)
+{
+    ck_assert_uint_eq(stores_after_merging(TWO_SUMS("%i")), 1);
+    ck_assert_uint_eq(stores_after_merging(TWO_SUMS("%y")), 2);
+}

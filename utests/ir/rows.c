@@ -29,3 +29,36 @@ LOOP_TEST(rows_that_follow_each_other_share_a_message, ARRAY_SIZE(cases))
     run_pass(ir_merge_row_loads, function);
     ck_assert_uint_eq(count_ops(function, IR_LOAD_ROWS, IR_TUPLE), cases[_i].messages);
 }
+
+#define OWORD(name, offset)                                                                       \
+    "%a" name " = add.32 %a, " offset ":32; %t" name " = load.tuple %a" name " space=1 bytes=16;" \
+    "%" name " = extract.32 %t" name " index=1;"
+#define SHARED VALUES "%a = shl.32 %x, 4:32;"
+
+static const struct {
+    const char *source;
+    unsigned messages, last_dword;
+} blocks[] = {
+    {SHARED OWORD("first", "16") OWORD("second", "32") SUM, 1, 5},
+    {SHARED OWORD("first", "16") OWORD("b", "32") OWORD("c", "48")
+         OWORD("d", "64") "%e = add.32 %b, %c; %second = add.32 %e, %d;" SUM,
+     1, 13},
+
+    /* A gap, a store between, and a place for each lane. */
+    {SHARED OWORD("first", "16") OWORD("second", "48") SUM, 2, 1},
+    {SHARED OWORD("first", "16") "store %i, %y space=1 bytes=4;" OWORD("second", "32") SUM, 2, 1},
+    {VALUES "%a = shl.32 %i, 4:32;" OWORD("first", "16") OWORD("second", "32") SUM, 2, 1},
+};
+
+LOOP_TEST(shared_loads_that_follow_each_other_share_a_message, ARRAY_SIZE(blocks))
+{
+    struct ir_function *function = parse_ir(blocks[_i].source);
+    unsigned last_dword = 0;
+
+    run_pass(ir_widen_block_loads, function);
+    ir_foreach_inst (inst, function->blocks.items[0])
+        if (inst->op == IR_EXTRACT)
+            last_dword = inst->index;
+    ck_assert_uint_eq(count_ops(function, IR_LOAD, IR_TUPLE), blocks[_i].messages);
+    ck_assert_uint_eq(last_dword, blocks[_i].last_dword);
+}
