@@ -12,10 +12,9 @@
  * An attempt that fails, for whatever reason, gives way to the next. Only the last can fail the build. */
 #include "backend/kernel.h"
 
-#include <math.h>
-
 #include "backend/emit.h"
 #include "backend/regalloc/regalloc.h"
+#include "backend/schedule/clocks.h"
 #include "backend/schedule/schedule.h"
 #include "backend/select/select.h"
 #include "ir/pipeline/pipeline.h"
@@ -36,8 +35,6 @@ enum {
 /* Of a thread's private variables. With more, those of all threads overflow the last-level cache. */
 enum { MAX_CACHED_FRAME = 16 << 10 };
 
-enum { BEST_OVERLAP = 4 }; /* See clocks_per_item. */
-
 /* A narrower width must promise this much, since it also pays more for starting threads. */
 #define NARROWER_MUST_BEAT 0.93F
 
@@ -57,6 +54,7 @@ struct job {
 /* A unit that is selected and scheduled. */
 struct plan {
     struct select_options options;
+    unsigned budget;
     struct mir_unit *unit; /* NULL if that failed. */
     struct estimate estimate;
 };
@@ -69,47 +67,6 @@ static void forget_errors(const struct job *job)
     }
 }
 
-static uint64_t group_size(const struct job *job)
-{
-    const uint32_t *size = job->source->kernel->required_group_size;
-
-    return size[0] ? (uint64_t)size[0] * size[1] * size[2] : job->device->max_group_size;
-}
-
-/* How many groups a subslice holds at once. One with a barrier or local memory must fit there whole. */
-static uint64_t resident_groups(const struct job *job, const struct cruller_kernel *kernel)
-{
-    const struct gen_device *device = job->device;
-    uint64_t groups = kernel->uses_barrier ? GEN_BARRIERS_PER_SUBSLICE : UINT16_MAX;
-    uint64_t group_threads = div_round_up(group_size(job), kernel->simd_width);
-
-    if (kernel->local_bytes)
-        groups = MIN(groups, device->local_memory_bytes >> log2_ceil(kernel->local_bytes));
-    if (kernel->required_group_size[0] && (kernel->uses_barrier || kernel->local_bytes))
-        groups = MIN(groups, device->eus_per_subslice * device->threads_per_eu / group_threads);
-    if (job->source->group_count)
-        groups =
-            MIN(groups, div_round_up(job->source->group_count, device->slices * device->subslices_per_slice));
-    return MAX(groups, 1);
-}
-
-/* With few groups, in a subslice or in the whole launch, there are more threads if they are narrower. */
-static float threads_per_eu(const struct job *job, const struct cruller_kernel *kernel)
-{
-    uint64_t groups = resident_groups(job, kernel);
-    float group_threads = (float)div_round_up(group_size(job), kernel->simd_width);
-    float threads = (float)groups * group_threads / (float)job->device->eus_per_subslice;
-
-    return MIN(threads, (float)job->device->threads_per_eu);
-}
-
-/* Judged at one width for all, so that their estimates can be compared. */
-static bool has_few_threads(const struct job *job, struct cruller_kernel kernel)
-{
-    kernel.simd_width = MIR_MAX_LANES;
-    return threads_per_eu(job, &kernel) < (float)(job->device->threads_per_eu - 1);
-}
-
 /* Loads that start very early fill the registers in a way that is hard to assign. */
 enum loads { EARLY_LOADS, MODEST_LOADS };
 
@@ -118,37 +75,32 @@ static struct plan make_plan(const struct job *job, struct select_options option
 {
     forget_errors(job);
 
-    struct plan plan = {.options = options, .unit = select_instructions(job->source, options, job->log)};
+    struct plan plan = {
+        .options = options, .budget = budget, .unit = select_instructions(job->source, options, job->log)};
 
     trace_step(job->source->trace, "backend.select");
     for (uint32_t i = 0; plan.unit && i < plan.unit->function_count; i++) {
         plan.unit->functions[i].scratch = job->source->scratch ?: job->source->arena;
         plan.unit->functions[i].has_few_threads =
-            loads == EARLY_LOADS && has_few_threads(job, plan.unit->kernel);
+            loads == EARLY_LOADS && has_few_threads(job->source, &plan.unit->kernel);
     }
     for (uint32_t i = 0; plan.unit && i < plan.unit->function_count && !job->debug->no_schedule; i++) {
         mir_find_liveness(&plan.unit->functions[i]);
         schedule(&plan.unit->functions[i], budget - (options.width > MIR_MAX_LANES ? SIMD32_LOSS : 0),
                  &plan.estimate);
     }
+    if (plan.unit)
+        add_barrier_waits(plan.unit, &plan.estimate);
     trace_step(job->source->trace, "backend.schedule");
     return plan;
 }
 
 /* A few more instructions, in an order that hides less latency, may still be better than half the width. */
-static struct plan with_reduced_budget(const struct job *job, struct plan plan, enum loads loads)
+static struct plan saving_registers(const struct job *job, struct plan plan, unsigned budget,
+                                    enum loads loads)
 {
     plan.options.saves_registers = true;
-    return make_plan(job, plan.options, REDUCED_BUDGET, loads);
-}
-
-/* An EU is limited by its FPUs, by its share of the subslice's ports, or else by how long each of its threads
- * takes. */
-static float least_clocks_per_item(const struct job *job, const struct plan *plan)
-{
-    return MAX(plan->estimate.busy / GEN_FPUS_PER_EU,
-               plan->estimate.port * (float)job->device->eus_per_subslice) /
-           (float)plan->options.width;
+    return make_plan(job, plan.options, budget, loads);
 }
 
 static bool has_high_pressure(const struct plan *plan)
@@ -157,28 +109,18 @@ static bool has_high_pressure(const struct plan *plan)
            (plan->estimate.need > SIMD32_HIGH_PRESSURE || plan->options.saves_registers);
 }
 
-/* The two limits combine as a norm. Where they are close, each sometimes holds the other up. Barriers keep
- * the threads of a group in step, so that only other groups work while it waits: for a lone group the two add
- * up. */
-static float clocks_per_item(const struct job *job, const struct plan *plan)
+static float clocks_of(const struct job *job, const struct plan *plan)
 {
-    const struct cruller_kernel *kernel = &plan->unit->kernel;
-    float for_units = least_clocks_per_item(job, plan);
-    float for_threads = plan->estimate.elapsed / threads_per_eu(job, kernel) / (float)plan->options.width;
-    float power =
-        kernel->uses_barrier ? (float)MIN(resident_groups(job, kernel), BEST_OVERLAP) : BEST_OVERLAP;
-    float clocks = for_units * powf(1 + powf(for_threads / for_units, power), 1 / power);
+    float clocks = clocks_per_item(job->source, &plan->unit->kernel, &plan->estimate);
 
-    /* The last thread of a group may have idle lanes. */
-    float padding = (float)align_up(group_size(job), plan->options.width) / (float)group_size(job);
-
-    return clocks * padding * (has_high_pressure(plan) ? HIGH_PRESSURE_SLOWDOWN : 1);
+    return clocks * (has_high_pressure(plan) ? HIGH_PRESSURE_SLOWDOWN : 1);
 }
 
 static bool could_gain_from_narrower(const struct job *job, const struct plan *plan)
 {
-    return plan->estimate.lanes_drift ||
-           least_clocks_per_item(job, plan) < NARROWER_MUST_BEAT * clocks_per_item(job, plan);
+    float least = least_clocks_per_item(job->source, &plan->unit->kernel, &plan->estimate);
+
+    return plan->estimate.lanes_drift || least < NARROWER_MUST_BEAT * clocks_of(job, plan);
 }
 
 static enum kernel_outcome carry_out(struct job *job, const struct plan *plan, unsigned spill_budget)
@@ -189,7 +131,7 @@ static enum kernel_outcome carry_out(struct job *job, const struct plan *plan, u
         struct mir_function *function = &plan->unit->functions[i];
 
         /* A tighter schedule is still to be tried, and costs less than the copies. */
-        function->must_coalesce = !plan->options.saves_registers;
+        function->must_coalesce = plan->budget != REDUCED_BUDGET && !spill_budget;
         mir_fold_compares(function);
         allocate_flags(function);
         coalesce_phis(function);
@@ -209,7 +151,7 @@ static enum kernel_outcome carry_out(struct job *job, const struct plan *plan, u
     forget_errors(job);
     trace_step(job->source->trace, "backend.emit");
     *job->source->kernel = plan->unit->kernel;
-    job->clocks_per_item = clocks_per_item(job, plan);
+    job->clocks_per_item = clocks_of(job, plan);
     return KERNEL_DONE;
 }
 
@@ -219,34 +161,37 @@ static enum kernel_outcome carry_out_without_spills(struct job *job, struct plan
 
     if (outcome != KERNEL_DOES_NOT_FIT || !plan.unit)
         return outcome;
-    if (plan.options.saves_registers && !plan.unit->functions->has_few_threads)
+    if (plan.budget == REDUCED_BUDGET && !plan.unit->functions->has_few_threads)
         return outcome;
-    plan = with_reduced_budget(job, plan, MODEST_LOADS);
+    plan = saving_registers(job, plan, REDUCED_BUDGET, MODEST_LOADS);
     return carry_out(job, &plan, 0);
 }
 
-/* The scheduler has already tried its best, so only selection can help. */
-static bool could_fit_with_reduced_budget(const struct plan *plan)
+/* What a plan that saves registers could come down to. The scheduler has already tried its best, so only
+ * selection can help. It seldom does by much, and only the code for a known launch has time to try. */
+static unsigned least_peak(const struct job *job, const struct plan *plan)
 {
-    return plan->estimate.peak <= MIN(REDUCIBLE_PRESSURE, MIR_FILE_BYTES + plan->unit->savable_bytes);
+    unsigned savable = plan->unit && !plan->options.saves_registers ? plan->unit->savable_bytes : 0;
+
+    if (!job->source->knows_launch)
+        savable = MIN(savable, REDUCIBLE_PRESSURE - MIR_FILE_BYTES);
+    return plan->estimate.peak - MIN(savable, plan->estimate.peak);
 }
 
-/* Its unit is NULL if the registers will not hold it. */
 static struct plan plan_without_spills(const struct job *job, unsigned width, bool private_in_registers)
 {
     struct select_options options = {.width = width, .private_in_registers = private_in_registers};
     struct plan plan = make_plan(job, options, DEFAULT_BUDGET, EARLY_LOADS);
 
-    if (plan.unit && plan.estimate.peak > MIR_FILE_BYTES && could_fit_with_reduced_budget(&plan))
-        plan = with_reduced_budget(job, plan, EARLY_LOADS);
-    if (plan.estimate.peak > MIR_FILE_BYTES)
-        plan.unit = NULL;
+    if (plan.unit && plan.estimate.peak > MIR_FILE_BYTES && least_peak(job, &plan) <= MIR_FILE_BYTES)
+        plan = saving_registers(job, plan, job->source->knows_launch ? DEFAULT_BUDGET : REDUCED_BUDGET,
+                                EARLY_LOADS);
     return plan;
 }
 
 static bool beats(const struct job *job, const struct plan *narrower, const struct plan *wider)
 {
-    return clocks_per_item(job, narrower) < NARROWER_MUST_BEAT * clocks_per_item(job, wider);
+    return clocks_of(job, narrower) < NARROWER_MUST_BEAT * clocks_of(job, wider);
 }
 
 static enum kernel_outcome try_widths(struct job *job, unsigned widest, unsigned narrowest,
@@ -262,8 +207,8 @@ static enum kernel_outcome try_widths(struct job *job, unsigned widest, unsigned
             continue;
 
         struct plan plan = plan_without_spills(job, width, private_in_registers);
-        expected_peak = plan.estimate.peak;
-        if (!plan.unit)
+        expected_peak = job->source->knows_launch ? least_peak(job, &plan) : plan.estimate.peak;
+        if (!plan.unit || plan.estimate.peak > MIR_FILE_BYTES)
             continue;
 
         enum kernel_outcome outcome = KERNEL_DOES_NOT_FIT;
@@ -299,7 +244,8 @@ static unsigned widest_useful(const struct job *job)
         width = MIR_MAX_LANES;
     width = MIN(width, widest_possible(job));
 
-    while (width > 8 && (group_size(job) <= width / 2 || private_bytes * width > MAX_CACHED_FRAME))
+    while (width > 8 &&
+           (expected_group_size(job->source) <= width / 2 || private_bytes * width > MAX_CACHED_FRAME))
         width /= 2;
     return width;
 }
@@ -318,7 +264,8 @@ static enum kernel_outcome make_attempts(struct job *job, bool may_spill)
 {
     unsigned required =
         job->source->width ? job->source->width : MIN(job->debug->width, widest_possible(job));
-    unsigned widest = required ? required : widest_useful(job), narrowest = required ? required : 8;
+    unsigned narrowest = required ?: MAX(job->source->min_width, GEN_NARROWEST_SIMD);
+    unsigned widest = required ?: MAX(widest_useful(job), narrowest);
     enum kernel_outcome outcome = KERNEL_DOES_NOT_FIT;
 
     if (!job->debug->spill)

@@ -33,8 +33,11 @@ bool ir_remove_dead_code(struct ir_function *function);
     PASS(rotate_loops,          OPTIONAL, ANY,           IR_CLEAN,                         IR_ORDER)               \
     PASS(simplify_flow,         OPTIONAL, ANY,           IR_CLEAN | IR_ESTIMATE,           0)                      \
     AGAIN(narrow)                                                                                                  \
+    PASS(fold_local_ids,        OPTIONAL, ANY,           IR_CLEAN,                         IR_ORDER)               \
     PASS(hoist_invariants,      OPTIONAL, ANY,           IR_CLEAN,                         IR_CLEAN & ~IR_SIMPLE)  \
+    PASS(hint_group_loops,      OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_CLEAN | IR_ESTIMATE) \
     PASS(unroll_wholly,         OPTIONAL, ANY,           IR_CLEAN | IR_ESTIMATE,           IR_CLEAN)               \
+    AGAIN(fold_local_ids)                                                                                          \
     PASS(raise_indexed_stores,  OPTIONAL, IR_PRIVATE,    IR_CLEAN,                         0)                      \
     PASS(promote_private,       OPTIONAL, IR_PRIVATE,    IR_CLEAN,                         IR_ORDER)               \
     PASS(thread_branches,       OPTIONAL, ANY,           IR_CLEAN,                         0)                      \
@@ -50,6 +53,7 @@ bool ir_remove_dead_code(struct ir_function *function);
     PASS(lower_first_lanes,     REQUIRED, IR_CROSS_LANE, IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \
     PASS(peel_loops,            OPTIONAL, ANY,           IR_CLEAN | IR_ESTIMATE,           IR_CLEAN)               \
     PASS(equate_addresses,      OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
+    PASS(forward_local_memory,  OPTIONAL, IR_ACCESS,     IR_CLEAN,                         0)                      \
     PASS(forward_accesses,      OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
     AGAIN(narrow)                                                                                                  \
     PASS(merge_accesses,        OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
@@ -86,9 +90,11 @@ bool ir_remove_dead_code(struct ir_function *function);
     PASS(choose_sampler_loads,  OPTIONAL, IR_ACCESS,     IR_CLEAN | IR_ESTIMATE,           IR_ORDER | IR_SIMPLE)   \
     PASS(narrow_to_16_bits,     OPTIONAL, IR_EXTREME,    IR_ORDER | IR_SIMPLE,             IR_ORDER | IR_SIMPLE)   \
     AGAIN(global_code_motion)                                                                                      \
+    PASS(speculate_local_loads, OPTIONAL, IR_ACCESS,     IR_CLEAN | IR_ESTIMATE,           IR_CLEAN)               \
     /* No later pass may need IR_SIMPLE, which would undo it. */                                                   \
     PASS(lower_bools,           REQUIRED, ANY,           IR_ORDER | IR_SIMPLE,             IR_ORDER)               \
     PASS(widen_halves,          REQUIRED, IR_FLOAT,      IR_ORDER,                         IR_ORDER)               \
+    PASS(skip_barriers,         OPTIONAL, ANY,           IR_FINAL,                         IR_FINAL)               \
     PASS(combine_atomics,       OPTIONAL, IR_ACCESS,     IR_FINAL,                         IR_FINAL & ~IR_USES)    \
     PASS(raise_reducers,        OPTIONAL, ANY,           IR_FINAL,                         IR_FINAL)               \
     PASS(limit_hoisted_scalars, OPTIONAL, ANY,           IR_FINAL,                         IR_FINAL)               \

@@ -81,7 +81,8 @@ static void select_inst(struct selector *s, const struct ir_inst *inst)
         select_timestamp(s, inst);
         break;
     case IR_BARRIER:
-        select_barrier(s);
+        if (!(inst->needless_widths & s->function->width))
+            select_barrier(s);
         break;
     default:
         if (inst->type == IR_BOOL)
