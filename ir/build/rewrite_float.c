@@ -85,6 +85,13 @@ static struct ir_inst *rewrite_div(struct ir_builder *b, struct ir_inst *x, stru
     return NULL;
 }
 
+static struct ir_inst *rewrite_relaxed_reciprocal(struct ir_builder *b, struct ir_inst *x)
+{
+    if (x->op == IR_RCP && x->flags & IR_RELAXED)
+        return x->src[0];
+    return x->op == IR_SQRT ? ir_unary(b, IR_RSQRT, x->src[0]) : NULL;
+}
+
 /* min(max(x, 0), 1) sends a NaN to 0, as saturation does; the other order sends it to 1. */
 static struct ir_inst *rewrite_clamp(struct ir_builder *b, enum ir_op op, struct ir_inst *x,
                                      struct ir_inst *y)
@@ -194,7 +201,7 @@ struct ir_inst *ir_rewrite_float(struct ir_builder *b, const struct ir_inst *ins
     case IR_SATURATE:
         return x->op == IR_SATURATE ? x : NULL;
     case IR_RCP:
-        return x->op == IR_SQRT && inst->flags & IR_RELAXED ? ir_unary(b, IR_RSQRT, x->src[0]) : NULL;
+        return inst->flags & IR_RELAXED ? rewrite_relaxed_reciprocal(b, x) : NULL;
     case IR_F2F:
         return rewrite_conversion(b, inst->type, x);
     case IR_F2U:

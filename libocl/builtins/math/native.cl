@@ -16,10 +16,16 @@ NATIVE_AND_RELAXED(log10, __gen_log2(x) * (float)(M_LN2 / M_LN10))
 NATIVE_AND_RELAXED(rsqrt, __gen_rsqrt(x))
 UNARY(native_exp2, __gen_exp2(x))
 UNARY(native_sqrt, __gen_sqrt(x))
-UNARY(native_recip, __gen_rcp(x))
 BINARY(native_divide, x *__gen_rcp(y))
 BINARY(native_powr, __gen_pow(x, y))
 BINARY(relaxed_powr, __gen_exp2(y *__gen_log2(x)))
+
+/* As under relaxed math, it may merge with a square root or another reciprocal. */
+BUILTIN float native_recip(float x)
+{
+#pragma clang fp reassociate(on) reciprocal(on)
+    return 1 / x;
+}
 
 HELPER float signed_power(float x, float y, bool odd)
 {
