@@ -201,8 +201,9 @@ static void check_l3_division(struct errata *errata, uint32_t value)
 
     driver_require(ways <= sim_options()->device->l3_ways, DRIVER_SHIPPED,
                    "L3 is divided into more ways than the smallest chip of the family has");
-    driver_require(gen_unpack(GEN_L3_STOP_ON_ERROR, value), DRIVER_MESA | DRIVER_BEIGNET,
-                   "L3 must be set to stop on an uncorrectable error");
+    if (sim_options()->device->stops_on_l3_errors)
+        driver_require(gen_unpack(GEN_L3_STOP_ON_ERROR, value), DRIVER_MESA | DRIVER_BEIGNET,
+                       "L3 must be set to stop on an uncorrectable error");
     driver_require(has_empty_caches(errata), DRIVER_SHIPPED,
                    "a division of L3 needs all caches flushed, and then invalidated");
     if (sim_options()->device->needs_l3_flush && errata->has_divided_l3)
