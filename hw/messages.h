@@ -218,7 +218,8 @@ enum {
     GEN_SAMPLER_HALF_RESULTS = GEN_BIT(0, 30),
     GEN_HEADER_TEXEL_OFFSETS = GEN_FIELD(2, 11, 0), /* Signed nibbles: r, v, u from the lowest. */
     GEN_HEADER_CHANNELS_OFF = GEN_FIELD(2, 15, 12),
-    GEN_HEADER_SAMPLER_MODES = GEN_FIELD(2, 31, 16), /* For graphics and media. r0 has the barrier here. */
+    GEN_HEADER_GATHERED_CHANNEL = GEN_FIELD(2, 17, 16),
+    GEN_HEADER_SAMPLER_MODES = GEN_FIELD(2, 31, 18), /* For graphics and media. r0 has the barrier here. */
     GEN_HEADER_BINDLESS_SAMPLER = GEN_BIT(3, 0),     /* Since Gen11. r0 has the scratch size here. */
 };
 
@@ -226,6 +227,7 @@ enum gen_sampler_type {
     GEN_SAMPLE = 0,              /* u, v, r */
     GEN_SAMPLE_L = 2,            /* level, u, v, r */
     GEN_SAMPLE_LD = 7,           /* Integers: u, v, level, r */
+    GEN_SAMPLE_GATHER4 = 8,      /* u, v, r */
     GEN_SAMPLE_RESINFO = 10,     /* level */
     GEN_SAMPLE_LZ = 24,          /* u, v, r */
     GEN_SAMPLE_LD_LZ = 26,       /* Integers: u, v, r */

@@ -223,6 +223,30 @@ static void sample_linear(const struct sampler *s, colour_planes colours)
             colours[channel][lane].real = sums[channel][lane];
 }
 
+/* One channel of the four texels that a linear filter would blend, whatever the sampler's filter is. The
+ * order is that of OpenGL's textureGather, whose results Mesa passes on as they come. */
+static void gather(const struct sampler *s, colour_planes colours)
+{
+    static const unsigned corners[COLOUR_CHANNELS] = {2, 3, 1, 0};
+    const struct message *m = s->message;
+    unsigned channel = m->header ? gen_get(m->header, GEN_HEADER_GATHERED_CHANNEL) : 0;
+    position_planes positions = {0};
+    int32_t fixed[IMAGE_AXES][MESSAGE_LANES];
+    double weights[MESSAGE_LANES];
+
+    find_layers(s, positions);
+    for (unsigned axis = 0; axis < s->dimensions; axis++)
+        fix_coordinates(s, axis, fixed[axis]);
+    for (unsigned i = 0; i < COLOUR_CHANNELS; i++) {
+        colour_planes texel;
+
+        find_corner(s, corners[i], fixed, positions, weights);
+        fetch(s, s->lanes, positions, texel);
+        image_respond(&(struct message){.response = &colours[i][0].bits}, s->image, texel, 1U << channel,
+                      s->lanes, MESSAGE_LANES);
+    }
+}
+
 static void load(const struct sampler *s, colour_planes colours)
 {
     position_planes positions;
@@ -254,9 +278,8 @@ struct message_type {
 };
 
 static const struct message_type gen8_types[32] = {
-    [GEN_SAMPLE] = {sample_nearest, 3, {0, 1, 2}},
-    [GEN_SAMPLE_L] = {sample_nearest, 4, {LEVEL, 0, 1, 2}},
-    [GEN_SAMPLE_LD] = {load, 4, {0, LEVEL, 1, 2}},
+    [GEN_SAMPLE] = {sample_nearest, 3, {0, 1, 2}}, [GEN_SAMPLE_L] = {sample_nearest, 4, {LEVEL, 0, 1, 2}},
+    [GEN_SAMPLE_LD] = {load, 4, {0, LEVEL, 1, 2}}, [GEN_SAMPLE_GATHER4] = {gather, 3, {0, 1, 2}},
     [GEN_SAMPLE_RESINFO] = {measure, 1, {LEVEL}},
 };
 
@@ -266,6 +289,7 @@ static const struct message_type gen9_types[32] = {
     [GEN_SAMPLE_L] = {sample_nearest, 4, {LEVEL, 0, 1, 2}},
     [GEN_SAMPLE_LD] = {load, 4, {0, 1, LEVEL, 2}},
     [GEN_SAMPLE_LD_LZ] = {load, 3, {0, 1, 2}},
+    [GEN_SAMPLE_GATHER4] = {gather, 3, {0, 1, 2}},
     [GEN_SAMPLE_RESINFO] = {measure, 1, {LEVEL}},
 };
 
@@ -285,7 +309,7 @@ static void respond_with_halves(const struct sampler *s, colour_planes colours, 
 static void answer(struct sampler *s, const struct message_type *type, unsigned width, unsigned channels)
 {
     const struct message *m = s->message;
-    sample_function *function = s->is_linear ? sample_linear : type->function;
+    sample_function *function = s->is_linear && type->function != gather ? sample_linear : type->function;
     unsigned count = m->payload_registers * GEN_GRF_DWORDS / width;
     bool has_halves = message_field(m, GEN_SAMPLER_HALF_RESULTS);
     unsigned channel_registers = has_halves ? 1 : width / GEN_GRF_DWORDS;
@@ -306,7 +330,8 @@ static void answer(struct sampler *s, const struct message_type *type, unsigned 
     if (has_halves)
         respond_with_halves(s, colours, channels);
     else
-        image_respond(m, function == measure ? NULL : s->image, colours, channels, s->lanes, width);
+        image_respond(m, function == measure || function == gather ? NULL : s->image, colours, channels,
+                      s->lanes, width);
 }
 
 /* Beignet loads uniform constants so. Each half of a register has a texel's index first, and gets its
@@ -346,7 +371,10 @@ static unsigned read_header(const struct message *m)
                     channels == low_mask(COLOUR_CHANNELS) || !sim_options()->device->has_gen7_layouts ||
                         message_field(m, GEN_SAMPLER_SIMD) == GEN_SAMPLER_SIMD16,
                     "leaves out channels of 8 lanes, whose registers this chip does not close up");
-    message_require(m, !gen_get(m->header, GEN_HEADER_SAMPLER_MODES),
+    message_require(m,
+                    !gen_get(m->header, GEN_HEADER_SAMPLER_MODES) &&
+                        (message_field(m, GEN_SAMPLER_TYPE) == GEN_SAMPLE_GATHER4 ||
+                         !gen_get(m->header, GEN_HEADER_GATHERED_CHANNEL)),
                     "has a header with bits set in the upper half of dword 2");
     message_require(m, !gen_get(m->header, GEN_HEADER_TEXEL_OFFSETS),
                     "has texel offsets, which are not modelled");
@@ -380,7 +408,13 @@ void sampler_message(struct message *m)
             (driver_is(DRIVER_INTEL) && type->function != measure && !is_integer_format(s.image->format)),
         "has 16-bit results, which are not modelled");
     s.dimensions = image_dimensions(s.image);
-    if (type->function == sample_nearest)
+    if (type->function == gather)
+        message_require(m,
+                        s.image->type == GEN_SURFACE_2D && !s.image->format->yuv_layout &&
+                            channels == low_mask(COLOUR_CHANNELS) &&
+                            m->response_registers == (unsigned)COLOUR_CHANNELS << (simd - GEN_SAMPLER_SIMD8),
+                        "gathers from other than a plain 2D surface, or leaves out a channel");
+    if (type->function == sample_nearest || type->function == gather)
         read_sampler_state(&s);
 
     eu_suspend_rounding(m->thread);
