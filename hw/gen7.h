@@ -48,12 +48,12 @@ enum { GEN7_INTEGER_BORDER_DWORD = 16, GEN7_INTEGER_BORDER_DWORDS = 20, GEN7_INT
 /* The rows from one layer or slice of a wide surface state to the next. Gen7 has no field for them. */
 unsigned gen7_layer_rows(const uint32_t *surface);
 
-/* The registers that divide L3, and Haswell's two that allow atomics there. */
 enum gen7_register {
-    GEN7_REG_L3_QUEUES = 0xb010,
+    GEN7_REG_FIRST_INSTANCE = 0x243c, /* Of drawing. Mesa loads it from memory, to wait for a write. */
+    GEN7_REG_L3_QUEUES = 0xb010,      /* These three divide L3. */
     GEN7_REG_L3_CONTROL = 0xb020,
     GEN7_REG_L3_READ_ONLY = 0xb024,
-    GEN7_REG_L3_SCRATCH = 0xb038,
+    GEN7_REG_L3_SCRATCH = 0xb038, /* These two, of Haswell, allow atomics there. */
     GEN7_REG_ROW_CHICKEN = 0xe49c,
 };
 

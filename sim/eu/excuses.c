@@ -24,6 +24,7 @@ static const struct excuse {
     {DRIVER_INTEL, "mac multiplies no dwords", NULL}, /* A dword by a word, on Gen11. */
     {DRIVER_MESA, "the second source of mul and mach takes no modifier when they work as a pair", NULL},
     {DRIVER_MESA, "on this chip a response cannot overlap its payload", NULL},
+    {DRIVER_MESA, "this opcode does not take this combination of types", NULL}, /* fbh to a signed dword. */
     {DRIVER_BEIGNET, "a 64-bit immediate must be the only source", narrow_immediate},
     {DRIVER_BEIGNET, "the register does not exist", NULL}, /* A null register with a number. */
     {DRIVER_BEIGNET, "the width cannot exceed the execution size", NULL},

@@ -16,6 +16,7 @@ static const struct allowed_register {
     bool needs_haswell;
 } allowed_registers[] = {
     {GEN_REG_TIMESTAMP, sizeof(uint64_t), 0, false},
+    {GEN7_REG_FIRST_INSTANCE, sizeof(uint32_t), 0, false},
     {GEN7_REG_L3_QUEUES, sizeof(uint32_t), 0, false},
     {GEN7_REG_L3_CONTROL, sizeof(uint32_t), 0, false},
     {GEN7_REG_L3_READ_ONLY, sizeof(uint32_t), 0, false},
@@ -77,20 +78,22 @@ int parse_batch(struct batch *batch, const uint32_t *commands, uint32_t bytes)
 {
     const uint32_t *end = commands + bytes / sizeof(*commands);
 
-    batch->lacks_privileges = true;
-    if (!bytes)
+    if (!bytes) {
+        batch->distrust = "has no length";
         return 0;
+    }
     for (const uint32_t *command = commands; *command != GEN_MI_BATCH_BUFFER_END;) {
         unsigned dwords = gen_command_dwords(*command);
 
         if (dwords > end - command)
             return EINVAL;
-        if (!allows_command(command, dwords))
+        if (!allows_command(command, dwords)) {
+            batch->distrust = "chains to another, or has a register or an option that is not allowed";
             return 0;
+        }
         command += dwords;
         if (command == end)
             return EINVAL;
     }
-    batch->lacks_privileges = false;
     return 0;
 }

@@ -54,7 +54,7 @@ static uint32_t *find_register(const struct streamer *s, uint32_t offset)
         return &state->barrier_mode;
     if (offset == GEN_REG_GT_MODE && driver_is(DRIVER_MESA))
         return &state->gt_mode;
-    if (is_skipped_register(offset))
+    if (is_skipped_register(offset) || (offset == GEN7_REG_FIRST_INSTANCE && device->has_gen7_layouts))
         return &state->skipped_register;
     sim_stop("%s at %#" PRIx64 " names the unknown register %#x", s->name, s->address, offset);
 }

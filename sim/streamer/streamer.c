@@ -318,8 +318,9 @@ static void check_availability(const struct streamer *s, uint32_t command)
 
     command_require(s, !calculates || sim_options()->device->has_command_alu,
                     "is not a command of this chip");
-    command_require(s, !uses_register || !s->batch->lacks_privileges,
-                    "would be dropped, since i915's command parser does not pass this batch");
+    if (uses_register && s->batch->distrust)
+        sim_stop("%s at %#" PRIx64 " would be dropped: i915's command parser does not pass a batch that %s",
+                 s->name, s->address, s->batch->distrust);
 }
 
 static void execute(struct streamer *s, uint32_t command)

@@ -37,7 +37,7 @@ struct batch {
     uint64_t thread_limit; /* The batch hangs at the walker that would take it beyond this many threads. */
     uint64_t submit_time;  /* By sim_counted_nanoseconds. */
     bool skips_walkers;
-    bool lacks_privileges; /* i915's command parser has not passed it. */
+    const char *distrust; /* Why i915's command parser has not passed it, or NULL. */
 };
 
 enum batch_outcome { BATCH_DONE, BATCH_HUNG, BATCH_CANCELLED };

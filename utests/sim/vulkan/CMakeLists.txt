@@ -15,11 +15,11 @@ target_include_directories(test_vulkan SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR
 target_link_libraries(test_vulkan PRIVATE test_main Vulkan::Vulkan)
 set_target_properties(test_vulkan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
-# anv serves Gen9 and later, and hasvk Broadwell. Naming Mesa's OpenCL driver files any forms under Mesa.
+# anv serves Gen9 and later, and hasvk the older chips. Naming Mesa's OpenCL driver files any forms under Mesa.
 # Leaks would be Mesa's or the loader's.
-foreach(chip bdw skl glk icl)
+foreach(chip bdw skl glk icl chv hsw ivb byt)
     add_test(NAME vulkan_${chip}
         COMMAND ${PROJECT_BINARY_DIR}/bin/cruller sim -d ${chip} --icd rusticl.icd -- $<TARGET_FILE:test_vulkan>)
     set_tests_properties(vulkan_${chip} PROPERTIES
-        ENVIRONMENT "VK_LOADER_DRIVERS_SELECT=intel_*;MESA_SHADER_CACHE_DISABLE=true;ASAN_OPTIONS=detect_leaks=0")
+        ENVIRONMENT "CRULLER_UNFINISHED=1;VK_LOADER_DRIVERS_SELECT=intel_*;MESA_SHADER_CACHE_DISABLE=true;ASAN_OPTIONS=detect_leaks=0")
 endforeach()

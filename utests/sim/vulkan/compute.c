@@ -49,6 +49,8 @@ TEST(arithmetic_of_each_width_gives_right_answers)
     VkPhysicalDeviceFeatures features;
 
     vkGetPhysicalDeviceFeatures(vulkan()->chip, &features);
+    if (!features.shaderInt16)
+        skip_test("this chip computes only in 32 bits");
     if (features.shaderFloat64)
         expect_doubling(doubles, sizeof(doubles));
     else
