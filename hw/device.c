@@ -48,10 +48,10 @@
     .has_row_layouts = true, .has_linear_local_sizes = true, .may_prefetch_state = true,                     \
     .needs_stall_partner = true, .base_address_dwords = 10, .select_gpgpu = 0x0002, .max_group_size = 256,   \
     .has_rigid_regions = true, .has_short_multiply = true, .needs_compare_switch = true,                     \
-    .has_doubles = true, .withholds_doubles = true, .call_source_width = 2, .address_registers = 8,          \
-    .max_scratch_registers = 4, .walks_from_zero = true, .has_slow_bytes = true, .truncates_doubles = true,  \
-    .flushes_by_writing = true, .needs_scoreboard_stall = true, .l3_register = 0xb020,                       \
-    .l3_without_local_memory = 0x02040040, .shared_mocs = 0x1
+    .has_doubles = true, .call_source_width = 2, .address_registers = 8, .max_scratch_registers = 4,         \
+    .walks_from_zero = true, .has_slow_bytes = true, .truncates_doubles = true, .flushes_by_writing = true,  \
+    .needs_scoreboard_stall = true, .l3_register = 0xb020, .l3_without_local_memory = 0x02040040,            \
+    .shared_mocs = 0x1
 
 /* The credits of L3's queues, and no ways for single kinds of read-only data. */
 #define L3_QUEUES(credits) {0xb010, credits}, {0xb024, 0}
@@ -221,18 +221,18 @@ bool gen_device_suits(const struct gen_device *target, const struct gen_device *
 
 bool gen_device_offers(const struct gen_device *device, const char *feature)
 {
-    bool offers_doubles = device->has_doubles && !device->withholds_doubles;
     bool keeps_addresses = !device->needs_relocations;
     const struct {
         const char *name;
         bool is_offered;
     } optional[] = {
         {"cl_khr_fp16", device->has_halves},
-        {"cl_khr_fp64", offers_doubles},
-        {"__opencl_c_fp64", offers_doubles},
+        {"cl_khr_fp64", device->has_doubles},
+        {"__opencl_c_fp64", device->has_doubles},
         {"cl_khr_int64_base_atomics", device->has_int64_atomics},
         {"cl_khr_int64_extended_atomics", device->has_int64_atomics},
         {"__opencl_c_read_write_images", device->has_sampler_flush},
+        {"__opencl_c_program_scope_global_variables", keeps_addresses},
         {"__opencl_c_pipes", keeps_addresses},
         {"__opencl_c_device_enqueue", keeps_addresses},
         {"cl_intel_packed_yuv", device->has_yuv_formats},

@@ -65,10 +65,9 @@ struct gen_device {
 
     /* Instructions. */
     bool has_int64, has_doubles;
-    bool withholds_doubles; /* From programs, since the compiler cannot make them right. */
-    bool has_halves;        /* Otherwise only f16to32 and f32to16 know them. */
-    bool has_goto;          /* And join. */
-    bool has_dim;           /* The instruction that loads a double. */
+    bool has_halves; /* Otherwise only f16to32 and f32to16 know them. */
+    bool has_goto;   /* And join. */
+    bool has_dim;    /* The instruction that loads a double. */
     bool has_qword_immediates;
     bool truncates_doubles;    /* As it converts them to floats. */
     bool counts_double_halves; /* The regions and execution sizes of doubles count floats. */

@@ -185,6 +185,11 @@ static void render_record(struct reader *reader)
 
     if (!read_argument(reader, &first))
         return;
+    if (first.tag.is_data_address) {
+        reader->data_address = element_bits(&first, 0);
+        if (!read_argument(reader, &first))
+            return;
+    }
     for (const char *format = string_at(reader, element_bits(&first, 0)); *format;) {
         const char *percent = strchrnul(format, '%');
 

@@ -17,9 +17,10 @@ enum {
 };
 
 /* A record is a dword with its size in bytes, then the arguments, the format first. An argument is this tag,
- * then its elements, padded to whole dwords. A string is the address of text in the program's data. */
+ * then its elements, padded to whole dwords. A string is the address of text in the program's data. On chips
+ * where that moves, its address comes before the format. */
 struct printf_tag {
-    uint8_t is_float, element_bytes, element_count, unused;
+    uint8_t is_float, element_bytes, element_count, is_data_address;
 };
 
 /* One conversion specification, from its % on. */
@@ -35,6 +36,6 @@ struct printf_conversion printf_parse_conversion(const char *percent);
 unsigned printf_argument_count(const char *format);
 
 /* Adds to `out` what the kernels printed. `buffer` has PRINTF_BUFFER_BYTES, and may hold anything.
- * `data_address` is where the GPU saw the program's data. */
+ * `data_address` is where the GPU saw the program's data, unless a record says. */
 void printf_render(const void *buffer, const struct cruller_program *program, uint64_t data_address,
                    struct text *out);

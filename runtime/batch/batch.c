@@ -31,9 +31,6 @@ enum {
 
     UNUSED_URB_SIZE = 2, /* What Mesa gives it on Gen8, beside the CURBE. */
 
-    /* What Mesa reads a mark back into. Only drawing uses it. */
-    SPARE_REGISTER = 0x243c,
-
     FLUSH = GEN_PIPE_CS_STALL | GEN_PIPE_FLUSH_DATA,
 };
 
@@ -143,7 +140,7 @@ static void flush_by_writing(struct batch *batch)
     if (batch_chip(batch)->needs_write_read_back) {
         uint32_t *load = batch_emit(batch, MI_LOAD_REGISTER_MEM);
 
-        gen_set(load, GEN_MI_REGISTER, SPARE_REGISTER);
+        gen_set(load, GEN_MI_REGISTER, GEN7_REG_FIRST_INSTANCE);
         batch_set_address(batch, load, GEN_MI_REGISTER_MEMORY, (struct location){batch->bo, FLUSH_MARK});
     }
 }

@@ -11,6 +11,7 @@
 
 #include "hw/gen7.h"
 #include "runtime/batch/batch.h"
+#include "runtime/i915/relocations.h"
 
 static bool make_room(struct address_notes *notes)
 {
@@ -28,9 +29,9 @@ static bool make_room(struct address_notes *notes)
 void gen7_note_address(struct batch *batch, uint32_t *dwords, unsigned field, struct location location)
 {
     struct address_notes *notes = &batch->stream->address_notes;
-    bool is_tagged = location.bo && field == BATCH_POINTER;
+    bool is_pointer = location.bo && field == BATCH_POINTER;
 
-    gen_set(dwords, field, location.offset + (is_tagged ? RELOCATED_POINTER_TAG : 0));
+    gen_set(dwords, field, is_pointer ? unrelocated_pointer(location.offset) : (uint64_t)location.offset);
     if (notes->count == notes->capacity && !make_room(notes))
         batch->error = ENOMEM;
     else

@@ -5,7 +5,7 @@
  * cleared. */
 #pragma once
 
-#include "runtime/i915/relocations.h"
+#include "runtime/i915/bo.h"
 
 /* It starts as zeros. */
 struct object_list {
@@ -24,7 +24,11 @@ bool object_list_make_room(struct object_list *list, uint32_t handle);
 static inline struct drm_i915_gem_exec_object2 list_entry(const struct bo *bo)
 {
     if (bo->node->chip->needs_relocations)
-        return bo_relocated_entry(bo);
+        return (struct drm_i915_gem_exec_object2){
+            .handle = bo->handle,
+            .relocation_count = bo->relocations.count,
+            .relocs_ptr = (uintptr_t)bo->relocations.items,
+        };
     return (struct drm_i915_gem_exec_object2){
         .handle = bo->handle,
         .offset = bo->address,

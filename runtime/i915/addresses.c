@@ -80,14 +80,6 @@ void address_space_init(struct address_space *space, uint64_t bytes)
     space->reaches_host_addresses = bytes > POOLS_END;
 }
 
-/* Above the pointers to fixed objects. */
-void address_space_init_nominal(struct address_space *space)
-{
-    pool_init(&space->code, 8 * GIB, 12 * GIB);
-    pool_init(&space->data, 12 * GIB, POOLS_END);
-    space->reaches_host_addresses = false;
-}
-
 void address_space_destroy(struct address_space *space)
 {
     for (unsigned order = 0; order < GEN_ADDRESS_BITS; order++) {

@@ -29,7 +29,6 @@ struct address_space {
 };
 
 void address_space_init(struct address_space *space, uint64_t bytes);
-void address_space_init_nominal(struct address_space *space); /* Where i915 chooses the true ones. */
 void address_space_destroy(struct address_space *space);
 
 /* Returns 0 when the zone is full. A range is aligned to its size, so that i915 can use large pages for it.

@@ -265,7 +265,7 @@ void bo_drop(struct bo *bo)
     }
     if (--bo->holds)
         return;
-    if (bo->kind == BO_OWNED && bo->size <= MAX_SPARE_BYTES && !bo->is_fixed && !bo_is_inherited(bo))
+    if (bo->kind == BO_OWNED && bo->size <= MAX_SPARE_BYTES && !bo_is_inherited(bo))
         keep_spare(bo);
     else
         bo_free(bo);

@@ -27,10 +27,8 @@ struct bo {
     uint32_t handle;
     unsigned generation; /* Of the process that made it. */
     bool is_recycled;    /* It holds what its last user left. Otherwise an owned one starts as zeros. */
-    uint64_t address, size;
-
-    /* On a chip that needs relocations. Unless the object is fixed, its address only tells it from others. */
-    bool is_fixed;
+    uint64_t address;    /* On a chip that needs relocations, it only tells the object from others. */
+    uint64_t size;
     struct relocation_list relocations;
 
     /* An imported object has these only once it is mapped. */

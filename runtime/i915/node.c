@@ -57,6 +57,15 @@ static bool is_i915(const struct i915_node *node, struct text *passed_over)
     return matches;
 }
 
+static unsigned count_bits(const uint8_t *mask, unsigned bytes)
+{
+    unsigned count = 0;
+
+    for (unsigned i = 0; i < bytes; i++)
+        count += __builtin_popcount(mask[i]);
+    return count;
+}
+
 /* Only the kernel knows which units were fused off. Without its answer, the chip's row stands. */
 static void read_topology(struct i915_node *node)
 {
@@ -84,7 +93,8 @@ static void read_topology(struct i915_node *node)
         for (unsigned subslice = 0; subslice < info->max_subslices; subslice++) {
             const uint8_t *subslices = &info->data[info->subslice_offset + slice * info->subslice_stride];
             unsigned place = slice * info->max_subslices + subslice;
-            unsigned eus = __builtin_popcount(info->data[info->eu_offset + place * info->eu_stride]);
+            unsigned eus =
+                count_bits(&info->data[info->eu_offset + place * info->eu_stride], info->eu_stride);
 
             if (!eus || !(info->data[0] >> slice & 1) || !(*subslices >> subslice & 1))
                 continue;
@@ -155,10 +165,8 @@ static bool identify(struct i915_node *node, struct text *passed_over)
     node->chip = &node->fitted;
     node->addresses = &node->own_addresses;
     node->address_space_bytes = space.value;
-    if (chip->needs_relocations)
-        address_space_init_nominal(node->addresses);
-    else
-        address_space_init(node->addresses, space.value);
+    address_space_init(node->addresses,
+                       chip->needs_relocations ? UINT64_C(1) << GEN_ADDRESS_BITS : space.value);
     node->can_preempt = get_parameter(node->fd, I915_PARAM_HAS_SCHEDULER, 0) & I915_SCHEDULER_CAP_PREEMPTION;
     node->check_register =
         secure_getenv(CHECK_VARIABLE) ? get_parameter(node->fd, CHECK_REGISTER_PARAMETER, 0) : 0;

@@ -44,48 +44,8 @@ bool bo_add_relocation(struct bo *holder, uint32_t offset, const struct bo *targ
 bool bo_write_pointer(struct bo *holder, uint32_t offset, struct location target)
 {
     bool is_relocated = target.bo && holder->node->chip->needs_relocations;
-    uint64_t pointer = is_relocated ? RELOCATED_POINTER_TAG + target.offset : location_address(target);
+    uint64_t pointer = is_relocated ? unrelocated_pointer(target.offset) : location_address(target);
 
     memcpy(holder->map + offset, &pointer, sizeof(pointer));
     return !is_relocated || bo_add_relocation(holder, offset, target.bo);
-}
-
-struct drm_i915_gem_exec_object2 bo_relocated_entry(const struct bo *bo)
-{
-    return (struct drm_i915_gem_exec_object2){
-        .handle = bo->handle,
-        .relocation_count = bo->relocations.count,
-        .relocs_ptr = (uintptr_t)bo->relocations.items,
-        .offset = bo->is_fixed ? bo->address - RELOCATED_POINTER_TAG : 0,
-        .flags = bo->is_fixed ? EXEC_OBJECT_PINNED : 0,
-    };
-}
-
-/* An empty batch makes i915 choose the address. */
-bool bo_fix_address(struct bo *bo)
-{
-    enum { DEFAULT_CONTEXT = 0 };
-    static const uint32_t commands[] = {GEN_MI_BATCH_BUFFER_END, GEN_MI_NOOP};
-    const struct i915_node *node = bo->node;
-
-    if (!node->chip->needs_relocations)
-        return true;
-
-    struct bo *batch = bo_create(node, sizeof(commands), BO_ZONE_PRIVATE);
-    if (!batch)
-        return false;
-    memcpy(batch->map, commands, sizeof(commands));
-
-    struct drm_i915_gem_exec_object2 objects[] = {bo_relocated_entry(bo), bo_relocated_entry(batch)};
-    int error = i915_execute(node, DEFAULT_CONTEXT, objects, ARRAY_SIZE(objects), 0, sizeof(commands));
-    if (!error)
-        error = i915_wait(node, batch->handle);
-    bo_drop(batch);
-    if (error)
-        return false;
-
-    address_return(node->addresses, bo->address, bo->size);
-    bo->address = RELOCATED_POINTER_TAG + objects[0].offset;
-    bo->is_fixed = true;
-    return true;
 }

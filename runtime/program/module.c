@@ -84,15 +84,6 @@ static bool upload_code(struct module *module, const struct i915_node *node)
     return true;
 }
 
-/* Such pointers may be in the data, be left in a variable for a later launch, or be printed. */
-static bool has_pointers_to_data(const struct cruller_program *program)
-{
-    for (uint32_t i = 0; i < program->kernel_count; i++)
-        if (program_reads_field(&program->kernels[i], CRULLER_FIELD_DATA_ADDRESS, PROGRAM_ANY_INDEX))
-            return true;
-    return program->relocation_count;
-}
-
 static bool upload_data(struct module *module, const struct i915_node *node)
 {
     const struct cruller_program *program = &module->program;
@@ -101,16 +92,16 @@ static bool upload_data(struct module *module, const struct i915_node *node)
         return true;
 
     struct bo *data = module->data = bo_create(node, program->data_size, BO_ZONE_DATA);
-    if (!data || (has_pointers_to_data(program) && !bo_fix_address(data)))
+    if (!data)
         return false;
 
     memcpy(data->map, program->data, program->data_size);
     for (uint32_t i = 0; i < program->relocation_count; i++) {
-        uint64_t pointer;
+        struct location target = {.bo = data};
 
-        memcpy(&pointer, data->map + program->relocations[i], sizeof(pointer));
-        pointer += data->address;
-        memcpy(data->map + program->relocations[i], &pointer, sizeof(pointer));
+        memcpy(&target.offset, data->map + program->relocations[i], sizeof(target.offset));
+        if (!bo_write_pointer(data, program->relocations[i], target))
+            return false;
     }
     return true;
 }
