@@ -50,6 +50,7 @@ enum footprint_flag {
     FOOTPRINT_COUNTS_DOWN = 1 << 3,
     FOOTPRINT_TESTS_NEXT = 1 << 4, /* A loop compares the counter after its step. */
     FOOTPRINT_WRITES = 1 << 5,
+    FOOTPRINT_CERTAIN = 1 << 6, /* Each work-item makes the access, if so many `conditions` hold. */
 };
 
 struct cruller_footprint_step {
@@ -57,6 +58,7 @@ struct cruller_footprint_step {
     uint8_t flags; /* enum footprint_flag */
     uint16_t src[3];
     int32_t number;
+    uint32_t conditions;
 };
 
 enum { FOOTPRINT_MAX_STEPS = 512 };
@@ -81,3 +83,7 @@ bool footprint_is_valid(const struct cruller_kernel *kernel);
  * order. */
 void footprint_evaluate(const struct cruller_kernel *kernel, const uint64_t *fields,
                         const uint32_t local_size[3], const struct group_box *box, struct strided_set *sets);
+
+/* Whether step number `index` is a write that happens at every member of its sources' sets. */
+bool footprint_write_is_certain(const struct cruller_kernel *kernel, const struct strided_set *sets,
+                                uint32_t index);

@@ -128,6 +128,14 @@ bool sets_meet(struct strided_set a, struct strided_set b)
     return column <= a.high - a.low || column + b.high - b.low >= a.pitch;
 }
 
+bool set_contains(struct strided_set set, struct strided_set part)
+{
+    if (part.low < set.low || set_last(part) > set_last(set))
+        return false;
+    return !set.repeats || (share_pitch(set, part) &&
+                            (part.low - set.low) % set.pitch + part.high - part.low <= set.high - set.low);
+}
+
 struct strided_set set_wrap(struct strided_set set, unsigned bits, bool is_signed)
 {
     if (set_is_empty(set))

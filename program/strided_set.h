@@ -49,6 +49,8 @@ struct strided_set set_union(struct strided_set a, struct strided_set b);
 struct strided_set set_cut(struct strided_set set, int64_t low,
                            int64_t high); /* It may stick out a little. */
 bool sets_meet(struct strided_set a, struct strided_set b);
+bool set_contains(struct strided_set set,
+                  struct strided_set part); /* False may also mean that it is unsure. */
 
 /* The numbers of so many bits that are congruent to its members. For 64 bits that may be SET_OF_ALL. */
 struct strided_set set_wrap(struct strided_set set, unsigned bits, bool is_signed);

@@ -4,6 +4,7 @@
 #include "ir/footprint/footprint.h"
 
 #include "ir/analysis/alias.h"
+#include "ir/footprint/conditions.h"
 #include "ir/footprint/slice.h"
 #include "program/binary.h"
 
@@ -144,11 +145,13 @@ static uint32_t slice_access(struct slicer *s, const struct ir_function *functio
                                           .number = argument_of(access)};
     uint32_t block = access->block->index, count = 1;
     bool is_kernels_own = block < function->blocks.count && function->blocks.items[block] == access->block;
+    bool is_dense = true;
 
     if (is_kernels_own && ir_is_access(access)) {
         int32_t bytes;
 
         count = count_neighbours(accesses, index, &bytes);
+        is_dense = count == 1;
         step.src[0] = slice_value(s, access->src[0], assumptions_at(s, access));
         step.src[1] = slice_constant(s, bytes);
     } else if (is_kernels_own && is_on_image(access) && has_x_and_y(access)) {
@@ -157,6 +160,13 @@ static uint32_t slice_access(struct slicer *s, const struct ir_function *functio
         step.src[0] = slice_coordinate(s, access, 0, known);
         step.src[1] = slice_coordinate(s, access, 1, known);
         step.src[2] = slice_sampler(s, access);
+    }
+
+    int conditions =
+        is_kernels_own && is_dense && writes(access) ? count_conditions(function, access) : UNCERTAIN;
+    if (conditions != UNCERTAIN) {
+        step.flags |= FOOTPRINT_CERTAIN;
+        step.conditions = conditions;
     }
     add_step(s, step);
     return count;

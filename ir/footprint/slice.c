@@ -274,7 +274,7 @@ static uint16_t slice_arithmetic(struct slicer *s, const struct ir_inst *inst, c
 
 static uint16_t slice_payload(struct slicer *s, const struct ir_inst *payload)
 {
-    /* Only shared virtual memory has a bias, and that is not planned for. */
+    /* A launch with a pointer into the middle of an allocation has no use for the footprint. */
     if (ir_is_bias(payload))
         return slice_constant(s, 0);
     if (payload->field.kind == CRULLER_FIELD_LAUNCH)

@@ -28,7 +28,8 @@ enum {
     SAFE_WAVES = 12,
     SAFE_WAVES_WITHOUT_PREEMPTION = 5,
 
-    SAMPLE_INTERVAL = BATCH_MAX_COST / 16,
+    FIRST_SAMPLE_INTERVAL = BATCH_MAX_COST / 16,
+    SAMPLE_INTERVAL = BATCH_MAX_COST / 2,
     MAX_SPEED_UP = 4, /* From one sample to the next, which may have been of a part with little to do. */
 };
 
@@ -173,9 +174,8 @@ bool cost_wants_sample(struct cost_record *record, const struct launch *launch)
 {
     uint32_t cost = record->unsampled_cost + launch->piece.cost;
 
-    /* A sample costs two stalls, which is much for a band. */
-    bool is_urgent = !launch->is_banded || (has_loops(launch) && !record->wave_cost);
-    uint32_t interval = is_urgent ? SAMPLE_INTERVAL : BATCH_MAX_COST / 2;
+    /* A sample needs a stall before and after it. */
+    uint32_t interval = has_loops(launch) && !record->wave_cost ? FIRST_SAMPLE_INTERVAL : SAMPLE_INTERVAL;
 
     record->unsampled_cost = cost < interval ? cost : 0;
     return cost >= interval;

@@ -16,7 +16,7 @@ static unsigned axis_of(const struct launch *launch, enum direction direction)
         outer--;
     if (direction == OUTER)
         return outer;
-    return outer ? 0 : NO_AXIS;
+    return outer && !launch->outline->keeps_order ? 0 : NO_AXIS;
 }
 
 uint32_t groups_along(const struct launch *launch, enum direction direction)

@@ -78,20 +78,33 @@ struct reached {
     struct strided_set read, written;
 };
 
-static void follow_footprint(struct outline *outline, const struct group_box *box, struct reached *reached)
+static void evaluate(struct outline *outline, const struct group_box *box)
 {
-    const struct cruller_kernel *kernel = outline->kernel;
-    struct strided_set *sets = outline->sets;
     struct group_box groups;
 
     for (unsigned axis = 0; axis < 3; axis++) {
         uint64_t extent = outline->group_extent[axis];
+        uint64_t end = MIN(box->end[axis] * extent, outline->global[axis]);
 
         groups.first[axis] = box->first[axis] * extent / outline->local[axis];
-        groups.end[axis] =
-            div_round_up(MIN(box->end[axis] * extent, outline->global[axis]), outline->local[axis]);
+        groups.end[axis] = div_round_up(end, outline->local[axis]);
     }
-    footprint_evaluate(kernel, outline->fields, outline->local, &groups, sets);
+    footprint_evaluate(outline->kernel, outline->fields, outline->local, &groups, outline->sets);
+}
+
+static struct strided_set bytes_of_access(const struct use *use, const struct cruller_footprint_step *access,
+                                          const struct strided_set *sets)
+{
+    if (access->op == FOOTPRINT_TEXELS)
+        return bytes_of_texels(use, access, sets);
+    return bytes_in_buffer(use, access, sets);
+}
+
+static void follow_footprint(struct outline *outline, const struct group_box *box, struct reached *reached)
+{
+    const struct cruller_kernel *kernel = outline->kernel;
+
+    evaluate(outline, box);
     for (uint32_t i = 0; i < kernel->footprint_step_count; i++) {
         const struct cruller_footprint_step *step = &kernel->footprint[i];
         const struct use *use = footprint_is_access(step) ? find_use(outline, step->number) : NULL;
@@ -101,8 +114,7 @@ static void follow_footprint(struct outline *outline, const struct group_box *bo
 
         struct reached *of_use = &reached[use - outline->uses];
         struct strided_set *bytes = step->flags & FOOTPRINT_WRITES ? &of_use->written : &of_use->read;
-        *bytes = set_union(*bytes, step->op == FOOTPRINT_TEXELS ? bytes_of_texels(use, step, sets)
-                                                                : bytes_in_buffer(use, step, sets));
+        *bytes = set_union(*bytes, bytes_of_access(use, step, outline->sets));
     }
 }
 
@@ -153,6 +165,56 @@ unsigned find_regions(struct outline *outline, const struct group_box *box,
                 (struct region){set_sum(reached[i].written, single(use->start)), .is_written = true};
     }
     return count;
+}
+
+static bool holds(const struct use *use, struct strided_set offsets, struct strided_set bytes)
+{
+    return !set_is_empty(offsets) && set_contains(set_sum(offsets, single(use->start)), bytes);
+}
+
+static bool transfer_surely_writes(const struct outline *outline, struct strided_set bytes)
+{
+    const struct strided_set all[3] = {SET_OF_ALL, SET_OF_ALL, SET_OF_ALL};
+
+    for (const struct use *use = outline->uses; use < outline->uses + outline->use_count; use++) {
+        const struct grid *grid = &use->grid;
+        uint64_t size = (uint64_t)grid->element_bytes * grid->size[0] * grid->size[1] * grid->size[2];
+
+        if (use->is_written && size && set_size(bytes_in_grid(grid, all)) == size)
+            return holds(use, bytes_in_grid(grid, all), bytes);
+    }
+    return false;
+}
+
+/* Elsewhere, bytes_of_access rounds outwards. */
+static bool is_exact(const struct use *use, const struct cruller_footprint_step *access,
+                     const struct strided_set *sets)
+{
+    struct strided_set x = sets[access->src[0]], y = sets[access->src[1]];
+
+    if (access->op == FOOTPRINT_BYTES)
+        return x.low >= 0 && x.low <= INT32_MAX && set_is_single(y) && y.low >= 1;
+    return use->grid.element_bytes && !x.repeats && !y.repeats && x.low >= 0 && y.low >= 0 &&
+           x.low < use->grid.size[0] && y.low < use->grid.size[1] && samples_in_place(sets[access->src[2]]);
+}
+
+bool surely_writes(struct outline *outline, struct strided_set bytes)
+{
+    const struct cruller_kernel *kernel = outline->kernel;
+
+    if (!kernel)
+        return transfer_surely_writes(outline, bytes);
+    evaluate(outline, &(struct group_box){.end = {UINT32_MAX, UINT32_MAX, UINT32_MAX}});
+    for (uint32_t i = 0; i < kernel->footprint_step_count; i++) {
+        const struct cruller_footprint_step *step = &kernel->footprint[i];
+        const struct use *use = footprint_is_access(step) ? find_use(outline, step->number) : NULL;
+
+        if (use && is_exact(use, step, outline->sets) &&
+            holds(use, bytes_of_access(use, step, outline->sets), bytes) &&
+            footprint_write_is_certain(kernel, outline->sets, i))
+            return true;
+    }
+    return false;
 }
 
 bool regions_conflict(const struct region *a, unsigned a_count, const struct region *b, unsigned b_count)

@@ -34,6 +34,8 @@ struct outline {
     const struct cruller_kernel *kernel;
     struct use uses[MAX_USES];
     uint32_t use_count;
+    bool
+        keeps_order; /* Its arguments overlap, so its groups start in the usual order: in bands, not tiles. */
     uint32_t global[3], local[3];       /* As the application gave them. */
     uint32_t group_extent[3];           /* The work-items along a group of the walker. */
     struct region regions[MAX_REGIONS]; /* Of all groups. */
@@ -54,6 +56,9 @@ static inline struct region whole_region(const struct use *use)
 /* The box is in groups of the walker. Returns the number of regions. */
 unsigned find_regions(struct outline *outline, const struct group_box *box,
                       struct region regions[MAX_REGIONS]);
+
+/* Whether the whole launch is known to write every one of those bytes. */
+bool surely_writes(struct outline *outline, struct strided_set bytes);
 
 /* The sampler's cache cannot hold one address in two formats. */
 static inline bool formats_clash(const struct region *a, const struct region *b)

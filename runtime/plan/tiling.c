@@ -41,7 +41,7 @@ struct reuse {
 struct candidate {
     struct launch *launch;
     unsigned lag;
-    float bytes, busy_clocks;
+    float bytes, distinct_bytes, busy_clocks; /* What is both read and written counts twice in the first. */
     struct reuse reuse;
 };
 
@@ -75,20 +75,20 @@ static float shared_bytes(const struct region *region, const struct launch *earl
 
 static void find_reuse(struct chooser *c, struct candidate *user, const struct region *region)
 {
-    float between = user->bytes / 2;
+    float between = user->distinct_bytes / 2;
 
     for (const struct candidate *earlier = user; earlier-- > c->candidates;) {
         float bytes = shared_bytes(region, earlier->launch);
         unsigned wait = MAX(user->lag, earlier->lag) - MIN(user->lag, earlier->lag);
 
         if (bytes > 0) {
-            bool stays_anyway = between + earlier->bytes / 2 <= c->cache_bytes * CACHE_SHARES;
+            bool stays_anyway = between + earlier->distinct_bytes / 2 <= c->cache_bytes * CACHE_SHARES;
 
             if (!stays_anyway && wait <= MAX_WAIT)
                 user->reuse.bytes[MAX(wait, 1)] += bytes;
             return;
         }
-        between += earlier->bytes;
+        between += earlier->distinct_bytes;
     }
 }
 
@@ -118,8 +118,13 @@ static bool add_candidate(struct chooser *c, struct launch *launch)
         if (regions_conflict(launch->regions, launch->region_count, other->regions, other->region_count))
             added->lag = MAX(added->lag, earlier->lag + 1);
     }
-    for (uint32_t i = 0; i < launch->region_count; i++)
-        added->bytes += (float)set_size(launch->regions[i].bytes);
+    for (uint32_t i = 0; i < launch->region_count; i++) {
+        float bytes = (float)set_size(launch->regions[i].bytes);
+
+        added->bytes += bytes;
+        if (!regions_conflict(&launch->regions[i], 1, launch->regions, i))
+            added->distinct_bytes += bytes;
+    }
     for (uint32_t i = 0; i < launch->region_count; i++)
         find_reuse(c, added, &launch->regions[i]);
     c->count++;
@@ -208,7 +213,7 @@ static float try_tiling(const struct chooser *c, unsigned wait, struct tiling *t
         tiling->lags[i] = candidate->lag;
         tiling->clocks[i] = clocks_of(c, candidate, wait);
         gain += clocks_of(c, candidate, 0) * (1 - LEAST_GAIN) - tiling->clocks[i];
-        bytes += candidate->bytes;
+        bytes += candidate->distinct_bytes;
         depth = MAX(depth, candidate->lag);
     }
     if (!shape_tiles(c, MAX((uint32_t)ceilf(bytes * (float)wait / c->cache_bytes), 2), tiling))

@@ -11,15 +11,14 @@ enum { LEAST_OUTLINED_ITEMS = 1 << 13, LEAST_OUTLINED_BYTES = 1 << 19 };
 /* The host or another device may look at such memory at any time. */
 static bool is_shared(cl_mem mem)
 {
-    return mem_is_imported(mem) || mem->storage.bo->zone == BO_ZONE_SHARED || mem->map_count ||
-           (mem->parent && mem->parent->map_count);
+    return mem_is_imported(mem) || mem->flags & CL_MEM_SVM_FINE_GRAIN_BUFFER || mem->uses_svm_pointer ||
+           mem->map_count || (mem->parent && mem->parent->map_count);
 }
 
 static bool reaches_only_arguments(const struct _cl_kernel *kernel, const struct launch *launch)
 {
     return kernel->description->reach != CRULLER_REACH_UNKNOWN && !kernel->tree_bindings &&
-           !launch->indirect_objects && !launch->has_read_write_images && !launch->checks &&
-           !launch->kernel->uses_printf;
+           !launch->has_read_write_images && !launch->checks && !launch->kernel->uses_printf;
 }
 
 static const void *sampled_format(const struct cruller_kernel *code, uint32_t arg, cl_mem mem)
@@ -70,16 +69,20 @@ static struct grid grid_of(const struct _cl_kernel *kernel, uint32_t index)
                          .row_pitch = layout->row_pitch};
 }
 
-static bool may_be_divided(const struct _cl_kernel *kernel, const struct ndrange *range,
-                           const struct launch *launch)
+static bool has_overlapping_arguments(const struct launch *launch)
+{
+    for (uint32_t i = 0; i < launch->region_count; i++)
+        if (regions_conflict(&launch->regions[i], 1, launch->regions, i))
+            return true;
+    return false;
+}
+
+static bool may_be_divided(const struct _cl_kernel *kernel, const struct ndrange *range)
 {
     for (unsigned axis = 0; axis < 3; axis++)
         if (range->global[axis] % range->local[axis])
             return false;
-    for (uint32_t i = 0; i < launch->region_count; i++)
-        if (regions_conflict(&launch->regions[i], 1, launch->regions, i))
-            return false;
-    return kernel->description->reach == CRULLER_REACH_BY_GROUP;
+    return kernel->description->reach == CRULLER_REACH_BY_GROUP && !kernel->had_inner_pointer;
 }
 
 static bool is_large(const struct ndrange *range, const struct launch *launch)
@@ -105,6 +108,7 @@ static void add_outline(const struct _cl_kernel *kernel, const struct ndrange *r
         return;
     outline->kernel = kernel->grids ? NULL : description;
     outline->use_count = 0;
+    outline->keeps_order = has_overlapping_arguments(launch);
     outline->fields = (uint64_t *)(outline->sets + steps);
     for (unsigned axis = 0; axis < 3; axis++) {
         outline->global[axis] = range->global[axis];
@@ -151,6 +155,6 @@ void kernel_find_regions(const struct _cl_kernel *kernel, const struct ndrange *
     }
     launch->regions = room;
     launch->region_count = count;
-    if ((setting == PLANNING_ALWAYS || is_large(range, launch)) && may_be_divided(kernel, range, launch))
+    if ((setting == PLANNING_ALWAYS || is_large(range, launch)) && may_be_divided(kernel, range))
         add_outline(kernel, range, launch);
 }

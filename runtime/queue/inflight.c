@@ -187,6 +187,10 @@ void encode_launch(struct scheduler *scheduler, cl_event event)
 
     if (!work->encoding) {
         make_plan(scheduler, event);
+        if (work->is_left_out) {
+            pass_through(scheduler, event);
+            return;
+        }
         take_box(event);
     }
     while (encode_box(scheduler, event, work->encoding)) {
@@ -202,7 +206,7 @@ static void pass_on_times(cl_event event)
 {
     const struct work *work = event->work;
 
-    if (!work || work->is_in_plan || event->failure || !is_timed(event))
+    if (!work || work->is_left_out || event->failure || !is_timed(event))
         return;
     if (work->plan)
         share_time_of_plan(event);

@@ -6,6 +6,7 @@
  * as the work of its first command. The others then have nothing left to do, and end in their order with the
  * same batch. */
 #include "runtime/base/log.h"
+#include "runtime/plan/dead_fills.h"
 #include "runtime/queue/stages.h"
 
 /* Programs create objects between the launches of a sequence, and large ones take that long. */
@@ -96,11 +97,16 @@ void make_plan(struct scheduler *scheduler, cl_event first)
         events[count] = next;
         launches[count++] = launch_of(next);
     }
+    if (starts_with_dead_fill(launches, count)) {
+        first->work->is_left_out = true;
+        log_printf("a fill is left out, since it is wholly overwritten");
+        return;
+    }
 
     struct plan *plan = plan_new(scheduler->stream.node, scheduler->context->planning, launches, count);
     first->work->plan = plan;
     for (unsigned i = 1; plan && i < plan->launch_count; i++) {
-        events[i]->work->is_in_plan = true;
+        events[i]->work->is_left_out = true;
         note_submitted(events[i]);
     }
     if (plan && is_logging())

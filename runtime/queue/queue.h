@@ -49,7 +49,7 @@ struct work {
 
     struct plan *plan;       /* That carries out this launch and some that follow it. May be NULL. */
     struct launch *encoding; /* Whose box is being encoded: this launch, or one of the plan's. */
-    bool is_in_plan;         /* Of an earlier command. */
+    bool is_left_out;        /* An earlier command's plan has done it, or nothing would see it. */
 
     /* Is told when the launch ran. May be NULL. */
     void (*note_times)(const struct launch *launch, uint64_t start, uint64_t end);

@@ -204,7 +204,7 @@ void start_command(struct scheduler *scheduler, cl_event event)
     if (!event->failure)
         event->failure = scheduler->failure;
 
-    if (event->failure || !event->work || event->work->is_in_plan)
+    if (event->failure || !event->work || event->work->is_left_out)
         pass_through(scheduler, event);
     else if (!launch)
         run_on_host(scheduler, event);
