@@ -53,6 +53,7 @@ static void read_options(void)
         sim_stop("CRULLER_SIM_DEVICE names an unknown device, '%s'", device);
     options.math_error = is_on("CRULLER_SIM_MATH_ERROR");
     options.swizzles_tiles = options.device->may_swizzle_tiles && !is_on("CRULLER_SIM_ONE_CHANNEL");
+    options.checks_ranges = is_on("CRULLER_SIM_RANGES");
     options.counts_path = getenv("CRULLER_SIM_COUNTS");
     options.costs_path = getenv("CRULLER_SIM_COSTS");
     options.codes_path = getenv("CRULLER_SIM_CODES");

@@ -18,6 +18,7 @@ struct sim_options {
     const struct gen_device *device;
     bool math_error; /* The math unit is as wrong as its manual allows. */
     bool swizzles_tiles;
+    bool checks_ranges; /* Those that the driver states, even of a walker that runs alone. */
     bool is_timed;
     bool isolates_launches; /* Each is timed by itself: from empty caches, and without the stall before it. */
     uint64_t loop_ns;       /* Unless zero, time is counted, and an iteration of a loop takes this long. */

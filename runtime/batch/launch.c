@@ -11,7 +11,6 @@
 
 #include "hw/isa.h"
 #include "hw/messages.h"
-#include "hw/walker_note.h"
 
 enum { MAX_PREFETCHED_SURFACES = 31, SAMPLERS_PER_PREFETCH = 4 };
 
@@ -389,7 +388,8 @@ static uint32_t add_interface(const struct launch *launch, const struct piece *p
     struct noted_interface *noted = state_at(batch, offset);
     uint32_t *interface = noted->dwords;
 
-    noted->note = (struct walker_note){WALKER_NOTE_MARK, .kernel = kernel->name, .launch = launch};
+    noted->note = (struct walker_note){WALKER_NOTE_MARK, .kernel = kernel->name, .launch = launch,
+                                       .statements = &launch->statements};
     batch_set_code_address(batch, interface, GEN_INTERFACE_KERNEL, launch->code);
     gen_set(interface, GEN_INTERFACE_KERNEL_SETS_DENORMALS, true);
     gen_set(interface, GEN_INTERFACE_NO_THREAD_PREEMPTION, chip->has_thread_preemption_bit);

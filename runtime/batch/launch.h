@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hw/checks.h"
+#include "hw/walker_note.h"
 #include "program/binary.h"
 #include "program/footprint.h"
 #include "runtime/batch/batch.h"
@@ -79,6 +80,7 @@ struct launch {
     const struct region *regions;
     uint32_t region_count;
     struct outline *outline; /* On the heap. May be NULL. */
+    statement_list statements;
     bool is_banded;
 
     uint64_t *start_time, *end_time; /* Where its time stamps go; NULL for none. */

@@ -1,5 +1,7 @@
 #include "runtime/plan/overlap.h"
 
+#include "runtime/plan/statement.h"
+
 /* The groups of one launch need no order among themselves. */
 static bool conflicts(const struct overlap *overlap, const struct launch *launch,
                       const struct region *regions, unsigned count)
@@ -15,7 +17,7 @@ static bool has_launch(const struct overlap *overlap, const struct launch *launc
     return overlap->count && overlap->launches[overlap->count - 1] == launch;
 }
 
-bool overlap_add(struct overlap *overlap, const struct launch *launch)
+bool overlap_add(struct overlap *overlap, struct launch *launch)
 {
     struct region found[MAX_REGIONS];
     const struct region *regions = launch->regions;
@@ -31,6 +33,8 @@ bool overlap_add(struct overlap *overlap, const struct launch *launch)
         count = find_regions(launch->outline, &launch->box, found);
         regions = found;
     }
+    if (launch->outline)
+        state_regions(launch, regions, count);
 
     bool must_wait = overlap->is_unknown || overlap->count + count > MAX_RUNNING_REGIONS ||
                      conflicts(overlap, launch, regions, count);

@@ -22,4 +22,4 @@ static inline void overlap_clear(struct overlap *overlap)
 
 /* Adds a piece of the launch's present box. Returns whether it must wait for the others, which are then
  * forgotten. */
-bool overlap_add(struct overlap *overlap, const struct launch *launch);
+bool overlap_add(struct overlap *overlap, struct launch *launch);

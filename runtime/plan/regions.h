@@ -1,6 +1,7 @@
 /* The memory that a launch, or a box of its work-groups, can read and write. */
 #pragma once
 
+#include "hw/formats.h"
 #include "program/footprint.h"
 
 /* Bytes by their addresses on the host, in which all aliases agree. A tiled image counts as linear. */
@@ -26,6 +27,11 @@ struct use {
     bool is_written;
     const void *sampled_as;
     struct grid grid;
+
+    /* For the simulator, which sees the bytes where they really are. */
+    enum gen_tiling tiling;
+    uint32_t row_pitch;
+    bool is_swizzled;
 };
 
 /* What finds the regions of any part of a launch, whose groups all have one size and may run in any order. */

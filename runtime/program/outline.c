@@ -42,7 +42,10 @@ static struct use use_of(const struct _cl_kernel *kernel, const struct cruller_k
                         .start = (intptr_t)mem_host_pointer(mem),
                         .size = (int64_t)mem->storage.size,
                         .is_written = arg->is_written,
-                        .sampled_as = sampled_format(code, index, mem)};
+                        .sampled_as = sampled_format(code, index, mem),
+                        .tiling = mem->layout.tiling,
+                        .row_pitch = mem->layout.row_pitch,
+                        .is_swizzled = kernel->context->device->node.swizzles_tiles};
 }
 
 static bool is_used(const struct _cl_kernel *kernel, uint32_t index)

@@ -1,7 +1,7 @@
 /* The common part of the clEnqueue calls, and the commands that only wait. */
 #include <stdlib.h>
 
-#include "runtime/batch/launch.h"
+#include "runtime/plan/statement.h"
 #include "runtime/queue/scheduler.h"
 
 void *work_new(size_t size, unsigned max_held)
@@ -26,8 +26,10 @@ void work_free(struct work *work)
         return;
     for (unsigned i = 0; i < work->held_count; i++)
         object_drop(work->held[i]);
-    if (work->launch)
+    if (work->launch) {
+        free_statements(work->launch);
         free(work->launch->outline);
+    }
     free(work->plan);
     free(work);
 }

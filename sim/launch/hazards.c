@@ -5,6 +5,9 @@
  * Two running launches conflict if one writes a byte that the other touches, whichever comes first here. A
  * launch that samples a byte conflicts with any other whose write to it is not yet visible.
  *
+ * Code may load bytes that it then drops, and those may well change meanwhile. So where the driver has stated
+ * its ranges, a read outside them is no conflict, but gives poison. A write outside them is a fault.
+ *
  * Watching every access is slow, so the streamer looks ahead. A walker that runs alone leaves no record of
  * its reads, and none of its writes if they are visible before the next walker starts. */
 #include "sim/launch/hazards.h"
@@ -107,6 +110,8 @@ bool watch_needs(const struct watch *watch, const struct mapping *mapping, unsig
 
     if (watch->launch > LAST_WATCHED)
         return false;
+    if (watch->statement && sim_options()->checks_ranges)
+        return true;
     return overlaps(watch) || (uses >> ACCESS_WRITE & 1 && watch->leaves_stale_texels) ||
            (uses >> ACCESS_SAMPLE & 1 && may_be_stale);
 }
@@ -153,12 +158,12 @@ static void mark_written(const struct watch *watch, uint16_t *first, unsigned si
         *mark = watch->launch;
 }
 
-const char *watch_access(const struct watch *watch, enum access access, const struct mapping *mapping,
-                         uint64_t address, unsigned size)
+/* Returns the conflict, or NULL. */
+static const char *note_access(const struct watch *watch, enum access access, const struct mapping *mapping,
+                               uint64_t offset, unsigned size)
 {
     const struct batch_progress *progress = &watch->hazards->progress;
     struct object_history *history = history_of(watch->hazards, mapping);
-    uint64_t offset = address - mapping->address;
 
     if (has_other_mark(watch, history->writers, offset, size, progress->ended))
         return "is written by another walker, with no stall between the two";
@@ -173,6 +178,46 @@ const char *watch_access(const struct watch *watch, enum access access, const st
     else if (overlaps(watch))
         mark_read(watch, marks_to_set(&history->readers, mapping) + offset, size);
     return NULL;
+}
+
+/* A message holds only a few pointers at a time. */
+static uint8_t *new_poison(void)
+{
+    static _Thread_local uint32_t ring[16][MAX_JUDGED_BYTES / sizeof(uint32_t)];
+    static _Thread_local unsigned count;
+    uint32_t *poison = ring[count++ % ARRAY_SIZE(ring)];
+
+    sim_poison(poison, MAX_JUDGED_BYTES);
+    return (uint8_t *)poison;
+}
+
+uint8_t *watch_access(const struct watch *watch, enum access access, const struct mapping *mapping,
+                      uint64_t address, unsigned size, const char **complaint)
+{
+    uint64_t offset = address - mapping->address;
+    uint8_t *bytes = mapping->data + offset;
+    bool is_judged = watch->statement && size <= MAX_JUDGED_BYTES;
+    uint32_t excess = is_judged ? statement_excess(watch->statement, bytes, size, access == ACCESS_WRITE) : 0;
+
+    if (!excess) {
+        *complaint = note_access(watch, access, mapping, offset, size);
+        return *complaint ? NULL : bytes;
+    }
+    if (access == ACCESS_WRITE) {
+        *complaint = "is written, but outside the ranges that the driver has stated";
+        return NULL;
+    }
+
+    uint8_t *copy = new_poison();
+    for (unsigned i = 0; i < size; i++) {
+        if (excess >> i & 1)
+            continue;
+        *complaint = note_access(watch, access, mapping, offset + i, 1);
+        if (*complaint)
+            return NULL;
+        copy[i] = bytes[i];
+    }
+    return copy;
 }
 
 bool hazards_keep_one_view(struct hazards *hazards, uint64_t address, bool is_dwords)

@@ -2,6 +2,7 @@
  * parts them, and the sampler has a cache of its own. This finds the batches that would go wrong there. */
 #pragma once
 
+#include "sim/launch/statement.h"
 #include "sim/memory.h"
 
 enum access { ACCESS_READ, ACCESS_WRITE, ACCESS_SAMPLE };
@@ -28,6 +29,7 @@ struct hazards {
 struct watch {
     struct hazards *hazards;
     uint32_t launch;
+    const struct statement *statement; /* Or NULL. */
     bool overlaps_last, overlaps_next;
     bool leaves_stale_texels; /* Another walker starts before its writes are visible to the sampler. */
 };
@@ -45,9 +47,9 @@ void watch_foresee(struct watch *watch, const struct batch_progress *progress);
 /* Whether accesses to an object must go through watch_access. `uses` has a bit for each kind of them. */
 bool watch_needs(const struct watch *watch, const struct mapping *mapping, unsigned uses);
 
-/* Returns what is wrong with the address, or NULL. */
-const char *watch_access(const struct watch *watch, enum access access, const struct mapping *mapping,
-                         uint64_t address, unsigned size);
+/* Returns the bytes to use. If the access is wrong that is NULL, and `complaint` says why. */
+uint8_t *watch_access(const struct watch *watch, enum access access, const struct mapping *mapping,
+                      uint64_t address, unsigned size, const char **complaint);
 
 /* The sampler's cache mixes up two formats at one address. A program may ask for that with two images, so
  * this notes a sampled surface, and is false only if a buffer of dwords and another format have met. */

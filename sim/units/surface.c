@@ -318,11 +318,12 @@ uint8_t *surface_locate(const struct eu_thread *thread, struct surface *surface,
     /* For a watch the window stays shut, so that every access comes this way. */
     const struct watch *watch = &thread->group->dispatch->watch;
     if (watch_needs(watch, mapping, surface->uses) && !is_own_scratch(thread, surface, offset)) {
-        const char *complaint = watch_access(watch, surface->access, mapping, address, size);
+        const char *complaint;
+        uint8_t *bytes = watch_access(watch, surface->access, mapping, address, size, &complaint);
 
-        if (complaint)
+        if (!bytes)
             eu_stop(thread, "address %#" PRIx64 " %s", address, complaint);
-        return mapping->data + into_mapping;
+        return bytes;
     }
     if (!may_open_window(surface, mapping))
         return mapping->data + into_mapping;

@@ -65,6 +65,7 @@ static void prepare_trial(const struct hunt *h, const struct setting *setting)
     if (output < 0 || dup2(output, STDOUT_FILENO) < 0)
         err(EXIT_FAILURE, "cannot catch the output of kernels");
     setenv("CRULLER_SIM_DEVICE", chip_of(h)->name, true);
+    setenv("CRULLER_SIM_RANGES", "1", true);
     setenv("CRULLER_PLANNING", setting->planning, true);
     setenv("CRULLER_VARIANTS", setting->variants, true);
     build_pool(h->round->pool, "Cruller");

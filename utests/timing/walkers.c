@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "hw/walker_note.h"
+#include "sim/host.h"
 #include "utests/scratch.h"
 #include "utests/sim/rig.h"
 
@@ -116,6 +117,60 @@ LOOP_TEST(only_the_bytes_that_were_written_are_stale_for_the_sampler, 2)
     stall(GEN_PIPE_INVALIDATE_TEXTURES);
     act(SAMPLE, 0, 4);
     rig_finish();
+}
+
+/* For all walkers: of the first 16 dwords they may read 0, 1, 4 and 5, and write 8. */
+static void state_ranges(void)
+{
+    static statement_list list;
+    static struct stated_argument argument;
+    struct statement *statement = calloc(1, sizeof(*statement) + 2 * sizeof(*statement->ranges));
+    int64_t start = (intptr_t)rig.memory->data;
+
+    ck_assert_ptr_nonnull(statement);
+    argument = (struct stated_argument){.start = start, .size = 64};
+    *statement = (struct statement){
+        .end_group = {64, COMPUTE, 1}, .argument_count = 1, .range_count = 2, .arguments = &argument};
+    statement->ranges[0] = (struct stated_range){start, .size = 8, .repeats = 1, .pitch = 16};
+    statement->ranges[1] = (struct stated_range){start + 32, .size = 4, .is_written = true};
+    list = statement;
+    leave_note()->statements = &list;
+}
+
+LOOP_TEST(a_write_outside_the_stated_ranges_stops, 2)
+{
+    static const char text[] = "outside the ranges";
+
+    EXPECT_WALKERS_STOP(text, state_ranges(), act(READ, 0, 1), act(WRITE, 8, 2));
+    setenv("CRULLER_SIM_RANGES", "1", true);
+    EXPECT_WALKERS_STOP(text, state_ranges(), act(WRITE, 4, 1));
+    EXPECT_WALKERS_STOP(text, state_ranges(), act(WRITE, 16, 1));
+
+    start(_i);
+    state_ranges();
+    rig.memory->data[8] = 1;
+    act(WRITE, 8, 1);
+    rig_finish();
+    EXPECT_DATA(8, 0);
+}
+
+LOOP_TEST(a_read_outside_the_stated_ranges_gives_poison, 7)
+{
+    static const struct launch copy_to_8 = {"shl (8|M0) r20.0<1>:d r0.1<0;1,0>:d 2:w\n"
+                                            "send (1|M0) r22 r20 0xC 0x02106E00\n"
+                                            "mov (8|M0) r21.0<1>:d 32:w\n"
+                                            "sends (1|M0) null r21 r22 0x4C 0x02026E00",
+                                            .keeps_data = true};
+    static const uint32_t seen[] = {7, 7, SIM_POISON, SIM_POISON, 7, 7, SIM_POISON};
+
+    setenv("CRULLER_SIM_RANGES", "1", true);
+    start(false);
+    rig_load(copy_to_8);
+    state_ranges();
+    rig.memory->data[_i] = 7;
+    act(READ, _i, 1);
+    rig_finish();
+    EXPECT_DATA(8, seen[_i]);
 }
 
 static void start_counting(void)
