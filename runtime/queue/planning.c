@@ -103,6 +103,11 @@ void make_plan(struct scheduler *scheduler, cl_event first)
         return;
     }
 
+    /* A plan would do it. */
+    for (unsigned i = 1; i < count; i++)
+        if (starts_with_dead_fill(launches + i, count - i))
+            count = i;
+
     struct plan *plan = plan_new(scheduler->stream.node, scheduler->context->planning, launches, count);
     first->work->plan = plan;
     for (unsigned i = 1; plan && i < plan->launch_count; i++) {

@@ -1,1 +1,1 @@
-cruller_test(program SOURCES binary.c LIBRARIES program)
+cruller_test(program SOURCES binary.c footprint.c LIBRARIES program)

@@ -23,6 +23,7 @@ cruller_test(added_variants ON_GPU SOURCES variants.c LIBRARIES test_gpu test_sc
 # These need the simulator, to make things go wrong or to be another chip.
 cruller_test(driver_faults ON_GPU SOURCES faults.c LIBRARIES test_gpu test_scratch)
 cruller_test(driver_log ON_GPU SOURCES log.c LIBRARIES test_gpu test_scratch)
+cruller_test(planning ON_GPU SOURCES planning.c LIBRARIES test_gpu test_scratch)
 cruller_test(driver_chips ON_GPU SOURCES chips.c LIBRARIES test_gpu test_scratch)
 cruller_test(profile SOURCES profile.c LIBRARIES test_scratch)
 
