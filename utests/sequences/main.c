@@ -15,7 +15,7 @@
 #include "utests/hunt/arguments.h"
 #include "utests/sequences/calls.h"
 
-enum { SEEDS_PER_POOL = 200, POOLS_PER_REPORT = 10 };
+enum { SEEDS_PER_POOL = 100, POOLS_PER_REPORT = 50 };
 
 /* An endless loop uses the processor, and a deadlock does not. */
 enum { CPU_SECONDS = 10, WALL_SECONDS = 300 };

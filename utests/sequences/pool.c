@@ -98,7 +98,7 @@ static const struct formula *confined(struct maker *m, const struct formula *val
 {
     const struct formula *last = OP(SUBTRACT, extent, NUMBER(1));
 
-    switch (below(m->g, 9)) {
+    switch (below(m->g, 11)) {
     case 0:
     case 1:
         return OP(CLAMP, value, NUMBER(0), last);
@@ -111,6 +111,8 @@ static const struct formula *confined(struct maker *m, const struct formula *val
     case 5:
         return OP(MIN, OP(ABS, value), last);
     case 6:
+        return OP(CHOOSE, OP(LESS, value, NUMBER(0)), OP(SUBTRACT, NUMBER(0), value), OP(MIN, value, last));
+    case 7:
         return OP(CHOOSE, is_below(m, value, extent), value, chance(m->g, 50) ? last : NUMBER(0));
     default:
         return guarded(m, value, extent);
@@ -128,26 +130,43 @@ static const struct formula *displacement(struct maker *m)
 static const struct formula *permuted(struct maker *m, const struct formula *own,
                                       const struct formula *extent)
 {
-    switch (below(m->g, 7)) {
+    switch (below(m->g, 9)) {
     case 0:
-        return OP(SUBTRACT, OP(SUBTRACT, extent, NUMBER(1)), own);
     case 1:
-        return OP(REMAINDER, OP(ADD, own, TERM(SMALL)), extent);
+        return OP(SUBTRACT, OP(SUBTRACT, extent, NUMBER(1)), own);
     case 2:
-        return guarded(m, OP(XOR, own, TERM(SMALL)), extent);
+        return OP(REMAINDER, OP(ADD, own, TERM(SMALL)), extent);
     case 3:
-        return guarded(m, OP(ADD, OP(MULTIPLY, own, NUMBER(2)), NUMBER(below(m->g, 2))), extent);
+        return guarded(m, OP(XOR, own, TERM(SMALL)), extent);
     case 4:
+        return guarded(m, OP(ADD, OP(MULTIPLY, own, NUMBER(2)), NUMBER(below(m->g, 2))), extent);
+    case 5:
+        return guarded(m, OP(SUBTRACT, extent, OP(MULTIPLY, own, TERM(SMALL))), extent);
+    case 6:
         return guarded(m, OP(UNSIGNED_ADD, OP(UNSIGNED_ADD, own, TERM(WILD)), NUMBER(INT32_MAX)), extent);
     default:
         return guarded(m, OP(ADD, own, displacement(m)), extent);
     }
 }
 
+/* Operands and results of either sign, which still end up in bounds. */
+static const struct formula *around_middle(struct maker *m, const struct formula *own,
+                                           const struct formula *extent)
+{
+    const struct formula *middle = OP(SHIFT_RIGHT, extent, NUMBER(1)), *offset = OP(SUBTRACT, own, middle);
+    struct formula scaled = {
+        ONE_OF(m->g, FORMULA_MULTIPLY, FORMULA_DIVIDE, FORMULA_REMAINDER, FORMULA_AND, FORMULA_SHIFT_RIGHT),
+        .operands = {offset, chance(m->g, 50) ? TERM(SMALL) : NUMBER(between(m->g, 2, 5))}};
+    const struct formula *result =
+        chance(m->g, 40) ? make(m, scaled) : any_formula(m, offset, between(m->g, 1, 2));
+
+    return chance(m->g, 50) ? OP(ADD, result, middle) : OP(SUBTRACT, middle, result);
+}
+
 static const struct formula *displaced(struct maker *m, const struct formula *own,
                                        const struct formula *extent, bool may_stray)
 {
-    switch (below(m->g, 12)) {
+    switch (below(m->g, 15)) {
     case 0:
         return permuted(m, own, extent);
     case 1:
@@ -162,6 +181,10 @@ static const struct formula *displaced(struct maker *m, const struct formula *ow
     case 6:
     case 7:
         return confined(m, any_formula(m, own, between(m->g, 1, 3)), extent);
+    case 8:
+    case 9:
+    case 10:
+        return confined(m, around_middle(m, own, extent), extent);
     default:
         own = chance(m->g, 50) ? OP(ADD, own, displacement(m)) : OP(SUBTRACT, own, displacement(m));
         return may_stray ? own : confined(m, own, extent);
@@ -189,6 +212,17 @@ static void choose_place(struct maker *m, struct access *access)
         m->condition = both(m, m->condition, any_test(m));
 }
 
+/* The kernel works on the index of the whole array. */
+static void flatten(struct maker *m, struct access *access)
+{
+    const struct formula *index = OP(ADD, OP(MULTIPLY, access->y, TERM(PITCH)), access->x);
+    const struct formula *size = OP(MULTIPLY, TERM(HEIGHT), TERM(PITCH));
+
+    access->y = NULL;
+    access->x = access->action == STORE || chance(m->g, 50) ? permuted(m, index, size)
+                                                            : displaced(m, index, size, false);
+}
+
 static void vary_buffer_access(struct maker *m, struct access *access)
 {
     const struct parameter *parameters = m->kernel->parameters, *own = &parameters[access->parameter];
@@ -196,7 +230,9 @@ static void vary_buffer_access(struct maker *m, struct access *access)
 
     if (own->is_volatile)
         return;
-    if (access->action != ADD_ATOMICALLY && chance(m->g, 10)) {
+    if (access->y && chance(m->g, 15))
+        flatten(m, access);
+    else if (access->action != ADD_ATOMICALLY && chance(m->g, 10)) {
         access->lanes = ONE_OF(m->g, 2, 4);
         access->x = OP(MULTIPLY, access->x, NUMBER(access->lanes));
         m->condition =

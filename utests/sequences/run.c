@@ -143,7 +143,8 @@ static void check_times(unsigned step, cl_ulong earliest, cl_ulong latest)
 
     for (cl_profiling_info which = CL_PROFILING_COMMAND_QUEUED; which <= CL_PROFILING_COMMAND_END; which++) {
         if (time_of(step, which) < time || time_of(step, which) > latest)
-            fail(WRONG_RESULT, "the profiling time %#x of step %u is out of order", which, step);
+            fail(WRONG_RESULT, "the profiling time %#x of step %u is too %s", which, step,
+                 time_of(step, which) < time ? "early" : "late");
         time = time_of(step, which);
     }
     foreach_step (ancestor, step_at(step)->ancestors)
