@@ -7,6 +7,8 @@
 #include "program/guards.h"
 #include "support/thread.h"
 
+enum { MAX_GIVEN_GUARDS = PROGRAM_MAX_GUARDS - 2 };
+
 struct specialisation {
     const struct cruller_variant_request *request;
     struct cruller_result *result;
@@ -20,9 +22,9 @@ static bool check_guards(const struct specialisation *s, const struct cruller_ke
 {
     const struct cruller_variant_request *request = s->request;
 
-    /* The compiler may add one. */
-    if (request->guard_count >= PROGRAM_MAX_GUARDS)
-        return log_error(s->log, "a variant can be given at most %d guards", PROGRAM_MAX_GUARDS - 1);
+    /* The compiler may add some. */
+    if (request->guard_count > MAX_GIVEN_GUARDS)
+        return log_error(s->log, "a variant can be given at most %d guards", MAX_GIVEN_GUARDS);
     for (size_t i = 0; i < request->guard_count; i++) {
         const struct cruller_guard *guard = &request->guards[i];
 

@@ -66,13 +66,13 @@ const char *mode_of_seed(uint64_t seed)
 {
     static const char *const modes[] = {
         "validate",
-        "validate",
-        "validate",
-        "validate,simd8",
+        "validate,cell=4x2",
+        "validate,cell=4x1",
+        "validate,simd8,cell=2x2",
         "validate,simd16",
-        "validate,simd32",
+        "validate,simd32,cell=2x1",
         "validate,simd32,noschedule",
-        "validate,simd8,spill",
+        "validate,simd8,spill,cell=1x4",
         "validate,simd16,spill",
         "validate,noschedule,calls",
         "validate,simd16,calls",

@@ -16,6 +16,11 @@ static inline uint32_t program_group_span(const struct cruller_kernel *code, uns
     return code->items_per_lane[axis] * code->lanes_per_group[axis];
 }
 
+static inline uint32_t program_items_per_lane(const struct cruller_kernel *code)
+{
+    return MAX(code->items_per_lane[0] * code->items_per_lane[1] * code->items_per_lane[2], 1);
+}
+
 /* What a guard's index names. */
 enum guard_subject {
     GUARD_OF_PROPERTY, /* Nothing, and the guard has no number either. */

@@ -20,25 +20,54 @@ static struct mir_operand header_for(struct selector *s, unsigned channels)
     return mir_reg(s->function, *header, GEN_UD);
 }
 
-static void make_header(struct selector *s, struct mir_operand header, unsigned channels)
+static struct mir_operand dword_of(struct mir_operand header, unsigned dword)
 {
-    select_copy_r0(s, header);
-    header.byte = 4 * gen_field_dword(GEN_HEADER_CHANNELS_OFF);
-    emit(s, GEN_MOV, header, mir_imm(GEN_UD, gen_pack(GEN_HEADER_CHANNELS_OFF, ~low_mask(channels))))
-        ->merges = true;
+    header.byte = 4 * dword;
+    return header;
+}
+
+/* r0 has the size of scratch below the pointer, which Gen11 would take for the choice of another heap. */
+static struct mir_inst *copy_sampler_pointer(struct selector *s, struct mir_operand dst)
+{
+    return emit(s, GEN_AND, dst, select_r0(s, GEN_R0_SAMPLERS),
+                mir_imm(GEN_UD, gen_field_mask(GEN_R0_SAMPLER_POINTER)));
+}
+
+static uint32_t leave_on(unsigned channels)
+{
+    return gen_pack(GEN_HEADER_CHANNELS_OFF, ~low_mask(channels));
 }
 
 /* A descriptor can name only the first samplers of a table, so for the others the header has a later one. */
-static struct mir_operand header_from_sampler(struct selector *s, unsigned channels, unsigned first)
+static void make_header(struct selector *s, struct mir_operand header, uint32_t channel_bits,
+                        unsigned first_sampler)
 {
-    struct mir_operand header = select_register(s), table = header, start = select_temp(s, GEN_UD, false);
+    struct mir_operand table = dword_of(header, GEN_R0_SAMPLERS);
 
-    make_header(s, header, channels);
-    emit(s, GEN_AND, start, select_r0(s, GEN_R0_SAMPLERS),
-         mir_imm(GEN_UD, gen_field_mask(GEN_R0_SAMPLER_POINTER)));
-    table.byte = 4 * GEN_R0_SAMPLERS;
-    emit(s, GEN_ADD, table, start, mir_imm(GEN_UD, first * GEN_SAMPLER_DWORDS * sizeof(uint32_t)))->merges =
-        true;
+    select_copy_r0(s, header);
+    emit(s, GEN_MOV, dword_of(header, gen_field_dword(GEN_HEADER_CHANNELS_OFF)),
+         mir_imm(GEN_UD, channel_bits))
+        ->merges = true;
+    if (first_sampler) {
+        struct mir_operand start = select_temp(s, GEN_UD, false);
+
+        copy_sampler_pointer(s, start);
+        emit(s, GEN_ADD, table, start, mir_imm(GEN_UD, first_sampler * GEN_SAMPLER_DWORDS * sizeof(uint32_t)))
+            ->merges = true;
+    } else if (s->function->device->has_bindless_samplers) {
+        copy_sampler_pointer(s, table)->merges = true;
+    }
+}
+
+static struct mir_operand sampler_header(struct selector *s, unsigned channels, unsigned gathered_channel,
+                                         unsigned first_sampler)
+{
+    if (!gathered_channel && !first_sampler)
+        return header_for(s, channels);
+
+    struct mir_operand header = select_register(s);
+    make_header(s, header, leave_on(channels) | gen_pack(GEN_HEADER_GATHERED_CHANNEL, gathered_channel),
+                first_sampler);
     return header;
 }
 
@@ -49,12 +78,14 @@ void select_sampler_headers(struct selector *s)
             continue;
 
         s->in_bundle = false;
-        make_header(s, header_for(s, channels), channels);
+        make_header(s, header_for(s, channels), leave_on(channels), 0);
     }
 }
 
 static enum gen_sampler_type sampler_type(const struct gen_device *device, const struct ir_inst *inst)
 {
+    if (inst->op == IR_GATHER)
+        return GEN_SAMPLE_GATHER4;
     if (device->has_sample_lz)
         return inst->op == IR_SAMPLE ? GEN_SAMPLE_LZ : GEN_SAMPLE_LD_LZ;
     return inst->op == IR_SAMPLE ? GEN_SAMPLE_L : GEN_SAMPLE_LD;
@@ -62,10 +93,11 @@ static enum gen_sampler_type sampler_type(const struct gen_device *device, const
 
 static void add_coordinates(struct selector *s, const struct ir_inst *inst, struct message *message)
 {
+    bool has_level = !s->function->device->has_sample_lz && inst->op != IR_GATHER;
     unsigned place_of_level = inst->op == IR_SAMPLE ? 0 : 1;
 
     for (unsigned i = 0; i < ir_operand_count(inst); i++) {
-        if (!s->function->device->has_sample_lz && i == place_of_level)
+        if (has_level && i == place_of_level)
             message->sources[message->source_count++] = mir_imm(GEN_UD, 0);
         message_add(s, message, inst->src[i]);
     }
@@ -76,6 +108,8 @@ static void read_image(struct selector *s, const struct ir_inst *inst, struct me
 {
     unsigned channels = message_take_tuple(s, message, inst);
 
+    if (inst->op == IR_GATHER)
+        channels = message->result_count = IR_MAX_TUPLE;
     if (channels == 1 && select_lanes(s) == 8 && s->function->device->needs_long_samples)
         channels = message->result_count = 2;
     message->info.sfid = GEN_SFID_SAMPLER;
@@ -83,14 +117,15 @@ static void read_image(struct selector *s, const struct ir_inst *inst, struct me
         gen_pack(GEN_SAMPLER_TYPE, sampler_type(s->function->device, inst)) |
         gen_pack(GEN_SAMPLER_SIMD, select_lanes(s) == 16 ? GEN_SAMPLER_SIMD16 : GEN_SAMPLER_SIMD8);
 
-    unsigned sampler =
-        inst->op == IR_SAMPLE ? select_sampler(s, !inst->sampler_is_literal, inst->sampler) : 0;
+    bool has_sampler = inst->op == IR_SAMPLE || inst->op == IR_GATHER;
+    unsigned sampler = has_sampler ? select_sampler(s, !inst->sampler_is_literal, inst->sampler) : 0;
     unsigned first_sampler = sampler - sampler % GEN_SAMPLERS_PER_TABLE;
     message->info.desc |= gen_pack(GEN_SAMPLER_INDEX, sampler - first_sampler);
-    if (first_sampler || needs_header(s->function->device, channels)) {
+    /* Mesa sends every gather with a header. */
+    if (inst->op == IR_GATHER || first_sampler || needs_header(s->function->device, channels)) {
         message->info.desc |= gen_pack(GEN_DESC_HEADER, 1);
         message->sources[message->source_count++] =
-            first_sampler ? header_from_sampler(s, channels, first_sampler) : header_for(s, channels);
+            sampler_header(s, channels, inst->op == IR_GATHER ? inst->channel : 0, first_sampler);
     }
     add_coordinates(s, inst, message);
     if (inst->flags & IR_INVARIANT) {
@@ -134,6 +169,8 @@ static void write_image(struct selector *s, const struct ir_inst *inst, struct m
 
 static unsigned surface_of(struct selector *s, const struct ir_inst *inst)
 {
+    if (inst->op == IR_WIDE_WRITE)
+        return select_surface(s, CRULLER_SURFACE_ARG_WIDE, inst->image, true);
     if (inst->op != IR_SAMPLER_LOAD)
         return select_surface(s, CRULLER_SURFACE_ARG, inst->image, ir_has(inst, IR_EFFECT));
     if (inst->space == IR_SPACE_DATA)
@@ -148,7 +185,7 @@ void select_image(struct selector *s, const struct ir_inst *inst)
         .per_lane = true,
     };
 
-    if (inst->op == IR_IMAGE_WRITE)
+    if (ir_has(inst, IR_EFFECT))
         write_image(s, inst, &message);
     else
         read_image(s, inst, &message);

@@ -19,7 +19,8 @@ static bool has_neighbours(const struct ir_counted_loop *loop, const struct ir_i
 static void survey_inst(const struct ir_counted_loop *loop, const struct ir_inst *inst,
                         struct loop_body *body)
 {
-    bool reads = inst->op == IR_LOAD || inst->op == IR_SAMPLE || inst->op == IR_FETCH;
+    bool reads =
+        inst->op == IR_LOAD || inst->op == IR_SAMPLE || inst->op == IR_FETCH || inst->op == IR_GATHER;
 
     if (inst->op == IR_PHI || inst->op == IR_EXTRACT || ir_has(inst, IR_ENDS_BLOCK))
         return;

@@ -14,11 +14,6 @@ enum { MAX_STEPS = 1 << 20, GUESSED_ITERATIONS = 8, MAX_FOLDED_SOURCES = 2 };
 /* Zero would mean that the count is not known. */
 #define NEVER 1e-6F
 
-struct value {
-    uint64_t bits;
-    bool is_known;
-};
-
 struct block_state {
     VEC(const struct ir_inst *) steps; /* The instructions that some branch depends on, phis first. */
     bool passes_control[2];
@@ -27,7 +22,7 @@ struct block_state {
 
 struct counter {
     struct ir_function *function;
-    struct value *values, *phi_values; /* By id. */
+    struct ir_typical *values, *phi_values; /* By id. */
     struct block_state *blocks;
     uint32_t steps_left;
 };
@@ -67,39 +62,39 @@ static bool *edge_state(const struct counter *c, const struct ir_block *from, co
     return &c->blocks[from->index].passes_control[from->succ[0] == to ? 0 : 1];
 }
 
-static struct value merge(const struct counter *c, const struct ir_inst *phi)
+static struct ir_typical merge(const struct counter *c, const struct ir_inst *phi)
 {
-    const struct value *only = NULL;
+    const struct ir_typical *only = NULL;
 
     for (uint32_t i = 0; i < phi->src_count; i++) {
-        const struct value *value = &c->values[phi->src[i]->id];
+        const struct ir_typical *value = &c->values[phi->src[i]->id];
 
         if (!*edge_state(c, phi->block->preds.items[i], phi->block))
             continue;
         if (!value->is_known || (only && only->bits != value->bits))
-            return (struct value){0};
+            return (struct ir_typical){0};
         only = value;
     }
-    return only ? *only : (struct value){0};
+    return only ? *only : (struct ir_typical){0};
 }
 
-static struct value evaluate(const struct counter *c, const struct ir_inst *inst)
+static struct ir_typical evaluate(const struct ir_typical *values, const struct ir_inst *inst)
 {
-    struct value first = c->values[inst->src[0]->id], result = {0};
+    struct ir_typical first = values[inst->src[0]->id], result = {0};
 
     if (!first.is_known || inst->op == IR_BROADCAST || inst->op == IR_PIN)
         return first;
     if (inst->op == IR_SELECT)
-        return c->values[inst->src[first.bits ? 1 : 2]->id];
+        return values[inst->src[first.bits ? 1 : 2]->id];
     if (inst->src_count > MAX_FOLDED_SOURCES)
         return result;
 
     struct ir_inst constants[MAX_FOLDED_SOURCES], *sources[MAX_FOLDED_SOURCES], folded = *inst;
     for (uint32_t i = 0; i < inst->src_count; i++) {
-        if (!c->values[inst->src[i]->id].is_known)
+        if (!values[inst->src[i]->id].is_known)
             return result;
         constants[i] = (struct ir_inst){
-            .op = IR_CONST, .type = inst->src[i]->type, .value = c->values[inst->src[i]->id].bits};
+            .op = IR_CONST, .type = inst->src[i]->type, .value = values[inst->src[i]->id].bits};
         sources[i] = &constants[i];
     }
     folded.src = sources;
@@ -108,14 +103,30 @@ static struct value evaluate(const struct counter *c, const struct ir_inst *inst
     return result;
 }
 
+struct ir_typical *ir_find_typical_values(const struct ir_facts *facts, const struct ir_function *function)
+{
+    struct ir_typical *values = arena_array(function->arena, struct ir_typical, function->id_count);
+
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block) {
+            if (ir_has(inst, IR_LEAF))
+                values[inst->id].is_known = ir_typical_value(facts, inst, &values[inst->id].bits);
+            else if (ir_has(inst, IR_PURE) && is_interpreted(inst))
+                values[inst->id] = evaluate(values, inst);
+        }
+    }
+    return values;
+}
+
 /* Phis take their values all at once. */
 static void interpret(struct counter *c, const struct block_state *state, bool forgets_phis)
 {
     vec_foreach (step, &state->steps)
         if ((*step)->op == IR_PHI)
-            c->phi_values[(*step)->id] = forgets_phis ? (struct value){0} : merge(c, *step);
+            c->phi_values[(*step)->id] = forgets_phis ? (struct ir_typical){0} : merge(c, *step);
     vec_foreach (step, &state->steps)
-        c->values[(*step)->id] = (*step)->op == IR_PHI ? c->phi_values[(*step)->id] : evaluate(c, *step);
+        c->values[(*step)->id] =
+            (*step)->op == IR_PHI ? c->phi_values[(*step)->id] : evaluate(c->values, *step);
     c->steps_left -= MIN(c->steps_left, state->steps.count + 1);
 }
 
@@ -128,7 +139,7 @@ static void pass_control(struct counter *c, const struct ir_block *block)
         return;
     }
 
-    struct value condition = c->values[block->last->src[0]->id];
+    struct ir_typical condition = c->values[block->last->src[0]->id];
     bool is_exit =
         !ir_loop_contains(block->loop, block->succ[0]) || !ir_loop_contains(block->loop, block->succ[1]);
     bool is_known = condition.is_known && (is_exit || !block->last->src[0]->divergent);
@@ -209,8 +220,8 @@ static bool count_in_function(const struct ir_facts *facts, struct ir_function *
     struct arena *arena = function->arena;
     struct counter c = {
         .function = function,
-        .values = arena_array(arena, struct value, function->id_count),
-        .phi_values = arena_array(arena, struct value, function->id_count),
+        .values = arena_array(arena, struct ir_typical, function->id_count),
+        .phi_values = arena_array(arena, struct ir_typical, function->id_count),
         .blocks = arena_array(arena, struct block_state, function->blocks.count),
         .steps_left = MAX_STEPS,
     };

@@ -58,6 +58,9 @@ struct ir_knowledge ir_knowledge_of(const struct ir_facts *facts, const struct c
     }
     if (found.known)
         found.known |= bits_past_end(facts, read) & all;
+    found.least = MAX(found.least, found.bits);
+    if (found.known == all)
+        found.largest = found.bits;
     return found;
 }
 
@@ -99,8 +102,14 @@ bool ir_typical_value(const struct ir_facts *facts, const struct ir_inst *leaf, 
         *value = leaf->value;
     if (leaf->op == IR_GROUP_ID)
         *value = count_groups(facts, leaf->axis) / 2;
+    if (leaf->op == IR_PARAMETER) {
+        bool is_global_index = facts->unit->functions.count == 1; /* See ir_forget_groups. */
+
+        *value = is_global_index ? ir_known_size(facts, CRULLER_FIELD_GLOBAL_SIZE, leaf->index) / 2 : 0;
+        return *value;
+    }
     if (leaf->op != IR_PAYLOAD)
-        return leaf->op != IR_PARAMETER;
+        return true;
 
     struct cruller_field read = ir_field_of(leaf);
     struct ir_knowledge found = ir_knowledge_of(facts, &read);
@@ -141,4 +150,5 @@ void ir_note_launch_size(const struct ir_facts *facts)
     memcpy(kernel->required_group_size, size, sizeof(size));
     kernel->allows_uneven_groups = false;
     facts->unit->group_count = groups;
+    facts->unit->knows_launch = true;
 }

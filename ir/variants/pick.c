@@ -1,10 +1,11 @@
 /* Which numbers of a launch are worth a guard: those that decide how long a loop runs, which way all lanes
- * go, what is divided by, or where in private or local memory an access goes. Others would gain little, and
+ * go, what is divided by, or where in private or local memory an access goes; and those that let accesses to
+ * images, or those of a cell, be combined. Others would gain little, and
  * would tie the variant to one size of the problem. */
 #include "ir/analysis/alias.h"
 #include "ir/analysis/divergence.h"
 #include "ir/analysis/order.h"
-#include "ir/variants/variants.h"
+#include "ir/variants/images.h"
 #include "program/guards.h"
 
 struct slice {
@@ -52,37 +53,6 @@ static bool has_barrier(const struct ir_function *function)
     return false;
 }
 
-static bool is_about(const struct cruller_guard *guard, const struct ir_inst *leaf, bool counts_groups)
-{
-    if (leaf->op == IR_GROUP_ID)
-        return counts_groups && guard->kind == CRULLER_GUARD_GROUP_COUNT && guard->index == leaf->axis;
-    return leaf->op == IR_PAYLOAD && ir_guard_is_about(guard, leaf);
-}
-
-static void mark_deciding(const struct ir_facts *facts, struct ir_function *function, bool *is_picked)
-{
-    struct slice slice = {.arena = function->arena,
-                          .contains = arena_array(function->arena, bool, function->id_count)};
-
-    bool cooperates = has_barrier(function);
-
-    ir_estimate_divergence(function);
-    ir_foreach_block (block, function) {
-        ir_foreach_inst (inst, block)
-            add_deciding_source(&slice, inst, cooperates);
-    }
-    while (slice.unvisited.count) {
-        const struct ir_inst *inst = vec_pop(&slice.unvisited);
-
-        for (size_t i = 0; ir_has(inst, IR_LEAF) && i < facts->count; i++)
-            is_picked[i] |= is_about(&facts->guards[i], inst, cooperates);
-        if (inst->op == IR_PHI || inst->op == IR_BROADCAST ||
-            (ir_has(inst, IR_PURE) && !ir_is(inst, IR_FLOAT)))
-            ir_foreach_src (source, inst)
-                add(&slice, *source);
-    }
-}
-
 /* The width depends on the size of a launch only if that leaves the GPU partly idle. */
 static bool is_small(const struct ir_facts *facts)
 {
@@ -96,16 +66,171 @@ static bool is_small(const struct ir_facts *facts)
     return items && items < (uint64_t)GEN_WIDEST_SIMD * gen_device_threads(facts->unit->device);
 }
 
-void ir_pick_numbers(const struct ir_facts *facts, bool *is_picked)
+struct picker {
+    const struct ir_facts *facts;
+    enum ir_purpose purpose;
+    bool *is_picked;      /* By fact. */
+    ir_guard_list weaker; /* Each follows from some fact. */
+};
+
+static void pick_exactly(struct picker *p, enum cruller_guard_kind kind, unsigned index)
 {
-    bool sizes_matter = !facts->unit->width && is_small(facts);
+    for (size_t i = 0; i < p->facts->count; i++)
+        p->is_picked[i] |= p->facts->guards[i].kind == kind && p->facts->guards[i].index == index;
+}
 
-    for (size_t i = 0; i < facts->count; i++) {
-        enum cruller_guard_kind kind = facts->guards[i].kind;
+/* Adds `guard` if the facts imply it. */
+static void pick_weaker(struct picker *p, struct cruller_guard guard)
+{
+    struct cruller_field field = guard_field(&guard);
+    struct ir_knowledge found = ir_knowledge_of(p->facts, &field);
+    uint64_t possible = (~found.known | found.bits) & UINT32_MAX;
 
-        is_picked[i] |= kind == CRULLER_GUARD_LOCAL_SIZE || kind == CRULLER_GUARD_LOCAL_BYTES ||
-                        (kind == CRULLER_GUARD_GROUP_COUNT && sizes_matter);
+    vec_foreach (other, &p->weaker)
+        if (other->kind == guard.kind && other->index == guard.index && other->offset == guard.offset &&
+            other->relation == guard.relation)
+            return;
+    if (guard_admits(&guard, guard.relation == CRULLER_AT_MOST ? MIN(possible, found.largest) : possible))
+        vec_push(p->facts->unit->arena, &p->weaker, guard);
+}
+
+static void pick_format(struct picker *p, const struct ir_inst *access, unsigned channels)
+{
+    pick_exactly(p, CRULLER_GUARD_IMAGE_CHANNEL_ORDER, access->image);
+    pick_exactly(p, CRULLER_GUARD_IMAGE_CHANNEL_TYPE, access->image);
+    if (access->op == IR_IMAGE_WRITE)
+        pick_weaker(p, (struct cruller_guard){CRULLER_GUARD_IMAGE_WIDTH, CRULLER_MULTIPLE_OF, access->image,
+                                              .value = IR_MAX_TUPLE / channels});
+}
+
+/* Neighbours read neighbouring texels if the factors in their coordinates are known, and if the other numbers
+ * are too small to wrap. */
+static void pick_in_coordinate(struct picker *p, struct slice *exact, const struct ir_inst *inst)
+{
+    struct cruller_guard bound = {.kind = CRULLER_GUARD_GROUP_COUNT, .index = inst->axis};
+
+    if (inst->op == IR_MUL || inst->op == IR_SHL)
+        ir_foreach_src (source, inst)
+            if (!(*source)->divergent)
+                add(exact, *source);
+    if (inst->op == IR_PAYLOAD) {
+        struct cruller_field field = ir_field_of(inst);
+
+        if (field.kind == CRULLER_FIELD_GLOBAL_OFFSET)
+            add(exact, inst);
+        if (field.kind != CRULLER_FIELD_VALUE || inst->type != IR_B32 ||
+            !guard_for_field(p->facts->unit->kernel, &field, &bound) || bound.size != sizeof(uint32_t))
+            return;
+    } else if (inst->op != IR_GROUP_ID) {
+        return;
     }
+    bound.relation = CRULLER_AT_MOST;
+    bound.value = UINT16_MAX;
+    pick_weaker(p, bound);
+}
+
+static void add_places(struct picker *p, const struct ir_inst *inst, struct slice *exact,
+                       struct slice *coordinates)
+{
+    if (ir_is_access(inst) && inst->src[0]->divergent && p->purpose == IR_FOR_CELLS)
+        add(exact, inst->src[0]);
+    if ((inst->op != IR_SAMPLE && inst->op != IR_FETCH && inst->op != IR_IMAGE_WRITE) ||
+        !ir_is_2d_image(p->facts, inst->image))
+        return;
+
+    unsigned channels = ir_narrow_format_of(p->facts, inst->image).channels;
+    if (channels)
+        pick_format(p, inst, channels);
+    if (!channels && p->purpose != IR_FOR_CELLS)
+        return;
+    if (inst->op == IR_SAMPLE && !inst->sampler_is_literal)
+        pick_exactly(p, CRULLER_GUARD_SAMPLER_BITS, inst->sampler);
+    for (unsigned axis = 0; axis < MIN(inst->src_count, 2); axis++)
+        add(coordinates, inst->src[axis]);
+}
+
+static bool passes_integers_on(const struct ir_inst *inst)
+{
+    return inst->op == IR_PHI || inst->op == IR_BROADCAST ||
+           (ir_has(inst, IR_PURE) && !ir_is(inst, IR_FLOAT));
+}
+
+static struct slice new_slice(const struct ir_function *function)
+{
+    return (struct slice){function->arena,
+                          .contains = arena_array(function->arena, bool, function->id_count)};
+}
+
+static void pick_in_function(struct picker *p, struct ir_function *function)
+{
+    struct slice exact = new_slice(function), coordinates = new_slice(function);
+    bool cooperates = has_barrier(function);
+
+    ir_estimate_divergence(function);
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block) {
+            add_deciding_source(&exact, inst, cooperates);
+            add_places(p, inst, &exact, &coordinates);
+        }
+    }
+    while (coordinates.unvisited.count) {
+        const struct ir_inst *inst = vec_pop(&coordinates.unvisited);
+
+        pick_in_coordinate(p, &exact, inst);
+        if (passes_integers_on(inst) || inst->op == IR_S2F || inst->op == IR_U2F ||
+            ir_is_with_const(inst, IR_FADD))
+            ir_foreach_src (source, inst)
+                add(&coordinates, *source);
+    }
+    while (exact.unvisited.count) {
+        const struct ir_inst *inst = vec_pop(&exact.unvisited);
+
+        for (size_t i = 0; inst->op == IR_PAYLOAD && i < p->facts->count; i++)
+            p->is_picked[i] |= ir_guard_is_about(&p->facts->guards[i], inst);
+        if (inst->op == IR_GROUP_ID && cooperates)
+            pick_exactly(p, CRULLER_GUARD_GROUP_COUNT, inst->axis);
+        if (passes_integers_on(inst))
+            ir_foreach_src (source, inst)
+                add(&exact, *source);
+    }
+}
+
+static void pick_groups(struct picker *p)
+{
+    bool sizes_matter = !p->facts->unit->width && is_small(p->facts);
+
+    for (unsigned axis = 0; axis < 3; axis++) {
+        pick_exactly(p, CRULLER_GUARD_LOCAL_SIZE, axis);
+        if (sizes_matter)
+            pick_exactly(p, CRULLER_GUARD_GROUP_COUNT, axis);
+    }
+    pick_exactly(p, CRULLER_GUARD_LOCAL_BYTES, 0);
+}
+
+static bool is_known_exactly(const ir_guard_list *list, const struct cruller_guard *guard)
+{
+    vec_foreach (other, list)
+        if (other->kind == guard->kind && other->index == guard->index && other->offset == guard->offset &&
+            other->relation == CRULLER_EQUALS)
+            return true;
+    return false;
+}
+
+void ir_pick_numbers(const struct ir_facts *facts, enum ir_purpose purpose, ir_guard_list *picked)
+{
+    struct arena *arena = facts->unit->arena;
+    struct picker p = {facts, purpose, .is_picked = arena_array(arena, bool, facts->count)};
+
+    if (purpose == IR_FOR_GROUPS)
+        pick_groups(&p);
     vec_foreach (function, &facts->unit->functions)
-        mark_deciding(facts, *function, is_picked);
+        pick_in_function(&p, *function);
+
+    /* A least size would only tie the variant to large launches. */
+    for (size_t i = 0; i < facts->count; i++)
+        if (p.is_picked[i] && facts->guards[i].relation != CRULLER_AT_LEAST)
+            vec_push(arena, picked, facts->guards[i]);
+    vec_foreach (guard, &p.weaker)
+        if (!is_known_exactly(picked, guard))
+            vec_push(arena, picked, *guard);
 }

@@ -39,8 +39,10 @@ static struct ir_inst *refine(const struct ir_facts *facts, struct ir_function *
     if (leaf->op != IR_LOCAL_ID && leaf->op != IR_FIRST_ID && leaf->op != IR_GROUP_ID)
         return leaf;
 
-    uint32_t limit = ir_known_size(
-        facts, leaf->op == IR_GROUP_ID ? CRULLER_FIELD_GROUP_COUNT : CRULLER_FIELD_LOCAL_SIZE, leaf->axis);
+    struct cruller_field count = {leaf->op == IR_GROUP_ID ? CRULLER_FIELD_GROUP_COUNT
+                                                          : CRULLER_FIELD_LOCAL_SIZE,
+                                  leaf->axis, .size = sizeof(uint32_t)};
+    uint64_t limit = ir_knowledge_of(facts, &count).largest;
     if (limit == 1)
         return ir_const(function, leaf->type, 0);
     if (!limit || limit > UINT16_MAX)

@@ -20,11 +20,16 @@ enum { UNIFORM_SHARE = 4, MESSAGE_COST = 6, DIVISION_COST = 12, MAX_INSTRUCTIONS
 /* Applications that choose a group's shape most often make it this wide. */
 enum { USUAL_ROW = 16 };
 
+static bool reads_image(const struct ir_inst *inst)
+{
+    return inst->op == IR_SAMPLE || inst->op == IR_FETCH || inst->op == IR_GATHER;
+}
+
 static float cost_of(const struct ir_inst *inst)
 {
     float cost = ir_has(inst, IR_PURE) ? 1 : 0;
 
-    if (ir_is_access(inst) || inst->op == IR_SAMPLE || inst->op == IR_FETCH || inst->op == IR_IMAGE_WRITE)
+    if (ir_is_access(inst) || reads_image(inst) || inst->op == IR_IMAGE_WRITE || inst->op == IR_WIDE_WRITE)
         cost = MESSAGE_COST;
     else if (ir_is(inst, IR_DIVISION))
         cost = DIVISION_COST;
@@ -54,7 +59,7 @@ static void survey_block(const struct ir_block *block, bool loop_stores, struct 
         survey->instructions++;
         survey->cost += runs * cost_of(inst);
         survey->held_back += is_held_back(inst, stored, loop_stores) ? runs * MESSAGE_COST : 0;
-        survey->image_reads += inst->op == IR_SAMPLE || inst->op == IR_FETCH ? runs : 0;
+        survey->image_reads += reads_image(inst) ? runs : 0;
         if (ir_is_access(inst) && inst->divergent && ir_is_buffer(inst->space) &&
             ir_lane_stride(inst->src[0]) != IR_STRIDE_NON_AFFINE)
             survey->lane_messages += runs;
@@ -81,7 +86,7 @@ static float cost_under_parity(const struct ir_function *function)
     return cost;
 }
 
-struct ir_survey ir_survey(struct ir_function *function)
+static struct ir_survey survey_blocks(struct ir_function *function)
 {
     bool *stores = arena_array(function->arena, bool, function->blocks.count);
     struct ir_survey survey = {0};
@@ -93,6 +98,13 @@ struct ir_survey ir_survey(struct ir_function *function)
     }
     ir_foreach_block (block, function)
         survey_block(block, block->loop && stores[block->loop->index], &survey);
+    return survey;
+}
+
+struct ir_survey ir_survey(struct ir_function *function)
+{
+    struct ir_survey survey = survey_blocks(function);
+
     if (survey.image_reads && survey.uses_later_axes)
         survey.parity_cost = cost_under_parity(function);
     return survey;
@@ -112,7 +124,7 @@ static bool gains_from_rows(struct ir_function *function, const struct ir_survey
 {
     function->in_rows = true;
 
-    float cost = ir_survey(function).cost;
+    float cost = survey_blocks(function).cost;
     function->in_rows = false;
     ir_estimate_divergence(function);
     return cost < (1 - ROWS_MUST_SAVE) * general->cost;

@@ -57,12 +57,28 @@ bool ir_guard_is_about(const struct cruller_guard *guard, const struct ir_inst *
 /* For the first work-item of the middle group. False if it is not known. */
 bool ir_typical_value(const struct ir_facts *facts, const struct ir_inst *leaf, uint64_t *value);
 
+struct ir_typical {
+    uint64_t bits;
+    bool is_known;
+};
+
+/* Likewise by id, for the integers that follow from leaves by arithmetic alone. */
+struct ir_typical *ir_find_typical_values(const struct ir_facts *facts, const struct ir_function *function);
+
 /* Tells the unit the size and the local memory of its groups, and their number. The choices of lanes and of
  * the width go by those. */
 void ir_note_launch_size(const struct ir_facts *facts);
 
-/* Sets the element of `is_picked` for each guard on a number that is worth knowing. */
-void ir_pick_numbers(const struct ir_facts *facts, bool *is_picked);
+typedef VEC(struct cruller_guard) ir_guard_list;
+
+/* Whether the variant will keep the launch's groups. */
+enum ir_purpose { IR_FOR_GROUPS, IR_FOR_CELLS };
+
+/* Adds guards, which follow from the facts, on the numbers that are worth knowing. */
+void ir_pick_numbers(const struct ir_facts *facts, enum ir_purpose purpose, ir_guard_list *picked);
+
+/* local_fields.c. Returns whether it changed anything. */
+bool ir_pack_local_fields(const struct ir_unit *unit);
 
 /* Sets `runs` in each block of a tuned unit. False if the kernel runs too long to be followed. */
 bool ir_count_runs(const struct ir_facts *facts);

@@ -5,12 +5,29 @@
 #include "runtime/program/guards.h"
 #include "support/map.h"
 
-enum { AXES = 3, LEAST_ALIGNMENT = 4, MOST_ALIGNMENT = 16 };
+enum { AXES = 3, LEAST_ALIGNMENT = 4, MOST_ALIGNMENT = 16, LEAST_LARGE_SIZE = 16 };
 
 static void watch(struct watched_numbers *numbers, struct cruller_guard guard)
 {
+    for (const struct watched_number *other = numbers->items; other < numbers->items + numbers->count;
+         other++)
+        if (other->guard.kind == guard.kind && other->guard.index == guard.index &&
+            other->guard.offset == guard.offset && other->guard.size == guard.size)
+            return;
     if (numbers->count < MAX_WATCHED_NUMBERS)
         numbers->items[numbers->count++] = (struct watched_number){.guard = guard};
+}
+
+static void watch_image(const struct cruller_kernel *general, const struct cruller_surface *surface,
+                        struct watched_numbers *numbers)
+{
+    if (surface->kind != CRULLER_SURFACE_ARG ||
+        general->args[surface->arg].image_type != CL_MEM_OBJECT_IMAGE2D)
+        return;
+    watch(numbers, (struct cruller_guard){.kind = CRULLER_GUARD_IMAGE_CHANNEL_ORDER, .index = surface->arg});
+    watch(numbers, (struct cruller_guard){.kind = CRULLER_GUARD_IMAGE_CHANNEL_TYPE, .index = surface->arg});
+    if (surface->is_written)
+        watch(numbers, (struct cruller_guard){.kind = CRULLER_GUARD_IMAGE_WIDTH, .index = surface->arg});
 }
 
 void watch_numbers(const struct cruller_kernel *general, struct watched_numbers *numbers)
@@ -19,6 +36,8 @@ void watch_numbers(const struct cruller_kernel *general, struct watched_numbers 
         watch(numbers, (struct cruller_guard){.kind = CRULLER_GUARD_LOCAL_SIZE, .index = axis});
         watch(numbers, (struct cruller_guard){.kind = CRULLER_GUARD_GROUP_COUNT, .index = axis});
     }
+    watch(numbers, (struct cruller_guard){.kind = CRULLER_GUARD_GLOBAL_SIZE, .index = 0});
+    watch(numbers, (struct cruller_guard){.kind = CRULLER_GUARD_GLOBAL_SIZE, .index = 1});
     if (program_reads_field(general, CRULLER_FIELD_LOCAL_OFFSET, PROGRAM_ANY_INDEX))
         watch(numbers, (struct cruller_guard){.kind = CRULLER_GUARD_LOCAL_BYTES});
 
@@ -26,10 +45,15 @@ void watch_numbers(const struct cruller_kernel *general, struct watched_numbers 
     for (uint32_t i = 0; i < general->field_count; i++) {
         struct cruller_guard guard;
 
-        if (guard_for_field(general, &general->fields[i], &guard) && guard.kind != CRULLER_GUARD_ADDRESS &&
-            guard.kind != CRULLER_GUARD_LOCAL_SIZE && guard.kind != CRULLER_GUARD_GROUP_COUNT)
+        if (guard_for_field(general, &general->fields[i], &guard) && guard.kind != CRULLER_GUARD_ADDRESS)
             watch(numbers, guard);
     }
+    for (uint32_t i = 0; i < general->surface_count; i++)
+        watch_image(general, &general->surfaces[i], numbers);
+    for (const struct cruller_sampler *each = general->samplers;
+         each < general->samplers + general->sampler_count; each++)
+        if (each->is_arg)
+            watch(numbers, (struct cruller_guard){.kind = CRULLER_GUARD_SAMPLER_BITS, .index = each->value});
 }
 
 static void note_value(struct watched_number *number, uint64_t value)
@@ -69,12 +93,19 @@ static void add_alignment_and_bound(struct launch_facts *facts, const struct wat
         add(facts, number->guard, CRULLER_AT_MOST, number->any_bits <= UINT16_MAX ? UINT16_MAX : INT32_MAX);
 }
 
+/* Rounded down, so that few facts differ by it. */
+static uint64_t rough_size(uint64_t size)
+{
+    return size < LEAST_LARGE_SIZE ? 1 : UINT64_C(1) << log2_floor(size);
+}
+
 /* Which width a variant gets is not known yet, so rows count as soon as the narrowest has them. */
 static void add_properties(const struct _cl_kernel *kernel, const struct ndrange *range,
                            struct launch_facts *facts)
 {
     static const struct cruller_guard of_arguments[] = {{.kind = CRULLER_GUARD_NO_INNER_POINTERS},
-                                                        {.kind = CRULLER_GUARD_DISTINCT_BUFFERS}};
+                                                        {.kind = CRULLER_GUARD_DISTINCT_BUFFERS},
+                                                        {.kind = CRULLER_GUARD_OWN_GROUPS}};
 
     for (size_t i = 0; i < ARRAY_SIZE(of_arguments); i++)
         if (guard_holds(kernel, range, kernel->description, &of_arguments[i]))
@@ -99,5 +130,7 @@ void gather_facts(const struct _cl_kernel *kernel, const struct ndrange *range,
             add_alignment_and_bound(facts, number);
         else if (!is_uneven)
             add(facts, number->guard, CRULLER_EQUALS, value);
+        if (number->keeps_changing && number->guard.kind == CRULLER_GUARD_GLOBAL_SIZE)
+            add(facts, number->guard, CRULLER_AT_LEAST, rough_size(value));
     }
 }

@@ -3,7 +3,7 @@
 
 #include "runtime/program/kernel.h"
 
-enum { MAX_WATCHED_NUMBERS = 48, MAX_KNOWN_VALUES = 4, MAX_PROPERTIES = 3 };
+enum { MAX_WATCHED_NUMBERS = 80, MAX_KNOWN_VALUES = 4, MAX_PROPERTIES = 4 };
 
 /* A number that has had more values than are kept is one that keeps changing. */
 struct watched_number {
@@ -20,12 +20,12 @@ struct watched_numbers {
 };
 
 struct launch_facts {
-    struct cruller_guard guards[MAX_PROPERTIES + 2 * MAX_WATCHED_NUMBERS];
+    struct cruller_guard guards[MAX_PROPERTIES + 3 * MAX_WATCHED_NUMBERS];
     uint32_t count;
     uint64_t hash;
 };
 
-/* The sizes of the launch, and the numbers that the general code reads. */
+/* The sizes of the launch, the numbers that the general code reads, and what says how images are read. */
 void watch_numbers(const struct cruller_kernel *general, struct watched_numbers *numbers);
 
 /* Notes the launch's numbers, and gives all that holds for it. Of a number that keeps changing, that is only

@@ -17,6 +17,8 @@ static bool drop_sampler_header(const struct gen_device *chip, struct gen_inst *
     if (!chip->has_bindless_samplers || send->op != GEN_SENDS ||
         (send->ex_desc & GEN_EX_DESC_SFID) != GEN_SFID_SAMPLER || !gen_unpack(GEN_DESC_HEADER, send->desc))
         return false;
+    if (gen_unpack(GEN_SAMPLER_TYPE, send->desc) == GEN_SAMPLE_GATHER4) /* They are newer than the fault. */
+        return false;
     send->op = GEN_SEND;
     send->src[0] = send->src[1];
     send->src[1] = (struct gen_operand){0};

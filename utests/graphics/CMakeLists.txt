@@ -19,7 +19,7 @@ add_advance_shader(2d -DIMAGE=uimage2D -DAT=xy)
 add_advance_shader(2d_array -DIMAGE=uimage2DArray -DAT=xyz)
 add_advance_shader(3d -DIMAGE=uimage3D -DAT=xyz)
 
-set(gl_sources advance.c gl.c gl_errors.c gl_formats.c gl_order.c gl_targets.c)
+set(gl_sources advance.c gl.c gl_errors.c gl_formats.c gl_gathers.c gl_order.c gl_targets.c)
 set(gl_libraries test_gpu OpenGL::OpenGL OpenGL::EGL OpenGL::GLX PkgConfig::XCB_DRI3 PkgConfig::LIBDRM Threads::Threads)
 cruller_test(gl_egl ON_GPU SOURCES ${gl_sources} gl_egl_images.c LIBRARIES ${gl_libraries})
 

@@ -1,5 +1,11 @@
 #include "utests/variants/pair.h"
 
+#include <CL/cl_ext.h>
+
+#include "hw/device.h"
+#include "hw/isa.h"
+#include "hw/messages.h"
+
 static struct arena arena;
 
 __attribute__((destructor)) static void free_arena(void)
@@ -68,4 +74,27 @@ struct pair make_pair(cl_program program, const struct cruller_guard *guards, si
     kernel->line_count = 0;
     pair.variant = load(&both);
     return pair;
+}
+
+unsigned count_gathers(const struct cruller_kernel *code)
+{
+    const struct gen_device *device =
+        gen_device_by_pci_id(INFO(cl_uint, clGetDeviceInfo, gpu()->device, CL_DEVICE_ID_INTEL));
+    unsigned count = 0;
+    struct gen_inst inst;
+
+    for (size_t at = 0, size; (size = gen_decode(device, code->code + at, code->code_size - at, &inst));
+         at += size)
+        count += (inst.op == GEN_SEND || inst.op == GEN_SENDS) &&
+                 (inst.ex_desc & GEN_EX_DESC_SFID) == GEN_SFID_SAMPLER &&
+                 gen_unpack(GEN_SAMPLER_TYPE, inst.desc) == GEN_SAMPLE_GATHER4;
+    return count;
+}
+
+bool has_wide_view(const struct cruller_kernel *code)
+{
+    for (uint32_t i = 0; i < code->surface_count; i++)
+        if (code->surfaces[i].kind == CRULLER_SURFACE_ARG_WIDE)
+            return true;
+    return false;
 }

@@ -15,6 +15,9 @@ struct pair {
 /* Of the program's kernel `f`. */
 struct pair make_pair(cl_program program, const struct cruller_guard *guards, size_t guard_count);
 
+unsigned count_gathers(const struct cruller_kernel *code);
+bool has_wide_view(const struct cruller_kernel *code);
+
 #define PAIR(source, options, ...)                                               \
     make_pair(gpu_build(source, options), (struct cruller_guard[]){__VA_ARGS__}, \
               ARRAY_SIZE(((struct cruller_guard[]){__VA_ARGS__})))

@@ -1,0 +1,241 @@
+/* What a kernel accesses suggests a few cells. The interior of each is compiled for its estimate, and the
+ * winner once more with its edges. */
+#include "compiler/variant_cells.h"
+
+#include "ir/variants/cells.h"
+#include "ir/variants/images.h"
+#include "program/guards.h"
+#include "support/debug_words.h"
+
+/* The estimate sees neither the cells at the edges, nor that the lanes of a message now touch more lines. */
+#define CELLS_MUST_GAIN 1.3F
+#define LARGER_MUST_GAIN 1.1F
+
+enum { MAX_INSTRUCTIONS = 4096, MANY_READS = 3, GROUP_LANES = 128, MOST_GUARDED_ROWS = 4 };
+
+enum trait {
+    NARROW_IMAGES = 1 << 0,
+    IMAGE_STENCIL = 1 << 1,
+    NARROW_ELEMENTS = 1 << 2, /* Bytes or halves in a buffer. */
+    BUFFER_STENCIL = 1 << 3,
+    HAS_ROWS = 1 << 4, /* It reads its id along y. */
+};
+
+/* A line of a tiled image has four rows, so wide texels stay in cells of one row, where lanes share it. */
+static const struct shape {
+    unsigned needs; /* enum trait */
+    uint32_t items[IR_CELL_AXES];
+} shapes[] = {
+    {NARROW_IMAGES | HAS_ROWS, {4, 2}},
+    {NARROW_IMAGES | HAS_ROWS, {4, 4}},
+    {NARROW_IMAGES | HAS_ROWS | IMAGE_STENCIL, {2, 2}},
+    {IMAGE_STENCIL, {2, 1}},
+    {IMAGE_STENCIL, {4, 1}},
+    {NARROW_ELEMENTS, {4, 1}},
+    {BUFFER_STENCIL | HAS_ROWS, {1, 4}},
+};
+
+/* The kernel without its groups, specialised, and not yet coarsened. */
+struct one_item {
+    struct candidate candidate;
+    unsigned traits, instructions;
+    bool uses_images;
+};
+
+static void find_traits(struct one_item *one)
+{
+    const struct candidate *c = &one->candidate;
+    const struct ir_facts facts = {c->unit, c->guards.items, c->guards.count};
+    struct ir_function *function = vec_last(&c->unit->functions);
+    struct ir_survey survey = ir_survey(function);
+
+    ir_foreach_block (block, function) {
+        ir_foreach_inst (inst, block) {
+            bool is_of_image = inst->op == IR_SAMPLE || inst->op == IR_FETCH || inst->op == IR_IMAGE_WRITE;
+
+            if (is_of_image && ir_narrow_format_of(&facts, inst->image).channels)
+                one->traits |= NARROW_IMAGES;
+            if (ir_is(inst, IR_ACCESS) && inst->divergent && inst->bytes < sizeof(uint32_t))
+                one->traits |= NARROW_ELEMENTS;
+            if (inst->op == IR_PARAMETER && inst->index == 1)
+                one->traits |= HAS_ROWS;
+            one->uses_images |= is_of_image;
+        }
+    }
+    one->traits |= survey.image_reads >= MANY_READS ? IMAGE_STENCIL : 0;
+    one->traits |= survey.lane_messages > MANY_READS && !one->uses_images ? BUFFER_STENCIL : 0;
+    one->instructions = survey.instructions;
+}
+
+static bool suits(const struct one_item *one, const struct shape *shape)
+{
+    return (one->traits & shape->needs) == shape->needs &&
+           one->instructions * shape->items[0] * shape->items[1] <= MAX_INSTRUCTIONS;
+}
+
+/* Images are tiled, and buffers suit long rows. */
+static struct ir_cell cell_of(const struct one_item *one, const uint32_t items[IR_CELL_AXES])
+{
+    uint32_t width = !(one->traits & HAS_ROWS) ? GROUP_LANES : one->uses_images ? 16 : GEN_WIDEST_SIMD;
+
+    return (struct ir_cell){{items[0], items[1]}, {width, GROUP_LANES / width}};
+}
+
+/* `c->unit` stays NULL if the kernel cannot be coarsened. */
+static bool coarsen(const struct attempt *a, const struct one_item *one, struct ir_cell cell,
+                    enum ir_edges edges, struct candidate *c)
+{
+    struct ir_unit *unit = ir_copy_unit(one->candidate.unit);
+    const struct ir_facts launch = launch_of(a, unit);
+
+    *c = (struct candidate){0};
+    if (!ir_coarsen(unit, cell, &launch, edges))
+        return true;
+
+    c->unit = unit;
+    vec_foreach (guard, &one->candidate.guards)
+        vec_push(unit->arena, &c->guards, *guard);
+    ir_note_launch_size(&launch);
+    if (!clean_candidate(a, c) || !combine_image_accesses(a, c))
+        return false;
+    choose_lanes(unit);
+    return true;
+}
+
+static struct ir_unit *without_groups(const struct attempt *a)
+{
+    if (!guards_include(a->offered, a->offered_count, CRULLER_GUARD_OWN_GROUPS) ||
+        !ir_ignores_groups(a->stored))
+        return NULL;
+
+    struct ir_unit *unit = ir_copy_unit(a->stored);
+    ir_forget_groups(unit);
+    return unit;
+}
+
+/* From a word such as cell=4x2. */
+static bool find_forced_cell(const char *words, uint32_t items[IR_CELL_AXES])
+{
+    struct debug_word word;
+
+    if (!debug_next_word(&words, "cell=", &word) || word.length != sizeof("4x2") - 1)
+        return false;
+    items[0] = word.text[0] - '0';
+    items[1] = word.text[2] - '0';
+    return strchr("1248", word.text[0]) && strchr("1248", word.text[2]);
+}
+
+bool prepare_any_cell(const struct attempt *a, struct candidate *c)
+{
+    struct one_item one = {.candidate.unit = without_groups(a)};
+    uint32_t forced[IR_CELL_AXES];
+
+    if (!one.candidate.unit)
+        return true;
+
+    /* Rows are those of the launch's own groups. */
+    for (const struct cruller_guard *guard = a->offered; guard < a->offered + a->offered_count; guard++)
+        if (guard->kind != CRULLER_GUARD_ROWS)
+            vec_push(&a->job->arena, &one.candidate.guards, *guard);
+    if (!apply_guards(a, &one.candidate))
+        return false;
+    find_traits(&one);
+    if (find_forced_cell(a->target->debug.words, forced))
+        return coarsen(a, &one, cell_of(&one, forced), IR_WITH_EDGES, c);
+    for (const struct shape *shape = shapes; shape < shapes + ARRAY_SIZE(shapes); shape++)
+        if (suits(&one, shape))
+            return coarsen(a, &one, cell_of(&one, shape->items), IR_WITH_EDGES, c);
+    return true;
+}
+
+/* The least launch that still fills the GPU, in a shape that this launch covers. False if there is none. */
+static bool find_least_sizes(const struct ir_facts *launch, struct ir_cell cell, uint32_t sizes[IR_CELL_AXES])
+{
+    uint32_t needed =
+        div_round_up(gen_device_threads(launch->unit->device) * 2 * GEN_NARROWEST_SIMD, GROUP_LANES);
+    uint32_t spans[IR_CELL_AXES], groups[IR_CELL_AXES];
+
+    for (unsigned axis = 0; axis < IR_CELL_AXES; axis++) {
+        struct cruller_field size = {CRULLER_FIELD_GLOBAL_SIZE, axis, .size = sizeof(uint32_t)};
+
+        spans[axis] = cell.items[axis] * cell.lanes_per_group[axis];
+        groups[axis] = ir_knowledge_of(launch, &size).least / spans[axis];
+    }
+    if ((uint64_t)groups[0] * groups[1] < needed)
+        return false;
+
+    uint32_t columns = MIN(groups[0], div_round_up(needed, MIN(groups[1], MOST_GUARDED_ROWS)));
+    sizes[0] = columns * spans[0];
+    sizes[1] = div_round_up(needed, columns) * spans[1];
+    return true;
+}
+
+static enum cruller_status compile_cell(const struct attempt *a, const struct one_item *one,
+                                        struct ir_cell cell, enum ir_edges edges, unsigned width,
+                                        struct candidate *c)
+{
+    const struct ir_facts launch = launch_of(a, one->candidate.unit);
+    uint32_t least[IR_CELL_AXES];
+
+    if (!find_least_sizes(&launch, cell, least))
+        return CRULLER_NO_GAIN;
+    if (!coarsen(a, one, cell, edges, c))
+        return CRULLER_BAD_PROGRAM;
+    if (!c->unit)
+        return CRULLER_NO_GAIN;
+    for (unsigned axis = 0; axis < IR_CELL_AXES; axis++)
+        if (least[axis] > 1)
+            vec_push(&a->job->arena, &c->guards,
+                     (struct cruller_guard){CRULLER_GUARD_GLOBAL_SIZE, CRULLER_AT_LEAST, axis,
+                                            .value = least[axis]});
+    return compile_for_launch(a, c, width, false);
+}
+
+static bool specialise_one_item(const struct attempt *a, struct one_item *one)
+{
+    struct candidate *c = &one->candidate;
+    const struct ir_facts launch = launch_of(a, c->unit);
+
+    ir_pick_numbers(&launch, IR_FOR_CELLS, &c->guards);
+    take_property(a, c, CRULLER_GUARD_OWN_GROUPS);
+    take_property(a, c, CRULLER_GUARD_NO_INNER_POINTERS);
+    take_property(a, c, CRULLER_GUARD_DISTINCT_BUFFERS);
+    if (!apply_guards(a, c))
+        return false;
+    find_traits(one);
+    return true;
+}
+
+enum cruller_status compile_best_cell(const struct attempt *a, float clocks_to_beat, struct candidate *c)
+{
+    struct one_item one = {.candidate.unit = without_groups(a)};
+    const struct shape *best = NULL;
+    float limit = clocks_to_beat / CELLS_MUST_GAIN;
+    struct candidate winner = {0};
+
+    if (!one.candidate.unit)
+        return CRULLER_NO_GAIN;
+    if (!specialise_one_item(a, &one))
+        return CRULLER_BAD_PROGRAM;
+    for (const struct shape *shape = shapes; shape < shapes + ARRAY_SIZE(shapes); shape++) {
+        if (!suits(&one, shape))
+            continue;
+
+        enum cruller_status status =
+            compile_cell(a, &one, cell_of(&one, shape->items), IR_INTERIOR_ONLY, 0, c);
+        if (status == CRULLER_BAD_PROGRAM)
+            return status;
+        if (status == CRULLER_OK && c->clocks < limit) {
+            best = shape;
+            winner = *c;
+            limit = c->clocks / LARGER_MUST_GAIN;
+        }
+    }
+    if (!best)
+        return CRULLER_NO_GAIN;
+
+    enum cruller_status status =
+        compile_cell(a, &one, cell_of(&one, best->items), IR_WITH_EDGES, winner.unit->kernel->simd_width, c);
+    c->clocks = winner.clocks;
+    return status;
+}

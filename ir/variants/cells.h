@@ -1,0 +1,35 @@
+/* Coarsening for kernels whose work-items have nothing to do with their groups. A lane runs a cell: a
+ * rectangle of neighbours. */
+#pragma once
+
+#include "ir/build/builder.h"
+#include "ir/variants/interleave.h"
+#include "ir/variants/variants.h"
+
+enum { IR_CELL_AXES = 2 };
+
+/* The sides of a cell are powers of two. */
+struct ir_cell {
+    uint32_t items[IR_CELL_AXES], lanes_per_group[IR_CELL_AXES];
+};
+
+/* global_index.c: whether no work-item of a cleaned unit can tell which group it is in. */
+bool ir_ignores_groups(const struct ir_unit *unit);
+
+/* For such a unit. Puts the parameter of each axis, which stands for the global id less the offset, in place
+ * of the ids of the group and within it. It can be specialised and cleaned, and must then be coarsened. */
+void ir_forget_groups(struct ir_unit *unit);
+
+enum ir_edges {
+    IR_WITH_EDGES,
+    IR_INTERIOR_ONLY, /* For an estimate. Such code is wrong at the edges. */
+};
+
+/* `launch` is a typical one. False, with the unit unchanged, if work-items cannot share a lane. */
+bool ir_coarsen(struct ir_unit *unit, struct ir_cell cell, const struct ir_facts *launch,
+                enum ir_edges edges);
+
+/* interior.c: gives the items, whose parameters are set, what holds away from the edges. Returns a bool that
+ * tells whether it does hold. Both are made at the cursor. */
+struct ir_inst *ir_assume_interior(struct ir_builder *b, const struct ir_interleaver *items,
+                                   const struct ir_facts *launch);
