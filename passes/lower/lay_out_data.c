@@ -147,6 +147,28 @@ static void reserve_constants(struct data *data)
     ctx->constant_bytes = ctx->program->data_size;
 }
 
+static bool holds_pointer(LLVMTypeRef type)
+{
+    uint64_t members = type_is(type, LLVMStructTypeKind) ? member_count(type) : is_aggregate(type);
+
+    for (uint64_t i = 0; i < members; i++)
+        if (holds_pointer(member_type(type, i)))
+            return true;
+    return type_is(type, LLVMPointerTypeKind);
+}
+
+/* Where objects move between launches, i915 keeps only initial pointers right, and only aligned ones. */
+static void check_moving_variable(const struct data *data, LLVMValueRef variable, uint32_t first_relocation)
+{
+    if (!LLVMIsGlobalConstant(variable) && holds_pointer(LLVMGlobalGetValueType(variable)))
+        pass_error_at(data->ctx, variable, "on this device, the variable '%s' cannot hold a pointer",
+                      name_of(variable));
+    for (uint32_t i = first_relocation; i < data->relocations.count; i++)
+        if (data->relocations.items[i] % sizeof(uint32_t))
+            pass_error_at(data->ctx, variable, "on this device, a pointer in '%s' must be aligned to 4 bytes",
+                          name_of(variable));
+}
+
 void lay_out_data(struct pass_context *ctx)
 {
     struct cruller_program *program = ctx->program;
@@ -161,8 +183,13 @@ void lay_out_data(struct pass_context *ctx)
 
     program->data_size = align_up(program->data_size, 4);
     program->data = data.bytes = arena_alloc(ctx->arena, program->data_size);
-    vec_foreach (variable, &data.variables)
+    vec_foreach (variable, &data.variables) {
+        uint32_t first_relocation = data.relocations.count;
+
         write_constant(&data, offset_of(&data, *variable), LLVMGetInitializer(*variable));
+        if (ctx->options->device->needs_relocations)
+            check_moving_variable(&data, *variable, first_relocation);
+    }
     program->relocations = data.relocations.items;
     program->relocation_count = data.relocations.count;
 }

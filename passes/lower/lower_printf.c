@@ -30,15 +30,17 @@ static LLVMValueRef build_printable(struct pass_context *ctx, LLVMValueRef value
                           is_vector(type) ? LLVMVectorType(single, lane_count(type)) : single, "");
 }
 
-static LLVMValueRef tag_of(struct pass_context *ctx, LLVMTypeRef type)
+static void add_field(struct pass_context *ctx, value_list *fields, LLVMValueRef value, bool is_data_address)
 {
+    LLVMTypeRef type = LLVMTypeOf(value);
     union {
         struct printf_tag tag;
         uint32_t dword;
-    } tag = {
-        {is_float(lane_type(type)), LLVMStoreSizeOfType(ctx->layout, lane_type(type)), lane_count(type), 0}};
+    } tag = {{is_float(lane_type(type)), LLVMStoreSizeOfType(ctx->layout, lane_type(type)), lane_count(type),
+              is_data_address}};
 
-    return const_int(ctx->i32, tag.dword);
+    vec_push(&ctx->scratch, fields, const_int(ctx->i32, tag.dword));
+    vec_push(&ctx->scratch, fields, value);
 }
 
 static uint64_t padded_size(struct pass_context *ctx, LLVMValueRef value)
@@ -55,14 +57,11 @@ static value_list build_fields(struct pass_context *ctx, LLVMValueRef call)
 
     if (format)
         count = MIN(count, 1 + printf_argument_count(format));
-    for (unsigned i = 0; i < count; i++) {
-        if (!LLVMTypeIsSized(LLVMTypeOf(LLVMGetOperand(call, i))))
-            continue;
-
-        LLVMValueRef value = build_printable(ctx, LLVMGetOperand(call, i));
-        vec_push(&ctx->scratch, &fields, tag_of(ctx, LLVMTypeOf(value)));
-        vec_push(&ctx->scratch, &fields, value);
-    }
+    if (ctx->options->device->needs_relocations)
+        add_field(ctx, &fields, build_pure_call(ctx, "__gen_data_address", ctx->i64, NULL, 0), true);
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMTypeIsSized(LLVMTypeOf(LLVMGetOperand(call, i))))
+            add_field(ctx, &fields, build_printable(ctx, LLVMGetOperand(call, i)), false);
     return fields;
 }
 
