@@ -9,9 +9,9 @@ set_target_properties(cruller-compiler PROPERTIES SOVERSION 1)
 target_link_options(cruller-compiler PRIVATE LINKER:-z,defs)
 install(TARGETS cruller-compiler LIBRARY DESTINATION ${CRULLER_LIBDIR})
 
-# cruller_specialise alone, for the driver. Without LLVM it loads at once, and has no constructor that could race
+# cruller_specialise and cruller_fuse, for the driver. Without LLVM it loads at once, and has no constructor that could race
 # with the end of the process.
-add_library(cruller-variants MODULE)
+add_library(cruller-variants MODULE fuse.c)
 target_link_libraries(cruller-variants PRIVATE variant_compiler)
 target_link_options(cruller-variants PRIVATE LINKER:-z,defs LINKER:-Bsymbolic)
 set_target_properties(cruller-variants PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cruller)

@@ -3,6 +3,7 @@
 
 #include <cruller/compiler.h>
 
+#include "program/fusion.h"
 #include "support/text.h"
 
 #define COMPILER_LIBRARY_NAME "libcruller-compiler.so.1"
@@ -11,6 +12,7 @@
 struct compiler_library {
     __typeof__(cruller_compile_sized) *compile; /* NULL in the library of variants. */
     __typeof__(cruller_specialise_sized) *specialise;
+    __typeof__(cruller_fuse) *fuse;                     /* Only in the library of variants. */
     __typeof__(cruller_result_free_sized) *result_free; /* NULL until it is loaded. */
 };
 
