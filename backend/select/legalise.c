@@ -1,4 +1,4 @@
-/* The Atoms' rules on the regions of 64-bit instructions. */
+/* The rules of the Atoms and of Ivy Bridge on the regions of 64-bit instructions. */
 #include "backend/select/selector.h"
 
 static bool has_qwords(const struct mir_inst *inst)
@@ -27,12 +27,21 @@ static enum gen_type as_dword(enum gen_type type)
     return type == GEN_B || type == GEN_W ? GEN_D : GEN_UD;
 }
 
+static void widen_narrow_sources(struct selector *s, struct mir_inst *inst)
+{
+    mir_foreach_use (source, inst)
+        if (as_dword(source->type) != source->type)
+            move_source(s, source, select_temp(s, as_dword(source->type), source->stride));
+}
+
 void select_legalise_sources(struct selector *s, struct mir_inst *inst)
 {
     const struct gen_device *device = s->function->device;
 
     if (inst->op == GEN_SEND || inst->op == GEN_CALL || inst->op == GEN_RET)
         return;
+    if (device->counts_double_halves && has_qwords(inst))
+        widen_narrow_sources(s, inst);
     if (!device->has_strict_qwords || !has_qwords(inst))
         return;
     mir_foreach_use (source, inst)
