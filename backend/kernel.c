@@ -234,14 +234,25 @@ static unsigned widest_possible(const struct job *job)
     return job->device->has_simd32 ? GEN_WIDEST_SIMD : MIR_MAX_LANES;
 }
 
+/* A compare-exchange in a loop. Lanes that meet at an address go round once for each. */
+static bool retries_atomics(const struct ir_unit *unit)
+{
+    ir_foreach_block (block, vec_last(&unit->functions)) {
+        for (const struct ir_inst *inst = block->first; block->loop && inst; inst = inst->next)
+            if (inst->op == IR_ATOMIC && inst->operation == IR_ATOMIC_COMPARE_EXCHANGE)
+                return true;
+    }
+    return false;
+}
+
 /* Wider than the work-group gains nothing. */
 static unsigned widest_useful(const struct job *job)
 {
     uint64_t private_bytes = job->source->kernel->private_bytes;
     unsigned width = job->source->max_width ?: 32;
 
-    if (job->source->functions.count > 1)
-        width = MIR_MAX_LANES;
+    if (job->source->functions.count > 1 || retries_atomics(job->source))
+        width = MIN(width, MIR_MAX_LANES);
     width = MIN(width, widest_possible(job));
 
     while (width > 8 &&

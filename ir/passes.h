@@ -88,6 +88,7 @@ bool ir_remove_dead_code(struct ir_function *function);
     PASS(split_wide,            REQUIRED, ANY,           IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \
     AGAIN(simplify_flow)                                                                                           \
     PASS(choose_sampler_loads,  OPTIONAL, IR_ACCESS,     IR_CLEAN | IR_ESTIMATE,           IR_ORDER | IR_SIMPLE)   \
+    PASS(skip_rare_accesses,    OPTIONAL, IR_ACCESS,     IR_CLEAN | IR_ESTIMATE,           0)                      \
     PASS(narrow_to_16_bits,     OPTIONAL, IR_EXTREME,    IR_ORDER | IR_SIMPLE,             IR_ORDER | IR_SIMPLE)   \
     AGAIN(global_code_motion)                                                                                      \
     PASS(speculate_local_loads, OPTIONAL, IR_ACCESS,     IR_CLEAN | IR_ESTIMATE,           IR_CLEAN)               \

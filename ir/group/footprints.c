@@ -91,8 +91,7 @@ static struct dword_range dwords_of(const struct ir_local_accesses *accesses,
                                             : (struct dword_range){0};
 }
 
-static const struct ir_item_table *runners_of(struct ir_local_accesses *accesses,
-                                              const struct ir_inst *access)
+const struct ir_item_table *ir_runners_of(struct ir_local_accesses *accesses, const struct ir_inst *access)
 {
     const struct ir_item_table *in_block = accesses->may_run[access->block->index];
     struct ir_item_tables *tables = &accesses->tables;
@@ -127,7 +126,7 @@ struct ir_footprint_table *ir_footprint_of(struct ir_local_accesses *accesses, c
     if (!addresses)
         return NULL;
 
-    const struct ir_item_table *may_run = runners_of(accesses, inst);
+    const struct ir_item_table *may_run = ir_runners_of(accesses, inst);
     struct ir_footprint_table *first = map_get(&accesses->by_addresses, addresses);
     for (struct ir_footprint_table *known = first; known; known = known->next_with_addresses)
         if (known->may_run == may_run && known->bytes == inst->bytes)

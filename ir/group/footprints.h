@@ -31,6 +31,9 @@ struct ir_local_accesses {
 /* In the scratch arena. Needs what ir_tabulate_items does. */
 struct ir_local_accesses ir_find_local_accesses(struct ir_function *function);
 
+/* A bool that is true for at least the work-items that make an access, in any space. */
+const struct ir_item_table *ir_runners_of(struct ir_local_accesses *accesses, const struct ir_inst *access);
+
 /* Whether it could read or write local memory, for all that is known here. */
 bool ir_may_touch_local(const struct ir_inst *inst);
 

@@ -135,3 +135,16 @@ TEST(loops_of_barriers_with_doubling_counters_are_to_be_unrolled)
     ck_assert(!run_pass(ir_hint_group_loops, in_group(DOUBLING("add", BARRIER), 64)));
     ck_assert(!run_pass(ir_hint_group_loops, in_group(DOUBLING("shl", ""), 64)));
 }
+
+#define GUARDED_BELOW(limit)       \
+    IDS "%c = ult.bool %i, " limit \
+        ":32; %t = load.tuple %a, %c space=6 bytes=4 guarded; %v = extract.32 %t;" END("%v")
+
+TEST(an_access_that_few_threads_make_gets_a_branch)
+{
+    expect_in_group(ir_skip_rare_accesses, 64, GUARDED_BELOW("16"),
+                    IDS "%none = undef.32; %c = ult.bool %i, 16:32; branch %c, b1, b2; b1: from b0; %t = "
+                        "load.tuple %a space=6 bytes=4;"
+                        "%w = extract.32 %t; jump b2; b2: from b0, b1; %v = phi.32 %none, %w;" END("%v"));
+    expect_in_group(ir_skip_rare_accesses, 64, GUARDED_BELOW("17"), NULL);
+}
