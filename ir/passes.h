@@ -77,6 +77,7 @@ bool ir_remove_dead_code(struct ir_function *function);
     PASS(move_accesses,         OPTIONAL, IR_ACCESS,     IR_ORDER | IR_USES,               0)                      \
     AGAIN(global_code_motion)                                                                                      \
     PASS(reassociate,           OPTIONAL, ANY,           IR_ORDER | IR_USES | IR_ESTIMATE, IR_ORDER | IR_ESTIMATE) \
+    PASS(chain_majorities,      OPTIONAL, IR_LOGIC,      IR_ORDER | IR_USES | IR_ESTIMATE, IR_ORDER)               \
     PASS(share_divisors,        OPTIONAL, IR_DIVISION,   IR_ORDER | IR_ESTIMATE,           IR_ORDER | IR_ESTIMATE) \
     PASS(unroll,                OPTIONAL, ANY,           IR_ORDER | IR_USES | IR_ESTIMATE, IR_CLEAN)               \
     PASS(share_addresses,       OPTIONAL, IR_ACCESS,     IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \

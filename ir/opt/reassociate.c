@@ -1,5 +1,5 @@
 /* (v + a) + b costs two instructions on all lanes, and v + (a + b) one, when a and b are uniform. Likewise
- * when a and b do not change in the loop. */
+ * when a and b do not change in the loop. And where only v waits for a load, a + b is done meanwhile. */
 
 #include "ir/analysis/order.h"
 #include "ir/build/builder.h"
@@ -12,13 +12,40 @@ static bool is_associative(const struct ir_function *function, const struct ir_i
     return inst->type != IR_BOOL && (inst->op == IR_ADD || inst->op == IR_MUL || ir_is(inst, IR_LOGIC));
 }
 
-/* What it costs to compute with this value where it is made. */
-static unsigned rank_of(const struct ir_inst *value)
+/* By value: how many loads of local memory, one after another, it waits for in its block. */
+struct waits {
+    uint32_t *loads, count;
+};
+
+static uint32_t waits_of(struct waits waits, const struct ir_inst *user, const struct ir_inst *value)
 {
-    return 2 * value->block->loop_depth + value->divergent;
+    return value->block == user->block && value->id < waits.count ? waits.loads[value->id] : 0;
 }
 
-static bool reassociate(struct ir_function *function, struct ir_inst *outer, unsigned index)
+static void note_waits(struct waits waits, const struct ir_inst *inst)
+{
+    uint32_t loads = 0;
+
+    if (inst->op == IR_PHI || inst->id >= waits.count)
+        return;
+    ir_foreach_src (source, inst)
+        loads = MAX(loads, waits_of(waits, inst, *source));
+    waits.loads[inst->id] = loads + (inst->op == IR_LOAD && inst->space == IR_SPACE_LOCAL);
+}
+
+/* What it costs to compute with this value where it is made; and then how late it comes, in a chain of
+ * lookups.
+ */
+static uint64_t rank_of(struct waits waits, const struct ir_inst *user, const struct ir_inst *value)
+{
+    uint64_t cost = 2 * value->block->loop_depth + value->divergent;
+    uint32_t loads = waits_of(waits, user, value);
+
+    return cost << 32 | (ir_is(user, IR_INTEGER) && loads > 1 ? loads : 0);
+}
+
+static bool reassociate(struct ir_function *function, struct waits waits, struct ir_inst *outer,
+                        unsigned index)
 {
     struct ir_inst *inner = outer->src[index], *last = ir_other_source(outer, index);
 
@@ -27,9 +54,9 @@ static bool reassociate(struct ir_function *function, struct ir_inst *outer, uns
         return false;
 
     struct ir_inst *dear = inner->src[0], *cheap = inner->src[1];
-    if (rank_of(cheap) > rank_of(dear))
+    if (rank_of(waits, outer, cheap) > rank_of(waits, outer, dear))
         SWAP(dear, cheap);
-    if (MAX(rank_of(cheap), rank_of(last)) >= rank_of(dear))
+    if (MAX(rank_of(waits, outer, cheap), rank_of(waits, outer, last)) >= rank_of(waits, outer, dear))
         return false;
 
     /* The sharing of addresses goes by where a value is made. */
@@ -47,16 +74,15 @@ static bool reassociate(struct ir_function *function, struct ir_inst *outer, uns
 
 bool ir_reassociate(struct ir_function *function)
 {
+    struct waits waits = {arena_array(function->scratch, uint32_t, function->id_count), function->id_count};
     bool progress = false;
 
     ir_foreach_block (block, function) {
-        ir_foreach_inst (inst, block)
-            for (unsigned i = 0; i < 2 && is_associative(function, inst); i++) {
-                if (reassociate(function, inst, i)) {
-                    progress = true;
-                    break;
-                }
-            }
+        ir_foreach_inst (inst, block) {
+            note_waits(waits, inst);
+            if (is_associative(function, inst))
+                progress |= reassociate(function, waits, inst, 0) || reassociate(function, waits, inst, 1);
+        }
     }
     return progress;
 }
