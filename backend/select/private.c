@@ -23,6 +23,14 @@ static unsigned alignment_of(const struct ir_inst *access)
     return 1U << MIN(MAX(ir_low_zeros(access->src[0]), 2), log2_size);
 }
 
+/* A subroutine cannot know, but all lanes mostly pass it the same variable. */
+static bool lanes_likely_differ(const struct ir_inst *address)
+{
+    while (address->op == IR_ADD && address->src[0]->divergent != address->src[1]->divergent)
+        address = address->src[0]->divergent ? address->src[0] : address->src[1];
+    return address->divergent && address->op != IR_PARAMETER;
+}
+
 static struct frame_use survey(const struct ir_unit *unit)
 {
     struct frame_use use = {.granule = 4};
@@ -34,7 +42,7 @@ static struct frame_use survey(const struct ir_unit *unit)
                     continue;
                 use.is_unaligned |= inst->flags & IR_UNALIGNED;
                 use.has_indexed_stores |= inst->op == IR_STORE && inst->src[0]->op != IR_CONST;
-                if (inst->src[0]->divergent && inst->bytes > 4) {
+                if (inst->bytes > 4 && lanes_likely_differ(inst->src[0])) {
                     use.has_straddling_vectors |= alignment_of(inst) < inst->bytes;
                     use.granule = MAX(use.granule, alignment_of(inst));
                 }
