@@ -1,4 +1,5 @@
 /* Kernels with as many arguments as the device reports room for. */
+#include "hw/device.h"
 #include "support/text.h"
 #include "utests/runtime/helpers.h"
 
@@ -18,6 +19,10 @@ static cl_kernel folding_kernel(const char *attribute, size_t count, const char 
 {
     struct text source = {0};
 
+    if (strstr(attribute, "32"))
+        gpu_require(GPU_SIMD32);
+    if (strcmp(type, "half") == 0)
+        gpu_require("cl_khr_fp16");
     text_printf(&source, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n#define TERM(a) (uint)(%s)\n", term);
     text_printf(&source, "%s kernel void k(global uint *out", attribute);
     for (size_t i = 0; i < count; i++)
@@ -119,6 +124,9 @@ TEST(samplers_may_fill_the_parameter_size)
     struct text source = {0};
     cl_uint sum, expected = 0;
 
+    /* Ivy Bridge takes no more than it promises. */
+    if (!gen_device_by_pci_id(gpu_pci_id())->has_sampler_pages)
+        count = INFO(cl_uint, clGetDeviceInfo, gpu()->device, CL_DEVICE_MAX_SAMPLERS);
     text_printf(&source, "kernel void k(global uint *sum, read_only image2d_t image");
     for (size_t i = 0; i < count; i++)
         text_printf(&source, ", sampler_t s%zu", i);

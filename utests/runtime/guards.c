@@ -137,6 +137,8 @@ TEST(the_sampler_gets_no_buffer_that_is_too_large_or_also_written)
 
 TEST(a_pointer_into_an_allocation_is_an_inner_one_only_while_it_is_set)
 {
+    gpu_require(GPU_SVM);
+
     struct cruller_program program = compile(GENERAL);
     cl_mem result = gpu_buffer(NULL, 4);
     char *shared = clSVMAlloc(gpu()->context, CL_MEM_READ_WRITE, 64, 0);

@@ -1,6 +1,7 @@
 /* What the driver's own tests share. */
 #pragma once
 
+#include <CL/cl_ext.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,6 +27,11 @@
         ck_assert_ptr_null(call);        \
         ck_assert_int_eq(status, error); \
     } while (0)
+
+static inline cl_uint gpu_pci_id(void)
+{
+    return INFO(cl_uint, clGetDeviceInfo, gpu()->device, CL_DEVICE_ID_INTEL);
+}
 
 static inline cl_int status_of(cl_event event)
 {

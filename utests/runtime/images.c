@@ -451,6 +451,8 @@ LOOP_TEST(kernels_read_and_write_every_shape, ARRAY_SIZE(shapes))
 
 TEST(a_kernel_reads_back_what_it_wrote_to_an_image)
 {
+    gpu_require("__opencl_c_read_write_images");
+
     cl_kernel kernel = gpu_kernel("kernel void f(read_write image2d_t image) {"
                                   "    for (int i = 0; i < 3; i++) {"
                                   "        write_imageui(image, (int2)0, read_imageui(image, (int2)0) * 2);"

@@ -154,8 +154,9 @@ TEST(a_value_may_differ_in_its_padding)
     ck_assert_int_eq(sum, 60);
     ck_assert_int_eq(clSetKernelArg(kernel, 1, 8, numbers), CL_INVALID_ARG_SIZE);
     ck_assert_int_eq(clSetKernelArg(kernel, 3, 8, numbers), CL_INVALID_ARG_SIZE);
-    ck_assert_cl(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
-                                     sizeof(cl_bool), numbers));
+    if (gpu_has(GPU_SVM))
+        ck_assert_cl(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
+                                         sizeof(cl_bool), numbers));
 }
 
 TEST(a_queue_takes_hints)

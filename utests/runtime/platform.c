@@ -24,7 +24,8 @@ TEST(the_device_is_an_intel_gpu_with_opencl_3)
     ck_assert_uint_eq(INFO(cl_uint, clGetDeviceInfo, gpu()->device, CL_DEVICE_VENDOR_ID), 0x8086);
     ck_assert_str_eq(device_string(CL_DEVICE_VENDOR), "Intel(R) Corporation");
     ck_assert_mem_eq(device_string(CL_DEVICE_VERSION), "OpenCL 3.0 ", 11);
-    ck_assert_mem_eq(device_string(CL_DEVICE_OPENCL_C_VERSION), "OpenCL C 2.0 ", 13);
+    ck_assert_str_eq(device_string(CL_DEVICE_OPENCL_C_VERSION),
+                     gpu_has("__opencl_c_read_write_images") ? "OpenCL C 2.0 " : "OpenCL C 1.2 ");
     ck_assert_int_eq(clGetDeviceIDs(gpu()->platform, CL_DEVICE_TYPE_CPU, 0, NULL, &(cl_uint){0}),
                      CL_DEVICE_NOT_FOUND);
 }

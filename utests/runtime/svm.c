@@ -2,8 +2,9 @@
 
 static void *allocate(size_t size)
 {
-    void *memory = clSVMAlloc(gpu()->context, CL_MEM_READ_WRITE, size, 0);
+    gpu_require(GPU_SVM);
 
+    void *memory = clSVMAlloc(gpu()->context, CL_MEM_READ_WRITE, size, 0);
     ck_assert_ptr_nonnull(memory);
     ck_assert_cl(clEnqueueSVMMap(gpu()->queue, CL_TRUE, CL_MAP_WRITE, memory, size, NO_EVENTS));
     return memory;
@@ -176,6 +177,8 @@ TEST(fills_copies_and_buffers_reach_the_same_memory)
 
 LOOP_TEST(a_new_allocation_holds_zeros_even_in_recycled_memory, 2)
 {
+    gpu_require(GPU_SVM);
+
     const size_t size = _i ? 3 << 20 : 5000;
     uint8_t *first = memset(clSVMAlloc(gpu()->context, 0, size, 0), 1, size);
 

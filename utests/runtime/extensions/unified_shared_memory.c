@@ -7,8 +7,9 @@
 
 static void *function(const char *name)
 {
-    void *address = clGetExtensionFunctionAddressForPlatform(gpu()->platform, name);
+    gpu_require(GPU_SVM);
 
+    void *address = clGetExtensionFunctionAddressForPlatform(gpu()->platform, name);
     ck_assert_msg(address, "%s is missing", name);
     return address;
 }
@@ -92,6 +93,8 @@ static cl_command_type type_and_release(cl_event event)
 
 TEST(the_device_offers_three_types_with_atomics)
 {
+    gpu_require(GPU_SVM);
+
     char names[8192];
 
     ck_assert_cl(clGetDeviceInfo(gpu()->device, CL_DEVICE_EXTENSIONS, sizeof(names), names, NULL));
@@ -173,6 +176,8 @@ static cl_kernel step_at(cl_uint *dwords, cl_uint k)
 
 TEST(an_allocation_has_the_alignment_that_was_asked_for)
 {
+    gpu_require(GPU_SVM);
+
     for (cl_uint alignment = 1; alignment <= 1 << 21; alignment *= 8) {
         cl_uint *memory = try_to_allocate(HOST, NULL, 2 * sizeof(*memory), alignment, NULL);
 

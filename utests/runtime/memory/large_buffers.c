@@ -13,9 +13,11 @@ enum { WINDOW = 1024 };
 
 static size_t largest(void)
 {
-    cl_uint id = INFO(cl_uint, clGetDeviceInfo, gpu()->device, CL_DEVICE_ID_INTEL);
+    const struct gen_device *chip = gen_device_by_pci_id(gpu_pci_id());
 
-    return gen_device_by_pci_id(id)->generation == 8 ? (size_t)2 << 30 : ((size_t)4 << 30) - 8192;
+    if (chip->address_bits <= 32)
+        return (size_t)1 << 30;
+    return chip->generation == 8 ? (size_t)2 << 30 : ((size_t)4 << 30) - 8192;
 }
 
 static cl_mem large_buffer(void)
