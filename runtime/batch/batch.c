@@ -453,9 +453,10 @@ void batch_let_sampler_see_writes(struct batch *batch, bool sees)
     }
 }
 
-void batch_stamp(struct batch *batch, uint64_t *time)
+void batch_stamp(struct batch *batch, uint64_t *time, bool is_start)
 {
     write_when_idle(batch, GEN_PIPE_WRITE_TIMESTAMP, STAMPS + batch->stamp_count * sizeof(uint64_t));
+    batch->stamp_is_start[batch->stamp_count] = is_start;
     batch->stamp_targets[batch->stamp_count++] = time;
 }
 
@@ -512,21 +513,17 @@ static uint64_t nanoseconds_between(const struct stream *stream, uint32_t earlie
 void batch_deliver_stamps(const struct batch *batch)
 {
     struct stream *stream = batch->stream;
-    uint32_t first_ticks = written_dword(batch, STAMPS);
-    uint64_t first_time = batch->submit_time;
+    uint32_t submit_ticks = batch->knows_submit_ticks ? batch->submit_ticks : written_dword(batch, STAMPS);
 
-    /* A launch is measured by the GPU's clock alone, however many batches it takes. */
-    if (batch->continues_launch)
-        first_time = stream->last_time + nanoseconds_between(stream, stream->last_ticks, first_ticks);
-    else if (batch->knows_submit_ticks)
-        first_time += nanoseconds_between(stream, batch->submit_ticks, first_ticks);
-
-    /* The two clocks are not read at the same instant, which must not make batches seem to overlap. */
-    first_time = MAX(first_time, stream->last_time);
     for (uint32_t i = 0; i < batch->stamp_count; i++) {
         uint32_t ticks = written_dword(batch, STAMPS + i * sizeof(uint64_t));
+        uint64_t by_host = batch->submit_time + nanoseconds_between(stream, submit_ticks, ticks);
 
-        stream->last_time = first_time + nanoseconds_between(stream, first_ticks, ticks);
+        /* The two clocks are not read at the same instant, which must not make launches seem to overlap. */
+        if (batch->stamp_is_start[i])
+            stream->last_time = MAX(stream->last_time, by_host);
+        else
+            stream->last_time += nanoseconds_between(stream, stream->last_ticks, ticks);
         stream->last_ticks = ticks;
         *batch->stamp_targets[i] = stream->last_time;
     }

@@ -50,10 +50,10 @@ struct batch {
     struct bo *outgrown_scratch; /* Earlier batches may still use it. */
 
     uint64_t *stamp_targets[BATCH_MAX_STAMPS];
+    bool stamp_is_start[BATCH_MAX_STAMPS];
     uint32_t stamp_count;
     uint64_t submit_time, submit_ticks;
     bool knows_submit_ticks;
-    bool continues_launch; /* One whose start an earlier batch may have stamped. */
 };
 
 static inline const struct gen_device *batch_chip(const struct batch *batch)
@@ -138,5 +138,6 @@ void batch_prepare_launch(struct batch *batch, bool uses_local_memory, bool must
 /* To be on only around a launch that reads back what it writes to an image. */
 void batch_let_sampler_see_writes(struct batch *batch, bool sees);
 
-/* batch_deliver_stamps will set `*time` to when all earlier commands had finished. */
-void batch_stamp(struct batch *batch, uint64_t *time);
+/* batch_deliver_stamps will set `*time` to when all earlier commands had finished. Unless it `is_start`, it
+ * goes by the GPU's clock alone from the stamp before it, in whichever batch. */
+void batch_stamp(struct batch *batch, uint64_t *time, bool is_start);

@@ -506,13 +506,11 @@ bool launch_encode_piece(struct launch *launch, struct batch *batch, bool must_w
     batch_prepare_launch(batch, launch->local_bytes, must_wait);
     if (is_first && launch->checks && batch->stream->node->check_register)
         announce_checks(launch, batch);
-    if (!is_first && launch->start_time && !batch->stamp_count)
-        batch->continues_launch = true;
     if (is_first && launch->start_time)
-        batch_stamp(batch, launch->start_time);
+        batch_stamp(batch, launch->start_time, true);
     if (sample) {
         sample->waves = piece->waves;
-        batch_stamp(batch, &sample->start_time);
+        batch_stamp(batch, &sample->start_time, !launch->start_time);
     }
     if (launch->has_read_write_images)
         batch_let_sampler_see_writes(batch, true);
@@ -522,9 +520,9 @@ bool launch_encode_piece(struct launch *launch, struct batch *batch, bool must_w
     if (launch->has_read_write_images)
         batch_let_sampler_see_writes(batch, false);
     if (sample)
-        batch_stamp(batch, &sample->end_time);
+        batch_stamp(batch, &sample->end_time, false);
     if (piece->is_last && launch->end_time)
-        batch_stamp(batch, launch->end_time);
+        batch_stamp(batch, launch->end_time, false);
     if (!piece->is_last)
         step_past_piece(launch);
     return piece->is_last;
