@@ -41,7 +41,7 @@ static bool find_box(const struct plan *plan, struct group_box *box)
     const uint32_t tile[DIRECTION_COUNT] = {[OUTER] = (step - stage->lag) / plan->tiles[INNER],
                                             [INNER] = (step - stage->lag) % plan->tiles[INNER]};
     *box = launch_groups(stage->launch);
-    for (unsigned direction = 0; direction < DIRECTION_COUNT; direction++) {
+    for (unsigned direction = 0; direction < DIRECTION_COUNT && stage->cuts[direction]; direction++) {
         const uint32_t *cut = &stage->cuts[direction][tile[direction]];
 
         if (cut[0] == cut[1])
@@ -73,7 +73,8 @@ static struct plan *plan_tiles(const struct tiling *tiling, struct launch *const
 
     uint32_t *cuts = plan->cuts;
     for (unsigned i = 0; i < tiling->count; i++) {
-        plan->stages[i] = (struct stage){launches[i], tiling->lags[i], {cuts, cuts + tiles[OUTER] + 1}};
+        plan->stages[i] = (struct stage){
+            .launch = launches[i], .lag = tiling->lags[i], .cuts = {cuts, cuts + tiles[OUTER] + 1}};
         plan->weights[i] = tiling->clocks[i];
         plan->turn_count =
             MAX(plan->turn_count, (tiles[OUTER] * tiles[INNER] + tiling->lags[i]) * tiling->count);
@@ -98,6 +99,19 @@ struct plan *plan_new(const struct i915_node *node, enum planning setting, struc
 
     struct tiling tiling = choose_tiling(node, setting, launches, outlined);
     return tiling.count ? plan_tiles(&tiling, launches) : NULL;
+}
+
+struct plan *plan_of_one(struct launch *launch)
+{
+    struct plan *plan = calloc(1, sizeof(*plan));
+
+    if (plan)
+        *plan = (struct plan){.launch_count = 1,
+                              .stages = {{.launch = launch}},
+                              .stage_count = 1,
+                              .tiles = {1, 1},
+                              .turn_count = 1};
+    return plan;
 }
 
 struct launch *plan_take_box(struct plan *plan)

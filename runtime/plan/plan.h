@@ -14,6 +14,7 @@ struct stage {
     struct launch *launch;
     unsigned lag;                    /* It does tile t in step t + lag. */
     uint32_t *cuts[DIRECTION_COUNT]; /* The group at which each tile starts, and then the number of groups. */
+    unsigned command_count;          /* More than one if it is fused. The scheduler sets it. */
 };
 
 struct plan {
@@ -36,6 +37,9 @@ static inline bool launch_may_lead_plan(const struct launch *launch)
  * itself. To be freed with `free`. */
 struct plan *plan_new(const struct i915_node *node, enum planning setting, struct launch *const *launches,
                       unsigned count);
+
+/* The launch as a whole. NULL when memory ran out. */
+struct plan *plan_of_one(struct launch *launch);
 
 /* Gives a launch the box that comes next, and returns it. The plan must not be finished. */
 struct launch *plan_take_box(struct plan *plan);

@@ -94,5 +94,9 @@ cl_int kernel_set_range(cl_kernel kernel, struct ndrange *range, cl_uint dimensi
                         const size_t *global_size, const size_t *local_size);
 bool range_is_empty(const struct ndrange *range);
 
+/* A launch with the kernel's present arguments. */
+cl_int kernel_make_work(cl_kernel kernel, struct variant *variant, const struct ndrange *range,
+                        struct work **made);
+
 /* The request and the range have been checked. */
 cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const struct ndrange *range);

@@ -15,6 +15,7 @@ static void drop_added_variants(const struct variant_list *list)
         object_drop(variant->home);
     }
     free(list->history);
+    object_drop(list->chains);
 }
 
 static void destroy_module(void *object)

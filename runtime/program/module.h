@@ -33,6 +33,10 @@ struct variant_list {
     struct variant *stored; /* The first of the binary. */
     _Atomic uint32_t added_count;
     struct history *_Atomic history; /* On the heap, from the first launch that is long enough. */
+
+    /* For fusion.c and fusion_policy.c. The second is an object, or NULL. */
+    _Atomic uint32_t vain_waits;
+    struct known_chains *chains;
 };
 
 /* The values of CRULLER_VARIANTS. */

@@ -7,6 +7,7 @@
 #include "runtime/batch/cost.h"
 #include "runtime/memory/memory.h"
 #include "runtime/program/checking.h"
+#include "runtime/program/fusion.h"
 #include "runtime/program/groups.h"
 #include "runtime/program/guards.h"
 #include "runtime/program/outline.h"
@@ -156,8 +157,8 @@ static cl_int get_buffers(cl_context context, const struct cruller_kernel *code,
     return mem_allocate(buffers->far_fields, code->far_bytes, BO_ZONE_DATA);
 }
 
-static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, const struct variant *variant,
-                           const struct ndrange *range, const struct launch_buffers *buffers)
+static cl_int make_work(cl_kernel kernel, const struct variant *variant, const struct ndrange *range,
+                        const struct launch_buffers *buffers, struct work **made)
 {
     const struct cruller_kernel *description = variant->code;
     size_t max_objects = kernel_max_objects(kernel);
@@ -217,7 +218,22 @@ static cl_int enqueue_code(const struct enqueue *request, cl_kernel kernel, cons
         work->launch.checks = checks;
     }
     kernel_find_regions(kernel, range, &work->launch, regions);
-    return enqueue_submit(request, &work->work);
+    *made = &work->work;
+    return CL_SUCCESS;
+}
+
+cl_int kernel_make_work(cl_kernel kernel, struct variant *variant, const struct ndrange *range,
+                        struct work **made)
+{
+    if (!variant->thread_cost)
+        prepare_first_launch(kernel->context->device->node.chip, variant);
+
+    struct launch_buffers buffers = {0};
+    cl_int status = get_buffers(kernel->context, variant->code, &buffers);
+    if (!status)
+        status = make_work(kernel, variant, range, &buffers, made);
+    object_drop(buffers.far_fields);
+    return status;
 }
 
 cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const struct ndrange *range)
@@ -231,13 +247,11 @@ cl_int kernel_enqueue(const struct enqueue *request, cl_kernel kernel, const str
         needs_far_variant(kernel) ? provide_far_variant(kernel, range) : variant_for_launch(kernel, range);
     if (!variant)
         return CL_OUT_OF_RESOURCES;
-    if (!variant->thread_cost)
-        prepare_first_launch(kernel->context->device->node.chip, variant);
 
-    struct launch_buffers buffers = {0};
-    status = get_buffers(kernel->context, variant->code, &buffers);
-    if (!status)
-        status = enqueue_code(request, kernel, variant, range, &buffers);
-    object_drop(buffers.far_fields);
-    return status;
+    struct work *work;
+    status = kernel_make_work(kernel, variant, range, &work);
+    if (status)
+        return status;
+    fusion_note_launch(kernel, range, work);
+    return enqueue_submit(request, work);
 }

@@ -11,7 +11,7 @@
 
 enum { AXES = 3, MAX_FACTS = 128 };
 
-static bool get_library(struct compiler_library *library, struct text *log)
+bool load_variant_library(struct compiler_library *library, struct text *log)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static struct compiler_library loaded;
@@ -55,7 +55,7 @@ enum cruller_status module_specialise(cl_device_id device, struct module *module
     *home = NULL;
 
     forks_hold_off();
-    if (get_library(&library, log)) {
+    if (load_variant_library(&library, log)) {
         status = library.specialise(&request, sizeof(request), &result, sizeof(result));
         text_printf(log, "%s", result.log ?: "");
         if (status == CRULLER_OK)

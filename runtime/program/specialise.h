@@ -1,7 +1,11 @@
 /* Variants that the driver compiles for a kernel that is in use. */
 #pragma once
 
+#include "program/compiler_library.h"
 #include "runtime/program/kernel.h"
+
+/* Between forks_hold_off and forks_allow. */
+bool load_variant_library(struct compiler_library *library, struct text *log);
 
 /* Loads the binary of a variant, and publishes it. Gives its module, which `module` then holds; or NULL. */
 struct module *module_load_variant(cl_device_id device, struct module *module, uint32_t kernel,

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "runtime/plan/statement.h"
+#include "runtime/queue/fusable.h"
 #include "runtime/queue/scheduler.h"
 
 void *work_new(size_t size, unsigned max_held)
@@ -30,6 +31,9 @@ void work_free(struct work *work)
         free_statements(work->launch);
         free(work->launch->outline);
     }
+    if (work->fusable)
+        work_free(work->fusable->fused);
+    free(work->fusable);
     free(work->plan);
     free(work);
 }

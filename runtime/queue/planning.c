@@ -4,19 +4,24 @@
  * behind it in its queue. Whatever shows that the application wants results ends the hold. When any launch
  * starts, those that wait only for it are offered to the planner with it. All the boxes of a plan are encoded
  * as the work of its first command. The others then have nothing left to do, and end in their order with the
- * same batch. */
+ * same batch. Launches that are fused are offered as the one launch that stands for them. */
 #include "runtime/base/log.h"
 #include "runtime/plan/dead_fills.h"
+#include "runtime/queue/fusable.h"
 #include "runtime/queue/stages.h"
 
 /* Programs create objects between the launches of a sequence, and large ones take that long. */
 enum { HOLD_NS = 2 * MILLISECOND_NS };
 
+/* Some build the consumer's program first. */
+enum { CONSUMER_HOLD_NS = 250 * MILLISECOND_NS };
+
 static bool may_join_plan(const struct _cl_event *event)
 {
     const struct launch *launch = launch_of(event);
 
-    return launch && launch_may_lead_plan(launch) && !event->fence_count && !event->failure;
+    return launch && (launch_may_lead_plan(launch) || event->work->fusable) && !event->fence_count &&
+           !event->failure;
 }
 
 bool try_holding(struct scheduler *scheduler, cl_event event)
@@ -51,8 +56,12 @@ void end_hold_unless_joined(struct scheduler *scheduler, cl_event newcomer)
 
 void prolong_hold(struct scheduler *scheduler)
 {
+    const struct work *latest = TAILQ_LAST(&scheduler->held->queue->commands, event_list)->work;
+
     if (scheduler->context->planning == PLANNING_ALWAYS)
         scheduler->held_until = monotonic_ns() + NANOSECONDS_PER_SECOND;
+    else if (latest && latest->fusable && latest->fusable->awaits_consumer)
+        scheduler->held_until = monotonic_ns() + CONSUMER_HOLD_NS;
     else
         scheduler->held_until = monotonic_ns() + HOLD_NS;
 }
@@ -82,6 +91,58 @@ static void log_plan(const struct plan *plan)
     text_free(&names);
 }
 
+/* The fused launch that stands for some of these commands from the first on, or NULL. A queue out of order
+ * may have run some of those that it was made for. */
+static struct work *fused_work(const cl_event *events, unsigned count)
+{
+    const struct fusable *fusable = events[0]->work->fusable;
+
+    if (!fusable || !fusable->fused || fusable->fused_count > count)
+        return NULL;
+
+    unsigned last = fusable->fused_count - 1;
+    return events[last]->number == events[0]->number + last ? fusable->fused : NULL;
+}
+
+/* Returns the number of launches. `spans` gets the number of commands that each stands for. */
+static unsigned list_launches(const cl_event *events, unsigned count, struct launch **launches,
+                              unsigned *spans)
+{
+    struct work *works[MAX_PLANNED_LAUNCHES];
+    unsigned launch_count = 0;
+
+    for (unsigned i = 0; i < count; i++)
+        works[i] = events[i]->work;
+    for (unsigned i = 0; i < count; i += spans[launch_count++]) {
+        const struct fusable *fusable = works[i]->fusable;
+
+        /* The end of a full list would cut a chain short. */
+        if (fusable && !fusable->was_examined && count == MAX_PLANNED_LAUNCHES && i >= count / 2)
+            break;
+        if (fusable && !fusable->was_examined)
+            fusable->examine(works, i, count);
+
+        const struct work *fused = fused_work(events + i, count - i);
+        launches[launch_count] = fused ? fused->launch : works[i]->launch;
+        spans[launch_count] = fused ? fusable->fused_count : 1;
+    }
+    return launch_count;
+}
+
+/* The commands of a fused launch get equal parts of its weight. */
+static void count_in_commands(struct plan *plan, const unsigned *spans)
+{
+    float weights[MAX_PLANNED_LAUNCHES];
+
+    memcpy(weights, plan->weights, sizeof(weights));
+    plan->launch_count = 0;
+    for (unsigned i = 0; i < plan->stage_count; i++) {
+        plan->stages[i].command_count = spans[i];
+        for (unsigned part = 0; part < spans[i]; part++)
+            plan->weights[plan->launch_count++] = weights[i] / (float)spans[i];
+    }
+}
+
 void make_plan(struct scheduler *scheduler, cl_event first)
 {
     cl_event events[MAX_PLANNED_LAUNCHES] = {first};
@@ -108,7 +169,13 @@ void make_plan(struct scheduler *scheduler, cl_event first)
         if (starts_with_dead_fill(launches + i, count - i))
             count = i;
 
-    struct plan *plan = plan_new(scheduler->stream.node, scheduler->context->planning, launches, count);
+    unsigned spans[MAX_PLANNED_LAUNCHES] = {0}, launch_count = list_launches(events, count, launches, spans);
+    struct plan *plan =
+        plan_new(scheduler->stream.node, scheduler->context->planning, launches, launch_count);
+    if (!plan && spans[0] > 1)
+        plan = plan_of_one(launches[0]);
+    if (plan)
+        count_in_commands(plan, spans);
     first->work->plan = plan;
     for (unsigned i = 1; plan && i < plan->launch_count; i++) {
         events[i]->work->is_left_out = true;
@@ -133,7 +200,14 @@ void share_time_of_plan(cl_event first)
         event->times[TIME_STARTED] = now;
         now = start + (uint64_t)((double)(end - start) * (done / total));
         event->times[TIME_ENDED] = now;
-        if (event->work->note_times)
-            event->work->note_times(launch_of(event), event->times[TIME_STARTED], now);
+    }
+
+    event = first;
+    for (const struct stage *stage = plan->stages;
+         first->work->note_times && stage < plan->stages + plan->stage_count; stage++) {
+        start = event->times[TIME_STARTED];
+        for (unsigned i = 0; i < stage->command_count; i++, event = TAILQ_NEXT(event, queue_link))
+            end = event->times[TIME_ENDED];
+        first->work->note_times(stage->launch, start, end);
     }
 }

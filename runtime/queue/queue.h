@@ -47,6 +47,7 @@ struct work {
     void **held;                    /* Objects that must outlive the work. */
     unsigned held_count;
 
+    struct fusable *fusable; /* May be NULL. */
     struct plan *plan;       /* That carries out this launch and some that follow it. May be NULL. */
     struct launch *encoding; /* Whose box is being encoded: this launch, or one of the plan's. */
     bool is_left_out;        /* An earlier command's plan has done it, or nothing would see it. */
