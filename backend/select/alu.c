@@ -221,7 +221,10 @@ static uint32_t broadcast(struct selector *s, const struct ir_inst *value)
         mir_remove(s->block, copy);
         select_append(s, copy, false);
     } else {
-        struct mir_operand bits = select_value_or_imm(s, value, UNSIGNED);
+        /* A literal may take an instruction, which would not move up with the copy. */
+        struct mir_operand bits = value->op == IR_CONST || value->op == IR_UNDEF
+                                      ? mir_imm(select_type(value->type, UNSIGNED), value->value)
+                                      : select_value(s, value, UNSIGNED);
         uint32_t copies = mir_add_vreg(s->function, (struct mir_vreg){.bytes = bytes});
 
         copy = emit_for_thread(emit(s, GEN_MOV, mir_reg(s->function, copies, bits.type), bits),
