@@ -137,6 +137,9 @@ static const char *send_precautions(const struct gen_device *device, const struc
             "a send on 16 channels has a destination of words");
     REQUIRE(inst->thread_control == gen_send_thread_control(device, inst),
             "a send has no thread control, but on Gen11 one from r2 must hold off preemption");
+    REQUIRE((inst->ex_desc & GEN_EX_DESC_SFID) != GEN_SFID_CONSTANT || device->has_data_port_1 ||
+                gen_unpack(GEN_DATA_TYPE, inst->desc) != GEN_DATA0_DWORD_READ,
+            "on Bay Trail the constant cache hangs at scattered reads");
     return (inst->ex_desc & GEN_EX_DESC_SFID) == GEN_SFID_SAMPLER ? sampler_precautions(device, inst) : NULL;
 }
 

@@ -213,8 +213,10 @@ static void check_l3_division(struct errata *errata, uint32_t value)
     errata->has_front_end_for_l3 = false;
 }
 
-static void check_gen7_l3_division(struct errata *errata)
+static void check_gen7_l3_division(struct errata *errata, uint32_t value)
 {
+    driver_require(gen_unpack(GEN7_L3_DATA_WAYS, value) || gen_unpack(GEN7_L3_COMMON_WAYS, value),
+                   DRIVER_SHIPPED, "L3 must have ways for data, or else atomics may hang");
     driver_require(has_empty_caches(errata), DRIVER_SHIPPED,
                    "a division of L3 needs all caches flushed, and then invalidated");
     errata->has_front_end_for_l3 = false;
@@ -227,8 +229,8 @@ void errata_check_register(struct errata *errata, uint32_t offset, uint32_t valu
     state_log("register", (uint32_t[]){offset, value}, 2);
     if (offset == GEN_REG_L3_CONTROL)
         check_l3_division(errata, value);
-    else if (offset == GEN7_REG_L3_CONTROL || offset == GEN7_REG_L3_READ_ONLY)
-        check_gen7_l3_division(errata);
+    else if (offset == GEN7_REG_L3_CONTROL)
+        check_gen7_l3_division(errata, value);
     else if (offset == GEN_REG_L3_QUEUE)
         errata->has_l3_shortcut_off = value & GEN_L3_QUEUE_NO_READ_ONLY_SHORTCUT;
     else if (offset == chip->command_preemption.offset)

@@ -23,6 +23,19 @@ static void check_layers(const uint32_t *state)
                        "the slices of a tiled 3D surface must start on a tile");
 }
 
+static void check_gen7_yuv(const uint32_t *state, const struct gen_format *format)
+{
+    bool is_whole_fours = (gen_get(state, GEN_SURFACE_LAST_X) + 1) % 4 == 0 &&
+                          (gen_get(state, GEN_SURFACE_LAST_Y) + 1) % 4 == 0;
+
+    if (format->yuv_layout == GEN_YUV_PACKED)
+        driver_require(gen_get(state, GEN_SURFACE_VERTICAL_ALIGNMENT) != GEN_SURFACE_ALIGN_4, 0,
+                       "on this chip packed YUV cannot be aligned to 4 rows");
+    if (format->yuv_layout == GEN_YUV_PLANAR)
+        driver_require(is_whole_fours, DRIVER_SHIPPED,
+                       "on this chip the sides of a planar surface are multiples of 4");
+}
+
 void errata_check_surface(const uint32_t *state)
 {
     unsigned type = gen_get(state, GEN_SURFACE_TYPE);
@@ -37,6 +50,8 @@ void errata_check_surface(const uint32_t *state)
     if (type > GEN_SURFACE_3D)
         return;
     check_layers(state);
+    if (sim_options()->device->has_gen7_layouts && gen_format_by_id(format))
+        check_gen7_yuv(state, gen_format_by_id(format));
     if (may_blend_alpha && sim_options()->device->blends_missing_alpha)
         driver_require(gen_get(state, GEN_SURFACE_SWIZZLE(3)) == GEN_SWIZZLE_ONE, DRIVER_SHIPPED,
                        "this format's alpha is wrong at the border, unless the swizzle makes it one");

@@ -1,6 +1,4 @@
 /* The device table, and the rules in which chips differ. */
-#include <string.h>
-
 #include "utests/hw/instructions.h"
 
 #define CHIP(name) gen_device_by_name(#name)
@@ -56,8 +54,6 @@ TEST(local_sizes_have_two_encodings)
     ck_assert_uint_eq(gen_local_size(CHIP(bdw), 3), UINT32_MAX);
 }
 
-#define AT(n, t, offset, ...) {.file = GEN_GRF, .nr = n, .type = GEN_##t, .byte = offset, __VA_ARGS__}
-
 static const struct {
     const char *allows, *refuses, *rule;
     struct gen_inst inst;
@@ -93,10 +89,8 @@ static const struct {
 
 LOOP_TEST(a_rule_holds_on_one_chip_and_not_another, ARRAY_SIZE(differences))
 {
-    const char *broken = gen_validate(gen_device_by_name(differences[_i].refuses), &differences[_i].inst);
-
-    ck_assert_pstr_eq(gen_validate(gen_device_by_name(differences[_i].allows), &differences[_i].inst), NULL);
-    ck_assert_msg(broken && strstr(broken, differences[_i].rule), "got '%s'", broken ? broken : "no error");
+    expect_difference(differences[_i].allows, differences[_i].refuses, differences[_i].rule,
+                      &differences[_i].inst);
 }
 
 TEST(an_instruction_is_a_few_forms)

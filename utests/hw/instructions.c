@@ -1,5 +1,7 @@
 #include "utests/hw/instructions.h"
 
+#include <string.h>
+
 const struct gen_inst example_insts[] = {
     INST(MOV, 8, DST(3, UD), {REGION(4, UD, 8, 8, 1)}),
     INST(MOV, 8, DST(3, UD), {IMM(5, UD)}),
@@ -154,4 +156,12 @@ struct gen_inst mutate_inst(const struct gen_device *device, const struct gen_in
             current = next;
     }
     return current;
+}
+
+void expect_difference(const char *allows, const char *refuses, const char *rule, const struct gen_inst *inst)
+{
+    const char *broken = gen_validate(gen_device_by_name(refuses), inst);
+
+    ck_assert_pstr_eq(gen_validate(gen_device_by_name(allows), inst), NULL);
+    ck_assert_msg(broken && strstr(broken, rule), "got '%s'", broken ? broken : "no error");
 }

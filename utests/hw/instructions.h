@@ -19,6 +19,7 @@ static const char *const chip_names[] = {"skl", "bdw", "glk", "icl", "hsw", "ivb
 #define ARF(kind, t) {.nr = GEN_ARF_##kind, .type = GEN_##t, .width = 1}
 #define ARF_DST(kind, t) {.nr = GEN_ARF_##kind, .type = GEN_##t, .hstride = 1}
 #define IMM(value, t) {.file = GEN_IMM, .type = GEN_##t, .imm = value}
+#define AT(n, t, offset, ...) {.file = GEN_GRF, .nr = n, .type = GEN_##t, .byte = offset, __VA_ARGS__}
 #define BLOCK(n) {.file = GEN_GRF, .nr = n}
 
 /* The destination and the braced sources come first, then any other members by name. */
@@ -35,3 +36,7 @@ static inline uint32_t next_random(uint64_t *state)
 extern const struct gen_inst example_insts[];
 extern const size_t example_count;
 struct gen_inst mutate_inst(const struct gen_device *device, const struct gen_inst *inst, uint64_t *random);
+
+/* The instruction is valid on the first chip, and on the second breaks a rule with this text in it. */
+void expect_difference(const char *allows, const char *refuses, const char *rule,
+                       const struct gen_inst *inst);

@@ -3,7 +3,6 @@
 
 #include "utests/hw/instructions.h"
 
-#define AT(n, t, offset, ...) {.file = GEN_GRF, .nr = n, .type = GEN_##t, .byte = offset, __VA_ARGS__}
 #define MESSAGE(size, type, from, function, descriptor, ...) \
     INST(SEND, size, DST(10, type), {BLOCK(from)}, .ex_desc = function, .desc = descriptor, __VA_ARGS__)
 #define CLEAR_N0 INST(MOV, 1, ARF_DST(NOTIFY, UD), {IMM(0, UD)}, .thread_control = GEN_THREAD_SWITCH)

@@ -1,7 +1,8 @@
 # Linking the simulator ahead of the C library has the effect of preloading it.
-cruller_test(sim SOURCES arithmetic.c chips.c errata.c flow.c headers.c images.c messages.c node.c rig.c sharing.c
+cruller_test(sim SOURCES arithmetic.c chips.c errata.c flow.c gen7.c headers.c images.c messages.c node.c rig.c sharing.c
     stops.c submissions.c vectors.c
     LIBRARIES cruller-sim sim)
+set_property(TEST sim APPEND PROPERTY ENVIRONMENT CRULLER_UNFINISHED=1)
 target_compile_options(test_sim PRIVATE -Wno-missing-field-initializers)
 target_link_options(test_sim PRIVATE LINKER:--no-as-needed)
 

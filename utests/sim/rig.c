@@ -9,12 +9,13 @@
 #include <sys/wait.h>
 #include <sysexits.h>
 
+#include "hw/gen7.h"
 #include "hw/isa.h"
 
 enum { SIMD16 = 1 };
 
+static const char keep_denormals[] = "(W) or (1|M0) cr0.0<1>:ud cr0.0<0;1,0>:ud 0x4c0:uw {Switch}\n";
 static const char prologue[] = "(W) mov (8|M0) r127.0<1>:ud r0.0<8;8,1>:ud\n"
-                               "(W) or (1|M0) cr0.0<1>:ud cr0.0<0;1,0>:ud 0x4c0:uw {Switch}\n"
                                "(W) mov (16|M0) r10.0<1>:ud 0:uw\n"
                                "(W) mov (16|M0) r12.0<1>:ud 0:uw\n";
 static const char write_results[] = "(W) mov (8|M0) r9.0<1>:ud 0:uw\n"
@@ -63,6 +64,9 @@ void rig_empty_caches(void)
 
 static void set_up_pipeline(void)
 {
+    bool is_gen7 = rig.device->has_gen7_layouts;
+    unsigned base_dwords = is_gen7 ? GEN_STATE_BASE_ADDRESS_DWORDS : rig.device->base_address_dwords;
+
     rig_emit(3DSTATE_CC_STATE_POINTERS);
     rig_empty_caches();
 
@@ -71,15 +75,18 @@ static void set_up_pipeline(void)
     gen_set(command, GEN_SELECT_PIPELINE, GEN_PIPELINE_GPGPU);
     if (rig.device->barrier_mode.offset)
         rig_load_register(rig.device->barrier_mode.offset, rig.device->barrier_mode.value);
-    rig_load_register(GEN_REG_L3_CONTROL, rig.device->l3_with_local_memory);
+    if (is_gen7)
+        rig_load_register(GEN7_REG_L3_CONTROL,
+                          gen_pack(GEN7_L3_LOCAL_MEMORY, true) | gen_pack(GEN7_L3_DATA_WAYS, 16));
+    else
+        rig_load_register(GEN_REG_L3_CONTROL, rig.device->l3_with_local_memory);
 
     command = rig_emit(MEDIA_VFE_STATE);
     gen_set(command, GEN_VFE_URB_ENTRIES, 1);
+    gen_set(command, GEN7_VFE_GPGPU_MODE, is_gen7);
     gen_set(command, GEN_VFE_SCRATCH_POINTER, RIG_OFFSET(scratch));
 
-    command =
-        rig_command(GEN_STATE_BASE_ADDRESS - GEN_STATE_BASE_ADDRESS_DWORDS + rig.device->base_address_dwords,
-                    rig.device->base_address_dwords);
+    command = rig_command(GEN_STATE_BASE_ADDRESS - GEN_STATE_BASE_ADDRESS_DWORDS + base_dwords, base_dwords);
     if (rig.device->base_address_dwords > gen_field_dword(GEN_BASE_BINDLESS_MODIFY))
         gen_set(command, GEN_BASE_BINDLESS_MODIFY, true);
     for (enum gen_heap heap = 0; heap < GEN_HEAP_COUNT; heap++) {
@@ -87,7 +94,7 @@ static void set_up_pipeline(void)
         gen_set(command, GEN_BASE_ADDRESS(heap), RIG_ADDRESS);
         if (heap != GEN_HEAP_SURFACE) {
             gen_set(command, GEN_BASE_SIZE_MODIFY(heap), true);
-            gen_set(command, GEN_BASE_SIZE(heap), sizeof(struct rig_memory));
+            gen_set(command, GEN_BASE_SIZE(heap), is_gen7 ? UINT32_MAX : sizeof(struct rig_memory));
         }
     }
     rig_empty_caches();
@@ -145,9 +152,10 @@ static void assemble(struct launch launch)
     int source = memfd_create("source", 0), binary = memfd_create("binary", 0);
     char command[128];
 
-    dprintf(source, "%s%s\n%s%s", prologue, launch.code, launch.keeps_data ? "" : write_results, end_thread);
-    snprintf(command, sizeof(command), "iga64 -p=%u -Wnone -a /dev/fd/%d -o /dev/fd/%d",
-             rig.device->generation, source, binary);
+    dprintf(source, "%s%s%s\n%s%s", rig.device->has_float_denormals ? keep_denormals : "", prologue,
+            launch.code, launch.keeps_data ? "" : write_results, end_thread);
+    snprintf(command, sizeof(command), "iga64 -p=%u%s -Wnone -a /dev/fd/%d -o /dev/fd/%d",
+             rig.device->generation, rig.device->has_gen7_layouts ? "p5" : "", source, binary);
     ck_assert_msg(system(command) == 0, "iga64 does not assemble:\n%s", launch.code);
     ck_assert_int_gt(read(binary, rig.memory->code, sizeof(rig.memory->code)), 0);
     close(source);
