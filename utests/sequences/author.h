@@ -48,6 +48,11 @@ void release_object(struct author *a, unsigned object);
 void add_copy(struct author *a, unsigned to, unsigned from, bool is_whole);
 void add_host_transfer(struct author *a, enum step_kind kind, unsigned object, bool is_whole);
 
+/* Fills about what a pointwise launch would write: sometimes a little less or more. */
+void add_fill_under(struct author *a, const struct launch *launch);
+
 /* launches.c: tries to launch a kernel that reads `input`, and returns the object that it writes. That is
  * `output` if it is given. */
-unsigned add_launch(struct author *a, unsigned input, unsigned output, bool wants_pointwise);
+enum launch_wish { WANTS_POINTWISE = 1 << 0, WANTS_FILL_BEFORE = 1 << 1 };
+
+unsigned add_launch(struct author *a, unsigned input, unsigned output, unsigned wishes);

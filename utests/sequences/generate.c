@@ -37,7 +37,7 @@ static void chain(struct author *a)
 
         if (chance(g, i + 1 == length ? 60 : 10))
             output = lasting_object(a);
-        output = add_launch(a, current, output, chance(g, pointwise_percent));
+        output = add_launch(a, current, output, chance(g, pointwise_percent) ? WANTS_POINTWISE : 0);
         if (current >= a->lasting_objects && output != current && chance(g, release_percent))
             release_object(a, current);
         current = output;
@@ -63,7 +63,7 @@ static void ping_pong(struct author *a)
 
     for (unsigned i = 0; i < repeats; i++) {
         a->g.state = start;
-        add_launch(a, from, to, false);
+        add_launch(a, from, to, 0);
         SWAP(from, to);
     }
 }
@@ -72,7 +72,7 @@ static void lone_launch(struct author *a)
 {
     unsigned input = any_object(a);
 
-    add_launch(a, input, any_object(a), false);
+    add_launch(a, input, any_object(a), 0);
 }
 
 static void fill_and_overwrite(struct author *a)
@@ -85,7 +85,14 @@ static void fill_and_overwrite(struct author *a)
     if (chance(&a->g, 25))
         add_copy(a, object, other, chance(&a->g, 70));
     else
-        add_launch(a, other, object, chance(&a->g, 70));
+        add_launch(a, other, object, chance(&a->g, 70) ? WANTS_POINTWISE : 0);
+}
+
+static void fill_under_launch(struct author *a)
+{
+    unsigned input = any_object(a), output = chance(&a->g, 50) ? any_object(a) : NO_OBJECT;
+
+    add_launch(a, input, output, WANTS_FILL_BEFORE | (chance(&a->g, 40) ? WANTS_POINTWISE : 0));
 }
 
 static void copy(struct author *a)
@@ -163,9 +170,11 @@ static const struct episode {
     unsigned weight;
     void (*add)(struct author *a);
 } episodes[] = {
-    {8, chain},  {3, recurring_chain}, {3, ping_pong},   {6, lone_launch}, {3, fill_and_overwrite},
-    {4, copy},   {3, host_transfer},   {2, view},        {1, release},     {5, change_queue},
-    {2, marker}, {2, hold_back},       {2, synchronise},
+    {8, chain},       {3, recurring_chain},    {3, ping_pong},
+    {6, lone_launch}, {2, fill_and_overwrite}, {5, fill_under_launch},
+    {4, copy},        {3, host_transfer},      {2, view},
+    {1, release},     {5, change_queue},       {2, marker},
+    {2, hold_back},   {2, synchronise},
 };
 
 static void add_episode(struct author *a)

@@ -108,8 +108,10 @@ static void take_back_object(struct author *a)
     a->sequence->steps.count--;
 }
 
-unsigned add_launch(struct author *a, unsigned input, unsigned output, bool wants_pointwise)
+unsigned add_launch(struct author *a, unsigned input, unsigned output, unsigned wishes)
 {
+    bool wants_pointwise = wishes & WANTS_POINTWISE;
+
     for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++) {
         struct launch launch = {pick_kernel(a, input, output, wants_pointwise), .objects = {output, input}};
         bool is_usual = chance(&a->g, wants_pointwise ? 90 : 65);
@@ -123,6 +125,8 @@ unsigned add_launch(struct author *a, unsigned input, unsigned output, bool want
         choose_terms(a, &launch, is_usual);
         choose_range(a, &launch, is_usual);
         if (choose_further_objects(a, &launch) && rehearse(a->sequence, &launch)) {
+            if (wishes & WANTS_FILL_BEFORE)
+                add_fill_under(a, &launch);
             add_step(a, (struct step){STEP_LAUNCH, .launch = launch});
             return launch.objects[0];
         }

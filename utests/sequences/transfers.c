@@ -93,3 +93,39 @@ void add_host_transfer(struct author *a, enum step_kind kind, unsigned object, b
     if (place(a, &step, &step.to, unit, false))
         add_step(a, step);
 }
+
+static int nudge(struct generator *g)
+{
+    return chance(g, 75) ? 0 : (int)below(g, 5) - 2;
+}
+
+void add_fill_under(struct author *a, const struct launch *launch)
+{
+    const struct parameter *parameter = &launch->kernel->parameters[0];
+    const struct object *target = object_at(a, launch->objects[0]);
+    int unit = target->format ? target->format->bytes : element_bytes(parameter->element);
+    int left = launch->offset[0] + nudge(&a->g), right = launch->terms[TERM_WIDTH] + nudge(&a->g);
+    int top = launch->offset[1], bottom = launch->terms[TERM_HEIGHT] + nudge(&a->g);
+    int width = target->format ? target->width : target->bytes / unit,
+        height = target->format ? target->height : 1;
+
+    if (chance(&a->g, 25)) {
+        top = below(&a->g, launch->terms[TERM_HEIGHT]);
+        bottom = top + 1;
+    }
+    if (!target->format) {
+        int base = parameter->has_base ? launch->bases[0] : 0;
+
+        left += base + top * launch->terms[TERM_PITCH];
+        right += base + (bottom - 1) * launch->terms[TERM_PITCH];
+        top = 0;
+        bottom = 1;
+    }
+    left = MAX(left, 0);
+    right = MIN(right, width);
+    bottom = MIN(bottom, height);
+    if (left < right && top < bottom)
+        add_step(a, (struct step){STEP_FILL, .to = {launch->objects[0], left * unit, top},
+                                  .row_bytes = (right - left) * unit, .rows = bottom - top,
+                                  .pattern_bytes = unit});
+}
