@@ -3,7 +3,10 @@
  * the log:
  *
  *     code PROCESS ADDRESS HASH KERNEL VARIANT
- *     launch PROCESS ADDRESS START END GLOBAL[3] LOCAL[3]
+ *     launch PROCESS ADDRESS START END GLOBAL[3] LOCAL[3] BOXES OVERLAPS
+ *
+ * BOXES is the number of tiles or bands of the launch, and 0 if it was left out. OVERLAPS is 1 if it needed
+ * no stall after the launch before it.
  *
  * Variants count from 1, and 0 is the kernel's general code. All numbers are decimal, and times are
  * nanoseconds. No two codes of a process get the same address. */

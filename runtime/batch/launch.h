@@ -82,6 +82,8 @@ struct launch {
     struct outline *outline; /* On the heap. May be NULL. */
     statement_list statements;
     bool is_banded;
+    bool overlaps;      /* It needed no stall after another launch. */
+    uint32_t box_count; /* So far. */
 
     uint64_t *start_time, *end_time; /* Where its time stamps go; NULL for none. */
     bool has_begun;                  /* Its start is past, and needs no stamp. */

@@ -23,6 +23,7 @@ bool overlap_add(struct overlap *overlap, struct launch *launch)
     const struct region *regions = launch->regions;
     unsigned count = launch->region_count;
 
+    launch->box_count += launch_is_at_start_of_box(launch);
     if (!regions) {
         overlap->is_unknown = true;
         return true;
@@ -40,6 +41,7 @@ bool overlap_add(struct overlap *overlap, struct launch *launch)
                      conflicts(overlap, launch, regions, count);
     if (must_wait)
         overlap_clear(overlap);
+    launch->overlaps |= overlap->count && !has_launch(overlap, launch);
     for (unsigned i = 0; i < count; i++) {
         overlap->regions[overlap->count] = regions[i];
         overlap->launches[overlap->count++] = launch;

@@ -69,7 +69,7 @@ void record_launch(const struct launch *launch, uint64_t start, uint64_t end)
     const uint32_t *global = launch->range.global, *local = launch->range.local;
 
     if (is_recording())
-        dprintf(log_file, "launch %d %" PRIu64 " %" PRIu64 " %" PRIu64 " %u %u %u %u %u %u\n", getpid(),
+        dprintf(log_file, "launch %d %" PRIu64 " %" PRIu64 " %" PRIu64 " %u %u %u %u %u %u %u %d\n", getpid(),
                 location_address(launch->code), start, end, global[0], global[1], global[2], local[0],
-                local[1], local[2]);
+                local[1], local[2], launch->box_count, launch->overlaps);
 }

@@ -161,6 +161,8 @@ void make_plan(struct scheduler *scheduler, cl_event first)
     if (starts_with_dead_fill(launches, count)) {
         first->work->is_left_out = true;
         log_printf("a fill is left out, since it is wholly overwritten");
+        if (first->work->note_times)
+            first->work->note_times(launches[0], 0, 0);
         return;
     }
 

@@ -4,7 +4,7 @@
 
 #include "utests/cli/cruller.h"
 
-#define PROFILE "CRULLER_CACHE_DIR=cache TMPDIR=. " CRULLER " profile -d skl "
+#define PROFILE "CRULLER_CACHE_DIR=cache CRULLER_VARIANTS=off TMPDIR=. " CRULLER " profile -d skl "
 #define RUN(kernel) CRULLER " run k.cl -k " kernel " size:512 64"
 #define BOTH "sh -c \"" RUN("light") "; " RUN("heavy") "; " RUN("heavy") "\""
 
@@ -49,8 +49,8 @@ TEST(kernels_of_several_processes_are_listed_by_time)
     ck_assert_int_eq(
         sscanf(strstr(line_with(report, "heavy"), "% "), "%15s %d %*f %*s %d", name, &launches, &width), 3);
     ck_assert_int_eq(launches, 2);
-    ck_assert_contains(line_with(report, "heavy"), " 8 KiB ");
-    ck_assert_contains(line_with(report, "light"), " 2 KiB ");
+    ck_assert_contains(line_with(strstr(report, "chief stall"), "heavy"), " 8 KiB ");
+    ck_assert_contains(line_with(strstr(report, "chief stall"), "light"), " 2 KiB ");
     ck_assert_ptr_null(strchr(report, '|'));
     ck_assert_ptr_null(strstr(SUCCEEDS("ls"), "cruller-profile"));
 }
@@ -96,6 +96,46 @@ TEST(the_status_and_the_errors_of_the_command_come_through)
     assert_fails(127, "cannot run 'absent'", PROFILE "-- absent");
     assert_fails(1, "cannot write 'absent/page'", PROFILE "--html absent/page -- touch ran");
     ck_assert_int_ne(shell("ls ran").status, 0);
+}
+
+TEST(a_run_without_kernels_leaves_no_older_report)
+{
+    enter_scratch_folder();
+    assert_fails(1, "ran no kernel",
+                 "echo old | tee page > report && " PROFILE "-o report --html page -- true");
+    ck_assert_contains(SUCCEEDS("cat report"), " 0 launches");
+    ck_assert_contains(SUCCEEDS("cat page"), " 0 launches");
+}
+
+#define LONG_NAME "a_kernel_with_a_name_so_long_that_its_figures_would_leave_the_screen"
+
+TEST(the_tables_fit_a_terminal_and_can_be_cut_short)
+{
+    write_kernels();
+    SUCCEEDS("sed -i s/heavy/" LONG_NAME "/ k.cl");
+    SUCCEEDS(PROFILE "-o report --kernels 0 --top 1 -- sh -c \"" RUN("light") "; " RUN(LONG_NAME) "\"");
+
+    const char *report = SUCCEEDS("cat report");
+    ck_assert_contains(report, "\n" LONG_NAME "\n");
+    ck_assert_contains(report, "\nand 1 more\n");
+    ck_assert_ptr_null(strstr(report, "light"));
+    ck_assert_int_le(atoi(SUCCEEDS("wc -L < report")), 80);
+}
+
+/* Python's leaks are not ours to report. */
+#define PROFILE_PLAN(setting)                                                                              \
+    "ASAN_OPTIONS=detect_leaks=0 CRULLER_PLANNING=" setting " " PROFILE "-- /usr/bin/python3 '" SOURCE_DIR \
+    "/utests/runtime/planned_launches.py'"
+
+TEST(what_planning_did_is_shown)
+{
+    enter_scratch_folder();
+
+    const char *report = SUCCEEDS(PROFILE_PLAN("always"));
+    ck_assert_contains(report, "\napart: 1 overlapped\n");
+    ck_assert_contains(report, "\nsecond: 1 cut into ");
+    ck_assert_contains(report, ": 1 left out\n");
+    ck_assert_ptr_null(strstr(SUCCEEDS(PROFILE_PLAN("off")), "Planned"));
 }
 
 static void assert_is_page(const char *page)

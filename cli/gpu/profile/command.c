@@ -13,18 +13,18 @@ enum { DEFAULT_ANNOTATED_KERNELS = 3 };
 struct job {
     const struct gen_device *simulated;
     const char *text_path, *html_path;
-    unsigned annotated_kernels;
+    unsigned listed_kernels, annotated_kernels;
     bool skips_model;
     char **command;
 };
 
-static unsigned parse_count(const char *text)
+static unsigned parse_count(const char *option, const char *text)
 {
     char *end;
     unsigned long count = strtoul(text, &end, 10);
 
     if (end == text || *end || count > INT_MAX)
-        fail_usage("--kernels takes a number, not '%s'", text);
+        fail_usage("%s takes a number, not '%s'", option, text);
     return count;
 }
 
@@ -44,12 +44,17 @@ static const char *writable(const char *path)
 static struct job parse_job(int argc, char **argv)
 {
     static const struct option names[] = {
-        {"device", required_argument, NULL, 'd'}, {"output", required_argument, NULL, 'o'},
-        {"html", required_argument, NULL, 'H'},   {"kernels", required_argument, NULL, 'k'},
-        {"no-model", no_argument, NULL, 'n'},     {0},
+        {"device", required_argument, NULL, 'd'},
+        {"output", required_argument, NULL, 'o'},
+        {"html", required_argument, NULL, 'H'},
+        {"kernels", required_argument, NULL, 'k'},
+        {"top", required_argument, NULL, 't'},
+        {"no-model", no_argument, NULL, 'n'},
+        {0},
     };
     struct option_parser parser = {argc, argv, "d:o:", names, .stop_at_operand = true};
-    struct job job = {.text_path = "-", .annotated_kernels = DEFAULT_ANNOTATED_KERNELS};
+    struct job job = {
+        .text_path = "-", .listed_kernels = UINT_MAX, .annotated_kernels = DEFAULT_ANNOTATED_KERNELS};
 
     for (int option; (option = next_option(&parser));) {
         if (option == 'd')
@@ -59,7 +64,9 @@ static struct job parse_job(int argc, char **argv)
         else if (option == 'H')
             job.html_path = writable(optarg);
         else if (option == 'k')
-            job.annotated_kernels = parse_count(optarg);
+            job.annotated_kernels = parse_count("--kernels", optarg);
+        else if (option == 't')
+            job.listed_kernels = parse_count("--top", optarg);
         else
             job.skips_model = true;
     }
@@ -136,10 +143,14 @@ static int profile(int argc, char **argv)
     read_profile(&result, folder);
     if (!result.launches.count) {
         fprintf(stderr, "cruller: '%s' ran no kernel\n", job.command[0]);
-        return status ? status : EXIT_FAILURE;
+        status = status ? status : EXIT_FAILURE;
     }
-    write_text_report(&result, job.annotated_kernels, &report);
-    deliver(job.text_path, &report);
+
+    /* An empty report still replaces a file, or an older one would pass for this run's. */
+    if (result.launches.count || strcmp(job.text_path, "-") != 0) {
+        write_text_report(&result, job.listed_kernels, job.annotated_kernels, &report);
+        deliver(job.text_path, &report);
+    }
     if (job.html_path) {
         write_html_report(&result, &report);
         deliver(job.html_path, &report);
@@ -157,6 +168,7 @@ const struct command profile_command = {
             "  -d, --device DEVICE  Use the simulator, as this chip\n"
             "  -o, --output FILE    Write the report here instead of to standard output\n"
             "      --html FILE      Also write a page with a timeline, and assembly beside the source\n"
+            "      --top N          List only the N slowest kernels\n"
             "      --kernels N      Show the source of the N slowest kernels (default: 3)\n"
             "      --no-model       Simulate without the timing model: faster, but with the\n"
             "                       simulator's own times, and no stalls\n",

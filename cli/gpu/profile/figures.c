@@ -2,9 +2,6 @@
 
 #define TEXT(...) arena_printf(&cli_arena, __VA_ARGS__)
 
-/* Without the timing model, only the first columns have anything to show. */
-enum { MEASURED_KERNEL_COLUMNS = 7, MEASURED_ROW_COLUMNS = 1 };
-
 void add_cost(struct cost *sum, const struct cost *cost)
 {
     sum->cycles += cost->cycles;
@@ -72,7 +69,7 @@ unsigned kernel_cells(const struct profile *profile, const struct code *code,
             duration_text(code->nanoseconds),
             TEXT("%.1f%%", 100.0 * code->nanoseconds / MAX(profile->nanoseconds, 1)),
             TEXT("%.0f", (double)code->launches),
-            duration_text((double)code->nanoseconds / code->launches),
+            duration_text((double)code->nanoseconds / MAX(code->launches, 1)),
             TEXT("%u", code->kernel->simd_width),
             TEXT("%u", code->kernel->spill_count),
             lanes_text(&code->total),
@@ -103,6 +100,21 @@ unsigned row_cells(const struct profile *profile, const struct code *code, const
         memcpy(cells, headings, sizeof(headings));
     }
     return profile->is_modelled ? ROW_COLUMNS : MEASURED_ROW_COLUMNS;
+}
+
+/* `list` is empty, or goes on with a comma. */
+static const char *with_count(const char *list, uint64_t count, const char *what)
+{
+    return count ? TEXT("%s%s%.0f %s", list, *list ? ", " : "", (double)count, what) : list;
+}
+
+const char *planning_text(const struct code *code)
+{
+    const char *list = with_count("", strchr(code->kernel->name, '+') ? code->launches : 0, "fused");
+
+    list = with_count(list, code->tiled, TEXT("cut into %.0f tiles", (double)code->tiles));
+    list = with_count(list, code->overlapped, "overlapped");
+    return with_count(list, code->left_out, "left out");
 }
 
 static const char *clock_text(const struct profile *profile)

@@ -174,6 +174,8 @@ static void write_source(const struct profile *profile, const struct code *code,
         text_printf(out, "<p>Guards: ");
         write_string(out, code->guards);
     }
+    if (*planning_text(code))
+        text_printf(out, "<p>Planned launches: %s", planning_text(code));
     text_printf(out, "<table class=source><tr>");
     write_cells(out, "th", cells, count);
     text_printf(out, "<th><th class=text>source<th class=text>assembly\n");

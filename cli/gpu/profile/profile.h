@@ -23,6 +23,8 @@ struct code {
     const struct cruller_program *program;
     const struct cruller_kernel *kernel;
     uint64_t launches, nanoseconds;
+    uint64_t overlapped, tiled, tiles,
+        left_out;        /* Launches, but for the third. The last are in no other count. */
     struct cost **costs; /* By offset, in units of the shortest instruction; NULL where nothing ran. */
     struct cost total;
     unsigned rank; /* Its index, once they are sorted. */
@@ -68,6 +70,9 @@ row_list annotate(const struct code *code);
 /* figures.c: the cells of both reports. A part that is zero is an empty string. */
 enum { KERNEL_COLUMNS = 11, ROW_COLUMNS = 5 };
 
+/* Without the timing model, only the first columns have anything to show. */
+enum { MEASURED_KERNEL_COLUMNS = 7, MEASURED_ROW_COLUMNS = 1 };
+
 /* Fills in the cells, or the headings if there is no code. Returns how many the profile has. */
 unsigned kernel_cells(const struct profile *profile, const struct code *code,
                       const char *cells[KERNEL_COLUMNS]);
@@ -77,8 +82,10 @@ unsigned row_cells(const struct profile *profile, const struct code *code, const
 void add_cost(struct cost *sum, const struct cost *cost);
 double share_of(const struct profile *profile, const struct code *code, const struct cost *cost);
 const char *duration_text(double nanoseconds);
+const char *planning_text(const struct code *code); /* Empty if planning did nothing. */
 const char *summary_text(const struct profile *profile);
 
 /* text.c and html.c */
-void write_text_report(const struct profile *profile, unsigned annotated_kernels, struct text *out);
+void write_text_report(const struct profile *profile, unsigned listed_kernels, unsigned annotated_kernels,
+                       struct text *out);
 void write_html_report(const struct profile *profile, struct text *out);

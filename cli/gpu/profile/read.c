@@ -11,7 +11,7 @@
 #include "program/record_format.h"
 #include "support/map.h"
 
-enum { PROCESS_BITS = 22, MAX_NUMBERS = 10 };
+enum { PROCESS_BITS = 22, MAX_NUMBERS = 12 };
 
 struct reader {
     struct profile *profile;
@@ -92,15 +92,27 @@ static void read_launch(struct reader *reader, const uint64_t *numbers)
     struct profile *profile = reader->profile;
     struct code *code = map_get(&reader->places, place_key(numbers[0], numbers[1]));
     struct launch launch = {.code = code, .start = numbers[2], .end = MAX(numbers[2], numbers[3])};
+    uint64_t boxes = numbers[10], overlaps = numbers[11];
 
     if (!code)
         return;
+    if (!code->launches && !code->left_out)
+        vec_push(&cli_arena, &profile->codes, code);
+    if (!boxes) {
+        code->left_out++;
+        return;
+    }
+    if (boxes > 1) {
+        code->tiled++;
+        code->tiles += boxes;
+    } else {
+        code->overlapped += overlaps;
+    }
     for (unsigned axis = 0; axis < 3; axis++) {
         launch.global[axis] = numbers[4 + axis];
         launch.local[axis] = numbers[7 + axis];
     }
-    if (!code->launches++)
-        vec_push(&cli_arena, &profile->codes, code);
+    code->launches++;
     code->nanoseconds += launch.end - launch.start;
     profile->nanoseconds += launch.end - launch.start;
     vec_push(&cli_arena, &profile->launches, launch);

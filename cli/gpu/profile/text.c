@@ -1,7 +1,7 @@
 /* The report for a terminal. */
 #include "cli/gpu/profile/profile.h"
 
-enum { TAB_WIDTH = 4 };
+enum { TAB_WIDTH = 4, SCREEN_WIDTH = 80, COLUMN_GAP = 2 };
 
 struct cells {
     const char *texts[KERNEL_COLUMNS];
@@ -24,26 +24,58 @@ static void add_row(struct table *table, struct cells cells)
 static void write_cells(const struct table *table, unsigned row, unsigned first_column, struct text *out)
 {
     for (unsigned column = first_column; column < table->columns; column++)
-        text_printf(out, "%s%*s", column ? "  " : "", table->widths[column],
+        text_printf(out, "%*s", (column ? COLUMN_GAP : 0) + table->widths[column],
                     table->rows.items[row].texts[column]);
 }
 
-static void write_kernels(const struct profile *profile, struct text *out)
+/* With the columns from `first` to before `end`. A name that would push them off the screen gets a line of
+ * its own. */
+static void write_kernels(const struct profile *profile, unsigned count, unsigned first, unsigned end,
+                          struct text *out)
 {
-    struct table table = {0};
+    struct table table = {.columns = end};
     struct cells cells;
+    int room = SCREEN_WIDTH, name_width = 0;
 
-    for (unsigned row = 0; row <= profile->codes.count; row++) {
-        table.columns = kernel_cells(profile, row ? profile->codes.items[row - 1] : NULL, cells.texts);
+    for (unsigned row = 0; row <= count; row++) {
+        kernel_cells(profile, row ? profile->codes.items[row - 1] : NULL, cells.texts);
         add_row(&table, cells);
     }
+    for (unsigned column = first; column < end; column++)
+        room -= COLUMN_GAP + table.widths[column];
+    vec_foreach (row, &table.rows)
+        if ((int)strlen(row->texts[0]) <= room)
+            name_width = MAX(name_width, (int)strlen(row->texts[0]));
+
+    text_printf(out, "\n");
     for (unsigned row = 0; row < table.rows.count; row++) {
         const char *name = table.rows.items[row].texts[0];
+        int length = (int)strlen(name);
 
-        append_printable(out, name, strlen(name));
-        text_printf(out, "%*s", table.widths[0] - (int)strlen(name), "");
-        write_cells(&table, row, 1, out);
+        append_printable(out, name, length);
+        if (length > name_width)
+            text_printf(out, "\n%*s", name_width, "");
+        else
+            text_printf(out, "%*s", name_width - length, "");
+        write_cells(&table, row, first, out);
         text_printf(out, "\n");
+    }
+}
+
+static void write_planning(const struct profile *profile, unsigned count, struct text *out)
+{
+    const char *heading = "\nPlanned launches\n";
+
+    for (unsigned i = 0; i < count; i++) {
+        const struct code *code = profile->codes.items[i];
+        const char *planning = planning_text(code);
+
+        if (!*planning)
+            continue;
+        text_printf(out, "%s", heading);
+        append_printable(out, code->name, strlen(code->name));
+        text_printf(out, ": %s\n", planning);
+        heading = "";
     }
 }
 
@@ -92,10 +124,19 @@ static void write_source(const struct profile *profile, const struct code *code,
     }
 }
 
-void write_text_report(const struct profile *profile, unsigned annotated_kernels, struct text *out)
+void write_text_report(const struct profile *profile, unsigned listed_kernels, unsigned annotated_kernels,
+                       struct text *out)
 {
-    text_printf(out, "%s\n\n", summary_text(profile));
-    write_kernels(profile, out);
-    for (unsigned i = 0; i < MIN(annotated_kernels, profile->codes.count); i++)
+    unsigned count = MIN(listed_kernels, profile->codes.count);
+
+    text_printf(out, "%s\n", summary_text(profile));
+    if (count)
+        write_kernels(profile, count, 1, MEASURED_KERNEL_COLUMNS, out);
+    if (count < profile->codes.count)
+        text_printf(out, "and %u more\n", profile->codes.count - count);
+    if (count && profile->is_modelled)
+        write_kernels(profile, count, MEASURED_KERNEL_COLUMNS, KERNEL_COLUMNS, out);
+    write_planning(profile, count, out);
+    for (unsigned i = 0; i < MIN(annotated_kernels, count); i++)
         write_source(profile, profile->codes.items[i], out);
 }
