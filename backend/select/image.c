@@ -108,7 +108,8 @@ static void read_image(struct selector *s, const struct ir_inst *inst, struct me
 {
     unsigned channels = message_take_tuple(s, message, inst);
 
-    if (inst->op == IR_GATHER)
+    /* No driver leaves channels out on Gen7, which would not close up the others. */
+    if (inst->op == IR_GATHER || s->function->device->has_gen7_layouts)
         channels = message->result_count = IR_MAX_TUPLE;
     if (channels == 1 && select_lanes(s) == 8 && s->function->device->needs_long_samples)
         channels = message->result_count = 2;
