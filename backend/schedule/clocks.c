@@ -13,17 +13,20 @@ uint64_t expected_group_size(const struct ir_unit *source)
     return size[0] ? (uint64_t)size[0] * size[1] * size[2] : source->device->max_group_size;
 }
 
-/* How many groups a subslice holds at once. One with a barrier or local memory must fit there whole. */
-static uint64_t resident_groups(const struct ir_unit *source, const struct cruller_kernel *kernel)
+/* One with a barrier or local memory must fit there whole. */
+uint64_t resident_groups(const struct ir_unit *source, const struct cruller_kernel *kernel)
 {
     const struct gen_device *device = source->device;
-    uint64_t groups = kernel->uses_barrier ? GEN_BARRIERS_PER_SUBSLICE : UINT16_MAX;
+    uint64_t threads = device->eus_per_subslice * device->threads_per_eu;
+    uint64_t groups = kernel->uses_barrier ? GEN_BARRIERS_PER_SUBSLICE : threads;
     uint64_t group_threads = div_round_up(expected_group_size(source), kernel->simd_width);
 
     if (kernel->local_bytes)
         groups = MIN(groups, device->local_memory_bytes >> log2_ceil(kernel->local_bytes));
     if (kernel->required_group_size[0] && (kernel->uses_barrier || kernel->local_bytes))
-        groups = MIN(groups, device->eus_per_subslice * device->threads_per_eu / group_threads);
+        groups = MIN(groups, threads / group_threads);
+    else if (!kernel->uses_barrier)
+        groups = MIN(groups, div_round_up(threads, group_threads));
     if (source->group_count)
         groups = MIN(groups, div_round_up(source->group_count, device->slices * device->subslices_per_slice));
     return MAX(groups, 1);

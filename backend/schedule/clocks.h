@@ -6,6 +6,9 @@
 /* Unless the size is required, the largest. */
 uint64_t expected_group_size(const struct ir_unit *source);
 
+/* How many groups a subslice holds at once. */
+uint64_t resident_groups(const struct ir_unit *source, const struct cruller_kernel *kernel);
+
 /* Whether an EU will be short of threads. It is judged at one width for all, so that estimates can be
  * compared.
  */
