@@ -77,6 +77,10 @@ static void emit_function(struct emitter *e)
     for (uint32_t vreg = 1; vreg < function->vregs.count; vreg++)
         if (e->is_named[vreg])
             mir_add_registers(function, vreg, e->used_registers);
+
+    struct cruller_kernel *kernel = &e->unit->kernel;
+    kernel->live_register_count =
+        MAX(kernel->live_register_count, div_round_up(function->peak_bytes, GEN_GRF_BYTES));
 }
 
 bool emit_code(struct mir_unit *unit, const struct gen_device *device, struct text *log)

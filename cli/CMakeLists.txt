@@ -1,6 +1,6 @@
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 
-add_library(cli STATIC check.c child.c cli.c compile.c disasm.c files.c listing.c reports.c sim.c source.c)
+add_library(cli STATIC check.c child.c cli.c compile.c disasm.c fault_filter.c files.c listing.c reports.c sim.c source.c)
 target_compile_definitions(cli PUBLIC CRULLER_LIBDIR="${CRULLER_LIBDIR}")
 target_link_libraries(cli PUBLIC hw program PRIVATE PkgConfig::CJSON Threads::Threads)
 

@@ -60,6 +60,8 @@ struct bytes {
 /* The path "-" is standard input or output. What is read has a terminator after it. */
 struct bytes read_file(const char *path);
 struct bytes read_source_file(const char *path);       /* Stops once it is too long to compile. */
+const char *read_text_file(const char *path);          /* Without a byte-order mark. */
+const char *writable_path(const char *path);           /* Gives it back, or fails. */
 void write_file(const char *path, struct bytes bytes); /* All of it, or the file stays as it was. */
 bool is_same_file(const char *path, const char *other);
 bool has_extension(const char *path, const char *extension);
@@ -103,7 +105,11 @@ pid_t start_child(void);
 int wait_for_child(pid_t child); /* Gives its status as a shell would. */
 _Noreturn void exec_command(char **argv);
 
-int run_checked(const struct gen_device *device, char **argv);
+struct fault_filter;
+
+/* `json_path` may be NULL. */
+int run_checked(const struct gen_device *device, const struct fault_filter *filter, const char *json_path,
+                char **argv);
 
 /* Replaces this process. A NULL `icd` means our own driver. */
 _Noreturn void exec_on_simulator(const struct gen_device *device, const char *icd, char **argv);

@@ -8,6 +8,8 @@
 #include "cli/cli.h"
 #include "program/source_limit.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 static struct bytes read_up_to(const char *path, size_t limit)
 {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
@@ -40,6 +42,30 @@ struct bytes read_file(const char *path)
 struct bytes read_source_file(const char *path)
 {
     return read_up_to(path, MAX_SOURCE_BYTES);
+}
+
+const char *read_text_file(const char *path)
+{
+    struct bytes contents = read_file(path);
+    const char *text = contents.data;
+
+    if (strlen(text) != contents.size)
+        fail("'%s' is not UTF-8 text", path);
+    return strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? text + strlen(BYTE_ORDER_MARK)
+                                                                        : text;
+}
+
+/* A command should not run only to find that its report has nowhere to go. */
+const char *writable_path(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *place = access(path, F_OK) == 0 ? path
+                        : slash                 ? arena_strndup(&cli_arena, path, slash + 1 - path)
+                                                : ".";
+
+    if (strcmp(path, "-") != 0 && access(place, W_OK))
+        fail("cannot write '%s': %s", path, strerror(errno));
+    return path;
 }
 
 static bool write_and_close(FILE *file, struct bytes bytes)

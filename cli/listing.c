@@ -132,9 +132,9 @@ static const struct column {
     size_t offset;
 } columns[] = {
     COLUMN("width", simd_width),         COLUMN("instructions", instruction_count),
-    COLUMN("registers", register_count), COLUMN("spills", spill_count),
-    COLUMN("fills", fill_count),         COLUMN("scratch", scratch_bytes),
-    COLUMN("local", local_bytes),
+    COLUMN("registers", register_count), COLUMN("live", live_register_count),
+    COLUMN("spills", spill_count),       COLUMN("fills", fill_count),
+    COLUMN("scratch", scratch_bytes),    COLUMN("local", local_bytes),
 };
 
 static uint32_t figure_of(const struct cruller_kernel *kernel, const struct column *column)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
+#include "cli/fault_filter.h"
 #include "program/driver_calls.h"
 
 #define SIMULATOR_NAME "libcruller-sim.so"
@@ -158,12 +158,17 @@ static int sim(int argc, char **argv)
         {"counts", required_argument, NULL, 'c'},
         {"profile", required_argument, NULL, 'p'},
         {"check", no_argument, NULL, 'k'},
+        {"check-kernel", required_argument, NULL, 'N'},
+        {"check-kind", required_argument, NULL, 'K'},
+        {"suppressions", required_argument, NULL, 'S'},
+        {"json", required_argument, NULL, 'J'},
         {0},
     };
     struct option_parser parser = {argc, argv, "d:", names, .stop_at_operand = true};
     const struct gen_device *device = gen_device_by_name(NULL);
-    const char *icd = NULL;
-    bool checks = false, is_timed = false;
+    const char *icd = NULL, *json_path = NULL;
+    struct fault_filter filter = {0};
+    bool checks = false, is_timed = false, shapes_checks = false;
 
     for (int option; (option = next_option(&parser));) {
         if (option == 'd')
@@ -172,21 +177,32 @@ static int sim(int argc, char **argv)
             icd = optarg;
         else if (option == 'k')
             checks = true;
+        else if (option == 'N')
+            filter_add_kernel(&filter, optarg);
+        else if (option == 'K')
+            filter_add_kinds(&filter, optarg);
+        else if (option == 'S')
+            filter_add_suppressions(&filter, optarg);
+        else if (option == 'J')
+            json_path = writable_path(optarg);
         else if (option == 't')
             setenv("CRULLER_SIM_TIMING", "1", true);
         else
             name_report(option == 'c' ? "CRULLER_SIM_COUNTS" : "CRULLER_SIM_PROFILE", optarg);
         is_timed |= strchr("tcp", option) != NULL;
+        shapes_checks |= strchr("NKSJ", option) != NULL;
     }
     if (!parser.operands.list.count)
         fail_usage("give a command to run, as in 'cruller sim -- clinfo'");
+    if (shapes_checks && !checks)
+        fail_usage("--check-kernel, --check-kind, --suppressions and --json go with --check");
     if (checks && icd)
         fail_usage("--check needs Cruller's own driver, so it cannot be combined with --icd");
     if (checks && is_timed)
         fail_usage("--check changes the code, so it cannot be combined with the timing model");
     argv += argc - parser.operands.list.count;
     if (checks)
-        return run_checked(device, argv);
+        return run_checked(device, &filter, json_path, argv);
     exec_on_simulator(device, icd, argv);
 }
 
@@ -202,6 +218,10 @@ const struct command sim_command = {
             "                       looked up in " SYSTEM_VENDORS "\n"
             "      --check          Report bad accesses, uninitialised reads, divergent barriers\n"
             "                       and data races; the status is then not zero\n"
+            "      --check-kernel PATTERN  Only those of kernels with such a name; may be repeated\n"
+            "      --check-kind KINDS      Only bounds, permission, uninitialised, race or divergence\n"
+            "      --suppressions FILE     None that match a line 'KIND KERNEL [FILE[:LINE]]'\n"
+            "      --json FILE             Also write the faults there\n"
             "      --timing         Make event profiling report the modelled GPU time\n"
             "      --counts FILE    Append each launch's modelled counts, as a line of JSON\n"
             "      --profile FILE   Append each launch's instructions, with executions and stalls\n",

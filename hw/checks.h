@@ -13,9 +13,22 @@
 #define CHECK_VARIABLE "CRULLER_SIM_CHECK"
 
 enum check_record {
-    CHECK_RECORD_FAULT = 'F',     /* The first two lines are the same for every repeat. */
+    /* The digit of its kind; the kernel and FILE:LINE, each with CHECK_FIELD_END; and the report, whose first
+     * two lines are the same for every repeat. */
+    CHECK_RECORD_FAULT = 'F',
     CHECK_RECORD_CHECKED = 'C',   /* The name of a kernel that was launched. */
     CHECK_RECORD_UNCHECKED = 'U', /* Likewise, but it posts no events. */
+};
+
+#define CHECK_FIELD_END "\x1f"
+
+enum check_fault {
+    FAULT_BOUNDS,
+    FAULT_PERMISSION,
+    FAULT_UNINITIALISED,
+    FAULT_RACE,
+    FAULT_DIVERGENCE,
+    FAULT_KIND_COUNT
 };
 
 /* An I915_GETPARAM that only a checking simulator answers; Linux says EINVAL. The answer is a register, which

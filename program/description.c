@@ -71,7 +71,7 @@ static const struct member sampler_members[] = {FLAG(1, is_arg), PLAIN(2, value)
         RECORDS(28 | TAG_ESSENTIAL, far_fields, far_field_count, field_members), PLAIN(29, far_bytes),    \
         FLAG(30, loops_depend_on_data), PLAIN(32, clocks_per_item), FLAG(33, has_loops),                  \
         FLAG(34, lanes_by_parity), PLAIN(40, items_per_lane), PLAIN(41, lanes_per_group),                 \
-        PLAIN(45, least_local_bytes)
+        PLAIN(45, least_local_bytes), PLAIN(50, live_register_count)
 
 #define RECORD struct cruller_kernel
 static const struct member code_members[] = {CODE_MEMBERS, {0}};

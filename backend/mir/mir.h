@@ -111,6 +111,7 @@ struct mir_function {
     bool has_liveness;      /* Of its blocks. Steps that only work within blocks preserve it. */
     bool must_coalesce;     /* Allocation fails rather than copy all that messages send and receive. */
     uint32_t peak_position; /* If it spills: where in the source most is live. */
+    uint32_t peak_bytes;    /* The greatest pressure that allocation has met. */
     uint32_t spill_end;     /* Of the scratch that it and its callees spill to. */
     unsigned width;
     struct mir_block *blocks;

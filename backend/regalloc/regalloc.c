@@ -18,11 +18,19 @@ static bool try_to_assign(struct mir_function *function, struct ranges ranges, b
     return !payloads_overlap(function, &groups) && assign_locations(function, &groups, spare);
 }
 
+static unsigned note_peak(struct mir_function *function, struct ranges *ranges)
+{
+    unsigned peak = peak_pressure(function, ranges);
+
+    function->peak_bytes = MAX(function->peak_bytes, peak);
+    return peak;
+}
+
 /* A value that sits in a payload is harder to place than its copy. Coalescing consumes the ranges. */
 static bool assign(struct mir_function *function)
 {
     struct ranges ranges = find_ranges(function);
-    unsigned peak = peak_pressure(function, &ranges);
+    unsigned peak = note_peak(function, &ranges);
 
     unsigned spare =
         peak < LOW_PRESSURE && !function->is_subroutine ? (LOW_PRESSURE - peak) / GEN_GRF_BYTES : 0;
@@ -77,7 +85,7 @@ static bool spill_until_assigned(struct mir_function *function, unsigned budget)
     for (; budget >= MIN_BUDGET; budget -= budget / 8) {
         struct ranges ranges = find_ranges(function);
 
-        if (peak_pressure(function, &ranges) > budget && !spill(function, &ranges, budget))
+        if (note_peak(function, &ranges) > budget && !spill(function, &ranges, budget))
             return false;
         if (assign(function))
             return true;

@@ -5,7 +5,6 @@
 
 #include "cli/gpu/array.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANKS " \t"
 
 /* As in 1 234 567.5 */
@@ -167,14 +166,7 @@ static void parse(struct table *table, const char *text)
 
 struct words read_table(const char *path, const struct type *type)
 {
-    struct bytes contents = read_file(path);
-    const char *text = contents.data;
-
-    if (strlen(text) != contents.size)
-        fail("'%s' is not UTF-8 text", path);
-    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        text += strlen(BYTE_ORDER_MARK);
-
+    const char *text = read_text_file(path);
     struct table table = {path, type, separator_of(text), .line = 1};
     if (regcomp(&table.grouped_digits, GROUPED_DIGITS, REG_EXTENDED | REG_NOSUB) ||
         regcomp(&table.decimal_commas, DECIMAL_COMMAS, REG_EXTENDED | REG_NOSUB))

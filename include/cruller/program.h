@@ -242,7 +242,9 @@ struct cruller_kernel {
     /* Of code that is faster with few groups in a subslice: each gets at least this much local memory. */
     uint32_t least_local_bytes;
 
-    uint32_t reserved[5];
+    uint32_t live_register_count; /* At the peak, before any spilling. Zero if the binary does not say. */
+
+    uint32_t reserved[4];
 };
 
 /* A kernel, compiled for the launches in which some guards hold. It gives the bits that the general code

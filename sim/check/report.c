@@ -64,8 +64,10 @@ void report_fault(const struct visit *v, enum check_fault fault, const char *wha
     if (launch->sites[v->site].reported >> fault & 1 || !*launch->description->kernel)
         return;
     launch->sites[v->site].reported |= 1 << fault;
-    text_printf(&out, "%c%s: error: %s, in kernel '%s'\n    %s\n  by ", CHECK_RECORD_FAULT, line, what,
-                launch->description->kernel, line + strlen(line) + 1);
+    text_printf(&out, "%c%d%s" CHECK_FIELD_END "%s" CHECK_FIELD_END, CHECK_RECORD_FAULT, fault,
+                launch->description->kernel, line);
+    text_printf(&out, "%s: error: %s, in kernel '%s'\n    %s\n  by ", line, what, launch->description->kernel,
+                line + strlen(line) + 1);
     print_item(&out, launch, v->group->number, v->item_index);
     text_printf(&out, "\n");
     if (v->place.size)

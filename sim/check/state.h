@@ -117,8 +117,6 @@ void check_sharing(const struct visit *v, struct shadow *shadow, uint64_t offset
 void note_atomic(const struct visit *v);
 
 /* report.c. `second` is what the report says was also done, and by whom; it may be NULL. */
-enum check_fault { FAULT_BOUNDS, FAULT_PERMISSION, FAULT_UNINITIALISED, FAULT_RACE, FAULT_DIVERGENCE };
-
 struct deed {
     const char *verb;
     uint32_t group, item, site;

@@ -91,3 +91,42 @@ TEST(a_sub_group_barrier_orders_only_its_own_lanes)
     SUCCEEDS(CHECK RUN "-cl-std=CL3.0 --local 64 size:64 62");
     assert_fails(1, "data race", CHECK RUN "-cl-std=CL3.0 --local 64 size:64 31");
 }
+
+static const char two_faults[] = "kernel void k(global int *p)\n"
+                                 "{\n"
+                                 "    p[get_global_id(0) + 8] = 1; // \"\n"
+                                 "    p[0] = get_global_id(0);\n"
+                                 "}\n";
+
+#define CHECK_WITH(options) "CRULLER_CACHE_DIR=cache " CRULLER " sim --check " options " -- " RUN "size:4"
+
+TEST(faults_are_chosen_by_kind_and_kernel)
+{
+    write_text_file("k.cl", two_faults);
+    assert_fails(1, "2 faults in 1 launch\n", CHECK_WITH("--check-kernel other --check-kernel '?'"));
+    assert_fails(1, "data race", CHECK_WITH("--check-kind race,divergence"));
+    assert_fails(0, "0 faults in 1 launch, and 2 suppressed", CHECK_WITH("--check-kind uninitialised"));
+    assert_fails(0, "no kernel was checked", CHECK_WITH("--check-kernel other"));
+    assert_fails(2, "not 'races'", CHECK_WITH("--check-kind races"));
+    assert_fails(2, "go with --check", CRULLER " sim --check-kind race -- true");
+}
+
+TEST(suppressions_are_read_as_editors_save_them)
+{
+    write_text_file("k.cl", two_faults);
+    write_text_file("line", "\xef\xbb\xbf# Known.\r\n\r\n*\tk  k.cl:3 # Why.\r\nrace other\r\n");
+    assert_fails(1, "1 fault in 1 launch, and 1 suppressed", CHECK_WITH("--suppressions line"));
+    write_text_file("file", "* * *.cl");
+    assert_fails(0, "and 2 suppressed", CHECK_WITH("--suppressions file"));
+    write_text_file("wrong", "race k\nrace,k\n");
+    assert_fails(1, "wrong:2: 'race,k' is no kind", CHECK_WITH("--suppressions wrong"));
+}
+
+TEST(faults_are_written_as_json)
+{
+    write_text_file("k.cl", two_faults);
+    assert_fails(1, "1 fault", CHECK_WITH("--check-kind bounds --json out.json"));
+    ck_assert_str_eq(SUCCEEDS("jq -c '[.launches, .suppressed, (.faults[] | del(.report))]' out.json"),
+                     "[1,1,{\"kind\":\"bounds\",\"kernel\":\"k\",\"file\":\"k.cl\",\"line\":3}]\n");
+    ck_assert_contains(SUCCEEDS("jq -r '.faults[0].report' out.json"), "= 1; // \"\n");
+}

@@ -24,8 +24,8 @@ TEST(statistics_have_a_row_for_each_kernel)
     write_text_file("two.cl", "kernel void first(void) {} kernel void second(global int *p) { *p = 1; }");
 
     const char *table = SUCCEEDS(CRULLER " compile --stats -d 0x1912 -o two.bin two.cl | tr -s ' 0-9' ' '");
-    ck_assert_str_eq(table,
-                     "kernel width instructions registers spills fills scratch local\nfirst \nsecond \n");
+    ck_assert_str_eq(
+        table, "kernel width instructions registers live spills fills scratch local\nfirst \nsecond \n");
     ck_assert_str_eq(SUCCEEDS(CRULLER " disasm -k second two.bin | grep -c '// kernel'"), "1\n");
 }
 
@@ -257,4 +257,20 @@ TEST(a_profiled_kernel_prints_the_times_of_its_loops)
                          &whole, &first, &second) == 3,
                   "%s", table);
     ck_assert_msg(second > 8 * first && second < 12 * first && whole > first + second, "%s", table);
+}
+
+TEST(statistics_tell_how_many_registers_are_live)
+{
+    write_text_file("k.cl",
+                    "kernel __attribute__((intel_reqd_sub_group_size(16))) void k(global float *p, int n) {\n"
+                    "    float a[N];\n"
+                    "    _Pragma(\"unroll\") for (int i = 0; i < N; i++) a[i] = get_global_id(0) + i;\n"
+                    "    while (n--)\n"
+                    "        _Pragma(\"unroll\") for (int i = 0; i < N; i++) a[i] *= a[(i + 1) % N];\n"
+                    "    p[get_global_id(0)] = a[0];\n"
+                    "}\n");
+
+    /* A float takes two registers. */
+    SUCCEEDS(CRULLER " compile --stats=json -DN=20 k.cl | jq -e '.[0].live | . >= 40 and . < 64'");
+    SUCCEEDS(CRULLER " compile --stats=json -DN=80 k.cl | jq -e '.[0] | .live >= 160 and .spills > 0'");
 }

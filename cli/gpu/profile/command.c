@@ -28,19 +28,6 @@ static unsigned parse_count(const char *option, const char *text)
     return count;
 }
 
-/* The command should not run only to find that its report has nowhere to go. */
-static const char *writable(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    const char *place = access(path, F_OK) == 0 ? path
-                        : slash                 ? arena_strndup(&cli_arena, path, slash + 1 - path)
-                                                : ".";
-
-    if (strcmp(path, "-") != 0 && access(place, W_OK))
-        fail("cannot write '%s': %s", path, strerror(errno));
-    return path;
-}
-
 static struct job parse_job(int argc, char **argv)
 {
     static const struct option names[] = {
@@ -60,9 +47,9 @@ static struct job parse_job(int argc, char **argv)
         if (option == 'd')
             job.simulated = parse_device(optarg);
         else if (option == 'o')
-            job.text_path = writable(optarg);
+            job.text_path = writable_path(optarg);
         else if (option == 'H')
-            job.html_path = writable(optarg);
+            job.html_path = writable_path(optarg);
         else if (option == 'k')
             job.annotated_kernels = parse_count("--kernels", optarg);
         else if (option == 't')
