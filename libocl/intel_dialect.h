@@ -10,13 +10,17 @@
     __EACH_VECTOR(X, char) __EACH_VECTOR(X, uchar) __EACH_VECTOR(X, short) __EACH_VECTOR(X, ushort) \
     __EACH_VECTOR(X, int) __EACH_VECTOR(X, uint) __EACH_VECTOR(X, long) __EACH_VECTOR(X, ulong)
 #define __EACH_INTEGER(X) X(char) X(uchar) X(short) X(ushort) X(int) X(uint) X(long) X(ulong)
-#ifdef cl_khr_fp64
-#define __EACH_OTHER_REAL_VECTOR(X) __EACH_VECTOR(X, half) __EACH_VECTOR(X, double)
-#else
-#define __EACH_OTHER_REAL_VECTOR(X) __EACH_VECTOR(X, half)
-#endif
-
+#ifdef cl_khr_fp16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#define __WITH_HALVES(...) __VA_ARGS__
+#else
+#define __WITH_HALVES(...)
+#endif
+#ifdef cl_khr_fp64
+#define __EACH_OTHER_REAL_VECTOR(X) __WITH_HALVES(__EACH_VECTOR(X, half)) __EACH_VECTOR(X, double)
+#else
+#define __EACH_OTHER_REAL_VECTOR(X) __WITH_HALVES(__EACH_VECTOR(X, half))
+#endif
 
 #ifdef __DIALECT_CTZ
 #define __CTZ(T) T __attribute__((overloadable, const)) ctz(T);
@@ -39,7 +43,7 @@ size_t __attribute__((overloadable, const)) get_local_linear_id(void);
     T __DECLARE work_group_broadcast(T, size_t);                                    \
     T __DECLARE work_group_broadcast(T, size_t, size_t);                            \
     T __DECLARE work_group_broadcast(T, size_t, size_t, size_t);
-__GROUP(int) __GROUP(uint) __GROUP(long) __GROUP(ulong) __GROUP(half) __GROUP(float)
+__GROUP(int) __GROUP(uint) __GROUP(long) __GROUP(ulong) __WITH_HALVES(__GROUP(half)) __GROUP(float)
 #ifdef cl_khr_fp64
 __GROUP(double)
 #endif
@@ -95,7 +99,7 @@ __EACH_OTHER_REAL_VECTOR(__BROADCAST)
 #define NULL 0
 #endif
 
-#ifndef __DIALECT_HALF
+#if defined(cl_khr_fp16) && !defined(__DIALECT_HALF)
 #pragma OPENCL EXTENSION cl_khr_fp16 : disable
 #endif
 /* clang-format on */

@@ -76,6 +76,9 @@ LOOP_TEST(values_come_back_from_all_of_scratch, ARRAY_SIZE(chains))
     uint32_t zero = 0, u = 12345;
     size_t spilled;
 
+    if (chain.width == 32 && !gpu_has(GPU_SIMD32))
+        chain =
+            (struct chain){chain.kind, chain.type, 16, chain.kind == FLAGS ? chain.count : 2 * chain.count};
     setenv("CRULLER_DEBUG", chain.kind == SUBROUTINE ? "calls" : "", 1);
 
     cl_kernel kernel = gpu_kernel(source_of(&source, chain), NULL);

@@ -50,6 +50,8 @@ LOOP_TEST(a_block_read_gives_each_lane_its_elements, 3 * ARRAY_SIZE(types))
     cl_int wrong[2 * 32];
     char options[64];
 
+    if (lanes == 32)
+        gpu_require(GPU_SIMD32);
     for (size_t i = 0; i < sizeof(in); i++)
         in[i] = i % 251;
     snprintf(options, sizeof(options), "%s -DLANES=%zu", types[_i % ARRAY_SIZE(types)], lanes);
@@ -66,6 +68,10 @@ LOOP_TEST(one_lane_serves_as_an_operand, 3 * 2)
     cl_float values[32];
     char options[64];
 
+    if (lanes == 32)
+        gpu_require(GPU_SIMD32);
+    if (_i % 2)
+        gpu_require("cl_khr_fp16");
     for (size_t i = 0; i < lanes; i++)
         values[i] = (float)i;
     snprintf(options, sizeof(options), "-DT=%s -DLANES=%zu", _i % 2 ? "half" : "float", lanes);

@@ -60,6 +60,7 @@ TEST(a_deep_tree_of_calls_makes_little_code)
     uint out[ITEMS];
     size_t size;
 
+    gpu_require(GPU_SIMD32); /* The chips without it have no subroutines either. */
     text_printf(&source, "uint f0(uint x) { return x * 5; }");
     for (uint i = 1; i <= LEVELS; i++)
         text_printf(&source, "uint f%u(uint x) { return x & 1 ? f%u(x / 2) + %u : f%u(x * 3 + 1) ^ %u; }", i,

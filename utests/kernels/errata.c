@@ -39,6 +39,7 @@ static cl_kernel stored_kernel(const char *name)
     static const char *const files[] = {"stored-bdw.bin", "stored-glk.bin", "stored-ehl.bin"};
     cl_kernel kernel = NULL;
 
+    gpu_require(GPU_SIMD32);       /* That compiler knew no older chips. */
     unsetenv("CRULLER_SIM_FORMS"); /* Its forms are those of an earlier compiler. */
     for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
         struct text binary = contents_of(files[i]);
@@ -115,6 +116,7 @@ LOOP_TEST(a_divisor_may_be_denormal, DEBUG_MODES)
                 y[] = {0x1p-141f, 0x1p-130f, -0x1p-149f, 0x1p-127f, 4, 2};
     float out[2][ARRAY_SIZE(x)];
 
+    gpu_require(GPU_DENORMALS);
     use_compiler_mode(_i);
     GPU_RUN(gpu_kernel("kernel void k(global float *out, global float *x, global float *y) {"
                        "    uint i = get_global_id(0);"
@@ -143,6 +145,8 @@ TEST(a_generic_pointer_needs_no_private_variables)
 
 TEST(an_image_fence_shows_what_was_written)
 {
+    gpu_require("__opencl_c_read_write_images");
+
     static const uint zeros[ITEMS];
     cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = ITEMS, .image_height = 1};
     cl_mem image = gpu_image(CL_MEM_READ_WRITE, (cl_image_format){CL_R, CL_UNSIGNED_INT32}, shape, zeros);

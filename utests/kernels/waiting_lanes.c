@@ -21,6 +21,8 @@ LOOP_TEST(a_shuffle_reaches_lanes_that_wait, ARRAY_SIZE(uses) * ARRAY_SIZE(types
     char source[1024];
     cl_int in[LANES], out[LANES + 1];
 
+    if (strcmp(types[_i % ARRAY_SIZE(types)], "half") == 0)
+        gpu_require("cl_khr_fp16");
     snprintf(source, sizeof(source),
              "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
              "#define SHUFFLED intel_sub_group_shuffle(value, 15 - id) + intel_sub_group_shuffle(id, 9)\n"

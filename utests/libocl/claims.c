@@ -50,7 +50,8 @@ static const char *const real_claims[] = {
     "SAME(cross(V((T4)(1, 2, 3, 9)), V((T4)(4, 5, 6, 9))), (T4)(-3, 6, -3, 0))",
     "NEAR(distance(V((T3)(3, 4, 7)), V((T3)(1, 1, 1))), 7)",
     "NEAR(length(V((T2)(3, 4)) * (MAX / 8)), MAX / 8 * 5) && NEAR(length(V((T2)(3, 4)) * MIN), 5 * MIN)",
-    "NEAR(normalize(V((T2)(3, 4)) * (MAX / 4)).y, 0.8) && NEAR(normalize(V((T2)(3, 4)) * (MIN / 8)).x, 0.6)",
+    "NEAR(normalize(V((T2)(3, 4)) * (MAX / 4)).y, 0.8)",
+    "S(MIN) / 8 == 0 || NEAR(normalize(V((T2)(3, 4)) * (MIN / 8)).x, 0.6)",
     "SAME(normalize(V((T3)(0))), (T3)(0)) && NEAR(normalize(V((T2)(-INFINITY, 5))).x, -1)",
     "isnan(normalize(V((T2)(NAN, 5))).y) && isnan(length(V((T2)(NAN, 5))))",
 };
@@ -158,6 +159,8 @@ LOOP_TEST(claims_hold, ARRAY_SIZE(groups))
     cl_int holds[64];
     cl_double memory[16];
 
+    if (strstr(groups[_i].options, "-DT=half"))
+        gpu_require("cl_khr_fp16");
     ck_assert_uint_le(groups[_i].count, ARRAY_SIZE(holds));
     text_printf(&source, "%s", preamble);
     for (size_t i = 0; i < groups[_i].count; i++)

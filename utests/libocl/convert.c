@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "utests/gpu.h"
 #include "utests/libocl/integers.h"
 #include "utests/libocl/reals.h"
 #include "utests/test.h"
@@ -71,6 +72,17 @@ static bool are_nans(struct type type, uint64_t a, uint64_t b)
     return type.real && isnan(real_from_bits(type.real, a)) && isnan(real_from_bits(type.real, b));
 }
 
+static bool may_be_flushed(struct type type, uint64_t bits)
+{
+    return type.real == &real_types[FLOAT] && !keeps_denormals() &&
+           fpclassify((float)real_from_bits(type.real, bits)) == FP_SUBNORMAL;
+}
+
+static bool is_offered(struct type type)
+{
+    return type.real != &real_types[HALF] || gpu_has("cl_khr_fp16");
+}
+
 static void check_conversion(struct type from, struct type to, struct sample *samples, size_t count)
 {
     char text[256];
@@ -85,6 +97,8 @@ static void check_conversion(struct type from, struct type to, struct sample *sa
     for (const struct sample *s = samples; s < samples + count; s++) {
         uint64_t exact = exact_conversion(from, to, s);
 
+        if (may_be_flushed(from, s->x) || may_be_flushed(to, exact))
+            continue;
         if (s->result != exact && !are_nans(to, s->result, exact))
             ck_abort_msg("%s %#" PRIx64 " to %s in mode %d is %#" PRIx64 ", not %#" PRIx64, from.name, s->x,
                          to.name, (int)s->y, s->result, exact);
@@ -93,11 +107,15 @@ static void check_conversion(struct type from, struct type to, struct sample *sa
 
 LOOP_TEST(conversions_round_and_saturate, TYPE_COUNT)
 {
+    if (!is_offered(type_at(_i)))
+        skip_test("the device lacks halves");
+
     size_t count = 4 * random_sample_count();
     struct sample *samples = calloc(count, sizeof(*samples));
 
     for (size_t from = 0; from < TYPE_COUNT; from++)
-        check_conversion(type_at(from), type_at(_i), samples, count);
+        if (is_offered(type_at(from)))
+            check_conversion(type_at(from), type_at(_i), samples, count);
     free(samples);
     mpfr_free_cache();
 }

@@ -45,3 +45,12 @@ uint64_t random_bits(void)
 
     return hash_mix(hash_mix(hash_mix(0, ++counter), 1), 2);
 }
+
+bool keeps_denormals(void)
+{
+    static int keeps = -1;
+
+    if (keeps < 0)
+        keeps = gpu_has(GPU_DENORMALS);
+    return keeps;
+}

@@ -1,6 +1,7 @@
 /* Evaluates an expression of OpenCL C on the GPU, once for each of many operands. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -25,3 +26,5 @@ size_t random_sample_count(void);
 
 /* The same sequence in every test. */
 uint64_t random_bits(void);
+
+bool keeps_denormals(void); /* Of floats, on this device. */

@@ -115,6 +115,8 @@ static const struct {
 
 LOOP_TEST(every_shape_is_written_and_read, ARRAY_SIZE(shapes))
 {
+    gpu_require("__opencl_c_read_write_images");
+
     const size_t *size = shapes[_i].size;
     cl_image_desc desc = {.image_type = shapes[_i].type,
                           .image_width = size[0],

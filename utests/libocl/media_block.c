@@ -43,6 +43,8 @@ LOOP_TEST(a_media_block_moves_exactly_its_shape, ARRAY_SIZE(shapes))
                                    out[MAX_BLOCK_BYTES];
     char options[200];
 
+    if (shape->lanes == 32)
+        gpu_require(GPU_SIMD32);
     for (int i = 0; i < ROWS * ROW_BYTES; i++)
         from[i / ROW_BYTES][i % ROW_BYTES] = 1 + i % 251;
     snprintf(options, sizeof(options), "-DT=%s -DV=%s%s -DSUFFIX=%s%s -DLANES=%d -DWIDTH=%d -DHEIGHT=%d",

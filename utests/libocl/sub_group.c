@@ -56,10 +56,10 @@ static const char *const claims[] = {
 };
 
 static const char *const variants[] = {
-    "-DT=uchar -DWIDE=uint -DWIDTH=32", "-DT=half -DWIDE=half -DWIDTH=16",
-    "-DT=short -DWIDE=int -DWIDTH=32",  "-DT=ushort -DWIDE=uint -DWIDTH=8",
-    "-DT=int -DWIDE=int -DWIDTH=8",     "-DT=float -DWIDE=float -DWIDTH=32",
-    "-DT=long -DWIDE=long -DWIDTH=16",  "-DT=double -DWIDE=double -DWIDTH=8",
+    "-DT=uchar -DWIDE=uint -DWIDTH=WIDEST", "-DT=half -DWIDE=half -DWIDTH=16",
+    "-DT=short -DWIDE=int -DWIDTH=WIDEST",  "-DT=ushort -DWIDE=uint -DWIDTH=8",
+    "-DT=int -DWIDE=int -DWIDTH=8",         "-DT=float -DWIDE=float -DWIDTH=WIDEST",
+    "-DT=long -DWIDE=long -DWIDTH=16",      "-DT=double -DWIDE=double -DWIDTH=8",
 };
 
 LOOP_TEST(collectives_match_plain_loops, ARRAY_SIZE(variants))
@@ -68,13 +68,16 @@ LOOP_TEST(collectives_match_plain_loops, ARRAY_SIZE(variants))
     cl_int in[ITEMS + 32], holds[ARRAY_SIZE(claims)][ITEMS];
     char options[128];
 
+    if (strstr(variants[_i], "half"))
+        gpu_require("cl_khr_fp16");
     for (size_t i = 0; i < ARRAY_SIZE(in); i++)
         in[i] = i * i / 3 % 7;
     text_printf(&source, "%s", preamble);
     for (size_t i = 0; i < ARRAY_SIZE(claims); i++)
         text_printf(&source, "    holds[%zu + id] = %s;\n", i * ITEMS, claims[i]);
     text_printf(&source, "}\n");
-    snprintf(options, sizeof(options), "-cl-std=CL3.0 %s", variants[_i]);
+    snprintf(options, sizeof(options), "-cl-std=CL3.0 -DWIDEST=%d %s", gpu_has(GPU_SIMD32) ? 32 : 16,
+             variants[_i]);
     GPU_RUN(gpu_kernel(text_string(&source), options), GPU_GROUPS(ITEMS, GROUP), GPU_OUT(holds), GPU_IN(in));
     for (size_t i = 0; i < ARRAY_SIZE(claims) * ITEMS; i++) {
         if (holds[i / ITEMS][i % ITEMS] != 1)

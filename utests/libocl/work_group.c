@@ -58,6 +58,9 @@ static const char atomics_source[] =
 
 LOOP_TEST(atomics_lose_no_update, 4)
 {
+    if (_i & 1)
+        gpu_require("cl_khr_int64_extended_atomics");
+
     const char *type = _i & 1 ? "long" : "int", *space = _i & 2 ? "local" : "global";
     cl_long big = _i & 1 ? 0x1fffffff1 : 1001, cells[16], out[16];
     const cl_long expected[16] = {

@@ -26,7 +26,7 @@ static const char *const expressions[] = {
     "a < b ? 1 : a == b",
     "floor(a)",
     "convert_int_sat(a)",
-    "(float)(half)a",
+    "through_half(a)",
     "sqrt(a)",
     "native_rsqrt(a)",
     "native_recip(a)",
@@ -59,7 +59,8 @@ static cl_program build(const char *build_options)
 
     text_printf(
         &source,
-        "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+        "float through_half(float x) { ushort h; vstore_half(x, 0, (half *)&h); return vload_half(0, (half "
+        "*)&h); }"
         "float sum(float x, int n) { for (int k = 0; k < n; k++) x = x * 0.3f + x / (k + 3); return x; }"
         "kernel void f(global float *out, global const float *in, float a, float b, int n) {"
         "float x = in[get_global_id(0)]; out += get_global_id(0);");
