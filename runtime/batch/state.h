@@ -35,11 +35,11 @@ struct image_layout {
 };
 
 /* Offsets have 32 bits. The last of them stay out of bounds, as with Intel's driver. A small address space
- * has no longer range to spare. */
+ * must hold a few of the largest at once. */
 static inline uint64_t max_buffer_bytes(const struct gen_device *chip)
 {
     if (chip->address_bits <= 32)
-        return UINT64_C(1) << 30;
+        return (UINT64_C(1) << chip->address_bits) / 4;
     return chip->has_4gib_surfaces ? (UINT64_C(4) << 30) - 2 * GEN_PAGE_BYTES : UINT64_C(2) << 30;
 }
 

@@ -79,6 +79,29 @@ static cl_int use_indirect(const struct _cl_kernel *kernel, struct work *work)
     return CL_SUCCESS;
 }
 
+static bool is_listed_earlier(const struct launch *launch, uint32_t index)
+{
+    for (uint32_t i = 0; i < index; i++)
+        if (launch->objects[i].bo == launch->objects[index].bo)
+            return true;
+    return false;
+}
+
+/* i915 would refuse the batch, which loses the context. An eighth is left for scratch and the display. */
+static cl_int check_room(cl_context context, const struct launch *launch)
+{
+    uint64_t bytes = 0, room = context->device->node.address_space_bytes / 8 * 7;
+
+    for (uint32_t i = 0; i < launch->object_count; i++)
+        if (!is_listed_earlier(launch, i))
+            bytes += launch->objects[i].bo->size;
+    if (bytes > room)
+        return context_report(context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                              "kernel '%s' is given %zu MiB, and the GPU can reach %zu at once",
+                              launch->kernel->name, (size_t)(bytes >> 20), (size_t)(room >> 20));
+    return CL_SUCCESS;
+}
+
 cl_int kernel_use_objects(const struct _cl_kernel *kernel, struct work *work,
                           const struct launch_buffers *buffers)
 {
@@ -94,5 +117,9 @@ cl_int kernel_use_objects(const struct _cl_kernel *kernel, struct work *work,
     }
 
     cl_int status = use_indirect(kernel, work);
-    return status ? status : use_arguments(kernel, work);
+    if (!status)
+        status = use_arguments(kernel, work);
+    if (!status && kernel->context->device->node.chip->needs_relocations)
+        status = check_room(kernel->context, work->launch);
+    return status;
 }

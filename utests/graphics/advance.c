@@ -12,8 +12,8 @@ static const char source[] =
     "#define X (int)get_global_id(0)\n"
     "#define XY (int2)(X, get_global_id(1))\n"
     "#define XYZ (int4)(XY, get_global_id(2), 0)\n"
-    "#define ADVANCE(type, at) kernel void on_##type(read_write type##_t image, uint k)"
-    "                          { write_imageui(image, at, read_imageui(image, at) * 3 + X + k); }\n"
+    "#define ADVANCE(type, at) kernel void on_##type(write_only type##_t to, uint k, read_only type##_t from)"
+    "                          { write_imageui(to, at, read_imageui(from, at) * 3 + X + k); }\n"
     "ADVANCE(image1d, X) ADVANCE(image1d_buffer, X) ADVANCE(image1d_array, XY)\n"
     "ADVANCE(image2d, XY) ADVANCE(image2d_array, XYZ) ADVANCE(image3d, XYZ)\n"
     "kernel void on_buffer(global uint *dwords, uint k) { dwords[X] = dwords[X] * 3 + X + k; }\n";
@@ -80,6 +80,8 @@ void advance_in_opencl(cl_mem mem, cl_uint k)
 
     cl_kernel kernel = gpu_kernel_of(program, kernel_name(type_of(mem)));
     GPU_SET_ARGS(kernel, GPU_MEM(mem), GPU_VALUE(cl_uint, k));
+    if (type_of(mem) != CL_MEM_OBJECT_BUFFER)
+        ck_assert_cl(clSetKernelArg(kernel, 2, sizeof(cl_mem), &mem));
     gpu_launch(kernel, range);
 }
 

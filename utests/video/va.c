@@ -117,9 +117,12 @@ VASurfaceID va_new_surface(uint32_t fourcc, unsigned width, unsigned height)
     VASurfaceAttrib format = {VASurfaceAttribPixelFormat, VA_SURFACE_ATTRIB_SETTABLE,
                               .value = {VAGenericValueTypeInteger, .value.i = fourcc}};
     VASurfaceID surface;
+    VAStatus status =
+        vaCreateSurfaces(va.display, render_target_format(fourcc), width, height, &surface, 1, &format, 1);
 
-    ck_assert_va(
-        vaCreateSurfaces(va.display, render_target_format(fourcc), width, height, &surface, 1, &format, 1));
+    if (status && strstr(vaQueryVendorString(va.display), "i965"))
+        skip_test("the i965 driver has no %.4s surfaces", (const char *)&fourcc);
+    ck_assert_va(status);
     return surface;
 }
 

@@ -54,6 +54,7 @@ LOOP_TEST(the_descriptor_says_where_a_plane_is, ARRAY_SIZE(layouts))
 {
     static uint8_t memory[BYTES];
 
+    setenv("CRULLER_SIM_ONE_CHANNEL", "1", true); /* So no tile is swizzled. */
     va_open();
     layout = &layouts[_i];
     chroma_buffer = va_export(va_new_surface(VA_FOURCC_NV12, ROOMY_SIDE, ROOMY_SIDE));

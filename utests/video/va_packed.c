@@ -5,6 +5,8 @@ enum { WIDTH = 150, HEIGHT = 70 };
 
 LOOP_TEST(packed_surfaces_give_v_y_and_u, 2)
 {
+    gpu_require("cl_intel_packed_yuv");
+
     static uint8_t picture[2 * WIDTH * HEIGHT];
     unsigned luma = _i, chroma = 1 - _i; /* The first byte of each. */
 
@@ -28,6 +30,8 @@ LOOP_TEST(packed_surfaces_give_v_y_and_u, 2)
 
 TEST(kernels_write_a_packed_surface_through_an_rgba_image)
 {
+    gpu_require("cl_intel_packed_yuv");
+
     static uint8_t written[HEIGHT][WIDTH / 2][4];
 
     va_open();
@@ -55,6 +59,8 @@ TEST(kernels_write_a_packed_surface_through_an_rgba_image)
 
 TEST(media_blocks_write_a_packed_surface)
 {
+    gpu_require("cl_intel_packed_yuv");
+
     cl_uint written[8];
 
     va_open();

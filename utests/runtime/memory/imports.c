@@ -365,8 +365,10 @@ static cl_mem try_image(int dma_buf, cl_image_desc desc, struct import import, c
 
 static cl_uint *texel_in(uint8_t *memory, enum gen_tiling tiling, unsigned x, unsigned y, unsigned layer)
 {
+    size_t offset = gen_tiled_offset(tiling, PITCH, x * sizeof(cl_uint), layer * LAYER_ROWS + y);
+
     return (cl_uint *)(memory + IMAGE_OFFSET +
-                       gen_tiled_offset(tiling, PITCH, x * sizeof(cl_uint), layer * LAYER_ROWS + y));
+                       (node()->swizzles_tiles ? gen_swizzled_offset(tiling, offset) : offset));
 }
 
 /* Then each command and a kernel change a part. The bytes between and around the rows must stay. */

@@ -16,7 +16,7 @@ static size_t largest(void)
     const struct gen_device *chip = gen_device_by_pci_id(gpu_pci_id());
 
     if (chip->address_bits <= 32)
-        return (size_t)1 << 30;
+        return chip->generation == 7 ? 512 << 20 : 1 << 30;
     return chip->generation == 8 ? (size_t)2 << 30 : ((size_t)4 << 30) - 8192;
 }
 
