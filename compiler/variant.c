@@ -5,6 +5,8 @@
 
 #include "backend/kernel.h"
 #include "compiler/variant_cells.h"
+#include "compiler/variant_pages.h"
+#include "compiler/variant_rows.h"
 #include "ir/pipeline/pipeline.h"
 #include "ir/stored/stored.h"
 #include "program/binary.h"
@@ -64,7 +66,9 @@ bool compile_stored_variant(struct kernel_job *job, const struct kernel_target *
     struct attempt a = {job, target, kernel, .offered = guards, .offered_count = guard_count};
     struct candidate c = {0};
 
-    if (!load_stored(&a) || !prepare_any_cell(&a, &c) || (!c.unit && !prepare_with_all_guards(&a, &c)))
+    if (!load_stored(&a) || !prepare_any_cell(&a, &c) || (!c.unit && !prepare_any_stack(&a, &c)))
+        return false;
+    if (!c.unit && !prepare_with_all_guards(&a, &c))
         return false;
     if (!ir_tune(c.unit, &target->debug, &job->log) ||
         compile_code(c.unit, &target->debug, true, &c.clocks, &job->log) != KERNEL_DONE)
@@ -127,7 +131,8 @@ static enum cruller_status compile_plain(const struct attempt *a, float clocks_t
 
 /* Each gives CRULLER_NO_GAIN unless it beats the best so far, by a margin of its own. */
 typedef enum cruller_status contender(const struct attempt *a, float clocks_to_beat, struct candidate *c);
-static contender *const contenders[] = {compile_plain, compile_best_cell};
+static contender *const contenders[] = {compile_plain, compile_best_stack, compile_best_cell,
+                                        compile_for_few_groups};
 
 enum cruller_status compile_variant_for_launch(struct kernel_job *job, const struct kernel_target *target,
                                                const struct cruller_kernel *kernel, uint32_t rival_number,
@@ -165,6 +170,6 @@ enum cruller_status compile_variant_for_launch(struct kernel_job *job, const str
         return CRULLER_NO_GAIN;
 
     *variant = keep_candidate(&a, &best);
-    variant->expected_speedup = rival.clocks / best.clocks;
+    variant->expected_speedup = MAX(rival.clocks, best.saved_clocks) / best.clocks;
     return CRULLER_OK;
 }

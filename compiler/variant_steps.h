@@ -22,7 +22,8 @@ struct attempt {
 struct candidate {
     struct ir_unit *unit; /* NULL for none. */
     ir_guard_list guards;
-    float clocks; /* Of a work-item, once it is compiled. */
+    float clocks;       /* Of a work-item, once it is compiled. */
+    float saved_clocks; /* What other code would take, for a reason that no estimate shows. Or zero. */
 };
 
 static inline struct ir_facts launch_of(const struct attempt *a, struct ir_unit *unit)

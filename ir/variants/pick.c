@@ -132,7 +132,7 @@ static void pick_in_coordinate(struct picker *p, struct slice *exact, const stru
 static void add_places(struct picker *p, const struct ir_inst *inst, struct slice *exact,
                        struct slice *coordinates)
 {
-    if (ir_is_access(inst) && inst->src[0]->divergent && p->purpose == IR_FOR_CELLS)
+    if (ir_is_access(inst) && inst->src[0]->divergent && p->purpose != IR_FOR_GROUPS)
         add(exact, inst->src[0]);
     if ((inst->op != IR_SAMPLE && inst->op != IR_FETCH && inst->op != IR_IMAGE_WRITE) ||
         !ir_is_2d_image(p->facts, inst->image))
@@ -221,7 +221,7 @@ void ir_pick_numbers(const struct ir_facts *facts, enum ir_purpose purpose, ir_g
     struct arena *arena = facts->unit->arena;
     struct picker p = {facts, purpose, .is_picked = arena_array(arena, bool, facts->count)};
 
-    if (purpose == IR_FOR_GROUPS)
+    if (purpose != IR_FOR_CELLS)
         pick_groups(&p);
     vec_foreach (function, &facts->unit->functions)
         pick_in_function(&p, *function);

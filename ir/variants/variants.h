@@ -10,6 +10,7 @@ struct ir_survey {
     float parity_cost; /* Of what only lanes of some parities run, if the kernel reads images. */
     unsigned instructions;
     bool writes_anywhere, uses_later_axes, cooperates;
+    bool may_spin; /* A loop has an atomic or a volatile load, and so may wait for another work-item. */
     bool may_assume_lockstep; /* It has volatile local memory, as code does that leaves out barriers within a
                                  thread. */
 };
@@ -71,8 +72,8 @@ void ir_note_launch_size(const struct ir_facts *facts);
 
 typedef VEC(struct cruller_guard) ir_guard_list;
 
-/* Whether the variant will keep the launch's groups. */
-enum ir_purpose { IR_FOR_GROUPS, IR_FOR_CELLS };
+/* Whether the variant will keep the launch's groups. For pages it does, and must know its addresses too. */
+enum ir_purpose { IR_FOR_GROUPS, IR_FOR_CELLS, IR_FOR_PAGES };
 
 /* Adds guards, which follow from the facts, on the numbers that are worth knowing. */
 void ir_pick_numbers(const struct ir_facts *facts, enum ir_purpose purpose, ir_guard_list *picked);
