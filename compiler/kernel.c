@@ -60,14 +60,11 @@ static void keep_code(const struct ir_unit *unit, struct cruller_kernel *code, s
 struct cruller_variant keep_variant(const struct ir_unit *unit, const struct cruller_guard *guards,
                                     uint32_t guard_count, struct arena *results)
 {
-    struct cruller_variant variant = {.guards = arena_array(results, struct cruller_guard, guard_count + 1),
+    struct cruller_variant variant = {.guards = arena_array(results, struct cruller_guard, guard_count),
                                       .code = *unit->kernel};
 
     for (uint32_t i = 0; i < guard_count; i++)
         variant.guards[variant.guard_count++] = guards[i];
-    if (program_reads_through_sampler(&variant.code) &&
-        !guards_include(guards, guard_count, CRULLER_GUARD_SAMPLER_REACH))
-        variant.guards[variant.guard_count++].kind = CRULLER_GUARD_SAMPLER_REACH;
     keep_code(unit, &variant.code, results);
     return variant;
 }

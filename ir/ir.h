@@ -160,7 +160,7 @@ struct ir_unit {
     uint32_t peak_position;              /* If it spills: where most is live. */
     bool knows_launch;                   /* Its guards fix the size of a group. Costly passes may then run. */
     bool flush_denormals;
-    bool has_distinct_buffers, has_no_bias, has_far_pointers; /* By the guards of its variant. */
+    bool has_distinct_buffers, has_no_bias; /* By the guards of its variant. */
     const uint8_t *constants; /* The start of the program's data, as far as no run changes it. */
     uint32_t constant_bytes;
     const struct gen_device *device;

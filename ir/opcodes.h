@@ -134,8 +134,6 @@ enum ir_class {
     X(ATOMIC,       atomic,       "a:at*", IR_ACCESS,                IR_EFFECT | IR_PER_LANE, "space operation")         \
     /* Consecutive rows from an address that all lanes share, each with an element of `bytes` for each lane. */          \
     X(LOAD_ROWS,    load_rows,    "u:w",   0,                        IR_EFFECT | IR_PER_LANE, "space bytes width height")\
-    /* A load of dword number so-and-so through the sampler, from memory that does not change. */                        \
-    X(SAMPLER_LOAD, sampler_load, "u:w",   0,                        IR_PER_LANE,             "space")                   \
     X(TIMESTAMP,    timestamp,    "w:",    0,                        IR_EFFECT,               "")                        \
     X(FENCE,        fence,        "-:",    0,                        IR_EFFECT,               "memory")                  \
     X(BARRIER,      barrier,      "-:",    0,                        IR_EFFECT,               "")                        \

@@ -38,7 +38,6 @@ bool ir_remove_dead_code(struct ir_function *function);
     PASS(hint_group_loops,      OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_CLEAN | IR_ESTIMATE) \
     PASS(unroll_wholly,         OPTIONAL, ANY,           IR_CLEAN | IR_ESTIMATE,           IR_CLEAN)               \
     AGAIN(fold_local_ids)                                                                                          \
-    PASS(raise_indexed_stores,  OPTIONAL, IR_PRIVATE,    IR_CLEAN,                         0)                      \
     PASS(promote_private,       OPTIONAL, IR_PRIVATE,    IR_CLEAN,                         IR_ORDER)               \
     PASS(thread_branches,       OPTIONAL, ANY,           IR_CLEAN,                         0)                      \
     /* A bound or an index may have been in an array. */                                                           \
@@ -51,7 +50,6 @@ bool ir_remove_dead_code(struct ir_function *function);
     PASS(resolve_buffers,       OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
     PASS(merge_row_loads,       OPTIONAL, IR_CROSS_LANE, IR_CLEAN,                         IR_ORDER)               \
     PASS(lower_first_lanes,     REQUIRED, IR_CROSS_LANE, IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \
-    PASS(peel_loops,            OPTIONAL, ANY,           IR_CLEAN | IR_ESTIMATE,           IR_CLEAN)               \
     PASS(equate_addresses,      OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
     PASS(forward_local_memory,  OPTIONAL, IR_ACCESS,     IR_CLEAN,                         0)                      \
     PASS(forward_accesses,      OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
@@ -88,7 +86,6 @@ bool ir_remove_dead_code(struct ir_function *function);
     PASS(load_early,            OPTIONAL, IR_ACCESS,     IR_ORDER | IR_USES,               IR_ORDER)               \
     PASS(split_wide,            REQUIRED, ANY,           IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \
     AGAIN(simplify_flow)                                                                                           \
-    PASS(choose_sampler_loads,  OPTIONAL, IR_ACCESS,     IR_CLEAN | IR_ESTIMATE,           IR_ORDER | IR_SIMPLE)   \
     PASS(skip_rare_accesses,    OPTIONAL, IR_ACCESS,     IR_CLEAN | IR_ESTIMATE,           0)                      \
     PASS(narrow_to_16_bits,     OPTIONAL, IR_EXTREME,    IR_ORDER | IR_SIMPLE,             IR_ORDER | IR_SIMPLE)   \
     AGAIN(global_code_motion)                                                                                      \

@@ -32,8 +32,6 @@ static inline bool program_surface_is_sampled(const struct cruller_surface *surf
     return surface->kind == CRULLER_SURFACE_ARG_WORDS || surface->kind == CRULLER_SURFACE_DATA_WORDS;
 }
 
-bool program_reads_through_sampler(const struct cruller_kernel *code);
-
 #define PROGRAM_ANY_INDEX UINT32_MAX
 
 /* In its payload or among its far fields. */

@@ -37,11 +37,3 @@ bool program_reads_field(const struct cruller_kernel *code, enum cruller_field_k
     return has_field(code->fields, code->field_count, kind, index) ||
            has_field(code->far_fields, code->far_field_count, kind, index);
 }
-
-bool program_reads_through_sampler(const struct cruller_kernel *code)
-{
-    for (uint32_t i = 0; i < code->surface_count; i++)
-        if (program_surface_is_sampled(&code->surfaces[i]))
-            return true;
-    return false;
-}

@@ -172,11 +172,7 @@ static unsigned surface_of(struct selector *s, const struct ir_inst *inst)
 {
     if (inst->op == IR_WIDE_WRITE)
         return select_surface(s, CRULLER_SURFACE_ARG_WIDE, inst->image, true);
-    if (inst->op != IR_SAMPLER_LOAD)
-        return select_surface(s, CRULLER_SURFACE_ARG, inst->image, ir_has(inst, IR_EFFECT));
-    if (inst->space == IR_SPACE_DATA)
-        return select_surface(s, CRULLER_SURFACE_DATA_WORDS, 0, false);
-    return select_surface(s, CRULLER_SURFACE_ARG_WORDS, inst->space - IR_SPACE_ARG, false);
+    return select_surface(s, CRULLER_SURFACE_ARG, inst->image, ir_has(inst, IR_EFFECT));
 }
 
 void select_image(struct selector *s, const struct ir_inst *inst)

@@ -66,7 +66,6 @@ static void select_inst(struct selector *s, const struct ir_inst *inst)
         else
             select_memory(s, inst);
         break;
-    case IR_SAMPLER_LOAD:
     case IR_SAMPLE:
     case IR_FETCH:
     case IR_GATHER:

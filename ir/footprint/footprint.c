@@ -18,7 +18,7 @@ static bool is_on_image(const struct ir_inst *inst)
 
 static bool has_space(const struct ir_inst *inst)
 {
-    return ir_is_access(inst) || inst->op == IR_LOAD_ROWS || inst->op == IR_SAMPLER_LOAD;
+    return ir_is_access(inst) || inst->op == IR_LOAD_ROWS;
 }
 
 static bool writes(const struct ir_inst *inst)

@@ -3,10 +3,7 @@
  * which can then become registers.
  *
  * Inner loops go first, and the result is cleaned up before the next level is measured. A loop whose count
- * follows from that of an outer or an earlier one is found in a later round.
- *
- * peel_loops copies only the first iteration of a short loop, if its values are still uniform, and an inner
- * loop gains from that. */
+ * follows from that of an outer or an earlier one is found in a later round. */
 #include "ir/analysis/order.h"
 #include "ir/analysis/private_variables.h"
 #include "ir/build/rewrite.h"
@@ -14,7 +11,7 @@
 #include "ir/opt/loop_body.h"
 #include "ir/passes.h"
 
-enum { MAX_ROUNDS = 10, MAX_ITERATIONS_TO_PEEL = 8, MAX_STEPS_TO_FOLD = 16, MAX_ITERATIONS_TO_FOLD = 1024 };
+enum { MAX_ROUNDS = 10, MAX_STEPS_TO_FOLD = 16, MAX_ITERATIONS_TO_FOLD = 1024 };
 
 /* A work-item has 512 bytes of registers at the narrowest SIMD width; not all of an array is live at once. */
 enum { MAX_ARRAY_BYTES = 1024 };
@@ -218,6 +215,9 @@ static bool is_demanded(const struct unroller *u, const struct ir_counted_loop *
 
 static bool choose_to_unroll(struct unroller *u, struct choice *choice)
 {
+    if (!u->indexes_array)
+        find_loops_that_index_arrays(u);
+
     const struct ir_counted_loop *loop = &choice->loop;
     bool has_demand = is_demanded(u, loop);
     uint32_t limit = has_demand ? MIN(MAX_DEMANDED_SIZE, MAX_GROWTH - u->growth) : MAX_SIZE;
@@ -235,51 +235,8 @@ static bool choose_to_unroll(struct unroller *u, struct choice *choice)
     return true;
 }
 
-static bool starts_uniform(const struct ir_counted_loop *loop, const struct ir_inst *value)
-{
-    value = value->op == IR_FNEG ? value->src[0] : value;
-    return value->op == IR_PHI && value->block == loop->header && value->divergent &&
-           !value->src[loop->entry]->divergent;
-}
-
-/* An inner loop is cheaper in the first iteration if it works on values that all lanes then share. */
-static bool choose_to_peel(struct unroller *u, struct choice *choice)
-{
-    const struct ir_counted_loop *loop = &choice->loop;
-    unsigned cheaper = 0;
-
-    if (loop->trip_count < 2 || loop->trip_count > MAX_ITERATIONS_TO_PEEL)
-        return false;
-
-    struct loop_body body = survey_loop(u->function, loop, MAX_SIZE);
-    if (!body.has_loops || body.size > MAX_SIZE)
-        return false;
-    for (uint32_t i = loop->header->index; i <= loop->header->latch->index; i++) {
-        ir_foreach_inst (inst, u->function->blocks.items[i]) {
-            if (inst->block->loop == loop->header || inst->src_count != 2 || !ir_has(inst, IR_PURE))
-                continue;
-            for (unsigned n = 0; n < 2; n++)
-                if (starts_uniform(loop, inst->src[n]) && !ir_other_source(inst, n)->divergent)
-                    cheaper++;
-        }
-    }
-    choice->has_side_exits = body.has_side_exits;
-    return cheaper > 1;
-}
-
-enum copying { WHOLE_LOOP, FIRST_ITERATION };
-
-static bool choose(struct unroller *u, struct choice *choice, enum copying copying)
-{
-    if (copying == FIRST_ITERATION)
-        return choose_to_peel(u, choice);
-    if (!u->indexes_array)
-        find_loops_that_index_arrays(u);
-    return choose_to_unroll(u, choice);
-}
-
 /* Inner loops first, and none around another that is chosen. Returns whether any was. */
-static bool copy_iterations(struct unroller *u, enum copying copying)
+static bool unroll_round(struct unroller *u)
 {
     struct ir_function *function = u->function;
     uint32_t first_chosen = function->blocks.count;
@@ -292,7 +249,7 @@ static bool copy_iterations(struct unroller *u, enum copying copying)
         struct choice choice = {0};
 
         if (header->latch && header->latch->index < first_chosen &&
-            find_trip_count(function, header, &choice.loop) && choose(u, &choice, copying)) {
+            find_trip_count(function, header, &choice.loop) && choose_to_unroll(u, &choice)) {
             vec_push(function->scratch, &chosen, choice);
             first_chosen = i;
         }
@@ -304,13 +261,8 @@ static bool copy_iterations(struct unroller *u, enum copying copying)
     vec_foreach (choice, &chosen) {
         iterations.duplicates = choice->has_side_exits ? &duplicates : NULL;
         iterations_start(&iterations, &choice->loop);
-        if (copying == WHOLE_LOOP) {
-            iterations_add(&iterations, choice->loop.trip_count - 1);
-            iterations_end_in_last_iteration(&iterations);
-        } else {
-            iterations_add(&iterations, 1);
-            iterations_end_in_loop(&iterations);
-        }
+        iterations_add(&iterations, choice->loop.trip_count - 1);
+        iterations_end_in_last_iteration(&iterations);
     }
     ir_order_blocks(function);
     ir_repair_uses(function, &duplicates);
@@ -323,12 +275,7 @@ bool ir_unroll_wholly(struct ir_function *function)
     struct unroller u = {.function = function};
     unsigned rounds = 0;
 
-    while (rounds < MAX_ROUNDS && copy_iterations(&u, WHOLE_LOOP))
+    while (rounds < MAX_ROUNDS && unroll_round(&u))
         rounds++;
     return rounds;
-}
-
-bool ir_peel_loops(struct ir_function *function)
-{
-    return copy_iterations(&(struct unroller){.function = function}, FIRST_ITERATION);
 }

@@ -101,7 +101,6 @@ void ir_specialise(struct ir_unit *unit, const struct cruller_guard *guards, siz
     const struct ir_facts facts = {unit, guards, guard_count};
     bool has_far_pointers = guards_include(guards, guard_count, CRULLER_GUARD_FAR_POINTERS);
 
-    unit->has_far_pointers |= has_far_pointers;
     unit->has_distinct_buffers |= guards_include(guards, guard_count, CRULLER_GUARD_DISTINCT_BUFFERS);
     unit->has_no_bias |= guards_include(guards, guard_count, CRULLER_GUARD_NO_INNER_POINTERS);
     vec_last(&unit->functions)->in_rows |= guards_include(guards, guard_count, CRULLER_GUARD_ROWS);

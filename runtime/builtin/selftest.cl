@@ -53,7 +53,7 @@ kernel void private_bytes(global uint *dwords)
     dwords[ID] = own[dwords[ID] * 3 % 512];
 }
 
-/* Lanes that read a cache line each from constant memory go through the sampler. */
+/* Each lane reads another cache line of constant memory. */
 kernel void lookup(global uint *dwords, constant uint *squares)
 {
     dwords[ID] = squares[get_local_id(0) * 16 + get_group_id(0)];

@@ -134,13 +134,3 @@ TEST(subroutines_private_arrays_data_and_lines_come_through)
     EXPECT_SAME(pair, GPU_RANGE(ITEMS), GPU_VALUE(int, 300));
     ck_assert(pair.variant_code.private_bytes == 1200 && pair.variant_code.line_count);
 }
-
-TEST(far_pointers_keep_even_a_restricted_buffer_from_the_sampler)
-{
-    struct pair pair = PAIR("kernel void f(global uint *restrict out, constant uint *restrict in) {"
-                            "    out[get_global_id(0)] = in[in[get_global_id(0) * 16]]; }",
-                            NULL, PROPERTY(FAR_POINTERS));
-
-    ck_assert(program_reads_through_sampler(&pair.general_code) &&
-              !program_reads_through_sampler(&pair.variant_code));
-}
