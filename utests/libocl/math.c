@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "support/util.h"
+#include "utests/gpu.h"
 #include "utests/libocl/evaluate.h"
 #include "utests/libocl/reals.h"
 #include "utests/libocl/references.h"
@@ -185,8 +186,10 @@ static bool is_edge(double x)
 }
 
 /* Denormal operands, and results within their error of a denormal, may then be taken for zero. */
-static bool flushes(const struct function *function)
+static bool flushes(const struct function *function, const struct real_type *type)
 {
+    if (type == &real_types[FLOAT] && !keeps_denormals())
+        return true;
     return function->options && strcmp(function->options, FLUSH) == 0;
 }
 
@@ -209,7 +212,7 @@ static double error_of(const struct function *function, const struct real_type *
 
     bool inexact =
         function->unary ? function->unary(exact, x, MPFR_RNDN) : function->binary(exact, x, y, MPFR_RNDN);
-    if (flushes(function) &&
+    if (flushes(function, type) &&
         (is_tiny_float(first) || is_tiny_float(second) || is_tiny_float(mpfr_get_d(exact, MPFR_RNDA))))
         return 0;
 
@@ -258,7 +261,7 @@ static void check_function(const struct function *function, const struct real_ty
 LOOP_TEST(math_is_within_its_bound, ARRAY_SIZE(functions))
 {
     for (int type = 0; type < REAL_TYPE_COUNT; type++) {
-        if (functions[_i].ulps[type] != ABSENT)
+        if (functions[_i].ulps[type] != ABSENT && (type != HALF || gpu_has("cl_khr_fp16")))
             check_function(&functions[_i], &real_types[type]);
     }
 }
