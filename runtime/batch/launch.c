@@ -417,7 +417,8 @@ static void provide_states(struct launch *launch, struct batch *batch)
     const struct piece *piece = &launch->piece;
     struct launch_states *states = &launch->states;
 
-    if (states->batch_serial == batch->serial &&
+    /* Where the walker starts from zero, the payload says where the piece does. */
+    if (states->batch_serial == batch->serial && !batch_chip(batch)->walks_from_zero &&
         memcmp(states->local, piece->local, sizeof(piece->local)) == 0)
         return;
     states->batch_serial = batch->serial;
