@@ -5,5 +5,5 @@ target_compile_options(sequences PRIVATE -Wno-missing-field-initializers)
 target_link_libraries(sequences PRIVATE generator)
 set_target_properties(sequences PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
-add_test(NAME sequences COMMAND cruller sim -- $<TARGET_FILE:sequences> 0 1000)
+add_test(NAME sequences COMMAND cruller sim -- $<TARGET_FILE:sequences> 0 2000)
 set_tests_properties(sequences PROPERTIES ENVIRONMENT CRULLER_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
