@@ -96,6 +96,7 @@ static void describe_kernel(struct fuser *f, struct cruller_kernel *fused)
 
     fused->name = shape->copy_to == FUSION_NO_ARG ? NULL : "copy";
     fused->attributes = "";
+    memcpy(fused->required_group_size, f->chain.domain.local, sizeof(fused->required_group_size));
     fused->args = arena_array(arena, struct cruller_arg, shape->arg_count);
     for (const struct ir_stage *stage = f->stages; stage < f->stages + f->chain.stage_count; stage++) {
         const char *name = stage->unit->kernel->name;
@@ -127,26 +128,72 @@ static void describe_accesses(struct cruller_kernel *fused)
     }
 }
 
+static void add_range_guards(struct arena *arena, const struct ir_grid *range, guard_list *guards)
+{
+    for (uint32_t axis = 0; axis < FUSION_AXES; axis++) {
+        uint32_t end = range->end[axis], local = range->local[axis];
+
+        vec_push(arena, guards, {.kind = CRULLER_GUARD_GLOBAL_SIZE, .index = axis, .value = end});
+        vec_push(arena, guards, {.kind = CRULLER_GUARD_LOCAL_SIZE, .index = axis, .value = local});
+        vec_push(arena, guards, {.kind = CRULLER_GUARD_GROUP_COUNT, .index = axis, .value = end / local});
+    }
+}
+
 static guard_list list_guards(struct fuser *f)
 {
+    const struct fusion_shape *shape = f->chain.shape;
     struct arena *arena = &f->job.arena;
     struct ir_grid range = ir_fused_range(&f->chain);
     guard_list guards = {0};
 
     vec_push(arena, &guards, {.kind = CRULLER_GUARD_DISTINCT_BUFFERS});
-    for (uint32_t axis = 0; axis < FUSION_AXES; axis++) {
-        vec_push(arena, &guards,
-                 {.kind = CRULLER_GUARD_GLOBAL_SIZE, .index = axis, .value = range.end[axis]});
-        vec_push(arena, &guards,
-                 {.kind = CRULLER_GUARD_LOCAL_SIZE, .index = axis, .value = range.local[axis]});
-    }
+    add_range_guards(arena, &range, &guards);
     for (const struct ir_stage *stage = f->stages; stage < f->stages + f->chain.stage_count; stage++) {
-        vec_foreach (value, &stage->values) {
-            vec_push(arena, &guards, *value);
-            vec_last(&guards).index = stage->args[value->index];
+        vec_foreach (guard, &stage->guards) {
+            uint32_t number = stage->args[guard->index];
+
+            vec_push(arena, &guards, *guard);
+            vec_last(&guards).index = number == shape->copy_to ? shape->copy_from : number;
         }
     }
     return guards;
+}
+
+static bool changes_image_in_place(const struct cruller_kernel *kernel)
+{
+    for (uint32_t i = 0; i < kernel->arg_count; i++)
+        if (kernel->args[i].access == CL_KERNEL_ARG_ACCESS_READ_WRITE)
+            return true;
+    return false;
+}
+
+/* The launches may each have had several work-items to a lane. If the fused code gains from that too,
+ * `variant` becomes such a one, with its former guards and more. Returns false only for a fault of the
+ * compiler. */
+static bool try_cells(struct fuser *f, const struct cruller_kernel *kernel, struct cruller_variant *variant)
+{
+    struct arena *arena = &f->job.arena;
+    struct cruller_kernel rivals = *kernel;
+    struct cruller_variant better;
+    guard_list guards = list_guards(f);
+
+    if (changes_image_in_place(kernel))
+        return true;
+    rivals.variants = variant;
+    rivals.variant_count = 1;
+    vec_push(arena, &guards, {.kind = CRULLER_GUARD_OWN_GROUPS});
+
+    enum cruller_status status =
+        compile_variant_for_launch(&f->job, &f->target, &rivals, 1, guards.items, guards.count, &better);
+    if (status != CRULLER_OK)
+        return status == CRULLER_NO_GAIN;
+
+    guards = list_guards(f);
+    for (uint32_t i = 0; i < better.guard_count; i++)
+        vec_push(arena, &guards, better.guards[i]);
+    *variant =
+        (struct cruller_variant){.guards = guards.items, .guard_count = guards.count, .code = better.code};
+    return true;
 }
 
 static bool spills_more(const struct fuser *f, const struct cruller_kernel *code)
@@ -200,7 +247,8 @@ static enum cruller_status fuse(struct fuser *f)
     guard_list guards = list_guards(f);
     kernel->ir = (const uint8_t *)job->stored_ir.data;
     kernel->ir_size = job->stored_ir.length;
-    if (!compile_stored_variant(job, &f->target, kernel, guards.items, guards.count, &variant))
+    if (!compile_stored_variant(job, &f->target, kernel, guards.items, guards.count, &variant) ||
+        !try_cells(f, kernel, &variant))
         return CRULLER_BAD_PROGRAM;
     if (spills_more(f, &variant.code)) {
         log_error(&job->log, "together they would spill more");

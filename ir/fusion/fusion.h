@@ -12,7 +12,7 @@ struct ir_stage {
     const uint8_t *args; /* Its row of the shape's `args_of`. */
 
     /* From ir_prepare_stage. */
-    VEC(struct cruller_guard) values; /* The facts about arguments that have been put in. */
+    VEC(struct cruller_guard) guards; /* The facts about arguments that have been put in. */
     struct ir_grid domain;            /* It has no effect elsewhere, and must not run there. */
     bool was_loop;                    /* Each iteration has become a work-item. */
 };

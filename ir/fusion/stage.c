@@ -110,7 +110,7 @@ static bool is_about_range(const struct ir_inst *inst)
            inst->field.kind <= CRULLER_FIELD_GROUP_COUNT;
 }
 
-/* Numbers other than values are part of the shape, and so need no guard. */
+/* The range is part of the shape, and so needs no guard. */
 static void put_in_facts(struct ir_stage *stage, const struct cruller_guard *facts, uint32_t fact_count)
 {
     struct ir_unit *unit = stage->unit;
@@ -126,8 +126,8 @@ static void put_in_facts(struct ir_stage *stage, const struct cruller_guard *fac
             (is_value && !is_about_steering(function, steers, fact)))
             continue;
         vec_push(unit->arena, &picked, *fact);
-        if (is_value)
-            vec_push(unit->arena, &stage->values, *fact);
+        if (guard_info(fact)->subject == GUARD_OF_ARGUMENT)
+            vec_push(unit->arena, &stage->guards, *fact);
     }
     ir_specialise(unit, picked.items, picked.count);
 }

@@ -6,14 +6,16 @@
 
 #include <stdlib.h>
 
+#include "runtime/base/threads.h"
 #include "runtime/plan/regions.h"
 #include "runtime/program/guards.h"
 
 /* Smaller launches are over before the host has looked for their chain. */
 enum { LEAST_BYTES = 1 << 19, MAX_IR_BYTES = 64 << 10 };
 
-/* So many launches of a kernel in a row wait long for a consumer in vain. */
-enum { MAX_VAIN_WAITS = 2 };
+/* The GPU may be idle while a launch waits for its consumer. So after a few long waits in a row that brought
+ * none, a kernel's launches wait no longer than others. */
+enum { LONG_WAIT_NS = 5 * MILLISECOND_NS, MAX_VAIN_WAITS = 2 };
 
 static uint64_t bytes_reached(const struct _cl_kernel *kernel)
 {
@@ -104,7 +106,7 @@ static struct ndrange range_of(const struct variant *variant)
 
     for (const struct cruller_guard *guard = variant->guards; guard < variant->guards + variant->guard_count;
          guard++) {
-        if (guard->kind == CRULLER_GUARD_GLOBAL_SIZE)
+        if (guard->kind == CRULLER_GUARD_GLOBAL_SIZE && guard->relation == CRULLER_EQUALS)
             range.global[guard->index] = guard->value;
         if (guard->kind == CRULLER_GUARD_LOCAL_SIZE)
             range.local[guard->index] = guard->value;
@@ -145,22 +147,36 @@ static bool take_module(const struct fusion_chain *chain, struct module *module,
     return head->fused;
 }
 
+/* `next` is NULL if no launch that could be fused has followed. */
+static void judge_wait(const struct fusion_part *part, const struct fusion_part *next, bool has_consumer)
+{
+    _Atomic uint32_t *vain_waits = &kernel_variants(part->kernel)->vain_waits;
+    uint64_t end = next ? next->enqueue_time : monotonic_ns();
+
+    if (!part->fusable.awaits_consumer || end < part->enqueue_time + LONG_WAIT_NS)
+        return;
+    if (has_consumer)
+        *vain_waits = 0;
+    else
+        ++*vain_waits;
+}
+
 /* The launches of a chain that is pending head none of their own meanwhile. */
 static void examine(struct work *const *works, unsigned first, unsigned count)
 {
     struct fusable *head = works[first]->fusable;
+    enum fusion_answer answer = FUSION_REFUSED;
     struct fusion_chain chain;
-    enum fusion_answer answer = fusion_find_chain(works, first, count, &chain)
-                                    ? fusion_look_up(&chain, take_module, head)
-                                    : FUSION_REFUSED;
-    unsigned length = answer == FUSION_PENDING ? fusion_chain_length(&chain) : MAX(head->fused_count, 1);
 
-    for (unsigned i = 0; i < length; i++) {
-        struct fusion_part *part = (struct fusion_part *)works[first + i]->fusable;
-        _Atomic uint32_t *vain_waits = &kernel_variants(part->kernel)->vain_waits;
+    if (fusion_find_chain(works, first, count, &chain))
+        answer = fusion_look_up(&chain, take_module, head);
 
-        part->fusable.was_examined = true;
-        *vain_waits = i + 1 < length ? 0 : MIN(*vain_waits + 1, MAX_VAIN_WAITS);
+    unsigned end =
+        first + (answer == FUSION_PENDING ? fusion_chain_length(&chain) : MAX(head->fused_count, 1));
+    for (unsigned i = first; i < end; i++) {
+        works[i]->fusable->was_examined = true;
+        judge_wait(fusion_part_of(works[i]), i + 1 < count ? fusion_part_of(works[i + 1]) : NULL,
+                   i + 1 < end);
     }
 }
 
@@ -180,6 +196,7 @@ void fusion_note_launch(const struct _cl_kernel *kernel, const struct ndrange *r
     if (!part)
         return;
     *part = model;
+    part->enqueue_time = monotonic_ns();
     part->fusable.examine = examine;
     part->fusable.awaits_consumer = kernel_variants(kernel)->vain_waits < MAX_VAIN_WAITS;
     part->kernel = memcpy(part + 1, kernel, values_offset + kernel->values_size);

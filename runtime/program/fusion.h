@@ -8,10 +8,17 @@
 /* A launch as it was enqueued, or the copy of a whole object. Its work holds the objects. */
 struct fusion_part {
     struct fusable fusable;
+    uint64_t enqueue_time;
     struct ndrange range;
     cl_mem copy_from, copy_to;
     struct _cl_kernel *kernel; /* Its bytes, which follow these. It is not an object. */
 };
+
+/* May be NULL. */
+static inline const struct fusion_part *fusion_part_of(const struct work *work)
+{
+    return (const struct fusion_part *)work->fusable;
+}
 
 /* fusion.c: gives the work of a launch its `fusable`, if there is a chance. */
 void fusion_note_launch(const struct _cl_kernel *kernel, const struct ndrange *range, struct work *work);

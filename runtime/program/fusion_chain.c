@@ -15,11 +15,6 @@ struct finder {
     unsigned writers[FUSION_MAX_ARGS]; /* Masks of parts. */
 };
 
-static const struct fusion_part *part_of(const struct work *work)
-{
-    return (const struct fusion_part *)work->fusable;
-}
-
 static bool keeps_bits(cl_mem image)
 {
     cl_channel_order order = image->format.image_channel_order;
@@ -196,11 +191,11 @@ bool fusion_find_chain(struct work *const *works, unsigned first, unsigned count
         return false;
 
     struct finder f = {.chain = chain};
-    if (!start_chain(&f, part_of(works[first])))
+    if (!start_chain(&f, fusion_part_of(works[first])))
         return false;
     for (unsigned i = first + fusion_chain_length(chain);
          i < count && shape->launch_count < FUSION_MAX_LAUNCHES; i++) {
-        const struct fusion_part *part = part_of(works[i]);
+        const struct fusion_part *part = fusion_part_of(works[i]);
 
         if (!part || part->copy_to || !add_launch(chain, part))
             break;

@@ -270,7 +270,11 @@ static bool was_refused(const struct known_chain *known, uint64_t hash)
 /* For a chain that no code fits. */
 static enum fusion_answer note_chain(const struct fusion_chain *chain, struct known_chain *known)
 {
-    struct attempt *attempt = malloc(sizeof(*attempt));
+    pthread_mutex_lock(&lock);
+    bool has_hope = known->attempt_count < MAX_ATTEMPTS;
+    pthread_mutex_unlock(&lock);
+
+    struct attempt *attempt = has_hope ? malloc(sizeof(*attempt)) : NULL;
     bool is_forced = chain->head->kernel->context->planning == PLANNING_ALWAYS, is_due = false;
 
     if (!attempt)
@@ -278,7 +282,7 @@ static enum fusion_answer note_chain(const struct fusion_chain *chain, struct kn
     gather_chain_facts(chain, attempt);
 
     pthread_mutex_lock(&lock);
-    bool has_hope = known->attempt_count < MAX_ATTEMPTS && !was_refused(known, attempt->hash);
+    has_hope = known->attempt_count < MAX_ATTEMPTS && !was_refused(known, attempt->hash);
     if (has_hope && !known->is_compiling) {
         known->passed_bytes += chain->passed_bytes;
         is_due = known->is_compiling = is_forced || known->passed_bytes >= WORTH_A_COMPILE;

@@ -104,6 +104,11 @@ CHECK(a_loop_must_step_by_the_range, SCALE LOOP(b, "int k = i; k < n; k += 2 * s
 CHECK(a_loop_must_not_end_early, SCALE LOOP(b, STRIDING, "if (as_int(in[k]) & 4) break; out[k] = in[k];"),
       PAIR(FEW, FEW), .n = 1001)
 
+#define BYTES(name, operation) MAP(name, "((global uchar *)out)[i] = ((global uchar *)in)[i]" operation ";")
+#define MANY {.global = {1 << 16}}
+CHECK(fused_code_may_run_several_work_items_to_a_lane, BYTES(a, "+ 9") BYTES(b, "* 3"), .width = 1 << 14,
+      .steps = {{"a", "xtn", MANY}, {"b", "tyn", MANY}}, .fused = "a+b", .written = 2, .has_cells = true)
+
 /* Such a copy is large enough for the GPU. */
 #define LARGE {.global = {1 << 18}}
 CHECK(a_released_copy_is_not_made, PRODUCER, .width = 1 << 18,

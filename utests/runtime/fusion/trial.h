@@ -25,6 +25,7 @@ struct trial {
     /* What is expected: the name of the fused launch, or NULL for none; and how many objects that writes. */
     const char *fused;
     unsigned written;
+    bool has_cells; /* Its lanes must run several work-items each. */
 };
 
 void start_recording(void);
@@ -32,6 +33,7 @@ void start_recording(void);
 struct fused_launch {
     const char *name; /* NULL if there was none. */
     unsigned written;
+    bool has_cells;
 };
 
 /* The one that has run since start_recording. */
