@@ -157,6 +157,7 @@ enum cruller_status compile_variant_for_launch(struct kernel_job *job, const str
     enum cruller_status status = estimate_rival(&a, &rival);
     if (status != CRULLER_OK)
         return status;
+    a.rival_line_clocks = rival.line_clocks;
     for (size_t i = 0; i < ARRAY_SIZE(contenders); i++) {
         struct candidate c;
 

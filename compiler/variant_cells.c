@@ -7,7 +7,7 @@
 #include "program/guards.h"
 #include "support/debug_words.h"
 
-/* The estimate sees neither the cells at the edges, nor that the lanes of a message now touch more lines. */
+/* The estimate sees neither the cells at the edges, nor that the lanes now touch more lines of an image. */
 #define CELLS_MUST_GAIN 1.3F
 #define LARGER_MUST_GAIN 1.1F
 
@@ -18,7 +18,9 @@ enum trait {
     IMAGE_STENCIL = 1 << 1,
     NARROW_ELEMENTS = 1 << 2, /* Bytes or halves in a buffer. */
     BUFFER_STENCIL = 1 << 3,
-    HAS_ROWS = 1 << 4, /* It reads its id along y. */
+    HAS_ROWS = 1 << 4,   /* It reads its id along y. */
+    SHORT_ROWS = 1 << 5, /* The launch's groups are narrower than any thread. */
+    COLUMNS = 1 << 6,    /* Its groups go abreast. It then has no other trait. */
 };
 
 /* A line of a tiled image has four rows, so wide texels stay in cells of one row, where lanes share it. */
@@ -33,6 +35,8 @@ static const struct shape {
     {IMAGE_STENCIL, {4, 1}},
     {NARROW_ELEMENTS, {4, 1}},
     {BUFFER_STENCIL | HAS_ROWS, {1, 4}},
+    {SHORT_ROWS, {1, 1}},
+    {COLUMNS, {4, 1}},
 };
 
 /* The kernel without its groups, specialised, and not yet coarsened. */
@@ -64,21 +68,28 @@ static void find_traits(struct one_item *one)
     }
     one->traits |= survey.image_reads >= MANY_READS ? IMAGE_STENCIL : 0;
     one->traits |= survey.lane_messages > MANY_READS && !one->uses_images ? BUFFER_STENCIL : 0;
-    one->instructions = survey.instructions;
 }
 
 static bool suits(const struct one_item *one, const struct shape *shape)
 {
-    return (one->traits & shape->needs) == shape->needs &&
-           one->instructions * shape->items[0] * shape->items[1] <= MAX_INSTRUCTIONS;
+    const struct ir_unit *unit = one->candidate.unit;
+    uint32_t count = shape->items[0] * shape->items[1];
+
+    if (one->traits & COLUMNS && unit->kernel->local_bytes * count > unit->device->local_memory_bytes)
+        return false;
+    return (one->traits & shape->needs) == shape->needs && one->instructions * count <= MAX_INSTRUCTIONS;
 }
 
 /* Images are tiled, and buffers suit long rows. */
 static struct ir_cell cell_of(const struct one_item *one, const uint32_t items[IR_CELL_AXES])
 {
+    if (one->traits & COLUMNS)
+        return (struct ir_cell){
+            {items[0], 1}, {1, one->candidate.unit->kernel->required_group_size[1]}, true};
+
     uint32_t width = !(one->traits & HAS_ROWS) ? GROUP_LANES : one->uses_images ? 16 : GEN_WIDEST_SIMD;
 
-    return (struct ir_cell){{items[0], items[1]}, {width, GROUP_LANES / width}};
+    return (struct ir_cell){{items[0], items[1]}, {width, GROUP_LANES / width}, false};
 }
 
 /* `c->unit` stays NULL if the kernel cannot be coarsened. */
@@ -102,15 +113,36 @@ static bool coarsen(const struct attempt *a, const struct one_item *one, struct 
     return true;
 }
 
-static struct ir_unit *without_groups(const struct attempt *a)
+/* Leaves the unit NULL if no cell is possible. */
+static struct one_item start_one_item(const struct attempt *a)
 {
-    if (!guards_include(a->offered, a->offered_count, CRULLER_GUARD_OWN_GROUPS) ||
-        !ir_ignores_groups(a->stored))
-        return NULL;
+    const struct ir_facts launch = launch_of(a, a->stored);
+    uint32_t group_width = ir_known_size(&launch, CRULLER_FIELD_LOCAL_SIZE, 0);
+    struct one_item one = {0};
 
-    struct ir_unit *unit = ir_copy_unit(a->stored);
-    ir_forget_groups(unit);
-    return unit;
+    if (!guards_include(a->offered, a->offered_count, CRULLER_GUARD_OWN_GROUPS))
+        return one;
+    if (ir_ignores_groups(a->stored)) {
+        one.candidate.unit = ir_copy_unit(a->stored);
+        one.traits = group_width && group_width < GEN_NARROWEST_SIMD ? SHORT_ROWS : 0;
+        ir_forget_groups(one.candidate.unit);
+    } else if (ir_groups_are_columns(&launch)) {
+        one.candidate.unit = ir_copy_unit(a->stored);
+        one.traits = COLUMNS;
+    }
+    return one;
+}
+
+static bool specialise_one_item(const struct attempt *a, struct one_item *one)
+{
+    if (!apply_guards(a, &one->candidate))
+        return false;
+    one->instructions = ir_survey(vec_last(&one->candidate.unit->functions)).instructions;
+    if (one->traits & COLUMNS)
+        ir_put_groups_abreast(one->candidate.unit);
+    else
+        find_traits(one);
+    return true;
 }
 
 /* From a word such as cell=4x2. */
@@ -127,8 +159,8 @@ static bool find_forced_cell(const char *words, uint32_t items[IR_CELL_AXES])
 
 bool prepare_any_cell(const struct attempt *a, struct candidate *c)
 {
-    struct one_item one = {.candidate.unit = without_groups(a)};
-    uint32_t forced[IR_CELL_AXES];
+    struct one_item one = start_one_item(a);
+    struct shape forced = {0};
 
     if (!one.candidate.unit)
         return true;
@@ -137,11 +169,10 @@ bool prepare_any_cell(const struct attempt *a, struct candidate *c)
     for (const struct cruller_guard *guard = a->offered; guard < a->offered + a->offered_count; guard++)
         if (guard->kind != CRULLER_GUARD_ROWS)
             vec_push(&a->job->arena, &one.candidate.guards, *guard);
-    if (!apply_guards(a, &one.candidate))
+    if (!specialise_one_item(a, &one))
         return false;
-    find_traits(&one);
-    if (find_forced_cell(a->target->debug.words, forced))
-        return coarsen(a, &one, cell_of(&one, forced), IR_WITH_EDGES, c);
+    if (find_forced_cell(a->target->debug.words, forced.items) && suits(&one, &forced))
+        return coarsen(a, &one, cell_of(&one, forced.items), IR_WITH_EDGES, c);
     for (const struct shape *shape = shapes; shape < shapes + ARRAY_SIZE(shapes); shape++)
         if (suits(&one, shape))
             return coarsen(a, &one, cell_of(&one, shape->items), IR_WITH_EDGES, c);
@@ -151,8 +182,8 @@ bool prepare_any_cell(const struct attempt *a, struct candidate *c)
 /* The least launch that still fills the GPU, in a shape that this launch covers. False if there is none. */
 static bool find_least_sizes(const struct ir_facts *launch, struct ir_cell cell, uint32_t sizes[IR_CELL_AXES])
 {
-    uint32_t needed =
-        div_round_up(gen_device_threads(launch->unit->device) * 2 * GEN_NARROWEST_SIMD, GROUP_LANES);
+    uint32_t lanes = gen_device_threads(launch->unit->device) * 2 * GEN_NARROWEST_SIMD;
+    uint32_t needed = div_round_up(lanes, cell.lanes_per_group[0] * cell.lanes_per_group[1]);
     uint32_t spans[IR_CELL_AXES], groups[IR_CELL_AXES];
 
     for (unsigned axis = 0; axis < IR_CELL_AXES; axis++) {
@@ -188,33 +219,33 @@ static enum cruller_status compile_cell(const struct attempt *a, const struct on
             vec_push(&a->job->arena, &c->guards,
                      (struct cruller_guard){CRULLER_GUARD_GLOBAL_SIZE, CRULLER_AT_LEAST, axis,
                                             .value = least[axis]});
-    return compile_for_launch(a, c, width, false);
+
+    enum cruller_status status = compile_for_launch(a, c, width, false);
+    c->clocks = MAX(c->clocks, c->line_clocks);
+    return status;
 }
 
-static bool specialise_one_item(const struct attempt *a, struct one_item *one)
+static void pick_guards(const struct attempt *a, struct one_item *one)
 {
     struct candidate *c = &one->candidate;
     const struct ir_facts launch = launch_of(a, c->unit);
 
-    ir_pick_numbers(&launch, IR_FOR_CELLS, &c->guards);
+    ir_pick_numbers(&launch, one->traits & COLUMNS ? IR_FOR_PAGES : IR_FOR_CELLS, &c->guards);
     take_property(a, c, CRULLER_GUARD_OWN_GROUPS);
     take_property(a, c, CRULLER_GUARD_NO_INNER_POINTERS);
     take_property(a, c, CRULLER_GUARD_DISTINCT_BUFFERS);
-    if (!apply_guards(a, c))
-        return false;
-    find_traits(one);
-    return true;
 }
 
 enum cruller_status compile_best_cell(const struct attempt *a, float clocks_to_beat, struct candidate *c)
 {
-    struct one_item one = {.candidate.unit = without_groups(a)};
+    struct one_item one = start_one_item(a);
     const struct shape *best = NULL;
-    float limit = clocks_to_beat / CELLS_MUST_GAIN;
+    float others = MAX(clocks_to_beat, a->rival_line_clocks), limit = others / CELLS_MUST_GAIN;
     struct candidate winner = {0};
 
     if (!one.candidate.unit)
         return CRULLER_NO_GAIN;
+    pick_guards(a, &one);
     if (!specialise_one_item(a, &one))
         return CRULLER_BAD_PROGRAM;
     for (const struct shape *shape = shapes; shape < shapes + ARRAY_SIZE(shapes); shape++) {
@@ -237,5 +268,6 @@ enum cruller_status compile_best_cell(const struct attempt *a, float clocks_to_b
     enum cruller_status status =
         compile_cell(a, &one, cell_of(&one, best->items), IR_WITH_EDGES, winner.unit->kernel->simd_width, c);
     c->clocks = winner.clocks;
+    c->saved_clocks = others;
     return status;
 }

@@ -93,6 +93,9 @@ enum cruller_status compile_for_launch(const struct attempt *a, struct candidate
     if (!ir_count_runs(&launch))
         return CRULLER_NO_GAIN;
 
+    c->line_clocks = ir_estimate_lines(unit) * (float)unit->device->eus_per_subslice /
+                     (float)program_items_per_lane(unit->kernel);
+
     const struct cruller_kernel without_code = *unit->kernel;
     enum kernel_outcome outcome = compile_code(unit, &debug, may_spill, &c->clocks, &a->job->log);
     if (outcome == KERNEL_DONE && !debug.width && narrows_sampling_too_far(a, unit)) {

@@ -10,12 +10,13 @@ struct attempt {
     struct kernel_job *job;
     const struct kernel_target *target;
     const struct cruller_kernel *kernel;
-    const struct ir_unit *stored; /* Cleaned. Each candidate starts from a copy. */
+    struct ir_unit *stored; /* Cleaned. Each candidate starts from a copy. */
     const struct cruller_guard *offered;
     uint32_t offered_count;
 
     /* For a variant that must gain. */
     const struct cruller_variant *rival;
+    float rival_line_clocks;
     bool reads_images;
 };
 
@@ -23,6 +24,7 @@ struct candidate {
     struct ir_unit *unit; /* NULL for none. */
     ir_guard_list guards;
     float clocks;       /* Of a work-item, once it is compiled. */
+    float line_clocks;  /* Likewise, if the lines of buffers were all that took time. */
     float saved_clocks; /* What other code would take, for a reason that no estimate shows. Or zero. */
 };
 

@@ -8,6 +8,7 @@ enum { MAX_VISITS = 64 };
 
 struct walk {
     const struct ir_inst *counter; /* NULL for lanes. */
+    unsigned axis;                 /* Along which they lie. */
     unsigned visits;
 };
 
@@ -67,7 +68,7 @@ static int32_t stride_of(struct walk *walk, const struct ir_inst *value)
     if (walk->counter ? !ir_loop_contains(walk->counter->block, value->block) : !value->divergent)
         return 0;
     if (value->op == IR_LOCAL_ID)
-        return value->axis ? 0 : 1;
+        return value->axis == walk->axis;
     if (value == walk->counter || value->op == IR_LANE)
         return 1;
     if (++walk->visits > MAX_VISITS)
@@ -89,7 +90,12 @@ int32_t ir_loop_stride(const struct ir_inst *value, const struct ir_inst *counte
     return stride_of(&(struct walk){.counter = counter}, value);
 }
 
+int32_t ir_stride_along(const struct ir_inst *value, unsigned axis)
+{
+    return stride_of(&(struct walk){.axis = axis}, value);
+}
+
 int32_t ir_lane_stride(const struct ir_inst *value)
 {
-    return stride_of(&(struct walk){0}, value);
+    return ir_stride_along(value, 0);
 }

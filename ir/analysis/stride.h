@@ -14,3 +14,4 @@ int32_t ir_loop_stride(const struct ir_inst *value, const struct ir_inst *counte
 
 /* What it gains from one work-item to the next in a row. Needs an estimate of divergence. */
 int32_t ir_lane_stride(const struct ir_inst *value);
+int32_t ir_stride_along(const struct ir_inst *value, unsigned axis); /* Likewise on any axis. */

@@ -5,6 +5,8 @@
  *         its work-items, interleaved, without their edge tests
  *     else for each of its work-items that exists:
  *         the kernel as it was
+ *
+ * Where cells hold whole groups, both tests go by the group's id alone, so that barriers may follow them.
  */
 #include "ir/variants/cells.h"
 
@@ -52,6 +54,8 @@ static struct ir_inst *first_index(struct coarsener *c, unsigned axis)
 /* Of the cell's item of that number. They are numbered row by row. */
 static struct ir_inst *index_of(struct coarsener *c, struct ir_inst *item, unsigned axis)
 {
+    if (axis == IR_ITEM_NUMBER)
+        return item;
     if (axis == IR_CELL_AXES)
         return c->first[axis];
     return ir_binary(&c->b, IR_ADD, c->first[axis],
@@ -62,7 +66,7 @@ static struct ir_inst *exists(struct coarsener *c, struct ir_inst *item)
 {
     struct ir_inst *all = ir_const(c->b.function, IR_BOOL, true);
 
-    for (unsigned axis = 0; axis < IR_CELL_AXES; axis++) {
+    for (unsigned axis = 0; axis < (c->cell.has_whole_groups ? 1 : IR_CELL_AXES); axis++) {
         struct ir_inst *size = ir_payload(&c->b, IR_B32, CRULLER_FIELD_GLOBAL_SIZE, axis, 0);
 
         if (c->cell.items[axis] * c->cell.lanes_per_group[axis] > 1)
@@ -87,7 +91,6 @@ static void end_block(struct ir_function *function, struct ir_block *block, stru
         vec_push(function->arena, &block->succ[i]->preds, block);
 }
 
-/* Values of one block are shared among the next, so no table is used here. */
 static void add_edge_loop(struct coarsener *c, struct ir_block *start, struct ir_block *exit)
 {
     struct ir_builder *b = &c->b;
@@ -120,6 +123,8 @@ static void describe(struct cruller_kernel *code, struct ir_cell cell)
         code->items_per_lane[axis] = axis < IR_CELL_AXES ? cell.items[axis] : 1;
         code->lanes_per_group[axis] = axis < IR_CELL_AXES ? cell.lanes_per_group[axis] : 1;
     }
+    if (cell.has_whole_groups)
+        code->least_local_bytes = code->local_bytes *= count_items(cell);
 }
 
 bool ir_coarsen(struct ir_unit *unit, struct ir_cell cell, const struct ir_facts *launch, enum ir_edges edges)
@@ -146,7 +151,7 @@ bool ir_coarsen(struct ir_unit *unit, struct ir_cell cell, const struct ir_facts
         return false;
 
     struct ir_block *edge = ir_add_block(to), *exit = ir_add_block(to);
-    c.b.known = NULL;
+    c.b.known = NULL; /* Dominators are not known. */
     end_block(to, entry, is_plain, interior, edge);
     end_block(to, interior_end, NULL, exit, NULL);
     if (edges == IR_WITH_EDGES)

@@ -1,5 +1,4 @@
-/* Coarsening for kernels whose work-items have nothing to do with their groups. A lane runs a cell: a
- * rectangle of neighbours. */
+/* Coarsening across groups. A lane runs a cell: a rectangle of neighbouring work-items. */
 #pragma once
 
 #include "ir/build/builder.h"
@@ -8,17 +7,29 @@
 
 enum { IR_CELL_AXES = 2 };
 
+/* Until it is coarsened, a kernel has parameters: the global id less the offset on each axis, and then this.
+ */
+enum { IR_ITEM_NUMBER = 3 };
+
 /* The sides of a cell are powers of two. */
 struct ir_cell {
     uint32_t items[IR_CELL_AXES], lanes_per_group[IR_CELL_AXES];
+    bool has_whole_groups; /* From ir_put_groups_abreast. */
 };
 
 /* global_index.c: whether no work-item of a cleaned unit can tell which group it is in. */
 bool ir_ignores_groups(const struct ir_unit *unit);
 
-/* For such a unit. Puts the parameter of each axis, which stands for the global id less the offset, in place
- * of the ids of the group and within it. It can be specialised and cleaned, and must then be coarsened. */
+/* For such a unit. Puts parameters in place of the ids of the group and within it. It can then be specialised
+ * and cleaned, and must be coarsened. */
 void ir_forget_groups(struct ir_unit *unit);
+
+/* abreast.c: whether groups are one work-item wide, and may run in step with their neighbours. */
+bool ir_groups_are_columns(const struct ir_facts *facts);
+
+/* For a unit that is specialised on such facts. Puts a parameter in place of the group's id along x. It must
+ * then be coarsened, with a cell of one row. */
+void ir_put_groups_abreast(struct ir_unit *unit);
 
 enum ir_edges {
     IR_WITH_EDGES,

@@ -128,6 +128,7 @@ static void note_own_groups(const struct ir_facts *facts)
     memcpy(kernel->required_group_size, kernel->lanes_per_group, sizeof(kernel->lanes_per_group));
     kernel->allows_uneven_groups = false;
     facts->unit->group_count = groups;
+    facts->unit->knows_launch = true;
 }
 
 void ir_note_launch_size(const struct ir_facts *facts)

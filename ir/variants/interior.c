@@ -76,8 +76,10 @@ static enum course find_course(const struct assumer *a, const struct ir_inst *in
 {
     enum course course = FIXED;
 
+    if (inst->op == IR_PARAMETER)
+        return inst->index == IR_ITEM_NUMBER ? UNKNOWN : STEADY;
     if (ir_has(inst, IR_LEAF))
-        return inst->op == IR_PARAMETER ? STEADY : FIXED;
+        return ir_has(inst, IR_PER_LANE) ? UNKNOWN : FIXED;
     if (!ir_has(inst, IR_PURE) || ir_has(inst, IR_SLOW) || ir_is(inst, IR_FLOAT))
         return UNKNOWN;
     ir_foreach_src (source, inst) {

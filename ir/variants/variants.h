@@ -83,3 +83,6 @@ bool ir_pack_local_fields(const struct ir_unit *unit);
 
 /* Sets `runs` in each block of a tuned unit. False if the kernel runs too long to be followed. */
 bool ir_count_runs(const struct ir_facts *facts);
+
+/* lines.c: after that, the clocks that a lane's accesses to buffers take of its subslice's data port. */
+float ir_estimate_lines(const struct ir_unit *unit);

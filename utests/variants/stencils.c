@@ -5,7 +5,8 @@
 #include "support/map.h"
 #include "utests/variants/pair.h"
 
-enum { DEFAULT_COUNT = 48, MAX_SIDE = 80, MAX_BYTES = MAX_SIDE * MAX_SIDE * 16, MAX_GUARDS = 24 };
+enum { DEFAULT_COUNT = 48, MAX_SIDE = 80, MAX_BYTES = MAX_SIDE * MAX_SIDE * 16, MAX_GUARDS = 32 };
+enum { COLUMN_HEIGHT = 8 };
 enum { OUT, IN, BYTES_OUT, BYTES_IN, SAMPLER, WIDTH, HEIGHT, RADIUS };
 
 static const struct channel_type {
@@ -34,7 +35,7 @@ struct stencil {
     size_t width, height;
     int radius;
     struct gpu_range range;
-    bool has_bytes;
+    bool has_bytes, has_columns;
 };
 
 static unsigned below(struct stencil *s, unsigned limit)
@@ -123,6 +124,17 @@ static void define_reads(struct stencil *s)
                     ONE_OF(s, "0.5f", "-1.5f", "0.75f"));
 }
 
+static void share_column(struct stencil *s)
+{
+    text_printf(&s->source, "local %s column[%d + 2]; int l = get_local_id(1);\n", s->type->vector,
+                COLUMN_HEIGHT);
+    text_printf(&s->source,
+                "column[l + 1] = s; if (l < 2) column[l * (%d + 1)] = %s;\n"
+                "barrier(CLK_LOCAL_MEM_FENCE); s = (column[l] + column[l + %s]) / 2;\n",
+                COLUMN_HEIGHT, ONE_OF(s, "AT(0, 2)", "bytes[x + l]", "bytes[min(x, w - 3)]"),
+                ONE_OF(s, "2", "r"));
+}
+
 static void write_source(struct stencil *s)
 {
     define_reads(s);
@@ -133,9 +145,12 @@ static void write_source(struct stencil *s)
                 "              global const uchar *bytes, sampler_t given, int w, int h, int r) {\n"
                 "int x = %s, y = get_global_id(1);\n"
                 "uchar b = get_local_size(1) + get_num_groups(0) + get_global_size(1);\n"
-                "%s s = AT(0, 0);\n%s\n",
+                "%s s = AT(0, 0);\n",
                 ONE_OF(s, "get_global_id(0)", "get_group_id(0) * get_local_size(0) + get_local_id(0)"),
-                s->type->vector, ONE_OF(s, "", "if (x >= w || y >= h) return;"));
+                s->type->vector);
+    if (s->has_columns)
+        share_column(s);
+    text_printf(&s->source, "%s\n", ONE_OF(s, "", "if (x >= w || y >= h) return;"));
     for (unsigned count = 1 + below(s, 5); count > 0; count--)
         add_statement(s, 0);
     if (s->has_bytes)
@@ -160,6 +175,12 @@ static struct stencil generate(unsigned seed)
     if (below(&s, 4) == 0) {
         s.range.offset[0] = below(&s, 5);
         s.range.offset[1] = below(&s, 3);
+    }
+    s.has_columns = below(&s, 5) == 0;
+    if (s.has_columns) {
+        s.range.global[1] = align_up(s.range.global[1], COLUMN_HEIGHT);
+        s.range.local[0] = 1;
+        s.range.local[1] = COLUMN_HEIGHT;
     }
     write_source(&s);
     return s;
@@ -192,6 +213,8 @@ static struct guards choose_guards(struct stencil *s)
     OFFER(NUMBER(SAMPLER_BITS, SAMPLER, s->addressing == CL_ADDRESS_CLAMP ? 0x14 : 0x12));
     OFFER(DWORD(RADIUS, EQUALS, s->radius));
     OFFER(DWORD(WIDTH, AT_MOST, UINT16_MAX));
+    for (unsigned axis = 0; s->has_columns && axis < 3; axis++)
+        OFFER(NUMBER(LOCAL_SIZE, axis, axis == 1 ? COLUMN_HEIGHT : 1));
     if (below(s, 2))
         OFFER(DWORD(HEIGHT, EQUALS, s->height));
     for (unsigned i = 0; i < 2; i++) {
