@@ -13,6 +13,7 @@
 #include "backend/kernel.h"
 
 #include "backend/emit.h"
+#include "backend/regalloc/coalesce.h"
 #include "backend/regalloc/regalloc.h"
 #include "backend/schedule/clocks.h"
 #include "backend/schedule/schedule.h"
@@ -134,7 +135,10 @@ static enum kernel_outcome carry_out(struct job *job, const struct plan *plan, u
         function->must_coalesce = plan->budget != REDUCED_BUDGET && !spill_budget;
         mir_fold_compares(function);
         allocate_flags(function);
-        coalesce_phis(function);
+        if (spill_budget)
+            coalesce_phis(function);
+        else
+            coalesce_phis_and_answers(function);
         bool fits = allocate_registers(function, spill_budget);
         trace_step(job->source->trace, "backend.allocate");
         if (!fits)
