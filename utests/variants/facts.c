@@ -5,16 +5,6 @@ enum { ITEMS = 256 };
 
 static uint32_t in[4 * ITEMS], expected[ITEMS], got[ITEMS];
 
-/* The kernel's first two arguments are an output and an input. */
-#define EXPECT_SAME(pair, range, ...)                                                 \
-    do {                                                                              \
-        fill_with_noise(in, sizeof(in));                                              \
-        GPU_RUN((pair).general, range, GPU_OUT(expected), GPU_IN(in), ##__VA_ARGS__); \
-        GPU_RUN((pair).variant, range, GPU_OUT(got), GPU_IN(in), ##__VA_ARGS__);      \
-        ck_assert_uint_ne(expected[1], GPU_POISON * 0x01010101U);                     \
-        ck_assert_mem_eq(got, expected, sizeof(got));                                 \
-    } while (0)
-
 #define KERNEL(parameters, body)                                                                            \
     "kernel void f(global uint *out, global const uint *in" parameters ") { int i = get_global_id(0);" body \
     "}"
