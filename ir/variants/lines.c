@@ -38,11 +38,8 @@ float ir_estimate_lines(const struct ir_unit *unit)
 
     ir_foreach_block (block, vec_last(&unit->functions)) {
         ir_foreach_inst (inst, block) {
-            if (inst->op == IR_SAMPLER_LOAD)
-                lines += block->runs *
-                         lines_per_lane(row, INT64_C(4) * ir_stride_along(inst->src[0], row.axis), 4);
-            else if ((inst->op == IR_LOAD || inst->op == IR_STORE) && ir_is_buffer(inst->space) &&
-                     inst->src[0]->divergent)
+            if ((inst->op == IR_LOAD || inst->op == IR_STORE) && ir_is_buffer(inst->space) &&
+                inst->src[0]->divergent)
                 lines +=
                     block->runs * lines_per_lane(row, ir_stride_along(inst->src[0], row.axis), inst->bytes);
         }
