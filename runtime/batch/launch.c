@@ -188,7 +188,7 @@ bool launch_fits(const struct launch *launch, const struct batch *batch)
     const struct piece *piece = &launch->piece;
     uint32_t table_bytes = kernel->surface_count * (BATCH_SURFACE_BYTES + sizeof(uint32_t)) +
                            kernel->sampler_count * GEN_SAMPLER_DWORDS * sizeof(uint32_t);
-    uint32_t descriptor_and_padding = 3 * BATCH_STATE_ALIGNMENT;
+    uint32_t descriptor_and_padding = 4 * BATCH_STATE_ALIGNMENT;
 
     if (launch->checks)
         table_bytes += align_up(check_launch_bytes(launch->checks->argument_count), BATCH_STATE_ALIGNMENT);
@@ -376,20 +376,26 @@ static uint32_t add_samplers(const struct launch *launch, struct batch *batch)
 struct noted_interface {
     uint32_t dwords[GEN_INTERFACE_DWORDS];
     struct walker_note note;
+    uint32_t first_group[3]; /* Only where the walker starts from zero. */
 };
 
-_Static_assert(sizeof(struct noted_interface) <= BATCH_STATE_ALIGNMENT, "the note takes only padding");
+_Static_assert(offsetof(struct noted_interface, first_group) <= BATCH_STATE_ALIGNMENT,
+               "the note takes only padding");
 
 static uint32_t add_interface(const struct launch *launch, const struct piece *piece, struct batch *batch)
 {
     const struct cruller_kernel *kernel = launch->kernel;
     const struct gen_device *chip = batch_chip(batch);
-    uint32_t offset = batch_add_state(batch, sizeof(struct noted_interface));
+    uint32_t offset =
+        batch_add_state(batch, chip->walks_from_zero ? sizeof(struct noted_interface)
+                                                     : offsetof(struct noted_interface, first_group));
     struct noted_interface *noted = state_at(batch, offset);
     uint32_t *interface = noted->dwords;
 
     noted->note = (struct walker_note){WALKER_NOTE_MARK, .kernel = kernel->name, .launch = launch,
                                        .statements = &launch->statements};
+    if (chip->walks_from_zero)
+        memcpy(noted->first_group, piece->first_group, sizeof(noted->first_group));
     batch_set_code_address(batch, interface, GEN_INTERFACE_KERNEL, launch->code);
     gen_set(interface, GEN_INTERFACE_KERNEL_SETS_DENORMALS, true);
     gen_set(interface, GEN_INTERFACE_NO_THREAD_PREEMPTION, chip->has_thread_preemption_bit);
