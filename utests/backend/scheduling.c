@@ -64,7 +64,25 @@ TEST(an_order_that_would_spill_gives_way_to_one_that_does_not)
                       0);
 }
 
-TEST(the_copies_of_an_answer_into_phis_wait_until_all_loads_have_started)
+static unsigned copies_after_load(const char *else_side)
+{
+    const char *start = VALUES
+        "%c = ult.bool %i, %x; branch %c, b1, b2; b1: from b0;"
+        "%s = load.tuple %i space=5 bytes=8; %s0 = extract.32 %s; %s1 = extract.32 %s index=1; jump b3;"
+        "b2: from b0; %t = load.tuple %i space=6 bytes=8;";
+    const char *end =
+        "jump b3; b3: from b1, b2; %a = phi.32 %s0, %t0; %b = phi.32 %s1, %t1; %r = add.32 %a, %b" KEEP_32;
+
+    return count_insts(code_of("skl", "simd8", joined(start, else_side, end)), GEN_MOV);
+}
+
+TEST(answers_go_straight_to_their_phis_if_they_agree_on_the_order)
+{
+    ck_assert_uint_eq(copies_after_load("%t1 = extract.32 %t; %t0 = extract.32 %t index=1;"),
+                      copies_after_load("%t0 = extract.32 %t; %t1 = extract.32 %t index=1;") + 2);
+}
+
+TEST(answers_that_go_to_phis_do_not_wait_for_each_other)
 {
     const char *source = VALUES
         "%c = ult.bool %i, %x; branch %c, b1, b2; b1: from b0;"
@@ -74,5 +92,5 @@ TEST(the_copies_of_an_answer_into_phis_wait_until_all_loads_have_started)
         "0:32, %t1;"
         "store %i, %e, %d, %b, %a space=1 bytes=16; return";
 
-    expect_outline(&(struct outline_case){"skl", "simd8", source, "send(8); send(8); mov(8) ud ud"});
+    expect_outline(&(struct outline_case){"skl", "simd8", source, "send(8); send(8); join(8)"});
 }
