@@ -38,6 +38,7 @@ static inline const struct object *object_at(const struct author *a, unsigned in
 enum { NO_OBJECT = MAX_OBJECTS };
 
 unsigned add_object(struct author *a, enum element element, bool is_plain);
+unsigned add_layered_image(struct author *a);
 unsigned add_copy_of(struct author *a, unsigned original);
 unsigned add_view(struct author *a);
 bool object_suits(const struct object *object, enum element element);

@@ -1,10 +1,11 @@
 #include "utests/sequences/calls.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "support/map.h"
 
-enum { PAGE_BYTES = 4096 };
+enum { PAGE_BYTES = 4096, PROGRAMS = 2 };
 
 static struct device device;
 static cl_kernel kernels[POOL_KERNELS];
@@ -27,14 +28,12 @@ void check_call(cl_int status, const char *call)
         fail(CALL_FAILED, "%s returned %d", call, status);
 }
 
-void build_pool(const struct pool *pool, const char *platform)
+static void build_program(const struct pool *pool, unsigned number)
 {
     struct text source = {0}, report = {0};
 
-    if (!open_device(&device, platform, &report))
-        end_trial(CALL_FAILED, text_string(&report));
-    text_printf(&source, "%s", pool_prologue);
-    for (unsigned i = 0; i < POOL_KERNELS; i++)
+    text_printf(&source, "#define PROGRAM %u\n%s", number, pool_prologue);
+    for (unsigned i = number; i < POOL_KERNELS; i += PROGRAMS)
         print_kernel(&pool->kernels[i], &source);
 
     cl_program program =
@@ -44,16 +43,27 @@ void build_pool(const struct pool *pool, const char *platform)
         append_build_log(&device, program, &report);
         end_trial(BUILD_FAILED, text_string(&report));
     }
-    for (unsigned i = 0; i < POOL_KERNELS; i++) {
-        text_free(&source);
-        text_printf(&source, "k%u", i);
-        kernels[i] = CREATE(clCreateKernel, program, text_string(&source));
+    for (unsigned i = number; i < POOL_KERNELS; i += PROGRAMS) {
+        char name[16];
+
+        snprintf(name, sizeof(name), "k%u", i);
+        kernels[i] = CREATE(clCreateKernel, program, name);
     }
+    text_free(&source);
+    CALL(clReleaseProgram, program);
+}
+
+void build_pool(const struct pool *pool, const char *platform)
+{
+    struct text report = {0};
+
+    if (!open_device(&device, platform, &report))
+        end_trial(CALL_FAILED, text_string(&report));
+    for (unsigned number = 0; number < PROGRAMS; number++)
+        build_program(pool, number);
     samplers[false] =
         CREATE(clCreateSampler, device.context, false, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST);
     samplers[true] = CREATE(clCreateSampler, device.context, false, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST);
-    text_free(&source);
-    CALL(clReleaseProgram, program);
 }
 
 cl_context pool_context(void)
@@ -112,6 +122,10 @@ void create_object(struct calls *calls, unsigned step)
                            .image_row_pitch = parent ? object->pitch : 0};
     cl_mem *mem = &calls->objects[index];
 
+    if (object->layers > 1) {
+        shape.image_type = object->layers % 2 ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D_ARRAY;
+        shape.image_depth = shape.image_array_size = object->layers;
+    }
     calls->shared_pointers[index] = is_shared ? data : NULL;
     if (object->format)
         *mem = CREATE(clCreateImage, device.context, flags, &object->format->format, &shape, data);
@@ -175,7 +189,7 @@ static void enqueue_copy(const struct command *c)
         ENQUEUE(c, clEnqueueCopyImageToBuffer, from->mem, to->mem, from->origin, c->region, to->origin[0]);
     else if (to->format)
         ENQUEUE(c, clEnqueueCopyBufferToImage, from->mem, to->mem, from->origin[0], to->origin, c->region);
-    else if (c->step->rows > 1)
+    else if (c->step->rows * c->step->layers > 1)
         ENQUEUE(c, clEnqueueCopyBufferRect, from->mem, to->mem, from->origin, to->origin, c->region,
                 c->step->from.pitch, 0, c->step->to.pitch, 0);
     else
@@ -199,10 +213,15 @@ static void enqueue_fill(const struct command *c)
                 c->region[0]);
 }
 
+static size_t box_bytes(const struct step *step)
+{
+    return step->row_bytes * step->rows * step->layers;
+}
+
 static void enqueue_read_or_write(const struct command *c)
 {
     const struct side *to = &c->to;
-    void *data = host_memory(c->calls, c->index, c->step->rows * c->step->row_bytes, false);
+    void *data = host_memory(c->calls, c->index, box_bytes(c->step), false);
     bool blocks = c->step->is_blocking, reads = c->step->kind == STEP_READ;
 
     if (to->format && reads)
@@ -218,20 +237,22 @@ static void enqueue_read_or_write(const struct command *c)
 static void map_and_unmap(const struct command *c)
 {
     const struct step *step = c->step;
-    uint8_t *seen = host_memory(c->calls, c->index, step->rows * step->row_bytes, false), *mapped;
-    size_t pitch = 0;
+    uint8_t *seen = host_memory(c->calls, c->index, box_bytes(step), false), *mapped;
+    size_t pitch = 0, layer_pitch = 0;
 
     if (c->to.format)
         mapped = CREATE(clEnqueueMapImage, c->queue, c->to.mem, true, step->map_flags, c->to.origin,
-                        c->region, &pitch, NULL, c->wait_count, c->waits, NULL);
+                        c->region, &pitch, &layer_pitch, c->wait_count, c->waits, NULL);
     else
         mapped = CREATE(clEnqueueMapBuffer, c->queue, c->to.mem, true, step->map_flags, c->to.origin[0],
                         c->region[0], c->wait_count, c->waits, NULL);
-    for (unsigned row = 0; row < step->rows; row++) {
+    for (unsigned row = 0; row < step->rows * step->layers; row++) {
+        uint8_t *start = mapped + row / step->rows * layer_pitch + row % step->rows * pitch;
+
         if (step->map_flags & CL_MAP_READ)
-            memcpy(seen + row * step->row_bytes, mapped + row * pitch, step->row_bytes);
+            memcpy(seen + row * step->row_bytes, start, step->row_bytes);
         if (step->map_flags != CL_MAP_READ)
-            scramble(mapped + row * pitch, step->row_bytes, step->salt + row);
+            scramble(start, step->row_bytes, step->salt + row);
     }
     CALL(clEnqueueUnmapMemObject, c->queue, c->to.mem, mapped, 0, NULL, c->event);
 }
@@ -240,8 +261,9 @@ static struct side side_of(const struct calls *calls, const struct corner *corne
 {
     const struct texel_format *format = calls->sequence->objects[corner->object].format;
 
-    return (struct side){
-        calls->objects[corner->object], format, {corner->x / (format ? format->bytes : 1), corner->y}};
+    return (struct side){calls->objects[corner->object],
+                         format,
+                         {corner->x / (format ? format->bytes : 1), corner->y, corner->z}};
 }
 
 static void enqueue_marker(const struct command *c)
@@ -276,6 +298,6 @@ void enqueue_command(struct calls *calls, unsigned index)
     const struct texel_format *format = c.to.format ? c.to.format : c.from.format;
     c.region[0] = step->row_bytes / (format ? format->bytes : 1);
     c.region[1] = step->rows;
-    c.region[2] = 1;
+    c.region[2] = step->layers;
     functions[step->is_skipped ? STEP_MARKER : step->kind](&c);
 }

@@ -8,8 +8,8 @@ static void describe_object(const struct sequence *sequence, unsigned index, str
 
     text_printf(out, " o%u: %u bytes%s", index, object->bytes, backings[object->backing]);
     if (object->format)
-        text_printf(out, ", an image of %ux%u, order %#x, type %#x, pitch %u", object->width, object->height,
-                    object->format->format.image_channel_order,
+        text_printf(out, ", an image of %ux%ux%u, order %#x, type %#x, pitch %u", object->width,
+                    object->height, object->layers, object->format->format.image_channel_order,
                     object->format->format.image_channel_data_type, object->pitch);
     if (object->root != index)
         text_printf(out, ", at %u in o%u", object->offset, object->root);
@@ -34,7 +34,8 @@ static void describe_launch(const struct launch *launch, struct text *out)
 
 static void describe_corner(const char *word, const struct corner *corner, struct text *out)
 {
-    text_printf(out, " %s o%u(%u, %u, pitch %u)", word, corner->object, corner->x, corner->y, corner->pitch);
+    text_printf(out, " %s o%u(%u, %u, %u, pitch %u)", word, corner->object, corner->x, corner->y, corner->z,
+                corner->pitch);
 }
 
 static void describe_step(const struct sequence *sequence, const struct step *step, struct text *out)
@@ -50,7 +51,7 @@ static void describe_step(const struct sequence *sequence, const struct step *st
     if (step->kind == STEP_LAUNCH) {
         describe_launch(&step->launch, out);
     } else if (step->kind <= STEP_MAP) {
-        text_printf(out, " %u rows of %u bytes", step->rows, step->row_bytes);
+        text_printf(out, " %ux%u rows of %u bytes", step->layers, step->rows, step->row_bytes);
         describe_corner("at", &step->to, out);
     } else if (step->kind == STEP_CREATE) {
         describe_object(sequence, step->to.object, out);

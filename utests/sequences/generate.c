@@ -102,6 +102,24 @@ static void copy(struct author *a)
     add_copy(a, to, from, chance(&a->g, 40));
 }
 
+/* Kernels reach the layers only by way of a copy. */
+static void layered_transfers(struct author *a)
+{
+    unsigned image = add_layered_image(a);
+    unsigned twin = image == NO_OBJECT ? NO_OBJECT : add_copy_of(a, image);
+
+    for (unsigned count = between(&a->g, 2, 6); twin != NO_OBJECT && count--;) {
+        unsigned other = chance(&a->g, 50) ? twin : any_object(a);
+
+        if (chance(&a->g, 30))
+            add_host_transfer(a, STEP_FILL, image, chance(&a->g, 30));
+        else if (chance(&a->g, 50))
+            add_copy(a, image, other, chance(&a->g, 30));
+        else
+            add_copy(a, other, image, chance(&a->g, 30));
+    }
+}
+
 static void host_transfer(struct author *a)
 {
     enum step_kind kind = between(&a->g, STEP_FILL, STEP_MAP);
@@ -170,11 +188,21 @@ static const struct episode {
     unsigned weight;
     void (*add)(struct author *a);
 } episodes[] = {
-    {8, chain},       {3, recurring_chain},    {3, ping_pong},
-    {6, lone_launch}, {2, fill_and_overwrite}, {5, fill_under_launch},
-    {4, copy},        {3, host_transfer},      {2, view},
-    {1, release},     {5, change_queue},       {2, marker},
-    {2, hold_back},   {2, synchronise},
+    {8, chain},
+    {3, recurring_chain},
+    {3, ping_pong},
+    {6, lone_launch},
+    {2, fill_and_overwrite},
+    {5, fill_under_launch},
+    {4, copy},
+    {3, host_transfer},
+    {2, view},
+    {1, layered_transfers},
+    {1, release},
+    {5, change_queue},
+    {2, marker},
+    {2, hold_back},
+    {2, synchronise},
 };
 
 static void add_episode(struct author *a)

@@ -35,7 +35,7 @@ static unsigned create(struct author *a, struct object object, bool is_root)
 unsigned add_object(struct author *a, enum element element, bool is_plain)
 {
     struct generator *g = &a->g;
-    struct object object = {.width = a->width, .height = a->height};
+    struct object object = {.width = a->width, .height = a->height, .layers = 1};
 
     if (!is_plain && chance(g, 25))
         object.backing = between(g, IN_MAPPABLE_MEMORY, IN_HOST_MEMORY);
@@ -58,6 +58,17 @@ unsigned add_object(struct author *a, enum element element, bool is_plain)
     return create(a, object, true);
 }
 
+unsigned add_layered_image(struct author *a)
+{
+    struct object image = {
+        .format = pick_format(&a->g, OF_REAL_TEXELS), .width = a->width, .height = a->height};
+
+    image.layers = between(&a->g, 2, 5);
+    image.pitch = image.width * image.format->bytes;
+    image.bytes = image.pitch * image.height * image.layers;
+    return create(a, image, true);
+}
+
 unsigned add_copy_of(struct author *a, unsigned original)
 {
     struct object object = *object_at(a, original);
@@ -67,7 +78,7 @@ unsigned add_copy_of(struct author *a, unsigned original)
     object.starts_undefined = !a->next_waits && chance(&a->g, 70);
     if (object.format) {
         object.pitch = object.width * object.format->bytes;
-        object.bytes = object.pitch * object.height;
+        object.bytes = object.pitch * object.height * object.layers;
     }
 
     unsigned copy = create(a, object, true);
@@ -86,7 +97,7 @@ unsigned add_view(struct author *a)
         return NO_OBJECT;
 
     unsigned room = object_at(a, parent)->bytes;
-    struct object view = {parent, .width = a->width, .height = a->height};
+    struct object view = {parent, .width = a->width, .height = a->height, .layers = 1};
     if (a->pool->features & VERSION_2 && chance(g, 35)) {
         view.format = pick_format(g, ONE_OF(g, OF_REAL_TEXELS, OF_REAL_TEXELS, OF_UINT_TEXELS));
         view.pitch = align_up(a->pitch, TEXEL_ALIGNMENT) * view.format->bytes;
@@ -102,7 +113,7 @@ unsigned add_view(struct author *a)
 
 bool object_suits(const struct object *object, enum element element)
 {
-    return object->format ? object->format->element == element : !is_texel(element);
+    return object->format ? object->format->element == element && object->layers == 1 : !is_texel(element);
 }
 
 unsigned pick_object(struct author *a, unsigned among, const enum element *element)

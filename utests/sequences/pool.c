@@ -7,9 +7,11 @@
 struct maker {
     struct generator *g;
     struct pool_kernel *kernel;
+    unsigned features;
     const struct formula *column;    /* The work-item's, or a loop's counter that stands for it. */
     const struct formula *condition; /* Of the access under way. */
     bool has_counter;
+    unsigned pointwise_lanes;
 };
 
 static const struct formula *make(struct maker *m, struct formula formula)
@@ -212,6 +214,15 @@ static void choose_place(struct maker *m, struct access *access)
         m->condition = both(m, m->condition, any_test(m));
 }
 
+static void widen(struct maker *m, struct access *access, unsigned lanes)
+{
+    if (lanes == 1)
+        return;
+    access->lanes = lanes;
+    access->x = OP(MULTIPLY, access->x, NUMBER(lanes));
+    m->condition = both(m, m->condition, OP(AT_MOST, OP(ADD, access->x, NUMBER(lanes)), TERM(WIDTH)));
+}
+
 /* The kernel works on the index of the whole array. */
 static void flatten(struct maker *m, struct access *access)
 {
@@ -232,12 +243,8 @@ static void vary_buffer_access(struct maker *m, struct access *access)
         return;
     if (access->y && chance(m->g, 15))
         flatten(m, access);
-    else if (access->action != ADD_ATOMICALLY && chance(m->g, 10)) {
-        access->lanes = ONE_OF(m->g, 2, 4);
-        access->x = OP(MULTIPLY, access->x, NUMBER(access->lanes));
-        m->condition =
-            both(m, m->condition, OP(AT_MOST, OP(ADD, access->x, NUMBER(access->lanes)), TERM(WIDTH)));
-    }
+    else if (access->action != ADD_ATOMICALLY && chance(m->g, 10))
+        widen(m, access, ONE_OF(m->g, 2, 4));
     if (access->action != LOAD)
         return;
     if (chance(m->g, 8))
@@ -257,7 +264,7 @@ static void add_access(struct maker *m, struct passage *passage, enum action act
     m->condition = NULL;
     access.y = kernel->dimensions > 1 ? TERM(ROW) : NULL;
     access.index_type = chance(m->g, 60) ? INT_INDEX : below(m->g, INDEX_TYPES);
-    if (is_image && action == LOAD)
+    if (is_image && !kernel->parameters[parameter].is_written)
         access.sampling = below(m->g, is_pointwise || chance(m->g, 70) ? AT_CENTRE : SAMPLINGS);
     if (access.sampling == INTERPOLATED && kernel->parameters[parameter].element != OF_REAL_TEXELS)
         access.sampling = AT_CENTRE;
@@ -265,6 +272,8 @@ static void add_access(struct maker *m, struct passage *passage, enum action act
         choose_place(m, &access);
     if (!is_pointwise && !is_image)
         vary_buffer_access(m, &access);
+    else if (!is_image && !kernel->parameters[parameter].is_volatile && action != ADD_ATOMICALLY)
+        widen(m, &access, m->pointwise_lanes);
     access.condition = m->condition;
     kernel->parameters[parameter].is_read |= action != STORE;
     kernel->parameters[access.other_parameter].is_read |= action != STORE;
@@ -344,8 +353,9 @@ static void add_body(struct maker *m)
         loop_over_range(m, passage);
     for (unsigned i = 0; i < kernel->parameter_count; i++) {
         const struct parameter *parameter = &kernel->parameters[i];
+        bool may_be_both = !is_texel(parameter->element) || (m->features & VERSION_2 && chance(m->g, 30));
 
-        if (!parameter->is_written || (!is_texel(parameter->element) && chance(m->g, 20)))
+        if (!parameter->is_written || (may_be_both && chance(m->g, 20)))
             passage = add_loads(m, passage, i);
     }
     for (unsigned i = 0; i < kernel->parameter_count; i++) {
@@ -410,15 +420,20 @@ struct pool *generate_pool(struct arena *arena, uint64_t seed, unsigned features
     pool->features = features;
     for (unsigned i = 0; i < POOL_KERNELS; i++) {
         struct pool_kernel *kernel = &pool->kernels[i];
-        struct maker m = {&g, kernel};
+        struct maker m = {&g, kernel, features};
 
         kernel->number = i;
         kernel->dimensions = ONE_OF(&g, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3);
         kernel->is_pointwise = chance(&g, 35);
         kernel->strides_over_range = chance(&g, kernel->dimensions == 1 ? 40 : 5);
         kernel->prints = chance(&g, 3);
+        kernel->uses_table = chance(&g, 15);
+        kernel->asks_images = chance(&g, 20);
         choose_parameters(&m);
         choose_ids(&m);
+        m.pointwise_lanes = kernel->is_pointwise && chance(&g, 20) ? ONE_OF(&g, 2, 4) : 1;
+        if (chance(&g, 30))
+            kernel->seasoning = term(&m, between(&g, TERM_GLOBAL_SIZE_X, TERM_COUNT - 1));
         add_body(&m);
         kernel->knows_groups |= kernel->has_barriers;
     }

@@ -65,8 +65,9 @@ struct pool_kernel {
     struct parameter parameters[MAX_PARAMETERS]; /* The first is written, and the second is read. */
     unsigned parameter_count;
     const struct formula *x, *y, *condition; /* Work-items for which the last is zero do nothing. */
+    const struct formula *seasoning;         /* Goes into what it writes. May be NULL. */
     VEC(struct passage) passages;
-    bool is_pointwise, strides_over_range, knows_groups, has_barriers, prints;
+    bool is_pointwise, strides_over_range, knows_groups, has_barriers, prints, uses_table, asks_images;
 };
 
 struct pool {
@@ -76,7 +77,7 @@ struct pool {
 
 struct pool *generate_pool(struct arena *arena, uint64_t seed, unsigned features);
 
-/* What the kernels' source needs before it. */
+/* What the kernels' source needs before it. It takes the macro PROGRAM, a number. */
 extern const char pool_prologue[];
 
 /* Kernel N is named kN. It takes its memory parameters, a base for each, a sampler, the terms from TERM_WIDTH

@@ -27,19 +27,21 @@ struct texel_format {
 
 enum backing { IN_DRIVER, IN_MAPPABLE_MEMORY, IN_HOST_MEMORY, IN_SHARED_MEMORY };
 
-/* A buffer or a 2D image. Either may lie in a buffer, its root. */
+/* A buffer or an image. Either may lie in a buffer, its root. */
 struct object {
     unsigned root; /* Itself, if it lies in none. */
     unsigned offset, bytes;
     const struct texel_format *format; /* NULL for a buffer. */
     unsigned width, height, pitch;
+    unsigned
+        layers; /* Only transfers use an image with several, which is an array or has three dimensions. */
     enum backing backing;
     bool starts_undefined; /* The next step sets all of it. */
 };
 
 /* The corner of a box of rows. `x` counts bytes. */
 struct corner {
-    unsigned object, x, y, pitch;
+    unsigned object, x, y, z, pitch;
 };
 
 struct launch {
@@ -83,7 +85,7 @@ struct step {
 
     struct launch launch;
     struct corner to, from;
-    unsigned row_bytes, rows, pattern_bytes;
+    unsigned row_bytes, rows, layers, pattern_bytes;
     cl_map_flags map_flags;
     cl_int status; /* That a user event gets. */
 };

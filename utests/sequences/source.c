@@ -6,13 +6,20 @@
 
 static const char *const element_names[] = {"uchar", "ushort", "uint", "float"};
 
+static const char *image_access(const struct parameter *parameter)
+{
+    if (!parameter->is_written)
+        return "read_only";
+    return parameter->is_read ? "read_write" : "write_only";
+}
+
 static void print_parameters(const struct pool_kernel *kernel, struct text *out)
 {
     for (unsigned i = 0; i < kernel->parameter_count; i++) {
         const struct parameter *parameter = &kernel->parameters[i];
 
         if (is_texel(parameter->element))
-            text_printf(out, "%s_only image2d_t m%u, ", parameter->is_written ? "write" : "read", i);
+            text_printf(out, "%s image2d_t m%u, ", image_access(parameter), i);
         else
             text_printf(out, "%s %s%s *m%u, ", parameter->is_constant ? "constant" : "global",
                         parameter->is_volatile ? "volatile " : "", element_names[parameter->element], i);
@@ -168,6 +175,7 @@ const char pool_prologue[] =
     "constant sampler_t linear = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | "
     "CLK_FILTER_LINEAR;\n"
     "constant sampler_t repeated = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT | CLK_FILTER_NEAREST;\n"
+    "constant uint table[8] = {PROGRAM, 11, 13 * PROGRAM, 17, 19, 23, 29, 31 + PROGRAM};\n"
     "\n"
     "static uint exchange(local uint *tile, uint v)\n"
     "{\n"
@@ -191,6 +199,12 @@ void print_kernel(const struct pool_kernel *kernel, struct text *out)
     else
         print_condition("    if (!", kernel->condition, ") return;\n", out);
     text_printf(out, "    v += x + 1021 * y;\n");
+    print_condition("    v = v * 5 + get_work_dim() + ", kernel->seasoning, ";\n", out);
+    if (kernel->uses_table)
+        text_printf(out, "    v += table[x & 7];\n");
+    for (unsigned i = 0; i < kernel->parameter_count && kernel->asks_images; i++)
+        if (is_texel(kernel->parameters[i].element))
+            text_printf(out, "    v += get_image_width(m%u) + get_image_channel_order(m%u);\n", i, i);
     vec_foreach (passage, &kernel->passages)
         print_passage(kernel, passage, out);
     if (kernel->prints)

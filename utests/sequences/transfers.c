@@ -10,11 +10,14 @@ static void choose_whole(struct step *step, const struct object *object)
 {
     step->row_bytes = object->format ? row_bytes_of(object) : object->bytes;
     step->rows = object->format ? object->height : 1;
+    step->layers = object->layers;
 }
 
 /* `unit` divides all numbers of bytes. */
-static void choose_box(struct author *a, struct step *step, unsigned unit, bool may_have_rows)
+static void choose_box(struct author *a, struct step *step, unsigned unit, bool may_have_rows,
+                       unsigned most_layers)
 {
+    step->layers = may_have_rows ? between(&a->g, 1, most_layers) : 1;
     step->rows = may_have_rows ? between(&a->g, 1, a->height) : 1;
     step->row_bytes = unit * between(&a->g, 1, may_have_rows ? a->width : a->width * a->height);
 }
@@ -31,15 +34,17 @@ static bool place(struct author *a, const struct step *step, struct corner *corn
     const struct object *object = object_at(a, corner->object);
 
     if (object->format) {
-        if (step->row_bytes > row_bytes_of(object) || step->rows > object->height)
+        if (step->row_bytes > row_bytes_of(object) || step->rows > object->height ||
+            step->layers > object->layers)
             return false;
         corner->x = choose_start(&a->g, row_bytes_of(object) - step->row_bytes, unit);
         corner->y = choose_start(&a->g, object->height - step->rows, 1);
+        corner->z = choose_start(&a->g, object->layers - step->layers, 1);
         return true;
     }
     corner->pitch = step->row_bytes + (may_have_gaps && step->rows > 1 ? unit * below(&a->g, 9) : 0);
 
-    unsigned bytes = corner->pitch * step->rows;
+    unsigned bytes = corner->pitch * step->rows * step->layers;
     if (bytes > object->bytes)
         return false;
     corner->x = choose_start(&a->g, object->bytes - bytes, unit);
@@ -53,7 +58,7 @@ static bool are_apart(const struct author *a, const struct step *step)
 
     if (to->root != from->root)
         return true;
-    return !to->format && !from->format && step->rows == 1 &&
+    return !to->format && !from->format && step->rows * step->layers == 1 &&
            MAX(to_start, from_start) - MIN(to_start, from_start) >= step->row_bytes;
 }
 
@@ -69,7 +74,8 @@ void add_copy(struct author *a, unsigned to, unsigned from, bool is_whole)
     if (is_whole)
         choose_whole(&step, target->format || !source->format ? target : source);
     else
-        choose_box(a, &step, unit, format || chance(&a->g, 40));
+        choose_box(a, &step, unit, format || chance(&a->g, 40),
+                   format ? MAX(target->layers, source->layers) : 2);
     if (place(a, &step, &step.to, unit, !format) && place(a, &step, &step.from, unit, !format) &&
         are_apart(a, &step))
         add_step(a, step);
@@ -86,7 +92,7 @@ void add_host_transfer(struct author *a, enum step_kind kind, unsigned object, b
     if (is_whole)
         choose_whole(&step, target);
     else
-        choose_box(a, &step, unit, target->format);
+        choose_box(a, &step, unit, target->format, target->layers);
     step.pattern_bytes = MIN(unit, step.row_bytes & -step.row_bytes);
     step.map_flags = map_flags[below(&a->g, ARRAY_SIZE(map_flags))];
     step.is_blocking = kind == STEP_MAP || (kind != STEP_FILL && chance(&a->g, 30));
@@ -126,6 +132,6 @@ void add_fill_under(struct author *a, const struct launch *launch)
     bottom = MIN(bottom, height);
     if (left < right && top < bottom)
         add_step(a, (struct step){STEP_FILL, .to = {launch->objects[0], left * unit, top},
-                                  .row_bytes = (right - left) * unit, .rows = bottom - top,
+                                  .row_bytes = (right - left) * unit, .rows = bottom - top, .layers = 1,
                                   .pattern_bytes = unit});
 }
