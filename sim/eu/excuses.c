@@ -36,6 +36,10 @@ static const struct excuse {
     {DRIVER_BEIGNET,
      "on this chip the mask and the flags need eight results in each register, or four from doubles",
      NULL}, /* Bytes of one vector, on Gen7. */
+    /* These two on Ivy Bridge, where it leaves out what Mesa does for them. */
+    {DRIVER_BEIGNET, "on this chip a comparison of 16 dwords has a null destination of type d", NULL},
+    {DRIVER_BEIGNET, "on this chip only the first eight channels have an implied accumulator of integers",
+     NULL},
     /* It multiplies packed dwords on the Atoms. */
     {DRIVER_BEIGNET, "on this chip each channel of a 64-bit operation keeps to one qword of the register",
      NULL},

@@ -23,6 +23,7 @@ KERNEL buffers(global int *out, global int *counts, int n)
     ATOMICS(global, uint, counts);
 }
 
+#ifndef BEIGNET /* On Haswell it sends these to the wrong port. */
 KERNEL addresses(global int *out, global int *counts, int n)
 {
     global int *volatile pointers[] = {out, counts};
@@ -36,6 +37,7 @@ KERNEL addresses(global int *out, global int *counts, int n)
     ATOMICS(global, ulong, unknown);
 #endif
 }
+#endif
 
 KERNEL local_memory(global int *out, int n)
 {

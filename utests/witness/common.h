@@ -2,6 +2,12 @@
  * matter. Each buffer is 128 KiB of small numbers, and each integer argument is 1. */
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
+/* BEIGNET is its SIMD width. It defines these for chips on which it cannot load such a number. */
+#ifdef BEIGNET
+#undef cl_khr_fp16
+#undef cl_khr_fp64
+#endif
+
 #if defined(cl_intel_required_subgroup_size) && WIDTH
 #define KERNEL __attribute__((intel_reqd_sub_group_size(WIDTH))) kernel void
 #else

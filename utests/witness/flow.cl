@@ -67,6 +67,7 @@ KERNEL conditions(global int *restrict out, global int *restrict in, int n)
     KEEP(a & d ? n : ID), KEEP((a & b) | (c & d) ? n : ID), KEEP(a ^ c ? n : ID);
 }
 
+#if BEIGNET != 16 /* It gives up. */
 /* More values live across the loop than the registers hold. */
 #define VALUES 10
 KERNEL spills(global int16 *out, global int16 *in, int n)
@@ -98,6 +99,7 @@ KERNEL spills_of_pairs(global float2 *p)
     for (int i = 0; i < 49; i++)
         p[ID * 49 + 48 - i] = pairs[i];
 }
+#endif
 
 #ifdef cl_intel_subgroups
 KERNEL across_lanes(global int *out, global int *in, int n)

@@ -8,7 +8,7 @@
 #define SAMPLE(i) read_imagef(image, sampler, AT(float, i))
 
 /* Past the 16th, a sampler needs a header on every chip. Only Intel's driver takes so many. */
-#ifdef cl_intel_subgroups
+#if defined(cl_intel_subgroups) && !defined(BEIGNET)
 #define FOUR(USE, name) USE(name##0), USE(name##1), USE(name##2), USE(name##3)
 #define SIXTEEN(USE) FOUR(USE, a), FOUR(USE, b), FOUR(USE, c), FOUR(USE, d)
 #define DECLARE(name) sampler_t name
@@ -87,7 +87,7 @@ SAMPLED(arrays_of_planes, image2d_array_t)
 SAMPLED(volumes, image3d_t)
 #endif
 
-#if defined(cl_intel_subgroups) && WIDTH < 32
+#if defined(cl_intel_subgroups) && WIDTH < 32 && !defined(BEIGNET)
 KERNEL blocks(read_only image2d_t image, write_only image2d_t target, sampler_t sampler, global float4 *out)
 {
     intel_sub_group_block_write(target, (int2)(4, 1), intel_sub_group_block_read(image, (int2)(0, 1)));

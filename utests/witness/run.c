@@ -82,10 +82,13 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, const char *type, co
     for (size_t i = 0; i < ARRAY_SIZE(integers); i++)
         if (strcmp(type + (*type == 'u'), integers[i]) == 0)
             return clSetKernelArg(kernel, index, (size_t)1 << i, &(cl_long){1});
-    for (size_t i = 0; i < ARRAY_SIZE(images); i++)
-        if (strcmp(type, images[i].type) == 0)
-            return clSetKernelArg(kernel, index, sizeof(cl_mem),
-                                  &(cl_mem){new_image(images[i].shape, variant)});
+    for (size_t i = 0; i < ARRAY_SIZE(images); i++) {
+        if (strcmp(type, images[i].type) != 0)
+            continue;
+
+        cl_mem image = new_image(images[i].shape, variant);
+        return image ? clSetKernelArg(kernel, index, sizeof(cl_mem), &image) : CL_INVALID_MEM_OBJECT;
+    }
     if (strcmp(type, "sampler_t") != 0)
         return clSetKernelArg(kernel, index, sizeof(cl_mem), &(cl_mem){new_buffer()});
 
