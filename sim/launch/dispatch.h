@@ -17,6 +17,7 @@ struct dispatch {
     const struct eu_kernel *kernel;
     uint64_t kernel_address;
     uint32_t first_group[3], group_count[3];
+    uint32_t noted_first_group[3]; /* What the kernel adds to those, where walkers start from zero. */
     uint64_t groups;
 
     unsigned threads, threads_per_row; /* Of a group. */

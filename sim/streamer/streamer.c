@@ -293,7 +293,10 @@ static void walk(struct streamer *s)
     walker_read(&dispatch, s->state, s->command);
     dispatch.follows_flush = s->hazards.progress.flushed == s->hazards.progress.started;
     dispatch.watch = hazards_start_walker(&s->hazards, identify_launch(&dispatch));
-    dispatch.watch.statement = statement_find(&dispatch.note, dispatch.first_group, dispatch.group_count);
+    dispatch.watch.statement = statement_find(
+        &dispatch.note,
+        sim_options()->device->walks_from_zero ? dispatch.noted_first_group : dispatch.first_group,
+        dispatch.group_count);
     foresee(&dispatch.watch, *s);
     timing_report_code(&dispatch);
     s->threads += dispatch.groups * dispatch.threads;

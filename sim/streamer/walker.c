@@ -35,12 +35,16 @@ static void read_note(struct dispatch *d, const struct streamer_state *state)
     uint64_t address = state->descriptors + state->descriptor_bytes;
     const struct mapping *mapping = memory_find(d->memory, address);
 
-    if (driver_is(DRIVER_SHIPPED) || !mapping || !mapping_holds(mapping, address, sizeof(d->note)))
+    if (driver_is(DRIVER_SHIPPED) || !mapping ||
+        !mapping_holds(mapping, address, sizeof(d->note) + sizeof(d->noted_first_group)))
         return;
 
     const struct walker_note *note = (const void *)(mapping->data + (address - mapping->address));
-    if (note->mark == WALKER_NOTE_MARK)
-        d->note = *note;
+    if (note->mark != WALKER_NOTE_MARK)
+        return;
+    d->note = *note;
+    if (sim_options()->device->walks_from_zero)
+        memcpy(d->noted_first_group, note + 1, sizeof(d->noted_first_group));
 }
 
 static void read_groups(struct dispatch *d, const uint32_t *walker)
