@@ -41,7 +41,7 @@ static uint32_t global_latency(const struct mir_function *function)
 {
     const struct gen_timing *timing = function->device->timing;
 
-    return 2 * (timing->latency.l3 + (function->has_few_threads ? timing->latency.dram : 0));
+    return 2 * timing->latency.l3 + (function->has_few_threads ? dram_wait(function->device) : 0);
 }
 
 /* Clocks from the start of an instruction until its result is there. */

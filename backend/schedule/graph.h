@@ -35,5 +35,11 @@ struct graph_builder {
     uint32_t base; /* Nodes of earlier blocks. */
 };
 
+/* What a load takes beyond L3, behind a full queue. */
+static inline uint32_t dram_wait(const struct gen_device *device)
+{
+    return 2 * device->timing->latency.dram;
+}
+
 struct graph_builder graph_builder_new(struct mir_function *function);
 struct graph graph_build(struct graph_builder *builder, const struct mir_block *block);
