@@ -10,6 +10,8 @@ enum { PROGRAM_MAX_GUARDS = 1024 }; /* Of a variant. */
 /* Under CRULLER_GUARD_OWN_GROUPS. Ids are then far from wrapping. */
 enum { PROGRAM_MAX_COARSENED_SIZE = 1 << 28, PROGRAM_MAX_ITEMS_PER_LANE = 64 };
 
+enum { PROGRAM_TILE_SIDE = 4 }; /* See `lanes_in_tiles`. */
+
 /* How many work-items a group of coarsened code covers along an axis. */
 static inline uint32_t program_group_span(const struct cruller_kernel *code, unsigned axis)
 {

@@ -127,7 +127,8 @@ static void describe(struct cruller_kernel *code, struct ir_cell cell)
         code->least_local_bytes = code->local_bytes *= count_items(cell);
 }
 
-bool ir_coarsen(struct ir_unit *unit, struct ir_cell cell, const struct ir_facts *launch, enum ir_edges edges)
+bool ir_coarsen(struct ir_unit *unit, struct ir_cell cell, const struct ir_facts *launch, enum ir_edges edges,
+                unsigned *clamped_axes)
 {
     const struct ir_function *from = vec_last(&unit->functions);
     struct ir_function *to = ir_new_function(from->arena, from->name);
@@ -145,7 +146,8 @@ bool ir_coarsen(struct ir_unit *unit, struct ir_cell cell, const struct ir_facts
         give_indices(&c, &items, item, ir_dword(&c.b, item));
 
     struct ir_inst *is_whole = exists(&c, ir_dword(&c.b, items.count - 1));
-    struct ir_inst *is_plain = ir_binary(&c.b, IR_AND, is_whole, ir_assume_interior(&c.b, &items, launch));
+    struct ir_interior assumed = ir_assume_interior(&c.b, &items, launch);
+    struct ir_inst *is_plain = ir_binary(&c.b, IR_AND, is_whole, assumed.holds);
     struct ir_block *interior = ir_add_block(to), *interior_end = ir_interleave(&items, interior);
     if (!interior_end)
         return false;
@@ -162,5 +164,6 @@ bool ir_coarsen(struct ir_unit *unit, struct ir_cell cell, const struct ir_facts
     ir_order_blocks(to);
     vec_last(&unit->functions) = to;
     describe(unit->kernel, cell);
+    *clamped_axes = assumed.clamped_axes;
     return true;
 }

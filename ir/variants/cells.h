@@ -36,11 +36,17 @@ enum ir_edges {
     IR_INTERIOR_ONLY, /* For an estimate. Such code is wrong at the edges. */
 };
 
-/* `launch` is a typical one. False, with the unit unchanged, if work-items cannot share a lane. */
-bool ir_coarsen(struct ir_unit *unit, struct ir_cell cell, const struct ir_facts *launch,
-                enum ir_edges edges);
+/* `launch` is a typical one. False, with the unit unchanged, if work-items cannot share a lane.
+ * `clamped_axes` gets a mask of those at whose ends cells will most likely fall outside the interior. */
+bool ir_coarsen(struct ir_unit *unit, struct ir_cell cell, const struct ir_facts *launch, enum ir_edges edges,
+                unsigned *clamped_axes);
 
-/* interior.c: gives the items, whose parameters are set, what holds away from the edges. Returns a bool that
- * tells whether it does hold. Both are made at the cursor. */
-struct ir_inst *ir_assume_interior(struct ir_builder *b, const struct ir_interleaver *items,
-                                   const struct ir_facts *launch);
+struct ir_interior {
+    struct ir_inst *holds; /* A bool. */
+    unsigned clamped_axes;
+};
+
+/* interior.c: gives the items, whose parameters are set, the values that they have away from the edges. Those
+ * and the test are made at the cursor. */
+struct ir_interior ir_assume_interior(struct ir_builder *b, const struct ir_interleaver *items,
+                                      const struct ir_facts *launch);

@@ -129,7 +129,7 @@ static struct ir_inst *without_group(struct ir_function *function, const struct 
 {
     struct ir_builder b = {.function = function};
 
-    if (inst->op == IR_GROUP_ID)
+    if (inst->op == IR_GROUP_ID || group_that_starts_at(inst))
         return ir_dword(&b, 0);
     if (inst->op == IR_PAYLOAD && inst->field.kind == CRULLER_FIELD_LOCAL_SIZE)
         return ir_payload(&b, inst->type, CRULLER_FIELD_ENQUEUED_LOCAL_SIZE, inst->field.index, 0);
@@ -143,8 +143,9 @@ void ir_forget_groups(struct ir_unit *unit)
 {
     struct ir_function *function = vec_last(&unit->functions);
 
-    ir_foreach_block (block, function) {
-        ir_foreach_inst (inst, block) {
+    /* Backwards, so that a product is seen before its sources change. */
+    for (uint32_t i = function->blocks.count; i-- > 0;) {
+        ir_foreach_inst_reverse (inst, function->blocks.items[i]) {
             ir_foreach_src (source, inst)
                 *source = without_group(function, *source) ?: *source;
         }

@@ -1,10 +1,11 @@
 /* Edge tests leave the interior. They are found among the values that follow from the ids and the launch
- * alone, which can all be made at the start. Two things are assumed of them, and tested for each cell:
+ * alone, which can all be made at the start. Three things are assumed of them, and tested for each cell:
  *
  * - The items agree on a comparison of values that change steadily with the ids. It is then made once, and
  *   branches on it are shared.
  * - A clamp, which chooses between such a value and one of the launch, keeps the first. Neighbours then read
  *   neighbouring places, and windows have their full size.
+ * - The guard of an access holds, if it is made of such comparisons.
  *
  * Nothing is proved, so a poor guess costs only time. */
 #include "ir/analysis/range.h"
@@ -24,7 +25,10 @@ struct assumer {
     const struct ir_interleaver *items;
     const struct ir_typical *typical;
     enum course *courses;
+    uint8_t *axes; /* By id: a mask of those whose ids a value follows. */
     struct ir_inst *all_hold;
+    unsigned clamped_axes;
+    bool has_guessed;
 };
 
 static enum course course_of(const struct assumer *a, const struct ir_inst *value)
@@ -153,6 +157,7 @@ static void require_within_limit(struct assumer *a, const struct ir_inst *extrem
 
 static void assume_no_clamp(struct assumer *a, const struct ir_inst *clamp, unsigned kept)
 {
+    a->clamped_axes |= a->axes[clamp->id];
     if (clamp->op != IR_SELECT)
         require_within_limit(a, clamp, kept);
     for (unsigned item = 0; item < a->items->count; item++) {
@@ -175,20 +180,42 @@ static void make_values(struct assumer *a, const struct ir_inst *inst)
             *ir_item_value(a->items, inst, item) = make_for_item(a, inst, item);
 }
 
-struct ir_inst *ir_assume_interior(struct ir_builder *b, const struct ir_interleaver *items,
-                                   const struct ir_facts *launch)
+/* Guarded accesses do not merge. Of guards whose outcome is not known, a second may contradict the first. */
+static void assume_guard_holds(struct assumer *a, const struct ir_inst *guard)
+{
+    struct ir_typical typical = a->typical[guard->id];
+
+    if (course_of(a, guard) != STEADY || (typical.is_known ? !typical.bits : a->has_guessed))
+        return;
+    a->has_guessed |= !typical.is_known;
+    for (unsigned item = 0; item < a->items->count; item++) {
+        require(a, *ir_item_value(a->items, guard, item), true);
+        *ir_item_value(a->items, guard, item) = ir_const(a->b->function, IR_BOOL, true);
+    }
+}
+
+struct ir_interior ir_assume_interior(struct ir_builder *b, const struct ir_interleaver *items,
+                                      const struct ir_facts *launch)
 {
     const struct ir_function *from = items->from;
-    struct assumer a = {b, items, ir_find_typical_values(launch, from),
+    struct assumer a = {b,
+                        items,
+                        ir_find_typical_values(launch, from),
                         arena_array(from->arena, enum course, from->id_count),
-                        ir_const(b->function, IR_BOOL, true)};
+                        .axes = arena_array(from->arena, uint8_t, from->id_count),
+                        .all_hold = ir_const(b->function, IR_BOOL, true)};
 
     ir_foreach_block (block, from) {
         ir_foreach_inst (inst, block) {
+            a.axes[inst->id] = inst->op == IR_PARAMETER ? 1U << inst->index : 0;
+            ir_foreach_src (source, inst)
+                a.axes[inst->id] |= a.axes[(*source)->id];
             a.courses[inst->id] = find_course(&a, inst);
             if (a.courses[inst->id] != UNKNOWN && inst->op != IR_PARAMETER)
                 make_values(&a, inst);
+            if (inst->flags & IR_GUARDED)
+                assume_guard_holds(&a, inst->src[inst->src_count - 1]);
         }
     }
-    return a.all_hold;
+    return (struct ir_interior){a.all_hold, a.clamped_axes};
 }

@@ -193,6 +193,10 @@ static struct ir_inst *copy_for_item(const struct weaver *w, const struct ir_ins
         copy->src_count = 0;
     ir_foreach_src (source, copy)
         *source = *ir_item_value(w->items, *source, item);
+    if (copy->flags & IR_GUARDED && ir_is_const(copy->src[copy->src_count - 1], true)) {
+        copy->flags &= ~IR_GUARDED;
+        copy->src_count--;
+    }
     ir_insert(state->copies[has_own_block ? item : 0], NULL, copy);
     return copy;
 }

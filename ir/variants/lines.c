@@ -6,8 +6,9 @@
 #include "ir/analysis/alias.h"
 #include "ir/analysis/stride.h"
 #include "ir/variants/variants.h"
+#include "program/guards.h"
 
-enum { MESSAGE_LANES = 16, TILE_SIDE = 4 };
+enum { MESSAGE_LANES = 16 };
 
 /* Consecutive lanes, whose ids count up along one axis. */
 struct row {
@@ -19,7 +20,7 @@ static struct row row_of_lanes(const struct cruller_kernel *code)
     const uint32_t *size = code->required_group_size;
     unsigned axis = size[0] == 1 ? 1 : 0;
 
-    return (struct row){axis, code->lanes_in_tiles ? TILE_SIDE : size[axis] ?: MESSAGE_LANES};
+    return (struct row){axis, code->lanes_in_tiles ? PROGRAM_TILE_SIDE : size[axis] ?: MESSAGE_LANES};
 }
 
 static float lines_per_lane(struct row row, int64_t stride, unsigned bytes)

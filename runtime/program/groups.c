@@ -41,9 +41,9 @@ static void choose_freely(struct ndrange *range, const struct cruller_kernel *co
     uint32_t *local = range->local, width = MIN(code->simd_width, limit);
 
     /* Whole threads, where the sizes allow. */
-    if (code->lanes_in_tiles && global[0] % LANE_TILE_SIDE == 0 && global[1] % LANE_TILE_SIDE == 0) {
-        uint32_t step_x = MAX(MIN(global[0] & -global[0], width / LANE_TILE_SIDE), LANE_TILE_SIDE);
-        divide(range, step_x, LANE_TILE_SIDE, 1U << log2_ceil(2 * limit) / 2, limit);
+    if (code->lanes_in_tiles && global[0] % PROGRAM_TILE_SIDE == 0 && global[1] % PROGRAM_TILE_SIDE == 0) {
+        uint32_t step_x = MAX(MIN(global[0] & -global[0], width / PROGRAM_TILE_SIDE), PROGRAM_TILE_SIDE);
+        divide(range, step_x, PROGRAM_TILE_SIDE, 1U << log2_ceil(2 * limit) / 2, limit);
     } else {
         divide(range, global[0] % width ? 1 : width, 1, has_images(code) ? width : limit, limit);
     }
