@@ -92,6 +92,8 @@ static struct plan make_plan(const struct job *job, struct select_options option
     }
     if (plan.unit)
         add_barrier_waits(plan.unit, &plan.estimate);
+    if (plan.unit && loads == MODEST_LOADS && has_few_threads(job->source, &plan.unit->kernel))
+        add_dram_waits(plan.unit, &plan.estimate);
     trace_step(job->source->trace, "backend.schedule");
     return plan;
 }

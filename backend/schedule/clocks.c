@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "backend/schedule/graph.h"
+
 enum { BEST_OVERLAP = 4 }; /* See clocks_per_item. */
 
 uint64_t expected_group_size(const struct ir_unit *source)
@@ -62,6 +64,27 @@ void add_barrier_waits(const struct mir_unit *unit, struct estimate *estimate)
                 if (inst->op == GEN_WAIT)
                     estimate->elapsed += block->ir->runs * (float)function->device->timing->latency.barrier;
         }
+    }
+}
+
+static bool reads_memory(const struct mir_block *block)
+{
+    mir_foreach_inst (inst, block)
+        if (inst->op == GEN_SEND && inst->dst_count && inst->message.ir &&
+            inst->message.space != IR_SPACE_LOCAL)
+            return true;
+    return false;
+}
+
+/* One for each block with loads, and again only where the runs of blocks are counted. */
+void add_dram_waits(const struct mir_unit *unit, struct estimate *estimate)
+{
+    for (uint32_t i = 0; i < unit->function_count; i++) {
+        const struct mir_function *function = &unit->functions[i];
+
+        mir_foreach_block (block, function)
+            if (block->ir->runs && reads_memory(block))
+                estimate->elapsed += block->ir->runs * (float)dram_wait(function->device);
     }
 }
 

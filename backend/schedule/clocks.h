@@ -17,6 +17,9 @@ bool has_few_threads(const struct ir_unit *source, const struct cruller_kernel *
 /* Adds what the scheduler does not see: the waits at barriers. */
 void add_barrier_waits(const struct mir_unit *unit, struct estimate *estimate);
 
+/* For code that has few threads, but was scheduled as if others covered its waits for DRAM. */
+void add_dram_waits(const struct mir_unit *unit, struct estimate *estimate);
+
 /* Both are in clocks of one EU. The first is for any number of threads. */
 float least_clocks_per_item(const struct ir_unit *source, const struct cruller_kernel *kernel,
                             const struct estimate *estimate);
