@@ -125,6 +125,31 @@ TEST(a_square_of_narrow_texels_is_gathered_unless_its_bits_could_change)
     ck_assert(!gathers_in(SQUARE(NEAREST, "get_local_id(0)"), CL_RGBA, CL_FLOAT));
 }
 
+/* Texels of eight bytes need rows that start on eight. */
+LOOP_TEST(an_image_over_a_buffer_has_a_wide_view_if_its_rows_are_aligned, 2)
+{
+    enum { COLUMNS = 8, ROWS = 2, MOST_PITCH = COLUMNS + 4 };
+    size_t pitch = _i ? MOST_PITCH : COLUMNS + 2;
+    uint16_t texels[ROWS * MOST_PITCH];
+    cl_mem buffer = gpu_buffer(NULL, sizeof(texels));
+    cl_image_desc desc = {CL_MEM_OBJECT_IMAGE2D, COLUMNS, ROWS, .image_row_pitch = 2 * pitch,
+                          .buffer = buffer};
+    cl_mem image = gpu_image(CL_MEM_WRITE_ONLY, (cl_image_format){CL_R, CL_UNSIGNED_INT16}, desc, NULL);
+
+    setenv("CRULLER_DEBUG", "cell=4x1", true);
+
+    struct pair pair =
+        PAIR("kernel void f(write_only image2d_t out) { int x = get_global_id(0);"
+             "write_imageui(out, (int2)(x, get_global_id(1)), x); }",
+             NULL, PROPERTY(OWN_GROUPS), NUMBER(GLOBAL_OFFSET, 0, 0), NUMBER(IMAGE_WIDTH, 0, COLUMNS),
+             NUMBER(IMAGE_CHANNEL_ORDER, 0, CL_R), NUMBER(IMAGE_CHANNEL_TYPE, 0, CL_UNSIGNED_INT16));
+    ck_assert(has_wide_view(&pair.variant_code));
+    GPU_RUN(pair.variant, GPU_RANGE(COLUMNS + 4, ROWS), GPU_MEM(image));
+    gpu_read(buffer, texels, sizeof(texels));
+    for (size_t i = 0; i < ROWS * pitch; i++)
+        ck_assert_uint_eq(texels[i], _i && i % pitch < COLUMNS ? i % pitch : GPU_POISON * 0x0101U);
+}
+
 #define PAIR_OF_TEXELS(x, between)                                                     \
     "kernel void f(write_only image2d_t out, write_only image2d_t other) {"            \
     "int2 at = (int2)(" x ", get_global_id(1)); write_imagef(out, at, 0.25f);" between \
