@@ -40,7 +40,7 @@ enum { NO_OBJECT = MAX_OBJECTS };
 unsigned add_object(struct author *a, enum element element, bool is_plain);
 unsigned add_layered_image(struct author *a);
 unsigned add_copy_of(struct author *a, unsigned original);
-unsigned add_view(struct author *a);
+unsigned add_view(struct author *a, unsigned parent);
 bool object_suits(const struct object *object, enum element element);
 unsigned pick_object(struct author *a, unsigned among, const enum element *element); /* NULL for any. */
 void release_object(struct author *a, unsigned object);

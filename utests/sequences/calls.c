@@ -38,8 +38,7 @@ static void build_program(const struct pool *pool, unsigned number)
 
     cl_program program =
         CREATE(clCreateProgramWithSource, device.context, 1, (const char *[]){text_string(&source)}, NULL);
-    if (clBuildProgram(program, 0, NULL, pool->features & VERSION_2 ? "-w -cl-std=CL3.0" : "-w", NULL,
-                       NULL)) {
+    if (clBuildProgram(program, 0, NULL, "-w -cl-std=CL3.0", NULL, NULL)) {
         append_build_log(&device, program, &report);
         end_trial(BUILD_FAILED, text_string(&report));
     }

@@ -4,7 +4,7 @@
 #include "utests/sequences/author.h"
 
 /* The most steps of an episode that is not repeated, and of the end: each object's read, and the waits. */
-enum { MAX_EPISODE_STEPS = 28, MAX_WAITS_AT_END = 8 };
+enum { MAX_EPISODE_STEPS = 32, MAX_WAITS_AT_END = 8 };
 
 static bool has_room(const struct author *a)
 {
@@ -23,12 +23,27 @@ static unsigned lasting_object(struct author *a)
     return pick_object(a, a->lasting_objects, NULL);
 }
 
+/* A temporary that seems to be dead is still held by a later command, or by a view of it. */
+static void use_and_release(struct author *a, unsigned temporary)
+{
+    if (a->is_released[temporary])
+        return;
+    if (chance(&a->g, 25))
+        add_view(a, temporary);
+    else if (chance(&a->g, 50))
+        add_copy_of(a, temporary);
+    else
+        add_launch(a, temporary, NO_OBJECT, 0);
+    release_object(a, temporary);
+}
+
 /* Each launch reads what the last wrote. The temporaries may be released as soon as they are passed on. */
 static void chain(struct author *a)
 {
     struct generator *g = &a->g;
     unsigned current = lasting_object(a), length = between(g, 2, 4);
     unsigned pointwise_percent = ONE_OF(g, 0, 50, 100), release_percent = ONE_OF(g, 0, 70, 100);
+    unsigned kept = NO_OBJECT;
 
     if (chance(g, 20))
         current = add_copy_of(a, current);
@@ -38,10 +53,16 @@ static void chain(struct author *a)
         if (chance(g, i + 1 == length ? 60 : 10))
             output = lasting_object(a);
         output = add_launch(a, current, output, chance(g, pointwise_percent) ? WANTS_POINTWISE : 0);
-        if (current >= a->lasting_objects && output != current && chance(g, release_percent))
-            release_object(a, current);
+        if (current >= a->lasting_objects && output != current) {
+            if (chance(g, release_percent))
+                release_object(a, current);
+            else
+                kept = current;
+        }
         current = output;
     }
+    if (kept != NO_OBJECT && chance(g, 50))
+        use_and_release(a, kept);
 }
 
 /* The same throws of the dice give nearly the same steps. */
@@ -130,7 +151,7 @@ static void host_transfer(struct author *a)
 
 static void view(struct author *a)
 {
-    add_view(a);
+    add_view(a, any_object(a));
 }
 
 static void release(struct author *a)
@@ -245,7 +266,7 @@ static void add_lasting_objects(struct author *a)
             add_object(a, OF_UINT, false);
     }
     for (unsigned count = below(&a->g, 3); count--;)
-        add_view(a);
+        add_view(a, any_object(a));
     a->lasting_objects = a->sequence->object_count;
 }
 

@@ -54,7 +54,7 @@ static void choose_range(struct author *a, struct launch *launch, bool is_usual)
         global[1] = div_round_up(global[1], global[2]);
     }
 
-    bool may_be_uneven = a->pool->features & VERSION_2 && chance(g, 20);
+    bool may_be_uneven = chance(g, 20);
     for (unsigned axis = 0; axis < MIN(kernel->dimensions, 2); axis++) {
         if (!is_usual && chance(g, 30)) {
             launch->offset[axis] = below(g, global[axis] / 2 + 1);

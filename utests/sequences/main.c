@@ -182,7 +182,7 @@ static void run_pool(struct hunt *h, uint64_t number, jmp_buf *out_of_memory)
     round->pool_number = number;
     round->seed = MAX(number * SEEDS_PER_POOL, h->first);
     round->end = MIN((number + 1) * SEEDS_PER_POOL, h->end);
-    round->pool = generate_pool(&arena, hash_mix(0, number), features_of(chip_of(h)));
+    round->pool = generate_pool(&arena, hash_mix(0, number), chip_of(h));
     for (uint64_t seed = round->seed; seed < round->end; seed++) {
         round->sequences[seed % SEEDS_PER_POOL] = generate_sequence(&arena, round->pool, seed);
         if (h->prints)

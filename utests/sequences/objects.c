@@ -49,7 +49,7 @@ unsigned add_object(struct author *a, enum element element, bool is_plain)
         object.bytes = object.pitch * object.height;
         return create(a, object, true);
     }
-    if (!is_plain && a->pool->features & INNER_POINTERS && chance(g, 8))
+    if (!is_plain && features_of(a->pool->chip) & INNER_POINTERS && chance(g, 8))
         object.backing = IN_SHARED_MEMORY;
     object.bytes = a->pitch * a->height * element_bytes(element);
     if (chance(g, is_plain ? 30 : 70))
@@ -88,17 +88,16 @@ unsigned add_copy_of(struct author *a, unsigned original)
 }
 
 /* A sub-buffer, or an image on a buffer. */
-unsigned add_view(struct author *a)
+unsigned add_view(struct author *a, unsigned parent)
 {
     struct generator *g = &a->g;
-    unsigned parent = pick_object(a, a->sequence->object_count, &(enum element){OF_UCHAR});
 
-    if (parent == NO_OBJECT || object_at(a, parent)->root != parent)
+    if (object_at(a, parent)->format || object_at(a, parent)->root != parent)
         return NO_OBJECT;
 
     unsigned room = object_at(a, parent)->bytes;
     struct object view = {parent, .width = a->width, .height = a->height, .layers = 1};
-    if (a->pool->features & VERSION_2 && chance(g, 35)) {
+    if (gen_device_offers(a->pool->chip, "cl_khr_image2d_from_buffer") && chance(g, 35)) {
         view.format = pick_format(g, ONE_OF(g, OF_REAL_TEXELS, OF_REAL_TEXELS, OF_UINT_TEXELS));
         view.pitch = align_up(a->pitch, TEXEL_ALIGNMENT) * view.format->bytes;
         view.bytes = view.pitch * view.height;

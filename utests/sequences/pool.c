@@ -7,7 +7,7 @@
 struct maker {
     struct generator *g;
     struct pool_kernel *kernel;
-    unsigned features;
+    bool has_read_write_images;
     const struct formula *column;    /* The work-item's, or a loop's counter that stands for it. */
     const struct formula *condition; /* Of the access under way. */
     bool has_counter;
@@ -353,7 +353,7 @@ static void add_body(struct maker *m)
         loop_over_range(m, passage);
     for (unsigned i = 0; i < kernel->parameter_count; i++) {
         const struct parameter *parameter = &kernel->parameters[i];
-        bool may_be_both = !is_texel(parameter->element) || (m->features & VERSION_2 && chance(m->g, 30));
+        bool may_be_both = !is_texel(parameter->element) || (m->has_read_write_images && chance(m->g, 30));
 
         if (!parameter->is_written || (may_be_both && chance(m->g, 20)))
             passage = add_loads(m, passage, i);
@@ -412,15 +412,15 @@ static void choose_ids(struct maker *m)
         kernel->condition = both(m, kernel->condition, any_test(m));
 }
 
-struct pool *generate_pool(struct arena *arena, uint64_t seed, unsigned features)
+struct pool *generate_pool(struct arena *arena, uint64_t seed, const struct gen_device *chip)
 {
     struct generator g = {.arena = arena, .taste = ~seed};
     struct pool *pool = arena_new(arena, struct pool);
 
-    pool->features = features;
+    pool->chip = chip;
     for (unsigned i = 0; i < POOL_KERNELS; i++) {
         struct pool_kernel *kernel = &pool->kernels[i];
-        struct maker m = {&g, kernel, features};
+        struct maker m = {&g, kernel, gen_device_offers(chip, "__opencl_c_read_write_images")};
 
         kernel->number = i;
         kernel->dimensions = ONE_OF(&g, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3);

@@ -2,6 +2,7 @@
  * differ in where they do so. */
 #pragma once
 
+#include "hw/device.h"
 #include "utests/sequences/formula.h"
 
 enum { POOL_KERNELS = 40, MAX_PARAMETERS = 5, MAX_GROUP_ITEMS = 64 };
@@ -72,10 +73,10 @@ struct pool_kernel {
 
 struct pool {
     struct pool_kernel kernels[POOL_KERNELS];
-    unsigned features; /* enum feature */
+    const struct gen_device *chip;
 };
 
-struct pool *generate_pool(struct arena *arena, uint64_t seed, unsigned features);
+struct pool *generate_pool(struct arena *arena, uint64_t seed, const struct gen_device *chip);
 
 /* What the kernels' source needs before it. It takes the macro PROGRAM, a number. */
 extern const char pool_prologue[];
