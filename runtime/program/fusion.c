@@ -32,9 +32,10 @@ static bool may_be_stage(const struct _cl_kernel *kernel, const struct launch *l
 {
     const struct cruller_kernel *description = kernel->description;
 
-    return kernel->program && description->ir_size && description->ir_size <= MAX_IR_BYTES &&
-           description->arg_count < FUSION_MAX_ARGS && !description->uses_barrier && !launch->local_bytes &&
-           !description->required_simd_width && !kernel->had_inner_pointer;
+    return kernel->program && description->reach == CRULLER_REACH_BY_GROUP && description->ir_size &&
+           description->ir_size <= MAX_IR_BYTES && description->arg_count < FUSION_MAX_ARGS &&
+           !description->uses_barrier && !launch->local_bytes && !description->required_simd_width &&
+           !kernel->had_inner_pointer;
 }
 
 static bool is_all_of(const struct grid *grid, cl_mem mem)
