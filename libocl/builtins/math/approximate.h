@@ -21,6 +21,14 @@ HELPER T horner(T x, constant T *coefficients, int count)
 
 #define polynomial(x, coefficients) horner(x, coefficients, sizeof(coefficients) / sizeof(T))
 
+/* Within the normal range of float, with room for the exact remainders of a quotient or a root. */
+HELPER bool is_moderate(T magnitude)
+{
+    T limit = pow2(BITS == 32 ? 48 : 120);
+
+    return magnitude < limit && magnitude > invert_binade(limit);
+}
+
 /* Within 1 ulp, for an x in the normal range of float. */
 HELPER T reciprocal(T x)
 {

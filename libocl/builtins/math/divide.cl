@@ -36,17 +36,12 @@ HELPER T divide_extremes(T x, T y)
     return is_positive_finite(x) && is_positive_finite(y) ? result : x * inverse_limit;
 }
 
-HELPER bool is_moderate(T magnitude)
-{
-    T limit = pow2(BITS == 32 ? 48 : 120);
-
-    return magnitude < limit && magnitude > invert_binade(limit);
-}
-
 OPERATOR T CAT(__libocl_fdiv_f, BITS)(T x, T y)
 {
     T a = fabs(x), b = fabs(y);
-    T result = is_moderate(a) && is_moderate(b) ? bracket_quotient(a, b).nearer : divide_extremes(a, b);
+    T result = bracket_quotient(a, b).nearer;
 
+    if (RARELY(!(is_moderate(a) && is_moderate(b))))
+        result = divide_extremes(a, b);
     return flip_sign(result, bits_of(x) ^ bits_of(y));
 }

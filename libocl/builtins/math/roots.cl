@@ -24,20 +24,32 @@ HELPER T estimate_rsqrt(T x)
     return BITS == 32 ? estimate : refine_rsqrt(x, estimate);
 }
 
-/* Correctly rounded, by Tuckerman's test of the neighbours. */
+/* Correctly rounded. The last step of Newton's method aims up to a quarter of an ulp too low, which is far
+ * more than its error. So it gives the root or the number below, and Tuckerman's test tells which. */
+HELPER T moderate_sqrt(T x)
+{
+    T inverse = __gen_rsqrt((float)x), half_inverse = 0.5f * inverse;
+    T root = x * inverse;
+
+    if (BITS == 64)
+        root = fma(fma(-root, root, x), half_inverse, root);
+    root = fma(fma(x, -pow2(-DIGITS - 1), fma(-root, root, x)), half_inverse, root);
+
+    T above = from_bits(bits_of(root) + 1);
+    return fma(-root, above, x) > 0 ? above : root;
+}
+
 BUILTIN T rounded_sqrt(T x)
 {
-    struct parts parts = split_for_root(x);
-    T square = parts.significand;
-    T inverse = estimate_rsqrt(square);
-    T root = square * inverse;
+    T root = moderate_sqrt(x);
 
-    root = fma(fma(-root, root, square), 0.5f * inverse, root);
+    if (RARELY(!is_moderate(x))) {
+        struct parts parts = split_for_root(x);
+        T scaled = moderate_sqrt(parts.significand) * pow2(parts.exponent);
 
-    T above = root + pow2(-FRACTION_BITS), below = root - pow2(-FRACTION_BITS);
-    T rounded = fma(-root, above, square) > 0 ? above : fma(-root, below, square) > 0 ? root : below;
-
-    return is_positive_finite(x) ? rounded * pow2(parts.exponent) : x < 0 ? NOT_A_NUMBER : x;
+        root = is_positive_finite(x) ? scaled : x < 0 ? NOT_A_NUMBER : x;
+    }
+    return root;
 }
 
 #if BITS == 32
@@ -59,11 +71,16 @@ BUILTIN T sqrt(T x)
 
 BUILTIN T rsqrt(T x)
 {
-    struct parts parts = split_for_root(x);
-    T result = refine_rsqrt(parts.significand, estimate_rsqrt(parts.significand)) * pow2(-parts.exponent);
-    T limit = __gen_rsqrt((float)x);
+    T result = refine_rsqrt(x, estimate_rsqrt(x));
 
-    return is_positive_finite(x) ? result : x < 0 ? NOT_A_NUMBER : limit;
+    if (RARELY(!is_moderate(x))) {
+        struct parts parts = split_for_root(x);
+        T scaled = refine_rsqrt(parts.significand, estimate_rsqrt(parts.significand)) * pow2(-parts.exponent);
+        T limit = __gen_rsqrt((float)x);
+
+        result = is_positive_finite(x) ? scaled : x < 0 ? NOT_A_NUMBER : limit;
+    }
+    return result;
 }
 #endif
 

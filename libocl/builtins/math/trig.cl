@@ -176,15 +176,29 @@ BUILTIN T sincos(T x, private T *cosine)
     return flip_sign(sin_of(angle), bits_of(x));
 }
 
-/* Adding zero makes a zero positive, as the specification wants. */
-BUILTIN T sinpi(T x)
+/* sin(rest * pi), negated if `whole` is odd. Adding zero makes a zero positive, as the specification wants.
+ * The polynomial for doubles falls just short of 1. */
+HELPER T sin_of_fraction(T rest, T whole)
 {
-    return flip_sign(sin_of(reduce_half_turns(fabs(x))) + 0, bits_of(x));
+    U count = CAT(CAT(convert_, S), _sat)(whole);
+    T sine = sin_of_half_turns((struct half_turn_angle){times_constant(rest, PI), 0});
+
+    return flip_sign(BITS == 64 && fabs(rest) == 0.5f ? 2 * rest : sine, count << (BITS - 1)) + 0;
 }
 
+BUILTIN T sinpi(T x)
+{
+    T whole = rint(fabs(x));
+
+    return flip_sign(sin_of_fraction(fabs(x) - whole, whole), bits_of(x));
+}
+
+/* Large numbers are all even. */
 BUILTIN T cospi(T x)
 {
-    return cos_of(reduce_half_turns(fabs(x))) + 0;
+    T whole = rint(fabs(x));
+
+    return sin_of_fraction(0.5f - fabs(fabs(x) - whole), whole < pow2(DIGITS) ? whole : 0);
 }
 
 BUILTIN T tanpi(T x)
