@@ -251,13 +251,24 @@ static bool retries_atomics(const struct ir_unit *unit)
     return false;
 }
 
+/* With loops of their own lengths, more lanes spread over more lines of scratch. */
+static bool drifts_in_scratch(const struct ir_unit *unit)
+{
+    if (unit->kernel->private_bytes <= IR_MAX_FRAME_IN_REGISTERS / GEN_WIDEST_SIMD)
+        return false;
+    ir_foreach_block (block, vec_last(&unit->functions))
+        if (block->lanes_leave_early)
+            return true;
+    return false;
+}
+
 /* Wider than the work-group gains nothing. */
 static unsigned widest_useful(const struct job *job)
 {
     uint64_t private_bytes = job->source->kernel->private_bytes;
     unsigned width = job->source->max_width ?: 32;
 
-    if (job->source->functions.count > 1 || retries_atomics(job->source))
+    if (job->source->functions.count > 1 || retries_atomics(job->source) || drifts_in_scratch(job->source))
         width = MIN(width, MIR_MAX_LANES);
     width = MIN(width, widest_possible(job));
 

@@ -12,6 +12,7 @@ struct frame_use {
     bool is_unaligned;
     bool has_straddling_vectors; /* With an index for each lane. */
     bool has_indexed_stores;
+    bool has_stack, has_table; /* Places that differ between lanes: by their counters, or by their data. */
     unsigned granule;
 };
 
@@ -31,6 +32,13 @@ static bool lanes_likely_differ(const struct ir_inst *address)
     return address->divergent && address->op != IR_PARAMETER;
 }
 
+static bool goes_by_counter(const struct ir_inst *address)
+{
+    while (ir_is(address, IR_INTEGER) && address->src_count == 2 && address->src[1]->op == IR_CONST)
+        address = address->src[0];
+    return address->op == IR_PHI;
+}
+
 static struct frame_use survey(const struct ir_unit *unit)
 {
     struct frame_use use = {.granule = 4};
@@ -42,6 +50,10 @@ static struct frame_use survey(const struct ir_unit *unit)
                     continue;
                 use.is_unaligned |= inst->flags & IR_UNALIGNED;
                 use.has_indexed_stores |= inst->op == IR_STORE && inst->src[0]->op != IR_CONST;
+                if (inst->op == IR_STORE && inst->src[0]->divergent) {
+                    use.has_stack |= goes_by_counter(inst->src[0]);
+                    use.has_table |= !goes_by_counter(inst->src[0]);
+                }
                 if (inst->bytes > 4 && lanes_likely_differ(inst->src[0])) {
                     use.has_straddling_vectors |= alignment_of(inst) < inst->bytes;
                     use.granule = MAX(use.granule, alignment_of(inst));
@@ -64,6 +76,11 @@ bool select_can_keep_private(const struct ir_unit *source, unsigned width)
         return false;
 
     struct frame_use use = survey(source);
+
+    /* The tops of the lanes' stacks share a few lines of scratch, which is cheaper than half the width. */
+    if (width == GEN_NARROWEST_SIMD && use.has_stack && !use.has_table &&
+        frame_dwords(source->kernel) > IR_MAX_FRAME_IN_REGISTERS / 4 / MIR_MAX_LANES)
+        return false;
     return !use.is_unaligned && (!use.has_indexed_stores || source->device->has_indirect_destination);
 }
 

@@ -71,3 +71,14 @@ LOOP_TEST(lanes_wait_only_where_they_disagree, ARRAY_SIZE(branches))
 {
     expect_outline(&branches[_i]);
 }
+
+#define LOOP_OF(operation, operands)                                               \
+    VALUES "%a = shl.32 %i, 2:32; jump b1; b1: from b0, b1; %n = phi.32 0:32, %m;" \
+           "%old = atomic.32 %a, " operands " space=5 operation=" operation ";"    \
+           "%m = add.32 %n, 1:32; %c = ult.bool %m, %x; branch %c, b1, b2; b2: from b1; return"
+
+TEST(a_loop_of_compare_exchanges_is_not_given_the_widest_threads)
+{
+    ck_assert_uint_eq(code_of("skl", "", LOOP_OF("10", "%n, %y")).kernel->simd_width, 16);
+    ck_assert_uint_eq(code_of("skl", "", LOOP_OF("9", "%n")).kernel->simd_width, 32);
+}
