@@ -1,6 +1,6 @@
 /* A guarded access costs its message even in a thread that has no lane for it. Where the tables show that
  * most threads have none, as at the rim of a tile or for work-item 0, it gets a branch of its own again. */
-#include "ir/build/builder.h"
+#include "ir/build/branch_around.h"
 #include "ir/group/footprints.h"
 #include "ir/passes.h"
 
@@ -24,45 +24,6 @@ static bool is_rare(struct ir_local_accesses *accesses, const struct ir_inst *ac
         useful += is_useful;
     }
     return sent && useful * RARE <= sent;
-}
-
-/* The new block gets all that follows `inst`, and the edges. */
-static struct ir_block *split_after(struct ir_function *function, const struct ir_inst *inst)
-{
-    struct ir_block *block = inst->block, *rest = ir_add_block(function);
-
-    while (inst->next)
-        ir_move(rest, NULL, inst->next);
-    for (unsigned edge = 0; edge < 2 && block->succ[edge]; edge++) {
-        rest->succ[edge] = block->succ[edge];
-        ir_set_pred(rest->succ[edge], ir_pred_index(rest->succ[edge], block), rest);
-    }
-    return rest;
-}
-
-static void branch_around(struct ir_function *function, struct ir_inst *access)
-{
-    struct ir_block *before = access->block, *after = split_after(function, access);
-    struct ir_block *side = ir_add_block(function);
-    struct ir_inst *guard = access->src[--access->src_count];
-
-    access->flags &= ~IR_GUARDED;
-    ir_move(side, NULL, access);
-    ir_end_block(function, before, guard, side, after);
-    ir_end_block(function, side, NULL, after, NULL);
-    vec_push(function->arena, &side->preds, before);
-    vec_push(function->arena, &after->preds, before);
-    vec_push(function->arena, &after->preds, side);
-
-    ir_foreach_inst (inst, after) {
-        if (inst->op != IR_EXTRACT || inst->src[0] != access)
-            continue;
-
-        struct ir_inst *phi = ir_add_phi(function, after, inst->type);
-        phi->src[0] = ir_leaf(function, &(struct ir_inst){.op = IR_UNDEF, .type = inst->type});
-        phi->src[1] = ir_extract(function, access, inst->index);
-        ir_replace(inst, phi);
-    }
 }
 
 static bool is_guarded_access(const struct ir_inst *inst)
@@ -90,6 +51,7 @@ bool ir_skip_rare_accesses(struct ir_function *function)
         if (rare.count < MAX_BRANCHES && is_rare(&accesses, *access))
             vec_push(function->scratch, &rare, *access);
     vec_foreach (access, &rare)
-        branch_around(function, *access);
+        if (is_guarded_access(*access))
+            ir_branch_around(function, *access);
     return rare.count;
 }
