@@ -2,7 +2,7 @@
  * matter. Each buffer is 128 KiB of small numbers, and each integer argument is 1. */
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
-/* BEIGNET is its SIMD width. It defines these for chips on which it cannot load such a number. */
+/* Beignet defines these for chips on which it cannot load such a number. */
 #ifdef BEIGNET
 #undef cl_khr_fp16
 #undef cl_khr_fp64

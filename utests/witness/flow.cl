@@ -67,7 +67,7 @@ KERNEL conditions(global int *restrict out, global int *restrict in, int n)
     KEEP(a & d ? n : ID), KEEP((a & b) | (c & d) ? n : ID), KEEP(a ^ c ? n : ID);
 }
 
-#if BEIGNET != 16 /* It gives up. */
+#if !defined(BEIGNET) || !WIDTH /* It gives up. */
 /* More values live across the loop than the registers hold. */
 #define VALUES 10
 KERNEL spills(global int16 *out, global int16 *in, int n)

@@ -54,6 +54,12 @@ KERNEL buffers(global float *out, read_only image1d_buffer_t image)
 SAMPLED(planes, image2d_t)
 SAMPLED(arrays_of_lines, image1d_array_t)
 
+/* The runner knows this name. */
+KERNEL each_format(global float *out, read_only image2d_t image)
+{
+    out[ID] = FETCH(0).x;
+}
+
 /* The size of scratch is in r0, and so in the sampler's header. */
 #define WITH_SCRATCH(name, COUNT)                                    \
     KERNEL name(global float *out, read_only image2d_t image, int n) \

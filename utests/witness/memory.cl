@@ -57,6 +57,16 @@ KERNEL private_memory(global uint *out, global uint *in, int n)
     out[ID] = to[ID * 3];
 }
 
+#ifdef cl_intel_subgroups
+KERNEL blocks(global uint *out, global uint *in)
+{
+    int row = 0;
+
+    KEEP(intel_sub_group_block_read(in)), KEEP(intel_sub_group_block_read2(in + 64).y);
+    KEEP(intel_sub_group_block_read4(in + 128).w), KEEP(intel_sub_group_block_read_us((global ushort *)in));
+}
+#endif
+
 /* Small arrays stay in registers. */
 #define INDEXED(name, T)                            \
     KERNEL name(global T *out, global T *in, int n) \

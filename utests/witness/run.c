@@ -8,7 +8,13 @@
 #include "support/text.h"
 #include "support/util.h"
 
-enum { BUFFER_BYTES = 128 << 10, SIDE = 8, MAX_KERNELS = 64, FORCE_LINEAR_STORAGE_INTEL = 1 << 19 };
+enum {
+    BUFFER_BYTES = 128 << 10,
+    SIDE = 8,
+    MAX_KERNELS = 64,
+    MAX_FORMATS = 256,
+    FORCE_LINEAR_STORAGE_INTEL = 1 << 19
+};
 
 static cl_context context;
 
@@ -43,36 +49,35 @@ static const struct {
 
 /* A kernel with images runs once for each of these. */
 static const struct variant {
-    cl_channel_order order;
+    cl_image_format format;
     cl_addressing_mode addressing;
     cl_filter_mode filter;
     cl_bool is_normalised;
 } variants[] = {
-    {CL_RGBA, CL_ADDRESS_CLAMP, CL_FILTER_LINEAR, true},
-    {CL_RGBA, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, true},
-    {CL_R, CL_ADDRESS_CLAMP, CL_FILTER_LINEAR, false},
-    {CL_R, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, false},
-    {CL_RG, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR, true},
-    {CL_RG, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, true},
-    {CL_RGBA, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR, false},
-    {CL_RGBA, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, false},
-    {CL_RGBA, CL_ADDRESS_REPEAT, CL_FILTER_LINEAR, true},
-    {CL_RGBA, CL_ADDRESS_REPEAT, CL_FILTER_NEAREST, true},
-    {CL_RGBA, CL_ADDRESS_MIRRORED_REPEAT, CL_FILTER_LINEAR, true},
-    {CL_RGBA, CL_ADDRESS_MIRRORED_REPEAT, CL_FILTER_NEAREST, true},
+    {{CL_RGBA, CL_UNORM_INT8}, CL_ADDRESS_CLAMP, CL_FILTER_LINEAR, true},
+    {{CL_RGBA, CL_UNORM_INT8}, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, true},
+    {{CL_R, CL_UNORM_INT8}, CL_ADDRESS_CLAMP, CL_FILTER_LINEAR, false},
+    {{CL_R, CL_UNORM_INT8}, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, false},
+    {{CL_RG, CL_UNORM_INT8}, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR, true},
+    {{CL_RG, CL_UNORM_INT8}, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, true},
+    {{CL_RGBA, CL_UNORM_INT8}, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_LINEAR, false},
+    {{CL_RGBA, CL_UNORM_INT8}, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, false},
+    {{CL_RGBA, CL_UNORM_INT8}, CL_ADDRESS_REPEAT, CL_FILTER_LINEAR, true},
+    {{CL_RGBA, CL_UNORM_INT8}, CL_ADDRESS_REPEAT, CL_FILTER_NEAREST, true},
+    {{CL_RGBA, CL_UNORM_INT8}, CL_ADDRESS_MIRRORED_REPEAT, CL_FILTER_LINEAR, true},
+    {{CL_RGBA, CL_UNORM_INT8}, CL_ADDRESS_MIRRORED_REPEAT, CL_FILTER_NEAREST, true},
 };
 
 /* Intel's driver tiles images unless it is told not to, which the others do not understand. */
 static cl_mem new_image(cl_image_desc shape, const struct variant *variant)
 {
-    cl_image_format format = {variant->order, CL_UNORM_INT8};
     cl_mem image = NULL;
 
     if (shape.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
         shape.buffer = new_buffer();
     if (variant->filter == CL_FILTER_NEAREST)
-        image = clCreateImage(context, FORCE_LINEAR_STORAGE_INTEL, &format, &shape, NULL, NULL);
-    return image ? image : clCreateImage(context, 0, &format, &shape, NULL, NULL);
+        image = clCreateImage(context, FORCE_LINEAR_STORAGE_INTEL, &variant->format, &shape, NULL, NULL);
+    return image ? image : clCreateImage(context, 0, &variant->format, &shape, NULL, NULL);
 }
 
 static cl_int set_argument(cl_kernel kernel, cl_uint index, const char *type, const struct variant *variant)
@@ -121,6 +126,19 @@ static bool run_kernel(cl_command_queue queue, cl_kernel kernel, const struct va
     return has_images;
 }
 
+static void run_with_each_format(cl_command_queue queue, cl_kernel kernel)
+{
+    cl_image_format formats[MAX_FORMATS];
+    cl_uint count;
+
+    check(clGetSupportedImageFormats(context, CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, MAX_FORMATS, formats,
+                                     &count),
+          "the formats");
+    for (const cl_image_format *format = formats; format < formats + count; format++)
+        run_kernel(queue, kernel,
+                   &(struct variant){*format, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, false});
+}
+
 static cl_program build(cl_device_id device, const char *path, const char *options)
 {
     struct text text = {0};
@@ -156,11 +174,15 @@ int main(int argc, char **argv)
 
     cl_command_queue queue =
         clCreateCommandQueue(context, device, argc == 4 ? CL_QUEUE_PROFILING_ENABLE : 0, NULL);
-    check(clCreateKernelsInProgram(build(device, argv[1], argv[2]), MAX_KERNELS, kernels, &count),
-          "the kernels");
+    cl_program program = build(device, argv[1], argv[2]);
+    check(clCreateKernelsInProgram(program, MAX_KERNELS, kernels, &count), "the kernels");
     for (cl_uint i = 0; i < count; i++)
         for (size_t variant = 0; variant < ARRAY_SIZE(variants); variant++)
             if (!run_kernel(queue, kernels[i], &variants[variant]))
                 break;
+
+    cl_kernel for_formats = clCreateKernel(program, "each_format", NULL);
+    if (for_formats)
+        run_with_each_format(queue, for_formats);
     return EXIT_SUCCESS;
 }

@@ -4,6 +4,13 @@
     KEEP(clamp(a, 0.0, 1.0)); KEEP(clamp(a + c, 0.0, 1.0)); KEEP(clamp(b * c, 0.0, 1.0)); KEEP(clamp(fma(b, b, a), 0.0, 1.0)); \
     KEEP(clamp(min(b, c), 0.0, 1.0)); KEEP(a > 1.0 ? -b : abs(c)); KEEP(b - c > 0.0); KEEP(a * a == 0.0); KEEP(c + 3.0 <= 0.0); }
 
+#define TESTED(v) { KEEP(v == 0.0); KEEP(v != 0.0); KEEP(v < 0.0); KEEP(v <= 0.0); KEEP(v > 0.0); KEEP(v >= 0.0); }
+#define X next_float()
+#define MODIFIED(m) { \
+    KEEP(fma(m(X), X, X)); KEEP(fma(X, m(X), X)); KEEP(fma(X, X, m(X))); KEEP(m(X) + X); KEEP(X + m(X)); KEEP(m(X) * X); \
+    KEEP(X * m(X)); KEEP(min(m(X), X)); KEEP(max(X, m(X))); KEEP(m(X) < X); KEEP(X < m(X)); KEEP(X > 1.0 ? m(X) : X); \
+    KEEP(X > 1.0 ? X : m(X)); KEEP(m(X)); ROUNDING(m(X)) MATH(m(X), m(X)) }
+
 #define ROUNDING(a) { KEEP(floor(a)); KEEP(ceil(a)); KEEP(trunc(a)); KEEP(roundEven(a)); KEEP(fract(a)); KEEP(int(a)); }
 
 #define MATH(a, b) { USE(1.0 / a); USE(sqrt(a)); USE(inversesqrt(a)); USE(exp2(a)); USE(log2(a)); USE(sin(a)); USE(cos(a)); \
@@ -14,6 +21,7 @@ void main()
     float x = next_float(), y = next_float(), z = next_float(), scalar = float(uniforms[0] & 15u);
 
     ARITHMETIC(x, y, z) ARITHMETIC(scalar, y, x) ARITHMETIC(z, scalar, 2.5)
+    TESTED(X + X) TESTED(X * X) TESTED(fma(X, X, X)) MODIFIED(-) MODIFIED(abs) MODIFIED(-abs)
     ROUNDING(x) ROUNDING(-y) ROUNDING(abs(z)) ROUNDING(scalar * 0.25)
     MATH(x, y) MATH(-y, abs(z)) MATH(abs(z), -x) MATH(scalar, scalar)
     COMPARE_ALL(x, y, uint) COMPARE_ALL(abs(x), 2.0, uint) COMPARE_ALL(z, abs(scalar), uint)

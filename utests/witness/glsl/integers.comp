@@ -20,6 +20,7 @@ void main()
     PARTS(u, v) PARTS(i, j)
     COMPARE_ALL(u, v, uint) COMPARE_ALL(i, j, int) COMPARE_ALL(i, 1000, int) COMPARE_ALL(u, uniforms[3], uint)
     KEEP(abs(i) + j); KEEP(sign(i)); KEEP(i / 7); KEEP(u / 7u); KEEP(i + j > 0); KEEP(i + 5 < 0); KEEP(j - i >= 0);
+    KEEP(u > 9u ? -int(next()) : j); KEEP(v > 9u ? j : -int(next())); KEEP(min(-int(next()), j)); KEEP(max(j, -int(next())));
     umulExtended(u, v, high, low); KEEP(high); KEEP(low);
     umulExtended(u, 0x87654321u, high, low); KEEP(high);
     umulExtended(uniforms[4], uniforms[5], high, low); KEEP(high);
