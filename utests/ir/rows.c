@@ -30,6 +30,34 @@ LOOP_TEST(rows_that_follow_each_other_share_a_message, ARRAY_SIZE(cases))
     ck_assert_uint_eq(count_ops(function, IR_LOAD_ROWS, IR_TUPLE), cases[_i].messages);
 }
 
+#define ROWS(name, offset, height)                                                \
+    "%a" name " = add.32 %x, " offset ":32; %t" name " = load_rows.tuple %a" name \
+    " space=5 bytes=4 height=" height "; %" name " = extract.32 %t" name ";"
+
+static const struct {
+    const char *source;
+    unsigned messages, rows;
+} joined_rows[] = {
+    {VALUES ROWS("first", "64", "1") ROWS("second", "128", "1") SUM, 1, 2},
+    {VALUES ROWS("first", "64", "2") ROWS("second", "128", "1") SUM, 1, 2},
+    {VALUES ROWS("first", "64", "2") ROWS("second", "64", "1") SUM, 1, 1},
+
+    /* Too long for a message, across the rows of the first, and with a store between. */
+    {VALUES ROWS("first", "64", "2") ROWS("second", "192", "2") SUM, 2, 2},
+    {VALUES ROWS("first", "64", "2") ROWS("second", "96", "1") SUM, 2, 2},
+    {VALUES ROWS("first", "64", "2") "store %i, %y space=5 bytes=4;" ROWS("second", "64", "1") SUM, 2, 2},
+};
+
+LOOP_TEST(block_reads_share_their_rows, ARRAY_SIZE(joined_rows))
+{
+    struct ir_function *function = parse_ir(joined_rows[_i].source);
+
+    function->unit = &(struct ir_unit){.width = 16};
+    run_pass(ir_widen_block_loads, function);
+    ck_assert_uint_eq(count_ops(function, IR_LOAD_ROWS, IR_TUPLE), joined_rows[_i].messages);
+    ck_assert_uint_eq(count_ops(function, IR_EXTRACT, IR_B32), joined_rows[_i].rows);
+}
+
 #define OWORD(name, offset)                                                                       \
     "%a" name " = add.32 %a, " offset ":32; %t" name " = load.tuple %a" name " space=1 bytes=16;" \
     "%" name " = extract.32 %t" name " index=1;"
