@@ -24,7 +24,8 @@ enum { MAX_SIZE = 400, MAX_DEMANDED_SIZE = 32768, MAX_GROWTH = 8 * MAX_DEMANDED_
 
 struct unroller {
     struct ir_function *function;
-    bool *indexes_array; /* By header. */
+    bool *indexes_array;       /* By header. */
+    const bool *is_unknowable; /* By value. Both are found once in a round, when they are needed. */
     uint32_t growth;
 };
 
@@ -213,6 +214,27 @@ static bool is_demanded(const struct unroller *u, const struct ir_counted_loop *
     return hint ? hint >= loop->trip_count : u->indexes_array[loop->header->index];
 }
 
+/* Whether it has a branch that counters alone decide, and lies in a small loop that is to be unrolled anyway.
+ * That one then goes first, or each copy would keep both sides, and the nest might grow past the limit. */
+static bool waits_for_outer_loop(struct unroller *u, const struct ir_block *header)
+{
+    struct ir_block *outer = header->outer_loop;
+    struct ir_counted_loop loop;
+    bool has_branches = header != header->latch;
+
+    if (!has_branches || !outer || !outer->unroll_hint || !find_trip_count(u->function, outer, &loop) ||
+        !is_demanded(u, &loop) || survey_loop(u->function, &loop, MAX_SIZE).size > MAX_SIZE)
+        return false;
+    u->is_unknowable = u->is_unknowable ?: find_unknowable_values(u->function);
+    for (uint32_t i = header->index; i < header->latch->index; i++) {
+        const struct ir_inst *last = u->function->blocks.items[i]->last;
+
+        if (last->op == IR_BRANCH && !u->is_unknowable[last->src[0]->id])
+            return true;
+    }
+    return false;
+}
+
 static bool choose_to_unroll(struct unroller *u, struct choice *choice)
 {
     if (!u->indexes_array)
@@ -224,7 +246,7 @@ static bool choose_to_unroll(struct unroller *u, struct choice *choice)
 
     if (loop->trip_count == 1)
         return true;
-    if (loop->trip_count > limit / 4)
+    if (loop->trip_count > limit / 4 || waits_for_outer_loop(u, loop->header))
         return false;
 
     struct loop_body body = survey_loop(u->function, loop, limit / loop->trip_count);
@@ -244,6 +266,7 @@ static bool unroll_round(struct unroller *u)
     ir_duplicate_list duplicates = {0};
 
     u->indexes_array = NULL;
+    u->is_unknowable = NULL;
     for (uint32_t i = function->blocks.count; i-- > 0;) {
         struct ir_block *header = function->blocks.items[i];
         struct choice choice = {0};

@@ -288,3 +288,29 @@ LOOP_TEST(sine_never_exceeds_one, 2)
     for (int i = 0; i < COUNT; i++)
         ck_assert_double_le(real_from_bits(type, samples[i].result), 1);
 }
+
+/* Just above a power of four and just below, a root lies nearest to half way between two numbers. */
+LOOP_TEST(roots_near_a_tie_are_rounded_correctly, 2)
+{
+    enum { COUNT = 512 };
+    const struct real_type *type = &real_types[FLOAT + _i];
+    static struct sample samples[COUNT];
+
+    for (int i = 0; i < COUNT; i++)
+        samples[i].x = real_to_bits(type, 4) + i - COUNT / 2;
+    evaluate(&(struct expression){"sqrt(x)", type->name, type->name, ROUNDED}, samples, COUNT);
+    for (int i = 0; i < COUNT; i++) {
+        double x = real_from_bits(type, samples[i].x);
+
+        ck_assert_uint_eq(samples[i].result, real_to_bits(type, _i ? sqrt(x) : (double)sqrtf((float)x)));
+    }
+}
+
+LOOP_TEST(half_turns_reach_one, 2)
+{
+    const struct real_type *type = &real_types[FLOAT + _i];
+    struct sample sample = {.x = real_to_bits(type, 2.5)};
+
+    evaluate(&(struct expression){"sinpi(x) * cospi(2 * x)", type->name, type->name, NULL}, &sample, 1);
+    ck_assert_double_eq(real_from_bits(type, sample.result), -1);
+}
