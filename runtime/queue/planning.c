@@ -5,6 +5,7 @@
  * starts, those that wait only for it are offered to the planner with it. All the boxes of a plan are encoded
  * as the work of its first command. The others then have nothing left to do, and end in their order with the
  * same batch. Launches that are fused are offered as the one launch that stands for them. */
+#include "program/fusion.h"
 #include "runtime/base/log.h"
 #include "runtime/plan/dead_fills.h"
 #include "runtime/queue/fusable.h"
@@ -56,11 +57,13 @@ void end_hold_unless_joined(struct scheduler *scheduler, cl_event newcomer)
 
 void prolong_hold(struct scheduler *scheduler)
 {
-    const struct work *latest = TAILQ_LAST(&scheduler->held->queue->commands, event_list)->work;
+    cl_event latest = TAILQ_LAST(&scheduler->held->queue->commands, event_list);
+    const struct fusable *fusable = latest->work ? latest->work->fusable : NULL;
 
     if (scheduler->context->planning == PLANNING_ALWAYS)
         scheduler->held_until = monotonic_ns() + NANOSECONDS_PER_SECOND;
-    else if (latest && latest->fusable && latest->fusable->awaits_consumer)
+    else if (fusable && fusable->awaits_consumer &&
+             latest->number - scheduler->held->number < FUSION_MAX_LAUNCHES)
         scheduler->held_until = monotonic_ns() + CONSUMER_HOLD_NS;
     else
         scheduler->held_until = monotonic_ns() + HOLD_NS;
@@ -183,7 +186,7 @@ void make_plan(struct scheduler *scheduler, cl_event first)
         events[i]->work->is_left_out = true;
         note_submitted(events[i]);
     }
-    if (plan && is_logging())
+    if (plan && plan->stage_count > 1 && is_logging())
         log_plan(plan);
 }
 
