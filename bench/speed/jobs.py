@@ -18,6 +18,11 @@ class Job:
         return FIRST_KERNELS.get(self.application, "")
 
     @property
+    def may_leave_gpu(self) -> bool:
+        """It has code for the CPU too, and need not say when it takes that."""
+        return self.application == "darktable"
+
+    @property
     def name(self) -> str:
         return f"{self.application}-{self.case}"
 

@@ -77,13 +77,17 @@ def simulate(job: Job, tuning: str, driver: str, folder: Path, cache: Path, sett
     command = [str(BUILD / "bin" / "cruller"), "sim", "--device", DEVICE]
     command += [] if driver == "cruller" else ["--icd", f"{driver}.icd"]
     command += ["--", sys.executable, "-m", f"{__package__}.hosts.{job.host}", job.case, *tuning.split()]
-    environment = os.environ | settings | {
-        "BUILD_DIR": str(BUILD),
-        "OPENCL_LAYERS": str(BUILD / "lib" / "libspeed-layer.so"),
-        "PYTHONPATH": str(SOURCE / "bench"),
-        "XDG_CACHE_HOME": str(cache),
-        "cl_cache_dir": str(PEERS / "intel-cache"),  # It saves IGC's time, and changes no code.
-    }
+    environment = (
+        os.environ
+        | settings
+        | {
+            "BUILD_DIR": str(BUILD),
+            "OPENCL_LAYERS": str(BUILD / "lib" / "libspeed-layer.so"),
+            "PYTHONPATH": str(SOURCE / "bench"),
+            "XDG_CACHE_HOME": str(cache),
+            "cl_cache_dir": str(PEERS / "intel-cache"),  # It saves IGC's time, and changes no code.
+        }
+    )
     with (folder / "log").open("w") as log:
         try:
             subprocess.run(
@@ -101,7 +105,7 @@ def timed(folder: Path, with_profile: bool) -> dict[str, str]:
 
 
 def learn_names(job: Job, tuning: str, driver: str, folder: Path) -> dict[str, str]:
-    """A peer does not say which kernel a walker runs. An untimed run of one launch at a time shows whose each code is."""
+    """A peer does not name a walker's kernel. An untimed run of one launch at a time shows whose each code is."""
     log = folder / "codes"
     simulate(job, tuning, driver, folder, folder / "cache", {"CRULLER_SIM_CODES": str(log)})
     codes = log.read_text()

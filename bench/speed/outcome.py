@@ -51,6 +51,8 @@ def fastest(job: Job, runs: list[Run], reference: Run) -> Run:
     for run in runs:
         if problems := differences(run.folder / "results", reference.folder / "results", "", job.tolerance):
             raise JobError(f"in {run.folder}: {'; '.join(problems)}")
+        if job.may_leave_gpu and (missing := reference.programs.keys() - run.programs.keys()):
+            raise JobError(f"in {run.folder}: it never launches {', '.join(sorted(missing))}")
     return min(runs, key=Run.total)
 
 

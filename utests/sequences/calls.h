@@ -27,7 +27,7 @@ cl_command_queue new_queue(cl_command_queue_properties properties);
 void create_object(struct calls *calls, unsigned step);
 
 /* What a read or a map has seen is left in the step's memory. */
-void enqueue_command(struct calls *calls, unsigned step);
+void enqueue_command(struct calls *calls, unsigned index);
 
 /* These end the trial. */
 _Noreturn void fail(enum verdict verdict, const char *format, ...) PRINTF_LIKE(2);

@@ -200,7 +200,9 @@ static void synchronise(struct author *a)
 {
     struct step step = {between(&a->g, STEP_FLUSH, STEP_POLL), a->queue};
 
-    if (step.kind > STEP_FINISH && !(step.waits = any_command(a)))
+    if (step.kind > STEP_FINISH)
+        step.waits = any_command(a);
+    if (step.kind > STEP_FINISH && !step.waits)
         step.kind = STEP_FLUSH;
     add_step(a, step);
 }
