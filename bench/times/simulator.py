@@ -10,8 +10,11 @@ from speed.report import table
 
 from .common import CRULLER, Command, Outcome, choose, figure, least, mean, new_folder, run
 
+# These are made to strain the compiler, and are no ordinary work for a simulator.
+STRAINS = ("functions", "large_state")
+TOLERANCES = {job.case: job.tolerance for job in JOBS if job.application == "plain" and job.case not in STRAINS}
+
 # Hardware weighs texels in steps of 1/256, and Oclgrind exactly.
-TOLERANCES = {job.case: job.tolerance for job in JOBS if job.application == "plain"}
 TOLERANCES["images"] = Tolerance(0.01)
 
 

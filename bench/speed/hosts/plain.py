@@ -32,6 +32,7 @@ def launch(
     """The kernel's outputs are its first arguments."""
     arguments = [as_argument(value) for value in values]
     cl.Kernel(program(), name)(queue, size, group, *arguments)
+    queue.finish()
     for i in range(outputs):
         save_buffer(f"{name}.{i}", arguments[i], values[i])
 
@@ -130,4 +131,32 @@ def math() -> None:
     launch("kepler", (n,), zeros(n, np.float64), reals(n, 0, 6.28, np.float64), reals(n, 0, 0.6, np.float64))
 
 
-run_chosen(stencils, products, byte_images, sparse, hashes, divergent, math)
+def functions() -> None:
+    n = ITEMS // 2
+    for name in "log", "exp", "pow", "divide", "sqrt", "sinpi":
+        launch(f"double_{name}", (n,), zeros(n, np.float64), reals(n, 0.1, 0.9, np.float64))
+    for name in "float_sinpi", "mixed_divide":
+        launch(name, (2 * ITEMS,), zeros(2 * ITEMS), reals(2 * ITEMS, 0.1, 0.9))
+
+
+def fractal_scene() -> Array:
+    rotation = [0.8, 0.6, 0, 0, -0.6, 0.8, 0, 0, 0, 0, 1, 0]
+    folds = [[*rotation, 0, 0, 0, 0, scale, 0.25, 1, 1] for scale in (-1.5, 1.2, 2)]
+    lights = [0.6, 0, -0.8, 0, 1, 0.9, 0.8, 0, 0, 0.8, -0.6, 0, 0.2, 0.3, 0.5, 0]
+    return np.concatenate([*folds, lights, [0, 0, -5, 0, 0.5, 0.6, 0.7, 0.05, 0.01, 12, 64, 8]]).astype(np.float32)
+
+
+def large_state() -> None:
+    w, h = 128, 96
+    launch("oil_paint", (w, h), zeros(4 * w * h), reals(4 * (w + 7) * (h + 7), 0, 1), 7, 64)
+    launch("walk_tree", (w * h,), zeros(w * h), reals(4 * w * h, 0, 1), 2048)
+    launch("median_5x5", (2 * w, 2 * h), zeros(16 * w * h, np.uint8), octets(16 * (w + 2) * (h + 2)))
+    launch("fft_stages", (96 * 50,), zeros(96 * 3200), reals(96 * 3200), group=(50,))
+    image = cl.image_from_array(context, octets(4 * w * h).reshape(h, w, 4), 4, norm_int=True)
+    sampler = cl.Sampler(context, False, cl.addressing_mode.CLAMP_TO_EDGE, cl.filter_mode.NEAREST)
+    launch("box_filter", (w, h), zeros(4 * w * h), image, sampler)
+    # Rounding decides where its rays stop, so its picture is not compared.
+    launch("march_fractal", (w, 64), zeros(4 * w * 64), fractal_scene(), 5, 16, outputs=0)
+
+
+run_chosen(stencils, products, byte_images, sparse, hashes, divergent, math, functions, large_state)
