@@ -90,6 +90,7 @@ bool ir_remove_dead_code(struct ir_function *function);
     PASS(narrow_to_16_bits,     OPTIONAL, IR_EXTREME,    IR_ORDER | IR_SIMPLE,             IR_ORDER | IR_SIMPLE)   \
     AGAIN(global_code_motion)                                                                                      \
     PASS(speculate_local_loads, OPTIONAL, IR_ACCESS,     IR_CLEAN | IR_ESTIMATE,           IR_CLEAN)               \
+    PASS(step_addresses,        OPTIONAL, IR_ACCESS,     IR_CLEAN | IR_ESTIMATE,           IR_ORDER | IR_SIMPLE)   \
     /* No later pass may need IR_SIMPLE, which would undo it. */                                                   \
     PASS(lower_bools,           REQUIRED, ANY,           IR_ORDER | IR_SIMPLE,             IR_ORDER)               \
     PASS(widen_halves,          REQUIRED, IR_FLOAT,      IR_ORDER,                         IR_ORDER)               \
