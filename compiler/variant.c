@@ -45,7 +45,11 @@ static bool load_stored(struct attempt *a)
 static struct cruller_variant keep_candidate(const struct attempt *a, const struct candidate *c)
 {
     c->unit->kernel->clocks_per_item = c->clocks;
-    return keep_variant(c->unit, c->guards.items, c->guards.count, &a->job->results);
+
+    struct cruller_variant variant =
+        keep_variant(c->unit, c->guards.items, c->guards.count, &a->job->results);
+    variant.code.has_loops &= !c->has_only_item_loop;
+    return variant;
 }
 
 static bool prepare_with_all_guards(const struct attempt *a, struct candidate *c)

@@ -104,6 +104,14 @@ static struct ir_cell cell_of(const struct one_item *one, const uint32_t items[I
     return (struct ir_cell){{items[0], items[1]}, {width, GROUP_LANES / width}, false};
 }
 
+static bool has_loop(const struct ir_function *function)
+{
+    ir_foreach_block (block, function)
+        if (block->latch)
+            return true;
+    return false;
+}
+
 /* `c->unit` stays NULL if the kernel cannot be coarsened. */
 static bool coarsen(const struct attempt *a, struct one_item *one, struct ir_cell cell, enum ir_edges edges,
                     struct candidate *c)
@@ -116,6 +124,7 @@ static bool coarsen(const struct attempt *a, struct one_item *one, struct ir_cel
         return true;
 
     c->unit = unit;
+    c->has_only_item_loop = !has_loop(vec_last(&one->candidate.unit->functions));
     vec_foreach (guard, &one->candidate.guards)
         vec_push(unit->arena, &c->guards, *guard);
     ir_note_launch_size(&launch);

@@ -23,9 +23,10 @@ struct attempt {
 struct candidate {
     struct ir_unit *unit; /* NULL for none. */
     ir_guard_list guards;
-    float clocks;       /* Of a work-item, once it is compiled. */
-    float line_clocks;  /* Likewise, if the lines of buffers were all that took time. */
-    float saved_clocks; /* What other code would take, for a reason that no estimate shows. Or zero. */
+    float clocks;            /* Of a work-item, once it is compiled. */
+    float line_clocks;       /* Likewise, if the lines of buffers were all that took time. */
+    bool has_only_item_loop; /* See `has_loops` in its description. */
+    float saved_clocks;      /* What other code would take, for a reason that no estimate shows. Or zero. */
 };
 
 static inline struct ir_facts launch_of(const struct attempt *a, struct ir_unit *unit)

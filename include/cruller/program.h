@@ -204,7 +204,7 @@ struct cruller_kernel {
     bool allows_uneven_groups; /* The global size need not be a multiple of the local size. */
     bool uses_barrier;
     bool uses_printf;
-    bool has_loops;            /* Binaries of version 1 do not say. */
+    bool has_loops;            /* Other than over a lane's work-items. Binaries of version 1 do not say. */
     bool loops_depend_on_data; /* Whether or how long a loop runs may depend on memory, or on floats. */
     bool lanes_in_tiles; /* Where a group is whole tiles of 4x4 work-items, each 16 lanes get one instead. */
     bool
