@@ -6,8 +6,6 @@
 #include "ir/build/builder.h"
 #include "ir/passes.h"
 
-bool ir_step_addresses(struct ir_function *function);
-
 enum { MAX_CHAIN = 8, MAX_INDUCTIONS = 8, MAX_SUM_DEPTH = 2 };
 
 /* Operations that each take the next one's result and something invariant. The last takes the counter. */

@@ -45,3 +45,23 @@ TEST(sums_of_the_same_terms_in_another_order_are_neighbours)
     ck_assert_uint_eq(stores_after_merging(TWO_SUMS("%i")), 1);
     ck_assert_uint_eq(stores_after_merging(TWO_SUMS("%y")), 2);
 }
+
+#define COUNTED(address)                                                                                  \
+    VALUES "jump b1; b1: from b0, b1; %k = phi.32 %y, %n;" address "; %a = add.32 %i, %u;"                \
+           "store %a, %x space=5 bytes=4; %n = add.32 %k, 2:32; %c = slt.bool %n, %x; branch %c, b1, b2;" \
+           "b2: from b1; return"
+
+static unsigned phis_after_stepping(const char *source)
+{
+    struct ir_function *function = parse_ir(source);
+
+    run_pass(ir_step_addresses, function);
+    return count_ops(function, IR_PHI, IR_B32);
+}
+
+TEST(a_long_way_from_the_counter_to_an_address_becomes_a_phi)
+{
+    ck_assert_uint_eq(phis_after_stepping(COUNTED("%m = mul.32 %k, %x; %u = shl.32 %m, 2:32")), 2);
+    ck_assert_uint_eq(phis_after_stepping(COUNTED("%u = shl.32 %k, 2:32")), 1);
+    ck_assert_uint_eq(phis_after_stepping(COUNTED("%m = mul.32 %k, %k; %u = shl.32 %m, 2:32")), 1);
+}
