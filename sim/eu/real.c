@@ -42,7 +42,9 @@ static double extreme(const struct eu_thread *thread, const struct gen_inst *ins
 {
     if ((issignaling(raw[0]) || issignaling(raw[1])) && passes_on_signalling_nans(thread, inst))
         return NAN;
-    return raw[!holds_despite_nan(inst->cond, flushed[0], flushed[1])];
+
+    const double *choices = sim_options()->device->has_float_denormals ? raw : flushed; /* Gen7 flushes it. */
+    return choices[!holds_despite_nan(inst->cond, flushed[0], flushed[1])];
 }
 
 static double compute(const struct eu_thread *thread, const struct gen_inst *inst, enum gen_type type,

@@ -235,7 +235,8 @@ static eu_handler *const *operation_of(const struct builder *b, enum domain doma
             return NULL;
         return b->gen->op == GEN_ROL ? b->vectors->rol_u32 : b->vectors->ror_u32;
     case GEN_SEL:
-        if (domain >= F32 && sim_options()->device->min_max_signals)
+        if (domain >= F32 &&
+            (sim_options()->device->min_max_signals || !sim_options()->device->has_float_denormals))
             return NULL;
         if (b->gen->cond == GEN_COND_LT)
             return BY_DOMAIN(min, domain);

@@ -184,6 +184,12 @@ TEST(ivy_bridge_counts_a_double_as_two_floats)
     EXPECT_DATA(0, 3, SIM_POISON, 4, SIM_POISON, 5, SIM_POISON, 6, SIM_POISON, 0);
 }
 
+TEST(a_maximum_flushes_a_denormal)
+{
+    run("hsw", "mov (8|M0) r20.0<1>:ud 1:uw\nsel (8|M0) (ge)f0.0 r10.0<1>:f r20.0<8;8,1>:f -1.0:f");
+    EXPECT_DATA(0, 0);
+}
+
 TEST(an_indirect_address_cannot_carry_into_the_register_number)
 {
     EXPECT_STOP("next register",

@@ -64,6 +64,8 @@ KERNEL blocks(global uint *out, global uint *in)
 
     KEEP(intel_sub_group_block_read(in)), KEEP(intel_sub_group_block_read2(in + 64).y);
     KEEP(intel_sub_group_block_read4(in + 128).w), KEEP(intel_sub_group_block_read_us((global ushort *)in));
+    intel_sub_group_block_write(out, in[ID]), intel_sub_group_block_write2(out + 64, in[ID]);
+    intel_sub_group_block_write4(out + 128, in[ID]), intel_sub_group_block_write_us((global ushort *)out, ID);
 }
 #endif
 
