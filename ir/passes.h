@@ -51,6 +51,7 @@ bool ir_remove_dead_code(struct ir_function *function);
     PASS(merge_row_loads,       OPTIONAL, IR_CROSS_LANE, IR_CLEAN,                         IR_ORDER)               \
     PASS(lower_first_lanes,     REQUIRED, IR_CROSS_LANE, IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \
     PASS(equate_addresses,      OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
+    PASS(shuffle_local_rows,    OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
     PASS(forward_local_memory,  OPTIONAL, IR_ACCESS,     IR_CLEAN,                         0)                      \
     PASS(forward_accesses,      OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
     AGAIN(narrow)                                                                                                  \
