@@ -35,6 +35,9 @@ static const struct {
     {8, 8, "0", 4},
     {16, 4, "0", 4},
     {8, 6, "0", 2},
+    {8, 4, "0", 4},
+    {8, 2,
+     "if (x < 5) tile_a[1][x] = 7; barrier(CLK_LOCAL_MEM_FENCE); sum += tile_a[1][6 - y] + tile_a[2][y]", 2},
     {16, 16, "if (y & 1) for (int k = y; k < 3; k++) sum ^= tile_b[k][x % Y]", 4},
 
     /* Rows that cannot be paired, or that are narrower than a thread, and work-items that may wait. */
