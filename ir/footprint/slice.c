@@ -3,8 +3,8 @@
  * Branches matter: `y * width + x` stays in its row only because `x < width` was tested. So a value is sliced
  * anew for each list of assumptions under which it is used, and its set is cut down by those that are about
  * it. Equal steps are shared, which leaves a plain list for the driver, with no control flow. What is loaded,
- * comes from another lane, or changes in a loop without being its counter, can be any number. So can all that
- * is left when a fixed budget of work is spent. */
+ * or changes in a loop without being its counter, can be any number. So can all that is left when a fixed
+ * budget of work is spent. */
 #include "ir/footprint/slice.h"
 
 #include "ir/analysis/counter.h"
@@ -223,6 +223,14 @@ static uint16_t slice_select(struct slicer *s, const struct ir_inst *select, con
     return unite(s, if_true, if_false);
 }
 
+/* That lane may have taken other branches. The union hides that each member has a work-item of its own. */
+static uint16_t slice_other_lane(struct slicer *s, const struct ir_inst *value)
+{
+    uint16_t step = slice_value(s, value, NULL);
+
+    return step == ANY_STEP ? step : add_operation(s, FOOTPRINT_UNION, 0, step, step);
+}
+
 static uint16_t extend(struct slicer *s, uint16_t source, unsigned bits, bool is_signed)
 {
     return add_step(s, (struct cruller_footprint_step){.op = FOOTPRINT_EXTEND,
@@ -292,6 +300,9 @@ static uint16_t slice_definition(struct slicer *s, const struct ir_inst *value,
 
         return add_step(s, (struct cruller_footprint_step){.op = op, .number = value->axis});
     }
+    if (value->op == IR_LANE)
+        return add_operation(s, FOOTPRINT_AND, FOOTPRINT_SIGNED, ANY_STEP,
+                             slice_constant(s, GEN_WIDEST_SIMD - 1));
     if (value->type != IR_B32 && value->type != IR_B64)
         return ANY_STEP;
 
@@ -308,6 +319,8 @@ static uint16_t slice_definition(struct slicer *s, const struct ir_inst *value,
     case IR_PIN:
     case IR_BROADCAST:
         return slice_value(s, value->src[0], known);
+    case IR_SHUFFLE:
+        return slice_other_lane(s, value->src[0]);
     case IR_ZEXT:
     case IR_SEXT:
         if (value->bits > 32)

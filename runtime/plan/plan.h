@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/batch/launch.h"
+#include "runtime/plan/regions.h"
 #include "runtime/plan/setting.h"
 
 enum { MAX_PLANNED_LAUNCHES = 16 };
@@ -30,7 +31,7 @@ struct plan {
 /* Whether it may gain from waiting for the launches that follow it. */
 static inline bool launch_may_lead_plan(const struct launch *launch)
 {
-    return launch->outline;
+    return launch->outline && launch->outline->is_large;
 }
 
 /* The first launch is ready, and the others wait only for those before them. NULL if the first is best run by

@@ -40,6 +40,7 @@ struct outline {
     const struct cruller_kernel *kernel;
     struct use uses[MAX_USES];
     uint32_t use_count;
+    bool is_large; /* Enough to be worth waiting for the launches that follow. */
     bool
         keeps_order; /* Its arguments overlap, so its groups start in the usual order: in bands, not tiles. */
     uint32_t global[3], local[3];       /* As the application gave them. */

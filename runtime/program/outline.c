@@ -6,7 +6,7 @@
 
 #include "program/guards.h"
 
-enum { LEAST_OUTLINED_ITEMS = 1 << 13, LEAST_OUTLINED_BYTES = 1 << 19 };
+enum { LEAST_OUTLINED_ITEMS = 1 << 11, LEAST_TILED_BYTES = 1 << 19 };
 
 /* The host or another device may look at such memory at any time. */
 static bool is_shared(cl_mem mem)
@@ -88,15 +88,19 @@ static bool may_be_divided(const struct _cl_kernel *kernel, const struct ndrange
     return kernel->description->reach == CRULLER_REACH_BY_GROUP && !kernel->had_inner_pointer;
 }
 
-static bool is_large(const struct ndrange *range, const struct launch *launch)
+static bool has_many_items(const struct ndrange *range)
+{
+    return (uint64_t)range->global[0] * range->global[1] >=
+           div_round_up(LEAST_OUTLINED_ITEMS, range->global[2]);
+}
+
+static uint64_t bytes_reached(const struct launch *launch)
 {
     uint64_t bytes = 0;
 
-    if ((uint64_t)range->global[0] * range->global[1] < div_round_up(LEAST_OUTLINED_ITEMS, range->global[2]))
-        return false;
     for (uint32_t i = 0; i < launch->region_count; i++)
         bytes += set_size(launch->regions[i].bytes);
-    return bytes >= LEAST_OUTLINED_BYTES;
+    return bytes;
 }
 
 /* Without memory for it, the launch stays as it is. */
@@ -137,6 +141,8 @@ static void add_outline(const struct _cl_kernel *kernel, const struct ndrange *r
     launch->outline = outline;
     launch->regions = outline->regions;
     launch->region_count = find_regions(outline, &all, outline->regions);
+    outline->is_large =
+        kernel->context->planning == PLANNING_ALWAYS || bytes_reached(launch) >= LEAST_TILED_BYTES;
 }
 
 void kernel_find_regions(const struct _cl_kernel *kernel, const struct ndrange *range, struct launch *launch,
@@ -158,6 +164,6 @@ void kernel_find_regions(const struct _cl_kernel *kernel, const struct ndrange *
     }
     launch->regions = room;
     launch->region_count = count;
-    if ((setting == PLANNING_ALWAYS || is_large(range, launch)) && may_be_divided(kernel, range))
+    if ((setting == PLANNING_ALWAYS || has_many_items(range)) && may_be_divided(kernel, range))
         add_outline(kernel, range, launch);
 }
