@@ -229,10 +229,10 @@ static void end_attached_commands(struct scheduler *scheduler, struct inflight_b
         if (!scheduler->failure)
             pass_on_times(event);
 
-        /* A command that only waited has no stamps: it ended with the launch before it. */
+        /* A command that only waited has no stamps: it ended with the latest launch before it. */
         if (!event->times[TIME_ENDED])
             event->times[TIME_ENDED] = MAX(now, event->times[TIME_SUBMITTED]);
-        now = event->times[TIME_ENDED];
+        now = MAX(now, event->times[TIME_ENDED]);
         TAILQ_REMOVE(&inflight->events, event, stage_link);
         end_event(scheduler, event, scheduler->failure);
     }
