@@ -4,7 +4,6 @@
 
 #include "compiler/call.h"
 #include "compiler/variant.h"
-#include "ir/footprint/footprint.h"
 #include "ir/fusion/fusion.h"
 #include "ir/pipeline/pipeline.h"
 #include "ir/stored/stored.h"
@@ -234,9 +233,9 @@ static enum cruller_status fuse(struct fuser *f)
     unit->has_distinct_buffers = true;
     describe_kernel(f, unit->kernel);
     ir_join_stages(&f->chain, unit);
+    unit->footprint_arena = &job->results;
     if (!ir_clean(unit, &f->target.debug, &job->log))
         return CRULLER_BAD_PROGRAM;
-    ir_find_footprint(unit, &job->results);
     describe_accesses(unit->kernel);
     ir_store(unit, &job->stored_ir);
     if (job->stored_ir.truncated)

@@ -4,7 +4,6 @@
 #include "compiler/kernel.h"
 
 #include "backend/kernel.h"
-#include "ir/footprint/footprint.h"
 #include "ir/pipeline/pipeline.h"
 #include "ir/stored/stored.h"
 #include "ir/variants/variants.h"
@@ -116,6 +115,7 @@ static bool prepare(struct kernel_job *job, const struct debug_options *debug, s
 {
     struct ir_unit *unit = job->unit;
 
+    unit->footprint_arena = &job->results;
     if (!ir_clean(unit, debug, &job->log))
         return false;
 
@@ -130,8 +130,6 @@ static bool prepare(struct kernel_job *job, const struct debug_options *debug, s
     if (job->stored_ir.truncated)
         longjmp(*job->arena.out_of_memory, 1);
     trace_step(job->trace, "ir.store");
-    ir_find_footprint(unit, &job->results);
-    trace_step(job->trace, "ir.footprint");
     if (early->proposal.count) {
         early->unit = ir_copy_unit(unit);
         ir_specialise(early->unit, early->proposal.guards, early->proposal.count);

@@ -164,7 +164,9 @@ struct ir_unit {
     const uint8_t *constants; /* The start of the program's data, as far as no run changes it. */
     uint32_t constant_bytes;
     const struct gen_device *device;
-    struct trace *trace; /* May be NULL. */
+    struct arena
+        *footprint_arena; /* If not NULL, the next cleaning finds the footprint, and keeps it there. */
+    struct trace *trace;  /* May be NULL. */
 };
 
 struct ir_op_info {

@@ -56,6 +56,8 @@ bool ir_remove_dead_code(struct ir_function *function);
     PASS(forward_accesses,      OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
     AGAIN(narrow)                                                                                                  \
     PASS(merge_accesses,        OPTIONAL, IR_ACCESS,     IR_CLEAN,                         IR_ORDER)               \
+    /* While a division is still one. */                                                                           \
+    PASS(find_footprint,        REQUIRED, ANY,           IR_CLEAN,                         IR_CLEAN)               \
     /* Last, since unrolling makes constants of divisors. */                                                       \
     PASS(lower_arithmetic,      REQUIRED, ANY,           IR_ORDER | IR_SIMPLE,             IR_ORDER)               \
     AGAIN(narrow)                                                                                                  \

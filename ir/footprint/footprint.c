@@ -1,11 +1,12 @@
-/* The accesses of all functions say how each argument is used. Unless one of them is beyond the analysis, the
+/* Sets the kernel's `reach` and `footprint` (program/footprint.h), and how it uses each argument.
+ *
+ * The accesses of all functions say how each argument is used. Unless one of them is beyond the analysis, the
  * addresses of the kernel's own are then sliced (slice.c); a subroutine's can lie anywhere in their argument.
  * Accesses at constant distances from one address share a step. */
-#include "ir/footprint/footprint.h"
-
 #include "ir/analysis/alias.h"
 #include "ir/footprint/conditions.h"
 #include "ir/footprint/slice.h"
+#include "ir/passes.h"
 #include "program/binary.h"
 
 enum { NO_ARGUMENT = -1 };
@@ -196,7 +197,7 @@ static uint32_t remove_unused_steps(struct slicer *s)
     return count;
 }
 
-void ir_find_footprint(const struct ir_unit *unit, struct arena *results)
+static void find_footprint(const struct ir_unit *unit)
 {
     const struct ir_function *function = vec_last(&unit->functions);
     struct arena *arena = unit->scratch ?: unit->arena;
@@ -217,6 +218,15 @@ void ir_find_footprint(const struct ir_unit *unit, struct arena *results)
         kernel->reach = CRULLER_REACH_ARGUMENTS;
         return;
     }
-    kernel->footprint = arena_copy(results, s.steps.items, count * sizeof(*s.steps.items));
+    kernel->footprint = arena_copy(unit->footprint_arena, s.steps.items, count * sizeof(*s.steps.items));
     kernel->footprint_step_count = count;
+}
+
+bool ir_find_footprint(struct ir_function *function)
+{
+    const struct ir_unit *unit = function->unit;
+
+    if (unit && unit->footprint_arena && function == vec_last(&unit->functions))
+        find_footprint(unit);
+    return false;
 }

@@ -135,6 +135,7 @@ void slicer_init(struct slicer *s, struct arena *arena, const struct ir_function
 {
     *s = (struct slicer){.arena = arena,
                          .in_block = arena_array(arena, const struct assumption *, function->blocks.count)};
+    s->lane_count = function->unit->kernel->required_simd_width ?: GEN_WIDEST_SIMD;
     add_step(s, (struct cruller_footprint_step){.op = FOOTPRINT_ANY});
     ir_foreach_block (block, function) {
         if (block->preds.count == 1)
@@ -302,7 +303,7 @@ static uint16_t slice_definition(struct slicer *s, const struct ir_inst *value,
     }
     if (value->op == IR_LANE)
         return add_operation(s, FOOTPRINT_AND, FOOTPRINT_SIGNED, ANY_STEP,
-                             slice_constant(s, GEN_WIDEST_SIMD - 1));
+                             slice_constant(s, s->lane_count - 1));
     if (value->type != IR_B32 && value->type != IR_B64)
         return ANY_STEP;
 

@@ -14,6 +14,7 @@ struct slicer {
     const struct assumption **in_block;
     struct map steps_by_hash, steps_by_value;
     uint32_t assumption_count, work, depth;
+    int32_t lane_count; /* At most. */
 };
 
 enum { ANY_STEP = 0 };

@@ -204,6 +204,7 @@ bool ir_clean(struct ir_unit *unit, const struct debug_options *debug, struct te
     }
     if (run_stage(unit, &cleaning, debug, log) == IR_FAULTY)
         return false;
+    unit->footprint_arena = NULL;
     ir_lay_out_frame(unit);
     if (run_stage(unit, &finishing, debug, log) == IR_FAULTY)
         return false;
