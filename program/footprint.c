@@ -92,8 +92,17 @@ static struct strided_set shift(const struct cruller_footprint_step *step, struc
     return set_is_all(value) ? value : set_between(value.low >> places, value.high >> places);
 }
 
-static struct strided_set divide(const struct cruller_footprint_step *step, struct strided_set a,
-                                 struct strided_set b)
+/* Of numbers that are not negative. If their pitch divides the divisor, the remainders have it too. */
+static int64_t greatest_remainder(struct strided_set set, struct strided_set divisor)
+{
+    if (!set.repeats || !set_is_single(divisor) || divisor.low % set.pitch)
+        return divisor.high - 1;
+    return MIN(divisor.low - set.pitch + set.low % set.pitch + set.high - set.low, divisor.low - 1);
+}
+
+/* `dividend` is `a` with its gaps. */
+static struct strided_set divide(const struct cruller_footprint_step *step, struct strided_set dividend,
+                                 struct strided_set a, struct strided_set b)
 {
     if (b.low <= 0)
         return SET_OF_ALL;
@@ -101,7 +110,9 @@ static struct strided_set divide(const struct cruller_footprint_step *step, stru
         return set_between(MIN(a.low / b.low, a.low / b.high), MAX(a.high / b.low, a.high / b.high));
     if (set_is_single(b) && a.low / b.low == a.high / b.low)
         return set_between(a.low % b.low, a.high % b.low);
-    return set_between(a.low < 0 ? 1 - b.high : 0, b.high - 1);
+    if (a.low < 0)
+        return set_between(1 - b.high, b.high - 1);
+    return set_between(0, greatest_remainder(dividend, b));
 }
 
 static bool is_high_mask(struct strided_set set)
@@ -191,7 +202,7 @@ static struct strided_set evaluate_on_intervals(const struct cruller_footprint_s
     switch (step->op) {
     case FOOTPRINT_DIVIDE:
     case FOOTPRINT_REMAINDER:
-        return divide(step, a, b);
+        return divide(step, set_wrap(first, bits_of(step), step->flags & FOOTPRINT_SIGNED), a, b);
     case FOOTPRINT_AND:
     case FOOTPRINT_OR:
     case FOOTPRINT_XOR:

@@ -106,15 +106,17 @@ LOOP_TEST(steps_hold_their_values_across_wrapping, FOOTPRINT_ABOVE - FOOTPRINT_A
         {.op = FOOTPRINT_FIELD},
         {.op = FOOTPRINT_GROUP_ID, .number = 0},
         {.op = FOOTPRINT_GROUP_ID, .number = 1},
-        {.op = FOOTPRINT_ADD, .src = {0, 2}},
+        {.op = FOOTPRINT_FIELD},
+        {.op = FOOTPRINT_MULTIPLY, .src = {2, 4}},
+        {.op = FOOTPRINT_ADD, .src = {0, 5}},
         {.op = FOOTPRINT_ADD, .src = {1, 3}},
-        {.op = FOOTPRINT_ADD + _i, .src = {4, 5}},
+        {.op = FOOTPRINT_ADD + _i, .src = {6, 7}},
     };
     struct cruller_footprint_step *tested = &steps[ARRAY_SIZE(steps) - 1];
     const struct cruller_kernel kernel = {.footprint = steps, .footprint_step_count = ARRAY_SIZE(steps)};
 
     for (unsigned round = 0; round < ROUNDS; round++) {
-        const uint64_t fields[] = {number_near_an_edge(), number_near_an_edge()};
+        const uint64_t fields[] = {number_near_an_edge(), number_near_an_edge(), pick(1, 4)};
         const struct group_box box = {.end = {pick(1, 9), pick(1, 3), 1}};
         struct strided_set sets[ARRAY_SIZE(steps)];
         uint32_t result;
@@ -125,8 +127,9 @@ LOOP_TEST(steps_hold_their_values_across_wrapping, FOOTPRINT_ABOVE - FOOTPRINT_A
         struct strided_set found = set_wrap(sets[ARRAY_SIZE(steps) - 1], 32, false);
         for (uint32_t x = 0; x < box.end[0]; x++)
             for (uint32_t y = 0; y < box.end[1]; y++)
-                if (compute(tested, fields[0] + x, fields[1] + y, &result) && !has(found, result))
-                    ck_abort_msg("%#lx and %#lx, flags %d", fields[0] + x, fields[1] + y, tested->flags);
+                if (compute(tested, fields[0] + x * fields[2], fields[1] + y, &result) && !has(found, result))
+                    ck_abort_msg("%#lx and %#lx, flags %d", fields[0] + x * fields[2], fields[1] + y,
+                                 tested->flags);
     }
 }
 
