@@ -1,6 +1,8 @@
 /* A pointer that comes from a private array, or from a choice between buffers, is a 64-bit address. After
  * unrolling it may turn out to be an argument's address plus an offset, and the access can go through that
- * surface. */
+ * surface.
+ *
+ * Accesses of local memory are marked for ir_reach_different_arguments, on the same condition. */
 #include <CL/cl.h>
 
 #include "ir/build/builder.h"
@@ -61,16 +63,32 @@ static bool resolve(struct ir_function *function, struct ir_inst *access)
     return true;
 }
 
+static bool has_local_arguments_to_tell_apart(const struct cruller_kernel *kernel)
+{
+    unsigned count = 0;
+
+    for (unsigned i = 0; i < kernel->arg_count; i++)
+        count += kernel->args[i].kind == CRULLER_ARG_LOCAL;
+    return count > 1;
+}
+
 bool ir_resolve_buffers(struct ir_function *function)
 {
     bool progress = false;
 
     if (!function->keeps_provenance)
         return false;
+
+    bool marks_local = has_local_arguments_to_tell_apart(function->unit->kernel);
     ir_foreach_block (block, function) {
-        ir_foreach_inst (inst, block)
-            if (ir_is(inst, IR_ACCESS) && inst->space == IR_SPACE_GLOBAL)
+        ir_foreach_inst (inst, block) {
+            if (!ir_is(inst, IR_ACCESS))
+                continue;
+            if (inst->space == IR_SPACE_GLOBAL)
                 progress |= resolve(function, inst);
+            else if (inst->space == IR_SPACE_LOCAL && marks_local)
+                inst->flags |= IR_RESTRICT;
+        }
     }
     return progress;
 }

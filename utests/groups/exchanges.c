@@ -1,10 +1,10 @@
 /* Random programs that exchange values through local memory, without a race. Between two barriers, each of
- * three arrays is either read by anyone, or has an owner for each element. The variant for the group's size,
+ * four arrays is either read by anyone, or has an owner for each element. The variant for the group's size,
  * which skips barriers and forwards stores, must compute what the general code does. */
 #include "support/map.h"
 #include "utests/variants/pair.h"
 
-enum { SEEDS = 48, ARRAYS = 3, ITEMS = 64, GROUPS = 2, PHASES = 10 };
+enum { SEEDS = 48, ARRAYS = 4, ITEMS = 64, GROUPS = 2, PHASES = 10 };
 
 #define PICK(p, list) (list)[below(p, ARRAY_SIZE(list))]
 
@@ -13,7 +13,7 @@ static const char *const permutations[] = {
 static const char *const other_places[] = {"(id / 2)", "(id & ~7)", "0", "(x % 64)"};
 static const char *const conditions[] = {"id > 0", "id < 8", "id < 32",
                                          "id & 4", "x & 1",  "id < 48 && x & 2"};
-static const char *const arrays[ARRAYS] = {"own", "(own + 64)", "given"};
+static const char *const arrays[ARRAYS] = {"own", "(own + 64)", "given", "second"};
 
 struct program {
     uint64_t state;
@@ -69,11 +69,12 @@ static void add_phase(struct program *p)
 
 static void write_program(struct program *p)
 {
-    text_printf(&p->source, "kernel void f(global uint *out, local uint *given, int n) { local uint own[128];"
+    text_printf(&p->source, "kernel void f(global uint *out, local uint *given, local uint *second,"
+                            "int n) { local uint own[128];"
                             "int id = get_local_id(1) * get_local_size(0) + get_local_id(0);"
                             "out += get_group_id(0) * 64 + id; uint x = id * 2654435761u + get_group_id(0);"
                             "own[id] = x >> 3; own[id + 64] = x >> 7; given[id] = x >> 11;"
-                            "barrier(CLK_LOCAL_MEM_FENCE);\n");
+                            "second[id] = x >> 13; barrier(CLK_LOCAL_MEM_FENCE);\n");
     for (unsigned array = 0; array < ARRAYS; array++)
         p->owners[array] = "id";
     for (unsigned phase = 0; phase < PHASES; phase += 2) {
@@ -85,7 +86,8 @@ static void write_program(struct program *p)
         add_phase(p);
         text_printf(&p->source, "}");
     }
-    text_printf(&p->source, "*out = x + own[id] * 3 + own[id + 64] * 7 + given[id] * 11; }");
+    text_printf(&p->source,
+                "*out = x + own[id] * 3 + own[id + 64] * 7 + given[id] * 11 + second[id] * 13; }");
 }
 
 static void run(cl_kernel kernel, size_t width, uint32_t *results)
@@ -93,7 +95,8 @@ static void run(cl_kernel kernel, size_t width, uint32_t *results)
     const size_t global[] = {GROUPS * width, ITEMS / width}, local[] = {width, ITEMS / width};
     cl_mem out = gpu_buffer(NULL, GROUPS * ITEMS * sizeof(*results));
 
-    GPU_SET_ARGS(kernel, GPU_MEM(out), GPU_LOCAL(ITEMS * sizeof(*results)), GPU_VALUE(int, 2));
+    GPU_SET_ARGS(kernel, GPU_MEM(out), GPU_LOCAL(ITEMS * sizeof(*results)),
+                 GPU_LOCAL(ITEMS * sizeof(*results)), GPU_VALUE(int, 2));
     ck_assert_cl(clEnqueueNDRangeKernel(gpu()->queue, kernel, 2, NULL, global, local, NO_EVENTS));
     gpu_read(out, results, GROUPS * ITEMS * sizeof(*results));
 }
