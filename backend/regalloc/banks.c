@@ -13,6 +13,7 @@ enum {
     MAX_FACTOR_REGISTERS = GEN_MAX_OPERAND_BYTES / GEN_GRF_BYTES,
     /* Positions. A register that a message has just sent cannot be written until that has left. */
     REST = 64,
+    MANY_CLOCKS = 8,
 };
 
 struct factor {
@@ -107,6 +108,16 @@ static void visit_mad(struct copier *c, struct mir_inst *mad, uint32_t position)
     }
     if (conflict.clocks)
         vec_push(c->function->scratch, &c->conflicts, conflict);
+}
+
+/* Most blocks have too few for any copy to pay. */
+static bool has_many_conflicts(const struct copier *c)
+{
+    uint32_t clocks = 0;
+
+    for (const struct mir_inst *inst = c->block->first; inst && clocks < MANY_CLOCKS; inst = inst->next)
+        clocks += has_movable_factors(inst) ? conflict_clocks(c, inst) : 0;
+    return clocks >= MANY_CLOCKS;
 }
 
 static void find_conflicts(struct copier *c)
@@ -209,6 +220,8 @@ void copy_across_banks(struct mir_function *function, struct grid *grid, const u
 
     mir_foreach_block (block, function) {
         c.block = block;
+        if (!has_many_conflicts(&c))
+            continue;
         c.block_start = block_start[block->ir->index];
         find_conflicts(&c);
         vec_foreach (conflict, &c.conflicts)
