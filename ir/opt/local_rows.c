@@ -8,8 +8,6 @@
 #include "ir/build/sums.h"
 #include "ir/passes.h"
 
-bool ir_shuffle_local_rows(struct ir_function *function);
-
 enum { MAX_ROWS = 32, MAX_LOADS = 256 };
 
 /* The bytes that an access may reach. */
