@@ -30,7 +30,10 @@
 }
 
 /* PRM: doubles run at a quarter of the float rate, and on Broxton at an eighth. Paper: on the second FPU only.
- * Mesa: a result takes 8 clocks, and from Gen11 10. */
+ * Mesa: a result takes 8 clocks, and from Gen11 10; a float takes 12 on Haswell and 14 before it. The rest of
+ * Gen7's times are assumed to be Gen8's. */
+#define GEN7_EU      EU_TIMES(2, 14)
+#define GEN75_EU     EU_TIMES(2, 12)
 #define GEN8_EU      EU_TIMES(2, 8)
 #define GEN9_ATOM_EU EU_TIMES(4, 8)
 #define GEN11_EU     EU_TIMES(2, 10)
@@ -51,7 +54,9 @@
 
 /* PRM: L3 has 512 KiB for data, and 384 beside local memory as drivers set it; on Broxton 256 and 192, and there is
  * no last-level cache. Intel's compute runtime 24.35: Ice Lake has 3 MiB and Elkhart Lake 1.25, of which drivers
- * give five sixths to data. */
+ * give five sixths to data. Mesa: on Gen7 data gets 16 ways, of 2 KiB in each of four banks, or in Bay Trail's one. */
+#define GEN7_CORE_CACHES  CACHES(.l3 = {256, 8},   .l3_beside_local = {256, 8},   CORE_TLB, CORE_LLC)
+#define GEN7_ATOM_CACHES  CACHES(.l3 = {64, 8},    .l3_beside_local = {64, 8},    ATOM_TLB)
 #define GEN8_CACHES       CACHES(.l3 = {1024, 8},  .l3_beside_local = {1024, 6},  CORE_TLB, CORE_LLC)
 #define GEN9_ATOM_CACHES  CACHES(.l3 = {512, 8},   .l3_beside_local = {512, 6},   ATOM_TLB)
 #define GEN11_CORE_CACHES CACHES(.l3 = {4096, 10}, .l3_beside_local = {4096, 10}, CORE_TLB, CORE_LLC)
@@ -96,6 +101,9 @@ enum { L3_LATENCY = 100 }; /* Fitted: dependent read from L3. */
 /* A subslice's share of the data ports. PRM: it has one, but on Broxton three share two. PerfTest: Ice Lake's raw
  * loads take twice as long, beside its sampler, as Gen9's. L3 moves a line a clock in each bank; the PRM gives four
  * lines for Broxton, and the compute runtime the banks of Gen11. PRM: Broadwell writes half a line a clock. */
+#define GEN7_CORE_LINES  LINES(.data_port = 105, .l3 = 25, .llc_write = 200, DRAM(25600, 1150))
+#define GEN7_ATOM_LINES  LINES(.data_port = 105, .l3 = 100, .llc_write = 200, DRAM(21300, 850))
+#define GEN75_LINES      LINES(.data_port = 105, .l3 = 25, .llc_write = 200, DRAM(25600, 1200))
 #define GEN8_LINES       LINES(.data_port = 105, .l3 = 25, .llc_write = 200, DRAM(25600, 950))
 #define GEN9_CORE_LINES  LINES(.data_port = 105, .l3 = 25, .llc_write = 100, DRAM(38400, 1150))
 #define GEN9_ATOM_LINES  LINES(.data_port = 158, .l3 = 25, .llc_write = 100, DRAM(38400, 800))
@@ -103,6 +111,9 @@ enum { L3_LATENCY = 100 }; /* Fitted: dependent read from L3. */
 #define GEN11_ATOM_LINES LINES(.data_port = 210, .l3 = 25, .llc_write = 100, DRAM(46900, 900))
 
 const struct gen_timing
+    gen7_core_timing  = {GEN7_EU,      GEN7_CORE_CACHES,  LATENCIES(1150), GEN7_CORE_LINES,  .fitted_eus = 0},
+    gen7_atom_timing  = {GEN7_EU,      GEN7_ATOM_CACHES,  LATENCIES(850),  GEN7_ATOM_LINES,  .fitted_eus = 0},
+    gen75_timing      = {GEN75_EU,     GEN7_CORE_CACHES,  LATENCIES(1200), GEN75_LINES,      .fitted_eus = 0},
     gen8_timing       = {GEN8_EU,      GEN8_CACHES,       LATENCIES(950),  GEN8_LINES,       .fitted_eus = 0},
     gen9_core_timing  = {GEN8_EU,      GEN8_CACHES,       LATENCIES(1100), GEN9_CORE_LINES,  .fitted_eus = 24},
     gen9_atom_timing  = {GEN9_ATOM_EU, GEN9_ATOM_CACHES,  LATENCIES(800),  GEN9_ATOM_LINES,  .fitted_eus = 0},

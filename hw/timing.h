@@ -58,5 +58,5 @@ struct gen_timing {
     uint8_t fitted_eus; /* Of the chips whose measurements it is fitted to. Zero if there are none. */
 };
 
-extern const struct gen_timing gen8_timing, gen9_core_timing, gen9_atom_timing, gen11_core_timing,
-    gen11_atom_timing;
+extern const struct gen_timing gen7_core_timing, gen7_atom_timing, gen75_timing, gen8_timing,
+    gen9_core_timing, gen9_atom_timing, gen11_core_timing, gen11_atom_timing;
