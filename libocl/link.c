@@ -49,10 +49,18 @@ static const struct archive_entry *find_variant(const struct signature *signatur
 
 static const struct archive_entry *find_replacement(const struct signature *signature, unsigned flags)
 {
-    const struct archive_entry *rounded =
-        flags & LIBOCL_ROUNDED_SQRT ? find_variant(signature, "rounded_") : NULL;
+    static const struct {
+        enum libocl_flags flag;
+        const char *prefix;
+    } variants[] = {{LIBOCL_ROUNDED_SQRT, "rounded_"},
+                    {LIBOCL_RELAXED_MATH, "relaxed_"},
+                    {LIBOCL_NO_DENORMALS, "flushing_"}};
+    const struct archive_entry *entry = NULL;
 
-    return !rounded && flags & LIBOCL_RELAXED_MATH ? find_variant(signature, "relaxed_") : rounded;
+    for (size_t i = 0; i < ARRAY_SIZE(variants) && !entry; i++)
+        if (flags & variants[i].flag)
+            entry = find_variant(signature, variants[i].prefix);
+    return entry;
 }
 
 static const struct archive_entry *find_lane(struct signature *signature)

@@ -9,6 +9,7 @@ enum libocl_flags {
     LIBOCL_RELAXED_MATH = 1, /* The short forms that -cl-unsafe-math-optimizations allows. */
     LIBOCL_ROUNDED_SQRT = 2, /* -cl-fp32-correctly-rounded-divide-sqrt */
     LIBOCL_DEFER_HEAVY = 4,  /* Long functions that touch no memory stay declarations, for a later call. */
+    LIBOCL_NO_DENORMALS = 8, /* The chip always flushes denormal floats. */
 };
 
 /* The operators that the hardware lacks are ordinary functions of the library, with scalar operands:

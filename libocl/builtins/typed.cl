@@ -49,3 +49,7 @@
 #include "math/roots.cl"
 #include "math/trig.cl"
 #endif
+
+#if KIND == KIND_REAL && BITS == 32
+#include "math/flushing.cl"
+#endif

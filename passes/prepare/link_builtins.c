@@ -12,6 +12,8 @@ static void link_library(struct pass_context *ctx, unsigned flags)
         flags |= LIBOCL_RELAXED_MATH;
     if (ctx->options->math & MATH_ROUNDED_DIVIDE_SQRT)
         flags |= LIBOCL_ROUNDED_SQRT;
+    if (!ctx->options->device->has_float_denormals)
+        flags |= LIBOCL_NO_DENORMALS;
 
     struct text culprit = {0};
     if (libocl_link(ctx->module, flags, &culprit))
