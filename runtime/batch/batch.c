@@ -30,8 +30,6 @@ enum {
     URB_ENTRY_REGISTERS = 0x782,
 
     UNUSED_URB_SIZE = 2, /* What Mesa gives it on Gen8, beside the CURBE. */
-
-    FLUSH = GEN_PIPE_CS_STALL | GEN_PIPE_FLUSH_DATA,
 };
 
 _Static_assert(GEN7_INTEGER_BORDER_DWORDS * sizeof(uint32_t) <= DONE_MARK, "the border stays zero");
@@ -154,11 +152,17 @@ static void flush(struct batch *batch, uint32_t flags)
         pipe_control(batch, GEN_PIPE_CS_STALL | flags);
 }
 
+/* After a flush. The further flags are those of Intel's driver, or else of Beignet on the chip. */
 static void invalidate_textures(struct batch *batch)
 {
-    uint32_t as_beignet = batch_chip(batch)->flushes_by_writing ? GEN_PIPE_FLUSH_RENDER_TARGET : 0;
+    const struct gen_device *chip = batch_chip(batch);
+    uint32_t flags = GEN_PIPE_CS_STALL | GEN_PIPE_INVALIDATE_TEXTURES;
 
-    pipe_control(batch, FLUSH | GEN_PIPE_INVALIDATE_TEXTURES | as_beignet);
+    if (!chip->needs_write_read_back)
+        flags |= GEN_PIPE_FLUSH_DATA;
+    if (chip->flushes_by_writing)
+        flags |= GEN_PIPE_FLUSH_RENDER_TARGET;
+    pipe_control(batch, flags);
 }
 
 static void load_register(struct batch *batch, uint32_t name, uint32_t value)

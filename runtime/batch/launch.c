@@ -11,6 +11,7 @@
 
 #include "hw/isa.h"
 #include "hw/messages.h"
+#include "program/guards.h"
 
 enum { MAX_PREFETCHED_SURFACES = 31, SAMPLERS_PER_PREFETCH = 4 };
 
@@ -261,10 +262,10 @@ struct lattice {
 static void write_lattice(const struct cruller_kernel *kernel, struct id_cursor *cursor,
                           struct lattice lattice)
 {
-    bool is_tiled =
-        kernel->lanes_in_tiles && lattice.columns % LANE_TILE_SIDE == 0 && lattice.rows % LANE_TILE_SIDE == 0;
-    uint32_t width = is_tiled ? LANE_TILE_SIDE : lattice.columns,
-             height = is_tiled ? LANE_TILE_SIDE : lattice.rows;
+    bool is_tiled = kernel->lanes_in_tiles && lattice.columns % PROGRAM_TILE_SIDE == 0 &&
+                    lattice.rows % PROGRAM_TILE_SIDE == 0;
+    uint32_t width = is_tiled ? PROGRAM_TILE_SIDE : lattice.columns,
+             height = is_tiled ? PROGRAM_TILE_SIDE : lattice.rows;
 
     for (uint32_t top = 0; top < lattice.rows; top += height) {
         for (uint32_t left = 0; left < lattice.columns; left += width) {

@@ -13,8 +13,6 @@ struct ndrange {
     uint32_t offset[3], global[3], local[3];
 };
 
-enum { LANE_TILE_SIDE = 4 };
-
 /* What is known of the time of launches that are alike. */
 struct cost_record {
     uint64_t key;

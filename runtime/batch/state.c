@@ -88,6 +88,15 @@ static uint32_t layer_pitch(const struct gen_device *chip, const struct image_la
     return layout->rows_per_layer;
 }
 
+static void lay_out_as_beignet(uint32_t *surface, const struct image_layout *layout)
+{
+    enum { ALIGN_2 = 0, RENDER_CACHE_READS = GEN_BIT(0, 8) };
+
+    gen_set(surface, GEN_SURFACE_VERTICAL_ALIGNMENT, ALIGN_2);
+    gen_set(surface, RENDER_CACHE_READS, true);
+    gen_set(surface, GEN7_SURFACE_PACKED_LAYERS, layout->is_array);
+}
+
 struct surface_state image_surface(const struct gen_device *chip, struct location start,
                                    const struct image_layout *layout)
 {
@@ -110,7 +119,7 @@ struct surface_state image_surface(const struct gen_device *chip, struct locatio
     gen_set(dwords, GEN_SURFACE_LAST_PITCH_BYTE, layout->row_pitch - 1);
     gen_set(dwords, GEN_SURFACE_LAYER_PITCH, layer_pitch(chip, layout) / GEN_LAYER_PITCH_UNIT);
     if (chip->has_gen7_layouts)
-        gen_set(dwords, GEN7_SURFACE_PACKED_LAYERS, layout->is_array);
+        lay_out_as_beignet(dwords, layout);
     if (layout->format->yuv_layout == GEN_YUV_PLANAR)
         gen_set(dwords, GEN_SURFACE_CHROMA_ROW, layout->chroma_row);
     return surface;

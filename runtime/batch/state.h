@@ -14,13 +14,16 @@ struct surface_state {
 };
 
 /* The hardware starts each layer of a 1D array on a multiple of 64 texels, of a 2D array on a fourth row,
- * and each slice of a tiled 3D image on a row of tiles. Gen8 starts them all on a fourth row. */
-enum { LAYER_TEXEL_ALIGNMENT = 64, LAYER_ROW_ALIGNMENT = GEN_LAYER_PITCH_UNIT };
+ * and each slice of a tiled 3D image on a row of tiles. Gen8 starts them all on a fourth row, and Gen7, as
+ * Beignet sets it, on a second. */
+enum { LAYER_TEXEL_ALIGNMENT = 64, LAYER_ROW_ALIGNMENT = GEN_LAYER_PITCH_UNIT, GEN7_LAYER_ROW_ALIGNMENT = 2 };
 
 static inline unsigned layer_row_alignment(const struct gen_device *chip, bool is_3d, enum gen_tiling tiling)
 {
     bool starts_slices_on_tiles = is_3d && tiling != GEN_LINEAR && !chip->has_row_layouts;
 
+    if (chip->has_gen7_layouts)
+        return GEN7_LAYER_ROW_ALIGNMENT;
     return starts_slices_on_tiles ? gen_tile_height(tiling) : LAYER_ROW_ALIGNMENT;
 }
 

@@ -160,14 +160,14 @@ static cl_int describe_mirror(cl_mem image, const cl_image_desc *desc, const voi
 static size_t lay_out_1d(struct image_layout *layout, struct extent size, const struct gen_device *chip)
 {
     layout->row_pitch = align_up(layout->size[0], LAYER_TEXEL_ALIGNMENT) * layout->format->texel_bytes;
-    layout->rows_per_layer = chip->has_row_layouts ? LAYER_ROW_ALIGNMENT : 1;
+    layout->rows_per_layer = chip->has_row_layouts ? layer_row_alignment(chip, false, GEN_LINEAR) : 1;
     return layout->rows_per_layer * size.z;
 }
 
-static size_t lay_out_linear(struct image_layout *layout, struct extent size)
+static size_t lay_out_linear(struct image_layout *layout, struct extent size, const struct gen_device *chip)
 {
     layout->row_pitch = align_up(size.x, LINEAR_ROW_ALIGNMENT);
-    layout->rows_per_layer = align_up(size.y, LAYER_ROW_ALIGNMENT);
+    layout->rows_per_layer = align_up(size.y, layer_row_alignment(chip, false, GEN_LINEAR));
     return layout->rows_per_layer * size.z;
 }
 
@@ -196,7 +196,7 @@ static cl_int allocate_texels(cl_mem image)
     } else if (chip->has_llc) {
         rows = lay_out_tiled(layout, size, chip);
     } else {
-        rows = lay_out_linear(layout, size);
+        rows = lay_out_linear(layout, size, chip);
         padding = LINEAR_PADDING;
     }
     return mem_allocate(image, rows * layout->row_pitch + padding, BO_ZONE_DATA);

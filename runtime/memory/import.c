@@ -56,10 +56,10 @@ static bool layers_are_reachable(const struct gen_device *chip, const struct ima
 {
     if (layout->type == GEN_SURFACE_1D && !chip->has_row_layouts)
         return rows == 1 && layout->row_pitch / layout->format->texel_bytes % LAYER_TEXEL_ALIGNMENT == 0;
-    if (chip->has_gen7_layouts || (layout->type == GEN_SURFACE_3D && chip->has_row_layouts))
-        return rows == align_up(layout->size[1], LAYER_ROW_ALIGNMENT);
 
     size_t alignment = layer_row_alignment(chip, layout->type == GEN_SURFACE_3D, layout->tiling);
+    if (chip->has_gen7_layouts || (layout->type == GEN_SURFACE_3D && chip->has_row_layouts))
+        return rows == align_up(layout->size[1], alignment);
     return rows >= layout->size[1] && rows <= DEVICE_MAX_IMAGE_2D && rows % alignment == 0;
 }
 

@@ -168,6 +168,9 @@ static cl_int lay_out(struct shared_request *request, const cl_image_format *for
     }
 
     bool has_layers = is_1d_array || desc->image_type == CL_MEM_OBJECT_IMAGE2D_ARRAY || is_3d;
+    if (has_layers && !desc->image_slice_pitch && chip->has_gen7_layouts)
+        return failure(CL_INVALID_IMAGE_DESCRIPTOR,
+                       "on this chip exporters differ in their slice pitch, so it must be given");
     if (has_layers && desc->image_slice_pitch &&
         desc->image_slice_pitch != place->rows_per_layer * place->row_pitch)
         return failure(CL_INVALID_IMAGE_DESCRIPTOR, "the slice pitch is not a whole number of rows");
