@@ -118,8 +118,6 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
         return set_queue(kernel, index, handle_at(value));
     if (arg->kind != CRULLER_ARG_SAMPLER)
         return set_mem(kernel, index, value);
-    if (!value)
-        return CL_INVALID_ARG_VALUE;
 
     cl_sampler sampler = handle_at(value);
     if (!object_is(sampler, &sampler_class))
