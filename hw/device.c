@@ -19,8 +19,9 @@
     .has_simd32 = true, .has_second_half_mach = true, .has_yuv_formats = true,                               \
     .l3_register = GEN_REG_L3_CONTROL
 
-/* Only Intel's driver shows how to do these. */
-#define WITH_INTEL_DRIVER .has_sampler_flush = true, .ends_with_interrupt = true, .stops_on_l3_errors = true
+/* The chips of Intel's driver, which alone shows how to do the first three, and of Mesa's iris. */
+#define WITH_INTEL_DRIVER                                                                                    \
+    .has_sampler_flush = true, .ends_with_interrupt = true, .stops_on_l3_errors = true, .has_iris = true
 
 #define BEFORE_GEN11                                                                                         \
     .encoding = GEN_ENCODING_GEN8, .has_int64 = true, .has_doubles = true, .has_math_macros = true,          \
@@ -41,17 +42,19 @@
 
 #define GEN7                                                                                                 \
     .generation = 7, .encoding = GEN_ENCODING_GEN7, .timing = &gen8_timing, .timestamp_hz = 12500000,        \
-    .is_unfinished = true, .has_align16 = true, .has_byte_src1 = true, .has_vxh_conditions = true,           \
-    .has_send_overlap = true, .has_urb_release = true, .needs_even_writes = true,                            \
-    .needs_data_headers = true, .barrier_id_mask = 0x0f000000, .address_bits = 31,                           \
-    .needs_relocations = true, .has_command_parser = true, .has_gen7_layouts = true, .uses_curbe = true,     \
-    .has_row_layouts = true, .has_linear_local_sizes = true, .may_prefetch_state = true,                     \
-    .needs_stall_partner = true, .base_address_dwords = 10, .select_gpgpu = 0x0002, .max_group_size = 256,   \
-    .has_rigid_regions = true, .has_short_multiply = true, .needs_compare_switch = true,                     \
-    .has_doubles = true, .call_source_width = 2, .address_registers = 8, .max_scratch_registers = 4,         \
-    .walks_from_zero = true, .has_slow_bytes = true, .truncates_doubles = true, .flushes_by_writing = true,  \
-    .needs_scoreboard_stall = true, .l3_register = 0xb020, .l3_without_local_memory = 0x02040040,            \
-    .shared_mocs = 0x1
+    .has_align16 = true, .has_byte_src1 = true, .has_vxh_conditions = true, .has_send_overlap = true,        \
+    .has_urb_release = true, .needs_even_writes = true, .needs_data_headers = true,                          \
+    .barrier_id_mask = 0x0f000000, .address_bits = 31, .needs_relocations = true,                            \
+    .has_command_parser = true, .has_gen7_layouts = true, .uses_curbe = true, .has_row_layouts = true,       \
+    .has_linear_local_sizes = true, .may_prefetch_state = true, .needs_stall_partner = true,                 \
+    .base_address_dwords = 10, .select_gpgpu = 0x0002, .max_group_size = 256, .has_rigid_regions = true,     \
+    .has_short_multiply = true, .needs_compare_switch = true, .has_doubles = true, .call_source_width = 2,   \
+    .address_registers = 8, .max_scratch_registers = 4, .walks_from_zero = true, .has_slow_bytes = true,     \
+    .truncates_doubles = true, .flushes_by_writing = true, .needs_scoreboard_stall = true,                   \
+    .l3_register = 0xb020, .shared_mocs = 0x1
+
+/* Mesa's for kernels. Without local memory its ways would only go to the URB. */
+#define L3_SHARES(value) .l3_with_local_memory = (value), .l3_without_local_memory = (value)
 
 /* The credits of L3's queues, and no ways for single kinds of read-only data. */
 #define L3_QUEUES(credits) {0xb010, credits}, {0xb024, 0}
@@ -60,12 +63,12 @@
 #define GEN75(slices)                                                                                        \
     GEN7, .evidence = GEN_EVIDENCE_GEN75, .threads_per_eu = 7, .thread_ids_per_eu = 7,                       \
     .scratch_slots = (slices) * 2 * 16 * 8, .least_scratch_bytes = 2048, .max_payload_bytes = 3072,          \
-    .curbe_registers = 2016,                                                                                 \
-    .has_dim = true, .has_wide_ternary = true, .has_data_port_1 = true, .has_sampler_pages = true,           \
-    .needs_local_offset = true, .has_cross_thread_data = true, .has_channel_selects = true, .has_llc = true, \
-    .may_swizzle_tiles = true, .cached_mocs = 0x5, .needs_narrow_insertion = true, .has_command_alu = true,  \
-    .has_second_half_mach = true, .needs_write_read_back = true, .l3_with_local_memory = 0x020400a1,         \
-    .l3_settings = {L3_QUEUES(0x610000), {0xb038, 0}, {0xe49c, 0x400000}}
+    .curbe_registers = 2016, .has_dim = true, .has_wide_ternary = true, .has_data_port_1 = true,             \
+    .has_sampler_pages = true, .needs_local_offset = true, .has_cross_thread_data = true,                    \
+    .has_channel_selects = true, .has_llc = true, .may_swizzle_tiles = true, .cached_mocs = 0x5,             \
+    .needs_narrow_insertion = true, .has_command_alu = true, .has_second_half_mach = true,                   \
+    .needs_write_read_back = true, .l3_settings = {L3_QUEUES(0x610000), {0xb038, 0}, {0xe49c, 0x400000}},    \
+    L3_SHARES(0x020400a1)
 
 /* The smallest CURBE has 31 registers for each of 32 threads, and the local ids take three. */
 #define GEN70(threads)                                                                                       \
@@ -92,7 +95,7 @@
 #define GEN8_ATOM                                                                                            \
     GEN8, .evidence = GEN_EVIDENCE_GEN8_ATOM, .timing = &gen9_atom_timing, .threads_per_eu = 7,              \
     .thread_ids_per_eu = 7, .scratch_slots = 2 * 8 * 7, .has_strict_qwords = true, .has_mixed_float = true,  \
-    .address_bits = 32, .l3_ways = 96, .is_unfinished = true, .l3_with_local_memory = 0x60000121,            \
+    .address_bits = 32, .l3_ways = 96, .l3_with_local_memory = 0x60000121,                                   \
     .l3_without_local_memory = 0x60000160, .flushes_by_writing = true, .uses_curbe = true,                   \
     .curbe_registers = 992
 
@@ -143,10 +146,10 @@
 #define FAMILY_ivb(slices, eus) GEN70((eus) == 6 ? 6 : 8), IP_VERSION(7, 0, 0), .max_clock_mhz = 1150, \
                                 .curbe_registers = (eus) == 6 ? 992 : 2016, \
                                 .has_llc = true, .may_swizzle_tiles = true, .cached_mocs = 0x3, \
-                                .l3_with_local_memory = 0x020400a1, .l3_settings = {L3_QUEUES(0x730000)}
+                                L3_SHARES(0x020400a1), .l3_settings = {L3_QUEUES(0x730000)}
 #define FAMILY_byt(slices, eus) GEN70(8),          IP_VERSION(7, 1, 0), .curbe_registers = 992, \
                                 .max_clock_mhz = 850, .cached_mocs = 0x1, \
-                                .l3_with_local_memory = 0x02040001, .l3_settings = {L3_QUEUES(0xd30000)}
+                                L3_SHARES(0x01040011), .l3_settings = {L3_QUEUES(0xd30000)}
 #define FAMILY_hsw(slices, eus) GEN75(slices),     IP_VERSION(7, 5, 0), .max_clock_mhz = 1200
 #define FAMILY_chv(slices, eus) GEN8_ATOM,         IP_VERSION(8, 1, 0), .max_clock_mhz = 600
 #define FAMILY_bdw(slices, eus) GEN8_CORE(slices), IP_VERSION(8, 0, 0), .max_clock_mhz = 950
@@ -172,21 +175,16 @@
 /* The first row is the default. */
 static const struct gen_device devices[] = {GEN_CHIPS(ROW)};
 
-static const struct gen_device *if_finished(const struct gen_device *device)
-{
-    return !device->is_unfinished || secure_getenv("CRULLER_UNFINISHED") ? device : NULL;
-}
-
 const struct gen_device *gen_device_at(size_t index)
 {
-    return index < ARRAY_SIZE(devices) ? if_finished(&devices[index]) : NULL;
+    return index < ARRAY_SIZE(devices) ? &devices[index] : NULL;
 }
 
 const struct gen_device *gen_device_by_pci_id(uint32_t pci_id)
 {
     for (size_t i = 0; i < ARRAY_SIZE(devices); i++)
         if (devices[i].pci_id == pci_id)
-            return if_finished(&devices[i]);
+            return &devices[i];
     return NULL;
 }
 
@@ -201,7 +199,7 @@ const struct gen_device *gen_device_by_name(const char *name)
             name = aliases[i][1];
     for (size_t i = 0; i < ARRAY_SIZE(devices); i++)
         if (strcmp(devices[i].name, name) == 0)
-            return if_finished(&devices[i]);
+            return &devices[i];
 
     char *end;
     unsigned long pci_id = strtoul(name, &end, 16);
@@ -235,6 +233,7 @@ bool gen_device_offers(const struct gen_device *device, const char *feature)
         {"__opencl_c_program_scope_global_variables", keeps_addresses},
         {"__opencl_c_pipes", keeps_addresses},
         {"__opencl_c_device_enqueue", keeps_addresses},
+        {"cl_khr_gl_sharing", device->has_iris},
         {"cl_intel_packed_yuv", device->has_yuv_formats},
         {"cl_intel_planar_yuv", device->has_yuv_formats},
         {"cl_intel_unified_shared_memory", keeps_addresses},

@@ -47,7 +47,6 @@ struct gen_device {
     enum gen_encoding encoding;
     enum gen_evidence evidence;
     const struct gen_timing *timing;
-    bool is_unfinished; /* It is found only while CRULLER_UNFINISHED is set. */
 
     uint8_t slices, subslices_per_slice, eus_per_subslice, threads_per_eu;
     uint8_t thread_ids_per_eu; /* What MEDIA_VFE_STATE counts, in place of the threads. */
@@ -153,6 +152,7 @@ struct gen_device {
     bool walks_from_zero;    /* A walker's later rows start at group 0, so kernels add the ids of its first
                                 group. */
     bool has_cross_thread_data; /* Otherwise the CURBE has a copy of those registers for each thread. */
+    bool has_iris;              /* Mesa's OpenGL driver is that, and not crocus. */
     bool has_yuv_formats;       /* That a shipped driver samples in a kernel. */
     bool has_channel_selects;   /* GEN_SURFACE_SWIZZLE. */
     bool may_swizzle_tiles;     /* Bit 6 of an address in a tile may depend on higher ones. i915 tells. */

@@ -18,15 +18,19 @@ function(cruller_test name)
     else()
         add_test(NAME ${name} COMMAND test_${name})
     endif()
-    set(runs ${name})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT CRULLER_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
     if(TEST_ON_CHIPS)
-        foreach(chip bdw glk icl)
-            add_test(NAME ${name}_${chip}
-                COMMAND ${PROJECT_BINARY_DIR}/bin/cruller sim -d ${chip} -- $<TARGET_FILE:test_${name}>)
-            list(APPEND runs ${name}_${chip})
-        endforeach()
+        cruller_test_on(${name} bdw glk icl)
     endif()
-    set_tests_properties(${runs} PROPERTIES ENVIRONMENT CRULLER_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
+endfunction()
+
+# cruller_test_on(NAME CHIP...) runs a test on those chips too.
+function(cruller_test_on name)
+    foreach(chip ${ARGN})
+        add_test(NAME ${name}_${chip}
+            COMMAND ${PROJECT_BINARY_DIR}/bin/cruller sim -d ${chip} -- $<TARGET_FILE:test_${name}>)
+        set_tests_properties(${name}_${chip} PROPERTIES ENVIRONMENT CRULLER_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
+    endforeach()
 endfunction()
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -5,6 +5,7 @@ add_library(test_scratch STATIC ../scratch.c)
 target_link_libraries(test_scratch PUBLIC test_main support)
 
 cruller_test(driver_launches ON_CHIPS LIBRARIES test_gpu program SOURCES arguments.c guards.c edges.c images.c launches.c leniency.c platform.c svm.c)
+cruller_test_on(driver_launches chv hsw ivb byt)
 cruller_test(runtime ON_GPU LIBRARIES test_gpu SOURCES buffers.c callbacks.c events.c forks.c lifetimes.c maps.c programs.c)
 
 # A new file of extensions/ runs on every chip. A new subfolder with a CMakeLists.txt is added too.
@@ -24,7 +25,7 @@ cruller_test(added_variants ON_GPU SOURCES variants.c LIBRARIES test_gpu test_sc
 cruller_test(driver_faults ON_GPU SOURCES faults.c LIBRARIES test_gpu test_scratch)
 cruller_test(driver_log ON_GPU SOURCES log.c LIBRARIES test_gpu test_scratch)
 cruller_test(planning ON_GPU SOURCES planning.c LIBRARIES test_gpu test_scratch)
-cruller_test(driver_chips ON_GPU SOURCES chips.c LIBRARIES test_gpu test_scratch)
+cruller_test(driver_chips ON_GPU SOURCES chips.c older_chips.c LIBRARIES test_gpu test_scratch)
 cruller_test(profile SOURCES profile.c LIBRARIES test_scratch)
 
 # The driver once more, inside a test that may see its insides, and under ThreadSanitizer, which does not go with the other sanitizers.

@@ -13,8 +13,9 @@ static const struct chip {
     size_t group_size;
     bool has_doubles;
 } chips[] = {
-    {"bdw", 24, 256, true}, {"kbl", 24, 256, true},  {"0x193b", 72, 256, true},
-    {"glk", 18, 256, true}, {"icl", 64, 256, false}, {"0x4e51", 16, 128, false},
+    {"bdw", 24, 256, true},    {"kbl", 24, 256, true},     {"0x193b", 72, 256, true}, {"glk", 18, 256, true},
+    {"icl", 64, 256, false},   {"0x4e51", 16, 128, false}, {"bsw", 16, 256, true},    {"hsw", 20, 256, true},
+    {"0x0d22", 40, 256, true}, {"ivb", 16, 256, true},     {"0x0152", 6, 256, true},  {"byt", 4, 256, true},
 };
 
 LOOP_TEST(a_chip_reports_its_size_and_its_features, ARRAY_SIZE(chips))
@@ -43,9 +44,17 @@ LOOP_TEST(a_chip_reports_its_size_and_its_features, ARRAY_SIZE(chips))
                       chip->has_doubles);
 }
 
-LOOP_TEST(a_chip_passes_the_self_test_and_shares_addresses_with_the_host, ARRAY_SIZE(chips))
+LOOP_TEST(a_chip_passes_the_self_test, ARRAY_SIZE(chips))
 {
     become(chips[_i].name);
+    enter_scratch_folder();
+    ck_assert_contains(shell("'" BINARY_DIR "/bin/cruller' selftest").out, "The GPU passed");
+}
+
+LOOP_TEST(a_chip_shares_addresses_with_the_host, ARRAY_SIZE(chips))
+{
+    become(chips[_i].name);
+    gpu_require(GPU_SVM);
 
     cl_ulong *shared = clSVMAlloc(gpu()->context, 0, sizeof(*shared), 0);
     cl_kernel kernel = gpu_kernel("kernel void f(global ulong *p) { *p = (ulong)p; }", NULL);
@@ -60,9 +69,6 @@ LOOP_TEST(a_chip_passes_the_self_test_and_shares_addresses_with_the_host, ARRAY_
     ck_assert_cl(clEnqueueSVMMap(gpu()->queue, CL_TRUE, CL_MAP_READ, shared, sizeof(*shared), NO_EVENTS));
     ck_assert_uint_eq(*shared, (uintptr_t)shared);
     clSVMFree(gpu()->context, shared);
-
-    enter_scratch_folder();
-    ck_assert_contains(shell("'" BINARY_DIR "/bin/cruller' selftest").out, "The GPU passed");
 }
 
 /* Far-flung loads go to the sampler as dwords, but its cache cannot hold one address in two formats. */
@@ -101,9 +107,10 @@ static const struct {
     const char *target, *chip;
     bool runs;
 } pairs[] = {
-    {"skl", "cfl", true},  {"0x1902", "0x193b", true}, {"skl", "glk", false},
-    {"skl", "bdw", false}, {"skl", "icl", false},      {"glk", "kbl", true},
-    {"ehl", "icl", true},  {"icl", "ehl", false},      {"bdw", "skl", false},
+    {"skl", "cfl", true},  {"0x1902", "0x193b", true}, {"skl", "glk", false}, {"skl", "bdw", false},
+    {"skl", "icl", false}, {"glk", "kbl", true},       {"ehl", "icl", true},  {"icl", "ehl", false},
+    {"bdw", "skl", false}, {"bdw", "chv", false},      {"chv", "bdw", false}, {"hsw", "ivb", false},
+    {"ivb", "hsw", false}, {"ivb", "byt", true},
 };
 
 LOOP_TEST(a_binary_runs_only_on_a_chip_that_suits_it, ARRAY_SIZE(pairs))

@@ -103,7 +103,7 @@ static void assert_spins(cl_kernel kernel, cl_uint trips, unsigned launches, str
     ck_assert_uint_eq(dwords[1], launches * range.global[0]);
 }
 
-static const char *const timed_chips[] = {"skl", "bdw"};
+static const char *const timed_chips[] = {"skl", "bdw", "byt"};
 static const char *const trip_counts[] = {"-DTRIPS=n", "-DTRIPS=dwords[0]"};
 
 LOOP_TEST(a_long_launch_stays_within_the_time_limits, ARRAY_SIZE(timed_chips))

@@ -108,6 +108,10 @@ static int code_with(cl_kernel kernel, cl_mem first, cl_mem second)
 
 TEST(the_sampler_gets_no_buffer_that_is_too_large_or_also_written)
 {
+    if (INFO(cl_ulong, clGetDeviceInfo, gpu()->device, CL_DEVICE_MAX_MEM_ALLOC_SIZE) <=
+        PROGRAM_MAX_SAMPLED_BYTES)
+        skip_test("no buffer is too large for the sampler");
+
     struct cruller_program program = compile(GENERAL);
     cl_mem whole = gpu_buffer(NULL, 256);
     cl_mem huge = clCreateBuffer(gpu()->context, 0, PROGRAM_MAX_SAMPLED_BYTES + 4, NULL, NULL), halves[2];

@@ -20,3 +20,9 @@ foreach(case order packed)
     set_tests_properties(va_api_i965_${case}
         PROPERTIES ENVIRONMENT "${settings};LIBVA_DRIVER_NAME=i965;CK_RUN_CASE=va_${case}.c")
 endforeach()
+
+# It is the only one for these chips.
+cruller_test_on(va_api chv hsw)
+set_tests_properties(va_api_chv va_api_hsw PROPERTIES ENVIRONMENT "${settings};LIBVA_DRIVER_NAME=i965")
+add_test(NAME va_api_ffmpeg_hsw COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/chain.sh $<TARGET_FILE:cruller> hsw i965)
+set_tests_properties(va_api_ffmpeg_hsw PROPERTIES ENVIRONMENT "${settings}")

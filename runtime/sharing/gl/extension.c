@@ -14,7 +14,7 @@ cl_int gl_check_context(cl_context context)
 {
     if (!object_is(context, &context_class))
         return CL_INVALID_CONTEXT;
-    if (!gl_link_of(context)->system)
+    if (!device_has("cl_khr_gl_sharing") || !gl_link_of(context)->system)
         return failure(CL_INVALID_CONTEXT, "the context was not created from a GL context");
     return CL_SUCCESS;
 }

@@ -343,7 +343,7 @@ TEST(two_contexts_use_one_object_in_turn)
 
 enum {
     WIDTH = 150,
-    HEIGHT = 37,
+    HEIGHT = 39,
     LAYERS = 2,
     PITCH = 1024,
     LAYER_ROWS = 40,
@@ -432,8 +432,8 @@ static const struct {
     struct import import;
     cl_int status;
 } layouts[] = {
-    {{.offset = BYTES - 36 * PITCH - 600, .row_pitch = PITCH}, CL_SUCCESS},
-    {{.offset = BYTES - 36 * PITCH - 596, .row_pitch = PITCH}, CL_INVALID_IMAGE_SIZE},
+    {{.offset = BYTES - (HEIGHT - 1) * PITCH - 600, .row_pitch = PITCH}, CL_SUCCESS},
+    {{.offset = BYTES - (HEIGHT - 1) * PITCH - 596, .row_pitch = PITCH}, CL_INVALID_IMAGE_SIZE},
     {{.offset = SIZE_MAX - 3, .row_pitch = PITCH}, CL_INVALID_IMAGE_SIZE},
     {{.offset = 2, .row_pitch = PITCH}, CL_INVALID_IMAGE_DESCRIPTOR},
     {{.row_pitch = 596}, CL_INVALID_IMAGE_DESCRIPTOR},

@@ -203,6 +203,8 @@ TEST(an_image_can_span_the_largest_buffer)
 /* Each pointer reaches the other end of the allocation, so no one bias could serve both. */
 LOOP_TEST(inner_pointers_reach_all_of_the_largest_allocation, 2)
 {
+    gpu_require(GPU_SVM);
+
     size_t count = largest() / sizeof(cl_uint);
     cl_uint *memory = clSVMAlloc(gpu()->context, ANY_SIZE, largest(), 0);
     cl_kernel kernel = gpu_kernel("kernel void f(global uint *low, SPACE uint *high, long distance) {"
@@ -230,6 +232,8 @@ LOOP_TEST(inner_pointers_reach_all_of_the_largest_allocation, 2)
 /* The same kernel runs with near pointers before and after. */
 TEST(an_inner_pointer_and_the_largest_buffer_go_together)
 {
+    gpu_require(GPU_SVM);
+
     enum { INNER = 1 << 14 };
     cl_int last = (cl_int)(largest() / sizeof(cl_uint) - 1);
     cl_mem large = large_buffer(), small = gpu_buffer(NULL, sizeof(cl_uint));
