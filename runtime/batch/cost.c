@@ -42,6 +42,10 @@ uint32_t estimate_thread_cost(const struct gen_device *chip, const struct crulle
     int64_t last_loop_end = -1;
     struct gen_inst inst;
 
+    /* Its loop over a lane's work-items takes about as long as the copies of them that the code also has. */
+    if (kernel->items_per_lane[0] && !kernel->has_loops)
+        return MIN(2 * cost, MAX_THREAD_COST);
+
     for (size_t at = 0, size; cost < MAX_THREAD_COST &&
                               (size = gen_decode(chip, kernel->code + at, kernel->code_size - at, &inst));
          at += size) {
