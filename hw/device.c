@@ -51,7 +51,7 @@
     .has_short_multiply = true, .needs_compare_switch = true, .has_doubles = true, .call_source_width = 2,   \
     .address_registers = 8, .max_scratch_registers = 4, .walks_from_zero = true, .has_slow_bytes = true,     \
     .truncates_doubles = true, .flushes_by_writing = true, .needs_scoreboard_stall = true,                   \
-    .l3_register = 0xb020, .shared_mocs = 0x1
+    .l3_register = 0xb020, .shared_mocs = 0x1, .has_few_known_forms = true
 
 /* Mesa's for kernels. Without local memory its ways would only go to the URB. */
 #define L3_SHARES(value) .l3_with_local_memory = (value), .l3_without_local_memory = (value)
@@ -74,9 +74,9 @@
 #define GEN70(threads)                                                                                       \
     GEN7, .evidence = GEN_EVIDENCE_GEN7, .threads_per_eu = (threads), .thread_ids_per_eu = (threads),        \
     .scratch_slots = 2 * 8 * 8, .least_scratch_bytes = 1024, .max_payload_bytes = 896,                       \
-    .hides_topology = true,                                                                                  \
-    .has_small_scratch = true, .counts_double_halves = true, .has_short_jmpi = true,                         \
-    .needs_dword_compare = true, .needs_first_accumulator = true, .needs_narrow_compares = true
+    .hides_topology = true, .has_small_scratch = true, .counts_double_halves = true, .has_short_jmpi = true, \
+    .needs_dword_compare = true, .needs_first_accumulator = true, .needs_narrow_compares = true,             \
+    .avoids_byte_reads = true
 
 #define GEN8                                                                                                 \
     BEFORE_GEN11, .generation = 8, .timestamp_hz = 12500000, .min_max_signals = true,                        \

@@ -68,6 +68,7 @@ struct gen_device {
     bool has_goto;   /* And join. */
     bool has_dim;    /* The instruction that loads a double. */
     bool has_qword_immediates;
+    bool has_few_known_forms;  /* Only Beignet and Mesa show what works: see backend/select/known_forms.c. */
     bool truncates_doubles;    /* As it converts them to floats. */
     bool counts_double_halves; /* The regions and execution sizes of doubles count floats. */
     bool has_short_jmpi;       /* Its distance counts 8 bytes, as those of Gen7's other branches do. */
@@ -115,6 +116,7 @@ struct gen_device {
     bool has_send_overlap; /* A response may overwrite its own payload. */
     bool has_a64;          /* Messages with 64-bit addresses. */
     bool has_a64_simd16;
+    bool avoids_byte_reads; /* No driver sends a byte scattered read. */
     bool has_slow_bytes;    /* Byte scattered messages are slower than untyped ones. */
     bool needs_byte_header; /* On a byte scattered message that writes dwords to a surface. */
     bool has_data_port_1;   /* Otherwise untyped messages go to port 0, and typed ones to the render cache. */
