@@ -178,26 +178,26 @@ static ALWAYS_INLINE void transpose_block(struct comb to, struct comb from, size
     for (size_t line = 0; line < BLOCK_ROWS; line++)
         __builtin_prefetch(tooth(from, line) + lookahead);
 #pragma GCC unroll 4
-    for (size_t line = 0; line < BLOCK_ROWS; line++) {
-        copy_line(tooth(to, line), from, is_streamed);
-        from.first += COLUMN_BYTES;
-    }
+    for (size_t line = 0; line < BLOCK_ROWS; line++)
+        copy_line(tooth(to, line), (struct comb){from.first + line * COLUMN_BYTES, from.stride, from.skew},
+                  is_streamed);
 }
 
 /* The lines of a block, whose first byte is at `x` in row `y`. */
-static ALWAYS_INLINE struct comb block_in_tiles(const struct view *tiles, size_t x, size_t y)
+static ALWAYS_INLINE struct comb block_in_tiles(const struct view *tiles, size_t x, size_t y,
+                                                bool is_swizzled)
 {
     const size_t stride = gen_tiled_offset(GEN_TILED_Y, 0, COLUMN_BYTES, 0);
     uint8_t *plain = tiles->base + gen_tiled_offset(GEN_TILED_Y, tiles->row_pitch, x, y);
-    uint8_t *first = swizzle_if(tiles->is_swizzled, GEN_TILED_Y, plain);
-    uint8_t *second = swizzle_if(tiles->is_swizzled, GEN_TILED_Y, plain + stride);
+    uint8_t *first = swizzle_if(is_swizzled, GEN_TILED_Y, plain);
+    uint8_t *second = swizzle_if(is_swizzled, GEN_TILED_Y, plain + stride);
 
     return (struct comb){first, stride, second - (first + stride)};
 }
 
 /* The area is whole blocks. Bands of them keep both sides to a few pages at a time. */
 static ALWAYS_INLINE void copy_blocks(const struct place *tiled, const struct place *linear, struct area area,
-                                      bool fills_tiles, bool is_streamed)
+                                      bool fills_tiles, bool is_swizzled, bool is_streamed)
 {
     const size_t band_rows = fills_tiles ? 2 * BLOCK_ROWS : gen_tile_height(GEN_TILED_Y);
     const struct view tiles = tiled->view;
@@ -208,7 +208,7 @@ static ALWAYS_INLINE void copy_blocks(const struct place *tiled, const struct pl
     for (size_t band = area.top; band < area.bottom; band += band_rows) {
         for (size_t x = area.left; x < area.right; x += BLOCK_BYTES) {
             for (size_t y = band; y < MIN(band + band_rows, area.bottom); y += BLOCK_ROWS) {
-                struct comb in_tile = block_in_tiles(&tiles, first_x + x, first_y + y);
+                struct comb in_tile = block_in_tiles(&tiles, first_x + x, first_y + y, is_swizzled);
                 struct comb in_rows = {rows + y * pitch + x, pitch, 0};
 
                 if (fills_tiles)
@@ -241,10 +241,14 @@ static void copy_across_tiling(const struct place *to, const struct place *from,
 
     bool is_streamed = extent_bytes(size) >= MIN_STREAMED_BYTES &&
                        (fills_tiles || ((first + core.left) | to->view.row_pitch) % BLOCK_BYTES == 0);
-    if (fills_tiles)
-        copy_blocks(tiled, linear, core, true, is_streamed);
+
+    /* Each call gets a loop of its own, with its constants. */
+    if (tiled->view.is_swizzled)
+        copy_blocks(tiled, linear, core, fills_tiles, true, is_streamed);
+    else if (fills_tiles)
+        copy_blocks(tiled, linear, core, true, false, is_streamed);
     else
-        copy_blocks(tiled, linear, core, false, is_streamed);
+        copy_blocks(tiled, linear, core, false, false, is_streamed);
     copy_rows(to, from, (struct area){0, size.x, 0, core.top, z});
     copy_rows(to, from, (struct area){0, core.left, core.top, core.bottom, z});
     copy_rows(to, from, (struct area){core.right, size.x, core.top, core.bottom, z});
