@@ -97,7 +97,7 @@ static uint32_t *pipe_control(struct batch *batch, uint32_t flags)
 
     /* Intel's driver gives a stall this partner. */
     if (batch_chip(batch)->needs_stall_partner &&
-        !(flags & (GEN_PIPE_WRITE_MASK | GEN_PIPE_SCOREBOARD_STALL)))
+        !(flags & (GEN_PIPE_WRITE_MASK | GEN_PIPE_SCOREBOARD_STALL | GEN_PIPE_FLUSH_RENDER_TARGET)))
         flags |= GEN_PIPE_FLUSH_DATA;
     gen_set(command, GEN_PIPE_FLAGS, flags);
     return command;
