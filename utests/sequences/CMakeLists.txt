@@ -6,4 +6,5 @@ target_link_libraries(sequences PRIVATE generator)
 set_target_properties(sequences PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 add_test(NAME sequences COMMAND cruller sim -- $<TARGET_FILE:sequences> 0 2000)
-set_tests_properties(sequences PROPERTIES ENVIRONMENT CRULLER_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
+add_test(NAME sequences_older COMMAND cruller sim -- $<TARGET_FILE:sequences> --chips hsw,ivb,byt,chv 2000 400)
+set_tests_properties(sequences sequences_older PROPERTIES ENVIRONMENT CRULLER_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
