@@ -24,12 +24,31 @@ static struct ir_inst *scale_down(struct ir_builder *b, bool is_signed, struct i
     return ir_mul_high(b, is_signed, x, ir_const(b->function, x->type, factor));
 }
 
+/* For a small dividend, a factor of 16 bits is exact, and the product fits in a dword. NULL otherwise. */
+static struct ir_inst *small_quotient(struct ir_builder *b, struct ir_inst *x, uint64_t divisor)
+{
+    uint64_t bound = ir_upper_bound(x);
+
+    if (x->type != IR_B32 || bound > UINT16_MAX || divisor > UINT16_MAX)
+        return NULL;
+
+    unsigned shift = 15 + log2_ceil(divisor);
+    uint64_t power = UINT64_C(1) << shift, factor = power / divisor + 1;
+    if (factor > UINT16_MAX || bound * (factor * divisor - power) >= power)
+        return NULL;
+    return ir_binary_imm(b, IR_SHR, ir_binary_imm(b, IR_MUL, x, factor), shift);
+}
+
 static struct ir_inst *unsigned_quotient(struct ir_builder *b, struct ir_inst *x, uint64_t divisor)
 {
     unsigned bits = ir_bits(x->type), shift = log2_floor(divisor);
 
     if (is_pow2(divisor))
         return ir_binary_imm(b, IR_SHR, x, shift);
+
+    struct ir_inst *small = small_quotient(b, x, divisor);
+    if (small)
+        return small;
 
     unsigned __int128 power = (unsigned __int128)1 << (bits + shift);
     uint64_t factor = power / divisor, remainder = power % divisor;
