@@ -28,13 +28,14 @@ static bool describe_kernel(struct emitter *e)
 
 static void set_float_mode(struct emitter *e)
 {
-    emit_gen(e,
-             &(struct gen_inst){.op = GEN_OR,
-                                .exec_size = 1,
-                                .no_mask = true,
-                                .thread_control = GEN_THREAD_SWITCH,
-                                .dst = as_destination(special(GEN_ARF_CONTROL)),
-                                .src = {special(GEN_ARF_CONTROL), immediate(GEN_UW, e->unit->float_mode)}});
+    enum gen_type type = e->device->has_few_known_forms ? GEN_UD : GEN_UW;
+
+    emit_gen(e, &(struct gen_inst){.op = GEN_OR,
+                                   .exec_size = 1,
+                                   .no_mask = true,
+                                   .thread_control = GEN_THREAD_SWITCH,
+                                   .dst = as_destination(special(GEN_ARF_CONTROL)),
+                                   .src = {special(GEN_ARF_CONTROL), immediate(type, e->unit->float_mode)}});
 }
 
 /* From bits 27:24 of r0.0 to bits 11:8 of sr0.1. */

@@ -33,6 +33,8 @@ static struct gen_inst for_lanes(const struct walk *w, enum gen_opcode op, enum 
     if (lanes == FLOW_ALL)
         return inst;
     inst.pred = GEN_PRED_NORMAL;
+    if (op == GEN_JMPI)
+        inst.pred = inst.exec_size == MIR_MAX_LANES ? GEN_PRED_ANY16H : GEN_PRED_ANY8H;
     if (lanes == FLOW_FIRST_EDGE || lanes == FLOW_SECOND_EDGE) {
         inst.flag = w->branch->flag;
         inst.pred_inverse = w->branch->inverse ^ (lanes == FLOW_SECOND_EDGE);
@@ -40,8 +42,6 @@ static struct gen_inst for_lanes(const struct walk *w, enum gen_opcode op, enum 
     }
     inst.flag = w->test_flag;
     inst.pred_inverse = lanes == FLOW_NONE_TESTED;
-    if (op == GEN_JMPI)
-        inst.pred = inst.exec_size == MIR_MAX_LANES ? GEN_PRED_ANY16H : GEN_PRED_ANY8H;
     return inst;
 }
 

@@ -108,6 +108,22 @@ static unsigned lanes_in_rigid_regions(const struct gen_device *device, const st
     return halves_match(inst, lanes) ? lanes : lanes / 2;
 }
 
+/* The regions that Beignet and Mesa use. */
+static unsigned lanes_in_known_forms(const struct mir_inst *inst, unsigned lanes)
+{
+    unsigned size = gen_type_size(inst->dst->type);
+    bool reads_bytes = false;
+
+    for (const struct mir_operand *source = inst->src; source < inst->src + inst->src_count; source++)
+        reads_bytes |= source->stride && gen_type_size(source->type) == 1;
+    if (size == 4 && inst->dst->stride > 1 && !has_doubles(inst))
+        return inst->dst->stride == 2 ? MIN(lanes, 4) : 1;
+    if (size < 4 && !is_packed(inst->dst, 1) &&
+        (reads_bytes || (inst->dst->stride > 1 && !inst->src->stride)))
+        return MIN(lanes, 8);
+    return lanes;
+}
+
 static unsigned lanes_at_once(const struct gen_device *device, const struct mir_inst *inst)
 {
     unsigned lanes = inst->lanes;
@@ -118,6 +134,8 @@ static unsigned lanes_at_once(const struct gen_device *device, const struct mir_
         lanes = MIN(lanes, (unsigned)GEN_MAX_OPERAND_BYTES >> log2_pitch(operand));
     if (mir_divides_integers(inst) || converts_half || inst->op == GEN_MACH)
         lanes = MIN(lanes, 8);
+    if (device->has_few_known_forms)
+        lanes = lanes_in_known_forms(inst, lanes);
     return device->has_rigid_regions ? lanes_in_rigid_regions(device, inst, lanes) : lanes;
 }
 
@@ -132,7 +150,8 @@ void adapt_compare(const struct gen_device *device, struct gen_inst *compare)
 {
     if (compares_narrow_as_dwords(compare))
         compare->dst = (struct gen_operand){.type = GEN_W, .hstride = 1};
-    if (device->needs_dword_compare && compare->exec_size == MIR_MAX_LANES)
+    if (device->needs_dword_compare && compare->exec_size == MIR_MAX_LANES &&
+        gen_type_size(compare->dst.type) == 4)
         compare->dst = (struct gen_operand){.type = GEN_D, .hstride = 1};
     if (device->needs_compare_switch)
         compare->thread_control = GEN_THREAD_SWITCH;
@@ -159,6 +178,8 @@ static void emit_part(struct emitter *e, const struct mir_inst *inst, struct gen
 
     part->first_channel =
         inst->op == GEN_MACH && e->device->needs_first_accumulator ? 0 : inst->first_lane + lane;
+    if (lanes == 1 && inst->lanes > 1)
+        part->first_channel = 0;
     set_region(e, &part->dst, inst->dst, lane, lanes);
     make_destination(&part->dst);
     for (unsigned i = 0; i < inst->src_count; i++)
@@ -219,7 +240,7 @@ static void emit_move(struct emitter *e, const struct mir_inst *inst)
 
     if (e->device->has_int64 || !is_qword)
         emit_alu(e, inst);
-    else if (e->device->has_doubles && inst->src->file != MIR_IMM)
+    else if (e->device->has_doubles && inst->src->file != MIR_IMM && inst->lanes > 1)
         move_as_doubles(e, inst);
     else
         move_as_dwords(e, inst);
@@ -317,8 +338,9 @@ static void emit_indirect_part(struct emitter *e, const struct mir_inst *inst, u
 {
     const struct mir_operand *offset = &inst->src[1], *indexed = inst->op == GEN_MOVI ? inst->src : inst->dst;
     struct gen_inst move = common_fields(inst, first, lanes), address = move;
+    bool by_lane = offset->stride || (e->device->has_few_known_forms && inst->no_mask);
 
-    if (!offset->stride)
+    if (!by_lane)
         address = (struct gen_inst){.exec_size = 1, .no_mask = true};
     address.op = GEN_ADD;
     address.dst = address_registers();
@@ -331,7 +353,7 @@ static void emit_indirect_part(struct emitter *e, const struct mir_inst *inst, u
     move.src[0] = region(e, inst->src, first, lanes);
 
     struct gen_operand *through_a0 = inst->op == GEN_MOVI ? move.src : &move.dst;
-    if (offset->stride)
+    if (by_lane)
         *through_a0 =
             (struct gen_operand){.file = GEN_GRF, .type = indexed->type, .vstride = GEN_VXH, .width = 1};
     through_a0->indirect = true;

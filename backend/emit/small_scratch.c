@@ -52,5 +52,10 @@ void emit_spill_apart(struct emitter *e, struct gen_inst *send)
     compute(e, GEN_ADD, offset, offset, start);
     if (frame_owords)
         compute(e, GEN_ADD, offset, offset, immediate(GEN_UD, frame_owords));
+    /* Beignet reads a surface's owords only by their bytes. */
+    if (gen_unpack(GEN_DATA_TYPE, send->desc) == GEN_DATA0_BLOCK_READ) {
+        compute(e, GEN_SHL, offset, offset, immediate(GEN_UD, log2_floor(GEN_OWORD_BYTES)));
+        gen_set(&send->desc, GEN_DATA_TYPE, GEN_DATA0_UNALIGNED_BLOCK_READ);
+    }
     gen_set(&send->desc, GEN_DESC_SURFACE, scratch_surface(e));
 }

@@ -44,6 +44,8 @@ void mir_fold_compares(struct mir_function *function)
         mir_foreach_inst (inst, block) {
             struct mir_inst *maker = compares_with_zero(inst) ? nearby_maker(inst) : NULL;
 
+            if (maker && function->device->has_few_known_forms && maker->op != GEN_AND)
+                continue;
             if (maker && can_take_over(maker, inst)) {
                 maker->cond = inst->cond;
                 maker->condition = inst->condition;

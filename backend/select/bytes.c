@@ -62,6 +62,8 @@ bool select_dword_of_bytes(struct selector *s, const struct ir_inst *inst, struc
 {
     const struct ir_inst *bytes[DWORD_BYTES] = {0};
 
+    if (s->function->device->has_few_known_forms)
+        return false;
     if (inst->type != IR_B32 || !inst->divergent || !find_bytes(inst, true, bytes) || !bytes[0] ||
         !bytes[1] || !bytes[2] || !bytes[3])
         return false;

@@ -141,7 +141,7 @@ struct mir_operand select_mask_source(struct selector *s, const struct ir_inst *
     }
 
     struct mir_operand inverted = select_mask(s);
-    emit(s, GEN_NOT, inverted, operand);
+    emit(s, GEN_NOT, retype(inverted, GEN_UD), retype(operand, GEN_UD));
     return inverted;
 }
 

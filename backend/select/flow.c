@@ -94,12 +94,10 @@ static void select_branch(struct selector *s, const struct ir_block *block)
     }
 }
 
-/* Emission chooses the instructions, and may make lanes wait on any edge. */
+/* Emission chooses the instructions, and each of them reads the bits of all lanes. */
 static void select_nested_branch(struct selector *s, const struct ir_block *block)
 {
-    bool may_wait = s->function->marks;
-
-    emit_branch(s, GEN_IF, block->succ[0], select_condition(s, block->last->src[0], may_wait));
+    emit_branch(s, GEN_IF, block->succ[0], select_condition(s, block->last->src[0], true));
 }
 
 static void reserve_marks(struct selector *s)

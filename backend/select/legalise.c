@@ -1,4 +1,4 @@
-/* The rules of the Atoms and of Ivy Bridge on the regions of 64-bit instructions. */
+/* The rules of the Atoms and of Gen7 on the regions of 64-bit instructions. */
 #include "backend/select/selector.h"
 
 static bool has_qwords(const struct mir_inst *inst)
@@ -40,7 +40,7 @@ void select_legalise_sources(struct selector *s, struct mir_inst *inst)
 
     if (inst->op == GEN_SEND || inst->op == GEN_CALL || inst->op == GEN_RET)
         return;
-    if (device->counts_double_halves && has_qwords(inst))
+    if (device->has_few_known_forms && has_qwords(inst))
         widen_narrow_sources(s, inst);
     if (!device->has_strict_qwords || !has_qwords(inst))
         return;

@@ -370,6 +370,7 @@ void select_barrier(struct selector *s)
                  .sfid = GEN_SFID_GATEWAY,
                  .first_payload = 1,
                  .access = MIR_FENCES},
+        .lanes = s->function->device->has_few_known_forms ? 8 : 0,
         .sources = {select_register(s)},
         .source_count = 1,
     };

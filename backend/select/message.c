@@ -176,6 +176,28 @@ static void gather_sources(struct selector *s, const struct message *message, st
     }
 }
 
+/* No driver sends fewer than eight lanes to a data port on Gen7, so a predicate turns the others off. */
+static void pad_to_eight_lanes(struct selector *s, struct mir_inst *send, unsigned lanes)
+{
+    struct mir_operand wanted = select_mask(s);
+
+    emit(s, GEN_MOV, wanted, mir_imm(wanted.type, low_mask(lanes)));
+    if (send->predicate) {
+        struct mir_operand guard = mir_reg(s->function, send->predicate, wanted.type), both = select_mask(s);
+
+        if (send->inverse) {
+            struct mir_operand inverted = select_mask(s);
+
+            emit(s, GEN_NOT, retype(inverted, GEN_UD), retype(guard, GEN_UD));
+            guard = inverted;
+        }
+        emit(s, GEN_AND, both, wanted, guard);
+        wanted = both;
+    }
+    send->predicate = wanted.vreg;
+    send->inverse = false;
+}
+
 struct mir_inst *message_send(struct selector *s, const struct message *message)
 {
     struct mir_inst *send = mir_new_inst(s->function, GEN_SEND, message->result_count, message->source_count);
@@ -186,7 +208,13 @@ struct mir_inst *message_send(struct selector *s, const struct message *message)
     send->predicate = message->guard.mask;
     send->inverse = message->guard.inverse;
     gather_sources(s, message, send);
+
+    bool is_padded = s->function->device->has_few_known_forms && !message->per_lane && message->lanes < 8;
+    if (is_padded)
+        pad_to_eight_lanes(s, send, MAX(message->lanes, 1));
     restrict_lanes(message, select_append(s, send, message->per_lane));
+    if (is_padded)
+        send->lanes = 8;
     if (message->copies_later && message->result_count > 1 && !message->lanes)
         s->in_bundle = false;
     for (unsigned i = 0; i < message->result_count; i++) {

@@ -3,7 +3,7 @@
  * respell a constant, or to change a sign that does not matter costs nothing; to widen a source costs a move.
  */
 #include "hw/isa/type_mixes.h"
-#include "backend/select/selector.h"
+#include "backend/select/known_forms.h"
 
 enum cost { FREE, RESPELLED = 1, MOVED = 8, IMPOSSIBLE = 64 };
 
@@ -225,4 +225,6 @@ void select_type_mixes(struct selector *s)
                 take_mix(s, inst, choice);
         }
     }
+    if (s->function->device->has_few_known_forms)
+        select_known_forms(s);
 }

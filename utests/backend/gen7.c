@@ -18,6 +18,11 @@ static const struct outline_case cases[] = {
     {ON("ivb", PRODUCT), "W mach(8) ud ud ud; W mul(8) ud ud ud; W mach(8) ud ud ud; mov(16) ud ud"},
     {ON("hsw", FUSED), "mad(16) f f f f"},
     {ON("ivb", FUSED), "mad(8) f f f f; mad(8@8) f f f f"},
+    {ON("hsw", "%r = fma.32 %x, %y, %x"), "W mad(8) f f0 f0 f0; W mov(1) ud ud0"},
+    {ON("bdw", "%r = fma.32 %x, %y, %x"), "W mad(1) f f0 f0 f0"},
+    {ON("hsw", "%l = load.tuple %x space=6 bytes=4; %r = extract.32 %l"),
+     "W mov(1) flag #uw; W (f0.0) send(8)"},
+    {ON("bdw", "%l = load.tuple %x space=6 bytes=4; %r = extract.32 %l"), "W send(1)"},
     {ON("hsw", SHUFFLED), "add(8) uw uw #uw; mov(8) ud ud; add(8@8) uw uw #uw; mov(8@8) ud ud"},
     {ON("bdw", SHUFFLED), "add(16) uw uw #uw; mov(16) ud ud"},
 };
