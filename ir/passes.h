@@ -87,6 +87,7 @@ bool ir_remove_dead_code(struct ir_function *function);
     AGAIN(merge_accesses)                                                                                          \
     /* Not before: loads that may be out of bounds must not merge with valid ones. */                              \
     PASS(load_early,            OPTIONAL, IR_ACCESS,     IR_ORDER | IR_USES,               IR_ORDER)               \
+    PASS(lower_small_accesses,  REQUIRED, IR_ACCESS,     IR_ORDER | IR_USES,               IR_ORDER)               \
     PASS(split_wide,            REQUIRED, ANY,           IR_CLEAN | IR_ESTIMATE,           IR_ORDER)               \
     AGAIN(simplify_flow)                                                                                           \
     PASS(skip_rare_accesses,    OPTIONAL, IR_ACCESS,     IR_CLEAN | IR_ESTIMATE,           0)                      \

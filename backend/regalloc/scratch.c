@@ -158,9 +158,41 @@ static struct mir_inst *copy_to_part(struct mir_function *function, uint32_t vre
     return copy;
 }
 
+/* Gen7's drivers write one register at a time, and read more only from near. */
+static bool moves_singly(const struct mir_function *function, uint32_t vreg)
+{
+    return function->device->has_few_known_forms && mir_vreg(function, vreg)->bytes > GEN_GRF_BYTES;
+}
+
+static void move_singly(struct mir_function *function, struct mir_block *block, struct mir_inst *before,
+                        uint32_t vreg, uint32_t offset, bool writes)
+{
+    for (unsigned byte = 0; byte < mir_vreg(function, vreg)->bytes; byte += GEN_GRF_BYTES) {
+        uint32_t single = mir_add_vreg(function, (struct mir_vreg){.bytes = GEN_GRF_BYTES, .is_part = true});
+        struct mir_inst *copy = mir_new_inst(function, GEN_MOV, 1, 1);
+        struct mir_operand *part = writes ? copy->src : copy->dst;
+
+        *copy->dst = *copy->src = (struct mir_operand){.file = MIR_VREG, .stride = 1, .vreg = single};
+        part->vreg = vreg;
+        part->byte = byte;
+        copy->lanes = GEN_GRF_DWORDS;
+        copy->merges = !writes && byte;
+        if (!writes)
+            insert_fill(function, block, before, single, offset + byte);
+        mir_insert(block, before, copy);
+        if (writes)
+            insert_spill(function, block, before, single, offset + byte);
+    }
+}
+
 void insert_fill(struct mir_function *function, struct mir_block *block, struct mir_inst *before,
                  uint32_t vreg, uint32_t offset)
 {
+    if (moves_singly(function, vreg) && !is_near(function, vreg, offset)) {
+        move_singly(function, block, before, vreg, offset, false);
+        return;
+    }
+
     struct mir_inst *send = new_message(function, vreg, offset, false);
 
     mir_insert(block, before, send);
@@ -171,6 +203,11 @@ void insert_fill(struct mir_function *function, struct mir_block *block, struct 
 void insert_spill(struct mir_function *function, struct mir_block *block, struct mir_inst *before,
                   uint32_t vreg, uint32_t offset)
 {
+    if (moves_singly(function, vreg)) {
+        move_singly(function, block, before, vreg, offset, true);
+        return;
+    }
+
     struct mir_inst *send = new_message(function, vreg, offset, true);
 
     mir_insert(block, before, send);

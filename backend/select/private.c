@@ -222,7 +222,7 @@ static void access_registers(struct selector *s, const struct ir_inst *inst)
     }
 
     struct mir_operand place = interleaved(s, offset_in_frame(s, inst), alignment_of(inst));
-    if (place.stride)
+    if (place.stride || (place.file != MIR_IMM && s->function->device->has_few_known_forms))
         place = compute(s, GEN_ADD, place, lane_start(s));
     if (inst->op == IR_LOAD)
         message_take_tuple(s, &parts, inst);
