@@ -36,7 +36,8 @@ bool ir_skip_rare_accesses(struct ir_function *function)
 {
     VEC(struct ir_inst *) guarded = {0}, rare = {0};
 
-    if (!ir_knows_group(function))
+    /* With few groups, nothing covers the wait for a load that a branch parts from the others. */
+    if (!ir_knows_group(function) || function->unit->kernel->least_local_bytes)
         return false;
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block)
