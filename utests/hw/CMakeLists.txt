@@ -1,5 +1,4 @@
 cruller_test(hw SOURCES chips.c decode.c encode.c gen7.c iga.c instructions.c precautions.c print.c validate.c LIBRARIES hw)
-set_property(TEST hw APPEND PROPERTY ENVIRONMENT CRULLER_UNFINISHED=1)
 
 add_test(NAME errata_table COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/errata.sh)
 

@@ -2,7 +2,6 @@
 cruller_test(sim SOURCES arithmetic.c chips.c errata.c flow.c gen7.c headers.c images.c messages.c node.c rig.c sharing.c
     stops.c submissions.c vectors.c
     LIBRARIES cruller-sim sim)
-set_property(TEST sim APPEND PROPERTY ENVIRONMENT CRULLER_UNFINISHED=1)
 target_compile_options(test_sim PRIVATE -Wno-missing-field-initializers)
 target_link_options(test_sim PRIVATE LINKER:--no-as-needed)
 

@@ -15,4 +15,4 @@ add_test(NAME crocus_longs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/crocus.sh longs c
 # AddressSanitizer stands between Mesa and ioctl, so the simulator would hold Mesa to our rules.
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES
-    ENVIRONMENT "BUILD_DIR=${PROJECT_BINARY_DIR};CRULLER_UNFINISHED=1" DISABLED $<BOOL:${CRULLER_SANITIZE}>)
+    ENVIRONMENT "BUILD_DIR=${PROJECT_BINARY_DIR}" DISABLED $<BOOL:${CRULLER_SANITIZE}>)

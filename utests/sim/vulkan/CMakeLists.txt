@@ -21,5 +21,5 @@ foreach(chip bdw skl glk icl chv hsw ivb byt)
     add_test(NAME vulkan_${chip}
         COMMAND ${PROJECT_BINARY_DIR}/bin/cruller sim -d ${chip} --icd rusticl.icd -- $<TARGET_FILE:test_vulkan>)
     set_tests_properties(vulkan_${chip} PROPERTIES
-        ENVIRONMENT "CRULLER_UNFINISHED=1;VK_LOADER_DRIVERS_SELECT=intel_*;MESA_SHADER_CACHE_DISABLE=true;ASAN_OPTIONS=detect_leaks=0")
+        ENVIRONMENT "VK_LOADER_DRIVERS_SELECT=intel_*;MESA_SHADER_CACHE_DISABLE=true;ASAN_OPTIONS=detect_leaks=0")
 endforeach()
