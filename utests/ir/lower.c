@@ -73,6 +73,34 @@ LOOP_TEST(division_and_products_by_constants_are_exact, 2)
     }
 }
 
+/* The product that stands for `x & mask` over `divisor`, for all such x. Returns whether there is one. */
+static bool divides_by_one_product(uint32_t mask, uint32_t divisor)
+{
+    struct ir_function *function =
+        parse_ir(arena_printf(test_arena(), "%s %%a = and.32 %%x, %u:32; %%r = udiv.32 %%a, %u:32 %s", VALUES,
+                              mask, divisor, KEEP_32));
+
+    ir_lower_arithmetic(function);
+
+    const struct ir_inst *shift = ir_resolve(function->blocks.items[0]->last->prev->src[1]);
+    if (shift->op != IR_SHR || shift->src[0]->op != IR_MUL)
+        return false;
+    for (uint32_t x = 0; x <= mask; x++)
+        if (x * (uint32_t)shift->src[0]->src[1]->value >> shift->src[1]->value != x / divisor)
+            ck_abort_msg("%u / %u is wrong", x, divisor);
+    return true;
+}
+
+TEST(a_small_dividend_needs_no_high_product)
+{
+    for (uint32_t divisor = 3; divisor < 300; divisor += 2) {
+        ck_assert(divides_by_one_product(0x7fff, divisor));
+        divides_by_one_product(0xffff, 7 * divisor);
+    }
+    ck_assert(!divides_by_one_product(0xffff, 7));
+    ck_assert(!divides_by_one_product(0x1ffff, 3));
+}
+
 TEST(a_bool_crosses_a_phi_as_a_dword)
 {
     expect_ir(ir_lower_bools,
