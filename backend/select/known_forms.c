@@ -85,13 +85,27 @@ static bool has_narrow_result(const struct mir_inst *inst)
     return size_of(inst->dst) < 4;
 }
 
+/* Bytes are packed only sixteen at a time. A media block has no use for the upper eight. */
+static void pack_sixteen_bytes(struct selector *s, struct mir_inst *inst)
+{
+    struct mir_operand dwords = retype(*inst->src, GEN_UD);
+
+    inst->no_mask = true;
+    inst->lanes = MIR_MAX_LANES;
+    copy_for_each_lane(s, inst, &dwords, sizeof(uint32_t));
+    inst->prev->lanes = 8;
+    *inst->src = retype(dwords, inst->src->type);
+}
+
 /* Beignet keeps each byte in a word. */
 static void respace_bytes(struct selector *s, struct mir_inst *inst, struct mir_operand *source)
 {
     bool is_close = size_of(inst->dst) == 1 && inst->dst->stride <= 2;
     bool is_signed = source->type == GEN_B;
 
-    if (source->stride == 4 && has_narrow_result(inst) && !is_close) {
+    if (source->stride == 4 && is_close && inst->dst->stride == 1 && inst->lanes == 8) {
+        pack_sixteen_bytes(s, inst);
+    } else if (source->stride == 4 && has_narrow_result(inst) && !is_close) {
         copy_for_each_lane(s, inst, source, sizeof(uint16_t));
     } else if (!source->stride && has_narrow_result(inst) && size_of(inst->dst) > 1) {
         copy_scalar(s, inst, source, integer_type(sizeof(uint32_t), is_signed));

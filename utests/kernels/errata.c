@@ -102,9 +102,11 @@ LOOP_TEST(a_signalling_nan_loses_to_any_number, DEBUG_MODES)
                        NULL),
             GPU_RANGE(ARRAY_SIZE(in)), GPU_OUT(out), GPU_IN(in));
 
-    const uint least[] = {in[1], in[1], in[1], in[1], in[4], in[1], in[6], in[1]};
-    const uint greatest[] = {0xc0a00000, 0xc0000000, 0xc0a00000, 0xc0a00000,
-                             0x40400000, 0xc0a00000, 0x80000001, 0xc0a00000};
+    const uint denormal = gpu_has(GPU_DENORMALS) ? in[6] : 0;
+    const uint least[] = {in[1], in[1], in[1], in[1], in[4], in[1], denormal, in[1]};
+    const uint greatest[] = {
+        0xc0a00000, 0xc0000000, 0xc0a00000, 0xc0a00000, 0x40400000, 0xc0a00000, 0x80000000 | denormal,
+        0xc0a00000};
     ck_assert_mem_eq(out[0], least, sizeof(least));
     ck_assert_mem_eq(out[1], greatest, sizeof(greatest));
     ck_assert_uint_eq(out[2][0], 0x3f800000);
