@@ -4,8 +4,6 @@
 #include "ir/build/builder.h"
 #include "ir/passes.h"
 
-bool ir_lower_small_accesses(struct ir_function *function);
-
 enum { DWORD_BYTES = 4, WORD_BYTES = 2 };
 
 static struct ir_inst *access_like(struct ir_builder *b, const struct ir_inst *access,

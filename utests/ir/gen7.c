@@ -39,6 +39,14 @@ TEST(the_first_group_is_added_once)
     ck_assert_uint_eq(count_ops(after(ir_offset_group_ids, "bdw", GROUP), IR_ADD, IR_B32), 0);
 }
 
+#define BYTE VALUES "%t = load.tuple %i space=5 bytes=1; %r = extract.32 %t" KEEP_32
+
+TEST(only_ivy_bridge_takes_a_byte_out_of_its_dword)
+{
+    ck_assert_uint_eq(count_ops(after(ir_lower_small_accesses, "ivb", BYTE), IR_SHR, IR_B32), 1);
+    ck_assert_uint_eq(count_ops(after(ir_lower_small_accesses, "hsw", BYTE), IR_SHR, IR_B32), 0);
+}
+
 static const double doubles[] = {
     0,
     -0.0,
