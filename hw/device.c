@@ -41,7 +41,7 @@
     .has_llc = true, .address_bits = 48, .l3_ways = 96, .l3_without_local_memory = 0x80000340
 
 #define GEN7                                                                                                 \
-    .generation = 7, .encoding = GEN_ENCODING_GEN7, .timing = &gen8_timing, .timestamp_hz = 12500000,        \
+    .generation = 7, .encoding = GEN_ENCODING_GEN7, .timestamp_hz = 12500000,                                \
     .has_align16 = true, .has_byte_src1 = true, .has_vxh_conditions = true, .has_send_overlap = true,        \
     .has_urb_release = true, .needs_even_writes = true, .needs_data_headers = true,                          \
     .barrier_id_mask = 0x0f000000, .address_bits = 31, .needs_relocations = true,                            \
@@ -144,13 +144,14 @@
 
 /* The clock is that of the family's first chip. */
 #define FAMILY_ivb(slices, eus) GEN70((eus) == 6 ? 6 : 8), IP_VERSION(7, 0, 0), .max_clock_mhz = 1150, \
-                                .curbe_registers = (eus) == 6 ? 992 : 2016, \
+                                .curbe_registers = (eus) == 6 ? 992 : 2016, .timing = &gen7_core_timing, \
                                 .has_llc = true, .may_swizzle_tiles = true, .cached_mocs = 0x3, \
                                 L3_SHARES(0x020400a1), .l3_settings = {L3_QUEUES(0x730000)}
 #define FAMILY_byt(slices, eus) GEN70(8),          IP_VERSION(7, 1, 0), .curbe_registers = 992, \
-                                .max_clock_mhz = 850, .cached_mocs = 0x1, \
+                                .max_clock_mhz = 850, .cached_mocs = 0x1, .timing = &gen7_atom_timing, \
                                 L3_SHARES(0x01040011), .l3_settings = {L3_QUEUES(0xd30000)}
-#define FAMILY_hsw(slices, eus) GEN75(slices),     IP_VERSION(7, 5, 0), .max_clock_mhz = 1200
+#define FAMILY_hsw(slices, eus) GEN75(slices),     IP_VERSION(7, 5, 0), .max_clock_mhz = 1200, \
+                                .timing = &gen75_timing
 #define FAMILY_chv(slices, eus) GEN8_ATOM,         IP_VERSION(8, 1, 0), .max_clock_mhz = 600
 #define FAMILY_bdw(slices, eus) GEN8_CORE(slices), IP_VERSION(8, 0, 0), .max_clock_mhz = 950
 #define FAMILY_skl(slices, eus) GEN9_CORE(slices), IP_VERSION(9, 0, 9), .max_clock_mhz = 1150
