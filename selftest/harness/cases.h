@@ -29,7 +29,7 @@ extern struct arena case_arena;
 bool begin_case(const char *mode, const char *format, ...) PRINTF_LIKE(2);
 
 #define ANY_WIDTH "validate"
-#define foreach_width(width) for (unsigned width = 8; width <= 32; width *= 2)
+#define foreach_width(width) for (unsigned width = 8; width <= (host.chip->has_simd32 ? 32 : 16); width *= 2)
 const char *mode_of_width(unsigned width);
 
 /* Keeps the text for the report, should the case fail. */

@@ -222,13 +222,17 @@ static void walk(void)
     static const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {{"chain", test_chain},           {"independent-launches", test_independent_launches},
-                 {"timestamps", test_timestamps}, {"mapping", test_mapping},
-                 {"printf", test_printf},         {"device-enqueue", test_device_enqueue}};
+    } cases[] = {{"chain", test_chain},
+                 {"independent-launches", test_independent_launches},
+                 {"timestamps", test_timestamps},
+                 {"mapping", test_mapping},
+                 {"printf", test_printf}};
 
     for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
         if (begin_case(ANY_WIDTH, "%s", cases[i].name))
             cases[i].run();
+    if (gen_device_offers(host.chip, "__opencl_c_device_enqueue") && begin_case(ANY_WIDTH, "device-enqueue"))
+        test_device_enqueue();
     for (size_t offset = 4; offset <= 16; offset *= 4)
         if (begin_case(ANY_WIDTH, "transfers/aligned-%zu", offset))
             test_transfers(offset);

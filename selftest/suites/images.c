@@ -246,7 +246,8 @@ static void walk_messages(const struct image_type *type, unsigned width)
             begin_case(mode, "%s/sample/%.*s/simd%u", type->name, channels, "xyzw", width))
             test_sampling(type, GEN_FORMAT_RGBA32_FLOAT, filtered, channels);
     }
-    for (int also_reads = 0; also_reads < 2; also_reads++)
+    for (int also_reads = 0; also_reads <= gen_device_offers(host.chip, "__opencl_c_read_write_images");
+         also_reads++)
         if (begin_case(mode, "%s/%s/simd%u", type->name, also_reads ? "update" : "write", width))
             test_write(type, also_reads);
 }

@@ -59,13 +59,18 @@ static void compare_with_model(const struct benchmark *benchmark, struct compari
         fail_case(WRONG_RESULT, "the results differ from the simulator's");
 }
 
+static bool has_types_of(const struct benchmark *benchmark)
+{
+    return (host.chip->has_doubles || !strstr(benchmark->options, "double")) &&
+           (host.chip->has_halves || !strstr(benchmark->options, "half"));
+}
+
 static void walk(void)
 {
     if (!comparisons)
         comparisons = allocate_shared(benchmark_count * sizeof(*comparisons));
     for (unsigned i = 0; i < benchmark_count; i++)
-        if ((host.chip->has_doubles || !strstr(benchmarks[i].options, "double")) &&
-            begin_case(ANY_WIDTH, "%s", benchmarks[i].name))
+        if (has_types_of(&benchmarks[i]) && begin_case(ANY_WIDTH, "%s", benchmarks[i].name))
             compare_with_model(&benchmarks[i], &comparisons[i]);
 }
 
