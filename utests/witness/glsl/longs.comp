@@ -20,5 +20,6 @@ void main()
     ARITHMETIC(uint64_t, u, v) ARITHMETIC(int64_t, i, j) ARITHMETIC(uint64_t, scalar, v) ARITHMETIC(int64_t, i, 0x123456789l)
     KEEP_LONG(uint64_t(next())); KEEP_LONG(int64_t(int(next()))); KEEP_LONG(int64_t(int(uniforms[2]))); KEEP_LONG(abs(i));
     KEEP_LONG(uint64_t(next()) * uint64_t(next())); KEEP_LONG(int64_t(int(next())) * int64_t(int(next())));
+    KEEP_LONG(int64_t(int(next())) * 3l + int64_t(int(next()))); KEEP_LONG(int64_t(double(int(next())) * 0.5));
 #endif
 }
