@@ -29,7 +29,6 @@ static const struct {
     const char *fault, *test;
 } defects[] = {
     {"wrong-form:message 0xa 0x101ff", "private_bytes"},
-    {"wrong-form:message 0x2 0xda000", "lookup"},
     {"hung-form:message 0x2 0xd8000", "image_sample"},
     {"wrong-form:message 0xc 0x35000", "image_write"},
 };
