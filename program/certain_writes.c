@@ -53,8 +53,9 @@ static struct exactness exactness_of(const struct cruller_footprint_step *step,
         return both;
     case FOOTPRINT_BELOW:
     case FOOTPRINT_ABOVE:
+        /* An unsigned bound may be too great for a set, and has then cut nothing. */
         both.cuts++;
-        both.is_exact &= is_simple;
+        both.is_exact &= is_simple && (b.low >= 0 || step->flags & FOOTPRINT_SIGNED);
         return both;
     case FOOTPRINT_SUBTRACT:
     case FOOTPRINT_SHIFT_LEFT:

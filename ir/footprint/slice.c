@@ -8,6 +8,7 @@
 #include "ir/footprint/slice.h"
 
 #include "ir/analysis/counter.h"
+#include "ir/analysis/order.h"
 
 enum { MAX_WORK = 4000, MAX_DEPTH = 48, MAX_CONDITION_DEPTH = 6 };
 
@@ -121,12 +122,13 @@ static const struct assumption *assume(struct slicer *s, const struct assumption
     return known;
 }
 
+/* The test that ends a loop is no condition of what follows (conditions.c), so it must not cut any set. */
 static const struct assumption *on_edge(struct slicer *s, const struct ir_block *from,
                                         const struct ir_block *to)
 {
     const struct assumption *known = s->in_block[from->index];
 
-    if (from->last->op != IR_BRANCH)
+    if (from->last->op != IR_BRANCH || !ir_loop_contains(from->loop, to))
         return known;
     return assume(s, known, from->last->src[0], from->succ[0] == to, MAX_CONDITION_DEPTH);
 }

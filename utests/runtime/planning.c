@@ -140,6 +140,11 @@ static const struct overwriter {
     {"if (x < n && y < x) out[y * n + x] = 2;", false, SMALL *(SMALL + 1) / 2},
     {"if (x < n) out[x * n + x] = 2;", false, SMALL *SMALL - SMALL},
     {"if (x < n && y < n) out[y * n + (x & ~1) + (x == n - 1)] = 2;", false, SMALL *(SMALL / 2 - 1)},
+    {"size_t i = get_global_id(1) * 112 + get_global_id(0); if (i >= (size_t)-n) out[i] = 2;", false,
+     SMALL *SMALL},
+    {"uint i = y * 112 + x, k = 2 * n * n, v = 0; do v = v * v + in[0]; while (++k < i);"
+     "if (v < 2) out[i] = 2;",
+     false, SMALL *SMALL},
 };
 
 LOOP_TEST(a_fill_is_left_out_only_if_all_of_it_is_surely_overwritten, ARRAY_SIZE(overwriters))
@@ -165,4 +170,30 @@ LOOP_TEST(a_fill_is_left_out_only_if_all_of_it_is_surely_overwritten, ARRAY_SIZE
     ck_assert_uint_eq(counts[0], 0);
     ck_assert_uint_eq(counts[1], overwriter->ones_left);
     ck_assert_int_eq(log_has("a fill is left out"), overwriter->kills_fill);
+}
+
+/* Each writes x + 1 to element x of a row, by a way that could mislead the analysis. */
+static const char *const detours[] = {
+    "ulong v = (ulong)x * (n - 98) << 31; if ((uint)v < n) out[(v >> 20) / (n + 3996)] = x + 1;",
+    "for (uint k = x - 2 * n; k > n; k += 2 * n) out[k + 2 * n] = x + 1;",
+    "for (int k = x + n; k >= 0; k -= n) if (k < n) out[k] = x + 1;",
+    "out[(uchar)(x + n + 156)] = x + 1;",
+    "out[n - 1 + (x - n + 1) % n] = x + 1;",
+    "int k = 0; while (in[0] && k < x) k++; out[k] = x + 1;",
+};
+
+/* The simulator stops at an access outside the footprint. */
+LOOP_TEST(a_launch_stays_within_its_footprint, ARRAY_SIZE(detours))
+{
+    cl_uint values[SMALL];
+
+    start("always");
+
+    cl_mem out = gpu_buffer(NULL, sizeof(values)), two = gpu_buffer(&(cl_uint){2}, sizeof(cl_uint));
+    cl_kernel kernel = kernel_with("f", detours[_i]);
+    GPU_SET_ARGS(kernel, GPU_MEM(out), GPU_MEM(two), GPU_VALUE(cl_int, SMALL));
+    gpu_launch(kernel, (struct gpu_range){.global = {SMALL}, .local = {SMALL / 5}});
+    gpu_read(out, values, sizeof(values));
+    for (cl_uint x = 0; x < SMALL; x++)
+        ck_assert_uint_eq(values[x], x + 1);
 }
