@@ -123,9 +123,9 @@ static void *run_worker(void *argument)
         if (take_step(scheduler, true)) {
             was_busy = true;
         } else if (scheduler->held) {
-            scheduler->is_timing_hold = true;
-            wait_until(&scheduler->worker_call, &scheduler->lock, scheduler->held_until);
-            scheduler->is_timing_hold = false;
+            scheduler->worker_alarm = scheduler->held_until;
+            wait_until(&scheduler->worker_call, &scheduler->lock, scheduler->worker_alarm);
+            scheduler->worker_alarm = 0;
         } else if (was_busy) {
             was_busy = false;
             linger(scheduler);
@@ -145,8 +145,9 @@ void hand_over(struct scheduler *scheduler, bool is_urgent)
                         most_urgent_launches(scheduler);
     bool has_steps = has_commands || (scheduler->batch_count && !scheduler->is_retiring);
     bool wakes_worker = has_steps && (has_commands || is_urgent || !scheduler->is_lingering);
+    bool wakes_in_time = scheduler->worker_alarm && scheduler->worker_alarm <= scheduler->held_until;
 
-    wakes_worker |= scheduler->held && !scheduler->is_timing_hold && !scheduler->is_lingering;
+    wakes_worker |= scheduler->held && !wakes_in_time && !scheduler->is_lingering;
     if ((has_steps || scheduler->held) && !scheduler->has_worker)
         scheduler->has_worker = start_driver_thread(&scheduler->worker, run_worker, scheduler);
     pthread_mutex_unlock(&scheduler->lock);

@@ -49,7 +49,8 @@ struct scheduler {
 
     pthread_t worker;
     pthread_cond_t worker_call;
-    bool has_worker, is_lingering, is_timing_hold, is_stopping, worker_must_free;
+    bool has_worker, is_lingering, is_stopping, worker_must_free;
+    uint64_t worker_alarm; /* Until then it sleeps for the end of a hold. Zero if it does not. */
 
     pthread_t fence_poller;
     int poller_call; /* An eventfd. */
