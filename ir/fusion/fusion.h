@@ -15,6 +15,7 @@ struct ir_stage {
     VEC(struct cruller_guard) guards; /* The facts about arguments that have been put in. */
     struct ir_grid domain;            /* It has no effect elsewhere, and must not run there. */
     bool was_loop;                    /* Each iteration has become a work-item. */
+    bool may_run_long;                /* It still has a loop that is not known to be short. */
 };
 
 /* stage.c: takes a unit as it was stored. */

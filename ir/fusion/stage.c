@@ -4,12 +4,13 @@
  * 2. A grid-stride loop gives way to more work-items.
  * 3. The tests of the index that stand before all its writes give its domain.
  * 4. Within the domain, such tests are constants. So the usual kernel is left without a branch. */
+#include "ir/analysis/counter.h"
 #include "ir/fusion/fusion.h"
 #include "ir/pipeline/pipeline.h"
 #include "ir/variants/variants.h"
 #include "program/guards.h"
 
-enum { MAX_CONDITION_DEPTH = 8 };
+enum { MAX_CONDITION_DEPTH = 8, MAX_SHORT_TRIPS = 256 };
 
 static bool is_supported(const struct ir_inst *inst)
 {
@@ -224,6 +225,20 @@ static bool shrink_domain(struct ir_stage *stage)
     return end[0] && end[1] && end[2];
 }
 
+static bool has_long_loop(const struct ir_function *function)
+{
+    struct ir_counted_loop loop;
+
+    ir_foreach_block (block, function) {
+        if (!block->latch)
+            continue;
+        if (block->loop_depth > 1 || !ir_find_counter(block, &loop) || !loop.trip_count ||
+            loop.trip_count > MAX_SHORT_TRIPS)
+            return true;
+    }
+    return false;
+}
+
 bool ir_prepare_stage(struct ir_stage *stage, const struct cruller_guard *facts, uint32_t fact_count,
                       const struct debug_options *debug, struct text *log)
 {
@@ -246,5 +261,6 @@ bool ir_prepare_stage(struct ir_stage *stage, const struct cruller_guard *facts,
         return log_error(log, "'%s' writes nothing", name);
     if (!fold_decided_tests(stage, debug, log))
         return false;
+    stage->may_run_long = has_long_loop(function);
     return vec_last(&function->blocks)->last->op == IR_RETURN || log_error(log, "'%s' never ends", name);
 }

@@ -55,18 +55,38 @@ static bool needs_cells(const struct ir_object *object, unsigned loops)
            (object->is_image && object->readers);
 }
 
+static double volume(const uint32_t *size)
+{
+    return (double)size[0] * size[1] * size[2];
+}
+
+/* Its groups are those of the first stage that fills a thread, or else the largest. Returns false if most of
+ * it could be idle, as around a row and a column. */
+static bool find_domain(struct ir_chain *chain)
+{
+    struct ir_grid *domain = &chain->domain;
+    double items = 0;
+
+    *domain = chain->stages->domain;
+    for (const struct ir_stage *stage = chain->stages; stage < chain->stages + chain->stage_count; stage++) {
+        for (unsigned axis = 0; axis < FUSION_AXES; axis++)
+            domain->end[axis] = MAX(domain->end[axis], stage->domain.end[axis]);
+        if (volume(domain->local) < MIN(volume(stage->domain.local), GEN_WIDEST_SIMD))
+            memcpy(domain->local, stage->domain.local, sizeof(domain->local));
+        items += volume(stage->domain.end);
+    }
+    return volume(domain->end) <= items;
+}
+
 static void survey_objects(struct ir_chain *chain)
 {
     const struct fusion_shape *shape = chain->shape;
     unsigned loops = 0;
 
     memset(chain->objects, 0, sizeof(chain->objects));
-    chain->domain = chain->stages->domain;
     for (uint32_t i = 0; i < chain->stage_count; i++) {
         note_uses(chain, i);
         loops |= (unsigned)chain->stages[i].was_loop << i;
-        for (unsigned axis = 0; axis < FUSION_AXES; axis++)
-            chain->domain.end[axis] = MAX(chain->domain.end[axis], chain->stages[i].domain.end[axis]);
     }
     if (shape->copy_to != FUSION_NO_ARG)
         chain->objects[shape->copy_from].copy_readers = chain->objects[shape->copy_to].readers;
@@ -248,11 +268,25 @@ static unsigned find_gaining_stages(const struct ir_chain *chain)
     return stages;
 }
 
+static unsigned count_long_stages(const struct ir_chain *chain)
+{
+    unsigned count = 0;
+
+    for (uint32_t i = 0; i < chain->stage_count; i++)
+        count += chain->stages[i].may_run_long;
+    return count;
+}
+
 bool ir_find_twins(struct ir_chain *chain, struct text *log)
 {
     const struct fusion_shape *shape = chain->shape;
     bool has_copy = shape->copy_to != FUSION_NO_ARG;
 
+    /* Nothing can interrupt a work-group, and i915 resets the GPU if one takes too long. */
+    if (count_long_stages(chain) > 1)
+        return log_error(log, "several of them have loops that may be long");
+    if (!find_domain(chain))
+        return log_error(log, "their ranges differ too much in shape");
     survey_objects(chain);
     if (has_copy && (!chain->objects[shape->copy_to].is_dead || chain->objects[shape->copy_to].writers))
         return log_error(log, "the copy is written, or is needed later");

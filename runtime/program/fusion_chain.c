@@ -81,6 +81,18 @@ static bool add_launch(struct fusion_chain *chain, const struct fusion_part *par
     return true;
 }
 
+/* Where i915 places the objects, it must find room for all of one launch's at once. */
+static bool objects_fit(const struct fusion_chain *chain)
+{
+    const struct i915_node *node = &chain->head->kernel->context->device->node;
+    uint64_t bytes = 0;
+
+    for (uint32_t i = 0; node->chip->needs_relocations && i < chain->shape.arg_count; i++)
+        if (chain->sources[i].mem)
+            bytes += chain->sources[i].mem->storage.bo->size;
+    return bytes <= node->address_space_bytes / 2;
+}
+
 /* Of the latest launch. Returns the earlier parts that wrote what it reaches. */
 static unsigned note_uses(struct finder *f)
 {
@@ -197,7 +209,7 @@ bool fusion_find_chain(struct work *const *works, unsigned first, unsigned count
          i < count && shape->launch_count < FUSION_MAX_LAUNCHES; i++) {
         const struct fusion_part *part = fusion_part_of(works[i]);
 
-        if (!part || part->copy_to || !add_launch(chain, part))
+        if (!part || part->copy_to || !add_launch(chain, part) || !objects_fit(chain))
             break;
 
         unsigned earlier = note_uses(&f);

@@ -55,6 +55,11 @@ CHECK(each_keeps_its_own_groups,
           MAP(b,
               "out[i] = in[i] * get_local_id(0) + get_group_id(0) * get_num_groups(0) + get_local_size(0);"),
       PAIR(ALL, RANGE(.global = {960}, .local = {48})), .fused = "a+b", .written = 2)
+CHECK(tiny_groups_are_not_passed_on,
+      MAP(a, "out[i] = get_group_id(0) + get_local_id(0);") MAP(b, "out[i] = in[i] * get_local_id(0);"),
+      PAIR(RANGE(.global = {COUNT}, .local = {1}), ALL), .fused = "a+b", .written = 2, .group_size = 64)
+CHECK(a_constant_is_passed_on_with_the_same_bits, MAP(a, "out[i] = 0;") MAP(b, "out[i] = in[i] * -out[i];"),
+      .options = "-cl-fast-relaxed-math", PAIR(ALL, ALL), .fused = "a+b", .written = 2)
 CHECK(one_place_for_all_is_no_cell, MAP(a, "if (i == n) *out = in[i];") MAP(b, "out[i] = *in;"),
       PAIR(ALL, ALL), .n = 900)
 CHECK(a_cell_may_be_read_in_other_parts,
@@ -73,6 +78,12 @@ CHECK(a_table_of_the_program_comes_along, MAP(a, "out[i] = in[i] * 1e30f;") MAP(
       PAIR(ALL, ALL), .fused = "a+b", .written = 2)
 CHECK(atomics_are_left_alone, PRODUCER MAP(b, "atomic_add((global int *)out, as_int(in[i]));"),
       PAIR(ALL, ALL))
+
+#define ITERATE(name) \
+    MAP(name, "uint v = as_uint(in[i]); for (int k = 0; k < n; k++) v = v * v + k; out[i] = v;")
+CHECK(short_loops_are_fused, ITERATE(a) ITERATE(b), PAIR(ALL, ALL), .n = 200, .fused = "a+b", .written = 2)
+CHECK(one_long_loop_is_fused, PRODUCER ITERATE(b), PAIR(ALL, ALL), .n = 300, .fused = "a+b", .written = 2)
+CHECK(long_loops_do_not_add_up_in_one_group, ITERATE(a) ITERATE(b), PAIR(ALL, ALL), .n = 300)
 
 #define ROWS(name, test) \
     MAP(name, "int j = get_global_id(1); if (" test ") out[j * n + i] = in[j * n + i] + j;")
@@ -120,3 +131,7 @@ CHECK(a_copy_keeps_what_its_original_had, PRODUCER MAP(b, "out[i] = in[i];"), .w
       .fused = "copy+a+b", .written = 2)
 CHECK(a_copy_is_made_for_neighbours, MAP(a, "out[i] = in[i ^ 64];"), .width = 1 << 18,
       .steps = {{.arguments = "xt"}, {"a", "txn", LARGE}}, .released = "t")
+CHECK(a_row_and_a_column_do_not_become_a_plane, PRODUCER MAP(b, "i = get_global_id(1); out[i] = in[i];"),
+      .width = 1 << 18,
+      .steps = {{.arguments = "xt"}, {"a", "tun", {.global = {512}}}, {"b", "tyn", {.global = {1, 512}}}},
+      .released = "t")

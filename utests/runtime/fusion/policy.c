@@ -121,3 +121,27 @@ TEST(a_chain_compiles_in_the_background_and_later_programs_find_it)
     ck_assert_int_eq(count_compiles(), 1);
     end_chain(&second);
 }
+
+/* Its fused launch would be refused, and the program told of an error that it did not make. */
+TEST(a_chain_must_fit_the_address_space)
+{
+    enum { BUFFERS = 5, BYTES = 480 << 20 };
+    const cl_mem_flags any_size = 1 << 23;
+    cl_mem buffers[BUFFERS];
+
+    setenv("CRULLER_SIM_DEVICE", "hsw", true);
+    setenv("CRULLER_PLANNING", "always", true);
+    start_recording();
+
+    cl_kernel kernel = gpu_kernel("kernel void f(global int *in, global int *out) { *out = *in + 1; }", NULL);
+    for (unsigned i = 0; i < BUFFERS; i++)
+        buffers[i] = clCreateBuffer(gpu()->context, any_size, BYTES, NULL, NULL);
+    for (unsigned i = 1; i < BUFFERS; i++) {
+        GPU_SET_ARGS(kernel, GPU_MEM(buffers[i - 1]), GPU_MEM(buffers[i]));
+        gpu_launch(kernel, GPU_RANGE(1));
+    }
+    ck_assert_uint_eq(first_dword(buffers[BUFFERS - 1]), BUFFERS - 1);
+    ck_assert_int_eq(count_compiles(), 0);
+    for (unsigned i = 0; i < BUFFERS; i++)
+        ck_assert_cl(clReleaseMemObject(buffers[i]));
+}

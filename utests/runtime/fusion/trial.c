@@ -152,6 +152,7 @@ struct fused_launch find_fused_launch(void)
             continue;
         ck_assert_msg(!found.name, "both %s and %s have run", found.name, kernel->name);
         found.name = kernel->name;
+        found.group_size = kernel->required_group_size[0];
         found.has_cells = kernel->variants->code.items_per_lane[0];
         for (uint32_t arg = 0; arg < kernel->arg_count; arg++)
             found.written += kernel->args[arg].is_written;
@@ -173,6 +174,7 @@ void check_trial(const struct trial *trial)
                   fused.name ?: "nothing", shell("cat log").out);
     ck_assert_uint_eq(fused.written, trial->written);
     ck_assert(fused.has_cells || !trial->has_cells);
+    ck_assert(!trial->group_size || fused.group_size == trial->group_size);
     for (unsigned i = 0; i < OBJECT_COUNT; i++)
         ck_assert_msg(memcmp(plain.bytes[i], planned.bytes[i], MAX_OBJECT_BYTES) == 0, "%c differs",
                       object_names[i]);

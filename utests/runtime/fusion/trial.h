@@ -25,14 +25,15 @@ struct trial {
     /* What is expected: the name of the fused launch, or NULL for none; and how many objects that writes. */
     const char *fused;
     unsigned written;
-    bool has_cells; /* Its lanes must run several work-items each. */
+    bool has_cells;      /* Its lanes must run several work-items each. */
+    unsigned group_size; /* Along x. Zero for any. */
 };
 
 void start_recording(void);
 
 struct fused_launch {
     const char *name; /* NULL if there was none. */
-    unsigned written;
+    unsigned written, group_size;
     bool has_cells;
 };
 
