@@ -7,6 +7,7 @@
 #include "backend/schedule/graph.h"
 
 enum { BEST_OVERLAP = 4 }; /* See clocks_per_item. */
+enum { TIGHT_NEED = 120 * GEN_GRF_BYTES };
 
 uint64_t expected_group_size(const struct ir_unit *source)
 {
@@ -42,6 +43,23 @@ static float threads_per_eu(const struct ir_unit *source, const struct cruller_k
     float threads = (float)groups * group_threads / (float)source->device->eus_per_subslice;
 
     return MIN(threads, (float)source->device->threads_per_eu);
+}
+
+/* A launch runs in waves, and the last is seldom full. Code that fills the registers has been scheduled as
+ * one chain, and then leaves the FPUs idle. */
+static float mean_threads_per_eu(const struct ir_unit *source, const struct cruller_kernel *kernel,
+                                 const struct estimate *estimate)
+{
+    const struct gen_device *device = source->device;
+    float most = threads_per_eu(source, kernel);
+
+    if (!source->group_count || kernel->uses_barrier || kernel->local_bytes || estimate->need <= TIGHT_NEED)
+        return most;
+
+    float threads =
+        (float)source->group_count * (float)div_round_up(expected_group_size(source), kernel->simd_width);
+    float each = threads / (float)(device->slices * device->subslices_per_slice * device->eus_per_subslice);
+    return each > most ? each / ceilf(each / most) : most;
 }
 
 bool has_few_threads(const struct ir_unit *source, const struct cruller_kernel *kernel)
@@ -102,7 +120,8 @@ float clocks_per_item(const struct ir_unit *source, const struct cruller_kernel 
                       const struct estimate *estimate)
 {
     float for_units = least_clocks_per_item(source, kernel, estimate);
-    float for_threads = estimate->elapsed / threads_per_eu(source, kernel) / (float)kernel->simd_width;
+    float for_threads =
+        estimate->elapsed / mean_threads_per_eu(source, kernel, estimate) / (float)kernel->simd_width;
     float power =
         kernel->uses_barrier ? (float)MIN(resident_groups(source, kernel), BEST_OVERLAP) : BEST_OVERLAP;
     float clocks = for_units * powf(1 + powf(for_threads / for_units, power), 1 / power);
