@@ -75,7 +75,7 @@ static void add_features(argument_list *list, const struct build_options *option
     if (options->c_version >= 200)
         vec_push(arena, list,
                  arena_printf(arena, "-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=%d", GEN_GLOBAL_VARIABLE_BYTES));
-    if (options->device->has_doubles)
+    if (gen_device_offers(options->device, "cl_khr_fp64"))
         vec_push(arena, list, "-DFP_FAST_FMA");
 }
 

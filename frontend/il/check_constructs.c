@@ -57,7 +57,8 @@ static const char *type_fault(struct pass_context *ctx, LLVMTypeRef type)
                    ? NULL
                    : arena_printf(&ctx->scratch, "this kind of %s", LLVMGetTargetExtTypeName(type));
     case LLVMDoubleTypeKind:
-        return ctx->options->device->has_doubles ? NULL : "on this device, double precision";
+        return gen_device_offers(ctx->options->device, "cl_khr_fp64") ? NULL
+                                                                      : "on this device, double precision";
     case LLVMVoidTypeKind:
     case LLVMLabelTypeKind:
     case LLVMMetadataTypeKind:

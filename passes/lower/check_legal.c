@@ -150,7 +150,7 @@ static const char *check_inst(LLVMValueRef inst)
 
 void check_legal(struct pass_context *ctx)
 {
-    bool has_doubles = ctx->options->device->has_doubles;
+    bool has_doubles = gen_device_offers(ctx->options->device, "cl_khr_fp64");
 
     foreach_block (block, ctx->function) {
         foreach_inst (inst, block) {
