@@ -220,14 +220,18 @@ bool gen_device_suits(const struct gen_device *target, const struct gen_device *
 
 bool gen_device_offers(const struct gen_device *device, const char *feature)
 {
+    /* No open driver writes cr0 on Gen7, without which doubles lose their denormals, or sends Haswell's
+     * blocks of images to the second port. */
+    bool offers_doubles = device->has_doubles && !device->has_few_known_forms;
+    bool offers_media_blocks = !device->has_data_port_1 || !device->has_few_known_forms;
     bool keeps_addresses = !device->needs_relocations;
     const struct {
         const char *name;
         bool is_offered;
     } optional[] = {
         {"cl_khr_fp16", device->has_halves},
-        {"cl_khr_fp64", device->has_doubles},
-        {"__opencl_c_fp64", device->has_doubles},
+        {"cl_khr_fp64", offers_doubles},
+        {"__opencl_c_fp64", offers_doubles},
         {"cl_khr_int64_base_atomics", device->has_int64_atomics},
         {"cl_khr_int64_extended_atomics", device->has_int64_atomics},
         {"__opencl_c_read_write_images", device->has_sampler_flush},
@@ -235,6 +239,8 @@ bool gen_device_offers(const struct gen_device *device, const char *feature)
         {"__opencl_c_pipes", keeps_addresses},
         {"__opencl_c_device_enqueue", keeps_addresses},
         {"cl_khr_gl_sharing", device->has_iris},
+        {"cl_intel_media_block_io", offers_media_blocks},
+        {"cl_intel_spirv_media_block_io", offers_media_blocks},
         {"cl_intel_packed_yuv", device->has_yuv_formats},
         {"cl_intel_planar_yuv", device->has_yuv_formats},
         {"cl_intel_unified_shared_memory", keeps_addresses},

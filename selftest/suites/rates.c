@@ -61,7 +61,7 @@ static void compare_with_model(const struct benchmark *benchmark, struct compari
 
 static bool has_types_of(const struct benchmark *benchmark)
 {
-    return (host.chip->has_doubles || !strstr(benchmark->options, "double")) &&
+    return (gen_device_offers(host.chip, "cl_khr_fp64") || !strstr(benchmark->options, "double")) &&
            (host.chip->has_halves || !strstr(benchmark->options, "half"));
 }
 

@@ -13,9 +13,10 @@ static const struct chip {
     size_t group_size;
     bool has_doubles;
 } chips[] = {
-    {"bdw", 24, 256, true},    {"kbl", 24, 256, true},     {"0x193b", 72, 256, true}, {"glk", 18, 256, true},
-    {"icl", 64, 256, false},   {"0x4e51", 16, 128, false}, {"bsw", 16, 256, true},    {"hsw", 20, 256, true},
-    {"0x0d22", 40, 256, true}, {"ivb", 16, 256, true},     {"0x0152", 6, 256, true},  {"byt", 4, 256, true},
+    {"bdw", 24, 256, true},  {"kbl", 24, 256, true},    {"0x193b", 72, 256, true},
+    {"glk", 18, 256, true},  {"icl", 64, 256, false},   {"0x4e51", 16, 128, false},
+    {"bsw", 16, 256, true},  {"hsw", 20, 256, false},   {"0x0d22", 40, 256, false},
+    {"ivb", 16, 256, false}, {"0x0152", 6, 256, false}, {"byt", 4, 256, false},
 };
 
 LOOP_TEST(a_chip_reports_its_size_and_its_features, ARRAY_SIZE(chips))
