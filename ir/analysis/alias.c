@@ -2,8 +2,6 @@
 
 #include "ir/analysis/range.h"
 
-bool ir_reach_different_arguments(const struct ir_inst *a, const struct ir_inst *b);
-
 enum { MAX_DEPTH = 4 };
 
 /* The start of a local argument that is one of the terms of `address`, or NULL. */

@@ -24,6 +24,9 @@ struct ir_place {
 
 struct ir_place ir_place_of(const struct ir_inst *access);
 
+/* Whether two accesses stay within different `local` arguments, which never overlap. */
+bool ir_reach_different_arguments(const struct ir_inst *a, const struct ir_inst *b);
+
 /* Whether two loads or stores are known to have no byte in common. */
 bool ir_are_apart(const struct ir_inst *a, const struct ir_inst *b);
 
@@ -37,7 +40,8 @@ static inline bool ir_conflicts(const struct ir_inst *access, const struct ir_in
     if (other->op == IR_ATOMIC || other->flags & IR_VOLATILE)
         return true;
     return (access->op == IR_STORE || other->op == IR_STORE) &&
-           ir_spaces_overlap(access->space, other->space, (access->flags | other->flags) & IR_RESTRICT);
+           ir_spaces_overlap(access->space, other->space, (access->flags | other->flags) & IR_RESTRICT) &&
+           !ir_reach_different_arguments(access, other);
 }
 
 /* The same, unless their addresses tell them apart. */
