@@ -148,6 +148,12 @@ static void visit_store(struct forwarder *f, struct ir_inst *store, struct ir_fo
     remember(f, store, footprint);
 }
 
+/* With a fence, a flag in any memory can order work-items without a barrier. */
+static bool may_hand_over(const struct ir_inst *inst)
+{
+    return inst->op == IR_ATOMIC || (ir_is(inst, IR_ACCESS) && inst->flags & IR_VOLATILE);
+}
+
 static void visit_block(struct forwarder *f, const struct ir_block *block)
 {
     if (block->latch)
@@ -156,6 +162,8 @@ static void visit_block(struct forwarder *f, const struct ir_block *block)
         known->passed = known->farthest_edge <= block->index ? block->index + 1 : known->passed;
 
     ir_foreach_inst (inst, block) {
+        if (may_hand_over(inst))
+            f->count = 0;
         if (inst->op == IR_LOAD && ir_may_touch_local(inst) && !(inst->flags & IR_VOLATILE))
             visit_load(f, inst, ir_footprint_of(&f->accesses, inst));
         else if (ir_may_touch_local(inst))

@@ -94,6 +94,13 @@ TEST(a_store_is_forwarded_across_barriers_unless_another_overwrites_it)
                     IDS STORE("%a", "%x") BARRIER BETWEEN("252") BARRIER LOAD("v", "%a") END("%v"), NULL);
 }
 
+TEST(nothing_is_forwarded_across_an_atomic_which_may_hand_the_place_over)
+{
+    expect_in_group(
+        ir_forward_local_memory, 64,
+        IDS STORE("%a", "%x") "%f = atomic.32 0:64, %y; fence memory=1;" LOAD("v", "%a") END("%v"), NULL);
+}
+
 #define UPDATE_UNLESS_FIRST(last)                                                                \
     IDS STORE("%a", "%x") BARRIER "%c = eq.bool %i, 0:32; branch %c, b2, b1; b1: from b0;" LOAD( \
         "v", "%a") "%w = add.32 %v, %y;" STORE("%a", "%w") "jump b2; b2: from b0, b1;" last
