@@ -1,4 +1,4 @@
-cruller_test(variants ON_CHIPS SOURCES cells.c facts.c floats.c pair.c stacks.c stencils.c LIBRARIES test_gpu cruller-compiler program)
+cruller_test(variants ON_CHIPS SOURCES cells.c facts.c floats.c pair.c stacks.c stencils.c tiles.c LIBRARIES test_gpu cruller-compiler program)
 cruller_test(c_api SOURCES c_api.c cell_choice.c contenders.c LIBRARIES cruller-compiler program)
 
 cruller_test(early_variant SOURCES early_variant.c ${PROJECT_SOURCE_DIR}/compiler/kernel.c

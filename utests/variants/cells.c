@@ -44,6 +44,40 @@ LOOP_TEST(work_items_that_know_their_group_or_need_their_lane_keep_it, ARRAY_SIZ
     ck_assert_uint_eq(with_cell(aware_of_groups[_i]).variant_code.items_per_lane[0], 0);
 }
 
+/* A loop with two ways in, a jump out of a nest, cases that fall through, and a loop without an exit. */
+static const char *const awkward[] = {
+    KERNEL("", "uint s = in[i]; int k = 0; if (s & 1) goto b;"
+               "a: s = s * 3 + in[k]; b: s ^= in[i + k]; if (++k < (x & 7)) goto a; out[i] = s;"),
+    KERNEL("", "uint s = in[i]; for (int a = 0; a < (in[0] & 3) + 2; a++) {"
+               "for (int b = 0; b < (in[1] & 3) + 2; b++) { s += in[a * 8 + b]; if (s % 16 == 3) goto done; }"
+               "s ^= a; } s++; done: out[i] = s;"),
+    KERNEL("", "uint s = in[i]; switch (s & 7) { case 0: s += in[y]; case 1: s *= 5; break;"
+               "case 6: for (int k = 0; k < (x & 3); k++) s += in[k]; default: s--; } out[i] = s;"),
+    KERNEL("", "if (in[0] == 12345) for (;;) if (out[i] & 1) out[i] += in[i] / out[1]; out[i] = in[i];"),
+};
+
+LOOP_TEST(work_items_of_a_cell_may_each_go_their_own_way, ARRAY_SIZE(awkward))
+{
+    struct pair pair = with_cell(awkward[_i]);
+
+    ck_assert_uint_eq(pair.variant_code.items_per_lane[0], 4);
+    EXPECT_SAME(pair, GPU_RANGE(WIDTH, HEIGHT));
+}
+
+TEST(ids_may_wrap_as_signed_numbers_within_a_cell)
+{
+    const struct gpu_range range = {.global = {WIDTH, 2}, .offset = {INT32_MAX - 9}};
+    const char *source =
+        KERNEL("", "out[(uint)y * 22 + x - (uint)get_global_offset(0)] = (x < 17) + 2 * (get_global_id(0) < "
+                   "0x80000002) +"
+                   "clamp(x, -5, INT_MAX - 4) * 4u + min((uint)x, 0x80000005) * 64 + max(x, 0) * 1024u;");
+    struct pair unknown = with_cell(source);
+    struct pair known = PAIR(source, NULL, PROPERTY(OWN_GROUPS), NUMBER(GLOBAL_OFFSET, 0, range.offset[0]));
+
+    EXPECT_SAME(unknown, range);
+    EXPECT_SAME(known, range);
+}
+
 #define COLUMN_FILTER(last)                                                         \
     KERNEL(", int width, local uint *column",                                       \
            "int l = get_local_id(1); local uint first;"                             \

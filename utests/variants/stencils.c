@@ -2,10 +2,10 @@
  * launch, with some cell, and both must write the same bits. TEST_STENCILS says how many there are. */
 #include <stdio.h>
 
-#include "support/map.h"
+#include "utests/variants/generated.h"
 #include "utests/variants/pair.h"
 
-enum { DEFAULT_COUNT = 48, MAX_SIDE = 80, MAX_BYTES = MAX_SIDE * MAX_SIDE * 16, MAX_GUARDS = 32 };
+enum { DEFAULT_COUNT = 48, MAX_SIDE = 80, MAX_BYTES = MAX_SIDE * MAX_SIDE * 16 };
 enum { COLUMN_HEIGHT = 8 };
 enum { OUT, IN, BYTES_OUT, BYTES_IN, SAMPLER, WIDTH, HEIGHT, RADIUS };
 
@@ -27,7 +27,7 @@ static const struct order {
 } orders[] = {{CL_R, 1}, {CL_R, 1}, {CL_R, 1}, {CL_RG, 2}, {CL_RGBA, 4}};
 
 struct stencil {
-    uint64_t state;
+    struct dice dice;
     struct text source;
     const struct channel_type *type;
     const struct order *in_order, *out_order;
@@ -38,20 +38,11 @@ struct stencil {
     bool has_bytes, has_columns;
 };
 
-static unsigned below(struct stencil *s, unsigned limit)
-{
-    s->state = hash_mix(s->state, 1);
-    return (s->state >> 33) % limit;
-}
-
-#define ONE_OF(s, ...) \
-    ((const char *const[]){__VA_ARGS__})[below(s, ARRAY_SIZE(((const char *const[]){__VA_ARGS__})))]
-
 static void add_tap(struct stencil *s)
 {
-    int dx = (int)below(s, 5) - 2, dy = (int)below(s, 4) - 1;
+    int dx = (int)below(&s->dice, 5) - 2, dy = (int)below(&s->dice, 4) - 1;
 
-    text_printf(&s->source, "s = s * 3 / 4 + AT(%d, %d) / %u;\n", dx, dy, 2 + below(s, 3));
+    text_printf(&s->source, "s = s * 3 / 4 + AT(%d, %d) / %u;\n", dx, dy, 2 + below(&s->dice, 3));
 }
 
 static void add_statement(struct stencil *s, unsigned depth);
@@ -59,7 +50,7 @@ static void add_statement(struct stencil *s, unsigned depth);
 static void add_body(struct stencil *s, unsigned depth)
 {
     text_printf(&s->source, "{\n");
-    for (unsigned count = 1 + below(s, 2); count > 0; count--)
+    for (unsigned count = 1 + below(&s->dice, 2); count > 0; count--)
         add_statement(s, depth + 1);
     text_printf(&s->source, "}\n");
 }
@@ -67,10 +58,11 @@ static void add_body(struct stencil *s, unsigned depth)
 static void add_choice(struct stencil *s, unsigned depth)
 {
     text_printf(&s->source, "if (%s) ",
-                ONE_OF(s, "s.x > AT(1, 0).x", "x & 1", "(x + y) % 3 == 0", "x < 9 || y >= h - 3", "x == y",
-                       "bytes[r] > 100", "x + r < w && x - r >= 0", "(uint)(y - 2) < 5", "x * w + y > 333"));
+                ONE_OF(&s->dice, "s.x > AT(1, 0).x", "x & 1", "(x + y) % 3 == 0", "x < 9 || y >= h - 3",
+                       "x == y", "bytes[r] > 100", "x + r < w && x - r >= 0", "(uint)(y - 2) < 5",
+                       "x * w + y > 333"));
     add_body(s, depth);
-    if (below(s, 2)) {
+    if (below(&s->dice, 2)) {
         text_printf(&s->source, "else ");
         add_body(s, depth);
     }
@@ -79,10 +71,11 @@ static void add_choice(struct stencil *s, unsigned depth)
 static void add_loop(struct stencil *s, unsigned depth)
 {
     text_printf(&s->source, "for (%s) { s += AT(k - x, 0) / 8; if (%s) %s;",
-                ONE_OF(s, "int k = max(x - r, 0); k < min(x + r + 1, w); k++",
+                ONE_OF(&s->dice, "int k = max(x - r, 0); k < min(x + r + 1, w); k++",
                        "int k = x - r; k <= x + r; k++", "int k = x + 1; k > x - 2; k--",
                        "int k = x; k < x + (y & 3); k++", "int k = x; k < x + bytes[1] % 4; k++"),
-                ONE_OF(s, "0", "0", "k == 7", "s.x < AT(0, 1).x"), ONE_OF(s, "break", "continue", "return"));
+                ONE_OF(&s->dice, "0", "0", "k == 7", "s.x < AT(0, 1).x"),
+                ONE_OF(&s->dice, "break", "continue", "return"));
     add_body(s, depth);
     text_printf(&s->source, "}\n");
 }
@@ -90,13 +83,14 @@ static void add_loop(struct stencil *s, unsigned depth)
 static void add_statement(struct stencil *s, unsigned depth)
 {
     enum { MAX_DEPTH = 2 };
-    unsigned kind = below(s, depth < MAX_DEPTH ? 8 : 4);
+    unsigned kind = below(&s->dice, depth < MAX_DEPTH ? 8 : 4);
 
     if (kind == 0 && s->has_bytes)
-        text_printf(&s->source, "b = b * 5 + bytes[y * 128 + x + %u];\n", below(s, 3) + 128 * below(s, 3));
+        text_printf(&s->source, "b = b * 5 + bytes[y * 128 + x + %u];\n",
+                    below(&s->dice, 3) + 128 * below(&s->dice, 3));
     else if (kind == 1)
         text_printf(&s->source, "s += (AT(0, 0) + AT(1, 0) - AT(0, 1) + AT(1, 1)) / 8;\n");
-    else if (kind == 2 && below(s, 2))
+    else if (kind == 2 && below(&s->dice, 2))
         text_printf(&s->source, "s = s / (r + 3);\n");
     else if (kind == 4 || kind == 5)
         add_choice(s, depth);
@@ -109,19 +103,20 @@ static void add_statement(struct stencil *s, unsigned depth)
 /* Without a sampler, or without addressing, coordinates must stay inside. */
 static void define_reads(struct stencil *s)
 {
-    const char *sampler = ONE_OF(s, "edge,", "edge,", "border,", "given,", "");
-    const char *across = ONE_OF(s, "x + (dx)", "x + (dx)", "2 * x + (dx)", "w - 1 - x + (dx)", "y + (dx) - r",
-                                "clamp(x, 1, w - 2) + (dx)", "x / 2 + (dx)");
-    const char *down = ONE_OF(s, "y + (dy)", "y + (dy)", "2 * y + (dy)", "x + (dy)", "max(y + (dy), 0)");
+    const char *sampler = ONE_OF(&s->dice, "edge,", "edge,", "border,", "given,", "");
+    const char *across = ONE_OF(&s->dice, "x + (dx)", "x + (dx)", "2 * x + (dx)", "w - 1 - x + (dx)",
+                                "y + (dx) - r", "clamp(x, 1, w - 2) + (dx)", "x / 2 + (dx)");
+    const char *down =
+        ONE_OF(&s->dice, "y + (dy)", "y + (dy)", "2 * y + (dy)", "x + (dy)", "max(y + (dy), 0)");
 
     text_printf(&s->source, "#define AT(dx, dy) read_image%s(in, %s ", s->type->suffix, sampler);
     if (!*sampler)
         text_printf(&s->source, "clamp((int2)(%s, %s), (int2)0, (int2)(w - 1, h - 1)))\n", across, down);
-    else if (below(s, 4))
+    else if (below(&s->dice, 4))
         text_printf(&s->source, "(int2)(%s, %s))\n", across, down);
     else
         text_printf(&s->source, "(float2)(%s, %s) + %s)\n", across, down,
-                    ONE_OF(s, "0.5f", "-1.5f", "0.75f"));
+                    ONE_OF(&s->dice, "0.5f", "-1.5f", "0.75f"));
 }
 
 static void share_column(struct stencil *s)
@@ -131,8 +126,8 @@ static void share_column(struct stencil *s)
     text_printf(&s->source,
                 "column[l + 1] = s; if (l < 2) column[l * (%d + 1)] = %s;\n"
                 "barrier(CLK_LOCAL_MEM_FENCE); s = (column[l] + column[l + %s]) / 2;\n",
-                COLUMN_HEIGHT, ONE_OF(s, "AT(0, 2)", "bytes[x + l]", "bytes[min(x, w - 3)]"),
-                ONE_OF(s, "2", "r"));
+                COLUMN_HEIGHT, ONE_OF(&s->dice, "AT(0, 2)", "bytes[x + l]", "bytes[min(x, w - 3)]"),
+                ONE_OF(&s->dice, "2", "r"));
 }
 
 static void write_source(struct stencil *s)
@@ -146,37 +141,37 @@ static void write_source(struct stencil *s)
                 "int x = %s, y = get_global_id(1);\n"
                 "uchar b = get_local_size(1) + get_num_groups(0) + get_global_size(1);\n"
                 "%s s = AT(0, 0);\n",
-                ONE_OF(s, "get_global_id(0)", "get_group_id(0) * get_local_size(0) + get_local_id(0)"),
+                ONE_OF(&s->dice, "get_global_id(0)", "get_group_id(0) * get_local_size(0) + get_local_id(0)"),
                 s->type->vector);
     if (s->has_columns)
         share_column(s);
-    text_printf(&s->source, "%s\n", ONE_OF(s, "", "if (x >= w || y >= h) return;"));
-    for (unsigned count = 1 + below(s, 5); count > 0; count--)
+    text_printf(&s->source, "%s\n", ONE_OF(&s->dice, "", "if (x >= w || y >= h) return;"));
+    for (unsigned count = 1 + below(&s->dice, 5); count > 0; count--)
         add_statement(s, 0);
     if (s->has_bytes)
         text_printf(&s->source, "results[y * 128 + x] += b;\n");
     text_printf(&s->source, "if (x < w && y < h) write_image%s(out, (int2)(%s), s);\n}\n", s->type->suffix,
-                ONE_OF(s, "x, y", "x, y", "x, y", "w - 1 - x, y"));
+                ONE_OF(&s->dice, "x, y", "x, y", "x, y", "w - 1 - x, y"));
 }
 
 static struct stencil generate(unsigned seed)
 {
-    struct stencil s = {.state = seed};
+    struct stencil s = {.dice = {seed}};
 
-    s.type = &channel_types[below(&s, ARRAY_SIZE(channel_types))];
-    s.in_order = &orders[below(&s, ARRAY_SIZE(orders))];
-    s.out_order = below(&s, 4) ? s.in_order : &orders[below(&s, ARRAY_SIZE(orders))];
-    s.addressing = below(&s, 2) ? CL_ADDRESS_CLAMP : CL_ADDRESS_CLAMP_TO_EDGE;
-    s.width = below(&s, 4) ? 16 + 4 * below(&s, 15) : 3 + below(&s, 70);
-    s.height = 3 + below(&s, 36);
-    s.radius = (int)below(&s, 3);
-    s.has_bytes = below(&s, 3) == 0;
-    s.range = GPU_RANGE(s.width + below(&s, 3), s.height + below(&s, 3));
-    if (below(&s, 4) == 0) {
-        s.range.offset[0] = below(&s, 5);
-        s.range.offset[1] = below(&s, 3);
+    s.type = &channel_types[below(&s.dice, ARRAY_SIZE(channel_types))];
+    s.in_order = &orders[below(&s.dice, ARRAY_SIZE(orders))];
+    s.out_order = below(&s.dice, 4) ? s.in_order : &orders[below(&s.dice, ARRAY_SIZE(orders))];
+    s.addressing = below(&s.dice, 2) ? CL_ADDRESS_CLAMP : CL_ADDRESS_CLAMP_TO_EDGE;
+    s.width = below(&s.dice, 4) ? 16 + 4 * below(&s.dice, 15) : 3 + below(&s.dice, 70);
+    s.height = 3 + below(&s.dice, 36);
+    s.radius = (int)below(&s.dice, 3);
+    s.has_bytes = below(&s.dice, 3) == 0;
+    s.range = GPU_RANGE(s.width + below(&s.dice, 3), s.height + below(&s.dice, 3));
+    if (below(&s.dice, 4) == 0) {
+        s.range.offset[0] = below(&s.dice, 5);
+        s.range.offset[1] = below(&s.dice, 3);
     }
-    s.has_columns = below(&s, 5) == 0;
+    s.has_columns = below(&s.dice, 5) == 0;
     if (s.has_columns) {
         s.range.global[1] = align_up(s.range.global[1], COLUMN_HEIGHT);
         s.range.local[0] = 1;
@@ -186,19 +181,7 @@ static struct stencil generate(unsigned seed)
     return s;
 }
 
-struct guards {
-    struct cruller_guard items[MAX_GUARDS];
-    size_t count;
-};
-
-/* Most guards are there most of the time. */
-static void offer(struct stencil *s, struct guards *guards, struct cruller_guard guard)
-{
-    if (below(s, 8))
-        guards->items[guards->count++] = guard;
-}
-
-#define OFFER(...) offer(s, &guards, (struct cruller_guard)__VA_ARGS__)
+#define OFFER(...) offer(&s->dice, &guards, (struct cruller_guard)__VA_ARGS__)
 
 static struct guards choose_guards(struct stencil *s)
 {
@@ -215,7 +198,7 @@ static struct guards choose_guards(struct stencil *s)
     OFFER(DWORD(WIDTH, AT_MOST, UINT16_MAX));
     for (unsigned axis = 0; s->has_columns && axis < 3; axis++)
         OFFER(NUMBER(LOCAL_SIZE, axis, axis == 1 ? COLUMN_HEIGHT : 1));
-    if (below(s, 2))
+    if (below(&s->dice, 2))
         OFFER(DWORD(HEIGHT, EQUALS, s->height));
     for (unsigned i = 0; i < 2; i++) {
         guards.items[guards.count++] = (struct cruller_guard)NUMBER(IMAGE_CHANNEL_TYPE, i, s->type->name);
@@ -257,27 +240,16 @@ static void run(const struct stencil *s, cl_kernel kernel, struct results *resul
                                     results->texels, NO_EVENTS));
 }
 
-static size_t count_same_bytes(const void *a, const void *b, size_t size)
-{
-    size_t count = 0;
-
-    while (count < size && ((const uint8_t *)a)[count] == ((const uint8_t *)b)[count])
-        count++;
-    return count;
-}
-
 TEST(generated_stencils_keep_their_bits)
 {
     static struct results expected, got;
-    const char *wanted = getenv("TEST_STENCILS");
-    unsigned count = wanted ? strtoul(wanted, NULL, 10) : DEFAULT_COUNT, coarsened = 0, gathered = 0,
-             widened = 0;
+    unsigned count = count_wanted("TEST_STENCILS", DEFAULT_COUNT), coarsened = 0, gathered = 0, widened = 0;
 
     for (unsigned seed = 1; seed <= count; seed++) {
         struct stencil s = generate(seed);
         struct guards guards = choose_guards(&s);
         const char *words =
-            ONE_OF(&s, "validate,cell=4x2", "validate,cell=4x2", "validate,cell=2x2,simd8",
+            ONE_OF(&s.dice, "validate,cell=4x2", "validate,cell=4x2", "validate,cell=2x2,simd8",
                    "validate,cell=1x4", "validate,cell=4x1,simd16", "validate,cell=2x2,spill", "validate");
 
         setenv("CRULLER_DEBUG", words, true);
