@@ -55,8 +55,7 @@ static struct cruller_variant keep_candidate(const struct attempt *a, const stru
 static bool prepare_with_all_guards(const struct attempt *a, struct candidate *c)
 {
     *c = (struct candidate){.unit = ir_copy_unit(a->stored)};
-    for (uint32_t i = 0; i < a->offered_count; i++)
-        vec_push(&a->job->arena, &c->guards, a->offered[i]);
+    take_all_guards(a, c);
     if (!apply_guards(a, c) || !combine_image_accesses(a, c))
         return false;
     choose_lanes(c->unit);

@@ -123,10 +123,8 @@ static bool coarsen(const struct attempt *a, struct one_item *one, struct ir_cel
     if (!ir_coarsen(unit, cell, &launch, edges, &one->clamped_axes))
         return true;
 
-    c->unit = unit;
+    *c = with_guards_of(&one->candidate, unit);
     c->has_only_item_loop = !has_loop(vec_last(&one->candidate.unit->functions));
-    vec_foreach (guard, &one->candidate.guards)
-        vec_push(unit->arena, &c->guards, *guard);
     ir_note_launch_size(&launch);
     if (!clean_candidate(a, c) || !combine_image_accesses(a, c))
         return false;
@@ -141,7 +139,7 @@ static struct one_item start_one_item(const struct attempt *a)
     uint32_t group_width = ir_known_size(&launch, CRULLER_FIELD_LOCAL_SIZE, 0);
     struct one_item one = {0};
 
-    if (!guards_include(a->offered, a->offered_count, CRULLER_GUARD_OWN_GROUPS))
+    if (!is_offered(a, CRULLER_GUARD_OWN_GROUPS))
         return one;
     if (ir_ignores_groups(a->stored)) {
         one.candidate.unit = ir_copy_unit(a->stored);

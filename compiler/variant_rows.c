@@ -4,16 +4,10 @@
 #include <math.h>
 
 #include "ir/variants/stack_rows.h"
-#include "program/guards.h"
 
 #define ROWS_MUST_GAIN 1.05F
 
 enum { MAX_ROWS = 8, MAX_INSTRUCTIONS = 8192, ROWS_FOR_TESTS = 4 };
-
-static bool is_offered(const struct attempt *a, enum cruller_guard_kind kind)
-{
-    return guards_include(a->offered, a->offered_count, kind);
-}
 
 static bool may_stack(const struct attempt *a)
 {
@@ -33,9 +27,7 @@ static bool stack(const struct attempt *a, const struct candidate *one_row, unsi
     *c = (struct candidate){0};
     if (rows > 1 && !ir_stack_rows(unit, rows))
         return true;
-    c->unit = unit;
-    vec_foreach (guard, &one_row->guards)
-        vec_push(unit->arena, &c->guards, *guard);
+    *c = with_guards_of(one_row, unit);
     if (rows > 1) {
         const struct ir_facts launch = launch_of(a, unit);
 
@@ -55,8 +47,7 @@ bool prepare_any_stack(const struct attempt *a, struct candidate *c)
     if (!may_stack(a))
         return true;
     one_row.unit = ir_copy_unit(a->stored);
-    for (uint32_t i = 0; i < a->offered_count; i++)
-        vec_push(&a->job->arena, &one_row.guards, a->offered[i]);
+    take_all_guards(a, &one_row);
     if (!apply_guards(a, &one_row))
         return false;
     for (unsigned rows = ROWS_FOR_TESTS; rows > 1 && !c->unit; rows /= 2)

@@ -22,9 +22,29 @@ static void add_property(struct candidate *c, enum cruller_guard_kind kind)
         vec_push(c->unit->arena, &c->guards, (struct cruller_guard){.kind = kind});
 }
 
+bool is_offered(const struct attempt *a, enum cruller_guard_kind kind)
+{
+    return guards_include(a->offered, a->offered_count, kind);
+}
+
+void take_all_guards(const struct attempt *a, struct candidate *c)
+{
+    for (uint32_t i = 0; i < a->offered_count; i++)
+        vec_push(&a->job->arena, &c->guards, a->offered[i]);
+}
+
+struct candidate with_guards_of(const struct candidate *other, struct ir_unit *unit)
+{
+    struct candidate c = {.unit = unit};
+
+    vec_foreach (guard, &other->guards)
+        vec_push(unit->arena, &c.guards, *guard);
+    return c;
+}
+
 void take_property(const struct attempt *a, struct candidate *c, enum cruller_guard_kind kind)
 {
-    if (guards_include(a->offered, a->offered_count, kind))
+    if (is_offered(a, kind))
         add_property(c, kind);
 }
 

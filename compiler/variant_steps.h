@@ -34,6 +34,12 @@ static inline struct ir_facts launch_of(const struct attempt *a, struct ir_unit 
     return (struct ir_facts){unit, a->offered, a->offered_count};
 }
 
+bool is_offered(const struct attempt *a, enum cruller_guard_kind kind);
+void take_all_guards(const struct attempt *a, struct candidate *c);
+
+/* For a unit that was made from a copy of the other's. */
+struct candidate with_guards_of(const struct candidate *other, struct ir_unit *unit);
+
 /* Adds it if it is offered, and not there yet. */
 void take_property(const struct attempt *a, struct candidate *c, enum cruller_guard_kind kind);
 

@@ -8,6 +8,11 @@ static inline bool ir_is_access(const struct ir_inst *inst)
     return ir_is(inst, IR_ACCESS);
 }
 
+static inline bool ir_is_local_access(const struct ir_inst *inst)
+{
+    return ir_is_access(inst) && inst->space == IR_SPACE_LOCAL;
+}
+
 /* A load of an oword or more that all lanes share. Its dwords arrive side by side. */
 static inline bool ir_is_block_load(const struct ir_inst *inst)
 {

@@ -3,6 +3,7 @@
  * of matrices are such, once its rows are stacked. A store whose bytes no load can reach then goes.
  *
  * The store and the load must lie in one block, during which no lane waits. */
+#include "ir/analysis/alias.h"
 #include "ir/analysis/divergence.h"
 #include "ir/analysis/range.h"
 #include "ir/build/sums.h"
@@ -25,11 +26,6 @@ struct rows {
     struct row items[MAX_ROWS];
     unsigned count;
 };
-
-static bool is_local(const struct ir_inst *inst)
-{
-    return ir_is(inst, IR_ACCESS) && inst->space == IR_SPACE_LOCAL;
-}
 
 static bool is_plain(const struct ir_inst *access)
 {
@@ -115,7 +111,7 @@ static bool shuffle_in_block(struct ir_function *function, struct ir_block *bloc
     bool progress = false;
 
     ir_foreach_inst (inst, block) {
-        if (!is_local(inst))
+        if (!ir_is_local_access(inst))
             continue;
         if (inst->op != IR_LOAD) {
             note_write(&rows, inst, function->unit->kernel->required_group_size[0]);
@@ -134,9 +130,9 @@ static void remove_unread_stores(struct ir_function *function, struct ir_inst **
 
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
-            if (is_local(inst) && inst->op == IR_STORE)
+            if (ir_is_local_access(inst) && inst->op == IR_STORE)
                 vec_push(function->scratch, &stores, inst);
-            else if (is_local(inst) && !dwords_of[inst->id])
+            else if (ir_is_local_access(inst) && !dwords_of[inst->id])
                 vec_push(function->scratch, &reads, reach_of(inst));
         }
     }

@@ -1,20 +1,11 @@
 /* Filters that run down columns use groups one work-item wide, whose lanes each touch another line. Such
  * groups that lie side by side can be one: each lane runs a row of work-items, one from each. The id of the
  * group along x is then the global index, and each group has a slice of the local memory. */
+#include "ir/analysis/alias.h"
 #include "ir/analysis/order.h"
 #include "ir/build/branch_around.h"
 #include "ir/passes.h"
 #include "ir/variants/cells.h"
-
-/* Groups that wait for each other could not take turns. Output keeps its order. */
-static bool may_go_in_step(const struct ir_inst *inst)
-{
-    if (ir_is(inst, IR_ACCESS) && inst->space == IR_SPACE_PRINTF)
-        return false;
-    if (inst->op == IR_FETCH)
-        return inst->flags & IR_INVARIANT;
-    return inst->op != IR_ATOMIC && !(inst->flags & IR_VOLATILE);
-}
 
 bool ir_groups_are_columns(const struct ir_facts *facts)
 {
@@ -30,7 +21,7 @@ bool ir_groups_are_columns(const struct ir_facts *facts)
         ir_foreach_inst (inst, block) {
             bool is_local_argument = inst->op == IR_PAYLOAD && inst->field.kind == CRULLER_FIELD_LOCAL_OFFSET;
 
-            if (!may_go_in_step(inst) || (is_local_argument && !knows_local_bytes))
+            if (!ir_may_join_cell(inst) || (is_local_argument && !knows_local_bytes))
                 return false;
         }
     }
@@ -72,7 +63,7 @@ void ir_put_groups_abreast(struct ir_unit *unit)
             ir_foreach_src (source, inst)
                 if ((*source)->op == IR_GROUP_ID && !(*source)->axis)
                     *source = parameter(function, 0);
-            if (ir_is(inst, IR_ACCESS) && inst->space == IR_SPACE_LOCAL)
+            if (ir_is_local_access(inst))
                 inst->src[0] = ir_binary(
                     &b, IR_ADD, inst->src[0],
                     ir_binary_imm(&b, IR_MUL, parameter(function, IR_ITEM_NUMBER), kernel->local_bytes));

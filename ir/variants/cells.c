@@ -22,6 +22,16 @@ struct coarsener {
     struct ir_inst *first[AXES]; /* The global index of the cell. */
 };
 
+/* Atomics and volatile accesses may be a way to wait for another work-item. Output keeps its order. */
+bool ir_may_join_cell(const struct ir_inst *inst)
+{
+    if (ir_is(inst, IR_ACCESS) && inst->space == IR_SPACE_PRINTF)
+        return false;
+    if (inst->op == IR_FETCH)
+        return inst->flags & IR_INVARIANT;
+    return inst->op != IR_ATOMIC && !(inst->flags & IR_VOLATILE);
+}
+
 static unsigned count_items(struct ir_cell cell)
 {
     return cell.items[0] * cell.items[1];

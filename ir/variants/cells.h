@@ -17,6 +17,9 @@ struct ir_cell {
     bool has_whole_groups; /* From ir_put_groups_abreast. */
 };
 
+/* Whether an instruction lets work-items of different groups run in step. */
+bool ir_may_join_cell(const struct ir_inst *inst);
+
 /* global_index.c: whether no work-item of a cleaned unit can tell which group it is in. */
 bool ir_ignores_groups(const struct ir_unit *unit);
 

@@ -89,17 +89,13 @@ static struct ir_typical evaluate(const struct ir_typical *values, const struct 
     if (inst->src_count > MAX_FOLDED_SOURCES)
         return result;
 
-    struct ir_inst constants[MAX_FOLDED_SOURCES], *sources[MAX_FOLDED_SOURCES], folded = *inst;
+    uint64_t sources[MAX_FOLDED_SOURCES];
     for (uint32_t i = 0; i < inst->src_count; i++) {
         if (!values[inst->src[i]->id].is_known)
             return result;
-        constants[i] = (struct ir_inst){
-            .op = IR_CONST, .type = inst->src[i]->type, .value = values[inst->src[i]->id].bits};
-        sources[i] = &constants[i];
+        sources[i] = values[inst->src[i]->id].bits;
     }
-    folded.src = sources;
-    result.is_known = ir_fold_bits(&folded, &result.bits);
-    result.bits &= low_mask(ir_bits(inst->type));
+    result.is_known = ir_fold_with(inst, sources, &result.bits);
     return result;
 }
 

@@ -2,6 +2,7 @@
  * each dword gets its multiples of those ids, through sums and constant factors. It is balanced if they add
  * up to a multiple of the global index. If all other operations read only balanced values, the kernel does
  * the same in group 0 with the global index for its local id. */
+#include "ir/analysis/alias.h"
 #include "ir/build/builder.h"
 #include "ir/passes.h"
 #include "ir/variants/cells.h"
@@ -86,17 +87,12 @@ static bool find_multiples(const struct ir_inst *inst, struct multiples *all)
     return true;
 }
 
-/* Atomics and volatile accesses may be a way to wait for another work-item. Output keeps its order. */
 static bool works_alone(const struct cruller_kernel *kernel, const struct ir_inst *inst)
 {
     if (inst->op == IR_PAYLOAD && inst->field.kind == CRULLER_FIELD_LOCAL_SIZE)
         return !kernel->allows_uneven_groups;
-    if (ir_is(inst, IR_ACCESS) && (inst->space == IR_SPACE_LOCAL || inst->space == IR_SPACE_PRINTF))
-        return false;
-    if (inst->op == IR_FETCH)
-        return inst->flags & IR_INVARIANT;
-    return inst->op != IR_BARRIER && inst->op != IR_FENCE && inst->op != IR_ATOMIC &&
-           inst->op != IR_FIRST_ID && !(inst->flags & IR_VOLATILE);
+    return ir_may_join_cell(inst) && !ir_is_local_access(inst) && inst->op != IR_BARRIER &&
+           inst->op != IR_FENCE && inst->op != IR_FIRST_ID;
 }
 
 bool ir_ignores_groups(const struct ir_unit *unit)

@@ -4,6 +4,7 @@
  *
  * It takes all of local memory for one array of records, so each address must be a multiple of their size
  * plus a constant. Liveness is optimistic: a stored dword is needed only once a load of its field is. */
+#include "ir/analysis/alias.h"
 #include "ir/build/sums.h"
 #include "ir/variants/variants.h"
 
@@ -15,11 +16,6 @@ struct liveness {
     bool *is_live;   /* By id. */
     unsigned fields; /* A mask. */
 };
-
-static bool is_local(const struct ir_inst *inst)
-{
-    return ir_is(inst, IR_ACCESS) && inst->space == IR_SPACE_LOCAL;
-}
 
 /* The driver aligns a local argument as its type asks. */
 static bool terms_are_whole_records(const struct cruller_kernel *kernel, struct ir_sum sum)
@@ -69,7 +65,7 @@ static void mark_roots(struct liveness *l)
 {
     ir_foreach_block (block, l->function) {
         ir_foreach_inst (inst, block) {
-            if (inst->op == IR_STORE && is_local(inst)) {
+            if (inst->op == IR_STORE && ir_is_local_access(inst)) {
                 mark(l, inst->src[0]);
                 if (inst->flags & IR_GUARDED)
                     mark(l, inst->src[inst->src_count - 1]);
@@ -86,7 +82,7 @@ static void find_live_fields(struct liveness *l)
     while (l->unvisited.count) {
         const struct ir_inst *inst = vec_pop(&l->unvisited);
 
-        if (inst->op == IR_EXTRACT && is_local(inst->src[0]))
+        if (inst->op == IR_EXTRACT && ir_is_local_access(inst->src[0]))
             mark_field(l, field_of(inst->src[0], inst->index));
         ir_foreach_src (source, inst)
             mark(l, *source);
@@ -146,9 +142,9 @@ bool ir_pack_local_fields(const struct ir_unit *unit)
     ir_foreach_block (block, function) {
         ir_foreach_inst (inst, block) {
             if (inst->op == IR_CALL || (inst->op == IR_LOAD_ROWS && inst->space == IR_SPACE_LOCAL) ||
-                (is_local(inst) && !is_of_known_fields(unit->kernel, inst)))
+                (ir_is_local_access(inst) && !is_of_known_fields(unit->kernel, inst)))
                 return false;
-            if (is_local(inst))
+            if (ir_is_local_access(inst))
                 vec_push(function->arena, &l.accesses, inst);
         }
     }

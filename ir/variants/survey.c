@@ -64,9 +64,9 @@ static void survey_block(const struct ir_block *block, bool loop_stores, struct 
             ir_lane_stride(inst->src[0]) != IR_STRIDE_NON_AFFINE)
             survey->lane_messages += runs;
         survey->uses_later_axes |= inst->op == IR_LOCAL_ID && inst->axis;
-        survey->cooperates |= inst->op == IR_BARRIER || (ir_is_access(inst) && inst->space == IR_SPACE_LOCAL);
-        survey->may_assume_lockstep |= ir_is(inst, IR_ACCESS) && inst->op != IR_ATOMIC &&
-                                       inst->space == IR_SPACE_LOCAL && inst->flags & IR_VOLATILE;
+        survey->cooperates |= inst->op == IR_BARRIER || ir_is_local_access(inst);
+        survey->may_assume_lockstep |=
+            ir_is_local_access(inst) && inst->op != IR_ATOMIC && inst->flags & IR_VOLATILE;
         survey->may_spin |=
             block->loop && (inst->op == IR_ATOMIC || (inst->op == IR_LOAD && inst->flags & IR_VOLATILE));
         survey->writes_anywhere |= writes_buffer(inst) && inst->space == IR_SPACE_GLOBAL;
