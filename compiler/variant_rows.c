@@ -72,7 +72,9 @@ enum cruller_status compile_best_stack(const struct attempt *a, float clocks_to_
     struct candidate one_row = {0}, next;
 
     *c = (struct candidate){.clocks = clocks_to_beat};
-    if (!may_stack(a))
+
+    /* A group takes longer with fewer threads, and one that is long already could reach i915's time limit. */
+    if (!may_stack(a) || a->kernel->loops_depend_on_data)
         return CRULLER_NO_GAIN;
     one_row.unit = ir_copy_unit(a->stored);
     if (!specialise_one_row(a, &one_row))
