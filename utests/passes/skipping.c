@@ -18,6 +18,10 @@ static const char source[] =
     "    uint table[] = {3, 1, 4, 1, 5, 9};\n"
     "    p[0] = (ulong)table[n] / n;\n"
     "    p[1] = get_global_offset(0) + sign_of(n);\n"
+    "    local struct { uint a[8]; } cells[20];\n"
+    "    cells[get_local_id(0)].a[0] = n;\n"
+    "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "    p[2] = cells[n].a[0];\n"
     "    for (uint i = 0; i < n; i++) f[i] *= f[n];\n"
     "}";
 static const char options[] = "-g -cl-fast-relaxed-math -cl-replace-global-offsets-by-zero";
