@@ -39,8 +39,8 @@ static cl_kernel stored_kernel(const char *name)
     static const char *const files[] = {"stored-bdw.bin", "stored-glk.bin", "stored-ehl.bin"};
     cl_kernel kernel = NULL;
 
-    gpu_require(GPU_SIMD32);       /* That compiler knew no older chips. */
     unsetenv("CRULLER_SIM_FORMS"); /* Its forms are those of an earlier compiler. */
+    gpu_require(GPU_SIMD32);       /* That compiler knew no older chips. */
     for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
         struct text binary = contents_of(files[i]);
 
