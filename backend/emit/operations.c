@@ -1,6 +1,8 @@
 /* Turns each instruction into as many as the hardware needs: two halves for SIMD32, and parts for operands
  * that span too many registers. */
 #include "backend/emit/emitter.h"
+
+#include "backend/mir/qwords.h"
 #include "hw/messages.h"
 
 /* Where the operand of the part that starts `lane` lanes into the instruction lies. */
@@ -238,7 +240,9 @@ static void emit_move(struct emitter *e, const struct mir_inst *inst)
 {
     bool is_qword = inst->dst->type == GEN_UQ || inst->dst->type == GEN_Q;
 
-    if (e->device->has_int64 || !is_qword)
+    if (has_few_qword_forms(e->device) && inst->lanes == 1 && copies_qword(inst))
+        move_as_dwords(e, inst);
+    else if (e->device->has_int64 || !is_qword)
         emit_alu(e, inst);
     else if (e->device->has_doubles && inst->src->file != MIR_IMM && inst->lanes > 1)
         move_as_doubles(e, inst);

@@ -236,11 +236,11 @@ static uint32_t broadcast(struct selector *s, const struct ir_inst *value)
     return copy->dst->vreg;
 }
 
-/* In Align16, three-source instructions can replicate a float, on some chips a half, and never a double. */
+/* In Align16, three-source instructions can replicate a float, since Gen9 a half, and never a double. */
 static struct mir_operand factor(struct selector *s, const struct ir_inst *value)
 {
     const struct gen_device *device = s->function->device;
-    bool replicates = value->type == IR_B32 || (value->type == IR_B16 && device->has_mixed_float);
+    bool replicates = value->type == IR_B32 || (value->type == IR_B16 && device->has_half_math);
 
     if (value->divergent || replicates || !device->has_align16)
         return select_source(s, value, REAL);

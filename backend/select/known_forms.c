@@ -1,7 +1,9 @@
 /* On Gen7 only Beignet and Mesa show what works, and they use fewer forms than the manual allows. This
  * rewrites an instruction of another form into ones that they use, mostly by a move before or after it.
- * hw/evidence.tsv has the forms. */
+ * On Cherryview the same holds for 64-bit operands. hw/evidence.tsv has the forms. */
 #include "backend/select/known_forms.h"
+
+#include "backend/mir/qwords.h"
 
 static unsigned size_of(const struct mir_operand *operand)
 {
@@ -150,6 +152,11 @@ static void run_on_more_lanes(struct selector *s, struct mir_inst *inst, unsigne
     move->src->stride = 0;
     move->src->type = move->dst->type = integer_type(size_of(&result), false);
     move->continues = true;
+    if (inst->predicate && inst->op != GEN_SEL) {
+        move->predicate = inst->predicate;
+        move->inverse = inst->inverse;
+    }
+    SWAP(move->merges, inst->merges);
     mir_insert(s->block, inst->next, move);
 }
 
@@ -174,11 +181,29 @@ static void rewrite(struct selector *s, struct mir_inst *inst)
         run_on_more_lanes(s, inst, least_lanes(s->function->device, inst));
 }
 
+static void rewrite_single_qwords(struct selector *s, struct mir_inst *inst)
+{
+    bool is_message_or_jump = inst->op == GEN_SEND || inst->op == GEN_CALL || inst->op == GEN_RET;
+
+    if (is_message_or_jump || inst->lanes > 1 || !inst->dst_count || !inst->src_count)
+        return;
+    if (MAX(size_of(inst->dst), size_of(inst->src)) == sizeof(uint64_t) && !copies_qword(inst))
+        run_on_more_lanes(s, inst, 8);
+}
+
 void select_known_forms(struct selector *s)
 {
+    const struct gen_device *device = s->function->device;
+
+    if (!device->has_few_known_forms && !has_few_qword_forms(device))
+        return;
     mir_foreach_block (block, s->function) {
         s->block = block;
-        mir_foreach_inst (inst, block)
-            rewrite(s, inst);
+        mir_foreach_inst (inst, block) {
+            if (device->has_few_known_forms)
+                rewrite(s, inst);
+            else
+                rewrite_single_qwords(s, inst);
+        }
     }
 }

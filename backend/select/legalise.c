@@ -1,6 +1,8 @@
 /* The rules of the Atoms and of Gen7 on the regions of 64-bit instructions. */
 #include "backend/select/selector.h"
 
+#include "backend/mir/qwords.h"
+
 static bool has_qwords(const struct mir_inst *inst)
 {
     for (const struct mir_operand *operand = inst->dst; operand < inst->src + inst->src_count; operand++)
@@ -40,7 +42,7 @@ void select_legalise_sources(struct selector *s, struct mir_inst *inst)
 
     if (inst->op == GEN_SEND || inst->op == GEN_CALL || inst->op == GEN_RET)
         return;
-    if (device->has_few_known_forms && has_qwords(inst))
+    if (has_few_qword_forms(device) && has_qwords(inst))
         widen_narrow_sources(s, inst);
     if (!device->has_strict_qwords || !has_qwords(inst))
         return;

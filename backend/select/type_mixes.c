@@ -225,6 +225,5 @@ void select_type_mixes(struct selector *s)
                 take_mix(s, inst, choice);
         }
     }
-    if (s->function->device->has_few_known_forms)
-        select_known_forms(s);
+    select_known_forms(s);
 }

@@ -148,14 +148,24 @@ static const char *check_inst(LLVMValueRef inst)
     }
 }
 
+static bool moves_image_block(LLVMValueRef inst)
+{
+    return opcode_of(inst) == LLVMCall && is_gen_intrinsic(callee_of(inst), "media_");
+}
+
 void check_legal(struct pass_context *ctx)
 {
     bool has_doubles = gen_device_offers(ctx->options->device, "cl_khr_fp64");
+    bool has_image_blocks = gen_device_offers(ctx->options->device, "cl_intel_media_block_io");
 
     foreach_block (block, ctx->function) {
         foreach_inst (inst, block) {
-            const char *fault =
-                !has_doubles && computes_on_doubles(inst) ? "on this device, double" : check_inst(inst);
+            const char *fault = check_inst(inst);
+
+            if (!has_doubles && computes_on_doubles(inst))
+                fault = "on this device, double";
+            if (!has_image_blocks && moves_image_block(inst))
+                fault = "on this device, a block of an image";
 
             if (fault)
                 refuse(ctx, inst, fault);
