@@ -1,4 +1,5 @@
 /* Arithmetic. */
+#include "backend/mir/qwords.h"
 #include "backend/select/selector.h"
 #include "ir/analysis/range.h"
 
@@ -273,9 +274,10 @@ static bool can_saturate(const struct ir_inst *inst)
 static void saturate(struct selector *s, const struct ir_inst *inst, struct mir_operand dst)
 {
     const struct ir_inst *x = inst->src[0];
+    bool needs_move = inst->type == IR_B64 && has_few_qword_forms(s->function->device);
     struct mir_inst *result;
 
-    if (x->uses == 1 && x->block == inst->block && can_saturate(x))
+    if (x->uses == 1 && x->block == inst->block && can_saturate(x) && !needs_move)
         result = x->op == IR_FMA ? multiply_add(s, x, dst) : simple(s, x, dst);
     else
         result = emit(s, GEN_MOV, retype(dst, select_type(inst->type, REAL)), select_source(s, x, REAL));
