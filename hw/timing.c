@@ -2,8 +2,8 @@
  *
  * PRM: the volume "Configurations" of the chip's manual; Skylake's for Gen11.   Paper: Intel, "The Compute
  * Architecture of Intel Processor Graphics Gen9".   Mesa: the timings that it fitted to hardware, in
- * brw_analysis_performance.cpp.   IGC: its LatencyTable.h.   PerfTest: see docs/timing.md.   Fitted: to the
- * named row of a table there.   Assumed: no figure is known. */
+ * brw_analysis_performance.cpp.   IGC: its LatencyTable.h.   PerfTest: see docs/internals/timing.md. Fitted:
+ * to the named row of a table there.   Assumed: no figure is known. */
 #include "hw/timing.h"
 
 /* clang-format off */
@@ -90,7 +90,7 @@ enum { L3_LATENCY = 100 }; /* Fitted: dependent read from L3. */
     .buffer_quad = 250, /* PerfTest, on Gen9 and on Gen11: typed buffer. */                                  \
     .response = 88,     /* Fitted: data port and sampler. */                                                 \
     .llc_read = 100,    /* PRM. */                                                                           \
-    .page_walk = 1900,  /* See "Page misses" in docs/timing.md. */                                           \
+    .page_walk = 1900,  /* "Page misses" in docs/internals/timing.md. */                                     \
     __VA_ARGS__                                                                                              \
 }
 

@@ -1,4 +1,4 @@
-/* Program binaries: ELF64 files. docs/binary-format.md describes them. */
+/* Program binaries: ELF64 files. docs/internals/binary-format.md describes them. */
 #pragma once
 
 #include <cruller/program.h>

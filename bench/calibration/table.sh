@@ -1,5 +1,5 @@
 #!/bin/bash
-# Prints the table of docs/timing.md. The build target `calibration` runs it.
+# Prints the tables that docs/internals/timing.md sums up. The build target `calibration` runs it.
 set -euo pipefail
 
 cruller=$1 micro=$2 banks=$3 shorten=$4 loads=$5

@@ -1,4 +1,4 @@
-/* The arguments of a kernel, as the command line gives them. docs/commands.md has the syntax. */
+/* The arguments of a kernel, as the command line gives them. `cruller run --help` has the syntax. */
 #pragma once
 
 #include <CL/cl.h>

@@ -1,6 +1,6 @@
 /* Makes one kernel of several launches, in which each work-item does in turn what its twins did: the
- * work-items of the same index. docs/planning.md has the rules. Each function says in `log` why it refuses.
- */
+ * work-items of the same index. docs/internals/planning.md has the rules. Each function says in `log` why it
+ * refuses. */
 #pragma once
 
 #include "ir/debug.h"

@@ -1,4 +1,4 @@
-/* Gen IR as text. docs/gen-ir.md has the grammar. */
+/* Gen IR as text. docs/internals/gen-ir.md has the grammar. */
 #include <inttypes.h>
 
 #include "ir/text/names.h"

@@ -1,4 +1,5 @@
-/* Device-side enqueue: docs/enqueue.md describes it. Each pass is described atop the file of its name. */
+/* Device-side enqueue: docs/internals/runtime.md describes it. Each pass is described atop the file of its
+ * name. */
 #pragma once
 
 #include "llvm/context.h"

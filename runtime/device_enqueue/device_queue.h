@@ -1,4 +1,4 @@
-/* Queues on the device: memory into which kernels write records. docs/enqueue.md describes them. */
+/* Queues on the device: memory into which kernels write records. docs/internals/runtime.md describes them. */
 #pragma once
 
 #include "runtime/memory/memory.h"

@@ -1,4 +1,4 @@
-/* Fusing launches, from the driver's side: see docs/planning.md. */
+/* Fusing launches, from the driver's side: see docs/internals/planning.md. */
 #pragma once
 
 #include "program/fusion.h"

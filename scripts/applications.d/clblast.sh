@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 
-# Reads a test's output. Three routines fail by faults of CLBlast's own, which docs/driver.md describes.
+# Reads a test's output. Three routines fail by faults of CLBlast's own, which docs/applications.md describes.
 only_clblast_is_at_fault() {
     awk -F "'" '/Starting tests for/ { routine = $2 }
         / [1-9][0-9]* test\(s\) failed/ && routine !~ /^(iHAMAX|HAXPYBATCHED|HGEMMBATCHED)$/ { exit 1 }'

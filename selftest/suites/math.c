@@ -7,7 +7,7 @@
 enum { SAMPLES = 4 * ITEMS };
 
 /* X(name, OpenCL C, the host's C, the range of x, error in ulp); y is from 0.5 to 4. The errors are the
- * specification's, or where it sets none, those of docs/builtins.md. */
+ * specification's, or where it sets none, those of docs/language.md. */
 #define PLAIN(X, name, least, most, ulp) X(name, #name "(x)", name##l(x), least, most, ulp)
 #define BINARY(X, name, least, most, ulp) X(name, #name "(x, y)", name##l(x, y), least, most, ulp)
 #define FUNCTIONS(X)                                                                       \

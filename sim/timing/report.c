@@ -1,4 +1,4 @@
-/* The counts and the profile of a walker. docs/timing.md explains each field. */
+/* The counts and the profile of a walker. docs/internals/timing.md explains each field. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* The hunt for wrong code: see docs/hunting.md. */
+/* The hunt for wrong code: see docs/internals/hunting.md. */
 #include <err.h>
 #include <getopt.h>
 #include <inttypes.h>

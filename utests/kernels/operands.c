@@ -1,5 +1,5 @@
 /* Every pairing of narrow and wide integer operands, which the back end reads in place, and every atomic
- * message. Under Intel's driver these also draw out the same forms: see docs/forms.md. */
+ * message. Under Intel's driver these also draw out the same forms: see docs/internals/forms.md. */
 #include <stdio.h>
 
 #include "support/map.h"

@@ -1,7 +1,7 @@
 """Compares the commands and state that each launch sees under our driver and under Intel's.
 
 Usage: compare_state.py CRULLER CHIP...
-Every bit must be the same, but for addresses and the differences that docs/batches.md accounts for.
+Every bit must be the same, but for addresses and the rows of DIFFERENCES.
 """
 
 import itertools
@@ -57,29 +57,42 @@ GEN9 = "skl|kbl|cfl|bxt|glk"
 ATOM = "bxt|glk"
 SURFACES = "buffer|image|null surface"
 DIFFERENCES = (
-    Difference(CORE, ".*", "STATE_BASE_ADDRESS", 3, 0x20000),  # The cache policy.
+    # The cache policy: i915 defines entries only up to 2. As Mesa.
+    Difference(CORE, ".*", "STATE_BASE_ADDRESS", 3, 0x20000),
     Difference(CORE, ".*", "STATE_BASE_ADDRESS", 10, 0x30),
     Difference(CORE, ".*", SURFACES, 1, 0x3000000),
-    Difference(".*", ".*", "buffer|null surface", 5, 0x4000),  # Coherency with the processor.
-    Difference(GEN9, ".*", "register 0x2580", 0, 0x6),  # The grain of preemption.
-    Difference("kbl|cfl|bxt", ".*", "register 0x7034", 0, 0xE0000061),  # The division of L3.
-    Difference("glk", ".*", "register 0x731c", 0, 0x800000),  # The barrier mode.
+    # Coherency: i915 forces the GPU's. As Mesa.
+    Difference(".*", ".*", "buffer|null surface", 5, 0x4000),
+    # No preemption within threads, which needs a system routine. As Intel's with ForcePreemptionMode.
+    Difference(GEN9, ".*", "register 0x2580", 0, 0x6),
+    # L3: a larger cache, as Intel's on skl; on bxt a smaller one, as on glk, since the HD 500 has too few ways.
+    Difference("kbl|cfl|bxt", ".*", "register 0x7034", 0, 0xE0000061),
+    # The barrier mode: workaround 0862. As Mesa.
+    Difference("glk", ".*", "register 0x731c", 0, 0x800000),
     Difference("bdw", "scratch", "MEDIA_VFE_STATE", 1, 0xFF),  # Intel's private array is in a buffer.
     Difference("bdw", "scratch", "buffer", 2, ALL),  # Ours is behind a surface of the scratch's size.
     Difference("bdw", "scratch", "buffer", 3, 0xFFE00000),
-    Difference(".*", ".*", "null surface", 2, ALL),  # A null surface's size.
+    # A null surface's size, which is ignored. As Mesa.
+    Difference(".*", ".*", "null surface", 2, ALL),
     Difference(".*", ".*", "null surface", 3, 0xFFE00000),
-    Difference("bdw", ".*", "image", 7, 0x60000),  # A missing alpha.
-    Difference(".*", "format .*0x10bd.*", "image", 7, 0x1700000),  # Green and blue of a depth image.
-    Difference(".*", "read image3d_t.*", "image", 0, 0x70000000),  # Intel's reads it as a 2D array.
-    Difference(ATOM, ".*", "image", 0, 0x3000),  # Tiling, and the pitches that go with it.
+    # A missing alpha is selected as one, or the border's would leak in. As Mesa.
+    Difference("bdw", ".*", "image", 7, 0x60000),
+    # Green and blue of a depth image, which are undefined. As Intel's for CL_R.
+    Difference(".*", "format .*0x10bd.*", "image", 7, 0x1700000),
+    # Intel's reads it as a 2D array. Our one state serves every kernel, and is Intel's with a sampler.
+    Difference(".*", "read image3d_t.*", "image", 0, 0x70000000),
+    # Linear, since tiles cannot lie in snooped memory. As Intel's with CL_MEM_FORCE_LINEAR_STORAGE_INTEL.
+    Difference(ATOM, ".*", "image", 0, 0x3000),
     Difference(ATOM, ".*", "image", 3, 0x3FFFF),
     Difference(ATOM, ".*image3d_t.*", "image", 1, 0x7FFF),
+    # Any multiple of a texel will do for the pitch. As Intel's at other widths.
     Difference("bdw", ".*image1d_.*", "image", 3, 0x3FFFF),
-    Difference(".*", ".*", "sampler", 0, 0x100000),  # Mipmaps and cube maps.
+    # Mipmaps and cube maps are off, as unnormalized coordinates require. As Mesa and Beignet.
+    Difference(".*", ".*", "sampler", 0, 0x100000),
     Difference(".*", ".*", "sampler", 1, 0xE0001),
     Difference(".*", ".*", "sampler", 3, 0x1800),
-    Difference(".*", "sampler NONE.*", "sampler", 3, 0x1B6),  # What lies beyond the edge.
+    # CL_ADDRESS_NONE clamps to the edge, as Intel's does for a sampler that the kernel declares.
+    Difference(".*", "sampler NONE.*", "sampler", 3, 0x1B6),
 )
 
 

@@ -1,4 +1,4 @@
-/* The hunt for wrong plans: see docs/hunting.md.
+/* The hunt for wrong plans: see docs/internals/hunting.md.
  *
  * Consecutive seeds share a pool of kernels, a chip and a setting. One process runs them with planning off,
  * and a second with that setting. */

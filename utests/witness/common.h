@@ -1,5 +1,5 @@
-/* Kernels that lead other drivers to the forms that ours uses: see docs/forms.md. Their results do not
- * matter. Each buffer is 128 KiB of small numbers, and each integer argument is 1. */
+/* Kernels that lead other drivers to the forms that ours uses: see docs/internals/forms.md. Their results do
+ * not matter. Each buffer is 128 KiB of small numbers, and each integer argument is 1. */
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
 /* Beignet defines these for chips on which it cannot load such a number. */
