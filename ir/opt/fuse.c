@@ -1,3 +1,4 @@
+/* Makes an fma of a sum and a product that has no other use, where contraction is allowed. */
 #include "ir/build/builder.h"
 #include "ir/passes.h"
 

@@ -1,4 +1,4 @@
-/* Refuses a kernel that is not in the form that passes.h describes, and names what is wrong with it. */
+/* Refuses a kernel that is not in the form that llvm/legal.h describes, and names what is wrong with it. */
 #include "passes/common/pipeline.h"
 #include "passes/common/provenance.h"
 
