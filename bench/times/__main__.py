@@ -9,7 +9,7 @@ from speed.measure import SOURCE
 from speed.report import rewrite_sections, table
 
 from . import calls, compiling, growth, layers, simulator
-from .common import Target, figure
+from .common import Ratio, figure
 
 PARTS = {
     "compiling": compiling.measure,
@@ -42,23 +42,18 @@ def machine() -> str:
     return f"Measured on {len(os.sched_getaffinity(0))} cores of an {model}."
 
 
-def target_table(targets: list[Target]) -> str:
-    rows = [
-        [what, figure(gain), f"{wanted:g}", "yes" if gain >= wanted else "**no**"] for what, gain, wanted in targets
-    ]
-    return table(["What", "Gain", "Target", "Met"], rows)
+def summary_table(ratios: list[Ratio]) -> str:
+    return table(["What", "Ratio"], [[what, figure(value)] for what, value in ratios])
 
 
 def main() -> None:
     arguments = parse_arguments()
     for part in [arguments.part] if arguments.part else [part for part in PARTS if part not in ON_REQUEST]:
         outcome = PARTS[part](arguments.patterns, arguments.runs)
-        sections = {part: f"{outcome.table}\n\n{machine()}"}
-        if outcome.targets:
-            sections[f"{part} targets"] = target_table(outcome.targets)
-        print("", *sections.values(), sep="\n\n", flush=True)
+        tables = [outcome.table, *([summary_table(outcome.summary)] if outcome.summary else [])]
+        print("", *tables, machine(), sep="\n\n", flush=True)
         if arguments.report:
-            rewrite_sections(SOURCE / "docs" / "benchmarks.md", sections)
+            rewrite_sections(SOURCE / "docs" / "benchmarks.md", {part: f"{tables[-1]}\n\n{machine()}"})
 
 
 main()

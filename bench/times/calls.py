@@ -10,12 +10,12 @@ from typing import NamedTuple
 from speed.measure import BUILD
 from speed.report import table
 
-from .common import CRULLER, Outcome, Target, choose, figure, least, new_folder, run
+from .common import CRULLER, Outcome, Ratio, choose, figure, least, new_folder, run
 
 DRIVERS: dict[str, list[str]] = {"cruller": [], "intel": ["--icd", "intel.icd"]}
 PROGRAM = BUILD / "bench" / "times" / "host" / "host-cost"
 TENFOLD = "-tenfold"
-WANTED = {"start": 5, "build-first": 10, "build-second": 40, "cached-small": 1, "launch-flush": 2}
+IN_SUMMARY = {"start", "build-first", "build-second", "cached-small", "launch-flush"}
 
 
 class Operation(NamedTuple):
@@ -79,7 +79,7 @@ def measure(patterns: list[str], runs: int) -> Outcome:
     operations = list_operations(are_growing=False)
     if not warm_up(operations["launch-finish"]._replace(method="with-gpu"), "cruller", new_folder("calls")):
         sys.exit("the timing model gives a launch no time")
-    rows, targets, others = [], [], {}
+    rows, summary, others = [], [], {}
     for operation in map(operations.__getitem__, choose(operations, patterns)):
         folder = new_folder(f"calls/{operation.name}")
         gpu = [warm_up(operation, driver, folder) for driver in DRIVERS]
@@ -93,15 +93,15 @@ def measure(patterns: list[str], runs: int) -> Outcome:
             for host, modelled in zip((ours, intels), gpu, strict=True)
         ]
         rows.append([operation.description, figure(gain), *cells])
-        if operation.name in WANTED:
-            targets.append(Target(operation.description, gain, WANTED[operation.name]))
+        if operation.name in IN_SUMMARY:
+            summary.append(Ratio(operation.description, gain))
         else:
             others[operation.description] = gain
         if operation.name == "start":
-            targets.append(Target("The same: peak memory", intels.mebibytes / ours.mebibytes, 4))
+            summary.append(Ratio("The same: peak memory", intels.mebibytes / ours.mebibytes))
             sizes = (f"{figure(each.mebibytes)} MiB" for each in (ours, intels))
-            rows.append([targets[-1].what, figure(targets[-1].gain), *sizes])
+            rows.append([summary[-1].what, figure(summary[-1].value), *sizes])
     return Outcome(
         table(["Operation", "Gain", "Cruller", "Intel"], rows),
-        targets + least(f"{len(others)} other calls: the least gain", others, 1),
+        summary + least(f"{len(others)} other calls: the least gain", others),
     )

@@ -19,15 +19,14 @@ CRULLER = BUILD / "bin" / "cruller"
 Command = Sequence[str | Path]
 
 
-class Target(NamedTuple):
+class Ratio(NamedTuple):
     what: str
-    gain: float  # The other's cost over Cruller's.
-    wanted: float
+    value: float
 
 
 class Outcome(NamedTuple):
     table: str
-    targets: list[Target]
+    summary: list[Ratio]  # For the page, which gets the table only where this is empty.
 
 
 class Cost(NamedTuple):
@@ -85,9 +84,9 @@ def figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 99.5 else f"{value:.{1 if value >= 9.95 else 2}f}"
 
 
-def least(what: str, gains: dict[str, float], wanted: float) -> list[Target]:
-    return [Target(f"{what} ({name})", gains[name], wanted) for name in sorted(gains, key=gains.__getitem__)[:1]]
+def least(what: str, gains: dict[str, float]) -> list[Ratio]:
+    return [Ratio(f"{what} ({name})", gains[name]) for name in sorted(gains, key=gains.__getitem__)[:1]]
 
 
-def mean(what: str, gains: dict[str, float], wanted: float) -> list[Target]:
-    return [Target(what, statistics.geometric_mean(gains.values()), wanted)] if gains else []
+def mean(what: str, gains: dict[str, float]) -> list[Ratio]:
+    return [Ratio(what, statistics.geometric_mean(gains.values()))] if gains else []

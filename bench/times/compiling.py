@@ -7,7 +7,7 @@ from pathlib import Path
 from speed.measure import BUILD
 from speed.report import table
 
-from .common import CRULLER, Cost, Outcome, Target, choose, cost_of, figure, least, mean, new_folder, run
+from .common import CRULLER, Cost, Outcome, Ratio, choose, cost_of, figure, least, mean, new_folder, run
 
 DARKTABLE = Path("/usr/share/darktable/kernels")
 HASHCAT = Path("/usr/share/hashcat/OpenCL")
@@ -20,7 +20,7 @@ HASHCAT_OPTIONS = (
     " -DDGST_R0=3 -DDGST_R1=7 -DDGST_R2=2 -DDGST_R3=6 -DDGST_ELEM=8"
 )
 
-OTHERS = {"gemm": ("Compile CLBlast's GEMM", 10), "hashcat": ("Compile hashcat's SHA-256", 5)}
+OTHERS = {"gemm": "Compile CLBlast's GEMM", "hashcat": "Compile hashcat's SHA-256"}
 
 
 def capture_gemm(folder: Path) -> tuple[Path, str]:
@@ -65,9 +65,9 @@ def measure(patterns: list[str], runs: int) -> Outcome:
     return Outcome(
         table(["Program", "Gain", "In CPU time", "Wall time, ms", "CPU time, ms", "Memory, MiB"], rows),
         [
-            *mean(f"Compile {len(walls)} programs of darktable: the mean", walls, 15),
-            *least("The same: the least gain", walls, 10),
-            *least("The same: the least gain in memory", {name: gains[name].mebibytes for name in walls}, 2),
-            *(Target(what, gains[name].wall_ms, wanted) for name, (what, wanted) in OTHERS.items() if name in gains),
+            *mean(f"Compile {len(walls)} programs of darktable: the mean", walls),
+            *least("The same: the least gain", walls),
+            *least("The same: the least gain in memory", {name: gains[name].mebibytes for name in walls}),
+            *(Ratio(what, gains[name].wall_ms) for name, what in OTHERS.items() if name in gains),
         ],
     )

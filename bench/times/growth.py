@@ -4,11 +4,10 @@ from itertools import pairwise
 
 from speed.report import table
 
-from .common import CRULLER, Cost, Outcome, choose, cost_of, figure, new_folder
+from .common import CRULLER, Cost, Outcome, Ratio, choose, cost_of, figure, mean, new_folder
 from .shapes import USUAL_SIZES, Shape
 
 FACTORS = (1, 10, 100)
-MOST_GROWTH = 15  # For ten times the size.
 
 
 def compile_shape(shape: Shape, size: int, runs: int) -> tuple[Cost, bool]:
@@ -19,20 +18,30 @@ def compile_shape(shape: Shape, size: int, runs: int) -> tuple[Cost, bool]:
     return cost, "spills" in (folder / "log").read_text()
 
 
-def steepest(values: list[float]) -> str:
-    ratio = max(larger / smaller for smaller, larger in pairwise(values))
-    return f"{ratio:.1f}" if ratio <= MOST_GROWTH else f"**{ratio:.1f}**"
+def steepest(values: list[float]) -> float:
+    return max(larger / smaller for smaller, larger in pairwise(values))
+
+
+def greatest(what: str, ratios: dict[str, float]) -> Ratio:
+    name = max(ratios, key=ratios.__getitem__)
+    return Ratio(f"{what} ({name})", ratios[name])
 
 
 def measure(patterns: list[str], runs: int) -> Outcome:
     shapes = {shape.__name__: shape for shape in USUAL_SIZES}
-    rows = []
+    rows, times, memories = [], {}, {}
     for name in choose(shapes, patterns):
         size = USUAL_SIZES[shapes[name]]
         results = [compile_shape(shapes[name], size * factor, runs) for factor in FACTORS]
         cells = (f"{figure(cost.cpu_ms)} ms, {cost.mebibytes:.0f} MiB{' †' * spills}" for cost, spills in results)
-        time = steepest([cost.cpu_ms for cost, _ in results])
-        memory = steepest([cost.mebibytes for cost, _ in results])
-        rows.append([name.replace("_", " ").capitalize(), f"{size:,}", *cells, time, memory])
+        label = name.replace("_", " ").capitalize()
+        times[label] = steepest([cost.cpu_ms for cost, _ in results])
+        memories[label] = steepest([cost.mebibytes for cost, _ in results])
+        rows.append([label, f"{size:,}", *cells, figure(times[label]), figure(memories[label])])
     columns = ["What grows", "Usual size", *(f"{factor}x" for factor in FACTORS), "Time", "Memory"]
-    return Outcome(table(columns, rows), [])
+    summary = [
+        *mean(f"Time, {len(times)} shapes: the mean", times),
+        greatest("Time: the most", times),
+        greatest("Memory: the most", memories),
+    ]
+    return Outcome(table(columns, rows), summary)

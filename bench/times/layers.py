@@ -54,7 +54,7 @@ def measure(patterns: list[str], runs: int) -> Outcome:
     return Outcome(
         table(["Layer", "`cruller_compile`, ms", "`cruller compile`, ms", "`ocloc`, ms"], rows),
         [
-            *least("Compile a layer through the C API: the least gain", call_gains, 20),
-            *least("The same with the command", command_gains, 20),
+            *least("Compile a layer through the C API: the least gain", call_gains),
+            *least("The same with the command", command_gains),
         ],
     )

@@ -45,8 +45,7 @@ def measure(patterns: list[str], _runs: int) -> Outcome:
     rows, gains = compare("simulator", patterns, [], [])
     return Outcome(
         rows,
-        mean(f"Simulate {len(gains)} kernels, beside Oclgrind: the mean", gains, 30)
-        + least("The same: the least gain", gains, 2),
+        mean(f"Simulate {len(gains)} kernels, beside Oclgrind: the mean", gains) + least("The least gain", gains),
     )
 
 
@@ -55,6 +54,5 @@ def measure_checks(patterns: list[str], _runs: int) -> Outcome:
     rows, gains = compare("checker", patterns, ["--check"], ["--data-races", "--uninitialized"])
     return Outcome(
         rows,
-        mean(f"Check {len(gains)} kernels, beside Oclgrind: the mean", gains, 10)
-        + least("The same: the least gain", gains, 10),
+        mean(f"Check {len(gains)} kernels, beside Oclgrind: the mean", gains) + least("The least gain", gains),
     )
