@@ -239,10 +239,9 @@ static void move_as_dwords(struct emitter *e, const struct mir_inst *inst)
 static void emit_move(struct emitter *e, const struct mir_inst *inst)
 {
     bool is_qword = inst->dst->type == GEN_UQ || inst->dst->type == GEN_Q;
+    bool lacks_form = has_few_qword_forms(e->device) && inst->lanes == 1 && copies_qword(inst);
 
-    if (has_few_qword_forms(e->device) && inst->lanes == 1 && copies_qword(inst))
-        move_as_dwords(e, inst);
-    else if (e->device->has_int64 || !is_qword)
+    if (!lacks_form && (e->device->has_int64 || !is_qword))
         emit_alu(e, inst);
     else if (e->device->has_doubles && inst->src->file != MIR_IMM && inst->lanes > 1)
         move_as_doubles(e, inst);
