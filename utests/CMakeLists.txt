@@ -31,8 +31,8 @@ function(cruller_test_on name)
             COMMAND ${PROJECT_BINARY_DIR}/bin/cruller sim -d ${chip} -- $<TARGET_FILE:test_${name}>)
         set_tests_properties(${name}_${chip} PROPERTIES ENVIRONMENT CRULLER_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
 
-        # The sanitizers are slow, and Haswell reaches most of the code for the older chips.
-        if(CRULLER_SANITIZE AND chip MATCHES "^(ivb|byt|chv)$")
+        # The sanitizers are slow. Haswell reaches most of the code for the older chips, and Ice Lake that for the Atoms.
+        if(CRULLER_SANITIZE AND chip MATCHES "^(glk|ivb|byt|chv)$")
             set_tests_properties(${name}_${chip} PROPERTIES DISABLED TRUE)
         endif()
     endforeach()
