@@ -8,7 +8,7 @@
 
 enum { MAX_STEPS = 128, MAX_OBJECTS = 48, MAX_QUEUES = 3 };
 
-typedef unsigned __int128 step_set;
+typedef unsigned __int128 step_set __attribute__((aligned(8))); /* As an arena aligns. */
 
 static inline step_set step_bit(unsigned step)
 {
